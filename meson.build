@@ -1,0 +1,33 @@
+project(
+  'diorama', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c17', 'buildtype=release', 'optimization=2', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  # A fused multiply-add rounds differently, and a game must hash the same on every build.
+  '-ffp-contract=off',
+  '-fno-math-errno',
+  '-Wshadow',
+  '-Wmissing-prototypes',
+  # Hooks, handlers and callbacks have fixed signatures, and few need every parameter.
+  '-Wno-unused-parameter',
+  language: 'c',
+)
+
+jansson = dependency('jansson')
+libm = cc.find_library('m')
+threads = dependency('threads')
+utf8proc = dependency('libutf8proc')
+xxhash = dependency('libxxhash')
+
+# Sources say "engine/world.h", "generated/timer.h" and "components/turns/turns.h".
+includes = include_directories('.', 'server')
+
+subdir('server/base')
+subdir('schema/gen')
+subdir('tests/unit')

@@ -1,0 +1,44 @@
+/* Bytes that grow at the end. Zero is an empty buffer. */
+#pragma once
+
+#include <string.h>
+
+#include "base/memory.h"
+
+typedef struct {
+  char *bytes;
+  size_t length, capacity;
+} Buffer;
+
+void buffer_grow(Buffer *buffer, size_t extra);
+
+/* Room for `extra` more bytes and a NUL. The caller adds what it wrote there to `length`. */
+static inline char *buffer_reserve(Buffer *buffer, size_t extra) {
+  if (!buffer->bytes || buffer->capacity - buffer->length <= extra) buffer_grow(buffer, extra);
+  return buffer->bytes + buffer->length;
+}
+
+static inline void buffer_add(Buffer *buffer, const void *bytes, size_t length) {
+  if (!length) return;
+  memcpy(buffer_reserve(buffer, length), bytes, length);
+  buffer->length += length;
+}
+
+static inline void buffer_add_char(Buffer *buffer, char c) {
+  *buffer_reserve(buffer, 1) = c;
+  buffer->length++;
+}
+
+static inline void buffer_add_string(Buffer *buffer, const char *string) {
+  buffer_add(buffer, string, strlen(string));
+}
+
+void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
+
+/* The contents with a NUL after them, until the buffer next changes. */
+const char *buffer_string(Buffer *buffer);
+
+/* Hands the contents, with a NUL after them, to the caller to `free`. The buffer is left empty. */
+char *buffer_take(Buffer *buffer);
+
+void buffer_free(Buffer *buffer);

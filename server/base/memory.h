@@ -1,0 +1,25 @@
+/* Heap memory, and the rule of ownership for the whole program.
+ *
+ * Whoever calls `x_create` calls `x_destroy`. A struct that its owner holds by value is ready when
+ * zeroed, and ends with `x_free`. A `const` pointer is borrowed. What came from an Arena lasts
+ * until that arena is reset.
+ *
+ * Allocation never returns NULL: inputs are bounded by stated limits, so exhaustion aborts. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* The struct that holds `pointer` as its `member`. */
+#define CONTAINER_OF(pointer, Type, member)                                                        \
+  ((Type *)(void *)((char *)(pointer)-offsetof(Type, member)))
+
+void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+char *memory_copy_string(const char *string) __attribute__((returns_nonnull));

@@ -1,0 +1,17 @@
+base_sources = files(
+  'arena.c',
+  'buffer.c',
+  'error.c',
+  'json_writer.c',
+  'map.c',
+  'memory.c',
+  'number.c',
+  'spelling.c',
+)
+base_needs = [jansson, utf8proc, xxhash, libm]
+
+base = declare_dependency(
+  link_with: static_library('base', base_sources, include_directories: includes, dependencies: base_needs),
+  include_directories: includes,
+  dependencies: base_needs,
+)

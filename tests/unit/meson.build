@@ -1,0 +1,10 @@
+cmocka = dependency('cmocka', required: false, disabler: true)
+
+# NAME_test.c, and the layer that it tests.
+unit_tests = {
+  'base': base,
+}
+
+foreach name, layer : unit_tests
+  test(name, executable(name + '_test', name + '_test.c', dependencies: [layer, cmocka], build_by_default: false))
+endforeach
