@@ -21,6 +21,7 @@ add_project_arguments(
 
 jansson = dependency('jansson')
 libm = cc.find_library('m')
+libuv = dependency('libuv')
 threads = dependency('threads')
 utf8proc = dependency('libutf8proc')
 xxhash = dependency('libxxhash')
@@ -30,4 +31,6 @@ includes = include_directories('.', 'server')
 
 subdir('server/base')
 subdir('schema/gen')
+subdir('docs')
+subdir('server/tools')
 subdir('tests/unit')

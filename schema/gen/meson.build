@@ -12,3 +12,6 @@ generator_support = declare_dependency(
   include_directories: includes,
   dependencies: base_needs,
 )
+
+embed = executable('embed', 'embed.c', dependencies: generator_support, override_options: generator_options)
+generate_tools = executable('tools', 'tools.c', dependencies: generator_support, override_options: generator_options)

@@ -1,0 +1,10 @@
+# The pages that the help tool serves, in the order that it lists them.
+help_pages = files(
+  'adding-a-tool.md',
+)
+
+embedded_docs = custom_target(
+  input: help_pages,
+  output: 'embedded_docs.c',
+  command: [embed, 'docs', '@OUTDIR@', meson.current_source_dir(), '@INPUT@'],
+)

@@ -1,0 +1,36 @@
+# schema/tools/NAME.json, in the order that clients see them. Each needs a function tool_NAME.
+tool_names = [
+  'help',
+]
+
+tools_sources = files(
+  'arguments.c',
+  'call.c',
+  'help.c',
+  'page.c',
+  'resources.c',
+  'tool.c',
+  'workspace.c',
+)
+
+tools_needs = [
+  base,
+  libuv,
+]
+
+tool_schemas = files('../../schema/argument_groups.json')
+foreach name : tool_names
+  tool_schemas += files('../../schema/tools' / name + '.json')
+endforeach
+
+tool_table = custom_target(
+  input: tool_schemas,
+  output: ['handlers.h', 'tool_table.c'],
+  command: [generate_tools, '@OUTDIR@', '@INPUT@'],
+)
+
+tools = declare_dependency(
+  link_with: static_library('tools', tools_sources, tool_table, embedded_docs, dependencies: tools_needs),
+  sources: tool_table[0],
+  dependencies: tools_needs,
+)

@@ -1,0 +1,118 @@
+#include "tools/workspace.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "tools/call.h"
+
+bool workspace_open(Workspace *workspace, Error *error) {
+  workspace->is_open = true;
+  return true;
+}
+
+void workspace_close(Workspace *workspace) {
+  while (workspace->calls.count) {
+    array_each (call, &workspace->calls) call_cancel(*call);
+    uv_run(workspace->loop, UV_RUN_ONCE);
+  }
+  if (!workspace->is_open) return;
+  workspace->is_open = false;
+}
+
+Workspace *workspace_create(uv_loop_t *loop, const char *folder, Error *error) {
+  struct stat status;
+  char *absolute = realpath(folder, NULL);
+  if (!absolute || stat(absolute, &status) != 0 || !S_ISDIR(status.st_mode)) {
+    error_fill(error, ERROR_NOT_FOUND, "Can't open the project \"%s\": %s.", folder,
+               absolute ? "It is not a folder" : strerror(errno));
+    free(absolute);
+    return NULL;
+  }
+  Workspace *workspace = memory_zeroed(1, sizeof *workspace);
+  workspace->loop = loop;
+  workspace->folder = absolute;
+  uv_idle_init(loop, &workspace->idle);
+  uv_timer_init(loop, &workspace->tick);
+  return workspace;
+}
+
+static void free_workspace(uv_handle_t *tick) {
+  Workspace *workspace = CONTAINER_OF(tick, Workspace, tick);
+  array_each (topic, &workspace->changes) free(*topic);
+  array_each (handle, &workspace->seats) free(*handle);
+  array_free(&workspace->changes);
+  array_free(&workspace->seats);
+  array_free(&workspace->watchers);
+  array_free(&workspace->calls);
+  arena_free(&workspace->spare_arena);
+  buffer_free(&workspace->spare_text);
+  free(workspace->folder);
+  free(workspace);
+}
+
+static void close_tick(uv_handle_t *idle) {
+  uv_close((uv_handle_t *)&CONTAINER_OF(idle, Workspace, idle)->tick, free_workspace);
+}
+
+void workspace_destroy(Workspace *workspace) {
+  workspace_close(workspace);
+  uv_timer_stop(&workspace->tick);
+  uv_close((uv_handle_t *)&workspace->idle, close_tick);
+}
+
+static void tell_watchers(Workspace *workspace) {
+  for (size_t i = 0; i < workspace->changes.count; i++) {
+    for (size_t j = 0; j < workspace->watchers.count; j++)
+      workspace->watchers.items[j]->changed(workspace->watchers.items[j],
+                                            workspace->changes.items[i]);
+  }
+  array_each (topic, &workspace->changes) free(*topic);
+  workspace->changes.count = 0;
+}
+
+static void on_tick(uv_timer_t *tick) { workspace_stir(CONTAINER_OF(tick, Workspace, tick)); }
+
+static void on_idle(uv_idle_t *idle) {
+  Workspace *workspace = CONTAINER_OF(idle, Workspace, idle);
+  bool is_busy = calls_advance(workspace);
+  tell_watchers(workspace);
+  if (!is_busy) uv_idle_stop(idle);
+  if (workspace->calls.count)
+    uv_timer_start(&workspace->tick, on_tick, WORKSPACE_TICK, 0);
+  else
+    uv_timer_stop(&workspace->tick);
+}
+
+void workspace_stir(Workspace *workspace) { uv_idle_start(&workspace->idle, on_idle); }
+
+void workspace_publish(Workspace *workspace, const char *topic) {
+  if (!workspace->watchers.count) return;
+  array_each (known, &workspace->changes)
+    if (strcmp(*known, topic) == 0) return;
+  array_push(&workspace->changes, memory_copy_string(topic));
+  workspace_stir(workspace);
+}
+
+void workspace_watch(Workspace *workspace, Watcher *watcher) {
+  array_push(&workspace->watchers, watcher);
+}
+
+void workspace_unwatch(Workspace *workspace, Watcher *watcher) {
+  for (size_t i = workspace->watchers.count; i--;)
+    if (workspace->watchers.items[i] == watcher) array_remove(&workspace->watchers, i);
+}
+
+void workspace_admit_seat(Workspace *workspace, const char *handle) {
+  array_push(&workspace->seats, memory_copy_string(handle));
+  workspace_publish(workspace, TOPIC_SEATS);
+}
+
+void workspace_revoke_seat(Workspace *workspace, const char *handle) {
+  for (size_t i = 0; i < workspace->seats.count; i++) {
+    if (strcmp(workspace->seats.items[i], handle) != 0) continue;
+    free(workspace->seats.items[i]);
+    array_remove(&workspace->seats, i);
+    workspace_publish(workspace, TOPIC_SEATS);
+    return;
+  }
+}
