@@ -31,6 +31,8 @@ includes = include_directories('.', 'server')
 
 subdir('server/base')
 subdir('schema/gen')
+subdir('server/engine')
+subdir('server/project')
 subdir('docs')
 subdir('server/tools')
 subdir('tests/unit')

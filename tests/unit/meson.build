@@ -3,6 +3,9 @@ cmocka = dependency('cmocka', required: false, disabler: true)
 # NAME_test.c, and the layer that it tests.
 unit_tests = {
   'base': base,
+  'folder': project,
+  'json_file': project,
+  'table': project,
 }
 
 foreach name, layer : unit_tests

@@ -7,3 +7,10 @@
 #include <stdint.h>
 
 #include <cmocka.h>
+
+#include <string.h>
+
+#define assert_contains(text, part)                                                                \
+  do {                                                                                             \
+    if (!strstr(text, part)) fail_msg("\"%s\" does not contain \"%s\"", text, part);               \
+  } while (0)

@@ -1,0 +1,8 @@
+engine_sources = files(
+  'table.c',
+)
+
+engine = declare_dependency(
+  link_with: static_library('engine', engine_sources, dependencies: base),
+  dependencies: base,
+)
