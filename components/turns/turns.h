@@ -1,0 +1,27 @@
+/* Whose turn it is, for every component that acts. An entity is governed by its own TurnTaker or the
+ * nearest one above it; one that has none, or whose taker no order covers, acts freely. */
+#pragma once
+
+#include "generated/components.h"
+
+/* The order that the entity's taker takes turns in. For an entity with no taker, the order that
+ * would cover one there. NULL if there is none. */
+TurnOrder *turns_order_of(Game *game, Entity entity);
+
+/* Whether it is a team's turn in this order, and the gap before it is over. */
+bool turns_is_turn_of(Game *game, const TurnOrder *order, Text team);
+
+/* Whether the entity may act now: it is free, or it is its turn and it has an action left. */
+bool turns_may_act(Game *game, Entity entity);
+
+/* For an `act` hook, where `turns_may_act` is false: refuses, and says why. */
+Verdict turns_refuse(Game *game, Entity entity);
+
+/* Whether its team is one that its order has the computer play. */
+bool turns_is_computer(Game *game, Entity entity);
+
+/* Counts one action against its taker. */
+void turns_use_action(Game *game, Entity entity);
+
+/* Gives up the actions that its taker has left in this turn. */
+void turns_pass(Game *game, Entity entity);

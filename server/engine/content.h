@@ -1,0 +1,56 @@
+/* Everything of a project that a game can read, as it was when the game began. Content and its
+ * Assets never change once shared, and count their references, so runs and threads hold them
+ * freely and an edit to the project never reaches a run. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "engine/table.h"
+#include "engine/world.h"
+
+typedef enum {
+  ASSET_SCENE,  /* "Levels/Cave" */
+  ASSET_PREFAB, /* "Card" */
+  ASSET_TABLE,  /* "Cards" */
+  ASSET_STEPS,  /* a file of step scripts in Scripts/ */
+  ASSET_LUA,    /* "Boss", for Scripts/Boss.lua */
+  ASSET_MEDIA,  /* "Sounds/hit.wav", in Assets/ */
+} AssetKind;
+
+typedef struct {
+  atomic_int references;
+  AssetKind kind;
+  char *name;
+  uint64_t hash;  /* of what it holds, the same in every process */
+  Error *problem; /* where its file is broken. Then it holds nothing else */
+
+  Buffer bytes;   /* a scene's image from `world_freeze`; otherwise its file */
+  World *prefab;  /* whose only top-level entity is the prefab */
+  Table *table;
+  Array(SceneScript) scripts;
+} Asset;
+
+/* With one reference. The maker fills it before sharing it; it then owns what it was given. */
+Asset *asset_create(AssetKind kind, const char *name);
+Asset *asset_retain(Asset *asset);
+void asset_release(Asset *asset);
+
+enum { DEFAULT_FPS = 60, MAX_FPS = 1000 };
+
+typedef struct {
+  atomic_int references;
+  int fps;
+  Array(Text) inputs;    /* the project's own input actions */
+  Array(Asset *) assets; /* sorted by kind and name */
+} Content;
+
+Content *content_create(void);
+Content *content_retain(Content *content);
+void content_release(Content *content);
+
+/* Takes a reference of its own, and replaces any asset of that kind and name. */
+void content_add(Content *content, Asset *asset);
+
+/* NULL where it is missing (the error offers the nearest names) or broken. A name that is not there
+ * exactly is tried in any letter case, and without a folder and ending that the kind implies. */
+const Asset *content_find(const Content *content, AssetKind kind, const char *name, Error *error);

@@ -1,0 +1,115 @@
+/* A running game: its Worlds, and the state that they share.
+ *
+ * All that decides its future is plain data, and it has no clock, no I/O and no globals. So the
+ * same content, options and acts give the same state on every build, a snapshot is a few copies,
+ * and any thread may step it. One thread uses a Game at a time, for reading too.
+ *
+ * This header is for whoever runs a game. Components use play.h. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/random.h"
+#include "engine/act.h"
+#include "engine/input.h"
+#include "engine/lookup.h"
+#include "engine/store.h"
+
+struct Message {
+  Text name;
+  Entity sender; /* NO_ENTITY for one from outside */
+  Value data;
+  uint32_t depth; /* 1, or one more than the message that led to it */
+  Cause cause;
+};
+
+typedef struct {
+  double from, to; /* 0 is clear and 1 covered */
+  int32_t frames, elapsed;
+  Color color;
+} Fade;
+
+typedef struct {
+  Text scene;   /* empty when no change is under way */
+  Text arrival; /* what the player should stand at in the new scene; it lasts until that starts */
+  double fade;  /* seconds out, and as many in */
+  Cause cause;
+} SceneChange;
+
+/* The state that outlives a scene, apart from what has a length. */
+typedef struct {
+  int32_t frame;
+  int32_t fps;
+  Random random;
+  Text warp_state;
+  bool player_control;
+  Vec2 pointer; /* where it last was */
+  Fade fade;
+  SceneChange change;
+} GameState;
+
+typedef Array(World *) Worlds;
+
+struct Game {
+  const Engine *engine;
+  Content *content;
+  Texts *texts;
+  Observer *observer; /* may be NULL */
+
+  GameState state;
+  Store flags, variables;
+  Array(HeldInput) inputs;
+  Worlds stack;      /* the scene, then each minigame on top of it */
+  Worlds remembered; /* scenes as they were left */
+
+  World *world; /* the one being stepped; between frames, the top of the stack */
+  double dt;    /* seconds in a frame */
+
+  /* Counts updates and deliveries: a measure of effort that needs no clock. Not part of the state. */
+  uint64_t work;
+
+  /* These mean nothing between frames. */
+  Arena scratch;
+  Array(Message) messages;
+  Array(PartId) audience;
+  uint32_t depth, deliveries, causes;
+  Text refusal;
+};
+
+typedef struct {
+  const char *scene;
+  uint64_t seed;
+  int fps; /* 0 for the project's */
+  const char *warp_state;
+  const json_t *flags;     /* an array of names, or an object of booleans; may be NULL */
+  const json_t *variables; /* an object; may be NULL */
+} GameOptions;
+
+/* A game with no scene yet, to begin or to restore into. It retains `content`. */
+Game *game_create(const Engine *engine, Content *content);
+
+/* Runs frame 0. A game may begin again and again, and then allocates next to nothing. */
+bool game_begin(Game *game, const GameOptions *options, Error *error);
+
+/* The same state in a game of its own, with no observer. The original's images work in it. */
+Game *game_fork(Game *game);
+
+void game_destroy(Game *game);
+
+/* Runs one frame with these acts at its start. `outcomes` has room for each, or is NULL. An act
+ * whose entity has gone meanwhile is refused. */
+void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes);
+
+/* Starts new components and delivers messages. Call it after editing `game->world`. */
+void game_settle(Game *game);
+
+/* Appends an image of the state, and goes back to one. An image works in the game that made it and
+ * in forks made from that game afterwards. Entity handles survive; World and Part pointers don't. */
+void game_save(Game *game, Buffer *image);
+void game_restore(Game *game, const char *image);
+
+/* Of values only: never addresses, padding, caches, causes, sleep or the order of interning. */
+uint64_t game_hash(const Game *game);
+
+/* Whether it waits for a person: nothing is promised, fading or busy. */
+bool game_is_idle(Game *game);
+bool game_is_paused(Game *game);

@@ -1,0 +1,34 @@
+/* What the engine can ask of a component. A schema lists the hooks that it has, and its behaviour
+ * file defines each as `RESULT type_hook(Game *game, Entity self, Type *component[, EXTRA])`.
+ * The reflection table and the generator are both made from this list. */
+#pragma once
+
+/* clang-format off */
+#define COMPONENT_HOOKS(HOOK, HOOK_WITH)                                                           \
+  /* Once, when it is first active: at frame 0, or soon after it is made. */                       \
+  HOOK(void, start)                                                                                \
+  /* Each frame in its phase, while it is awake. A schema has it by naming a `phase`. */           \
+  HOOK(void, update)                                                                               \
+  /* Before a started component is removed. */                                                     \
+  HOOK(void, stop)                                                                                 \
+  /* After an edit, a wire or a script has set a property (TIMER_SECONDS) of a started one. */     \
+  HOOK_WITH(void, changed, int, property)                                                          \
+  /* A message that a `hears` property names, or with no such property any. True if it cared. */   \
+  HOOK_WITH(bool, hear, const Message *, message)                                                  \
+  /* Something that a person did. Components are asked in turn until one takes it. */              \
+  HOOK_WITH(Verdict, act, const Act *, act)                                                        \
+  /* Adds the acts that it would take now. */                                                      \
+  HOOK_WITH(void, moves, Moves *, moves)                                                           \
+  /* Whether the game is still playing something out, and so not idle. Asked while awake. */       \
+  HOOK(bool, busy)                                                                                 \
+  /* Whether it holds the phases from `turns` to `rules` still. Asked while awake. */              \
+  HOOK(bool, pauses)                                                                               \
+  /* Whether what is inside its entity is out of sight and out of the pointer's reach. */          \
+  HOOK(bool, covers)                                                                               \
+  /* Whether a message sent from inside its entity gets to a listener. The nearest one decides. */ \
+  HOOK_WITH(bool, reaches, Entity, listener)                                                       \
+  /* The box that it takes up, in its entity's own coordinates. */                                 \
+  HOOK(Rect, area)                                                                                 \
+  /* Adds its looks to the draw list, and changes nothing. */                                      \
+  HOOK_WITH(void, draw, DrawList *, list)
+/* clang-format on */

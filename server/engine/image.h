@@ -1,0 +1,40 @@
+/* An image is plain data laid end to end: a snapshot. It is good only in the process that made it.
+ *
+ * Each structure has one `transfer` function that both saves and restores it, so that the two can
+ * never disagree. */
+#pragma once
+
+#include "base/array.h"
+#include "base/buffer.h"
+#include "base/map.h"
+
+typedef struct {
+  Buffer *saving;        /* the image to append to, or NULL when restoring */
+  const char *restoring; /* the next bytes to read */
+} Transfer;
+
+static inline void transfer_bytes(Transfer *transfer, void *bytes, size_t size) {
+  if (transfer->saving) {
+    buffer_add(transfer->saving, bytes, size);
+  } else if (size) {
+    memcpy(bytes, transfer->restoring, size);
+    transfer->restoring += size;
+  }
+}
+
+#define transfer_value(transfer, value) transfer_bytes(transfer, value, sizeof *(value))
+
+#define transfer_array(transfer, array)                                                            \
+  (transfer_value(transfer, &(array)->count),                                                      \
+   (array)->count ? transfer_bytes(transfer, array_reserve(array, (array)->count),                 \
+                                   (array)->count * array_item_size(array))                        \
+                  : (void)0)
+
+static inline void transfer_map(Transfer *transfer, Map *map) {
+  uint32_t capacity = map->capacity;
+  transfer_value(transfer, &map->count);
+  transfer_value(transfer, &map->capacity);
+  if (capacity != map->capacity)
+    map->entries = memory_resize(map->entries, map->capacity, sizeof(MapEntry));
+  transfer_bytes(transfer, map->entries, map->capacity * sizeof(MapEntry));
+}

@@ -1,0 +1,118 @@
+/* What a component can do to the game around it. Every generated header includes this. */
+#pragma once
+
+#include "engine/field.h"
+#include "engine/game.h"
+
+static inline const char *game_chars(const Game *game, Text text) {
+  return text_chars(game->texts, text);
+}
+
+/* Time. A wait of d seconds lasts ceil(d * fps) frames, and rounding error never adds one. */
+
+int32_t game_frames_in(const Game *game, double seconds);
+
+/* Takes a frame off `seconds`, without drift. True once it is down to 0. */
+bool countdown(const Game *game, double *seconds);
+
+/* Messages queue in order, and are delivered after each phase and each act. */
+
+enum { MAX_CHAIN = 8, MAX_DELIVERIES = 1000000 };
+
+/* An empty name sends nothing. */
+void game_send(Game *game, Entity sender, Text name, Value data);
+
+/* Actions. A name matches whatever its case and spaces, and "Health.Damage" means one component's.
+ * Every entity has Destroy, Hide and Show. */
+
+/* Every component of `target` that has the action does it; NO_VALUE is the action's default. False
+ * if none has it. A value that does not fit is a warning. */
+bool game_do(Game *game, Entity target, Text action, Value with);
+
+/* The same for one component and one of its generated constants (HEALTH_DO_DAMAGE). */
+void game_do_action(Game *game, Part *part, int action, Value with);
+
+/* Whether `game_do` would find the action, and take the value. It works on documents too. */
+bool action_check(const World *world, Entity target, const char *action, Value with, Error *error);
+
+/* The first action of that name on the entity; NULL if there is none. */
+const Action *action_find(const World *world, Entity target, const char *action);
+
+/* Outputs. */
+
+typedef struct {
+  Part *part;
+  const Field *field;
+  Text argument;
+} Output;
+
+/* "Round", "Deck.Count" or "Left:Enemy" on this entity. It works on documents too. */
+bool output_find(const World *world, Entity entity, const char *name, Output *output);
+Value output_read(const World *world, Output output);
+Value output_out_of(const World *world, Output output); /* NO_VALUE if it has no full measure */
+
+/* Making and destroying. What is new starts before the next message is delivered, and first updates
+ * in the next frame. Failure is a warning on behalf of `maker`, and NO_ENTITY. */
+
+/* A copy of a prefab, or with no prefab an empty entity, last inside `parent`. */
+Entity game_spawn(Game *game, Entity maker, Text prefab, Entity parent);
+
+/* The same for a maker that goes on to set the copy up, and then calls `game_launch` to start it
+ * there and then and report it under its final name. */
+Entity game_prepare(Game *game, Entity maker, Text prefab, Entity parent);
+void game_launch(Game *game, Entity entity);
+
+/* It goes at the end of the frame, with all that is inside it. Until then it still works. */
+void game_destroy_entity(Game *game, Entity entity);
+bool entity_is_doomed(const World *world, Entity entity);
+
+/* What is seen, and where. */
+
+/* It takes part, it and all above it are visible, and nothing above it covers it. */
+bool game_shows(Game *game, Entity entity);
+
+/* The upright box, in the world, around the areas of its components. False if it has none. */
+bool game_bounds(Game *game, Entity entity, Rect *bounds);
+
+/* Whether a point of the world is in the area of one of its components of these types. */
+bool game_area_contains(Game *game, Entity entity, TypeSet types, Vec2 point);
+
+/* The clickable entity that shows at a point: the last in tree order, other than `except`. */
+Entity game_pick(Game *game, Vec2 point, Entity except);
+
+/* Flags, scenes and fades. */
+
+bool game_flag(const Game *game, Text name);
+void game_set_flag(Game *game, Text name, bool is_set);
+
+/* Fades out, changes the scene at the end of that frame, and fades in; with a `fade` of 0, at the
+ * end of this frame. While one change is under way another is ignored. False, and nothing
+ * happens, where the scene is missing or broken. */
+bool game_change_scene(Game *game, SceneChange change, Error *error);
+
+void game_fade(Game *game, double from, double to, double seconds, Color color);
+double game_fade_level(const Game *game);
+
+/* Telling whoever watches. */
+
+void game_emit(Game *game, const Event *event);
+void game_sound(Game *game, Entity source, Text sound); /* an empty name makes none */
+
+/* `code` is stable and in snake_case; the sentence names the cause and what would work. */
+void game_warn(Game *game, Entity entity, const char *code, const char *format, ...) PRINTF_LIKE(4);
+
+/* Explaining. The engine follows actions and messages by itself; a component adds only what it
+ * alone knows. These cost next to nothing unless a frame is being traced. */
+
+static inline bool game_is_traced(const Game *game) {
+  return game->observer && game->observer->trace;
+}
+
+/* Why it does what it does next: "Blue's turn ran out of time". */
+#define game_note(game, ...) (game_is_traced(game) ? game_trace_note(game, __VA_ARGS__) : (void)0)
+void game_trace_note(Game *game, const char *format, ...) PRINTF_LIKE(2);
+
+/* For what is put off: keep the Cause in the component's state, and when the time comes say
+ * `game_because` before doing it. */
+Cause game_cause(Game *game);
+void game_because(Game *game, Cause cause);

@@ -1,0 +1,20 @@
+/* Values by name, in any letter case: a game's flags, and its variables. Zero is an empty store. */
+#pragma once
+
+#include "engine/image.h"
+#include "engine/value.h"
+
+typedef struct {
+  Text name;
+  Value value; /* NO_VALUE once it is cleared */
+} Stored;
+
+typedef struct {
+  Array(Stored) entries; /* in the order in which they were first set */
+  Map index_by_name;
+} Store;
+
+Value store_get(const Store *store, const Texts *texts, Text name);
+void store_set(Store *store, const Texts *texts, Text name, Value value);
+void store_transfer(Transfer *transfer, Store *store);
+void store_free(Store *store);
