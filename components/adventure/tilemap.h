@@ -1,0 +1,28 @@
+/* What other components can ask of a Tilemap. Cell (0, 0) has its top left corner on the entity,
+ * and a cell is `tile_size` wide and high in the entity's own coordinates. A hidden Tilemap is as
+ * solid as one that shows. */
+#pragma once
+
+#include "generated/components.h"
+
+/* Cells from (left, top) up to, but not including, (right, bottom). */
+typedef struct {
+  int32_t left, top, right, bottom;
+} CellRange;
+
+/* All of its cells, as many across as its longest row has. */
+CellRange tilemap_cells(Game *game, Tilemap *tilemap);
+
+/* Those that a box of the world overlaps or touches. */
+CellRange tilemap_cells_in(Game *game, Entity self, Tilemap *tilemap, Rect box);
+
+/* False outside the map. It takes the same time on a map of any size. */
+bool tilemap_is_solid(Game *game, Tilemap *tilemap, int32_t column, int32_t row);
+
+/* The upright box of the world around some cells, and around one. */
+Rect tilemap_range_box(Game *game, Entity self, const Tilemap *tilemap, CellRange range);
+
+static inline Rect tilemap_cell_box(Game *game, Entity self, const Tilemap *tilemap, int32_t column,
+                                    int32_t row) {
+  return tilemap_range_box(game, self, tilemap, (CellRange){column, row, column + 1, row + 1});
+}

@@ -1,0 +1,33 @@
+/* What a file in a project is, by its path, and what it holds, by its bytes. No I/O. */
+#pragma once
+
+#include <jansson.h>
+
+#include "engine/content.h"
+#include "project/path.h"
+
+#define SETTINGS_PATH "project.json"
+
+/* The folder that holds a kind of asset: "Tables". */
+const char *asset_folder(AssetKind kind);
+
+/* Whether a clean path is that of an asset other than a scene, and if so of which. */
+bool asset_identify(const char *path, AssetKind *kind, char name[PATH_SIZE]);
+
+/* Parses the file at a path that `asset_identify` knows, and takes over `bytes`. Never NULL: a
+ * fault becomes its `problem`. A prefab has no World until `asset_add_prefabs`. */
+Asset *asset_parse(const Engine *engine, const char *path, Buffer *bytes);
+
+/* Adds a finished prefab to `content` for each that `asset_parse` made. They may hold copies of one
+ * another; one that holds itself, or a missing or broken one, gets a `problem`. */
+void asset_add_prefabs(const Engine *engine, Content *content, Asset *const *parsed, size_t count);
+
+typedef struct {
+  char *start_scene; /* NULL where none is named */
+  int fps;
+  json_t *inputs; /* {"Fire": ["KeyF"]}: the browser's key codes for each input action */
+} Settings;
+
+/* With NULL for `bytes`, the defaults. `bytes` is rewritten in place. Free it either way. */
+bool settings_parse(Settings *settings, Buffer *bytes, Error *error);
+void settings_free(Settings *settings);
