@@ -158,6 +158,11 @@ void draw_child(DrawList *list, Entity child);
  * drawn. */
 void draw_camera(DrawList *list, Vec2 centre, double half_height, Color background);
 
+/* With no camera, the view is exactly this box, with no margin and whatever is drawn outside it.
+ * A unit is then painted `stretch` times as high as it is wide, for a map whose tiles are not
+ * square. A `background` of 0 leaves the usual one. The first frame in tree order counts. */
+void draw_frame(DrawList *list, Rect box, double stretch, Color background);
+
 /* The team that is looking. Empty for a person at the keyboard, who plays every team that the
  * computer does not. */
 Text draw_viewer(const DrawList *list);
