@@ -1,9 +1,10 @@
 /* The draw list: what a game looks like, as plain shapes that any painter can paint. This header is
  * for `draw` hooks; view.h is for whoever builds and paints a list.
  *
- * A hook draws in its entity's own coordinates, and only while the entity shows. Items are painted
- * by lift, then by order, then as they were added, which is tree order. Texts and arrays are
- * copied. Whatever is left zero has the plain meaning: no outline, no tint, centred.
+ * A hook draws in its entity's own coordinates, and only while the entity shows. It may be asked
+ * more than once for one picture. Items are painted by lift, then by order, then as they were
+ * added, which is tree order. Texts and arrays are copied. Whatever is left zero has the plain
+ * meaning: no outline, no tint, centred.
  *
  *   draw_box(list, rect_around(vec2(0, 0), zone->size), 0.2, (Paint){.fill = zone->color});
  *   draw_text(list, (DrawText){.chars = "Play a card", .size = 0.4, .color = COLOR_WHITE});
@@ -99,8 +100,7 @@ typedef struct {
   Color tint;
   bool from_right, from_bottom; /* the corner that is painted first, where tiles overlap */
 
-  /* A tile's number and flips, or 0 for none. It is asked after the hook has returned, and only for
-   * cells in view, so `context` is a component or comes from `draw_arena`. */
+  /* A tile's number and flips, or 0 for none. It is asked only for cells in view. */
   uint32_t (*tile_at)(const void *context, int column, int row);
   const void *context;
 } DrawTiles;
@@ -160,12 +160,12 @@ void draw_camera(DrawList *list, Vec2 centre, double half_height, Color backgrou
 
 /* With no camera, the view is exactly this box, with no margin and whatever is drawn outside it.
  * A unit is then painted `stretch` times as high as it is wide, for a map whose tiles are not
- * square. A `background` of 0 leaves the usual one. The first frame in tree order counts. */
+ * square. A `background` of 0 is clear, as in Tiled. The first frame in tree order counts. */
 void draw_frame(DrawList *list, Rect box, double stretch, Color background);
 
 /* The team that is looking. Empty for a person at the keyboard, who plays every team that the
  * computer does not. */
 Text draw_viewer(const DrawList *list);
 
-/* Memory that lasts as long as the list. */
+/* Memory that lasts at least until the hook returns. */
 Arena *draw_arena(DrawList *list);

@@ -1,5 +1,7 @@
 engine_sources = files(
+  'draw.c',
   'table.c',
+  'view.c',
 )
 
 engine = declare_dependency(
