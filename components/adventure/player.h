@@ -1,0 +1,29 @@
+/* Who the player is, and when a person's input reaches an entity. */
+#pragma once
+
+#include "generated/components.h"
+
+/* What %PLAYER% means: the first entity with a Player, or else with a controllable GridMovement
+ * that the computer does not play. NO_ENTITY if there is none. */
+Entity player_find(Game *game);
+
+/* The same for one of several: whether it has a Player or such a GridMovement. */
+bool player_is(Game *game, Entity entity);
+
+/* Whether control is on and no dialogue is open. */
+bool player_has_control(Game *game);
+
+/* Whether input reaches the entity now: a person has control and plays its team, it may act, and
+ * if it is a Selectable it is selected. */
+bool player_may_steer(Game *game, Entity entity);
+
+/* For an `act` hook, about an input that the entity responds to. Takes it if the entity may be
+ * steered, refuses it if it comes out of turn, and otherwise leaves it to others. */
+Verdict player_judge_input(Game *game, Entity entity, const Act *act);
+
+/* Adds a press of `action` to the moves, if the entity may be steered and none is there yet. */
+void player_offer_press(Game *game, Entity entity, Moves *moves, Text action);
+
+/* The player who is next to `thing`, which shows, and who may be steered by `team` (empty for any);
+ * with `must_face`, one who also faces it. NO_ENTITY if there is none. */
+Entity player_beside(Game *game, Entity thing, Text team, bool must_face);
