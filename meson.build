@@ -29,10 +29,18 @@ xxhash = dependency('libxxhash')
 # Sources say "engine/world.h", "generated/timer.h" and "components/turns/turns.h".
 includes = include_directories('.', 'server')
 
+version_argument = '-DDIORAMA_VERSION="@0@"'.format(meson.project_version())
+
 subdir('server/base')
 subdir('schema/gen')
 subdir('server/engine')
 subdir('server/project')
 subdir('docs')
 subdir('server/tools')
+subdir('server/mcp')
+subdir('server/transport')
+subdir('server/cli')
+
+diorama = executable('diorama', 'server/main.c', dependencies: cli, install: true)
+
 subdir('tests/unit')

@@ -1,5 +1,6 @@
 base_sources = files(
   'arena.c',
+  'base64.c',
   'buffer.c',
   'error.c',
   'json_writer.c',

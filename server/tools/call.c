@@ -10,6 +10,13 @@ static const char *copy_or_null(Arena *arena, const char *string) {
   return string ? arena_string(arena, string) : NULL;
 }
 
+Client client_copy(Arena *arena, const Client *client) {
+  return (Client){.name = arena_string(arena, client->name),
+                  .seat = copy_or_null(arena, client->seat),
+                  .inspector = copy_or_null(arena, client->inspector),
+                  .read_only = client->read_only};
+}
+
 Call *call_create(Workspace *workspace, const Tool *tool, const Client *client, json_t *arguments) {
   Call *call = memory_resize(NULL, 1, sizeof *call);
   *call = (Call){.workspace = workspace, .tool = tool, .error.op = -1};
@@ -18,10 +25,7 @@ Call *call_create(Workspace *workspace, const Tool *tool, const Client *client, 
   call->text = workspace->spare_text;
   workspace->spare_arena = (Arena){0};
   workspace->spare_text = (Buffer){0};
-  call->client = (Client){.name = arena_string(&call->arena, client->name),
-                          .seat = copy_or_null(&call->arena, client->seat),
-                          .inspector = copy_or_null(&call->arena, client->inspector),
-                          .read_only = client->read_only};
+  call->client = client_copy(&call->arena, client);
   call->arguments =
       arguments && !json_is_null(arguments) ? arguments_unquote(arguments) : json_object();
   call->reply.out = &call->text;
@@ -194,9 +198,7 @@ json_t *call_keep(Call *call, json_t *json) {
   return json;
 }
 
-void call_write_error(JsonWriter *writer, const char *key, const Error *error) {
-  write_object(writer, key);
-  write_object(writer, "error");
+void call_write_error(JsonWriter *writer, const Error *error) {
   write_string(writer, "code", error_code_name(error->code));
   write_string(writer, "message", error->message);
   if (error->choice_count) {
@@ -205,6 +207,13 @@ void call_write_error(JsonWriter *writer, const char *key, const Error *error) {
     write_array_end(writer);
   }
   if (error->op >= 0) write_number(writer, "op", error->op);
-  write_object_end(writer);
-  write_object_end(writer);
+}
+
+void call_format_error(Buffer *out, const Error *error) {
+  JsonWriter writer = {.out = out};
+  write_object(&writer, NULL);
+  write_object(&writer, "error");
+  call_write_error(&writer, error);
+  write_object_end(&writer);
+  write_object_end(&writer);
 }

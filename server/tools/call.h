@@ -23,6 +23,8 @@ typedef struct {
   bool read_only;        /* nothing may be written to the project's folder for it */
 } Client;
 
+Client client_copy(Arena *arena, const Client *client);
+
 typedef bool CallStep(Call *call, void *state);
 typedef void CallWork(Call *call, void *state);
 
@@ -104,8 +106,9 @@ void call_start(Call *call);
 /* Asks the handler to stop soon. `on_done` still follows, though never before this returns. */
 void call_cancel(Call *call);
 
-/* Writes the call's error as clients see it: {"error": {"code", "message", …}}. */
-void call_write_error(JsonWriter *writer, const char *key, const Error *error);
+/* An error as clients see it: its members ("code", "message"…), and the whole {"error": {…}}. */
+void call_write_error(JsonWriter *writer, const Error *error);
+void call_format_error(Buffer *out, const Error *error);
 
 /* For the workspace: moves on the calls that did not end at once. Returns whether any of them can
  * go on again straight away. */

@@ -39,7 +39,7 @@ Workspace *workspace_create(uv_loop_t *loop, const char *folder, Error *error) {
 static void free_workspace(uv_handle_t *tick) {
   Workspace *workspace = CONTAINER_OF(tick, Workspace, tick);
   array_each (topic, &workspace->changes) free(*topic);
-  array_each (handle, &workspace->seats) free(*handle);
+  workspace_revoke_seats(workspace);
   array_free(&workspace->changes);
   array_free(&workspace->seats);
   array_free(&workspace->watchers);
@@ -115,4 +115,8 @@ void workspace_revoke_seat(Workspace *workspace, const char *handle) {
     workspace_publish(workspace, TOPIC_SEATS);
     return;
   }
+}
+
+void workspace_revoke_seats(Workspace *workspace) {
+  while (workspace->seats.count) free(array_pop(&workspace->seats));
 }

@@ -63,6 +63,7 @@ void workspace_unwatch(Workspace *workspace, Watcher *watcher);
 /* A handle that is admitted works as a network token. Its calls have it as `client.seat`. */
 void workspace_admit_seat(Workspace *workspace, const char *handle);
 void workspace_revoke_seat(Workspace *workspace, const char *handle);
+void workspace_revoke_seats(Workspace *workspace);
 
 /* Has the loop look at the calls and the changes on its next turn. */
 void workspace_stir(Workspace *workspace);

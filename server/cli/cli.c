@@ -1,0 +1,132 @@
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/spelling.h"
+
+typedef struct {
+  const char *name;
+  int (*run)(char **words);
+  const char *usage, *summary;
+} Command;
+
+static const Command commands[] = {
+    {"serve", command_serve, "[DIR] [--listen [HOST:]PORT] [--no-stdio] [--read-only] [--no-auth]",
+     "Serves the project in DIR by MCP on stdio. --listen adds WebSocket, HTTP and the inspector."},
+    {"call", command_call, "TOOL [JSON | -] [--project DIR] [--picture FILE]",
+     "Calls one tool, and prints its reply. `diorama call help` lists the manual's topics."},
+    {"config", command_config, "CLIENT [--project DIR]",
+     "Prints the set-up for claude-code, claude-desktop, cursor, vscode or codex."},
+};
+
+static void print_usage(FILE *file, const Command *only) {
+  for (const Command *command = commands; command < commands + COUNT_OF(commands); command++)
+    if (!only || command == only)
+      fprintf(file, "diorama %s %s\n    %s\n", command->name, command->usage, command->summary);
+}
+
+int cli_fail(const Error *error) {
+  fprintf(stderr, "diorama: %s\n", error->message);
+  return EXIT_FAILURE;
+}
+
+static bool is_named(const char *word) { return strncmp(word, "--", 2) == 0; }
+
+/* Takes "--name", "--name value" or "--name=value", and moves `*word` to the last word used. */
+static bool take_named(char ***word, const Option *options, Error *error) {
+  size_t length = strcspn(**word, "=");
+  const char *attached = (**word)[length] ? **word + length + 1 : NULL;
+  Nearest nearest = {.wanted = **word};
+  for (const Option *option = options; option->name; option++) {
+    if (!is_named(option->name)) continue;
+    nearest_offer(&nearest, option->name);
+    if (strlen(option->name) != length || strncmp(option->name, **word, length) != 0) continue;
+    if (option->flag) {
+      *option->flag = true;
+      return !attached ||
+             error_set(error, ERROR_INVALID_ARGUMENT, "%s takes no value.", option->name);
+    }
+    *option->value = attached ? attached : *++*word;
+    return *option->value ||
+           error_set(error, ERROR_INVALID_ARGUMENT, "%s needs a value.", option->name);
+  }
+  error_fill(error, ERROR_INVALID_ARGUMENT, "There is no option %.100s.", **word);
+  return nearest_explain(&nearest, error);
+}
+
+static bool parse(char **words, const Option *options, Error *error) {
+  const Option *next = options;
+  for (char **word = words; *word; word++) {
+    if (is_named(*word)) {
+      if (!take_named(&word, options, error)) return false;
+      continue;
+    }
+    while (next->name && is_named(next->name)) next++;
+    if (!next->name)
+      return error_set(error, ERROR_INVALID_ARGUMENT, "\"%.100s\" is one word too many.", *word);
+    *next++->value = *word;
+  }
+  for (const Option *option = options; option->name; option++)
+    if (option->required && !*option->value)
+      return error_set(error, ERROR_INVALID_ARGUMENT, "%s is missing.", option->name);
+  return true;
+}
+
+bool cli_parse(char **words, const Option *options) {
+  Error error;
+  if (parse(words, options, &error)) return true;
+  cli_fail(&error);
+  return false;
+}
+
+static bool asks_for_help(const char *word) {
+  return word && (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0);
+}
+
+/* Otherwise the next file to be opened would become stdin or stdout. */
+static void fill_closed_standard_files(void) {
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+    if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0) exit(EXIT_FAILURE);
+}
+
+static int run(const Command *command, char **words) {
+  if (asks_for_help(*words)) {
+    print_usage(stdout, command);
+    return EXIT_SUCCESS;
+  }
+  int status = command->run(words);
+  if (status == EXIT_USAGE) print_usage(stderr, command);
+  if (fflush(stdout) == 0 && !ferror(stdout)) return status;
+  if (errno != EPIPE) perror("diorama: can't write the output");
+  return EXIT_FAILURE;
+}
+
+int cli_main(int count, char **words) {
+  fill_closed_standard_files();
+  /* A write that fails is an error to report, not a reason to die. */
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+  if (count < 2 || asks_for_help(words[1]) || strcmp(words[1], "help") == 0) {
+    print_usage(count < 2 ? stderr : stdout, NULL);
+    return count < 2 ? EXIT_USAGE : EXIT_SUCCESS;
+  }
+  if (strcmp(words[1], "--version") == 0) {
+    puts("diorama " DIORAMA_VERSION);
+    return EXIT_SUCCESS;
+  }
+  Nearest nearest = {.wanted = words[1]};
+  for (const Command *command = commands; command < commands + COUNT_OF(commands); command++) {
+    if (strcmp(command->name, words[1]) == 0) return run(command, words + 2);
+    nearest_offer(&nearest, command->name);
+  }
+  Error error;
+  error_fill(&error, ERROR_NOT_FOUND, "There is no command \"%.100s\".", words[1]);
+  nearest_explain(&nearest, &error);
+  cli_fail(&error);
+  return EXIT_USAGE;
+}

@@ -1,0 +1,27 @@
+/* The command line. A subcommand is a function here and a line in the table in cli.c. */
+#pragma once
+
+#include "base/error.h"
+
+enum { EXIT_USAGE = 2 };
+
+int cli_main(int count, char **words);
+
+/* Each takes the words after its name, with a NULL after them, and returns the exit status. */
+int command_serve(char **words);
+int command_call(char **words);
+int command_config(char **words);
+
+/* "--listen" is an option, and "DIR" a word in its place in the order. */
+typedef struct {
+  const char *name;
+  const char **value; /* keeps what it held, where the word is absent */
+  bool *flag;         /* instead, for an option without a value */
+  bool required;
+} Option;
+
+/* `options` ends with a zeroed one. Where the words don't fit, says why on stderr. */
+bool cli_parse(char **words, const Option *options);
+
+/* Prints the message to stderr, and returns EXIT_FAILURE. */
+int cli_fail(const Error *error);

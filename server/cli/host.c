@@ -1,0 +1,51 @@
+#include "cli/host.h"
+
+bool host_open(Host *host, const char *folder, Error *error) {
+  *host = (Host){0};
+  int status = uv_loop_init(&host->loop);
+  if (status) return error_set(error, ERROR_IO, "Can't start: %s.", uv_strerror(status));
+  host->workspace = workspace_create(&host->loop, folder, error);
+  if (host->workspace && workspace_open(host->workspace, error)) return true;
+  host_close(host);
+  return false;
+}
+
+void host_close(Host *host) {
+  if (host->workspace) workspace_destroy(host->workspace);
+  uv_run(&host->loop, UV_RUN_DEFAULT);
+  uv_loop_close(&host->loop);
+}
+
+static void keep_reply(Call *call) {
+  Reply *reply = call->caller;
+  reply->error = call->error;
+  if (call->error.code) {
+    call_format_error(&reply->text, &call->error);
+  } else {
+    buffer_add(&reply->text, call->text.bytes, call->text.length);
+    buffer_add(&reply->media, call->media.bytes, call->media.length);
+  }
+  uv_stop(call->workspace->loop);
+}
+
+bool host_call(Host *host, const char *tool, json_t *arguments, Reply *reply) {
+  *reply = (Reply){0};
+  const Tool *found = tools_find(tool, &reply->error);
+  if (found) {
+    Call *call = call_create(host->workspace, found, &(Client){.name = "command line"}, arguments);
+    call->on_done = keep_reply;
+    call->caller = reply;
+    call_start(call);
+    do uv_run(&host->loop, UV_RUN_DEFAULT);
+    while (!reply->text.length);
+  } else {
+    call_format_error(&reply->text, &reply->error);
+  }
+  json_decref(arguments);
+  return !reply->error.code;
+}
+
+void reply_free(Reply *reply) {
+  buffer_free(&reply->text);
+  buffer_free(&reply->media);
+}

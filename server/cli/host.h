@@ -1,0 +1,23 @@
+/* A project, as a subcommand has it: opened here, or reached through the server that owns it. */
+#pragma once
+
+#include "tools/call.h"
+
+typedef struct {
+  uv_loop_t loop;
+  Workspace *workspace;
+} Host;
+
+/* Where this fails, there is nothing to close. */
+bool host_open(Host *host, const char *folder, Error *error);
+void host_close(Host *host);
+
+typedef struct {
+  Buffer text;  /* the JSON of the reply, or of the error */
+  Buffer media; /* the picture, if there is one */
+  Error error;
+} Reply;
+
+/* Calls a tool and waits for it. `arguments` may be NULL; the reference is taken over. */
+bool host_call(Host *host, const char *tool, json_t *arguments, Reply *reply);
+void reply_free(Reply *reply);

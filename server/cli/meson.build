@@ -1,0 +1,12 @@
+cli_sources = files(
+  'call.c',
+  'cli.c',
+  'config.c',
+  'host.c',
+  'serve.c',
+)
+
+cli = declare_dependency(
+  link_with: static_library('cli', cli_sources, dependencies: transport, c_args: version_argument),
+  dependencies: transport,
+)

@@ -1,0 +1,18 @@
+/* Which version of the protocol a request speaks, and whether it keeps that version's rules. */
+#pragma once
+
+#include "mcp/request.h"
+
+typedef struct {
+  const char *name;
+  void (*serve)(Request *request);
+  enum { ERA_BOTH, ERA_HANDSHAKE, ERA_STATELESS, ERA_PEER } era;
+  bool before_handshake;
+  const char *named_by; /* the parameter that the header Mcp-Name repeats */
+} Method;
+
+/* Sets the request's version. Where this returns false, the request has been answered. `method` is
+ * NULL where there is none of that name. */
+bool era_admit(Request *request, const char *name, const Method *method);
+
+void era_write_versions(JsonWriter *writer, const char *key);

@@ -1,0 +1,114 @@
+#include "mcp/prompts.h"
+
+#include "base/spelling.h"
+
+const char prompts_instructions[] =
+    "Diorama is a 2D game engine that you drive with tools. A project holds scenes; a scene is a "
+    "tree of entities with components.\n"
+    "1. Look: project_info, then scene_tree and entity_get. component_list and component_describe "
+    "give every property, action and output. help has recipes and the reference.\n"
+    "2. Edit: scene_create (a template is a working game to change), then the entity_ and "
+    "component_ tools, or scene_edit for many changes at once, all or nothing. Edits survive a "
+    "crash and scene_undo takes them back, but only scene_save writes the file. scene_check finds "
+    "names that lead nowhere.\n"
+    "3. Play: game_start makes a paused run of the scene as edited. Time passes only in game_step: "
+    "give it `acts` to do, `until` to stop at and `watch` to read, all in one call. game_moves "
+    "lists what can be done now. The same seed and acts always give the same game.\n"
+    "4. Inspect: entity_get with `run` shows live fields. game_read, game_events and screenshot "
+    "show the rest. game_explain says why a value changed, or why it did not. game_rewind goes to "
+    "any frame, or forks the run there.\n"
+    "5. Keep: test_save turns a run into a test for test_run. playtest plays many games for "
+    "statistics.\n"
+    "Give `scene` to work on a scene and `run` to work on a running game; neither's edits reach "
+    "the other. An entity is a name, a path (/Table/Deck) or an id (#17). A reading is "
+    "{\"entity\": \"Turns\", \"field\": \"TurnOrder.round\"}; a condition adds `op` and `value`, "
+    "or "
+    "is {\"message\": \"Victory\"}. x grows to the right and y down, in tiles. A failed call "
+    "changes nothing, and its error says what would work. Give a `requestKey` to make a retry "
+    "safe, and `ifRevision` where others edit too.";
+
+typedef struct {
+  const char *name, *description;
+  const char *argument, *argument_description;
+  const char *before, *after; /* the message is these, around the argument */
+} Prompt;
+
+static const Prompt prompts[] = {
+    {"make_game", "Build a small game, and prove that it can be won.", "idea",
+     "The game, in a sentence or two", "Build this game in Diorama: ",
+     "Start from the nearest template in project_info, and read component_describe before you use "
+     "a component. After each group of edits run scene_check and look at a screenshot. Play it to "
+     "its end with game_step, keep that run with test_save, and save the scene."},
+    {"find_bug", "Reproduce a fault in a game, find its cause and mend it.", "problem",
+     "The scene, what happens and what should", "Something is wrong in this Diorama project: ",
+     "Run scene_check first. Reproduce the fault with game_start and game_step, and ask "
+     "game_explain about the value that is wrong. Mend the scene, play the same acts again with "
+     "game_start's `replay`, and keep the result with test_save."},
+    {"balance_game", "Measure a game over many plays, and tune it.", "goal",
+     "The scene, and the outcome to aim for", "Balance this Diorama game: ",
+     "Measure it with playtest over a few hundred games. Change one thing at a time and measure "
+     "again with the same seed. Replay a surprising game from its seed before you draw a "
+     "conclusion. Report the figures before and after."},
+};
+
+void prompts_list(Request *request) {
+  JsonWriter *writer = request_result(request);
+  write_array(writer, "prompts");
+  for (const Prompt *prompt = prompts; prompt < prompts + COUNT_OF(prompts); prompt++) {
+    write_object(writer, NULL);
+    write_string(writer, "name", prompt->name);
+    write_string(writer, "description", prompt->description);
+    write_array(writer, "arguments");
+    write_object(writer, NULL);
+    write_string(writer, "name", prompt->argument);
+    write_string(writer, "description", prompt->argument_description);
+    write_boolean(writer, "required", true);
+    write_object_end(writer);
+    write_array_end(writer);
+    write_object_end(writer);
+  }
+  write_array_end(writer);
+  request_write_lifetime(request, true);
+  request_reply(request);
+}
+
+static const Prompt *find_prompt(const char *name, Error *error) {
+  Nearest nearest = {.wanted = name ? name : ""};
+  for (const Prompt *prompt = prompts; prompt < prompts + COUNT_OF(prompts); prompt++) {
+    if (strcmp(prompt->name, nearest.wanted) == 0) return prompt;
+    nearest_offer(&nearest, prompt->name);
+  }
+  error_fill(error, ERROR_NOT_FOUND, "There is no prompt \"%.100s\".", nearest.wanted);
+  nearest_explain(&nearest, error);
+  return NULL;
+}
+
+void prompts_get(Request *request) {
+  Error error;
+  const Prompt *prompt = find_prompt(argument_string(request->params, "name"), &error);
+  if (!prompt) {
+    request_fail_with(request, RPC_INVALID_PARAMS, &error);
+    return;
+  }
+  const char *value =
+      argument_string(argument_json(request->params, "arguments"), prompt->argument);
+  if (!value) {
+    request_fail(request, RPC_INVALID_PARAMS, "%s needs \"%s\".", prompt->name, prompt->argument);
+    return;
+  }
+  Buffer text = {0};
+  buffer_format(&text, "%s%s\n\n%s", prompt->before, value, prompt->after);
+  JsonWriter *writer = request_result(request);
+  write_string(writer, "description", prompt->description);
+  write_array(writer, "messages");
+  write_object(writer, NULL);
+  write_string(writer, "role", "user");
+  write_object(writer, "content");
+  write_string(writer, "type", "text");
+  write_chars(writer, "text", text.bytes, text.length);
+  write_object_end(writer);
+  write_object_end(writer);
+  write_array_end(writer);
+  buffer_free(&text);
+  request_reply(request);
+}

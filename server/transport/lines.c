@@ -1,0 +1,104 @@
+#include "transport/lines.h"
+
+#include "mcp/peer.h"
+
+enum {
+  SLICE_NANOSECONDS = 4 * 1000 * 1000, /* then other clients have their turn */
+  GRACE_MILLISECONDS = 1500,           /* for calls that are running when the input ends */
+};
+
+struct Lines {
+  Channel channel;
+  Stream *stream;
+  uv_timer_t grace;
+  void (*on_end)(Lines *lines, void *owner);
+  void *owner;
+  bool is_pumping, is_closed_to_input, is_winding_down, has_said_goodbye;
+};
+
+static void wake(Channel *channel) {
+  Lines *lines = CONTAINER_OF(channel, Lines, channel);
+  if (!lines->is_pumping) stream_poke(lines->stream);
+}
+
+static void feed(Lines *lines) {
+  Stream *stream = lines->stream;
+  uint64_t deadline = uv_hrtime() + SLICE_NANOSECONDS;
+  while (stream->input_length && channel_is_ready(&lines->channel)) {
+    const char *end = memchr(stream->input, '\n', stream->input_length);
+    size_t length = end ? (size_t)(end - stream->input) : stream->input_length;
+    channel_add(&lines->channel, stream->input, length);
+    stream->input += length + (end != NULL);
+    stream->input_length -= length + (end != NULL);
+    if (end) channel_end_message(&lines->channel);
+    if (uv_hrtime() > deadline) break;
+  }
+}
+
+static void on_grace_over(uv_timer_t *grace) { lines_wind_down(CONTAINER_OF(grace, Lines, grace)); }
+
+/* A script may pipe in its requests and then read the replies, so those are still owed. But the
+ * client may as well be dead, and nothing should go on for long on its behalf. */
+static void end_input(Lines *lines) {
+  lines->is_closed_to_input = true;
+  if (lines->channel.session->is_peer) {
+    lines_wind_down(lines);
+    return;
+  }
+  channel_end_message(&lines->channel);
+  uv_timer_start(&lines->grace, on_grace_over, GRACE_MILLISECONDS, 0);
+}
+
+static void pump(void *owner) {
+  Lines *lines = owner;
+  Channel *channel = &lines->channel;
+  Stream *stream = lines->stream;
+  lines->is_pumping = true;
+  if (!lines->is_closed_to_input) feed(lines);
+  if (!lines->is_closed_to_input && stream->has_ended && !channel->parsing) end_input(lines);
+  if (lines->is_winding_down) channel_wind_down(channel);
+  bool is_done = lines->is_closed_to_input && !channel_is_busy(channel);
+  if (is_done && !lines->has_said_goodbye) {
+    lines->has_said_goodbye = true;
+    channel_wind_down(channel);
+    if (channel->session->is_peer) peer_send_goodbye(channel);
+  }
+  stream_write(stream, &channel->out);
+  lines->is_pumping = false;
+  channel_set_sending(channel, stream->unsent);
+
+  if (stream->input_length && !lines->is_closed_to_input && channel_is_ready(channel))
+    stream_poke(stream);
+  if (lines->on_end && (stream->has_failed || (is_done && !stream->unsent))) {
+    void (*on_end)(Lines *, void *) = lines->on_end;
+    lines->on_end = NULL;
+    on_end(lines, lines->owner);
+  }
+}
+
+Lines *lines_create(Session *session, int in, int out, void (*on_end)(Lines *lines, void *owner),
+                    void *owner) {
+  Lines *lines = memory_zeroed(1, sizeof *lines);
+  lines->on_end = on_end;
+  lines->owner = owner;
+  lines->stream = stream_create(session->workspace->loop, in, out, pump, lines);
+  uv_timer_init(session->workspace->loop, &lines->grace);
+  channel_open(&lines->channel, session, wake);
+  channel_take_notifications(&lines->channel);
+  return lines;
+}
+
+Channel *lines_channel(Lines *lines) { return &lines->channel; }
+
+void lines_wind_down(Lines *lines) {
+  lines->is_closed_to_input = lines->is_winding_down = true;
+  stream_poke(lines->stream);
+}
+
+static void free_lines(uv_handle_t *grace) { free(CONTAINER_OF(grace, Lines, grace)); }
+
+void lines_destroy(Lines *lines) {
+  channel_close(&lines->channel);
+  stream_destroy(lines->stream);
+  uv_close((uv_handle_t *)&lines->grace, free_lines);
+}

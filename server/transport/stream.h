@@ -1,0 +1,54 @@
+/* Bytes to and from file descriptors, whether pipes, sockets, terminals or files.
+ *
+ * Whenever something may have changed, the owner's `pump` is called: it takes what it wants of the
+ * input and writes what it has. More is read only when all the input has been taken. */
+#pragma once
+
+#include <uv.h>
+
+#include "base/buffer.h"
+
+typedef union {
+  uv_handle_t handle;
+  uv_stream_t stream;
+  uv_pipe_t pipe;
+  uv_tty_t tty;
+} StreamHandle;
+
+typedef struct {
+  int fd;
+  int flags;    /* as they were, since other processes may share them */
+  bool is_file; /* or the like, which a loop can't watch and which never makes us wait */
+  StreamHandle as;
+} StreamEnd;
+
+typedef struct {
+  const char *input; /* the owner advances these two */
+  size_t input_length;
+  bool has_ended;  /* no more input will come */
+  bool has_failed; /* no more output can go */
+  size_t unsent;
+
+  /* Private. */
+  void (*pump)(void *owner);
+  void *owner;
+  StreamEnd in, own_out, *out;
+  uv_idle_t idle;
+  uv_write_t write;
+  Buffer writing;
+  int open_handles;
+  bool is_reading;
+  char block[64 << 10];
+} Stream;
+
+/* A socket is both `in` and `out`. The stream closes the descriptors, but for the standard ones. */
+Stream *stream_create(uv_loop_t *loop, int in, int out, void (*pump)(void *owner), void *owner);
+
+/* What is unsent is dropped. May be called from `pump`, which is never called again. */
+void stream_destroy(Stream *stream);
+
+/* Empties `bytes`, unless earlier ones are still unsent. */
+void stream_write(Stream *stream, Buffer *bytes);
+
+/* Has `pump` called on the loop's next turn. */
+void stream_poke(Stream *stream);
