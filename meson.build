@@ -43,4 +43,11 @@ subdir('server/cli')
 
 diorama = executable('diorama', 'server/main.c', dependencies: cli, install: true)
 
+custom_target(
+  output: 'layers.checked',
+  command: [files('scripts/check-layers'), '@OUTPUT@'],
+  depends: diorama,
+  build_by_default: true,
+)
+
 subdir('tests/unit')

@@ -22,6 +22,10 @@ import {fileURLToPath} from 'node:url';
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const program = path.resolve(process.env.DIORAMA ?? path.join(root, 'build/diorama'));
 
+/** The same program from other compilers and options, and under ThreadSanitizer, where CI has it. */
+export const otherBuilds = process.env.DIORAMA_BUILDS?.split(':') ?? [];
+export const threadCheckedBuild = process.env.DIORAMA_TSAN;
+
 const environment = {UBSAN_OPTIONS: 'halt_on_error=1:print_stacktrace=1', ...process.env};
 const sanitizerReport = /Sanitizer|runtime error:/;
 const folders = [];
