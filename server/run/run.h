@@ -1,0 +1,108 @@
+/* A run: a recording that is still being made, and the game at one frame of it.
+ *
+ * A frame ends with the edits that were made in it, so seeking to a frame includes them. Stepping
+ * or editing from an earlier frame than the last drops what came after. */
+#pragma once
+
+#include "run/bot.h"
+#include "run/events.h"
+#include "run/recording.h"
+
+enum { RUN_HANDLE_SIZE = 24 };
+
+/* Acts and edits that a run makes by itself as it gets to their frames. */
+typedef struct {
+  Log log;
+  int32_t last_frame;
+} Replay;
+
+typedef struct Playback Playback;
+
+typedef struct Run {
+  char handle[RUN_HANDLE_SIZE];
+  Recording recording;
+  Replay replay;
+  Playhead head; /* it has no game while the run is shrunk */
+  int32_t frame; /* where the playhead is, or is on its way to */
+
+  Events events; /* all from `events_from` to the last frame; older ones come back by replay */
+  int32_t events_from;
+  Recorder latest; /* the events of the latest start, step or edit */
+
+  /* For whoever serves it. */
+  void *owner;        /* the call that alone may move or change it just now */
+  Playback *playback; /* while it plays by the wall clock */
+  bool is_stopped;    /* its owner is the last to use it */
+  uint64_t used_at;
+  char *test;           /* the failed test that it shows, or NULL */
+  size_t entries_saved; /* the log has not changed before this entry since it was journalled */
+
+  /* Private. */
+  Bot bot;
+  uint64_t seed;
+  Moves moves;
+  Array(Outcome) outcomes;
+  uint64_t effort; /* that replaying from the last keyframe would take */
+  uint64_t work_counted;
+} Run;
+
+/* A run that is shrunk, with an empty log. It retains `content` and `start`. */
+Run *run_create(const Engine *engine, Content *content, json_t *start);
+void run_destroy(Run *run);
+
+/* Plays frame 0 of a run that was just created. */
+bool run_begin(Run *run, Error *error);
+
+/* A run of its own with the same past up to `frame`, and on its way there. `run` has a game. */
+Run *run_fork(Run *run, int32_t frame);
+
+static inline const char *run_scene(const Run *run) {
+  return json_string_value(json_object_get(run->recording.start, "scene"));
+}
+
+/* Seeking. Set off with `run_seek`, then call `run_catch_up` until `run_is_ready`. All the
+ * functions after these need a run that is ready. */
+
+static inline bool run_is_ready(const Run *run) {
+  return run->head.game && playhead_frame(&run->head) == run->frame;
+}
+
+/* The last frame that can be sought: the last that was played, or the last of its replay. */
+static inline int32_t run_reach(const Run *run) {
+  return MAX(run->recording.last_frame, run->replay.last_frame);
+}
+
+void run_seek(Run *run, int32_t frame);
+
+/* Goes a frame nearer. It fails only where a shrunk run can no longer begin. */
+bool run_catch_up(Run *run, Error *error);
+
+/* Stepping. */
+
+/* Gives the next frame an act, as clients write it, and returns its index among that frame's. */
+size_t run_add_act(Run *run, const json_t *act);
+
+/* Plays the next frame, with the acts that were added and those of its replay, or else its bot's.
+ * The outcomes, by index, last until the next step. */
+const Outcome *run_step(Run *run);
+
+/* Editing. Begin, change `game->world` in any way, and then either commit or abandon. */
+
+Game *run_edit_begin(Run *run);
+
+/* `operations` are what makes the same change again, from the same state. */
+void run_edit_commit(Run *run, const json_t *operations);
+
+/* Takes the game back to exactly what it was. World and Part pointers don't survive. */
+void run_edit_abandon(Run *run);
+
+/* Memory. */
+
+size_t run_history_size(const Run *run); /* of its keyframes and events */
+size_t run_game_size(const Run *run);    /* roughly */
+
+/* Drops half of its keyframes or half of its events, whichever are bigger. */
+void run_thin(Run *run);
+
+/* Drops all but its start and its log. */
+void run_shrink(Run *run);

@@ -1,0 +1,32 @@
+/* The runs of one project, and the memory that they share. */
+#pragma once
+
+#include "run/run.h"
+
+enum { MAX_RUNS = 256 };
+
+typedef struct {
+  Array(Run *) all; /* oldest first */
+  uint64_t last_number;
+  size_t memory; /* for keyframes and events, and half as much again for games */
+} Runs;
+
+/* Fails where there are MAX_RUNS. */
+bool runs_have_room(const Runs *runs, Error *error);
+
+/* Takes the run over, and gives it a handle that no run has had. */
+void runs_add(Runs *runs, Run *run);
+
+/* Hands the run back to the caller. */
+void runs_remove(Runs *runs, const Run *run);
+
+Run *runs_find(const Runs *runs, const char *handle, Error *error);
+
+/* Thins the longest histories, and shrinks the runs that were used longest ago, until all fit. A
+ * run that has an owner, plays, or is `in_use` keeps its game. */
+void runs_fit(Runs *runs, const Run *in_use);
+
+/* Shrinks those that were last used before `time`. Returns whether any run still has a game. */
+bool runs_shrink_idle(Runs *runs, uint64_t time);
+
+void runs_free(Runs *runs);

@@ -1,0 +1,47 @@
+/* A list of acts, and when each is due: at its `at`, or `after` the one before it. One with neither
+ * is due in the first frame, or together with an act just before it that waits. */
+#pragma once
+
+#include "run/run.h"
+
+typedef struct {
+  const json_t *json;
+  int32_t at;    /* frames from the start; -1 where it follows the act before it */
+  bool waits;    /* for that act to be done and the game to be idle */
+  int32_t frame; /* in which it was performed; 0 until then */
+  size_t index;  /* among that frame's acts */
+  Outcome outcome;
+} ScheduledAct;
+
+typedef struct {
+  Array(ScheduledAct) acts;
+  size_t performed;
+  int32_t start;      /* the frame before its first */
+  int32_t busy_until; /* the last frame of the acts that were performed */
+
+  /* Private. */
+  Array(ScheduledAct *) timed; /* by `at` */
+  size_t next_timed;
+  Array(ScheduledAct *) waiting, in_frame;
+  bool is_walking;
+} Schedule;
+
+/* Borrows `acts`, an array whose `at` and `after` have their declared types; it may be NULL. An
+ * error has the act's index as its `op`. Free the schedule either way. */
+bool schedule_read(Schedule *schedule, const json_t *acts, int32_t start, Error *error);
+
+/* Whether every act names only what is real in the game as it is now. */
+bool schedule_check(const Schedule *schedule, Game *game, Error *error);
+
+/* Around each `run_step`: gives the run the acts that are due, and notes how they came out. */
+void schedule_give(Schedule *schedule, Run *run);
+void schedule_note(Schedule *schedule, const Outcome *outcomes);
+
+/* Whether every act has been performed and has run its course. */
+bool schedule_is_done(const Schedule *schedule, Game *game);
+
+/* Whether it has waited for the game to be idle for more than `patience` frames, and nothing else
+ * is to come. */
+bool schedule_is_stalled(const Schedule *schedule, int32_t frame, int32_t patience);
+
+void schedule_free(Schedule *schedule);

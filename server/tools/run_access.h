@@ -1,0 +1,31 @@
+/* How a call gets at a run. Every tool goes through `call_open_run`, which is therefore the one
+ * place that decides what a caller may see of a game. */
+#pragma once
+
+#include "run/runs.h"
+#include "tools/call.h"
+
+typedef enum {
+  RUN_TO_READ, /* for this turn of the loop only, whoever owns it */
+  RUN_TO_OWN,  /* to step, seek, edit or replay it, until the call ends */
+} RunAccess;
+
+typedef struct {
+  Run *run;   /* it is ready */
+  Game *game; /* the run's game, as the caller may see it */
+} OpenRun;
+
+/* False either where the call failed, or where it has to wait: for another owner, or for a shrunk
+ * run to be replayed. Then the tool's handler is called again from its top. So a handler opens its
+ * run before it changes or writes anything, and on false just returns false.
+ *
+ * When a call that owns a run ends, what it changed is journalled and subscribers hear of it. */
+bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *open);
+
+/* Writes `run` and `frame`. */
+void call_write_run(Call *call, const Run *run);
+
+const Runs *workspace_runs(const Workspace *workspace);
+
+/* Writes project_info's `runs`. */
+void call_write_runs(Call *call);
