@@ -1,6 +1,7 @@
 #include "engine/table.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <xxhash.h>
 
 #include "base/arena.h"
@@ -41,6 +42,7 @@ struct Table {
   int name_column;
   char separator;
   bool has_decimal_comma, has_decimal_point; /* in a number that can be read only one way */
+  bool has_thousands_point;                  /* likewise */
 };
 
 static uint64_t exact_hash(const char *name) { return XXH3_64bits_withSeed(name, strlen(name), 1); }
@@ -197,6 +199,7 @@ static char settle_mark(const Table *table, const char *text) {
   bool comma = table->has_decimal_comma, point = table->has_decimal_point;
   if (strchr(text, '.')) {
     bool is_continental = table->separator == ';' || table->separator == '\t';
+    if (table->has_thousands_point) return point ? 0 : ',';
     return is_continental && comma && !point ? 0 : '.';
   }
   if (comma != point) return comma ? ',' : '.';
@@ -249,7 +252,9 @@ void table_add_cell(Table *table, int column, const char *text) {
   if (!strpbrk(text, ".,")) return;
   Readings readings = read_both_ways(text);
   table->has_decimal_point |= readings.fits_point && !readings.fits_comma;
-  table->has_decimal_comma |= readings.fits_comma && !readings.fits_point;
+  if (!readings.fits_comma || readings.fits_point) return;
+  table->has_decimal_comma = true;
+  table->has_thousands_point |= strchr(text, '.') != NULL;
 }
 
 static bool finish_row(Table *table, int row, Error *error) {
@@ -262,9 +267,26 @@ static bool finish_row(Table *table, int row, Error *error) {
     error_fill(error, ERROR_INVALID_ARGUMENT, "it is given twice. Keep one of the two.");
     return table_blame(table, row, cells[i].column, error);
   }
-  index_add(&table->row_index, exact_hash(table_row_name(table, row)), row);
-  index_add(&table->row_index, loose_hash(table_row_name(table, row)), row);
   return true;
+}
+
+/* Whether the last row is a spreadsheet's totals: it is called so, and its numbers are the sums. */
+static bool ends_with_totals(const Table *table) {
+  int last = table_row_count(table) - 1, sums = 0;
+  if (last < 2 || !(spelling_same(table_row_name(table, last), "Total") ||
+                    spelling_same(table_row_name(table, last), "Sum")))
+    return false;
+  double *rest = memory_zeroed(table->columns.count, sizeof *rest), number;
+  for (int row = 0; row < last; row++) {
+    const Cell *cells = table->cells.items + table->rows.items[row].first_cell;
+    for (uint32_t i = 0; i < table->rows.items[row].cell_count; i++)
+      if (table_number(table, row, cells[i].column, &number, NULL)) rest[cells[i].column] += number;
+  }
+  for (int column = 0; column < table_column_count(table) && sums >= 0; column++)
+    if (table_number(table, last, column, &number, NULL))
+      sums = fabs(number - rest[column]) <= 1e-9 * fabs(number) ? sums + 1 : -1;
+  free(rest);
+  return sums > 0;
 }
 
 bool table_finish(Table *table, Error *error) {
@@ -278,6 +300,11 @@ bool table_finish(Table *table, Error *error) {
   table->name_column = table_column(table, "Name", NULL);
   for (int row = 0; row < table_row_count(table); row++)
     if (!finish_row(table, row, error)) return false;
+  if (ends_with_totals(table)) table->rows.count--;
+  for (int row = 0; row < table_row_count(table); row++) {
+    index_add(&table->row_index, exact_hash(table_row_name(table, row)), row);
+    index_add(&table->row_index, loose_hash(table_row_name(table, row)), row);
+  }
   return true;
 }
 

@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "base/number.h"
+#include "base/spelling.h"
 #include "project/text_file.h"
 
 enum { FLAGS = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES };
@@ -195,4 +197,30 @@ json_t *json_list_take(JsonList *list, const char *key, JsonList *inner, Error *
 
 bool json_list_blame(const JsonList *list, Error *error) {
   return text_file_blame(list->name, list->text, list->at + 1, error);
+}
+
+json_t *json_file_member(const json_t *object, const char *key) {
+  const char *name;
+  json_t *value;
+  json_object_foreach ((json_t *)object, name, value)
+    if (spelling_same(name, key)) return json_is_null(value) ? NULL : value;
+  return NULL;
+}
+
+bool json_file_check_format(const char *name, const json_t *root, Error *error) {
+  if (!json_is_object(root))
+    return error_set(error, ERROR_INVALID_ARGUMENT,
+                     "%.300s, line 1, column 1: the file must hold one object, in { and }.", name);
+  const json_t *given = json_file_member(root, "format");
+  double format = given ? json_number_value(given) : FILE_FORMAT;
+  if (json_is_string(given) &&
+      !number_parse(json_string_value(given), json_string_length(given), &format))
+    format = 0;
+  if (format > FILE_FORMAT)
+    return error_set(
+        error, ERROR_REFUSED,
+        "%.300s has format %g, and this Diorama reads format %d. Open it with a newer Diorama.",
+        name, format, FILE_FORMAT);
+  return format == FILE_FORMAT || error_set(error, ERROR_INVALID_ARGUMENT,
+                                            "%.300s: \"format\" must be %d.", name, FILE_FORMAT);
 }

@@ -75,6 +75,9 @@ static bool split(Sheet *sheet, const char *text, uint32_t first_line, size_t mo
     const char *end = strchrnul(text, '\n');
     end += *end == '\n';
     has_conflict = splitting.row.line == splitting.line && text_is_merge_conflict(text, error);
+    /* A table that was copied out of Markdown brings its fences along. */
+    if (splitting.row.line == splitting.line && strncmp(text, "```", 3) == 0)
+      text = end - (end[-1] == '\n');
     ok = !has_conflict && split_line(&parser, text, end, &splitting);
     text = end;
   }

@@ -42,6 +42,7 @@ static void a_table_reads_the_same_however_it_was_saved(void **state) {
       "Cards, second set\nCard,ManaCost,Text\nImp,1.5,\"Hot, é\"\nOgre,3,\n",
       "Made:,2024-01-02,by me\n\nCard,ManaCost,Text\nImp,1.5,\"Hot, é\"\nOgre,3,\n",
       ",,,,\n,Card,ManaCost,Text,\n,Imp,1.5,\"Hot, é\",a note\n,Ogre,3,,\n",
+      "```csv\nName,ManaCost,Text\nImp,1.5,\"Hot, é\"\nOgre,3,\nTotal,4.5,\n```\n",
       "Text,ManaCost,Name\n\"Hot, é\",1.5,Imp\nText,ManaCost,Name\n,3,Ogre\n",
       "[{\"Name\": \"Imp\", \"Mana Cost\": 1.5, \"Text\": \"Hot, é\"}, {}, // two\n"
       " {\"mana cost\": \"3\", \"name\": \"Ogre\", \"Text\": null},]",
@@ -61,12 +62,16 @@ static void data_is_not_taken_for_the_header(void **state) {
   assert_cards("Name,Text\n", "");
 }
 
+static void a_card_may_be_called_total(void **state) {
+  assert_cards("Name,ManaCost\nA,1\nB,1\nTotal,3\n", "A=1: B=1: Total=3: ");
+}
+
 static void a_tables_other_numbers_settle_what_a_mark_means(void **state) {
   assert_cards("Name,ManaCost\nA,\"1,250\"\nB,0.5\n", "A=1250: B=0.5: ");
   assert_cards("Name,ManaCost\nA,\"1,250\"\nB,\"0,5\"\n", "A=1.25: B=0.5: ");
   assert_cards("Name;ManaCost\nA;1,250\n", "A=1.25: ");
   assert_cards("Name;ManaCost\nA;1.250\n", "A=1.25: ");
-  assert_cards("Name;ManaCost\nA;1.234,5\nB;−1 000\n", "A=1234.5: B=-1000: ");
+  assert_cards("Name;ManaCost\nA;1.234,5\nB;−1 000\nC;2.000\n", "A=1234.5: B=-1000: C=2000: ");
 }
 
 static void a_bad_cell_names_table_row_and_column(void **state) {
@@ -119,6 +124,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_table_reads_the_same_however_it_was_saved),
       cmocka_unit_test(quotes_hold_line_breaks_and_quotes),
+      cmocka_unit_test(a_card_may_be_called_total),
       cmocka_unit_test(data_is_not_taken_for_the_header),
       cmocka_unit_test(a_tables_other_numbers_settle_what_a_mark_means),
       cmocka_unit_test(a_bad_cell_names_table_row_and_column),
