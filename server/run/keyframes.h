@@ -4,9 +4,9 @@
 
 #include "engine/game.h"
 
-/* Forks share these, on one thread. */
+/* It never changes, so forks share it, on any thread. */
 typedef struct {
-  int references;
+  atomic_int references;
   int32_t frame;
   size_t entry; /* how many entries of the log it includes */
   Buffer image;

@@ -44,8 +44,14 @@ bool playhead_edit(Playhead *head, const Recording *recording);
 /* A whole frame: its acts, and then its edits. */
 void playhead_advance(Playhead *head, const Recording *recording);
 
+/* A whole frame 0. */
+void playhead_restart(Playhead *head, const Recording *recording);
+
 /* Goes to the end of the latest frame, at or before `frame`, that takes no stepping to get to. */
 void playhead_restore(Playhead *head, const Recording *recording, int32_t frame);
 
 /* The same, unless it is nearer to `frame` already. Returns whether it moved. */
 bool playhead_approach(Playhead *head, const Recording *recording, int32_t frame);
+
+/* Goes all the way to the end of `frame`. */
+void playhead_seek(Playhead *head, const Recording *recording, int32_t frame);

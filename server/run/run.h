@@ -50,11 +50,17 @@ typedef struct Run {
 Run *run_create(const Engine *engine, Content *content, json_t *start);
 void run_destroy(Run *run);
 
+/* Before it begins: has it make the acts and edits of another run again, in the same frames. */
+void run_set_replay(Run *run, const Run *played);
+
 /* Plays frame 0 of a run that was just created. */
 bool run_begin(Run *run, Error *error);
 
 /* A run of its own with the same past up to `frame`, and on its way there. `run` has a game. */
 Run *run_fork(Run *run, int32_t frame);
+
+/* The same with the whole recording, at the frame where `run` is. */
+Run *run_copy(Run *run);
 
 static inline const char *run_scene(const Run *run) {
   return json_string_value(json_object_get(run->recording.start, "scene"));

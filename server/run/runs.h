@@ -22,8 +22,11 @@ void runs_remove(Runs *runs, const Run *run);
 
 Run *runs_find(const Runs *runs, const char *handle, Error *error);
 
-/* Thins the longest histories, and shrinks the runs that were used longest ago, until all fit. A
- * run that has an owner, plays, or is `in_use` keeps its game. */
+/* Thins the biggest histories until all fit. */
+void runs_thin(Runs *runs);
+
+/* The same, after shrinking the runs that were used longest ago until the games fit. A run that has
+ * an owner, plays, or is `in_use` keeps its game. */
 void runs_fit(Runs *runs, const Run *in_use);
 
 /* Shrinks those that were last used before `time`. Returns whether any run still has a game. */

@@ -7,7 +7,7 @@
 
 typedef enum {
   RUN_TO_READ, /* for this turn of the loop only, whoever owns it */
-  RUN_TO_OWN,  /* to step, seek, edit or replay it, until the call ends */
+  RUN_TO_OWN,  /* to step, seek or edit it, until the call ends */
 } RunAccess;
 
 typedef struct {
@@ -21,6 +21,10 @@ typedef struct {
  *
  * When a call that owns a run ends, what it changed is journalled and subscribers hear of it. */
 bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *open);
+
+/* A fork that is the call's own until it ends, to replay on any thread. It has the whole recording,
+ * and no events. */
+Run *call_copy_run(Call *call, Run *run);
 
 /* Writes `run` and `frame`. */
 void call_write_run(Call *call, const Run *run);

@@ -1,0 +1,93 @@
+#include "run/events.h"
+
+enum { LISTENERS_SHOWN = 20 };
+
+const char *event_type_name(EventType type) {
+  static const char *const names[] = {
+      [EVENT_MESSAGE] = "message", [EVENT_ACTION] = "action",   [EVENT_SOUND] = "sound",
+      [EVENT_SPAWN] = "spawn",     [EVENT_DESTROY] = "destroy", [EVENT_SCENE] = "scene",
+      [EVENT_REFUSED] = "refused", [EVENT_WARNING] = "warning", [EVENT_HEARD] = "heard",
+  };
+  return names[type];
+}
+
+static Text name_of(const World *world, Entity entity) {
+  return world && entity_exists(world, entity) ? entity_node(world, entity)->name : 0;
+}
+
+static void record(Observer *observer, Game *game, const Event *event) {
+  const World *world = game->world;
+  Events *events = &CONTAINER_OF(observer, Recorder, observer)->events;
+  /* Several components of one entity may hear a message. */
+  if (event->type == EVENT_HEARD && events->count && array_last(events).type == EVENT_HEARD &&
+      array_last(events).id == event->entity.id)
+    return;
+  KeptEvent kept = {.frame = game->state.frame,
+                    .type = event->type,
+                    .name = event->name,
+                    .scene = world ? world->scene.name : 0,
+                    .id = event->entity.id,
+                    .entity_name = name_of(world, event->entity),
+                    .sentence = event->sentence ? text_of(game->texts, event->sentence) : 0,
+                    .data = event->data};
+  if (event->data.kind == VALUE_ENTITY) kept.data_name = name_of(world, event->data.entity);
+  array_push(events, kept);
+}
+
+Recorder recorder_make(void) { return (Recorder){.observer.event = record}; }
+
+size_t events_find(const Events *events, int32_t frame) {
+  size_t low = 0, high = events->count;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (events->items[middle].frame < frame)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+static void write_entity(JsonWriter *writer, const char *key, uint32_t id, const char *name) {
+  write_object(writer, key);
+  write_number(writer, "id", id);
+  write_string(writer, "name", name);
+  write_object_end(writer);
+}
+
+static void write_listeners(JsonWriter *writer, const World *world, const Events *events,
+                            size_t message) {
+  uint32_t shown[LISTENERS_SHOWN];
+  size_t count = 0;
+  write_array(writer, "heardBy");
+  for (size_t i = message + 1; i < events->count; i++) {
+    const KeptEvent *row = &events->items[i];
+    if (row->type == EVENT_MESSAGE || row->frame != events->items[message].frame) break;
+    if (row->type != EVENT_HEARD || !row->id) continue;
+    bool is_new = true;
+    for (size_t j = 0; j < MIN(count, LISTENERS_SHOWN); j++) is_new &= shown[j] != row->id;
+    if (!is_new || count++ >= LISTENERS_SHOWN) continue;
+    shown[count - 1] = row->id;
+    write_entity(writer, NULL, row->id, world_chars(world, row->entity_name));
+  }
+  write_array_end(writer);
+  if (count > LISTENERS_SHOWN) write_number(writer, "heardCount", (double)count);
+}
+
+void events_write(JsonWriter *writer, const World *world, const Events *events, size_t index) {
+  const KeptEvent *event = &events->items[index];
+  write_object(writer, NULL);
+  write_number(writer, "frame", event->frame);
+  write_string(writer, "type", event_type_name(event->type));
+  write_string(writer, "name", world_chars(world, event->name));
+  if (event->id) write_entity(writer, "entity", event->id, world_chars(world, event->entity_name));
+  if (event->data.kind == VALUE_ENTITY && event->data.entity.id)
+    write_entity(writer, "data", event->data.entity.id, world_chars(world, event->data_name));
+  else if (event->data.kind != VALUE_NONE)
+    value_write(writer, "data", world, event->data);
+  if (event->sentence)
+    write_string(writer, event->type == EVENT_REFUSED ? "reason" : "message",
+                 world_chars(world, event->sentence));
+  if (event->type == EVENT_MESSAGE) write_listeners(writer, world, events, index);
+  write_object_end(writer);
+}

@@ -1,0 +1,99 @@
+#include "run/keyframes.h"
+
+enum {
+  /* At least half as many remain after thinning, so a seek replays about a thousandth of a run. */
+  MAX_KEYFRAMES = 2048,
+  MAX_THINNINGS = 24,
+  LEAST_SPACING = 1024,
+  /* Saving an image costs about as much as one unit of work for every 16 bytes. A small image gets
+   * a unit a byte, scaled down by its share of this size: it buys quick seeks with little memory.
+   * A large one is spaced so that saving it is a few hundredths of the stepping. */
+  MIDDLING_IMAGE = 1 << 20,
+};
+
+uint64_t keyframes_spacing(const Keyframes *keyframes) {
+  uint64_t size = keyframes->image_size;
+  uint64_t spacing = size * MIN(size, UINT64_C(2) * MIDDLING_IMAGE) / MIDDLING_IMAGE;
+  return MAX(MAX(spacing, size / 16), LEAST_SPACING) << keyframes->thinnings;
+}
+
+static void release(Keyframes *keyframes, Keyframe *keyframe) {
+  keyframes->bytes -= keyframe->image.length;
+  if (--keyframe->references) return;
+  buffer_free(&keyframe->image);
+  free(keyframe);
+}
+
+static size_t count_up_to(const Keyframes *keyframes, int32_t frame) {
+  size_t low = 0, high = keyframes->kept.count;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (keyframes->kept.items[middle]->frame <= frame)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+void keyframes_add(Keyframes *keyframes, Game *game, size_t entry) {
+  if (keyframes->kept.count >= MAX_KEYFRAMES) keyframes_thin(keyframes);
+  Keyframe *keyframe = memory_zeroed(1, sizeof *keyframe);
+  *keyframe = (Keyframe){.references = 1, .frame = game->state.frame, .entry = entry};
+  Buffer *image = &keyframe->image;
+  buffer_reserve(image, keyframes->image_size);
+  game_save(game, image);
+  image->capacity = image->length + 1;
+  image->bytes = memory_resize(image->bytes, image->capacity, 1);
+  keyframes->image_size = image->length;
+  keyframes->bytes += image->length;
+
+  size_t place = count_up_to(keyframes, keyframe->frame);
+  if (place && keyframes->kept.items[place - 1]->frame == keyframe->frame) {
+    release(keyframes, keyframes->kept.items[--place]);
+  } else {
+    array_push(&keyframes->kept, keyframe);
+    for (size_t i = keyframes->kept.count - 1; i > place; i--)
+      keyframes->kept.items[i] = keyframes->kept.items[i - 1];
+  }
+  keyframes->kept.items[place] = keyframe;
+}
+
+const Keyframe *keyframes_find(const Keyframes *keyframes, int32_t frame) {
+  size_t count = count_up_to(keyframes, frame);
+  return count ? keyframes->kept.items[count - 1] : NULL;
+}
+
+void keyframes_share(Keyframes *keyframes, const Keyframes *other, int32_t frame) {
+  keyframes->image_size = other->image_size;
+  keyframes->thinnings = other->thinnings;
+  for (size_t i = 0, count = count_up_to(other, frame); i < count; i++) {
+    Keyframe *keyframe = other->kept.items[i];
+    keyframe->references++;
+    keyframes->bytes += keyframe->image.length;
+    array_push(&keyframes->kept, keyframe);
+  }
+}
+
+void keyframes_drop_after(Keyframes *keyframes, int32_t frame) {
+  while (keyframes->kept.count && array_last(&keyframes->kept)->frame > frame)
+    release(keyframes, array_pop(&keyframes->kept));
+  if (!keyframes->kept.count) keyframes->thinnings = 0;
+}
+
+void keyframes_thin(Keyframes *keyframes) {
+  size_t count = 0;
+  for (size_t i = 0; i < keyframes->kept.count; i++) {
+    if (i % 2)
+      keyframes->kept.items[count++] = keyframes->kept.items[i];
+    else
+      release(keyframes, keyframes->kept.items[i]);
+  }
+  keyframes->kept.count = count;
+  keyframes->thinnings = MIN(keyframes->thinnings + 1, MAX_THINNINGS);
+}
+
+void keyframes_free(Keyframes *keyframes) {
+  keyframes_drop_after(keyframes, -1);
+  array_free(&keyframes->kept);
+}

@@ -1,0 +1,270 @@
+#include "run/run.h"
+
+#include "run/lasting_name.h"
+
+/* What `Game.work` does not count, in its units. */
+enum { EFFORT_OF_FRAME = 8, EFFORT_OF_ENTRY = 256, BYTES_SAVED_PER_EFFORT = 16 };
+
+Run *run_create(const Engine *engine, Content *content, json_t *start) {
+  Run *run = memory_zeroed(1, sizeof *run);
+  run->recording = (Recording){engine, content_retain(content), .start = json_incref(start)};
+  run->latest = recorder_make();
+  run->bot = bot_from_name(json_string_value(json_object_get(start, "bot")));
+  run->seed = recording_options(start).seed;
+  return run;
+}
+
+void run_destroy(Run *run) {
+  run_shrink(run);
+  log_free(&run->recording.log);
+  log_free(&run->replay.log);
+  json_decref(run->recording.start);
+  content_release(run->recording.content);
+  free(run->test);
+  free(run);
+}
+
+/* Keyframes */
+
+static void forget_effort(Run *run) {
+  run->effort = 0;
+  run->work_counted = run->head.game->work;
+}
+
+static void take_keyframe(Run *run) {
+  keyframes_add(&run->recording.keyframes, run->head.game, run->head.entry);
+  forget_effort(run);
+}
+
+static void count_effort(Run *run, size_t entries) {
+  uint64_t work = run->head.game->work;
+  run->effort += work - run->work_counted + EFFORT_OF_FRAME + entries * EFFORT_OF_ENTRY;
+  run->work_counted = work;
+  if (run->effort >= keyframes_spacing(&run->recording.keyframes)) take_keyframe(run);
+}
+
+/* Recording */
+
+static void drop_future(Run *run) {
+  Recording *recording = &run->recording;
+  int32_t frame = playhead_frame(&run->head);
+  if (frame >= recording->last_frame) return;
+  recording->last_frame = frame;
+  log_truncate(&recording->log, run->head.entry);
+  keyframes_drop_after(&recording->keyframes, frame);
+  run->entries_saved = MIN(run->entries_saved, run->head.entry);
+  run->events.count = events_find(&run->events, frame + 1);
+  run->events_from = MIN(run->events_from, frame + 1);
+}
+
+static void start_watching(Run *run) {
+  run->latest.events.count = 0;
+  run->head.game->observer = &run->latest.observer;
+}
+
+static void keep_events(Run *run) {
+  run->head.game->observer = NULL;
+  if (playhead_frame(&run->head) < run->events_from) return;
+  array_each (event, &run->latest.events) array_push(&run->events, *event);
+}
+
+static void copy_from_replay(Run *run, int32_t frame, LogKind kind) {
+  const Log *replay = &run->replay.log;
+  if (!replay->entries.count) return;
+  size_t first = log_find(replay, frame, kind);
+  log_add_range(&run->recording.log, replay, first, log_skip(replay, first, frame, kind));
+}
+
+static void make_replayed_edits(Run *run) {
+  copy_from_replay(run, playhead_frame(&run->head), LOG_EDIT);
+  while (playhead_edit(&run->head, &run->recording)) continue;
+}
+
+static bool make_game(Run *run, Observer *observer, Error *error) {
+  Recording *recording = &run->recording;
+  run->head.game = game_create(recording->engine, recording->content);
+  run->head.game->observer = observer;
+  if (!playhead_begin(&run->head, recording, error)) {
+    game_destroy(run->head.game);
+    run->head.game = NULL;
+    return false;
+  }
+  const Asset *scene = content_find(recording->content, ASSET_SCENE, run_scene(run), NULL);
+  recording->keyframes.image_size = scene->bytes.length;
+  forget_effort(run);
+  return true;
+}
+
+bool run_begin(Run *run, Error *error) {
+  if (!make_game(run, &run->latest.observer, error)) return false;
+  make_replayed_edits(run);
+  keep_events(run);
+  return true;
+}
+
+void run_set_replay(Run *run, const Run *played) {
+  const Log *log = &played->recording.log, *rest = &played->replay.log;
+  log_add_range(&run->replay.log, log, 0, log->entries.count);
+  log_add_range(&run->replay.log, rest, log_find(rest, played->recording.last_frame + 1, LOG_ACT),
+                rest->entries.count);
+  run->replay.last_frame = run_reach(played);
+}
+
+/* The copy's playhead may be past `last_frame`, and must then be moved back. */
+static Run *copy_up_to(Run *run, int32_t last_frame) {
+  const Recording *from = &run->recording;
+  Run *copy = run_create(from->engine, from->content, from->start);
+  Recording *recording = &copy->recording;
+  recording->last_frame = MIN(last_frame, from->last_frame);
+  log_add_range(&recording->log, &from->log, 0, log_find(&from->log, last_frame + 1, LOG_ACT));
+  keyframes_share(&recording->keyframes, &from->keyframes, last_frame);
+  log_add_range(&copy->replay.log, &run->replay.log, 0, run->replay.log.entries.count);
+  copy->replay.last_frame = run->replay.last_frame;
+  copy->events_from = recording->last_frame + 1;
+  copy->head = (Playhead){game_fork(run->head.game), run->head.entry};
+  copy->frame = run->frame;
+  forget_effort(copy);
+  copy->effort = run->effort;
+  return copy;
+}
+
+Run *run_copy(Run *run) { return copy_up_to(run, MAX_FRAME); }
+
+Run *run_fork(Run *run, int32_t frame) {
+  Run *fork = copy_up_to(run, frame);
+  run_seek(fork, frame);
+  return fork;
+}
+
+/* Seeking */
+
+void run_seek(Run *run, int32_t frame) {
+  run->frame = frame;
+  if (run->head.game && playhead_approach(&run->head, &run->recording, frame)) forget_effort(run);
+}
+
+bool run_catch_up(Run *run, Error *error) {
+  if (!run->head.game) {
+    if (!make_game(run, NULL, error)) return false;
+    while (playhead_edit(&run->head, &run->recording)) continue;
+    run->events_from = run->recording.last_frame + 1;
+  } else if (playhead_frame(&run->head) < run->recording.last_frame) {
+    size_t entry = run->head.entry;
+    playhead_advance(&run->head, &run->recording);
+    count_effort(run, run->head.entry - entry);
+  } else {
+    int32_t sought = run->frame;
+    run_step(run);
+    run->frame = sought;
+  }
+  return true;
+}
+
+/* Stepping */
+
+size_t run_add_act(Run *run, const json_t *act) {
+  drop_future(run);
+  Log *log = &run->recording.log;
+  json_t *logged = json_deep_copy(act);
+  json_object_del(logged, "at");
+  json_object_del(logged, "after");
+  lasting_names_make(run->head.game->world, logged);
+  log_add(log, playhead_frame(&run->head) + 1, LOG_ACT, logged);
+  json_decref(logged);
+  return log->entries.count - 1 - run->head.entry;
+}
+
+static void add_bot_act(Run *run) {
+  const Act *act = bot_choose(run->bot, run->seed, run->head.game, &run->moves);
+  if (!act) return;
+  Buffer text = {0};
+  JsonWriter writer = {.out = &text};
+  write_object(&writer, NULL);
+  act_write_keys(&writer, run->head.game, act);
+  write_object_end(&writer);
+  json_t *json = json_loadb(text.bytes, text.length, 0, NULL);
+  run_add_act(run, json);
+  json_decref(json);
+  buffer_free(&text);
+}
+
+/* The frame is played from the log, so that it is the very frame that a replay gives. */
+const Outcome *run_step(Run *run) {
+  drop_future(run);
+  const Log *log = &run->recording.log;
+  size_t entry = run->head.entry;
+  run->frame = run->recording.last_frame = playhead_frame(&run->head) + 1;
+  copy_from_replay(run, run->frame, LOG_ACT);
+  if (log->entries.count == entry && run->frame > run->replay.last_frame) add_bot_act(run);
+
+  start_watching(run);
+  playhead_step(&run->head, &run->recording,
+                array_reserve(&run->outcomes, log->entries.count - entry));
+  make_replayed_edits(run);
+  keep_events(run);
+  count_effort(run, run->head.entry - entry);
+  return run->outcomes.items;
+}
+
+/* Editing. An edit is taken back by seeking, so one that succeeds costs no snapshot of its own. */
+
+Game *run_edit_begin(Run *run) {
+  if (run->effort * BYTES_SAVED_PER_EFFORT > run->recording.keyframes.image_size)
+    take_keyframe(run);
+  start_watching(run);
+  return run->head.game;
+}
+
+void run_edit_commit(Run *run, const json_t *operations) {
+  game_settle(run->head.game);
+  drop_future(run);
+  log_add(&run->recording.log, run->frame, LOG_EDIT, operations);
+  run->head.entry++;
+  keep_events(run);
+  count_effort(run, 1);
+}
+
+void run_edit_abandon(Run *run) {
+  run->head.game->observer = NULL;
+  run->latest.events.count = 0;
+  playhead_restore(&run->head, &run->recording, run->frame);
+  forget_effort(run);
+  while (!run_is_ready(run)) run_catch_up(run, NULL);
+}
+
+/* Memory */
+
+static size_t events_size(const Run *run) { return run->events.count * sizeof(KeptEvent); }
+
+size_t run_history_size(const Run *run) {
+  return run->recording.keyframes.bytes + events_size(run);
+}
+
+size_t run_game_size(const Run *run) {
+  const Game *game = run->head.game;
+  return game ? run->recording.keyframes.image_size + texts_size(game->texts) : 0;
+}
+
+void run_thin(Run *run) {
+  Events *events = &run->events;
+  if (run->recording.keyframes.bytes >= events_size(run)) {
+    keyframes_thin(&run->recording.keyframes);
+    return;
+  }
+  run->events_from = events->items[(events->count - 1) / 2].frame + 1;
+  size_t dropped = events_find(events, run->events_from);
+  events->count -= dropped;
+  memmove(events->items, events->items + dropped, events_size(run));
+  events->capacity = events->count + 1;
+  events->items = memory_resize(events->items, events->capacity, sizeof(KeptEvent));
+}
+
+void run_shrink(Run *run) {
+  keyframes_free(&run->recording.keyframes);
+  array_free(&run->events);
+  array_free(&run->latest.events);
+  array_free(&run->moves.acts);
+  array_free(&run->outcomes);
+  if (run->head.game) game_destroy(run->head.game);
+  run->head = (Playhead){0};
+}

@@ -1,0 +1,83 @@
+#include "run/runs.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+bool runs_have_room(const Runs *runs, Error *error) {
+  return runs->all.count < MAX_RUNS ||
+         error_set(error, ERROR_LIMIT,
+                   "There are %d runs, which is the limit. End one with game_stop; the oldest is "
+                   "%s.",
+                   MAX_RUNS, runs->all.items[0]->handle);
+}
+
+void runs_add(Runs *runs, Run *run) {
+  snprintf(run->handle, sizeof run->handle, "r%" PRIu64, ++runs->last_number);
+  array_push(&runs->all, run);
+}
+
+void runs_remove(Runs *runs, const Run *run) {
+  for (size_t i = runs->all.count; i--;)
+    if (runs->all.items[i] == run) array_remove(&runs->all, i);
+}
+
+Run *runs_find(const Runs *runs, const char *handle, Error *error) {
+  array_each (run, &runs->all)
+    if (strcmp((*run)->handle, handle) == 0) return *run;
+  error_fill(error, ERROR_NOT_FOUND, "There is no run \"%.100s\". game_start makes one%s.", handle,
+             runs->all.count ? ", and project_info lists those that exist" : "");
+  for (size_t i = runs->all.count; i--;) error_add_choice(error, runs->all.items[i]->handle);
+  return NULL;
+}
+
+static bool can_shrink(const Run *run) { return run->head.game && !run->owner && !run->playback; }
+
+static bool shrink_one(Runs *runs, const Run *in_use) {
+  size_t total = 0;
+  Run *oldest = NULL;
+  array_each (entry, &runs->all) {
+    Run *run = *entry;
+    total += run_game_size(run);
+    if (run != in_use && can_shrink(run) && run_is_ready(run) &&
+        (!oldest || run->used_at < oldest->used_at))
+      oldest = run;
+  }
+  if (total <= runs->memory / 2 || !oldest) return false;
+  run_shrink(oldest);
+  return true;
+}
+
+static bool thin_one(Runs *runs) {
+  size_t total = 0;
+  Run *biggest = NULL;
+  array_each (run, &runs->all) {
+    total += run_history_size(*run);
+    if (!biggest || run_history_size(*run) > run_history_size(biggest)) biggest = *run;
+  }
+  if (total <= runs->memory) return false;
+  run_thin(biggest);
+  return true;
+}
+
+void runs_thin(Runs *runs) {
+  while (thin_one(runs)) continue;
+}
+
+void runs_fit(Runs *runs, const Run *in_use) {
+  while (shrink_one(runs, in_use)) continue;
+  runs_thin(runs);
+}
+
+bool runs_shrink_idle(Runs *runs, uint64_t time) {
+  bool has_games = false;
+  array_each (run, &runs->all) {
+    if (can_shrink(*run) && (*run)->used_at < time) run_shrink(*run);
+    has_games |= (*run)->head.game != NULL;
+  }
+  return has_games;
+}
+
+void runs_free(Runs *runs) {
+  array_each (run, &runs->all) run_destroy(*run);
+  array_free(&runs->all);
+}

@@ -1,0 +1,103 @@
+/* game_events */
+#include "tools/handlers.h"
+#include "tools/run_host.h"
+
+typedef struct {
+  Page page;
+  int32_t from, to;
+  int type;         /* -1 for any */
+  const char *name; /* NULL for any */
+
+  /* An entity that exists is known by its scene and id; one that has gone, as it was named. */
+  const char *entity;
+  Text scene;
+  uint32_t id;
+
+  Run *copy; /* to replay, where the events were thinned */
+} Query;
+
+static bool entity_fits(const Query *query, const World *world, const KeptEvent *event) {
+  if (!event->id) return false;
+  if (query->scene) return event->id == query->id && event->scene == query->scene;
+  const char *slash = strrchr(query->entity, '/');
+  return event->id == query->id ||
+         strcmp(world_chars(world, event->entity_name), slash ? slash + 1 : query->entity) == 0;
+}
+
+static void list_events(Query *query, World *world, const Events *events) {
+  Text name = text_of(world->texts, query->name);
+  for (size_t i = events_find(events, query->from); i < events->count; i++) {
+    const KeptEvent *event = &events->items[i];
+    if (event->frame > query->to) break;
+    if (event->type == EVENT_HEARD || (query->type >= 0 && (int)event->type != query->type) ||
+        (name && !text_same(world->texts, name, event->name)) ||
+        (query->entity && !entity_fits(query, world, event)))
+      continue;
+    if (page_next(&query->page)) events_write(&query->page.call->reply, world, events, i);
+  }
+}
+
+static void replay_events(Call *call, void *state) {
+  Query *query = state;
+  Playhead *head = &query->copy->head;
+  const Recording *recording = &query->copy->recording;
+  Recorder *recorder = &query->copy->latest;
+  if (query->from) playhead_seek(head, recording, query->from - 1);
+  head->game->observer = &recorder->observer;
+  for (int32_t frame = query->from; frame <= query->to && !call_is_cancelled(call); frame++) {
+    recorder->events.count = 0;
+    if (frame)
+      playhead_advance(head, recording);
+    else
+      playhead_restart(head, recording);
+    if (recorder->events.count) list_events(query, head->game->world, &recorder->events);
+    call_progress(call, frame - query->from, query->to - query->from);
+  }
+}
+
+static bool end_page(Call *call, void *state) {
+  return !call_is_cancelled(call) && page_end(&((Query *)state)->page);
+}
+
+static bool find_entity(Call *call, OpenRun open, Query *query) {
+  World *world = open.game->world;
+  Entity entity = lookup_entity(world, query->entity, &call->error);
+  if (entity.slot) {
+    query->scene = world->scene.name;
+    query->id = entity.id;
+    return true;
+  }
+  if (call->error.code != ERROR_NOT_FOUND) return false;
+  query->id = (uint32_t)strtoul(query->entity + (query->entity[0] == '#'), NULL, 10);
+  array_each (event, &open.run->events)
+    if (entity_fits(query, world, event)) return true;
+  return open.run->events_from > 0; /* it may be in the events that were thinned */
+}
+
+bool tool_game_events(Call *call) {
+  OpenRun open;
+  if (!call_open_run(call, call_string(call, "run"), RUN_TO_READ, &open)) return false;
+  Run *run = open.run;
+  int64_t from = call_integer(call, "from", 0), to = call_integer(call, "to", run->frame);
+  if (from > to && call_json(call, "to"))
+    return call_fail(call, ERROR_INVALID_ARGUMENT, "`from` is after `to`.");
+  Query *query = arena_new(&call->arena, Query, 1);
+  *query = (Query){.from = (int32_t)MIN(from, MAX_FRAME),
+                   .to = (int32_t)MIN(to, run->recording.last_frame),
+                   .type = -1,
+                   .name = call_string(call, "name"),
+                   .entity = call_string(call, "entity")};
+  const char *type = call_string(call, "type");
+  for (int i = 0; type && i < EVENT_HEARD; i++)
+    if (strcmp(type, event_type_name((EventType)i)) == 0) query->type = i;
+  if (query->entity && !find_entity(call, open, query)) return false;
+
+  call_write_run(call, run);
+  if (!page_begin(&query->page, call, "events")) return false;
+  if (query->from < run->events_from && query->from <= query->to) {
+    query->copy = call_copy_run(call, run);
+    return call_in_background(call, replay_events, end_page, query);
+  }
+  list_events(query, open.game->world, &run->events);
+  return page_end(&query->page);
+}

@@ -1,0 +1,80 @@
+/* game_start, game_rewind and game_stop */
+#include "tools/handlers.h"
+#include "tools/playback.h"
+
+static const char *const start_keys[] = {"scene",     "seed",      "fps", "flags",
+                                         "variables", "warpState", "bot"};
+
+/* The arguments, over those of the run that is replayed. Its bot's acts are in its log. */
+static json_t *make_start(Call *call, const Run *replayed) {
+  json_t *start = replayed ? json_deep_copy(replayed->recording.start) : json_object();
+  json_object_del(start, "bot");
+  for (size_t i = 0; i < COUNT_OF(start_keys); i++) {
+    json_t *value = call_json(call, start_keys[i]);
+    if (value) json_object_set_new(start, start_keys[i], arguments_unquote(value));
+  }
+  return call_keep(call, start);
+}
+
+bool tool_game_start(Call *call) {
+  RunHost *host = call->workspace->runs;
+  const char *handle = call_string(call, "replay");
+  const Run *replayed = handle ? runs_find(&host->runs, handle, &call->error) : NULL;
+  if ((handle && !replayed) || !runs_have_room(&host->runs, &call->error)) return false;
+  Run *run = call_create_run(call, make_start(call, replayed));
+  if (!run) return false;
+  if (replayed) run_set_replay(run, replayed);
+  if (!run_begin(run, &call->error)) {
+    run_destroy(run);
+    return false;
+  }
+  run_host_add(host, run);
+  call_own_run(call, run);
+  call_write_run(call, run);
+  write_string(&call->reply, "scene", run_scene(run));
+  write_number(&call->reply, "seed", (double)(int64_t)recording_options(run->recording.start).seed);
+  if (replayed) write_number(&call->reply, "lastFrame", run_reach(run));
+  call_write_events(call, run->head.game->world, &run->latest.events, 0);
+  return true;
+}
+
+/* Even a cancelled seek has taken effect: whoever uses the run next finishes it. */
+static bool finish_seek(Call *call, void *state) {
+  Run *run = state;
+  if (!run_host_catch_up(call->workspace->runs, run, &call->error)) return false;
+  if (!run_is_ready(run) && !call_is_cancelled(call) && !run->is_stopped)
+    return call_continue(call, finish_seek, run);
+  call_write_run(call, run);
+  write_number(&call->reply, "lastFrame", run_reach(run));
+  return true;
+}
+
+bool tool_game_rewind(Call *call) {
+  RunHost *host = call->workspace->runs;
+  bool forks = call_flag(call, "fork");
+  OpenRun open;
+  int32_t frame;
+  if (!call_open_run(call, call_string(call, "run"), forks ? RUN_TO_READ : RUN_TO_OWN, &open) ||
+      !call_read_frame(call, "frame", open.run, 0, &frame))
+    return false;
+  Run *run = open.run;
+  if (forks) {
+    if (!runs_have_room(&host->runs, &call->error)) return false;
+    run = run_fork(run, frame);
+    run_host_add(host, run);
+    call_own_run(call, run);
+  } else {
+    playback_end(host, run);
+    run_seek(run, frame);
+  }
+  return finish_seek(call, run);
+}
+
+bool tool_game_stop(Call *call) {
+  RunHost *host = call->workspace->runs;
+  Run *run = runs_find(&host->runs, call_string(call, "run"), &call->error);
+  if (!run) return false;
+  call_write_run(call, run);
+  run_host_stop(host, run);
+  return true;
+}

@@ -1,0 +1,172 @@
+#include "tools/run_host.h"
+
+#include "base/number.h"
+#include "tools/playback.h"
+
+enum { SLICE_MILLISECONDS = 5 };
+
+static double setting(const char *variable, double otherwise) {
+  const char *text = getenv(variable);
+  double number;
+  return text && number_parse(text, strlen(text), &number) && number >= 0 ? MIN(number, 1e9)
+                                                                          : otherwise;
+}
+
+RunHost *run_host_create(Workspace *workspace) {
+  RunHost *host = memory_zeroed(1, sizeof *host);
+  host->workspace = workspace;
+  host->runs.memory = (size_t)(setting("DIORAMA_RUN_MEMORY_MIB", 2048) * (1 << 20));
+  host->step_budget = (uint64_t)(setting("DIORAMA_STEP_SECONDS", 30) * 1000 * MILLISECOND);
+  host->idle_time = (uint64_t)(setting("DIORAMA_IDLE_SECONDS", 600) * 1000);
+  uv_timer_init(workspace->loop, &host->clock);
+  uv_unref((uv_handle_t *)&host->clock);
+  return host;
+}
+
+static void free_host(uv_handle_t *clock) { free(CONTAINER_OF(clock, RunHost, clock)); }
+
+void run_host_destroy(RunHost *host) {
+  array_each (run, &host->runs.all) playback_end(host, *run);
+  runs_free(&host->runs);
+  array_free(&host->waiting);
+  uv_close((uv_handle_t *)&host->clock, free_host);
+}
+
+static void on_tick(uv_timer_t *clock) {
+  RunHost *host = CONTAINER_OF(clock, RunHost, clock);
+  playback_tick(host);
+  uint64_t now = uv_now(clock->loop);
+  if (runs_shrink_idle(&host->runs, now - MIN(now, host->idle_time)))
+    run_host_set_alarm(host, host->idle_time / 2 + 1);
+}
+
+void run_host_set_alarm(RunHost *host, uint64_t milliseconds) {
+  uint64_t alarm = uv_now(host->clock.loop) + milliseconds;
+  if (uv_is_active((uv_handle_t *)&host->clock) && host->alarm <= alarm) return;
+  host->alarm = alarm;
+  uv_timer_start(&host->clock, on_tick, milliseconds, 0);
+}
+
+static void touch(RunHost *host, Run *run) {
+  run->used_at = uv_now(host->clock.loop);
+  run_host_set_alarm(host, host->idle_time + 1);
+}
+
+void run_host_add(RunHost *host, Run *run) {
+  runs_add(&host->runs, run);
+  touch(host, run);
+  workspace_publish(host->workspace, TOPIC_RESOURCE_LIST);
+}
+
+void run_host_stop(RunHost *host, Run *run) {
+  playback_end(host, run);
+  run_resources_publish(host->workspace, run);
+  runs_remove(&host->runs, run);
+  workspace_publish(host->workspace, TOPIC_RESOURCE_LIST);
+  run->is_stopped = true;
+  if (!run->owner) run_destroy(run);
+}
+
+void run_host_announce(RunHost *host, Run *run) {
+  touch(host, run);
+  run_resources_publish(host->workspace, run);
+  runs_fit(&host->runs, run);
+}
+
+Slice slice_begin(void) {
+  return (Slice){.end = uv_hrtime() + (uint64_t)SLICE_MILLISECONDS * MILLISECOND};
+}
+
+bool run_host_catch_up(RunHost *host, Run *run, Error *error) {
+  Slice slice = slice_begin();
+  while (!run_is_ready(run)) {
+    if (!run_catch_up(run, error)) return false;
+    if (slice_is_over(&slice, run->head.game)) break;
+  }
+  runs_thin(&host->runs);
+  return true;
+}
+
+/* Calls */
+
+static void release(Call *call, void *state) {
+  RunHost *host = call->workspace->runs;
+  Run *run = state;
+  run->owner = NULL;
+  if (run->is_stopped)
+    run_destroy(run);
+  else
+    run_host_announce(host, run);
+  array_each (waiting, &host->waiting) call_wake(*waiting);
+}
+
+void call_own_run(Call *call, Run *run) {
+  run->owner = call;
+  call_at_end(call, release, run);
+}
+
+static bool try_again(Call *call, void *unused) {
+  RunHost *host = call->workspace->runs;
+  for (size_t i = host->waiting.count; i--;)
+    if (host->waiting.items[i] == call) array_remove(&host->waiting, i);
+  return !call_is_cancelled(call) && call->tool->handler(call);
+}
+
+bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *open) {
+  RunHost *host = call->workspace->runs;
+  Run *run = runs_find(&host->runs, handle, &call->error);
+  if (!run) return false;
+  touch(host, run);
+  if (access == RUN_TO_OWN && run->owner != call) {
+    if (run->owner) {
+      array_push(&host->waiting, call);
+      return !call_wait(call, 0, try_again, NULL);
+    }
+    call_own_run(call, run);
+  }
+  if (!run_is_ready(run) && !run_host_catch_up(host, run, &call->error)) return false;
+  if (!run_is_ready(run)) {
+    call_progress(call, playhead_frame(&run->head), run->frame);
+    return !call_continue(call, try_again, NULL);
+  }
+  *open = (OpenRun){run, run->head.game};
+  return true;
+}
+
+static void destroy_copy(Call *call, void *copy) { run_destroy(copy); }
+
+Run *call_copy_run(Call *call, Run *run) {
+  Run *copy = run_copy(run);
+  call_at_end(call, destroy_copy, copy);
+  return copy;
+}
+
+void call_write_run(Call *call, const Run *run) {
+  write_string(&call->reply, "run", run->handle);
+  write_number(&call->reply, "frame", run->frame);
+}
+
+const Runs *workspace_runs(const Workspace *workspace) { return &workspace->runs->runs; }
+
+void call_write_runs(Call *call) {
+  write_array(&call->reply, "runs");
+  array_each (run, &workspace_runs(call->workspace)->all) {
+    write_object(&call->reply, NULL);
+    call_write_run(call, *run);
+    write_string(&call->reply, "scene", run_scene(*run));
+    write_boolean(&call->reply, "playing", (*run)->playback != NULL);
+    write_object_end(&call->reply);
+  }
+  write_array_end(&call->reply);
+}
+
+bool call_read_frame(Call *call, const char *argument, const Run *run, int32_t otherwise,
+                     int32_t *frame) {
+  int64_t given = call_integer(call, argument, otherwise);
+  *frame = (int32_t)MIN(given, MAX_FRAME);
+  return given <= run_reach(run) ||
+         call_fail(call, ERROR_INVALID_ARGUMENT,
+                   "`%s` is %lld, but %s has been played only from frame 0 to %d. game_step plays "
+                   "further.",
+                   argument, (long long)given, run->handle, run_reach(run));
+}

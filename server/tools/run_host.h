@@ -1,0 +1,67 @@
+/* The runs of a workspace, on its loop: who waits for them, their clock, and their memory. Tools
+ * other than the game's own need only run_access.h. */
+#pragma once
+
+#include "tools/resources.h"
+#include "tools/run_access.h"
+
+enum { MILLISECOND = 1000000 }; /* in the nanoseconds of `uv_hrtime` */
+
+struct RunHost {
+  Workspace *workspace;
+  Runs runs;
+  uint64_t step_budget; /* nanoseconds that one game_step may take */
+  uint64_t idle_time;   /* milliseconds after which a run that nobody uses shrinks */
+  Array(Call *) waiting;
+  uv_timer_t clock;
+  uint64_t alarm; /* when the clock is due, in the loop's time */
+};
+
+RunHost *run_host_create(Workspace *workspace);
+void run_host_destroy(RunHost *host);
+
+/* Takes a new run over, once `runs_have_room` has said yes. */
+void run_host_add(RunHost *host, Run *run);
+
+/* Its handle ends at once, and the run itself when its owner lets go. */
+void run_host_stop(RunHost *host, Run *run);
+
+/* Tells subscribers that a run has moved, and keeps the runs within their memory. */
+void run_host_announce(RunHost *host, Run *run);
+
+/* Has the clock tick within this many milliseconds. */
+void run_host_set_alarm(RunHost *host, uint64_t milliseconds);
+
+/* Makes the call the owner of a run that has none. */
+void call_own_run(Call *call, Run *run);
+
+/* A slice is as much stepping as the loop can spare at once. */
+typedef struct {
+  uint64_t end;
+  uint64_t work; /* the game's, when the clock was last read */
+  int frames;    /* since then */
+} Slice;
+
+Slice slice_begin(void);
+
+/* Call it after each frame. Reading the clock can cost more than a frame, so it seldom does. */
+static inline bool slice_is_over(Slice *slice, const Game *game) {
+  enum { FRAMES_UNTIMED = 16, WORK_UNTIMED = 256 };
+  if (++slice->frames < FRAMES_UNTIMED && game->work - slice->work < WORK_UNTIMED) return false;
+  slice->frames = 0;
+  slice->work = game->work;
+  return uv_hrtime() >= slice->end;
+}
+
+/* Seeks for a slice. */
+bool run_host_catch_up(RunHost *host, Run *run, Error *error);
+
+/* Tells the subscribers of each of a run's resources. */
+void run_resources_publish(Workspace *workspace, const Run *run);
+
+/* An argument that is a frame which the run can seek. */
+bool call_read_frame(Call *call, const char *argument, const Run *run, int32_t otherwise,
+                     int32_t *frame);
+
+/* A run that has not begun, of the project as it is edited now. Fills in what `start` lacks. */
+Run *call_create_run(Call *call, json_t *start);

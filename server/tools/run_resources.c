@@ -1,0 +1,70 @@
+/* diorama://runs/HANDLE/VIEW: what a client can read of a run whole, and subscribe to. */
+#include <stdio.h>
+
+#include "tools/playback.h"
+
+static void write_store(JsonWriter *writer, const char *key, const Game *game, const Store *store) {
+  write_object(writer, key);
+  array_each (entry, &store->entries)
+    if (entry->value.kind != VALUE_NONE)
+      value_write(writer, text_chars(game->texts, entry->name), game->world, entry->value);
+  write_object_end(writer);
+}
+
+static bool read_status(Call *call, OpenRun open) {
+  JsonWriter *reply = &call->reply;
+  call_write_run(call, open.run);
+  write_number(reply, "lastFrame", run_reach(open.run));
+  write_number(reply, "fps", open.game->state.fps);
+  write_string(reply, "scene", world_chars(open.game->world, open.game->world->scene.name));
+  write_boolean(reply, "playing", open.run->playback != NULL);
+  if (open.run->playback) write_number(reply, "speed", open.run->playback->speed);
+  write_boolean(reply, "idle", game_is_idle(open.game));
+  write_store(reply, "flags", open.game, &open.game->flags);
+  write_store(reply, "variables", open.game, &open.game->variables);
+  return true;
+}
+
+static const struct {
+  const char *name, *description;
+  bool (*read)(Call *call, OpenRun open);
+} views[] = {
+    {"state", "Its frame, scene, flags and variables", read_status},
+};
+
+enum { NAME_SIZE = RUN_HANDLE_SIZE + 16 };
+
+static void list_views(Call *call, ResourceList *list) {
+  array_each (run, &workspace_runs(call->workspace)->all)
+    for (size_t i = 0; i < COUNT_OF(views); i++)
+      resources_add(list, arena_format(&call->arena, "%s/%s", (*run)->handle, views[i].name),
+                    views[i].description);
+}
+
+static bool read_view(Call *call, const char *name) {
+  const char *slash = strchr(name, '/');
+  for (size_t i = 0; slash && i < COUNT_OF(views); i++) {
+    if (strcmp(slash + 1, views[i].name) != 0) continue;
+    OpenRun open;
+    const char *handle = arena_copy(&call->arena, name, (size_t)(slash - name));
+    return call_open_run(call, handle, RUN_TO_READ, &open) && views[i].read(call, open);
+  }
+  return call_fail(call, ERROR_NOT_FOUND,
+                   "A run has no resource \"%.100s\". They are named like \"r1/state\".", name);
+}
+
+const ResourceFamily run_resources = {
+    .prefix = "diorama://runs/",
+    .description = "A running game, as HANDLE/state",
+    .media_type = "application/json",
+    .list = list_views,
+    .read = read_view,
+};
+
+void run_resources_publish(Workspace *workspace, const Run *run) {
+  for (size_t i = 0; i < COUNT_OF(views); i++) {
+    char name[NAME_SIZE];
+    snprintf(name, sizeof name, "%s/%s", run->handle, views[i].name);
+    resources_publish(workspace, &run_resources, name);
+  }
+}

@@ -1,0 +1,166 @@
+#include "tools/stepping.h"
+
+enum {
+  EVENTS_SHOWN = 100,
+  ROWS_BEFORE_TRIMMING = 4096,
+  IDLE_PATIENCE = 3600, /* frames that an act may wait for the game to be idle */
+  ROOM_FOR_EVENTS = 4000,
+  ROOM_FOR_THE_END = 300,
+};
+
+bool readings_parse(Call *call, World *world, const char *argument, Readings *readings) {
+  const json_t *list = call_json(call, argument);
+  readings->count = json_array_size(list);
+  readings->items = arena_new(&call->arena, Reading, readings->count);
+  for (size_t i = 0; i < readings->count; i++)
+    if (!reading_parse(world, json_array_get(list, i), &readings->items[i], &call->error))
+      return error_within(&call->error, "%s[%zu]: ", argument, i);
+  return true;
+}
+
+void readings_write(Call *call, World *world, Readings readings) {
+  size_t written = 0;
+  write_array(&call->reply, "values");
+  for (; written < readings.count; written++) {
+    JsonMark mark = write_mark(&call->reply);
+    value_write(&call->reply, NULL, world, reading_get(world, &readings.items[written]));
+    if (call->text.length <= REPLY_LIMIT - ROOM_FOR_THE_END || !written) continue;
+    write_undo(&call->reply, mark);
+    break;
+  }
+  write_array_end(&call->reply);
+  if (written < readings.count)
+    write_number(&call->reply, "valuesLeftOut", (double)(readings.count - written));
+}
+
+static size_t count_events(const Events *events, size_t end) {
+  size_t count = 0;
+  for (size_t i = 0; i < end; i++) count += events->items[i].type != EVENT_HEARD;
+  return count;
+}
+
+/* The index of the first of the last `count` events. */
+static size_t find_latest(const Events *events, size_t count) {
+  size_t first = events->count;
+  while (first && count) count -= events->items[--first].type != EVENT_HEARD;
+  return first;
+}
+
+void call_write_events(Call *call, const World *world, const Events *events, size_t earlier) {
+  JsonWriter *reply = &call->reply;
+  JsonMark mark = write_mark(reply);
+  size_t kept = count_events(events, events->count), shown = MIN(kept, EVENTS_SHOWN);
+  for (;; shown /= 2) {
+    write_array(reply, "events");
+    for (size_t i = find_latest(events, shown); i < events->count; i++)
+      if (events->items[i].type != EVENT_HEARD) events_write(reply, world, events, i);
+    write_array_end(reply);
+    if (call->text.length <= REPLY_LIMIT - ROOM_FOR_THE_END || !shown) break;
+    write_undo(reply, mark);
+  }
+  write_number(reply, "eventCount", (double)(earlier + kept));
+  if (shown == earlier + kept) return;
+  write_number(reply, "eventsLeftOut", (double)(earlier + kept - shown));
+  write_string(reply, "note", "These are the latest events; game_events has them all.");
+}
+
+static void free_stepping(Call *call, void *state) {
+  Stepping *stepping = state;
+  schedule_free(&stepping->schedule);
+  array_free(&stepping->until);
+  array_free(&stepping->events);
+}
+
+Stepping *stepping_create(Call *call, OpenRun open) {
+  Stepping *stepping = arena_new(&call->arena, Stepping, 1);
+  *stepping = (Stepping){call, open, .last_frame = MAX_FRAME, .met = -1};
+  call_at_end(call, free_stepping, stepping);
+  Error *error = &call->error;
+  World *world = open.game->world;
+  if (open.run->frame >= MAX_FRAME) {
+    error_fill(error, ERROR_LIMIT, "A run ends at frame %d. Rewind it, or start another.",
+               MAX_FRAME);
+    return NULL;
+  }
+  bool is_valid =
+      schedule_read(&stepping->schedule, call_json(call, "acts"), open.run->frame, error) &&
+      schedule_check(&stepping->schedule, open.game, error) &&
+      goals_parse(world, call_json(call, "until"), "until", &stepping->until, error) &&
+      readings_parse(call, world, "watch", &stepping->watch);
+  return is_valid ? stepping : NULL;
+}
+
+static void keep_events(Stepping *stepping, const Events *latest) {
+  Events *events = &stepping->events;
+  array_each (event, latest) {
+    array_push(events, *event);
+    stepping->warnings += event->type == EVENT_WARNING;
+  }
+  if (events->count < 2 * stepping->trimmed_to + ROWS_BEFORE_TRIMMING) return;
+  size_t first = find_latest(events, EVENTS_SHOWN);
+  stepping->earlier += count_events(events, first);
+  stepping->trimmed_to = events->count -= first;
+  memmove(events->items, events->items + first, events->count * sizeof(KeptEvent));
+}
+
+static bool acts_are_over(const Stepping *stepping) {
+  const Run *run = stepping->open.run;
+  return schedule_is_done(&stepping->schedule, run->head.game) ||
+         schedule_is_stalled(&stepping->schedule, run->frame, IDLE_PATIENCE);
+}
+
+void stepping_note(Stepping *stepping, const Outcome *outcomes) {
+  const Run *run = stepping->open.run;
+  schedule_note(&stepping->schedule, outcomes);
+  if (run->latest.events.count) {
+    keep_events(stepping, &run->latest.events);
+    goals_hear_events(&stepping->until, run->head.game->texts, &run->latest.events);
+  }
+  stepping->met = goals_find_met(run->head.game->world, &stepping->until);
+  if (stepping->met >= 0)
+    stepping->stopped = "until";
+  else if (run->frame >= stepping->last_frame ||
+           (stepping->ends_with_acts && acts_are_over(stepping)))
+    stepping->stopped = "frames";
+}
+
+static void write_outcome(JsonWriter *reply, const Game *game, const ScheduledAct *act) {
+  write_object(reply, NULL);
+  write_boolean(reply, "taken", act->outcome.taken);
+  if (!act->frame)
+    write_string(reply, "reason",
+                 act->at < 0 ? "It was still waiting for the game to be idle when the step ended."
+                             : "The step ended before its frame.");
+  else if (!act->outcome.taken)
+    write_string(reply, "reason", text_chars(game->texts, act->outcome.reason));
+  write_object_end(reply);
+}
+
+static void write_outcomes(const Stepping *stepping) {
+  Call *call = stepping->call;
+  size_t left_out = 0, refused = 0;
+  write_array(&call->reply, "acts");
+  array_each (act, &stepping->schedule.acts) {
+    refused += !act->outcome.taken;
+    if (call->text.length < REPLY_LIMIT - ROOM_FOR_EVENTS)
+      write_outcome(&call->reply, stepping->open.run->head.game, act);
+    else
+      left_out++;
+  }
+  write_array_end(&call->reply);
+  if (!left_out) return;
+  write_number(&call->reply, "actsLeftOut", (double)left_out);
+  write_number(&call->reply, "actsNotTaken", (double)refused);
+}
+
+void stepping_write_reply(Stepping *stepping) {
+  Call *call = stepping->call;
+  World *world = stepping->open.game->world;
+  call_write_run(call, stepping->open.run);
+  write_string(&call->reply, "stopped", stepping->stopped);
+  if (stepping->met >= 0) write_number(&call->reply, "condition", stepping->met);
+  readings_write(call, world, stepping->watch);
+  write_outcomes(stepping);
+  if (stepping->warnings) write_number(&call->reply, "warningCount", (double)stepping->warnings);
+  call_write_events(call, world, &stepping->events, stepping->earlier);
+}
