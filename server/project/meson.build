@@ -3,6 +3,7 @@ project_sources = files(
   'json_file.c',
   'path.c',
   'picture_file.c',
+  'private_folder.c',
   'sheet.c',
   'table_file.c',
   'text_file.c',
