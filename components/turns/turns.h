@@ -1,5 +1,5 @@
-/* Whose turn it is, for every component that acts. An entity is governed by its own TurnTaker or the
- * nearest one above it; one that has none, or whose taker no order covers, acts freely. */
+/* Whose turn it is, for every component that acts. An entity is governed by its own TurnTaker or
+ * the nearest one above it; one that has none, or whose taker no order covers, acts freely. */
 #pragma once
 
 #include "generated/components.h"

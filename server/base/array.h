@@ -46,5 +46,5 @@ static inline void *array_grown(void *items, size_t *capacity, size_t wanted, si
 
 /* `item` points at each item in turn. The array must not grow meanwhile. */
 #define array_each(item, array)                                                                    \
-  for (__typeof__((array)->items) item = (array)->items;                                           \
+  for (__typeof__(*(array)->items) *item = (array)->items;                                         \
        (item) && (item) < (array)->items + (array)->count; (item)++)

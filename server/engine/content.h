@@ -24,8 +24,8 @@ typedef struct {
   uint64_t hash;  /* of what it holds, the same in every process */
   Error *problem; /* where its file is broken. Then it holds nothing else */
 
-  Buffer bytes;   /* a scene's image from `world_freeze`; otherwise its file */
-  World *prefab;  /* whose only top-level entity is the prefab */
+  Buffer bytes;  /* a scene's image from `world_freeze`; otherwise its file */
+  World *prefab; /* whose only top-level entity is the prefab */
   Table *table;
   Array(SceneScript) scripts;
 } Asset;

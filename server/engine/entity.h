@@ -152,8 +152,10 @@ void entity_teleport(World *world, Entity entity, Vec2 position);
 /* Turns to the nearest of the four directions; a diagonal faces east or west. */
 static inline void entity_face(World *world, Entity entity, Vec2 direction) {
   uint8_t *facing = &entity_placement(world, entity)->facing;
-  if (fabs(direction.y) > fabs(direction.x)) *facing = direction.y < 0 ? FACING_NORTH : FACING_SOUTH;
-  else if (direction.x != 0) *facing = direction.x < 0 ? FACING_WEST : FACING_EAST;
+  if (fabs(direction.y) > fabs(direction.x))
+    *facing = direction.y < 0 ? FACING_NORTH : FACING_SOUTH;
+  else if (direction.x != 0)
+    *facing = direction.x < 0 ? FACING_WEST : FACING_EAST;
 }
 
 Vec2 entity_direction(const World *world, Entity entity); /* that it faces, of length 1 */

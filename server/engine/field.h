@@ -16,3 +16,6 @@ Value field_shown(const Field *field, Value value);
 
 /* Splits at commas and line breaks, trims, and drops what is empty. */
 Names names_make(Texts *texts, Text text);
+
+/* Where a value that fits an enum stands among its values. */
+unsigned field_enum_index(const Texts *texts, const Field *field, Text value);

@@ -64,13 +64,15 @@ struct Game {
   World *world; /* the one being stepped; between frames, the top of the stack */
   double dt;    /* seconds in a frame */
 
-  /* Counts updates and deliveries: a measure of effort that needs no clock. Not part of the state. */
+  /* Counts updates and deliveries: a measure of effort that needs no clock. Not part of the state.
+   */
   uint64_t work;
 
   /* These mean nothing between frames. */
   Arena scratch;
   Array(Message) messages;
   Array(PartId) audience;
+  Entities targets; /* for a component that looks up several names at once */
   uint32_t depth, deliveries, causes;
   Text refusal;
 };
@@ -103,7 +105,8 @@ void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes);
 void game_settle(Game *game);
 
 /* Appends an image of the state, and goes back to one. An image works in the game that made it and
- * in forks made from that game afterwards. Entity handles survive; World and Part pointers don't. */
+ * in forks made from that game afterwards. Entity handles survive; World and Part pointers don't.
+ */
 void game_save(Game *game, Buffer *image);
 void game_restore(Game *game, const char *image);
 

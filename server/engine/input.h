@@ -18,5 +18,6 @@ Vec2 input_direction(const Game *game, Text team);
 /* Lets go of it for everyone, so that one press does one thing. */
 void input_consume(Game *game, Text action);
 
-/* A built-in input action or one of the project's, as it is properly spelled; 0 if there is none. */
+/* A built-in input action or one of the project's, as it is properly spelled; 0 if there is none.
+ */
 Text input_find(const Texts *texts, const Content *content, const char *name, Error *error);

@@ -15,6 +15,9 @@ int32_t game_frames_in(const Game *game, double seconds);
 /* Takes a frame off `seconds`, without drift. True once it is down to 0. */
 bool countdown(const Game *game, double *seconds);
 
+/* Adds one to a count, which stops at its largest value. */
+static inline void count_up(int32_t *count) { *count += *count < INT32_MAX; }
+
 /* Messages queue in order, and are delivered after each phase and each act. */
 
 enum { MAX_CHAIN = 8, MAX_DELIVERIES = 1000000 };
@@ -24,6 +27,8 @@ void game_send(Game *game, Entity sender, Text name, Value data);
 
 /* Actions. A name matches whatever its case and spaces, and "Health.Damage" means one component's.
  * Every entity has Destroy, Hide and Show. */
+
+extern const Actions actions_of_every_entity;
 
 /* Every component of `target` that has the action does it; NO_VALUE is the action's default. False
  * if none has it. A value that does not fit is a warning. */

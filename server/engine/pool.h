@@ -22,9 +22,9 @@ struct Part {
 
 /* What is kept about a component beside its row, out of the way of the update loop. */
 typedef struct {
-  PartId next;    /* on its entity, or among the free rows */
-  uint32_t set;   /* a bit for each property that was given a value, even its default */
-  Text unknown;   /* a JSON object of the keys that its file had and its type lacks */
+  PartId next;     /* on its entity, or among the free rows */
+  uint32_t set;    /* a bit for each property that was given a value, even its default */
+  Text unknown;    /* a JSON object of the keys that its file had and its type lacks */
   uint16_t origin; /* in a copy of a prefab, its place (from 1) on the prefab's entity */
   bool is_started;
 } PartNote;
@@ -42,7 +42,6 @@ struct Pool {
   struct {
     PartId first_free;
     uint32_t count, awake;
-    bool has_fresh;
   } tally;
 };
 
@@ -53,6 +52,7 @@ void pool_remove(Pool *pool, Part *part);
 void pool_set_awake(Pool *pool, uint32_t row, bool awake);
 void pool_mark_fresh(Pool *pool, uint32_t row);
 void pool_clear_fresh(Pool *pool);
+bool pool_is_fresh(const Pool *pool, uint32_t row);
 
 /* The first awake component in or after `row`, fresh or not; NULL if there is none. */
 Part *pool_next_awake(const Pool *pool, uint32_t row, size_t size);

@@ -39,7 +39,8 @@ typedef struct {
   Text inside;   /* what follows the field: "x" of a vector, "rage" of data */
 } Reading;
 
-/* From an object with `entity`?, `field` and `scene`?, or a string that is a field of the game's. */
+/* From an object with `entity`?, `field` and `scene`?, or a string that is a field of the game's.
+ */
 bool reading_parse(World *world, const json_t *json, Reading *reading, Error *error);
 
 /* A field of this entity, or with NO_ENTITY of the game. Works on documents, for what they have. */
@@ -65,8 +66,9 @@ typedef enum {
 typedef struct {
   Reading reading;
   Comparison comparison;
-  Value value;  /* for `changed`, what it was when parsed */
-  Text message; /* when set, the condition is that this message was sent, and the caller judges it */
+  Value value; /* for `changed`, what it was when parsed */
+  Text
+      message; /* when set, the condition is that this message was sent, and the caller judges it */
 } Condition;
 
 /* With an `entity` that exists, that one stands in for a missing "entity" key. `extra_key` is one
@@ -77,6 +79,7 @@ bool condition_parse(World *world, const json_t *json, Entity entity, const char
 bool condition_holds(World *world, const Condition *condition);
 
 bool comparison_parse(const char *name, Comparison *comparison, Error *error);
+const char *comparison_name(Comparison comparison);
 
 /* Numbers are equal to within rounding error, texts in any letter case, and an entity equals its
  * id, name or path. Only numbers have an order. */

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "engine/hooks.h"
+#include "engine/name_kinds.h"
 #include "engine/value.h"
 
 typedef struct Act Act;
@@ -60,31 +61,6 @@ typedef struct {
   Text items; /* Blue and Red, for text_items and text_index_in */
 } Names;
 
-/* What a text names. Checks, renames and choices go by this, with no code for each component. */
-#define NAME_KINDS(X)                                                                              \
-  X(ENTITY, "entity")                                                                              \
-  X(TEAM, "team")                                                                                  \
-  X(ENTITY_OR_TEAM, "entityOrTeam")                                                                \
-  X(MESSAGE, "message")                                                                            \
-  X(CARD_KIND, "kind")                                                                             \
-  X(ACTION, "action")                                                                              \
-  X(OUTPUT, "output")                                                                              \
-  X(INPUT, "input")                                                                                \
-  X(FLAG, "flag")                                                                                  \
-  X(SCENE, "scene")                                                                                \
-  X(PREFAB, "prefab")                                                                              \
-  X(TABLE, "table")                                                                                \
-  X(COLUMN, "column")                                                                              \
-  X(ROW, "row")                                                                                    \
-  X(SCRIPT, "script")                                                                              \
-  X(LUA, "lua")                                                                                    \
-  X(IMAGE, "image")                                                                                \
-  X(SOUND, "sound")
-
-#define NAME_KIND(constant, word) NAMES_##constant,
-typedef enum { NAMES_NOTHING, NAME_KINDS(NAME_KIND) } NameKind;
-#undef NAME_KIND
-
 typedef struct Field Field;
 
 typedef struct {
@@ -108,16 +84,16 @@ struct Field {
   const char *const *formerly; /* earlier keys, still read */
 
   NameKind names;
-  bool declares;   /* it brings the name into being (a team, a kind, a message that it sends) */
-  bool hears;      /* the component's `hear` hook gets the message that it names */
-  bool is_team;    /* it says which team its entity is on */
-  const char *of;  /* the property that names whose action, output, row or column this is */
+  bool declares;     /* it brings the name into being (a team, a kind, a message that it sends) */
+  bool hears;        /* the component's `hear` hook gets the message that it names */
+  bool is_team;      /* it says which team its entity is on */
+  const char *of;    /* the property that names whose action, output, row or column this is */
   const char *needs; /* the component that the entity which it names must have */
 
   const char *group;
-  const char *editor;        /* nameList, format, actionValue or multiline */
-  const char *const *holes;  /* what {0}, {1}... stand for */
-  const char *applies_json;  /* when it has an effect: {"key", "is"?: [values]} */
+  const char *editor;       /* nameList, format, actionValue or multiline */
+  const char *const *holes; /* what {0}, {1}... stand for */
+  const char *applies_json; /* when it has an effect: {"key", "is"?: [values]} */
 
   const char *out_of; /* of an output: the property that is its full measure */
   NameKind by;        /* of an output: what is named after a colon, as in "Left:Enemy" */
@@ -130,11 +106,16 @@ struct Field {
 typedef struct {
   const char *name;
   const char *description;
-  Field takes;      /* KIND_NONE if it takes no value */
-  bool is_deferred; /* done at the start of the next frame */
+  Field takes;                                         /* KIND_NONE if it takes no value */
+  bool is_deferred;                                    /* done at the start of the next frame */
   bool (*promise)(Game *game, Part *part, Value with); /* whether to defer it at all; may be NULL */
   void (*run)(Game *game, Part *part, Value with);
 } Action;
+
+typedef struct {
+  const Action *items;
+  size_t count;
+} Actions;
 
 #define HOOK(Result, name) Result (*name)(Game * game, Part * part);
 #define HOOK_WITH(Result, name, Extra, extra) Result (*name)(Game * game, Part * part, Extra extra);
@@ -164,10 +145,7 @@ typedef struct {
   Fields properties, live, outputs;
   Fields state; /* hashed with the properties; it includes the live fields that are stored */
   Fields cache; /* can be rebuilt from the rest, and is not hashed */
-  struct {
-    const Action *items;
-    size_t count;
-  } actions;
+  Actions actions;
 
   Hooks hooks;
   void (*update_all)(Game *game, Pool *pool);

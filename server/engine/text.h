@@ -23,7 +23,11 @@ typedef struct Texts Texts;
   X(FIRE, "Fire")                                                                                  \
   X(INTERACT, "Interact")                                                                          \
   X(DRAW, "Draw")                                                                                  \
-  X(END_TURN, "EndTurn")
+  X(END_TURN, "EndTurn")                                                                           \
+  X(NORTH, "north")                                                                                \
+  X(EAST, "east")                                                                                  \
+  X(SOUTH, "south")                                                                                \
+  X(WEST, "west")
 
 #define TEXT_WORD(constant, word) TEXT_##constant,
 enum { TEXT_EMPTY, TEXT_WORDS(TEXT_WORD) TEXT_WORD_COUNT };

@@ -38,7 +38,7 @@ typedef enum {
   TRACE_ACT,      /* `act` is performed */
   TRACE_ACTION,   /* a component or entity does `name` with `value`; deferred from `cause` */
   TRACE_DELIVERY, /* a component is handed `message` */
-  TRACE_ENGINE,   /* the engine does what `name` says: removes an entity, changes the scene */
+  TRACE_ENGINE,   /* the engine does what `name` says, for `cause`: removes, changes the scene */
   TRACE_LEAVE,
 
   TRACE_NOTE,    /* the open step says why it does what follows, in `name` */

@@ -59,6 +59,12 @@ typedef struct {
   Cause cause;
 } Promise;
 
+/* An entity that goes at the end of the frame. */
+typedef struct {
+  Entity entity;
+  Cause cause;
+} Doomed;
+
 /* What a scene has besides entities and scripts. */
 typedef struct {
   Text name;
@@ -78,13 +84,14 @@ struct World {
     uint32_t entities; /* without the root */
     uint32_t first_free_slot;
     uint32_t frame; /* from 1 at its start; it stands still while another World pauses it */
-    /* Grows whenever an entity or component is made, removed, renamed, moved in the tree or
-     * switched on or off, so that what was worked out from those can be kept until then. */
+    /* Grows whenever an entity or component is made, removed, renamed, moved in the tree, put on a
+     * team or switched on or off, so that what was worked out from those can be kept until then. */
     uint32_t tree_version;
     /* Grows whenever an entity is put somewhere other than by a move: an edit or a teleport. */
     uint32_t layout_version;
     TypeSet pools; /* that were ever used */
     TypeSet awake; /* that may have an awake component */
+    TypeSet fresh; /* that have one which started in this frame */
   } tally;
 
   Array(Node) nodes; /* by slot. These two move as entities are made: keep no pointer into them */
@@ -93,7 +100,7 @@ struct World {
   Heap heap;
 
   Array(PartId) unstarted;
-  Array(Entity) doomed;
+  Array(Doomed) doomed;
   Array(Promise) promises;
   Array(List) listeners; /* each a list of PartId */
   Map listeners_by_message;

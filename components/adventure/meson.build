@@ -1,0 +1,5 @@
+behaviours = {
+}
+
+other_sources = files(
+)

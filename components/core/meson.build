@@ -1,0 +1,6 @@
+behaviours = {
+  'Timer': 'timer',
+}
+
+other_sources = files(
+)

@@ -1,0 +1,7 @@
+# This folder is here so that the build has one of its name, for "generated/timer.h".
+generated_components = custom_target(
+  'generated_components',
+  input: component_schemas,
+  output: ['components.h', 'registry.c'] + component_headers,
+  command: [generate_components, '@OUTDIR@', '@INPUT@'],
+)

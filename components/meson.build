@@ -1,0 +1,25 @@
+component_schemas = []
+component_headers = []
+component_sources = []
+
+# A module lists its `behaviours` (each type, and the name of its C file) and its `other_sources`.
+foreach module : ['core', 'turns', 'cards', 'adventure', 'ui']
+  subdir(module)
+  foreach type, file : behaviours
+    component_schemas += files('../schema/components' / type + '.json')
+    component_headers += file + '.h'
+    component_sources += files(module / file + '.c')
+  endforeach
+  component_sources += other_sources
+endforeach
+
+subdir('generated')
+
+components = declare_dependency(
+  link_with: static_library(
+    'components', component_sources, generated_components,
+    include_directories: include_directories('.'),
+    dependencies: engine,
+  ),
+  dependencies: engine,
+)

@@ -1,0 +1,6 @@
+/* Every component of this program. `main` hands it to the engine, which knows no type by name. */
+#pragma once
+
+#include "engine/schema.h"
+
+extern const Registry component_registry;

@@ -1,0 +1,7 @@
+behaviours = {
+  'Camera': 'camera',
+  'Sprite': 'sprite',
+}
+
+other_sources = files(
+)

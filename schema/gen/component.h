@@ -1,0 +1,29 @@
+/* One file of schema/components, read and checked. */
+#pragma once
+
+#include "schema/gen/fields.h"
+
+typedef struct {
+  const json_t *json;
+  const char *name;
+  FieldSpec takes; /* its `key` is NULL where the action takes nothing */
+  bool is_deferred, has_promise;
+} ActionSpec;
+
+typedef struct {
+  const char *name, *result;
+  const char *extra_type, *extra; /* its one more parameter, or NULL */
+} HookSpec;
+
+typedef struct {
+  Source source;
+  const char *name;   /* TurnOrder */
+  const char *prefix; /* turn_order */
+  const char *phase;  /* NULL where it never updates */
+  int phase_index, order;
+  FieldSpecs properties, live, outputs, state, cache;
+  Array(ActionSpec) actions;
+  Array(HookSpec) hooks;
+} Component;
+
+Component component_read(Arena *arena, const char *path);

@@ -1,0 +1,260 @@
+/* components DIRECTORY SCHEMA...
+ *
+ * Writes components.h (every struct, and the functions that behaviour files must define), one
+ * header for each behaviour file (its reflection table and update loop), and registry.c. */
+#include <stdio.h>
+
+#include "schema/gen/component.h"
+#include "schema/gen/emit.h"
+
+enum { MOST_TYPES = 63 }; /* a TypeSet has a bit for each, and one for the unknown type */
+
+/* A function that a behaviour file defines, and the thunk through which reflection calls it. */
+typedef struct {
+  const char *name; /* after the prefix */
+  const char *result, *parameter;
+  const char *thunk_result, *thunk_parameter;
+  const char *argument, *wrapper;
+} Function;
+
+typedef Array(Function) Functions;
+
+static void add_getter(Functions *functions, const FieldSpec *field) {
+  if (!field->getter || json_object_get(field->json, "field")) return;
+  bool has_argument = json_object_get(field->json, "by");
+  array_push(functions, (Function){field->getter + strlen("call_"), field->c_type,
+                                   has_argument ? ", Text name" : "", "Value", ", Text name",
+                                   has_argument ? ", name" : "", field->to_value});
+}
+
+static void add_action(Functions *functions, Arena *arena, const ActionSpec *action,
+                       const char *verb, const char *result) {
+  const FieldSpec *takes = &action->takes;
+  Function function = {arena_format(arena, "%s_%s", verb, snake_case(arena, action->name)),
+                       result,
+                       "",
+                       result,
+                       ", Value with",
+                       "",
+                       ""};
+  if (takes->key) {
+    bool is_integer = strcmp(takes->kind, "KIND_INTEGER") == 0;
+    function.parameter =
+        arena_format(arena, ", %s %s", takes->c_type, snake_case(arena, takes->key));
+    function.argument =
+        arena_format(arena, ", %swith%s", is_integer ? "(int32_t)" : "", takes->from_value);
+  }
+  array_push(functions, function);
+}
+
+static Functions functions_of(const Component *component) {
+  Arena *arena = component->source.arena;
+  Functions functions = {0};
+  array_each (hook, &component->hooks) {
+    const char *parameter = "", *argument = "";
+    if (hook->extra) {
+      parameter = arena_format(arena, ", %s %s", hook->extra_type, hook->extra);
+      argument = arena_format(arena, ", %s", hook->extra);
+    }
+    array_push(&functions, (Function){hook->name, hook->result, parameter, hook->result, parameter,
+                                      argument, ""});
+  }
+  array_each (action, &component->actions) {
+    if (action->has_promise) add_action(&functions, arena, action, "promise", "bool");
+    add_action(&functions, arena, action, "do", "void");
+  }
+  array_each (field, &component->live) add_getter(&functions, field);
+  array_each (field, &component->outputs) add_getter(&functions, field);
+  return functions;
+}
+
+static void emit_structs(Buffer *code, const Component *component) {
+  const Source *source = &component->source;
+  const char *name;
+  json_t *record;
+  json_object_foreach (json_object_get(source->root, "records"), name, record) {
+    FieldSpecs fields = fields_read(source, record, name, ROLE_PRIVATE);
+    fields_emit_struct(code, source->arena, name, "", &fields);
+    array_free(&fields);
+  }
+  FieldSpecs members = {0};
+  array_each (field, &component->properties) array_push(&members, *field);
+  array_each (field, &component->state) array_push(&members, *field);
+  array_each (field, &component->cache) array_push(&members, *field);
+  fields_emit_struct(code, source->arena, component->name, "  Part part;\n", &members);
+  array_free(&members);
+}
+
+static void emit_constants(Buffer *code, const Component *component) {
+  Arena *arena = component->source.arena;
+  const char *prefix = upper_case(arena, component->name);
+  if (component->properties.count) {
+    buffer_add_string(code, "enum {\n");
+    array_each (property, &component->properties)
+      buffer_format(code, "  %s_%s,\n", prefix, upper_case(arena, property->key));
+    buffer_add_string(code, "};\n\n");
+  }
+  if (component->actions.count) {
+    buffer_add_string(code, "enum {\n");
+    array_each (action, &component->actions)
+      buffer_format(code, "  %s_DO_%s,\n", prefix, upper_case(arena, action->name));
+    buffer_add_string(code, "};\n\n");
+  }
+}
+
+static void emit_declarations(Buffer *code, const Component *component) {
+  const char *type = component->name, *prefix = component->prefix;
+  const char *constant = upper_case(component->source.arena, type);
+  buffer_format(code, "/* %s */\n\n", type);
+  emit_structs(code, component);
+  emit_constants(code, component);
+  buffer_format(code,
+                "extern const ComponentType %2$s_type;\n\n"
+                "static inline %1$s *%2$s_of(const Game *game, Entity entity) {\n"
+                "  return (%1$s *)part_find(game->world, entity, TYPE_%3$s);\n}\n\n"
+                "static inline %1$s *%2$s_first(const Game *game) {\n"
+                "  return (%1$s *)part_next_of_type(game->world, TYPE_%3$s, NULL);\n}\n\n"
+                "static inline %1$s *%2$s_next(const Game *game, const %1$s *after) {\n"
+                "  return (%1$s *)part_next_of_type(game->world, TYPE_%3$s, &after->part);\n}\n\n",
+                type, prefix, constant);
+  Functions functions = functions_of(component);
+  array_each (function, &functions)
+    buffer_format(code, "%s %s_%s(Game *, Entity, %s *%s);\n", function->result, prefix,
+                  function->name, type, function->parameter);
+  array_free(&functions);
+  buffer_add_char(code, '\n');
+}
+
+static void emit_thunks(Buffer *code, const Component *component) {
+  Functions functions = functions_of(component);
+  array_each (function, &functions) {
+    bool returns = strcmp(function->thunk_result, "void") != 0;
+    buffer_format(code, "static %s call_%s(Game *game, Part *part%s) {\n", function->thunk_result,
+                  function->name, function->thunk_parameter);
+    buffer_format(code, "  %s%s(%s_%s(game, part->entity, (%s *)part%s));\n}\n\n",
+                  returns ? "return " : "", function->wrapper, component->prefix, function->name,
+                  component->name, function->argument);
+  }
+  array_free(&functions);
+  if (component->phase)
+    buffer_format(code,
+                  "__attribute__((flatten)) static void call_update_all(Game *game, Pool *pool) {\n"
+                  "  pool_update(game, pool, sizeof(%s), call_update);\n}\n\n",
+                  component->name);
+}
+
+static void emit_actions(Buffer *code, const Component *component) {
+  const Source *source = &component->source;
+  if (!component->actions.count) return;
+  buffer_add_string(code, "  .actions = {(const Action[]){\n");
+  array_each (action, &component->actions) {
+    const char *name = snake_case(source->arena, action->name);
+    buffer_format(code, "    {.name = \"%s\", .description = %s, .run = call_do_%s", action->name,
+                  c_string(source->arena, source_string(source, action->json, "description")),
+                  name);
+    if (action->is_deferred) buffer_add_string(code, ", .is_deferred = true");
+    if (action->has_promise) buffer_format(code, ", .promise = call_promise_%s", name);
+    if (action->takes.key) {
+      buffer_add_string(code, ", .takes = ");
+      field_emit(code, source, component->name, &action->takes);
+    }
+    buffer_add_string(code, "},\n");
+  }
+  buffer_format(code, "  }, %zu},\n", component->actions.count);
+}
+
+static void emit_fields(Buffer *code, const Component *component, const char *member,
+                        const FieldSpecs *fields) {
+  buffer_format(code, "  .%s = ", member);
+  fields_emit(code, &component->source, component->name, fields);
+  buffer_add_string(code, ",\n");
+}
+
+static void emit_type(Buffer *code, const Component *component) {
+  static const char *const strings[] = {"module", "summary", "main"};
+  static const char *const flags[][2] = {{"repeats", "repeats"},
+                                         {"system", "is_system"},
+                                         {"clickable", "is_clickable"},
+                                         {"actsOnce", "acts_once"}};
+  const Source *source = &component->source;
+  const json_t *root = source->root;
+  Arena *arena = source->arena;
+  buffer_format(code, "const ComponentType %s_type = {\n", component->prefix);
+  buffer_format(code, "  .name = \"%1$s\",\n  .size = sizeof(%1$s),\n  .index = TYPE_%2$s,\n",
+                component->name, upper_case(arena, component->name));
+  for (size_t i = 0; i < COUNT_OF(strings); i++)
+    buffer_format(code, "  .%s = %s,\n", strings[i],
+                  c_string(arena, source_optional_string(source, root, strings[i])));
+  for (size_t i = 0; i < COUNT_OF(flags); i++)
+    if (source_flag(source, root, flags[i][0])) buffer_format(code, "  .%s = true,\n", flags[i][1]);
+  buffer_format(code, "  .works_with = %s,\n  .example_json = %s,\n  .start_order = %d,\n",
+                c_strings(arena, source_strings(source, root, "worksWith")),
+                c_json(arena, json_object_get(root, "example")),
+                (int)json_integer_value(json_object_get(root, "startOrder")));
+  if (component->phase)
+    buffer_format(code, "  .phase = PHASE_%s,\n  .update_all = call_update_all,\n",
+                  upper_case(arena, component->phase));
+  array_each (hook, &component->hooks)
+    buffer_format(code, "  .hooks.%1$s = call_%1$s,\n", hook->name);
+  emit_fields(code, component, "properties", &component->properties);
+  emit_fields(code, component, "live", &component->live);
+  emit_fields(code, component, "outputs", &component->outputs);
+  emit_fields(code, component, "state", &component->state);
+  emit_fields(code, component, "cache", &component->cache);
+  emit_actions(code, component);
+  buffer_add_string(code, "};\n");
+}
+
+static void write_behaviour_header(const char *directory, const Component *component) {
+  Buffer code = {0};
+  buffer_format(&code, "/* Only %s.c includes this. */\n#include \"generated/components.h\"\n\n",
+                component->prefix);
+  emit_thunks(&code, component);
+  emit_type(&code, component);
+  emit_file(directory, arena_format(component->source.arena, "%s.h", component->prefix), &code);
+}
+
+static void write_shared_header(const char *directory, const Component *all, size_t count) {
+  Buffer code = {0};
+  buffer_add_string(&code,
+                    "#pragma once\n\n#include \"engine/play.h\"\n\nenum {\n  TYPE_UNKNOWN,\n");
+  for (size_t i = 0; i < count; i++)
+    buffer_format(&code, "  TYPE_%s,\n", upper_case(all[i].source.arena, all[i].name));
+  buffer_add_string(&code, "};\n\n");
+  for (size_t i = 0; i < count; i++) emit_declarations(&code, &all[i]);
+  emit_file(directory, "components.h", &code);
+}
+
+static void write_registry(const char *directory, const Component *all, size_t count) {
+  Buffer code = {0};
+  buffer_add_string(&code, "#include \"components/registry.h\"\n"
+                           "#include \"generated/components.h\"\n\n"
+                           "static const ComponentType *const types[] = {\n  &unknown_type,\n");
+  for (size_t i = 0; i < count; i++) buffer_format(&code, "  &%s_type,\n", all[i].prefix);
+  buffer_add_string(&code, "};\n\nconst Registry component_registry = {\n"
+                           "  .types = types,\n  .type_count = COUNT_OF(types),\n};\n");
+  emit_file(directory, "registry.c", &code);
+}
+
+static int compare_updates(const void *left, const void *right) {
+  const Component *a = left, *b = right;
+  if (a->phase_index != b->phase_index) return a->phase_index - b->phase_index;
+  return a->order != b->order ? a->order - b->order : strcmp(a->name, b->name);
+}
+
+int main(int argc, char **argv) {
+  if (argc < 3 || argc - 2 > MOST_TYPES) {
+    fprintf(stderr, "usage: components DIRECTORY SCHEMA... (at most %d)\n", MOST_TYPES);
+    return EXIT_FAILURE;
+  }
+  Arena arena = {0};
+  size_t count = (size_t)argc - 2;
+  Component *all = arena_new(&arena, Component, count);
+  for (size_t i = 0; i < count; i++) all[i] = component_read(&arena, argv[i + 2]);
+  qsort(all, count, sizeof *all, compare_updates);
+
+  write_shared_header(argv[1], all, count);
+  for (size_t i = 0; i < count; i++) write_behaviour_header(argv[1], &all[i]);
+  write_registry(argv[1], all, count);
+  return EXIT_SUCCESS;
+}

@@ -1,0 +1,136 @@
+/* Performing acts, and listing those that would be taken. */
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "engine/inner.h"
+
+static const char paused[] = "The game is paused by an open panel.";
+
+Verdict act_refuse(Game *game, const char *format, ...) {
+  if (game->refusal) return VERDICT_REFUSED; /* the first reason stands */
+  char reason[ERROR_MESSAGE_SIZE];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(reason, sizeof reason, format, arguments);
+  va_end(arguments);
+  game->refusal = text_of(game->texts, reason);
+  return VERDICT_REFUSED;
+}
+
+bool act_concerns(const Game *game, Text by, Text team) {
+  return !by || !team || text_same(game->texts, by, team);
+}
+
+/* A pause holds still whatever updates in the phases that it stops, so those take no acts. */
+static TypeSet open_to_acts(Game *game, TypeSet types) {
+  types &= game->world->tally.pools;
+  if (!game_is_paused(game)) return types;
+  for (Phase phase = PHASE_TURNS; phase < PHASE_END; phase++)
+    types &= ~game->engine->in_phase[phase];
+  return types;
+}
+
+static Verdict offer(Game *game, const Act *act) {
+  World *world = game->world;
+  Verdict best = VERDICT_IGNORED;
+  for (TypeSet types = open_to_acts(game, game->engine->with.act); types;) {
+    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
+    each_of_type (part, world, type) {
+      Verdict verdict = type->hooks.act(game, part, act);
+      best = MAX(best, verdict);
+      if (verdict != VERDICT_TAKEN) continue;
+      part_wake(world, part);
+      return verdict;
+    }
+  }
+  return best;
+}
+
+static Verdict perform_input(Game *game, const Act *act) {
+  bool goes_down = act->type != ACT_RELEASE;
+  /* Down before it is offered, so that a component can consume it. */
+  input_apply(game, act);
+  Verdict verdict = offer(game, act);
+  if (verdict == VERDICT_IGNORED && act->type == ACT_PRESS && game_is_paused(game))
+    verdict = act_refuse(game, "%s", paused);
+  if (verdict != VERDICT_REFUSED || !goes_down) return VERDICT_TAKEN;
+  input_apply(game, &(Act){ACT_RELEASE, act->team, .name = act->name});
+  return VERDICT_REFUSED;
+}
+
+static Verdict perform_pointer(Game *game, Act act) {
+  World *world = game->world;
+  bool is_drag = act.type == ACT_DRAG;
+  Entity *under = is_drag ? &act.to : &act.entity;
+  if (!act.has_position)
+    act.position = entity_world_position(world, *under);
+  else if (!under->slot)
+    *under = game_pick(game, act.position, is_drag ? act.entity : NO_ENTITY);
+  game->state.pointer = act.position;
+
+  Verdict verdict = offer(game, &act);
+  if (act.type == ACT_POINT) return VERDICT_TAKEN;
+  if (verdict != VERDICT_IGNORED) return verdict;
+  if (game_is_paused(game)) return act_refuse(game, "%s", paused);
+  if (!act.entity.slot) return act_refuse(game, "There is nothing to click there.");
+  return act_refuse(game,
+                    is_drag ? "\"%.100s\" can't be dragged; only a card in a hand can."
+                            : "Clicking \"%.100s\" does nothing.",
+                    entity_name(world, act.entity));
+}
+
+static Verdict perform_offered(Game *game, const Act *act, const char *otherwise) {
+  Verdict verdict = offer(game, act);
+  if (verdict != VERDICT_IGNORED) return verdict;
+  return act_refuse(game, "%s", game_is_paused(game) ? paused : otherwise);
+}
+
+static Verdict perform(Game *game, Act act) {
+  World *world = game->world;
+  Entity named[] = {act.entity, act.to};
+  for (size_t i = 0; i < COUNT_OF(named); i++) {
+    if (!named[i].slot || entity_takes_part(world, named[i])) continue;
+    if (!entity_exists(world, named[i]))
+      return act_refuse(game, "Entity #%u is gone.", named[i].id);
+    return act_refuse(game, "\"%.100s\" is inactive.", entity_name(world, named[i]));
+  }
+  switch (act.type) {
+  case ACT_PRESS:
+  case ACT_HOLD:
+  case ACT_RELEASE: return perform_input(game, &act);
+  case ACT_CLICK:
+  case ACT_POINT:
+  case ACT_DRAG: return perform_pointer(game, act);
+  case ACT_WALK:
+    if (!act.has_position) act.position = entity_world_position(world, act.entity);
+    return perform_offered(game, &act, "There is no player to walk: no Player or GridMovement.");
+  case ACT_CHOOSE: return perform_offered(game, &act, "No dialogue is waiting for a choice.");
+  case ACT_DO:
+    if (game_do(game, act.entity, act.name, act.value)) return VERDICT_TAKEN;
+    return act_refuse(game, "\"%.100s\" has no action \"%.100s\" any more.",
+                      entity_name(world, act.entity), game_chars(game, act.name));
+  case ACT_SEND: game_send(game, act.entity, act.name, act.value); break;
+  }
+  return VERDICT_TAKEN;
+}
+
+ActOutcome act_perform(Game *game, const Act *act) {
+  game->refusal = 0;
+  TRACE(game, .kind = TRACE_ACT, .entity = act->entity, .act = act);
+  ActOutcome outcome = {.taken = perform(game, *act) == VERDICT_TAKEN};
+  if (!outcome.taken) {
+    outcome.reason = game->refusal;
+    game_emit(game, &(Event){EVENT_REFUSED, text_of(game->texts, act_type_name(act->type)),
+                             act->entity, .sentence = game_chars(game, outcome.reason)});
+  }
+  TRACE(game, .kind = TRACE_LEAVE);
+  game_settle(game);
+  return outcome;
+}
+
+void game_list_moves(Game *game, Moves *moves) {
+  for (TypeSet types = open_to_acts(game, game->engine->with.moves); types;) {
+    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
+    each_of_type (part, game->world, type) type->hooks.moves(game, part, moves);
+  }
+}

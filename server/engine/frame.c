@@ -1,0 +1,93 @@
+/* One frame, phase by phase. */
+#include "engine/inner.h"
+
+/* The slow twin of the generated loop, which tells the observer of each update. */
+static void update_traced(Game *game, const ComponentType *type) {
+  World *world = game->world;
+  each_awake (part, world, type) {
+    if (pool_is_fresh(&world->pools[type->index], part_id_row(part->id))) continue;
+    TRACE_PART(game, TRACE_UPDATE, part, .name = NULL);
+    type->hooks.update(game, part);
+    TRACE(game, .kind = TRACE_LEAVE);
+  }
+}
+
+static void run_phase(Game *game, Phase phase) {
+  World *world = game->world;
+  /* `awake` is read anew for each type, since an update may wake one of a later type. */
+  for (TypeSet ahead = game->engine->in_phase[phase], due; (due = ahead & world->tally.awake);) {
+    ahead &= ~(due ^ (due - 1));
+    const ComponentType *type = engine_type(game->engine, type_set_take(&due));
+    Pool *pool = &world->pools[type->index];
+    game->work += pool->tally.awake;
+    if (!pool->tally.awake)
+      world->tally.awake &= ~type_bit(type->index);
+    else if (game_is_traced(game))
+      update_traced(game, type);
+    else
+      type->update_all(game, pool);
+  }
+  if (game->messages.count || world->unstarted.count) game_settle(game);
+}
+
+/* What a message of this phase destroys goes too, so that no frame ends with the doomed in it. */
+void game_end_phase(Game *game) {
+  if (game->world->doomed.count) lifecycle_remove_doomed(game);
+  run_phase(game, PHASE_END);
+  if (game->world->doomed.count) lifecycle_remove_doomed(game);
+}
+
+static void open_frame(Game *game) {
+  World *world = game->world;
+  world->tally.frame++;
+  while (world->tally.fresh) pool_clear_fresh(&world->pools[type_set_take(&world->tally.fresh)]);
+  if (world->promises.count) actions_keep_promises(game);
+}
+
+static void run_phases(Game *game) {
+  run_phase(game, PHASE_BEGIN);
+  for (Phase phase = PHASE_TURNS; phase < PHASE_END && !game_is_paused(game); phase++)
+    run_phase(game, phase);
+  game_end_phase(game);
+}
+
+void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes) {
+  game->state.frame++;
+  game->deliveries = game->causes = 0;
+  game->work++;
+  arena_reset(&game->scratch);
+  input_expire(game);
+
+  open_frame(game);
+  for (size_t i = 0; i < count; i++) {
+    ActOutcome outcome = act_perform(game, &acts[i]);
+    if (outcomes) outcomes[i] = outcome;
+  }
+  run_phases(game);
+  scene_change_advance(game);
+}
+
+typedef bool (*Question)(Game *game, Part *part);
+
+static bool any_awake(Game *game, TypeSet types, Question (*pick)(const Hooks *hooks)) {
+  for (types &= game->world->tally.awake; types;) {
+    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
+    each_awake (part, game->world, type)
+      if (pick(&type->hooks)(game, part)) return true;
+  }
+  return false;
+}
+
+static Question pauses_hook(const Hooks *hooks) { return hooks->pauses; }
+static Question busy_hook(const Hooks *hooks) { return hooks->busy; }
+
+bool game_is_paused(Game *game) { return any_awake(game, game->engine->with.pauses, pauses_hook); }
+
+/* While the game is paused nothing can play out, so it waits for a person whatever is under way. */
+bool game_is_idle(Game *game) {
+  const GameState *state = &game->state;
+  if (game->world->promises.count || state->change.scene ||
+      state->fade.elapsed < state->fade.frames)
+    return false;
+  return !any_awake(game, game->engine->with.busy, busy_hook) || game_is_paused(game);
+}

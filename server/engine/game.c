@@ -1,0 +1,142 @@
+/* A game's life: making it, beginning it, saving and restoring it. */
+#include "engine/inner.h"
+
+static Game *create_with(const Engine *engine, Content *content, Texts *texts) {
+  Game *game = memory_zeroed(1, sizeof *game);
+  game->engine = engine;
+  game->content = content_retain(content);
+  game->texts = texts;
+  return game;
+}
+
+Game *game_create(const Engine *engine, Content *content) {
+  return create_with(engine, content, texts_create(engine->texts));
+}
+
+static void resize_worlds(Game *game, Worlds *worlds, size_t count) {
+  while (worlds->count > count) world_destroy(array_pop(worlds));
+  while (worlds->count < count) array_push(worlds, world_create(game->engine, game));
+}
+
+void game_destroy(Game *game) {
+  if (!game) return;
+  resize_worlds(game, &game->stack, 0);
+  resize_worlds(game, &game->remembered, 0);
+  array_free(&game->stack);
+  array_free(&game->remembered);
+  store_free(&game->flags);
+  store_free(&game->variables);
+  array_free(&game->inputs);
+  array_free(&game->messages);
+  array_free(&game->audience);
+  array_free(&game->targets);
+  arena_free(&game->scratch);
+  texts_destroy(game->texts);
+  content_release(game->content);
+  free(game);
+}
+
+static bool give_flags(Game *game, const json_t *flags, Error *error) {
+  static const Field flag = {.kind = KIND_BOOLEAN};
+  bool is_well_formed = !flags || json_is_array(flags) || json_is_object(flags);
+  for (size_t i = 0; is_well_formed && i < json_array_size(flags); i++) {
+    is_well_formed = json_string_length(json_array_get(flags, i));
+    game_set_flag(game, text_of(game->texts, json_string_value(json_array_get(flags, i))), true);
+  }
+  if (!is_well_formed)
+    return error_set(error, ERROR_INVALID_ARGUMENT,
+                     "flags: expected names, as [\"MetGuide\"] or {\"MetGuide\": true}.");
+  const char *name;
+  json_t *json;
+  json_object_foreach ((json_t *)flags, name, json) {
+    Value value;
+    if (!field_parse(game->texts, &flag, json, &value, error))
+      return error_within(error, "flags.%.100s: ", name);
+    game_set_flag(game, text_of(game->texts, name), value.boolean);
+  }
+  return true;
+}
+
+static bool give_variables(Game *game, const json_t *variables, Error *error) {
+  if (variables && !json_is_object(variables))
+    return error_set(error, ERROR_INVALID_ARGUMENT,
+                     "variables: expected an object, as {\"gold\": 5}.");
+  const char *name;
+  json_t *json;
+  json_object_foreach ((json_t *)variables, name, json) {
+    Value value = value_from_json(game->texts, json);
+    if (value.kind == VALUE_DATA)
+      return error_set(error, ERROR_INVALID_ARGUMENT,
+                       "variables.%.100s: expected a number, a text, true or false.", name);
+    store_set(&game->variables, game->texts, text_of(game->texts, name), value);
+  }
+  return true;
+}
+
+bool game_begin(Game *game, const GameOptions *options, Error *error) {
+  const Asset *scene = content_find(game->content, ASSET_SCENE, options->scene, error);
+  if (!scene) return false;
+  int fps = options->fps ? options->fps : game->content->fps;
+  if (fps < 1 || fps > MAX_FPS)
+    return error_set(error, ERROR_INVALID_ARGUMENT, "fps must be from 1 to %d, not %d.", MAX_FPS,
+                     fps);
+
+  game->state = (GameState){
+      .fps = fps,
+      .random = {options->seed},
+      .warp_state = text_of(game->texts, options->warp_state),
+      .player_control = true,
+  };
+  game->dt = 1.0 / fps;
+  game->inputs.count = 0;
+  game->deliveries = game->causes = 0;
+  store_free(&game->flags);
+  store_free(&game->variables);
+  resize_worlds(game, &game->remembered, 0);
+  resize_worlds(game, &game->stack, 1);
+  game->world = game->stack.items[0];
+  if (!give_flags(game, options->flags, error) || !give_variables(game, options->variables, error))
+    return false;
+
+  arena_reset(&game->scratch);
+  scene_load(game, game->world, scene);
+  game_settle(game);
+  game_end_phase(game);
+  return true;
+}
+
+static void transfer_worlds(Transfer *transfer, Game *game, Worlds *worlds) {
+  size_t count = worlds->count;
+  transfer_value(transfer, &count);
+  resize_worlds(game, worlds, count);
+  array_each (world, worlds) world_transfer(transfer, *world);
+}
+
+static void transfer_game(Transfer *transfer, Game *game) {
+  transfer_value(transfer, &game->state);
+  transfer_value(transfer, &game->causes);
+  transfer_value(transfer, &game->deliveries);
+  store_transfer(transfer, &game->flags);
+  store_transfer(transfer, &game->variables);
+  transfer_array(transfer, &game->inputs);
+  transfer_worlds(transfer, game, &game->stack);
+  transfer_worlds(transfer, game, &game->remembered);
+}
+
+void game_save(Game *game, Buffer *image) { transfer_game(&(Transfer){.saving = image}, game); }
+
+void game_restore(Game *game, const char *image) {
+  transfer_game(&(Transfer){.restoring = image}, game);
+  game->world = array_last(&game->stack);
+  game->dt = 1.0 / game->state.fps;
+  game->messages.count = 0;
+}
+
+Game *game_fork(Game *game) {
+  Game *fork = create_with(game->engine, game->content, texts_clone(game->texts));
+  Buffer image = {0};
+  game_save(game, &image);
+  game_restore(fork, image.bytes);
+  buffer_free(&image);
+  return fork;
+}

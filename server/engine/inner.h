@@ -1,0 +1,62 @@
+/* What the engine's own files tell each other. Nothing outside the engine includes this. */
+#pragma once
+
+#include "engine/play.h"
+#include "engine/reading.h"
+
+/* entity_tree.c: copies last into `parent`, which must not be inside `original`, with no checks. */
+Entity entity_copy_tree(World *world, Entity parent, const World *from, Entity original,
+                        bool keeps_ids);
+
+/* entity_tree.c: the index of names, and who takes part. */
+void entity_rename(World *world, Entity entity, Text name);
+void entity_refresh_activity(World *world, Entity entity);
+
+/* frame.c */
+void game_end_phase(Game *game);
+
+/* lifecycle.c */
+void lifecycle_start_new(Game *game);
+void lifecycle_stop(Game *game, Part *part);
+void lifecycle_remove_doomed(Game *game);
+
+/* message.c */
+void listener_add(World *world, const Part *part);
+void listener_remove(World *world, const Part *part);
+
+/* action.c */
+void actions_keep_promises(Game *game);
+
+/* act.c */
+ActOutcome act_perform(Game *game, const Act *given);
+
+/* input.c */
+void input_apply(Game *game, const Act *act);
+void input_expire(Game *game);
+
+/* scene_change.c */
+void scene_load(Game *game, World *world, const Asset *scene);
+void scene_change_advance(Game *game);
+
+/* reading.c: the keys `entity`, `field` and `scene` of an object that may have others. */
+bool reading_parse_keys(World *world, const json_t *json, Entity entity, Reading *reading,
+                        Error *error);
+
+/* play.c */
+void trace_report(Game *game, const Trace *trace);
+
+#define TRACE(game, ...)                                                                           \
+  (game_is_traced(game) ? trace_report(game, &(Trace){__VA_ARGS__}) : (void)0)
+#define TRACE_PART(game, trace_kind, part, ...)                                                    \
+  TRACE(game, .kind = (trace_kind), .entity = (part)->entity,                                      \
+        .type = part_type((game)->world, part), __VA_ARGS__)
+
+/* The awake components of one type, in order. */
+#define each_awake(part, world, type)                                                              \
+  for (Part *part = pool_next_awake(&(world)->pools[(type)->index], 0, (type)->size); (part);      \
+       (part) = pool_next_awake(&(world)->pools[(type)->index], part_id_row((part)->id) + 1,       \
+                                (type)->size))
+
+#define each_of_type(part, world, type)                                                            \
+  for (Part *part = part_next_of_type(world, (type)->index, NULL); (part);                         \
+       (part) = part_next_of_type(world, (type)->index, part))

@@ -1,0 +1,108 @@
+/* How components come into a running game, and how they leave it. */
+#include "engine/inner.h"
+
+enum { START_EARLY = -1, START_LATE = 1 };
+
+static void start_if_due(Game *game, Part *part, int order) {
+  World *world = game->world;
+  const ComponentType *type = part_type(world, part);
+  PartNote *note = part_note(world, part->id);
+  if (type->start_order != order || note->is_started ||
+      !entity_node(world, part->entity)->takes_part)
+    return;
+  note->is_started = true;
+  pool_mark_fresh(&world->pools[type->index], part_id_row(part->id));
+  world->tally.fresh |= type_bit(type->index);
+  part_wake(world, part);
+  if (type->hooks.hear) listener_add(world, part);
+  if (!type->hooks.start) return;
+  TRACE_PART(game, TRACE_START, part, .name = NULL);
+  type->hooks.start(game, part);
+  TRACE(game, .kind = TRACE_LEAVE);
+}
+
+/* What these make as they start waits for the next round. */
+void lifecycle_start_new(Game *game) {
+  World *world = game->world;
+  while (world->unstarted.count) {
+    size_t round = world->unstarted.count;
+    for (int order = START_EARLY; order <= START_LATE; order++)
+      for (size_t i = 0; i < round; i++)
+        start_if_due(game, part_at(world, world->unstarted.items[i]), order);
+    world->unstarted.count -= round;
+    memmove(world->unstarted.items, world->unstarted.items + round,
+            world->unstarted.count * sizeof(PartId));
+  }
+}
+
+void lifecycle_stop(Game *game, Part *part) {
+  const ComponentType *type = part_type(game->world, part);
+  if (type->hooks.stop) type->hooks.stop(game, part);
+  if (type->hooks.hear) listener_remove(game->world, part);
+}
+
+Entity game_prepare(Game *game, Entity maker, Text prefab, Entity parent) {
+  Error error;
+  Entity entity = NO_ENTITY;
+  if (prefab) {
+    const Asset *asset =
+        content_find(game->content, ASSET_PREFAB, game_chars(game, prefab), &error);
+    if (asset)
+      entity = entity_copy(game->world, parent, NO_ENTITY, asset->prefab,
+                           entity_first_child(asset->prefab, WORLD_ROOT), &error);
+    if (entity.slot && !entity_node(game->world, entity)->name)
+      entity_rename(game->world, entity, prefab);
+  } else {
+    entity = entity_create(game->world, parent, NO_ENTITY, 0, &error);
+  }
+  if (!entity.slot) game_warn(game, maker, "spawn_failed", "%s", error.message);
+  return entity;
+}
+
+static void report(Game *game, EventType type, Entity entity) {
+  game_emit(game, &(Event){type, entity_node(game->world, entity)->name, .entity = entity});
+}
+
+Entity game_spawn(Game *game, Entity maker, Text prefab, Entity parent) {
+  Entity entity = game_prepare(game, maker, prefab, parent);
+  if (entity.slot) report(game, EVENT_SPAWN, entity);
+  return entity;
+}
+
+void game_launch(Game *game, Entity entity) {
+  report(game, EVENT_SPAWN, entity);
+  for (int order = START_EARLY; order <= START_LATE; order++)
+    each_inside (inner, game->world, entity)
+      each_part (part, game->world, inner) start_if_due(game, part, order);
+}
+
+void game_destroy_entity(Game *game, Entity entity) {
+  World *world = game->world;
+  if (!entity_exists(world, entity) || entity_is_root(entity) || entity_is_doomed(world, entity))
+    return;
+  entity_node(world, entity)->is_doomed = true;
+  array_push(&world->doomed, (Doomed){entity, game_cause(game)});
+}
+
+bool entity_is_doomed(const World *world, Entity entity) {
+  if (!world->doomed.count) return false;
+  for (; entity.slot; entity = entity_parent(world, entity))
+    if (entity_node(world, entity)->is_doomed) return true;
+  return false;
+}
+
+void lifecycle_remove_doomed(Game *game) {
+  World *world = game->world;
+  for (size_t i = 0; i < world->doomed.count; i++) {
+    Doomed doomed = world->doomed.items[i];
+    if (entity_exists(world, doomed.entity)) {
+      TRACE(game, .kind = TRACE_ENGINE, .entity = doomed.entity, .name = "it was destroyed",
+            .cause = doomed.cause);
+      report(game, EVENT_DESTROY, doomed.entity);
+      entity_delete(world, doomed.entity);
+      TRACE(game, .kind = TRACE_LEAVE);
+    }
+    if (i + 1 == world->doomed.count) game_settle(game);
+  }
+  world->doomed.count = 0;
+}

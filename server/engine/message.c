@@ -1,0 +1,129 @@
+/* Messages: who listens for what, and the queue. A delivery costs by its listeners alone. */
+#include "engine/inner.h"
+
+/* Those that listen for a message, in the order in which they began to. NULL if none ever did. */
+static List *listeners_of(const World *world, Text message) {
+  uint32_t place = map_get(&world->listeners_by_message, text_folded(world->texts, message));
+  return place ? &world->listeners.items[place - 1] : NULL;
+}
+
+static Text message_heard_by(const World *world, const Part *part, const Field *property) {
+  return property->hears ? part_get(world, part, property).text : 0;
+}
+
+void listener_add(World *world, const Part *part) {
+  array_each (property, &part_type(world, part)->properties) {
+    Text message = message_heard_by(world, part, property);
+    if (!message) continue;
+    List *list = listeners_of(world, message);
+    if (!list) {
+      array_push(&world->listeners, (List){0});
+      map_set(&world->listeners_by_message, text_folded(world->texts, message),
+              (uint32_t)world->listeners.count);
+      list = &array_last(&world->listeners);
+    }
+    if (!list->count || list_items(&world->heap, list, PartId)[list->count - 1] != part->id)
+      *list_push(&world->heap, list, PartId) = part->id;
+  }
+}
+
+void listener_remove(World *world, const Part *part) {
+  array_each (property, &part_type(world, part)->properties) {
+    Text message = message_heard_by(world, part, property);
+    List *list = message ? listeners_of(world, message) : NULL;
+    if (!list || !list->count) continue;
+    const PartId *ids = list_items(&world->heap, list, PartId);
+    /* From both ends, since the oldest and the newest are the likeliest to go. */
+    for (size_t front = 0, back = list->count; front < back--; front++) {
+      if (ids[front] != part->id && ids[back] != part->id) continue;
+      list_remove(&world->heap, list, ids[back] == part->id ? back : front, sizeof(PartId));
+      break;
+    }
+  }
+}
+
+void game_send(Game *game, Entity sender, Text name, Value data) {
+  if (!name || game->deliveries > MAX_DELIVERIES) return;
+  Message message = {name, sender, data, game->depth + 1, {game->state.frame, ++game->causes}};
+  TRACE(game, .kind = TRACE_KEEP, .cause = message.cause, .message = &message);
+  array_push(&game->messages, message);
+}
+
+/* The nearest component above the sender that limits where its messages go. */
+static Part *scope_of(const World *world, Entity sender) {
+  TypeSet scoping = world->engine->with.reaches & world->tally.pools;
+  if (!scoping || !entity_exists(world, sender)) return NULL;
+  for (Entity above = sender; above.slot; above = entity_parent(world, above)) {
+    TypeSet types = entity_node(world, above)->types & scoping;
+    if (types) return part_find(world, above, type_set_take(&types));
+  }
+  return NULL;
+}
+
+/* A copy, since hearing a message can change who listens for it. */
+static void gather_audience(Game *game, Text message) {
+  const World *world = game->world;
+  const List *list = listeners_of(world, message);
+  game->audience.count = 0;
+  for (size_t i = 0; list && i < list->count; i++)
+    array_push(&game->audience, list_items(&world->heap, list, PartId)[i]);
+  for (TypeSet types = game->engine->hear_everything & world->tally.pools; types;) {
+    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
+    each_of_type (part, world, type) array_push(&game->audience, part->id);
+  }
+}
+
+static void hand_to(Game *game, Part *part, const Message *message) {
+  TRACE_PART(game, TRACE_DELIVERY, part, .message = message, .cause = message->cause);
+  if (part_type(game->world, part)->hooks.hear(game, part, message)) {
+    part_wake(game->world, part);
+    game_emit(game, &(Event){EVENT_HEARD, message->name, .entity = part->entity});
+  }
+  TRACE(game, .kind = TRACE_LEAVE);
+}
+
+static void deliver(Game *game, const Message *message) {
+  World *world = game->world;
+  game_emit(game, &(Event){EVENT_MESSAGE, message->name, message->sender, .data = message->data});
+  gather_audience(game, message->name);
+  Part *scope = game->audience.count ? scope_of(world, message->sender) : NULL;
+  game->depth = message->depth;
+  array_each (id, &game->audience) {
+    Part *part = part_at(world, *id);
+    if (!entity_takes_part(world, part->entity) || !part_note(world, *id)->is_started) continue;
+    if (scope && !part_type(world, scope)->hooks.reaches(game, scope, part->entity)) {
+      TRACE_PART(game, TRACE_SCOPED, part, .message = message);
+    } else if (++game->deliveries > MAX_DELIVERIES) {
+      game_warn(game, message->sender, "too_many_messages",
+                "This frame reached 1,000,000 deliveries at \"%.100s\", and its other messages "
+                "were dropped. Look for triggers that set each other off.",
+                game_chars(game, message->name));
+      break;
+    } else {
+      game->work++;
+      hand_to(game, part, message);
+    }
+  }
+  game->depth = 0;
+}
+
+void game_settle(Game *game) {
+  bool has_warned = false;
+  lifecycle_start_new(game);
+  for (size_t i = 0; i < game->messages.count && game->deliveries <= MAX_DELIVERIES; i++) {
+    Message message = game->messages.items[i];
+    if (message.depth <= MAX_CHAIN) {
+      deliver(game, &message);
+    } else if (!has_warned) {
+      has_warned = true;
+      game_warn(game, message.sender, "chain_too_long",
+                "A chain of messages stopped at depth %d, and \"%.100s\" was dropped. Look for "
+                "triggers that set each other off; a Timer can carry a chain on in a later frame.",
+                MAX_CHAIN, game_chars(game, message.name));
+    }
+    game->depth = message.depth; /* what starts now is part of this chain */
+    lifecycle_start_new(game);
+    game->depth = 0;
+  }
+  game->messages.count = 0;
+}

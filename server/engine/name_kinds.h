@@ -1,0 +1,26 @@
+/* What a text names. Checks, renames and choices go by this, with no code for each component. */
+#pragma once
+
+#define NAME_KINDS(X)                                                                              \
+  X(ENTITY, "entity")                                                                              \
+  X(TEAM, "team")                                                                                  \
+  X(ENTITY_OR_TEAM, "entityOrTeam")                                                                \
+  X(MESSAGE, "message")                                                                            \
+  X(CARD_KIND, "kind")                                                                             \
+  X(ACTION, "action")                                                                              \
+  X(OUTPUT, "output")                                                                              \
+  X(INPUT, "input")                                                                                \
+  X(FLAG, "flag")                                                                                  \
+  X(SCENE, "scene")                                                                                \
+  X(PREFAB, "prefab")                                                                              \
+  X(TABLE, "table")                                                                                \
+  X(COLUMN, "column")                                                                              \
+  X(ROW, "row")                                                                                    \
+  X(SCRIPT, "script")                                                                              \
+  X(LUA, "lua")                                                                                    \
+  X(IMAGE, "image")                                                                                \
+  X(SOUND, "sound")
+
+#define NAME_KIND(constant, word) NAMES_##constant,
+typedef enum { NAMES_NOTHING, NAME_KINDS(NAME_KIND) } NameKind;
+#undef NAME_KIND
