@@ -1,0 +1,79 @@
+/* The names that a scene's properties and scripts hold, found from their schemas' `names` and
+ * `declares`. Renames, warnings, choices and templates all go by this, with no code for any one
+ * component or step. */
+#pragma once
+
+#include "engine/lookup.h"
+
+#define NAME_KIND(constant, word) +1
+enum { NAME_KIND_COUNT = 1 NAME_KINDS(NAME_KIND) };
+#undef NAME_KIND
+
+/* In a message's name, this stands for each team: "{0}Defeated". */
+#define TEAM_HOLE "{0}"
+
+typedef struct {
+  NameKind kind;
+  bool declares;
+  Text name; /* one name, where the property lists several */
+
+  /* Where it stands: in a component, a script, or with neither in one of the scene's slots. */
+  Part *part;
+  const Field *field; /* a property, or a step's key; NULL in a slot */
+  Text script;
+} Reference;
+
+/* Returns what should stand in the name's place: `reference->name`, to leave it. In a list, that
+ * may be several names with commas between them. */
+typedef Text ReferenceVisit(void *context, const Reference *reference);
+
+typedef struct {
+  ReferenceVisit *visit;
+  void *context;
+} Visitor;
+
+/* These change nothing. They return the value or steps with the visitor's names in place. */
+Value references_in_property(const World *world, Part *part, const Field *property,
+                             Visitor visitor);
+Text references_in_script(const World *world, SceneScript script, Visitor visitor);
+
+void references_in_part(const World *world, Part *part, Visitor visitor);
+
+/* All of a scene's: in its components by type, then in its slots and its scripts. */
+void references_in_world(const World *world, Visitor visitor);
+
+/* The next component, or with NULL the first, of a type that has a property which names something.
+ * Inactive entities' are among them. */
+Part *references_next_part(const World *world, const Part *after);
+
+/* How often a scene holds each name. With it, an edit learns whether a name exists, or whether
+ * anything misses one that went, without a walk through the scene. Zero counts nothing. */
+typedef struct {
+  Map used[NAME_KIND_COUNT], declared[NAME_KIND_COUNT]; /* by folded name */
+  Map in_paths; /* the entity names that stand in a path, which a move can break */
+  Map patterns; /* the declared messages that have a TEAM_HOLE, as they are spelt */
+} Census;
+
+/* Counts each name that it visits, or takes it off the count. */
+typedef struct {
+  Census *census;
+  const World *world;
+  int by;
+} Count;
+
+Visitor census_counter(Count *count);
+void census_take(Census *census, const World *world);
+void census_free(Census *census);
+
+/* An entity's name counts as used when it is any step of a path. */
+bool census_uses(const Census *census, const World *world, NameKind kind, Text name);
+bool census_declares(const Census *census, const World *world, NameKind kind, Text name);
+
+/* A pattern with a team's name in each of its holes. */
+Text pattern_fill(Texts *texts, Text pattern, Text team);
+
+/* `entry` points at each entry of a Map in turn. */
+#define each_entry(entry, map)                                                                     \
+  for (const MapEntry *entry = (map)->entries;                                                     \
+       (entry) && (entry) < (map)->entries + (map)->capacity; (entry)++)                           \
+    if ((entry)->key)

@@ -1,0 +1,59 @@
+/* A scene as it is edited: a World, and its standing with its file and the journal.
+ *
+ * A scene that was never edited is just its file. From its first edit on, the journal holds a base
+ * (the whole scene at some revision) and each revision since, so the scene comes back after a crash
+ * whatever became of the file. revision.h changes a Document, and save.h writes it. */
+#pragma once
+
+#include "engine/reference.h"
+#include "project/history.h"
+
+typedef struct Project Project;
+
+typedef struct {
+  Project *project;
+  char *name, *path;
+
+  World *world;     /* NULL until it is loaded */
+  Content *prefabs; /* those that its copies were made from */
+  Census census;
+  History history;
+
+  /* Private. */
+  FileStamp stamp;
+  uint64_t file_hash; /* of the file as it was at `stamp`; 0 for no file */
+  Error *problem;     /* of that file, once it was found broken */
+  Buffer snapshot;    /* the World's packed text, until it changes */
+  Asset *frozen;      /* the same for a run */
+} Document;
+
+Document *document_create(Project *project, const char *name);
+void document_destroy(Document *document);
+
+/* Loads it, or follows what changed on disk. With no unsaved edits it takes a changed file as a new
+ * revision; with some it keeps them, and `document_is_in_conflict`. */
+bool document_refresh(Document *document, Error *error);
+
+static inline bool document_is_in_conflict(const Document *document) {
+  return document->file_hash != document->history.file_hash;
+}
+
+/* For the rest of this layer. */
+
+/* Reads the file as it is now, and notes its hash. */
+World *document_read_file(Document *document, Error *error);
+
+/* A World from a snapshot, with the document's prefabs. */
+World *document_unpack(const Document *document, const Buffer *snapshot, Error *error);
+const Buffer *document_snapshot(Document *document);
+
+/* Takes the World over, in place of its own. With NULL, it is loaded again when next refreshed. */
+void document_set_world(Document *document, World *world);
+
+/* Drops what was made from the World as it was, and tells the project's listener. */
+void document_changed(Document *document);
+
+/* Borrowed. A scene that is broken, or misses a prefab, gives an Asset with a `problem`. */
+Asset *document_freeze(Document *document);
+
+uint64_t file_hash_of(const Buffer *bytes); /* never 0 */

@@ -1,0 +1,60 @@
+/* An open project: its engine, its assets, its journal, and its scenes as they are edited.
+ *
+ * Scenes load on first use. Whenever one is asked for, it is first brought up to date with its file
+ * and its prefabs, which costs a `stat` for each while nothing has changed. One thread uses a
+ * Project, and holds its lock. */
+#pragma once
+
+#include "project/assets.h"
+#include "project/document.h"
+
+struct Project {
+  Folder folder;
+  Engine *engine;
+  Assets *assets;
+  Journal *journal;
+
+  /* Told whenever a scene that is open changes, for whatever reason. May be NULL. */
+  void (*on_change)(void *listener, const char *scene);
+  void *listener;
+
+  /* Private. */
+  Array(Document *) documents;
+  Content *content, *content_assets;
+};
+
+/* Reads and writes nothing yet. */
+Project *project_open(const char *folder, const Registry *registry, Error *error);
+void project_close(Project *project);
+
+/* The scene of that name, in any letter case. NULL where it is missing or broken. The Document
+ * lasts as long as the project; its World may be replaced whenever the project is next used. */
+Document *project_scene(Project *project, const char *name, Error *error);
+
+typedef struct {
+  const char *name;
+  int64_t revision;
+  bool is_unsaved;
+} SceneEntry;
+
+typedef struct {
+  Array(SceneEntry) entries; /* sorted by name */
+  Arena names;
+} SceneList;
+
+/* Those that have a file or unsaved edits. It loads none that was never edited. */
+bool project_list_scenes(Project *project, SceneList *list, Error *error);
+void scene_list_free(SceneList *list);
+
+/* The path that a new scene of that name would have. Fails where the name won't do, or is taken. */
+bool project_new_scene_path(Project *project, const char *name, char path[PATH_SIZE], Error *error);
+
+/* What a run starts from: the assets, and every scene frozen as it is edited. A broken scene is an
+ * Asset with a `problem`. Borrowed until the next call; it is the same Content for as long as
+ * nothing changes. */
+Content *project_content(Project *project, Error *error);
+
+/* A scene's Asset again, from the `source` of one that `project_content` made and the prefabs that
+ * went with it: for a run that comes back after a restart. */
+Asset *scene_asset_unpack(const Engine *engine, const Content *prefabs, const char *name,
+                          const Buffer *source);
