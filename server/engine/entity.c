@@ -57,6 +57,7 @@ void entity_set(World *world, Entity entity, EntityKey key, Value value) {
   case ENTITY_ACTIVE:
     node->active = value.boolean;
     entity_refresh_activity(world, entity);
+    lifecycle_regroup(world, entity);
     break;
   case ENTITY_VISIBLE: node->visible = value.boolean; break;
   default: break;

@@ -80,6 +80,7 @@ static void attach(World *world, Entity entity, Entity parent, Entity before) {
   make_room(world, node, node->previous ? node_at(world, node->previous)->rank : 0);
   entity_placement(world, entity)->is_nested = !entity_is_root(parent);
   world->tally.tree_version++;
+  lifecycle_regroup(world, entity);
 }
 
 static void detach(World *world, Entity entity) {
@@ -89,6 +90,7 @@ static void detach(World *world, Entity entity) {
   *(node->next ? &node_at(world, node->next)->previous : &above->last_child) = node->previous;
   above->child_count--;
   world->tally.tree_version++;
+  lifecycle_regroup(world, entity);
 }
 
 void entity_rename(World *world, Entity entity, Text name) {

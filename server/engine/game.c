@@ -99,10 +99,15 @@ bool game_begin(Game *game, const GameOptions *options, Error *error) {
     return false;
 
   arena_reset(&game->scratch);
+  Error failure;
+  failure.code = ERROR_NONE;
+  game->failure = &failure;
   scene_load(game, game->world, scene);
   game_settle(game);
   game_end_phase(game);
-  return true;
+  game->failure = NULL;
+  if (failure.code && error) *error = failure;
+  return !failure.code;
 }
 
 static void transfer_worlds(Transfer *transfer, Game *game, Worlds *worlds) {

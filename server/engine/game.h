@@ -75,6 +75,7 @@ struct Game {
   Entities targets; /* for a component that looks up several names at once */
   uint32_t depth, deliveries, causes;
   Text refusal;
+  Error *failure; /* while it begins: the first fault that a component found */
 };
 
 typedef struct {
@@ -89,7 +90,8 @@ typedef struct {
 /* A game with no scene yet, to begin or to restore into. It retains `content`. */
 Game *game_create(const Engine *engine, Content *content);
 
-/* Runs frame 0. A game may begin again and again, and then allocates next to nothing. */
+/* Runs frame 0, and fails where a component cannot start. A game may begin again and again, and
+ * then allocates next to nothing. */
 bool game_begin(Game *game, const GameOptions *options, Error *error);
 
 /* The same state in a game of its own, with no observer. The original's images work in it. */

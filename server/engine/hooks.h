@@ -13,6 +13,16 @@
   HOOK(void, stop)                                                                                 \
   /* After an edit, a wire or a script has set a property (TIMER_SECONDS) of a started one. */     \
   HOOK_WITH(void, changed, int, property)                                                          \
+  /* After a child of a started one's entity came, went, moved among its siblings, was switched */ \
+  /* on or off, or gained or lost a component. The tree is mid-change: only take note of it. */    \
+  HOOK(void, regroup)                                                                              \
+  /* Whether what it needs of the project's files is there and sound. It changes nothing, and */   \
+  /* works on documents too, where `game` is NULL. */                                              \
+  HOOK_WITH(bool, check, Check *, check)                                                           \
+  /* A turn has started in the TurnOrder of that entity, whose message is not yet delivered. */    \
+  HOOK_WITH(void, turn, Entity, order)                                                             \
+  /* Its entity's Health has run out. True if it sees to the body, which is then not destroyed. */ \
+  HOOK(bool, dies)                                                                                 \
   /* A message that a `hears` property names, or with no such property any. True if it cared. */   \
   HOOK_WITH(bool, hear, const Message *, message)                                                  \
   /* Something that a person did. Components are asked in turn until one takes it. */              \

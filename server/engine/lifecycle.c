@@ -41,6 +41,45 @@ void lifecycle_stop(Game *game, Part *part) {
   if (type->hooks.hear) listener_remove(game->world, part);
 }
 
+void lifecycle_regroup(World *world, Entity child) {
+  if (!world->game) return;
+  Entity parent = entity_parent(world, child);
+  for (TypeSet types = entity_node(world, parent)->types & world->engine->with.regroup; types;) {
+    Part *part = part_find(world, parent, type_set_take(&types));
+    if (part_note(world, part->id)->is_started)
+      part_type(world, part)->hooks.regroup(world->game, part);
+  }
+}
+
+void game_fail(Game *game, const Part *part, const Check *check) {
+  Buffer place = {0};
+  entity_print_path(&place, game->world, part->entity);
+  buffer_add_string(&place, ", ");
+  part_print_name(&place, game->world, part);
+  if (check->property) buffer_format(&place, ".%s", check->property);
+  error_prepend(check->error, "%.300s: ", buffer_string(&place));
+  buffer_free(&place);
+  if (!game->failure)
+    game_warn(game, part->entity, error_code_name(check->error->code), "%s", check->error->message);
+  else if (!game->failure->code)
+    *game->failure = *check->error;
+}
+
+void game_announce_turn(Game *game, Entity order) {
+  for (TypeSet types = game->engine->with.turn & game->world->tally.pools; types;) {
+    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
+    each_of_type (part, game->world, type) type->hooks.turn(game, part, order);
+  }
+}
+
+bool game_announce_death(Game *game, Entity entity) {
+  for (TypeSet types = entity_node(game->world, entity)->types & game->engine->with.dies; types;) {
+    Part *part = part_find(game->world, entity, type_set_take(&types));
+    if (part_type(game->world, part)->hooks.dies(game, part)) return true;
+  }
+  return false;
+}
+
 Entity game_prepare(Game *game, Entity maker, Text prefab, Entity parent) {
   Error error;
   Entity entity = NO_ENTITY;

@@ -45,6 +45,7 @@ Part *part_add(World *world, Entity entity, const ComponentType *type, const Par
   world->tally.pools |= type_bit(type->index);
   world->tally.tree_version++;
   if (world->game) array_push(&world->unstarted, id);
+  lifecycle_regroup(world, entity);
   return part;
 }
 
@@ -82,6 +83,7 @@ void part_remove(World *world, Part *part) {
   if (node->last_part == part->id) node->last_part = previous;
   pool_remove(&world->pools[type->index], part);
   world->tally.tree_version++;
+  lifecycle_regroup(world, entity);
 
   each_part (other, world, entity)
     if (part_id_type(other->id) == type->index) return;

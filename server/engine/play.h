@@ -106,6 +106,35 @@ void game_sound(Game *game, Entity source, Text sound); /* an empty name makes n
 /* `code` is stable and in snake_case; the sentence names the cause and what would work. */
 void game_warn(Game *game, Entity entity, const char *code, const char *format, ...) PRINTF_LIKE(4);
 
+/* Faults in what a component needs of the project: a missing table, a bad cell. */
+
+/* What a `check` hook works with, in a game or on a document. */
+struct Check {
+  const World *world;
+  const Content *content;
+  Arena *scratch;
+  Error *error;
+  const char *property; /* where it fails: the key of the one that is at fault */
+};
+
+static inline Check game_check(Game *game, Error *error) {
+  return (Check){game->world, game->content, &game->scratch, error, NULL};
+}
+
+/* For `return check_blame(check, "table")` once the error is filled. */
+static inline bool check_blame(Check *check, const char *property) {
+  check->property = property;
+  return false;
+}
+
+/* The component cannot do its job. At frame 0 that fails `game_begin`; later it is a warning. Both
+ * name the entity, the component and the property. */
+void game_fail(Game *game, const Part *part, const Check *check);
+
+/* Calls the `turn` hooks, and the `dies` hooks of one entity until one is true. */
+void game_announce_turn(Game *game, Entity order);
+bool game_announce_death(Game *game, Entity entity);
+
 /* Explaining. The engine follows actions and messages by itself; a component adds only what it
  * alone knows. These cost next to nothing unless a frame is being traced. */
 

@@ -8,6 +8,7 @@
 #include "engine/value.h"
 
 typedef struct Act Act;
+typedef struct Check Check;
 typedef struct DrawList DrawList;
 typedef struct Game Game;
 typedef struct Message Message;
