@@ -1,5 +1,9 @@
 behaviours = {
+  'MapFrame': 'map_frame',
+  'Properties': 'properties',
+  'Tilemap': 'tilemap',
 }
 
 other_sources = files(
+  'tilemap_grid.c',
 )

@@ -1,0 +1,2 @@
+/* Properties only holds values, for others to read. */
+#include "generated/properties.h"

@@ -1,0 +1,37 @@
+/* A Tilemap's texts, compiled so that a cell is found in constant time. A Grid is interned, so it
+ * never changes, and a snapshot holds only its number. */
+#pragma once
+
+#include "engine/draw.h"
+#include "generated/components.h"
+
+/* What a character stands for. */
+typedef struct {
+  uint32_t character;
+  uint32_t tile; /* a number and flips, as the draw list takes them; 0 is nothing */
+  uint32_t is_open;
+} TileKind;
+
+/* The properties that a Grid is made from. */
+typedef struct {
+  Text tiles, legend, tilesets, image;
+  int32_t columns;
+  Color color;
+} GridSource;
+
+typedef struct {
+  GridSource source;
+  int32_t width, height;
+  Text rows, kinds, sheets; /* interned arrays */
+  Text fault;               /* what is wrong with the first bad line of the legend or tilesets */
+  TileKind ascii[128];
+} Grid;
+
+/* Compiles it where its properties have changed. It lasts as long as the game. */
+const Grid *grid_of(Game *game, Tilemap *tilemap);
+
+/* Outside the map, the kind of an empty cell. */
+TileKind grid_kind_at(const Texts *texts, const Grid *grid, int32_t column, int32_t row);
+
+/* Sets the sheets of `tiles`, whose `cell` is set already. */
+void grid_lend_sheets(const Texts *texts, const Grid *grid, Arena *arena, DrawTiles *tiles);
