@@ -1,5 +1,8 @@
 # The pages that the help tool serves, in the order that it lists them.
 help_pages = files(
+  'project-files.md',
+  'tables.md',
+  'tiled.md',
   'adding-a-tool.md',
 )
 

@@ -32,6 +32,7 @@ Asset *asset_retain(Asset *asset) {
 void asset_release(Asset *asset) {
   if (!asset || --asset->references) return;
   free(asset->name);
+  free(asset->path);
   free(asset->problem);
   buffer_free(&asset->bytes);
   world_destroy(asset->prefab);

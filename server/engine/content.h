@@ -21,6 +21,7 @@ typedef struct {
   atomic_int references;
   AssetKind kind;
   char *name;
+  char *path;     /* of its file; NULL for a scene */
   uint64_t hash;  /* of what it holds, the same in every process */
   Error *problem; /* where its file is broken. Then it holds nothing else */
 

@@ -18,6 +18,13 @@ bool asset_identify(const char *path, AssetKind *kind, char name[PATH_SIZE]);
  * fault becomes its `problem`. A prefab has no World until `asset_add_prefabs`. */
 Asset *asset_parse(const Engine *engine, const char *path, Buffer *bytes);
 
+/* An Asset with only its kind, name and path, and what gives one a problem before it is shared. */
+Asset *asset_at(const char *path);
+void asset_break(Asset *asset, const Error *problem);
+
+/* Its file as JSON, with the format checked; or NULL. */
+json_t *asset_json(const Asset *asset, Error *error);
+
 /* Adds a finished prefab to `content` for each that `asset_parse` made. They may hold copies of one
  * another; one that holds itself, or a missing or broken one, gets a `problem`. */
 void asset_add_prefabs(const Engine *engine, Content *content, Asset *const *parsed, size_t count);
@@ -25,7 +32,8 @@ void asset_add_prefabs(const Engine *engine, Content *content, Asset *const *par
 typedef struct {
   char *start_scene; /* NULL where none is named */
   int fps;
-  json_t *inputs; /* {"Fire": ["KeyF"]}: the browser's key codes for each input action */
+  json_t *inputs;   /* {"Fire": ["KeyF"]}: the browser's key codes for each input action */
+  json_t *warnings; /* a sentence for each unknown key */
 } Settings;
 
 /* With NULL for `bytes`, the defaults. `bytes` is rewritten in place. Free it either way. */

@@ -233,6 +233,11 @@ static void remove_folders(const Folder *folder, char *resolved, int made) {
   }
 }
 
+void folder_prune(const Folder *folder, const char *path) {
+  char resolved[PATH_SIZE];
+  if (folder_resolve(folder, path, resolved, NULL)) remove_folders(folder, resolved, INT_MAX);
+}
+
 bool folder_write(const Folder *folder, const char *path, const void *bytes, size_t length,
                   Error *error) {
   char resolved[PATH_SIZE];
@@ -316,7 +321,7 @@ static void walk_folder(Walk *walk, const char *path, bool is_through_link) {
     return;
   }
   for (struct dirent *entry; (entry = readdir(entries));) {
-    if (entry->d_name[0] == '.' || strcmp(entry->d_name, "node_modules") == 0) continue;
+    if (path_is_hidden(entry->d_name)) continue;
     if (++walk->entries_seen > FOLDER_ENTRY_LIMIT) break;
     char inner[PATH_SIZE];
     if (snprintf(inner, sizeof inner, "%s%s%s", path, *path ? "/" : "", entry->d_name) < PATH_SIZE)

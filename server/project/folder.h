@@ -46,6 +46,9 @@ bool folder_write(const Folder *folder, const char *path, const void *bytes, siz
 /* Removes a file. Of a link, it removes the link. */
 bool folder_remove(const Folder *folder, const char *path, Error *error);
 
+/* Removes the folders above a file that is gone, as far as they are empty. */
+void folder_prune(const Folder *folder, const char *path);
+
 /* The clean path that is left when links are followed. The file need not exist. */
 bool folder_resolve(const Folder *folder, const char *path, char resolved[PATH_SIZE], Error *error);
 

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/spelling.h"
+#include "engine/reader.h"
 #include "project/text_file.h"
 
 enum { FLAGS = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES };

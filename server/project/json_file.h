@@ -44,7 +44,5 @@ bool json_list_blame(const JsonList *list, Error *error);
 /* The member with this key in any spelling ("startScene", "start_scene"); NULL if none, or null. */
 json_t *json_file_member(const json_t *object, const char *key);
 
-enum { FILE_FORMAT = 1 };
-
 /* Checks that a file's root is an object whose `format`, if it has one, is not newer than ours. */
 bool json_file_check_format(const char *name, const json_t *root, Error *error);

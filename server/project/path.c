@@ -81,3 +81,12 @@ bool path_ends_with(const char *path, const char *ending) {
   size_t length = strlen(path), ending_length = strlen(ending);
   return length >= ending_length && strcasecmp(path + length - ending_length, ending) == 0;
 }
+
+bool path_is_hidden(const char *path) {
+  for (const char *at = path; *at; at += *at == '/') {
+    size_t length = strcspn(at, "/");
+    if (*at == '.' || is_name(at, length, "node_modules")) return true;
+    at += length;
+  }
+  return false;
+}

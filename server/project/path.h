@@ -20,3 +20,6 @@ const char *path_last_name(const char *path);
 
 /* In any ASCII case: "CARDS.CSV" ends with ".csv". */
 bool path_ends_with(const char *path, const char *ending);
+
+/* Whether a name in it starts with a dot or is node_modules: such files belong to programs. */
+bool path_is_hidden(const char *path);

@@ -1,0 +1,34 @@
+/* Replaces and deletes a project's files so that nothing is lost: what was there is first kept
+ * under .diorama, as a numbered version. Old versions go when there are too many. */
+#pragma once
+
+#include "project/folder.h"
+
+enum { VERSIONS_OF_A_FILE = 20, VERSION_LIMIT = 1000, VERSION_BYTE_LIMIT = 256 << 20 };
+
+typedef struct {
+  const char *path;
+  int64_t number; /* from 1, and growing across the project */
+  uint64_t size;
+} Version;
+
+typedef struct {
+  Array(Version) items; /* newest first */
+  Listing listing;
+} Versions;
+
+/* Of one file, or with NULL of all. It creates nothing. */
+void versions_list(const Folder *project, const char *path, Versions *versions);
+void versions_free(Versions *versions);
+
+/* A `number` of 0 is the file's newest version. */
+bool versions_read(const Folder *project, const char *path, int64_t number, Buffer *bytes,
+                   Error *error);
+
+/* Whether `bytes` differ from what `versions_change` last wrote there, if it ever did. */
+bool versions_was_changed_outside(const Folder *project, const char *path, const Buffer *bytes);
+
+/* Keeps `before`, which is NULL for a new file, as version `*kept`; then writes `after`, or with
+ * NULL deletes the file. After a failure nothing has changed. */
+bool versions_change(const Folder *project, const char *path, const Buffer *before,
+                     const Buffer *after, int64_t *kept, Error *error);
