@@ -39,6 +39,7 @@ subdir('server/project')
 subdir('docs')
 subdir('server/tools')
 subdir('server/mcp')
+subdir('server/web')
 subdir('server/transport')
 subdir('server/cli')
 

@@ -5,14 +5,16 @@ bool host_open(Host *host, const char *folder, Error *error) {
   int status = uv_loop_init(&host->loop);
   if (status) return error_set(error, ERROR_IO, "Can't start: %s.", uv_strerror(status));
   host->workspace = workspace_create(&host->loop, folder, error);
-  if (host->workspace && workspace_open(host->workspace, error)) return true;
+  if (host->workspace) host->share = share_join(host->workspace, error);
+  if (host->share) return true;
   host_close(host);
   return false;
 }
 
 void host_close(Host *host) {
+  if (host->share) share_leave(host->share);
   if (host->workspace) workspace_destroy(host->workspace);
-  uv_run(&host->loop, UV_RUN_DEFAULT);
+  while (uv_run(&host->loop, UV_RUN_DEFAULT)) continue;
   uv_loop_close(&host->loop);
 }
 

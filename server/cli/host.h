@@ -2,10 +2,12 @@
 #pragma once
 
 #include "tools/call.h"
+#include "transport/share.h"
 
 typedef struct {
   uv_loop_t loop;
   Workspace *workspace;
+  Share *share;
 } Host;
 
 /* Where this fails, there is nothing to close. */

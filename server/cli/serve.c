@@ -1,42 +1,139 @@
 /* diorama serve: MCP for one project, until stdin closes or a signal comes. */
 #include <signal.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
 #include "cli/host.h"
+#include "project/private_folder.h"
+#include "transport/guard.h"
 #include "transport/lines.h"
+#include "transport/network.h"
+
+typedef struct {
+  const char *folder, *listen;
+  bool no_stdio, no_auth;
+  Client client;
+  Address address;
+
+  Host host;
+  Network *network;
+  Buffer announcement; /* what we wrote to server.json */
+} Server;
+
+static bool check_options(Server *server, Error *error) {
+  if (!server->listen)
+    return !(server->no_stdio || server->no_auth) ||
+           error_set(error, ERROR_INVALID_ARGUMENT, "%s needs --listen.",
+                     server->no_stdio ? "--no-stdio" : "--no-auth");
+  if (!address_parse(server->listen, &server->address, error)) return false;
+  return !server->no_auth || server->address.is_loopback ||
+         error_set(error, ERROR_REFUSED,
+                   "--no-auth is only for a loopback address. On %s, anyone who can reach this "
+                   "machine could change the project.",
+                   server->address.host);
+}
+
+static bool read_token(const char *folder, Buffer *token) {
+  if (private_file_read(folder, "token", token))
+    token->length = strcspn(buffer_string(token), " \r\n");
+  return token->length;
+}
+
+static void find_token(const char *folder, Buffer *token) {
+  const char *given = getenv("DIORAMA_TOKEN");
+  if (given) buffer_add_string(token, given);
+  if (token->length || read_token(folder, token)) return;
+  Error error;
+  char secret[SECRET_SIZE];
+  guard_make_secret(secret);
+  /* Of two servers that start at once, both use the token of the one that wrote first. */
+  if (private_file_write(folder, "token", secret, false, &error) && read_token(folder, token))
+    return;
+  if (!private_file_write(folder, "token", secret, true, &error))
+    fprintf(stderr, "diorama: %s The token is only in the inspector's address.\n", error.message);
+  buffer_add_string(token, secret);
+}
+
+static void announce(Server *server) {
+  JsonWriter writer = {.out = &server->announcement};
+  write_object(&writer, NULL);
+  write_number(&writer, "pid", getpid());
+  write_string(&writer, "url", network_url(server->network));
+  write_object_end(&writer);
+  if (!server->client.read_only)
+    private_file_write(server->folder, "server.json", buffer_string(writer.out), true, NULL);
+  fprintf(stderr, "listening on %s\ninspector: %s\n", network_url(server->network),
+          network_inspector(server->network));
+}
+
+static void withdraw(Server *server) {
+  Buffer text = {0};
+  if (private_file_read(server->folder, "server.json", &text) &&
+      strcmp(buffer_string(&text), buffer_string(&server->announcement)) == 0)
+    private_file_remove(server->folder, "server.json");
+  buffer_free(&text);
+  buffer_free(&server->announcement);
+}
+
+static bool start_listening(Server *server, Error *error) {
+  Buffer token = {0};
+  if (!server->no_auth) find_token(server->folder, &token);
+  server->network = network_create(server->host.workspace, &server->client,
+                                   server->no_auth ? NULL : buffer_string(&token));
+  buffer_free(&token);
+  if (!network_listen(server->network, &server->address, error)) return false;
+  server->client.inspector = network_inspector(server->network);
+  announce(server);
+  return true;
+}
 
 static void on_signal(uv_signal_t *handle, int number) { uv_stop(handle->loop); }
 static void on_stdio_end(Lines *lines, void *loop) { uv_stop(loop); }
 
-static void serve(Host *host, const Client *client, bool uses_stdio) {
-  Session *session = session_create(host->workspace, client);
-  Lines *stdio = uses_stdio
-                     ? lines_create(session, STDIN_FILENO, STDOUT_FILENO, on_stdio_end, &host->loop)
-                     : NULL;
-  session_release(session);
-  uv_run(&host->loop, UV_RUN_DEFAULT);
+static void serve(Server *server) {
+  uv_loop_t *loop = &server->host.loop;
+  Lines *stdio = NULL;
+  if (!server->no_stdio) {
+    Session *session = session_create(server->host.workspace, &server->client);
+    stdio = lines_create(session, STDIN_FILENO, STDOUT_FILENO, on_stdio_end, loop);
+    session_release(session);
+  }
+  uv_run(loop, UV_RUN_DEFAULT);
   if (stdio) lines_destroy(stdio);
 }
 
-int command_serve(char **words) {
-  const char *folder = ".";
-  Client client = {.name = "unnamed client"};
-  const Option options[] = {
-      {"DIR", .value = &folder}, {"--read-only", .flag = &client.read_only}, {0}};
-  if (!cli_parse(words, options)) return EXIT_USAGE;
-  Host host;
-  Error error;
-  if (!host_open(&host, folder, &error)) return cli_fail(&error);
-
+static bool run(Server *server, Error *error) {
+  if (!host_open(&server->host, server->folder, error)) return false;
   static const int stop_signals[] = {SIGINT, SIGTERM};
   uv_signal_t signals[COUNT_OF(stop_signals)];
   for (size_t i = 0; i < COUNT_OF(signals); i++) {
-    uv_signal_init(&host.loop, &signals[i]);
+    uv_signal_init(&server->host.loop, &signals[i]);
     uv_signal_start(&signals[i], on_signal, stop_signals[i]);
   }
-  serve(&host, &client, true);
+  bool has_started = !server->listen || start_listening(server, error);
+  if (has_started) serve(server);
+
+  /* From here a second signal ends the process at once. */
   for (size_t i = 0; i < COUNT_OF(signals); i++) uv_close((uv_handle_t *)&signals[i], NULL);
-  host_close(&host);
-  return EXIT_SUCCESS;
+  if (server->network) {
+    withdraw(server);
+    network_close(server->network);
+  }
+  host_close(&server->host);
+  if (server->network) network_destroy(server->network);
+  return has_started;
+}
+
+int command_serve(char **words) {
+  Server server = {.folder = ".", .client.name = "unnamed client"};
+  const Option options[] = {{"DIR", .value = &server.folder},
+                            {"--listen", .value = &server.listen},
+                            {"--no-stdio", .flag = &server.no_stdio},
+                            {"--no-auth", .flag = &server.no_auth},
+                            {"--read-only", .flag = &server.client.read_only},
+                            {0}};
+  if (!cli_parse(words, options)) return EXIT_USAGE;
+  Error error;
+  return check_options(&server, &error) && run(&server, &error) ? EXIT_SUCCESS : cli_fail(&error);
 }

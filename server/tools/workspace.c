@@ -10,11 +10,20 @@ bool workspace_open(Workspace *workspace, Error *error) {
   return true;
 }
 
-void workspace_close(Workspace *workspace) {
+void workspace_run_briefly(Workspace *workspace) {
+  uv_run(workspace->loop, UV_RUN_NOWAIT);
+  uv_sleep(1);
+}
+
+void workspace_end_calls(Workspace *workspace) {
   while (workspace->calls.count) {
     array_each (call, &workspace->calls) call_cancel(*call);
-    uv_run(workspace->loop, UV_RUN_ONCE);
+    workspace_run_briefly(workspace);
   }
+}
+
+void workspace_close(Workspace *workspace) {
+  workspace_end_calls(workspace);
   if (!workspace->is_open) return;
   workspace->is_open = false;
 }

@@ -48,7 +48,13 @@ Workspace *workspace_create(uv_loop_t *loop, const char *folder, Error *error);
 /* Opens the project. The caller holds its lock. */
 bool workspace_open(Workspace *workspace, Error *error);
 
-/* Cancels the calls, runs the loop until they have ended, and closes the project. */
+/* For waiting while things end: turns the loop once, and never blocks for long. */
+void workspace_run_briefly(Workspace *workspace);
+
+/* Cancels the calls, and runs the loop until they have ended. */
+void workspace_end_calls(Workspace *workspace);
+
+/* Ends the calls, and closes the project. */
 void workspace_close(Workspace *workspace);
 
 /* The loop must run once more afterwards, to give back the memory. */

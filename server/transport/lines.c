@@ -25,12 +25,11 @@ static void feed(Lines *lines) {
   Stream *stream = lines->stream;
   uint64_t deadline = uv_hrtime() + SLICE_NANOSECONDS;
   while (stream->input_length && channel_is_ready(&lines->channel)) {
-    const char *end = memchr(stream->input, '\n', stream->input_length);
-    size_t length = end ? (size_t)(end - stream->input) : stream->input_length;
-    channel_add(&lines->channel, stream->input, length);
-    stream->input += length + (end != NULL);
-    stream->input_length -= length + (end != NULL);
-    if (end) channel_end_message(&lines->channel);
+    size_t length;
+    bool is_whole;
+    const char *part = stream_take_line(stream, &length, &is_whole);
+    channel_add(&lines->channel, part, length);
+    if (is_whole) channel_end_message(&lines->channel);
     if (uv_hrtime() > deadline) break;
   }
 }

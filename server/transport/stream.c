@@ -24,6 +24,15 @@ static void take_input(Stream *stream, ssize_t count) {
   stream->has_ended = count <= 0;
 }
 
+const char *stream_take_line(Stream *stream, size_t *length, bool *is_whole) {
+  const char *start = stream->input, *end = memchr(start, '\n', stream->input_length);
+  *is_whole = end != NULL;
+  *length = end ? (size_t)(end - start) : stream->input_length;
+  stream->input += *length + *is_whole;
+  stream->input_length -= *length + *is_whole;
+  return start;
+}
+
 static void lend_block(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
   Stream *stream = handle->data;
   *buffer = uv_buf_init(stream->block, sizeof stream->block);

@@ -23,13 +23,13 @@ typedef struct {
 } StreamEnd;
 
 typedef struct {
-  const char *input; /* the owner advances these two */
   size_t input_length;
   bool has_ended;  /* no more input will come */
   bool has_failed; /* no more output can go */
   size_t unsent;
 
   /* Private. */
+  const char *input;
   void (*pump)(void *owner);
   void *owner;
   StreamEnd in, own_out, *out;
@@ -46,6 +46,9 @@ Stream *stream_create(uv_loop_t *loop, int in, int out, void (*pump)(void *owner
 
 /* What is unsent is dropped. May be called from `pump`, which is never called again. */
 void stream_destroy(Stream *stream);
+
+/* Takes input up to the end of a line, without its newline, or all that there is. */
+const char *stream_take_line(Stream *stream, size_t *length, bool *is_whole);
 
 /* Empties `bytes`, unless earlier ones are still unsent. */
 void stream_write(Stream *stream, Buffer *bytes);

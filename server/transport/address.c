@@ -1,0 +1,74 @@
+#include "transport/address.h"
+
+#include <errno.h>
+#include <netinet/in.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <uv.h>
+
+enum { BIND_TRIES = 50, BIND_PAUSE_MILLISECONDS = 20 };
+
+static bool resolve(Address *address, const char *port, Error *error) {
+  struct addrinfo *all;
+  int status =
+      getaddrinfo(address->host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &all);
+  if (status)
+    return error_set(error, ERROR_NOT_FOUND, "Can't listen on \"%s\": %s.", address->host,
+                     gai_strerror(status));
+  const struct addrinfo *best = all;
+  for (const struct addrinfo *each = all; each; each = each->ai_next)
+    if (best->ai_family != AF_INET && each->ai_family == AF_INET) best = each;
+  memcpy(&address->socket, best->ai_addr, best->ai_addrlen);
+  address->socket_size = best->ai_addrlen;
+  address->is_ipv6 = best->ai_family == AF_INET6;
+  getnameinfo(best->ai_addr, best->ai_addrlen, address->number, sizeof address->number, NULL, 0,
+              NI_NUMERICHOST);
+  freeaddrinfo(all);
+  const char *number = address->number;
+  address->is_loopback = strncmp(number, "127.", 4) == 0 || strcmp(number, "::1") == 0;
+  address->is_every_interface = strcmp(number, "0.0.0.0") == 0 || strcmp(number, "::") == 0;
+  return true;
+}
+
+bool address_parse(const char *text, Address *address, Error *error) {
+  *address = (Address){.host = "127.0.0.1"};
+  const char *colon = strrchr(text, ':'), *port = colon ? colon + 1 : text;
+  size_t length = colon ? (size_t)(colon - text) : 0;
+  char *end;
+  long number = strtol(port, &end, 10);
+  if (*port < '0' || *port > '9' || *end || number > 65535 || length >= sizeof address->host)
+    return error_set(error, ERROR_INVALID_ARGUMENT,
+                     "--listen takes [HOST:]PORT, with a port from 0 to 65535, not \"%.100s\".",
+                     text);
+  address->port = (int)number;
+  if (length > 2 && *text == '[' && colon[-1] == ']') {
+    text++;
+    length -= 2;
+  }
+  if (length) {
+    memcpy(address->host, text, length);
+    address->host[length] = '\0';
+  }
+  return resolve(address, port, error);
+}
+
+static int try_to_bind(const Address *address) {
+  int fd = socket(address->socket.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (fd < 0) return errno;
+  setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
+  int fault = bind(fd, (const struct sockaddr *)&address->socket, address->socket_size) ? errno : 0;
+  close(fd);
+  return fault;
+}
+
+bool address_wait_until_free(const Address *address, Error *error) {
+  int fault = try_to_bind(address);
+  for (int tries = 1; fault == EADDRINUSE && tries < BIND_TRIES; tries++) {
+    uv_sleep(BIND_PAUSE_MILLISECONDS);
+    fault = try_to_bind(address);
+  }
+  return !fault || error_set(error, ERROR_IO, "Can't listen on %s port %d: %s.%s", address->host,
+                             address->port, strerror(fault),
+                             fault == EADDRINUSE ? " Give another port, or 0 for a free one." : "");
+}

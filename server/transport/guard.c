@@ -1,0 +1,77 @@
+#include "transport/guard.h"
+
+#include <arpa/inet.h>
+#include <stdio.h>
+#include <strings.h>
+
+typedef struct {
+  char name[256];   /* without brackets */
+  const char *port; /* ":80", or "" */
+} Authority;
+
+static bool read_authority(const char *text, Authority *authority) {
+  bool is_bracketed = *text == '[';
+  text += is_bracketed;
+  size_t length = strcspn(text, is_bracketed ? "]" : ":");
+  if (length >= sizeof authority->name || (is_bracketed && !text[length])) return false;
+  memcpy(authority->name, text, length);
+  authority->name[length] = '\0';
+  const char *port = authority->port = text + length + is_bracketed;
+  return !*port || (*port == ':' && !port[1 + strspn(port + 1, "0123456789")]);
+}
+
+static bool names_loopback(const char *name) {
+  struct in_addr address;
+  return strcasecmp(name, "localhost") == 0 || strcmp(name, "::1") == 0 ||
+         (inet_pton(AF_INET, name, &address) == 1 && ntohl(address.s_addr) >> 24 == 127);
+}
+
+/* DNS rebinding needs a name that the attacker controls, so any plain address is safe. */
+static bool names_this_machine(const char *name) {
+  struct in6_addr address;
+  if (inet_pton(AF_INET, name, &address) == 1 || inet_pton(AF_INET6, name, &address) == 1)
+    return true;
+  char own[UV_MAXHOSTNAMESIZE];
+  size_t length = sizeof own;
+  return uv_os_gethostname(own, &length) == 0 && strncasecmp(name, own, length) == 0 &&
+         (!name[length] || strcasecmp(name + length, ".local") == 0);
+}
+
+bool guard_knows_site(const Guard *guard, const char *host, const char *origin) {
+  Authority asked, page;
+  if (!host || !read_authority(host, &asked)) return false;
+  if (!names_loopback(asked.name) && strcasecmp(asked.name, guard->host) != 0 &&
+      (guard->is_loopback || !names_this_machine(asked.name)))
+    return false;
+  if (!origin) return true;
+  static const char scheme[] = "http://";
+  return strncmp(origin, scheme, strlen(scheme)) == 0 &&
+         read_authority(origin + strlen(scheme), &page) && strcmp(page.port, asked.port) == 0 &&
+         (strcasecmp(page.name, asked.name) == 0 ||
+          (names_loopback(page.name) && names_loopback(asked.name)));
+}
+
+/* Takes as long wherever they differ. */
+static bool is_secret(const char *given, const char *secret) {
+  size_t length = strlen(secret);
+  if (strlen(given) != length) return false;
+  volatile unsigned difference = 0;
+  for (size_t i = 0; i < length; i++) difference |= (unsigned char)(given[i] ^ secret[i]);
+  return !difference;
+}
+
+bool guard_admits(const Guard *guard, const char *token, const char **seat) {
+  *seat = NULL;
+  array_each (handle, &guard->workspace->seats)
+    if (token && is_secret(token, *handle)) *seat = token;
+  return *seat || !guard->token || (token && is_secret(token, guard->token));
+}
+
+void guard_make_secret(char secret[SECRET_SIZE]) {
+  unsigned char bytes[SECRET_SIZE / 2];
+  if (uv_random(NULL, NULL, bytes, sizeof bytes, 0, NULL) != 0) {
+    fputs("diorama: the system gives no random numbers\n", stderr);
+    abort();
+  }
+  for (size_t i = 0; i < sizeof bytes; i++) snprintf(secret + 2 * i, 3, "%02x", bytes[i]);
+}

@@ -1,0 +1,22 @@
+/* Who may come in over the network. The token keeps out other users and machines; the checks of
+ * Host and Origin keep out web pages that the user happens to have open. */
+#pragma once
+
+#include "tools/workspace.h"
+
+typedef struct {
+  const Workspace *workspace;
+  const char *token; /* NULL lets everybody in */
+  const char *host;  /* as given to --listen */
+  bool is_loopback;
+} Guard;
+
+/* The two headers, NULL where absent. */
+bool guard_knows_site(const Guard *guard, const char *host, const char *origin);
+
+/* Where the token is a seat's handle, `*seat` becomes `token`; else NULL. */
+bool guard_admits(const Guard *guard, const char *token, const char **seat);
+
+/* 128 unguessable bits as hex. */
+enum { SECRET_SIZE = 33 };
+void guard_make_secret(char secret[SECRET_SIZE]);

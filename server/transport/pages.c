@@ -1,0 +1,44 @@
+#include "transport/pages.h"
+
+#include "base/embedded.h"
+#include "project/path.h"
+
+extern const EmbeddedFiles embedded_web;
+
+/* No script or style but our own files, and no way for the page to tell anyone else the token. */
+static const char policy[] =
+    "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; "
+    "connect-src 'self'; img-src 'self' data: blob:; media-src data: blob:; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'\r\n"
+    "Referrer-Policy: no-referrer\r\n";
+
+static const char *media_type_of(const char *path) {
+  static const char *const types[][2] = {
+      {".html", "text/html; charset=utf-8"},
+      {".js", "text/javascript; charset=utf-8"},
+      {".css", "text/css; charset=utf-8"},
+      {".svg", "image/svg+xml"},
+      {".png", "image/png"},
+      {".json", "application/json"},
+  };
+  for (size_t i = 0; i < COUNT_OF(types); i++)
+    if (path_ends_with(path, types[i][0])) return types[i][1];
+  return "application/octet-stream";
+}
+
+Refusal pages_serve(const Site *site, const Head *head, Buffer *out) {
+  const char *path = strcmp(head->path, "/") == 0 ? "index.html" : head->path + 1;
+  const EmbeddedFile *file = embedded_find(&embedded_web, path);
+  /* A page can't put the token on its requests for modules and styles. They are the same in every
+   * copy of the program and tell nothing of a project, so they need none. */
+  Client client;
+  Refusal refusal = file && !path_ends_with(path, ".html") ? site_check_origin(site, head)
+                                                           : site_admit(site, head, true, &client);
+  if (refusal.status) return refusal;
+  if (!file)
+    return (Refusal){404, "There is nothing here. MCP is at /mcp, and the inspector at /."};
+  site_begin_response(out, 200);
+  buffer_add_string(out, policy);
+  site_end_response(out, media_type_of(path), file->bytes, file->length);
+  return refusal;
+}

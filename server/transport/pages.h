@@ -1,0 +1,7 @@
+/* The inspector's files, as they are embedded from server/web. */
+#pragma once
+
+#include "transport/site.h"
+
+/* Appends the response to a GET, or says why there is none. */
+Refusal pages_serve(const Site *site, const Head *head, Buffer *out);

@@ -1,0 +1,60 @@
+/* What the HTTP and WebSocket halves of the network share. */
+#pragma once
+
+#include <libwebsockets.h>
+
+#include "mcp/channel.h"
+#include "transport/guard.h"
+
+enum { MAX_HEADER_BYTES = 16384 };
+
+/* A client of Streamable HTTP that began with `initialize`. */
+typedef struct {
+  char id[SECRET_SIZE];
+  Session *session;
+} HttpSession;
+
+typedef struct Exchange Exchange;
+
+typedef struct {
+  Workspace *workspace;
+  Guard guard;
+  Client client;               /* what every client starts as */
+  const char *url;             /* without the token */
+  Array(HttpSession) sessions; /* the least recently used first */
+  Array(Exchange *) exchanges;
+} Site;
+
+/* The head of an HTTP request. What is absent is NULL. */
+typedef struct {
+  enum { METHOD_OTHER, METHOD_GET, METHOD_POST, METHOD_DELETE } method;
+  const char *path;
+  const char *host, *origin, *bearer, *query_token;
+  const char *accept, *content_length, *transfer_encoding, *expect;
+  const char *session_id;
+  HttpHeaders mcp;
+} Head;
+
+void site_read_head(struct lws *wsi, Arena *arena, Head *head);
+
+/* Why a request is turned away. A status of 0 means that it is not. */
+typedef struct {
+  int status;
+  const char *message;
+} Refusal;
+
+Refusal site_check_origin(const Site *site, const Head *head);
+
+/* Fills `client` for one who is let in. Only what a browser can't add a header to may show the
+ * token in its URL. */
+Refusal site_admit(const Site *site, const Head *head, bool may_use_url, Client *client);
+
+/* Appends a status line and the headers that every response has. */
+void site_begin_response(Buffer *out, int status);
+void site_end_response(Buffer *out, const char *media_type, const char *body, size_t length);
+
+/* Appends a whole response, after which the connection must be closed. */
+void site_write_refusal(Buffer *out, Refusal refusal);
+
+/* Takes all of `bytes`; libwebsockets keeps what the socket won't take yet. */
+bool site_send(struct lws *wsi, Buffer *bytes);
