@@ -46,6 +46,7 @@ void entity_set(World *world, Entity entity, EntityKey key, Value value) {
   Node *node = entity_node(world, entity);
   node->set |= (uint8_t)(1U << key);
   world->tally.layout_version++;
+  lifecycle_notice(world, entity);
   switch (key) {
   case ENTITY_NAME: entity_rename(world, entity, value.text); break;
   case ENTITY_POSITION: entity_teleport(world, entity, value.vector); break;
@@ -62,6 +63,18 @@ void entity_set(World *world, Entity entity, EntityKey key, Value value) {
   case ENTITY_VISIBLE: node->visible = value.boolean; break;
   default: break;
   }
+}
+
+const char *entity_label(const World *world, Entity entity) {
+  if (entity_exists(world, entity) && entity_node(world, entity)->name)
+    return entity_name(world, entity);
+  return world_chars(world, text_format(world->texts, "#%u", entity.id));
+}
+
+bool entity_is_visible(const World *world, Entity entity) {
+  for (; entity.slot && !entity_is_root(entity); entity = entity_parent(world, entity))
+    if (!entity_node(world, entity)->visible) return false;
+  return true;
 }
 
 /* Of several on one entity, the type that updates last decides: a TurnTaker over a Team. */
@@ -100,6 +113,7 @@ void entity_teleport(World *world, Entity entity, Vec2 position) {
   placement->position = position;
   placement->moved_at = 0;
   world->tally.layout_version++;
+  lifecycle_notice(world, entity);
 }
 
 Vec2 entity_direction(const World *world, Entity entity) {

@@ -33,6 +33,12 @@ static inline const char *entity_name(const World *world, Entity entity) {
   return world_chars(world, entity_node(world, entity)->name);
 }
 
+/* For a sentence: its name, or "#17" where it has none or is gone. */
+const char *entity_label(const World *world, Entity entity);
+
+/* It and all above it are visible. */
+bool entity_is_visible(const World *world, Entity entity);
+
 /* The tree. Each of these gives NO_ENTITY where there is none. */
 
 static inline Entity entity_parent(const World *world, Entity entity) {

@@ -16,6 +16,9 @@
   /* After a child of a started one's entity came, went, moved among its siblings, was switched */ \
   /* on or off, or gained or lost a component. The tree is mid-change: only take note of it. */    \
   HOOK(void, regroup)                                                                              \
+  /* For a system: an entity was made, edited, teleported, moved in the tree or removed, or so */  \
+  /* was one of its components. The change may be unfinished: only take note of it. */             \
+  HOOK_WITH(void, notice, Entity, changed)                                                         \
   /* Whether what it needs of the project's files is there and sound. It changes nothing, and */   \
   /* works on documents too, where `game` is NULL. */                                              \
   HOOK_WITH(bool, check, Check *, check)                                                           \

@@ -18,6 +18,7 @@ void game_end_phase(Game *game);
 /* lifecycle.c */
 void lifecycle_start_new(Game *game);
 void lifecycle_stop(Game *game, Part *part);
+void lifecycle_notice(World *world, Entity changed);
 void lifecycle_regroup(World *world, Entity child);
 void lifecycle_remove_doomed(Game *game);
 

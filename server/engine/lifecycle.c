@@ -41,8 +41,18 @@ void lifecycle_stop(Game *game, Part *part) {
   if (type->hooks.hear) listener_remove(game->world, part);
 }
 
+void lifecycle_notice(World *world, Entity changed) {
+  if (!world->game) return;
+  for (TypeSet types = entity_node(world, WORLD_ROOT)->types & world->engine->with.notice; types;) {
+    uint32_t type = type_set_take(&types);
+    engine_type(world->engine, type)
+        ->hooks.notice(world->game, part_find(world, WORLD_ROOT, type), changed);
+  }
+}
+
 void lifecycle_regroup(World *world, Entity child) {
   if (!world->game) return;
+  lifecycle_notice(world, child);
   Entity parent = entity_parent(world, child);
   for (TypeSet types = entity_node(world, parent)->types & world->engine->with.regroup; types;) {
     Part *part = part_find(world, parent, type_set_take(&types));

@@ -127,6 +127,7 @@ void part_set(World *world, Part *part, const Field *property, Value value) {
   carry_followers(world, part, property, value);
   storage_store(world->texts, &world->heap, property, part, value);
   if (property->is_team) world->tally.tree_version++;
+  lifecycle_notice(world, part->entity);
   if (!is_started) return;
 
   if (property->hears) listener_add(world, part);
