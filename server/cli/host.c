@@ -1,10 +1,12 @@
 #include "cli/host.h"
 
+#include "components/registry.h"
+
 bool host_open(Host *host, const char *folder, Error *error) {
   *host = (Host){0};
   int status = uv_loop_init(&host->loop);
   if (status) return error_set(error, ERROR_IO, "Can't start: %s.", uv_strerror(status));
-  host->workspace = workspace_create(&host->loop, folder, error);
+  host->workspace = workspace_create(&host->loop, folder, &component_registry, error);
   if (host->workspace) host->share = share_join(host->workspace, error);
   if (host->share) return true;
   host_close(host);

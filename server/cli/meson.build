@@ -7,6 +7,6 @@ cli_sources = files(
 )
 
 cli = declare_dependency(
-  link_with: static_library('cli', cli_sources, dependencies: transport, c_args: version_argument),
-  dependencies: transport,
+  link_with: static_library('cli', cli_sources, dependencies: [transport, components], c_args: version_argument),
+  dependencies: [transport, components],
 )

@@ -35,6 +35,7 @@ void asset_release(Asset *asset) {
   free(asset->path);
   free(asset->problem);
   buffer_free(&asset->bytes);
+  buffer_free(&asset->source);
   world_destroy(asset->prefab);
   if (asset->table) table_destroy(asset->table);
   array_free(&asset->scripts);

@@ -5,6 +5,7 @@
  * whatever became of the file. revision.h changes a Document, and save.h writes it. */
 #pragma once
 
+#include "engine/content.h"
 #include "engine/reference.h"
 #include "project/history.h"
 
@@ -39,6 +40,9 @@ static inline bool document_is_in_conflict(const Document *document) {
 }
 
 /* For the rest of this layer. */
+
+/* Brings its History up to date with its file, and loads it only where that takes a revision. */
+void document_catch_up(Document *document);
 
 /* Reads the file as it is now, and notes its hash. */
 World *document_read_file(Document *document, Error *error);

@@ -32,6 +32,14 @@ static inline bool history_is_unsaved(const History *history) {
   return history->state != history->file_state;
 }
 
+/* A file that has the hash of an unfinished save is that save's, not someone else's. */
+static inline void history_settle_save(History *history, uint64_t file_hash) {
+  if (!history->saving_hash || file_hash != history->saving_hash) return;
+  history->file_hash = file_hash;
+  history->file_state = history->saving_state;
+  history->saving_hash = 0;
+}
+
 typedef struct {
   int64_t revision, time; /* in seconds since 1970 */
   const char *client, *summary;
@@ -52,6 +60,7 @@ bool history_put_base(Journal *journal, const char *scene, const History *histor
                       const Buffer *base, Error *error);
 bool history_put_file(Journal *journal, const char *scene, const History *history, Error *error);
 
+size_t history_row_size(const HistoryRow *row);
 bool history_add(Journal *journal, const char *scene, const HistoryRow *row, Error *error);
 
 /* Visits the rows from revision `first` to `last` until the visit, which borrows the row and must
@@ -64,7 +73,7 @@ bool history_each(Journal *journal, const char *scene, int64_t first, int64_t la
 int64_t history_oldest(Journal *journal, const char *scene);
 
 /* Drops the oldest rows beyond the limits, but none after the base. */
-bool history_prune(Journal *journal, const char *scene, const History *history, Error *error);
+bool history_prune(Journal *journal, const char *scene, History *history, Error *error);
 bool history_forget(Journal *journal, const char *scene, Error *error);
 
 /* Visits the name of each scene that the journal has. The visit must not use the journal. */

@@ -26,9 +26,10 @@ void journal_permit(Journal *journal, bool may_write);
 bool journal_begin(Journal *journal, Error *error);
 bool journal_end(Journal *journal, bool ok, Error *error);
 
-/* For what must be noted even when the disk takes nothing: goes on in memory and, for this client,
- * stays there. The next that may write puts all of it on disk. */
-void journal_retreat(Journal *journal);
+/* A transaction for what a mere read has to note, since reads must work on a full disk too. Where
+ * the disk refuses, `write` runs again in memory, and the next write puts all of that on disk. */
+bool journal_insist(Journal *journal, bool (*write)(void *context, Error *error), void *context,
+                    Error *error);
 
 /* What users should be told, one sentence a line; "" for nothing. It goes to stderr too. */
 const char *journal_notices(Journal *journal);

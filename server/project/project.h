@@ -31,10 +31,17 @@ void project_close(Project *project);
  * lasts as long as the project; its World may be replaced whenever the project is next used. */
 Document *project_scene(Project *project, const char *name, Error *error);
 
+/* The same, but neither loaded nor refreshed, so it may yet prove broken. */
+Document *project_find_scene(Project *project, const char *name, Error *error);
+
+/* Has the scenes that are loaded follow the disk, for those who listen. */
+void project_catch_up(Project *project);
+
 typedef struct {
   const char *name;
   int64_t revision;
   bool is_unsaved;
+  bool is_in_conflict; /* its file changed too */
 } SceneEntry;
 
 typedef struct {

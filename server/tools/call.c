@@ -1,5 +1,8 @@
 #include "tools/call.h"
 
+#include "project/project.h"
+#include "tools/retry.h"
+
 typedef struct CallCleanup {
   struct CallCleanup *earlier;
   CallWork *run;
@@ -73,6 +76,8 @@ static void after_work(uv_work_t *job, int status) {
 }
 
 static void run_step(Call *call, CallStep *step, void *state) {
+  Project *project = call->workspace->project;
+  if (project) journal_permit(project->journal, !call->client.read_only);
   call->state = CALL_RUNNING;
   bool succeeded = step(call, state);
   if (call->state == CALL_RUNNING) {
@@ -103,7 +108,7 @@ static bool check_access(Call *call) {
 bool call_dispatch(Call *call, void *unused) {
   const Tool *tool = call->tool;
   return arguments_check(call->arguments, tool->parameters, tool->name, &call->error) &&
-         check_access(call) && tool->handler(call);
+         check_access(call) && retry_dispatch(call);
 }
 
 void call_start(Call *call) {

@@ -25,6 +25,7 @@ typedef struct {
 
 Client client_copy(Arena *arena, const Client *client);
 
+typedef struct Retry Retry;
 typedef bool CallStep(Call *call, void *state);
 typedef void CallWork(Call *call, void *state);
 
@@ -57,6 +58,7 @@ struct Call {
   void *next_state;
   uint64_t deadline;
   struct CallCleanup *cleanups;
+  Retry *retry;
   uv_work_t job;
 };
 

@@ -9,6 +9,7 @@ tools_sources = files(
   'help.c',
   'page.c',
   'resources.c',
+  'retry.c',
   'tool.c',
   'workspace.c',
 )
@@ -16,6 +17,7 @@ tools_sources = files(
 tools_needs = [
   base,
   libuv,
+  project,
 ]
 
 tool_schemas = files('../../schema/argument_groups.json')

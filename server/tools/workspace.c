@@ -3,9 +3,12 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+#include "project/project.h"
 #include "tools/call.h"
 
 bool workspace_open(Workspace *workspace, Error *error) {
+  workspace->project = project_open(workspace->folder, workspace->registry, error);
+  if (!workspace->project) return false;
   workspace->is_open = true;
   return true;
 }
@@ -25,10 +28,13 @@ void workspace_end_calls(Workspace *workspace) {
 void workspace_close(Workspace *workspace) {
   workspace_end_calls(workspace);
   if (!workspace->is_open) return;
+  project_close(workspace->project);
+  workspace->project = NULL;
   workspace->is_open = false;
 }
 
-Workspace *workspace_create(uv_loop_t *loop, const char *folder, Error *error) {
+Workspace *workspace_create(uv_loop_t *loop, const char *folder, const Registry *registry,
+                            Error *error) {
   struct stat status;
   char *absolute = realpath(folder, NULL);
   if (!absolute || stat(absolute, &status) != 0 || !S_ISDIR(status.st_mode)) {
@@ -40,6 +46,7 @@ Workspace *workspace_create(uv_loop_t *loop, const char *folder, Error *error) {
   Workspace *workspace = memory_zeroed(1, sizeof *workspace);
   workspace->loop = loop;
   workspace->folder = absolute;
+  workspace->registry = registry;
   uv_idle_init(loop, &workspace->idle);
   uv_timer_init(loop, &workspace->tick);
   return workspace;
@@ -53,6 +60,7 @@ static void free_workspace(uv_handle_t *tick) {
   array_free(&workspace->seats);
   array_free(&workspace->watchers);
   array_free(&workspace->calls);
+  array_free(&workspace->keyed_calls);
   arena_free(&workspace->spare_arena);
   buffer_free(&workspace->spare_text);
   free(workspace->folder);

@@ -10,8 +10,10 @@
 #include "base/array.h"
 #include "base/buffer.h"
 #include "base/error.h"
+#include "engine/schema.h"
 
 typedef struct Call Call;
+typedef struct Project Project;
 
 enum { WORKSPACE_TICK = 50 }; /* milliseconds between progress reports, and checks of deadlines */
 
@@ -26,12 +28,15 @@ typedef struct Watcher {
 typedef struct Workspace {
   uv_loop_t *loop;
   char *folder; /* absolute */
+  const Registry *registry;
+  Project *project; /* while it is open */
 
   /* Private. While another process owns the project, calls go to `relay` and nothing is open. */
   bool is_open;
   bool (*relay)(Call *call, void *state);
   void *relay_state;
-  Array(Call *) calls; /* those that did not end at once */
+  Array(Call *) calls;       /* those that did not end at once */
+  Array(Call *) keyed_calls; /* those under way that have a request key */
   Array(Watcher *) watchers;
   Array(char *) changes;
   Array(char *) seats;
@@ -43,7 +48,8 @@ typedef struct Workspace {
 } Workspace;
 
 /* Fails where `folder` is not a folder. */
-Workspace *workspace_create(uv_loop_t *loop, const char *folder, Error *error);
+Workspace *workspace_create(uv_loop_t *loop, const char *folder, const Registry *registry,
+                            Error *error);
 
 /* Opens the project. The caller holds its lock. */
 bool workspace_open(Workspace *workspace, Error *error);

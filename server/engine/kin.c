@@ -1,0 +1,174 @@
+#include "engine/kin.h"
+
+/* What one entry of a file asks for, and what it got. */
+typedef struct {
+  bool by_name;
+  Text name;
+  uint32_t origin;
+  uint32_t pair; /* its index in `inherited`, from 1 */
+} Claim;
+
+static Claim parse_origin(Texts *texts, const json_t *json) {
+  const char *text = json_string_value(json);
+  if (!text) return (Claim){.origin = (uint32_t)json_integer_value(json)};
+  const char *mark = strrchr(text, '#');
+  if (!mark || !mark[1] || mark[1 + strspn(mark + 1, "0123456789")])
+    return (Claim){.by_name = true, .name = text_of(texts, text)};
+  return (Claim){.by_name = mark > text,
+                 .name = text_intern(texts, text, (size_t)(mark - text)),
+                 .origin = (uint32_t)strtoul(mark + 1, NULL, 10)};
+}
+
+static Claim claim_of_child(Texts *texts, const json_t *child) {
+  const json_t *origin = json_object_get(child, "origin");
+  const char *name = json_string_value(json_object_get(child, "name"));
+  if (json_object_get(child, "prefab")) return (Claim){0};
+  if (origin) return parse_origin(texts, origin);
+  return (Claim){.by_name = name && *name, .name = text_of(texts, name)};
+}
+
+/* The inherited children that nothing has claimed yet. Indexes count from 1. */
+typedef struct {
+  const Kin *kin;
+  Map by_origin, first_by_name;
+  uint32_t *next_namesake;
+  bool *is_claimed;
+} Unclaimed;
+
+static Text name_at(const Kin *kin, uint32_t index) {
+  return entity_node(kin->world, kin->inherited.items[index - 1])->name;
+}
+
+static void take(Unclaimed *unclaimed, Claim *claim, uint32_t index) {
+  if (!index || claim->pair || unclaimed->is_claimed[index]) return;
+  unclaimed->is_claimed[index] = true;
+  claim->pair = index;
+}
+
+static uint32_t with_origin(const Unclaimed *unclaimed, const Claim *claim) {
+  return claim->origin ? map_get(&unclaimed->by_origin, claim->origin) : 0;
+}
+
+static void take_by_name(Unclaimed *unclaimed, Claim *claim) {
+  if (!claim->by_name || claim->pair) return;
+  uint32_t index = map_get(&unclaimed->first_by_name, claim->name);
+  while (index && unclaimed->is_claimed[index]) index = unclaimed->next_namesake[index];
+  map_set(&unclaimed->first_by_name, claim->name, index);
+  take(unclaimed, claim, index);
+}
+
+/* The surest claims go first: name and id, then the name, then the id. */
+static void settle_claims(const Kin *kin, Claim *claims, size_t count) {
+  size_t size = kin->inherited.count + 1;
+  Unclaimed unclaimed = {kin, .next_namesake = memory_zeroed(size, sizeof(uint32_t)),
+                         .is_claimed = memory_zeroed(size, sizeof(bool))};
+  for (uint32_t index = (uint32_t)kin->inherited.count; index; index--) {
+    const Node *node = entity_node(kin->world, kin->inherited.items[index - 1]);
+    if (node->origin) map_set(&unclaimed.by_origin, node->origin, index);
+    if (!node->name) continue;
+    unclaimed.next_namesake[index] = map_get(&unclaimed.first_by_name, node->name);
+    map_set(&unclaimed.first_by_name, node->name, index);
+  }
+  for (size_t i = 0; i < count; i++) {
+    uint32_t index = with_origin(&unclaimed, &claims[i]);
+    if (index && name_at(kin, index) == claims[i].name) take(&unclaimed, &claims[i], index);
+  }
+  for (size_t i = 0; i < count; i++)
+    if (claims[i].origin) take_by_name(&unclaimed, &claims[i]);
+  for (size_t i = 0; i < count; i++)
+    take(&unclaimed, &claims[i], with_origin(&unclaimed, &claims[i]));
+  for (size_t i = 0; i < count; i++) take_by_name(&unclaimed, &claims[i]);
+  map_free(&unclaimed.by_origin);
+  map_free(&unclaimed.first_by_name);
+  free(unclaimed.next_namesake);
+  free(unclaimed.is_claimed);
+}
+
+void kin_match(Kin *kin, World *world, Entity parent, const json_t *children,
+               const json_t *removed) {
+  size_t removals = json_array_size(removed), count = removals + json_array_size(children);
+  *kin = (Kin){world, parent, .listed = memory_zeroed(count + 1, sizeof(Entity)),
+               .listed_count = json_array_size(children)};
+  each_child (child, world, parent) array_push(&kin->inherited, child);
+  if (!kin->inherited.count) return;
+  Claim *claims = memory_zeroed(count + 1, sizeof *claims);
+  for (size_t i = 0; i < count; i++)
+    claims[i] = i < removals ? parse_origin(world->texts, json_array_get(removed, i))
+                             : claim_of_child(world->texts, json_array_get(children, i - removals));
+  settle_claims(kin, claims, count);
+  for (size_t i = 0; i < count; i++) {
+    if (!claims[i].pair) continue;
+    Entity child = kin->inherited.items[claims[i].pair - 1];
+    if (i < removals)
+      entity_delete(world, child);
+    else
+      kin->listed[i - removals] = child;
+  }
+  free(claims);
+  kin->inherited.count = 0;
+  each_child (child, world, parent) array_push(&kin->inherited, child);
+}
+
+static void put_last(const Kin *kin, Entity child) {
+  entity_reparent(kin->world, child, kin->parent, NO_ENTITY, NULL);
+}
+
+/* Puts last the run of children from `index` on that the file does not list. Returns its end. */
+static size_t put_unlisted(const Kin *kin, const Map *listed, size_t index) {
+  for (; index < kin->inherited.count; index++) {
+    if (map_get(listed, kin->inherited.items[index].slot)) break;
+    put_last(kin, kin->inherited.items[index]);
+  }
+  return index;
+}
+
+void kin_arrange(Kin *kin, bool is_reordered) {
+  if (!kin->inherited.count) return;
+  Map listed = {0}, index_by_slot = {0};
+  for (size_t i = 0; i < kin->listed_count; i++)
+    if (kin->listed[i].slot) map_set(&listed, kin->listed[i].slot, 1);
+  for (size_t i = 0; i < kin->inherited.count; i++)
+    map_set(&index_by_slot, kin->inherited.items[i].slot, (uint32_t)i + 1);
+  size_t next = put_unlisted(kin, &listed, 0);
+  for (size_t i = 0; i < kin->listed_count; i++) {
+    if (!kin->listed[i].slot) continue;
+    size_t index = map_get(&index_by_slot, kin->listed[i].slot);
+    if (index && !is_reordered) index = next + 1;
+    put_last(kin, index ? kin->inherited.items[index - 1] : kin->listed[i]);
+    if (index) next = put_unlisted(kin, &listed, index);
+  }
+  map_free(&listed);
+  map_free(&index_by_slot);
+}
+
+void kin_free(Kin *kin) {
+  array_free(&kin->inherited);
+  free(kin->listed);
+}
+
+void kin_print_origin(Buffer *out, Original original) {
+  buffer_format(out, "%s#%u", entity_name(original.world, original.entity), original.entity.id);
+}
+
+Text kin_name_in(Texts *texts, const json_t *origin) { return parse_origin(texts, origin).name; }
+
+Original kin_find_original(Original of_parent, const json_t *origin) {
+  const World *world = of_parent.world;
+  Claim claim = parse_origin(world->texts, origin);
+  Entity found = claim.origin ? lookup_id(world, claim.origin) : NO_ENTITY;
+  if (found.slot && entity_node(world, found)->parent != of_parent.entity.slot) found = NO_ENTITY;
+  if (claim.by_name && (!found.slot || entity_node(world, found)->name != claim.name))
+    each_child (child, world, of_parent.entity)
+      if (entity_node(world, child)->name == claim.name)
+        return (Original){.world = world, .entity = child};
+  return (Original){.world = found.slot ? world : NULL, .entity = found};
+}
+
+bool kin_says_nothing(const json_t *child) {
+  const json_t *children = json_object_get(child, "children");
+  size_t bookkeeping = 1 + (json_object_get(child, "id") != NULL) + (children != NULL);
+  if (!json_object_get(child, "origin") || json_object_size(child) != bookkeeping) return false;
+  for (size_t i = 0; i < json_array_size(children); i++)
+    if (!kin_says_nothing(json_array_get(children, i))) return false;
+  return true;
+}

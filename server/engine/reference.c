@@ -1,0 +1,193 @@
+#include "engine/reference.h"
+
+#include "engine/field.h"
+
+/* What a value names that an action is done with: the scene of LoadScene, the flag of SetFlag. */
+static const Field *taken_by(const World *world, Text action) {
+  const char *name = world_chars(world, action), *dot = strchr(name, '.');
+  const Registry *registry = world->engine->registry;
+  for (size_t i = 0; action && i < registry->type_count; i++) {
+    const Action *found = type_find_action(registry->types[i], dot ? dot + 1 : name);
+    if (found && found->takes.names) return &found->takes;
+  }
+  return NULL;
+}
+
+static bool is_action_value(const Field *field) {
+  return field->editor && strcmp(field->editor, "actionValue") == 0;
+}
+
+static Text action_of(const World *world, const Part *part) {
+  Fields properties = part_type(world, part)->properties;
+  for (size_t i = 0; i < properties.count; i++)
+    if (properties.items[i].names == NAMES_ACTION)
+      return part_get(world, part, &properties.items[i]).text;
+  return 0;
+}
+
+/* "Left:Enemy" names a team as well as an output. */
+static Text visit_output_team(const World *world, Reference reference, Visitor visitor) {
+  const char *output = world_chars(world, reference.name), *colon = strchr(output, ':');
+  if (!colon) return reference.name;
+  Reference team = reference;
+  team.kind = NAMES_TEAM;
+  team.name = text_of(world->texts, colon + 1 + strspn(colon + 1, " "));
+  Text renamed = team.name ? visitor.visit(visitor.context, &team) : 0;
+  if (renamed == team.name) return reference.name;
+  return text_format(world->texts, "%.*s:%s", (int)(colon - output), output,
+                     world_chars(world, renamed));
+}
+
+static Text visit_name(const World *world, Reference reference, Visitor visitor) {
+  if (!reference.name) return 0;
+  reference.name = visitor.visit(visitor.context, &reference);
+  return reference.kind == NAMES_OUTPUT ? visit_output_team(world, reference, visitor)
+                                        : reference.name;
+}
+
+static Text visit_list(const World *world, Reference reference, Visitor visitor) {
+  Text whole = reference.name;
+  if (!whole) return 0;
+  TextSpan items = text_items(world->texts, names_make(world->texts, whole).items);
+  Buffer joined = {0};
+  Map seen = {0};
+  bool has_changed = false;
+  for (size_t i = 0; i < items.count; i++) {
+    reference.name = items.items[i];
+    Text name = visit_name(world, reference, visitor);
+    /* A rename that merges two names leaves one. */
+    uint32_t was = name ? map_get(&seen, name) : 0;
+    has_changed |= name != reference.name;
+    if (!name || (was && was != reference.name)) continue;
+    map_set(&seen, name, reference.name);
+    if (joined.length) buffer_add_string(&joined, ", ");
+    buffer_add_string(&joined, world_chars(world, name));
+  }
+  if (has_changed) whole = text_of(world->texts, buffer_string(&joined));
+  buffer_free(&joined);
+  map_free(&seen);
+  return whole;
+}
+
+Value references_in_property(const World *world, Part *part, const Field *property,
+                             Visitor visitor) {
+  const Field *naming =
+      is_action_value(property) ? taken_by(world, action_of(world, part)) : property;
+  Value value = part_get(world, part, property);
+  if (!naming || !naming->names || value.kind != VALUE_TEXT) return value;
+  Reference reference = {
+      naming->names, naming->declares || naming->is_team, value.text, part, property, 0};
+  return value_text(property->kind == KIND_NAMES ? visit_list(world, reference, visitor)
+                                                 : visit_name(world, reference, visitor));
+}
+
+void references_in_part(const World *world, Part *part, Visitor visitor) {
+  Fields properties = part_type(world, part)->properties;
+  for (const Field *field = properties.items; field && field < properties.items + properties.count;
+       field++)
+    if (field->names || is_action_value(field)) references_in_property(world, part, field, visitor);
+}
+
+Text references_in_script(const World *world, SceneScript script, Visitor visitor) {
+  return script.steps;
+}
+
+static bool names_anything(const ComponentType *type) {
+  for (size_t i = 0; i < type->properties.count; i++)
+    if (type->properties.items[i].names) return true;
+  return false;
+}
+
+Part *references_next_part(const World *world, const Part *after) {
+  uint32_t row = after ? part_id_row(after->id) + 1 : 0;
+  for (uint32_t index = after ? part_id_type(after->id) : 0;
+       index < world->engine->registry->type_count; index++, row = 0) {
+    const ComponentType *type = engine_type(world->engine, index);
+    const Pool *pool = &world->pools[index];
+    if (!row && (!pool->tally.count || !names_anything(type))) continue;
+    for (; row < pool->notes.count; row++) {
+      Part *part = slab_at(&pool->rows, row, type->size);
+      if (part->entity.slot) return part;
+    }
+  }
+  return NULL;
+}
+
+void references_in_world(const World *world, Visitor visitor) {
+  for (Part *part = NULL; (part = references_next_part(world, part));)
+    references_in_part(world, part, visitor);
+  visit_name(world, (Reference){NAMES_SCRIPT, .name = world->scene.on_load}, visitor);
+  visit_name(world, (Reference){NAMES_SCRIPT, .name = world->scene.on_tick}, visitor);
+  array_each (script, &world->scripts) references_in_script(world, *script, visitor);
+}
+
+static void add_to(Map *counts, Text name, int by) {
+  if (name) map_set(counts, name, map_get(counts, name) + (uint32_t)by);
+}
+
+static void count_entity(const Count *count, Text name) {
+  Texts *texts = count->world->texts;
+  const char *at = text_chars(texts, name);
+  add_to(&count->census->used[NAMES_ENTITY], text_folded(texts, name), count->by);
+  if (!strchr(at, '/')) return;
+  for (size_t length; *at; at += length + (at[length] == '/')) {
+    length = strcspn(at, "/");
+    Text step = text_folded(texts, text_intern(texts, at, length));
+    add_to(&count->census->used[NAMES_ENTITY], step, count->by);
+    add_to(&count->census->in_paths, step, count->by);
+  }
+}
+
+static Text count_reference(void *context, const Reference *reference) {
+  const Count *count = context;
+  Census *census = count->census;
+  NameKind kind = reference->kind;
+  Text name = reference->name;
+  if (kind == NAMES_ENTITY || kind == NAMES_ENTITY_OR_TEAM) count_entity(count, name);
+  if (kind == NAMES_ENTITY) return name;
+  if (kind == NAMES_ENTITY_OR_TEAM) kind = NAMES_TEAM;
+  if (kind == NAMES_MESSAGE && reference->declares &&
+      strstr(world_chars(count->world, name), TEAM_HOLE))
+    add_to(&census->patterns, name, count->by);
+  Map *counts = reference->declares ? census->declared : census->used;
+  add_to(&counts[kind], text_folded(count->world->texts, name), count->by);
+  return name;
+}
+
+Visitor census_counter(Count *count) { return (Visitor){count_reference, count}; }
+
+void census_take(Census *census, const World *world) {
+  census_free(census);
+  references_in_world(world, census_counter(&(Count){census, world, 1}));
+}
+
+void census_free(Census *census) {
+  for (size_t kind = 0; kind < NAME_KIND_COUNT; kind++) {
+    map_free(&census->used[kind]);
+    map_free(&census->declared[kind]);
+  }
+  map_free(&census->in_paths);
+  map_free(&census->patterns);
+  *census = (Census){0};
+}
+
+bool census_uses(const Census *census, const World *world, NameKind kind, Text name) {
+  return name && map_get(&census->used[kind], text_folded(world->texts, name));
+}
+
+bool census_declares(const Census *census, const World *world, NameKind kind, Text name) {
+  return name && map_get(&census->declared[kind], text_folded(world->texts, name));
+}
+
+Text pattern_fill(Texts *texts, Text pattern, Text team) {
+  Buffer filled = {0};
+  const char *at = text_chars(texts, pattern);
+  for (const char *hole; (hole = strstr(at, TEAM_HOLE)); at = hole + strlen(TEAM_HOLE)) {
+    buffer_add(&filled, at, (size_t)(hole - at));
+    buffer_add_string(&filled, text_chars(texts, team));
+  }
+  buffer_add_string(&filled, at);
+  Text text = text_of(texts, buffer_string(&filled));
+  buffer_free(&filled);
+  return text;
+}

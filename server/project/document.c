@@ -1,0 +1,342 @@
+#include "project/document.h"
+
+#include <xxhash.h>
+
+#include "engine/writer.h"
+#include "project/pack.h"
+#include "project/project.h"
+#include "project/revision.h"
+#include "project/scene_file.h"
+
+Document *document_create(Project *project, const char *name) {
+  Document *document = memory_zeroed(1, sizeof *document);
+  Buffer path = {0};
+  buffer_format(&path, "%s" SCENE_ENDING, name);
+  *document = (Document){project, memory_copy_string(name), .path = buffer_take(&path)};
+  document->stamp.is_fresh = true; /* it has not looked yet */
+  return document;
+}
+
+static void thaw(Document *document) {
+  asset_release(document->frozen);
+  document->frozen = NULL;
+}
+
+void document_set_world(Document *document, World *world) {
+  world_destroy(document->world);
+  document->world = world;
+  buffer_free(&document->snapshot);
+  thaw(document);
+  census_free(&document->census);
+  if (world) census_take(&document->census, world);
+}
+
+void document_destroy(Document *document) {
+  document_set_world(document, NULL);
+  content_release(document->prefabs);
+  array_free(&document->history.states);
+  free(document->problem);
+  free(document->name);
+  free(document->path);
+  free(document);
+}
+
+void document_changed(Document *document) {
+  const Project *project = document->project;
+  thaw(document);
+  if (project->on_change) project->on_change(project->listener, document->name);
+}
+
+uint64_t file_hash_of(const Buffer *bytes) { return XXH3_64bits(bytes->bytes, bytes->length) | 1; }
+
+const Buffer *document_snapshot(Document *document) {
+  if (!document->snapshot.length) {
+    Buffer text = {0};
+    scene_write(&text, document->prefabs, document->world);
+    pack_bytes(&document->snapshot, text.bytes, text.length);
+    buffer_free(&text);
+  }
+  return &document->snapshot;
+}
+
+static World *unpack(const Engine *engine, const Content *prefabs, const Buffer *snapshot,
+                     uint32_t next_id, Error *error) {
+  Buffer text = {0};
+  World *world = NULL;
+  if (unpack_bytes(&text, snapshot))
+    world = scene_file_read(engine, prefabs, "The journal's copy", &text, next_id, error);
+  else
+    error_fill(error, ERROR_IO, "The journal's copy of the scene is damaged.");
+  buffer_free(&text);
+  return world;
+}
+
+World *document_unpack(const Document *document, const Buffer *snapshot, Error *error) {
+  uint32_t next_id = document->world ? document->world->scene.next_id : document->history.next_id;
+  return unpack(document->project->engine, document->prefabs, snapshot, next_id, error);
+}
+
+/* The file. */
+
+static void forget_problem(Document *document) {
+  free(document->problem);
+  document->problem = NULL;
+}
+
+/* A file that is missing reads as nothing, with a hash of 0. */
+static bool read_bytes(Document *document, Buffer *bytes, Error *error) {
+  const Folder *folder = &document->project->folder;
+  FileStamp stamp = folder_stamp(folder, document->path);
+  Error fault;
+  bool exists = folder_read(folder, document->path, bytes, &stamp, &fault);
+  if (!exists && fault.code != ERROR_NOT_FOUND) {
+    if (error) *error = fault;
+    return false;
+  }
+  uint64_t hash = exists ? file_hash_of(bytes) : 0;
+  if (hash != document->file_hash) forget_problem(document);
+  document->file_hash = hash;
+  document->stamp = stamp;
+  return true;
+}
+
+static bool look_at_file(Document *document, Error *error) {
+  FileStamp now = folder_stamp(&document->project->folder, document->path);
+  if (stamp_is_current(&document->stamp, &now)) return true;
+  Buffer bytes = {0};
+  bool ok = read_bytes(document, &bytes, error);
+  buffer_free(&bytes);
+  return ok;
+}
+
+World *document_read_file(Document *document, Error *error) {
+  Buffer bytes = {0};
+  World *world = NULL;
+  Error fault;
+  if (read_bytes(document, &bytes, &fault)) {
+    if (document->file_hash)
+      world = scene_file_read(document->project->engine, document->prefabs, document->path, &bytes,
+                              0, &fault);
+    else
+      error_fill(&fault, ERROR_NOT_FOUND, "The scene \"%.200s\" has no file.", document->name);
+    forget_problem(document);
+    if (!world) document->problem = memcpy(memory_zeroed(1, sizeof fault), &fault, sizeof fault);
+  }
+  if (!world && error) *error = fault;
+  buffer_free(&bytes);
+  return world;
+}
+
+/* A file that was found broken is not parsed again until it changes. */
+static World *read_unless_broken(Document *document, Error *error) {
+  if (!document->problem) return document_read_file(document, error);
+  if (!look_at_file(document, error)) return NULL;
+  if (!document->problem) return document_read_file(document, error);
+  if (error) *error = *document->problem;
+  return NULL;
+}
+
+/* Loading. */
+
+/* A first edit will need the scene as it is now, and should not have to wait for it. */
+static void note_base(Document *document) {
+  if (document->history.is_kept)
+    revision_checkpoint(document);
+  else
+    document_snapshot(document);
+}
+
+typedef struct {
+  Document *document;
+  int64_t revision;
+} Recovery;
+
+static bool replay_row(void *context, const HistoryRow *row) {
+  Recovery *recovery = context;
+  Document *document = recovery->document;
+  Edit edit = {document->world, document->prefabs, .census = &document->census};
+  edit_begin(&edit);
+  bool ok = row->revision == recovery->revision + 1 && changes_apply(&edit, row->changes, false);
+  edit_free(&edit);
+  document->history.bytes_since_base += history_row_size(row);
+  recovery->revision += ok;
+  return ok;
+}
+
+static bool recover(Document *document, const Buffer *base, Error *error) {
+  Journal *journal = document->project->journal;
+  History *history = &document->history;
+  document_set_world(document, document_unpack(document, base, error));
+  Recovery recovery = {document, history->base_revision};
+  if (!document->world || !history_each(journal, document->name, history->base_revision + 1,
+                                        INT64_MAX, replay_row, &recovery, error))
+    return false;
+  if (recovery.revision != history->revision)
+    return error_set(error, ERROR_IO, "The journal lacks revision %lld.",
+                     (long long)recovery.revision + 1);
+  /* A prefab gained children meanwhile. They keep the ids that they have just been given. */
+  if (document->world->scene.next_id > history->next_id) note_base(document);
+  return true;
+}
+
+static bool forget(void *context, Error *error) {
+  const Document *document = context;
+  return history_forget(document->project->journal, document->name, error);
+}
+
+static void give_up_recovery(Document *document, const Error *fault) {
+  Journal *journal = document->project->journal;
+  Buffer reason = {0};
+  buffer_format(
+      &reason,
+      "The journal is damaged where it holds the scene \"%s\", which opens as its file has "
+      "it. %s",
+      document->name, fault->message);
+  journal_keep_copy(journal, buffer_string(&reason));
+  buffer_free(&reason);
+  journal_insist(journal, forget, document, NULL);
+  document_set_world(document, NULL);
+  document->history = (History){0};
+}
+
+static bool load(Document *document, Error *error) {
+  Journal *journal = document->project->journal;
+  History *history = &document->history;
+  Buffer base = {0};
+  Error fault;
+  array_free(&history->states);
+  bool ok = history_load(journal, document->name, history, &base, error);
+  if (ok && history->is_kept && !recover(document, &base, &fault)) {
+    /* A prefab that has grown past a limit is no fault of the journal's. */
+    ok = fault.code != ERROR_LIMIT;
+    if (ok) give_up_recovery(document, &fault);
+    if (!ok && error) *error = fault;
+  }
+  buffer_free(&base);
+  if (ok && !history->is_kept) {
+    document_set_world(document, read_unless_broken(document, error));
+    history->file_hash = document->file_hash;
+    if (document->world) note_base(document);
+  }
+  if (ok && document->world && history_load_states(journal, document->name, history, error))
+    return true;
+  document_set_world(document, NULL);
+  return false;
+}
+
+/* Following the disk. */
+
+static bool copies_differ(const World *world, const Content *old, const Content *new) {
+  Text checked = 0;
+  array_each (node, &world->nodes) {
+    if (!node->prefab || node->prefab == checked) continue;
+    const char *name = world_chars(world, checked = node->prefab);
+    if (prefab_find(old, name, NULL).world != prefab_find(new, name, NULL).world) return true;
+  }
+  return false;
+}
+
+/* The scene is written against the old prefabs and read against the new, as its file would be. */
+static bool follow_prefabs(Document *document, Error *error) {
+  Content *prefabs = assets_prefabs(document->project->assets);
+  if (prefabs == document->prefabs) return true;
+  World *world = NULL;
+  if (document->world && copies_differ(document->world, document->prefabs, prefabs)) {
+    world = unpack(document->project->engine, prefabs, document_snapshot(document),
+                   document->world->scene.next_id, error);
+    if (!world) return error_within(error, "With its prefabs as they are now: ");
+  }
+  content_release(document->prefabs);
+  document->prefabs = content_retain(prefabs);
+  forget_problem(document);
+  if (!document->world) thaw(document);
+  if (!world) return true;
+  document_set_world(document, world);
+  note_base(document);
+  document_changed(document);
+  return true;
+}
+
+static bool take_file(Document *document, Error *error) {
+  World *world = read_unless_broken(document, error);
+  if (!world) return false;
+  Revision revision;
+  revision_begin(&revision, document);
+  revision_replace(&revision, world, true);
+  return revision_note(&revision, "disk", "The file changed on disk, and was read again.", error);
+}
+
+bool document_refresh(Document *document, Error *error) {
+  History *history = &document->history;
+  if (!follow_prefabs(document, error) || (!document->world && !load(document, error)))
+    return false;
+  if (!look_at_file(document, error)) return history_is_unsaved(history);
+  history_settle_save(history, document->file_hash);
+  return !document_is_in_conflict(document) || history_is_unsaved(history) ||
+         take_file(document, error);
+}
+
+void document_catch_up(Document *document) {
+  History *history = &document->history;
+  if (!document->world) {
+    if (!history->is_kept || !look_at_file(document, NULL)) return;
+    history_settle_save(history, document->file_hash);
+    if (!document->file_hash || !document_is_in_conflict(document) || history_is_unsaved(history))
+      return;
+  }
+  document_refresh(document, NULL);
+}
+
+/* For runs. */
+
+static void refuse_missing_prefab(void *context, const Unknown *unknown) {
+  Asset *asset = context;
+  if (asset->problem || strcmp(unknown->code, "missing_prefab") != 0) return;
+  asset->problem = memcpy(memory_zeroed(1, sizeof(Error)), unknown->error, sizeof(Error));
+}
+
+static void freeze(Asset *asset, const Content *prefabs, World *world) {
+  each_inside (entity, world, WORLD_ROOT) {
+    if (entity_node(world, entity)->prefab)
+      unknown_visit(prefabs, world, entity, refuse_missing_prefab, asset);
+    if (!asset->problem) continue;
+    entity_blame(world, entity, asset->problem);
+    error_prepend(asset->problem, "The scene \"%.200s\", ", asset->name);
+    return;
+  }
+  world->scene.name = text_of(world->texts, asset->name);
+  world_freeze(world, &asset->bytes);
+}
+
+static Asset *scene_asset(const char *name, const Buffer *source, const Error *problem) {
+  Asset *asset = asset_create(ASSET_SCENE, name);
+  if (problem) asset->problem = memcpy(memory_zeroed(1, sizeof *problem), problem, sizeof *problem);
+  if (source) buffer_add(&asset->source, source->bytes, source->length);
+  asset->hash = XXH3_64bits(asset->source.bytes, asset->source.length);
+  return asset;
+}
+
+Asset *scene_asset_unpack(const Engine *engine, const Content *prefabs, const char *name,
+                          const Buffer *source) {
+  Error error;
+  World *world = unpack(engine, prefabs, source, 0, &error);
+  Asset *asset = scene_asset(name, source, world ? NULL : &error);
+  if (world) freeze(asset, prefabs, world);
+  world_destroy(world);
+  return asset;
+}
+
+Asset *document_freeze(Document *document) {
+  Error error;
+  bool is_sound = document_refresh(document, &error);
+  const Asset *old = document->frozen;
+  bool was_sound = old && old->source.length;
+  if (old &&
+      (is_sound ? was_sound : !was_sound && strcmp(old->problem->message, error.message) == 0))
+    return document->frozen;
+  thaw(document);
+  if (!is_sound) return document->frozen = scene_asset(document->name, NULL, &error);
+  document->frozen = scene_asset(document->name, document_snapshot(document), NULL);
+  freeze(document->frozen, document->prefabs, document->world);
+  return document->frozen;
+}

@@ -1,0 +1,43 @@
+/* The one road by which a scene changes: begin a revision, change the World, then commit it to the
+ * journal or abandon it. Only a commit makes it so, and nothing else may use the project between.
+ *
+ * Exactly one of these changes the World: operations on `edit`, `revision_undo`, or
+ * `revision_replace`. */
+#pragma once
+
+#include "engine/change.h"
+#include "project/document.h"
+#include "project/request.h"
+
+typedef struct {
+  Document *document;
+  Edit edit;
+
+  /* Private. */
+  bool is_undo, is_file;
+  size_t position; /* among the history's states, after an undo */
+  bool has_replaced;
+  Buffer before; /* the snapshot of a scene that was replaced */
+} Revision;
+
+/* The document has just been refreshed. The Revision must not move. */
+void revision_begin(Revision *revision, Document *document);
+
+/* Goes back, or with `redo` forward again, by so many edits; all of them or none. */
+bool revision_undo(Revision *revision, size_t steps, bool redo, Error *error);
+
+/* Takes over a World in place of the whole scene. `is_file` says that it is what
+ * `document_read_file` gave, so that the scene then counts as saved. */
+void revision_replace(Revision *revision, World *world, bool is_file);
+
+/* Both end the Revision; a commit that fails abandons it. `request`, which may be NULL, is kept in
+ * the same transaction, so an edit is never on disk without its key. */
+bool revision_commit(Revision *revision, const char *client, const char *summary,
+                     const Request *request, Error *error);
+void revision_abandon(Revision *revision);
+
+/* A commit that a read makes: see `journal_insist`. */
+bool revision_note(Revision *revision, const char *client, const char *summary, Error *error);
+
+/* Makes the scene as it is the base of its history, so that a recovery starts from here. */
+void revision_checkpoint(Document *document);

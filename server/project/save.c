@@ -1,0 +1,52 @@
+#include "project/save.h"
+
+#include "engine/writer.h"
+#include "project/pack.h"
+#include "project/project.h"
+#include "project/revision.h"
+
+bool save_check(const Document *document, bool force, Error *error) {
+  if (force || !document_is_in_conflict(document)) return true;
+  if (!document->file_hash)
+    return error_set(error, ERROR_CONFLICT,
+                     "%.300s was deleted while the scene had unsaved edits. scene_save with force "
+                     "writes it again.",
+                     document->path);
+  return error_set(error, ERROR_CONFLICT,
+                   "%.300s changed on disk while the scene had unsaved edits; both are kept. "
+                   "scene_save with force writes the edits over the file, scene_revert takes the "
+                   "file (and can be undone), and asset_read shows the file.",
+                   document->path);
+}
+
+static bool announce(Document *document, uint64_t hash, Error *error) {
+  Journal *journal = document->project->journal;
+  History next = document->history;
+  next.saving_hash = hash;
+  next.saving_state = next.state;
+  if (next.is_kept &&
+      (!journal_begin(journal, error) ||
+       !journal_end(journal, history_put_file(journal, document->name, &next, error), error)))
+    return false;
+  document->history = next;
+  return true;
+}
+
+bool save_document(Document *document, Error *error) {
+  Buffer text = {0};
+  scene_write(&text, document->prefabs, document->world);
+  uint64_t hash = file_hash_of(&text);
+  bool ok = announce(document, hash, error) &&
+            (hash == document->file_hash || folder_write(&document->project->folder, document->path,
+                                                         text.bytes, text.length, error));
+  if (ok) {
+    if (!document->snapshot.length) pack_bytes(&document->snapshot, text.bytes, text.length);
+    document->file_hash = hash;
+    document->stamp.is_fresh = true;
+    history_settle_save(&document->history, hash);
+    if (document->history.is_kept) revision_checkpoint(document);
+    document_changed(document);
+  }
+  buffer_free(&text);
+  return ok;
+}

@@ -1,0 +1,17 @@
+/* `requestKey`, for every tool that takes one. A repeat of a call that succeeded gets the first
+ * reply again, and its handler never runs; one that comes while the first is under way waits for
+ * it. Failures and dry runs changed nothing, and are not remembered. */
+#pragma once
+
+#include "project/request.h"
+#include "tools/call.h"
+
+/* For the dispatcher: runs the handler of a call whose arguments are checked, unless it is a
+ * repeat.
+ */
+bool retry_dispatch(Call *call);
+
+/* A key is kept when its call ends. A handler that writes to the journal should instead keep it in
+ * the same transaction, once all of the reply is written: this hands the Request over for that, and
+ * is NULL where there is none. It also works in a `call_at_end` cleanup. */
+const Request *retry_take(Call *call);
