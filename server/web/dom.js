@@ -1,0 +1,135 @@
+// Building the page. Whatever is given as a child becomes a text node, so a name is never markup.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * An element with these properties. Keys with a hyphen, and `list` and `role`, are attributes.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Json} [properties]
+ * @param {...Child} children
+ */
+export function make(tag, properties = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [key, value] of Object.entries(properties)) {
+    if (value === undefined) continue;
+    if (/-|^list$|^role$/.test(key)) element.setAttribute(key, value);
+    else Object.assign(element, {[key]: value});
+  }
+  fill(element, ...children);
+  return element;
+}
+
+/** @param {Element} element @param {...Child} children */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flatMap((child) => child || []));
+}
+
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {string} className @param {...Child} children */
+export const span = (className, ...children) => make('span', {className}, ...children);
+
+/** @param {string} className @param {...Child} children */
+export const div = (className, ...children) => make('div', {className}, ...children);
+
+const ICONS = {
+  play: 'M5 3l8 5-8 5z',
+  pause: 'M5.5 3.5v9M10.5 3.5v9',
+  step: 'M4 3.5l6 4.5-6 4.5zM12.5 3.5v9',
+  stop: 'M4 4h8v8H4z',
+  start: 'M12 3.5L6 8l6 4.5zM3.5 3.5v9',
+  undo: 'M6 3L3 6l3 3M3 6h6.5a3.5 3.5 0 010 7H7',
+  redo: 'M10 3l3 3-3 3M13 6H6.5a3.5 3.5 0 000 7H9',
+  add: 'M8 3.5v9M3.5 8h9',
+  close: 'M4.5 4.5l7 7M11.5 4.5l-7 7',
+  up: 'M4 10l4-4 4 4',
+  down: 'M4 6l4 4 4-4',
+  right: 'M6 4l4 4-4 4',
+  copy: 'M6 6h7v7H6zM3 10V3h7',
+  bin: 'M3 4.5h10M6.5 4.5V3h3v1.5M4.5 4.5L5 13h6l.5-8.5',
+  fit: 'M3 6V3h3M10 3h3v3M13 10v3h-3M6 13H3v-3',
+  sound: 'M2.5 6.5v3H5l3 3v-9l-3 3zM10.5 6a3 3 0 010 4M12.5 4a6 6 0 010 8',
+};
+
+/** @param {keyof typeof ICONS} name */
+export function icon(name) {
+  const namespace = 'http://www.w3.org/2000/svg';
+  const picture = document.createElementNS(namespace, 'svg');
+  picture.setAttribute('viewBox', '0 0 16 16');
+  picture.setAttribute('aria-hidden', 'true');
+  picture.appendChild(document.createElementNS(namespace, 'path')).setAttribute('d', ICONS[name]);
+  return picture;
+}
+
+/** @param {string} label @param {() => unknown} onclick @param {Json} [properties] */
+export function button(label, onclick, properties = {}) {
+  return make('button', {type: 'button', onclick: () => onclick(), ...properties}, label);
+}
+
+/** @param {keyof typeof ICONS} name @param {string} label @param {() => unknown} onclick */
+export function iconButton(name, label, onclick) {
+  const element = button('', onclick, {className: 'icon', title: label, 'aria-label': label});
+  fill(element, icon(name));
+  return element;
+}
+
+/**
+ * Makes a button one that stays pressed.
+ * @param {HTMLButtonElement} element @param {boolean} isOn @param {(isOn: boolean) => void} onChange
+ */
+export function toggle(element, isOn, onChange) {
+  element.setAttribute('aria-pressed', String(isOn));
+  element.onclick = () => {
+    element.setAttribute('aria-pressed', String((isOn = !isOn)));
+    onChange(isOn);
+  };
+  return element;
+}
+
+/** @param {string} value @param {string} [label] */
+export const option = (value, label = value) => make('option', {value}, label);
+
+/** @param {string} label @param {HTMLOptionElement[]} options */
+export const optionGroup = (label, options) =>
+  options.length > 0 && make('optgroup', {label}, ...options);
+
+/**
+ * A list that shows its label, and does something with what is picked from it.
+ * @param {string} label @param {(picked: string) => unknown} onPick
+ */
+export function menu(label, onPick) {
+  const element = make('select', {className: 'menu', 'aria-label': label});
+  element.onchange = () => {
+    const picked = element.value;
+    element.value = '';
+    element.blur();
+    onPick(picked);
+  };
+  /** @param {...Child} options */
+  const offer = (...options) =>
+    fill(element, make('option', {value: '', hidden: true}, label), ...options);
+  offer();
+  return {element, offer};
+}
+
+/** Whether a key that is pressed now is meant for a field. */
+export const isTyping = () =>
+  document.activeElement?.matches('input:not([type=checkbox], [type=range]), textarea, select');
+
+/** Returns a test of whether a value differs from the one that it was last given. */
+export function changeDetector() {
+  /** @type {string | undefined} */
+  let last;
+  return (/** @type {unknown} */ value) => last !== (last = JSON.stringify(value));
+}
+
+/** A value of the game, as a short text. @param {any} value @returns {string} */
+export function describe(value) {
+  if (value == null) return '';
+  if (typeof value === 'number') return String(Math.round(value * 1000) / 1000);
+  if (Array.isArray(value)) return value.map(describe).join(', ');
+  if (typeof value !== 'object') return String(value);
+  return 'id' in value && 'name' in value ? value.name || `#${value.id}` : JSON.stringify(value);
+}

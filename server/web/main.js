@@ -1,0 +1,20 @@
+// The inspector: one more MCP client of the server that sent this page.
+import {Controls} from './controls.js';
+import {watchPointer} from './pointer.js';
+import {showProblems} from './problems.js';
+import {Properties} from './properties.js';
+import {Session} from './session.js';
+import {Stage} from './stage.js';
+import {Timeline} from './timeline.js';
+import {Toolbar} from './toolbar.js';
+import {Tree} from './tree.js';
+
+const session = new Session();
+const stage = new Stage(session);
+const controls = new Controls(session);
+watchPointer(stage, controls);
+new Toolbar(session, stage, new Timeline(session, stage.media, controls));
+new Tree(session);
+new Properties(session);
+showProblems(session);
+session.start();

@@ -1,0 +1,75 @@
+// Paints a draw list on a canvas, by the same rules as server/render.
+import {paintPicture, paintTiles} from './paint_picture.js';
+import {paintText} from './paint_text.js';
+
+const SCREEN = [16, 9]; // the least size of the screen, in its own units
+const THIN_LINE = 1.5; // pixels
+
+/**
+ * Where a view goes on the canvas. `world` takes the world to the canvas's pixels.
+ * @typedef {{world: DOMMatrix, screen: Box}} Lens
+ * @typedef {import('./media.js').Media} Media
+ */
+
+/** From an item's own coordinates to the canvas's pixels. @param {Item} item @param {Lens} lens */
+export function itemMatrix(item, {world, screen: [x, y, width, height]}) {
+  const own = new DOMMatrix(item.transform);
+  if (!item.anchor) return world.multiply(own);
+  const scale = Math.min(width / SCREEN[0], height / SCREEN[1]);
+  const [across, down] = item.anchor;
+  return new DOMMatrix([scale, 0, 0, scale, x + across * width, y + down * height]).multiply(own);
+}
+
+/** @param {CanvasRenderingContext2D} context @param {ShapeItem} item */
+function paintShape(context, item) {
+  const [x, y, width, height] = item.box;
+  context.beginPath();
+  if (item.kind === 'box') context.roundRect(x, y, width, height, item.radius ?? 0);
+  if (item.kind === 'ellipse')
+    context.ellipse(x + width / 2, y + height / 2, width / 2, height / 2, 0, 0, 2 * Math.PI);
+  for (const point of item.points ?? []) context.lineTo(...point);
+  if (item.kind !== 'polyline') context.closePath();
+  if (item.fill) {
+    context.fillStyle = item.fill;
+    context.fill();
+  }
+  if (!item.stroke) return;
+  // A path is kept in pixels, so a thin line can be stroked in them.
+  if (!item.width) context.resetTransform();
+  context.lineWidth = item.width || THIN_LINE * devicePixelRatio;
+  context.strokeStyle = item.stroke;
+  if (item.dashed) context.setLineDash([3 * context.lineWidth]);
+  context.stroke();
+  if (item.dashed) context.setLineDash([]);
+}
+
+/** @param {CanvasRenderingContext2D} context @param {string | undefined} color */
+function cover(context, color) {
+  if (!color) return;
+  context.resetTransform();
+  context.fillStyle = color;
+  context.fillRect(0, 0, context.canvas.width, context.canvas.height);
+}
+
+/** @param {CanvasRenderingContext2D} context @param {View} view @param {Lens} lens @param {Media} media */
+export function paintView(context, view, lens, media) {
+  /** @param {Item} item */
+  function paintItem(item) {
+    context.setTransform(itemMatrix(item, lens));
+    if (item.kind === 'text') paintText(context, item);
+    else if (item.kind === 'picture') paintPicture(context, item, media);
+    else if (item.kind === 'tiles') paintTiles(context, item, media, view.stretch);
+    else paintShape(context, item);
+  }
+
+  context.reset();
+  context.lineJoin = context.lineCap = 'round';
+  context.rect(...lens.screen);
+  context.clip();
+  cover(context, view.background);
+  for (const item of view.items) if (!item.overlay && !item.anchor) paintItem(item);
+  // A scene that begins in the dark could not be edited.
+  if (view.run) cover(context, view.fade);
+  for (const item of view.items) if (item.overlay || item.anchor) paintItem(item);
+  context.resetTransform();
+}

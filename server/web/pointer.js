@@ -1,0 +1,171 @@
+// The mouse on the view. While a game plays it is the player's; otherwise it selects, moves and pans.
+import {coalesced} from './session.js';
+
+const CLICK_SLACK = 4; // pixels that the pointer may move in a click
+const SNAP = {coarse: 0.5, fine: 0.05}; // units
+
+/**
+ * What a press does as it goes on. `move` is not called for a click.
+ * @typedef {{move?: (event: PointerEvent) => void, end?: (event: PointerEvent, hasMoved: boolean) => void}} Gesture
+ * @typedef {import('./stage.js').Stage} Stage
+ * @typedef {import('./controls.js').Controls} Controls
+ */
+
+/** @param {DOMPoint} point @returns {Pair} */
+const pair = ({x, y}) => [Math.round(x * 1000) / 1000, Math.round(y * 1000) / 1000];
+
+/** @param {Stage} stage @param {PointerEvent} press @returns {Gesture} */
+function pan(stage, press) {
+  const held = stage.toWorld(press);
+  return {
+    move(event) {
+      const [x, y, width, height] = stage.area ?? stage.session.view?.area ?? [0, 0, 1, 1];
+      const now = stage.toWorld(event);
+      stage.lookAt([x + held.x - now.x, y + held.y - now.y, width, height]);
+    },
+  };
+}
+
+/** @param {Stage} stage @param {WheelEvent} event */
+function zoom(stage, event) {
+  event.preventDefault();
+  const area = stage.area ?? stage.session.view?.area;
+  if (!area) return;
+  const [x, y, width, height] = area;
+  const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+  const factor = Math.min(Math.max(Math.exp(pixels / 600), 0.5 / width), 1e6 / width);
+  const at = stage.toWorld(event);
+  stage.lookAt([at.x + (x - at.x) * factor, at.y + (y - at.y) * factor, width * factor, height * factor]);
+}
+
+/**
+ * Shows an entity where it is being dragged to. Only the drop is an edit, so it is one undo.
+ * @param {Stage} stage @param {Mark} mark @param {Pair} to in the world
+ */
+function preview(stage, mark, to) {
+  const [across, down] = [to[0] - mark.position[0], to[1] - mark.position[1]];
+  const moved = new Set([mark.id]);
+  for (const each of stage.session.view?.entities ?? []) {
+    if (!moved.has(each.id) && !moved.has(each.parent ?? 0)) continue;
+    moved.add(each.id);
+    each.position = [each.position[0] + across, each.position[1] + down];
+    each.box = [each.box[0] + across, each.box[1] + down, each.box[2], each.box[3]];
+  }
+  for (const {entity = 0, anchor, transform} of stage.session.view?.items ?? []) {
+    if (!moved.has(entity) || anchor) continue;
+    transform[4] += across;
+    transform[5] += down;
+  }
+  stage.repaint();
+}
+
+/** @param {Stage} stage @param {PointerEvent} press @param {Mark} mark @returns {Gesture} */
+function moveEntity(stage, press, {id, position: [x, y], parentTransform}) {
+  const from = stage.toWorld(press);
+  const toWorld = new DOMMatrix(parentTransform);
+  /** In its parent's coordinates. @param {PointerEvent} event */
+  function destination(event) {
+    const now = stage.toWorld(event);
+    const step = event.shiftKey ? SNAP.coarse : SNAP.fine;
+    const point = toWorld.inverse().transformPoint({x: x + now.x - from.x, y: y + now.y - from.y});
+    return new DOMPoint(Math.round(point.x / step) * step, Math.round(point.y / step) * step);
+  }
+  return {
+    move(event) {
+      const mark = stage.mark(id);
+      if (mark) preview(stage, mark, pair(toWorld.transformPoint(destination(event))));
+    },
+    end(event, hasMoved) {
+      if (hasMoved) stage.session.perform('entity_update', {entity: id, position: pair(destination(event))});
+    },
+  };
+}
+
+/** A card that a deck makes as the game starts is not in the scene, but its deck is. @param {Stage} stage @param {Mark} mark */
+function editable(stage, mark) {
+  /** @type {Mark | undefined} */
+  let found = mark;
+  while (found && found.id >= (stage.session.view?.firstSpawned ?? Infinity)) found = stage.mark(found.parent);
+  return found ?? [];
+}
+
+/**
+ * Dragging what is selected moves it, and dragging anywhere else pans, so a scene with a
+ * background is safe to look around in. A click selects; another goes on to what lies beneath.
+ * @param {Stage} stage @param {PointerEvent} press @returns {Gesture}
+ */
+function edit(stage, press) {
+  const {session} = stage;
+  const marks = [...new Set(stage.marksAt(press).flatMap((mark) => editable(stage, mark)))];
+  const index = marks.findIndex(({id}) => id === session.selected);
+  const [, , width = 0] = stage.area ?? session.view?.area ?? [];
+  const isSmall = marks.length > 0 && marks[0].box[2] < 0.6 * width;
+  const takesTop = isSmall && (index < 0 || marks[index].box[2] >= 0.6 * width);
+  if (takesTop) session.select(marks[0].id);
+  const held = takesTop ? marks[0] : marks[index];
+  const drag = held && !session.isPlaying ? moveEntity(stage, press, held) : pan(stage, press);
+  return {
+    move: drag.move,
+    end(event, hasMoved) {
+      drag.end?.(event, hasMoved);
+      if (!hasMoved && !takesTop) session.select(marks[(index + 1) % marks.length]?.id);
+    },
+  };
+}
+
+/** @param {Stage} stage @param {Controls} controls @param {PointerEvent} press @returns {Gesture} */
+function play(stage, controls, press) {
+  const choice = stage.itemsAt(press).find((item) => item.choice)?.choice;
+  if (choice) return {end: () => controls.act({type: 'choose', choice})};
+  const mark = stage.marksAt(press).find(({clickable}) => clickable);
+  const at = (/** @type {PointerEvent} */ event) => pair(stage.toWorld(event));
+  return {
+    move(event) {
+      if (mark) controls.hover({type: 'drag', entity: mark.id, position: at(event), drop: false});
+    },
+    end(event, hasMoved) {
+      if (hasMoved && mark) controls.act({type: 'drag', entity: mark.id, position: at(event)}, true);
+      else controls.act({type: 'click', position: at(press)}, Boolean(mark));
+    },
+  };
+}
+
+/** @param {Stage} stage @param {Controls} controls */
+export function watchPointer(stage, controls) {
+  const {canvas, session} = stage;
+  /** @type {{press: PointerEvent, gesture: Gesture, hasMoved: boolean} | undefined} */
+  let current;
+  /** @type {PointerEvent} */
+  let latest;
+  /** @type {number | undefined} */
+  let pointedAt;
+
+  // Every act is kept in the run's log, so resting is reported only when it is on something new.
+  const point = coalesced(async () => {
+    const id = stage.marksAt(latest).find(({clickable}) => clickable)?.id;
+    canvas.classList.toggle('pointing', id !== undefined);
+    if (id !== pointedAt) controls.hover({type: 'point', position: pair(stage.toWorld(latest))});
+    pointedAt = id;
+  }, () => 50);
+
+  canvas.onpointerdown = (press) => {
+    if (!session.view) return;
+    canvas.setPointerCapture(press.pointerId);
+    const isPlayer = session.takesInput && (session.isSeat || !press.altKey);
+    const gesture = press.button ? pan(stage, press) : isPlayer ? play(stage, controls, press) : edit(stage, press);
+    current = {press, gesture, hasMoved: false};
+  };
+  canvas.onpointermove = (event) => {
+    latest = event;
+    if (!current) return void (session.isPlaying && point());
+    const {press, gesture} = current;
+    current.hasMoved ||= Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > CLICK_SLACK;
+    if (current.hasMoved) gesture.move?.(event);
+  };
+  canvas.onpointerup = canvas.onpointercancel = (event) => {
+    current?.gesture.end?.(event.type === 'pointerup' ? event : current.press, current.hasMoved);
+    current = undefined;
+  };
+  canvas.oncontextmenu = (event) => event.preventDefault();
+  canvas.addEventListener('wheel', (event) => zoom(stage, event), {passive: false});
+}
