@@ -145,7 +145,7 @@ static Rect cells_in_view(const DrawList *list, const DrawTiles *tiles, double r
 
 /* Cells smaller than a pixel can't be told apart, so one then stands for a square of them. */
 static int sampling_step(const DrawList *list, Rect cells) {
-  double room = fmin(MAX_DRAW_CELLS, fmax(4096, (double)list->width * list->height));
+  double room = fmin(MAX_DRAW_CELLS, fmax(1 << 16, list->width * (list->height / 4.0)));
   return clamp_to_int(ceil(sqrt(rect_size(cells).x * rect_size(cells).y / room)));
 }
 

@@ -47,6 +47,10 @@ static inline bool rect_contains(Rect rect, Vec2 point) {
          point.y <= rect.max.y;
 }
 
+static inline bool rect_touches(Rect a, Rect b) {
+  return a.min.x <= b.max.x && a.max.x >= b.min.x && a.min.y <= b.max.y && a.max.y >= b.min.y;
+}
+
 static inline Rect rect_union(Rect a, Rect b) {
   return (Rect){{MIN(a.min.x, b.min.x), MIN(a.min.y, b.min.y)},
                 {MAX(a.max.x, b.max.x), MAX(a.max.y, b.max.y)}};

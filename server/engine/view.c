@@ -20,9 +20,8 @@ static void extend(bool *has, Rect *all, Rect box) {
 }
 
 static bool is_in_view(const DrawList *list, Rect box, double slack) {
-  return is_placeable(box) && box.min.x - slack <= list->area.max.x &&
-         box.max.x + slack >= list->area.min.x && box.min.y - slack <= list->area.max.y &&
-         box.max.y + slack >= list->area.min.y;
+  Rect reach = {{box.min.x - slack, box.min.y - slack}, {box.max.x + slack, box.max.y + slack}};
+  return is_placeable(box) && rect_touches(reach, list->area);
 }
 
 static void tint_item(DrawItem *item, Color tint) {
@@ -225,6 +224,7 @@ void view_free(DrawList *list) {
   array_free(&list->marks);
   array_free(&list->chosen);
   arena_free(&list->arena);
+  *list = (DrawList){0};
 }
 
 void view_begin_overlay(DrawList *list) {

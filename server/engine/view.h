@@ -8,6 +8,7 @@
 /* Past these, the rest of what is in view is counted in `left_out`, and a tile layer is sampled. */
 enum { MAX_DRAW_ITEMS = 200000, MAX_DRAW_CELLS = 1 << 20 };
 
+enum { DEFAULT_VIEW_WIDTH = 960 };
 #define DEFAULT_BACKGROUND ((Color)0x1B1F2AFF)
 
 typedef enum {

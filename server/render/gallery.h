@@ -1,0 +1,23 @@
+/* A game's pictures as pixels, each decoded when it is first asked for. */
+#pragma once
+
+#include "engine/content.h"
+
+typedef struct {
+  char *name;
+  Color transparent;
+  uint32_t
+      *pixels; /* 0xAARRGGBB, premultiplied, as Cairo has them. NULL where there is a problem */
+  int width, height;
+  char *problem;
+} Picture;
+
+/* Zero, with `content` set, is an empty gallery. */
+typedef struct {
+  const Content *content;
+  Array(Picture *) pictures; /* sorted by name */
+} Gallery;
+
+/* Never NULL. Where the alpha of `transparent` is not 0, pixels of that colour are made clear. */
+Picture *gallery_find(Gallery *gallery, const char *name, Color transparent);
+void gallery_free(Gallery *gallery);

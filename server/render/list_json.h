@@ -1,0 +1,9 @@
+/* A draw list as JSON, for a painter elsewhere. docs/seeing.md describes the shape. */
+#pragma once
+
+#include "engine/content.h"
+#include "engine/view.h"
+
+/* Writes its members into an open object. Each picture that it uses is listed with its hash in
+ * `content`, so that a client knows when to read it again. */
+void list_json_write(JsonWriter *writer, const DrawList *list, const Content *content);

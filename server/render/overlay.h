@@ -1,0 +1,18 @@
+/* Overlays: what a maker wants to see and a player does not. They are items like any other, so
+ * both painters show the same. */
+#pragma once
+
+#include "engine/view.h"
+
+typedef enum {
+  OVERLAY_VECTORS = 1,
+  OVERLAY_NAMES = 2,
+  OVERLAY_WIRES = 4,
+  OVERLAY_GRID = 8,
+} Overlay;
+
+/* Adds to `overlays` those that a list such as "names, grid" names. */
+bool overlays_parse(const char *names, unsigned *overlays, Error *error);
+
+/* `view_build`, with a set of overlays. */
+void overlays_build(DrawList *list, Game *game, ViewOptions options, unsigned overlays);

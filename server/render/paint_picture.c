@@ -1,0 +1,200 @@
+/* Pictures and tiles: a part of a decoded picture, flipped and tinted, into a box. */
+#include "render/painter.h"
+
+typedef struct {
+  Picture *picture;
+  Rect part; /* in its pixels */
+  Rect box;
+  uint32_t flips;
+  Color tint;
+  bool is_smooth;
+  bool has_hard_edges; /* so that neighbours meet without a seam */
+} Stamp;
+
+static void fill_box(Painter *painter, Rect box, Color color) {
+  painter->g->cairo_rectangle(painter->cairo, box.min.x, box.min.y, rect_size(box).x,
+                              rect_size(box).y);
+  painter_set_color(painter, color);
+  painter->g->cairo_fill(painter->cairo);
+}
+
+/* The chequer that game makers know as a missing picture. */
+static void paint_placeholder(Painter *painter, Rect box) {
+  painter_set_matrix(painter, painter->to_pixels);
+  fill_box(painter, box, 0x2A1030FF);
+  fill_box(painter, (Rect){box.min, rect_centre(box)}, 0xFF00FFFF);
+  fill_box(painter, (Rect){rect_centre(box), box.max}, 0xFF00FFFF);
+}
+
+/* Cairo's own multiply would also colour what is clear, so this one works on the pixels. */
+static void multiply_group(Painter *painter, Color tint) {
+  const Graphics *g = painter->g;
+  cairo_surface_t *group = g->cairo_get_group_target(painter->cairo);
+  g->cairo_surface_flush(group);
+  unsigned char *bytes = g->cairo_image_surface_get_data(group);
+  int width = g->cairo_image_surface_get_width(group);
+  for (int y = 0; bytes && y < g->cairo_image_surface_get_height(group); y++) {
+    uint32_t *row = (void *)(bytes + (size_t)y * g->cairo_image_surface_get_stride(group));
+    for (uint32_t *pixel = row; pixel < row + width; pixel++) {
+      uint32_t tinted = *pixel & 0xFF000000;
+      for (int shift = 0; shift < 24; shift += 8)
+        tinted |= ((*pixel >> shift & 0xFF) * (tint >> (shift + 8) & 0xFF) + 127) / 255 << shift;
+      *pixel = tinted;
+    }
+  }
+  g->cairo_surface_mark_dirty(group);
+}
+
+/* From the part's pixels, counted from its corner, to the item's coordinates. */
+static Affine stamp_placement(const Stamp *stamp) {
+  Vec2 pixels = rect_size(stamp->part), size = rect_size(stamp->box);
+  if (stamp->flips & FLIP_X) size.x = -size.x;
+  if (stamp->flips & FLIP_Y) size.y = -size.y;
+  Vec2 origin = vec2_subtract(rect_centre(stamp->box), vec2_scale(size, 0.5));
+  if (stamp->flips & FLIP_DIAGONAL)
+    return (Affine){{0, size.y / pixels.x}, {size.x / pixels.y, 0}, origin};
+  return (Affine){{size.x / pixels.x, 0}, {0, size.y / pixels.y}, origin};
+}
+
+static cairo_filter_t choose_filter(const Stamp *stamp, Affine to_pixels) {
+  double zoom = fmin(vec2_length(to_pixels.x), vec2_length(to_pixels.y));
+  if (zoom < 0.999) return CAIRO_FILTER_GOOD;
+  return stamp->is_smooth ? CAIRO_FILTER_BILINEAR : CAIRO_FILTER_NEAREST;
+}
+
+static void paint_stamp(Painter *painter, const Stamp *stamp) {
+  const Graphics *g = painter->g;
+  cairo_t *cairo = painter->cairo;
+  const Picture *picture = stamp->picture;
+  int left = (int)floor(stamp->part.min.x), top = (int)floor(stamp->part.min.y);
+  int right = MIN((int)ceil(stamp->part.max.x), picture->width);
+  int bottom = MIN((int)ceil(stamp->part.max.y), picture->height);
+  Affine to_pixels = affine_combine(painter->to_pixels, stamp_placement(stamp));
+  if (!painter_set_matrix(painter, to_pixels)) return;
+
+  /* A surface of the part alone, so that no filter reaches into its neighbours on the sheet. */
+  cairo_surface_t *part = g->cairo_image_surface_create_for_data(
+      (unsigned char *)&picture->pixels[(size_t)top * picture->width + left], CAIRO_FORMAT_ARGB32,
+      right - left, bottom - top, picture->width * 4);
+  bool is_coloured = stamp->tint >> 8 != 0xFFFFFF;
+  g->cairo_save(cairo);
+  if (stamp->has_hard_edges) g->cairo_set_antialias(cairo, CAIRO_ANTIALIAS_NONE);
+  g->cairo_rectangle(cairo, 0, 0, rect_size(stamp->part).x, rect_size(stamp->part).y);
+  g->cairo_clip(cairo);
+  if (is_coloured) g->cairo_push_group(cairo);
+  g->cairo_set_source_surface(cairo, part, left - stamp->part.min.x, top - stamp->part.min.y);
+  g->cairo_pattern_set_extend(g->cairo_get_source(cairo), CAIRO_EXTEND_PAD);
+  g->cairo_pattern_set_filter(g->cairo_get_source(cairo), choose_filter(stamp, to_pixels));
+  if (is_coloured) {
+    g->cairo_paint(cairo);
+    multiply_group(painter, stamp->tint);
+    g->cairo_pop_group_to_source(cairo);
+  }
+  g->cairo_paint_with_alpha(cairo, (stamp->tint & 0xFF) / 255.0);
+  g->cairo_restore(cairo);
+  g->cairo_surface_destroy(part);
+}
+
+/* Whether the part is there. One that is not is a problem of its picture. */
+static bool check_part(Picture *picture, Rect part) {
+  if (!picture->pixels) return false;
+  if (part.min.x >= 0 && part.min.y >= 0 && part.min.x < part.max.x && part.min.y < part.max.y &&
+      part.max.x <= picture->width + 1e-6 && part.max.y <= picture->height + 1e-6) {
+    return true;
+  }
+  if (picture->problem) return false;
+  Buffer problem = {0};
+  buffer_format(&problem, "It is %d by %d pixels, so it has no part of %g by %g at (%g, %g).",
+                picture->width, picture->height, rect_size(part).x, rect_size(part).y, part.min.x,
+                part.min.y);
+  picture->problem = buffer_take(&problem);
+  return false;
+}
+
+static Rect frame_part(const DrawPicture *drawn, const Picture *picture) {
+  Rect crop = drawn->crop;
+  if (!(crop.max.x > crop.min.x && crop.max.y > crop.min.y))
+    crop = (Rect){{0, 0}, {picture->width, picture->height}};
+  Vec2 cell = vec2(rect_size(crop).x / drawn->columns, rect_size(crop).y / drawn->rows);
+  int column = drawn->frame % drawn->columns, row = drawn->frame / drawn->columns;
+  Vec2 corner = vec2_add(crop.min, vec2(column * cell.x, row * cell.y));
+  return (Rect){corner, vec2_add(corner, cell)};
+}
+
+static Vec2 swapped_if(bool is_swapped, Vec2 v) { return is_swapped ? vec2(v.y, v.x) : v; }
+
+/* The largest box of the proportions of `shape` in the middle of `room`. */
+static Rect inscribed(Rect room, Vec2 shape) {
+  double scale = fmin(rect_size(room).x / shape.x, rect_size(room).y / shape.y);
+  Rect box = rect_around(rect_centre(room), vec2_scale(shape, scale));
+  return (Rect){{fmax(box.min.x, room.min.x), fmax(box.min.y, room.min.y)}, box.max};
+}
+
+void paint_picture(Painter *painter, const DrawPicture *drawn) {
+  Picture *picture = gallery_find(&painter->painting->gallery, drawn->image, drawn->transparent);
+  Stamp stamp = {picture,     frame_part(drawn, picture), drawn->box, drawn->flips,
+                 drawn->tint, drawn->is_smooth,           false};
+  if (!check_part(picture, stamp.part)) {
+    paint_placeholder(painter, drawn->box);
+    return;
+  }
+  if (!(rect_size(stamp.box).x > 0 && rect_size(stamp.box).y > 0)) return;
+  bool is_turned = drawn->flips & FLIP_DIAGONAL;
+  if (drawn->fit == FIT_INSIDE)
+    stamp.box = inscribed(stamp.box, swapped_if(is_turned, rect_size(stamp.part)));
+  if (drawn->fit == FIT_COVER)
+    stamp.part = inscribed(stamp.part, swapped_if(is_turned, rect_size(stamp.box)));
+  /* Upright pixel art is often laid edge to edge. */
+  stamp.has_hard_edges = !drawn->is_smooth && !painter->to_pixels.x.y && !painter->to_pixels.y.x;
+  paint_stamp(painter, &stamp);
+}
+
+static Rect tile_part(const TileSheet *sheet, const Picture *picture, uint32_t index) {
+  Vec2 size = vec2(sheet->tile_width, sheet->tile_height);
+  double columns = sheet->columns;
+  if (size.x <= 0 || size.y <= 0) {
+    if (columns <= 0) return (Rect){{0, 0}, {picture->width, picture->height}};
+    size = vec2(picture->width / columns, picture->width / columns);
+  } else if (columns <= 0) {
+    columns = ((double)picture->width - sheet->margin + sheet->spacing) / (size.x + sheet->spacing);
+    columns = fmax(floor(columns), 1);
+  }
+  Vec2 corner = vec2(sheet->margin + fmod(index, columns) * (size.x + sheet->spacing),
+                     sheet->margin + floor(index / columns) * (size.y + sheet->spacing));
+  return (Rect){corner, vec2_add(corner, size)};
+}
+
+static void paint_tile(Painter *painter, const ItemTiles *tiles, int column, int row) {
+  uint32_t cell = tiles->cells[(size_t)row * tiles->columns + column];
+  const TileSheet *sheet = cell & TILE_NUMBER ? tiles_find_sheet(tiles, cell) : NULL;
+  if (!sheet) return;
+  /* A turned tile swaps its sides as they are in pixels, where cells need not be square. */
+  Vec2 size = sheet->size;
+  double stretch = painter->stretch;
+  if (cell & FLIP_DIAGONAL) size = vec2(size.y * stretch, size.x / stretch);
+  Vec2 foot = vec2_add(vec2_add(tiles->origin, sheet->offset),
+                       vec2(column * tiles->cell.x, (row + 1) * tiles->cell.y));
+  Rect box = {{foot.x, foot.y - size.y}, {foot.x + size.x, foot.y}};
+  if (!sheet->image) {
+    painter_set_matrix(painter, painter->to_pixels);
+    fill_box(painter, box, color_multiply(sheet->color, tiles->tint));
+    return;
+  }
+  Picture *picture = gallery_find(&painter->painting->gallery, sheet->image, sheet->transparent);
+  Rect part = tile_part(sheet, picture, (cell & TILE_NUMBER) - sheet->first);
+  if (!check_part(picture, part))
+    paint_placeholder(painter, box);
+  else
+    paint_stamp(painter, &(Stamp){picture, part, box, cell, tiles->tint, false, true});
+}
+
+void paint_tiles(Painter *painter, const ItemTiles *tiles) {
+  painter->g->cairo_set_antialias(painter->cairo, CAIRO_ANTIALIAS_NONE);
+  for (int y = 0; y < tiles->rows && !painter_is_cancelled(painter); y++) {
+    for (int x = 0; x < tiles->columns; x++) {
+      paint_tile(painter, tiles, tiles->from_right ? tiles->columns - 1 - x : x,
+                 tiles->from_bottom ? tiles->rows - 1 - y : y);
+    }
+  }
+  painter->g->cairo_set_antialias(painter->cairo, CAIRO_ANTIALIAS_DEFAULT);
+}

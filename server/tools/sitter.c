@@ -1,0 +1,81 @@
+#include "tools/sitter.h"
+
+#include "tools/target.h"
+
+static void dismiss(Call *call, void *state) {
+  Sitter *sitter = state;
+  if (sitter->run)
+    run_destroy(sitter->run);
+  else
+    game_destroy(sitter->game);
+}
+
+Sitter *sitter_of_run(Call *call, const char *handle, bool travels) {
+  OpenRun open;
+  if (!call_open_run(call, handle, RUN_TO_READ, &open)) return NULL;
+  if (travels && open.game != open.run->head.game) {
+    error_fill(&call->error, ERROR_REFUSED, "A seat sees only the present. Leave out \"frames\".");
+    return NULL;
+  }
+  Sitter *sitter = arena_new(&call->arena, Sitter, 1);
+  *sitter = (Sitter){
+      .content = open.game->content,
+      .entity_count = open.game->world->tally.entities,
+      .handle = arena_string(&call->arena, handle),
+      .frame = open.run->frame,
+      .last_frame = run_reach(open.run),
+      .is_playing = open.run->playback != NULL,
+  };
+  if (travels)
+    sitter->run = run_fork(open.run, sitter->last_frame);
+  else
+    sitter->game = game_fork(open.game);
+  call_at_end(call, dismiss, sitter);
+  return sitter;
+}
+
+Sitter *sitter_of_scene(Call *call, const char *name) {
+  Project *project = call->workspace->project;
+  const Document *document = call_open_scene(call, name, true);
+  Content *content = document ? project_content(project, &call->error) : NULL;
+  if (!content) return NULL;
+  Sitter *sitter = arena_new(&call->arena, Sitter, 1);
+  *sitter = (Sitter){
+      .run = run_create(project->engine, content,
+                        call_keep(call, json_pack("{ss}", "scene", document->name))),
+      .content = content,
+      .entity_count = document->world->tally.entities,
+      .scene = arena_string(&call->arena, document->name),
+      .revision = document->history.revision,
+      .first_spawned = document->world->scene.next_id,
+  };
+  call_at_end(call, dismiss, sitter);
+  return sitter;
+}
+
+bool sitter_go_to(Call *call, Sitter *sitter, int32_t frame) {
+  const uint64_t patience = UINT64_C(30000000000); /* nanoseconds, as for game_step */
+  Run *run = sitter->run;
+  if (!run) return true;
+  if (!run->head.game && !run_begin(run, &call->error)) return false;
+  run_seek(run, frame);
+  for (uint64_t start = uv_hrtime(); !run_is_ready(run);) {
+    if (call_is_cancelled(call)) return call_fail(call, ERROR_REFUSED, "It was cancelled.");
+    if (uv_hrtime() - start > patience)
+      return call_fail(
+          call, ERROR_LIMIT,
+          "Getting to frame %d takes more than 30 s. Play up to it with game_step first.", frame);
+    if (!run_catch_up(run, &call->error)) return false;
+  }
+  sitter->game = run->head.game;
+  return true;
+}
+
+void sitter_write(JsonWriter *writer, const Sitter *sitter) {
+  write_string(writer, sitter->handle ? "run" : "scene",
+               sitter->handle ? sitter->handle : sitter->scene);
+  if (sitter->handle)
+    write_number(writer, "frame", sitter->frame);
+  else
+    write_number(writer, "revision", (double)sitter->revision);
+}

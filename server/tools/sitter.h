@@ -1,0 +1,31 @@
+/* What a picture is made of: a private copy of a run, or a scene as it will be at its start. Being
+ * private, it can be drawn and moved through time off the loop, and disturbs nobody. */
+#pragma once
+
+#include "tools/run_access.h"
+
+typedef struct {
+  Game *game; /* NULL until `sitter_go_to`, where there is a `run` */
+  Run *run;   /* for a scene, or to move through time; otherwise NULL */
+  Content *content;
+  size_t entity_count;
+
+  const char *handle; /* of the run that it is a copy of; NULL for a scene */
+  int32_t frame, last_frame;
+  bool is_playing;
+
+  const char *scene;
+  int64_t revision;
+  uint32_t first_spawned; /* the first id that the scene does not hold */
+} Sitter;
+
+/* These last until the call ends. They are NULL in the cases where `call_open_run` is false. */
+Sitter *sitter_of_run(Call *call, const char *handle, bool travels);
+Sitter *sitter_of_scene(Call *call, const char *name);
+
+/* On any thread. Past the last frame played, the game goes on with nobody at the controls. One that
+ * does not travel can only go to the frame that it is at. */
+bool sitter_go_to(Call *call, Sitter *sitter, int32_t frame);
+
+/* Writes `run` and `frame`, or `scene` and `revision`. */
+void sitter_write(JsonWriter *writer, const Sitter *sitter);
