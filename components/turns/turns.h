@@ -25,3 +25,16 @@ void turns_use_action(Game *game, Entity entity);
 
 /* Gives up the actions that its taker has left in this turn. */
 void turns_pass(Game *game, Entity entity);
+
+/* Whether a person of `team` (empty for any) could end this order's turn now. If not, `refuses` has
+ * it say why, for an `act` hook. */
+bool turns_person_may_end(Game *game, const TurnOrder *order, Text team, bool refuses);
+
+/* Ends the turn at once. */
+void turns_end(Game *game, TurnOrder *order);
+
+/* Whether its team's turn is on, whatever actions it has left; true if it is free. */
+bool turns_is_on(Game *game, Entity entity);
+
+/* Whether the computer plays this team of the order. */
+bool turns_computer_plays(const Game *game, const TurnOrder *order, Text team);

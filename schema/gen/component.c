@@ -111,13 +111,16 @@ Component component_read(Arena *arena, const char *path) {
   Component component = {.source = source_load(arena, path)};
   const Source *source = &component.source;
   const json_t *root = source->root;
-  source_allow_keys(source, root,
-                    "type module summary worksWith example phase order startOrder hooks repeats "
-                    "actsOnce clickable main system properties actions outputs live state cache "
-                    "records");
+  source_allow_keys(
+      source, root,
+      "type struct module summary worksWith example phase order startOrder hooks repeats "
+      "actsOnce clickable ground main system properties actions outputs live state cache "
+      "records");
   source_string(source, root, "module");
   source_string(source, root, "summary");
-  component.name = source_string(source, root, "type");
+  component.type = source_string(source, root, "type");
+  component.name = source_optional_string(source, root, "struct");
+  if (!component.name) component.name = component.type;
   component.prefix = snake_case(arena, component.name);
   component.phase = source_word(source, root, "phase", phases);
   component.phase_index = component.phase ? (int)(strstr(phases, component.phase) - phases) : -1;

@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct {
   Source source;
-  const char *name;   /* TurnOrder */
+  const char *type;   /* as users know it */
+  const char *name;   /* of its struct: TurnOrder */
   const char *prefix; /* turn_order */
   const char *phase;  /* NULL where it never updates */
   int phase_index, order;

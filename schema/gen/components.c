@@ -175,13 +175,14 @@ static void emit_type(Buffer *code, const Component *component) {
   static const char *const flags[][2] = {{"repeats", "repeats"},
                                          {"system", "is_system"},
                                          {"clickable", "is_clickable"},
+                                         {"ground", "is_ground"},
                                          {"actsOnce", "acts_once"}};
   const Source *source = &component->source;
   const json_t *root = source->root;
   Arena *arena = source->arena;
   buffer_format(code, "const ComponentType %s_type = {\n", component->prefix);
-  buffer_format(code, "  .name = \"%1$s\",\n  .size = sizeof(%1$s),\n  .index = TYPE_%2$s,\n",
-                component->name, upper_case(arena, component->name));
+  buffer_format(code, "  .name = \"%s\",\n  .size = sizeof(%s),\n  .index = TYPE_%s,\n",
+                component->type, component->name, upper_case(arena, component->name));
   for (size_t i = 0; i < COUNT_OF(strings); i++)
     buffer_format(code, "  .%s = %s,\n", strings[i],
                   c_string(arena, source_optional_string(source, root, strings[i])));

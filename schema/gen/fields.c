@@ -41,6 +41,7 @@ static const KindSpec kinds[] = {
     {"entity", "Entity", "value_entity", NULL, 4, READ | KEPT, 0},
     {"any", "Value", "", "", 8, READ | KEPT | TAKEN, 0},
     {"cause", "Cause", NULL, NULL, 4, KEPT, 0},
+    {"output", "OutputLink", NULL, NULL, 4, KEPT, 0},
     {"byte", "uint8_t", NULL, NULL, 1, KEPT, 0},
 };
 

@@ -30,6 +30,8 @@ static TypeSet open_to_acts(Game *game, TypeSet types) {
   return types;
 }
 
+/* An input is there for all that respond to it, until one consumes it. Any other act has one taker.
+ */
 static Verdict offer(Game *game, const Act *act) {
   World *world = game->world;
   Verdict best = VERDICT_IGNORED;
@@ -40,7 +42,7 @@ static Verdict offer(Game *game, const Act *act) {
       best = MAX(best, verdict);
       if (verdict != VERDICT_TAKEN) continue;
       part_wake(world, part);
-      return verdict;
+      if (act->type > ACT_HOLD || !input_is_held(game, act->name, act->team)) return verdict;
     }
   }
   return best;

@@ -173,6 +173,43 @@ bool output_find(const World *world, Entity entity, const char *name, Output *ou
   return false;
 }
 
+static bool find_first_output(const World *world, Entity entity, Output *output) {
+  each_part (part, world, entity) {
+    Fields outputs = part_type(world, part)->outputs;
+    if (!outputs.count) continue;
+    *output = (Output){part, outputs.items, 0};
+    return true;
+  }
+  return false;
+}
+
+static bool find_tracked(const World *world, Entity from, Link *track, Text name, Output *output) {
+  if (track->name) {
+    Entity entity = link_find(world, from, track);
+    if (!entity.slot) return false;
+    return name ? output_find(world, entity, world_chars(world, name), output)
+                : find_first_output(world, entity, output);
+  }
+  for (Entity above = from; name && above.slot; above = entity_parent(world, above))
+    if (output_find(world, above, world_chars(world, name), output)) return true;
+  return false;
+}
+
+bool output_follow(const World *world, Entity from, Link *track, Text name, OutputLink *link,
+                   Output *output) {
+  if (link->tree_version != world->tally.tree_version) {
+    *link = (OutputLink){.tree_version = world->tally.tree_version};
+    if (!find_tracked(world, from, track, name, output)) return false;
+    link->part = output->part->id;
+    link->output = (uint32_t)(output->field - part_type(world, output->part)->outputs.items);
+    link->argument = output->argument;
+  }
+  Part *part = part_at(world, link->part);
+  if (part)
+    *output = (Output){part, &part_type(world, part)->outputs.items[link->output], link->argument};
+  return part;
+}
+
 Value output_read(const World *world, Output output) {
   return part_read(world, output.part, output.field, output.argument);
 }

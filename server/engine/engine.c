@@ -36,6 +36,7 @@ static void classify(Engine *engine, const ComponentType *type) {
   if (type->hooks.update) engine->in_phase[type->phase] |= bit;
   if (type->hooks.hear) engine->hear_everything |= bit;
   if (type->is_clickable) engine->clickable |= bit;
+  if (type->is_ground) engine->grounds |= bit;
   if (type->is_system) engine->systems |= bit;
   array_each (property, &type->properties) {
     if (property->hears) engine->hear_everything &= ~bit;

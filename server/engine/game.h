@@ -72,7 +72,7 @@ struct Game {
   Arena scratch;
   Array(Message) messages;
   Array(PartId) audience;
-  Entities targets; /* for a component that looks up several names at once */
+  Entities targets; /* a stack, for components that look up several entities at once */
   uint32_t depth, deliveries, causes;
   Text refusal;
   Error *failure; /* while it begins: the first fault that a component found */

@@ -28,7 +28,7 @@
   HOOK(bool, dies)                                                                                 \
   /* A message that a `hears` property names, or with no such property any. True if it cared. */   \
   HOOK_WITH(bool, hear, const Message *, message)                                                  \
-  /* Something that a person did. Components are asked in turn until one takes it. */              \
+  /* Something that a person did. They are asked until one takes it, or consumes an input. */      \
   HOOK_WITH(Verdict, act, const Act *, act)                                                        \
   /* Adds the acts that it would take now. */                                                      \
   HOOK_WITH(void, moves, Moves *, moves)                                                           \
@@ -40,6 +40,10 @@
   HOOK(bool, covers)                                                                               \
   /* Whether a message sent from inside its entity gets to a listener. The nearest one decides. */ \
   HOOK_WITH(bool, reaches, Entity, listener)                                                       \
+  /* Its entity has died. True if it sees to the remains, so that the entity is not destroyed. */  \
+  HOOK(bool, dies)                                                                               \
+  /* What a Text on its entity shows. */                                                           \
+  HOOK_WITH(void, caption, Buffer *, words)                                                        \
   /* The box that it takes up, in its entity's own coordinates. */                                 \
   HOOK(Rect, area)                                                                                 \
   /* Adds its looks to the draw list, and changes nothing. */                                      \

@@ -149,6 +149,7 @@ void lifecycle_remove_doomed(Game *game) {
             .cause = doomed.cause);
       report(game, EVENT_DESTROY, doomed.entity);
       entity_delete(world, doomed.entity);
+      world->tally.last_removal = doomed.cause;
       TRACE(game, .kind = TRACE_LEAVE);
     }
     if (i + 1 == world->doomed.count) game_settle(game);

@@ -53,6 +53,13 @@ typedef struct {
 
 /* "Round", "Deck.Count" or "Left:Enemy" on this entity. It works on documents too. */
 bool output_find(const World *world, Entity entity, const char *name, Output *output);
+
+/* The output of `track`, or with no `track` of `from` or the nearest entity above it that has it.
+ * No `name` means the tracked entity's first. Found again only when the tree has changed, or the
+ * link has been zeroed. */
+bool output_follow(const World *world, Entity from, Link *track, Text name, OutputLink *link,
+                   Output *output);
+
 Value output_read(const World *world, Output output);
 Value output_out_of(const World *world, Output output); /* NO_VALUE if it has no full measure */
 
@@ -94,6 +101,9 @@ void game_set_flag(Game *game, Text name, bool is_set);
  * end of this frame. While one change is under way another is ignored. False, and nothing
  * happens, where the scene is missing or broken. */
 bool game_change_scene(Game *game, SceneChange change, Error *error);
+
+/* The same with the usual fade, as a button does it. Failure is a warning on behalf of `by`. */
+void game_go_to_scene(Game *game, Entity by, Text scene);
 
 void game_fade(Game *game, double from, double to, double seconds, Color color);
 double game_fade_level(const Game *game);

@@ -29,6 +29,13 @@ bool game_change_scene(Game *game, SceneChange change, Error *error) {
   return true;
 }
 
+void game_go_to_scene(Game *game, Entity by, Text scene) {
+  Error error;
+  if (!game_change_scene(game, (SceneChange){scene, .fade = 0.4}, &error))
+    game_warn(game, by, "unknown_scene", "\"%.100s\" can't change the scene: %s",
+              entity_name(game->world, by), error.message);
+}
+
 static void arrive(Game *game) {
   SceneChange change = game->state.change;
   const Asset *scene =

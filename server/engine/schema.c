@@ -70,7 +70,8 @@ const char *kind_name(Kind kind) {
       [KIND_ENUM] = "enum",     [KIND_TEXT] = "text",       [KIND_LINK] = "text",
       [KIND_NAMES] = "text",    [KIND_LINES] = "lines",     [KIND_POINTS] = "points",
       [KIND_DATA] = "data",     [KIND_ENTITY] = "entity",   [KIND_ANY] = "data",
-      [KIND_CAUSE] = "cause",   [KIND_BYTE] = "byte",       [KIND_RECORD] = "record",
+      [KIND_CAUSE] = "cause",   [KIND_OUTPUT] = "output",   [KIND_BYTE] = "byte",
+      [KIND_RECORD] = "record",
   };
   return names[kind];
 }

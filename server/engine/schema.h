@@ -46,6 +46,7 @@ typedef enum {
   KIND_ENTITY,  /* Entity */
   KIND_ANY,     /* Value */
   KIND_CAUSE,   /* Cause; never hashed */
+  KIND_OUTPUT,  /* OutputLink; only in a cache */
   KIND_BYTE,    /* uint8_t */
   KIND_RECORD,  /* a generated struct */
 } Kind;
@@ -56,6 +57,13 @@ typedef struct {
   uint32_t tree_version;
   Entity found;
 } Link;
+
+/* The same for an output. See `output_follow`. */
+typedef struct {
+  uint32_t tree_version;
+  uint32_t part, output;
+  Text argument;
+} OutputLink;
 
 typedef struct {
   Text text;  /* "Blue, Red" */
@@ -139,6 +147,7 @@ typedef struct {
   bool repeats;      /* it may stand several times on one entity */
   bool is_system;    /* the engine puts one on each running scene's root; users never see it */
   bool is_clickable; /* a click inside its area is a click on its entity */
+  bool is_ground;    /* its area is a place that things stand in */
   bool acts_once;    /* its actions are done once for an entity, however many it has */
   int start_order;   /* -1 before the others, 1 after them */
   Phase phase;

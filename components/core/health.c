@@ -1,0 +1,64 @@
+/* Health: hit points, and what happens when they run out. */
+#include "generated/health.h"
+
+#include "components/core/health.h"
+
+static bool is_seen_to(Game *game, Entity self) {
+  each_part (part, game->world, self) {
+    const Hooks *hooks = &part_type(game->world, part)->hooks;
+    if (hooks->dies && hooks->dies(game, part)) return true;
+  }
+  return false;
+}
+
+static void die_if_spent(Game *game, Entity self, Health *health) {
+  bool had_died = health->has_died;
+  health->has_died = health->current <= 0;
+  if (had_died || !health->has_died) return;
+  game_note(game, "its health ran out");
+  game_send(game, self, health->death_message, value_entity(self));
+  if (!is_seen_to(game, self) && health->destroy_on_death) game_destroy_entity(game, self);
+}
+
+void health_hurt(Game *game, Entity self, Health *health, double amount) {
+  if (health->current <= 0 || amount <= 0) return;
+  health->current = MAX(health->current - amount, 0);
+  game_sound(game, self, health->hurt_sound);
+  die_if_spent(game, self, health);
+}
+
+void health_revive(Game *game, Entity self, Health *health) {
+  health->current = health->max;
+  health->has_died = health->current <= 0;
+  health->invincible_left = 0;
+}
+
+void health_start(Game *game, Entity self, Health *health) {
+  health->has_died = health->current <= 0;
+}
+
+void health_changed(Game *game, Entity self, Health *health, int property) {
+  if (property == HEALTH_MAX) health->current = MIN(health->current, health->max);
+  die_if_spent(game, self, health);
+}
+
+void health_update(Game *game, Entity self, Health *health) {
+  if (countdown(game, &health->invincible_left)) part_sleep(game->world, &health->part);
+}
+
+void health_do_damage(Game *game, Entity self, Health *health, double amount) {
+  if (health->invincible_left > 0 || amount <= 0) return;
+  health->invincible_left = health->invincible_time;
+  health_hurt(game, self, health, amount);
+}
+
+void health_do_heal(Game *game, Entity self, Health *health, double amount) {
+  if (health->current > 0 && health->current < health->max)
+    health->current = MIN(health->current + amount, health->max);
+}
+
+void health_do_kill(Game *game, Entity self, Health *health) {
+  health_hurt(game, self, health, health->current);
+}
+
+bool health_get_is_dead(Game *game, Entity self, Health *health) { return health->current <= 0; }

@@ -1,0 +1,10 @@
+/* What other components do to a Health, besides its actions. */
+#pragma once
+
+#include "generated/components.h"
+
+/* Damage that invincibility neither stops nor follows. */
+void health_hurt(Game *game, Entity self, Health *health, double amount);
+
+/* Back to `max`, even from death. */
+void health_revive(Game *game, Entity self, Health *health);

@@ -1,0 +1,18 @@
+/* Which order each taker takes turns in, and how many takers each team has there.
+ *
+ * A taker belongs to the order whose `within` it is inside (the nearest), else to one in whose area
+ * it stands, else to one over the whole scene (the first that lists its team, if any does). */
+#pragma once
+
+#include "generated/components.h"
+
+TurnOrder *roster_order_of_taker(Game *game, TurnTaker *taker);
+TurnOrder *roster_order_at(Game *game, Entity entity); /* as if it had a taker */
+Text roster_team_of(Game *game, TurnTaker *taker);
+
+/* A tally for each of the order's teams. */
+const TeamTally *roster_tallies(Game *game, TurnOrder *order);
+
+/* Say when a taker's actions have changed, and when an order's teams or `within` have. */
+void roster_recount(Game *game);
+void roster_reassign(Game *game);

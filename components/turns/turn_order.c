@@ -1,0 +1,284 @@
+/* TurnOrder: teams take turns, with a gap between one turn and the next. */
+#include "generated/turn_order.h"
+
+#include "components/core/format.h"
+#include "components/turns/roster.h"
+#include "components/turns/turns.h"
+
+static TextSpan teams_of(const Game *game, const TurnOrder *order) {
+  return text_items(game->texts, order->teams.items);
+}
+
+static int current_index(const Game *game, const TurnOrder *order) {
+  return text_index_in(game->texts, order->teams.items, order->current);
+}
+
+bool turns_computer_plays(const Game *game, const TurnOrder *order, Text team) {
+  return text_index_in(game->texts, order->computer_teams.items, team) >= 0;
+}
+
+bool turns_is_turn_of(Game *game, const TurnOrder *order, Text team) {
+  return !order->awaits_turn && text_same(game->texts, order->current, team);
+}
+
+/* 0 for a turn with no limit. */
+static double turn_length(const Game *game, const TurnOrder *order) {
+  return turns_computer_plays(game, order, order->current) ? order->computer_turn_time
+                                                           : order->turn_time;
+}
+
+/* A team with no takers is skipped, unless no team has any. */
+static bool is_skipped(Game *game, TurnOrder *order, size_t team) {
+  const TeamTally *tallies = roster_tallies(game, order);
+  if (tallies[team].takers) return false;
+  for (size_t other = 0; other < order->tallies.count; other++)
+    if (tallies[other].takers) return true;
+  return false;
+}
+
+/* The turn's course. */
+
+static void give_turn_to(Game *game, TurnOrder *order, Text team) {
+  order->current = team;
+  order->time_left = turn_length(game, order);
+  order->awaits_turn = true;
+  order->is_ending = false;
+  for (TurnTaker *taker = turn_taker_first(game); taker; taker = turn_taker_next(game, taker))
+    if (text_same(game->texts, roster_team_of(game, taker), team) &&
+        roster_order_of_taker(game, taker) == order)
+      taker->actions_used = 0;
+  roster_recount(game);
+}
+
+static void give_turn_to_next(Game *game, TurnOrder *order) {
+  TextSpan teams = teams_of(game, order);
+  size_t next = (size_t)(current_index(game, order) + 1);
+  for (;; next++) {
+    if (next == teams.count) count_up(&order->round);
+    next %= teams.count;
+    if (!is_skipped(game, order, next)) break;
+  }
+  give_turn_to(game, order, teams.items[next]);
+}
+
+static void begin_turn(Game *game, Entity self, TurnOrder *order) {
+  order->starts_in = 0;
+  order->awaits_turn = false;
+  order->wait_set_at = (int32_t)game->world->tally.frame;
+  count_up(&order->turns_begun);
+  game_send(game, self, format_name(game->world, order->message, order->current),
+            value_text(order->current));
+  game_sound(game, self, order->sound);
+}
+
+void turns_end(Game *game, TurnOrder *order) {
+  give_turn_to_next(game, order);
+  order->starts_in = order->between;
+  order->wait_set_at = (int32_t)game->world->tally.frame;
+  if (order->between > 0)
+    order->gap_cause = game_cause(game);
+  else
+    begin_turn(game, order->part.entity, order);
+}
+
+/* The team that `current` names, or else the first that is not skipped. */
+static void give_turn_to_current(Game *game, Entity self, TurnOrder *order) {
+  int index = current_index(game, order);
+  if (index >= 0) {
+    give_turn_to(game, order, teams_of(game, order).items[index]);
+    return;
+  }
+  if (order->current)
+    game_warn(
+        game, self, "unknown_team",
+        "\"%.100s\" is not among the teams of \"%.100s\" (%.200s), so the first takes the turn.",
+        game_chars(game, order->current), entity_name(game->world, self),
+        game_chars(game, order->teams.text));
+  give_turn_to_next(game, order);
+}
+
+/* Defeat. */
+
+static TeamStanding *standing_of(const Game *game, const TurnOrder *order, Text team) {
+  TeamStanding *standings = list_items(&game->world->heap, &order->standings, TeamStanding);
+  for (size_t i = 0; i < order->standings.count; i++)
+    if (text_same(game->texts, standings[i].team, team)) return &standings[i];
+  return NULL;
+}
+
+static bool is_beaten(Game *game, TurnOrder *order, const TeamStanding *standing) {
+  int team = text_index_in(game->texts, order->teams.items, standing->team);
+  if (team < 0 || roster_tallies(game, order)[team].takers) return false;
+  TurnTaker *walker = turn_taker_of(game, standing->last_seen);
+  return !walker || !entity_takes_part(game->world, standing->last_seen) ||
+         !text_same(game->texts, roster_team_of(game, walker), standing->team);
+}
+
+static void review_standings(Game *game, Entity self, TurnOrder *order) {
+  Heap *heap = &game->world->heap;
+  TextSpan teams = teams_of(game, order);
+  for (size_t i = 0; i < teams.count; i++) {
+    Text team = teams.items[i];
+    TeamTally tally = roster_tallies(game, order)[i];
+    TeamStanding *standing = standing_of(game, order, team);
+    if (tally.takers) {
+      if (!standing) standing = list_push(heap, &order->standings, TeamStanding);
+      *standing = (TeamStanding){team, tally.first};
+    } else if (standing && is_beaten(game, order, standing)) {
+      list_remove(heap, &order->standings,
+                  (size_t)(standing - list_items(heap, &order->standings, TeamStanding)),
+                  sizeof *standing);
+      game_because(game, game->world->tally.last_removal);
+      game_note(game, "%s has no turn takers left", game_chars(game, team));
+      game_send(game, self, format_name(game->world, order->defeat_message, team),
+                value_text(team));
+    }
+  }
+}
+
+/* The frame. */
+
+static bool has_used_its_actions(Game *game, TurnOrder *order) {
+  TeamTally tally = roster_tallies(game, order)[current_index(game, order)];
+  return tally.takers && !tally.unfinished;
+}
+
+static bool has_lost_its_takers(Game *game, TurnOrder *order) {
+  return is_skipped(game, order, (size_t)current_index(game, order));
+}
+
+static bool counts_down(const Game *game, const TurnOrder *order, double *seconds) {
+  return order->wait_set_at != (int32_t)game->world->tally.frame && countdown(game, seconds);
+}
+
+static bool turn_is_over(Game *game, TurnOrder *order) {
+  const char *team = game_chars(game, order->current);
+  if (has_used_its_actions(game, order)) {
+    game_because(game, order->last_action);
+    game_note(game, "%s used all its actions", team);
+  } else if (has_lost_its_takers(game, order)) {
+    game_note(game, "%s has no turn takers to act", team);
+  } else if (order->time_left > 0 && counts_down(game, order, &order->time_left)) {
+    game_note(game, "%s's turn ran out of time", team);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void turn_order_start(Game *game, Entity self, TurnOrder *order) {
+  double time_left = order->time_left;
+  review_standings(game, self, order);
+  give_turn_to_current(game, self, order);
+  order->round = MAX(order->round, 1);
+  if (time_left > 0) order->time_left = time_left;
+  if (order->starts_in == 0) begin_turn(game, self, order);
+}
+
+void turn_order_update(Game *game, Entity self, TurnOrder *order) {
+  review_standings(game, self, order);
+  if (!order->awaits_turn) {
+    if (turn_is_over(game, order)) turns_end(game, order);
+    return;
+  }
+  if (has_lost_its_takers(game, order)) give_turn_to_next(game, order);
+  if (!counts_down(game, order, &order->starts_in)) return;
+  game_because(game, order->gap_cause);
+  game_note(game, "the gap before %s's turn was over", game_chars(game, order->current));
+  begin_turn(game, self, order);
+}
+
+void turn_order_changed(Game *game, Entity self, TurnOrder *order, int property) {
+  roster_reassign(game);
+  if (property == TURN_ORDER_TEAMS && current_index(game, order) < 0) order->current = 0;
+  if (property == TURN_ORDER_CURRENT || !order->current) {
+    give_turn_to_current(game, self, order);
+    begin_turn(game, self, order);
+  } else if (property == TURN_ORDER_STARTS_IN && order->starts_in > 0) {
+    order->awaits_turn = true;
+  } else if (property == TURN_ORDER_TURN_TIME || property == TURN_ORDER_COMPUTER_TURN_TIME ||
+             property == TURN_ORDER_COMPUTER_TEAMS) {
+    double length = turn_length(game, order);
+    order->time_left = order->time_left > 0 ? MIN(order->time_left, length) : length;
+  }
+}
+
+bool turn_order_busy(Game *game, Entity self, TurnOrder *order) {
+  if (order->awaits_turn || turns_computer_plays(game, order, order->current)) return true;
+  for (size_t i = 0; i < order->standings.count; i++)
+    if (is_beaten(game, order, &list_items(&game->world->heap, &order->standings, TeamStanding)[i]))
+      return true;
+  return has_used_its_actions(game, order) || has_lost_its_takers(game, order);
+}
+
+/* Ending a turn. */
+
+bool turns_person_may_end(Game *game, const TurnOrder *order, Text team, bool refuses) {
+  const char *objection = NULL;
+  if (order->awaits_turn)
+    objection = "has not begun: it is between turns";
+  else if (turns_computer_plays(game, order, order->current))
+    objection = "is the computer's to end";
+  else if (!act_concerns(game, team, order->current))
+    objection = "is not this team's to end";
+  if (objection && refuses)
+    act_refuse(game, "%.100s's turn %s.", game_chars(game, order->current), objection);
+  return !objection;
+}
+
+Verdict turn_order_act(Game *game, Entity self, TurnOrder *order, const Act *act) {
+  bool goes_down = act->type == ACT_PRESS || act->type == ACT_HOLD;
+  if (!goes_down || !text_same(game->texts, act->name, order->end_action)) return VERDICT_IGNORED;
+  if (!turns_person_may_end(game, order, act->team, true)) return VERDICT_REFUSED;
+  game_note(game, "%s ended its turn", game_chars(game, order->current));
+  turns_end(game, order);
+  return VERDICT_TAKEN;
+}
+
+void turn_order_moves(Game *game, Entity self, TurnOrder *order, Moves *moves) {
+  if (order->end_action && turns_person_may_end(game, order, moves->team, false))
+    array_push(&moves->acts, (Act){ACT_PRESS, order->current, .name = order->end_action});
+}
+
+bool turn_order_promise_end_turn(Game *game, Entity self, TurnOrder *order) {
+  if (order->awaits_turn || order->is_ending) return false;
+  order->is_ending = true;
+  return true;
+}
+
+/* The turn may have ended some other way since the promise. */
+void turn_order_do_end_turn(Game *game, Entity self, TurnOrder *order) {
+  if (order->is_ending) turns_end(game, order);
+}
+
+/* What it shows. */
+
+void turn_order_caption(Game *game, Entity self, TurnOrder *order, Buffer *words) {
+  Hole holes[] = {
+      {.value = value_text(order->current)},
+      {.value = value_number(order->round)},
+      {order->time_left > 0 ? value_number(order->time_left) : NO_VALUE, .round_up = true},
+  };
+  format_fill(words, game->world, order->format, holes, COUNT_OF(holes));
+}
+
+int32_t turn_order_output_left(Game *game, Entity self, TurnOrder *order, Text team) {
+  int32_t left = 0;
+  for (TurnTaker *taker = turn_taker_first(game); taker; taker = turn_taker_next(game, taker))
+    left += !team || text_same(game->texts, roster_team_of(game, taker), team);
+  return left;
+}
+
+Text turn_order_get_team_list(Game *game, Entity self, TurnOrder *order) {
+  return order->teams.items;
+}
+
+Text turn_order_get_side_list(Game *game, Entity self, TurnOrder *order) {
+  return order->teams.items;
+}
+
+Text turn_order_get_sides(Game *game, Entity self, TurnOrder *order) { return order->teams.text; }
+
+bool turn_order_get_is_between_turns(Game *game, Entity self, TurnOrder *order) {
+  return order->awaits_turn;
+}

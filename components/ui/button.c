@@ -1,0 +1,94 @@
+/* Button: does one thing when it is clicked. */
+#include "generated/button.h"
+
+#include "components/turns/turns.h"
+#include "engine/draw.h"
+
+/* The order that covers it or, for a button that stands outside every `within`, the first. */
+static TurnOrder *order_to_end(Game *game, Entity self) {
+  TurnOrder *order = turns_order_of(game, self);
+  return order ? order : turn_order_first(game);
+}
+
+static bool refuse(Game *game, Entity self, bool refuses, const char *why) {
+  if (refuses) act_refuse(game, "The button \"%.100s\" %s.", entity_name(game->world, self), why);
+  return false;
+}
+
+/* Whether a press by `team` would do anything. If not, `refuses` has it say why. */
+static bool works(Game *game, Entity self, const Button *button, Text team, bool refuses) {
+  if (!button->interactable) return refuse(game, self, refuses, "is not interactable");
+  if (!act_concerns(game, team, entity_team(game->world, self)))
+    return refuse(game, self, refuses, "belongs to another team");
+  if (!turns_is_on(game, self)) return refuse(game, self, refuses, "works only on its team's turn");
+  if (button->action != BUTTON_ACTION_END_TURN) return true;
+  const TurnOrder *order = order_to_end(game, self);
+  if (!order) return refuse(game, self, refuses, "has no TurnOrder whose turn it could end");
+  if (game_is_paused(game)) return refuse(game, self, refuses, "can't end a turn in a paused game");
+  return turns_person_may_end(game, order, team, refuses);
+}
+
+static void work_panel(Game *game, Entity self, Button *button, int action) {
+  World *world = game->world;
+  Part *panel = button->panel.name
+                    ? part_find(world, link_find(world, self, &button->panel), TYPE_PANEL)
+                    : part_find_above(world, self, TYPE_PANEL);
+  if (panel)
+    game_do_action(game, panel, action, NO_VALUE);
+  else
+    game_warn(game, self, "unknown_target",
+              "The button \"%.100s\" found no Panel \"%.100s\". Name one in its `panel`.",
+              entity_name(world, self), game_chars(game, button->panel.name));
+}
+
+void button_do_press(Game *game, Entity self, Button *button) {
+  if (!works(game, self, button, 0, false)) return;
+  switch (button->action) {
+  case BUTTON_ACTION_NONE: break;
+  case BUTTON_ACTION_END_TURN: turns_end(game, order_to_end(game, self)); break;
+  case BUTTON_ACTION_LOAD_SCENE: game_go_to_scene(game, self, button->scene); break;
+  case BUTTON_ACTION_RESTART_SCENE: game_go_to_scene(game, self, game->world->scene.name); break;
+  case BUTTON_ACTION_OPEN_PANEL: work_panel(game, self, button, PANEL_DO_OPEN); break;
+  case BUTTON_ACTION_CLOSE_PANEL: work_panel(game, self, button, PANEL_DO_CLOSE); break;
+  case BUTTON_ACTION_SEND: game_send(game, self, button->message, NO_VALUE); break;
+  }
+}
+
+Verdict button_act(Game *game, Entity self, Button *button, const Act *act) {
+  if (act->type != ACT_CLICK || !entity_equal(act->entity, self)) return VERDICT_IGNORED;
+  if (!game_shows(game, self))
+    return act_refuse(game, "The button \"%.100s\" is hidden, or in a closed panel.",
+                      entity_name(game->world, self));
+  if (!works(game, self, button, act->team, true)) return VERDICT_REFUSED;
+  game_do_action(game, &button->part, BUTTON_DO_PRESS, NO_VALUE);
+  return VERDICT_TAKEN;
+}
+
+void button_moves(Game *game, Entity self, Button *button, Moves *moves) {
+  if (button->action != BUTTON_ACTION_NONE && game_shows(game, self) &&
+      works(game, self, button, moves->team, false))
+    array_push(&moves->acts, (Act){ACT_CLICK, moves->team, .entity = self});
+}
+
+Rect button_area(Game *game, Entity self, Button *button) {
+  return rect_around(vec2(0, 0), button->size);
+}
+
+void button_draw(Game *game, Entity self, Button *button, DrawList *list) {
+  Rect box = button_area(game, self, button);
+  Vec2 size = rect_size(box);
+  double corner = size.y * 0.22;
+  bool is_ready = works(game, self, button, draw_viewer(list), false);
+  Color face = is_ready ? button->color : color_mix(button->color, 0x3A3F4BFF, 0.75);
+  draw_box(list, rect_around(vec2(0, size.y * 0.08), size), corner,
+           (Paint){.fill = color_mix(face, COLOR_BLACK, 0.45)});
+  draw_box(list, box, corner, (Paint){.fill = face});
+  draw_text(list, (DrawText){
+                      .chars = button->label ? game_chars(game, button->label)
+                                             : entity_name(game->world, self),
+                      .box = rect_around(vec2(0, 0), vec2_scale(size, 0.88)),
+                      .size = size.y * 0.45,
+                      .color = color_faded(color_ink_on(face), is_ready ? 1 : 0.5),
+                      .is_bold = true,
+                  });
+}

@@ -1,0 +1,64 @@
+/* Text: words on the screen. They are worked out when asked for, so a frame pays nothing for them.
+ */
+#include "generated/label.h"
+
+#include "components/core/format.h"
+#include "engine/draw.h"
+
+static void print_output(Game *game, Entity self, Label *label, Buffer *words) {
+  World *world = game->world;
+  Hole holes[2] = {0};
+  Output output;
+  if (output_follow(world, self, &label->track, label->output, &label->tracked, &output)) {
+    holes[0].value = output_read(world, output);
+    holes[1].value = output_out_of(world, output);
+  }
+  const Field *value = &label_type.properties.items[LABEL_VALUE];
+  bool has_words = label->value && label->value != part_default(world, &label->part, value).text;
+  format_fill(words, world, has_words ? label->value : text_of(game->texts, "{0}"), holes, 2);
+}
+
+Text label_get_shown(Game *game, Entity self, Label *label) {
+  World *world = game->world;
+  bool is_tracking = label->output || label->track.name;
+  TypeSet speakers = entity_node(world, self)->types & game->engine->with.caption;
+  if (!is_tracking && !speakers) return label->value;
+  Buffer words = {0};
+  if (is_tracking) {
+    print_output(game, self, label, &words);
+  } else {
+    Part *speaker = part_find(world, self, type_set_take(&speakers));
+    part_type(world, speaker)->hooks.caption(game, speaker, &words);
+  }
+  Text shown = text_intern(game->texts, words.bytes, words.length);
+  buffer_free(&words);
+  return shown;
+}
+
+void label_changed(Game *game, Entity self, Label *label, int property) {
+  label->tracked = (OutputLink){0};
+}
+
+void label_draw(Game *game, Entity self, Label *label, DrawList *list) {
+  static const struct {
+    Align align;
+    double left; /* of its box, as a part of its width */
+  } sides[] = {
+      [LABEL_ALIGN_LEFT] = {ALIGN_START, 0},
+      [LABEL_ALIGN_CENTER] = {ALIGN_CENTRE, -0.5},
+      [LABEL_ALIGN_RIGHT] = {ALIGN_END, -1},
+  };
+  const Panel *panel = panel_of(game, self);
+  if (panel && !panel->open) return;
+  double left = sides[label->align].left * label->width;
+  if (label->order) draw_at_order(list, label->order);
+  draw_text(list, (DrawText){
+                      .chars = game_chars(game, label_get_shown(game, self, label)),
+                      .box = {{left, 0}, {left + label->width, 0}},
+                      .size = label->size,
+                      .color = label->color,
+                      .outline = label->outline,
+                      .across = sides[label->align].align,
+                      .is_bold = label->bold,
+                  });
+}
