@@ -40,8 +40,6 @@
   HOOK(bool, covers)                                                                               \
   /* Whether a message sent from inside its entity gets to a listener. The nearest one decides. */ \
   HOOK_WITH(bool, reaches, Entity, listener)                                                       \
-  /* Its entity has died. True if it sees to the remains, so that the entity is not destroyed. */  \
-  HOOK(bool, dies)                                                                               \
   /* What a Text on its entity shows. */                                                           \
   HOOK_WITH(void, caption, Buffer *, words)                                                        \
   /* The box that it takes up, in its entity's own coordinates. */                                 \
