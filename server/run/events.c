@@ -1,5 +1,7 @@
 #include "run/events.h"
 
+#include "run/wording.h"
+
 enum { LISTENERS_SHOWN = 20 };
 
 const char *event_type_name(EventType type) {
@@ -48,13 +50,6 @@ size_t events_find(const Events *events, int32_t frame) {
   return low;
 }
 
-static void write_entity(JsonWriter *writer, const char *key, uint32_t id, const char *name) {
-  write_object(writer, key);
-  write_number(writer, "id", id);
-  write_string(writer, "name", name);
-  write_object_end(writer);
-}
-
 static void write_listeners(JsonWriter *writer, const World *world, const Events *events,
                             size_t message) {
   uint32_t shown[LISTENERS_SHOWN];
@@ -68,7 +63,7 @@ static void write_listeners(JsonWriter *writer, const World *world, const Events
     for (size_t j = 0; j < MIN(count, LISTENERS_SHOWN); j++) is_new &= shown[j] != row->id;
     if (!is_new || count++ >= LISTENERS_SHOWN) continue;
     shown[count - 1] = row->id;
-    write_entity(writer, NULL, row->id, world_chars(world, row->entity_name));
+    write_entity_named(writer, NULL, row->id, world_chars(world, row->entity_name));
   }
   write_array_end(writer);
   if (count > LISTENERS_SHOWN) write_number(writer, "heardCount", (double)count);
@@ -80,9 +75,10 @@ void events_write(JsonWriter *writer, const World *world, const Events *events, 
   write_number(writer, "frame", event->frame);
   write_string(writer, "type", event_type_name(event->type));
   write_string(writer, "name", world_chars(world, event->name));
-  if (event->id) write_entity(writer, "entity", event->id, world_chars(world, event->entity_name));
+  if (event->id)
+    write_entity_named(writer, "entity", event->id, world_chars(world, event->entity_name));
   if (event->data.kind == VALUE_ENTITY && event->data.entity.id)
-    write_entity(writer, "data", event->data.entity.id, world_chars(world, event->data_name));
+    write_entity_named(writer, "data", event->data.entity.id, world_chars(world, event->data_name));
   else if (event->data.kind != VALUE_NONE)
     value_write(writer, "data", world, event->data);
   if (event->sentence)

@@ -1,18 +1,28 @@
 run_sources = files(
   'bot.c',
+  'diff.c',
   'events.c',
+  'explain.c',
   'goals.c',
   'keyframes.c',
   'lasting_name.c',
   'log.c',
+  'near_miss.c',
+  'playtest.c',
+  'playtest_report.c',
+  'playtest_shard.c',
+  'recorded_test.c',
   'recording.c',
   'run.c',
   'runs.c',
   'schedule.c',
+  'tracer.c',
+  'why_not.c',
+  'wording.c',
 )
 run_needs = [project, threads]
 
 run = declare_dependency(
-  link_with: static_library('run', run_sources, dependencies: run_needs),
+  link_with: static_library('run', run_sources, dependencies: run_needs, c_args: version_argument),
   dependencies: run_needs,
 )

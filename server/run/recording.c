@@ -1,5 +1,6 @@
 #include "run/recording.h"
 
+#include "engine/edit.h"
 #include "engine/play.h"
 #include "run/lasting_name.h"
 
@@ -84,7 +85,7 @@ bool playhead_edit(Playhead *head, const Recording *recording) {
   Error error;
   /* Only an edit that was first made on another version of the scene can fail here. */
   if (!edit_replay(head->game->world, operations, &error))
-    game_warn(head->game, NO_ENTITY, "edit_failed", "An edit could not be made again: %s",
+    game_warn(head->game, NO_ENTITY, EDIT_FAILED, "An edit could not be made again: %s",
               error.message);
   game_settle(head->game);
   json_decref(operations);

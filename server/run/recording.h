@@ -7,6 +7,8 @@
 
 enum { MAX_FRAME = 2000000000 };
 
+#define EDIT_FAILED "edit_failed" /* the warning for an edit that no longer fits its scene */
+
 typedef struct {
   const Engine *engine;
   Content *content;

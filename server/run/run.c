@@ -5,6 +5,8 @@
 /* What `Game.work` does not count, in its units. */
 enum { EFFORT_OF_FRAME = 8, EFFORT_OF_ENTRY = 256, BYTES_SAVED_PER_EFFORT = 16 };
 
+enum { NO_HISTORY = INT32_MAX }; /* as `events_from` */
+
 Run *run_create(const Engine *engine, Content *content, json_t *start) {
   Run *run = memory_zeroed(1, sizeof *run);
   run->recording = (Recording){engine, content_retain(content), .start = json_incref(start)};
@@ -40,7 +42,8 @@ static void count_effort(Run *run, size_t entries) {
   uint64_t work = run->head.game->work;
   run->effort += work - run->work_counted + EFFORT_OF_FRAME + entries * EFFORT_OF_ENTRY;
   run->work_counted = work;
-  if (run->effort >= keyframes_spacing(&run->recording.keyframes)) take_keyframe(run);
+  if (run->effort >= keyframes_spacing(&run->recording.keyframes) && run->events_from != NO_HISTORY)
+    take_keyframe(run);
 }
 
 /* Recording */
@@ -102,11 +105,16 @@ bool run_begin(Run *run, Error *error) {
   return true;
 }
 
+/* Adds the part of a run's replay that it has not come to yet. */
+static void add_rest_of_replay(Log *log, const Run *run) {
+  const Log *replay = &run->replay.log;
+  log_add_range(log, replay, log_find(replay, run->recording.last_frame + 1, LOG_ACT),
+                replay->entries.count);
+}
+
 void run_set_replay(Run *run, const Run *played) {
-  const Log *log = &played->recording.log, *rest = &played->replay.log;
-  log_add_range(&run->replay.log, log, 0, log->entries.count);
-  log_add_range(&run->replay.log, rest, log_find(rest, played->recording.last_frame + 1, LOG_ACT),
-                rest->entries.count);
+  log_add_range(&run->replay.log, &played->recording.log, 0, played->recording.log.entries.count);
+  add_rest_of_replay(&run->replay.log, played);
   run->replay.last_frame = run_reach(played);
 }
 
@@ -128,7 +136,22 @@ static Run *copy_up_to(Run *run, int32_t last_frame) {
   return copy;
 }
 
-Run *run_copy(Run *run) { return copy_up_to(run, MAX_FRAME); }
+Run *run_copy(Run *run) {
+  Run *copy = copy_up_to(run, MAX_FRAME);
+  add_rest_of_replay(&copy->recording.log, run);
+  copy->recording.last_frame = run_reach(run);
+  return copy;
+}
+
+void run_review(Run *copy, int32_t frame) {
+  if (frame) playhead_seek(&copy->head, &copy->recording, frame - 1);
+  start_watching(copy);
+  if (frame)
+    playhead_advance(&copy->head, &copy->recording);
+  else
+    playhead_restart(&copy->head, &copy->recording);
+  copy->head.game->observer = NULL;
+}
 
 Run *run_fork(Run *run, int32_t frame) {
   Run *fork = copy_up_to(run, frame);
@@ -235,6 +258,10 @@ void run_edit_abandon(Run *run) {
 /* Memory */
 
 static size_t events_size(const Run *run) { return run->events.count * sizeof(KeptEvent); }
+
+void run_keep_history(Run *run, bool keeps) {
+  run->events_from = keeps ? run->recording.last_frame + 1 : NO_HISTORY;
+}
 
 size_t run_history_size(const Run *run) {
   return run->recording.keyframes.bytes + events_size(run);

@@ -59,8 +59,12 @@ bool run_begin(Run *run, Error *error);
 /* A run of its own with the same past up to `frame`, and on its way there. `run` has a game. */
 Run *run_fork(Run *run, int32_t frame);
 
-/* The same with the whole recording, at the frame where `run` is. */
+/* A run to look into on any thread, by moving its playhead. Its recording goes up to the reach of
+ * `run`, and its `frame` stays where `run` is. */
 Run *run_copy(Run *run);
+
+/* Plays a frame of a copy again, so that its events are `latest`. */
+void run_review(Run *copy, int32_t frame);
 
 static inline const char *run_scene(const Run *run) {
   return json_string_value(json_object_get(run->recording.start, "scene"));
@@ -103,6 +107,9 @@ void run_edit_commit(Run *run, const json_t *operations);
 void run_edit_abandon(Run *run);
 
 /* Memory. */
+
+/* Whether it keeps keyframes and events from now on, as a new run does. */
+void run_keep_history(Run *run, bool keeps);
 
 size_t run_history_size(const Run *run); /* of its keyframes and events */
 size_t run_game_size(const Run *run);    /* roughly */

@@ -3,6 +3,8 @@
 #include "base/spelling.h"
 #include "run/lasting_name.h"
 
+enum { IDLE_PATIENCE = 3600 };
+
 static bool blame(Error *error, size_t index) {
   error_prepend(error, "acts[%zu]: ", index);
   if (error) error->op = (int)index;
@@ -107,13 +109,11 @@ void schedule_note(Schedule *schedule, const Outcome *outcomes) {
   }
 }
 
-bool schedule_is_done(const Schedule *schedule, Game *game) {
-  return schedule->performed == schedule->acts.count && schedule->busy_until <= game->state.frame &&
-         (!schedule->is_walking || game_is_idle(game));
-}
-
-bool schedule_is_stalled(const Schedule *schedule, int32_t frame, int32_t patience) {
-  return schedule->next_timed == schedule->timed.count && frame - schedule->busy_until >= patience;
+bool schedule_is_over(const Schedule *schedule, Game *game) {
+  int32_t quiet = game->state.frame - schedule->busy_until;
+  if (quiet < 0 || schedule->next_timed < schedule->timed.count) return false;
+  return quiet >= IDLE_PATIENCE || (schedule->performed == schedule->acts.count &&
+                                    (!schedule->is_walking || game_is_idle(game)));
 }
 
 void schedule_free(Schedule *schedule) {

@@ -37,11 +37,8 @@ bool schedule_check(const Schedule *schedule, Game *game, Error *error);
 void schedule_give(Schedule *schedule, Run *run);
 void schedule_note(Schedule *schedule, const Outcome *outcomes);
 
-/* Whether every act has been performed and has run its course. */
-bool schedule_is_done(const Schedule *schedule, Game *game);
-
-/* Whether it has waited for the game to be idle for more than `patience` frames, and nothing else
- * is to come. */
-bool schedule_is_stalled(const Schedule *schedule, int32_t frame, int32_t patience);
+/* Whether every act has been performed and has run its course, or else the game has not been idle
+ * for the rest in 3,600 frames. */
+bool schedule_is_over(const Schedule *schedule, Game *game);
 
 void schedule_free(Schedule *schedule);

@@ -39,18 +39,10 @@ static void list_events(Query *query, World *world, const Events *events) {
 
 static void replay_events(Call *call, void *state) {
   Query *query = state;
-  Playhead *head = &query->copy->head;
-  const Recording *recording = &query->copy->recording;
-  Recorder *recorder = &query->copy->latest;
-  if (query->from) playhead_seek(head, recording, query->from - 1);
-  head->game->observer = &recorder->observer;
+  Run *copy = query->copy;
   for (int32_t frame = query->from; frame <= query->to && !call_is_cancelled(call); frame++) {
-    recorder->events.count = 0;
-    if (frame)
-      playhead_advance(head, recording);
-    else
-      playhead_restart(head, recording);
-    if (recorder->events.count) list_events(query, head->game->world, &recorder->events);
+    run_review(copy, frame);
+    if (copy->latest.events.count) list_events(query, copy->head.game->world, &copy->latest.events);
     call_progress(call, frame - query->from, query->to - query->from);
   }
 }

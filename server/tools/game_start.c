@@ -1,4 +1,5 @@
 /* game_start, game_rewind and game_stop */
+#include "project/project.h"
 #include "tools/handlers.h"
 #include "tools/playback.h"
 
@@ -11,9 +12,30 @@ static json_t *make_start(Call *call, const Run *replayed) {
   json_object_del(start, "bot");
   for (size_t i = 0; i < COUNT_OF(start_keys); i++) {
     json_t *value = call_json(call, start_keys[i]);
-    if (value) json_object_set_new(start, start_keys[i], arguments_unquote(value));
+    if (value) json_object_set_new(start, start_keys[i], json_deep_copy(value));
   }
   return call_keep(call, start);
+}
+
+/* The run's start holds the scene's exact name and its rate, so that it means the same later. */
+static Run *create_run(Call *call, json_t *start) {
+  Project *project = call->workspace->project;
+  Content *content = project_content(project, &call->error);
+  const char *name = argument_string(start, "scene");
+  if (!content) return NULL;
+  if (!name) {
+    error_fill(&call->error, ERROR_INVALID_ARGUMENT,
+               "game_start needs a `scene`, or a run to `replay`.");
+    array_each (asset, &content->assets)
+      if ((*asset)->kind == ASSET_SCENE) error_add_choice(&call->error, (*asset)->name);
+    return NULL;
+  }
+  const Asset *scene = content_find(content, ASSET_SCENE, name, &call->error);
+  if (!scene) return NULL;
+  json_object_set_new(start, "scene", json_string(scene->name));
+  if (!argument_json(start, "seed")) json_object_set_new(start, "seed", json_integer(1));
+  if (!argument_json(start, "fps")) json_object_set_new(start, "fps", json_integer(content->fps));
+  return run_create(project->engine, content, start);
 }
 
 bool tool_game_start(Call *call) {
@@ -21,15 +43,14 @@ bool tool_game_start(Call *call) {
   const char *handle = call_string(call, "replay");
   const Run *replayed = handle ? runs_find(&host->runs, handle, &call->error) : NULL;
   if ((handle && !replayed) || !runs_have_room(&host->runs, &call->error)) return false;
-  Run *run = call_create_run(call, make_start(call, replayed));
+  Run *run = create_run(call, make_start(call, replayed));
   if (!run) return false;
   if (replayed) run_set_replay(run, replayed);
   if (!run_begin(run, &call->error)) {
     run_destroy(run);
     return false;
   }
-  run_host_add(host, run);
-  call_own_run(call, run);
+  call_add_run(call, run);
   call_write_run(call, run);
   write_string(&call->reply, "scene", run_scene(run));
   write_number(&call->reply, "seed", (double)(int64_t)recording_options(run->recording.start).seed);
@@ -61,8 +82,7 @@ bool tool_game_rewind(Call *call) {
   if (forks) {
     if (!runs_have_room(&host->runs, &call->error)) return false;
     run = run_fork(run, frame);
-    run_host_add(host, run);
-    call_own_run(call, run);
+    call_add_run(call, run);
   } else {
     playback_end(host, run);
     run_seek(run, frame);

@@ -1,15 +1,36 @@
 # schema/tools/NAME.json, in the order that clients see them. Each needs a function tool_NAME.
 tool_names = [
   'help',
+  'game_start',
+  'game_step',
+  'game_act',
+  'game_play',
+  'game_read',
+  'game_moves',
+  'game_events',
+  'game_rewind',
+  'game_diff',
+  'game_explain',
+  'game_stop',
 ]
 
 tools_sources = files(
   'arguments.c',
   'call.c',
+  'game_diff.c',
+  'game_events.c',
+  'game_explain.c',
+  'game_read.c',
+  'game_start.c',
+  'game_step.c',
   'help.c',
   'page.c',
+  'playback.c',
   'resources.c',
   'retry.c',
+  'run_host.c',
+  'run_resources.c',
+  'stepping.c',
   'tool.c',
   'workspace.c',
 )
@@ -18,6 +39,7 @@ tools_needs = [
   base,
   libuv,
   project,
+  run,
 ]
 
 tool_schemas = files('../../schema/argument_groups.json')

@@ -4,6 +4,7 @@
 
 static const ResourceFamily *const families[] = {
     &help_resources,
+    &run_resources,
 };
 
 struct ResourceList {

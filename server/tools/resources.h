@@ -19,6 +19,7 @@ typedef struct {
 } ResourceFamily;
 
 extern const ResourceFamily help_resources;
+extern const ResourceFamily run_resources;
 
 /* `description` may be NULL. */
 void resources_add(ResourceList *list, const char *name, const char *description);

@@ -52,12 +52,6 @@ static void touch(RunHost *host, Run *run) {
   run_host_set_alarm(host, host->idle_time + 1);
 }
 
-void run_host_add(RunHost *host, Run *run) {
-  runs_add(&host->runs, run);
-  touch(host, run);
-  workspace_publish(host->workspace, TOPIC_RESOURCE_LIST);
-}
-
 void run_host_stop(RunHost *host, Run *run) {
   playback_end(host, run);
   run_resources_publish(host->workspace, run);
@@ -100,9 +94,15 @@ static void release(Call *call, void *state) {
   array_each (waiting, &host->waiting) call_wake(*waiting);
 }
 
-void call_own_run(Call *call, Run *run) {
+static void own(Call *call, Run *run) {
   run->owner = call;
   call_at_end(call, release, run);
+}
+
+void call_add_run(Call *call, Run *run) {
+  runs_add(&call->workspace->runs->runs, run);
+  own(call, run);
+  workspace_publish(call->workspace, TOPIC_RESOURCE_LIST);
 }
 
 static bool try_again(Call *call, void *unused) {
@@ -122,7 +122,7 @@ bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *op
       array_push(&host->waiting, call);
       return !call_wait(call, 0, try_again, NULL);
     }
-    call_own_run(call, run);
+    own(call, run);
   }
   if (!run_is_ready(run) && !run_host_catch_up(host, run, &call->error)) return false;
   if (!run_is_ready(run)) {
@@ -170,3 +170,12 @@ bool call_read_frame(Call *call, const char *argument, const Run *run, int32_t o
                    "further.",
                    argument, (long long)given, run->handle, run_reach(run));
 }
+
+static bool report_to_call(void *call, double done, double total) {
+  call_progress(call, done, total);
+  return !call_is_cancelled(call);
+}
+
+Progress call_as_progress(Call *call) { return (Progress){report_to_call, call}; }
+
+bool call_end_unless_cancelled(Call *call, void *unused) { return !call_is_cancelled(call); }

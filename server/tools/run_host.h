@@ -2,6 +2,7 @@
  * other than the game's own need only run_access.h. */
 #pragma once
 
+#include "run/progress.h"
 #include "tools/resources.h"
 #include "tools/run_access.h"
 
@@ -20,8 +21,8 @@ struct RunHost {
 RunHost *run_host_create(Workspace *workspace);
 void run_host_destroy(RunHost *host);
 
-/* Takes a new run over, once `runs_have_room` has said yes. */
-void run_host_add(RunHost *host, Run *run);
+/* Takes a new run over, once `runs_have_room` has said yes. The call owns it. */
+void call_add_run(Call *call, Run *run);
 
 /* Its handle ends at once, and the run itself when its owner lets go. */
 void run_host_stop(RunHost *host, Run *run);
@@ -31,9 +32,6 @@ void run_host_announce(RunHost *host, Run *run);
 
 /* Has the clock tick within this many milliseconds. */
 void run_host_set_alarm(RunHost *host, uint64_t milliseconds);
-
-/* Makes the call the owner of a run that has none. */
-void call_own_run(Call *call, Run *run);
 
 /* A slice is as much stepping as the loop can spare at once. */
 typedef struct {
@@ -63,5 +61,8 @@ void run_resources_publish(Workspace *workspace, const Run *run);
 bool call_read_frame(Call *call, const char *argument, const Run *run, int32_t otherwise,
                      int32_t *frame);
 
-/* A run that has not begun, of the project as it is edited now. Fills in what `start` lacks. */
-Run *call_create_run(Call *call, json_t *start);
+/* For work in the background. */
+Progress call_as_progress(Call *call);
+
+/* A step that ends a call whose work has written its reply. */
+bool call_end_unless_cancelled(Call *call, void *unused);

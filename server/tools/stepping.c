@@ -3,7 +3,6 @@
 enum {
   EVENTS_SHOWN = 100,
   ROWS_BEFORE_TRIMMING = 4096,
-  IDLE_PATIENCE = 3600, /* frames that an act may wait for the game to be idle */
   ROOM_FOR_EVENTS = 4000,
   ROOM_FOR_THE_END = 300,
 };
@@ -103,12 +102,6 @@ static void keep_events(Stepping *stepping, const Events *latest) {
   memmove(events->items, events->items + first, events->count * sizeof(KeptEvent));
 }
 
-static bool acts_are_over(const Stepping *stepping) {
-  const Run *run = stepping->open.run;
-  return schedule_is_done(&stepping->schedule, run->head.game) ||
-         schedule_is_stalled(&stepping->schedule, run->frame, IDLE_PATIENCE);
-}
-
 void stepping_note(Stepping *stepping, const Outcome *outcomes) {
   const Run *run = stepping->open.run;
   schedule_note(&stepping->schedule, outcomes);
@@ -120,7 +113,7 @@ void stepping_note(Stepping *stepping, const Outcome *outcomes) {
   if (stepping->met >= 0)
     stepping->stopped = "until";
   else if (run->frame >= stepping->last_frame ||
-           (stepping->ends_with_acts && acts_are_over(stepping)))
+           (stepping->ends_with_acts && schedule_is_over(&stepping->schedule, run->head.game)))
     stepping->stopped = "frames";
 }
 

@@ -5,10 +5,12 @@
 
 #include "project/project.h"
 #include "tools/call.h"
+#include "tools/run_host.h"
 
 bool workspace_open(Workspace *workspace, Error *error) {
   workspace->project = project_open(workspace->folder, workspace->registry, error);
   if (!workspace->project) return false;
+  workspace->runs = run_host_create(workspace);
   workspace->is_open = true;
   return true;
 }
@@ -28,6 +30,8 @@ void workspace_end_calls(Workspace *workspace) {
 void workspace_close(Workspace *workspace) {
   workspace_end_calls(workspace);
   if (!workspace->is_open) return;
+  run_host_destroy(workspace->runs);
+  workspace->runs = NULL;
   project_close(workspace->project);
   workspace->project = NULL;
   workspace->is_open = false;

@@ -13,6 +13,7 @@
 #include "engine/schema.h"
 
 typedef struct Call Call;
+typedef struct RunHost RunHost;
 typedef struct Project Project;
 
 enum { WORKSPACE_TICK = 50 }; /* milliseconds between progress reports, and checks of deadlines */
@@ -30,6 +31,7 @@ typedef struct Workspace {
   char *folder; /* absolute */
   const Registry *registry;
   Project *project; /* while it is open */
+  RunHost *runs;
 
   /* Private. While another process owns the project, calls go to `relay` and nothing is open. */
   bool is_open;

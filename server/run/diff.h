@@ -1,0 +1,27 @@
+/* What differs between two games, and where two recordings part. */
+#pragma once
+
+#include "run/progress.h"
+#include "run/run.h"
+
+typedef struct {
+  const World *world;    /* that has the entity */
+  Entity entity;         /* NO_ENTITY for a field of the game's */
+  const char *field;     /* as a reading has it */
+  const char *from, *to; /* JSON */
+} Difference;
+
+typedef void DifferenceVisitor(void *state, const Difference *difference);
+
+/* The game's own fields, and then entities by id in tree order. Outputs are left out, since they
+ * follow from the rest; and so are entities, where the games are in different scenes. */
+void diff_games(Game *from, Game *to, DifferenceVisitor *visit, void *state);
+
+/* Frames that both have; -1 for none. */
+typedef struct {
+  int32_t state;  /* the first with different hashes */
+  int32_t events; /* the first in which different things happened */
+} Parting;
+
+/* Moves the playheads of both, which come from `run_copy`. */
+Parting diff_find_parting(Run *a, Run *b, Progress progress);

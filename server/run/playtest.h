@@ -1,0 +1,54 @@
+/* Many games of one scene, played by a bot from one seed after another, on several threads. Each
+ * game depends only on its seed, so the results depend on nothing else. */
+#pragma once
+
+#include "run/bot.h"
+#include "run/progress.h"
+
+enum { MAX_PLAYTEST_GAMES = 1000000, MAX_PLAYTEST_THREADS = 256 };
+
+enum { UNFINISHED = -1 };
+
+typedef struct {
+  double number;
+  char *text; /* in its place, for a value that is not a number, a boolean or null */
+} Measure;    /* null is NaN */
+
+typedef struct {
+  int64_t seed;
+  int32_t outcome; /* the index of the condition that ended it, or UNFINISHED */
+  int32_t frames;
+  bool is_stuck; /* unfinished, and with no act taken or message sent for its last stretch */
+  char *warning_code, *warning; /* its first; NULL for none */
+} PlayedGame;
+
+typedef struct {
+  /* What was asked: `scene`, `seed`, `games`, `until`, `maxSeconds`, `bot`, `measure`, `fps`, and
+   * for telling shards of different playtests apart, `content`. */
+  json_t *plan;
+  Array(PlayedGame) games;
+  Array(Measure) measures; /* for each game in turn, one for each reading */
+  json_t *moves;           /* for each kind of act, the games that it was made in, by outcome */
+  double games_with_moves; /* in a merge, the games that `moves` covers so far */
+} Playtest;
+
+typedef struct {
+  const Engine *engine;
+  Content *content;
+  int threads;
+  int shard, shards; /* it plays every `shards`th game, from the `shard`th; from 0 */
+  Progress progress;
+} PlaytestSetup;
+
+/* Plays the games of `playtest->plan`, in the order of their seeds. It fails where the scene can't
+ * start or a reading can't be resolved. */
+bool playtest_play(Playtest *playtest, const PlaytestSetup *setup, Error *error);
+
+/* Adds to the count of games with an outcome in which a kind of act was made. */
+void playtest_count_move(Playtest *playtest, const char *move, int32_t outcome, int64_t games);
+
+void playtest_free(Playtest *playtest);
+
+static inline size_t playtest_plan_count(const Playtest *playtest, const char *key) {
+  return json_array_size(json_object_get(playtest->plan, key));
+}

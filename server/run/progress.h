@@ -1,0 +1,14 @@
+/* How long work tells of its progress, and learns that it is no longer wanted. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+  bool (*report)(void *state, double done, double total); /* safe on any thread */
+  void *state;
+} Progress;
+
+/* False once the work is cancelled. It then ends soon, and its result means nothing. */
+static inline bool progress_report(Progress progress, double done, double total) {
+  return progress.report(progress.state, done, total);
+}
