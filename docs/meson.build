@@ -1,6 +1,7 @@
 # The pages that the help tool serves, in the order that it lists them.
 help_pages = files(
   'project-files.md',
+  'card-games.md',
   'tables.md',
   'tiled.md',
   'adding-a-tool.md',

@@ -3,21 +3,13 @@
 
 #include "components/core/health.h"
 
-static bool is_seen_to(Game *game, Entity self) {
-  each_part (part, game->world, self) {
-    const Hooks *hooks = &part_type(game->world, part)->hooks;
-    if (hooks->dies && hooks->dies(game, part)) return true;
-  }
-  return false;
-}
-
 static void die_if_spent(Game *game, Entity self, Health *health) {
   bool had_died = health->has_died;
   health->has_died = health->current <= 0;
   if (had_died || !health->has_died) return;
   game_note(game, "its health ran out");
   game_send(game, self, health->death_message, value_entity(self));
-  if (!is_seen_to(game, self) && health->destroy_on_death) game_destroy_entity(game, self);
+  if (!game_announce_death(game, self) && health->destroy_on_death) game_destroy_entity(game, self);
 }
 
 void health_hurt(Game *game, Entity self, Health *health, double amount) {

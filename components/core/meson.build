@@ -1,7 +1,10 @@
 behaviours = {
   'Health': 'health',
+  'Lifetime': 'lifetime',
   'MessageScope': 'message_scope',
+  'Spawner': 'spawner',
   'Switch': 'switch',
+  'TableValues': 'table_values',
   'Team': 'team',
   'Timer': 'timer',
   'Trigger': 'trigger',
@@ -9,4 +12,5 @@ behaviours = {
 
 other_sources = files(
   'format.c',
+  'table_row.c',
 )

@@ -65,10 +65,10 @@ static void begin_turn(Game *game, Entity self, TurnOrder *order) {
   order->starts_in = 0;
   order->awaits_turn = false;
   order->wait_set_at = (int32_t)game->world->tally.frame;
-  count_up(&order->turns_begun);
   game_send(game, self, format_name(game->world, order->message, order->current),
             value_text(order->current));
   game_sound(game, self, order->sound);
+  game_announce_turn(game, self);
 }
 
 void turns_end(Game *game, TurnOrder *order) {

@@ -1,0 +1,186 @@
+/* Card: slides to where its holder wants it, and goes to a discard pile when it is spent or dead.
+ */
+#include "generated/card.h"
+
+#include "components/cards/card.h"
+#include "components/cards/effects.h"
+#include "components/cards/hand.h"
+#include "components/cards/holder.h"
+#include "components/core/health.h"
+
+const char *card_title(const Game *game, const Card *card) {
+  return card->title ? game_chars(game, card->title) : entity_name(game->world, card->part.entity);
+}
+
+Deck *card_home(Game *game, Card *card) {
+  if (!card->home.name) return deck_of(game, card->first_deck);
+  return deck_of(game, link_find(game->world, card->part.entity, &card->home));
+}
+
+Hand *card_player(Game *game, Card *card) {
+  if (card->player.slot || !card->played_by.name) return hand_of(game, card->player);
+  return hand_of(game, link_find(game->world, card->part.entity, &card->played_by));
+}
+
+void card_set_player(Game *game, Card *card, const Hand *hand) {
+  Text name = hand ? entity_node(game->world, hand->part.entity)->name : 0;
+  if (name != card->played_by.name)
+    part_set(game->world, &card->part, &card_type.properties.items[CARD_PLAYED_BY],
+             value_text(name));
+  card->player = hand ? hand->part.entity : NO_ENTITY;
+}
+
+bool card_face_is_seen(Game *game, Entity entity, Text viewer) {
+  Card *card = card_of(game, entity);
+  Holder holder = holder_of(game, card);
+  if (holder.deck) return holder.deck->face_up;
+  if (holder.hand && holder.hand->hidden && !hand_is_viewers(game, holder.hand, viewer))
+    return false;
+  return card->face_up ||
+         (viewer && text_same(game->texts, side_of(game, entity).team, viewer) && !holder.hand);
+}
+
+/* Sliding. */
+
+static void take_pose(Game *game, Card *card, Pose pose) {
+  entity_move(game->world, card->part.entity, pose.position);
+  entity_node(game->world, card->part.entity)->rotation = pose.angle;
+}
+
+void card_slide(Game *game, Card *card, Pose pose, double seconds) {
+  Entity self = card->part.entity;
+  Pose now = {entity_position(game->world, self), entity_node(game->world, self)->rotation};
+  Pose bound = card_is_sliding(card) ? (Pose){card->slide.to, card->slide.to_angle} : now;
+  if (vec2_equal(bound.position, pose.position) && bound.angle == pose.angle) return;
+  if (seconds <= 0) {
+    card->slide = (Slide){0};
+    entity_teleport(game->world, self, pose.position);
+    entity_node(game->world, self)->rotation = pose.angle;
+    return;
+  }
+  card->slide = (Slide){.from = now.position,
+                        .to = pose.position,
+                        .from_angle = now.angle,
+                        .to_angle = pose.angle,
+                        .frames = MAX(game_frames_in(game, seconds), 1)};
+  card->cause = game_cause(game);
+  part_wake(game->world, &card->part);
+}
+
+void card_put_at(Game *game, Card *card, Vec2 point) {
+  Entity self = card->part.entity;
+  card->slide = (Slide){0};
+  entity_teleport(game->world, self, entity_point_from_world(game->world, self, point));
+}
+
+/* It sets off fast and settles gently. */
+static void slide_on(Game *game, Card *card) {
+  Slide *slide = &card->slide;
+  if (++slide->elapsed >= slide->frames) {
+    take_pose(game, card, (Pose){slide->to, slide->to_angle});
+    *slide = (Slide){0};
+    return;
+  }
+  double left = 1 - (double)slide->elapsed / slide->frames, part = 1 - left * left;
+  take_pose(game, card,
+            (Pose){vec2_between(slide->from, slide->to, part),
+                   slide->from_angle + (slide->to_angle - slide->from_angle) * part});
+}
+
+/* Leaving play. */
+
+void card_return(Game *game, Card *card, Deck *deck) {
+  Entity self = card->part.entity;
+  if (holder_of(game, card).deck != deck && !holder_receive(game, deck->part.entity, card)) return;
+  card->face_up = deck->face_up;
+  card->chosen = NO_ENTITY;
+  card_set_player(game, card, NULL);
+  Health *health = health_of(game, self);
+  if (health) health_revive(game, self, health);
+}
+
+void card_discard(Game *game, Card *card, Deck *pile) {
+  Side side = side_of(game, card->part.entity);
+  card_return(game, card, pile);
+  effects_run(game, card, CARD_EFFECT_WHEN_DISCARDED, side);
+}
+
+/* The pile that its zone names, else its player's, else the scene's first. */
+static Deck *grave_of(Game *game, Card *card) {
+  Holder holder = holder_of(game, card);
+  if (!holder.hand && !holder.zone) return NULL;
+  Hand *hand = holder.hand ? holder.hand : card_player(game, card);
+  if (holder.zone && (holder.zone->discard_pile.name || !hand))
+    return deck_find(game, holder.part->entity, &holder.zone->discard_pile, true);
+  return deck_find(game, hand->part.entity, &hand->discard_pile, true);
+}
+
+/* It leaves in its own update, so that one death's effects never run inside another's. */
+bool card_dies(Game *game, Entity self, Card *card) {
+  if (!grave_of(game, card)) return false;
+  card->is_dying = true;
+  card->cause = game_cause(game);
+  part_wake(game->world, &card->part);
+  return true;
+}
+
+static void bury(Game *game, Card *card) {
+  card->is_dying = false;
+  Deck *grave = grave_of(game, card);
+  game_note(game, "%s died", card_title(game, card));
+  if (grave) card_discard(game, card, grave);
+}
+
+static void leave_zone(Game *game, Card *card, PlayZone *zone) {
+  Deck *pile = deck_require(game, zone->part.entity, &zone->discard_pile, true);
+  game_note(game, "%s had lain on %s for its discardAfter", card_title(game, card),
+            entity_name(game->world, zone->part.entity));
+  if (pile) card_discard(game, card, pile);
+}
+
+/* Hooks. */
+
+bool card_busy(Game *game, Entity self, Card *card) {
+  return card_is_sliding(card) || card->leaves_in || card->is_dying;
+}
+
+void card_start(Game *game, Entity self, Card *card) {
+  Deck *deck = holder_of(game, card).deck;
+  if (deck) card->first_deck = deck->part.entity;
+  if (!card_busy(game, self, card)) part_sleep(game->world, &card->part);
+}
+
+void card_changed(Game *game, Entity self, Card *card, int property) {
+  if (property == CARD_PLAYED_BY) card->player = NO_ENTITY;
+  Holder holder = holder_of(game, card);
+  if (property == CARD_SIZE && holder.part) holder_disturb(game, holder.part->entity);
+}
+
+void card_update(Game *game, Entity self, Card *card) {
+  Holder holder = holder_of(game, card);
+  /* An edit or a script may have taken it out of where it was going. */
+  if (!holder.part) card->slide = (Slide){0};
+  if (!holder.zone) card->leaves_in = 0;
+
+  if (card_busy(game, self, card)) game_because(game, card->cause);
+  if (card_is_sliding(card)) slide_on(game, card);
+  if (card->is_dying)
+    bury(game, card);
+  else if (card->leaves_in && --card->leaves_in == 0)
+    leave_zone(game, card, holder.zone);
+  if (!card_busy(game, self, card)) part_sleep(game->world, &card->part);
+}
+
+Rect card_area(Game *game, Entity self, Card *card) { return rect_around(vec2(0, 0), card->size); }
+
+Entity card_get_zone(Game *game, Entity self, Card *card) {
+  Holder holder = holder_of(game, card);
+  return holder.part ? holder.part->entity : NO_ENTITY;
+}
+
+bool card_get_is_resting(Game *game, Entity self, Card *card) {
+  Holder holder = holder_of(game, card);
+  if (holder.hand && holder.hand->grip == GRIP_DRAGGED && entity_equal(holder.hand->pointed, self))
+    return false;
+  return !card_is_sliding(card) && !holder_is_untidy(holder);
+}

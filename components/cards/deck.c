@@ -1,0 +1,142 @@
+/* Deck: a pile that is shuffled, drawn from, refilled and gathered up again. */
+#include "generated/deck.h"
+
+#include "components/cards/card.h"
+#include "components/cards/deck.h"
+#include "components/cards/hand.h"
+#include "components/cards/holder.h"
+#include "components/cards/rules.h"
+
+static void shuffle(Game *game, Deck *deck, Tidying tidying) {
+  Entity self = deck->part.entity;
+  Card **cards = holder_list(game, self);
+  for (uint32_t left = (uint32_t)holder_count(game, self); left > 1; left--) {
+    uint32_t pick = random_below(&game->state.random, left);
+    Card *card = cards[pick];
+    cards[pick] = cards[left - 1];
+    cards[left - 1] = card;
+  }
+  holder_reorder(game, self, cards);
+  holder_tidy(game, self, tidying);
+  count_up(&deck->shuffles);
+  deck->shaken_at = (int32_t)game->world->tally.frame;
+  game_sound(game, self, deck->shuffle_sound);
+  game_send(game, self, deck->shuffle_message, value_entity(self));
+}
+
+void deck_start(Game *game, Entity self, Deck *deck) {
+  bool is_new = !deck->started;
+  deck->started = true;
+  Error error;
+  Check check = game_check(game, &error);
+  if (is_new && deck->table && !deck_make_cards(game, deck, &check))
+    game_fail(game, &deck->part, &check);
+  if (is_new && deck->shuffle_on_start)
+    shuffle(game, deck, TIDY_AT_ONCE);
+  else
+    holder_tidy(game, self, TIDY_AT_ONCE);
+}
+
+void deck_update(Game *game, Entity self, Deck *deck) {
+  if (deck->is_untidy) holder_tidy(game, self, TIDY_SLIDING);
+  part_sleep(game->world, &deck->part);
+}
+
+void deck_changed(Game *game, Entity self, Deck *deck, int property) {
+  if (property == DECK_SPREAD) holder_disturb(game, self);
+  if (property == DECK_FACE_UP)
+    each_card (card, game, self) card->face_up = deck->face_up;
+}
+
+void deck_regroup(Game *game, Entity self, Deck *deck) { holder_disturb(game, self); }
+bool deck_busy(Game *game, Entity self, Deck *deck) { return deck->is_untidy; }
+
+/* Drawing. */
+
+/* The other deck, where it has cards to give. */
+static Deck *refill_of(Game *game, Deck *deck) {
+  if (!deck->refill_from.name) return NULL;
+  Deck *pile = deck_find(game, deck->part.entity, &deck->refill_from, true);
+  return pile && holder_top(game, pile->part.entity) ? pile : NULL;
+}
+
+bool deck_answers_draw(Game *game, Deck *deck) {
+  return holder_top(game, deck->part.entity) || refill_of(game, deck) || deck->empty_message;
+}
+
+static void refill(Game *game, Deck *deck) {
+  Entity self = deck->part.entity;
+  if (!deck_require(game, self, &deck->refill_from, true)) return;
+  Deck *pile = refill_of(game, deck);
+  if (!pile) return;
+  game_note(game, "%s had run out, and was refilled from %s", entity_name(game->world, self),
+            entity_name(game->world, pile->part.entity));
+  for (Card **card = holder_list(game, pile->part.entity); *card; card++)
+    card_return(game, *card, deck);
+  shuffle(game, deck, TIDY_SLIDING);
+}
+
+Card *deck_offer(Game *game, Deck *deck) {
+  Entity self = deck->part.entity;
+  if (!holder_top(game, self) && deck->refill_from.name) refill(game, deck);
+  Card *top = holder_top(game, self);
+  if (!top) game_send(game, self, deck->empty_message, value_entity(self));
+  return top;
+}
+
+/* Of the hands that draw from it, the one whose turn it is or is about to be, else the first. */
+static Hand *hand_to_deal_to(Game *game, Deck *deck) {
+  Hand *first = NULL;
+  for (Hand *hand = hand_first(game); hand; hand = hand_next(game, hand)) {
+    if (hand_deck(game, hand) != deck) continue;
+    if (hand_has_turn(game, hand)) return hand;
+    if (!first) first = hand;
+  }
+  return first;
+}
+
+/* Hands take the clicks that draw. This explains one that no hand has anything to say to. */
+Verdict deck_act(Game *game, Entity self, Deck *deck, const Act *act) {
+  if (act->type != ACT_CLICK || !act->entity.slot ||
+      !entity_is_inside(game->world, act->entity, self) || hand_to_deal_to(game, deck))
+    return VERDICT_IGNORED;
+  return act_refuse(game, "No hand draws from \"%s\".", entity_name(game->world, self));
+}
+
+/* Actions. */
+
+void deck_do_draw(Game *game, Entity self, Deck *deck, int32_t count) {
+  Hand *hand = hand_to_deal_to(game, deck);
+  if (!hand) {
+    game_warn(game, self, "no_hand", "No hand draws from \"%s\". Name it in a Hand's deck.",
+              entity_name(game->world, self));
+    return;
+  }
+  hand_owe_draws(game, hand, count);
+  hand_make_due_draw(game, hand);
+}
+
+void deck_do_shuffle(Game *game, Entity self, Deck *deck) { shuffle(game, deck, TIDY_SLIDING); }
+
+void deck_do_restart(Game *game, Entity self, Deck *deck) {
+  for (Card *card = card_first(game); card; card = card_next(game, card))
+    if (card_home(game, card) == deck) card_return(game, card, deck);
+  shuffle(game, deck, TIDY_SLIDING);
+  for (Hand *hand = hand_first(game); hand; hand = hand_next(game, hand))
+    if (hand_deck(game, hand) == deck) hand_deal_afresh(game, hand);
+}
+
+/* Readings. */
+
+Rect deck_area(Game *game, Entity self, Deck *deck) {
+  double height = deck->spread * MAX(holder_count(game, self) - 1, 0);
+  return rect_union(rect_around(vec2(0, 0), deck->size), rect_around(vec2(0, -height), deck->size));
+}
+
+Entity deck_get_top(Game *game, Entity self, Deck *deck) {
+  const Card *top = holder_top(game, self);
+  return top ? top->part.entity : NO_ENTITY;
+}
+
+int32_t deck_get_count(Game *game, Entity self, Deck *deck) { return holder_count(game, self); }
+bool deck_get_is_lit(Game *game, Entity self, Deck *deck) { return rules_invite(game, self); }

@@ -1,0 +1,175 @@
+/* A Deck's table. It is first read whole into a recipe, which finds every fault before a card is
+ * made, and which a check of a document stops at. */
+#include "components/cards/deck.h"
+#include "components/core/table_row.h"
+
+/* A sort of card: a prefab, or with none a plain one. */
+typedef struct Make Make;
+struct Make {
+  const Make *next;
+  const char *name;
+  const World *prefab;
+  Entity top;
+  double entities; /* in one card, with those that decks inside it would make */
+  RowPlan plan;
+};
+
+typedef struct {
+  const Make *make;
+  const Value *values;
+  double copies;
+} Batch;
+
+typedef struct Recipe Recipe;
+struct Recipe {
+  const Deck *deck;
+  const Recipe *outer; /* whose prefab `deck` is inside */
+  const Asset *making; /* the prefab that is being looked into */
+  const Table *table;
+  int prefab_column, count_column;
+  const Make *makes;
+  Batch *batches; /* by row */
+  double entities;
+};
+
+static bool read_recipe(Recipe *recipe, Check *check);
+
+static bool weigh_prefab(Recipe *recipe, const Asset *asset, Make *make, Check *check) {
+  for (const Recipe *outer = recipe->outer; outer; outer = outer->outer)
+    if (outer->making == asset)
+      return error_set(check->error, ERROR_INVALID_ARGUMENT,
+                       "Prefab \"%s\" contains itself: a Deck inside it makes copies of it.",
+                       asset->name);
+  recipe->making = asset;
+  make->prefab = asset->prefab;
+  make->top = entity_first_child(make->prefab, WORLD_ROOT);
+  make->entities = make->prefab->tally.entities;
+  each_inside (entity, make->prefab, make->top) {
+    Recipe inner = {(const Deck *)part_find(make->prefab, entity, TYPE_DECK), .outer = recipe};
+    if (!inner.deck || !inner.deck->table || inner.deck->started) continue;
+    if (!read_recipe(&inner, check))
+      return error_within(check->error, "In prefab \"%s\": ", asset->name);
+    make->entities += inner.entities;
+  }
+  return true;
+}
+
+static const Make *find_make(Recipe *recipe, const char *name, Check *check) {
+  for (const Make *make = recipe->makes; make; make = make->next)
+    if (strcmp(make->name, name) == 0) return make;
+  Make *make = arena_new(check->scratch, Make, 1);
+  *make = (Make){.next = recipe->makes, .name = name, .entities = 1};
+  if (*name) {
+    const Asset *asset = content_find(check->content, ASSET_PREFAB, name, check->error);
+    if (!asset || !weigh_prefab(recipe, asset, make, check)) return NULL;
+  }
+  make->plan = (RowPlan){.table = recipe->table,
+                         .world = make->prefab,
+                         .entity = make->top,
+                         .added = type_bit(TYPE_CARD),
+                         .unused = {recipe->prefab_column + 1, recipe->count_column + 1}};
+  if (!row_plan_make(&make->plan, check)) {
+    error_prepend(check->error, "In prefab \"%s\": ", name);
+    return NULL;
+  }
+  recipe->makes = make;
+  return make;
+}
+
+static bool read_copies(const Recipe *recipe, int row, double *copies, Error *error) {
+  const char *cell = table_cell(recipe->table, row, recipe->count_column);
+  *copies = 1;
+  if (!*cell) return true;
+  if (!table_number(recipe->table, row, recipe->count_column, copies, error)) return false;
+  if (*copies >= 0 && *copies == floor(*copies)) return true;
+  error_fill(error, ERROR_INVALID_ARGUMENT,
+             "\"%.100s\" is not a number of cards. Write a whole number from 0 up.", cell);
+  return table_blame(recipe->table, row, recipe->count_column, error);
+}
+
+static bool read_batch(Recipe *recipe, int row, const Make *usual, Check *check) {
+  Batch *batch = &recipe->batches[row];
+  const char *prefab = table_cell(recipe->table, row, recipe->prefab_column);
+  batch->make = *prefab ? find_make(recipe, prefab, check) : usual;
+  if (!batch->make) return table_blame(recipe->table, row, recipe->prefab_column, check->error);
+  if (!read_copies(recipe, row, &batch->copies, check->error)) return false;
+  recipe->entities += batch->copies * batch->make->entities;
+  if (recipe->entities + check->world->tally.entities > MAX_ENTITIES) {
+    error_fill(check->error, ERROR_LIMIT,
+               "with %.15g of this card the scene would pass the limit of 2,000,000 entities.",
+               batch->copies);
+    return table_blame(recipe->table, row, recipe->count_column, check->error);
+  }
+  batch->values = row_plan_read(&batch->make->plan, row, check);
+  return batch->values != NULL;
+}
+
+/* A table need not have the usual count column, but one that the deck names itself is meant. */
+static bool find_columns(Recipe *recipe, Check *check) {
+  const World *world = check->world;
+  const Deck *deck = recipe->deck;
+  Text usual =
+      engine_default(world->engine, &deck_type, &deck_type.properties.items[DECK_COUNT_COLUMN])
+          .text;
+  bool is_needed = deck->count_column && !text_same(world->texts, deck->count_column, usual);
+  recipe->prefab_column =
+      table_column(recipe->table, world_chars(world, deck->prefab_column), NULL);
+  recipe->count_column = table_column(recipe->table, world_chars(world, deck->count_column),
+                                      is_needed ? check->error : NULL);
+  return recipe->count_column >= 0 || !is_needed;
+}
+
+static bool read_recipe(Recipe *recipe, Check *check) {
+  const Deck *deck = recipe->deck;
+  const Asset *asset = content_find(check->content, ASSET_TABLE,
+                                    world_chars(check->world, deck->table), check->error);
+  if (!asset) return check_blame(check, "table");
+  recipe->table = asset->table;
+  if (!find_columns(recipe, check)) return check_blame(check, "countColumn");
+  const Make *usual = find_make(recipe, world_chars(check->world, deck->prefab), check);
+  if (!usual) return check_blame(check, "prefab");
+  int rows = table_row_count(recipe->table);
+  recipe->batches = arena_new(check->scratch, Batch, (size_t)rows);
+  for (int row = 0; row < rows; row++)
+    if (!read_batch(recipe, row, usual, check)) return check_blame(check, "table");
+  return true;
+}
+
+bool deck_check(Game *game, Entity self, Deck *deck, Check *check) {
+  return !deck->table || deck->started || read_recipe(&(Recipe){.deck = deck}, check);
+}
+
+static Part *find_or_add(World *world, Entity entity, const ComponentType *type) {
+  Part *part = part_find(world, entity, type->index);
+  return part ? part : part_add(world, entity, type, NULL);
+}
+
+static bool make_card(World *world, const Deck *deck, const Batch *batch, Text name, Error *error) {
+  const Make *make = batch->make;
+  Entity parent = deck->part.entity;
+  Entity entity = make->prefab
+                      ? entity_copy(world, parent, NO_ENTITY, make->prefab, make->top, error)
+                      : entity_create(world, parent, NO_ENTITY, 0, error);
+  if (!entity.slot) return false;
+  entity_set(world, entity, ENTITY_NAME, value_text(name));
+  Card *card = (Card *)find_or_add(world, entity, &card_type);
+  if (!part_is_set(world, &card->part, &card_type.properties.items[CARD_SIZE]))
+    card->size = deck->size;
+  TableValues *values = (TableValues *)find_or_add(world, entity, &table_values_type);
+  values->table = deck->table;
+  values->row = name;
+  values->is_applied = true;
+  row_plan_apply(&make->plan, batch->values, world, entity);
+  return true;
+}
+
+bool deck_make_cards(Game *game, Deck *deck, Check *check) {
+  Recipe recipe = {.deck = deck};
+  if (!read_recipe(&recipe, check)) return false;
+  for (int row = 0; row < table_row_count(recipe.table); row++) {
+    Text name = text_of(game->texts, table_row_name(recipe.table, row));
+    for (int copy = 0; copy < (int)recipe.batches[row].copies; copy++)
+      if (!make_card(game->world, deck, &recipe.batches[row], name, check->error)) return false;
+  }
+  return true;
+}

@@ -1,0 +1,21 @@
+/* A card's CardEffects, taken together. */
+#pragma once
+
+#include "components/cards/sides.h"
+
+/* Whether it has one for that moment. */
+bool effects_happen(Game *game, const Card *card, CardEffectWhen when);
+
+/* Whether it is played by dragging it onto a target, and whether this one will do. */
+bool effects_need_target(Game *game, const Card *card);
+bool effects_may_choose(Game *game, const Card *card, Entity target);
+
+/* Does those for that moment, in their order, on behalf of a side. */
+void effects_run(Game *game, Card *card, CardEffectWhen when, Side side);
+
+typedef struct {
+  double sure_damage, likely_damage, healing;
+} Forecast;
+
+/* What playing the card at `chosen` would do to one entity, without rolling any dice. */
+Forecast effects_forecast(Game *game, const Card *card, Side side, Entity chosen, Entity entity);

@@ -1,0 +1,57 @@
+/* What the rest of the Cards module asks of a hand. */
+#pragma once
+
+#include "generated/components.h"
+
+/* Turns. A hand takes turns if an order lists its team, with or without a TurnTaker. */
+
+/* NULL for a hand that plays whenever it likes. */
+TurnOrder *hand_order(Game *game, const Hand *hand);
+
+/* Its team is its order's current one, even in the gap before the turn starts. */
+bool hand_has_turn(Game *game, const Hand *hand);
+
+bool hand_may_act(Game *game, const Hand *hand);
+
+/* Where `hand_may_act` is false: refuses, and says why. */
+Verdict hand_refuse_turn(Game *game, const Hand *hand);
+
+/* The computer plays it, so no person may. */
+bool hand_is_automatic(Game *game, const Hand *hand);
+
+/* Whether it is the own hand of a team, or (empty) of the one person who is at the screen now. */
+bool hand_is_viewers(Game *game, const Hand *hand, Text viewer);
+
+/* Drawing. */
+
+Deck *hand_deck(Game *game, Hand *hand);
+bool hand_is_full(Game *game, const Hand *hand);
+
+/* Draws one card now. False where the hand is full or its deck has none. */
+bool hand_draw_card(Game *game, Hand *hand);
+
+/* Adds to the draws that wait. If none did, the first is due at once. */
+void hand_owe_draws(Game *game, Hand *hand, int32_t count);
+void hand_make_due_draw(Game *game, Hand *hand);
+
+/* Forgets the draws that wait, and deals its startWith. */
+void hand_deal_afresh(Game *game, Hand *hand);
+
+/* It discards that many at random, in its next update. */
+void hand_owe_discards(Game *game, Hand *hand, int32_t count);
+
+void hand_gain_mana(Hand *hand, int32_t amount);
+
+/* The card in its player's fingers. */
+
+typedef enum { GRIP_NONE, GRIP_POINTED, GRIP_PICKED, GRIP_DRAGGED } Grip;
+
+/* The card that it has any grip on, and the one that is picked or dragged. NULL for none. */
+Card *hand_pointed(Game *game, const Hand *hand);
+Card *hand_picked(Game *game, const Hand *hand);
+
+/* That card slides back to its place. */
+void hand_let_go(Game *game, Hand *hand);
+
+/* One frame of the computer's turn: it thinks, plays a card, or ends the turn. */
+void hand_play_automatically(Game *game, Hand *hand);

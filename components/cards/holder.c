@@ -1,0 +1,234 @@
+#include "components/cards/holder.h"
+
+#include "components/cards/card.h"
+#include "components/cards/hand.h"
+
+static const double PICKED_RISE = 0.5, POINTED_RISE = 0.25, WIDEST_FAN = 60;
+static const double RADIANS_PER_DEGREE = 0.017453292519943295;
+
+Holder holder_at(Game *game, Entity entity) {
+  Deck *deck = deck_of(game, entity);
+  if (deck) return (Holder){&deck->part, .deck = deck};
+  Hand *hand = hand_of(game, entity);
+  if (hand) return (Holder){&hand->part, .hand = hand};
+  PlayZone *zone = play_zone_of(game, entity);
+  return zone ? (Holder){&zone->part, .zone = zone} : (Holder){0};
+}
+
+/* The members that all three have. */
+typedef struct {
+  int32_t *counted;
+  bool *is_counted, *is_untidy;
+} Books;
+
+#define BOOKS_OF(owner) ((Books){&(owner)->counted, &(owner)->is_counted, &(owner)->is_untidy})
+
+static Books books_of(Holder holder) {
+  if (holder.deck) return BOOKS_OF(holder.deck);
+  return holder.hand ? BOOKS_OF(holder.hand) : BOOKS_OF(holder.zone);
+}
+
+static Card *active_card(Game *game, Entity child) {
+  return entity_node(game->world, child)->active ? card_of(game, child) : NULL;
+}
+
+Card *holder_card_from(Game *game, Entity child) {
+  for (; child.slot; child = entity_next_sibling(game->world, child)) {
+    Card *card = active_card(game, child);
+    if (card) return card;
+  }
+  return NULL;
+}
+
+Card *holder_card_down_from(Game *game, Entity child) {
+  for (; child.slot; child = entity_previous_sibling(game->world, child)) {
+    Card *card = active_card(game, child);
+    if (card) return card;
+  }
+  return NULL;
+}
+
+int32_t holder_count(Game *game, Entity holder) {
+  Books books = books_of(holder_at(game, holder));
+  if (!*books.is_counted) {
+    *books.counted = 0;
+    each_card (card, game, holder) *books.counted += 1;
+    *books.is_counted = true;
+  }
+  return *books.counted;
+}
+
+double holder_total(Game *game, Entity holder) {
+  double total = 0;
+  each_card (card, game, holder) total += card->value;
+  return isfinite(total) ? total : copysign(__DBL_MAX__, total);
+}
+
+Card **holder_list(Game *game, Entity holder) {
+  Card **cards = arena_new(&game->scratch, Card *, (size_t)holder_count(game, holder) + 1);
+  size_t count = 0;
+  each_card (card, game, holder) cards[count++] = card;
+  return cards;
+}
+
+void holder_disturb(Game *game, Entity holder) {
+  Holder found = holder_at(game, holder);
+  Books books = books_of(found);
+  *books.is_counted = false;
+  *books.is_untidy = true;
+  part_wake(game->world, found.part);
+}
+
+bool holder_is_untidy(Holder holder) { return holder.part && *books_of(holder).is_untidy; }
+
+/* Places. */
+
+/* Card i lies `step` times i from the first, and a hand's cards are turned about their middle. */
+typedef struct {
+  Vec2 first, step;
+  double first_angle, turn, seconds;
+} Layout;
+
+static Layout row_layout(Game *game, Entity holder, double spacing, double width) {
+  double gaps = holder_count(game, holder) - 1, widest = 0;
+  if (gaps < 1) return (Layout){0};
+  each_card (card, game, holder)
+    widest = MAX(widest, fabs(card->size.x * entity_node(game->world, card->part.entity)->scale.x));
+  double gap = copysign(MIN(fabs(spacing), MAX(width - widest, 0) / gaps), spacing);
+  return (Layout){.first = {-gap * gaps / 2, 0}, .step = {gap, 0}};
+}
+
+static Layout layout_of(Game *game, Holder holder) {
+  Entity self = holder.part->entity;
+  if (holder.deck)
+    return (Layout){.step = {0, -holder.deck->spread}, .seconds = holder.deck->slide_time};
+  Layout layout = {0};
+  if (holder.zone) {
+    if (holder.zone->layout == PLAY_ZONE_LAYOUT_ROW)
+      layout = row_layout(game, self, holder.zone->spacing, fabs(holder.zone->size.x));
+    layout.seconds = holder.zone->slide_time;
+    return layout;
+  }
+  const Hand *hand = holder.hand;
+  double gaps = holder_count(game, self) - 1;
+  layout = row_layout(game, self, hand->spacing, hand->max_width > 0 ? hand->max_width : INFINITY);
+  layout.turn = gaps < 1 ? 0 : copysign(MIN(fabs(hand->fan), WIDEST_FAN / gaps), hand->fan);
+  layout.first_angle = -layout.turn * gaps / 2;
+  layout.seconds = hand->slide_time;
+  return layout;
+}
+
+/* Adding 0 turns the -0 of a middle or bottom card into 0. */
+static Pose layout_pose(const Layout *layout, int32_t index) {
+  Pose pose = {vec2_add(layout->first, vec2_scale(layout->step, index)),
+               layout->first_angle + layout->turn * index + 0.0};
+  /* A fan's cards stand on an arc, which at these angles is as good as a parabola. */
+  pose.position.y += pose.position.x * pose.angle * RADIANS_PER_DEGREE / 2 + 0.0;
+  pose.position.x += 0.0;
+  return pose;
+}
+
+void holder_tidy(Game *game, Entity holder, Tidying tidying) {
+  Holder found = holder_at(game, holder);
+  Layout layout = layout_of(game, found);
+  const Card *pointed = found.hand ? hand_pointed(game, found.hand) : NULL;
+  int32_t index = 0;
+  each_card (card, game, holder) {
+    Pose pose = layout_pose(&layout, index++);
+    if (found.deck) card->face_up = found.deck->face_up;
+    if (card == pointed) {
+      if (found.hand->grip == GRIP_DRAGGED) continue;
+      pose.position.y -= found.hand->grip == GRIP_PICKED ? PICKED_RISE : POINTED_RISE;
+    }
+    card_slide(game, card, pose, tidying == TIDY_AT_ONCE ? 0 : layout.seconds);
+  }
+  *books_of(found).is_untidy = false;
+}
+
+/* Moving cards. The engine disturbs a holder whenever its children change. What is done here is
+ * known better than that, so the books are taken before it and put right after it. */
+
+typedef struct {
+  int32_t count;
+  bool is_untidy;
+} Balance;
+
+static Balance take_balance(Game *game, Holder holder) {
+  if (!holder.part) return (Balance){0};
+  return (Balance){holder_count(game, holder.part->entity), holder_is_untidy(holder)};
+}
+
+static void put_balance(Holder holder, Balance balance) {
+  if (!holder.part) return;
+  Books books = books_of(holder);
+  *books.counted = balance.count;
+  *books.is_counted = true;
+  *books.is_untidy = balance.is_untidy;
+}
+
+/* Whether a card can come to its top, or leave it, with no other card moving. */
+static bool is_pile(Holder holder) {
+  return holder.deck || (holder.zone && holder.zone->layout == PLAY_ZONE_LAYOUT_PILE);
+}
+
+bool holder_receive(Game *game, Entity holder, Card *card) {
+  World *world = game->world;
+  Entity entity = card->part.entity;
+  Holder from = holder_of(game, card), to = holder_at(game, holder);
+  Balance left = take_balance(game, from), joined = take_balance(game, to);
+  left.is_untidy |= !is_pile(from) || holder_top(game, from.part->entity) != card;
+  joined.is_untidy |= !is_pile(to);
+
+  Vec2 on_table = entity_world_position(world, entity);
+  Error error;
+  if (!entity_reparent(world, entity, holder, NO_ENTITY, &error)) {
+    game_warn(game, entity, "card_cannot_move", "%s", error.message);
+    return false;
+  }
+  left.count--;
+  joined.count++;
+  put_balance(from, left);
+  put_balance(to, joined);
+
+  if (from.hand && entity_equal(from.hand->pointed, entity)) hand_let_go(game, from.hand);
+  card_put_at(game, card, on_table);
+  card->leaves_in = 0;
+  card->is_dying = false;
+  card->cause = game_cause(game);
+  if (is_pile(to)) {
+    Layout layout = layout_of(game, to);
+    card_slide(game, card, layout_pose(&layout, joined.count - 1), layout.seconds);
+  }
+  return true;
+}
+
+void holder_reorder(Game *game, Entity holder, Card *const *cards) {
+  for (; *cards; cards++)
+    entity_reparent(game->world, (*cards)->part.entity, holder, NO_ENTITY, NULL);
+}
+
+/* Finding decks. */
+
+Deck *deck_find(Game *game, Entity from, Link *link, bool face_up) {
+  if (link->name) return deck_of(game, link_find(game->world, from, link));
+  Deck *deck = deck_first(game);
+  while (deck && deck->face_up != face_up) deck = deck_next(game, deck);
+  return deck;
+}
+
+Deck *deck_require(Game *game, Entity from, Link *link, bool face_up) {
+  Deck *deck = deck_find(game, from, link, face_up);
+  if (deck) return deck;
+  const char *name = entity_name(game->world, from);
+  if (link->name)
+    game_warn(game, from, "no_deck", "\"%s\" names \"%s\", but no such entity has a Deck.", name,
+              game_chars(game, link->name));
+  else if (face_up)
+    game_warn(game, from, "no_deck",
+              "\"%s\" has nowhere to discard to. Add a Deck with faceUp, or set its discardPile.",
+              name);
+  else
+    game_warn(game, from, "no_deck",
+              "\"%s\" has nothing to draw from. Add a face-down Deck, or set its deck.", name);
+  return NULL;
+}

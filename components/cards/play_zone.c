@@ -1,0 +1,67 @@
+/* PlayZone: keeps played cards laid out, and wakes their effects each turn. What it takes is in
+ * rules.c. */
+#include "generated/play_zone.h"
+
+#include "components/cards/card.h"
+#include "components/cards/effects.h"
+#include "components/cards/holder.h"
+#include "components/cards/rules.h"
+#include "components/turns/turns.h"
+
+void play_zone_start(Game *game, Entity self, PlayZone *zone) {
+  holder_tidy(game, self, TIDY_AT_ONCE);
+}
+
+void play_zone_update(Game *game, Entity self, PlayZone *zone) {
+  if (zone->is_untidy) holder_tidy(game, self, TIDY_SLIDING);
+  part_sleep(game->world, &zone->part);
+}
+
+void play_zone_changed(Game *game, Entity self, PlayZone *zone, int property) {
+  if (property == PLAY_ZONE_LAYOUT || property == PLAY_ZONE_SIZE || property == PLAY_ZONE_SPACING)
+    holder_disturb(game, self);
+}
+
+void play_zone_regroup(Game *game, Entity self, PlayZone *zone) { holder_disturb(game, self); }
+bool play_zone_busy(Game *game, Entity self, PlayZone *zone) { return zone->is_untidy; }
+
+/* A card on no team acts in every turn. */
+void play_zone_turn(Game *game, Entity self, PlayZone *zone, Entity order_entity) {
+  const TurnOrder *order = turn_order_of(game, order_entity);
+  for (Card **next = holder_list(game, self); *next; next++) {
+    Card *card = *next;
+    if (card->is_dying || !effects_happen(game, card, CARD_EFFECT_WHEN_EACH_TURN)) continue;
+    Side side = side_of(game, card->part.entity);
+    if (turns_order_of(game, side.hand ? side.hand->part.entity : self) != order) continue;
+    if (side.team && !text_same(game->texts, side.team, order->current)) continue;
+    card->acted_at = (int32_t)game->world->tally.frame;
+    effects_run(game, card, CARD_EFFECT_WHEN_EACH_TURN, side);
+  }
+}
+
+void play_zone_do_discard(Game *game, Entity self, PlayZone *zone) {
+  if (!holder_top(game, self)) return;
+  Deck *pile = deck_require(game, self, &zone->discard_pile, true);
+  if (!pile) return;
+  for (Card **card = holder_list(game, self); *card; card++) card_discard(game, *card, pile);
+}
+
+Rect play_zone_area(Game *game, Entity self, PlayZone *zone) {
+  return rect_around(vec2(0, 0), zone->size);
+}
+
+int32_t play_zone_get_count(Game *game, Entity self, PlayZone *zone) {
+  return holder_count(game, self);
+}
+
+bool play_zone_get_is_full(Game *game, Entity self, PlayZone *zone) {
+  return zone->limit && holder_count(game, self) >= zone->limit;
+}
+
+bool play_zone_get_is_lit(Game *game, Entity self, PlayZone *zone) {
+  return rules_invite(game, self);
+}
+
+double play_zone_output_total(Game *game, Entity self, PlayZone *zone) {
+  return holder_total(game, self);
+}

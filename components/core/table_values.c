@@ -1,0 +1,45 @@
+/* TableValues: sets its entity's properties from a table's row. */
+#include "generated/table_values.h"
+
+#include "components/core/table_row.h"
+
+/* NULL on a fault. */
+static const Value *read_row(const TableValues *source, RowPlan *plan, Check *check) {
+  const World *world = check->world;
+  Entity self = source->part.entity;
+  const Asset *asset =
+      content_find(check->content, ASSET_TABLE, world_chars(world, source->table), check->error);
+  check->property = "table";
+  if (!asset) return NULL;
+  *plan = (RowPlan){.table = asset->table, .world = world, .entity = self};
+  check->property = "sets";
+  if (!row_plan_make(plan, check)) return NULL;
+  check->property = "row";
+  const char *name = source->row ? world_chars(world, source->row) : entity_name(world, self);
+  int row = table_row(plan->table, name, check->error);
+  return row < 0 ? NULL : row_plan_read(plan, row, check);
+}
+
+static void apply(Game *game, TableValues *source) {
+  if (!source->table) return;
+  Error error;
+  Check check = game_check(game, &error);
+  RowPlan plan;
+  const Value *values = read_row(source, &plan, &check);
+  if (values)
+    row_plan_apply(&plan, values, game->world, source->part.entity);
+  else
+    game_fail(game, &source->part, &check);
+}
+
+bool table_values_check(Game *game, Entity self, TableValues *source, Check *check) {
+  return !source->table || read_row(source, &(RowPlan){0}, check);
+}
+
+void table_values_start(Game *game, Entity self, TableValues *source) {
+  if (!source->is_applied) apply(game, source);
+}
+
+void table_values_changed(Game *game, Entity self, TableValues *source, int property) {
+  apply(game, source);
+}
