@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 export default [
-  {ignores: ['build*/']},
+  {ignores: ['build*/', '.cache/']},
   js.configs.recommended,
   {
     rules: {

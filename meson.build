@@ -19,6 +19,11 @@ add_project_arguments(
   language: 'c',
 )
 
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+  add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
 jansson = dependency('jansson')
 libm = cc.find_library('m')
 libuv = dependency('libuv')
@@ -55,3 +60,4 @@ custom_target(
 )
 
 subdir('tests/unit')
+subdir('tests/fuzz')

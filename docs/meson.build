@@ -4,7 +4,10 @@ help_pages = files(
   'card-games.md',
   'tables.md',
   'tiled.md',
+  'connecting.md',
+  'command-line.md',
   'adding-a-tool.md',
+  'testing.md',
 )
 
 embedded_docs = custom_target(
