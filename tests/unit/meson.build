@@ -2,6 +2,7 @@ cmocka = dependency('cmocka', required: false, disabler: true)
 
 # NAME_test.c, and the layer that it tests.
 unit_tests = {
+  'world': engine,
   'arguments': tools,
   'base': base,
   'folder': project,
