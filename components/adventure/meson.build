@@ -1,9 +1,33 @@
 behaviours = {
+  'Attack': 'attack',
+  'Body': 'body',
+  'Chase': 'chase',
+  'Collider': 'collider',
+  'Contacts': 'contacts',
+  'DamageOnTouch': 'damage_on_touch',
+  'Geometry': 'geometry',
+  'GridMovement': 'grid_movement',
   'MapFrame': 'map_frame',
+  'Patrol': 'patrol',
+  'Player': 'player',
   'Properties': 'properties',
+  'Room': 'room',
+  'Selectable': 'selectable',
+  'Shooter': 'shooter',
+  'Space': 'space',
   'Tilemap': 'tilemap',
+  'Walks': 'walks',
 }
 
 other_sources = files(
+  'buckets.c',
+  'cells.c',
+  'combat.c',
+  'motion.c',
+  'path.c',
+  'plane.c',
+  'route.c',
+  'steering.c',
+  'sweep.c',
   'tilemap_grid.c',
 )

@@ -7,7 +7,10 @@
  * that the computer does not play. NO_ENTITY if there is none. */
 Entity player_find(Game *game);
 
-/* The same for one of several: whether it has a Player or such a GridMovement. */
+/* The one after that, in a game with several; the first after NO_ENTITY. */
+Entity player_after(Game *game, Entity after);
+
+/* Whether it is one of them: it has a Player or such a GridMovement. */
 bool player_is(Game *game, Entity entity);
 
 /* Whether control is on and no dialogue is open. */
@@ -16,6 +19,13 @@ bool player_has_control(Game *game);
 /* Whether input reaches the entity now: a person has control and plays its team, it may act, and
  * if it is a Selectable it is selected. */
 bool player_may_steer(Game *game, Entity entity);
+
+/* Whether an act begins to press this input action, or one of the four directions. */
+bool player_is_press_of(const Game *game, const Act *act, Text action);
+bool player_is_direction(const Game *game, const Act *act);
+
+/* Whether one of the four directions went down in this frame. */
+bool player_pressed_direction(const Game *game, Text team);
 
 /* For an `act` hook, about an input that the entity responds to. Takes it if the entity may be
  * steered, refuses it if it comes out of turn, and otherwise leaves it to others. */

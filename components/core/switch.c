@@ -1,6 +1,8 @@
 /* Switch: a lever, plate or button that is on or off. */
 #include "generated/switch.h"
 
+#include "components/adventure/player.h"
+#include "components/adventure/senses.h"
 #include "components/core/switch.h"
 #include "components/turns/turns.h"
 #include "engine/draw.h"
@@ -19,7 +21,7 @@ static void announce(Game *game, Entity self, Switch *lever) {
 
 static void turn(Game *game, Entity self, Switch *lever, bool on) {
   lever->is_on = on;
-  lever->off_in = on ? lever->on_time : 0;
+  lever->off_in = on && !lever->load ? lever->on_time : 0;
   lever->on_cause = game_cause(game);
   announce(game, self, lever);
 }
@@ -46,8 +48,37 @@ void switch_changed(Game *game, Entity self, Switch *lever, int property) {
   if (property == SWITCH_IS_ON) turn(game, self, lever, lever->is_on);
 }
 
+static bool plate_zone(Game *game, const Shape *sensor, const Shape *visitor, Rect *zone) {
+  const Switch *plate = switch_of(game, sensor->entity);
+  *zone = shapes_touch_zone(sensor, visitor, false);
+  return plate && plate->mode == SWITCH_MODE_PLATE && (visitor->traits & TRAIT_WEIGHT) &&
+         collider_heeds(game, sensor, visitor);
+}
+
+static void step_on(Game *game, Entity self, Entity visitor) {
+  Switch *plate = switch_of(game, self);
+  if (!plate || plate->load++) return;
+  game_note(game, "%s stepped on it", entity_label(game->world, visitor));
+  plate->awaits_flag = is_locked(game, plate);
+  game_do_action(game, &plate->part, SWITCH_DO_ON, NO_VALUE);
+}
+
+static void step_off(Game *game, Entity self, Entity visitor) {
+  Switch *plate = switch_of(game, self);
+  if (!plate || !plate->load || --plate->load) return;
+  game_note(game, "%s left it", entity_label(game->world, visitor));
+  plate->awaits_flag = false;
+  if (!plate->is_on) return;
+  game_do_action(game, &plate->part, plate->on_time > 0 ? SWITCH_DO_ON : SWITCH_DO_OFF, NO_VALUE);
+}
+
+const Sense plate_sense = {plate_zone, step_on, step_off};
+
 void switch_update(Game *game, Entity self, Switch *lever) {
-  if (lever->off_in == 0) {
+  if (lever->awaits_flag) {
+    lever->awaits_flag = is_locked(game, lever);
+    switch_do_on(game, self, lever);
+  } else if (lever->off_in == 0) {
     part_sleep(game->world, &lever->part);
   } else if (countdown(game, &lever->off_in)) {
     game_because(game, lever->on_cause);
@@ -70,7 +101,26 @@ static bool can_be_clicked(Game *game, Entity self, const Switch *lever) {
   return lever->mode != SWITCH_MODE_PLATE && game_shows(game, self);
 }
 
+/* How far off the player is who could work it; INFINITY where nobody could. */
+static double reach_to(Game *game, const Switch *lever, Text team) {
+  Entity self = lever->part.entity, player = player_beside(game, self, team, false);
+  if (lever->mode == SWITCH_MODE_PLATE || !player.slot) return INFINITY;
+  return vec2_distance(entity_world_position(game->world, self),
+                       entity_world_position(game->world, player));
+}
+
+/* Of several beside the player, Interact works the nearest. */
+static bool is_at_hand(Game *game, const Switch *lever, Text team) {
+  double reach = reach_to(game, lever, team);
+  if (reach == INFINITY) return false;
+  for (const Switch *other = switch_first(game); other; other = switch_next(game, other))
+    if (reach_to(game, other, team) < reach) return false;
+  return true;
+}
+
 Verdict switch_act(Game *game, Entity self, Switch *lever, const Act *act) {
+  if (player_is_press_of(game, act, TEXT_INTERACT) && is_at_hand(game, lever, act->team))
+    return switch_work(game, self, lever);
   if (act->type != ACT_CLICK || !entity_equal(act->entity, self) ||
       !can_be_clicked(game, self, lever))
     return VERDICT_IGNORED;
@@ -78,6 +128,8 @@ Verdict switch_act(Game *game, Entity self, Switch *lever, const Act *act) {
 }
 
 void switch_moves(Game *game, Entity self, Switch *lever, Moves *moves) {
+  if (is_at_hand(game, lever, moves->team) && (lever->is_on || !is_locked(game, lever)))
+    player_offer_press(game, player_beside(game, self, moves->team, false), moves, TEXT_INTERACT);
   if (can_be_clicked(game, self, lever) && turns_may_act(game, self) &&
       (lever->is_on || !is_locked(game, lever)))
     array_push(&moves->acts, (Act){ACT_CLICK, moves->team, .entity = self});

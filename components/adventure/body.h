@@ -1,0 +1,25 @@
+/* A Body's flight, apart from its entity, so that a walk can be tried out before it is taken. */
+#pragma once
+
+#include "components/adventure/sweep.h"
+
+#define GRAVITY 20.0 /* units a second, each second */
+
+typedef struct {
+  Vec2 place, velocity;
+  Entity ground; /* what it stands on */
+  Entity struck; /* the last thing that stopped it */
+  Entity ahead;  /* the last thing that stopped it sideways */
+} Flight;
+
+/* One frame of it. With `is_real` the entity moves too. */
+void body_fly(Game *game, const Body *body, const Mover *mover, Flight *flight, bool is_real);
+
+/* What it would stand on at a place, or NO_ENTITY. */
+Entity body_ground_at(Game *game, const Body *body, const Mover *mover, Vec2 place);
+
+/* The upward velocity that lifts it `height` units. */
+double body_jump_velocity(const Body *body, double height);
+
+/* The entity's Body if that keeps it on the ground, so that it can only be steered sideways. */
+Body *body_that_falls(Game *game, Entity entity);

@@ -1,0 +1,121 @@
+#include "components/adventure/buckets.h"
+
+enum { FIRST_LEVEL = 1, LAST_LEVEL = 1000, FEWEST_BUCKETS = 64, FARTHEST_CELL = 1 << 30 };
+
+/* The shapes of one level that are filed by the same traits. */
+typedef struct {
+  uint32_t traits, count;
+  int32_t level;
+  double cells_per_unit;
+  Vec2 widest; /* no berth here is larger */
+} Shelf;
+
+static int32_t cell_at(const Shelf *shelf, double coordinate) {
+  int32_t cell = clamp_to_int(floor(coordinate * shelf->cells_per_unit));
+  return MIN(MAX(cell, -FARTHEST_CELL), FARTHEST_CELL);
+}
+
+static uint32_t bucket_of(const Space *space, uint32_t traits, int32_t level, int32_t x,
+                          int32_t y) {
+  uint64_t key = (uint32_t)x * UINT64_C(0x9E3779B97F4A7C15) +
+                 (uint32_t)y * UINT64_C(0xC2B2AE3D27D4EB4F) +
+                 ((uint32_t)level << 16 | traits) * UINT64_C(0xD6E8FEB86659FD93);
+  return (uint32_t)(key >> 32) & (space->buckets.count - 1);
+}
+
+static Shelf *shelf_of(Heap *heap, Space *space, const Shape *shape) {
+  uint32_t traits = shape->traits;
+  Shelf *shelves = list_items(heap, &space->shelves, Shelf);
+  for (uint32_t i = 0; i < space->shelves.count; i++)
+    if (shelves[i].traits == traits && shelves[i].level == shape->level) return &shelves[i];
+  Shelf *shelf = list_push(heap, &space->shelves, Shelf);
+  *shelf = (Shelf){traits, .level = shape->level, .cells_per_unit = ldexp(1, -shape->level)};
+  return shelf;
+}
+
+static void link_shape(Heap *heap, Space *space, Shape *shape) {
+  Shape *shapes = list_items(heap, &space->shapes, Shape);
+  uint32_t bucket = bucket_of(space, shape->traits, shape->level, shape->cell_x, shape->cell_y);
+  uint32_t *first = &list_items(heap, &space->buckets, uint32_t)[bucket];
+  shape->bucket = bucket + 1;
+  shape->previous = 0;
+  shape->next = *first;
+  *first = (uint32_t)(shape - shapes) + 1;
+  if (shape->next) shapes[shape->next - 1].previous = *first;
+}
+
+static void grow_table(Heap *heap, Space *space) {
+  size_t count = MAX(FEWEST_BUCKETS, (size_t)space->buckets.count * 4);
+  space->buckets.count = 0;
+  list_resize(heap, &space->buckets, count, sizeof(uint32_t));
+  Shape *shapes = list_items(heap, &space->shapes, Shape);
+  for (uint32_t i = 0; i < space->shapes.count; i++)
+    if (shapes[i].bucket) link_shape(heap, space, &shapes[i]);
+}
+
+void buckets_add(Heap *heap, Space *space, Shape *shape) {
+  if (space->shapes.count > space->buckets.count) grow_table(heap, space);
+  Vec2 size = rect_size(shape->berth);
+  shape->level = FIRST_LEVEL;
+  while (shape->level < LAST_LEVEL && ldexp(1, shape->level) < MAX(size.x, size.y)) shape->level++;
+
+  Shelf *shelf = shelf_of(heap, space, shape);
+  shelf->count++;
+  shelf->widest = vec2(MAX(shelf->widest.x, size.x), MAX(shelf->widest.y, size.y));
+  shape->cell_x = cell_at(shelf, shape->berth.min.x);
+  shape->cell_y = cell_at(shelf, shape->berth.min.y);
+  link_shape(heap, space, shape);
+}
+
+void buckets_remove(Heap *heap, Space *space, Shape *shape) {
+  if (!shape->bucket) return;
+  Shape *shapes = list_items(heap, &space->shapes, Shape);
+  if (shape->next) shapes[shape->next - 1].previous = shape->previous;
+  if (shape->previous)
+    shapes[shape->previous - 1].next = shape->next;
+  else
+    list_items(heap, &space->buckets, uint32_t)[shape->bucket - 1] = shape->next;
+  shape->bucket = 0;
+
+  Shelf *shelf = shelf_of(heap, space, shape);
+  size_t index = (size_t)(shelf - list_items(heap, &space->shelves, Shelf));
+  if (!--shelf->count) list_remove(heap, &space->shelves, index, sizeof(Shelf));
+}
+
+static bool is_on_shelf(const Shape *shape, const Shelf *shelf) {
+  return shape->level == shelf->level && shape->traits == shelf->traits;
+}
+
+static void visit_shelf(const Heap *heap, const Space *space, const Shelf *shelf, Rect box,
+                        ShapeVisitor *visit, void *context) {
+  const Shape *shapes = list_items(heap, &space->shapes, Shape);
+  const uint32_t *buckets = list_items(heap, &space->buckets, uint32_t);
+  int32_t left = cell_at(shelf, box.min.x - shelf->widest.x - HAIR);
+  int32_t top = cell_at(shelf, box.min.y - shelf->widest.y - HAIR);
+  int32_t right = cell_at(shelf, box.max.x), bottom = cell_at(shelf, box.max.y);
+
+  if (((double)right - left + 1) * ((double)bottom - top + 1) > space->shapes.count) {
+    for (const Shape *shape = shapes; shape < shapes + space->shapes.count; shape++)
+      if (shape->bucket && is_on_shelf(shape, shelf) && rect_meets(shape->berth, box))
+        visit(context, shape);
+    return;
+  }
+  for (int32_t y = top; y <= bottom; y++) {
+    for (int32_t x = left; x <= right; x++) {
+      for (uint32_t next = buckets[bucket_of(space, shelf->traits, shelf->level, x, y)]; next;) {
+        const Shape *shape = &shapes[next - 1];
+        next = shape->next;
+        if (rect_meets(shape->berth, box) && shape->cell_x == x && shape->cell_y == y &&
+            is_on_shelf(shape, shelf))
+          visit(context, shape);
+      }
+    }
+  }
+}
+
+void buckets_visit(const Heap *heap, const Space *space, uint32_t traits, Rect box,
+                   ShapeVisitor *visit, void *context) {
+  const Shelf *shelves = list_items(heap, &space->shelves, Shelf);
+  for (uint32_t i = 0; i < space->shelves.count; i++)
+    if (shelves[i].traits & traits) visit_shelf(heap, space, &shelves[i], box, visit, context);
+}

@@ -1,0 +1,221 @@
+/* Contacts: after everything has moved, finds who entered and left what, in the order in which it
+ * happened. Only entities that were stirred are looked at. Each is then told how far it can go
+ * before anything could change, and moves for free until it gets there. */
+#include "generated/contacts.h"
+
+#include "components/adventure/motion.h"
+#include "components/adventure/senses.h"
+
+static const Sense *const senses[SENSE_COUNT] = {
+    [SENSE_COLLIDER] = &collider_sense,
+    [SENSE_ROOM] = &room_sense,
+    [SENSE_PLATE] = &plate_sense,
+    [SENSE_HARM] = &harm_sense,
+};
+
+#define AFTER_ALL_ENTRIES 2.0
+
+typedef struct {
+  double time; /* the part of the frame after which it entered */
+  Entity sensor, visitor;
+  SenseKind sense;
+} Change;
+
+/* What is found out about one visitor. */
+typedef struct {
+  Game *game;
+  Contacts *contacts;
+  const Shape *visitor;
+  Trail trail;
+  uint32_t first_touch;
+  Rect calm;
+} Inquiry;
+
+static Touch *touch_at(Game *game, Contacts *contacts, uint32_t number) {
+  return number ? &list_items(&game->world->heap, &contacts->touches, Touch)[number - 1] : NULL;
+}
+
+static void add_change(Inquiry *inquiry, Change change) {
+  *list_push(&inquiry->game->world->heap, &inquiry->contacts->changes, Change) = change;
+}
+
+static Touch *find_touch(Inquiry *inquiry, Entity sensor, SenseKind sense) {
+  Touch *touch = touch_at(inquiry->game, inquiry->contacts, inquiry->first_touch);
+  while (touch && !(touch->sense == (int32_t)sense && entity_equal(touch->sensor, sensor) &&
+                    entity_equal(touch->visitor, inquiry->visitor->entity)))
+    touch = touch_at(inquiry->game, inquiry->contacts, (uint32_t)touch->next);
+  return touch;
+}
+
+/* Whether the visitor was in the zone at any time of the frame, as seen from the sensor. */
+static bool first_meeting(const Trail *visitor, const Trail *sensor, Rect zone, double *time) {
+  Vec2 from = vec2_subtract(visitor->from, sensor->from);
+  for (double start = 0; start < 1;) {
+    double end = MIN(trail_next_corner(visitor, start), trail_next_corner(sensor, start)), part;
+    Vec2 to = vec2_subtract(trail_at(visitor, end), trail_at(sensor, end));
+    if (segment_enters(from, to, zone, &part)) {
+      *time = start + part * (end - start);
+      return true;
+    }
+    from = to;
+    start = end;
+  }
+  return false;
+}
+
+/* Cuts `calm` down so that it stays on the same side of the zone's edge as `place`. */
+static void keep_calm(Rect *calm, Vec2 place, Rect zone) {
+  if (rect_contains(zone, place)) {
+    *calm = rect_overlap(*calm, rect_grown(zone, -HAIR));
+    return;
+  }
+  zone = rect_grown(zone, HAIR);
+  if (!rect_meets(*calm, zone)) return;
+  double across = MAX(zone.min.x - place.x, place.x - zone.max.x);
+  double down = MAX(zone.min.y - place.y, place.y - zone.max.y);
+  if (across > down && place.x < zone.min.x)
+    calm->max.x = zone.min.x;
+  else if (across > down)
+    calm->min.x = zone.max.x;
+  else if (place.y < zone.min.y)
+    calm->max.y = zone.min.y;
+  else
+    calm->min.y = zone.max.y;
+}
+
+static void check_sensor(void *context, const Shape *sensor) {
+  Inquiry *inquiry = context;
+  Game *game = inquiry->game;
+  if (sensor == inquiry->visitor) return;
+  Trail trail = motion_trail(game, sensor->entity, game->world->tally.frame);
+  for (SenseKind sense = 0; sense < SENSE_COUNT; sense++) {
+    Rect zone;
+    if (!senses[sense]->zone(game, sensor, inquiry->visitor, &zone) || rect_is_empty(zone))
+      continue;
+    keep_calm(&inquiry->calm, inquiry->trail.to, rect_moved(zone, trail.to));
+    Touch *touch = find_touch(inquiry, sensor->entity, sense);
+    Change change = {.sensor = sensor->entity, .visitor = inquiry->visitor->entity, .sense = sense};
+    bool is_inside = rect_contains(zone, vec2_subtract(inquiry->trail.to, trail.to));
+    if (touch) {
+      touch->is_confirmed = is_inside;
+    } else if (first_meeting(&inquiry->trail, &trail, zone, &change.time)) {
+      add_change(inquiry, change);
+      change.time = AFTER_ALL_ENTRIES;
+      if (!is_inside) add_change(inquiry, change);
+    }
+  }
+}
+
+/* A calm is kept in the parent's coordinates, as positions are. */
+static Rect calm_as_positions(const World *world, Entity entity, Rect calm) {
+  if (!entity_placement(world, entity)->is_nested) return calm;
+  Affine parent = entity_to_world(world, entity_parent(world, entity));
+  if (!vec2_equal(parent.x, vec2(1, 0)) || !vec2_equal(parent.y, vec2(0, 1))) return NOWHERE;
+  return rect_moved(calm, vec2_scale(parent.origin, -1));
+}
+
+static void check_slot(Game *game, Contacts *contacts, Space *space, uint32_t slot) {
+  Entity entity = entity_in_slot(game->world, slot);
+  const Shape *visitor = space_shape(game, space, entity);
+  Spot *spot = space_spot(game, space, slot);
+  Inquiry inquiry = {.game = game, .contacts = contacts, .visitor = visitor};
+  inquiry.first_touch = spot->first_touch;
+  spot->is_stirred = false;
+  if (visitor) {
+    inquiry.trail = motion_trail(game, entity, game->world->tally.frame);
+    inquiry.calm = (Rect){vec2_subtract(visitor->berth.min, visitor->extent.min),
+                          vec2_subtract(visitor->berth.max, visitor->extent.max)};
+    uint32_t sensors = (visitor->traits & TRAIT_WEIGHT ? TRAIT_ALARM : 0) |
+                       (visitor->traits & TRAIT_MORTAL ? TRAIT_HARMFUL : 0);
+    space_visit(game, sensors, rect_grown(visitor->berth, 2 * HAIR), check_sensor, &inquiry);
+    /* Others depend on where a wall or a sensor is, so it reports every move. */
+    if (!spot->carries && !shape_senses(visitor) && !(visitor->traits & TRAIT_WALL))
+      spot->calm = calm_as_positions(game->world, entity, inquiry.calm);
+  }
+  for (Touch *touch = touch_at(game, contacts, inquiry.first_touch); touch;
+       touch = touch_at(game, contacts, (uint32_t)touch->next)) {
+    if (!touch->is_confirmed)
+      add_change(&inquiry,
+                 (Change){AFTER_ALL_ENTRIES, touch->sensor, touch->visitor, touch->sense});
+    touch->is_confirmed = false;
+  }
+}
+
+static void stir_around_sensor(Game *game, Space *space, uint32_t slot) {
+  const Shape *sensor = space_shape(game, space, entity_in_slot(game->world, slot));
+  if (!sensor || !shape_senses(sensor)) return;
+  Trail trail = motion_trail(game, sensor->entity, game->world->tally.frame);
+  Rect swept = rect_spread(trail_bounds(&trail), sensor->extent);
+  space_stir_visitors(game, space, sensor, rect_grown(swept, 2 * HAIR));
+}
+
+static int compare_changes(const void *first, const void *second) {
+  const Change *a = first, *b = second;
+  if (a->time != b->time) return a->time < b->time ? -1 : 1;
+  if (a->sensor.id != b->sensor.id) return a->sensor.id < b->sensor.id ? -1 : 1;
+  if (a->visitor.id != b->visitor.id) return a->visitor.id < b->visitor.id ? -1 : 1;
+  return (int)a->sense - (int)b->sense;
+}
+
+static void begin_touch(Game *game, Contacts *contacts, Spot *spot, Change change) {
+  uint32_t number = (uint32_t)contacts->first_free;
+  if (number) {
+    contacts->first_free = touch_at(game, contacts, number)->next;
+  } else {
+    list_push(&game->world->heap, &contacts->touches, Touch);
+    number = contacts->touches.count;
+  }
+  *touch_at(game, contacts, number) = (Touch){.sensor = change.sensor,
+                                              .visitor = change.visitor,
+                                              .sense = (int32_t)change.sense,
+                                              .next = (int32_t)spot->first_touch};
+  spot->first_touch = number;
+}
+
+static void end_touch(Game *game, Contacts *contacts, Spot *spot, Change change) {
+  Touch *before = NULL;
+  for (uint32_t number = spot->first_touch; number; number = (uint32_t)before->next) {
+    Touch *touch = touch_at(game, contacts, number);
+    if (touch->sense == (int32_t)change.sense && entity_equal(touch->sensor, change.sensor) &&
+        entity_equal(touch->visitor, change.visitor)) {
+      if (before)
+        before->next = touch->next;
+      else
+        spot->first_touch = (uint32_t)touch->next;
+      *touch = (Touch){.next = contacts->first_free};
+      contacts->first_free = (int32_t)number;
+      return;
+    }
+    before = touch;
+  }
+}
+
+static void apply_change(Game *game, Contacts *contacts, Space *space, Change change) {
+  Spot *spot = space_spot(game, space, change.visitor.slot);
+  const Sense *sense = senses[change.sense];
+  if (change.time < AFTER_ALL_ENTRIES) {
+    begin_touch(game, contacts, spot, change);
+    sense->enter(game, change.sensor, change.visitor);
+  } else {
+    end_touch(game, contacts, spot, change);
+    if (sense->leave) sense->leave(game, change.sensor, change.visitor);
+  }
+}
+
+void contacts_update(Game *game, Entity self, Contacts *contacts) {
+  Heap *heap = &game->world->heap;
+  Space *space = space_unrefreshed(game);
+  if (space->is_open) space_refresh(game, space);
+  for (uint32_t i = 0, count = space->stirred.count; i < count; i++)
+    stir_around_sensor(game, space, list_items(heap, &space->stirred, uint32_t)[i]);
+  for (uint32_t i = 0; i < space->stirred.count; i++)
+    check_slot(game, contacts, space, list_items(heap, &space->stirred, uint32_t)[i]);
+  space->stirred.count = 0;
+  part_sleep(game->world, &contacts->part);
+
+  Change *changes = list_items(heap, &contacts->changes, Change);
+  if (changes) qsort(changes, contacts->changes.count, sizeof(Change), compare_changes);
+  for (uint32_t i = 0; changes && i < contacts->changes.count; i++)
+    apply_change(game, contacts, space, changes[i]);
+  contacts->changes.count = 0;
+}
