@@ -4,6 +4,8 @@
 
 bool host_open(Host *host, const char *folder, Error *error) {
   *host = (Host){0};
+  /* With libuv's usual four threads, four playtests would make everyone's screenshots wait. */
+  setenv("UV_THREADPOOL_SIZE", "32", false);
   int status = uv_loop_init(&host->loop);
   if (status) return error_set(error, ERROR_IO, "Can't start: %s.", uv_strerror(status));
   host->workspace = workspace_create(&host->loop, folder, &component_registry, error);

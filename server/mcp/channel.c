@@ -113,6 +113,11 @@ static void parse_in_background(uv_work_t *job) {
   buffer_free(&message->text);
 }
 
+static void release_in_background(uv_work_t *job) {
+  json_decref(CONTAINER_OF(job, Message, job)->json);
+}
+static void after_release(uv_work_t *job, int status) { free(CONTAINER_OF(job, Message, job)); }
+
 static void after_parsing(uv_work_t *job, int status) {
   Message *message = CONTAINER_OF(job, Message, job);
   Channel *channel = message->channel;
@@ -121,8 +126,8 @@ static void after_parsing(uv_work_t *job, int status) {
     receive(channel, message);
     channel->wake(channel);
   }
-  json_decref(message->json);
-  free(message);
+  /* Freeing millions of values takes a good part of the time that making them did. */
+  uv_queue_work(job->loop, job, release_in_background, after_release);
 }
 
 static bool check_limits(const Channel *channel, Error *error) {

@@ -140,8 +140,6 @@ static Refusal begin_post(Exchange *exchange, const HttpSession *known, const Cl
   open_channel(exchange, session);
   session_release(session);
   exchange->state = AWAITING_BODY;
-  /* libwebsockets can't tell where a chunked body ends, so nothing can follow one. */
-  exchange->must_close = head->transfer_encoding != NULL;
   return (Refusal){0};
 }
 
@@ -179,8 +177,11 @@ Exchange *exchange_create(Site *site, struct lws *wsi) {
   array_push(&site->exchanges, exchange);
   const Head *head = &exchange->head;
   site_read_head(wsi, &exchange->arena, &exchange->head);
-  exchange->is_body_due = head->transfer_encoding ||
-                          (head->content_length && strtoll(head->content_length, NULL, 10) > 0);
+  exchange->is_body_due = head->content_length
+                              ? strtoll(head->content_length, NULL, 10) > 0
+                              : head->transfer_encoding && head->method == METHOD_POST;
+  /* libwebsockets can't tell where a chunked body ends, so nothing can follow one. */
+  exchange->must_close = head->transfer_encoding != NULL;
   Refusal refusal = head->method == METHOD_GET && strcmp(head->path, "/mcp") != 0
                         ? pages_serve(site, head, &exchange->response)
                         : begin_mcp(exchange);

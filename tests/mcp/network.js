@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import {once} from 'node:events';
 import http from 'node:http';
 import net from 'node:net';
+import {createInterface} from 'node:readline';
 import WebSocket from 'ws';
 import {Client} from './harness.js';
 
@@ -52,10 +53,11 @@ export async function send(server, options) {
 export async function connectHttp(server, {name, secret = token} = {}) {
   const headers = {authorization: `Bearer ${secret}`};
   const post = async (body) => {
-    const response = await send(server, {headers, body});
-    assert.ok(response.status < 300, response.text);
+    const response = await begin(server, {headers, body});
+    assert.ok(response.statusCode < 300, response.statusMessage);
     headers['mcp-session-id'] ??= response.headers['mcp-session-id'];
-    for (const message of response.messages) client.receive(JSON.stringify(message));
+    for await (const line of createInterface({input: response}))
+      if (/^(data: )?\{/.test(line)) client.receive(line.replace(/^data: /, ''));
   };
   const client = new Client((body) => post(body).catch((error) => client.lose(error)));
   await client.initialize(name);

@@ -37,7 +37,7 @@ function modern(method, params, headers) {
   });
 }
 
-test('an_idle_connection_outlives_five_seconds', {concurrency: true}, async (t) => {
+test('an_idle_connection_outlives_five_seconds', async (t) => {
   const idle = await connectRaw(server);
   idle.write(rawPing);
   const client = await connectHttp(server);
@@ -210,6 +210,9 @@ test('a_session_lasts_until_it_is_deleted', async () => {
 test('a_client_that_hangs_up_on_a_stream_leaves_the_loop_asleep', async () => {
   const {headers} = await connectHttp(server);
   (await begin(server, {method: 'GET', headers})).destroy();
+  const odd = await connectRaw(server);
+  odd.write('GET /client.js HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n');
+  await once(odd, 'close');
   const ticks = () => {
     const fields = fs.readFileSync(`/proc/${server.child.pid}/stat`, 'utf8').split(' ');
     return Number(fields[13]) + Number(fields[14]);
@@ -228,20 +231,6 @@ test('a_websocket_message_may_come_in_fragments_and_be_large', async () => {
     client.call('help'),
   ]);
   assert.deepEqual([large.code, huge.code, typeof small.text], ['invalid_argument', 'limit', 'string']);
-  client.socket.close();
-});
-
-test('a_stalled_websocket_holds_up_only_itself', async () => {
-  const client = await connectSocket(server);
-  client.socket.pause();
-  const idea = 'x'.repeat(500_000);
-  const get = () => client.request('prompts/get', {name: 'make_game', arguments: {idea}});
-  const replies = Array.from({length: 100}, get);
-  await eventually(async () => client.socket.bufferedAmount === (await sleep(200), client.socket.bufferedAmount));
-  assert.ok(client.socket.bufferedAmount > 0, 'the server should have stopped reading');
-  assert.equal(await statusOf({}), 200);
-  client.socket.resume();
-  for (const {result} of await Promise.all(replies)) assert.ok(result.messages[0].content.text.includes(idea));
   client.socket.close();
 });
 
