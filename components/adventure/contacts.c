@@ -13,12 +13,11 @@ static const Sense *const senses[SENSE_COUNT] = {
     [SENSE_HARM] = &harm_sense,
 };
 
-#define AFTER_ALL_ENTRIES 2.0
-
 typedef struct {
-  double time; /* the part of the frame after which it entered */
+  double time; /* the part of the frame after which it happened */
   Entity sensor, visitor;
   SenseKind sense;
+  bool is_inside; /* from then on */
 } Change;
 
 /* What is found out about one visitor. */
@@ -47,20 +46,26 @@ static Touch *find_touch(Inquiry *inquiry, Entity sensor, SenseKind sense) {
   return touch;
 }
 
-/* Whether the visitor was in the zone at any time of the frame, as seen from the sensor. */
-static bool first_meeting(const Trail *visitor, const Trail *sensor, Rect zone, double *time) {
+/* Follows the visitor's trail as the sensor sees it, and notes each time that it goes in or out. */
+static void follow_trail(Inquiry *inquiry, const Trail *sensor, Rect zone, Change change) {
+  const Trail *visitor = &inquiry->trail;
   Vec2 from = vec2_subtract(visitor->from, sensor->from);
   for (double start = 0; start < 1;) {
     double end = MIN(trail_next_corner(visitor, start), trail_next_corner(sensor, start)), part;
     Vec2 to = vec2_subtract(trail_at(visitor, end), trail_at(sensor, end));
-    if (segment_enters(from, to, zone, &part)) {
-      *time = start + part * (end - start);
-      return true;
+    if (!change.is_inside && segment_enters(from, to, zone, &part)) {
+      change.time = MIN(MAX(start + part * (end - start), nextafter(start, 1)), end);
+      change.is_inside = true;
+      add_change(inquiry, change);
+    }
+    if (change.is_inside && !rect_contains(zone, to)) {
+      change.time = end;
+      change.is_inside = false;
+      add_change(inquiry, change);
     }
     from = to;
     start = end;
   }
-  return false;
 }
 
 /* Cuts `calm` down so that it stays on the same side of the zone's edge as `place`. */
@@ -94,15 +99,9 @@ static void check_sensor(void *context, const Shape *sensor) {
       continue;
     keep_calm(&inquiry->calm, inquiry->trail.to, rect_moved(zone, trail.to));
     Touch *touch = find_touch(inquiry, sensor->entity, sense);
-    Change change = {.sensor = sensor->entity, .visitor = inquiry->visitor->entity, .sense = sense};
-    bool is_inside = rect_contains(zone, vec2_subtract(inquiry->trail.to, trail.to));
-    if (touch) {
-      touch->is_confirmed = is_inside;
-    } else if (first_meeting(&inquiry->trail, &trail, zone, &change.time)) {
-      add_change(inquiry, change);
-      change.time = AFTER_ALL_ENTRIES;
-      if (!is_inside) add_change(inquiry, change);
-    }
+    if (touch) touch->is_followed = true;
+    follow_trail(inquiry, &trail, zone,
+                 (Change){0, sensor->entity, inquiry->visitor->entity, sense, touch != NULL});
   }
 }
 
@@ -134,10 +133,10 @@ static void check_slot(Game *game, Contacts *contacts, Space *space, uint32_t sl
   }
   for (Touch *touch = touch_at(game, contacts, inquiry.first_touch); touch;
        touch = touch_at(game, contacts, (uint32_t)touch->next)) {
-    if (!touch->is_confirmed)
+    if (!touch->is_followed)
       add_change(&inquiry,
-                 (Change){AFTER_ALL_ENTRIES, touch->sensor, touch->visitor, touch->sense});
-    touch->is_confirmed = false;
+                 (Change){1, touch->sensor, touch->visitor, touch->sense, false});
+    touch->is_followed = false;
   }
 }
 
@@ -152,6 +151,7 @@ static void stir_around_sensor(Game *game, Space *space, uint32_t slot) {
 static int compare_changes(const void *first, const void *second) {
   const Change *a = first, *b = second;
   if (a->time != b->time) return a->time < b->time ? -1 : 1;
+  if (a->is_inside != b->is_inside) return a->is_inside ? -1 : 1;
   if (a->sensor.id != b->sensor.id) return a->sensor.id < b->sensor.id ? -1 : 1;
   if (a->visitor.id != b->visitor.id) return a->visitor.id < b->visitor.id ? -1 : 1;
   return (int)a->sense - (int)b->sense;
@@ -193,7 +193,7 @@ static void end_touch(Game *game, Contacts *contacts, Spot *spot, Change change)
 static void apply_change(Game *game, Contacts *contacts, Space *space, Change change) {
   Spot *spot = space_spot(game, space, change.visitor.slot);
   const Sense *sense = senses[change.sense];
-  if (change.time < AFTER_ALL_ENTRIES) {
+  if (change.is_inside) {
     begin_touch(game, contacts, spot, change);
     sense->enter(game, change.sensor, change.visitor);
   } else {
