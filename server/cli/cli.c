@@ -18,6 +18,8 @@ typedef struct {
 static const Command commands[] = {
     {"serve", command_serve, "[DIR] [--listen [HOST:]PORT] [--no-stdio] [--read-only] [--no-auth]",
      "Serves the project in DIR by MCP on stdio. --listen adds WebSocket, HTTP and the inspector."},
+    {"new", command_new, "DIR [--template T]",
+     "Makes a project with one scene, empty or from a template such as Duel."},
     {"call", command_call, "TOOL [JSON | -] [--project DIR] [--picture FILE]",
      "Calls one tool, and prints its reply. `diorama call help` lists the manual's topics."},
     {"config", command_config, "CLIENT [--project DIR]",

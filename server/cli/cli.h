@@ -9,6 +9,7 @@ int cli_main(int count, char **words);
 
 /* Each takes the words after its name, with a NULL after them, and returns the exit status. */
 int command_serve(char **words);
+int command_new(char **words);
 int command_call(char **words);
 int command_config(char **words);
 

@@ -3,6 +3,7 @@ cli_sources = files(
   'cli.c',
   'config.c',
   'host.c',
+  'new.c',
   'serve.c',
 )
 

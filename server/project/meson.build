@@ -6,6 +6,9 @@ project_sources = files(
   'history.c',
   'journal.c',
   'json_file.c',
+  'names.c',
+  'names_check.c',
+  'names_dangling.c',
   'pack.c',
   'path.c',
   'picture_file.c',
@@ -19,6 +22,7 @@ project_sources = files(
   'sheet.c',
   'shelf.c',
   'table_file.c',
+  'template.c',
   'text_file.c',
   'tiled/cells.c',
   'tiled/entity.c',
@@ -31,6 +35,15 @@ project_sources = files(
   'tiled/tmx.c',
   'versions.c',
 )
+
+foreach name, folder : {'scenes': 'scenes', 'presets': 'schema/presets'}
+  project_sources += custom_target(
+    output: 'embedded_@0@.c'.format(name),
+    depfile: 'embedded_@0@.d'.format(name),
+    command: [files('../../scripts/embed-folder'), embed, name, '@OUTDIR@', meson.project_source_root() / folder],
+  )
+endforeach
+
 project_needs = [
   engine,
   cc.find_library('csv', has_headers: 'csv.h'),

@@ -65,7 +65,7 @@ static int compare_entries(const void *a, const void *b) {
   return strcmp(((const SceneEntry *)a)->name, ((const SceneEntry *)b)->name);
 }
 
-static bool add_files(Project *project, SceneList *list, Error *error) {
+bool project_list_scene_files(Project *project, SceneList *list, Error *error) {
   Listing listing = {0};
   bool ok = folder_list(&project->folder, "", SCENE_ENDING, &listing, error);
   array_each (file, &listing.files) {
@@ -93,7 +93,7 @@ static bool describe(Project *project, SceneEntry *entry) {
 }
 
 bool project_list_scenes(Project *project, SceneList *list, Error *error) {
-  if (!add_files(project, list, error) ||
+  if (!project_list_scene_files(project, list, error) ||
       !history_each_scene(project->journal, add_entry, list, error))
     return false;
   SceneEntry *entries = list->entries.items;

@@ -51,6 +51,10 @@ typedef struct {
 
 /* Those that have a file or unsaved edits. It loads none that was never edited. */
 bool project_list_scenes(Project *project, SceneList *list, Error *error);
+
+/* Only the names of those that have a file. It touches no document, so it is safe during an edit.
+ */
+bool project_list_scene_files(Project *project, SceneList *list, Error *error);
 void scene_list_free(SceneList *list);
 
 /* The path that a new scene of that name would have. Fails where the name won't do, or is taken. */

@@ -4,6 +4,8 @@
 
 static const ResourceFamily *const families[] = {
     &help_resources,
+    &component_resources,
+    &scene_resources,
     &run_resources,
 };
 

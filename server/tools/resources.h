@@ -19,6 +19,8 @@ typedef struct {
 } ResourceFamily;
 
 extern const ResourceFamily help_resources;
+extern const ResourceFamily component_resources;
+extern const ResourceFamily scene_resources;
 extern const ResourceFamily run_resources;
 
 /* `description` may be NULL. */

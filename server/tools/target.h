@@ -17,9 +17,13 @@ typedef struct {
 bool call_read_target(Call *call, Target *target);
 bool call_edit_target(Call *call, Target *target);
 
+/* A read that can do without: where neither is given and none is the default, `world` is NULL. */
+bool call_optional_target(Call *call, Target *target);
+
 /* For tools that work only on scenes: `name`, or with NULL the start scene (where it `reads`) or
  * the only one. It too may have the handler called again, after a big scene has loaded. */
 Document *call_open_scene(Call *call, const char *name, bool reads);
 
 /* Writes `scene` and `revision`, or `run` and `frame`. */
 void call_write_target(Call *call, const Target *target);
+void call_write_scene(Call *call, const Document *document);

@@ -6,11 +6,13 @@
 #include "project/project.h"
 #include "tools/call.h"
 #include "tools/run_host.h"
+#include "tools/scene_watch.h"
 
 bool workspace_open(Workspace *workspace, Error *error) {
   workspace->project = project_open(workspace->folder, workspace->registry, error);
   if (!workspace->project) return false;
   workspace->runs = run_host_create(workspace);
+  workspace->scene_watch = scene_watch_create(workspace);
   workspace->is_open = true;
   return true;
 }
@@ -32,6 +34,7 @@ void workspace_close(Workspace *workspace) {
   if (!workspace->is_open) return;
   run_host_destroy(workspace->runs);
   workspace->runs = NULL;
+  scene_watch_destroy(workspace->scene_watch);
   project_close(workspace->project);
   workspace->project = NULL;
   workspace->is_open = false;

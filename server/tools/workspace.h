@@ -15,6 +15,7 @@
 typedef struct Call Call;
 typedef struct RunHost RunHost;
 typedef struct Project Project;
+typedef struct SceneWatch SceneWatch;
 
 enum { WORKSPACE_TICK = 50 }; /* milliseconds between progress reports, and checks of deadlines */
 
@@ -40,6 +41,7 @@ typedef struct Workspace {
   Array(Call *) calls;       /* those that did not end at once */
   Array(Call *) keyed_calls; /* those under way that have a request key */
   Array(Watcher *) watchers;
+  SceneWatch *scene_watch;
   Array(char *) changes;
   Array(char *) seats;
   uv_idle_t idle;

@@ -1,0 +1,65 @@
+/* diorama new: a project with one scene. */
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+#include "cli/host.h"
+#include "project/template.h"
+
+static bool make_folders(char *path, Error *error) {
+  for (char *end = path; *end;) {
+    end = strchrnul(end + 1, '/');
+    char next = *end;
+    *end = '\0';
+    if (mkdir(path, 0777) != 0 && errno != EEXIST)
+      return error_set(error, ERROR_IO, "Can't make the folder \"%.300s\": %s.", path,
+                       strerror(errno));
+    *end = next;
+  }
+  return true;
+}
+
+static bool call_tool(Host *host, const char *tool, json_t *arguments, Error *error) {
+  Reply reply;
+  bool succeeded = host_call(host, tool, arguments, &reply);
+  *error = reply.error;
+  reply_free(&reply);
+  return succeeded;
+}
+
+static bool create(Arena *arena, const char *folder, const char *template, Error *error) {
+  const char *scene = template ? template_find(arena, template, error) : "Main";
+  if (!scene) return false;
+  if (access(arena_format(arena, "%s/" SETTINGS_PATH, folder), F_OK) == 0)
+    return error_set(error, ERROR_CONFLICT,
+                     "\"%.300s\" is a project already. The tool scene_create adds a scene to it.",
+                     folder);
+  Host host;
+  if (!make_folders(arena_string(arena, folder), error) || !host_open(&host, folder, error))
+    return false;
+  const char *settings =
+      arena_format(arena, "{\n  \"format\": 1,\n  \"startScene\": \"%s\"\n}\n", scene);
+  bool ok = call_tool(&host, "scene_create",
+                      json_pack("{ss ss?}", "scene", scene, "template", template), error) &&
+            call_tool(&host, "asset_write",
+                      json_pack("{ss ss}", "path", SETTINGS_PATH, "text", settings), error);
+  host_close(&host);
+  if (ok)
+    printf("Made the project %s, with the scene %s. `diorama serve %s` serves it.\n", folder, scene,
+           folder);
+  return ok;
+}
+
+int command_new(char **words) {
+  const char *folder = NULL, *template = NULL;
+  const Option options[] = {
+      {"DIR", .value = &folder, .required = true}, {"--template", .value = &template}, {0}};
+  if (!cli_parse(words, options)) return EXIT_USAGE;
+  Arena arena = {0};
+  Error error;
+  bool ok = create(&arena, folder, template, &error);
+  arena_free(&arena);
+  return ok ? EXIT_SUCCESS : cli_fail(&error);
+}

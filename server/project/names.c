@@ -1,0 +1,175 @@
+#include "project/names.h"
+
+#include "engine/play.h"
+
+const Content *names_assets(NameScope *scope) {
+  if (!scope->assets) scope->assets = assets_content(scope->project->assets);
+  return scope->assets;
+}
+
+static Texts *texts_of(const NameScope *scope) {
+  return scope->world ? scope->world->texts : scope->project->engine->texts;
+}
+
+typedef struct {
+  NameScope *scope;
+  NameKind kind;
+  NameVisit *visit;
+  void *context;
+  bool only_declared, is_done;
+  Map seen;
+  Array(Text) patterns;
+} NameList;
+
+static void offer(NameList *list, const char *name) {
+  if (!list->is_done && *name) list->is_done = !list->visit(list->context, name);
+}
+
+static void offer_once(NameList *list, Text name) {
+  if (!name || map_get(&list->seen, name)) return;
+  map_set(&list->seen, name, 1);
+  const char *chars = text_chars(texts_of(list->scope), name);
+  if (list->kind == NAMES_MESSAGE && strstr(chars, TEAM_HOLE))
+    array_push(&list->patterns, name);
+  else
+    offer(list, chars);
+}
+
+static Text offer_reference(void *context, const Reference *reference) {
+  NameList *list = context;
+  if (reference->kind == list->kind && (reference->declares || !list->only_declared))
+    offer_once(list, reference->name);
+  return reference->name;
+}
+
+static void list_held(NameList *list) {
+  Visitor visitor = {offer_reference, list};
+  const World *world = list->scope->world;
+  if (world) references_in_world(world, visitor);
+  array_each (entry, &names_assets(list->scope)->assets) {
+    if ((*entry)->prefab) references_in_world((*entry)->prefab, visitor);
+    if (world)
+      array_each (script, &(*entry)->scripts) references_in_script(world, *script, visitor);
+  }
+}
+
+static bool offer_filled_patterns(void *context, const char *team) {
+  NameList *list = context;
+  Texts *texts = texts_of(list->scope);
+  array_each (pattern, &list->patterns)
+    offer(list, text_chars(texts, pattern_fill(texts, *pattern, text_of(texts, team))));
+  return !list->is_done;
+}
+
+static void list_messages(NameList *list) {
+  list_held(list);
+  if (list->patterns.count)
+    names_each(list->scope, &(Field){.names = NAMES_TEAM}, offer_filled_patterns, list);
+}
+
+static void list_entities(NameList *list, const char *needs) {
+  const World *world = list->scope->world;
+  if (!world) return;
+  const ComponentType *type = needs ? registry_find(world->engine->registry, needs, NULL) : NULL;
+  for (Entity entity = WORLD_ROOT; entity.slot && !list->is_done;
+       entity = entity_next_inside(world, entity, WORLD_ROOT))
+    if (!type || entity_has(world, entity, type->index))
+      offer_once(list, entity_node(world, entity)->name);
+}
+
+static void list_members(NameList *list) {
+  const Registry *registry = list->scope->project->engine->registry;
+  const World *world = list->scope->world;
+  for (size_t i = 0; i < registry->type_count; i++) {
+    const ComponentType *type = registry->types[i];
+    if (!type_is_public(type) || (world && !world->pools[i].tally.count)) continue;
+    if (list->kind == NAMES_ACTION)
+      array_each (action, &type->actions) offer(list, action->name);
+    else
+      array_each (output, &type->outputs) offer(list, output->key);
+  }
+  if (list->kind == NAMES_ACTION)
+    array_each (action, &actions_of_every_entity) offer(list, action->name);
+}
+
+static bool is_sound(const char *name) {
+  return path_ends_with(name, ".wav") || path_ends_with(name, ".ogg") ||
+         path_ends_with(name, ".mp3");
+}
+
+bool name_kind_is_asset(NameKind kind, AssetKind *asset) {
+  switch (kind) {
+  case NAMES_SCENE: *asset = ASSET_SCENE; return true;
+  case NAMES_PREFAB: *asset = ASSET_PREFAB; return true;
+  case NAMES_TABLE: *asset = ASSET_TABLE; return true;
+  case NAMES_LUA: *asset = ASSET_LUA; return true;
+  case NAMES_IMAGE:
+  case NAMES_SOUND: *asset = ASSET_MEDIA; return true;
+  default: return false;
+  }
+}
+
+static void list_asset(NameList *list, const Asset *asset) {
+  AssetKind kind;
+  if (name_kind_is_asset(list->kind, &kind) && asset->kind == kind &&
+      (kind != ASSET_MEDIA || is_sound(asset->name) == (list->kind == NAMES_SOUND)))
+    offer(list, asset->name);
+  if (list->kind == NAMES_SCRIPT)
+    array_each (script, &asset->scripts) offer_once(list, script->name);
+  for (int i = 0;
+       asset->table && list->kind == NAMES_COLUMN && i < table_column_count(asset->table); i++)
+    offer(list, table_column_name(asset->table, i));
+  for (int i = 0; asset->table && list->kind == NAMES_ROW && i < table_row_count(asset->table); i++)
+    offer(list, table_row_name(asset->table, i));
+}
+
+static void list_project(NameList *list) {
+  const World *world = list->scope->world;
+  if (list->kind == NAMES_SCENE && !(world && world->game)) {
+    SceneList scenes = {0};
+    project_list_scene_files(list->scope->project, &scenes, NULL);
+    array_each (entry, &scenes.entries) offer(list, entry->name);
+    scene_list_free(&scenes);
+  }
+  if (list->kind == NAMES_SCRIPT && world)
+    array_each (script, &world->scripts) offer_once(list, script->name);
+  if (list->kind == NAMES_INPUT) {
+    for (Text word = TEXT_LEFT; word <= TEXT_END_TURN; word++) offer_once(list, word);
+    array_each (input, &names_assets(list->scope)->inputs) offer_once(list, *input);
+  }
+  array_each (asset, &names_assets(list->scope)->assets) list_asset(list, *asset);
+}
+
+static void list_kind(NameList *list, NameKind kind, const char *needs) {
+  list->kind = kind;
+  list->only_declared |= kind == NAMES_TEAM;
+  switch (kind) {
+  case NAMES_ENTITY_OR_TEAM:
+    list_kind(list, NAMES_TEAM, NULL);
+    list_kind(list, NAMES_ENTITY, needs);
+    break;
+  case NAMES_ENTITY: list_entities(list, needs); break;
+  case NAMES_TEAM:
+  case NAMES_CARD_KIND:
+  case NAMES_FLAG: list_held(list); break;
+  case NAMES_MESSAGE: list_messages(list); break;
+  case NAMES_ACTION:
+  case NAMES_OUTPUT: list_members(list); break;
+  default: list_project(list);
+  }
+}
+
+static void list_names(NameList list, const Field *property) {
+  list_kind(&list, property->names, property->needs);
+  map_free(&list.seen);
+  array_free(&list.patterns);
+}
+
+void names_each(NameScope *scope, const Field *property, NameVisit *visit, void *context) {
+  list_names((NameList){scope, .visit = visit, .context = context}, property);
+}
+
+void names_each_declared(NameScope *scope, NameKind kind, NameVisit *visit, void *context) {
+  list_names((NameList){scope, .visit = visit, .context = context, .only_declared = true},
+             &(Field){.names = kind});
+}

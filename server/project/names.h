@@ -1,0 +1,39 @@
+/* Which names exist, and whether a reference finds what it names. engine/reference.h finds the
+ * references; this judges them against a scene and the project around it. */
+#pragma once
+
+#include "engine/change.h"
+#include "project/project.h"
+
+typedef struct {
+  Project *project;
+  World *world;          /* may be NULL, for `names_each` */
+  const Census *census;  /* of the World; `names_each` needs none */
+  const Content *assets; /* a run's; or NULL, and the project's are looked at when first needed */
+} NameScope;
+
+/* Visits each name that exists now and would do for a property, some more than once, until the
+ * visit returns false. The name is borrowed. */
+typedef bool NameVisit(void *context, const char *name);
+void names_each(NameScope *scope, const Field *property, NameVisit *visit, void *context);
+
+/* Of teams, messages or kinds: only those that something declares, not those merely awaited. */
+void names_each_declared(NameScope *scope, NameKind kind, NameVisit *visit, void *context);
+
+const Content *names_assets(NameScope *scope);
+bool name_kind_is_asset(NameKind kind, AssetKind *asset);
+
+/* Whether it names something. If not, the error says so and offers the nearest names. A name that
+ * the reference itself declares always exists, and so does any flag. */
+bool name_exists(NameScope *scope, const Reference *reference, Error *error);
+
+/* Appends "/Boss's Trigger#2.targets", or where else in the scene it stands. */
+void reference_print_place(Buffer *out, const World *world, const Reference *reference);
+
+/* Visits the references that an edit wrote, or took something from, and that now name nothing,
+ * until the visit returns false. It walks the scene only where there is something to find.
+ *
+ * A message or a kind may come from outside the scene, so one that was just written is reported
+ * only where it looks like a slip for one that exists. */
+typedef bool DanglingVisit(void *context, const Reference *reference, const Error *why);
+void names_each_dangling(NameScope *scope, const Edit *edit, DanglingVisit *visit, void *context);

@@ -1,0 +1,91 @@
+#include "tools/road.h"
+
+#include "project/names.h"
+#include "tools/report.h"
+#include "tools/retry.h"
+
+bool road_check_revision(Call *call, const Document *document) {
+  long long now = document->history.revision, expected = call_integer(call, "ifRevision", now);
+  return expected == now ||
+         call_fail(call, ERROR_CONFLICT,
+                   "The scene \"%.200s\" is at revision %lld, not %lld. scene_history with `since` "
+                   "shows what changed; then try again with ifRevision %lld.",
+                   document->name, now, expected, now);
+}
+
+bool road_begin(Road *road, Call *call, Target target) {
+  *road = (Road){call, .target = target};
+  if (target.document) {
+    if (!road_check_revision(call, target.document)) return false;
+    revision_begin(&road->revision, target.document);
+    road->edit = &road->revision.edit;
+    return true;
+  }
+  if (call_json(call, "ifRevision"))
+    return call_fail(call, ERROR_INVALID_ARGUMENT,
+                     "A run has frames, not revisions: leave out ifRevision.");
+  World *world = road->target.world = run_edit_begin(target.run)->world;
+  census_take(&road->run_census, world);
+  road->run_edit = (Edit){world, target.prefabs, .census = &road->run_census};
+  edit_begin(road->edit = &road->run_edit);
+  return true;
+}
+
+typedef struct {
+  Warnings warnings;
+  const World *world;
+} Dangling;
+
+static bool warn_of_dangling(void *context, const Reference *reference, const Error *why) {
+  Dangling *dangling = context;
+  Buffer place = {0};
+  reference_print_place(&place, dangling->world, reference);
+  bool has_room =
+      warnings_add(&dangling->warnings, "%.300s: %s", buffer_string(&place), why->message);
+  buffer_free(&place);
+  return has_room;
+}
+
+static void write_warnings(Road *road) {
+  const Edit *edit = road->edit;
+  Dangling dangling = {{.call = road->call}, edit->world};
+  NameScope scope = {road->call->workspace->project, edit->world, edit->census,
+                     road->target.run ? road->target.prefabs : NULL};
+  const Document *document = road->target.document;
+  if (document && !road->revision.is_file) warnings_add_conflict(&dangling.warnings, document);
+  names_each_dangling(&scope, edit, warn_of_dangling, &dangling);
+  warnings_end(&dangling.warnings, true);
+}
+
+static void end_in_run(Road *road, bool commits) {
+  edit_free(road->edit);
+  census_free(&road->run_census);
+  if (commits)
+    run_edit_commit(road->target.run, road->operations);
+  else
+    run_edit_abandon(road->target.run);
+}
+
+bool road_end(Road *road, bool ok, const char *summary) {
+  Call *call = road->call;
+  const Document *document = road->target.document;
+  bool is_dry = call_flag(call, "dryRun"), commits = ok && !is_dry;
+  if (ok) {
+    if (document) {
+      write_string(&call->reply, "scene", document->name);
+      write_number(&call->reply, "revision", (double)(document->history.revision + commits));
+    } else {
+      call_write_run(call, road->target.run);
+    }
+    if (is_dry) write_boolean(&call->reply, "dryRun", true);
+    write_warnings(road);
+  }
+  if (!document)
+    end_in_run(road, commits);
+  else if (commits)
+    return revision_commit(&road->revision, call->client.name, summary, retry_take(call),
+                           &call->error);
+  else
+    revision_abandon(&road->revision);
+  return ok;
+}

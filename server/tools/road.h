@@ -1,0 +1,31 @@
+/* The one road of every edit tool, on a scene or a run:
+ *
+ *   Road road;
+ *   if (!road_begin(&road, call, target)) return false;
+ *   return road_end(&road, change road.edit and write the reply, "what it did");
+ *
+ * It sees to `ifRevision`, `dryRun`, `requestKey`, the reply's `warnings`, and the journal. */
+#pragma once
+
+#include "project/revision.h"
+#include "tools/target.h"
+
+typedef struct {
+  Call *call;
+  Target target;
+  Edit *edit;
+  Revision revision;        /* of a scene */
+  const json_t *operations; /* for a run's log: what makes the same change again */
+
+  /* Private. */
+  Edit run_edit;
+  Census run_census;
+} Road;
+
+bool road_begin(Road *road, Call *call, Target target);
+
+/* Commits if `ok`, and otherwise takes everything back. Nothing may be added to the reply after. */
+bool road_end(Road *road, bool ok, const char *summary);
+
+/* A `conflict` where the call has an `ifRevision` that the scene has moved on from. */
+bool road_check_revision(Call *call, const Document *document);
