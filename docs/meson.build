@@ -4,6 +4,8 @@ help_pages = files(
   'card-games.md',
   'tables.md',
   'tiled.md',
+  'seeing.md',
+  'inspector.md',
   'connecting.md',
   'command-line.md',
   'adding-a-tool.md',

@@ -145,7 +145,8 @@ static Rect cells_in_view(const DrawList *list, const DrawTiles *tiles, double r
 
 /* Cells smaller than a pixel can't be told apart, so one then stands for a square of them. */
 static int sampling_step(const DrawList *list, Rect cells) {
-  double room = fmin(MAX_DRAW_CELLS, fmax(1 << 16, list->width * (list->height / 4.0)));
+  double room = fmin(MAX_DRAW_CELLS, fmax(ROUGH_CELLS, (double)list->width * list->height));
+  if (list->options.is_rough) room = ROUGH_CELLS;
   return clamp_to_int(ceil(sqrt(rect_size(cells).x * rect_size(cells).y / room)));
 }
 

@@ -6,7 +6,7 @@
 #include "engine/lookup.h"
 
 /* Past these, the rest of what is in view is counted in `left_out`, and a tile layer is sampled. */
-enum { MAX_DRAW_ITEMS = 200000, MAX_DRAW_CELLS = 1 << 20 };
+enum { MAX_DRAW_ITEMS = 200000, MAX_DRAW_CELLS = 1 << 20, ROUGH_CELLS = 1 << 16 };
 
 enum { DEFAULT_VIEW_WIDTH = 960 };
 #define DEFAULT_BACKGROUND ((Color)0x1B1F2AFF)
@@ -83,6 +83,7 @@ typedef struct {
   Entity focus; /* to fill the view, with what is inside it */
   Text viewer;
   bool vectors;
+  bool is_rough; /* a tile layer has about ROUGH_CELLS at most: for a list that is sent each frame */
 } ViewOptions;
 
 /* What an entity's hooks have asked for it, and it hands down. */

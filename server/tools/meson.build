@@ -30,6 +30,7 @@ tool_names = [
   'game_diff',
   'game_explain',
   'game_stop',
+  'screenshot',
 ]
 
 tools_sources = files(
@@ -56,9 +57,12 @@ tools_sources = files(
   'scene_tools.c',
   'scene_tree.c',
   'scene_watch.c',
+  'screenshot.c',
+  'sitter.c',
   'stepping.c',
   'target.c',
   'tool.c',
+  'view_resources.c',
   'workspace.c',
 )
 
@@ -66,6 +70,7 @@ tools_needs = [
   base,
   libuv,
   project,
+  render,
   run,
 ]
 

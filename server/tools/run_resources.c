@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "tools/playback.h"
+#include "tools/view_resources.h"
 
 static void write_store(JsonWriter *writer, const char *key, const Game *game, const Store *store) {
   write_object(writer, key);
@@ -67,4 +68,5 @@ void run_resources_publish(Workspace *workspace, const Run *run) {
     snprintf(name, sizeof name, "%s/%s", run->handle, views[i].name);
     resources_publish(workspace, &run_resources, name);
   }
+  view_resources_publish(workspace, "run", run->handle);
 }

@@ -1,7 +1,7 @@
 #include "tools/scene_watch.h"
 
 #include "project/project.h"
-#include "tools/resources.h"
+#include "tools/view_resources.h"
 
 enum { LOOK_EVERY = 500 }; /* milliseconds */
 
@@ -12,6 +12,7 @@ struct SceneWatch {
 
 static void publish(void *workspace, const char *scene) {
   resources_publish(workspace, &scene_resources, scene);
+  view_resources_publish(workspace, "scene", scene);
 }
 
 static void look_at_disk(uv_timer_t *timer) {

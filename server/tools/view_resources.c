@@ -8,7 +8,7 @@
 #include "render/overlay.h"
 #include "tools/sitter.h"
 
-/* diorama://view/run/HANDLE and diorama://view/scene/NAME, with options after a "?". */
+/* diorama://draw/run/HANDLE and diorama://draw/scene/NAME, with options after a "?". */
 
 typedef struct {
   Sitter *sitter;
@@ -70,7 +70,7 @@ static void draw(Call *call, void *state) {
   Game *game = sitter->game;
   sitter_write(reply, sitter);
   if (sitter->handle) {
-    write_string(reply, "scene", game_chars(game, game->world->scene.name));
+    write_string(reply, "scene", world_chars(game->world, game->world->scene.name));
     write_number(reply, "lastFrame", sitter->last_frame);
     write_number(reply, "fps", game->state.fps);
     write_boolean(reply, "playing", sitter->is_playing);
@@ -89,7 +89,7 @@ static bool read_view(Call *call, const char *uri) {
   /* Drawing this many takes less than a trip to a thread pool that may be busy with playtests. */
   enum { FEW_ENTITIES = 2000 };
   Viewing *viewing = arena_new(&call->arena, Viewing, 1);
-  viewing->options.width = DEFAULT_VIEW_WIDTH;
+  viewing->options = (ViewOptions){.width = DEFAULT_VIEW_WIDTH, .is_rough = true};
   char *name = arena_string(&call->arena, uri);
   char *query = strrchr(name, '?');
   if (query && strchr(query, '=')) {
@@ -124,7 +124,7 @@ static void list_views(Call *call, ResourceList *list) {
 }
 
 const ResourceFamily view_resources = {
-    .prefix = "diorama://view/",
+    .prefix = "diorama://draw/",
     .description = "The draw list of run/HANDLE or scene/NAME",
     .media_type = "application/json",
     .seat = true,

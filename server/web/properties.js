@@ -33,12 +33,14 @@ function applies({applies}, values) {
 /** @param {Property} property @param {Editor} editor @returns {Section} */
 function makeField(property, editor) {
   const label = make('span', {className: 'label', title: property.description}, spoken(property.key));
-  const element = make('div', {className: 'field', 'data-key': property.key}, label, editor.element);
+  const note = span('hint', 'Too long to edit here');
+  const element = make('div', {className: 'field', 'data-key': property.key}, label, editor.element, note);
   return {
     element,
     show(values) {
       const value = values[property.key];
-      editor.show(value, values);
+      note.hidden = !(editor.element.hidden = value === undefined || Boolean(value?.omitted));
+      if (note.hidden) editor.show(value, values);
       element.classList.toggle('dimmed', !applies(property, values));
       const isSet = 'default' in property && describe(value) !== describe(property.default);
       element.classList.toggle('set', isSet);

@@ -13,7 +13,7 @@ import {byId, changeDetector, div} from './dom.js';
 
 /** @param {Target} target */
 export const viewUri = ({scene, run}) =>
-  `diorama://view/${run ? 'run' : 'scene'}/${encodeURIComponent(run ?? scene ?? '')}`;
+  `diorama://draw/${run ? 'run' : 'scene'}/${encodeURIComponent(run ?? scene ?? '')}`;
 
 /** Shows a sentence for a while. @param {string} sentence */
 export function notify(sentence, kind = 'error') {
@@ -61,7 +61,7 @@ export function coalesced(work, rest = () => 0) {
 
 export class Session {
   /** @type {Project} */
-  project = {scenes: [], runs: [], templates: []};
+  project = {scenes: [], runs: [], templates: [], presets: []};
   /** @type {Target | undefined} */
   target;
   /** @type {View | undefined} */
@@ -118,9 +118,7 @@ export class Session {
   rest = () => (this.isPlaying ? 200 : 30);
 
   async #resume() {
-    const {tools} = await this.client.request('tools/list');
-    const mayRead = tools.some((/** @type {Json} */ tool) => tool.name === 'project_info');
-    this.isSeat = !mayRead || (await this.client.call('project_info').then(() => false, isRefusal));
+    this.isSeat = await this.client.call('project_info').then(() => false, isRefusal);
     document.body.classList.toggle('seat', this.isSeat);
     const target = this.isSeat ? {run: this.#token ?? ''} : this.target;
     if (target) this.open(target, this.selected);

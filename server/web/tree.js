@@ -29,16 +29,10 @@ export class Tree {
     session.on(['target'], () => {
       this.#open = new Map([[TOP, 1]]);
       this.#read();
-      this.#offerPresets().catch(ignoreRefusal);
     });
-  }
-
-  async #offerPresets() {
-    const {tools} = await this.session.client.request('tools/list');
-    const tool = tools.find((/** @type {Json} */ {name}) => name === 'entity_create');
-    /** @type {string[]} */
-    const presets = tool?.inputSchema.properties.preset.enum ?? [];
-    this.#create.offer(option('-', 'Empty entity'), ...presets.map((preset) => option(preset)));
+    session.on(['project'], () =>
+      this.#create.offer(option('-', 'Empty entity'), ...session.project.presets.map((name) => option(name))),
+    );
   }
 
   /** In the middle of the view. @param {string} preset */

@@ -112,6 +112,7 @@ interface Project {
   scenes: {name: string; revision: number; unsaved: boolean}[];
   runs: {run: string; scene: string; frame: number; playing: boolean}[];
   templates: string[];
+  presets: string[];
   startScene?: string;
 }
 
