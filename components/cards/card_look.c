@@ -136,8 +136,8 @@ static void draw_face(Game *game, DrawList *list, const Card *card, Rect box) {
 static Color halo_of(Game *game, Card *card, Hand *hand, bool shows_face) {
   if (!hand) return rules_invite(game, card->part.entity) ? COLOR_INVITING : 0;
   if (hand_pointed(game, hand) == card) return COLOR_INVITING;
-  bool is_playable = shows_face && !hand_is_automatic(game, hand) &&
-                     rules_next_aim(game, hand, card, NULL) != NULL;
+  bool is_playable = shows_face && !hand_standing(game, hand).is_automatic &&
+                     hand_may_act(game, hand) && rules_next_aim(game, hand, card, NULL);
   return is_playable ? PLAYABLE : 0;
 }
 

@@ -48,7 +48,9 @@ void deck_changed(Game *game, Entity self, Deck *deck, int property) {
     each_card (card, game, self) card->face_up = deck->face_up;
 }
 
-void deck_regroup(Game *game, Entity self, Deck *deck) { holder_disturb(game, self); }
+void deck_regroup(Game *game, Entity self, Deck *deck) {
+  if (deck->is_counted || !deck->is_untidy) holder_disturb(game, self);
+}
 bool deck_busy(Game *game, Entity self, Deck *deck) { return deck->is_untidy; }
 
 /* Drawing. */
@@ -89,7 +91,7 @@ static Hand *hand_to_deal_to(Game *game, Deck *deck) {
   Hand *first = NULL;
   for (Hand *hand = hand_first(game); hand; hand = hand_next(game, hand)) {
     if (hand_deck(game, hand) != deck) continue;
-    if (hand_has_turn(game, hand)) return hand;
+    if (hand_standing(game, hand).has_turn) return hand;
     if (!first) first = hand;
   }
   return first;

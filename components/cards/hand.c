@@ -17,66 +17,54 @@ static int32_t add_without_overflow(int32_t a, int32_t b) { return clamp_to_int(
 
 Text hand_get_team(Game *game, Entity self, Hand *hand) { return entity_team(game->world, self); }
 
-static Text hand_team(Game *game, const Hand *hand) {
-  return entity_team(game->world, hand->part.entity);
+Standing hand_standing(Game *game, const Hand *hand) {
+  Standing standing = {.team = entity_team(game->world, hand->part.entity)};
+  TurnOrder *order = standing.team ? turns_order_of(game, hand->part.entity) : NULL;
+  if (!order || text_index_in(game->texts, order->teams.items, standing.team) < 0) return standing;
+  standing.order = order;
+  standing.has_turn = text_same(game->texts, order->current, standing.team);
+  standing.is_automatic = hand->auto_play && turns_computer_plays(game, order, standing.team);
+  return standing;
 }
 
 static bool has_taker(Game *game, const Hand *hand) {
   return part_find_above(game->world, hand->part.entity, TYPE_TURN_TAKER) != NULL;
 }
 
-static bool is_listed(Game *game, Names teams, Text team) {
-  return text_index_in(game->texts, teams.items, team) >= 0;
-}
-
-TurnOrder *hand_order(Game *game, const Hand *hand) {
-  TurnOrder *order = turns_order_of(game, hand->part.entity);
-  return order && is_listed(game, order->teams, hand_team(game, hand)) ? order : NULL;
-}
-
-bool hand_has_turn(Game *game, const Hand *hand) {
-  const TurnOrder *order = hand_order(game, hand);
-  return order && text_same(game->texts, order->current, hand_team(game, hand));
-}
-
 bool hand_may_act(Game *game, const Hand *hand) {
   if (has_taker(game, hand)) return turns_may_act(game, hand->part.entity);
-  const TurnOrder *order = hand_order(game, hand);
-  return !order || turns_is_turn_of(game, order, hand_team(game, hand));
+  Standing standing = hand_standing(game, hand);
+  return !standing.order || turns_is_turn_of(game, standing.order, standing.team);
 }
 
 Verdict hand_refuse_turn(Game *game, const Hand *hand) {
   if (has_taker(game, hand)) return turns_refuse(game, hand->part.entity);
-  const char *team = game_chars(game, hand_team(game, hand));
-  if (hand_has_turn(game, hand)) return act_refuse(game, "%s's turn has not started yet.", team);
-  return act_refuse(game, "It is %s's turn, not %s's.",
-                    game_chars(game, hand_order(game, hand)->current), team);
-}
-
-bool hand_is_automatic(Game *game, const Hand *hand) {
-  const TurnOrder *order = hand->auto_play ? hand_order(game, hand) : NULL;
-  return order && turns_computer_plays(game, order, hand_team(game, hand));
+  Standing standing = hand_standing(game, hand);
+  const char *team = game_chars(game, standing.team);
+  if (standing.has_turn) return act_refuse(game, "%s's turn has not started yet.", team);
+  return act_refuse(game, "It is %s's turn, not %s's.", game_chars(game, standing.order->current),
+                    team);
 }
 
 bool hand_is_viewers(Game *game, const Hand *hand, Text viewer) {
-  Text team = hand_team(game, hand);
-  if (viewer) return text_same(game->texts, team, viewer);
-  const TurnOrder *order = hand_order(game, hand);
-  if (!order || turns_computer_plays(game, order, team)) return false;
+  Standing standing = hand_standing(game, hand);
+  if (viewer) return text_same(game->texts, standing.team, viewer);
+  const TurnOrder *order = standing.order;
+  if (!order || turns_computer_plays(game, order, standing.team)) return false;
   TextSpan teams = text_items(game->texts, order->teams.items);
   size_t people = 0;
   for (size_t i = 0; i < teams.count; i++)
     people += !turns_computer_plays(game, order, teams.items[i]);
-  return people == 1 || turns_is_turn_of(game, order, team);
+  return people == 1 || turns_is_turn_of(game, order, standing.team);
 }
 
-void hand_turn(Game *game, Entity self, Hand *hand, Entity order_entity) {
-  const TurnOrder *order = hand_order(game, hand);
-  if (!order || !entity_equal(order->part.entity, order_entity)) return;
+void hand_turn(Game *game, Entity self, Hand *hand, Entity order) {
+  Standing standing = hand_standing(game, hand);
+  if (standing.order != turn_order_of(game, order)) return;
   hand_let_go(game, hand);
   hand->thought = 0;
-  if (!text_same(game->texts, order->current, hand_team(game, hand))) return;
-  game_note(game, "%s's turn started", game_chars(game, order->current));
+  if (!standing.has_turn) return;
+  game_note(game, "%s's turn started", game_chars(game, standing.team));
   int32_t grown = add_without_overflow(hand->max_mana, hand->mana_growth);
   hand->max_mana = hand->mana_limit ? MAX(hand->max_mana, MIN(grown, hand->mana_limit)) : grown;
   if (hand->max_mana) hand->mana = hand->max_mana;
@@ -190,13 +178,13 @@ bool hand_busy(Game *game, Entity self, Hand *hand) {
 
 /* It stays awake for its whole turn, as its team may be handed to the computer at any time. */
 void hand_update(Game *game, Entity self, Hand *hand) {
-  bool has_turn = hand_has_turn(game, hand);
-  if (has_turn && !hand->draws.cards && hand_is_automatic(game, hand))
+  Standing standing = hand_standing(game, hand);
+  if (standing.has_turn && standing.is_automatic && !hand->draws.cards)
     hand_play_automatically(game, hand);
   if (hand->discards.cards) discard_at_random(game, hand);
   hand_make_due_draw(game, hand);
   if (hand->is_untidy) holder_tidy(game, self, TIDY_SLIDING);
-  if (!has_turn && !hand_busy(game, self, hand)) part_sleep(game->world, &hand->part);
+  if (!standing.has_turn && !hand_busy(game, self, hand)) part_sleep(game->world, &hand->part);
 }
 
 void hand_changed(Game *game, Entity self, Hand *hand, int property) {
@@ -204,7 +192,9 @@ void hand_changed(Game *game, Entity self, Hand *hand, int property) {
     holder_disturb(game, self);
 }
 
-void hand_regroup(Game *game, Entity self, Hand *hand) { holder_disturb(game, self); }
+void hand_regroup(Game *game, Entity self, Hand *hand) {
+  if (hand->is_counted || !hand->is_untidy) holder_disturb(game, self);
+}
 
 void hand_do_draw(Game *game, Entity self, Hand *hand, int32_t count) {
   hand_owe_draws(game, hand, count);

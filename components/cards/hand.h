@@ -5,19 +5,19 @@
 
 /* Turns. A hand takes turns if an order lists its team, with or without a TurnTaker. */
 
-/* NULL for a hand that plays whenever it likes. */
-TurnOrder *hand_order(Game *game, const Hand *hand);
+typedef struct {
+  Text team;
+  TurnOrder *order;  /* NULL for a hand that plays whenever it likes */
+  bool has_turn;     /* its team is the current one, even in the gap before the turn starts */
+  bool is_automatic; /* the computer plays it, so no person may */
+} Standing;
 
-/* Its team is its order's current one, even in the gap before the turn starts. */
-bool hand_has_turn(Game *game, const Hand *hand);
+Standing hand_standing(Game *game, const Hand *hand);
 
 bool hand_may_act(Game *game, const Hand *hand);
 
 /* Where `hand_may_act` is false: refuses, and says why. */
 Verdict hand_refuse_turn(Game *game, const Hand *hand);
-
-/* The computer plays it, so no person may. */
-bool hand_is_automatic(Game *game, const Hand *hand);
 
 /* Whether it is the own hand of a team, or (empty) of the one person who is at the screen now. */
 bool hand_is_viewers(Game *game, const Hand *hand, Text viewer);

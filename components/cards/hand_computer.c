@@ -70,11 +70,13 @@ static Option best_option(Game *game, Hand *hand) {
 }
 
 static bool team_has_more_to_play(Game *game, const Hand *done) {
-  for (Hand *hand = hand_first(game); hand; hand = hand_next(game, hand))
-    if (hand != done && hand_order(game, hand) == hand_order(game, done) &&
-        hand_has_turn(game, hand) && hand_is_automatic(game, hand) &&
-        (hand->draws.cards || best_option(game, hand).play.card))
+  const TurnOrder *order = hand_standing(game, done).order;
+  for (Hand *hand = hand_first(game); hand; hand = hand_next(game, hand)) {
+    Standing standing = hand_standing(game, hand);
+    if (hand != done && standing.order == order && standing.has_turn && standing.is_automatic &&
+        (hand->draws.cards || (hand_may_act(game, hand) && best_option(game, hand).play.card)))
       return true;
+  }
   return false;
 }
 
@@ -88,6 +90,6 @@ void hand_play_automatically(Game *game, Hand *hand) {
     rules_carry_out(game, &best.play);
   } else if (!team_has_more_to_play(game, hand)) {
     game_note(game, "the computer had nothing more to play from %s", name);
-    turns_end(game, hand_order(game, hand));
+    turns_end(game, hand_standing(game, hand).order);
   }
 }

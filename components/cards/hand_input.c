@@ -38,15 +38,15 @@ void hand_let_go(Game *game, Hand *hand) {
 
 /* Whether this hand is one that a team's act or list of moves, or anyone's, can reach. */
 static bool is_within_reach(Game *game, const Hand *hand, Text team) {
-  return act_concerns(game, team, entity_team(game->world, hand->part.entity)) &&
-         !hand_is_automatic(game, hand);
+  Standing standing = hand_standing(game, hand);
+  return act_concerns(game, team, standing.team) && !standing.is_automatic;
 }
 
 static Verdict refuse_stranger(Game *game, const Hand *hand) {
-  return act_refuse(game, "That card is in the hand of %s%s.",
-                    game_chars(game, entity_team(game->world, hand->part.entity)),
-                    hand_is_automatic(game, hand) ? ", which the computer plays on its own turn"
-                                                  : ", and only that team may play it");
+  Standing standing = hand_standing(game, hand);
+  return act_refuse(game, "That card is in the hand of %s, %s.", game_chars(game, standing.team),
+                    standing.is_automatic ? "which the computer plays on its own turn"
+                                          : "and only that team may play it");
 }
 
 /* What the pointer is over. */

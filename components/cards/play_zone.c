@@ -22,7 +22,9 @@ void play_zone_changed(Game *game, Entity self, PlayZone *zone, int property) {
     holder_disturb(game, self);
 }
 
-void play_zone_regroup(Game *game, Entity self, PlayZone *zone) { holder_disturb(game, self); }
+void play_zone_regroup(Game *game, Entity self, PlayZone *zone) {
+  if (zone->is_counted || !zone->is_untidy) holder_disturb(game, self);
+}
 bool play_zone_busy(Game *game, Entity self, PlayZone *zone) { return zone->is_untidy; }
 
 /* A card on no team acts in every turn. */

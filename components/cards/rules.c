@@ -47,7 +47,6 @@ static PlayZone *likeliest_zone(Game *game, const Hand *hand, const Card *card) 
 }
 
 static Objection objection_to(Game *game, const Play *play, bool needs_target) {
-  if (!hand_may_act(game, play->hand)) return OBJECTION_TURN;
   if (play->pile) return play->pile->takes_drops ? OBJECTION_NONE : OBJECTION_NO_DROPS;
   if (!play->zone) return OBJECTION_NO_PLACE;
   Objection objection = zone_objection(game, play->zone, play->hand, play->card);
@@ -56,7 +55,7 @@ static Objection objection_to(Game *game, const Play *play, bool needs_target) {
                                                                                  : OBJECTION_TARGET;
 }
 
-Play rules_judge(Game *game, Hand *hand, Card *card, Entity aim) {
+static Play judge_in_turn(Game *game, Hand *hand, Card *card, Entity aim) {
   Play play = {.hand = hand, .card = card};
   bool needs_target = effects_need_target(game, card);
   Holder place = holder_at(game, aim);
@@ -67,6 +66,12 @@ Play rules_judge(Game *game, Hand *hand, Card *card, Entity aim) {
   }
   if (needs_target && !play.zone && !play.pile) play.zone = likeliest_zone(game, hand, card);
   play.objection = objection_to(game, &play, needs_target);
+  return play;
+}
+
+Play rules_judge(Game *game, Hand *hand, Card *card, Entity aim) {
+  Play play = judge_in_turn(game, hand, card, aim);
+  if (!hand_may_act(game, hand)) play.objection = OBJECTION_TURN;
   return play;
 }
 
@@ -86,7 +91,7 @@ const Part *rules_next_aim(Game *game, Hand *hand, Card *card, const Part *after
       type = TYPE_DECK;
     } else if (type == TYPE_DECK && !((const Deck *)after)->takes_drops) {
       continue;
-    } else if (!rules_judge(game, hand, card, after->entity).objection &&
+    } else if (!judge_in_turn(game, hand, card, after->entity).objection &&
                game_shows(game, after->entity)) {
       return after;
     }

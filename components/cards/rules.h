@@ -32,7 +32,8 @@ Play rules_judge(Game *game, Hand *hand, Card *card, Entity aim);
 /* The play on the zone that comes nearest to taking it. */
 Play rules_judge_anywhere(Game *game, Hand *hand, Card *card);
 
-/* The aims that would be taken, one after another from NULL: zones or targets, then piles. */
+/* The aims that would be taken while the hand may act, one after another from NULL: zones or
+ * targets, then piles. */
 const Part *rules_next_aim(Game *game, Hand *hand, Card *card, const Part *after);
 
 /* Whether a card that would be taken is held over this zone, deck or target. */

@@ -208,6 +208,12 @@ static char settle_mark(const Table *table, const char *text) {
 
 bool table_number(const Table *table, int row, int column, double *number, Error *error) {
   const char *text = table_cell(table, row, column);
+  /* Most cells are a few digits, and a deck reads them again for each game that it starts. */
+  size_t digits = strspn(text, "0123456789");
+  if (digits && digits <= 9 && !text[digits]) {
+    *number = (double)strtol(text, NULL, 10);
+    return true;
+  }
   Readings readings = read_both_ways(text);
   if (!readings.fits_point && !readings.fits_comma) {
     error_fill(error, ERROR_INVALID_ARGUMENT, "\"%.100s\" is not a number.", text);
