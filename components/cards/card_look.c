@@ -5,11 +5,12 @@
 #include "components/cards/holder.h"
 #include "components/cards/looks.h"
 #include "components/cards/rules.h"
+#include "components/cards/sides.h"
 
 static const Color INK = 0x241C17FF, PAPER = 0xF6EEDAFF, PLAIN_BACK = 0x2D4F8AFF;
 static const Color MANA = 0x2F6FD6FF, GOLD = 0xB9791AFF, BLOOD = 0xC0362CFF, WOUNDED = 0xFFD0A0FF;
 static const Color PLAYABLE = 0x7DF59AD0;
-static const double CORNER = 0.12, LUNGE_SECONDS = 0.35;
+static const double CORNER = 0.12, LUNGE_SECONDS = 0.2;
 
 double look_scale(Vec2 card_size) { return MIN(fabs(card_size.x) / 1.6, fabs(card_size.y) / 2.24); }
 
@@ -141,16 +142,21 @@ static Color halo_of(Game *game, Card *card, Hand *hand, bool shows_face) {
   return is_playable ? PLAYABLE : 0;
 }
 
+/* A card that is dragged over its target shrinks, so that the target stays in sight. */
+static void lift_and_swell(Game *game, const Card *card, const Hand *hand, DrawList *list) {
+  double lunge = look_fading(game, card->acted_at, LUNGE_SECONDS), swell = 1 + lunge * 0.18;
+  if (hand && hand_pointed(game, hand) == card) {
+    draw_entity_lift(list, LIFT_HELD);
+    if (hand->grip == GRIP_DRAGGED && target_is_in_play(game, hand->aim)) swell = 0.45;
+  } else if (card_is_sliding(card) && !hand) {
+    draw_entity_lift(list, LIFT_MOVING);
+  }
+  if (swell != 1) draw_entity_moved(list, affine_make(vec2(0, 0), lunge * -6, vec2(swell, swell)));
+}
+
 void card_draw(Game *game, Entity self, Card *card, DrawList *list) {
   Holder holder = holder_of(game, card);
-  if (holder.hand && hand_pointed(game, holder.hand) == card)
-    draw_entity_lift(list, LIFT_HELD);
-  else if (card_is_sliding(card) && !holder.hand)
-    draw_entity_lift(list, LIFT_MOVING);
-
-  double lunge = look_fading(game, card->acted_at, LUNGE_SECONDS), swell = 1 + lunge * 0.18;
-  if (lunge > 0) draw_entity_moved(list, affine_make(vec2(0, 0), lunge * -6, vec2(swell, swell)));
-
+  lift_and_swell(game, card, holder.hand, list);
   Rect box = rect_around(vec2(0, 0), card->size);
   double scale = look_scale(card->size);
   bool shows_face = card->face_up && card_face_is_seen(game, self, draw_viewer(list));

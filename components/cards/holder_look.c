@@ -34,6 +34,11 @@ static void draw_pile(Game *game, const Deck *deck, int32_t count, DrawList *lis
   if (!deck->face_up) look_back(game, list, layer_box(deck, count - 1), deck);
 }
 
+/* A shuffle makes cards slide too, but only up and down the pile. */
+static bool is_arriving(const Card *card) {
+  return card_is_sliding(card) && card->slide.from.x != 0;
+}
+
 void deck_draw(Game *game, Entity self, Deck *deck, DrawList *list) {
   shake(game, deck, list);
   bool is_lit = rules_invite(game, self);
@@ -43,23 +48,20 @@ void deck_draw(Game *game, Entity self, Deck *deck, DrawList *list) {
            (Paint){is_lit ? color_faded(COLOR_INVITING, 0.6) : 0x00000028, OUTLINE, 0.03 * scale,
                    .is_dashed = !is_lit});
 
-  int32_t resting = 0;
+  int32_t settled = 0, arriving = 0;
   const Card *top = NULL;
   each_card (card, game, self) {
-    if (card_is_sliding(card) && deck->face_up) continue;
-    if (card_is_sliding(card) && card->slide.from.x != 0) continue;
-    resting++;
+    if (is_arriving(card)) continue;
+    settled++;
     top = card;
   }
-  if (resting) draw_pile(game, deck, resting, list);
+  if (top) draw_pile(game, deck, settled, list);
 
   draw_skip_children(list);
   if (top && deck->face_up) draw_child(list, top->part.entity);
-  int32_t arriving = 0;
   each_child (child, game->world, self) {
     const Card *card = card_of(game, child);
-    bool is_arriving = card && card_is_sliding(card) && (deck->face_up || card->slide.from.x != 0);
-    if (!card || (is_arriving && arriving++ < MOST_LAYERS)) draw_child(list, child);
+    if (!card || (is_arriving(card) && arriving++ < MOST_LAYERS)) draw_child(list, child);
   }
 }
 
