@@ -1,5 +1,4 @@
 /* diorama call: any tool, from a shell. */
-#include <errno.h>
 #include <stdio.h>
 
 #include "cli/cli.h"
@@ -20,10 +19,7 @@ static json_t *read_arguments(const char *text, Error *error) {
 static bool save_picture(const char *path, const Buffer *picture, Error *error) {
   if (!picture->length)
     return error_set(error, ERROR_INVALID_ARGUMENT, "The reply has no picture for %s.", path);
-  FILE *file = fopen(path, "wb");
-  bool is_written = file && fwrite(picture->bytes, 1, picture->length, file) == picture->length;
-  if (file && fclose(file) != 0) is_written = false;
-  return is_written || error_set(error, ERROR_IO, "Can't write %s: %s.", path, strerror(errno));
+  return cli_write_file(path, picture, error);
 }
 
 int command_call(char **words) {

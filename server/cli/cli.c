@@ -22,6 +22,14 @@ static const Command commands[] = {
      "Makes a project with one scene, empty or from a template such as Duel."},
     {"call", command_call, "TOOL [JSON | -] [--project DIR] [--picture FILE]",
      "Calls one tool, and prints its reply. `diorama call help` lists the manual's topics."},
+    {"test", command_test, "[DIR] [--name NAME] [--junit FILE]",
+     "Plays the recorded tests in DIR/Tests. --junit also writes the results as JUnit XML."},
+    {"playtest", command_playtest,
+     "SCENE --until CONDITIONS [--games N] [--seed N] [--bot random|first|idle] [--max-seconds S]\n"
+     "        [--measure READINGS] [--threads N] [--project DIR] [--json] [--shard I/N]\n"
+     "diorama playtest --merge [FILE...] [--json]",
+     "Has a bot play many games: --until Victory,Defeat, or conditions as JSON. --shard plays one\n"
+     "    share of them and prints JSON Lines, which --merge joins."},
     {"config", command_config, "CLIENT [--project DIR]",
      "Prints the set-up for claude-code, claude-desktop, cursor, vscode or codex."},
 };
@@ -35,6 +43,13 @@ static void print_usage(FILE *file, const Command *only) {
 int cli_fail(const Error *error) {
   fprintf(stderr, "diorama: %s\n", error->message);
   return EXIT_FAILURE;
+}
+
+bool cli_write_file(const char *path, const Buffer *bytes, Error *error) {
+  FILE *file = fopen(path, "wb");
+  bool is_written = file && fwrite(bytes->bytes, 1, bytes->length, file) == bytes->length;
+  if (file && fclose(file) != 0) is_written = false;
+  return is_written || error_set(error, ERROR_IO, "Can't write %s: %s.", path, strerror(errno));
 }
 
 static bool is_named(const char *word) { return strncmp(word, "--", 2) == 0; }

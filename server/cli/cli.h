@@ -1,6 +1,7 @@
 /* The command line. A subcommand is a function here and a line in the table in cli.c. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/error.h"
 
 enum { EXIT_USAGE = 2 };
@@ -12,6 +13,8 @@ int command_serve(char **words);
 int command_new(char **words);
 int command_call(char **words);
 int command_config(char **words);
+int command_test(char **words);
+int command_playtest(char **words);
 
 /* "--listen" is an option, and "DIR" a word in its place in the order. */
 typedef struct {
@@ -26,3 +29,6 @@ bool cli_parse(char **words, const Option *options);
 
 /* Prints the message to stderr, and returns EXIT_FAILURE. */
 int cli_fail(const Error *error);
+
+/* For a file that the user named, which may be anywhere. */
+bool cli_write_file(const char *path, const Buffer *bytes, Error *error);

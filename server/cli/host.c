@@ -40,6 +40,7 @@ bool host_call(Host *host, const char *tool, json_t *arguments, Reply *reply) {
   if (found) {
     Call *call = call_create(host->workspace, found, &(Client){.name = "command line"}, arguments);
     call->on_done = keep_reply;
+    call->on_progress = host->on_progress;
     call->caller = reply;
     call_start(call);
     do uv_run(&host->loop, UV_RUN_DEFAULT);
@@ -54,4 +55,23 @@ bool host_call(Host *host, const char *tool, json_t *arguments, Reply *reply) {
 void reply_free(Reply *reply) {
   buffer_free(&reply->text);
   buffer_free(&reply->media);
+}
+
+json_t *host_call_once(const char *folder, const char *tool, json_t *arguments,
+                       HostProgress *on_progress, Error *error) {
+  Host host;
+  if (!host_open(&host, folder, error)) {
+    json_decref(arguments);
+    return NULL;
+  }
+  host.on_progress = on_progress;
+  Reply reply;
+  json_t *json = NULL;
+  if (!host_call(&host, tool, arguments, &reply))
+    *error = reply.error;
+  else if (!(json = json_loadb(reply.text.bytes, reply.text.length, JSON_DECODE_INT_AS_REAL, NULL)))
+    error_fill(error, ERROR_IO, "The reply of %s can't be read.", tool);
+  host_close(&host);
+  reply_free(&reply);
+  return json;
 }

@@ -4,10 +4,13 @@
 #include "tools/call.h"
 #include "transport/share.h"
 
+typedef void HostProgress(Call *call, double done, double total);
+
 typedef struct {
   uv_loop_t loop;
   Workspace *workspace;
   Share *share;
+  HostProgress *on_progress; /* may be NULL */
 } Host;
 
 /* Where this fails, there is nothing to close. */
@@ -23,3 +26,7 @@ typedef struct {
 /* Calls a tool and waits for it. `arguments` may be NULL; the reference is taken over. */
 bool host_call(Host *host, const char *tool, json_t *arguments, Reply *reply);
 void reply_free(Reply *reply);
+
+/* Opens a project for one call. Returns the reply, in which every number is a real, or NULL. */
+json_t *host_call_once(const char *folder, const char *tool, json_t *arguments,
+                       HostProgress *on_progress, Error *error);

@@ -4,7 +4,10 @@ cli_sources = files(
   'config.c',
   'host.c',
   'new.c',
+  'playtest.c',
+  'playtest_text.c',
   'serve.c',
+  'test.c',
 )
 
 cli = declare_dependency(

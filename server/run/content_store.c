@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <xxhash.h>
 
+#include "project/asset_file.h"
 #include "project/project.h"
 #include "project/shelf.h"
 
@@ -28,11 +29,160 @@ static ContentKey key_of(uint64_t hash) {
   return key;
 }
 
-ContentKey content_key(const Content *content) {
+ContentKey content_key(const Engine *engine, const Content *content) {
   uint64_t hash = (uint64_t)content->fps;
+  array_each (input, &content->inputs) hash = mix(hash, text_chars(engine->texts, *input));
   array_each (asset, &content->assets) {
     uint64_t own = hash_asset(*asset);
-    hash = mix(hash, key_of(own).hex);
+    hash = XXH3_64bits_withSeed(&own, sizeof own, hash);
   }
   return key_of(hash);
+}
+
+/* Storing */
+
+static json_t *read_manifest(Journal *journal, ContentKey key, Error *error) {
+  Buffer text = {0};
+  json_t *manifest = NULL;
+  if (shelf_get(journal, (ShelfKey){CONTENTS, key.hex, LISTED}, &text, error)) {
+    manifest = json_loadb(text.bytes, text.length, 0, NULL);
+    if (!manifest) error_fill(error, ERROR_IO, "The list of its files is damaged.");
+  }
+  buffer_free(&text);
+  return manifest;
+}
+
+bool content_store_has(Journal *journal, ContentKey key) {
+  return shelf_get(journal, (ShelfKey){CONTENTS, key.hex, LISTED}, NULL, NULL);
+}
+
+static bool add_asset(Journal *journal, JsonWriter *manifest, const Asset *asset, Error *error) {
+  ContentKey key = key_of(hash_asset(asset));
+  write_object(manifest, NULL);
+  write_string(manifest, "key", key.hex);
+  write_string(manifest, asset->path ? "path" : "scene", asset->path ? asset->path : asset->name);
+  if (asset->problem) {
+    write_number(manifest, "code", asset->problem->code);
+    write_string(manifest, "problem", asset->problem->message);
+  }
+  write_object_end(manifest);
+  const Buffer *bytes = asset->path ? &asset->bytes : &asset->source;
+  return asset->problem || shelf_get(journal, (ShelfKey){ASSETS, key.hex, LISTED}, NULL, NULL) ||
+         (shelf_put(journal, (ShelfKey){ASSETS, key.hex, LISTED}, "", 0, error) &&
+          shelf_put(journal, (ShelfKey){ASSETS, key.hex, BYTES}, bytes->bytes, bytes->length,
+                    error));
+}
+
+bool content_store_add(Journal *journal, const Engine *engine, const Content *content,
+                       Error *error) {
+  Buffer text = {0};
+  JsonWriter manifest = {.out = &text};
+  bool ok = true;
+  write_object(&manifest, NULL);
+  write_number(&manifest, "fps", content->fps);
+  write_array(&manifest, "inputs");
+  array_each (input, &content->inputs)
+    write_string(&manifest, NULL, text_chars(engine->texts, *input));
+  write_array_end(&manifest);
+  write_array(&manifest, "assets");
+  array_each (asset, &content->assets) ok = ok && add_asset(journal, &manifest, *asset, error);
+  write_array_end(&manifest);
+  write_object_end(&manifest);
+  ContentKey key = content_key(engine, content);
+  ok = ok &&
+       shelf_put(journal, (ShelfKey){CONTENTS, key.hex, LISTED}, text.bytes, text.length, error);
+  buffer_free(&text);
+  return ok;
+}
+
+static void note_name(void *names, ShelfKey key, const char *bytes, size_t length) {
+  json_object_set_new(names, key.name, json_true());
+}
+
+static bool cut_all(Journal *journal, const char *shelf, json_t *names, Error *error) {
+  const char *name;
+  json_t *unused;
+  json_object_foreach (names, name, unused)
+    if (!shelf_cut(journal, (ShelfKey){shelf, name, LISTED}, error)) return false;
+  return true;
+}
+
+bool content_store_keep_only(Journal *journal, const ContentKey *keys, size_t count, Error *error) {
+  json_t *contents = json_object(), *assets = json_object();
+  bool ok = shelf_each(journal, (ShelfKey){CONTENTS, NULL, LISTED}, note_name, contents, error) &&
+            shelf_each(journal, (ShelfKey){ASSETS, NULL, LISTED}, note_name, assets, error);
+  for (size_t i = 0; ok && i < count; i++) {
+    if (json_object_del(contents, keys[i].hex) != 0) continue;
+    json_t *manifest = read_manifest(journal, keys[i], NULL), *asset;
+    size_t index;
+    json_array_foreach (json_object_get(manifest, "assets"), index, asset)
+      json_object_del(assets, json_string_value(json_object_get(asset, "key")));
+    json_decref(manifest);
+  }
+  ok = ok && cut_all(journal, CONTENTS, contents, error) && cut_all(journal, ASSETS, assets, error);
+  json_decref(contents);
+  json_decref(assets);
+  return ok;
+}
+
+/* Loading */
+
+typedef struct {
+  Journal *journal;
+  const Engine *engine;
+  Content *content;
+  Array(Asset *) prefabs;
+} Loader;
+
+/* Loads it if it is a scene and scenes are wanted, or a file and they are not. */
+static bool load_asset(Loader *loader, json_t *entry, bool wants_scenes, Error *error) {
+  const char *key, *path = NULL, *scene = NULL, *problem = NULL;
+  int code = ERROR_IO;
+  if (json_unpack(entry, "{ss s?s s?s s?s s?i}", "key", &key, "path", &path, "scene", &scene,
+                  "problem", &problem, "code", &code) != 0 ||
+      !path == !scene || (path && !asset_identify(path, &(AssetKind){0}, (char[PATH_SIZE]){0})))
+    return error_set(error, ERROR_IO, "The list of its files is damaged.");
+  if (!scene == wants_scenes) return true;
+  Buffer bytes = {0};
+  Asset *asset;
+  if (problem) {
+    asset = scene ? asset_create(ASSET_SCENE, scene) : asset_at(path);
+    Error broken;
+    error_fill(&broken, (ErrorCode)code, "%s", problem);
+    asset_break(asset, &broken);
+  } else if (!shelf_get(loader->journal, (ShelfKey){ASSETS, key, BYTES}, &bytes, error)) {
+    return false;
+  } else {
+    asset = scene ? scene_asset_unpack(loader->engine, loader->content, scene, &bytes)
+                  : asset_parse(loader->engine, path, &bytes);
+  }
+  buffer_free(&bytes);
+  if (asset->kind == ASSET_PREFAB)
+    array_push(&loader->prefabs, asset_retain(asset));
+  else
+    content_add(loader->content, asset);
+  asset_release(asset);
+  return true;
+}
+
+Content *content_store_load(Journal *journal, const Engine *engine, ContentKey key, Error *error) {
+  json_t *manifest = read_manifest(journal, key, error), *item;
+  if (!manifest) return NULL;
+  Loader loader = {journal, engine, .content = content_create()};
+  const json_t *assets = json_object_get(manifest, "assets");
+  size_t index;
+  bool ok = true;
+  loader.content->fps = (int)json_integer_value(json_object_get(manifest, "fps"));
+  json_array_foreach (json_object_get(manifest, "inputs"), index, item)
+    array_push(&loader.content->inputs, text_of(engine->texts, json_string_value(item)));
+  json_array_foreach (assets, index, item) ok = ok && load_asset(&loader, item, false, error);
+  asset_add_prefabs(engine, loader.content, loader.prefabs.items, loader.prefabs.count);
+  json_array_foreach (assets, index, item) ok = ok && load_asset(&loader, item, true, error);
+
+  array_each (prefab, &loader.prefabs) asset_release(*prefab);
+  array_free(&loader.prefabs);
+  json_decref(manifest);
+  if (ok) return loader.content;
+  content_release(loader.content);
+  return NULL;
 }

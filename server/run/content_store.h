@@ -10,13 +10,14 @@ typedef struct {
 } ContentKey;
 
 /* The same for the same files, in every process. */
-ContentKey content_key(const Content *content);
+ContentKey content_key(const Engine *engine, const Content *content);
 
 bool content_store_has(Journal *journal, ContentKey key);
 
-/* Stores `content`, and removes all that neither it nor one of `in_use` needs. */
-bool content_store_add(Journal *journal, const Content *content, const ContentKey *in_use,
-                       size_t count, Error *error);
+/* Call these two inside a transaction. */
+bool content_store_add(Journal *journal, const Engine *engine, const Content *content,
+                       Error *error);
+bool content_store_keep_only(Journal *journal, const ContentKey *keys, size_t count, Error *error);
 
 /* A new reference, or NULL. */
 Content *content_store_load(Journal *journal, const Engine *engine, ContentKey key, Error *error);

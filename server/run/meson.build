@@ -1,5 +1,6 @@
 run_sources = files(
   'bot.c',
+  'content_store.c',
   'diff.c',
   'events.c',
   'explain.c',
@@ -14,6 +15,7 @@ run_sources = files(
   'recorded_test.c',
   'recording.c',
   'run.c',
+  'run_store.c',
   'runs.c',
   'schedule.c',
   'tracer.c',

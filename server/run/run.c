@@ -9,7 +9,8 @@ enum { NO_HISTORY = INT32_MAX }; /* as `events_from` */
 
 Run *run_create(const Engine *engine, Content *content, json_t *start) {
   Run *run = memory_zeroed(1, sizeof *run);
-  run->recording = (Recording){engine, content_retain(content), .start = json_incref(start)};
+  run->recording =
+      (Recording){engine, content ? content_retain(content) : NULL, .start = json_incref(start)};
   run->latest = recorder_make();
   run->bot = bot_from_name(json_string_value(json_object_get(start, "bot")));
   run->seed = recording_options(start).seed;
@@ -21,7 +22,7 @@ void run_destroy(Run *run) {
   log_free(&run->recording.log);
   log_free(&run->replay.log);
   json_decref(run->recording.start);
-  content_release(run->recording.content);
+  if (run->recording.content) content_release(run->recording.content);
   free(run->test);
   free(run);
 }
@@ -55,7 +56,7 @@ static void drop_future(Run *run) {
   recording->last_frame = frame;
   log_truncate(&recording->log, run->head.entry);
   keyframes_drop_after(&recording->keyframes, frame);
-  run->entries_saved = MIN(run->entries_saved, run->head.entry);
+  run->stored.entries_unchanged = MIN(run->stored.entries_unchanged, run->head.entry);
   run->events.count = events_find(&run->events, frame + 1);
   run->events_from = MIN(run->events_from, frame + 1);
 }

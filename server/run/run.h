@@ -5,6 +5,7 @@
 #pragma once
 
 #include "run/bot.h"
+#include "run/content_store.h"
 #include "run/events.h"
 #include "run/recording.h"
 
@@ -15,6 +16,16 @@ typedef struct {
   Log log;
   int32_t last_frame;
 } Replay;
+
+/* What the journal has of a run. See run_store.h. */
+typedef struct {
+  ContentKey content; /* empty where it has nothing */
+  size_t entries;
+  size_t entries_unchanged; /* those before this one are still the log's */
+  int32_t frame, last_frame;
+  bool is_revived;   /* it came from the journal, and has not been replayed yet */
+  int replays_begun; /* after restarts, and not seen to their end */
+} StoredRun;
 
 typedef struct Playback Playback;
 
@@ -34,8 +45,8 @@ typedef struct Run {
   Playback *playback; /* while it plays by the wall clock */
   bool is_stopped;    /* its owner is the last to use it */
   uint64_t used_at;
-  char *test;           /* the failed test that it shows, or NULL */
-  size_t entries_saved; /* the log has not changed before this entry since it was journalled */
+  char *test; /* the failed test that it shows, or NULL */
+  StoredRun stored;
 
   /* Private. */
   Bot bot;
@@ -46,7 +57,7 @@ typedef struct Run {
   uint64_t work_counted;
 } Run;
 
-/* A run that is shrunk, with an empty log. It retains `content` and `start`. */
+/* A run that is shrunk, with an empty log. It retains `start`, and `content` if there is any. */
 Run *run_create(const Engine *engine, Content *content, json_t *start);
 void run_destroy(Run *run);
 

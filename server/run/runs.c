@@ -24,8 +24,12 @@ void runs_remove(Runs *runs, const Run *run) {
 Run *runs_find(const Runs *runs, const char *handle, Error *error) {
   array_each (run, &runs->all)
     if (strcmp((*run)->handle, handle) == 0) return *run;
-  error_fill(error, ERROR_NOT_FOUND, "There is no run \"%.100s\". game_start makes one%s.", handle,
-             runs->all.count ? ", and project_info lists those that exist" : "");
+  const char *reason = json_string_value(json_object_get(runs->dropped, handle));
+  if (reason)
+    error_fill(error, ERROR_NOT_FOUND, "%s", reason);
+  else
+    error_fill(error, ERROR_NOT_FOUND, "There is no run \"%.100s\". game_start makes one%s.",
+               handle, runs->all.count ? ", and project_info lists those that exist" : "");
   for (size_t i = runs->all.count; i--;) error_add_choice(error, runs->all.items[i]->handle);
   return NULL;
 }
@@ -80,4 +84,5 @@ bool runs_shrink_idle(Runs *runs, uint64_t time) {
 void runs_free(Runs *runs) {
   array_each (run, &runs->all) run_destroy(*run);
   array_free(&runs->all);
+  json_decref(runs->dropped);
 }

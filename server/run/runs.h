@@ -8,7 +8,8 @@ enum { MAX_RUNS = 256 };
 typedef struct {
   Array(Run *) all; /* oldest first */
   uint64_t last_number;
-  size_t memory; /* for keyframes and events, and half as much again for games */
+  json_t *dropped; /* by handle, why a run did not come back after a restart; may be NULL */
+  size_t memory;   /* for keyframes and events, and half as much again for games */
 } Runs;
 
 /* Fails where there are MAX_RUNS. */

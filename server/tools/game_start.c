@@ -39,10 +39,10 @@ static Run *create_run(Call *call, json_t *start) {
 }
 
 bool tool_game_start(Call *call) {
-  RunHost *host = call->workspace->runs;
   const char *handle = call_string(call, "replay");
-  const Run *replayed = handle ? runs_find(&host->runs, handle, &call->error) : NULL;
-  if ((handle && !replayed) || !runs_have_room(&host->runs, &call->error)) return false;
+  const Run *replayed = handle ? call_find_run(call, handle) : NULL;
+  if ((handle && !replayed) || !runs_have_room(workspace_runs(call->workspace), &call->error))
+    return false;
   Run *run = create_run(call, make_start(call, replayed));
   if (!run) return false;
   if (replayed) run_set_replay(run, replayed);
@@ -80,7 +80,7 @@ bool tool_game_rewind(Call *call) {
     return false;
   Run *run = open.run;
   if (forks) {
-    if (!runs_have_room(&host->runs, &call->error)) return false;
+    if (!runs_have_room(workspace_runs(call->workspace), &call->error)) return false;
     run = run_fork(run, frame);
     call_add_run(call, run);
   } else {
@@ -92,7 +92,7 @@ bool tool_game_rewind(Call *call) {
 
 bool tool_game_stop(Call *call) {
   RunHost *host = call->workspace->runs;
-  Run *run = runs_find(&host->runs, call_string(call, "run"), &call->error);
+  Run *run = runs_find(workspace_runs(call->workspace), call_string(call, "run"), &call->error);
   if (!run) return false;
   call_write_run(call, run);
   run_host_stop(host, run);

@@ -31,6 +31,9 @@ tool_names = [
   'game_explain',
   'game_stop',
   'screenshot',
+  'test_save',
+  'test_run',
+  'playtest',
 ]
 
 tools_sources = files(
@@ -49,6 +52,7 @@ tools_sources = files(
   'page.c',
   'playback.c',
   'report.c',
+  'playtest.c',
   'resources.c',
   'retry.c',
   'road.c',
@@ -61,6 +65,7 @@ tools_sources = files(
   'sitter.c',
   'stepping.c',
   'target.c',
+  'tests.c',
   'tool.c',
   'view_resources.c',
   'workspace.c',
@@ -86,7 +91,7 @@ tool_table = custom_target(
 )
 
 tools = declare_dependency(
-  link_with: static_library('tools', tools_sources, tool_table, embedded_docs, dependencies: tools_needs),
+  link_with: static_library('tools', tools_sources, tool_table, embedded_docs, dependencies: tools_needs, c_args: version_argument),
   sources: tool_table[0],
   dependencies: tools_needs,
 )

@@ -58,6 +58,11 @@ static void play_due_frames(RunHost *host, Run *run, Slice *slice) {
     plays_on = play_frame(run);
     if (slice_is_over(slice, run->head.game)) break;
   }
+  /* An act is journalled before its reply. Of frames alone, a crash may lose a second's worth. */
+  if (playback->may_write &&
+      (!plays_on || run->recording.log.entries.count != run->stored.entries ||
+       run->frame - run->stored.frame >= rate))
+    run_host_store(host, run, NULL);
   /* Never 0: libuv would run such a timer again before it looks at the clients. */
   if (plays_on)
     run_host_set_alarm(host, (uint64_t)(MAX(1 - playback->owed, 0) / rate * 1000) + 1);
@@ -101,6 +106,7 @@ static bool start_playing(Call *call, OpenRun open) {
   }
   array_free(&run->playback->until);
   run->playback->until = until;
+  run->playback->may_write = !call->client.read_only;
   run->playback->speed = call_number(call, "speed", 1);
   run_host_set_alarm(call->workspace->runs, 1);
   return true;

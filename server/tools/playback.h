@@ -6,6 +6,7 @@
 struct Playback {
   double speed;
   Goals until;
+  bool may_write;      /* the journal */
   uint64_t counted_at; /* the `uv_hrtime` up to which `owed` is counted */
   double owed;         /* frames that are due */
   Array(Stepping *) joined;

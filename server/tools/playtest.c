@@ -48,7 +48,8 @@ static json_t *make_plan(Call *call, const Content *content, const char *scene) 
                    (int)call_integer(call, "fps", content->fps), "until",
                    json_deep_copy(call_json(call, "until")), "measure",
                    measure ? json_deep_copy(measure) : json_array(), "content",
-                   arena_format(&call->arena, "%s %s", DIORAMA_VERSION, content_key(content).hex));
+                   arena_format(&call->arena, "%s %s", DIORAMA_VERSION,
+                                content_key(call->workspace->project->engine, content).hex));
 }
 
 bool tool_playtest(Call *call) {

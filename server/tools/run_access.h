@@ -29,7 +29,8 @@ Run *call_copy_run(Call *call, Run *run);
 /* Writes `run` and `frame`. */
 void call_write_run(Call *call, const Run *run);
 
-const Runs *workspace_runs(const Workspace *workspace);
+/* Those of earlier servers are among them, with only their handle, start and frames until used. */
+Runs *workspace_runs(Workspace *workspace);
 
 /* Writes project_info's `runs`. */
 void call_write_runs(Call *call);

@@ -1,7 +1,9 @@
 #include "tools/run_host.h"
 
 #include "base/number.h"
+#include "run/run_store.h"
 #include "tools/playback.h"
+#include "tools/retry.h"
 
 enum { SLICE_MILLISECONDS = 5 };
 
@@ -26,10 +28,38 @@ RunHost *run_host_create(Workspace *workspace) {
 static void free_host(uv_handle_t *clock) { free(CONTAINER_OF(clock, RunHost, clock)); }
 
 void run_host_destroy(RunHost *host) {
-  array_each (run, &host->runs.all) playback_end(host, *run);
+  array_each (entry, &host->runs.all) {
+    Run *run = *entry;
+    bool may_write = run->playback && run->playback->may_write;
+    playback_end(host, run);
+    if (may_write) run_host_store(host, run, NULL);
+    if (run->head.game) run_store_note_replay(host->workspace->project, run, false);
+  }
   runs_free(&host->runs);
   array_free(&host->waiting);
   uv_close((uv_handle_t *)&host->clock, free_host);
+}
+
+typedef struct {
+  RunHost *host;
+  Run *run;
+  const Request *request;
+} Storing;
+
+static bool store(void *context, Error *error) {
+  const Storing *storing = context;
+  Project *project = storing->host->workspace->project;
+  return run_store_write(project, &storing->host->runs, storing->run, error) &&
+         (!storing->request || request_keep(project->journal, storing->request, error));
+}
+
+/* A game goes on even where the disk takes nothing. The next write tries again. */
+void run_host_store(RunHost *host, Run *run, const Request *request) {
+  if (run_store_is_current(run) && !request) return;
+  Project *project = host->workspace->project;
+  journal_permit(project->journal, true);
+  if (journal_insist(project->journal, store, &(Storing){host, run, request}, NULL))
+    run_store_note_written(run);
 }
 
 static void on_tick(uv_timer_t *clock) {
@@ -56,6 +86,7 @@ void run_host_stop(RunHost *host, Run *run) {
   playback_end(host, run);
   run_resources_publish(host->workspace, run);
   runs_remove(&host->runs, run);
+  run_store_remove(host->workspace->project, run);
   workspace_publish(host->workspace, TOPIC_RESOURCE_LIST);
   run->is_stopped = true;
   if (!run->owner) run_destroy(run);
@@ -77,6 +108,7 @@ bool run_host_catch_up(RunHost *host, Run *run, Error *error) {
     if (!run_catch_up(run, error)) return false;
     if (slice_is_over(&slice, run->head.game)) break;
   }
+  if (run_is_ready(run)) run_store_note_replay(host->workspace->project, run, false);
   runs_thin(&host->runs);
   return true;
 }
@@ -87,10 +119,14 @@ static void release(Call *call, void *state) {
   RunHost *host = call->workspace->runs;
   Run *run = state;
   run->owner = NULL;
-  if (run->is_stopped)
+  if (run->is_stopped) {
     run_destroy(run);
-  else
+  } else {
+    /* With its request key, so that after a crash a retry finds both or neither. */
+    if (!call->client.read_only)
+      run_host_store(host, run, call->error.code ? NULL : retry_take(call));
     run_host_announce(host, run);
+  }
   array_each (waiting, &host->waiting) call_wake(*waiting);
 }
 
@@ -100,7 +136,7 @@ static void own(Call *call, Run *run) {
 }
 
 void call_add_run(Call *call, Run *run) {
-  runs_add(&call->workspace->runs->runs, run);
+  runs_add(workspace_runs(call->workspace), run);
   own(call, run);
   workspace_publish(call->workspace, TOPIC_RESOURCE_LIST);
 }
@@ -112,9 +148,16 @@ static bool try_again(Call *call, void *unused) {
   return !call_is_cancelled(call) && call->tool->handler(call);
 }
 
+Run *call_find_run(Call *call, const char *handle) {
+  Runs *runs = workspace_runs(call->workspace);
+  Run *run = runs_find(runs, handle, &call->error);
+  if (!run || run->recording.content) return run;
+  return run_store_revive(call->workspace->project, runs, run, &call->error) ? run : NULL;
+}
+
 bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *open) {
   RunHost *host = call->workspace->runs;
-  Run *run = runs_find(&host->runs, handle, &call->error);
+  Run *run = call_find_run(call, handle);
   if (!run) return false;
   touch(host, run);
   if (access == RUN_TO_OWN && run->owner != call) {
@@ -124,6 +167,8 @@ bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *op
     }
     own(call, run);
   }
+  if (!run->head.game && run->stored.is_revived)
+    run_store_note_replay(call->workspace->project, run, true);
   if (!run_is_ready(run) && !run_host_catch_up(host, run, &call->error)) return false;
   if (!run_is_ready(run)) {
     call_progress(call, playhead_frame(&run->head), run->frame);
@@ -146,7 +191,12 @@ void call_write_run(Call *call, const Run *run) {
   write_number(&call->reply, "frame", run->frame);
 }
 
-const Runs *workspace_runs(const Workspace *workspace) { return &workspace->runs->runs; }
+Runs *workspace_runs(Workspace *workspace) {
+  RunHost *host = workspace->runs;
+  if (!host->is_loaded) run_store_list(workspace->project, &host->runs);
+  host->is_loaded = true;
+  return &host->runs;
+}
 
 void call_write_runs(Call *call) {
   write_array(&call->reply, "runs");

@@ -2,6 +2,7 @@
  * other than the game's own need only run_access.h. */
 #pragma once
 
+#include "project/request.h"
 #include "run/progress.h"
 #include "tools/resources.h"
 #include "tools/run_access.h"
@@ -10,7 +11,8 @@ enum { MILLISECOND = 1000000 }; /* in the nanoseconds of `uv_hrtime` */
 
 struct RunHost {
   Workspace *workspace;
-  Runs runs;
+  Runs runs; /* get at them through `workspace_runs` */
+  bool is_loaded;
   uint64_t step_budget; /* nanoseconds that one game_step may take */
   uint64_t idle_time;   /* milliseconds after which a run that nobody uses shrinks */
   Array(Call *) waiting;
@@ -26,6 +28,12 @@ void call_add_run(Call *call, Run *run);
 
 /* Its handle ends at once, and the run itself when its owner lets go. */
 void run_host_stop(RunHost *host, Run *run);
+
+/* With its recording, but perhaps no game. */
+Run *call_find_run(Call *call, const char *handle);
+
+/* Journals what has changed in a run, for a client that may write. `request` may be NULL. */
+void run_host_store(RunHost *host, Run *run, const Request *request);
 
 /* Tells subscribers that a run has moved, and keeps the runs within their memory. */
 void run_host_announce(RunHost *host, Run *run);

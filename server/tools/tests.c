@@ -17,7 +17,9 @@ typedef struct {
   const char *name;
   Buffer file;
   json_t *failures;
-  Run *run; /* where it failed, to look into */
+  double seconds;
+  Run *run;           /* where it failed, to look into */
+  const char *handle; /* of that run, once clients have it */
 } Test;
 
 typedef struct {
@@ -100,7 +102,9 @@ static void play_tests(Call *call, void *state) {
   size_t runs = 0;
   for (size_t i = 0; i < suite->tests.count && !call_is_cancelled(call); i++) {
     Test *test = &suite->tests.items[i];
+    uint64_t began = uv_hrtime();
     if (!test->failures) play_test(call, suite, test, (Progress){is_still_wanted, call});
+    test->seconds = (double)(uv_hrtime() - began) * 1e-9;
     if (test->run && runs++ >= MOST_RUNS_KEPT) {
       run_destroy(test->run);
       test->run = NULL;
@@ -127,38 +131,55 @@ static const char *offer_run(Call *call, Test *test) {
   return run->handle;
 }
 
-static void write_failure(JsonWriter *reply, const char *test, json_t *failure, const char *run) {
+static void write_failure(JsonWriter *reply, const Test *test, size_t index) {
   write_object(reply, NULL);
-  write_string(reply, "test", test);
+  write_string(reply, "test", test->name);
   const char *key;
   json_t *value;
   Buffer text = {0};
-  json_object_foreach (failure, key, value) {
+  json_object_foreach (json_array_get(test->failures, index), key, value) {
     text.length = 0;
     write_json(&(JsonWriter){.out = &text}, NULL, value);
     write_abridged(reply, key, buffer_string(&text), LONGEST_VALUE);
   }
   buffer_free(&text);
-  if (run) write_string(reply, "run", run);
+  if (test->handle) write_string(reply, "run", test->handle);
   write_object_end(reply);
+}
+
+/* For the command line, which has no limit on a reply. */
+static void write_every_test(JsonWriter *reply, const Suite *suite) {
+  write_array(reply, "tests");
+  array_each (test, &suite->tests) {
+    write_object(reply, NULL);
+    write_string(reply, "name", test->name);
+    write_number(reply, "seconds", test->seconds);
+    write_array(reply, "failures");
+    for (size_t i = 0; i < json_array_size(test->failures); i++) write_failure(reply, test, i);
+    write_array_end(reply);
+    write_object_end(reply);
+  }
+  write_array_end(reply);
 }
 
 static bool report_tests(Call *call, void *state) {
   Suite *suite = state;
   if (call_is_cancelled(call)) return false;
   size_t failed = 0;
-  array_each (test, &suite->tests) failed += json_array_size(test->failures) > 0;
+  array_each (test, &suite->tests) {
+    failed += json_array_size(test->failures) > 0;
+    test->handle = offer_run(call, test);
+  }
   write_number(&call->reply, "passed", (double)(suite->tests.count - failed));
   write_number(&call->reply, "failed", (double)failed);
   Page page;
   page_begin(&page, call, "failures");
-  array_each (test, &suite->tests) {
-    const char *run = offer_run(call, test);
+  array_each (test, &suite->tests)
     for (size_t i = 0; i < json_array_size(test->failures); i++)
-      if (page_next(&page))
-        write_failure(&call->reply, test->name, json_array_get(test->failures, i), run);
-  }
-  return page_end(&page);
+      if (page_next(&page)) write_failure(&call->reply, test, i);
+  page_end(&page);
+  if (call_flag(call, "everyTest")) write_every_test(&call->reply, suite);
+  return true;
 }
 
 static bool find_tests(Call *call, Suite *suite, const char *wanted) {
@@ -224,7 +245,7 @@ static bool write_test(Call *call, void *state) {
   if (exists) write_number(&call->reply, "replacedVersion", (double)kept);
   if (failure) {
     write_array(&call->reply, "failures");
-    write_failure(&call->reply, test->name, failure, NULL);
+    write_failure(&call->reply, test, 0);
     write_array_end(&call->reply);
   }
   return is_written;
