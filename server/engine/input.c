@@ -7,15 +7,21 @@ static bool is_for(const Game *game, const HeldInput *input, Text action, Text t
   return text_same(game->texts, input->action, action) && act_concerns(game, input->team, team);
 }
 
+static bool follow(const Game *game, const HeldInput *input) {
+  game_because(game->world->game, input->cause);
+  return true;
+}
+
 bool input_is_held(const Game *game, Text action, Text team) {
   array_each (input, &game->inputs)
-    if (is_for(game, input, action, team)) return true;
+    if (is_for(game, input, action, team)) return follow(game, input);
   return false;
 }
 
 bool input_was_pressed(const Game *game, Text action, Text team) {
   array_each (input, &game->inputs)
-    if (input->since == game->state.frame && is_for(game, input, action, team)) return true;
+    if (input->since == game->state.frame && is_for(game, input, action, team))
+      return follow(game, input);
   return false;
 }
 
@@ -36,7 +42,8 @@ void input_apply(Game *game, const Act *act) {
   if (act->type == ACT_RELEASE) return;
   int32_t now = game->state.frame;
   int64_t until = act->type == ACT_HOLD ? INT32_MAX : (int64_t)now + MAX(act->frames, 1) - 1;
-  array_push(&game->inputs, (HeldInput){act->name, act->team, now, (int32_t)MIN(until, INT32_MAX)});
+  array_push(&game->inputs, (HeldInput){act->name, act->team, now, (int32_t)MIN(until, INT32_MAX),
+                                        game_cause(game)});
 }
 
 void input_expire(Game *game) {

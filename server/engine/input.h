@@ -7,8 +7,10 @@
 typedef struct {
   Text action, team;
   int32_t since, until; /* the first and last frame for which it is down */
+  Cause cause;          /* the act that put it down */
 } HeldInput;
 
+/* Where these find an input down, game_explain takes its act for the cause of what follows. */
 bool input_is_held(const Game *game, Text action, Text team);
 bool input_was_pressed(const Game *game, Text action, Text team); /* it went down in this frame */
 
