@@ -313,6 +313,7 @@ json_t *recorded_test_play(const json_t *test, Run *run, Progress progress) {
     schedule_give(&trial.schedule, run);
     schedule_note(&trial.schedule, run_step(run));
     check_acts(&trial);
+    if (json_array_size(trial.failures)) break;
   }
   run_keep_history(run, true);
   schedule_free(&trial.schedule);

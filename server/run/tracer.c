@@ -34,7 +34,11 @@ static Text print_act(Tracer *tracer, Game *game, const Act *act) {
 }
 
 static void look(Tracer *tracer, Game *game) {
+  /* What a getter reports as it works is not a step of the frame. */
+  Observer *observer = game->observer;
+  game->observer = NULL;
   Value value = reading_get(game->world, tracer->reading);
+  game->observer = observer;
   if (tracer->has_value && value_equal(value, tracer->value)) return;
   Text printed = print_value(tracer, game, value);
   if (tracer->has_value) {

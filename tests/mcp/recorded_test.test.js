@@ -66,7 +66,7 @@ test('diorama test reports every kind of failure, also as JUnit XML', () => {
   const junit = path.join(folder, 'results.xml');
   const {status, stdout} = runProgram(['test', folder, '--junit', junit]);
   assert.equal(status, 1);
-  assert.match(stdout, /had not been sent.*broken\.test\.json:1.*"Orc".*"Gone".*edit could not.*1 passed, 5 failed/s);
+  assert.match(stdout, /had not been sent.*broken\.test\.json, line 1.*"Orc".*"Gone".*edit could not.*1 passed, 5 failed/s);
   const xml = fs.readFileSync(junit, 'utf8');
   assert.match(xml, /<testsuite name="diorama" tests="6" failures="5"/);
   assert.match(xml, /name="a&#60;&#38;&#62;"/);

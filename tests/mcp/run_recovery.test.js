@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import {test} from 'node:test';
-import {copyExamples, eventually, Game, startServer} from './harness.js';
+import {setTimeout} from 'node:timers/promises';
+import {copyExamples, Game, startServer} from './harness.js';
 
 const clock = [{name: 'Clock', components: [{type: 'Timer', message: 'Beat'}]}];
 
@@ -81,8 +82,7 @@ test('a run that shrank while idle goes on as it was', async (context) => {
   const game = await server.play(clock);
   await game.step({frames: 500, acts: [{type: 'do', entity: 'Clock', action: 'Restart', at: 30}]});
   const [hash, events] = [await game.read('hash'), await game.events()];
-  let turns = 0;
-  await eventually(() => ++turns > 3);
+  await setTimeout(30);
   assert.deepEqual([await game.read('hash'), await game.events()], [hash, events]);
 });
 

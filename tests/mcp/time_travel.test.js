@@ -166,3 +166,9 @@ for (const [reason, entities, words] of [
     }
   });
 }
+
+test('a held input leads back to the act that put it down', async () => {
+  const game = await server.play([{name: 'Hero', components: [{type: 'Player'}]}]);
+  await game.step({frames: 30, acts: [{type: 'press', action: 'Right', frames: 10, at: 4}]});
+  assert.deepEqual(outline(await explain(game, 'Hero', 'position.x')), [[14, 'update', 'Hero', 'update'], [5, 'act', undefined, 'press']]);
+});
