@@ -21,12 +21,14 @@ async function randomCall(game, {below, pick}) {
   const press = {type: 'press', action, frames: 1 + below(30), at: below(5)};
   const step = (act) => ['game_step', {frames: 6 + below(90), acts: [act]}];
   return pick([
-    ...Array.from({length: 5}, () => step(pick(moves) ?? press)),
+    ...Array.from({length: 7}, () => step(pick(moves) ?? press)),
     step(press),
     step(press),
     step({type: pick(['click', 'point', 'walk']), position}),
     step({type: 'do', entity, action: pick(['Hide', 'Show', 'Damage', 'Destroy'])}),
     ['entity_update', {entity, position}],
+    ['entity_update', {entity, name: `Name${below(3)}`}],
+    ['entity_update', {entity, active: below(2) > 0}],
     ['entity_create', {copyOf: entity}],
     ['entity_create', {name: 'Clock', components: [{type: 'Timer', seconds: 0.3, message: 'Beat'}]}],
     ['scene_edit', {ops: [{op: 'entity_delete', entity}], dryRun: below(3) > 0}],
@@ -71,7 +73,7 @@ test('a seek gives the hash first seen there, in every template', async (context
     played.push({game, calls, hashes, events: await game.events()});
     await checkSeeks(game, hashes, seed);
   }
-  assert.ok(played.length >= 2);
+  assert.ok(played.some(({game}) => game.scene === 'Duel'));
   await first.kill();
 
   await context.test('in another process, with keyframes and events thinned', async (inner) => {
