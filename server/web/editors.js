@@ -28,8 +28,9 @@ function committing(field, commit) {
     delete field.dataset.typing;
     commit(field.value);
   };
-  field.onkeydown = ({key}) => {
-    if (key !== 'Escape') return;
+  field.onkeydown = (event) => {
+    if (event.key !== 'Escape') return;
+    event.stopPropagation();
     if (field.dataset.typing) field.value = before;
     field.blur();
   };
@@ -215,7 +216,7 @@ export function formatEditor({key, holes = []}, commit, readsNow) {
     return button(`{${i}}`, insert, {title, className: 'code', onmousedown});
   });
   return {
-    element: div('stack', field, div('control', ...buttons, preview)),
+    element: div('stack', field, div('control holes', ...buttons, preview)),
     show(value) {
       put(field, value ?? '');
       showPreview();

@@ -3,7 +3,7 @@
 // The page keeps no copy of the game to patch. Whoever changes something, the server says so, and
 // each panel reads again what it shows.
 import {Client, ToolError} from './client.js';
-import {byId, changeDetector, div} from './dom.js';
+import {byId, changeDetector, div, isTyping} from './dom.js';
 
 /**
  * `target`: another scene or run is open. `change`: the open one has changed. `view`: its draw list
@@ -131,7 +131,8 @@ export class Session {
     const before = this.#revision();
     this.project = await this.client.call('project_info');
     const started = this.project.runs.findLast(({run}) => !known.has(run));
-    if (started && this.#hasProject && this.follows && !this.isPlaying) this.open({run: started.run});
+    const isBusy = this.isPlaying || isTyping() || started?.run === this.target?.run;
+    if (started && this.#hasProject && this.follows && !isBusy) this.open({run: started.run});
     else if (!this.#exists(this.target)) this.#openAnother();
     else if (before !== this.#revision()) this.emit('change');
     this.#hasProject = true;
