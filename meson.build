@@ -16,6 +16,9 @@ add_project_arguments(
   '-Wmissing-prototypes',
   # Hooks, handlers and callbacks have fixed signatures, and few need every parameter.
   '-Wno-unused-parameter',
+  # A member that is left out is zero, which is its default; and long strings in tables are wrapped.
+  '-Wno-missing-field-initializers',
+  cc.get_supported_arguments('-Wno-string-concatenation'),
   language: 'c',
 )
 

@@ -33,8 +33,11 @@ static void call_line(Workspace *workspace, char *line) {
     call->on_done = check_reply;
     call->caller = &is_done;
     uint64_t deadline = uv_hrtime() + (uint64_t)MILLISECONDS_BEFORE_CANCELLING * 1000000;
-    for (call_start(call); !is_done; workspace_run_briefly(workspace))
+    call_start(call);
+    while (!is_done) {
       if (uv_hrtime() > deadline) call_cancel(call);
+      workspace_run_briefly(workspace);
+    }
   }
   json_decref(arguments);
 }
