@@ -57,12 +57,16 @@ static bool place_item(DrawList *list, DrawItem *item, DrawMark *mark) {
   return item->kind == ITEM_TILES || is_in_view(list, box, 0.25 * vec2_length(rect_size(box)));
 }
 
+static size_t item_limit(const DrawList *list) {
+  return list->options.is_rough ? ROUGH_ITEMS : MAX_DRAW_ITEMS;
+}
+
 static void place_items(DrawList *list, size_t first, DrawMark *mark) {
   size_t kept = first;
   for (size_t i = first; i < list->items.count; i++) {
     DrawItem *item = &list->items.items[i];
     if (!place_item(list, item, mark) || list->is_measuring) continue;
-    if (kept >= MAX_DRAW_ITEMS && item->layer != LAYER_SCREEN) {
+    if (kept >= item_limit(list) && item->layer != LAYER_SCREEN) {
       list->left_out++;
       continue;
     }
@@ -103,7 +107,7 @@ static void note_entity(DrawList *list, Game *game, DrawMark *mark, bool is_in_f
     if (has_size && !is_carried) extend(&list->found.has_drawn, &list->found.drawn, mark->bounds);
     if (is_in_focus && has_size) extend(&list->found.has_focus, &list->found.focus, mark->bounds);
     arena_reset(&list->arena);
-  } else if (is_in_view(list, mark->bounds, 0) && list->marks.count < MAX_DRAW_ITEMS) {
+  } else if (is_in_view(list, mark->bounds, 0) && list->marks.count < item_limit(list)) {
     mark->parent = entity_parent(world, mark->entity).id;
     mark->name = arena_string(&list->arena, entity_name(world, mark->entity));
     mark->is_clickable = entity_node(world, mark->entity)->types & game->engine->clickable;

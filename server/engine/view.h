@@ -5,8 +5,10 @@
 #include "engine/draw.h"
 #include "engine/lookup.h"
 
-/* Past these, the rest of what is in view is counted in `left_out`, and a tile layer is sampled. */
-enum { MAX_DRAW_ITEMS = 200000, MAX_DRAW_CELLS = 1 << 20, ROUGH_CELLS = 1 << 16 };
+/* Past these, the rest of what is in view is counted in `left_out`, and a tile layer is sampled.
+ * The second pair is for a list that is sent to a browser in every frame. */
+enum { MAX_DRAW_ITEMS = 200000, MAX_DRAW_CELLS = 1 << 20 };
+enum { ROUGH_ITEMS = 20000, ROUGH_CELLS = 1 << 16 };
 
 enum { DEFAULT_VIEW_WIDTH = 960 };
 #define DEFAULT_BACKGROUND ((Color)0x1B1F2AFF)
@@ -83,7 +85,7 @@ typedef struct {
   Entity focus; /* to fill the view, with what is inside it */
   Text viewer;
   bool vectors;
-  bool is_rough; /* a tile layer has about ROUGH_CELLS at most: for a list that is sent each frame */
+  bool is_rough;
 } ViewOptions;
 
 /* What an entity's hooks have asked for it, and it hands down. */

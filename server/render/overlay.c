@@ -106,7 +106,8 @@ static void draw_names(DrawList *list) {
     Vec2 at = to_pixels(list, vec2(rect_centre(mark->bounds).x, mark->bounds.min.y));
     at.x = fmax(fmin(at.x, list->width - size.x / 2), size.x / 2);
     at.y = fmax(at.y - size.y - 1, 0);
-    for (int row = 0; row < 4; row++, at.y += size.y) {
+    for (int row = 0; row < 4; row++) {
+      if (row) at.y += size.y;
       Rect box = {{at.x - size.x / 2, at.y}, {at.x + size.x / 2, at.y + size.y}};
       if (overlaps_any(taken, count, box)) continue;
       draw_label(list, name, at, ALIGN_CENTRE, mark->is_drawn ? COLOR_WHITE : 0x9FE3FFFF);

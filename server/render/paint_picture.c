@@ -58,7 +58,9 @@ static Affine stamp_placement(const Stamp *stamp) {
 
 static cairo_filter_t choose_filter(const Stamp *stamp, Affine to_pixels) {
   double zoom = fmin(vec2_length(to_pixels.x), vec2_length(to_pixels.y));
-  if (zoom < 0.999) return CAIRO_FILTER_GOOD;
+  /* Averaging costs by the size of the part, which is wasted on a speck. */
+  bool is_speck = zoom * fmax(rect_size(stamp->part).x, rect_size(stamp->part).y) < 3;
+  if (zoom < 0.999) return is_speck ? CAIRO_FILTER_NEAREST : CAIRO_FILTER_GOOD;
   return stamp->is_smooth ? CAIRO_FILTER_BILINEAR : CAIRO_FILTER_NEAREST;
 }
 

@@ -27,5 +27,5 @@ static inline bool painter_is_cancelled(const Painter *painter) {
 
 void paint_text(Painter *painter, const DrawText *text);
 void paint_text_free(Painter *painter);
-void paint_picture(Painter *painter, const DrawPicture *picture);
+void paint_picture(Painter *painter, const DrawPicture *drawn);
 void paint_tiles(Painter *painter, const ItemTiles *tiles);

@@ -25,12 +25,17 @@ const ENTITY_ACTIONS = [
 async function componentsOf({session, entity, describe}, names) {
   const lookUps = splitNames(names).map(async (name) => {
     if (name.startsWith('#')) return [name];
-    const {entities} = await session.call('entity_find', {name: name.split('/').at(-1), limit: MAX_TARGETS});
+    const {entities} = await session.call('entity_find', {
+      name: name.split('/').at(-1),
+      limit: MAX_TARGETS,
+    });
     return entities.map((/** @type {Json} */ {id}) => id);
   });
   const ids = lookUps.length ? (await Promise.all(lookUps)).flat().slice(0, MAX_TARGETS) : [entity];
   const replies = await Promise.all(ids.map((entity) => session.call('entity_get', {entity})));
-  const types = replies.flatMap(({entity}) => entity.components.map((/** @type {Json} */ {type}) => type));
+  const types = replies.flatMap(({entity}) =>
+    entity.components.map((/** @type {Json} */ {type}) => type),
+  );
   return Promise.all([...new Set(types)].map(describe));
 }
 
@@ -54,9 +59,10 @@ export function pickerEditor(property, commit, context) {
   const {element, show, offer} = choiceField(property.key, commit);
   const update = whenChanged([property.of], async (values) => {
     const components = await componentsOf(context, values[property.of ?? '']);
-    const offered = property.names === 'action'
-      ? [...components.flatMap(({actions}) => actions), ...ENTITY_ACTIONS]
-      : components.flatMap(({outputs}) => outputs);
+    const offered =
+      property.names === 'action'
+        ? [...components.flatMap(({actions}) => actions), ...ENTITY_ACTIONS]
+        : components.flatMap(({outputs}) => outputs);
     offer(offered.length ? [...new Set(offered.map(({name}) => name))] : (property.choices ?? []));
   });
   return {
@@ -75,7 +81,9 @@ const folded = (name) => name.replaceAll(' ', '').toLowerCase();
 function findAction(components, name) {
   const wanted = folded(name);
   const actions = components.flatMap(({type, actions}) =>
-    actions.filter((action) => [action.name, `${type}.${action.name}`].some((name) => folded(name) === wanted)),
+    actions.filter((action) =>
+      [action.name, `${type}.${action.name}`].some((name) => folded(name) === wanted),
+    ),
   );
   return actions[0] ?? ENTITY_ACTIONS.find((action) => folded(action.name) === wanted);
 }
@@ -97,7 +105,8 @@ export function actionValueEditor(property, commit, context) {
     const action = findAction(components, values[chooser?.key ?? ''] ?? '');
     takes = action ? action.takes : {...property, editor: undefined};
     if (!changed(takes ?? null)) return;
-    editor = takes && plainEditor({...takes, key: property.key}, (value) => commit(String(value ?? '')));
+    editor =
+      takes && plainEditor({...takes, key: property.key}, (value) => commit(String(value ?? '')));
     fill(element, editor?.element ?? span('hint', 'This action takes no value'));
     element.title = takes?.description ?? '';
     element.querySelector('input')?.setAttribute('placeholder', String(takes?.default ?? ''));
@@ -106,7 +115,8 @@ export function actionValueEditor(property, commit, context) {
   return {
     element,
     show(value, siblings) {
-      showLatest = () => editor?.show(takes?.kind === 'boolean' ? value || takes.default : value, siblings);
+      showLatest = () =>
+        editor?.show(takes?.kind === 'boolean' ? value || takes.default : value, siblings);
       showLatest();
       update(siblings);
     },

@@ -65,7 +65,8 @@ export class Controls {
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    if (!this.session.takesInput || isTyping() || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!this.session.takesInput || isTyping() || event.ctrlKey || event.metaKey || event.altKey)
+      return;
     const choice = Number(/^Digit(\d)$/.exec(event.code)?.[1]);
     if (this.session.view?.items.some((item) => item.choice === choice)) {
       if (!event.repeat) this.act({type: 'choose', choice});
@@ -77,7 +78,9 @@ export class Controls {
   }
 
   #pollGamepads() {
-    this.#buttons = navigator.getGamepads().flatMap((gamepad) => (gamepad ? pressedOn(gamepad) : []));
+    this.#buttons = navigator
+      .getGamepads()
+      .flatMap((gamepad) => (gamepad ? pressedOn(gamepad) : []));
     this.#update();
     requestAnimationFrame(() => this.#pollGamepads());
   }
@@ -85,8 +88,11 @@ export class Controls {
   /** An act would move a paused game on a frame, so what was let go meanwhile waits for it to play. */
   #update() {
     if (!this.session.takesInput) return;
-    const isDown = (/** @type {string} */ code) => this.#keys.has(code) || this.#buttons.includes(code);
-    const down = new Set(this.inputs.filter(([, codes]) => codes.some(isDown)).map(([action]) => action));
+    const isDown = (/** @type {string} */ code) =>
+      this.#keys.has(code) || this.#buttons.includes(code);
+    const down = new Set(
+      this.inputs.filter(([, codes]) => codes.some(isDown)).map(([action]) => action),
+    );
     for (const action of this.#held) if (!down.has(action)) this.act({type: 'release', action});
     for (const action of down) if (!this.#held.has(action)) this.act({type: 'hold', action});
     this.#held = down;
@@ -121,7 +127,9 @@ export class Controls {
     const {run} = this.#queue[0];
     const actions = new Set();
     const end = this.#queue.findIndex(
-      (entry) => entry.run !== run || (entry.act.action && actions.size === actions.add(entry.act.action).size),
+      (entry) =>
+        entry.run !== run ||
+        (entry.act.action && actions.size === actions.add(entry.act.action).size),
     );
     return this.#queue.splice(0, end < 0 ? Infinity : end);
   }
@@ -131,8 +139,11 @@ export class Controls {
     while (this.#queue.length) {
       const entries = this.#takeFrame();
       const {run} = entries[0];
-      const onError = run === this.#run && entries.some(({isHover}) => !isHover) ? report : ignoreRefusal;
-      const reply = await client.call('game_act', {run, acts: entries.map(({act}) => act)}).catch(onError);
+      const onError =
+        run === this.#run && entries.some(({isHover}) => !isHover) ? report : ignoreRefusal;
+      const reply = await client
+        .call('game_act', {run, acts: entries.map(({act}) => act)})
+        .catch(onError);
       entries.forEach(({explains}, i) => {
         if (explains && reply?.acts[i]?.reason) notify(reply.acts[i].reason, 'warning');
       });

@@ -73,7 +73,11 @@ function numberEditor({key, kind, min, max}, commit) {
 
 /** @param {Property} property @param {Commit} commit @returns {Editor} */
 function booleanEditor({key}, commit) {
-  const field = make('input', {type: 'checkbox', 'aria-label': key, onchange: () => commit(field.checked)});
+  const field = make('input', {
+    type: 'checkbox',
+    'aria-label': key,
+    onchange: () => commit(field.checked),
+  });
   return {element: field, show: (value) => (field.checked = String(value) === 'true')};
 }
 
@@ -93,14 +97,19 @@ function vectorEditor(property, commit) {
     ),
   );
   return {
-    element: div('control', ...axes.map(({element}, i) => div('axis', span('hint', 'xy'[i]), element))),
+    element: div(
+      'control',
+      ...axes.map(({element}, i) => div('axis', span('hint', 'xy'[i]), element)),
+    ),
     show: (value) => axes.forEach((axis, i) => axis.show(value[i])),
   };
 }
 
 /** The browser's picker has no alpha, so it keeps the one in the text. @param {Property} property @param {Commit} commit @returns {Editor} */
 function colorEditor({key}, commit) {
-  const text = committing(make('input', {className: 'code', 'aria-label': key}), (color) => commit(color || null));
+  const text = committing(make('input', {className: 'code', 'aria-label': key}), (color) =>
+    commit(color || null),
+  );
   const picker = make('input', {type: 'color', 'aria-label': `${key} picker`});
   committing(picker, (color) => commit(color + text.value.slice(7).replace('00', 'FF')));
   return {
@@ -119,7 +128,9 @@ function colorEditor({key}, commit) {
 function linesEditor(print, parse, className = 'code') {
   return (/** @type {Property} */ {key}, /** @type {Commit} */ commit) => {
     const wrap = className ? 'off' : 'soft';
-    const field = committing(make('textarea', {className, wrap, 'aria-label': key}), (text) => commit(parse(text)));
+    const field = committing(make('textarea', {className, wrap, 'aria-label': key}), (text) =>
+      commit(parse(text)),
+    );
     return {
       element: field,
       show(/** @type {unknown} */ value) {
@@ -140,7 +151,10 @@ function parseData(text) {
 }
 
 /** @param {unknown} list */
-export const splitNames = (list) => String(list ?? '').split(',').flatMap((name) => name.trim() || []);
+export const splitNames = (list) =>
+  String(list ?? '')
+    .split(',')
+    .flatMap((name) => name.trim() || []);
 
 /** A row for each name, to rename, move or take out. @param {Property} property @param {Commit} commit @returns {Editor} */
 function nameListEditor(property, commit) {
@@ -175,9 +189,15 @@ function nameListEditor(property, commit) {
       names = splitNames(value);
       if (editors.length !== names.length || !element.firstChild) {
         editors = names.map((_, i) =>
-          textEditor({...property, key: `${property.key} ${i + 1}`}, (name) => commit(names.with(i, String(name)))),
+          textEditor({...property, key: `${property.key} ${i + 1}`}, (name) =>
+            commit(names.with(i, String(name))),
+          ),
         );
-        fill(element, ...editors.map(makeRow), button('Add', add, {className: 'quiet', 'aria-label': `Add to ${property.key}`}));
+        fill(
+          element,
+          ...editors.map(makeRow),
+          button('Add', add, {className: 'quiet', 'aria-label': `Add to ${property.key}`}),
+        );
       }
       editors.forEach((editor, i) => editor.show(names[i], siblings));
     },
@@ -190,7 +210,9 @@ function sampleOf(format, holes) {
     if (!holes[index]) return hole;
     if (/team|name/i.test(holes[index])) return 'Blue';
     const [whole, fraction = ''] = digits.split('.');
-    return (3).toFixed(fraction.length).padStart(whole.length + (fraction ? fraction.length + 1 : 0), '0');
+    return (3)
+      .toFixed(fraction.length)
+      .padStart(whole.length + (fraction ? fraction.length + 1 : 0), '0');
   });
 }
 
@@ -202,11 +224,13 @@ function sampleOf(format, holes) {
 export function formatEditor({key, holes = []}, commit, readsNow) {
   const field = committing(make('input', {'aria-label': key}), commit);
   const preview = make('output', {className: 'preview', 'aria-label': `${key} preview`});
-  const showPreview = () => (preview.value = (!field.dataset.typing && readsNow()) || sampleOf(field.value, holes));
+  const showPreview = () =>
+    (preview.value = (!field.dataset.typing && readsNow()) || sampleOf(field.value, holes));
   field.addEventListener('input', showPreview);
   const buttons = holes.map((title, i) => {
     const insert = () => {
-      if (document.activeElement !== field) field.selectionStart = field.selectionEnd = field.value.length;
+      if (document.activeElement !== field)
+        field.selectionStart = field.selectionEnd = field.value.length;
       field.setRangeText(`{${i}}`, field.selectionStart ?? 0, field.selectionEnd ?? 0, 'end');
       delete field.dataset.typing;
       commit(field.value);

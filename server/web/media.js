@@ -41,7 +41,10 @@ export class Media {
     this.onLoad = onLoad;
     // A browser plays no sound before the person has touched the page.
     for (const type of ['pointerdown', 'keydown'])
-      addEventListener(type, () => (this.#audio ??= new AudioContext()), {capture: true, once: true});
+      addEventListener(type, () => (this.#audio ??= new AudioContext()), {
+        capture: true,
+        once: true,
+      });
   }
 
   /** @param {string} name @returns {Promise<Blob>} */
@@ -95,7 +98,10 @@ export class Media {
     if (!audio || this.isMuted) return;
     if (!this.#sounds.has(name)) {
       const bytes = this.#read(name).then((blob) => blob.arrayBuffer());
-      this.#sounds.set(name, bytes.then((bytes) => audio.decodeAudioData(bytes)));
+      this.#sounds.set(
+        name,
+        bytes.then((bytes) => audio.decodeAudioData(bytes)),
+      );
     }
     const buffer = await this.#sounds.get(name)?.catch(() => undefined);
     if (!buffer) return;

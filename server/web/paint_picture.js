@@ -60,7 +60,12 @@ const isReduced = ({a, b}, width, part) => Math.hypot(a, b) * width < 0.999 * pa
 function inscribed([x, y, width, height], shape, flips) {
   const [across, down] = flips & FLIP_DIAGONAL ? [shape[3], shape[2]] : [shape[2], shape[3]];
   const scale = Math.min(width / across, height / down);
-  return [x + (width - across * scale) / 2, y + (height - down * scale) / 2, across * scale, down * scale];
+  return [
+    x + (width - across * scale) / 2,
+    y + (height - down * scale) / 2,
+    across * scale,
+    down * scale,
+  ];
 }
 
 /** @param {PictureItem} item @param {Pixels} picture @returns {Box} */
@@ -102,13 +107,20 @@ function tilePart({tile: [width, height], margin = 0, spacing = 0, columns = 0},
 /** @param {string} color @param {string} tint */
 function multiplied(color, tint) {
   const factors = channels(tint);
-  const [red, green, blue, alpha] = channels(color).map((level, i) => level * (i < 3 ? factors[i] / 255 : 1));
+  const [red, green, blue, alpha] = channels(color).map(
+    (level, i) => level * (i < 3 ? factors[i] / 255 : 1),
+  );
   return `rgb(${red} ${green} ${blue} / ${alpha / 255})`;
 }
 
 /** @param {CanvasRenderingContext2D} context @param {TilesItem} item @param {Media} media @param {number} stretch */
 export function paintTiles(context, item, media, stretch) {
-  const {tint, columns, cells, box: [left, top, width, height]} = item;
+  const {
+    tint,
+    columns,
+    cells,
+    box: [left, top, width, height],
+  } = item;
   if (!tint) return;
   const rows = cells.length / columns;
   const matrix = context.getTransform();

@@ -10,7 +10,8 @@ const BREAK_WORDS = 0.5; // a long word is broken only once it has shrunk this f
 const MAX_LAYOUTS = 4000;
 
 // A line may break after spaces or a hyphen, and around a Chinese or Japanese character.
-const PIECES = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]\p{P}*\s*|[^\s\p{sc=Han}\p{sc=Hira}\p{sc=Kana}-]+-*\s*|-+\s*|\s+/gu;
+const PIECES =
+  /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]\p{P}*\s*|[^\s\p{sc=Han}\p{sc=Hira}\p{sc=Kana}-]+-*\s*|-+\s*|\s+/gu;
 const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Arab}\p{sc=Hebr}]/u;
 const graphemes = new Intl.Segmenter();
 
@@ -79,7 +80,11 @@ export function paintText(context, item) {
   /** @param {'strokeText' | 'fillText'} method */
   const paintLines = (method) =>
     lines.forEach((line, i) =>
-      context[method](line.text, aligned(width / unit, line.width, item.across), top + i * LINE_HEIGHT),
+      context[method](
+        line.text,
+        aligned(width / unit, line.width, item.across),
+        top + i * LINE_HEIGHT,
+      ),
     );
   if (item.outline) {
     context.strokeStyle = item.outline;

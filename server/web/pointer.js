@@ -35,7 +35,12 @@ function zoom(stage, event) {
   const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
   const factor = Math.min(Math.max(Math.exp(pixels / 600), 0.5 / width), 1e6 / width);
   const at = stage.toWorld(event);
-  stage.lookAt([at.x + (x - at.x) * factor, at.y + (y - at.y) * factor, width * factor, height * factor]);
+  stage.lookAt([
+    at.x + (x - at.x) * factor,
+    at.y + (y - at.y) * factor,
+    width * factor,
+    height * factor,
+  ]);
 }
 
 /**
@@ -76,7 +81,8 @@ function moveEntity(stage, press, {id, position: [x, y], parentTransform}) {
       if (mark) preview(stage, mark, pair(toWorld.transformPoint(destination(event))));
     },
     end(event, hasMoved) {
-      if (hasMoved) stage.session.perform('entity_update', {entity: id, position: pair(destination(event))});
+      if (hasMoved)
+        stage.session.perform('entity_update', {entity: id, position: pair(destination(event))});
     },
   };
 }
@@ -85,7 +91,8 @@ function moveEntity(stage, press, {id, position: [x, y], parentTransform}) {
 function editable(stage, mark) {
   /** @type {Mark | undefined} */
   let found = mark;
-  while (found && found.id >= (stage.session.view?.firstSpawned ?? Infinity)) found = stage.mark(found.parent);
+  while (found && found.id >= (stage.session.view?.firstSpawned ?? Infinity))
+    found = stage.mark(found.parent);
   return found ?? [];
 }
 
@@ -124,7 +131,8 @@ function play(stage, controls, press) {
       if (mark) controls.hover({type: 'drag', entity: mark.id, position: at(event), drop: false});
     },
     end(event, hasMoved) {
-      if (hasMoved && mark) controls.act({type: 'drag', entity: mark.id, position: at(event)}, true);
+      if (hasMoved && mark)
+        controls.act({type: 'drag', entity: mark.id, position: at(event)}, true);
       else controls.act({type: 'click', position: at(press)}, Boolean(mark));
     },
   };
@@ -141,25 +149,33 @@ export function watchPointer(stage, controls) {
   let pointedAt;
 
   // Every act is kept in the run's log, so resting is reported only when it is on something new.
-  const point = coalesced(async () => {
-    const id = stage.marksAt(latest).find(({clickable}) => clickable)?.id;
-    canvas.classList.toggle('pointing', id !== undefined);
-    if (id !== pointedAt) controls.hover({type: 'point', position: pair(stage.toWorld(latest))});
-    pointedAt = id;
-  }, () => 50);
+  const point = coalesced(
+    async () => {
+      const id = stage.marksAt(latest).find(({clickable}) => clickable)?.id;
+      canvas.classList.toggle('pointing', id !== undefined);
+      if (id !== pointedAt) controls.hover({type: 'point', position: pair(stage.toWorld(latest))});
+      pointedAt = id;
+    },
+    () => 50,
+  );
 
   canvas.onpointerdown = (press) => {
     if (!session.view) return;
     canvas.setPointerCapture(press.pointerId);
     const isPlayer = session.takesInput && (session.isSeat || !press.altKey);
-    const gesture = press.button ? pan(stage, press) : isPlayer ? play(stage, controls, press) : edit(stage, press);
+    const gesture = press.button
+      ? pan(stage, press)
+      : isPlayer
+        ? play(stage, controls, press)
+        : edit(stage, press);
     current = {press, gesture, hasMoved: false};
   };
   canvas.onpointermove = (event) => {
     latest = event;
     if (!current) return void (session.isPlaying && point());
     const {press, gesture} = current;
-    current.hasMoved ||= Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > CLICK_SLACK;
+    current.hasMoved ||=
+      Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > CLICK_SLACK;
     if (current.hasMoved) gesture.move?.(event);
   };
   canvas.onpointerup = canvas.onpointercancel = (event) => {

@@ -21,18 +21,28 @@ export function showProblems(session) {
     return row;
   }
 
-  const read = coalesced(async () => {
-    panel.hidden = !session.target?.scene;
-    if (panel.hidden) return;
-    const {problems, total = problems.length} = await session
-      .call('scene_check')
-      .catch((error) => ignoreRefusal(error) ?? {problems: [{severity: 'error', message: error.message}]});
-    if (!changed([problems, total])) return;
-    fill(
-      panel,
-      div('panel-head', make('h3', {}, 'Problems'), span('count', String(total))),
-      div('scroll', ...problems.map(makeRow), !total && div('empty', 'Nothing is wrong with this scene.')),
-    );
-  }, () => 400);
+  const read = coalesced(
+    async () => {
+      panel.hidden = !session.target?.scene;
+      if (panel.hidden) return;
+      const {problems, total = problems.length} = await session
+        .call('scene_check')
+        .catch(
+          (error) =>
+            ignoreRefusal(error) ?? {problems: [{severity: 'error', message: error.message}]},
+        );
+      if (!changed([problems, total])) return;
+      fill(
+        panel,
+        div('panel-head', make('h3', {}, 'Problems'), span('count', String(total))),
+        div(
+          'scroll',
+          ...problems.map(makeRow),
+          !total && div('empty', 'Nothing is wrong with this scene.'),
+        ),
+      );
+    },
+    () => 400,
+  );
   session.on(['target', 'change'], read);
 }

@@ -1,6 +1,19 @@
 // The selected entity: its own keys, and each component's properties in their groups.
 import {actionValueEditor, pickerEditor} from './action_editors.js';
-import {button, byId, changeDetector, describe, div, fill, iconButton, make, menu, option, optionGroup, span} from './dom.js';
+import {
+  button,
+  byId,
+  changeDetector,
+  describe,
+  div,
+  fill,
+  iconButton,
+  make,
+  menu,
+  option,
+  optionGroup,
+  span,
+} from './dom.js';
 import {formatEditor, plainEditor} from './editors.js';
 import {coalesced, ignoreRefusal} from './session.js';
 
@@ -10,7 +23,12 @@ const ENTITY_KEYS = [
   {key: 'position', kind: 'vector', description: 'Relative to its parent. y grows downwards.'},
   {key: 'rotation', kind: 'number', description: 'In degrees, clockwise.'},
   {key: 'scale', kind: 'vector', description: 'Of it and all inside it.'},
-  {key: 'facing', kind: 'enum', values: ['north', 'east', 'south', 'west'], description: 'Where it looks.'},
+  {
+    key: 'facing',
+    kind: 'enum',
+    values: ['north', 'east', 'south', 'west'],
+    description: 'Where it looks.',
+  },
   {key: 'active', kind: 'boolean', description: 'Off takes it and all inside it out of the game.'},
   {key: 'visible', kind: 'boolean', description: 'A hidden entity still runs.'},
 ];
@@ -21,20 +39,33 @@ const ENTITY_KEYS = [
  */
 
 /** "useMessageNumber" as "Use message number". @param {string} key */
-const spoken = (key) => key[0].toUpperCase() + key.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+const spoken = (key) =>
+  key[0].toUpperCase() + key.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
 /** @param {Property} property @param {Json} values */
 function applies({applies}, values) {
   if (!applies) return true;
   const value = values[applies.key];
-  return applies.is ? applies.is.includes(value) : Boolean(Array.isArray(value) ? value.length : value);
+  return applies.is
+    ? applies.is.includes(value)
+    : Boolean(Array.isArray(value) ? value.length : value);
 }
 
 /** @param {Property} property @param {Editor} editor @returns {Section} */
 function makeField(property, editor) {
-  const label = make('span', {className: 'label', title: property.description}, spoken(property.key));
+  const label = make(
+    'span',
+    {className: 'label', title: property.description},
+    spoken(property.key),
+  );
   const note = span('hint', 'Too long to edit here');
-  const element = make('div', {className: 'field', 'data-key': property.key}, label, editor.element, note);
+  const element = make(
+    'div',
+    {className: 'field', 'data-key': property.key},
+    label,
+    editor.element,
+    note,
+  );
   return {
     element,
     show(values) {
@@ -58,7 +89,12 @@ function makeReadings(title, key) {
       const entries = Object.entries(component[key] ?? {});
       if (!changed(entries)) return;
       const rows = entries.map(([name, value]) =>
-        make('div', {className: 'field', 'data-live': name}, span('label', spoken(name)), span('reading', describe(value) || '–')),
+        make(
+          'div',
+          {className: 'field', 'data-live': name},
+          span('label', spoken(name)),
+          span('reading', describe(value) || '–'),
+        ),
       );
       fill(element, rows.length > 0 && make('h4', {}, title), ...rows);
     },
@@ -66,7 +102,10 @@ function makeReadings(title, key) {
 }
 
 /** @param {HTMLElement} element @param {Section[]} sections @returns {Section} */
-const joined = (element, sections) => ({element, show: (values) => sections.forEach((section) => section.show(values))});
+const joined = (element, sections) => ({
+  element,
+  show: (values) => sections.forEach((section) => section.show(values)),
+});
 
 export class Properties {
   /** @type {Map<string, Promise<Description>>} */
@@ -97,7 +136,12 @@ export class Properties {
     const modules = [...new Set(items.map(({module}) => module))];
     this.#add.offer(
       ...modules.map((name) =>
-        optionGroup(name, items.filter(({module}) => module === name).map(({type, summary}) => Object.assign(option(type), {title: summary}))),
+        optionGroup(
+          name,
+          items
+            .filter(({module}) => module === name)
+            .map(({type, summary}) => Object.assign(option(type), {title: summary})),
+        ),
       ),
     );
   }
@@ -106,35 +150,58 @@ export class Properties {
   #describe = (type) => {
     const description =
       this.#descriptions.get(type) ??
-      this.session.call('component_describe', {component: type}).catch(
-        (error) => ignoreRefusal(error) ?? {type, summary: error.message, properties: [], actions: [], outputs: []},
-      );
+      this.session
+        .call('component_describe', {component: type})
+        .catch(
+          (error) =>
+            ignoreRefusal(error) ?? {
+              type,
+              summary: error.message,
+              properties: [],
+              actions: [],
+              outputs: [],
+            },
+        );
     this.#descriptions.set(type, description);
     return description;
   };
 
-  #read = coalesced(async () => {
-    const {session} = this;
-    const {selected} = session;
-    const reply = selected && (await session.call('entity_get', {entity: selected}).catch(ignoreRefusal));
-    const entity = reply ? {components: [], ...reply.entity} : undefined;
-    // Choices follow the scene, but are not worth asking for in every frame of a game.
-    if (!session.isPlaying) this.#descriptions.clear();
-    /** @type {string[]} */
-    const types = entity?.components.map((/** @type {Json} */ {type}) => type) ?? [];
-    const descriptions = await Promise.all(types.map(this.#describe));
-    if (selected !== session.selected) return;
-    this.#entity = entity;
-    if (this.#shapeChanged([session.target, entity?.id, types, descriptions.map((d) => d.properties.length)]))
-      this.#build(descriptions);
-    for (const {type, properties} of descriptions)
-      this.#shown.get(type)?.properties.forEach((property, i) => (property.choices = properties[i].choices));
-    this.#show();
-  }, () => this.session.rest());
+  #read = coalesced(
+    async () => {
+      const {session} = this;
+      const {selected} = session;
+      const reply =
+        selected && (await session.call('entity_get', {entity: selected}).catch(ignoreRefusal));
+      const entity = reply ? {components: [], ...reply.entity} : undefined;
+      // Choices follow the scene, but are not worth asking for in every frame of a game.
+      if (!session.isPlaying) this.#descriptions.clear();
+      /** @type {string[]} */
+      const types = entity?.components.map((/** @type {Json} */ {type}) => type) ?? [];
+      const descriptions = await Promise.all(types.map(this.#describe));
+      if (selected !== session.selected) return;
+      this.#entity = entity;
+      if (
+        this.#shapeChanged([
+          session.target,
+          entity?.id,
+          types,
+          descriptions.map((d) => d.properties.length),
+        ])
+      )
+        this.#build(descriptions);
+      for (const {type, properties} of descriptions)
+        this.#shown
+          .get(type)
+          ?.properties.forEach((property, i) => (property.choices = properties[i].choices));
+      this.#show();
+    },
+    () => this.session.rest(),
+  );
 
   #show() {
     const entity = this.#entity;
-    if (entity) this.#sections.forEach((section, i) => section.show(i ? entity.components[i - 1] : entity));
+    if (entity)
+      this.#sections.forEach((section, i) => section.show(i ? entity.components[i - 1] : entity));
   }
 
   /** @param {Description[]} descriptions */
@@ -147,20 +214,35 @@ export class Properties {
     const components = descriptions.map((description, i) => {
       const same = descriptions.map(({type}) => type === description.type);
       const place = same.slice(0, i + 1).filter(Boolean).length;
-      return this.#makeComponent(id, description, same.filter(Boolean).length > 1 ? `${description.type}#${place}` : description.type);
+      return this.#makeComponent(
+        id,
+        description,
+        same.filter(Boolean).length > 1 ? `${description.type}#${place}` : description.type,
+      );
     });
     this.#sections = [this.#makeOwnKeys(id), ...components];
-    fill(panel, div('scroll', ...this.#sections.map(({element}) => element), div('add', this.#add.element)));
+    fill(
+      panel,
+      div('scroll', ...this.#sections.map(({element}) => element), div('add', this.#add.element)),
+    );
   }
 
   /** @param {number} entity @returns {Section} */
   #makeOwnKeys(entity) {
     const {session} = this;
     const fields = ENTITY_KEYS.map((property) =>
-      makeField(property, plainEditor(property, (value) => session.perform('entity_update', {entity, [property.key]: value ?? 0}))),
+      makeField(
+        property,
+        plainEditor(property, (value) =>
+          session.perform('entity_update', {entity, [property.key]: value ?? 0}),
+        ),
+      ),
     );
     const title = make('h2');
-    const copy = async () => session.select((await session.perform('entity_create', {copyOf: entity}))?.entity.id ?? entity);
+    const copy = async () =>
+      session.select(
+        (await session.perform('entity_create', {copyOf: entity}))?.entity.id ?? entity,
+      );
     const head = div(
       'section-head',
       title,
@@ -168,23 +250,34 @@ export class Properties {
       iconButton('copy', 'Duplicate', copy),
       iconButton('bin', 'Delete', () => session.perform('entity_delete', {entity})),
     );
-    const heading = {element: title, show: (/** @type {Json} */ {name, path}) => Object.assign(title, {textContent: name, title: path})};
-    return joined(make('section', {}, head, ...fields.map(({element}) => element)), [heading, ...fields]);
+    const heading = {
+      element: title,
+      show: (/** @type {Json} */ {name, path}) =>
+        Object.assign(title, {textContent: name, title: path}),
+    };
+    return joined(make('section', {}, head, ...fields.map(({element}) => element)), [
+      heading,
+      ...fields,
+    ]);
   }
 
   /** @param {number} entity @param {Description} description @param {string} component as tools name it */
   #makeComponent(entity, description, component) {
     const {session} = this;
-    const remove = iconButton('close', `Remove ${component}`, () => session.perform('component_remove', {entity, component}));
+    const remove = iconButton('close', `Remove ${component}`, () =>
+      session.perform('component_remove', {entity, component}),
+    );
     const head = div('section-head', make('h3', {title: description.summary}, component), remove);
     const element = make('section', {'aria-label': component}, head);
     /** @type {Map<string | undefined, HTMLElement>} */
     const groups = new Map([[undefined, element.appendChild(div('group'))]]);
     const fields = description.properties.map((property) => {
       /** @param {unknown} value */
-      const commit = (value) => session.perform('component_set', {entity, component, values: {[property.key]: value}});
+      const commit = (value) =>
+        session.perform('component_set', {entity, component, values: {[property.key]: value}});
       const field = makeField(property, this.#makeEditor(property, commit, entity, description));
-      const group = groups.get(property.group) ?? element.appendChild(this.#makeGroup(property.group ?? ''));
+      const group =
+        groups.get(property.group) ?? element.appendChild(this.#makeGroup(property.group ?? ''));
       groups.set(property.group, group);
       group.append(field.element);
       return field;
@@ -197,7 +290,11 @@ export class Properties {
 
   /** @param {string} name */
   #makeGroup(name) {
-    const group = make('details', {className: 'group', open: !this.#closedGroups.has(name)}, make('summary', {}, name));
+    const group = make(
+      'details',
+      {className: 'group', open: !this.#closedGroups.has(name)},
+      make('summary', {}, name),
+    );
     group.ontoggle = () => this.#closedGroups[group.open ? 'delete' : 'add'](name);
     return group;
   }
@@ -216,10 +313,13 @@ export class Properties {
     const {session} = this;
     const context = {session, entity, description, describe: this.#describe};
     if (property.editor === 'actionValue') return actionValueEditor(property, commit, context);
-    if (property.names === 'action' || property.names === 'output') return pickerEditor(property, commit, context);
+    if (property.names === 'action' || property.names === 'output')
+      return pickerEditor(property, commit, context);
     if (property.editor !== 'format') return plainEditor(property, commit);
     return formatEditor(property, commit, () => {
-      const item = session.view?.items.find((item) => item.kind === 'text' && item.entity === entity);
+      const item = session.view?.items.find(
+        (item) => item.kind === 'text' && item.entity === entity,
+      );
       return item?.kind === 'text' ? item.text : undefined;
     });
   }

@@ -125,21 +125,24 @@ export class Session {
     await this.readProject();
   }
 
-  readProject = coalesced(async () => {
-    if (this.isSeat || !this.client.isConnected) return;
-    const known = new Set(this.project.runs.map(({run}) => run));
-    const before = this.#revision();
-    this.project = await this.client.call('project_info');
-    const started = this.project.runs.findLast(({run}) => !known.has(run));
-    const isBusy = this.isPlaying || isTyping() || started?.run === this.target?.run;
-    if (started && this.#hasProject && this.follows && !isBusy) this.open({run: started.run});
-    else if (!this.#exists(this.target)) this.#openAnother();
-    else if (before !== this.#revision()) this.emit('change');
-    this.#hasProject = true;
-    const {scenes, runs, templates} = this.project;
-    const listed = runs.map(({run, scene}) => [run, scene]);
-    if (this.#projectChanged([scenes, listed, templates])) this.emit('project');
-  }, () => 100);
+  readProject = coalesced(
+    async () => {
+      if (this.isSeat || !this.client.isConnected) return;
+      const known = new Set(this.project.runs.map(({run}) => run));
+      const before = this.#revision();
+      this.project = await this.client.call('project_info');
+      const started = this.project.runs.findLast(({run}) => !known.has(run));
+      const isBusy = this.isPlaying || isTyping() || started?.run === this.target?.run;
+      if (started && this.#hasProject && this.follows && !isBusy) this.open({run: started.run});
+      else if (!this.#exists(this.target)) this.#openAnother();
+      else if (before !== this.#revision()) this.emit('change');
+      this.#hasProject = true;
+      const {scenes, runs, templates} = this.project;
+      const listed = runs.map(({run, scene}) => [run, scene]);
+      if (this.#projectChanged([scenes, listed, templates])) this.emit('project');
+    },
+    () => 100,
+  );
 
   #revision() {
     return this.project.scenes.find(({name}) => name === this.target?.scene)?.revision;

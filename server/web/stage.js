@@ -16,7 +16,10 @@ const HANDLE = 7; // pixels around an entity that has no size
 
 /** @param {Box} box @param {DOMPointReadOnly} point */
 const contains = ([x, y, width, height], point, slack = 0) =>
-  point.x >= x - slack && point.x <= x + width + slack && point.y >= y - slack && point.y <= y + height + slack;
+  point.x >= x - slack &&
+  point.x <= x + width + slack &&
+  point.y >= y - slack &&
+  point.y <= y + height + slack;
 
 export class Stage {
   canvas = make('canvas', {tabIndex: 0, 'aria-label': 'View'});
@@ -45,12 +48,20 @@ export class Stage {
 
   #makeTools() {
     const overlays = Object.entries(OVERLAYS).map(([name, title]) =>
-      toggle(button(name, () => {}, {title, className: 'overlay'}), false, (isOn) => {
-        this.#overlays[isOn ? 'add' : 'delete'](name);
-        this.read();
-      }),
+      toggle(
+        button(name, () => {}, {title, className: 'overlay'}),
+        false,
+        (isOn) => {
+          this.#overlays[isOn ? 'add' : 'delete'](name);
+          this.read();
+        },
+      ),
     );
-    const sound = toggle(iconButton('sound', 'Sound', () => {}), true, (isOn) => (this.media.isMuted = !isOn));
+    const sound = toggle(
+      iconButton('sound', 'Sound', () => {}),
+      true,
+      (isOn) => (this.media.isMuted = !isOn),
+    );
     const fit = iconButton('fit', "The game's own view (0)", () => this.lookAt(undefined));
     return div('stage-tools', ...overlays, div('spacer'), sound, fit);
   }
@@ -81,10 +92,16 @@ export class Stage {
     try {
       if (target) view = await session.client.read(`${viewUri(target)}?${query}`);
       if (target !== session.target) return;
-      this.#say(view?.leftOut ? `${view.leftOut} more things are in view than can be drawn.` : '');
-      if (!target && session.client.isConnected) this.#say('There is no scene yet. Make one with New scene.');
+      this.#say(
+        view?.leftOut
+          ? `${view.leftOut} more things are in view than can be drawn. Zoom in to see them.`
+          : '',
+      );
+      if (!target && session.client.isConnected)
+        this.#say('There is no scene yet. Make one with New scene.');
     } catch (error) {
-      if (!(error instanceof ToolError) || error.code === 'offline' || target !== session.target) throw error;
+      if (!(error instanceof ToolError) || error.code === 'offline' || target !== session.target)
+        throw error;
       this.#say(error.message);
       session.readProject();
     }
@@ -116,7 +133,8 @@ export class Stage {
       const {canvas, session} = this;
       const width = Math.round(canvas.clientWidth * devicePixelRatio);
       const height = Math.round(canvas.clientHeight * devicePixelRatio);
-      if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, {width, height});
+      if (canvas.width !== width || canvas.height !== height)
+        Object.assign(canvas, {width, height});
       canvas.classList.toggle('playing', session.takesInput);
       if (!session.view) return this.#context.reset();
       paintView(this.#context, session.view, this.lens, this.media);
@@ -134,7 +152,10 @@ export class Stage {
     const [width, height] = [mark.box[2] * world.a + 2 * gap, mark.box[3] * world.d + 2 * gap];
     context.beginPath();
     context.roundRect(corner.x - gap, corner.y - gap, width, height, gap);
-    for (const [strokeStyle, pixels] of /** @type {const} */ ([['#0008', 3.5], [ACCENT, 1.5]])) {
+    for (const [strokeStyle, pixels] of /** @type {const} */ ([
+      ['#0008', 3.5],
+      [ACCENT, 1.5],
+    ])) {
       Object.assign(context, {strokeStyle, lineWidth: pixels * devicePixelRatio});
       context.stroke();
     }
@@ -162,7 +183,9 @@ export class Stage {
     const {lens} = this;
     const point = this.#toCanvas(event);
     const items = (this.session.view?.items ?? []).filter((item) => !item.overlay);
-    const under = items.filter((item) => contains(item.box, itemMatrix(item, lens).inverse().transformPoint(point)));
+    const under = items.filter((item) =>
+      contains(item.box, itemMatrix(item, lens).inverse().transformPoint(point)),
+    );
     return under.reverse();
   }
 
@@ -173,7 +196,9 @@ export class Stage {
   marksAt(event) {
     const point = this.toWorld(event);
     const slack = (HANDLE * devicePixelRatio) / this.lens.world.a;
-    const painted = this.itemsAt(event).filter((item) => item.kind !== 'tiles').map((item) => item.entity);
+    const painted = this.itemsAt(event)
+      .filter((item) => item.kind !== 'tiles')
+      .map((item) => item.entity);
     /** @param {Mark} mark */
     const rank = ({id}) => (painted.includes(id) ? painted.indexOf(id) : painted.length);
     return (this.session.view?.entities ?? [])

@@ -52,7 +52,11 @@ export class Timeline {
       });
     });
     const track = div('track', this.#ticks, this.#slider);
-    fill(byId('timeline'), div('panel-head', this.#clock, track), div('events', this.#list, div('filters', ...filters)));
+    fill(
+      byId('timeline'),
+      div('panel-head', this.#clock, track),
+      div('events', this.#list, div('filters', ...filters)),
+    );
     this.#slider.oninput = () => this.seek(this.#slider.valueAsNumber);
     session.on(['target'], () => {
       this.#events = [];
@@ -87,33 +91,40 @@ export class Timeline {
   }
 
   /** A playing run only grows, so only what is new is read. Any other may have been rewritten. */
-  #read = coalesced(async () => {
-    const {view, target, client} = this.session;
-    if (!view?.run) return;
-    const {frame = 0, fps = 60, playing} = view;
-    const readTo = playing && (this.#readTo ?? Infinity) <= frame ? this.#readTo : undefined;
-    if (readTo === frame) return;
-    const from = readTo === undefined ? Math.max(frame - SPAN * fps, 0) : readTo + 1;
-    const to = playing ? frame : Math.min(frame + SPAN * fps, view.lastFrame ?? 0);
-    /** @param {number} from */
-    const read = (from) => client.list('game_events', {...target, from, to, limit: MAX_EVENTS}, 'events', 8);
-    const all = await read(from);
-    // Where there are too many, those near the playhead matter most.
-    const {items} = all.hasMore && from < frame - fps ? await read(frame - fps) : all;
-    if (target !== this.session.target) return;
-    this.#events = [...(readTo === undefined ? [] : this.#events), ...items].slice(-MAX_EVENTS);
-    this.#readTo = playing ? frame : undefined;
-    this.#playSounds(frame, fps);
-    this.#showEvents();
-  }, () => 30);
+  #read = coalesced(
+    async () => {
+      const {view, target, client} = this.session;
+      if (!view?.run) return;
+      const {frame = 0, fps = 60, playing} = view;
+      const readTo = playing && (this.#readTo ?? Infinity) <= frame ? this.#readTo : undefined;
+      if (readTo === frame) return;
+      const from = readTo === undefined ? Math.max(frame - SPAN * fps, 0) : readTo + 1;
+      const to = playing ? frame : Math.min(frame + SPAN * fps, view.lastFrame ?? 0);
+      /** @param {number} from */
+      const read = (from) =>
+        client.list('game_events', {...target, from, to, limit: MAX_EVENTS}, 'events', 8);
+      const all = await read(from);
+      // Where there are too many, those near the playhead matter most.
+      const {items} = all.hasMore && from < frame - fps ? await read(frame - fps) : all;
+      if (target !== this.session.target) return;
+      this.#events = [...(readTo === undefined ? [] : this.#events), ...items].slice(-MAX_EVENTS);
+      this.#readTo = playing ? frame : undefined;
+      this.#playSounds(frame, fps);
+      this.#showEvents();
+    },
+    () => 30,
+  );
 
   /** Of the frames that have just gone by; a leap through the game is silent. @param {number} frame @param {number} fps */
   #playSounds(frame, fps) {
     const from = Math.max(this.#heardTo ?? frame, frame - fps / 2);
     this.#heardTo = frame;
     if (this.#wanted !== undefined) return;
-    const sounds = this.#events.filter((event) => event.type === 'sound' && event.frame > from && event.frame <= frame);
-    for (const name of [...new Set(sounds.map(({name}) => name))].slice(0, MAX_SOUNDS)) this.media.play(name);
+    const sounds = this.#events.filter(
+      (event) => event.type === 'sound' && event.frame > from && event.frame <= frame,
+    );
+    for (const name of [...new Set(sounds.map(({name}) => name))].slice(0, MAX_SOUNDS))
+      this.media.play(name);
   }
 
   #showEvents() {
@@ -127,7 +138,8 @@ export class Timeline {
     const rows = shown.map((event) => this.#makeRow(event, event.frame > frame));
     fill(this.#list, ...rows, !rows.length && div('empty', 'No events yet.'));
     const latest = rows[past - first - 1];
-    if (latest) this.#list.scrollTop = latest.offsetTop + 2 * latest.offsetHeight - this.#list.clientHeight;
+    if (latest)
+      this.#list.scrollTop = latest.offsetTop + 2 * latest.offsetHeight - this.#list.clientHeight;
   }
 
   /** @param {GameEvent[]} events @param {number} lastFrame */

@@ -1,5 +1,19 @@
 // The bar along the top: what is open, undo and save, and play, pause and step. Also their keys.
-import {button, byId, div, fill, icon, iconButton, isTyping, make, menu, option, optionGroup, span, toggle} from './dom.js';
+import {
+  button,
+  byId,
+  div,
+  fill,
+  icon,
+  iconButton,
+  isTyping,
+  make,
+  menu,
+  option,
+  optionGroup,
+  span,
+  toggle,
+} from './dom.js';
 import {notify, report} from './session.js';
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
@@ -8,13 +22,19 @@ export class Toolbar {
   #picker = make('select', {className: 'picker', 'aria-label': 'Scene or run'});
   #newScene = menu('New scene', (template) => this.#createScene(template));
   #undo = iconButton('undo', 'Undo (Ctrl+Z)', () => this.session.perform('scene_undo'));
-  #redo = iconButton('redo', 'Redo (Ctrl+Shift+Z)', () => this.session.perform('scene_undo', {redo: true}));
+  #redo = iconButton('redo', 'Redo (Ctrl+Shift+Z)', () =>
+    this.session.perform('scene_undo', {redo: true}),
+  );
   #save = button('Save', () => this.#saveScene(), {title: 'Ctrl+S'});
   #play = button('', () => this.#playOrPause(), {className: 'primary', title: 'Ctrl+Enter'});
   #toStart = iconButton('start', 'Back to the start', () => this.timeline.seek(0));
   #step = iconButton('step', 'Step a frame (.)', () => this.#stepFrame());
   #stop = iconButton('stop', 'Stop the run', () => this.#stopRun());
-  #speed = make('select', {'aria-label': 'Speed'}, ...SPEEDS.map((speed) => option(String(speed), `${speed}×`)));
+  #speed = make(
+    'select',
+    {'aria-label': 'Speed'},
+    ...SPEEDS.map((speed) => option(String(speed), `${speed}×`)),
+  );
   #status = span('status', 'Connecting');
 
   /**
@@ -29,7 +49,13 @@ export class Toolbar {
     toggle(follow, session.follows, (isOn) => (session.follows = isOn));
     fill(
       byId('toolbar'),
-      div('side', make('img', {src: 'icon.svg', alt: ''}), make('h1', {}, 'Diorama'), this.#picker, this.#newScene.element),
+      div(
+        'side',
+        make('img', {src: 'icon.svg', alt: ''}),
+        make('h1', {}, 'Diorama'),
+        this.#picker,
+        this.#newScene.element,
+      ),
       div('transport', this.#toStart, this.#play, this.#step, this.#stop, this.#speed),
       div('side end', this.#undo, this.#redo, this.#save, follow, this.#status),
     );
@@ -47,11 +73,21 @@ export class Toolbar {
 
   #showProject() {
     const {project, target} = this.session;
-    const scenes = project.scenes.map(({name, unsaved}) => option(JSON.stringify({scene: name}), unsaved ? `${name} •` : name));
-    const runs = project.runs.map(({run, scene}) => option(JSON.stringify({run}), `${scene}, run ${run}`));
+    const scenes = project.scenes.map(({name, unsaved}) =>
+      option(JSON.stringify({scene: name}), unsaved ? `${name} •` : name),
+    );
+    const runs = project.runs.map(({run, scene}) =>
+      option(JSON.stringify({run}), `${scene}, run ${run}`),
+    );
     fill(this.#picker, optionGroup('Scenes', scenes), optionGroup('Runs', runs));
     this.#picker.value = JSON.stringify(target);
-    this.#newScene.offer(option('-', 'Empty'), optionGroup('From a template', project.templates.map((name) => option(name))));
+    this.#newScene.offer(
+      option('-', 'Empty'),
+      optionGroup(
+        'From a template',
+        project.templates.map((name) => option(name)),
+      ),
+    );
   }
 
   #showState() {
@@ -62,7 +98,8 @@ export class Toolbar {
     this.#play.disabled = this.#step.disabled = !view;
     this.#stop.disabled = this.#toStart.disabled = !target?.run;
     const label = isPlaying ? 'Pause' : 'Play';
-    if (this.#play.textContent !== label) fill(this.#play, icon(isPlaying ? 'pause' : 'play'), label);
+    if (this.#play.textContent !== label)
+      fill(this.#play, icon(isPlaying ? 'pause' : 'play'), label);
     this.#status.textContent = client.isConnected ? 'Connected' : 'Reconnecting';
     this.#status.classList.toggle('connected', client.isConnected);
     const title = view ? `${view.scene} · Diorama` : 'Diorama';
@@ -144,7 +181,8 @@ export class Toolbar {
       ',': () => session.view?.frame && this.timeline.seek(session.view.frame - 1),
       0: () => this.stage.lookAt(undefined),
       Escape: () => session.select(undefined),
-      Delete: () => session.selected && session.perform('entity_delete', {entity: session.selected}),
+      Delete: () =>
+        session.selected && session.perform('entity_delete', {entity: session.selected}),
     }[key];
   }
 

@@ -14,7 +14,11 @@ export class Tree {
   #rows = [];
   #changed = changeDetector();
   #list = make('div', {className: 'scroll', role: 'tree', tabIndex: 0});
-  #search = make('input', {type: 'search', placeholder: 'Find by name', 'aria-label': 'Find by name'});
+  #search = make('input', {
+    type: 'search',
+    placeholder: 'Find by name',
+    'aria-label': 'Find by name',
+  });
   #create = menu('Create', (preset) => this.#createFrom(preset));
 
   /** @param {import('./session.js').Session} session */
@@ -31,7 +35,10 @@ export class Tree {
       this.#read();
     });
     session.on(['project'], () =>
-      this.#create.offer(option('-', 'Empty entity'), ...session.project.presets.map((name) => option(name))),
+      this.#create.offer(
+        option('-', 'Empty entity'),
+        ...session.project.presets.map((name) => option(name)),
+      ),
     );
   }
 
@@ -50,8 +57,15 @@ export class Tree {
     const name = this.#search.value.trim();
     const [tool, args] = name
       ? ['entity_find', {name: `*${name}*`}]
-      : parent === TOP ? ['scene_tree', {depth: 1}] : ['scene_tree', {entity: parent, depth: 1}];
-    const {items, hasMore} = await client.list(tool, {...target, ...args, limit: PAGE}, 'entities', this.#open.get(parent));
+      : parent === TOP
+        ? ['scene_tree', {depth: 1}]
+        : ['scene_tree', {entity: parent, depth: 1}];
+    const {items, hasMore} = await client.list(
+      tool,
+      {...target, ...args, limit: PAGE},
+      'entities',
+      this.#open.get(parent),
+    );
     const branches = items.map(async (/** @type {TreeNode} */ node) => {
       const isOpen = node.childCount && this.#open.has(node.id);
       return [{node, parent, depth}, ...(isOpen ? await this.#readBranch(node.id, depth + 1) : [])];
@@ -59,22 +73,32 @@ export class Tree {
     return [...(await Promise.all(branches)).flat(), ...(hasMore ? [{parent, depth}] : [])];
   }
 
-  #read = coalesced(async () => {
-    if (this.session.isSeat) return;
-    this.#rows = this.session.target ? await this.#readBranch(TOP, 0).catch((error) => ignoreRefusal(error) ?? []) : [];
-    this.#show();
-  }, () => this.session.rest());
+  #read = coalesced(
+    async () => {
+      if (this.session.isSeat) return;
+      this.#rows = this.session.target
+        ? await this.#readBranch(TOP, 0).catch((error) => ignoreRefusal(error) ?? [])
+        : [];
+      this.#show();
+    },
+    () => this.session.rest(),
+  );
 
   #show() {
-    if (this.#changed([this.#rows, [...this.#open]])) fill(this.#list, ...this.#rows.map((row) => this.#makeRow(row)));
+    if (this.#changed([this.#rows, [...this.#open]]))
+      fill(this.#list, ...this.#rows.map((row) => this.#makeRow(row)));
     this.#rows.forEach(({node}, i) =>
-      this.#list.children[i].setAttribute('aria-selected', String(node && node.id === this.session.selected)),
+      this.#list.children[i].setAttribute(
+        'aria-selected',
+        String(node && node.id === this.session.selected),
+      ),
     );
   }
 
   async #reveal() {
     const {entities = []} = this.session.view ?? {};
-    const parentOf = (/** @type {number | undefined} */ id) => entities.find((mark) => mark.id === id)?.parent;
+    const parentOf = (/** @type {number | undefined} */ id) =>
+      entities.find((mark) => mark.id === id)?.parent;
     for (let id = parentOf(this.session.selected); id; id = parentOf(id))
       this.#open.set(id, this.#open.get(id) ?? 1);
     this.#show();
@@ -93,7 +117,9 @@ export class Tree {
   #makeRow({node, parent, depth}) {
     const element = node
       ? this.#makeNode(node, depth)
-      : button('Show more', () => this.#setOpen(parent, (this.#open.get(parent) ?? 0) + 1), {className: 'row quiet'});
+      : button('Show more', () => this.#setOpen(parent, (this.#open.get(parent) ?? 0) + 1), {
+          className: 'row quiet',
+        });
     element.style.paddingLeft = `${4 + 14 * depth}px`;
     return element;
   }
@@ -122,7 +148,8 @@ export class Tree {
       span('hint', components[0]),
       Boolean(childCount) && span('count', String(childCount)),
     );
-    element.ondragstart = (event) => event.dataTransfer?.setData('application/x-entity', String(id));
+    element.ondragstart = (event) =>
+      event.dataTransfer?.setData('application/x-entity', String(id));
     this.#acceptDrops(element, id);
     return element;
   }
