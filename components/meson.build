@@ -3,7 +3,7 @@ component_headers = []
 component_sources = []
 
 # A module lists its `behaviours` (each type, and the name of its C file) and its `other_sources`.
-foreach module : ['core', 'turns', 'cards', 'adventure', 'ui']
+foreach module : ['core', 'turns', 'cards', 'adventure', 'steps', 'ui']
   subdir(module)
   foreach type, file : behaviours
     component_schemas += files('../schema/components' / type + '.json')
@@ -17,7 +17,7 @@ subdir('generated')
 
 components = declare_dependency(
   link_with: static_library(
-    'components', component_sources, generated_components,
+    'components', component_sources, generated_components, generated_steps[0], generated_steps[1],
     include_directories: include_directories('.'),
     dependencies: engine,
   ),

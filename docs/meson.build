@@ -8,6 +8,8 @@ help_pages = files(
   'inspector.md',
   'connecting.md',
   'command-line.md',
+  'scripts.md',
+  'doors.md',
   'adding-a-tool.md',
   'testing.md',
 )

@@ -13,7 +13,7 @@ Entity player_after(Game *game, Entity after);
 /* Whether it is one of them: it has a Player or such a GridMovement. */
 bool player_is(Game *game, Entity entity);
 
-/* Whether control is on and no dialogue is open. */
+/* Whether control is on and no dialogue, Door or change of scene holds the player. */
 bool player_has_control(Game *game);
 
 /* Whether input reaches the entity now: a person has control and plays its team, it may act, and

@@ -3,6 +3,7 @@
 
 #include "components/adventure/grid_movement.h"
 #include "components/adventure/space.h"
+#include "components/steps/scripting.h"
 #include "components/turns/turns.h"
 
 /* From the edge of the player's cell or box to the edge of what it can talk to or work. */
@@ -34,7 +35,9 @@ Entity player_find(Game *game) {
   return space->player;
 }
 
-bool player_has_control(Game *game) { return game->state.player_control; }
+bool player_has_control(Game *game) {
+  return game->state.player_control && !scripting_holds_player(game);
+}
 
 static bool is_persons(Game *game, Entity entity) {
   const Selectable *selectable =

@@ -5,3 +5,19 @@ generated_components = custom_target(
   output: ['components.h', 'registry.c'] + component_headers,
   command: [generate_components, '@OUTDIR@', '@INPUT@'],
 )
+
+generated_steps = custom_target(
+  'generated_steps',
+  input: step_schemas,
+  output: ['steps.h', 'steps.c', 'steps.md'],
+  command: [generate_steps, '@OUTDIR@', '@INPUT@'],
+)
+
+test(
+  'manual_lists_the_steps_as_declared',
+  find_program('sh'),
+  args: [
+    '-c', 'sed -n "/^<!-- Generated/,\$p" "$0" | diff - "$1"',
+    files('../../docs/scripts.md'), generated_steps[2],
+  ],
+)

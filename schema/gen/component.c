@@ -107,6 +107,21 @@ static void check_mentions(const Component *component) {
       source_fail(source, example, key, "\"%s\" names no property of this schema", key);
 }
 
+/* Another schema's records come before this one's own, which may hold them. */
+static void borrow_records(const Source *source) {
+  const char *lender = source_optional_string(source, source->root, "recordsFrom");
+  if (!lender) return;
+  const char *slash = strrchr(source->path, '/');
+  int folder = slash ? (int)(slash + 1 - source->path) : 0;
+  Source other = source_load(
+      source->arena, arena_format(source->arena, "%.*s%s.json", folder, source->path, lender));
+  json_t *own = json_object_get(source->root, "records");
+  json_t *records = json_object_get(other.root, "records");
+  if (!records) source_fail(source, source->root, "recordsFrom", "%s has no records", lender);
+  json_object_update(records, own);
+  json_object_set((json_t *)source->root, "records", records);
+}
+
 Component component_read(Arena *arena, const char *path) {
   Component component = {.source = source_load(arena, path)};
   const Source *source = &component.source;
@@ -115,7 +130,8 @@ Component component_read(Arena *arena, const char *path) {
       source, root,
       "type struct module summary worksWith example phase order startOrder hooks repeats "
       "actsOnce clickable ground main system properties actions outputs live state cache "
-      "records");
+      "records recordsFrom");
+  borrow_records(source);
   source_string(source, root, "module");
   source_string(source, root, "summary");
   component.type = source_string(source, root, "type");

@@ -68,11 +68,14 @@ static Functions functions_of(const Component *component) {
   return functions;
 }
 
-static void emit_structs(Buffer *code, const Component *component) {
+/* `emitted` holds the records so far, since schemas may share one. */
+static void emit_structs(Buffer *code, const Component *component, json_t *emitted) {
   const Source *source = &component->source;
   const char *name;
   json_t *record;
   json_object_foreach (json_object_get(source->root, "records"), name, record) {
+    if (json_equal(json_object_get(emitted, name), record)) continue;
+    json_object_set(emitted, name, record);
     FieldSpecs fields = fields_read(source, record, name, ROLE_PRIVATE);
     fields_emit_struct(code, source->arena, name, "", &fields);
     array_free(&fields);
@@ -102,11 +105,11 @@ static void emit_constants(Buffer *code, const Component *component) {
   }
 }
 
-static void emit_declarations(Buffer *code, const Component *component) {
+static void emit_declarations(Buffer *code, const Component *component, json_t *emitted) {
   const char *type = component->name, *prefix = component->prefix;
   const char *constant = upper_case(component->source.arena, type);
   buffer_format(code, "/* %s */\n\n", type);
-  emit_structs(code, component);
+  emit_structs(code, component, emitted);
   emit_constants(code, component);
   buffer_format(code,
                 "extern const ComponentType %2$s_type;\n\n"
@@ -222,18 +225,21 @@ static void write_shared_header(const char *directory, const Component *all, siz
   for (size_t i = 0; i < count; i++)
     buffer_format(&code, "  TYPE_%s,\n", upper_case(all[i].source.arena, all[i].name));
   buffer_add_string(&code, "};\n\n");
-  for (size_t i = 0; i < count; i++) emit_declarations(&code, &all[i]);
+  json_t *emitted = json_object();
+  for (size_t i = 0; i < count; i++) emit_declarations(&code, &all[i], emitted);
   emit_file(directory, "components.h", &code);
 }
 
 static void write_registry(const char *directory, const Component *all, size_t count) {
   Buffer code = {0};
   buffer_add_string(&code, "#include \"components/registry.h\"\n"
-                           "#include \"generated/components.h\"\n\n"
+                           "#include \"generated/components.h\"\n"
+                           "#include \"generated/steps.h\"\n\n"
                            "static const ComponentType *const types[] = {\n  &unknown_type,\n");
   for (size_t i = 0; i < count; i++) buffer_format(&code, "  &%s_type,\n", all[i].prefix);
-  buffer_add_string(&code, "};\n\nconst Registry component_registry = {\n"
-                           "  .types = types,\n  .type_count = COUNT_OF(types),\n};\n");
+  buffer_add_string(
+      &code, "};\n\nconst Registry component_registry = {\n"
+             "  .types = types,\n  .type_count = COUNT_OF(types),\n  .steps = &step_table,\n};\n");
   emit_file(directory, "registry.c", &code);
 }
 

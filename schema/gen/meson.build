@@ -20,3 +20,4 @@ generate_components = executable(
   dependencies: generator_support,
   override_options: generator_options,
 )
+generate_steps = executable('steps', 'steps.c', 'fields.c', dependencies: generator_support, override_options: generator_options)

@@ -30,6 +30,8 @@ static const Command commands[] = {
      "diorama playtest --merge [FILE...] [--json]",
      "Has a bot play many games: --until Victory,Defeat, or conditions as JSON. --shard plays one\n"
      "    share of them and prints JSON Lines, which --merge joins."},
+    {"check", command_check, "[DIR] [--scene SCENE]",
+     "Lists the problems of the project's scenes and files. Exits with 1 if there is any."},
     {"config", command_config, "CLIENT [--project DIR]",
      "Prints the set-up for claude-code, claude-desktop, cursor, vscode or codex."},
 };

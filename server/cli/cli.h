@@ -12,6 +12,7 @@ int cli_main(int count, char **words);
 int command_serve(char **words);
 int command_new(char **words);
 int command_call(char **words);
+int command_check(char **words);
 int command_config(char **words);
 int command_test(char **words);
 int command_playtest(char **words);

@@ -1,5 +1,6 @@
 cli_sources = files(
   'call.c',
+  'check.c',
   'cli.c',
   'config.c',
   'host.c',

@@ -330,7 +330,7 @@ void change_script(Edit *edit, Text name, Text steps, size_t place) {
     array_remove(&world->scripts, i);
   }
   if (steps) put_script(world, place, new);
-  world->tally.tree_version++;
+  world->tally.scripts_version++;
   JsonWriter *log = record(edit, "script", NO_ENTITY, NULL);
   if (log) {
     write_string(log, "name", world_chars(world, name));

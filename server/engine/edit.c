@@ -3,6 +3,7 @@
 #include "base/spelling.h"
 #include "engine/field.h"
 #include "engine/game.h"
+#include "engine/script.h"
 #include "engine/writer.h"
 
 typedef struct {
@@ -258,6 +259,11 @@ static bool set_script(const Operation *op) {
   if (!name) return false;
   Text text = text_of(world->texts, name), steps = 0;
   if (given(op, "steps") && !script_parse(world, name, given(op, "steps"), &steps, op->error))
+    return false;
+  if (steps && script_is_null(world->texts, text))
+    return error_set(op->error, ERROR_INVALID_ARGUMENT,
+                     "\"" NULL_SCRIPT "\" stands for no script, so none can have that name.");
+  if (steps && !script_check(world->engine, name, world_chars(world, steps), op->error))
     return false;
   Nearest nearest = {.wanted = name};
   bool exists = steps;

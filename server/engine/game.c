@@ -110,6 +110,16 @@ bool game_begin(Game *game, const GameOptions *options, Error *error) {
   return !failure.code;
 }
 
+Game *game_preview(const Engine *engine, Content *content, const Asset *scene) {
+  Game *game = game_create(engine, content);
+  game->state = (GameState){.fps = content->fps, .player_control = true};
+  game->dt = 1.0 / content->fps;
+  resize_worlds(game, &game->stack, 1);
+  game->world = game->stack.items[0];
+  scene_load(game, game->world, scene);
+  return game;
+}
+
 static void transfer_worlds(Transfer *transfer, Game *game, Worlds *worlds) {
   size_t count = worlds->count;
   transfer_value(transfer, &count);

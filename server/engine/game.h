@@ -32,6 +32,7 @@ typedef struct {
   Text scene;   /* empty when no change is under way */
   Text arrival; /* what the player should stand at in the new scene; it lasts until that starts */
   double fade;  /* seconds out, and as many in */
+  int32_t hops; /* changes in a row that each scene asked for as it loaded */
   Cause cause;
 } SceneChange;
 
@@ -93,6 +94,9 @@ Game *game_create(const Engine *engine, Content *content);
 /* Runs frame 0, and fails where a component cannot start. A game may begin again and again, and
  * then allocates next to nothing. */
 bool game_begin(Game *game, const GameOptions *options, Error *error);
+
+/* A game whose scene is loaded and never started, to be looked at and destroyed. */
+Game *game_preview(const Engine *engine, Content *content, const Asset *scene);
 
 /* The same state in a game of its own, with no observer. The original's images work in it. */
 Game *game_fork(Game *game);

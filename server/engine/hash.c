@@ -150,6 +150,7 @@ static void add_state(Hasher *hasher, const GameState *state) {
   add_text(hasher, state->change.scene);
   add_text(hasher, state->change.arrival);
   add_number(hasher, state->change.fade);
+  add_number(hasher, state->change.hops);
 }
 
 uint64_t game_hash(const Game *game) {

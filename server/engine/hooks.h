@@ -22,6 +22,8 @@
   /* Whether what it needs of the project's files is there and sound. It changes nothing, and */   \
   /* works on documents too, where `game` is NULL. */                                              \
   HOOK_WITH(bool, check, Check *, check)                                                           \
+  /* Reports mistakes that its schema can't express, in a scene that is loaded and not started. */\
+  HOOK_WITH(void, review, Review *, review)                                                        \
   /* A turn has started in the TurnOrder of that entity, whose message is not yet delivered. */    \
   HOOK_WITH(void, turn, Entity, order)                                                             \
   /* Its entity's Health has run out. True if it sees to the body, which is then not destroyed. */ \

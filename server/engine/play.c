@@ -64,6 +64,12 @@ void game_trace_note(Game *game, const char *format, ...) {
   TRACE(game, .kind = TRACE_NOTE, .name = note);
 }
 
+void game_trace_enter(Game *game, const Part *part) {
+  TRACE_PART(game, TRACE_UPDATE, part, .name = NULL);
+}
+
+void game_trace_leave(Game *game) { TRACE(game, .kind = TRACE_LEAVE); }
+
 Cause game_cause(Game *game) {
   Cause cause = {game->state.frame, ++game->causes};
   TRACE(game, .kind = TRACE_KEEP, .cause = cause);

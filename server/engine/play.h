@@ -156,6 +156,10 @@ static inline bool game_is_traced(const Game *game) {
 #define game_note(game, ...) (game_is_traced(game) ? game_trace_note(game, __VA_ARGS__) : (void)0)
 void game_trace_note(Game *game, const char *format, ...) PRINTF_LIKE(2);
 
+/* For a system that works on behalf of others: what lies between these is `part`'s update. */
+void game_trace_enter(Game *game, const Part *part);
+void game_trace_leave(Game *game);
+
 /* For what is put off: keep the Cause in the component's state, and when the time comes say
  * `game_because` before doing it. */
 Cause game_cause(Game *game);

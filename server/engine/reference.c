@@ -1,6 +1,8 @@
 #include "engine/reference.h"
 
 #include "engine/field.h"
+#include "engine/script.h"
+#include "engine/unknown.h"
 
 /* What a value names that an action is done with: the scene of LoadScene, the flag of SetFlag. */
 static const Field *taken_by(const World *world, Text action) {
@@ -88,8 +90,29 @@ void references_in_part(const World *world, Part *part, Visitor visitor) {
     if (field->names || is_action_value(field)) references_in_property(world, part, field, visitor);
 }
 
+typedef struct {
+  const World *world;
+  Text script;
+  Visitor visitor;
+} InScript;
+
+static Text visit_in_step(void *context, StepIndex step, const Field *field, Text name) {
+  const InScript *in = context;
+  Reference reference = {field->names, field->declares, name, .field = field, .script = in->script};
+  return visit_name(in->world, reference, in->visitor);
+}
+
+/* A script that does not compile names nothing. */
 Text references_in_script(const World *world, SceneScript script, Visitor visitor) {
-  return script.steps;
+  const StepTable *table = world->engine->registry->steps;
+  Program program = {0};
+  Text steps = script.steps;
+  if (program_compile(&program, table, world->texts, "", world_chars(world, steps), NULL) &&
+      program_visit_names(&program, table, world->texts, visit_in_step,
+                          &(InScript){world, script.name, visitor}))
+    steps = json_to_text(world->texts, program.json);
+  program_free(&program);
+  return steps;
 }
 
 static bool names_anything(const ComponentType *type) {

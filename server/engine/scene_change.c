@@ -41,13 +41,13 @@ static void arrive(Game *game) {
   const Asset *scene =
       content_find(game->content, ASSET_SCENE, game_chars(game, change.scene), NULL);
   TRACE(game, .kind = TRACE_ENGINE, .name = "the scene changed", .cause = change.cause);
-  game->state.change = (SceneChange){.arrival = change.arrival};
+  game->state.change = (SceneChange){.arrival = change.arrival, .hops = change.hops};
   game_fade(game, change.fade > 0, 0, change.fade, COLOR_BLACK);
   scene_load(game, game->world, scene);
   game_emit(game, &(Event){EVENT_SCENE, .name = game->world->scene.name});
   game_settle(game);
   game_end_phase(game);
-  if (!game->state.change.scene) game->state.change.arrival = 0;
+  if (!game->state.change.scene) game->state.change = (SceneChange){0};
   TRACE(game, .kind = TRACE_LEAVE);
 }
 

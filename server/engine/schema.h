@@ -15,6 +15,8 @@ typedef struct Message Message;
 typedef struct Moves Moves;
 typedef struct Part Part;
 typedef struct Pool Pool;
+typedef struct Review Review;
+typedef struct StepTable StepTable;
 
 typedef enum { VERDICT_IGNORED, VERDICT_REFUSED, VERDICT_TAKEN } Verdict;
 
@@ -165,6 +167,7 @@ typedef struct {
 typedef struct {
   const ComponentType *const *types;
   size_t type_count;
+  const StepTable *steps; /* see script.h */
 } Registry;
 
 /* Type 0 of every registry: it stands for a component that a file has and this program lacks. */

@@ -89,10 +89,11 @@ struct World {
     uint32_t tree_version;
     /* Grows whenever an entity is put somewhere other than by a move: an edit or a teleport. */
     uint32_t layout_version;
-    Cause last_removal; /* what destroyed the entity that went last */
-    TypeSet pools;      /* that were ever used */
-    TypeSet awake;      /* that may have an awake component */
-    TypeSet fresh;      /* that have one which started in this frame */
+    uint32_t scripts_version; /* grows whenever `scripts` changes */
+    Cause last_removal;       /* what destroyed the entity that went last */
+    TypeSet pools;            /* that were ever used */
+    TypeSet awake;            /* that may have an awake component */
+    TypeSet fresh;            /* that have one which started in this frame */
   } tally;
 
   Array(Node) nodes; /* by slot. These two move as entities are made: keep no pointer into them */

@@ -5,6 +5,7 @@
 
 #include "base/spelling.h"
 #include "engine/field.h"
+#include "engine/script.h"
 #include "project/json_file.h"
 #include "project/table_file.h"
 #include "project/text_file.h"
@@ -76,7 +77,9 @@ static bool add_scripts(const Engine *engine, Asset *asset, json_t *scripts, Err
     SceneScript script = {text_of(engine->texts, name),
                           text_intern(engine->texts, text.bytes, text.length)};
     array_push(&asset->scripts, script);
+    bool is_sound = script_check(engine, name, buffer_string(&text), error);
     buffer_free(&text);
+    if (!is_sound) return error_within(error, "%.300s: ", asset->path);
   }
   return true;
 }

@@ -1,0 +1,321 @@
+/* Where doorways are: whether the player can get in, and whether they arrive inside one. */
+#include "components/adventure/geometry.h"
+#include "components/adventure/plane.h"
+#include "components/adventure/space.h"
+#include "components/adventure/tilemap.h"
+#include "components/steps/advice.h"
+#include "components/steps/passage.h"
+
+/* Finding them. */
+
+static Way look_for_leaving(Search *search, StepSpot spot) {
+  uint32_t type = spot_step(spot)->type;
+  bool leaves = type == STEP_LOAD_MAP ||
+                (type == STEP_TELEPORT_ENTITY_TO_GEOMETRY && advice_is_player(search->book, spot));
+  return leaves ? WAY_FOUND : type == STEP_CHECK_IF_ENTITY_IS_IN_GEOMETRY ? WAY_CLOSED : WAY_ON;
+}
+
+static bool is_watch(Book *book, StepSpot spot) {
+  return spot_step(spot)->type == STEP_CHECK_IF_ENTITY_IS_IN_GEOMETRY &&
+         spot_step(spot)->expected && advice_is_player(book, spot);
+}
+
+static bool leads_away(Book *book, StepSpot watch) {
+  return search_from_success(&(Search){book, .visit = look_for_leaving}, watch);
+}
+
+static void add_doorway(Book *book, Doorways *doorways, Map *seen, Doorway doorway) {
+  if (!doorway.entity.slot || !door_area(book->game, doorway.entity, &doorway.box)) return;
+  if (!map_get(seen, doorway.entity.slot)) {
+    array_push(doorways, doorway);
+    map_set(seen, doorway.entity.slot, (uint32_t)doorways->count);
+  }
+  Doorway *known = &doorways->items[map_get(seen, doorway.entity.slot) - 1];
+  known->leads_away |= doorway.leads_away;
+  known->is_watched_at_once |= doorway.is_watched_at_once;
+}
+
+static Doorways find_doorways(Book *book) {
+  Game *game = book->game;
+  Doorways doorways = {0};
+  Map seen = {0};
+  each_spot (spot, book) {
+    if (!is_watch(book, spot) || !(spot.chapter->scene_runs_it || spot.chapter->runner.slot))
+      continue;
+    Entity shape = spot_entity(book, spot, "geometry");
+    if (geometry_of(game, shape))
+      add_doorway(book, &doorways, &seen,
+                  (Doorway){shape, .leads_away = leads_away(book, spot), spot.chapter->is_on_tick});
+  }
+  for (const Door *door = door_first(game); door; door = door_next(game, door))
+    add_doorway(book, &doorways, &seen, (Doorway){door->part.entity, .leads_away = true, true});
+  map_free(&seen);
+  return doorways;
+}
+
+/* Whether the player fits in. */
+
+typedef Array(Tilemap *) Walls;
+
+static bool is_free(Game *game, const Walls *walls, Rect body) {
+  body = rect_grown(body, -HAIR);
+  array_each (wall, walls) {
+    CellRange cells = tilemap_cells_in(game, (*wall)->part.entity, *wall, body);
+    for (int32_t row = cells.top; row < cells.bottom; row++)
+      for (int32_t column = cells.left; column < cells.right; column++)
+        if (tilemap_is_solid(game, *wall, column, row)) return false;
+  }
+  return true;
+}
+
+enum { EVEN_STOPS = 9, MOST_STOPS = 128 };
+
+/* The coordinates along one axis at which it is worth trying the player. */
+typedef struct {
+  double items[MOST_STOPS];
+  size_t count;
+} Stops;
+
+static void add_stop(Stops *stops, double stop) {
+  if (stops->count < MOST_STOPS) stops->items[stops->count++] = stop;
+}
+
+/* Evenly over the doorway, and wherever the body would lie against the edge of a cell. */
+static void find_stops(Game *game, const Walls *walls, Rect places, Rect body, Stops *xs,
+                       Stops *ys) {
+  for (int i = 0; i < EVEN_STOPS; i++) {
+    Vec2 point = vec2_between(places.min, places.max,
+                              (double)((i + EVEN_STOPS / 2) % EVEN_STOPS) / (EVEN_STOPS - 1));
+    add_stop(xs, point.x);
+    add_stop(ys, point.y);
+  }
+  array_each (wall, walls) {
+    Entity entity = (*wall)->part.entity;
+    CellRange cells = tilemap_cells_in(game, entity, *wall, rect_spread(places, body));
+    for (int32_t i = 0;
+         i < MIN(MAX(cells.right - cells.left, cells.bottom - cells.top), MOST_STOPS); i++) {
+      Rect cell = tilemap_cell_box(game, entity, *wall, cells.left + i, cells.top + i);
+      add_stop(xs, cell.min.x - body.min.x);
+      add_stop(xs, cell.max.x - body.max.x);
+      add_stop(ys, cell.min.y - body.min.y);
+      add_stop(ys, cell.max.y - body.max.y);
+    }
+  }
+}
+
+static bool can_enter(Game *game, const Walls *walls, const Doorway *doorway, Rect body) {
+  const Geometry *geometry = geometry_of(game, doorway->entity);
+  Rect places = geometry ? doorway->box : rect_places_meeting(doorway->box, body);
+  if (is_free(game, walls,
+              rect_moved(body, geometry ? geometry_anchor(game, geometry) : rect_centre(places))))
+    return true;
+  Stops xs = {0}, ys = {0};
+  find_stops(game, walls, places, body, &xs, &ys);
+  array_each (x, &xs)
+    array_each (y, &ys) {
+      Vec2 point = vec2(*x, *y);
+      /* To graze its very edge is not to get in. */
+      Vec2 inner = vec2_between(point, rect_centre(places), geometry ? 1e-4 : 0);
+      if (rect_contains(places, point) && is_free(game, walls, rect_moved(body, inner)) &&
+          (!geometry || geometry_contains(game, geometry, inner)))
+        return true;
+    }
+  PointSpan outline = geometry ? geometry_path(game, geometry) : (PointSpan){0};
+  for (size_t i = 1; geometry && geometry->shape == GEOMETRY_SHAPE_POLYLINE && i < outline.count;
+       i++)
+    for (int stop = 0; stop < EVEN_STOPS; stop++)
+      if (is_free(game, walls,
+                  rect_moved(body, vec2_between(outline.items[i - 1], outline.items[i],
+                                                (double)stop / (EVEN_STOPS - 1)))))
+        return true;
+  return false;
+}
+
+static void check_blocked(Advice *advice, const Doorways *doorways) {
+  Game *game = advice->book.game;
+  Entity player = advice->book.player;
+  if (!player.slot) return;
+  Walls walls = {0};
+  for (Tilemap *tilemap = tilemap_first(game); tilemap; tilemap = tilemap_next(game, tilemap))
+    if (tilemap->solid) array_push(&walls, tilemap);
+  Rect body = space_box_around(game, player);
+  array_each (doorway, doorways) {
+    if (can_enter(game, &walls, doorway, body)) continue;
+    const Part *shape =
+        part_find(game->world, doorway->entity,
+                  geometry_of(game, doorway->entity) ? TYPE_GEOMETRY : TYPE_COLLIDER);
+    review_report(advice->review,
+                  (Problem){SEVERITY_WARNING, "doorway_blocked",
+                            .site = review_site_of(advice->review, shape, NULL)},
+                  "Solid tiles keep the player out of this doorway. Open the tiles under it, or "
+                  "move it onto open ones.");
+  }
+  array_free(&walls);
+}
+
+/* Whether the player arrives in one. Sorted doorways are a tree whose root is the middle one. */
+
+static int compare_centres(const void *left, const void *right, void *is_upright) {
+  Vec2 a = rect_centre(((const Doorway *)left)->box),
+       b = rect_centre(((const Doorway *)right)->box);
+  double difference = *(const bool *)is_upright ? a.y - b.y : a.x - b.x;
+  return (difference > 0) - (difference < 0);
+}
+
+static void sort_into_tree(Doorway *doorways, size_t count) {
+  if (!count) return;
+  Rect reach = doorways[0].box;
+  for (size_t i = 1; i < count; i++) reach = rect_union(reach, doorways[i].box);
+  bool is_upright = rect_size(reach).y > rect_size(reach).x;
+  qsort_r(doorways, count, sizeof(Doorway), compare_centres, &is_upright);
+  doorways[count / 2].reach = reach;
+  sort_into_tree(doorways, count / 2);
+  sort_into_tree(doorways + count / 2 + 1, count - count / 2 - 1);
+}
+
+static const Doorway *find_doorway(Game *game, const Doorway *doorways, size_t count, Vec2 point) {
+  const Doorway *middle = count ? &doorways[count / 2] : NULL;
+  if (!middle || !rect_contains(middle->reach, point)) return NULL;
+  const Geometry *geometry = geometry_of(game, middle->entity);
+  if (middle->leads_away && rect_contains(middle->box, point) &&
+      (!geometry || geometry_contains(game, geometry, point)))
+    return middle;
+  const Doorway *found = find_doorway(game, doorways, count / 2, point);
+  return found ? found : find_doorway(game, middle + 1, count - count / 2 - 1, point);
+}
+
+static const Doorways *doorways_of(Book *book) {
+  if (!book->has_doorways) {
+    book->has_doorways = true;
+    book->doorways = find_doorways(book);
+    sort_into_tree(book->doorways.items, book->doorways.count);
+  }
+  return &book->doorways;
+}
+
+static const Doorway *doorway_at(Book *book, Vec2 point) {
+  const Doorways *doorways = doorways_of(book);
+  return find_doorway(book->game, doorways->items, doorways->count, point);
+}
+
+#define ARRIVES_IN_DOORWAY                                                                         \
+  "the player arrives at \"%.100s\", which is inside the doorway \"%.100s\". Move it clear of "    \
+  "that."
+
+static Way look_for_player_walk(Search *search, StepSpot spot) {
+  return advice_is_walk(spot) && advice_is_player(search->book, spot) ? WAY_FOUND : WAY_ON;
+}
+
+static void check_teleport(Advice *advice, StepSpot teleport) {
+  Book *book = &advice->book;
+  const World *world = book->game->world;
+  Entity target = spot_entity(book, teleport, "geometry");
+  const Doorway *doorway =
+      target.slot ? doorway_at(book, passage_place_of(book->game, target)) : NULL;
+  if (!doorway) return;
+  /* A walk out comes in time only if nothing watches meanwhile. */
+  bool is_watched = door_of(book->game, doorway->entity) ||
+                    (teleport.chapter->is_on_load && doorway->is_watched_at_once);
+  if (is_watched ||
+      !search_from(&(Search){book, .visit = look_for_player_walk}, spot_next(teleport)))
+    advise(advice, teleport, SEVERITY_WARNING, "arrives_in_doorway", "geometry", NULL,
+           ARRIVES_IN_DOORWAY, entity_name(world, target), entity_name(world, doorway->entity));
+}
+
+/* One Door may lead to another, which then waits for the player to leave it. */
+static void check_door(Advice *advice, Door *door) {
+  Game *game = advice->book.game;
+  Site site = review_site_of(advice->review, &door->part, "target");
+  if (!door_area(game, door->part.entity, &(Rect){0}))
+    review_report(
+        advice->review,
+        (Problem){SEVERITY_ERROR, "missing_component",
+                  .site = review_site_of(advice->review, &door->part, NULL)},
+        "A Door needs a Geometry or a Collider on its entity, for the player to step into.");
+  if (!door->scene && !door->target.name)
+    review_report(advice->review, (Problem){SEVERITY_ERROR, "entity_not_found", .site = site},
+                  "The Door leads nowhere: give it a `scene`, a `target` or both.");
+
+  Book *book = door->scene ? advice_book_of(advice, game_chars(game, door->scene)) : &advice->book;
+  if (!book) return;
+  const World *world = book->game->world;
+  Entity target = lookup_nearest(world, door->scene ? WORLD_ROOT : door->part.entity,
+                                 text_of(world->texts, game_chars(game, door->target.name)));
+  if (!target.slot || door_of(book->game, target)) return;
+  const Doorway *doorway = doorway_at(book, passage_place_of(book->game, target));
+  if (doorway)
+    review_report(advice->review, (Problem){SEVERITY_WARNING, "arrives_in_doorway", .site = site},
+                  ARRIVES_IN_DOORWAY, entity_name(world, target),
+                  entity_name(world, doorway->entity));
+}
+
+static void check_start(Advice *advice) {
+  Book *book = &advice->book;
+  const World *world = book->game->world;
+  const Doorway *doorway =
+      book->player.slot ? doorway_at(book, entity_world_position(world, book->player)) : NULL;
+  if (doorway && doorway->is_watched_at_once)
+    review_report(
+        advice->review,
+        (Problem){SEVERITY_WARNING, "arrives_in_doorway",
+                  .site = {world, book->player, .property = "position"}},
+        "The player starts inside the doorway \"%.100s\", and so goes straight through it.",
+        entity_name(world, doorway->entity));
+}
+
+/* Who watches. */
+
+static Way look_for_doorway(Search *search, StepSpot spot) {
+  if (spot_step(spot)->type != STEP_CHECK_IF_ENTITY_IS_IN_GEOMETRY) return WAY_ON;
+  return is_watch(search->book, spot) && leads_away(search->book, spot) ? WAY_FOUND : WAY_PAST;
+}
+
+static bool watches_doorway(Book *book, Chapter *chapter) {
+  return chapter && search_from(&(Search){book, .visit = look_for_doorway}, chapter_start(chapter));
+}
+
+#define WATCHER_ON_ENTITY                                                                          \
+  "\"%.100s\" watches a doorway from an entity's onTick, which stops if that slot is set anew or " \
+  "the "                                                                                           \
+  "entity goes. Run it from the scene's onTick."
+
+static void check_watcher(Advice *advice, const Opening *opening) {
+  Game *game = advice->book.game;
+  if (opening->kind != SLOT_TICK || entity_is_root(opening->owner) ||
+      !watches_doorway(&advice->book, opening->chapter))
+    return;
+  const Part *slots = &script_slots_of(game, opening->owner)->part;
+  const char *script = game_chars(game, opening->chapter->script.name);
+  json_t *fix = NULL;
+  if (!game->world->scene.on_tick &&
+      !strcasestr(game_chars(game, opening->chapter->script.steps), SELF_ENTITY))
+    fix = json_pack("[o, {s:s, s:s}]",
+                    review_fix_component(advice->review, slots, json_pack("{s:s}", "onTick", "")),
+                    "op", "scene_set", "onTick", script);
+  review_report(advice->review,
+                (Problem){SEVERITY_WARNING, "watcher_on_entity",
+                          review_site_of(advice->review, slots, "onTick"), fix},
+                WATCHER_ON_ENTITY, script);
+}
+
+void advise_on_doorways(Advice *advice) {
+  Book *book = &advice->book;
+  check_blocked(advice, doorways_of(book));
+
+  bool is_placed_on_load = false;
+  each_spot (spot, book) {
+    uint32_t type = spot_step(spot)->type;
+    if (type == STEP_TELEPORT_ENTITY_TO_GEOMETRY && advice_is_player(book, spot)) {
+      is_placed_on_load |= spot.chapter->is_on_load;
+      check_teleport(advice, spot);
+    }
+    Text script = type == STEP_SET_ENTITY_TICK_SCRIPT ? spot_name(spot, "script") : 0;
+    if (watches_doorway(book, book_chapter(book, script)))
+      advise(advice, spot, SEVERITY_WARNING, "watcher_on_entity", "script", NULL, WATCHER_ON_ENTITY,
+             game_chars(book->game, script));
+  }
+  if (!is_placed_on_load) check_start(advice);
+  for (Door *door = door_first(book->game); door; door = door_next(book->game, door))
+    check_door(advice, door);
+  array_each (opening, &book->openings) check_watcher(advice, opening);
+}

@@ -1,0 +1,37 @@
+#include "components/steps/memo.h"
+
+enum { FIRST_SIZE = 16 };
+
+/* The table's size is a power of two, and it is never more than half full. */
+static Memo *probe(const Heap *heap, const List *table, const Memo *key) {
+  Memo *entries = list_items(heap, table, Memo);
+  Random mixer = {((uint64_t)key->about << 32 | (uint32_t)key->detail) * 8 + (uint64_t)key->topic};
+  for (uint64_t index = random_next(&mixer);; index++) {
+    Memo *entry = &entries[index & (table->count - 1)];
+    if (!entry->topic ||
+        (entry->topic == key->topic && entry->about == key->about && entry->detail == key->detail))
+      return entry;
+  }
+}
+
+static void grow(Heap *heap, List *table) {
+  List larger = {0};
+  list_resize(heap, &larger, MAX(FIRST_SIZE, (size_t)table->count * 2), sizeof(Memo));
+  for (uint32_t i = 0; i < table->count; i++) {
+    const Memo *entry = &list_items(heap, table, Memo)[i];
+    if (entry->topic) *probe(heap, &larger, entry) = *entry;
+  }
+  list_free(heap, table);
+  *table = larger;
+}
+
+Memo *memo_for(Game *game, Scripting *scripting, MemoTopic topic, Text about, uint32_t detail) {
+  Heap *heap = &game->world->heap;
+  if ((uint32_t)scripting->memo_count >= scripting->memos.count / 2) grow(heap, &scripting->memos);
+  Memo key = {.topic = (int32_t)topic, .about = about, .detail = (int32_t)detail};
+  Memo *entry = probe(heap, &scripting->memos, &key);
+  if (entry->topic) return entry;
+  *entry = key;
+  scripting->memo_count++;
+  return entry;
+}

@@ -1,0 +1,22 @@
+/* Taking the player from a Door to the other side. */
+#pragma once
+
+#include "generated/components.h"
+
+/* To an entity of this scene, with `fade` seconds of fading out and as many in. */
+void passage_begin(Game *game, Entity player, Entity target, double fade);
+
+/* Within this scene or to another. */
+bool passage_is_under_way(Game *game);
+
+/* As a scene begins, puts the player where a Door of the last one sent them. */
+void passage_receive_player(Game *game);
+
+/* Any Door that the player has just appeared in waits until they have left it. */
+void doors_note_arrival(Game *game);
+
+/* The upright box around an entity's Geometry, or else its Collider. False if it has neither. */
+bool door_area(Game *game, Entity entity, Rect *box);
+
+/* Where a player who is sent to an entity stands. */
+Vec2 passage_place_of(Game *game, Entity target);

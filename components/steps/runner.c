@@ -1,0 +1,292 @@
+/* The interpreter: runs one slot's steps until one of them waits. */
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "components/steps/memo.h"
+#include "components/steps/slot.h"
+
+enum { MAX_STEPS = 10000, MAX_COPIES = 64 };
+
+/* The scripts of a loop are those that the last of those steps were in. */
+enum { LOOP_SAMPLE = 1000, LOOP_NAMES = 8 };
+
+static const char *const SLOT_NAMES[] = {
+    [SLOT_LOAD] = "onLoad", [SLOT_TICK] = "onTick", [SLOT_INTERACT] = "onInteract"};
+
+static const char *place_of(const Runner *runner) {
+  Game *game = runner->game;
+  Buffer place = {0};
+  if (runner->steps) {
+    step_print_place(&place, &step_table, game_chars(game, runner->at.script), runner->steps,
+                     (StepIndex)runner->at.step);
+    buffer_add_string(&place, ", run by ");
+  }
+  buffer_format(&place, "%.100s's %s",
+                entity_is_root(runner->owner) ? "the scene"
+                                              : entity_name(game->world, runner->owner),
+                SLOT_NAMES[runner->kind]);
+  const char *copy = arena_string(&game->scratch, buffer_string(&place));
+  buffer_free(&place);
+  return copy;
+}
+
+static Memo *warning_memo(Runner *runner) {
+  return memo_for(runner->game, runner->scripting, MEMO_WARNED, runner->at.script,
+                  (uint32_t)runner->at.step);
+}
+
+/* An edit to the scripts may mend one fault and bring another. */
+static int32_t scripts_version(const Runner *runner) {
+  return (int32_t)(runner->game->world->tally.scripts_version + 1);
+}
+
+bool runner_has_warned(Runner *runner) {
+  return warning_memo(runner)->version == scripts_version(runner);
+}
+
+void runner_warn(Runner *runner, const char *code, const char *format, ...) {
+  if (runner_has_warned(runner)) return;
+  warning_memo(runner)->version = scripts_version(runner);
+  char sentence[ERROR_MESSAGE_SIZE];
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(sentence, sizeof(sentence), format, arguments);
+  va_end(arguments);
+  game_warn(runner->game, runner_sender(runner), code, "In %s: %s", place_of(runner), sentence);
+}
+
+/* A script's JSON; 0, and a warning, if there is no such script. */
+static Text source_of(Runner *runner, Text name) {
+  Game *game = runner->game;
+  Memo *memo = memo_for(game, runner->scripting, MEMO_SOURCE, name, 0);
+  if (memo->version != scripts_version(runner)) {
+    const SceneScript *script = script_find(game->world, game->content, name, NULL);
+    memo->version = scripts_version(runner);
+    memo->text = script ? script->steps : 0;
+  }
+  Text source = memo->text;
+  if (source || runner_has_warned(runner)) return source;
+  Error error;
+  script_find(game->world, game->content, name, &error);
+  runner_warn(runner, "script_not_found", "%s", error.message);
+  return 0;
+}
+
+/* NULL, and a warning the first time, if the script is not sound. */
+static const Step *steps_of(Runner *runner, Text name, Text source) {
+  Game *game = runner->game;
+  Memo *memo = memo_for(game, runner->scripting, MEMO_PROGRAM, source, 0);
+  if (!memo->version) {
+    memo->version = 1;
+    Program program = {0};
+    Error error;
+    if (program_compile(&program, &step_table, game->texts, game_chars(game, name),
+                        game_chars(game, source), &error))
+      memo->text =
+          text_intern_bytes(game->texts, program.steps.items, program.steps.count * sizeof(Step));
+    else
+      game_warn(game, runner_sender(runner), "bad_step", "%s It does not run.", error.message);
+    program_free(&program);
+  }
+  return memo->text ? (const void *)game_chars(game, memo->text) : NULL;
+}
+
+static Bookmark *top_of(const Runner *runner) {
+  const List *stack = &runner->slot->stack;
+  if (!stack->count) return NULL;
+  return &list_items(&runner->game->world->heap, stack, Bookmark)[stack->count - 1];
+}
+
+static void enter(Runner *runner, Text script) {
+  Text source = source_of(runner, script);
+  const Step *steps = source ? steps_of(runner, script, source) : NULL;
+  if (!steps) return;
+  *list_push(&runner->game->world->heap, &runner->slot->stack, Bookmark) =
+      (Bookmark){.script = script, .source = source, .step = (int32_t)steps[0].next};
+}
+
+static void empty_slot(Runner *runner) {
+  *slot_setting(runner->game, runner->owner, runner->kind) = 0;
+  slot_follow_setting(runner->game, runner->owner, runner->kind);
+}
+
+static void begin_round(Slot *slot) {
+  slot->is_routine = slot->has_waited;
+  slot->has_waited = false;
+}
+
+void runner_go_to(Runner *runner, StepIndex step) {
+  if (top_of(runner)) top_of(runner)->step = (int32_t)step;
+}
+
+void runner_hold(Runner *runner) {
+  runner_go_to(runner, (StepIndex)runner->at.step);
+  runner->is_waiting = runner->slot->has_waited = true;
+  runner->slot->elapsed = runner->elapsed < INT32_MAX ? runner->elapsed + 1 : INT32_MAX;
+}
+
+double runner_wait(Runner *runner, double seconds) {
+  int32_t frames = game_frames_in(runner->game, seconds);
+  if (!frames)
+    runner_warn(runner, "zero_duration",
+                "a `duration` of 0 does not wait, so the step is done at once.");
+  if (runner->elapsed >= frames) return 1;
+  runner_hold(runner);
+  return (double)runner->elapsed / frames;
+}
+
+void runner_end(Runner *runner) { runner->slot->stack.count = 0; }
+
+void runner_jump(Runner *runner, Text script) {
+  if (script_is_null(runner->game->texts, script)) {
+    empty_slot(runner);
+    return;
+  }
+  if (script == runner->at.script || script == runner->slot->script) begin_round(runner->slot);
+  runner_end(runner);
+  enter(runner, script);
+}
+
+void runner_call(Runner *runner, Text script) {
+  if (script_is_null(runner->game->texts, script)) return;
+  if (runner->slot->stack.count <= MAX_COPIES) {
+    enter(runner, script);
+    return;
+  }
+  runner_warn(runner, "script_loop",
+              "scripts are copied into one another more than %d deep, so the slot is stopped. "
+              "Does \"%s\" copy itself?",
+              MAX_COPIES, game_chars(runner->game, script));
+  empty_slot(runner);
+}
+
+void runner_assign(Runner *runner, Entity owner, SlotKind kind, Text script) {
+  Game *game = runner->game;
+  if (script_is_null(game->texts, script))
+    script = 0;
+  else if (!source_of(runner, script))
+    return;
+
+  if (!entity_is_root(owner)) {
+    ScriptSlots *slots = script_slots_of(game, owner);
+    Part *part = slots ? &slots->part : part_add(game->world, owner, &script_slots_type, NULL);
+    part_wake(game->world, part);
+    if (runner->round) round_join(game, runner->round, owner);
+  }
+  *slot_setting(game, owner, kind) = script;
+  slot_follow_setting(game, owner, kind);
+}
+
+/* Fills in the Links of a copy of a step. */
+static bool find_entities(Runner *runner, const StepType *type, Step *step) {
+  for (const StepKey *key = type->keys; key < type->keys + type->key_count; key++) {
+    if (key->field.kind != KIND_LINK) continue;
+    Link *link = step_member(step, key);
+    if (!link->name) continue;
+    link->found = runner_find(runner, link->name, key->field.needs);
+    if (link->found.slot) continue;
+    runner_warn_not_found(runner, link->name, key->field.needs);
+    return false;
+  }
+  return true;
+}
+
+static void run_step(Runner *runner) {
+  Step step = runner->steps[runner->at.step];
+  const StepType *type = &step_table.types[step.type];
+  runner->elapsed = runner->slot->elapsed;
+  runner->slot->elapsed = 0;
+  runner_go_to(runner, step.next);
+  runner->game->work++;
+  if (!runner->elapsed && !find_entities(runner, type, &step)) return;
+
+  bool holds = type->run(runner, step.keys);
+  if (!type->is_check || runner->is_undecided) return;
+  if (holds != step.expected)
+    runner_go_to(runner, step.otherwise);
+  else if (step.success_script)
+    runner_jump(runner, step.success_script);
+  else
+    runner_go_to(runner, step.then);
+}
+
+/* Each step is an update of its own to game_explain, which so knows the one that made a change. */
+static void run_traced_step(Runner *runner) {
+  Game *game = runner->game;
+  ScriptSlots *slots = script_slots_of(game, runner->owner);
+  game_trace_enter(game, slots ? &slots->part : &runner->scripting->part);
+  game_because(game, runner->slot->cause);
+  game_note(game, "%s", place_of(runner));
+  run_step(runner);
+  game_trace_leave(game);
+}
+
+/* Turns to the step that comes next. False where the slot's script has ended. */
+static bool find_step(Runner *runner) {
+  while (top_of(runner) && !top_of(runner)->step) runner->slot->stack.count--;
+  const Bookmark *top = top_of(runner);
+  if (!top) return false;
+  if (!runner->steps || top->source != runner->at.source)
+    runner->steps = steps_of(runner, top->script, top->source);
+  runner->at = *top;
+  runner->is_undecided = false;
+  return true;
+}
+
+typedef struct {
+  Text scripts[LOOP_NAMES];
+  size_t count;
+} Loop;
+
+static void loop_add(Loop *loop, Text script) {
+  for (size_t i = 0; i < loop->count; i++)
+    if (loop->scripts[i] == script) return;
+  if (loop->count < LOOP_NAMES) loop->scripts[loop->count++] = script;
+}
+
+static void stop_loop(Runner *runner, const Loop *loop) {
+  Buffer names = {0};
+  for (size_t i = 0; i < loop->count; i++)
+    buffer_format(&names, "%s\"%.60s\"", i ? ", " : "", game_chars(runner->game, loop->scripts[i]));
+  /* Said once for the loop, even if this step has had another warning. */
+  Memo *memo =
+      memo_for(runner->game, runner->scripting, MEMO_WARNED, runner->at.script, UINT32_MAX);
+  if (memo->version != scripts_version(runner))
+    game_warn(runner->game, runner_sender(runner), "script_loop",
+              "In %s: 10,000 steps ran in one frame without waiting, so the slot is stopped. The "
+              "loop goes through %s. Put a NON_BLOCKING_DELAY in it, or let it end: onTick starts "
+              "again by itself.",
+              place_of(runner), buffer_string(&names));
+  memo->version = scripts_version(runner);
+  buffer_free(&names);
+  empty_slot(runner);
+}
+
+static void run_steps(Runner *runner) {
+  Loop loop;
+  loop.count = 0;
+  for (int count = 0; !runner->is_waiting && find_step(runner); count++) {
+    if (count >= MAX_STEPS - LOOP_SAMPLE) loop_add(&loop, runner->at.script);
+    if (count == MAX_STEPS)
+      stop_loop(runner, &loop);
+    else if (game_is_traced(runner->game))
+      run_traced_step(runner);
+    else
+      run_step(runner);
+  }
+}
+
+void slot_run(Game *game, Round *round, Entity owner, SlotKind kind) {
+  Slot *slot = slot_of(game, owner, kind);
+  if (!slot || !slot_is_running(slot)) return;
+  Runner runner = {game, scripting_here(game), round, owner, kind, slot, .at.script = slot->script};
+  slot->has_run = true;
+  if (slot->is_due) {
+    slot->is_due = false;
+    begin_round(slot);
+    enter(&runner, slot->script);
+  }
+  run_steps(&runner);
+  if (kind == SLOT_TICK && !slot->stack.count)
+    slot->is_due = !script_is_null(game->texts, slot->script);
+}

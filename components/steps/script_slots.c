@@ -1,0 +1,22 @@
+/* ScriptSlots: an entity's three slots. Scripting gives them their turns. */
+#include "generated/script_slots.h"
+
+#include "components/steps/slot.h"
+
+void script_slots_start(Game *game, Entity self, ScriptSlots *slots) {
+  for (SlotKind kind = SLOT_LOAD; kind <= SLOT_INTERACT; kind++)
+    slot_follow_setting(game, self, kind);
+}
+
+void script_slots_changed(Game *game, Entity self, ScriptSlots *slots, int property) {
+  script_slots_start(game, self, slots);
+}
+
+void script_slots_stop(Game *game, Entity self, ScriptSlots *slots) {
+  for (SlotKind kind = SLOT_LOAD; kind <= SLOT_INTERACT; kind++) slot_drop(game, self, kind);
+}
+
+bool script_slots_busy(Game *game, Entity self, ScriptSlots *slots) {
+  return slot_is_busy(game, &slots->load) || slot_is_busy(game, &slots->tick) ||
+         slot_is_busy(game, &slots->interact);
+}

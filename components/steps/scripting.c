@@ -1,0 +1,176 @@
+/* Scripting: gives each slot of a scene its turn, the scene's own first and then in tree order. */
+#include "generated/scripting.h"
+
+#include "components/adventure/player.h"
+#include "components/steps/dialog.h"
+#include "components/steps/passage.h"
+#include "components/steps/scripting.h"
+#include "components/steps/slot.h"
+
+struct Round {
+  Entity *entities; /* in the game's scratch memory */
+  size_t count, capacity;
+  size_t next;
+};
+
+static int compare_in_tree(const void *a, const void *b, void *world) {
+  return entity_compare_order(world, *(const Entity *)a, *(const Entity *)b);
+}
+
+static void round_reserve(Game *game, Round *round) {
+  if (round->count < round->capacity) return;
+  round->capacity = MAX(16, round->capacity * 2);
+  Entity *entities = arena_new(&game->scratch, Entity, round->capacity);
+  if (round->count) memcpy(entities, round->entities, round->count * sizeof(Entity));
+  round->entities = entities;
+}
+
+/* Slots with nothing to do sleep, so they cost nothing here. */
+static Round round_gather(Game *game) {
+  World *world = game->world;
+  const Pool *pool = &world->pools[script_slots_type.index];
+  Round round = {0};
+  bool is_sorted = true;
+  for (Part *part = pool_next_awake(pool, 0, sizeof(ScriptSlots)); part;
+       part = pool_next_awake(pool, part_id_row(part->id) + 1, sizeof(ScriptSlots))) {
+    round_reserve(game, &round);
+    if (is_sorted && round.count)
+      is_sorted = entity_compare_order(world, round.entities[round.count - 1], part->entity) < 0;
+    round.entities[round.count++] = part->entity;
+  }
+  if (!is_sorted) qsort_r(round.entities, round.count, sizeof(Entity), compare_in_tree, world);
+  return round;
+}
+
+void round_join(Game *game, Round *round, Entity entity) {
+  size_t low = 0, high = round->count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    int order = entity_compare_order(game->world, round->entities[middle], entity);
+    if (order == 0) return;
+    if (order < 0)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  if (low < round->next) return;
+  round_reserve(game, round);
+  memmove(&round->entities[low + 1], &round->entities[low],
+          (round->count++ - low) * sizeof(Entity));
+  round->entities[low] = entity;
+}
+
+/* Each owner's slots from onLoad up to `last`. */
+static void run_round(Game *game, SlotKind last) {
+  Round round = round_gather(game);
+  for (SlotKind kind = SLOT_LOAD; kind <= MIN(last, SLOT_TICK); kind++) {
+    slot_follow_setting(game, WORLD_ROOT, kind);
+    slot_run(game, &round, WORLD_ROOT, kind);
+  }
+  while (round.next < round.count) {
+    Entity owner = round.entities[round.next++];
+    ScriptSlots *slots = script_slots_of(game, owner);
+    if (!slots || !entity_takes_part(game->world, owner)) continue;
+    for (SlotKind kind = SLOT_LOAD; kind <= last; kind++) slot_run(game, &round, owner, kind);
+    if (!slot_is_running(&slots->load) && !slot_is_running(&slots->tick) &&
+        !slot_is_running(&slots->interact))
+      part_sleep(game->world, &slots->part);
+  }
+}
+
+void scripting_enter_scene(Game *game) {
+  slot_drop(game, WORLD_ROOT, SLOT_LOAD);
+  scripting_here(game)->load.script = 0;
+  slot_follow_setting(game, WORLD_ROOT, SLOT_TICK);
+  passage_receive_player(game);
+  run_round(game, SLOT_LOAD);
+  if (game->state.frame) doors_note_arrival(game);
+}
+
+void scripting_start(Game *game, Entity self, Scripting *scripting) { scripting_enter_scene(game); }
+
+/* The nearest entity with something to say that a player faces; NULL if there is none. */
+static ScriptSlots *find_listener(Game *game, Text team, Entity *player) {
+  ScriptSlots *nearest = NULL;
+  double least = INFINITY;
+  for (ScriptSlots *slots = script_slots_first(game); slots;
+       slots = script_slots_next(game, slots)) {
+    if (script_is_null(game->texts, slots->on_interact) || slot_is_running(&slots->interact))
+      continue;
+    Entity beside = player_beside(game, slots->part.entity, team, true);
+    if (!beside.slot || entity_equal(beside, slots->part.entity)) continue;
+    double distance = vec2_distance(entity_world_position(game->world, beside),
+                                    entity_world_position(game->world, slots->part.entity));
+    if (distance >= least) continue;
+    least = distance;
+    nearest = slots;
+    *player = beside;
+  }
+  return nearest;
+}
+
+static bool start_talking(Game *game, const Scripting *scripting) {
+  if (!input_was_pressed(game, TEXT_INTERACT, 0)) return false;
+  Entity player;
+  ScriptSlots *slots = find_listener(game, 0, &player);
+  if (!slots || !input_was_pressed(game, TEXT_INTERACT, entity_team(game->world, player)))
+    return false;
+  slots->interact.is_due = true;
+  slots->interact.has_waited = false;
+  slots->interact.cause = scripting->pressed;
+  part_wake(game->world, &slots->part);
+  return true;
+}
+
+void scripting_update(Game *game, Entity self, Scripting *scripting) {
+  dialog_update(game, &scripting->box);
+  bool has_talked = start_talking(game, scripting);
+  run_round(game, SLOT_INTERACT);
+  if (has_talked) input_consume(game, TEXT_INTERACT);
+  scripting->heard.count = 0;
+}
+
+bool scripting_hear(Game *game, Entity self, Scripting *scripting, const Message *message) {
+  if (!scripting->has_scripts) return false;
+  Heap *heap = &game->world->heap;
+  for (uint32_t i = 0; i < scripting->heard.count; i++)
+    if (list_items(heap, &scripting->heard, Text)[i] == message->name) return false;
+  *list_push(heap, &scripting->heard, Text) = message->name;
+  return false;
+}
+
+Verdict scripting_act(Game *game, Entity self, Scripting *scripting, const Act *act) {
+  bool is_input = act->type == ACT_PRESS || act->type == ACT_HOLD;
+  bool is_interact = is_input && act->name == TEXT_INTERACT;
+  if (is_interact || act->type == ACT_CHOOSE) scripting->pressed = game_cause(game);
+  if (act->type == ACT_CHOOSE) return dialog_choose(game, &scripting->box, act->value);
+  if (scripting->box.slot && is_input && dialog_wants(&scripting->box, act->name))
+    return VERDICT_TAKEN;
+  return is_interact && find_listener(game, act->team, &(Entity){0}) ? VERDICT_TAKEN
+                                                                     : VERDICT_IGNORED;
+}
+
+void scripting_moves(Game *game, Entity self, Scripting *scripting, Moves *moves) {
+  Entity player;
+  if (scripting->box.slot)
+    dialog_list_moves(game, &scripting->box, moves);
+  else if (find_listener(game, moves->team, &player))
+    player_offer_press(game, player, moves, TEXT_INTERACT);
+}
+
+bool scripting_busy(Game *game, Entity self, Scripting *scripting) {
+  return scripting->box.is_answered || slot_is_busy(game, &scripting->load) ||
+         slot_is_busy(game, &scripting->tick);
+}
+
+void scripting_draw(Game *game, Entity self, Scripting *scripting, DrawList *list) {
+  if (scripting->box.slot) dialog_draw(game, &scripting->box, list);
+}
+
+Value scripting_get_dialog(Game *game, Entity self, Scripting *scripting) {
+  return scripting->box.slot ? dialog_reading(game, &scripting->box) : NO_VALUE;
+}
+
+bool scripting_holds_player(Game *game) {
+  return scripting_here(game)->box.slot || passage_is_under_way(game);
+}

@@ -1,0 +1,29 @@
+/* Slots: each has a script of its own, and remembers where it stands. */
+#pragma once
+
+#include "components/steps/runner.h"
+
+static inline Scripting *scripting_here(Game *game) { return scripting_of(game, WORLD_ROOT); }
+
+/* NULL where the owner has no such slot. */
+Slot *slot_of(Game *game, Entity owner, SlotKind kind);
+
+/* Where its owner keeps the name of the slot's script. The slot must exist. */
+Text *slot_setting(Game *game, Entity owner, SlotKind kind);
+
+/* If that name is another than the slot last saw, it drops what it was doing. */
+void slot_follow_setting(Game *game, Entity owner, SlotKind kind);
+
+/* It stops, and its dialogue closes. */
+void slot_drop(Game *game, Entity owner, SlotKind kind);
+
+static inline bool slot_is_running(const Slot *slot) { return slot->is_due || slot->stack.count; }
+
+/* Whether the slot is playing something out that will end by itself. */
+bool slot_is_busy(Game *game, const Slot *slot);
+
+/* Runs its steps until one waits. `round` may be NULL. */
+void slot_run(Game *game, Round *round, Entity owner, SlotKind kind);
+
+/* Gives an entity that has just been woken its turn in this frame, if that is still to come. */
+void round_join(Game *game, Round *round, Entity entity);
