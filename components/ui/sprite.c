@@ -4,7 +4,7 @@
 #include "engine/draw.h"
 
 void sprite_update(Game *game, Entity self, Sprite *sprite) {
-  if (sprite->frames_per_second <= 0) {
+  if (sprite->frames_per_second <= 0 || sprite->walks) {
     part_sleep(game->world, &sprite->part);
     return;
   }
@@ -18,6 +18,16 @@ void sprite_update(Game *game, Entity self, Sprite *sprite) {
 
 Rect sprite_area(Game *game, Entity self, Sprite *sprite) {
   return rect_around(sprite->offset, sprite->size);
+}
+
+static int walking_frame(const Game *game, Entity self, const Sprite *sprite) {
+  const Placement *placement = entity_placement(game->world, self);
+  uint32_t now = game->world->tally.frame;
+  bool is_moving =
+      placement->moved_at == now && !vec2_equal(placement->moved_from, placement->position);
+  double steps = is_moving ? floor(now * sprite->frames_per_second / game->state.fps) : 0;
+  return placement->facing % sprite->rows * sprite->columns +
+         (int)fmod(sprite->frame + steps, sprite->columns);
 }
 
 void sprite_draw(Game *game, Entity self, Sprite *sprite, DrawList *list) {
@@ -34,7 +44,7 @@ void sprite_draw(Game *game, Entity self, Sprite *sprite, DrawList *list) {
                          .crop = {sprite->crop_at, vec2_add(sprite->crop_at, sprite->crop_size)},
                          .columns = sprite->columns,
                          .rows = sprite->rows,
-                         .frame = sprite->frame,
+                         .frame = sprite->walks ? walking_frame(game, self, sprite) : sprite->frame,
                          .flips = (sprite->flip_x ? FLIP_X : 0) | (sprite->flip_y ? FLIP_Y : 0),
                          .tint = sprite->tint,
                          .transparent = sprite->transparent,
