@@ -93,7 +93,7 @@ test('chain_stops_at_depth_8_with_a_warning', async () => {
 
 test('frame_stops_at_a_million_deliveries_with_a_warning', async () => {
   const sender = {components: [{type: 'Button', action: 'Send', message: 'Go'}, trigger({do: 'Press'})]};
-  const game = await server.play([trap({}), ...Array(1000).fill(sender)]);
+  const game = await server.play([trap({}), ...Array(3).fill(sender), ...Array(996).fill({components: [trigger()]})]);
   await game.act(go());
   assert.equal(await game.read('Trap', 'fired'), 1000);
   assert.match((await warnings(game)).join(), /1,000,000/);
