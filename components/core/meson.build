@@ -2,12 +2,15 @@ behaviours = {
   'Health': 'health',
   'Lifetime': 'lifetime',
   'MessageScope': 'message_scope',
+  'Minigame': 'minigame',
+  'RememberScene': 'remember_scene',
   'Spawner': 'spawner',
   'Switch': 'switch',
   'TableValues': 'table_values',
   'Team': 'team',
   'Timer': 'timer',
   'Trigger': 'trigger',
+  'Wire': 'wire',
 }
 
 other_sources = files(

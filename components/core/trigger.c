@@ -1,6 +1,8 @@
 /* Trigger: when its message arrives, it does an action on its targets. */
 #include "generated/trigger.h"
 
+#include "components/core/minigame.h"
+
 static bool is_from_its_sender(Game *game, Entity self, Trigger *trigger, const Message *message) {
   if (!trigger->from.name) return true;
   Entity sender = link_find(game->world, self, &trigger->from);
@@ -69,4 +71,23 @@ void trigger_do_clear_flag(Game *game, Entity self, Trigger *trigger, Text flag)
 
 void trigger_do_load_scene(Game *game, Entity self, Trigger *trigger, Text scene) {
   game_go_to_scene(game, self, scene);
+}
+
+void trigger_do_play_minigame(Game *game, Entity self, Trigger *trigger, Text scene) {
+  minigame_play(game, self, scene);
+}
+
+void trigger_do_win_minigame(Game *game, Entity self, Trigger *trigger, int32_t score) {
+  minigame_finish(game, self, (Ending){RESULT_WON, score});
+}
+
+void trigger_do_lose_minigame(Game *game, Entity self, Trigger *trigger, int32_t score) {
+  minigame_finish(game, self, (Ending){RESULT_LOST, score});
+}
+
+void trigger_do_forget_scene(Game *game, Entity self, Trigger *trigger, Text scene) {
+  Error error;
+  if (!game_forget_scene(game, scene, &error))
+    game_warn(game, self, "unknown_scene", "\"%.100s\" can't forget a scene: %s",
+              entity_name(game->world, self), error.message);
 }

@@ -78,7 +78,8 @@ static void run_round(Game *game, SlotKind last) {
   }
 }
 
-void scripting_enter_scene(Game *game) {
+/* Begins a visit: the player is put where a Door sent them, and the scene's onLoad starts. */
+void scripting_resume(Game *game, Entity self, Scripting *scripting) {
   slot_drop(game, WORLD_ROOT, SLOT_LOAD);
   scripting_here(game)->load.script = 0;
   slot_follow_setting(game, WORLD_ROOT, SLOT_TICK);
@@ -87,7 +88,9 @@ void scripting_enter_scene(Game *game) {
   if (game->state.frame) doors_note_arrival(game);
 }
 
-void scripting_start(Game *game, Entity self, Scripting *scripting) { scripting_enter_scene(game); }
+void scripting_start(Game *game, Entity self, Scripting *scripting) {
+  scripting_resume(game, self, scripting);
+}
 
 /* The nearest entity with something to say that a player faces; NULL if there is none. */
 static ScriptSlots *find_listener(Game *game, Text team, Entity *player) {

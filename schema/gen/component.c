@@ -129,7 +129,7 @@ Component component_read(Arena *arena, const char *path) {
   source_allow_keys(
       source, root,
       "type struct module summary worksWith example phase order startOrder hooks repeats "
-      "actsOnce clickable ground main system properties actions outputs live state cache "
+      "actsOnce clickable ground remembers main system properties actions outputs live state cache "
       "records recordsFrom");
   borrow_records(source);
   source_string(source, root, "module");

@@ -175,11 +175,9 @@ static void emit_fields(Buffer *code, const Component *component, const char *me
 
 static void emit_type(Buffer *code, const Component *component) {
   static const char *const strings[] = {"module", "summary", "main"};
-  static const char *const flags[][2] = {{"repeats", "repeats"},
-                                         {"system", "is_system"},
-                                         {"clickable", "is_clickable"},
-                                         {"ground", "is_ground"},
-                                         {"actsOnce", "acts_once"}};
+  static const char *const flags[][2] = {{"repeats", "repeats"},        {"system", "is_system"},
+                                         {"clickable", "is_clickable"}, {"ground", "is_ground"},
+                                         {"remembers", "remembers"},    {"actsOnce", "acts_once"}};
   const Source *source = &component->source;
   const json_t *root = source->root;
   Arena *arena = source->arena;

@@ -37,6 +37,7 @@ static void classify(Engine *engine, const ComponentType *type) {
   if (type->hooks.hear) engine->hear_everything |= bit;
   if (type->is_clickable) engine->clickable |= bit;
   if (type->is_ground) engine->grounds |= bit;
+  if (type->remembers) engine->remembering |= bit;
   if (type->is_system) engine->systems |= bit;
   array_each (property, &type->properties) {
     if (property->hears) engine->hear_everything &= ~bit;

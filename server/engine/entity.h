@@ -89,6 +89,10 @@ Entity entity_create(World *world, Entity parent, Entity before, uint32_t id, Er
 Entity entity_copy(World *world, Entity parent, Entity before, const World *from, Entity original,
                    Error *error);
 
+/* The same, but each copy has its original's id where that is not in use. */
+Entity entity_restore(World *world, Entity parent, Entity before, const World *from,
+                      Entity original, Error *error);
+
 /* Its position stays the same numbers. Fails where it would be inside itself, or too deep. */
 bool entity_reparent(World *world, Entity entity, Entity parent, Entity before, Error *error);
 

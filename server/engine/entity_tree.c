@@ -228,16 +228,26 @@ static void move(World *world, Entity entity, Entity parent, Entity before) {
   entity_refresh_activity(world, entity);
 }
 
-Entity entity_copy(World *world, Entity parent, Entity before, const World *from, Entity original,
-                   Error *error) {
+static Entity copy_checked(World *world, Entity parent, Entity before, const World *from,
+                           Entity original, bool keeps_ids, Error *error) {
   Extent extent = extent_of(from, original);
   if (!has_room(world, parent, extent, error) || !has_ids(world, extent.count, error))
     return NO_ENTITY;
   /* A copy made inside its original would be copied in turn, so it is made at the top. */
   bool is_inside = world == from && entity_is_inside(world, parent, original);
-  Entity copy = entity_copy_tree(world, is_inside ? WORLD_ROOT : parent, from, original, false);
+  Entity copy = entity_copy_tree(world, is_inside ? WORLD_ROOT : parent, from, original, keeps_ids);
   if (is_inside || before.slot) move(world, copy, parent, before);
   return copy;
+}
+
+Entity entity_copy(World *world, Entity parent, Entity before, const World *from, Entity original,
+                   Error *error) {
+  return copy_checked(world, parent, before, from, original, false, error);
+}
+
+Entity entity_restore(World *world, Entity parent, Entity before, const World *from,
+                      Entity original, Error *error) {
+  return copy_checked(world, parent, before, from, original, true, error);
 }
 
 bool entity_reparent(World *world, Entity entity, Entity parent, Entity before, Error *error) {

@@ -51,6 +51,16 @@ static void run_phases(Game *game) {
   game_end_phase(game);
 }
 
+/* What lies under a minigame that does not pause it runs on, with no acts and no input. */
+static void step_worlds_below(Game *game) {
+  for (size_t level = game->stack.count - 1; level && !game->world->opening.pauses_below; level--) {
+    game->world = game->stack.items[level - 1];
+    open_frame(game);
+    run_phases(game);
+  }
+  game->world = array_last(&game->stack);
+}
+
 void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes) {
   game->state.frame++;
   game->deliveries = game->causes = 0;
@@ -64,6 +74,7 @@ void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes) 
     if (outcomes) outcomes[i] = outcome;
   }
   run_phases(game);
+  step_worlds_below(game);
   scene_change_advance(game);
 }
 

@@ -33,6 +33,10 @@ typedef struct {
   Text arrival; /* what the player should stand at in the new scene; it lasts until that starts */
   double fade;  /* seconds out, and as many in */
   int32_t hops; /* changes in a row that each scene asked for as it loaded */
+  enum { CHANGE_REPLACE, CHANGE_OPEN, CHANGE_CLOSE } kind;
+  uint32_t level;  /* in the stack, of the World that is replaced, opened or closed */
+  Opening opening; /* of one that is opened */
+  Ending ending;   /* of one that is closed */
   Cause cause;
 } SceneChange;
 

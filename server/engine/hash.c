@@ -107,12 +107,20 @@ static void add_pool(Hasher *hasher, const World *world, const ComponentType *ty
   }
 }
 
+static void add_opening(Hasher *hasher, const Opening *opening) {
+  add(hasher, (uint64_t)opening->by.id << 1 | opening->pauses_below);
+  add_text(hasher, opening->won_message);
+  add_text(hasher, opening->lost_message);
+  add_number(hasher, opening->fade);
+}
+
 static void add_world(Hasher *hasher, const World *world) {
   hasher->heap = &world->heap;
   add_text(hasher, world->scene.name);
   add_text(hasher, world->scene.on_load);
   add_text(hasher, world->scene.on_tick);
-  add(hasher, world->scene.next_id);
+  add(hasher, (uint64_t)world->scene.next_id << 1 | world->tally.is_forgotten);
+  add_opening(hasher, &world->opening);
   array_each (script, &world->scripts) {
     add_text(hasher, script->name);
     add_text(hasher, script->steps);
@@ -151,6 +159,9 @@ static void add_state(Hasher *hasher, const GameState *state) {
   add_text(hasher, state->change.arrival);
   add_number(hasher, state->change.fade);
   add_number(hasher, state->change.hops);
+  add(hasher, (uint64_t)state->change.kind << 32 | state->change.level);
+  add(hasher, (uint64_t)state->change.ending.result << 32 | (uint32_t)state->change.ending.score);
+  add_opening(hasher, &state->change.opening);
 }
 
 uint64_t game_hash(const Game *game) {

@@ -28,6 +28,10 @@
   HOOK_WITH(void, turn, Entity, order)                                                             \
   /* Its entity's Health has run out. True if it sees to the body, which is then not destroyed. */ \
   HOOK(bool, dies)                                                                                 \
+  /* The game has come back to its scene, which was remembered as it was left. */                  \
+  HOOK(void, resume)                                                                               \
+  /* The minigame that its entity opened was won or lost. */                                       \
+  HOOK_WITH(void, ending, Ending, ending)                                                       \
   /* A message that a `hears` property names, or with no such property any. True if it cared. */   \
   HOOK_WITH(bool, hear, const Message *, message)                                                  \
   /* Something that a person did. They are asked until one takes it, or consumes an input. */      \

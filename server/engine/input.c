@@ -4,7 +4,8 @@
 #include "engine/inner.h"
 
 static bool is_for(const Game *game, const HeldInput *input, Text action, Text team) {
-  return text_same(game->texts, input->action, action) && act_concerns(game, input->team, team);
+  return game->world == array_last(&game->stack) && text_same(game->texts, input->action, action) &&
+         act_concerns(game, input->team, team);
 }
 
 static bool follow(const Game *game, const HeldInput *input) {

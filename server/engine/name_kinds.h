@@ -8,6 +8,7 @@
   X(MESSAGE, "message")                                                                            \
   X(CARD_KIND, "kind")                                                                             \
   X(ACTION, "action")                                                                              \
+  X(ACTION_OR_PROPERTY, "actionOrProperty")                                                        \
   X(OUTPUT, "output")                                                                              \
   X(INPUT, "input")                                                                                \
   X(FLAG, "flag")                                                                                  \

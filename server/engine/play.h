@@ -105,6 +105,20 @@ bool game_change_scene(Game *game, SceneChange change, Error *error);
 /* The same with the usual fade, as a button does it. Failure is a warning on behalf of `by`. */
 void game_go_to_scene(Game *game, Entity by, Text scene);
 
+/* Minigames are Worlds on top of the scene. They open and close like a change of scene. */
+
+enum { MAX_MINIGAMES = 16 };
+
+uint32_t game_level(const Game *game); /* of `game->world` in the stack: 0 is no minigame */
+bool game_open_minigame(Game *game, Text scene, Opening opening, Error *error);
+void game_close_minigame(Game *game, uint32_t level, Ending ending); /* and all above it */
+
+/* The next visit starts from its file. That holds for a scene that is on now, too. */
+bool game_forget_scene(Game *game, Text name, Error *error);
+
+/* One of the game's scenes as it is before anything starts, for the caller to destroy. */
+World *game_load_afresh(Game *game, Text scene);
+
 void game_fade(Game *game, double from, double to, double seconds, Color color);
 double game_fade_level(const Game *game);
 

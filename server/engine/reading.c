@@ -234,8 +234,7 @@ static bool bind_in_scene(World *world, const Asset *scene, const json_t *name, 
                           Reading *reading, Error *error) {
   if (strcmp(scene->name, world_chars(world, world->scene.name)) == 0)
     return bind_named(world, name, field, reading, error);
-  World *other = world_create(world->engine, world->game);
-  scene_load(world->game, other, scene);
+  World *other = game_load_afresh(world->game, text_of(world->texts, scene->name));
   bool is_bound = bind_named(other, name, field, reading, error);
   world_destroy(other);
   return is_bound;
@@ -398,4 +397,25 @@ bool reading_set(World *world, const Reading *reading, Value given, Error *error
                      key);
   }
   return true;
+}
+
+bool reading_find_driven(World *world, Entity entity, const char *name, Part **part,
+                         const Field **field, Error *error) {
+  Reading reading;
+  bool is_settable = reading_bind(world, entity, name, &reading, NULL) && !reading.inside &&
+                     (reading.source == READ_ENTITY_KEY ||
+                      (reading.source == READ_COMPONENT && is_property(&reading)));
+  Kind kind = is_settable ? reading.field->kind : KIND_NONE;
+  bool can_follow = kind == KIND_BOOLEAN || kind == KIND_INTEGER || kind == KIND_NUMBER;
+  const char *dot = strrchr(name, '.'), *key = dot ? dot + 1 : name;
+  *part = NULL;
+  *field = NULL;
+  if (can_follow && ((*key >= 'a' && *key <= 'z') || !action_find(world, entity, name))) {
+    if (reading.source == READ_COMPONENT) *part = part_of(world, &reading);
+    *field = reading.field;
+    return true;
+  }
+  if (action_check(world, entity, name, NO_VALUE, error)) return true;
+  error_append(error, " Nor has it a number or boolean property of that name.");
+  return false;
 }

@@ -52,6 +52,12 @@ Value reading_get(World *world, const Reading *reading);
 /* Sets what it reads, where that is a property, an entity's own key, a flag or a variable. */
 bool reading_set(World *world, const Reading *reading, Value value, Error *error);
 
+/* What a signal can drive on an entity: an action (`*field` is then NULL), a number or boolean
+ * property of `*part`, or such a key of the entity's own (`*part` is then NULL). Where a name fits
+ * both, a small first letter means the property. Works on documents. */
+bool reading_find_driven(World *world, Entity entity, const char *name, Part **part,
+                         const Field **field, Error *error);
+
 typedef enum {
   COMPARE_EQUAL,
   COMPARE_NOT_EQUAL,

@@ -1,13 +1,6 @@
-/* Going from one scene to another, and the fade that covers it. */
+/* Going from one scene to another, into a minigame and out of it, and the fade that covers it. */
 #include "engine/draw.h"
 #include "engine/inner.h"
-
-void scene_load(Game *game, World *world, const Asset *scene) {
-  world_transfer(&(Transfer){.restoring = scene->bytes.bytes}, world);
-  world->scene.name = text_of(game->texts, scene->name);
-  each_inside (entity, world, WORLD_ROOT)
-    each_part (part, world, entity) array_push(&world->unstarted, part->id);
-}
 
 void game_fade(Game *game, double from, double to, double seconds, Color color) {
   game->state.fade = (Fade){from, to, game_frames_in(game, seconds), 0, color};
@@ -19,13 +12,26 @@ double game_fade_level(const Game *game) {
   return fade->from + (fade->to - fade->from) * fade->elapsed / fade->frames;
 }
 
-bool game_change_scene(Game *game, SceneChange change, Error *error) {
-  if (!content_find(game->content, ASSET_SCENE, game_chars(game, change.scene), error))
-    return false;
-  if (game->state.change.scene) return true;
+/* Asking for a change. */
+
+uint32_t game_level(const Game *game) {
+  uint32_t level = 0;
+  while (level + 1 < game->stack.count && game->stack.items[level] != game->world) level++;
+  return level;
+}
+
+static void begin_change(Game *game, SceneChange change) {
+  if (game->state.change.scene) return;
   change.cause = game_cause(game);
   game->state.change = change;
   if (change.fade > 0) game_fade(game, game_fade_level(game), 1, change.fade, COLOR_BLACK);
+}
+
+bool game_change_scene(Game *game, SceneChange change, Error *error) {
+  if (!content_find(game->content, ASSET_SCENE, game_chars(game, change.scene), error))
+    return false;
+  change.level = game_level(game) + (change.kind == CHANGE_OPEN);
+  begin_change(game, change);
   return true;
 }
 
@@ -36,15 +42,136 @@ void game_go_to_scene(Game *game, Entity by, Text scene) {
               entity_name(game->world, by), error.message);
 }
 
+bool game_open_minigame(Game *game, Text scene, Opening opening, Error *error) {
+  if (game->world != array_last(&game->stack))
+    return error_set(error, ERROR_REFUSED, "A minigame is already being played on this scene.");
+  if (game->stack.count > MAX_MINIGAMES)
+    return error_set(error, ERROR_LIMIT, "Minigames nest at most %d deep.", MAX_MINIGAMES);
+  SceneChange change = {scene, .fade = opening.fade, .kind = CHANGE_OPEN, .opening = opening};
+  return game_change_scene(game, change, error);
+}
+
+void game_close_minigame(Game *game, uint32_t level, Ending ending) {
+  begin_change(game, (SceneChange){
+                         game->stack.items[level - 1]->scene.name,
+                         .fade = game->stack.items[level]->opening.fade,
+                         .kind = CHANGE_CLOSE,
+                         .level = level,
+                         .ending = ending,
+                     });
+}
+
+/* Remembered scenes. */
+
+static World *take_remembered(Game *game, Text scene) {
+  for (size_t i = 0; i < game->remembered.count; i++) {
+    World *world = game->remembered.items[i];
+    if (world->scene.name != scene) continue;
+    array_remove(&game->remembered, i);
+    return world;
+  }
+  return NULL;
+}
+
+bool game_forget_scene(Game *game, Text name, Error *error) {
+  const Asset *scene = content_find(game->content, ASSET_SCENE, game_chars(game, name), error);
+  if (!scene) return false;
+  name = text_of(game->texts, scene->name);
+  world_destroy(take_remembered(game, name));
+  array_each (world, &game->stack)
+    if ((*world)->scene.name == name) (*world)->tally.is_forgotten = true;
+  return true;
+}
+
+static bool is_to_be_remembered(const World *world) {
+  for (TypeSet types = world->engine->remembering; types && !world->tally.is_forgotten;)
+    if (part_next_of_type(world, type_set_take(&types), NULL)) return true;
+  return false;
+}
+
+/* Leaves every World from `level` up. A scene that is being restarted is not remembered. */
+static void leave(Game *game, uint32_t level, Text restarted) {
+  while (game->stack.count > level) {
+    World *world = array_pop(&game->stack);
+    if (world->scene.name != restarted && is_to_be_remembered(world)) {
+      world_destroy(take_remembered(game, world->scene.name));
+      array_push(&game->remembered, world);
+    } else {
+      world_destroy(world);
+    }
+  }
+}
+
+/* Making the change. */
+
+void scene_load(Game *game, World *world, const Asset *scene) {
+  world_transfer(&(Transfer){.restoring = scene->bytes.bytes}, world);
+  world->scene.name = text_of(game->texts, scene->name);
+  each_inside (entity, world, WORLD_ROOT)
+    each_part (part, world, entity) array_push(&world->unstarted, part->id);
+}
+
+World *game_load_afresh(Game *game, Text scene) {
+  World *world = world_create(game->engine, game);
+  scene_load(game, world, content_find(game->content, ASSET_SCENE, game_chars(game, scene), NULL));
+  return world;
+}
+
+static void resume(Game *game) {
+  for (TypeSet types = game->engine->with.resume; types;) {
+    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
+    each_of_type (part, game->world, type) {
+      TRACE_PART(game, TRACE_START, part, .name = NULL);
+      type->hooks.resume(game, part);
+      TRACE(game, .kind = TRACE_LEAVE);
+    }
+    lifecycle_start_new(game);
+  }
+}
+
+static void enter(Game *game, const SceneChange *change) {
+  const Asset *scene =
+      content_find(game->content, ASSET_SCENE, game_chars(game, change->scene), NULL);
+  Text name = text_of(game->texts, scene->name);
+  /* A scene that takes a minigame's place is that minigame from then on. */
+  Opening opening =
+      change->kind == CHANGE_OPEN ? change->opening : game->stack.items[change->level]->opening;
+  leave(game, change->level, name);
+  World *remembered = take_remembered(game, name);
+  game->world = remembered ? remembered : game_load_afresh(game, name);
+  game->world->opening = opening;
+  array_push(&game->stack, game->world);
+  game_emit(game, &(Event){EVENT_SCENE, .name = name});
+  if (remembered) resume(game);
+}
+
+static void return_to_opener(Game *game, const SceneChange *change) {
+  Opening opening = game->stack.items[change->level]->opening;
+  leave(game, change->level, 0);
+  game->world = array_last(&game->stack);
+  game_emit(game, &(Event){EVENT_SCENE, .name = game->world->scene.name});
+  if (change->ending.result == RESULT_NONE) return;
+
+  bool is_won = change->ending.result == RESULT_WON;
+  Entity opener = entity_exists(game->world, opening.by) ? opening.by : NO_ENTITY;
+  game_send(game, opener, is_won ? opening.won_message : opening.lost_message,
+            value_number(change->ending.score));
+  each_part (part, game->world, opener) {
+    const Hooks *hooks = &part_type(game->world, part)->hooks;
+    if (hooks->ending) hooks->ending(game, part, change->ending);
+  }
+}
+
 static void arrive(Game *game) {
   SceneChange change = game->state.change;
-  const Asset *scene =
-      content_find(game->content, ASSET_SCENE, game_chars(game, change.scene), NULL);
-  TRACE(game, .kind = TRACE_ENGINE, .name = "the scene changed", .cause = change.cause);
+  TRACE(game, .kind = TRACE_ENGINE, .cause = change.cause,
+        .name = change.kind == CHANGE_CLOSE ? "the minigame closed" : "the scene changed");
   game->state.change = (SceneChange){.arrival = change.arrival, .hops = change.hops};
   game_fade(game, change.fade > 0, 0, change.fade, COLOR_BLACK);
-  scene_load(game, game->world, scene);
-  game_emit(game, &(Event){EVENT_SCENE, .name = game->world->scene.name});
+  if (change.kind == CHANGE_CLOSE)
+    return_to_opener(game, &change);
+  else
+    enter(game, &change);
   game_settle(game);
   game_end_phase(game);
   if (!game->state.change.scene) game->state.change = (SceneChange){0};

@@ -20,6 +20,12 @@ typedef struct StepTable StepTable;
 
 typedef enum { VERDICT_IGNORED, VERDICT_REFUSED, VERDICT_TAKEN } Verdict;
 
+/* How a minigame ended. */
+typedef struct {
+  enum { RESULT_NONE, RESULT_WON, RESULT_LOST } result;
+  int32_t score;
+} Ending;
+
 typedef enum {
   PHASE_BEGIN,
   PHASE_TURNS,
@@ -150,6 +156,7 @@ typedef struct {
   bool is_system;    /* the engine puts one on each running scene's root; users never see it */
   bool is_clickable; /* a click inside its area is a click on its entity */
   bool is_ground;    /* its area is a place that things stand in */
+  bool remembers;    /* a scene that has one is kept as it was left */
   bool acts_once;    /* its actions are done once for an entity, however many it has */
   int start_order;   /* -1 before the others, 1 after them */
   Phase phase;

@@ -39,6 +39,7 @@ void world_transfer(Transfer *transfer, World *world) {
   TypeSet used_before = world->tally.pools;
   transfer_value(transfer, &world->scene);
   transfer_array(transfer, &world->scripts);
+  transfer_value(transfer, &world->opening);
   transfer_value(transfer, &world->tally);
   transfer_array(transfer, &world->nodes);
   transfer_array(transfer, &world->placements);

@@ -73,6 +73,14 @@ typedef struct {
   uint32_t next_id;
 } Scene;
 
+/* How a World came to be played as a minigame. Zero for the scene at the bottom. */
+typedef struct {
+  Entity by; /* in the World below */
+  Text won_message, lost_message;
+  double fade;
+  bool pauses_below;
+} Opening;
+
 struct World {
   const Engine *engine;
   Texts *texts;
@@ -80,6 +88,7 @@ struct World {
 
   Scene scene;
   Array(SceneScript) scripts;
+  Opening opening;
   struct {
     uint32_t entities; /* without the root */
     uint32_t first_free_slot;
@@ -94,6 +103,7 @@ struct World {
     TypeSet pools;            /* that were ever used */
     TypeSet awake;            /* that may have an awake component */
     TypeSet fresh;            /* that have one which started in this frame */
+    bool is_forgotten;        /* it will not be remembered when the game leaves it */
   } tally;
 
   Array(Node) nodes; /* by slot. These two move as entities are made: keep no pointer into them */

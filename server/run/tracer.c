@@ -34,6 +34,7 @@ static Text print_act(Tracer *tracer, Game *game, const Act *act) {
 }
 
 static void look(Tracer *tracer, Game *game) {
+  if (game->world != array_last(&game->stack)) return; /* readings are of the top World */
   /* What a getter reports as it works is not a step of the frame. */
   Observer *observer = game->observer;
   game->observer = NULL;
