@@ -279,7 +279,7 @@ static bool watches_doorway(Book *book, Chapter *chapter) {
   "the "                                                                                           \
   "entity goes. Run it from the scene's onTick."
 
-static void check_watcher(Advice *advice, const Opening *opening) {
+static void check_watcher(Advice *advice, const FirstSlot *opening) {
   Game *game = advice->book.game;
   if (opening->kind != SLOT_TICK || entity_is_root(opening->owner) ||
       !watches_doorway(&advice->book, opening->chapter))

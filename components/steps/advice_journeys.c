@@ -109,7 +109,7 @@ static Way look_for_control_standing_still(Search *search, StepSpot spot) {
 static bool slots_give_control(Search *from, Book *book, bool after_load) {
   Text warp = text_of(book->game->texts, game_chars(from->book->game, from->warp));
   for (size_t i = 0; i < book->openings.count; i++) {
-    const Opening *opening = &book->openings.items[i];
+    const FirstSlot *opening = &book->openings.items[i];
     if (opening->kind == SLOT_INTERACT || (opening->kind == SLOT_LOAD && !after_load)) continue;
     Search search = {book,
                      opening->kind == SLOT_LOAD ? look_for_control

@@ -96,7 +96,7 @@ static Chapter *chapter_named_by(Book *book, StepSpot spot) {
 }
 
 /* True if the chapter has learnt something that it must pass on. */
-static bool note_runner(Opening by) {
+static bool note_runner(FirstSlot by) {
   Chapter *chapter = by.chapter;
   bool is_scene = entity_is_root(by.owner), is_entity = by.owner.slot && !is_scene;
   bool is_news = (is_scene && !chapter->scene_runs_it) || (is_entity && !chapter->runner.slot) ||
@@ -110,18 +110,18 @@ static bool note_runner(Opening by) {
   return is_news;
 }
 
-static void spread(Book *book, Opening first) {
-  Array(Opening) pending = {0};
+static void spread(Book *book, FirstSlot first) {
+  Array(FirstSlot) pending = {0};
   array_push(&pending, first);
   while (pending.count) {
-    Opening by = array_pop(&pending);
+    FirstSlot by = array_pop(&pending);
     if (!by.chapter || !note_runner(by)) continue;
     for (StepSpot spot = {by.chapter, 1}; spot.index < by.chapter->program.steps.count;
          spot.index++) {
-      Opening next = {by.owner, by.kind, chapter_named_by(book, spot)};
+      FirstSlot next = {by.owner, by.kind, chapter_named_by(book, spot)};
       if (sets_slot(spot))
-        next = (Opening){sets_entity_slot(spot) ? spot_entity(book, spot, "entity") : WORLD_ROOT,
-                         SLOT_NONE, next.chapter};
+        next = (FirstSlot){sets_entity_slot(spot) ? spot_entity(book, spot, "entity") : WORLD_ROOT,
+                           SLOT_NONE, next.chapter};
       if (next.chapter) array_push(&pending, next);
     }
   }
@@ -129,7 +129,7 @@ static void spread(Book *book, Opening first) {
 }
 
 static void open_slot(Book *book, Map *seen, Entity owner, SlotKind kind) {
-  Opening opening = {owner, kind, book_chapter(book, *slot_setting(book->game, owner, kind))};
+  FirstSlot opening = {owner, kind, book_chapter(book, *slot_setting(book->game, owner, kind))};
   if (!opening.chapter) return;
   uint32_t key = (uint32_t)(opening.chapter - book->chapters.items) * 4 + kind;
   if (map_get(seen, key) && !player_is(book->game, owner)) return;
@@ -163,7 +163,7 @@ void book_open(Book *book, Game *game) {
       open_slot(book, &seen, slots->part.entity, kind);
   map_free(&seen);
   array_each (script, &world->scripts)
-    spread(book, (Opening){.chapter = book_chapter(book, script->name)});
+    spread(book, (FirstSlot){.chapter = book_chapter(book, script->name)});
 
   each_spot (spot, book) {
     Chapter *copied =

@@ -32,7 +32,7 @@ typedef struct {
   Entity owner;
   SlotKind kind;
   Chapter *chapter;
-} Opening;
+} FirstSlot;
 
 typedef struct {
   Entity entity;
@@ -49,7 +49,7 @@ typedef struct {
   Entity player;
   Array(Chapter) chapters;
   Map chapter_by_name, chapter_by_folded_name;
-  Array(Opening) openings;
+  Array(FirstSlot) openings;
   uint32_t searches;
 
   Map checked_warps;   /* the folded warp states that a script which runs asks about */
