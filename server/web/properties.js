@@ -150,18 +150,16 @@ export class Properties {
   #describe = (type) => {
     const description =
       this.#descriptions.get(type) ??
-      this.session
-        .call('component_describe', {component: type})
-        .catch(
-          (error) =>
-            ignoreRefusal(error) ?? {
-              type,
-              summary: error.message,
-              properties: [],
-              actions: [],
-              outputs: [],
-            },
-        );
+      this.session.call('component_describe', {component: type}).catch(
+        (error) =>
+          ignoreRefusal(error) ?? {
+            type,
+            summary: error.message,
+            properties: [],
+            actions: [],
+            outputs: [],
+          },
+      );
     this.#descriptions.set(type, description);
     return description;
   };
@@ -283,7 +281,7 @@ export class Properties {
       return field;
     });
     const readings = [makeReadings('Live', 'live'), makeReadings('Outputs', 'outputs')];
-    element.append(...readings.map(({element}) => element));
+    head.after(...readings.map(({element}) => element));
     if (session.target?.run) element.append(this.#makeActions(entity, description));
     return joined(element, [...fields, ...readings]);
   }

@@ -28,7 +28,7 @@ export class Timeline {
   #heardTo;
   /** @type {number | undefined} where the person has put the slider, until the game is there */
   #wanted;
-  #hiddenTypes = new Set(['sound', 'spawn']);
+  #hiddenTypes = new Set(['spawn']);
   #rowsChanged = changeDetector();
   #slider = make('input', {type: 'range', min: 0, step: 1, 'aria-label': 'Frame'});
   #ticks = make('canvas', {height: 1});
@@ -153,14 +153,18 @@ export class Timeline {
   }
 
   /** @param {GameEvent} event @param {boolean} isAhead */
-  #makeRow({frame, type, name, entity, data}, isAhead) {
+  #makeRow({frame, type, name, entity, data, reason, message}, isAhead) {
     const row = div(
       isAhead ? 'row dimmed' : 'row',
       span('frame', String(frame)),
       span('type', type),
       span('name', name),
       span('subject', describe(entity)),
-      span('hint', describe(data)),
+      make(
+        'span',
+        {className: 'hint', title: reason ?? message},
+        reason ?? message ?? describe(data),
+      ),
     );
     row.style.setProperty('--color', COLORS[type]);
     row.onclick = () => {

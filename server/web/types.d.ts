@@ -169,4 +169,6 @@ interface GameEvent {
   name: string;
   entity?: {id: number; name: string};
   data?: unknown;
+  reason?: string;
+  message?: string;
 }
