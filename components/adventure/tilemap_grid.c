@@ -44,10 +44,7 @@ static GridRow compile_row(Texts *texts, Text line) {
   for (size_t i = 0; i < length; i++) all_bits |= (unsigned char)chars[i];
   if (all_bits < 0x80) return (GridRow){line, (uint32_t)length, false};
   uint32_t *characters = memory_resize(NULL, length, sizeof *characters), width = 0;
-  for (const char *at = chars; at < chars + length;) {
-    at = take_character(at, &characters[width]);
-    if (characters[width] != 0xFE0F) width++; /* it only says that an emoji is in colour */
-  }
+  for (const char *at = chars; at < chars + length;) at = take_character(at, &characters[width++]);
   GridRow row = {text_intern_bytes(texts, characters, width * sizeof *characters), width, true};
   free(characters);
   return row;
@@ -188,7 +185,6 @@ static bool read_kind_word(Compiler *compiler, const Word *word, TileKind *kind,
 static bool read_kind(Compiler *compiler, const char *line, Error *error) {
   uint32_t character;
   line = take_character(line, &character);
-  if (strncmp(line, "\uFE0F", 3) == 0) line += 3;
   TileKind kind = usual_kind(&compiler->grid.source, character);
   for (Word word; take_word(&line, &word);)
     if (!read_kind_word(compiler, &word, &kind, error)) return false;

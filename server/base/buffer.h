@@ -33,6 +33,16 @@ static inline void buffer_add_string(Buffer *buffer, const char *string) {
   buffer_add(buffer, string, strlen(string));
 }
 
+static inline Buffer buffer_copy(const Buffer *buffer) {
+  Buffer copy = {0};
+  buffer_add(&copy, buffer->bytes, buffer->length);
+  return copy;
+}
+
+static inline bool buffer_equal(const Buffer *a, const Buffer *b) {
+  return a->length == b->length && (!a->length || memcmp(a->bytes, b->bytes, a->length) == 0);
+}
+
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 
 /* The contents with a NUL after them, until the buffer next changes. */

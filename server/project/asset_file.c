@@ -42,15 +42,8 @@ bool asset_identify(const char *path, AssetKind *kind, char name[PATH_SIZE]) {
   return false;
 }
 
-/* The parsers rewrite what they read, and an Asset keeps its file as it was. */
-static Buffer copy_of(const Buffer *bytes) {
-  Buffer copy = {0};
-  buffer_add(&copy, bytes->bytes, bytes->length);
-  return copy;
-}
-
 json_t *asset_json(const Asset *asset, Error *error) {
-  Buffer text = copy_of(&asset->bytes);
+  Buffer text = buffer_copy(&asset->bytes);
   json_t *root = json_file_parse(asset->path, &text, error);
   buffer_free(&text);
   if (root && json_file_check_format(asset->path, root, error)) return root;
@@ -92,7 +85,7 @@ static bool parse_steps(const Engine *engine, Asset *asset, Error *error) {
 }
 
 static bool parse_table(Asset *asset, Error *error) {
-  Buffer text = copy_of(&asset->bytes);
+  Buffer text = buffer_copy(&asset->bytes);
   asset->table = table_file_parse(asset->path, asset->name, &text, error);
   buffer_free(&text);
   return asset->table;

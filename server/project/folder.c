@@ -284,13 +284,6 @@ typedef struct {
 
 static void walk_folder(Walk *walk, const char *path, bool is_through_link);
 
-/* Whether `inner` is `outer` or lies under it. */
-static bool is_within(const char *inner, const char *outer) {
-  size_t length = strlen(outer);
-  return !length ||
-         (strncmp(inner, outer, length) == 0 && (inner[length] == '/' || !inner[length]));
-}
-
 static void walk_entry(Walk *walk, const char *path, unsigned char type, bool is_through_link) {
   bool is_wanted = !walk->ending || path_ends_with(path, walk->ending);
   if (type == DT_REG && !is_wanted) return;
@@ -308,7 +301,7 @@ static void walk_entry(Walk *walk, const char *path, unsigned char type, bool is
     array_push(&walk->listing->files, file);
   }
   /* One link to a folder is followed on the way down, never a second, so every walk ends. */
-  if (S_ISDIR(status.st_mode) && !(is_link && (is_through_link || is_within(path, resolved))))
+  if (S_ISDIR(status.st_mode) && !(is_link && (is_through_link || path_is_within(path, resolved))))
     walk_folder(walk, path, is_through_link || is_link);
 }
 
@@ -340,7 +333,10 @@ bool folder_list(const Folder *folder, const char *under, const char *ending, Li
   if (!path_clean(under, clean, error) || !folder_resolve(folder, clean, resolved, error))
     return false;
   Walk walk = {.folder = folder, .ending = ending, .listing = listing};
-  walk_folder(&walk, clean, false);
+  if (*clean)
+    walk_entry(&walk, clean, DT_UNKNOWN, false);
+  else
+    walk_folder(&walk, clean, false);
   if (walk.entries_seen > FOLDER_ENTRY_LIMIT)
     return error_set(error, ERROR_LIMIT,
                      "The project's folder holds more than %d files. Give the game a folder of its "

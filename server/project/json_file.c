@@ -2,7 +2,6 @@
 
 #include <strings.h>
 
-#include "base/number.h"
 #include "base/spelling.h"
 #include "engine/reader.h"
 #include "project/text_file.h"
@@ -212,16 +211,6 @@ bool json_file_check_format(const char *name, const json_t *root, Error *error) 
   if (!json_is_object(root))
     return error_set(error, ERROR_INVALID_ARGUMENT,
                      "%.300s, line 1, column 1: the file must hold one object, in { and }.", name);
-  const json_t *given = json_file_member(root, "format");
-  double format = given ? json_number_value(given) : FILE_FORMAT;
-  if (json_is_string(given) &&
-      !number_parse(json_string_value(given), json_string_length(given), &format))
-    format = 0;
-  if (format > FILE_FORMAT)
-    return error_set(
-        error, ERROR_REFUSED,
-        "%.300s has format %g, and this Diorama reads format %d. Open it with a newer Diorama.",
-        name, format, FILE_FORMAT);
-  return format == FILE_FORMAT || error_set(error, ERROR_INVALID_ARGUMENT,
-                                            "%.300s: \"format\" must be %d.", name, FILE_FORMAT);
+  return format_check(json_file_member(root, "format"), error) ||
+         error_within(error, "%.300s: ", name);
 }

@@ -1,4 +1,5 @@
 project_sources = files(
+  'asset_check.c',
   'asset_file.c',
   'assets.c',
   'document.c',
@@ -50,6 +51,7 @@ project_needs = [
   dependency('expat'),
   dependency('libzstd'),
   dependency('sqlite3'),
+  dependency('lua5.4'),
   dependency('stb'),
   dependency('zlib'),
 ]

@@ -90,3 +90,9 @@ bool path_is_hidden(const char *path) {
   }
   return false;
 }
+
+bool path_is_within(const char *inner, const char *outer) {
+  size_t length = strlen(outer);
+  return !length ||
+         (strncmp(inner, outer, length) == 0 && (inner[length] == '/' || !inner[length]));
+}

@@ -23,3 +23,6 @@ bool path_ends_with(const char *path, const char *ending);
 
 /* Whether a name in it starts with a dot or is node_modules: such files belong to programs. */
 bool path_is_hidden(const char *path);
+
+/* Whether `inner` is `outer` or lies under it. */
+bool path_is_within(const char *inner, const char *outer);

@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <xxhash.h>
 
+#include "project/private_folder.h"
+
 #define STORE PRIVATE_FOLDER "/assets"
 #define KEPT "kept"
 
@@ -157,6 +159,7 @@ static bool change(const Folder *project, const Folder *store, const char *path,
 
 bool versions_change(const Folder *project, const char *path, const Buffer *before,
                      const Buffer *after, int64_t *kept, Error *error) {
+  if (!private_folder_make(project->path, error)) return false;
   if (mkdirat(project->descriptor, STORE, 0700) && errno != EEXIST)
     return error_set(error, ERROR_IO, "Cannot make the folder " STORE ": %s.", strerror(errno));
   Folder store;

@@ -20,6 +20,11 @@ tool_names = [
   'scene_save',
   'scene_revert',
   'scene_check',
+  'scene_import',
+  'asset_list',
+  'asset_read',
+  'asset_write',
+  'asset_delete',
   'game_start',
   'game_step',
   'game_act',
@@ -39,6 +44,8 @@ tool_names = [
 
 tools_sources = files(
   'arguments.c',
+  'asset_read.c',
+  'asset_write.c',
   'call.c',
   'edit_tools.c',
   'entity_find.c',
@@ -59,6 +66,7 @@ tools_sources = files(
   'road.c',
   'run_host.c',
   'run_resources.c',
+  'scene_import.c',
   'scene_tools.c',
   'scene_tree.c',
   'scene_watch.c',

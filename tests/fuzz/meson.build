@@ -3,6 +3,8 @@
 fuzz_targets = {
   'arguments': cli,
   'framing': cli,
+  'table': project,
+  'tiled': [components, project],
 }
 
 foreach name, layer : fuzz_targets

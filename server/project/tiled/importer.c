@@ -7,6 +7,7 @@
 #include "base/number.h"
 #include "project/json_file.h"
 #include "project/text_file.h"
+#include "project/tiled/tmx.h"
 
 /* Far more than any map needs, and small enough that sums and products of them stay finite. */
 #define LARGEST_NUMBER 1e12

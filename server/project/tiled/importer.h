@@ -76,7 +76,6 @@ typedef struct {
   Tilesets tilesets;
   Rect grid;    /* in pixels: the map's own extent */
   Rect offsets; /* around zero and every layer's offset */
-  Rect images;  /* around the image layers */
   size_t tile_count, entity_count;
   int order; /* of the next layer */
 
@@ -122,9 +121,6 @@ static inline Element element_item(Element array, size_t index) {
 
 /* Tiled's "#AARRGGBB" or "#RRGGBB". */
 bool tiled_color_parse(const char *text, Color *color);
-
-/* tmx.c. `text` is decoded. */
-json_t *tmx_parse(const char *path, const Buffer *text, Error *error);
 
 /* tileset.c */
 

@@ -139,11 +139,14 @@ static void add_text(Importer *importer, const Object *object, double opacity, j
                                   : part.x == 1 ? "Right"
                                                 : "Center"));
   json_object_set_new(component, "order", json_integer(importer->order));
+  json_object_set_new(component, "bold", json_boolean(element_flag(text, "bold", false)));
+  if (element_flag(text, "wrap", false))
+    json_object_set_new(component, "width", json_real(fabs(object->size.x) / importer->cell.x));
   import_set_color(component, "color",
                    color_faded(element_color(importer, text, "color", COLOR_BLACK), opacity));
   place(importer, object,
         vec2(object->size.x * part.x, (object->size.y - height) * part.y + height / 2), entity);
-  const char *const styles[] = {"fontfamily", "wrap", "bold", "italic", "underline", "strikeout"};
+  const char *const styles[] = {"fontfamily", "italic", "underline", "strikeout"};
   for (size_t i = 0; i < COUNT_OF(styles); i++)
     if (element_flag(text, styles[i], false))
       import_warn(importer, "The \"%s\" of text objects is left out.", styles[i]);

@@ -27,8 +27,6 @@ static Vec2 import_image_layer(Importer *importer, Element layer, Inherited inhe
   json_t *sprite =
       import_sprite(importer, entity, picture, (Rect){.max = picture.size}, picture.size);
   import_set_color(sprite, "tint", inherited_tint(inherited, 1));
-  importer->images = rect_union(importer->images,
-                                (Rect){inherited.offset, vec2_add(inherited.offset, picture.size)});
   if (element_flag(layer, "repeatx", false) || element_flag(layer, "repeaty", false))
     import_warn(importer, "The picture of the layer \"%.100s\" is drawn once, and does not repeat.",
                 element_text(layer, "name"));
@@ -69,8 +67,7 @@ static void import_layer(Importer *importer, Element layer, Inherited above, int
           importer,
           "The layer \"%.100s\" is of the unknown type \"%.40s\". What it holds is left out.", name,
           element_text(layer, "type"));
-    if (!is_layer_of(layer, "imagelayer"))
-      importer->offsets = rect_union(importer->offsets, (Rect){inherited.offset, inherited.offset});
+    importer->offsets = rect_union(importer->offsets, (Rect){inherited.offset, inherited.offset});
     importer->order++;
   }
   Vec2 offset = import_units(importer, vec2_subtract(inherited.offset, above.offset));
@@ -124,12 +121,11 @@ static void read_header(Importer *importer) {
   importer->grid = (Rect){{0, 0}, {width * importer->cell.x, height * importer->cell.y}};
 }
 
-/* The frame is that of Tiled's own picture: the grid, with room for layers' offsets and images. */
+/* The frame is that of Tiled's own picture: the grid, with room for layers' offsets. */
 static void add_frame(Importer *importer, json_t *entity) {
   Rect grid = importer->grid, offsets = importer->offsets;
   if (grid.min.x > grid.max.x) return; /* an infinite map with no tile has no edges */
-  Rect box = rect_union(importer->images,
-                        (Rect){vec2_add(grid.min, offsets.min), vec2_add(grid.max, offsets.max)});
+  Rect box = {vec2_add(grid.min, offsets.min), vec2_add(grid.max, offsets.max)};
   box = (Rect){{floor(box.min.x), floor(box.min.y)}, {ceil(box.max.x), ceil(box.max.y)}};
   json_t *frame = import_component(entity, "MapFrame");
   import_set_vector(entity, "position", import_units(importer, box.min));
@@ -168,7 +164,6 @@ bool tiled_import(const Registry *registry, FileSource files, const char *path, 
                        .texts = texts_create(NULL),
                        .error = error,
                        .grid = NOWHERE,
-                       .images = NOWHERE,
                        .documents = json_object(),
                        .known = json_object(),
                        .warned = json_object(),

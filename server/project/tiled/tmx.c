@@ -1,4 +1,5 @@
-/* Reads Tiled's XML (maps, tilesets and templates) into the shape of its JSON. */
+#include "project/tiled/tmx.h"
+
 #include <expat.h>
 
 #include "project/json_file.h"

@@ -1,0 +1,43 @@
+/* Any bytes, as a delimited table and as a JSON one. Every row and column that a table has can be
+ * found by its name, and every cell is UTF-8. */
+#include <math.h>
+
+#include "project/table_file.h"
+#include "project/text_file.h"
+#include "tests/fuzz/fuzz.h"
+
+static void check_table(const Table *table) {
+  for (int column = 0; column < table_column_count(table); column++) {
+    const char *name = table_column_name(table, column);
+    require(!*name || table_column(table, name, NULL) == column);
+  }
+  for (int row = 0; row < table_row_count(table); row++) {
+    const char *name = table_row_name(table, row);
+    require(strcmp(table_row_name(table, table_row(table, name, NULL)), name) == 0);
+    for (int column = 0; column < MIN(table_column_count(table), 8); column++) {
+      const char *cell = table_cell(table, row, column);
+      double number;
+      Error error;
+      require(text_is_utf8(cell, strlen(cell)));
+      require(table_number(table, row, column, &number, &error) ? isfinite(number)
+                                                                : *error.message);
+    }
+  }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  const char *const paths[] = {"Tables/Cards.csv", "Tables/Cards.json"};
+  for (size_t i = 0; i < COUNT_OF(paths); i++) {
+    Buffer bytes = {0};
+    Error error = {0};
+    buffer_add(&bytes, data, size);
+    Table *table = table_file_parse(paths[i], "Cards", &bytes, &error);
+    if (table)
+      check_table(table);
+    else
+      require(error.code != ERROR_NONE);
+    table_destroy(table);
+    buffer_free(&bytes);
+  }
+  return 0;
+}
