@@ -1,5 +1,8 @@
 # The pages that the help tool serves, in the order that it lists them.
 help_pages = files(
+  'editing.md',
+  'scene-files.md',
+  'durability.md',
   'project-files.md',
   'card-games.md',
   'tables.md',

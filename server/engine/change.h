@@ -35,6 +35,7 @@ typedef struct {
   Array(Touched) touched;
   Array(Text) touched_scripts; /* the empty text stands for the scene's slots */
   Array(Lost) lost;
+  Array(Lost) renamed; /* throughout the scene, though other files may hold them still */
 
   /* Private. */
   JsonWriter log;

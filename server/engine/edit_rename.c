@@ -223,6 +223,8 @@ bool edit_rename(Edit *edit, NameKind kind, const char *from, const char *to, Ed
   if (kind == NAMES_TEAM && text_same(texts, renaming.from, TEXT_PLAYER))
     name_implied_teams(&renaming);
   map_free(&renaming.messages);
+  if (renaming.was_found && !text_same(texts, renaming.from, renaming.to))
+    array_push(&edit->renamed, (Lost){kind, renaming.from});
   if (renaming.was_found) return true;
   error_fill(error, ERROR_NOT_FOUND, "Nothing in the scene names the %s \"%.100s\".",
              name_kind_name(kind), from);

@@ -77,8 +77,7 @@ Value references_in_property(const World *world, Part *part, const Field *proper
       is_action_value(property) ? taken_by(world, action_of(world, part)) : property;
   Value value = part_get(world, part, property);
   if (!naming || !naming->names || value.kind != VALUE_TEXT) return value;
-  Reference reference = {
-      naming->names, naming->declares || naming->is_team, value.text, part, property, 0};
+  Reference reference = {naming->names, naming->declares, value.text, part, property, 0};
   return value_text(property->kind == KIND_NAMES ? visit_list(world, reference, visitor)
                                                  : visit_name(world, reference, visitor));
 }

@@ -2,8 +2,7 @@
 
 #include <xxhash.h>
 
-#include "engine/writer.h"
-#include "project/pack.h"
+#include "project/preload.h"
 #include "project/project.h"
 #include "project/revision.h"
 #include "project/scene_file.h"
@@ -33,6 +32,7 @@ void document_set_world(Document *document, World *world) {
 
 void document_destroy(Document *document) {
   document_set_world(document, NULL);
+  preload_drop(document);
   content_release(document->prefabs);
   array_free(&document->history.states);
   free(document->problem);
@@ -50,30 +50,14 @@ void document_changed(Document *document) {
 uint64_t file_hash_of(const Buffer *bytes) { return XXH3_64bits(bytes->bytes, bytes->length) | 1; }
 
 const Buffer *document_snapshot(Document *document) {
-  if (!document->snapshot.length) {
-    Buffer text = {0};
-    scene_write(&text, document->prefabs, document->world);
-    pack_bytes(&document->snapshot, text.bytes, text.length);
-    buffer_free(&text);
-  }
+  if (!document->snapshot.length)
+    snapshot_write(&document->snapshot, document->prefabs, document->world);
   return &document->snapshot;
-}
-
-static World *unpack(const Engine *engine, const Content *prefabs, const Buffer *snapshot,
-                     uint32_t next_id, Error *error) {
-  Buffer text = {0};
-  World *world = NULL;
-  if (unpack_bytes(&text, snapshot))
-    world = scene_file_read(engine, prefabs, "The journal's copy", &text, next_id, error);
-  else
-    error_fill(error, ERROR_IO, "The journal's copy of the scene is damaged.");
-  buffer_free(&text);
-  return world;
 }
 
 World *document_unpack(const Document *document, const Buffer *snapshot, Error *error) {
   uint32_t next_id = document->world ? document->world->scene.next_id : document->history.next_id;
-  return unpack(document->project->engine, document->prefabs, snapshot, next_id, error);
+  return snapshot_read(document->project->engine, document->prefabs, snapshot, next_id, error);
 }
 
 /* The file. */
@@ -114,11 +98,11 @@ World *document_read_file(Document *document, Error *error) {
   World *world = NULL;
   Error fault;
   if (read_bytes(document, &bytes, &fault)) {
-    if (document->file_hash)
+    if (!document->file_hash)
+      error_fill(&fault, ERROR_NOT_FOUND, "The scene \"%.200s\" has no file.", document->name);
+    else if (!preload_take(document, document->file_hash, &world, &fault))
       world = scene_file_read(document->project->engine, document->prefabs, document->path, &bytes,
                               0, &fault);
-    else
-      error_fill(&fault, ERROR_NOT_FOUND, "The scene \"%.200s\" has no file.", document->name);
     forget_problem(document);
     if (!world) document->problem = memcpy(memory_zeroed(1, sizeof fault), &fault, sizeof fault);
   }
@@ -166,7 +150,10 @@ static bool replay_row(void *context, const HistoryRow *row) {
 static bool recover(Document *document, const Buffer *base, Error *error) {
   Journal *journal = document->project->journal;
   History *history = &document->history;
-  document_set_world(document, document_unpack(document, base, error));
+  World *world;
+  if (!preload_take(document, file_hash_of(base), &world, error))
+    world = document_unpack(document, base, error);
+  document_set_world(document, world);
   Recovery recovery = {document, history->base_revision};
   if (!document->world || !history_each(journal, document->name, history->base_revision + 1,
                                         INT64_MAX, replay_row, &recovery, error))
@@ -216,6 +203,7 @@ static bool load(Document *document, Error *error) {
   if (ok && !history->is_kept) {
     document_set_world(document, read_unless_broken(document, error));
     history->file_hash = document->file_hash;
+    preload_take_snapshot(document);
     if (document->world) note_base(document);
   }
   if (ok && document->world && history_load_states(journal, document->name, history, error))
@@ -242,8 +230,8 @@ static bool follow_prefabs(Document *document, Error *error) {
   if (prefabs == document->prefabs) return true;
   World *world = NULL;
   if (document->world && copies_differ(document->world, document->prefabs, prefabs)) {
-    world = unpack(document->project->engine, prefabs, document_snapshot(document),
-                   document->world->scene.next_id, error);
+    world = snapshot_read(document->project->engine, prefabs, document_snapshot(document),
+                          document->world->scene.next_id, error);
     if (!world) return error_within(error, "With its prefabs as they are now: ");
   }
   content_release(document->prefabs);
@@ -268,8 +256,9 @@ static bool take_file(Document *document, Error *error) {
 
 bool document_refresh(Document *document, Error *error) {
   History *history = &document->history;
-  if (!follow_prefabs(document, error) || (!document->world && !load(document, error)))
-    return false;
+  bool is_loaded = follow_prefabs(document, error) && (document->world || load(document, error));
+  preload_drop(document);
+  if (!is_loaded) return false;
   if (!look_at_file(document, error)) return history_is_unsaved(history);
   history_settle_save(history, document->file_hash);
   return !document_is_in_conflict(document) || history_is_unsaved(history) ||
@@ -285,58 +274,4 @@ void document_catch_up(Document *document) {
       return;
   }
   document_refresh(document, NULL);
-}
-
-/* For runs. */
-
-static void refuse_missing_prefab(void *context, const Unknown *unknown) {
-  Asset *asset = context;
-  if (asset->problem || strcmp(unknown->code, "missing_prefab") != 0) return;
-  asset->problem = memcpy(memory_zeroed(1, sizeof(Error)), unknown->error, sizeof(Error));
-}
-
-static void freeze(Asset *asset, const Content *prefabs, World *world) {
-  each_inside (entity, world, WORLD_ROOT) {
-    if (entity_node(world, entity)->prefab)
-      unknown_visit(prefabs, world, entity, refuse_missing_prefab, asset);
-    if (!asset->problem) continue;
-    entity_blame(world, entity, asset->problem);
-    error_prepend(asset->problem, "The scene \"%.200s\", ", asset->name);
-    return;
-  }
-  world->scene.name = text_of(world->texts, asset->name);
-  world_freeze(world, &asset->bytes);
-}
-
-static Asset *scene_asset(const char *name, const Buffer *source, const Error *problem) {
-  Asset *asset = asset_create(ASSET_SCENE, name);
-  if (problem) asset->problem = memcpy(memory_zeroed(1, sizeof *problem), problem, sizeof *problem);
-  if (source) buffer_add(&asset->source, source->bytes, source->length);
-  asset->hash = XXH3_64bits(asset->source.bytes, asset->source.length);
-  return asset;
-}
-
-Asset *scene_asset_unpack(const Engine *engine, const Content *prefabs, const char *name,
-                          const Buffer *source) {
-  Error error;
-  World *world = unpack(engine, prefabs, source, 0, &error);
-  Asset *asset = scene_asset(name, source, world ? NULL : &error);
-  if (world) freeze(asset, prefabs, world);
-  world_destroy(world);
-  return asset;
-}
-
-Asset *document_freeze(Document *document) {
-  Error error;
-  bool is_sound = document_refresh(document, &error);
-  const Asset *old = document->frozen;
-  bool was_sound = old && old->source.length;
-  if (old &&
-      (is_sound ? was_sound : !was_sound && strcmp(old->problem->message, error.message) == 0))
-    return document->frozen;
-  thaw(document);
-  if (!is_sound) return document->frozen = scene_asset(document->name, NULL, &error);
-  document->frozen = scene_asset(document->name, document_snapshot(document), NULL);
-  freeze(document->frozen, document->prefabs, document->world);
-  return document->frozen;
 }

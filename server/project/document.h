@@ -9,6 +9,7 @@
 #include "engine/reference.h"
 #include "project/history.h"
 
+typedef struct Preload Preload;
 typedef struct Project Project;
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
   Content *prefabs; /* those that its copies were made from */
   Census census;
   History history;
+  Preload *preload; /* see preload.h */
 
   /* Private. */
   FileStamp stamp;

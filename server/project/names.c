@@ -37,7 +37,9 @@ static void offer_once(NameList *list, Text name) {
 
 static Text offer_reference(void *context, const Reference *reference) {
   NameList *list = context;
-  if (reference->kind == list->kind && (reference->declares || !list->only_declared))
+  bool is_heard_of = list->kind != NAMES_TEAM || (reference->field && reference->field->is_team);
+  if (reference->kind == list->kind &&
+      (reference->declares || (is_heard_of && !list->only_declared)))
     offer_once(list, reference->name);
   return reference->name;
 }
@@ -142,7 +144,6 @@ static void list_project(NameList *list) {
 
 static void list_kind(NameList *list, NameKind kind, const char *needs) {
   list->kind = kind;
-  list->only_declared |= kind == NAMES_TEAM;
   switch (kind) {
   case NAMES_ENTITY_OR_TEAM:
     list_kind(list, NAMES_TEAM, NULL);

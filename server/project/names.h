@@ -27,6 +27,9 @@ bool name_kind_is_asset(NameKind kind, AssetKind *asset);
  * the reference itself declares always exists, and so does any flag. */
 bool name_exists(NameScope *scope, const Reference *reference, Error *error);
 
+/* Whether a prefab, table or file of scripts has the name in it. `world` lends its texts. */
+bool asset_holds_name(const Asset *asset, const World *world, NameKind kind, Text name);
+
 /* Appends "/Boss's Trigger#2.targets", or where else in the scene it stands. */
 void reference_print_place(Buffer *out, const World *world, const Reference *reference);
 

@@ -46,17 +46,29 @@ static bool is_declared_here(const NameScope *scope, NameKind kind, Text name) {
 }
 
 /* A table's cells and a Lua script can bring any name into being, and no schema says which. */
+static bool mentions(const Asset *asset, const char *name) {
+  for (int row = 0; asset->table && row < table_row_count(asset->table); row++)
+    for (int column = 0; column < table_column_count(asset->table); column++)
+      if (strcasecmp(table_cell(asset->table, row, column), name) == 0) return true;
+  return asset->kind == ASSET_LUA && asset->bytes.length &&
+         memmem(asset->bytes.bytes, asset->bytes.length, name, strlen(name));
+}
+
 static bool is_mentioned(NameScope *scope, const char *name) {
-  array_each (entry, &names_assets(scope)->assets) {
-    const Asset *asset = *entry;
-    if (asset->kind == ASSET_LUA && asset->bytes.length &&
-        memmem(asset->bytes.bytes, asset->bytes.length, name, strlen(name)))
-      return true;
-    for (int row = 0; asset->table && row < table_row_count(asset->table); row++)
-      for (int column = 0; column < table_column_count(asset->table); column++)
-        if (strcasecmp(table_cell(asset->table, row, column), name) == 0) return true;
-  }
+  array_each (asset, &names_assets(scope)->assets)
+    if (mentions(*asset, name)) return true;
   return false;
+}
+
+bool asset_holds_name(const Asset *asset, const World *world, NameKind kind, Text name) {
+  Census census = {0};
+  Visitor counter = census_counter(&(Count){&census, world, 1});
+  if (asset->prefab) references_in_world(asset->prefab, counter);
+  array_each (script, &asset->scripts) references_in_script(world, *script, counter);
+  bool holds =
+      census_uses(&census, world, kind, name) || census_declares(&census, world, kind, name);
+  census_free(&census);
+  return holds || mentions(asset, world_chars(world, name));
 }
 
 static bool word_exists(NameScope *scope, NameKind kind, Text name, Error *error) {

@@ -44,7 +44,7 @@ static bool find_document(const Project *project, const char *name, size_t *at) 
   return low < project->documents.count && strcmp(project->documents.items[low]->name, name) == 0;
 }
 
-static Document *document_named(Project *project, const char *name) {
+Document *project_document(Project *project, const char *name) {
   size_t at;
   if (find_document(project, name, &at)) return project->documents.items[at];
   Document *document = document_create(project, name);
@@ -80,7 +80,7 @@ bool project_list_scene_files(Project *project, SceneList *list, Error *error) {
 
 /* Fills in an entry, and says whether the scene exists. */
 static bool describe(Project *project, SceneEntry *entry) {
-  Document *document = document_named(project, entry->name);
+  Document *document = project_document(project, entry->name);
   if (!document->world) {
     array_free(&document->history.states);
     history_load(project->journal, entry->name, &document->history, NULL, NULL);
@@ -131,7 +131,7 @@ static Document *find_listed(Project *project, const char *name, Error *error) {
   if (project_list_scenes(project, &list, error)) {
     array_each (entry, &list.entries) {
       if (strcmp(entry->name, name) == 0 || (!document && strcasecmp(entry->name, name) == 0))
-        document = document_named(project, entry->name);
+        document = project_document(project, entry->name);
       nearest_offer(&nearest, entry->name);
     }
     if (!document) {
@@ -207,7 +207,7 @@ Content *project_content(Project *project, Error *error) {
   bool ok = assets_settings(project->assets, error) && project_list_scenes(project, &list, error);
   if (ok) {
     array_each (entry, &list.entries)
-      array_push(&scenes, document_freeze(document_named(project, entry->name)));
+      array_push(&scenes, document_freeze(project_document(project, entry->name)));
     Content *assets = assets_content(project->assets);
     if (assets != project->content_assets ||
         !has_scenes(project->content, scenes.items, scenes.count, assets->assets.count))

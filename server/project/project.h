@@ -34,6 +34,9 @@ Document *project_scene(Project *project, const char *name, Error *error);
 /* The same, but neither loaded nor refreshed, so it may yet prove broken. */
 Document *project_find_scene(Project *project, const char *name, Error *error);
 
+/* The same for a name that a listing gave, with no look at the disk. */
+Document *project_document(Project *project, const char *name);
+
 /* Has the scenes that are loaded follow the disk, for those who listen. */
 void project_catch_up(Project *project);
 

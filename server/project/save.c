@@ -4,6 +4,7 @@
 #include "project/pack.h"
 #include "project/project.h"
 #include "project/revision.h"
+#include "project/versions.h"
 
 bool save_check(const Document *document, bool force, Error *error) {
   if (force || !document_is_in_conflict(document)) return true;
@@ -32,13 +33,25 @@ static bool announce(Document *document, uint64_t hash, Error *error) {
   return true;
 }
 
+/* Someone else's file is first kept as a version, which asset_write can restore. */
+static bool write_file(const Document *document, const Buffer *text, Error *error) {
+  const Folder *folder = &document->project->folder;
+  if (!document->file_hash || !document_is_in_conflict(document))
+    return folder_write(folder, document->path, text->bytes, text->length, error);
+  Buffer theirs = {0};
+  int64_t version;
+  bool ok = folder_read(folder, document->path, &theirs, NULL, error) &&
+            versions_change(folder, document->path, &theirs, text, &version, error);
+  buffer_free(&theirs);
+  return ok;
+}
+
 bool save_document(Document *document, Error *error) {
   Buffer text = {0};
   scene_write(&text, document->prefabs, document->world);
   uint64_t hash = file_hash_of(&text);
   bool ok = announce(document, hash, error) &&
-            (hash == document->file_hash || folder_write(&document->project->folder, document->path,
-                                                         text.bytes, text.length, error));
+            (hash == document->file_hash || write_file(document, &text, error));
   if (ok) {
     if (!document->snapshot.length) pack_bytes(&document->snapshot, text.bytes, text.length);
     document->file_hash = hash;

@@ -2,7 +2,9 @@
 
 #include "base/spelling.h"
 #include "engine/reader.h"
+#include "engine/writer.h"
 #include "project/json_file.h"
+#include "project/pack.h"
 #include "project/path.h"
 
 static json_t *member(const json_t *object, const char *name) {
@@ -90,4 +92,23 @@ static void each_copy(const json_t *entity, void (*visit)(void *, const char *),
 void prefab_file_each_copy(const json_t *file, void (*visit)(void *context, const char *name),
                            void *context) {
   each_copy(member(file, "entity"), visit, context);
+}
+
+void snapshot_write(Buffer *snapshot, const Content *prefabs, const World *world) {
+  Buffer text = {0};
+  scene_write(&text, prefabs, world);
+  pack_bytes(snapshot, text.bytes, text.length);
+  buffer_free(&text);
+}
+
+World *snapshot_read(const Engine *engine, const Content *prefabs, const Buffer *snapshot,
+                     uint32_t next_id, Error *error) {
+  Buffer text = {0};
+  World *world = NULL;
+  if (unpack_bytes(&text, snapshot))
+    world = scene_file_read(engine, prefabs, "The journal's copy", &text, next_id, error);
+  else
+    error_fill(error, ERROR_IO, "The journal's copy of the scene is damaged.");
+  buffer_free(&text);
+  return world;
 }

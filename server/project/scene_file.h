@@ -20,3 +20,8 @@ World *prefab_file_read(const Engine *engine, const Content *prefabs, const char
 /* Visits the name of each prefab of which that file holds a copy, for reading those first. */
 void prefab_file_each_copy(const json_t *file, void (*visit)(void *context, const char *name),
                            void *context);
+
+/* A snapshot is a scene's canonical text, compressed: how the journal keeps a whole scene. */
+void snapshot_write(Buffer *snapshot, const Content *prefabs, const World *world);
+World *snapshot_read(const Engine *engine, const Content *prefabs, const Buffer *snapshot,
+                     uint32_t next_id, Error *error);

@@ -50,8 +50,7 @@ static bool find_types(const Registry *registry, const char *field, TypeSet *typ
   Nearest nearest = {.wanted = key};
   for (uint32_t i = 0; i < registry->type_count; i++) {
     const ComponentType *type = registry->types[i];
-    if (type_find_readable(type, head) || (type == named && type_find_readable(type, key)))
-      *types |= type_bit(i);
+    if ((!named || type == named) && type_find_readable(type, key)) *types |= type_bit(i);
   }
   if (*types) return true;
   if (!named && strchr(field, '.')) return registry_find(registry, head, error);

@@ -2,6 +2,7 @@
 #include "project/project.h"
 #include "tools/handlers.h"
 #include "tools/playback.h"
+#include "tools/target.h"
 
 static const char *const start_keys[] = {"scene",     "seed",      "fps", "flags",
                                          "variables", "warpState", "bot"};
@@ -20,7 +21,7 @@ static json_t *make_start(Call *call, const Run *replayed) {
 /* The run's start holds the scene's exact name and its rate, so that it means the same later. */
 static Run *create_run(Call *call, json_t *start) {
   Project *project = call->workspace->project;
-  Content *content = project_content(project, &call->error);
+  Content *content = call_open_content(call);
   const char *name = argument_string(start, "scene");
   if (!content) return NULL;
   if (!name) {

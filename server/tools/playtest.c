@@ -5,6 +5,7 @@
 #include "run/playtest_shard.h"
 #include "tools/handlers.h"
 #include "tools/run_host.h"
+#include "tools/target.h"
 
 enum { DEFAULT_SECONDS = 600 };
 
@@ -61,7 +62,7 @@ bool tool_playtest(Call *call) {
   if (!json_array_size(call_json(call, "until")))
     return call_fail(call, ERROR_INVALID_ARGUMENT,
                      "`until` needs a condition that ends a game, as {\"message\": \"Victory\"}.");
-  Content *content = project_content(project, &call->error);
+  Content *content = call_open_content(call);
   const Asset *scene =
       content ? content_find(content, ASSET_SCENE, call_string(call, "scene"), &call->error) : NULL;
   if (!scene) return false;

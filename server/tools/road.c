@@ -46,6 +46,14 @@ static bool warn_of_dangling(void *context, const Reference *reference, const Er
   return has_room;
 }
 
+static void warn_of_other_files(Warnings *warnings, NameScope *scope, const Edit *edit) {
+  array_each (old, &edit->renamed)
+    array_each (asset, &names_assets(scope)->assets)
+      if (!warnings->is_full && asset_holds_name(*asset, edit->world, old->kind, old->name))
+        warnings_add(warnings, "%.300s still has \"%.100s\": a rename changes only this scene.",
+                     (*asset)->path, world_chars(edit->world, old->name));
+}
+
 static void write_warnings(Road *road) {
   const Edit *edit = road->edit;
   Dangling dangling = {{.call = road->call}, edit->world};
@@ -53,6 +61,7 @@ static void write_warnings(Road *road) {
                      road->target.run ? road->target.prefabs : NULL};
   const Document *document = road->target.document;
   if (document && !road->revision.is_file) warnings_add_conflict(&dangling.warnings, document);
+  warn_of_other_files(&dangling.warnings, &scope, edit);
   names_each_dangling(&scope, edit, warn_of_dangling, &dangling);
   warnings_end(&dangling.warnings, true);
 }

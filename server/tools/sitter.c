@@ -37,7 +37,7 @@ Sitter *sitter_of_run(Call *call, const char *handle, bool travels) {
 Sitter *sitter_of_scene(Call *call, const char *name) {
   Project *project = call->workspace->project;
   const Document *document = call_open_scene(call, name, true);
-  Content *content = document ? project_content(project, &call->error) : NULL;
+  Content *content = document ? call_open_content(call) : NULL;
   if (!content) return NULL;
   Sitter *sitter = arena_new(&call->arena, Sitter, 1);
   *sitter = (Sitter){

@@ -1,5 +1,7 @@
 #include "tools/target.h"
 
+#include "project/preload.h"
+
 static bool list_choices(Call *call, const SceneList *scenes, const Runs *runs) {
   if (!scenes->entries.count && !(runs && runs->all.count))
     return call_fail(call, ERROR_NOT_FOUND,
@@ -34,9 +36,52 @@ static const char *default_scene(Call *call, bool reads, const Runs *runs) {
   return name;
 }
 
+/* A big scene is parsed off the loop. The calls that want it meanwhile wait, and keep their order.
+ */
+
+static bool try_again(Call *call, void *unused) {
+  Workspace *workspace = call->workspace;
+  for (size_t i = 0; i < workspace->awaiting_scenes.count; i++)
+    if (workspace->awaiting_scenes.items[i] == call) array_remove(&workspace->awaiting_scenes, i);
+  return !call_is_cancelled(call) && call->tool->handler(call);
+}
+
+static void parse_scene(Call *call, void *preload) { preload_work(preload); }
+
+static bool after_parsing(Call *call, void *state) {
+  Preload *preload = state;
+  preload->is_done = true;
+  array_each (waiting, &call->workspace->awaiting_scenes) call_wake(*waiting);
+  call->workspace->awaiting_scenes.count = 0;
+  return try_again(call, NULL);
+}
+
+/* False where the handler will be called again. */
+static bool await_scene(Call *call, Document *document) {
+  Preload *preload = preload_begin(document);
+  if (preload) return !call_in_background(call, parse_scene, after_parsing, preload);
+  if (!document->preload || document->preload->is_done) return true;
+  array_push(&call->workspace->awaiting_scenes, call);
+  return !call_wait(call, 0, try_again, NULL);
+}
+
 Document *call_open_scene(Call *call, const char *name, bool reads) {
   if (!name) name = default_scene(call, reads, NULL);
-  return name ? project_scene(call->workspace->project, name, &call->error) : NULL;
+  Document *document =
+      name ? project_find_scene(call->workspace->project, name, &call->error) : NULL;
+  return document && await_scene(call, document) && document_refresh(document, &call->error)
+             ? document
+             : NULL;
+}
+
+Content *call_open_content(Call *call) {
+  Project *project = call->workspace->project;
+  SceneList list = {0};
+  bool is_ready = project_list_scene_files(project, &list, &call->error);
+  for (size_t i = 0; is_ready && i < list.entries.count; i++)
+    is_ready = await_scene(call, project_document(project, list.entries.items[i].name));
+  scene_list_free(&list);
+  return is_ready ? project_content(project, &call->error) : NULL;
 }
 
 static bool open_target(Call *call, bool reads, Target *target) {

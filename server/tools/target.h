@@ -24,6 +24,10 @@ bool call_optional_target(Call *call, Target *target);
  * the only one. It too may have the handler called again, after a big scene has loaded. */
 Document *call_open_scene(Call *call, const char *name, bool reads);
 
+/* `project_content`, once the big scenes have been parsed off the loop: it too may have the handler
+ * called again. */
+Content *call_open_content(Call *call);
+
 /* Writes `scene` and `revision`, or `run` and `frame`. */
 void call_write_target(Call *call, const Target *target);
 void call_write_scene(Call *call, const Document *document);

@@ -7,6 +7,7 @@
 #include "run/wording.h"
 #include "tools/handlers.h"
 #include "tools/run_host.h"
+#include "tools/target.h"
 
 #define TEST_FOLDER "Tests"
 #define TEST_ENDING ".test.json"
@@ -43,7 +44,7 @@ static void free_suite(Call *call, void *state) {
 
 static Suite *create_suite(Call *call) {
   Project *project = call->workspace->project;
-  Content *content = project_content(project, &call->error);
+  Content *content = call_open_content(call);
   if (!content) return NULL;
   Suite *suite = arena_new(&call->arena, Suite, 1);
   *suite = (Suite){.engine = project->engine, .content = content_retain(content)};

@@ -40,6 +40,7 @@ typedef struct Workspace {
   void *relay_state;
   Array(Call *) calls;       /* those that did not end at once */
   Array(Call *) keyed_calls; /* those under way that have a request key */
+  Array(Call *) awaiting_scenes;
   Array(Watcher *) watchers;
   SceneWatch *scene_watch;
   Array(char *) changes;

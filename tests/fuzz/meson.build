@@ -5,6 +5,7 @@ fuzz_targets = {
   'framing': cli,
   'table': project,
   'tiled': [components, project],
+  'scene': cli,
 }
 
 foreach name, layer : fuzz_targets

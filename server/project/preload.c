@@ -1,0 +1,73 @@
+#include "project/preload.h"
+
+#include "project/project.h"
+#include "project/scene_file.h"
+
+/* Either takes some tens of milliseconds to parse. */
+enum { BIG_FILE = 512 << 10, BIG_BASE = 16 << 10 };
+
+Preload *preload_begin(Document *document) {
+  Project *project = document->project;
+  if (document->world || document->preload || document->problem) return NULL;
+  History history;
+  Buffer base = {0};
+  history_load(project->journal, document->name, &history, &base, NULL);
+  if (history.is_kept ? base.length < BIG_BASE
+                      : folder_stamp(&project->folder, document->path).size < BIG_FILE) {
+    buffer_free(&base);
+    return NULL;
+  }
+  Preload *preload = document->preload = memory_zeroed(1, sizeof *preload);
+  *preload = (Preload){document,
+                       .engine = project->engine,
+                       .folder = &project->folder,
+                       .prefabs = content_retain(assets_prefabs(project->assets)),
+                       .base = base,
+                       .next_id = history.next_id};
+  return preload;
+}
+
+void preload_work(Preload *preload) {
+  const char *path = preload->document->path;
+  Buffer bytes = {0};
+  if (preload->base.length) {
+    preload->hash = file_hash_of(&preload->base);
+    preload->world = snapshot_read(preload->engine, preload->prefabs, &preload->base,
+                                   preload->next_id, &preload->error);
+  } else if (folder_read(preload->folder, path, &bytes, NULL, NULL)) {
+    preload->hash = file_hash_of(&bytes);
+    preload->world =
+        scene_file_read(preload->engine, preload->prefabs, path, &bytes, 0, &preload->error);
+    buffer_free(&bytes);
+    if (preload->world) snapshot_write(&preload->snapshot, preload->prefabs, preload->world);
+  }
+}
+
+bool preload_take(Document *document, uint64_t hash, World **world, Error *error) {
+  Preload *preload = document->preload;
+  if (!preload || !preload->is_done || preload->is_taken || preload->hash != hash ||
+      preload->prefabs != document->prefabs)
+    return false;
+  *world = preload->world;
+  if (!*world && error) *error = preload->error;
+  preload->world = NULL;
+  preload->is_taken = true;
+  return true;
+}
+
+void preload_take_snapshot(Document *document) {
+  Preload *preload = document->preload;
+  if (!preload || !preload->is_taken) return;
+  buffer_add(&document->snapshot, preload->snapshot.bytes, preload->snapshot.length);
+}
+
+void preload_drop(Document *document) {
+  Preload *preload = document->preload;
+  if (!preload || !preload->is_done) return;
+  world_destroy(preload->world);
+  content_release(preload->prefabs);
+  buffer_free(&preload->base);
+  buffer_free(&preload->snapshot);
+  free(preload);
+  document->preload = NULL;
+}
