@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "tools/playback.h"
+#include "tools/report.h"
 #include "tools/view_resources.h"
 
 static void write_store(JsonWriter *writer, const char *key, const Game *game, const Store *store) {
@@ -26,11 +27,40 @@ static bool read_status(Call *call, OpenRun open) {
   return true;
 }
 
+static void write_entities(Call *call, void *game) {
+  World *world = ((Game *)game)->world;
+  Report report = {call, world, .end = SIZE_MAX / 2, .with_live = true};
+  write_array(&call->reply, "entities");
+  each_inside (entity, world, WORLD_ROOT)
+    if (!entity_is_root(entity) && !call_is_cancelled(call))
+      report_entity(&report, NULL, entity, 0, SIZE_MAX / 2);
+  write_array_end(&call->reply);
+}
+
+static void destroy_fork(Call *call, void *fork) { game_destroy(fork); }
+
+static Game *fork_for(Call *call, Game *game) {
+  Game *fork = game_fork(game);
+  call_at_end(call, destroy_fork, fork);
+  return fork;
+}
+
+static bool read_state(Call *call, OpenRun open) {
+  enum { FEW_ENTITIES = 500 };
+  read_status(call, open);
+  if (open.game->world->tally.entities > FEW_ENTITIES)
+    return call_in_background(call, write_entities, call_end_unless_cancelled,
+                              fork_for(call, open.game));
+  write_entities(call, open.game);
+  return true;
+}
+
 static const struct {
   const char *name, *description;
   bool (*read)(Call *call, OpenRun open);
 } views[] = {
-    {"state", "Its frame, scene, flags and variables", read_status},
+    {"state", "Its status, and every entity as entity_get gives it", read_state},
+    {"status", "Its frame, scene, flags and variables", read_status},
 };
 
 enum { NAME_SIZE = RUN_HANDLE_SIZE + 16 };
@@ -56,7 +86,7 @@ static bool read_view(Call *call, const char *name) {
 
 const ResourceFamily run_resources = {
     .prefix = "diorama://runs/",
-    .description = "A running game, as HANDLE/state",
+    .description = "A running game, as HANDLE/state or HANDLE/status",
     .media_type = "application/json",
     .list = list_views,
     .read = read_view,

@@ -167,3 +167,11 @@ test('a step ends at its budget, and there are at most 256 runs', async (context
   await game.stop();
   assert.equal((await hasty.play(game.scene)).run, 'r257');
 });
+
+test("a run's state is a resource with every entity and its live fields", async () => {
+  for (const count of [1, 600]) {
+    const game = await server.play(Array.from({length: count}, () => boss));
+    const {entities} = await server.resource(`diorama://runs/${game.run}/state`);
+    assert.deepEqual([entities.length, entities.at(-1).components[0].live.isDead], [count, false]);
+  }
+});
