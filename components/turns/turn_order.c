@@ -237,7 +237,8 @@ Verdict turn_order_act(Game *game, Entity self, TurnOrder *order, const Act *act
 
 void turn_order_moves(Game *game, Entity self, TurnOrder *order, Moves *moves) {
   if (order->end_action && turns_person_may_end(game, order, moves->team, false))
-    array_push(&moves->acts, (Act){ACT_PRESS, order->current, .name = order->end_action});
+    array_push(&moves->acts,
+               (Act){ACT_PRESS, order->current, .name = order->end_action, .is_listed_last = true});
 }
 
 bool turn_order_promise_end_turn(Game *game, Entity self, TurnOrder *order) {

@@ -67,7 +67,7 @@ Verdict button_act(Game *game, Entity self, Button *button, const Act *act) {
 void button_moves(Game *game, Entity self, Button *button, Moves *moves) {
   if (button->action != BUTTON_ACTION_NONE && game_shows(game, self) &&
       works(game, self, button, moves->team, false))
-    array_push(&moves->acts, (Act){ACT_CLICK, moves->team, .entity = self});
+    array_push(&moves->acts, (Act){ACT_CLICK, moves->team, .entity = self, .is_listed_last = true});
 }
 
 Rect button_area(Game *game, Entity self, Button *button) {

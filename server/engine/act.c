@@ -130,9 +130,22 @@ ActOutcome act_perform(Game *game, const Act *act) {
   return outcome;
 }
 
+/* So that whoever always takes the first move plays before passing. */
+static void put_last_ones_last(Moves *moves) {
+  size_t count = 0, kept = 0;
+  array_each (act, &moves->acts) count += act->is_listed_last;
+  if (!count || count == moves->acts.count) return;
+  Act *last = memory_resize(NULL, count, sizeof *last), *next = last;
+  array_each (act, &moves->acts)
+    *(act->is_listed_last ? next++ : &moves->acts.items[kept++]) = *act;
+  memcpy(moves->acts.items + kept, last, count * sizeof *last);
+  free(last);
+}
+
 void game_list_moves(Game *game, Moves *moves) {
   for (TypeSet types = open_to_acts(game, game->engine->with.moves); types;) {
     const ComponentType *type = engine_type(game->engine, type_set_take(&types));
     each_of_type (part, game->world, type) type->hooks.moves(game, part, moves);
   }
+  put_last_ones_last(moves);
 }

@@ -26,9 +26,11 @@ struct Act {
   Entity to;     /* of a drag */
   Vec2 position; /* in the world; of a drag, where it ends */
   bool has_position;
-  bool keeps_hold; /* a drag that does not drop */
-  int32_t frames;  /* of a press; 0 is 1 */
-  Value value;     /* `with`, `data` or `choice` */
+  bool keeps_hold;     /* a drag that does not drop */
+  int32_t frames;      /* of a press; 0 is 1 */
+  bool is_listed_last; /* of a move that gives up the turn or the scene, or merely presses a button
+                        */
+  Value value;         /* `with`, `data` or `choice` */
 };
 
 typedef struct {
@@ -49,6 +51,9 @@ Verdict act_refuse(Game *game, const char *format, ...) PRINTF_LIKE(2);
 /* Whether an act or a list of moves that is limited to team `by` concerns something of `team`.
  * Where either is empty it does. */
 bool act_concerns(const Game *game, Text by, Text team);
+
+/* Whether a team, unless it is empty, is one of this game's. */
+bool act_check_team(Game *game, Text team, Error *error);
 
 /* Appends to `moves->acts`. */
 void game_list_moves(Game *game, Moves *moves);

@@ -110,7 +110,7 @@ static bool needs(const Act *act, bool is_there, const char *what, Error *error)
                                act_type_name(act->type), what);
 }
 
-static bool check_team(Game *game, Text team, Error *error) {
+bool act_check_team(Game *game, Text team, Error *error) {
   const World *world = game->world;
   if (!team || text_same(game->texts, team, TEXT_PLAYER)) return true;
   Nearest nearest = {.wanted = game_chars(game, team)};
@@ -163,7 +163,7 @@ static bool check_meaning(Game *game, Act *act, Error *error) {
 bool act_parse(Game *game, const json_t *json, Act *act, Error *error) {
   *act = (Act){0};
   return parse_type(json, &act->type, error) && check_keys(json, &shapes[act->type], error) &&
-         parse_keys(game, json, act, error) && check_team(game, act->team, error) &&
+         parse_keys(game, json, act, error) && act_check_team(game, act->team, error) &&
          check_meaning(game, act, error);
 }
 
