@@ -1,5 +1,8 @@
 #include "run/lasting_name.h"
 
+/* Among more, counting namesakes would slow every replay of the act, and the id has to do. */
+enum { MOST_SIBLINGS = 256 };
+
 static const char *const entity_keys[] = {"entity", "to", "from"};
 
 static Entities namesakes(World *world, const char *path, size_t length) {
@@ -27,7 +30,8 @@ static json_t *lasting_name_of(World *world, Entity entity) {
   Buffer path = {0};
   entity_print_path(&path, world, entity);
   Entity named = lookup_entity(world, buffer_string(&path), NULL);
-  if (!named.slot) {
+  if (!named.slot &&
+      entity_node(world, entity_parent(world, entity))->child_count <= MOST_SIBLINGS) {
     Entities found = namesakes(world, path.bytes, path.length);
     for (size_t i = 0; i < found.count; i++)
       if (entity_equal(found.items[i], entity)) buffer_format(&path, "#%zu", i + 1);

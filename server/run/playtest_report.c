@@ -2,12 +2,16 @@
 
 #include <math.h>
 
+#include "run/wording.h"
+
 enum {
   EXAMPLES = 3,
   COMMONEST_VALUES = 8,
   WARNINGS_SHOWN = 8,
   MOVES_SHOWN = 40,
-  ROOM_FOR_MOVES = 20000
+  LONGEST_ECHO = 300,
+  ROOM_FOR_VALUES = 14000,
+  ROOM_FOR_MOVES = 20000,
 };
 
 static double rounded(double number) {
@@ -90,7 +94,7 @@ static void write_outcomes(JsonWriter *writer, const Playtest *playtest) {
   write_array(writer, "outcomes");
   for (size_t i = 0; i < outcomes; i++) {
     write_object(writer, NULL);
-    write_json(writer, "condition", json_array_get(until, i));
+    write_json_abridged(writer, "condition", json_array_get(until, i), LONGEST_ECHO);
     write_number(writer, "games", (double)groups[i].count);
     write_share(writer, groups[i].count, playtest->games.count);
     write_examples(writer, "examples", &groups[i]);
@@ -173,7 +177,8 @@ static void write_commonest(JsonWriter *writer, Samples *texts) {
   qsort(texts->items, distinct, sizeof(Sample), compare_tallies);
   write_number(writer, "distinct", (double)distinct);
   write_array(writer, "commonest");
-  for (size_t i = 0; i < MIN(distinct, COMMONEST_VALUES); i++) {
+  for (size_t i = 0; i < MIN(distinct, COMMONEST_VALUES) && writer->out->length < ROOM_FOR_VALUES;
+       i++) {
     write_object(writer, NULL);
     write_string(writer, "value", texts->items[i].text);
     write_number(writer, "games", texts->items[i].number);
@@ -195,7 +200,7 @@ static void write_reading(JsonWriter *writer, const Playtest *playtest, size_t i
       array_push(&numbers, (Sample){.number = taken->number, .seed = seed});
   }
   write_object(writer, NULL);
-  write_json(writer, "reading", json_array_get(readings, index));
+  write_json_abridged(writer, "reading", json_array_get(readings, index), LONGEST_ECHO);
   write_number(writer, "missing", (double)(playtest->games.count - numbers.count - texts.count));
   write_spread(writer, &numbers);
   write_commonest(writer, &texts);

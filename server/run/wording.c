@@ -19,6 +19,13 @@ void write_abridged(JsonWriter *writer, const char *key, const char *json, size_
   buffer_free(&text);
 }
 
+void write_json_abridged(JsonWriter *writer, const char *key, const json_t *json, size_t limit) {
+  Buffer text = {0};
+  write_json(&(JsonWriter){.out = &text}, NULL, json);
+  write_abridged(writer, key, buffer_string(&text), limit);
+  buffer_free(&text);
+}
+
 void print_doer(Buffer *out, const char *name, uint32_t id, const ComponentType *type) {
   if (*name)
     buffer_format(out, "%.100s", name);

@@ -21,6 +21,7 @@ bool tool_game_moves(Call *call) {
   Page page;
   if (!page_begin(&page, call, "moves")) return false;
   Moves moves = {.team = text_of(open.game->texts, call_string(call, "team"))};
+  if (!act_check_team(open.game, moves.team, &call->error)) return false;
   game_list_moves(open.game, &moves);
   array_each (act, &moves.acts) {
     if (!page_next(&page)) continue;

@@ -137,13 +137,8 @@ static void write_failure(JsonWriter *reply, const Test *test, size_t index) {
   write_string(reply, "test", test->name);
   const char *key;
   json_t *value;
-  Buffer text = {0};
-  json_object_foreach (json_array_get(test->failures, index), key, value) {
-    text.length = 0;
-    write_json(&(JsonWriter){.out = &text}, NULL, value);
-    write_abridged(reply, key, buffer_string(&text), LONGEST_VALUE);
-  }
-  buffer_free(&text);
+  json_object_foreach (json_array_get(test->failures, index), key, value)
+    write_json_abridged(reply, key, value, LONGEST_VALUE);
   if (test->handle) write_string(reply, "run", test->handle);
   write_object_end(reply);
 }

@@ -175,3 +175,14 @@ test("a run's state is a resource with every entity and its live fields", async 
     assert.deepEqual([entities.length, entities.at(-1).components[0].live.isDead], [count, false]);
   }
 });
+
+test('moves that end the turn come last, and a team must exist', async () => {
+  const game = await server.play([
+    {name: 'Turns', components: [{type: 'TurnOrder', teams: 'Blue'}]},
+    {name: 'Pass', components: [{type: 'Button', action: 'EndTurn'}]},
+    {name: 'Hero', components: [{type: 'TurnTaker', team: 'Blue'}, {type: 'GridMovement'}]},
+  ]);
+  const {moves} = await game.call('game_moves', {team: 'blue'});
+  assert.deepEqual([moves.length, ...moves.slice(4).map((move) => move.action ?? move.entity)], [6, '#2', 'EndTurn']);
+  assert.deepEqual((await game.fails('game_moves', {team: 'Bleu'})).choices, ['Blue']);
+});
