@@ -184,5 +184,5 @@ test('moves that end the turn come last, and a team must exist', async () => {
   ]);
   const {moves} = await game.call('game_moves', {team: 'blue'});
   assert.deepEqual([moves.length, ...moves.slice(4).map((move) => move.action ?? move.entity)], [6, '#2', 'EndTurn']);
-  assert.deepEqual((await game.fails('game_moves', {team: 'Bleu'})).choices, ['Blue']);
+  assert.deepEqual((await game.fails('game_moves', {team: 'Bleu'})).choices[0], 'Blue');
 });

@@ -1,7 +1,10 @@
 // playtest and `diorama playtest`.
 import assert from 'node:assert/strict';
+import {spawnSync} from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
 import {test} from 'node:test';
-import {copyExamples, runProgram, shareServer, startServer, threadCheckedBuild} from './harness.js';
+import {copyExamples, makeProject, program, root, runProgram, shareServer, startServer, threadCheckedBuild} from './harness.js';
 
 const server = shareServer({folder: copyExamples()});
 
@@ -81,6 +84,18 @@ test('merged shards give the report of the whole', () => {
     assert.equal(status, 1);
     assert.match(stderr, words_);
   }
+});
+
+const hasParallel = spawnSync('parallel', ['--version']).stdout?.includes('GNU parallel');
+
+test("the manual's line for GNU parallel plays and merges shards", {skip: !hasParallel}, () => {
+  const [line] = /^parallel [^`]*/m.exec(fs.readFileSync(path.join(root, 'docs/playtests.md'), 'utf8'));
+  const script = line.replace('100000', '9').replace('--project scenes', '--project .');
+  const env = {...process.env, PATH: `${path.dirname(program)}:${process.env.PATH}`, PARALLEL_HOME: makeProject()};
+  const {stdout} = spawnSync('sh', ['-c', script], {cwd: copyExamples(), env, encoding: 'utf8'});
+  const whole = runProgram(['playtest', 'Duel', '--project', server.folder, '--games', '9', '--until', 'Victory,Defeat']);
+  assert.match(stdout, /^Duel: 9 games/);
+  assert.equal(stdout, whole.stdout);
 });
 
 test('ThreadSanitizer finds no race in a playtest beside other work', {skip: !threadCheckedBuild}, async (context) => {
