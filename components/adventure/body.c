@@ -31,7 +31,6 @@ Entity body_ground_at(Game *game, const Body *body, const Mover *mover, Vec2 pla
 static void rebound(const Body *body, Flight *flight, Sweep stop) {
   flight->struck = stop.blocker;
   if (stop.normal.x != 0) {
-    flight->ahead = stop.blocker;
     flight->velocity.x = stop.normal.x * fabs(flight->velocity.x) * body->bounciness + 0.0;
     return;
   }
@@ -52,7 +51,7 @@ static void travel(Game *game, const Mover *mover, Flight *flight, Vec2 to, doub
 void body_fly(Game *game, const Body *body, const Mover *mover, Flight *flight, bool is_real) {
   int pieces = (PIECES_PER_SECOND + game->state.fps - 1) / game->state.fps;
   bool breaks = damage_on_touch_breaks_on_walls(game, mover->entity);
-  flight->struck = flight->ahead = NO_ENTITY;
+  flight->struck = NO_ENTITY;
   flight->velocity = rect_nearest(rect_grown(rect_at(vec2(0, 0)), FASTEST), flight->velocity);
   for (int piece = 1; piece <= pieces; piece++) {
     double left = 1;

@@ -9,7 +9,6 @@ typedef struct {
   Vec2 place, velocity;
   Entity ground; /* what it stands on */
   Entity struck; /* the last thing that stopped it */
-  Entity ahead;  /* the last thing that stopped it sideways */
 } Flight;
 
 /* One frame of it. With `is_real` the entity moves too. */

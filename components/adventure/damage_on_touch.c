@@ -17,6 +17,7 @@ static void hit(Game *game, Entity self, DamageOnTouch *harm, Entity victim) {
   game_note(game, "%s touched %s", entity_label(game->world, self),
             entity_label(game->world, victim));
   combat_damage(game, victim, harm->amount);
+  game_send(game, self, harm->hit_message, value_entity(victim));
   harm->is_spent = harm->destroy_on_hit;
   if (harm->destroy_on_hit) game_destroy_entity(game, self);
 }
@@ -39,10 +40,22 @@ static void leave(Game *game, Entity self, Entity victim) {
 
 const Sense harm_sense = {zone, enter, leave};
 
+/* After whatever it met on the way there. */
+static void break_on_wall(Game *game, Entity self, DamageOnTouch *harm) {
+  if (harm->is_spent) return;
+  game_note(game, "%s struck %s", entity_label(game->world, self),
+            entity_label(game->world, harm->wall));
+  if (!combat_is_against(game, self, harm->wall))
+    game_send(game, self, harm->hit_message, value_entity(harm->wall));
+  harm->is_spent = true;
+  game_destroy_entity(game, self);
+}
+
 void damage_on_touch_update(Game *game, Entity self, DamageOnTouch *harm) {
   for (uint32_t i = 0; i < harm->met.count; i++)
     hit(game, self, harm, list_items(&game->world->heap, &harm->met, Entity)[i]);
   harm->met.count = 0;
+  if (harm->wall.slot) break_on_wall(game, self, harm);
   if (!harm->victims.count) part_sleep(game->world, &harm->part);
   for (uint32_t i = 0; i < harm->victims.count; i++) {
     Entity victim = list_items(&game->world->heap, &harm->victims, Entity)[i];
@@ -60,7 +73,7 @@ bool damage_on_touch_breaks_on_walls(Game *game, Entity entity) {
 
 void damage_on_touch_strike_wall(Game *game, Entity entity, Entity wall) {
   if (!damage_on_touch_breaks_on_walls(game, entity)) return;
-  game_note(game, "%s struck %s", entity_label(game->world, entity),
-            entity_label(game->world, wall));
-  game_destroy_entity(game, entity);
+  DamageOnTouch *harm = damage_on_touch_of(game, entity);
+  harm->wall = wall;
+  part_wake(game->world, &harm->part);
 }

@@ -32,7 +32,10 @@ Entity grid_step_to(Game *game, GridMovement *grid, Vec2 place) {
   Vec2 here = entity_world_position(world, self);
   entity_face(world, self, vec2_subtract(place, here));
   Entity blocker = cells_blocker(game, self, TRAIT_WALL | TRAIT_BLOCKER, here, place);
-  if (blocker.slot) return blocker;
+  if (blocker.slot) {
+    damage_on_touch_strike_wall(game, self, blocker);
+    return blocker;
+  }
 
   grid->from = entity_position(world, self);
   grid->to = entity_point_from_world(world, self, place);

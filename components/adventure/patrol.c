@@ -84,7 +84,9 @@ static Vec2 stopped_by_walls(Game *game, Entity self, Vec2 position) {
   mover.stopped_by = TRAIT_WALL;
   Sweep stop = sweep(game, &mover, entity_world_position(game->world, self),
                      entity_point_to_world(game->world, self, position));
-  return stop.blocker.slot ? entity_point_from_world(game->world, self, stop.end) : position;
+  if (!stop.blocker.slot) return position;
+  damage_on_touch_strike_wall(game, self, stop.blocker);
+  return entity_point_from_world(game->world, self, stop.end);
 }
 
 static void walk(Game *game, Entity self, Patrol *patrol) {

@@ -1,5 +1,6 @@
 #include "components/adventure/sweep.h"
 
+#include "components/adventure/combat.h"
 #include "components/adventure/motion.h"
 #include "components/adventure/tilemap.h"
 
@@ -157,11 +158,12 @@ Sweep sweep(Game *game, const Mover *mover, Vec2 from, Vec2 to) {
   return cast.result;
 }
 
-Entity sweep_slide(Game *game, const Mover *mover, Vec2 offset) {
+void sweep_slide(Game *game, const Mover *mover, Vec2 offset) {
   Vec2 from = entity_world_position(game->world, mover->entity), to = vec2_add(from, offset);
   Sweep first = sweep(game, mover, from, to);
   if (!vec2_equal(first.end, from)) motion_move_in_world(game, mover->entity, first.end);
-  if (!first.blocker.slot) return NO_ENTITY;
+  if (!first.blocker.slot) return;
+  damage_on_touch_strike_wall(game, mover->entity, first.blocker);
 
   to = first.normal.x != 0 ? vec2(first.end.x, to.y) : vec2(to.x, first.end.y);
   Vec2 end = sweep(game, mover, first.end, to).end;
@@ -169,7 +171,6 @@ Entity sweep_slide(Game *game, const Mover *mover, Vec2 offset) {
     motion_corner(game, mover->entity, first.part);
     motion_move_in_world(game, mover->entity, end);
   }
-  return first.blocker;
 }
 
 typedef struct {

@@ -25,9 +25,8 @@ typedef struct {
 
 Sweep sweep(Game *game, const Mover *mover, Vec2 from, Vec2 to);
 
-/* Moves the entity by `offset` in the world, sliding along whatever it meets. Returns what first
- * stopped it, or NO_ENTITY. */
-Entity sweep_slide(Game *game, const Mover *mover, Vec2 offset);
+/* Moves the entity by `offset` in the world, sliding along whatever it meets. */
+void sweep_slide(Game *game, const Mover *mover, Vec2 offset);
 
 /* Whether there is any wall that the mover could meet while its place stays inside `places`. */
 bool sweep_has_wall_near(Game *game, const Mover *mover, Rect places);

@@ -38,6 +38,7 @@ void sprite_draw(Game *game, Entity self, Sprite *sprite, DrawList *list) {
     draw_box(list, box, 0, (Paint){.fill = sprite->tint});
     return;
   }
+  bool is_mirrored = sprite->mirror_west && entity_direction(game->world, self).x < 0;
   draw_picture(list, (DrawPicture){
                          .image = game_chars(game, sprite->image),
                          .box = box,
@@ -45,7 +46,8 @@ void sprite_draw(Game *game, Entity self, Sprite *sprite, DrawList *list) {
                          .columns = sprite->columns,
                          .rows = sprite->rows,
                          .frame = sprite->walks ? walking_frame(game, self, sprite) : sprite->frame,
-                         .flips = (sprite->flip_x ? FLIP_X : 0) | (sprite->flip_y ? FLIP_Y : 0),
+                         .flips = (sprite->flip_x != is_mirrored ? FLIP_X : 0) |
+                                  (sprite->flip_y ? FLIP_Y : 0),
                          .tint = sprite->tint,
                          .transparent = sprite->transparent,
                          .is_smooth = sprite->smooth,

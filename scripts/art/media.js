@@ -64,6 +64,19 @@ function pngChunk(type, data) {
   return chunk;
 }
 
+/** @type {(width: number, height: number, rows: Buffer, hasAlpha: boolean) => Buffer} */
+function encodePng(width, height, rows, hasAlpha) {
+  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, hasAlpha ? 6 : 2, 0, 0, 0]);
+  header.writeUInt32BE(width, 0);
+  header.writeUInt32BE(height, 4);
+  return Buffer.concat([
+    Buffer.from('89504e470d0a1a0a', 'hex'),
+    pngChunk('IHDR', header),
+    pngChunk('IDAT', zlib.deflateSync(rows, {level: 9})),
+    pngChunk('IEND', Buffer.alloc(0)),
+  ]);
+}
+
 /**
  * An opaque PNG. In its coordinates (0, 0) is the centre, and y goes from -10 at the top to 10.
  * @type {(width: number, height: number, layers: Layer[]) => Buffer}
@@ -87,15 +100,20 @@ export function paint(width, height, layers) {
     }
     rows.set(sum.map((total) => Math.round(total / samples ** 2)), pixel * 3 + row + 1);
   }
-  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, 2, 0, 0, 0]);
-  header.writeUInt32BE(width, 0);
-  header.writeUInt32BE(height, 4);
-  return Buffer.concat([
-    Buffer.from('89504e470d0a1a0a', 'hex'),
-    pngChunk('IHDR', header),
-    pngChunk('IDAT', zlib.deflateSync(rows, {level: 9})),
-    pngChunk('IEND', Buffer.alloc(0)),
-  ]);
+  return encodePng(width, height, rows, false);
+}
+
+/**
+ * A PNG of frames side by side. A frame is rows of characters, split at white space; each stands for
+ * a colour of the palette, or else is clear.
+ * @type {(palette: Record<string, string>, ...frames: string[]) => Buffer}
+ */
+export function pixelArt(palette, ...frames) {
+  const grids = frames.map((frame) => frame.trim().split(/\s+/));
+  const lines = grids[0].map((_, row) => grids.map((grid) => grid[row]).join(''));
+  const ink = (/** @type {string} */ key) => `${palette[key]?.slice(1) ?? '00000000'}FF`.slice(0, 8);
+  const rows = Buffer.from(lines.map((text) => `00${[...text].map(ink).join('')}`).join(''), 'hex');
+  return encodePng(lines[0].length, lines.length, rows, true);
 }
 
 /** @typedef {{at?: number, seconds: number, hertz?: number, to?: number, volume?: number}} Note */
