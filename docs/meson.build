@@ -10,6 +10,7 @@ help_pages = files(
   'playtests.md',
   'card-games.md',
   'tables.md',
+  'movement.md',
   'tiled.md',
   'seeing.md',
   'inspector.md',

@@ -43,6 +43,7 @@ void patrol_start(Game *game, Entity self, Patrol *patrol) {
 }
 
 void patrol_changed(Game *game, Entity self, Patrol *patrol, int property) {
+  patrol->strides = 0;
   if (property == PATROL_POINTS) begin_route(game, self, patrol);
 }
 
@@ -89,21 +90,42 @@ static Vec2 stopped_by_walls(Game *game, Entity self, Vec2 position) {
   return entity_point_from_world(game->world, self, stop.end);
 }
 
+/* It goes on as it went in the last frame, unless something else has moved it since. */
+static bool is_in_stride(const World *world, Entity self, const Patrol *patrol) {
+  return patrol->strides > 0 && entity_placement(world, self)->moved_at + 1 == world->tally.frame;
+}
+
+/* Where `length` more takes it on the way to its goal. It also counts out the strides after that.
+ */
+static Vec2 head_for_goal(Game *game, Entity self, Patrol *patrol, double length) {
+  Vec2 from = entity_position(game->world, self), way = vec2_subtract(patrol->goal, from);
+  const Body *body = patrol->is_carefree ? NULL : body_of(game, self);
+  if (body && body->gravity_scale != 0) way.y = 0;
+  entity_face(game->world, self, way);
+  double distance = vec2_length(way), stride = patrol->speed * game->dt;
+  patrol->strides = -1;
+  if (distance <= length + HAIR) return vec2(patrol->goal.x, way.y != 0 ? patrol->goal.y : from.y);
+
+  patrol->stride = vec2_scale(way, stride / distance);
+  patrol->strides = body ? 0 : MAX(clamp_to_int((distance - length - 2 * HAIR) / stride), 0);
+  return vec2_add(from, vec2_scale(way, length / distance));
+}
+
 static void walk(Game *game, Entity self, Patrol *patrol) {
   World *world = game->world;
   double stride = patrol->speed * game->dt, left = stride;
   for (int turns = 0; turns < MOST_TURNS_IN_A_FRAME; turns++) {
-    Vec2 from = entity_position(world, self), goal = patrol->goal;
-    if (!patrol->is_carefree && body_that_falls(game, self)) goal.y = from.y;
-    double distance = vec2_distance(from, goal);
-    bool arrives = distance <= left + HAIR;
-    Vec2 wanted = arrives ? goal : vec2_between(from, goal, left / distance);
+    Vec2 from = entity_position(world, self), wanted = vec2_add(from, patrol->stride);
+    if (is_in_stride(world, self, patrol))
+      patrol->strides--;
+    else
+      wanted = head_for_goal(game, self, patrol, left);
     Vec2 to = patrol->is_carefree ? wanted : stopped_by_walls(game, self, wanted);
-    entity_face(world, self, vec2_subtract(goal, from));
     motion_move(game, self, to);
 
-    bool is_blocked = !vec2_equal(to, wanted);
+    bool arrives = patrol->strides < 0, is_blocked = !vec2_equal(to, wanted);
     if (!arrives && !is_blocked) return;
+    patrol->strides = 0;
     if (is_blocked && patrol->mode == PATROL_MODE_ONCE) return;
     turn(game, patrol, is_blocked);
     left -= vec2_distance(from, to);
@@ -152,14 +174,17 @@ static bool is_held_up(Game *game, Entity self) {
          (grid && (grid_is_stepping(game, grid) || combat_saves_action(game, self)));
 }
 
-void patrol_update(Game *game, Entity self, Patrol *patrol) {
+static __attribute__((noinline)) void attend(Game *game, Entity self, Patrol *patrol) {
   if (!patrol->running || !patrol->points) {
     part_sleep(game->world, &patrol->part);
     return;
   }
   const Space *space = space_get(game);
   if (patrol->surveyed_version != space->walls_version) survey(game, self, patrol, space);
-  if (!patrol->is_carefree && is_held_up(game, self)) return;
+  if (!patrol->is_carefree && is_held_up(game, self)) {
+    patrol->strides = 0;
+    return;
+  }
 
   GridMovement *grid = patrol->is_carefree ? NULL : grid_movement_of(game, self);
   if (patrol->wait_left > 0)
@@ -170,8 +195,25 @@ void patrol_update(Game *game, Entity self, Patrol *patrol) {
     walk(game, self, patrol);
 }
 
+/* In most frames there is nothing to decide. This much is inlined into the loop over all patrols.
+ */
+void patrol_update(Game *game, Entity self, Patrol *patrol) {
+  World *world = game->world;
+  if (patrol->is_carefree && is_in_stride(world, self, patrol) &&
+      patrol->surveyed_version == space_unrefreshed(game)->walls_version) {
+    patrol->strides--;
+    motion_move(game, self, vec2_add(entity_position(world, self), patrol->stride));
+  } else {
+    attend(game, self, patrol);
+  }
+}
+
 void patrol_do_start(Game *game, Entity self, Patrol *patrol) { patrol->running = true; }
-void patrol_do_stop(Game *game, Entity self, Patrol *patrol) { patrol->running = false; }
+
+void patrol_do_stop(Game *game, Entity self, Patrol *patrol) {
+  patrol->running = false;
+  patrol->strides = 0;
+}
 
 void patrol_draw(Game *game, Entity self, Patrol *patrol, DrawList *list) {
   if (!patrol->points || !draw_vectors(list)) return;
