@@ -20,6 +20,8 @@ components = declare_dependency(
     'components', component_sources, generated_components, generated_steps[0], generated_steps[1],
     include_directories: include_directories('.'),
     dependencies: engine,
+    # Or an update could be replaced at link time, and so could not be inlined into its loop.
+    gnu_symbol_visibility: 'hidden',
   ),
   dependencies: engine,
 )

@@ -11,7 +11,7 @@
 #include "components/turns/turns.h"
 
 /* How often a walk finds a new way, when its own is blocked or its target has moved on. */
-enum { MOST_PLANS = 32 };
+enum { MOST_PLANS = 256 };
 
 static Walk *walk_of(Game *game, Entity walker) {
   Walks *walks = walks_of(game, WORLD_ROOT);
@@ -54,6 +54,10 @@ static Errand errand_of(Game *game, const Walk *walk) {
                   has_target ? route_goal_of(game, walk->target) : walk->goal};
 }
 
+static bool has_target_moved(Game *game, const Walk *walk) {
+  return !vec2_is_near(errand_of(game, walk).goal, walk->goal, 0.5);
+}
+
 /* Each of these returns whether the walk goes on. */
 
 static bool plan_again(Game *game, Walk *walk) {
@@ -74,7 +78,7 @@ static bool plan_again(Game *game, Walk *walk) {
 }
 
 static bool finish(Game *game, Walk *walk) {
-  if (!vec2_is_near(errand_of(game, walk).goal, walk->goal, 0.5)) return plan_again(game, walk);
+  if (has_target_moved(game, walk)) return plan_again(game, walk);
   Vec2 way = vec2_subtract(walk->goal, entity_world_position(game->world, walk->walker));
   if (walk->target.slot && vec2_length(way) > HAIR && !body_that_falls(game, walk->walker) &&
       (!grid_movement_of(game, walk->walker) || vec2_length(way) > M_SQRT1_2))
@@ -83,8 +87,9 @@ static bool finish(Game *game, Walk *walk) {
 }
 
 static bool step(Game *game, Walk *walk, GridMovement *grid) {
-  PointSpan route = text_points(game->texts, walk->route);
   if (grid_is_stepping(game, grid)) return true;
+  if (has_target_moved(game, walk) && !plan_again(game, walk)) return false;
+  PointSpan route = text_points(game->texts, walk->route);
   if ((size_t)walk->next == route.count) return finish(game, walk);
   if (!turns_may_act(game, walk->walker)) return !walk->is_order;
   if (grid_step_to(game, grid, route.items[walk->next]).slot) return plan_again(game, walk);
@@ -183,8 +188,9 @@ Verdict walks_act(Game *game, Entity self, Walks *walks, const Act *act) {
     return act_refuse(
         game, "Nobody is there to walk: that takes a Player or a controllable GridMovement.");
   if (!player_has_control(game))
-    return act_refuse(game, game->state.player_control ? "A dialogue is open."
-                                                       : "Player control is off.");
+    return act_refuse(game, game->state.player_control
+                                ? "A dialogue is open, or a door is being passed."
+                                : "Player control is off.");
   if (!turns_may_act(game, walker)) return turns_refuse(game, walker);
   if (!player_may_steer(game, walker))
     return act_refuse(game, "%s takes no input: it is the computer's, or is not selected.",

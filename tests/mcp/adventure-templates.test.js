@@ -24,24 +24,20 @@ for (const template of ['Rogue', 'Artillery']) {
     assert.deepEqual(await game.events({type: 'warning'}), []);
   });
 
-  test(`${template}_comes_to_an_end_by_its_moves`, async () => {
-    const game = await start(template, `${template}ByMoves`);
-    let [chance, panels] = [7, [false, false]];
-    for (let count = 0; count < 2000 && !panels.includes(true); count++) {
-      const {moves} = await game.call('game_moves');
-      chance = (chance * 48271) % 2147483647;
-      assert.deepEqual(await perform(game, moves[chance % moves.length]), [{taken: true}]);
-      panels = await panelsOf(game);
-    }
-    assert.deepEqual(panels, [false, true]);
+  test(`${template}_is_lost_by_random_moves`, async () => {
+    const scene = `${template}ByMoves`;
+    await server.call('scene_create', {scene, template});
+    const {outcomes, unfinished} = await server.call('playtest', {scene, games: 2, until: endings, maxSeconds: 3000});
+    assert.deepEqual([outcomes.map(({games}) => games), unfinished], [[0, 2], 0]);
   });
 }
 
 test('rogue_is_won_with_the_key_and_the_potions', async () => {
   const game = await start('Rogue', 'Won');
-  for (const name of ['Old Rat', 'Key', 'Skeleton', 'Last Potion', 'Rat', 'Bat', 'Potion', 'Warden']) {
+  for (const name of ['Old Rat', 'Key', 'Skeleton', 'Rat', 'Bat', 'Potion', 'Last Potion', 'Warden']) {
     for (let tries = 0; tries < 20 && (await game.read(name, 'exists')); tries++) {
-      await perform(game, walk(name), press('Fire'));
+      await perform(game, walk(name));
+      if (await game.read(name, 'exists')) await perform(game, press('Fire'));
     }
   }
   assert.deepEqual(await panelsOf(game), [true, false]);
@@ -49,7 +45,7 @@ test('rogue_is_won_with_the_key_and_the_potions', async () => {
 
 test('artillery_is_won_by_good_aim', async () => {
   const game = await start('Artillery', 'Aimed');
-  for (const [key, frames] of [['Up', 19], ['Up', 0], ['Down', 0], ['Down', 0]]) {
+  for (const [key, frames] of [['Up', 19], ['Down', 12], ['Down', 0]]) {
     const aim = frames ? [press(key, frames)] : [];
     await game.step({acts: [...aim, press('Fire', 1, {at: frames})], until: [...endings, {message: 'PlayerTurn'}]});
   }

@@ -1,11 +1,11 @@
 // Attack, Shooter and DamageOnTouch, and how all that moves and fights takes turns.
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
-import {assertNear, doing, hold, map, moves, perform, press, testAtEachRate, thing, walk} from './adventure.js';
+import {assertNear, doing, hold, map, messages, moves, perform, press, testAtEachRate, thing, walk} from './adventure.js';
 import {shareServer} from './harness.js';
 
 const prefab = (name, components) => ({[`Prefabs/${name}.prefab.json`]: {format: 1, entity: thing(name, [0, 0], components)}});
-const harm = {destroyOnHit: true, destroyOnWall: true};
+const harm = {destroyOnHit: true, destroyOnWall: true, hitMessage: 'Hit'};
 const server = shareServer({
   files: {
     ...prefab('Arrow', {Collider: {size: [0.2, 0.2]}, DamageOnTouch: harm, Team: {name: 'Nobody'}}),
@@ -130,6 +130,7 @@ testAtEachRate('shot_breaks_on_a_wall_and_hurts_one_that_has_health', async (fps
   await game.step(3);
   assert.deepEqual(await healthOf(game, 'Safe', 'Tower'), [9, 8]);
   assert.deepEqual(await framesOf(game, {type: 'destroy'}), [2, 2]);
+  assert.deepEqual(await messages(game), ['Hit:Map', 'Hit:Tower']);
 });
 
 test('touch_hurts_again_as_invincibility_ends', async () => {

@@ -275,3 +275,36 @@ test('rewind_into_a_walk_goes_on_to_the_same_hash', async () => {
   await game.step(85);
   assert.equal(await game.read('hash'), hash);
 });
+
+test('control_off_and_an_open_dialogue_stop_input', async () => {
+  for (const step of [{action: 'SET_PLAYER_CONTROL', bool_value: false}, {action: 'SHOW_DIALOG', text: 'Wait.'}]) {
+    const entities = [hero([0, 0], {Attack: {}}), thing('Pawn', [5, 5], {GridMovement: {}})];
+    const game = await server.play({entities, onLoad: 'hold', scripts: {hold: [step]}});
+    await game.step(1);
+    const {acts} = await game.step({acts: [hold('Right'), press('Fire'), walk([3, 3])], frames: 20});
+    assert.equal(acts[2].taken, false);
+    assert.deepEqual([await positionOf(game), await positionOf(game, 'Pawn'), await game.read('Hero', 'cooldownLeft')], [[0, 0], [5, 5], 0]);
+  }
+});
+
+testAtEachRate('random_balls_stay_out_of_walls_and_reading_changes_nothing', async (fps) => {
+  let seed = fps;
+  const chance = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  const isRim = (x, y) => x % 11 === 0 || y % 11 === 0;
+  const rows = Array.from({length: 12}, (_, y) => Array.from({length: 12}, (_, x) => (isRim(x, y) || (y > 1 && chance() < 0.2) ? '#' : '.')).join(''));
+  const balls = Array.from({length: 10}, (_, i) => {
+    const Body = {velocity: [chance() * 200 - 100, chance() * 200 - 100], bounciness: chance(), gravityScale: i % 2};
+    return thing(`Ball${i}`, [i + 1.5, 1.5], {Body, Collider: {size: [0.6, 0.6], enterMessage: 'Bump'}});
+  });
+  const readings = balls.flatMap(({name}) => ['position', 'touching', 'onGround'].map((field) => ({entity: name, field})));
+  const watched = await server.play([map(rows), ...balls], {fps});
+  const left = await server.play(watched.scene, {fps});
+  for (let look = 0; look < 30; look++) {
+    const {values} = await watched.step({frames: 2, watch: readings});
+    for (const [x, y] of values.filter((_, index) => index % 3 === 0)) {
+      for (const dx of [-0.299, 0.299]) for (const dy of [-0.299, 0.299]) assert.equal(rows[Math.floor(y + dy)][Math.floor(x + dx)], '.');
+    }
+  }
+  await left.step(60);
+  assert.equal(await watched.read('hash'), await left.read('hash'));
+});
