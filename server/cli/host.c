@@ -2,17 +2,22 @@
 
 #include "components/registry.h"
 
-bool host_open(Host *host, const char *folder, Error *error) {
+static bool open_project(Host *host, const char *folder, HostMode mode, Error *error) {
   *host = (Host){0};
   /* With libuv's usual four threads, four playtests would make everyone's screenshots wait. */
   setenv("UV_THREADPOOL_SIZE", "32", false);
   int status = uv_loop_init(&host->loop);
   if (status) return error_set(error, ERROR_IO, "Can't start: %s.", uv_strerror(status));
   host->workspace = workspace_create(&host->loop, folder, &component_registry, error);
-  if (host->workspace) host->share = share_join(host->workspace, error);
+  if (host->workspace && mode == HOST_APART && workspace_open(host->workspace, error)) return true;
+  if (host->workspace && mode == HOST_SHARED) host->share = share_join(host->workspace, error);
   if (host->share) return true;
   host_close(host);
   return false;
+}
+
+bool host_open(Host *host, const char *folder, Error *error) {
+  return open_project(host, folder, HOST_SHARED, error);
 }
 
 void host_close(Host *host) {
@@ -38,7 +43,8 @@ bool host_call(Host *host, const char *tool, json_t *arguments, Reply *reply) {
   *reply = (Reply){0};
   const Tool *found = tools_find(tool, &reply->error);
   if (found) {
-    Call *call = call_create(host->workspace, found, &(Client){.name = "command line"}, arguments);
+    Client client = {.name = "command line", .read_only = !host->share};
+    Call *call = call_create(host->workspace, found, &client, arguments);
     call->on_done = keep_reply;
     call->on_progress = host->on_progress;
     call->caller = reply;
@@ -57,10 +63,10 @@ void reply_free(Reply *reply) {
   buffer_free(&reply->media);
 }
 
-json_t *host_call_once(const char *folder, const char *tool, json_t *arguments,
+json_t *host_call_once(const char *folder, HostMode mode, const char *tool, json_t *arguments,
                        HostProgress *on_progress, Error *error) {
   Host host;
-  if (!host_open(&host, folder, error)) {
+  if (!open_project(&host, folder, mode, error)) {
     json_decref(arguments);
     return NULL;
   }

@@ -27,6 +27,11 @@ typedef struct {
 bool host_call(Host *host, const char *tool, json_t *arguments, Reply *reply);
 void reply_free(Reply *reply);
 
+typedef enum {
+  HOST_SHARED,
+  HOST_APART, /* read-only and without the lock, so that the work is done in this very process */
+} HostMode;
+
 /* Opens a project for one call. Returns the reply, in which every number is a real, or NULL. */
-json_t *host_call_once(const char *folder, const char *tool, json_t *arguments,
+json_t *host_call_once(const char *folder, HostMode mode, const char *tool, json_t *arguments,
                        HostProgress *on_progress, Error *error);

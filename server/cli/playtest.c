@@ -108,9 +108,11 @@ static bool add_shard(json_t *arguments, const char *shard) {
 
 static int play(const char *folder, json_t *arguments, bool as_json) {
   Error error;
+  /* Shards that shared one owner would all start again each time that it was done and left. */
+  HostMode mode = json_object_get(arguments, "shards") ? HOST_APART : HOST_SHARED;
   bool shows_bar = isatty(STDERR_FILENO);
   json_t *report =
-      host_call_once(folder, "playtest", arguments, shows_bar ? draw_bar : NULL, &error);
+      host_call_once(folder, mode, "playtest", arguments, shows_bar ? draw_bar : NULL, &error);
   if (shows_bar) fputs("\r\033[K", stderr);
   if (!report) return cli_fail(&error);
   const char *lines = argument_string(report, "lines");

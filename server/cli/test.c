@@ -90,7 +90,7 @@ int command_test(char **words) {
   Error error;
   json_t *arguments = json_pack("{sb}", "everyTest", true);
   if (name) json_object_set_new(arguments, "name", json_string_nocheck(name));
-  json_t *results = host_call_once(folder, "test_run", arguments, NULL, &error);
+  json_t *results = host_call_once(folder, HOST_SHARED, "test_run", arguments, NULL, &error);
   if (!results) return cli_fail(&error);
   print_results(results);
   int status = argument_number(results, "failed", 0) > 0 ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -35,6 +35,11 @@ void peer_send_goodbye(Channel *channel) {
 }
 
 static void send_reply(Call *call) {
+  /* Cut short because this server is leaving, it changed nothing, and the next owner repeats it. */
+  if (call->error.code && call_is_cancelled(call)) {
+    request_drop(call->caller);
+    return;
+  }
   JsonWriter *writer = request_result(call->caller);
   if (call->error.code) {
     write_number(writer, "failure", call->error.code);

@@ -86,6 +86,16 @@ test('merged shards give the report of the whole', () => {
   }
 });
 
+test('a playtest goes on when the server that was playing it leaves', async (context) => {
+  const owner = await startServer({folder: copyExamples()}, context);
+  const guest = await startServer({folder: owner.folder}, context);
+  const slow = {scene: guest.makeScene([clock]), games: 2, until, maxSeconds: 20_000};
+  const reply = guest.request('tools/call', {name: 'playtest', arguments: slow});
+  await guest.call('project_info');
+  await owner.stop();
+  assert.equal((await reply).result.structuredContent.unfinished, 2);
+});
+
 const hasParallel = spawnSync('parallel', ['--version']).stdout?.includes('GNU parallel');
 
 test("the manual's line for GNU parallel plays and merges shards", {skip: !hasParallel}, () => {
