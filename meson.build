@@ -22,6 +22,15 @@ add_project_arguments(
   language: 'c',
 )
 
+if get_option('b_sanitize').contains('undefined')
+  add_project_arguments('-fno-sanitize-recover=all', language: 'c')
+  # An empty array is NULL, and so is its end. Clang 14 reports that NULL + 0, which the next C
+  # standard defines, and has no switch for it alone.
+  if cc.get_id() == 'clang'
+    add_project_arguments('-fno-sanitize=pointer-overflow', language: 'c')
+  endif
+endif
+
 if get_option('fuzz')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
   add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
