@@ -36,8 +36,16 @@ static size_t plain_length(const unsigned char *chars, size_t length) {
 }
 
 static void add_quoted(Buffer *out, const char *chars, size_t length) {
-  buffer_add_char(out, '"');
-  for (size_t at = 0; at < length;) {
+  /* Nearly every key and name is short and ASCII, and goes in with one check for room. */
+  char *to = buffer_reserve(out, length + 1);
+  size_t at = 0;
+  *to++ = '"';
+  for (unsigned char c;
+       at < length && (c = (unsigned char)chars[at]) >= 0x20 && c < 0x80 && c != '"' && c != '\\';
+       at++)
+    to[at] = (char)c;
+  out->length += at + 1;
+  while (at < length) {
     size_t plain = plain_length((const unsigned char *)chars + at, length - at);
     buffer_add(out, chars + at, plain);
     at += plain;

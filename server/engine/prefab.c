@@ -76,8 +76,9 @@ Value original_property(Original original, const World *world, const Part *part,
 }
 
 bool key_is_own(Original original, const World *world, Entity entity, EntityKey key) {
-  if (original.is_missing) return entity_node(world, entity)->set & (1U << key);
-  return !value_equal(entity_get(world, entity, key), original_key(original, world, key));
+  if (!world->game && !(entity_node(world, entity)->set & (1U << key))) return false;
+  return original.is_missing ||
+         !value_equal(entity_get(world, entity, key), original_key(original, world, key));
 }
 
 bool property_is_own(Original original, const World *world, const Part *part,

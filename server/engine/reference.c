@@ -49,8 +49,9 @@ static Text visit_name(const World *world, Reference reference, Visitor visitor)
 
 static Text visit_list(const World *world, Reference reference, Visitor visitor) {
   Text whole = reference.name;
-  if (!whole) return 0;
-  TextSpan items = text_items(world->texts, names_make(world->texts, whole).items);
+  const Names *names = (const void *)((const char *)reference.part + reference.field->offset);
+  TextSpan items = text_items(world->texts, names->items);
+  if (items.count == 1 && items.items[0] == whole) return visit_name(world, reference, visitor);
   Buffer joined = {0};
   Map seen = {0};
   bool has_changed = false;
@@ -73,10 +74,11 @@ static Text visit_list(const World *world, Reference reference, Visitor visitor)
 
 Value references_in_property(const World *world, Part *part, const Field *property,
                              Visitor visitor) {
+  Value value = part_get(world, part, property);
+  if (value.kind != VALUE_TEXT || !value.text) return value;
   const Field *naming =
       is_action_value(property) ? taken_by(world, action_of(world, part)) : property;
-  Value value = part_get(world, part, property);
-  if (!naming || !naming->names || value.kind != VALUE_TEXT) return value;
+  if (!naming || !naming->names) return value;
   Reference reference = {naming->names, naming->declares, value.text, part, property, 0};
   return value_text(property->kind == KIND_NAMES ? visit_list(world, reference, visitor)
                                                  : visit_name(world, reference, visitor));
@@ -171,6 +173,8 @@ static Text count_reference(void *context, const Reference *reference) {
   if (kind == NAMES_MESSAGE && reference->declares &&
       strstr(world_chars(count->world, name), TEAM_HOLE))
     add_to(&census->patterns, name, count->by);
+  if (reference->declares && count->by > 0)
+    map_set(&census->spellings, text_folded(count->world->texts, name), name);
   Map *counts = reference->declares ? census->declared : census->used;
   add_to(&counts[kind], text_folded(count->world->texts, name), count->by);
   return name;
@@ -188,6 +192,7 @@ void census_free(Census *census) {
     map_free(&census->used[kind]);
     map_free(&census->declared[kind]);
   }
+  map_free(&census->spellings);
   map_free(&census->in_paths);
   map_free(&census->patterns);
   *census = (Census){0};

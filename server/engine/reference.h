@@ -50,8 +50,9 @@ Part *references_next_part(const World *world, const Part *after);
  * anything misses one that went, without a walk through the scene. Zero counts nothing. */
 typedef struct {
   Map used[NAME_KIND_COUNT], declared[NAME_KIND_COUNT]; /* by folded name */
-  Map in_paths; /* the entity names that stand in a path, which a move can break */
-  Map patterns; /* the declared messages that have a TEAM_HOLE, as they are spelt */
+  Map spellings; /* from a folded name to how it was last declared */
+  Map in_paths;  /* the entity names that stand in a path, which a move can break */
+  Map patterns;  /* the declared messages that have a TEAM_HOLE, as they are spelt */
 } Census;
 
 /* Counts each name that it visits, or takes it off the count. */

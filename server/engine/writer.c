@@ -82,11 +82,9 @@ static void write_parts(Writer *writer, Entity entity, Original original) {
   if (is_open) write_array_end(writer->json);
 }
 
-static bool has_copy_of(const World *world, Entity entity, Original original, const Part *wanted) {
+static bool has_copy_of(const World *world, Entity entity, uint32_t type, uint16_t origin) {
   each_part (part, world, entity)
-    if (part_id_type(part->id) == part_id_type(wanted->id) &&
-        original_part(original, world, part) == wanted)
-      return true;
+    if (part_id_type(part->id) == type && part_note(world, part->id)->origin == origin) return true;
   return false;
 }
 
@@ -103,8 +101,10 @@ static bool end_unless_empty(JsonWriter *json, JsonMark start) {
 static bool write_removed_parts(Writer *writer, Entity entity, Original original) {
   JsonMark start = write_mark(writer->json);
   write_array(writer->json, "components");
+  uint16_t seen[MAX_TYPES] = {0};
   each_part (part, original.world, original.entity) {
-    if (has_copy_of(writer->world, entity, original, part)) continue;
+    uint32_t type = part_id_type(part->id);
+    if (has_copy_of(writer->world, entity, type, ++seen[type])) continue;
     part_print_label(&writer->label, original.world, part);
     write_label(writer, NULL);
   }

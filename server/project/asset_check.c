@@ -6,6 +6,7 @@
 #include "engine/unknown.h"
 #include "project/json_file.h"
 #include "project/picture_file.h"
+#include "project/scene_file.h"
 #include "project/text_file.h"
 #include "project/tiled/tmx.h"
 
@@ -150,6 +151,14 @@ static void warn_of_place(const char *path, const Buffer *bytes, bool is_asset, 
   warn(warnings, &note);
 }
 
+static bool check_scene(Project *project, const char *path, Buffer *bytes, Error *error) {
+  World *world =
+      scene_file_read(project->engine, assets_prefabs(project->assets), path, bytes, 0, error);
+  bool is_sound = world;
+  world_destroy(world);
+  return is_sound;
+}
+
 bool asset_check(Project *project, const char *path, const Buffer *bytes, AssetCheck *check,
                  Error *error) {
   AssetKind kind;
@@ -161,8 +170,9 @@ bool asset_check(Project *project, const char *path, const Buffer *bytes, AssetC
     return check_asset(project, check->asset, check->warnings, error);
   }
   Buffer copy = buffer_copy(bytes);
-  bool ok = strcmp(path, SETTINGS_PATH) == 0 ? check_settings(&copy, check->warnings, error)
-                                             : check_format(path, &copy, error);
+  bool ok = strcmp(path, SETTINGS_PATH) == 0     ? check_settings(&copy, check->warnings, error)
+            : path_ends_with(path, SCENE_ENDING) ? check_scene(project, path, &copy, error)
+                                                 : check_format(path, &copy, error);
   buffer_free(&copy);
   return ok;
 }

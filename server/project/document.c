@@ -93,16 +93,16 @@ static bool look_at_file(Document *document, Error *error) {
   return ok;
 }
 
-World *document_read_file(Document *document, Error *error) {
+static World *read_file(Document *document, Buffer *snapshot, Error *error) {
   Buffer bytes = {0};
   World *world = NULL;
   Error fault;
   if (read_bytes(document, &bytes, &fault)) {
     if (!document->file_hash)
       error_fill(&fault, ERROR_NOT_FOUND, "The scene \"%.200s\" has no file.", document->name);
-    else if (!preload_take(document, document->file_hash, &world, &fault))
-      world = scene_file_read(document->project->engine, document->prefabs, document->path, &bytes,
-                              0, &fault);
+    else if (!preload_take(document, document->file_hash, &world, snapshot, &fault))
+      world = scene_file_load(document->project->engine, document->prefabs, document->path, &bytes,
+                              snapshot, &fault);
     forget_problem(document);
     if (!world) document->problem = memcpy(memory_zeroed(1, sizeof fault), &fault, sizeof fault);
   }
@@ -111,11 +111,14 @@ World *document_read_file(Document *document, Error *error) {
   return world;
 }
 
+World *document_read_file(Document *document, Error *error) {
+  return read_file(document, NULL, error);
+}
+
 /* A file that was found broken is not parsed again until it changes. */
-static World *read_unless_broken(Document *document, Error *error) {
-  if (!document->problem) return document_read_file(document, error);
-  if (!look_at_file(document, error)) return NULL;
-  if (!document->problem) return document_read_file(document, error);
+static World *read_unless_broken(Document *document, Buffer *snapshot, Error *error) {
+  if (document->problem && !look_at_file(document, error)) return NULL;
+  if (!document->problem) return read_file(document, snapshot, error);
   if (error) *error = *document->problem;
   return NULL;
 }
@@ -151,7 +154,7 @@ static bool recover(Document *document, const Buffer *base, Error *error) {
   Journal *journal = document->project->journal;
   History *history = &document->history;
   World *world;
-  if (!preload_take(document, file_hash_of(base), &world, error))
+  if (!preload_take(document, file_hash_of(base), &world, NULL, error))
     world = document_unpack(document, base, error);
   document_set_world(document, world);
   Recovery recovery = {document, history->base_revision};
@@ -201,10 +204,10 @@ static bool load(Document *document, Error *error) {
   }
   buffer_free(&base);
   if (ok && !history->is_kept) {
-    document_set_world(document, read_unless_broken(document, error));
+    Buffer snapshot = {0};
+    document_set_world(document, read_unless_broken(document, &snapshot, error));
+    document->snapshot = snapshot;
     history->file_hash = document->file_hash;
-    preload_take_snapshot(document);
-    if (document->world) note_base(document);
   }
   if (ok && document->world && history_load_states(journal, document->name, history, error))
     return true;
@@ -246,7 +249,7 @@ static bool follow_prefabs(Document *document, Error *error) {
 }
 
 static bool take_file(Document *document, Error *error) {
-  World *world = read_unless_broken(document, error);
+  World *world = read_unless_broken(document, NULL, error);
   if (!world) return false;
   Revision revision;
   revision_begin(&revision, document);

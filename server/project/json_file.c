@@ -96,7 +96,10 @@ static bool tidy(const char *name, Buffer *text, bool *is_balanced, Error *error
 }
 
 static const char *skip_value(const char *at, const char *end) {
+  static const bool nests[256] = {['"'] = 1, ['['] = 1, [']'] = 1, ['{'] = 1, ['}'] = 1, [0] = 1};
   for (int depth = 0; at < end;) {
+    while (depth && !nests[(unsigned char)*at]) at++;
+    if (at >= end) break;
     char c = *at;
     if (!depth && (c == ',' || c == ']' || c == '}' || is_space(c))) break;
     at = c == '"' ? skip_string(at) : at + 1;
@@ -138,6 +141,18 @@ static void explain(const json_error_t *fault, Error *error) {
     error_append(error, " JSON puts keys and texts in straight double quotes.");
 }
 
+/* Half of an indented file is spaces, which are quicker to drop here than for jansson to read. NULL
+ * where the value is long or faulty: a fault's place needs the text as it was. */
+static json_t *parse_squeezed(const char *at, const char *end) {
+  char squeezed[4096], *out = squeezed;
+  if (end - at > (ptrdiff_t)sizeof squeezed) return NULL;
+  while (at < end) {
+    char c = *out++ = *at++;
+    while (c == '\n' && at < end && *at == ' ') at++; /* no string holds a line break */
+  }
+  return json_loadb(squeezed, (size_t)(out - squeezed), FLAGS, NULL);
+}
+
 /* Parses the value that `span` covers. */
 static json_t *parse_span(JsonList span, const char *key, JsonList *inner, Error *error) {
   const char *start = span.text + span.at, *end = span.text + span.end;
@@ -157,7 +172,8 @@ static json_t *parse_span(JsonList span, const char *key, JsonList *inner, Error
     buffer_free(&rest);
     if (fault.position > open + 1 - start) skipped = (size_t)(close - open - 1);
   } else {
-    value = json_loadb(start, span.end - span.at, FLAGS, &fault);
+    value = parse_squeezed(start, end);
+    if (!value) value = json_loadb(start, span.end - span.at, FLAGS, &fault);
   }
   if (value) return value;
   explain(&fault, error);

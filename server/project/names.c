@@ -47,7 +47,13 @@ static Text offer_reference(void *context, const Reference *reference) {
 static void list_held(NameList *list) {
   Visitor visitor = {offer_reference, list};
   const World *world = list->scope->world;
-  if (world) references_in_world(world, visitor);
+  const Census *census = list->only_declared ? list->scope->census : NULL;
+  if (census) {
+    each_entry (entry, &census->declared[list->kind])
+      offer_once(list, map_get(&census->spellings, entry->key));
+  } else if (world) {
+    references_in_world(world, visitor);
+  }
   array_each (entry, &names_assets(list->scope)->assets) {
     if ((*entry)->prefab) references_in_world((*entry)->prefab, visitor);
     if (world)
@@ -66,7 +72,7 @@ static bool offer_filled_patterns(void *context, const char *team) {
 static void list_messages(NameList *list) {
   list_held(list);
   if (list->patterns.count)
-    names_each(list->scope, &(Field){.names = NAMES_TEAM}, offer_filled_patterns, list);
+    names_each_declared(list->scope, NAMES_TEAM, offer_filled_patterns, list);
 }
 
 static void list_entities(NameList *list, const char *needs) {

@@ -36,29 +36,24 @@ void preload_work(Preload *preload) {
                                    preload->next_id, &preload->error);
   } else if (folder_read(preload->folder, path, &bytes, NULL, NULL)) {
     preload->hash = file_hash_of(&bytes);
-    preload->world =
-        scene_file_read(preload->engine, preload->prefabs, path, &bytes, 0, &preload->error);
+    preload->world = scene_file_load(preload->engine, preload->prefabs, path, &bytes,
+                                     &preload->snapshot, &preload->error);
     buffer_free(&bytes);
-    if (preload->world) snapshot_write(&preload->snapshot, preload->prefabs, preload->world);
   }
 }
 
-bool preload_take(Document *document, uint64_t hash, World **world, Error *error) {
+bool preload_take(Document *document, uint64_t hash, World **world, Buffer *snapshot,
+                  Error *error) {
   Preload *preload = document->preload;
   if (!preload || !preload->is_done || preload->is_taken || preload->hash != hash ||
       preload->prefabs != document->prefabs)
     return false;
   *world = preload->world;
   if (!*world && error) *error = preload->error;
+  if (snapshot) buffer_add(snapshot, preload->snapshot.bytes, preload->snapshot.length);
   preload->world = NULL;
   preload->is_taken = true;
   return true;
-}
-
-void preload_take_snapshot(Document *document) {
-  Preload *preload = document->preload;
-  if (!preload || !preload->is_taken) return;
-  buffer_add(&document->snapshot, preload->snapshot.bytes, preload->snapshot.length);
 }
 
 void preload_drop(Document *document) {

@@ -28,12 +28,9 @@ Preload *preload_begin(Document *document);
 /* On any thread. Afterwards the project's own thread sets `is_done`. */
 void preload_work(Preload *preload);
 
-/* For document.c: whether a finished preload was of these bytes. If so, it hands over its World, or
- * NULL and its error. */
-bool preload_take(Document *document, uint64_t hash, World **world, Error *error);
-
-/* Just after that, gives the Document the snapshot of the World that it took. */
-void preload_take_snapshot(Document *document);
+/* For document.c: whether a finished preload was of these bytes. If so, it hands over its World and
+ * any snapshot, or NULL and its error. */
+bool preload_take(Document *document, uint64_t hash, World **world, Buffer *snapshot, Error *error);
 
 /* Frees the Document's preload, unless that is still at work. */
 void preload_drop(Document *document);

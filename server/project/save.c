@@ -11,7 +11,7 @@ bool save_check(const Document *document, bool force, Error *error) {
   if (!document->file_hash)
     return error_set(error, ERROR_CONFLICT,
                      "%.300s was deleted while the scene had unsaved edits. scene_save with force "
-                     "writes it again.",
+                     "writes it again; asset_delete then removes the scene for good.",
                      document->path);
   return error_set(error, ERROR_CONFLICT,
                    "%.300s changed on disk while the scene had unsaved edits; both are kept. "

@@ -46,17 +46,37 @@ static World *finish(Reader *reader, bool ok) {
   return ok ? reader->world : NULL;
 }
 
+/* Without any, the same text always gets the same ids. */
+static bool holds_copies(const World *world) {
+  array_each (node, &world->nodes)
+    if (node->prefab) return true;
+  return false;
+}
+
 World *scene_file_read(const Engine *engine, const Content *prefabs, const char *path,
                        Buffer *bytes, uint32_t next_id, Error *error) {
   JsonList entities;
   json_t *json = json_file_split(path, bytes, "entities", &entities, error);
   if (!json) return NULL;
   Reader reader = {world_create(engine, NULL), prefabs, .keeps_unknown = true};
-  reader.world->scene.next_id = MAX(next_id, 1);
   bool ok = (reader_scene(&reader, json, error) || error_within(error, "%.300s: ", path)) &&
             read_entities(&reader, &entities, WORLD_ROOT, error);
   json_decref(json);
-  return finish(&reader, ok);
+  if (holds_copies(reader.world)) reader.next_id = MAX(reader.next_id, next_id);
+  World *world = finish(&reader, ok);
+  if (world) world->scene.next_id = MAX(world->scene.next_id, next_id);
+  return world;
+}
+
+World *scene_file_load(const Engine *engine, const Content *prefabs, const char *path,
+                       Buffer *bytes, Buffer *snapshot, Error *error) {
+  World *world = scene_file_read(engine, prefabs, path, bytes, 0, error);
+  if (!world || !snapshot) return world;
+  if (holds_copies(world))
+    snapshot_write(snapshot, prefabs, world);
+  else
+    pack_bytes(snapshot, bytes->bytes, bytes->length);
+  return world;
 }
 
 static bool read_prefab(Reader *reader, const char *name, const json_t *file, Error *error) {

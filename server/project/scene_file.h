@@ -7,8 +7,8 @@
 #define SCENE_ENDING ".scene.json"
 
 /* A new document, or NULL. It holds one entity's JSON at a time, never the whole file's. `bytes` is
- * rewritten in place. A copy of a prefab that `prefabs` lacks keeps all that the file says of it.
- * Missing ids are given from `next_id` on, or from after the file's own. Any thread may call it. */
+ * rewritten in place. A copy of a prefab that `prefabs` lacks keeps all that the file says of it,
+ * and the children that a prefab has gained get no id below `next_id`. Any thread may call it. */
 World *scene_file_read(const Engine *engine, const Content *prefabs, const char *path,
                        Buffer *bytes, uint32_t next_id, Error *error);
 
@@ -21,7 +21,11 @@ World *prefab_file_read(const Engine *engine, const Content *prefabs, const char
 void prefab_file_each_copy(const json_t *file, void (*visit)(void *context, const char *name),
                            void *context);
 
-/* A snapshot is a scene's canonical text, compressed: how the journal keeps a whole scene. */
+/* `scene_file_read`, which also makes the scene's `snapshot` unless that is NULL. */
+World *scene_file_load(const Engine *engine, const Content *prefabs, const char *path,
+                       Buffer *bytes, Buffer *snapshot, Error *error);
+
+/* A snapshot is compressed text that reads as the scene, ids and all: how the journal keeps one. */
 void snapshot_write(Buffer *snapshot, const Content *prefabs, const World *world);
 World *snapshot_read(const Engine *engine, const Content *prefabs, const Buffer *snapshot,
                      uint32_t next_id, Error *error);

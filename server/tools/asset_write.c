@@ -7,17 +7,32 @@
 #include "tools/handlers.h"
 #include "tools/road.h"
 
-/* A scene's file stands with its unsaved edits and its undo, which only its own tools know. */
+/* A scene takes a change to its file as it would one from outside, which is how a broken one is
+ * mended. But its unsaved edits would then be in conflict with the file. */
+static bool check_scene_is_saved(Call *call, const char *path) {
+  if (!path_ends_with(path, SCENE_ENDING)) return true;
+  SceneList list = {0};
+  bool ok = project_list_scenes(call->workspace->project, &list, &call->error);
+  array_each (scene, &list.entries)
+    if (scene->is_unsaved &&
+        strcmp(arena_format(&call->arena, "%s" SCENE_ENDING, scene->name), path) == 0)
+      ok = call_fail(call, ERROR_CONFLICT,
+                     "%.300s is the file of a scene with unsaved edits. First scene_save or "
+                     "scene_revert it.",
+                     path);
+  scene_list_free(&list);
+  return ok;
+}
+
 static bool changeable_path(Call *call, char path[PATH_SIZE]) {
   char resolved[PATH_SIZE];
   if (!call_asset_path(call, path) ||
       !folder_resolve(&call->workspace->project->folder, path, resolved, &call->error))
     return false;
-  if (path_ends_with(path, SCENE_ENDING) || path_ends_with(resolved, SCENE_ENDING))
-    return call_fail(call, ERROR_REFUSED,
-                     "%.300s is a scene. Make one with scene_create, change it with scene_edit, "
-                     "and write it with scene_save.",
-                     path);
+  if (strcmp(path, resolved) != 0 && path_ends_with(resolved, SCENE_ENDING))
+    return call_fail(call, ERROR_REFUSED, "%.300s leads to the scene %.300s. Name that itself.",
+                     path, resolved);
+  if (!check_scene_is_saved(call, path)) return false;
   const char *given = call_string(call, "path");
   return (*path && given[strlen(given) - 1] != '/') ||
          call_fail(call, ERROR_INVALID_ARGUMENT,

@@ -3,9 +3,9 @@
 fuzz_targets = {
   'arguments': cli,
   'framing': cli,
+  'scene': [components, project],
   'table': project,
   'tiled': [components, project],
-  'scene': cli,
 }
 
 foreach name, layer : fuzz_targets

@@ -103,14 +103,19 @@ test('no_path_or_link_leads_out_or_into_the_private_folder', async () => {
   assert.doesNotMatch(JSON.stringify(await server.call('asset_list')), /secret|private|diorama/);
 });
 
-test('a_scene_file_is_not_changed_as_an_asset', async () => {
-  const file = `${server.makeScene([{name: 'Kept'}])}.scene.json`;
+test('a_scene_file_is_parsed_first_and_not_changed_under_unsaved_edits', async () => {
+  const scene = server.makeScene([{name: 'Broken', position: 'x'}]);
+  const file = `${scene}.scene.json`;
   fs.symlinkSync(file, path.join(server.folder, 'alias.txt'));
-  for (const name of [file, 'alias.txt']) {
-    assert.equal((await server.fails('asset_write', {path: name, text: '{}'})).code, 'refused');
-  }
-  assert.equal((await server.fails('asset_delete', {path: file})).code, 'refused');
-  assert.match(server.readFile(file), /Kept/);
+  assert.equal((await server.fails('asset_write', {path: 'alias.txt', text: '{}'})).code, 'refused');
+  assert.match((await server.fails('asset_write', {path: file, text: '{"entities": [{"rotation": []}]}'})).message, /rotation/);
+  await server.call('asset_write', {path: file, text: '{"entities": [{"name": "Mended"}]}'});
+  await server.call('entity_update', {scene, entity: 'Mended', rotation: 1});
+  assert.equal((await server.fails('asset_write', {path: file, text: '{}'})).code, 'conflict');
+  assert.equal((await server.fails('asset_delete', {path: file})).code, 'conflict');
+  await server.call('scene_save', {scene});
+  await server.call('asset_delete', {path: file});
+  assert.equal((await server.fails('scene_tree', {scene})).code, 'not_found');
 });
 
 test('a_dry_run_changes_nothing', async () => {

@@ -138,7 +138,8 @@ test('unsaved_edits_and_a_changed_file_are_both_kept', async (context) => {
   await scene.fails('scene_revert');
   await scene.call('scene_save', {force: true});
   assert.equal(JSON.parse(scene.server.readFile(scene.path)).entities[1].name, 'Mine');
-  assert.ok(JSON.stringify(filesIn(scene.server.folder)).includes(`"${btoa('{broken')}"`), 'the replaced file is kept');
+  await scene.server.call('asset_write', {path: scene.path, restore: true});
+  assert.equal(scene.server.readFile(scene.path), '{broken');
 });
 
 test('a_file_that_is_only_touched_is_no_conflict', async (context) => {

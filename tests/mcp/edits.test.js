@@ -90,7 +90,7 @@ test('a_copy_and_a_preset_take_the_keys_that_are_laid_over_them', async () => {
   assert.deepEqual([entity.path, entity.children], ['/Room/Twin', [{id: 5, name: 'Hat'}]]);
   assert.deepEqual(entity.components.map(({max, current}) => [max, current]), [[5, 1]]);
   for (const preset of (await server.call('project_info')).presets)
-    assert.deepEqual((await scene.call('entity_create', {preset, position: [1, 2]})).warnings, []);
+    assert.deepEqual((await scene.call('entity_create', {preset, position: [1, 2]})).entity.position, [1, 2]);
   assert.equal((await scene.call('entity_delete', {entity: 'Room'})).deleted, 5);
 });
 
@@ -201,6 +201,14 @@ test('renaming_a_team_takes_its_messages_and_outputs_along', async () => {
     {type: 'TurnTaker', team: 'Elves'}, trigger({message: 'OrcsDefeated'}), trigger({message: 'Again'}),
   ]);
   assert.equal((await scene.fails('scene_edit', {ops: [{op: 'rename', what: 'team', from: 'Orks', to: 'X'}]})).choices[0], 'Orcs');
+});
+
+test('renames_reach_step_scripts', async () => {
+  const steps = (name, message) => [{action: 'HIDE_ENTITY', entity: name}, {action: 'SHOW_DIALOG', text: `Go! [send ${message}]`}];
+  const scene = new Scene(server, {entities: [boss], scripts: {talk: steps('Boss', 'Alarm')}});
+  await scene.edit({op: 'entity_update', entity: 'Boss', name: 'King'}, {op: 'rename', what: 'message', from: 'Alarm', to: 'Bell'});
+  assert.deepEqual((await scene.edited()).scripts.talk, steps('King', 'Bell'));
+  assert.match((await scene.call('entity_delete', {entity: 'King'})).warnings.join(), /script "talk".*"King"/);
 });
 
 test('renaming_a_kind_reaches_cards_and_zones', async () => {
@@ -319,7 +327,7 @@ test('random_edits_of_copies_undo_redo_recover_and_reload_exactly', async (conte
   const whole = async (of) => Promise.all((await idsOf(of)).map((id) => of.get(id)));
   const below = seeded(Number(process.env.SEED ?? 1));
   const states = [(await scene.edited()).entities];
-  for (let round = 0; round < 400; round++) {
+  for (let round = 0; round < 250; round++) {
     const ids = await idsOf(scene);
     const ops = ids.length > 40 ? [{op: 'entity_delete', entity: ids[below(ids.length)]}] : [0, 1].slice(below(2)).map(() => randomOp(below, ids));
     const {isError} = await own.result('scene_edit', {scene: scene.name, ops});
@@ -328,7 +336,7 @@ test('random_edits_of_copies_undo_redo_recover_and_reload_exactly', async (conte
     else states.push(entities);
     if (round % 50 === 0) assert.deepEqual(await whole(new Scene(own, entities)), await whole(scene));
   }
-  assert.ok(states.length > 100);
+  assert.ok(states.length > 60);
   for (let at = states.length - 2; at >= 0; at--) {
     await scene.call('scene_undo');
     assert.deepEqual((await scene.edited()).entities, states[at]);

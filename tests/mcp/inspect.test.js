@@ -132,6 +132,6 @@ test('diorama_new_makes_a_project_once', () => {
   assert.equal(runProgram(['new', folder, '--template', 'Nope']).status, 1);
   assert.ok(!fs.existsSync(folder));
   assert.equal(runProgram(['new', folder, '--template', 'duel']).status, 0);
-  assert.equal(JSON.parse(runProgram(['call', 'game_start', '--project', folder]).stdout).scene, 'Duel');
+  assert.equal(JSON.parse(runProgram(['call', 'scene_tree', '--project', folder]).stdout).scene, 'Duel');
   assert.match(runProgram(['new', folder]).stderr, /is a project already/);
 });
