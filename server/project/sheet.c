@@ -68,7 +68,8 @@ static bool split(Sheet *sheet, const char *text, uint32_t first_line, size_t mo
   struct csv_parser parser;
   csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
   csv_set_delim(&parser, (unsigned char)sheet->separator);
-  csv_set_blk_size(&parser, 1 << 20); /* libcsv grows its buffer by this much at a time */
+  /* libcsv grows its buffer by this much at a time, and its own 128 bytes would be quadratic. */
+  csv_set_blk_size(&parser, strnlen(text, 1 << 20) + 2);
   Splitting splitting = {sheet, {.line = first_line}, first_line};
   bool ok = true, has_conflict = false;
   for (; ok && *text && sheet->rows.count < most_rows; splitting.line++) {

@@ -219,6 +219,7 @@ test('a_map_that_cannot_be_imported_says_why_and_changes_nothing', async () => {
     [packed(base64([1, 2, 3, 4], 'zlib').slice(0, 12)), 'invalid_argument', /"Ground" is damaged or truncated/],
     [packed(base64(Array(9999).fill(1), 'zlib')), 'invalid_argument', /"Ground" holds more than the 4 tiles/],
     [tmx(2, 2, tileset()).slice(0, -9), 'invalid_argument', /line 4, column \d+: broken XML/],
+    [tmx(1, 2e6, layer(1, 2e6, csv([]))), 'limit', /1000000 rows/],
     [tmx(9000, 9000, ''), 'limit', /64 million/],
     [tmx(2, 2, tileset() + layer(2, 2, far), {infinite: 1}), 'limit', /64 million/],
     [tmx(2, 2, '<group>'.repeat(101) + '</group>'.repeat(101)), 'limit', /100 levels/],

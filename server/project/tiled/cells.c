@@ -174,6 +174,10 @@ Cells cells_read(Importer *importer, Element layer) {
   if (importer->is_infinite && !has_chunks && !has_data) return (Cells){0};
   Cells cells = has_chunks ? measure_chunks(importer, chunks) : measure(importer, layer, false);
   if (!allocate(importer, layer, &cells, &importer->tile_count)) return (Cells){0};
+  /* A row costs far more than a tile, so a map one tile wide meets this limit first. */
+  if ((importer->row_count += (size_t)cells.height) > MAP_ROW_LIMIT)
+    import_fail(importer, ERROR_LIMIT, "%.200s: a map may have %d rows in all its layers together.",
+                layer.path, MAP_ROW_LIMIT);
   if (has_chunks)
     paste_chunks(importer, layer, chunks, &cells);
   else

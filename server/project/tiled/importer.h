@@ -76,7 +76,7 @@ typedef struct {
   Tilesets tilesets;
   Rect grid;    /* in pixels: the map's own extent */
   Rect offsets; /* around zero and every layer's offset */
-  size_t tile_count, entity_count;
+  size_t tile_count, row_count, entity_count;
   int order; /* of the next layer */
 
   json_t *documents; /* by path */

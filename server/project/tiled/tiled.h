@@ -9,7 +9,7 @@
 #include "base/buffer.h"
 #include "engine/schema.h"
 
-enum { MAP_TILE_LIMIT = 64000000 };
+enum { MAP_TILE_LIMIT = 64000000, MAP_ROW_LIMIT = 1000000 };
 
 /* Reads the project's file at a clean path, as `folder_read` does. */
 typedef struct {
