@@ -44,8 +44,8 @@ static void a_table_reads_the_same_however_it_was_saved(void **state) {
       ",,,,\n,Card,ManaCost,Text,\n,Imp,1.5,\"Hot, é\",a note\n,Ogre,3,,\n",
       "```csv\nName,ManaCost,Text\nImp,1.5,\"Hot, é\"\nOgre,3,\nTotal,4.5,\n```\n",
       "Text,ManaCost,Name\n\"Hot, é\",1.5,Imp\nText,ManaCost,Name\n,3,Ogre\n",
-      "[{\"Name\": \"Imp\", \"Mana Cost\": 1.5, \"Text\": \"Hot, é\"}, {}, // two\n"
-      " {\"mana cost\": \"3\", \"name\": \"Ogre\", \"Text\": null},]",
+      ("[{\"Name\": \"Imp\", \"Mana Cost\": 1.5, \"Text\": \"Hot, é\"}, {}, // two\n"
+       " {\"mana cost\": \"3\", \"name\": \"Ogre\", \"Text\": null},]"),
   };
   for (size_t i = 0; i < COUNT_OF(files); i++) assert_cards(files[i], "Imp=1.5:Hot, é Ogre=3: ");
 }
