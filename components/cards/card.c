@@ -151,6 +151,7 @@ void card_start(Game *game, Entity self, Card *card) {
 }
 
 void card_changed(Game *game, Entity self, Card *card, int property) {
+  if (property == CARD_FACE_UP) count_up(&card->hidings);
   if (property == CARD_PLAYED_BY) card->player = NO_ENTITY;
   Holder holder = holder_of(game, card);
   if (property == CARD_SIZE && holder.part) holder_disturb(game, holder.part->entity);

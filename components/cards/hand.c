@@ -188,6 +188,8 @@ void hand_update(Game *game, Entity self, Hand *hand) {
 }
 
 void hand_changed(Game *game, Entity self, Hand *hand, int property) {
+  if (property == HAND_HIDDEN)
+    each_card (card, game, self) count_up(&card->hidings);
   if (property == HAND_SPACING || property == HAND_MAX_WIDTH || property == HAND_FAN)
     holder_disturb(game, self);
 }

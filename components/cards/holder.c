@@ -145,20 +145,14 @@ void holder_tidy(Game *game, Entity holder, Tidying tidying) {
   *books_of(found).is_untidy = false;
 }
 
-/* Moving cards. The engine disturbs a holder whenever its children change. What is done here is
- * known better than that, so the books are taken before it and put right after it. */
+/* Moving cards. */
 
-typedef struct {
-  int32_t count;
-  bool is_untidy;
-} Balance;
-
-static Balance take_balance(Game *game, Holder holder) {
+Balance holder_take_balance(Game *game, Holder holder) {
   if (!holder.part) return (Balance){0};
   return (Balance){holder_count(game, holder.part->entity), holder_is_untidy(holder)};
 }
 
-static void put_balance(Holder holder, Balance balance) {
+void holder_put_balance(Holder holder, Balance balance) {
   if (!holder.part) return;
   Books books = books_of(holder);
   *books.counted = balance.count;
@@ -175,7 +169,7 @@ bool holder_receive(Game *game, Entity holder, Card *card) {
   World *world = game->world;
   Entity entity = card->part.entity;
   Holder from = holder_of(game, card), to = holder_at(game, holder);
-  Balance left = take_balance(game, from), joined = take_balance(game, to);
+  Balance left = holder_take_balance(game, from), joined = holder_take_balance(game, to);
   left.is_untidy |= !is_pile(from) || holder_top(game, from.part->entity) != card;
   joined.is_untidy |= !is_pile(to);
 
@@ -187,12 +181,13 @@ bool holder_receive(Game *game, Entity holder, Card *card) {
   }
   left.count--;
   joined.count++;
-  put_balance(from, left);
-  put_balance(to, joined);
+  holder_put_balance(from, left);
+  holder_put_balance(to, joined);
 
   if (from.hand && entity_equal(from.hand->pointed, entity)) hand_let_go(game, from.hand);
   card_put_at(game, card, on_table);
   card->leaves_in = 0;
+  count_up(&card->hidings);
   card->is_dying = false;
   card->cause = game_cause(game);
   if (is_pile(to)) {

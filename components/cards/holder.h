@@ -52,6 +52,16 @@ void holder_reorder(Game *game, Entity holder, Card *const *cards);
 void holder_disturb(Game *game, Entity holder);
 bool holder_is_untidy(Holder holder);
 
+/* The engine disturbs a holder whenever its children change. Whoever knows better what a change
+ * means takes the holder's books before it, and puts them right after it. */
+typedef struct {
+  int32_t count;
+  bool is_untidy;
+} Balance;
+
+Balance holder_take_balance(Game *game, Holder holder);
+void holder_put_balance(Holder holder, Balance balance);
+
 typedef enum { TIDY_SLIDING, TIDY_AT_ONCE } Tidying;
 
 /* Sends every card to its place. */

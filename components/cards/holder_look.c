@@ -48,14 +48,16 @@ void deck_draw(Game *game, Entity self, Deck *deck, DrawList *list) {
            (Paint){is_lit ? color_faded(COLOR_INVITING, 0.6) : 0x00000028, OUTLINE, 0.03 * scale,
                    .is_dashed = !is_lit});
 
-  int32_t settled = 0, arriving = 0;
+  /* Counted from the books, since a seat's view of a face-down deck has no cards in it. */
+  int32_t settled = holder_count(game, self), arriving = 0;
   const Card *top = NULL;
   each_card (card, game, self) {
-    if (is_arriving(card)) continue;
-    settled++;
-    top = card;
+    if (is_arriving(card))
+      settled--;
+    else
+      top = card;
   }
-  if (top) draw_pile(game, deck, settled, list);
+  if (settled) draw_pile(game, deck, settled, list);
 
   draw_skip_children(list);
   if (top && deck->face_up) draw_child(list, top->part.entity);

@@ -8,6 +8,7 @@ behaviours = {
 
 other_sources = files(
   'card_look.c',
+  'card_secrets.c',
   'deck_table.c',
   'dice.c',
   'hand_computer.c',

@@ -3,6 +3,7 @@ behaviours = {
   'Lifetime': 'lifetime',
   'MessageScope': 'message_scope',
   'Minigame': 'minigame',
+  'Multiplayer': 'multiplayer',
   'RememberScene': 'remember_scene',
   'Spawner': 'spawner',
   'Switch': 'switch',

@@ -4,6 +4,7 @@
 #include "components/core/format.h"
 #include "components/turns/roster.h"
 #include "components/turns/turns.h"
+#include "engine/seat.h"
 
 static TextSpan teams_of(const Game *game, const TurnOrder *order) {
   return text_items(game->texts, order->teams.items);
@@ -14,7 +15,8 @@ static int current_index(const Game *game, const TurnOrder *order) {
 }
 
 bool turns_computer_plays(const Game *game, const TurnOrder *order, Text team) {
-  return text_index_in(game->texts, order->computer_teams.items, team) >= 0;
+  return text_index_in(game->texts, order->computer_teams.items, team) >= 0 &&
+         seat_of_team(game, team) < 0;
 }
 
 bool turns_is_turn_of(Game *game, const TurnOrder *order, Text team) {

@@ -36,5 +36,5 @@ void turns_end(Game *game, TurnOrder *order);
 /* Whether its team's turn is on, whatever actions it has left; true if it is free. */
 bool turns_is_on(Game *game, Entity entity);
 
-/* Whether the computer plays this team of the order. */
+/* Whether the computer plays this team of the order. It gives way to a seat. */
 bool turns_computer_plays(const Game *game, const TurnOrder *order, Text team);

@@ -65,9 +65,13 @@ Verdict button_act(Game *game, Entity self, Button *button, const Act *act) {
 }
 
 void button_moves(Game *game, Entity self, Button *button, Moves *moves) {
-  if (button->action != BUTTON_ACTION_NONE && game_shows(game, self) &&
-      works(game, self, button, moves->team, false))
-    array_push(&moves->acts, (Act){ACT_CLICK, moves->team, .entity = self, .is_listed_last = true});
+  if (button->action == BUTTON_ACTION_NONE || !game_shows(game, self) ||
+      !works(game, self, button, moves->team, false))
+    return;
+  bool ends_turn = button->action == BUTTON_ACTION_END_TURN;
+  Text team = ends_turn ? order_to_end(game, self)->current : entity_team(game->world, self);
+  array_push(&moves->acts,
+             (Act){ACT_CLICK, team ? team : moves->team, .entity = self, .is_listed_last = true});
 }
 
 Rect button_area(Game *game, Entity self, Button *button) {

@@ -2,6 +2,7 @@
 #include "generated/panel.h"
 
 #include "engine/draw.h"
+#include "engine/seat.h"
 
 /* Only what is awake is asked whether it pauses. */
 static void set_open(Game *game, Panel *panel, bool open) {
@@ -25,7 +26,15 @@ void panel_do_open(Game *game, Entity self, Panel *panel) { set_open(game, panel
 void panel_do_close(Game *game, Entity self, Panel *panel) { set_open(game, panel, false); }
 
 bool panel_pauses(Game *game, Entity self, Panel *panel) {
-  return panel->open && panel->pause_game;
+  return panel->open && panel->pause_game && !(panel->team && game->state.seats);
+}
+
+bool panel_is_secret(Game *game, Entity self, Panel *panel, Text team) {
+  return panel->team && !text_same(game->texts, panel->team, team);
+}
+
+void panel_conceal(Game *game, Entity self, Panel *panel, const Veil *veil) {
+  if (panel_is_secret(game, self, panel, veil->team)) entity_delete(game->world, self);
 }
 
 bool panel_covers(Game *game, Entity self, Panel *panel) { return !panel->open; }

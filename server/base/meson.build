@@ -7,6 +7,7 @@ base_sources = files(
   'map.c',
   'memory.c',
   'number.c',
+  'secret.c',
   'spelling.c',
 )
 base_needs = [jansson, utf8proc, xxhash, libm]

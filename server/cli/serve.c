@@ -46,7 +46,7 @@ static void find_token(const char *folder, Buffer *token) {
   if (token->length || read_token(folder, token)) return;
   Error error;
   char secret[SECRET_SIZE];
-  guard_make_secret(secret);
+  secret_make(secret);
   /* Of two servers that start at once, both use the token of the one that wrote first. */
   if (private_file_write(folder, "token", secret, false, &error) && read_token(folder, token))
     return;

@@ -69,6 +69,10 @@ static Verdict perform_pointer(Game *game, Act act) {
   else if (!under->slot)
     *under = game_pick(game, act.position, is_drag ? act.entity : NO_ENTITY);
   game->state.pointer = act.position;
+  /* A seat's pointer goes through what that seat can't see, to the deck or hand that holds it. */
+  while (act.has_position && seat_is_blind_to(game, act.team, *under))
+    *under = entity_parent(world, *under);
+  if (entity_is_root(*under)) *under = NO_ENTITY;
 
   Verdict verdict = offer(game, &act);
   if (act.type == ACT_POINT) return VERDICT_TAKEN;
@@ -121,9 +125,14 @@ ActOutcome act_perform(Game *game, const Act *act) {
   TRACE(game, .kind = TRACE_ACT, .entity = act->entity, .act = act);
   ActOutcome outcome = {.taken = perform(game, *act) == VERDICT_TAKEN};
   if (!outcome.taken) {
-    outcome.reason = game->refusal;
-    game_emit(game, &(Event){EVENT_REFUSED, text_of(game->texts, act_type_name(act->type)),
-                             act->entity, .sentence = game_chars(game, outcome.reason)});
+    bool would_tell = seat_is_blind_to(game, act->team, act->entity) ||
+                      seat_is_blind_to(game, act->team, act->to);
+    outcome.reason =
+        would_tell ? text_of(game->texts, "That is face down, and nothing can be done with it.")
+                   : game->refusal;
+    game_emit(game,
+              &(Event){EVENT_REFUSED, text_of(game->texts, act_type_name(act->type)), act->entity,
+                       .sentence = game_chars(game, outcome.reason), .team = act->team});
   }
   TRACE(game, .kind = TRACE_LEAVE);
   game_settle(game);
@@ -143,6 +152,7 @@ static void put_last_ones_last(Moves *moves) {
 }
 
 void game_list_moves(Game *game, Moves *moves) {
+  if (game->viewer) moves->team = game->viewer;
   for (TypeSet types = open_to_acts(game, game->engine->with.moves); types;) {
     const ComponentType *type = engine_type(game->engine, type_set_take(&types));
     each_of_type (part, game->world, type) type->hooks.moves(game, part, moves);

@@ -163,7 +163,8 @@ static bool check_meaning(Game *game, Act *act, Error *error) {
 bool act_parse(Game *game, const json_t *json, Act *act, Error *error) {
   *act = (Act){0};
   return parse_type(json, &act->type, error) && check_keys(json, &shapes[act->type], error) &&
-         parse_keys(game, json, act, error) && act_check_team(game, act->team, error) &&
+         parse_keys(game, json, act, error) &&
+         (seat_of_team(game, act->team) >= 0 || act_check_team(game, act->team, error)) &&
          check_meaning(game, act, error);
 }
 

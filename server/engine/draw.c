@@ -313,6 +313,6 @@ void draw_frame(DrawList *list, Rect box, double stretch, Color background) {
   if (!list->found.has_camera) list->background = background;
 }
 
-Text draw_viewer(const DrawList *list) { return list->options.viewer; }
+Text draw_viewer(const DrawList *list) { return list->viewer; }
 
 Arena *draw_arena(DrawList *list) { return &list->arena; }

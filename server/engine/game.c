@@ -31,7 +31,8 @@ void game_destroy(Game *game) {
   array_free(&game->audience);
   array_free(&game->targets);
   arena_free(&game->scratch);
-  texts_destroy(game->texts);
+  map_free(&game->real_ids);
+  if (!game->borrows_texts) texts_destroy(game->texts);
   content_release(game->content);
   free(game);
 }
@@ -73,6 +74,28 @@ static bool give_variables(Game *game, const json_t *variables, Error *error) {
   return true;
 }
 
+static bool give_seats(Game *game, const json_t *seats, Error *error) {
+  Text teams[MAX_SEATS];
+  if (json_array_size(seats) > MAX_SEATS)
+    return error_set(error, ERROR_LIMIT, "A game has at most %d seats.", MAX_SEATS);
+  for (size_t i = 0; i < json_array_size(seats); i++) {
+    teams[i] = text_of(game->texts, json_string_value(json_array_get(seats, i)));
+    if (!teams[i] || seat_of_team(game, teams[i]) >= 0)
+      return error_set(error, ERROR_INVALID_ARGUMENT,
+                       "seats: expected the names of different teams, as [\"Blue\", \"Red\"].");
+    game->state.seats = text_intern_list(game->texts, teams, i + 1);
+  }
+  return true;
+}
+
+/* Asked once the scene has started, since a Multiplayer makes teams. */
+static bool seats_have_teams(Game *game, Error *error) {
+  TextSpan teams = seat_teams(game);
+  array_each (team, &teams)
+    if (!act_check_team(game, *team, error)) return error_within(error, "seats: ");
+  return true;
+}
+
 bool game_begin(Game *game, const GameOptions *options, Error *error) {
   const Asset *scene = content_find(game->content, ASSET_SCENE, options->scene, error);
   if (!scene) return false;
@@ -95,7 +118,8 @@ bool game_begin(Game *game, const GameOptions *options, Error *error) {
   resize_worlds(game, &game->remembered, 0);
   resize_worlds(game, &game->stack, 1);
   game->world = game->stack.items[0];
-  if (!give_flags(game, options->flags, error) || !give_variables(game, options->variables, error))
+  if (!give_seats(game, options->seats, error) || !give_flags(game, options->flags, error) ||
+      !give_variables(game, options->variables, error))
     return false;
 
   arena_reset(&game->scratch);
@@ -107,7 +131,7 @@ bool game_begin(Game *game, const GameOptions *options, Error *error) {
   game_end_phase(game);
   game->failure = NULL;
   if (failure.code && error) *error = failure;
-  return !failure.code;
+  return !failure.code && seats_have_teams(game, error);
 }
 
 Game *game_preview(const Engine *engine, Content *content, const Asset *scene) {
@@ -147,11 +171,14 @@ void game_restore(Game *game, const char *image) {
   game->messages.count = 0;
 }
 
-Game *game_fork(Game *game) {
-  Game *fork = create_with(game->engine, game->content, texts_clone(game->texts));
+Game *game_copy_with(Game *game, Texts *texts) {
+  Game *fork = create_with(game->engine, game->content, texts);
+  fork->viewer = game->viewer;
   Buffer image = {0};
   game_save(game, &image);
   game_restore(fork, image.bytes);
   buffer_free(&image);
   return fork;
 }
+
+Game *game_fork(Game *game) { return game_copy_with(game, texts_clone(game->texts)); }

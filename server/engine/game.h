@@ -45,6 +45,7 @@ typedef struct {
   int32_t frame;
   int32_t fps;
   Random random;
+  Text seats; /* a list of the teams that have one; empty in a game on one screen */
   Text warp_state;
   bool player_control;
   Vec2 pointer; /* where it last was */
@@ -73,6 +74,11 @@ struct Game {
    */
   uint64_t work;
 
+  /* In a seat's view (seat.h): whose it is, and the ids behind its aliases. */
+  Text viewer;
+  Map real_ids;
+  bool borrows_texts;
+
   /* These mean nothing between frames. */
   Arena scratch;
   Array(Message) messages;
@@ -90,6 +96,7 @@ typedef struct {
   const char *warp_state;
   const json_t *flags;     /* an array of names, or an object of booleans; may be NULL */
   const json_t *variables; /* an object; may be NULL */
+  const json_t *seats;     /* an array of teams; may be NULL */
 } GameOptions;
 
 /* A game with no scene yet, to begin or to restore into. It retains `content`. */

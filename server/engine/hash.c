@@ -150,6 +150,7 @@ static void add_store(Hasher *hasher, const Store *store) {
 static void add_state(Hasher *hasher, const GameState *state) {
   add(hasher, (uint64_t)state->frame << 32 | (uint32_t)state->fps << 1 | state->player_control);
   add(hasher, state->random.state);
+  add_value(hasher, value_lines(state->seats));
   add_text(hasher, state->warp_state);
   add_vector(hasher, state->pointer);
   add_vector(hasher, vec2(state->fade.from, state->fade.to));

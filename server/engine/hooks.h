@@ -46,6 +46,10 @@
   HOOK(bool, covers)                                                                               \
   /* Whether a message sent from inside its entity gets to a listener. The nearest one decides. */ \
   HOOK_WITH(bool, reaches, Entity, listener)                                                       \
+  /* Whether its entity, and all inside it, is kept from the seat of this team. */                 \
+  HOOK_WITH(bool, is_secret, Text, team)                                                           \
+  /* In a seat's view: takes out whatever `is_secret`, or leaves something harmless there. */      \
+  HOOK_WITH(void, conceal, const Veil *, veil)                                                     \
   /* What a Text on its entity shows. */                                                           \
   HOOK_WITH(void, caption, Buffer *, words)                                                        \
   /* The box that it takes up, in its entity's own coordinates. */                                 \

@@ -3,6 +3,7 @@
 
 #include "engine/play.h"
 #include "engine/reading.h"
+#include "engine/seat.h"
 
 /* entity_tree.c: copies last into `parent`, which must not be inside `original`, with no checks. */
 Entity entity_copy_tree(World *world, Entity parent, const World *from, Entity original,
@@ -11,6 +12,9 @@ Entity entity_copy_tree(World *world, Entity parent, const World *from, Entity o
 /* entity_tree.c: the index of names, and who takes part. */
 void entity_rename(World *world, Entity entity, Text name);
 void entity_refresh_activity(World *world, Entity entity);
+
+/* game.c: a fork with these texts. */
+Game *game_copy_with(Game *game, Texts *texts);
 
 /* frame.c */
 void game_end_phase(Game *game);

@@ -41,6 +41,7 @@ engine_sources = files(
   'script.c',
   'script_compile.c',
   'script_names.c',
+  'seat.c',
   'slab.c',
   'speech.c',
   'storage.c',

@@ -186,8 +186,11 @@ static bool bind_to_game(World *world, Split name, Reading *reading, Error *erro
     return reading->argument ||
            error_set(error, ERROR_INVALID_ARGUMENT, "Name one, as \"%s.NAME\".", name.head);
   }
-  if (find_source(name.head, READ_FRAME, READ_FADE, reading))
+  if (find_source(name.head, READ_FRAME, READ_FADE, reading)) {
+    if (reading->source == READ_HASH && world->game->viewer)
+      return error_set(error, ERROR_REFUSED, "A seat can't read the hash.");
     return bind_rest(world, name, KIND_NONE, reading, error);
+  }
 
   Nearest nearest = {.wanted = name.head};
   each_part (system, world, WORLD_ROOT) {
@@ -234,6 +237,8 @@ static bool bind_in_scene(World *world, const Asset *scene, const json_t *name, 
                           Reading *reading, Error *error) {
   if (strcmp(scene->name, world_chars(world, world->scene.name)) == 0)
     return bind_named(world, name, field, reading, error);
+  if (world->game->viewer)
+    return error_set(error, ERROR_REFUSED, "A seat can read only the scene that is on.");
   World *other = game_load_afresh(world->game, text_of(world->texts, scene->name));
   bool is_bound = bind_named(other, name, field, reading, error);
   world_destroy(other);

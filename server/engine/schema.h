@@ -15,6 +15,7 @@ typedef struct Message Message;
 typedef struct Moves Moves;
 typedef struct Part Part;
 typedef struct Pool Pool;
+typedef struct Veil Veil;
 typedef struct Review Review;
 typedef struct StepTable StepTable;
 

@@ -22,6 +22,7 @@ typedef struct {
   Entity entity; /* the sender, target or subject, in the game's current World */
   Value data;
   const char *sentence; /* of a refusal or warning; borrowed for the call */
+  Text team;            /* of a refusal: whose act it was */
 } Event;
 
 /* The place in a frame where something was put off: a message queued, an action promised, a gap

@@ -212,6 +212,7 @@ static void choose_area(DrawList *list, Game *game) {
 
 void view_build(DrawList *list, Game *game, const ViewOptions *options) {
   list->options = *options;
+  list->viewer = game->viewer;
   list->background = DEFAULT_BACKGROUND;
   list->stretch = 1;
   list->is_measuring = true;

@@ -83,7 +83,6 @@ typedef struct {
   bool has_area;
   Rect area;    /* of the world, to show in place of what the camera sees */
   Entity focus; /* to fill the view, with what is inside it */
-  Text viewer;
   bool vectors;
   bool is_rough;
 } ViewOptions;
@@ -108,6 +107,7 @@ struct DrawList {
 
   /* While it is being built. */
   ViewOptions options;
+  Text viewer;
   bool is_measuring; /* the first walk, which finds the area and keeps no item */
   struct {
     Affine transform;

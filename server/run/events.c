@@ -17,6 +17,14 @@ static Text name_of(const World *world, Entity entity) {
   return world && entity_exists(world, entity) ? entity_node(world, entity)->name : 0;
 }
 
+/* A sentence may name anything, so a refusal is for the team that acted, and any other for the
+ * host. */
+static SeatSet seats_kept_from(Game *game, const Event *event) {
+  int addressee = seat_of_team(game, event->team);
+  SeatSet others = addressee < 0 ? ~(SeatSet)0 : ~((SeatSet)1 << addressee);
+  return seats_blind_to(game, event->entity) | (event->sentence ? others : 0);
+}
+
 static void record(Observer *observer, Game *game, const Event *event) {
   const World *world = game->world;
   Events *events = &CONTAINER_OF(observer, Recorder, observer)->events;
@@ -33,6 +41,9 @@ static void record(Observer *observer, Game *game, const Event *event) {
                     .sentence = event->sentence ? text_of(game->texts, event->sentence) : 0,
                     .data = event->data};
   if (event->data.kind == VALUE_ENTITY) kept.data_name = name_of(world, event->data.entity);
+  if (game->state.seats) kept.hidden_from = seats_kept_from(game, event);
+  if (game->state.seats && event->data.kind == VALUE_ENTITY)
+    kept.data_hidden_from = seats_blind_to(game, event->data.entity);
   array_push(events, kept);
 }
 

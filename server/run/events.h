@@ -1,7 +1,7 @@
 /* Events as a run keeps them. They hold names rather than handles, since their entities go. */
 #pragma once
 
-#include "engine/game.h"
+#include "engine/seat.h"
 
 typedef struct {
   int32_t frame;
@@ -13,6 +13,7 @@ typedef struct {
   Text data_name; /* where the data is an entity */
   Text sentence;
   Value data;
+  SeatSet hidden_from, data_hidden_from; /* as things stood when it happened */
 } KeptEvent;
 
 /* In order. The rows of type EVENT_HEARD belong to the message before them. */

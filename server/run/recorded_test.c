@@ -4,7 +4,8 @@
 #include "run/lasting_name.h"
 #include "run/schedule.h"
 
-static const char *const start_keys[] = {"scene", "seed", "fps", "flags", "variables", "warpState"};
+static const char *const start_keys[] = {"scene",     "seed",      "fps",  "flags",
+                                         "variables", "warpState", "seats"};
 
 json_t *recorded_test_start(const json_t *test) {
   json_t *start = json_object();

@@ -10,6 +10,7 @@ GameOptions recording_options(const json_t *start) {
                        .seed = seed ? (uint64_t)json_integer_value(seed) : 1,
                        .fps = (int)json_integer_value(json_object_get(start, "fps")),
                        .warp_state = json_string_value(json_object_get(start, "warpState")),
+                       .seats = json_object_get(start, "seats"),
                        .flags = json_object_get(start, "flags"),
                        .variables = json_object_get(start, "variables")};
 }

@@ -12,7 +12,8 @@ enum { MAX_FRAME = 2000000000 };
 typedef struct {
   const Engine *engine;
   Content *content;
-  json_t *start; /* `scene`, and any of `seed`, `fps`, `flags`, `variables`, `warpState`, `bot` */
+  json_t *start; /* `scene`, and any of `seed`, `fps`, `flags`, `variables`, `warpState`, `seats`,
+                    `bot` */
   Log log;
   int32_t last_frame;
   Keyframes keyframes;

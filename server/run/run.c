@@ -24,6 +24,8 @@ void run_destroy(Run *run) {
   json_decref(run->recording.start);
   if (run->recording.content) content_release(run->recording.content);
   free(run->test);
+  free(run->save);
+  json_decref(run->seating);
   free(run);
 }
 

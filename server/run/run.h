@@ -45,7 +45,10 @@ typedef struct Run {
   Playback *playback; /* while it plays by the wall clock */
   bool is_stopped;    /* its owner is the last to use it */
   uint64_t used_at;
-  char *test; /* the failed test that it shows, or NULL */
+  char *test;      /* the failed test that it shows, or NULL */
+  char *save;      /* the slot that keeps its flags and variables, or NULL */
+  json_t *seating; /* see seating.h; NULL where it has no seats */
+  int guests;      /* seats' calls that are under way */
   StoredRun stored;
 
   /* Private. */

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "project/shelf.h"
+#include "run/save_slot.h"
 
 #define RUNS "run"
 #define LOGS "run log"
@@ -70,9 +71,9 @@ static bool write_start(Project *project, const Runs *runs, const Run *run, Erro
                   json_integer((json_int_t)runs->last_number), error) &&
          write_log(journal, (ShelfKey){REPLAYS, run->handle, 0}, &run->replay.log, 0, error) &&
          put_json(journal, (ShelfKey){RUNS, run->handle, HEADER},
-                  json_pack("{ss ss sO ss* si}", "version", DIORAMA_VERSION, "content", key.hex,
-                            "start", run->recording.start, "test", run->test, "replayed",
-                            run->replay.last_frame),
+                  json_pack("{ss ss sO ss* ss* sO* si}", "version", DIORAMA_VERSION, "content",
+                            key.hex, "start", run->recording.start, "test", run->test, "save",
+                            run->save, "seating", run->seating, "replayed", run->replay.last_frame),
                   error);
 }
 
@@ -94,6 +95,7 @@ bool run_store_write(Project *project, const Runs *runs, const Run *run, Error *
          (log_is_current(run) ||
           write_log(project->journal, (ShelfKey){LOGS, run->handle, 0}, &run->recording.log,
                     run->stored.entries_unchanged, error)) &&
+         (!run->save || !run_is_ready(run) || save_slot_write(project->journal, run, error)) &&
          write_position(project->journal, run, position, error);
 }
 
@@ -181,6 +183,9 @@ static void list_run(Project *project, Runs *runs, const char *handle, json_t *h
     run->recording.last_frame = stored.last_frame;
     run->replay.last_frame = replayed;
     run->test = test ? memory_copy_string(test) : NULL;
+    const char *save = json_string_value(json_object_get(header, "save"));
+    run->save = save ? memory_copy_string(save) : NULL;
+    run->seating = json_incref(json_object_get(header, "seating"));
     array_push(&runs->all, run);
   }
 }

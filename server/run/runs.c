@@ -34,7 +34,9 @@ Run *runs_find(const Runs *runs, const char *handle, Error *error) {
   return NULL;
 }
 
-static bool can_shrink(const Run *run) { return run->head.game && !run->owner && !run->playback; }
+static bool can_shrink(const Run *run) {
+  return run->head.game && !run->owner && !run->guests && !run->playback;
+}
 
 static bool shrink_one(Runs *runs, const Run *in_use) {
   size_t total = 0;

@@ -2,6 +2,7 @@
 
 #include "project/project.h"
 #include "tools/retry.h"
+#include "tools/run_access.h"
 
 typedef struct CallCleanup {
   struct CallCleanup *earlier;
@@ -75,7 +76,7 @@ static void after_work(uv_work_t *job, int status) {
   workspace_stir(call->workspace);
 }
 
-static void run_step(Call *call, CallStep *step, void *state) {
+static void take_step(Call *call, CallStep *step, void *state) {
   Project *project = call->workspace->project;
   if (project) journal_permit(project->journal, !call->client.read_only);
   call->state = CALL_RUNNING;
@@ -93,6 +94,8 @@ static void run_step(Call *call, CallStep *step, void *state) {
 
 static bool check_access(Call *call) {
   const Tool *tool = call->tool;
+  const char *run = call_string(call, "run");
+  if ((run || call->client.seat) && !call_take_seat(call, run)) return false;
   if (call->client.seat && !tool->seat)
     return call_fail(call, ERROR_REFUSED, "A seat can't use %s.", tool->name);
   bool writes =
@@ -113,7 +116,7 @@ bool call_dispatch(Call *call, void *unused) {
 
 void call_start(Call *call) {
   const Workspace *workspace = call->workspace;
-  run_step(call, workspace->relay ? workspace->relay : call_dispatch, workspace->relay_state);
+  take_step(call, workspace->relay ? workspace->relay : call_dispatch, workspace->relay_state);
 }
 
 static void report_progress(Call *call) {
@@ -136,7 +139,7 @@ bool calls_advance(Workspace *workspace) {
     if (reports) report_progress(call);
     if (call->deadline && now >= call->deadline) call_wake(call);
     if (call->state == CALL_READY)
-      run_step(call, call->next, call->next_state);
+      take_step(call, call->next, call->next_state);
     else
       array_push(&workspace->calls, call);
   }

@@ -18,7 +18,7 @@ enum { REPLY_LIMIT = 24000 }; /* characters, beyond which a list goes on at `nex
 
 typedef struct {
   const char *name;      /* for the history; never NULL */
-  const char *seat;      /* the seat's handle that was its token, or NULL for full access */
+  const char *seat;      /* the handle of the seat that it sits at, or NULL for full access */
   const char *inspector; /* the address of its server's inspector, or NULL */
   bool read_only;        /* nothing may be written to the project's folder for it */
 } Client;
@@ -33,7 +33,6 @@ struct Call {
   Workspace *workspace;
   const Tool *tool;
   Client client;
-  const void *viewer; /* whose eyes it sees with; NULL sees everything */
   json_t *arguments;
   Arena arena; /* lasts until the call ends */
 

@@ -13,7 +13,9 @@ typedef struct {
   Text scene;
   uint32_t id;
 
-  Run *copy; /* to replay, where the events were thinned */
+  Seat seat;
+  Events seen; /* room for what a seat may see */
+  Run *copy;   /* to replay, where the events were thinned */
 } Query;
 
 static bool entity_fits(const Query *query, const World *world, const KeptEvent *event) {
@@ -24,7 +26,17 @@ static bool entity_fits(const Query *query, const World *world, const KeptEvent 
          strcmp(world_chars(world, event->entity_name), slash ? slash + 1 : query->entity) == 0;
 }
 
-static void list_events(Query *query, World *world, const Events *events) {
+static const Events *visible(Query *query, const Events *events) {
+  if (!query->seat.run) return events;
+  query->seen.count = 0;
+  seat_filter_events(query->seat, events, 0, &query->seen);
+  return &query->seen;
+}
+
+static void free_query(Call *call, void *query) { array_free(&((Query *)query)->seen); }
+
+static void list_events(Query *query, World *world, const Events *all) {
+  const Events *events = visible(query, all);
   Text name = text_of(world->texts, query->name);
   for (size_t i = events_find(events, query->from); i < events->count; i++) {
     const KeptEvent *event = &events->items[i];
@@ -61,7 +73,8 @@ static bool find_entity(Call *call, OpenRun open, Query *query) {
   }
   if (call->error.code != ERROR_NOT_FOUND) return false;
   query->id = (uint32_t)strtoul(query->entity + (query->entity[0] == '#'), NULL, 10);
-  array_each (event, &open.run->events)
+  const Events *events = visible(query, &open.run->events);
+  array_each (event, events)
     if (entity_fits(query, world, event)) return true;
   return open.run->events_from > 0; /* it may be in the events that were thinned */
 }
@@ -75,10 +88,12 @@ bool tool_game_events(Call *call) {
     return call_fail(call, ERROR_INVALID_ARGUMENT, "`from` is after `to`.");
   Query *query = arena_new(&call->arena, Query, 1);
   *query = (Query){.from = (int32_t)MIN(from, MAX_FRAME),
-                   .to = (int32_t)MIN(to, run->recording.last_frame),
+                   .to = (int32_t)MIN(to, open.seat.run ? run->frame : run->recording.last_frame),
                    .type = -1,
+                   .seat = open.seat,
                    .name = call_string(call, "name"),
                    .entity = call_string(call, "entity")};
+  call_at_end(call, free_query, query);
   const char *type = call_string(call, "type");
   for (int i = 0; type && i < EVENT_HEARD; i++)
     if (strcmp(type, event_type_name((EventType)i)) == 0) query->type = i;

@@ -1,11 +1,13 @@
 /* game_start, game_rewind and game_stop */
+#include "base/secret.h"
 #include "project/project.h"
+#include "run/save_slot.h"
 #include "tools/handlers.h"
 #include "tools/playback.h"
 #include "tools/target.h"
 
-static const char *const start_keys[] = {"scene",     "seed",      "fps", "flags",
-                                         "variables", "warpState", "bot"};
+static const char *const start_keys[] = {"scene",     "seed",      "fps",   "flags",
+                                         "variables", "warpState", "seats", "bot"};
 
 /* The arguments, over those of the run that is replayed. Its bot's acts are in its log. */
 static json_t *make_start(Call *call, const Run *replayed) {
@@ -34,9 +36,20 @@ static Run *create_run(Call *call, json_t *start) {
   const Asset *scene = content_find(content, ASSET_SCENE, name, &call->error);
   if (!scene) return NULL;
   json_object_set_new(start, "scene", json_string(scene->name));
-  if (!argument_json(start, "seed")) json_object_set_new(start, "seed", json_integer(1));
+  /* Whoever knows the seed knows every shuffle. */
+  bool has_seats = json_array_size(argument_json(start, "seats"));
+  if (!argument_json(start, "seed"))
+    json_object_set_new(start, "seed", json_integer(has_seats ? (json_int_t)secret_number() : 1));
   if (!argument_json(start, "fps")) json_object_set_new(start, "fps", json_integer(content->fps));
   return run_create(project->engine, content, start);
+}
+
+static void write_seats(Call *call, Run *run) {
+  if (!run->seating) return;
+  write_object(&call->reply, "seats");
+  for (size_t i = 0; i < seating_count(run); i++)
+    write_string(&call->reply, seat_team_name(seating_at(run, i)), seating_at(run, i).handle);
+  write_object_end(&call->reply);
 }
 
 bool tool_game_start(Call *call) {
@@ -44,8 +57,14 @@ bool tool_game_start(Call *call) {
   const Run *replayed = handle ? call_find_run(call, handle) : NULL;
   if ((handle && !replayed) || !runs_have_room(workspace_runs(call->workspace), &call->error))
     return false;
-  Run *run = create_run(call, make_start(call, replayed));
+  json_t *start = make_start(call, replayed);
+  const char *slot = call_string(call, "save");
+  if (slot && !save_slot_read(call->workspace->project->journal, slot, start, &call->error))
+    return false;
+  Run *run = create_run(call, start);
   if (!run) return false;
+  run->save = slot ? memory_copy_string(slot) : NULL;
+  seating_make(run);
   if (replayed) run_set_replay(run, replayed);
   if (!run_begin(run, &call->error)) {
     run_destroy(run);
@@ -56,6 +75,7 @@ bool tool_game_start(Call *call) {
   write_string(&call->reply, "scene", run_scene(run));
   write_number(&call->reply, "seed", (double)(int64_t)recording_options(run->recording.start).seed);
   if (replayed) write_number(&call->reply, "lastFrame", run_reach(run));
+  write_seats(call, run);
   call_write_events(call, run->head.game->world, &run->latest.events, 0);
   return true;
 }

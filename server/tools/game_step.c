@@ -1,7 +1,7 @@
 /* game_step and game_act */
-#include "engine/play.h"
 #include "tools/handlers.h"
 #include "tools/playback.h"
+#include "tools/seat_step.h"
 
 enum { MOST_FRAMES_UNTIL = 3600 };
 
@@ -32,13 +32,9 @@ static bool step(Call *call, Stepping *stepping) {
   return step_slice(call, stepping);
 }
 
-static void set_length(Call *call, Stepping *stepping) {
+static void set_length(Stepping *stepping) {
   const Run *run = stepping->open.run;
-  int64_t frames = call_integer(call, "frames", -1);
-  if (call_json(call, "seconds")) {
-    double most = (double)MAX_FRAME / stepping->open.game->state.fps;
-    frames = game_frames_in(stepping->open.game, MIN(call_number(call, "seconds", 0), most));
-  }
+  int64_t frames = stepping_frames_asked(stepping);
   if (frames < 0 && stepping->until.count) frames = MOST_FRAMES_UNTIL;
   if (frames < 0 && !stepping->schedule.acts.count)
     frames = MAX(run->replay.last_frame - run->frame, 1);
@@ -50,6 +46,7 @@ static void set_length(Call *call, Stepping *stepping) {
 bool tool_game_step(Call *call) {
   if (call_json(call, "frames") && call_json(call, "seconds"))
     return call_fail(call, ERROR_INVALID_ARGUMENT, "Give `frames` or `seconds`, not both.");
+  if (call->client.seat) return seat_step(call, true);
   OpenRun open;
   if (!call_open_run(call, call_string(call, "run"), RUN_TO_OWN, &open)) return false;
   Stepping *stepping = stepping_create(call, open);
@@ -59,7 +56,7 @@ bool tool_game_step(Call *call) {
     stepping->schedule.start = open.run->frame;
     write_boolean(&call->reply, "playing", false);
   }
-  set_length(call, stepping);
+  set_length(stepping);
   return step(call, stepping);
 }
 
@@ -70,6 +67,7 @@ static bool has_later_acts(const Schedule *schedule) {
 }
 
 bool tool_game_act(Call *call) {
+  if (call->client.seat) return seat_step(call, false);
   OpenRun open;
   const char *handle = call_string(call, "run");
   if (!call_open_run(call, handle, RUN_TO_READ, &open)) return false;

@@ -71,6 +71,7 @@ tools_sources = files(
   'scene_tree.c',
   'scene_watch.c',
   'screenshot.c',
+  'seat_step.c',
   'sitter.c',
   'scene_check.c',
   'stepping.c',

@@ -44,6 +44,13 @@ void playback_end(RunHost *host, Run *run) {
   run->playback = NULL;
 }
 
+const Outcome *playback_step(RunHost *host, Run *run) {
+  if (!run->playback) return run_step(run);
+  run->playback->owed--;
+  if (!play_frame(run)) playback_end(host, run);
+  return run->outcomes.items;
+}
+
 static void play_due_frames(RunHost *host, Run *run, Slice *slice) {
   Playback *playback = run->playback;
   double rate = playback->speed * run->head.game->state.fps;

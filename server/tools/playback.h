@@ -15,6 +15,9 @@ struct Playback {
 /* Plays the frames that are due, in every playing run. */
 void playback_tick(RunHost *host);
 
+/* `run_step` for a run that may be playing: the frame is then one that the clock need not play. */
+const Outcome *playback_step(RunHost *host, Run *run);
+
 /* The acts of a call go with the run's next frames. Returns as a handler does. */
 bool playback_join(Stepping *stepping);
 

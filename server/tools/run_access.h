@@ -2,7 +2,7 @@
  * place that decides what a caller may see of a game. */
 #pragma once
 
-#include "run/runs.h"
+#include "run/seating.h"
 #include "tools/call.h"
 
 typedef enum {
@@ -13,6 +13,7 @@ typedef enum {
 typedef struct {
   Run *run;   /* it is ready */
   Game *game; /* the run's game, as the caller may see it */
+  Seat seat;  /* that the caller sits at, if any */
 } OpenRun;
 
 /* False either where the call failed, or where it has to wait: for another owner, or for a shrunk
@@ -21,6 +22,10 @@ typedef struct {
  *
  * When a call that owns a run ends, what it changed is journalled and subscribers hear of it. */
 bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *open);
+
+/* A caller that gives a seat's handle as its `run` is that seat for this call, whatever its token.
+ * One whose token is a seat's can name no other run, and no scene. */
+bool call_take_seat(Call *call, const char *handle);
 
 /* A fork that is the call's own until it ends, to replay on any thread. It has the whole recording,
  * and no events. */

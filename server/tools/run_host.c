@@ -37,6 +37,7 @@ void run_host_destroy(RunHost *host) {
   }
   runs_free(&host->runs);
   array_free(&host->waiting);
+  array_free(&host->seated);
   uv_close((uv_handle_t *)&host->clock, free_host);
 }
 
@@ -82,7 +83,19 @@ static void touch(RunHost *host, Run *run) {
   run_host_set_alarm(host, host->idle_time + 1);
 }
 
+static void wake_seats(RunHost *host) {
+  array_each (call, &host->seated) call_wake(*call);
+}
+
+static void admit_seats(Workspace *workspace, Run *run) {
+  for (size_t i = 0; i < seating_count(run); i++)
+    workspace_admit_seat(workspace, seating_at(run, i).handle);
+}
+
 void run_host_stop(RunHost *host, Run *run) {
+  for (size_t i = 0; i < seating_count(run); i++)
+    workspace_revoke_seat(host->workspace, seating_at(run, i).handle);
+  wake_seats(host);
   playback_end(host, run);
   run_resources_publish(host->workspace, run);
   runs_remove(&host->runs, run);
@@ -94,6 +107,7 @@ void run_host_stop(RunHost *host, Run *run) {
 
 void run_host_announce(RunHost *host, Run *run) {
   touch(host, run);
+  wake_seats(host);
   run_resources_publish(host->workspace, run);
   runs_fit(&host->runs, run);
 }
@@ -138,6 +152,7 @@ static void own(Call *call, Run *run) {
 void call_add_run(Call *call, Run *run) {
   runs_add(workspace_runs(call->workspace), run);
   own(call, run);
+  admit_seats(call->workspace, run);
   workspace_publish(call->workspace, TOPIC_RESOURCE_LIST);
 }
 
@@ -148,16 +163,34 @@ static bool try_again(Call *call, void *unused) {
   return !call_is_cancelled(call) && call->tool->handler(call);
 }
 
+bool call_take_seat(Call *call, const char *handle) {
+  const Runs *runs = workspace_runs(call->workspace);
+  if (!call->client.seat) {
+    if (handle && seating_find(runs, handle).run)
+      call->client.seat = arena_string(&call->arena, handle);
+    return true;
+  }
+  if (!seating_find(runs, call->client.seat).run)
+    return call_fail(call, ERROR_NOT_FOUND, "The host has stopped this game.");
+  if (call_json(call, "scene") || (handle && strcmp(handle, call->client.seat) != 0))
+    return call_fail(call, ERROR_REFUSED,
+                     "A seat opens only its own game: give its handle as `run`.");
+  return true;
+}
+
 Run *call_find_run(Call *call, const char *handle) {
   Runs *runs = workspace_runs(call->workspace);
-  Run *run = runs_find(runs, handle, &call->error);
+  Run *run = call->client.seat ? seating_find(runs, call->client.seat).run
+                               : runs_find(runs, handle, &call->error);
   if (!run || run->recording.content) return run;
   return run_store_revive(call->workspace->project, runs, run, &call->error) ? run : NULL;
 }
 
+static void destroy_view(Call *call, void *view) { game_destroy(view); }
+
 bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *open) {
   RunHost *host = call->workspace->runs;
-  Run *run = call_find_run(call, handle);
+  Run *run = call_take_seat(call, handle) ? call_find_run(call, handle) : NULL;
   if (!run) return false;
   touch(host, run);
   if (access == RUN_TO_OWN && run->owner != call) {
@@ -174,7 +207,11 @@ bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *op
     call_progress(call, playhead_frame(&run->head), run->frame);
     return !call_continue(call, try_again, NULL);
   }
-  *open = (OpenRun){run, run->head.game};
+  *open = (OpenRun){.run = run, .game = run->head.game};
+  if (!call->client.seat) return true;
+  open->seat = seating_find(&host->runs, call->client.seat);
+  open->game = seat_look(open->seat);
+  call_at_end(call, destroy_view, open->game);
   return true;
 }
 
@@ -187,14 +224,16 @@ Run *call_copy_run(Call *call, Run *run) {
 }
 
 void call_write_run(Call *call, const Run *run) {
-  write_string(&call->reply, "run", run->handle);
+  write_string(&call->reply, "run", call->client.seat ? call->client.seat : run->handle);
   write_number(&call->reply, "frame", run->frame);
 }
 
 Runs *workspace_runs(Workspace *workspace) {
   RunHost *host = workspace->runs;
-  if (!host->is_loaded) run_store_list(workspace->project, &host->runs);
+  if (host->is_loaded) return &host->runs;
   host->is_loaded = true;
+  run_store_list(workspace->project, &host->runs);
+  array_each (run, &host->runs.all) admit_seats(workspace, *run);
   return &host->runs;
 }
 
@@ -205,6 +244,8 @@ void call_write_runs(Call *call) {
     call_write_run(call, *run);
     write_string(&call->reply, "scene", run_scene(*run));
     write_boolean(&call->reply, "playing", (*run)->playback != NULL);
+    if ((*run)->seating)
+      write_json(&call->reply, "seats", json_object_get((*run)->recording.start, "seats"));
     write_object_end(&call->reply);
   }
   write_array_end(&call->reply);

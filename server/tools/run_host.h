@@ -13,9 +13,10 @@ struct RunHost {
   Workspace *workspace;
   Runs runs; /* get at them through `workspace_runs` */
   bool is_loaded;
-  uint64_t step_budget; /* nanoseconds that one game_step may take */
-  uint64_t idle_time;   /* milliseconds after which a run that nobody uses shrinks */
-  Array(Call *) waiting;
+  uint64_t step_budget;  /* nanoseconds that one game_step may take */
+  uint64_t idle_time;    /* milliseconds after which a run that nobody uses shrinks */
+  Array(Call *) waiting; /* for an owner to let go */
+  Array(Call *) seated;  /* seats' steps, which wait for a run to move */
   uv_timer_t clock;
   uint64_t alarm; /* when the clock is due, in the loop's time */
 };
@@ -63,7 +64,7 @@ static inline bool slice_is_over(Slice *slice, const Game *game) {
 bool run_host_catch_up(RunHost *host, Run *run, Error *error);
 
 /* Tells the subscribers of each of a run's resources. */
-void run_resources_publish(Workspace *workspace, const Run *run);
+void run_resources_publish(Workspace *workspace, Run *run);
 
 /* An argument that is a frame which the run can seek. */
 bool call_read_frame(Call *call, const char *argument, const Run *run, int32_t otherwise,

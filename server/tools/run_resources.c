@@ -1,17 +1,10 @@
 /* diorama://runs/HANDLE/VIEW: what a client can read of a run whole, and subscribe to. */
 #include <stdio.h>
 
+#include "run/save_slot.h"
 #include "tools/playback.h"
 #include "tools/report.h"
 #include "tools/view_resources.h"
-
-static void write_store(JsonWriter *writer, const char *key, const Game *game, const Store *store) {
-  write_object(writer, key);
-  array_each (entry, &store->entries)
-    if (entry->value.kind != VALUE_NONE)
-      value_write(writer, text_chars(game->texts, entry->name), game->world, entry->value);
-  write_object_end(writer);
-}
 
 static bool read_status(Call *call, OpenRun open) {
   JsonWriter *reply = &call->reply;
@@ -22,8 +15,7 @@ static bool read_status(Call *call, OpenRun open) {
   write_boolean(reply, "playing", open.run->playback != NULL);
   if (open.run->playback) write_number(reply, "speed", open.run->playback->speed);
   write_boolean(reply, "idle", game_is_idle(open.game));
-  write_store(reply, "flags", open.game, &open.game->flags);
-  write_store(reply, "variables", open.game, &open.game->variables);
+  game_write_stores(reply, open.game);
   return true;
 }
 
@@ -63,9 +55,10 @@ static const struct {
     {"status", "Its frame, scene, flags and variables", read_status},
 };
 
-enum { NAME_SIZE = RUN_HANDLE_SIZE + 16 };
+enum { NAME_SIZE = 80 };
 
 static void list_views(Call *call, ResourceList *list) {
+  if (call->client.seat) return;
   array_each (run, &workspace_runs(call->workspace)->all)
     for (size_t i = 0; i < COUNT_OF(views); i++)
       resources_add(list, arena_format(&call->arena, "%s/%s", (*run)->handle, views[i].name),
@@ -88,15 +81,21 @@ const ResourceFamily run_resources = {
     .prefix = "diorama://runs/",
     .description = "A running game, as HANDLE/state or HANDLE/status",
     .media_type = "application/json",
+    .seat = true,
     .list = list_views,
     .read = read_view,
 };
 
-void run_resources_publish(Workspace *workspace, const Run *run) {
+static void publish_as(Workspace *workspace, const char *handle) {
   for (size_t i = 0; i < COUNT_OF(views); i++) {
     char name[NAME_SIZE];
-    snprintf(name, sizeof name, "%s/%s", run->handle, views[i].name);
+    snprintf(name, sizeof name, "%s/%s", handle, views[i].name);
     resources_publish(workspace, &run_resources, name);
   }
-  view_resources_publish(workspace, "run", run->handle);
+  view_resources_publish(workspace, "run", handle);
+}
+
+void run_resources_publish(Workspace *workspace, Run *run) {
+  publish_as(workspace, run->handle);
+  for (size_t i = 0; i < seating_count(run); i++) publish_as(workspace, seating_at(run, i).handle);
 }

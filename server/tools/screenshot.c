@@ -266,7 +266,7 @@ bool tool_screenshot(Call *call) {
   if (shot->is_strip && !check_frames(call)) return false;
   Target target;
   if (!read_overlays(call, shot) || !call_read_target(call, &target)) return false;
-  const char *run = call_string(call, "run");
+  const char *run = call->client.seat;
   shot->sitter = target.run ? sitter_of_run(call, run ? run : target.run->handle, shot->is_strip)
                             : sitter_of_scene(call, target.document->name);
   if (!shot->sitter || !read_frames(call, shot)) return false;

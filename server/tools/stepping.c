@@ -1,5 +1,7 @@
 #include "tools/stepping.h"
 
+#include "engine/play.h"
+
 enum {
   EVENTS_SHOWN = 100,
   ROWS_BEFORE_TRIMMING = 4096,
@@ -89,7 +91,18 @@ Stepping *stepping_create(Call *call, OpenRun open) {
   return is_valid ? stepping : NULL;
 }
 
-static void keep_events(Stepping *stepping, const Events *latest) {
+int64_t stepping_frames_asked(const Stepping *stepping) {
+  Call *call = stepping->call;
+  int64_t frames = call_integer(call, "frames", -1);
+  if (call_json(call, "seconds")) {
+    double most = (double)MAX_FRAME / stepping->open.game->state.fps;
+    frames = game_frames_in(stepping->open.game, MIN(call_number(call, "seconds", 0), most));
+  }
+  return frames;
+}
+
+void stepping_hear(Stepping *stepping, const Events *latest) {
+  goals_hear_events(&stepping->until, stepping->open.run->head.game->texts, latest);
   Events *events = &stepping->events;
   array_each (event, latest) {
     array_push(events, *event);
@@ -105,10 +118,7 @@ static void keep_events(Stepping *stepping, const Events *latest) {
 void stepping_note(Stepping *stepping, const Outcome *outcomes) {
   const Run *run = stepping->open.run;
   schedule_note(&stepping->schedule, outcomes);
-  if (run->latest.events.count) {
-    keep_events(stepping, &run->latest.events);
-    goals_hear_events(&stepping->until, run->head.game->texts, &run->latest.events);
-  }
+  if (run->latest.events.count) stepping_hear(stepping, &run->latest.events);
   stepping->met = goals_find_met(run->head.game->world, &stepping->until);
   if (stepping->met >= 0)
     stepping->stopped = "until";

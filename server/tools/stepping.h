@@ -41,6 +41,12 @@ typedef struct {
 /* Reads and checks the call's `acts`, `until` and `watch`. It lasts until the call ends. */
 Stepping *stepping_create(Call *call, OpenRun open);
 
+/* By `frames` or `seconds`; -1 for neither. */
+int64_t stepping_frames_asked(const Stepping *stepping);
+
+/* Keeps events for the reply, and lets `until` hear their messages. */
+void stepping_hear(Stepping *stepping, const Events *latest);
+
 /* Call it after each `run_step`, which `schedule_give` came before. It may set `stopped`. */
 void stepping_note(Stepping *stepping, const Outcome *outcomes);
 

@@ -91,7 +91,9 @@ static bool open_target(Call *call, bool reads, Target *target) {
     return call_fail(call, ERROR_INVALID_ARGUMENT,
                      "Give `scene` or `run`, not both: one is the scene being edited, the other a "
                      "running game.");
-  if (!scene && !handle && reads && runs->all.count == 1) handle = runs->all.items[0]->handle;
+  if (!handle) handle = call->client.seat;
+  if (!scene && !handle && reads && runs->all.count == 1 && !runs->all.items[0]->seating)
+    handle = runs->all.items[0]->handle;
   if (handle) {
     OpenRun open;
     if (!call_open_run(call, handle, reads ? RUN_TO_READ : RUN_TO_OWN, &open)) return false;

@@ -14,6 +14,7 @@ bool workspace_open(Workspace *workspace, Error *error) {
   workspace->runs = run_host_create(workspace);
   workspace->scene_watch = scene_watch_create(workspace);
   workspace->is_open = true;
+  workspace_runs(workspace); /* so that the seats of an earlier server's runs are let in */
   return true;
 }
 

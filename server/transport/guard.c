@@ -52,26 +52,9 @@ bool guard_knows_site(const Guard *guard, const char *host, const char *origin) 
 }
 
 /* Takes as long wherever they differ. */
-static bool is_secret(const char *given, const char *secret) {
-  size_t length = strlen(secret);
-  if (strlen(given) != length) return false;
-  volatile unsigned difference = 0;
-  for (size_t i = 0; i < length; i++) difference |= (unsigned char)(given[i] ^ secret[i]);
-  return !difference;
-}
-
 bool guard_admits(const Guard *guard, const char *token, const char **seat) {
   *seat = NULL;
   array_each (handle, &guard->workspace->seats)
-    if (token && is_secret(token, *handle)) *seat = token;
-  return *seat || !guard->token || (token && is_secret(token, guard->token));
-}
-
-void guard_make_secret(char secret[SECRET_SIZE]) {
-  unsigned char bytes[SECRET_SIZE / 2];
-  if (uv_random(NULL, NULL, bytes, sizeof bytes, 0, NULL) != 0) {
-    fputs("diorama: the system gives no random numbers\n", stderr);
-    abort();
-  }
-  for (size_t i = 0; i < sizeof bytes; i++) snprintf(secret + 2 * i, 3, "%02x", bytes[i]);
+    if (token && secret_matches(token, *handle)) *seat = token;
+  return *seat || !guard->token || (token && secret_matches(token, guard->token));
 }

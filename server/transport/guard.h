@@ -2,6 +2,7 @@
  * Host and Origin keep out web pages that the user happens to have open. */
 #pragma once
 
+#include "base/secret.h"
 #include "tools/workspace.h"
 
 typedef struct {
@@ -16,7 +17,3 @@ bool guard_knows_site(const Guard *guard, const char *host, const char *origin);
 
 /* Where the token is a seat's handle, `*seat` becomes `token`; else NULL. */
 bool guard_admits(const Guard *guard, const char *token, const char **seat);
-
-/* 128 unguessable bits as hex. */
-enum { SECRET_SIZE = 33 };
-void guard_make_secret(char secret[SECRET_SIZE]);

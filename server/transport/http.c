@@ -63,7 +63,7 @@ static void end_session(Site *site, HttpSession *entry) {
 static const char *keep_session(Site *site, Session *session) {
   if (site->sessions.count == MAX_SESSIONS) end_session(site, site->sessions.items);
   array_push(&site->sessions, (HttpSession){.session = session_retain(session)});
-  guard_make_secret(array_last(&site->sessions).id);
+  secret_make(array_last(&site->sessions).id);
   return array_last(&site->sessions).id;
 }
 

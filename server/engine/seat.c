@@ -1,0 +1,96 @@
+#include "engine/seat.h"
+
+#include <xxhash.h>
+
+#include "engine/inner.h"
+
+static bool keeps_secret(Game *game, Text team, Entity entity) {
+  const World *world = game->world;
+  for (TypeSet types = entity_node(world, entity)->types & game->engine->with.is_secret; types;) {
+    Part *part = part_find(world, entity, type_set_take(&types));
+    if (part_type(world, part)->hooks.is_secret(game, part, team)) return true;
+  }
+  return false;
+}
+
+bool seat_is_blind_to(Game *game, Text team, Entity entity) {
+  if (seat_of_team(game, team) < 0 || !entity_exists(game->world, entity)) return false;
+  for (; entity.slot; entity = entity_parent(game->world, entity))
+    if (keeps_secret(game, team, entity)) return true;
+  return false;
+}
+
+SeatSet seats_blind_to(Game *game, Entity entity) {
+  TextSpan teams = seat_teams(game);
+  SeatSet blind = 0;
+  for (size_t i = 0; i < teams.count; i++)
+    blind |= (SeatSet)seat_is_blind_to(game, teams.items[i], entity) << i;
+  return blind;
+}
+
+bool seat_may_move(Game *game, Text team) {
+  if (!game_is_idle(game)) return false;
+  Moves moves = {0};
+  game_list_moves(game, &moves);
+  bool has_move = false, another_has = false;
+  array_each (act, &moves.acts) {
+    if (text_same(game->texts, act->team, team))
+      has_move = true;
+    else if (seat_of_team(game, act->team) >= 0)
+      another_has = true;
+  }
+  array_free(&moves.acts);
+  return has_move || !another_has;
+}
+
+/* Inactive components too: they take no part in the game, but they can be read. */
+static void conceal_all(Game *view, const ComponentType *type, const Veil *veil) {
+  const Slab *rows = &view->world->pools[type->index].rows;
+  for (uint32_t row = 0, count = rows->count; row < count; row++) {
+    Part *part = slab_at(rows, row, type->size);
+    if (part->entity.slot && !map_get(&view->real_ids, part->entity.id))
+      type->hooks.conceal(view, part, veil);
+  }
+}
+
+Game *seat_view(Game *game, Text team, uint64_t salt) {
+  Game *view = game_copy_with(game, game->texts);
+  view->borrows_texts = true;
+  view->viewer = team;
+  view->state.random = (Random){0};
+  for (TypeSet types = view->engine->with.conceal & view->world->tally.pools; types;)
+    conceal_all(view, engine_type(view->engine, type_set_take(&types)), &(Veil){team, salt});
+  return view;
+}
+
+uint32_t seat_real_id(const Game *view, Entity entity) {
+  uint32_t real = map_get(&view->real_ids, entity.id);
+  return real ? real : entity.id;
+}
+
+/* In the upper half of the ids, which no scene gets to by counting. */
+static uint32_t make_alias(const Game *view, const Veil *veil, Entity entity, int32_t hiding) {
+  for (uint32_t attempt = 0;; attempt++) {
+    uint32_t secret[] = {entity.id, (uint32_t)hiding, attempt};
+    uint64_t bits = XXH64(secret, sizeof secret, veil->salt);
+    uint32_t alias = (uint32_t)(bits % (MAX_ID / 2)) + MAX_ID / 2;
+    if (!lookup_id(view->world, alias).slot) return alias;
+  }
+}
+
+Entity veil_replace(Game *view, const Veil *veil, Entity entity, int32_t hiding, const char *name) {
+  World *world = view->world;
+  Entity parent = entity_parent(world, entity), before = entity_next_sibling(world, entity);
+  Value keys[ENTITY_KEY_COUNT];
+  for (EntityKey key = 0; key < ENTITY_KEY_COUNT; key++) keys[key] = entity_get(world, entity, key);
+  keys[ENTITY_NAME] = value_text(text_of(view->texts, name));
+  keys[ENTITY_FACING] = entity_default(world, ENTITY_FACING);
+  uint32_t alias = make_alias(view, veil, entity, hiding);
+  entity_delete(world, entity);
+
+  Entity stand_in = entity_create(world, parent, before, alias, NULL);
+  for (EntityKey key = 0; key < ENTITY_KEY_COUNT; key++)
+    entity_set(world, stand_in, key, keys[key]);
+  map_set(&view->real_ids, alias, entity.id);
+  return stand_in;
+}

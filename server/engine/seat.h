@@ -1,0 +1,44 @@
+/* Games with seats, where each team sees only what it may.
+ *
+ * Nothing that reads a game knows about secrets. A seat is given a view: a copy of the game from
+ * which every component has taken what that team may not see. What is not there can't leak. */
+#pragma once
+
+#include "engine/game.h"
+
+enum { MAX_SEATS = 32 };
+
+typedef uint32_t SeatSet; /* a bit for each, in the order of `GameState.seats` */
+
+static inline TextSpan seat_teams(const Game *game) {
+  return text_items(game->texts, game->state.seats);
+}
+
+/* -1 for a team that has no seat. */
+static inline int seat_of_team(const Game *game, Text team) {
+  return game->state.seats ? text_index_in(game->texts, game->state.seats, team) : -1;
+}
+
+/* Whether the entity, or one that it is inside, is kept from a team that has a seat. */
+bool seat_is_blind_to(Game *game, Text team, Entity entity);
+SeatSet seats_blind_to(Game *game, Entity entity);
+
+/* Whether the team may make a move now: the game is idle, and is not waiting for another seat. */
+bool seat_may_move(Game *game, Text team);
+
+/* A game to read and draw, and never to step. `salt` is a secret that makes its aliases
+ * unguessable. It borrows the original's texts, so it must not be read once that is gone. */
+Game *seat_view(Game *game, Text team, uint64_t salt);
+
+/* The id that an entity of the view has in the real game. */
+uint32_t seat_real_id(const Game *view, Entity entity);
+
+/* For `conceal` hooks. */
+struct Veil {
+  Text team;
+  uint64_t salt;
+};
+
+/* Puts in an entity's place one with its pose and nothing else, under an alias for an id. Each
+ * `hiding` gives another alias, so that what is hidden again can't be followed. */
+Entity veil_replace(Game *view, const Veil *veil, Entity entity, int32_t hiding, const char *name);
