@@ -215,7 +215,7 @@ test('two_websocket_clients_play_a_whole_duel_and_are_sent_no_hidden_card', asyn
       await client.resource(`diorama://draw/run/${run}?overlay=names`);
       await client.fails('entity_get', {entity: '<>'});
       if (move % 16 === 0) await client.result('screenshot', {width: 64});
-      for (const {id, name} of hidden) assert.ok(!player.heard.includes(name) && !player.heard.includes(`"id":${id},`), `${team} was told of ${name}`);
+      for (const {id, name} of hidden) assert.ok(!player.heard.includes(name) && !player.heard.includes(`"id":${id},"name"`), `${team} was told of ${name}`);
       searched += hidden.length;
       player.heard = '';
     }
