@@ -36,12 +36,23 @@ typedef struct {
   sqlite3_stmt *statement;
 } Prepared;
 
+typedef enum { FILE_SOUND, FILE_EMPTY, FILE_DAMAGED, FILE_FOREIGN, FILE_UNREACHABLE } FileState;
+
+typedef enum {
+  IN_MEMORY,
+  PEEKING, /* at the file, read-only, or at nothing where that is of no use. Nothing was written yet
+            */
+  ON_DISK,
+} Whereabouts;
+
 struct Journal {
   const Folder *folder;
   Buffer path;
   sqlite3 *database; /* NULL until it is first used */
-  bool is_on_disk, may_write;
-  bool is_unread; /* there is a file, which the copy in memory must not replace */
+  Whereabouts whereabouts;
+  bool may_write, has_tried_disk;
+  FileState untold; /* what was wrong with the file that it peeks at */
+  bool is_unread;   /* there is a file, which the copy in memory must not replace */
   ino_t inode;
   int depth; /* of transactions */
   bool is_doomed;
@@ -57,26 +68,25 @@ Journal *journal_create(const Folder *folder) {
   return journal;
 }
 
-static void use_database(Journal *journal, sqlite3 *database, bool is_on_disk) {
+static void use_database(Journal *journal, sqlite3 *database, Whereabouts whereabouts) {
   array_each (prepared, &journal->prepared) sqlite3_finalize(prepared->statement);
   journal->prepared.count = 0;
   sqlite3_close(journal->database);
   journal->database = database;
-  journal->is_on_disk = is_on_disk;
+  journal->whereabouts = whereabouts;
   struct stat status;
-  if (is_on_disk && stat(journal->path.bytes, &status) == 0) journal->inode = status.st_ino;
+  if (whereabouts == ON_DISK && stat(journal->path.bytes, &status) == 0)
+    journal->inode = status.st_ino;
 }
 
 void journal_destroy(Journal *journal) {
   if (!journal) return;
-  use_database(journal, NULL, false);
+  use_database(journal, NULL, IN_MEMORY);
   array_free(&journal->prepared);
   buffer_free(&journal->path);
   buffer_free(&journal->notices);
   free(journal);
 }
-
-void journal_permit(Journal *journal, bool may_write) { journal->may_write = may_write; }
 
 void journal_notify(Journal *journal, const char *format, ...) {
   char notice[ERROR_MESSAGE_SIZE * 2];
@@ -124,8 +134,6 @@ static bool answers(sqlite3 *database, const char *question, const char *answer)
   int code = sqlite3_finalize(statement);
   return does && code == SQLITE_OK;
 }
-
-typedef enum { FILE_SOUND, FILE_EMPTY, FILE_DAMAGED, FILE_FOREIGN, FILE_UNREACHABLE } FileState;
 
 static FileState examine(sqlite3 *database) {
   execute(database, "PRAGMA locking_mode = EXCLUSIVE");
@@ -200,7 +208,7 @@ static sqlite3 *open_disk(Journal *journal, FileState *state, Error *error) {
 }
 
 /* Without a log to read, the file is opened as immutable, or SQLite would make one. */
-static sqlite3 *copy_from_disk(Journal *journal) {
+static void peek(Journal *journal) {
   Buffer uri = {0};
   bool has_log = access(beside(journal, &uri, "-wal"), F_OK) == 0;
   uri.length = 0;
@@ -211,14 +219,11 @@ static sqlite3 *copy_from_disk(Journal *journal) {
   FileState state;
   sqlite3 *file = open_file(buffer_string(&uri), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, &state);
   sqlite3_db_config(file, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-  if (state > FILE_EMPTY)
-    journal_notify(journal, "The journal %s. Scenes open as their files have them.",
-                   state == FILE_UNREACHABLE ? "can't be read" : fault_of(state));
+  journal->untold = state;
   journal->is_unread = state == FILE_UNREACHABLE;
-  sqlite3 *copy = open_memory(state == FILE_SOUND ? file : NULL);
-  sqlite3_close(file);
+  use_database(journal, state == FILE_SOUND ? file : open_memory(NULL), PEEKING);
+  if (state != FILE_SOUND) sqlite3_close(file);
   buffer_free(&uri);
-  return copy;
 }
 
 static sqlite3 *database_of(Journal *journal) {
@@ -227,26 +232,48 @@ static sqlite3 *database_of(Journal *journal) {
     return journal->database = open_memory(NULL);
   FileState state;
   sqlite3 *file = journal->may_write ? open_disk(journal, &state, NULL) : NULL;
-  if (file && state == FILE_SOUND) {
-    use_database(journal, file, true);
+  journal->has_tried_disk |= journal->may_write;
+  journal->untold = FILE_SOUND;
+  journal->is_unread = false;
+  if (!file) {
+    peek(journal);
+  } else if (state == FILE_SOUND) {
+    use_database(journal, file, ON_DISK);
   } else {
-    journal->database = file ? open_memory(NULL) : copy_from_disk(journal);
     sqlite3_close(file);
+    use_database(journal, open_memory(NULL), IN_MEMORY);
   }
   return journal->database;
 }
 
+static void tell_fault(Journal *journal) {
+  if (journal->untold <= FILE_EMPTY) return;
+  journal_notify(journal, "The journal %s. Scenes open as their files have them.",
+                 journal->untold == FILE_UNREACHABLE ? "can't be read" : fault_of(journal->untold));
+  journal->untold = FILE_SOUND;
+}
+
+void journal_permit(Journal *journal, bool may_write) {
+  journal->may_write = may_write;
+  if (may_write && journal->whereabouts == PEEKING && !journal->has_tried_disk) {
+    use_database(journal, NULL, IN_MEMORY);
+    database_of(journal);
+  }
+  tell_fault(journal);
+}
+
 const char *journal_notices(Journal *journal) {
   database_of(journal);
+  tell_fault(journal);
   return buffer_string(&journal->notices);
 }
 
 static bool move_to_disk(Journal *journal, Error *error) {
   struct stat status;
-  if (journal->is_on_disk) {
+  if (journal->whereabouts == ON_DISK) {
     if (stat(journal->path.bytes, &status) == 0 && status.st_ino == journal->inode) return true;
     /* Someone deleted it, as `git clean` would. What is open of it is written anew. */
-    use_database(journal, open_memory(journal->database), false);
+    use_database(journal, open_memory(journal->database), IN_MEMORY);
   }
   FileState state;
   sqlite3 *file = open_disk(journal, &state, error);
@@ -258,7 +285,7 @@ static bool move_to_disk(Journal *journal, Error *error) {
                      "and may hold unsaved edits. Start the server again.");
   }
   if (file && copy_database(file, journal->database)) {
-    use_database(journal, file, true);
+    use_database(journal, file, ON_DISK);
     return true;
   }
   if (file) explain(file, error);
@@ -269,7 +296,7 @@ static bool move_to_disk(Journal *journal, Error *error) {
 void journal_keep_copy(Journal *journal, const char *reason) {
   Buffer aside = {0};
   sqlite3 *copy = NULL;
-  bool is_kept = journal->is_on_disk &&
+  bool is_kept = journal->whereabouts == ON_DISK &&
                  sqlite3_open(aside_path(journal, &aside), &copy) == SQLITE_OK &&
                  copy_database(copy, journal->database);
   sqlite3_close(copy);
@@ -286,6 +313,8 @@ static bool explain_doom(Error *error) {
 bool journal_begin(Journal *journal, Error *error) {
   database_of(journal);
   if (journal->is_doomed) return explain_doom(error);
+  if (journal->whereabouts == PEEKING)
+    use_database(journal, open_memory(journal->database), IN_MEMORY);
   if (!journal->depth) {
     if (journal->may_write && !move_to_disk(journal, error)) return false;
     if (!journal_run(journal, error, "BEGIN", "")) return false;
@@ -309,7 +338,8 @@ bool journal_insist(Journal *journal, bool (*write)(void *context, Error *error)
   if (journal_begin(journal, error) && journal_end(journal, write(context, error), error))
     return true;
   if (journal->depth) return false;
-  if (journal->is_on_disk) use_database(journal, open_memory(journal->database), false);
+  if (journal->whereabouts == ON_DISK)
+    use_database(journal, open_memory(journal->database), IN_MEMORY);
   bool may_write = journal->may_write;
   journal->may_write = false;
   bool ok = journal_begin(journal, error) && journal_end(journal, write(context, error), error);

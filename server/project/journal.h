@@ -2,8 +2,9 @@
  * the project's own files. What was committed survives the process being killed at any moment.
  *
  * Nothing is written to the folder until someone who may write has something to keep. Until then
- * the journal is a copy in memory, which is all that a --read-only server ever has. One that is
- * damaged, or of another format, is set aside with a notice. The caller holds the project's lock.
+ * the file is only read, and writes go to a copy in memory, as for a --read-only server. One that
+ * is damaged, or of another format, is set aside with a notice. The caller holds the project's
+ * lock.
  */
 #pragma once
 

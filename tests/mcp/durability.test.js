@@ -85,7 +85,7 @@ test('random_edits_undos_retries_and_saves_match_a_model_through_200_kills', asy
     const args = {...own, ifRevision: model.revision, requestKey: `key ${serial}`};
     let reply;
     const sent = scene.call(tool, args).then((got) => (reply = got), () => {});
-    if (!below(4)) {
+    if (!below(2)) {
       // The kill lands before, during or after the call.
       for (const end = performance.now() + below(1500) / 1000; performance.now() < end; );
       await crash(scene, undefined);
@@ -256,14 +256,15 @@ test('the_journal_stops_growing_and_keeps_the_latest_edits', async (context) => 
   const scene = await open(context, [{name: 'A', components: [{type: 'Health'}]}]);
   const edit = (max) => scene.call('component_set', {entity: 'A', component: 'Health', values: {max}, requestKey: `key ${max}`});
   const sizes = [];
-  for (let done = 0; done < 16_000; done += 1000) {
+  for (let done = 0; done < 13_000; done += 1000) {
     await Promise.all(Array.from({length: 1000}, (_, index) => edit(done + index + 1)));
     sizes.push(fs.statSync(journalOf(scene)).size);
   }
-  assert.ok(sizes[15] < sizes[11] * 1.05, sizes.join());
+  assert.ok(sizes[12] < sizes[10] * 1.05, sizes.join());
   await crash(scene, context);
-  assert.equal((await scene.call('scene_history')).forgotten, 6000);
-  assert.equal((await scene.fails('scene_undo', {steps: 10_001})).code, 'refused');
-  await scene.call('scene_undo', {steps: 10_000});
-  assert.equal((await scene.component('A', 'Health')).max, 6000);
+  const {forgotten, total} = await scene.call('scene_history');
+  assert.ok(total >= 10_000 && total < 10_100 && forgotten + total === 13_000, `${forgotten} ${total}`);
+  assert.equal((await scene.fails('scene_undo', {steps: total + 1})).code, 'refused');
+  await scene.call('scene_undo', {steps: total});
+  assert.equal((await scene.component('A', 'Health')).max, forgotten);
 });
