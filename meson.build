@@ -39,6 +39,7 @@ endif
 jansson = dependency('jansson')
 libm = cc.find_library('m')
 libuv = dependency('libuv')
+lua = dependency('lua5.4')
 threads = dependency('threads')
 utf8proc = dependency('libutf8proc')
 xxhash = dependency('libxxhash')

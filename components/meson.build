@@ -3,7 +3,7 @@ component_headers = []
 component_sources = []
 
 # A module lists its `behaviours` (each type, and the name of its C file) and its `other_sources`.
-foreach module : ['core', 'turns', 'cards', 'adventure', 'steps', 'ui']
+foreach module : ['core', 'turns', 'cards', 'adventure', 'steps', 'lua', 'ui']
   subdir(module)
   foreach type, file : behaviours
     component_schemas += files('../schema/components' / type + '.json')
@@ -19,7 +19,7 @@ components = declare_dependency(
   link_with: static_library(
     'components', component_sources, generated_components, generated_steps[0], generated_steps[1],
     include_directories: include_directories('.'),
-    dependencies: engine,
+    dependencies: [engine, lua, utf8proc],
     # Or an update could be replaced at link time, and so could not be inlined into its loop.
     gnu_symbol_visibility: 'hidden',
   ),

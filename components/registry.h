@@ -4,3 +4,4 @@
 #include "engine/schema.h"
 
 extern const Registry component_registry;
+extern const Language lua_language;

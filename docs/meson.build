@@ -17,6 +17,7 @@ help_pages = files(
   'connecting.md',
   'command-line.md',
   'scripts.md',
+  'lua.md',
   'doors.md',
   'adding-a-tool.md',
   'testing.md',

@@ -235,9 +235,10 @@ static void write_registry(const char *directory, const Component *all, size_t c
                            "#include \"generated/steps.h\"\n\n"
                            "static const ComponentType *const types[] = {\n  &unknown_type,\n");
   for (size_t i = 0; i < count; i++) buffer_format(&code, "  &%s_type,\n", all[i].prefix);
-  buffer_add_string(
-      &code, "};\n\nconst Registry component_registry = {\n"
-             "  .types = types,\n  .type_count = COUNT_OF(types),\n  .steps = &step_table,\n};\n");
+  buffer_add_string(&code,
+                    "};\n\nconst Registry component_registry = {\n"
+                    "  .types = types,\n  .type_count = COUNT_OF(types),\n  .steps = &step_table,\n"
+                    "  .language = &lua_language,\n};\n");
   emit_file(directory, "registry.c", &code);
 }
 

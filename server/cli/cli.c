@@ -32,6 +32,8 @@ static const Command commands[] = {
      "    share of them and prints JSON Lines, which --merge joins."},
     {"check", command_check, "[DIR] [--scene SCENE]",
      "Lists the problems of the project's scenes and files. Exits with 1 if there is any."},
+    {"lua-types", command_lua_types, "",
+     "Prints the Lua API as definitions for editors that use LuaLS."},
     {"config", command_config, "CLIENT [--project DIR]",
      "Prints the set-up for claude-code, claude-desktop, cursor, vscode or codex."},
 };

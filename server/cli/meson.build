@@ -4,6 +4,7 @@ cli_sources = files(
   'cli.c',
   'config.c',
   'host.c',
+  'lua_types.c',
   'new.c',
   'playtest.c',
   'playtest_text.c',

@@ -60,6 +60,15 @@ static Verdict perform_input(Game *game, const Act *act) {
   return VERDICT_REFUSED;
 }
 
+static bool overhear(Game *game, const Act *click) {
+  bool has_cared = false;
+  for (TypeSet types = game->engine->with.overhear & game->world->tally.pools; types;) {
+    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
+    each_of_type (part, game->world, type) has_cared |= type->hooks.overhear(game, part, click);
+  }
+  return has_cared;
+}
+
 static Verdict perform_pointer(Game *game, Act act) {
   World *world = game->world;
   bool is_drag = act.type == ACT_DRAG;
@@ -76,6 +85,8 @@ static Verdict perform_pointer(Game *game, Act act) {
 
   Verdict verdict = offer(game, &act);
   if (act.type == ACT_POINT) return VERDICT_TAKEN;
+  bool is_heard = verdict == VERDICT_TAKEN || (verdict == VERDICT_IGNORED && !game_is_paused(game));
+  if (!is_drag && is_heard && overhear(game, &act)) return VERDICT_TAKEN;
   if (verdict != VERDICT_IGNORED) return verdict;
   if (game_is_paused(game)) return act_refuse(game, "%s", paused);
   if (!act.entity.slot) return act_refuse(game, "There is nothing to click there.");

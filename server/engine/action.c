@@ -32,9 +32,18 @@ static bool is_meant(const Qualified *qualified, const char *type) {
   return !*qualified->type || spelling_same(qualified->type, type);
 }
 
-static const Action *action_of_part(const World *world, const Part *part, const Qualified *wanted) {
+static Actions own_actions(const World *world, Part *part) {
+  const Hooks *hooks = &part_type(world, part)->hooks;
+  return hooks->own_actions && world->game ? hooks->own_actions(world->game, part) : (Actions){0};
+}
+
+static const Action *action_of_part(const World *world, Part *part, const Qualified *wanted) {
   const ComponentType *type = part_type(world, part);
-  return is_meant(wanted, type->name) ? type_find_action(type, wanted->name) : NULL;
+  if (!is_meant(wanted, type->name)) return NULL;
+  Actions own = own_actions(world, part);
+  array_each (action, &own)
+    if (spelling_same(action->name, wanted->name)) return action;
+  return type_find_action(type, wanted->name);
 }
 
 static const Action *action_of_entity(const Qualified *wanted) {
@@ -75,8 +84,11 @@ bool action_check(const World *world, Entity target, const char *name, Value wit
   if (action) return fit_value(world->texts, action, with, &with, error);
   if (!error) return false;
   Nearest nearest = {.wanted = qualify(name, strlen(name)).name};
-  each_part (part, world, target)
+  each_part (part, world, target) {
+    Actions own = own_actions(world, part);
+    array_each (other, &own) nearest_offer(&nearest, other->name);
     array_each (other, &part_type(world, part)->actions) nearest_offer(&nearest, other->name);
+  }
   array_each (other, &actions_of_every_entity) nearest_offer(&nearest, other->name);
   error_fill(error, ERROR_NOT_FOUND, "\"%.100s\" has no action \"%.100s\".",
              entity_name(world, target), name);
@@ -92,12 +104,14 @@ static void report(Game *game, Entity target, const Action *action, Value with) 
 static void run(Game *game, Part *part, const Action *action, Value with, Cause cause) {
   TRACE_PART(game, TRACE_ACTION, part, .name = action->name, .value = with, .cause = cause);
   part_wake(game->world, part);
-  action->run(game, part, with);
+  if (action->run)
+    action->run(game, part, with);
+  else
+    part_type(game->world, part)->hooks.perform(game, part, &(Deed){action, with});
   TRACE(game, .kind = TRACE_LEAVE);
 }
 
-void game_do_action(Game *game, Part *part, int index, Value given) {
-  const Action *action = &part_type(game->world, part)->actions.items[index];
+void game_do_on_part(Game *game, Part *part, const Action *action, Value given) {
   Value with;
   Error error;
   if (!fit_value(game->texts, action, given, &with, &error)) {
@@ -109,7 +123,13 @@ void game_do_action(Game *game, Part *part, int index, Value given) {
     run(game, part, action, with, (Cause){0});
   else if (!action->promise || action->promise(game, part, with))
     array_push(&game->world->promises,
-               (Promise){part->entity, part->id, (uint32_t)index, with, game_cause(game)});
+               (Promise){part->entity, part->id,
+                         (uint32_t)(action - part_type(game->world, part)->actions.items), with,
+                         game_cause(game)});
+}
+
+void game_do_action(Game *game, Part *part, int action, Value with) {
+  game_do_on_part(game, part, &part_type(game->world, part)->actions.items[action], with);
 }
 
 void actions_keep_promises(Game *game) {
@@ -150,7 +170,7 @@ bool game_do(Game *game, Entity target, Text name, Value with) {
     const Action *action = action_of_part(world, part, &wanted);
     if (!action) continue;
     done |= type_bit(type->index);
-    game_do_action(game, part, (int)(action - type->actions.items), with);
+    game_do_on_part(game, part, action, with);
   }
   const Action *own = done ? NULL : action_of_entity(&wanted);
   if (own) do_entity_action(game, target, own);
@@ -174,13 +194,15 @@ bool output_find(const World *world, Entity entity, const char *name, Output *ou
 }
 
 static bool find_first_output(const World *world, Entity entity, Output *output) {
+  bool is_found = false;
   each_part (part, world, entity) {
     Fields outputs = part_type(world, part)->outputs;
     if (!outputs.count) continue;
     *output = (Output){part, outputs.items, 0};
-    return true;
+    is_found = true;
+    if (outputs.items->kind != KIND_ANY) break; /* a script's may well be empty */
   }
-  return false;
+  return is_found;
 }
 
 static bool find_tracked(const World *world, Entity from, Link *track, Text name, Output *output) {

@@ -134,8 +134,8 @@ bool comparison_holds(const World *world, Value got, Comparison comparison, Valu
 static bool check_value(World *world, Value now, Condition *condition, Error *error) {
   const Reading *reading = &condition->reading;
   const Field *field = reading->inside ? NULL : reading->field;
-  bool may_change_kind = reading->source == READ_VARIABLE || (reading->field && !field) ||
-                         (field && field->kind == KIND_ANY);
+  bool may_change_kind = reading->source == READ_VARIABLE || reading->source == READ_LUA ||
+                         (reading->field && !field) || (field && field->kind == KIND_ANY);
   double number;
   if (is_ordering(condition->comparison)) {
     if (!may_change_kind && now.kind != VALUE_NONE && !value_as_number(now, &number))
@@ -160,7 +160,7 @@ static bool parse_comparison(World *world, const json_t *json, Condition *condit
   const json_t *value = json_object_get(json, "value");
   if (condition->comparison == COMPARE_CHANGED)
     condition->value = now;
-  else if (value)
+  else if (value && !condition->reading.is_test)
     condition->value = value_from_json(world->texts, value);
   else if (now.kind == VALUE_BOOLEAN)
     condition->value = value_boolean(true);
@@ -171,8 +171,8 @@ static bool parse_comparison(World *world, const json_t *json, Condition *condit
 
 bool condition_parse(World *world, const json_t *json, Entity entity, const char *extra_key,
                      Condition *condition, Error *error) {
-  const char *const keys[] = {"entity", "field",   "op",      "value",
-                              "scene",  "message", extra_key, NULL};
+  const char *const keys[] = {"entity",  "field", "op",      "value", "scene",
+                              "message", "lua",   extra_key, NULL};
   const char *const message_keys[] = {"message", extra_key, NULL};
   const char *message;
   *condition = (Condition){0};
@@ -185,6 +185,8 @@ bool condition_parse(World *world, const json_t *json, Entity entity, const char
     return keys_check(json, "A condition on a message", message_keys, error);
   }
   if (!entity_exists(world, entity)) entity = NO_ENTITY;
+  condition->reading.is_test =
+      keys_get(json, "lua") && !keys_get(json, "op") && !keys_get(json, "value");
   if (!reading_parse_keys(world, json, entity, &condition->reading, error)) return false;
   return parse_comparison(world, json, condition, error) ||
          error_within(error,

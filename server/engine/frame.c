@@ -63,7 +63,7 @@ static void step_worlds_below(Game *game) {
 
 void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes) {
   game->state.frame++;
-  game->deliveries = game->causes = 0;
+  game->deliveries = game->causes = game->scripted_spawns = 0;
   game->work++;
   arena_reset(&game->scratch);
   input_expire(game);

@@ -20,6 +20,7 @@ static void resize_worlds(Game *game, Worlds *worlds, size_t count) {
 
 void game_destroy(Game *game) {
   if (!game) return;
+  if (game->interpreter) game->engine->registry->language->destroy(game->interpreter);
   resize_worlds(game, &game->stack, 0);
   resize_worlds(game, &game->remembered, 0);
   array_free(&game->stack);
@@ -112,7 +113,7 @@ bool game_begin(Game *game, const GameOptions *options, Error *error) {
   };
   game->dt = 1.0 / fps;
   game->inputs.count = 0;
-  game->deliveries = game->causes = 0;
+  game->deliveries = game->causes = game->scripted_spawns = 0;
   store_free(&game->flags);
   store_free(&game->variables);
   resize_worlds(game, &game->remembered, 0);
@@ -155,6 +156,7 @@ static void transfer_game(Transfer *transfer, Game *game) {
   transfer_value(transfer, &game->state);
   transfer_value(transfer, &game->causes);
   transfer_value(transfer, &game->deliveries);
+  transfer_value(transfer, &game->scripted_spawns);
   store_transfer(transfer, &game->flags);
   store_transfer(transfer, &game->variables);
   transfer_array(transfer, &game->inputs);

@@ -59,7 +59,8 @@ struct Game {
   const Engine *engine;
   Content *content;
   Texts *texts;
-  Observer *observer; /* may be NULL */
+  Observer *observer;       /* may be NULL */
+  Interpreter *interpreter; /* a cache, made when a Lua script first needs it */
 
   GameState state;
   Store flags, variables;
@@ -85,6 +86,7 @@ struct Game {
   Array(PartId) audience;
   Entities targets; /* a stack, for components that look up several entities at once */
   uint32_t depth, deliveries, causes;
+  uint32_t scripted_spawns;
   Text refusal;
   Error *failure; /* while it begins: the first fault that a component found */
 };

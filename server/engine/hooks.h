@@ -34,8 +34,13 @@
   HOOK_WITH(void, ending, Ending, ending)                                                       \
   /* A message that a `hears` property names, or with no such property any. True if it cared. */   \
   HOOK_WITH(bool, hear, const Message *, message)                                                  \
+  /* The actions that this one has beyond its type's, and the doing of one. Only in a game. */     \
+  HOOK(Actions, own_actions)                                                                       \
+  HOOK_WITH(void, perform, const Deed *, deed)                                                     \
   /* Something that a person did. They are asked until one takes it, or consumes an input. */      \
   HOOK_WITH(Verdict, act, const Act *, act)                                                        \
+  /* A click that was not refused, whether or not another took it. True if it cared. */            \
+  HOOK_WITH(bool, overhear, const Act *, click)                                                    \
   /* Adds the acts that it would take now. */                                                      \
   HOOK_WITH(void, moves, Moves *, moves)                                                           \
   /* Whether the game is still playing something out, and so not idle. Asked while awake. */       \

@@ -1,6 +1,7 @@
 /* What the engine's own files tell each other. Nothing outside the engine includes this. */
 #pragma once
 
+#include "engine/language.h"
 #include "engine/play.h"
 #include "engine/reading.h"
 #include "engine/seat.h"

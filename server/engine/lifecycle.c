@@ -1,7 +1,7 @@
 /* How components come into a running game, and how they leave it. */
 #include "engine/inner.h"
 
-enum { START_EARLY = -1, START_LATE = 1 };
+enum { START_EARLY = -1, START_LAST = 2 };
 
 static void start_if_due(Game *game, Part *part, int order) {
   World *world = game->world;
@@ -26,7 +26,7 @@ void lifecycle_start_new(Game *game) {
   World *world = game->world;
   while (world->unstarted.count) {
     size_t round = world->unstarted.count;
-    for (int order = START_EARLY; order <= START_LATE; order++)
+    for (int order = START_EARLY; order <= START_LAST; order++)
       for (size_t i = 0; i < round; i++)
         start_if_due(game, part_at(world, world->unstarted.items[i]), order);
     world->unstarted.count -= round;
@@ -120,7 +120,7 @@ Entity game_spawn(Game *game, Entity maker, Text prefab, Entity parent) {
 
 void game_launch(Game *game, Entity entity) {
   report(game, EVENT_SPAWN, entity);
-  for (int order = START_EARLY; order <= START_LATE; order++)
+  for (int order = START_EARLY; order <= START_LAST; order++)
     each_inside (inner, game->world, entity)
       each_part (part, game->world, inner) start_if_due(game, part, order);
 }

@@ -11,6 +11,7 @@
   X(ACTION_OR_PROPERTY, "actionOrProperty")                                                        \
   X(OUTPUT, "output")                                                                              \
   X(INPUT, "input")                                                                                \
+  X(KEY, "key")                                                                                    \
   X(FLAG, "flag")                                                                                  \
   X(SCENE, "scene")                                                                                \
   X(PREFAB, "prefab")                                                                              \

@@ -36,6 +36,7 @@ bool game_do(Game *game, Entity target, Text action, Value with);
 
 /* The same for one component and one of its generated constants (HEALTH_DO_DAMAGE). */
 void game_do_action(Game *game, Part *part, int action, Value with);
+void game_do_on_part(Game *game, Part *part, const Action *action, Value with);
 
 /* Whether `game_do` would find the action, and take the value. It works on documents too. */
 bool action_check(const World *world, Entity target, const char *action, Value with, Error *error);

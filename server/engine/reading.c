@@ -245,8 +245,25 @@ static bool bind_in_scene(World *world, const Asset *scene, const json_t *name, 
   return is_bound;
 }
 
+/* It is worked out once here, so that a mistake is told at once rather than waited for. */
+static bool bind_expression(World *world, const json_t *json, Entity entity, Reading *reading,
+                            Error *error) {
+  const char *expression;
+  if (!keys_string(json, "lua", &expression, error)) return false;
+  if (keys_get(json, "field") || keys_get(json, "scene"))
+    return error_set(error, ERROR_INVALID_ARGUMENT,
+                     "\"lua\" takes no \"field\" or \"scene\"; read them in the expression.");
+  const json_t *name = keys_get(json, "entity");
+  if (name) entity = lookup_entity_json(world, name, error);
+  if (name && !entity.slot) return false;
+  *reading = (Reading){READ_LUA, .id = entity.id, .key = text_of(world->texts, expression),
+                       .is_test = reading->is_test};
+  return world_language(world)->evaluate(world, reading, &(Value){0}, error);
+}
+
 bool reading_parse_keys(World *world, const json_t *json, Entity entity, Reading *reading,
                         Error *error) {
+  if (keys_get(json, "lua")) return bind_expression(world, json, entity, reading, error);
   const char *field, *scene_name;
   if (!keys_string(json, "field", &field, error) || !keys_string(json, "scene", &scene_name, error))
     return false;
@@ -268,7 +285,8 @@ bool reading_parse_keys(World *world, const json_t *json, Entity entity, Reading
 }
 
 bool reading_parse(World *world, const json_t *json, Reading *reading, Error *error) {
-  static const char *const keys[] = {"entity", "field", "scene", NULL};
+  static const char *const keys[] = {"entity", "field", "scene", "lua", NULL};
+  *reading = (Reading){0};
   if (json_is_string(json))
     return reading_bind(world, NO_ENTITY, json_string_value(json), reading, error);
   return keys_check(json, "A reading", keys, error) &&
@@ -307,6 +325,10 @@ static Value read_game(Game *game, const Reading *reading) {
 }
 
 static Value read_whole(World *world, const Reading *reading) {
+  if (reading->source == READ_LUA) {
+    Value value;
+    return world_language(world)->evaluate(world, reading, &value, NULL) ? value : NO_VALUE;
+  }
   if (reading->source == READ_COMPONENT || reading->source == READ_SYSTEM) {
     const Part *part = part_of(world, reading);
     if (!part) return NO_VALUE;

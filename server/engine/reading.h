@@ -12,6 +12,7 @@ typedef enum {
   READ_PARENT,
   READ_CHILD_COUNT,
   READ_EXISTS,
+  READ_LUA,   /* `key` is an expression */
   READ_FRAME, /* from here on, the game's own */
   READ_TIME,
   READ_SCENE,
@@ -37,9 +38,11 @@ typedef struct {
   const Field *field;
   Text argument; /* the team of "Left:Enemy", or the name of a flag or variable */
   Text inside;   /* what follows the field: "x" of a vector, "rage" of data */
+  bool is_test;  /* of an expression: only whether it is true is wanted */
 } Reading;
 
-/* From an object with `entity`?, `field` and `scene`?, or a string that is a field of the game's.
+/* From an object with `entity`?, `field` or `lua`, and `scene`?; or a string that is a field of the
+ * game's.
  */
 bool reading_parse(World *world, const json_t *json, Reading *reading, Error *error);
 

@@ -1,5 +1,6 @@
 /* Whether each kind of name finds something. */
 #include "base/spelling.h"
+#include "engine/language.h"
 #include "engine/review.h"
 #include "engine/script.h"
 
@@ -172,6 +173,17 @@ static bool review_entity_of_scene(Review *review, Site site, const Reference *r
               &error);
 }
 
+static bool review_lua(Review *review, Site site, const Reference *file) {
+  if (!review_asset(review, site, file, ASSET_LUA, "script_not_found")) return false;
+  Game *game = review->game;
+  Error error;
+  if (world_language(game->world)->load(game, game_chars(game, file->name), &(Actions){0}, &error))
+    return true;
+  review_report(review, (Problem){SEVERITY_ERROR, "script_error", .site = site}, "%s",
+                error.message);
+  return false;
+}
+
 bool review_name(Review *review, Site site, const Reference *reference, Entity from) {
   if (reference->declares) return true;
   const Field *owner;
@@ -192,7 +204,7 @@ bool review_name(Review *review, Site site, const Reference *reference, Entity f
   case NAMES_SCENE: return review_asset(review, site, reference, ASSET_SCENE, "scene_not_found");
   case NAMES_PREFAB: return review_asset(review, site, reference, ASSET_PREFAB, "prefab_not_found");
   case NAMES_TABLE: return review_asset(review, site, reference, ASSET_TABLE, "table_not_found");
-  case NAMES_LUA: return review_asset(review, site, reference, ASSET_LUA, "script_not_found");
+  case NAMES_LUA: return review_lua(review, site, reference);
   case NAMES_IMAGE:
   case NAMES_SOUND: return review_asset(review, site, reference, ASSET_MEDIA, "asset_not_found");
   default: return true; /* a flag may come from game_start, and `check` hooks see to rows */
@@ -254,8 +266,15 @@ static void review_any_action(Review *review, Site site, const Reference *action
       if (spelling_same(other->name, nearest.wanted)) return;
       nearest_offer(&nearest, other->name);
     }
-  array_each (asset, &review->assets)
-    if ((*asset)->kind == ASSET_LUA) return;
+  array_each (asset, &review->assets) {
+    Actions own = {0};
+    if ((*asset)->kind == ASSET_LUA)
+      registry->language->load(review->game, (*asset)->name, &own, NULL);
+    array_each (other, &own) {
+      if (spelling_same(other->name, nearest.wanted)) return;
+      nearest_offer(&nearest, other->name);
+    }
+  }
   Error error;
   error_fill(&error, ERROR_NOT_FOUND, "No component has an action \"%.100s\".", name);
   nearest_explain(&nearest, &error);

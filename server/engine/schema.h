@@ -9,8 +9,11 @@
 
 typedef struct Act Act;
 typedef struct Check Check;
+typedef struct Deed Deed;
 typedef struct DrawList DrawList;
 typedef struct Game Game;
+typedef struct Interpreter Interpreter;
+typedef struct Language Language;
 typedef struct Message Message;
 typedef struct Moves Moves;
 typedef struct Part Part;
@@ -175,7 +178,8 @@ typedef struct {
 typedef struct {
   const ComponentType *const *types;
   size_t type_count;
-  const StepTable *steps; /* see script.h */
+  const StepTable *steps;   /* see script.h */
+  const Language *language; /* see language.h */
 } Registry;
 
 /* Type 0 of every registry: it stands for a component that a file has and this program lacks. */

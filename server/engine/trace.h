@@ -13,6 +13,7 @@ typedef enum {
   EVENT_SCENE,
   EVENT_REFUSED,
   EVENT_WARNING,
+  EVENT_PRINT,
   EVENT_HEARD, /* not an event of its own: `entity` heard the latest EVENT_MESSAGE */
 } EventType;
 
@@ -21,7 +22,7 @@ typedef struct {
   Text name;     /* of the message, action, sound, entity, scene or act; a warning's code */
   Entity entity; /* the sender, target or subject, in the game's current World */
   Value data;
-  const char *sentence; /* of a refusal or warning; borrowed for the call */
+  const char *sentence; /* of a refusal, warning or print; borrowed for the call */
   Text team;            /* of a refusal: whose act it was */
 } Event;
 

@@ -13,8 +13,12 @@ static Vec2 from_small_angle(double radians) {
 Vec2 vec2_from_angle(double degrees) {
   degrees = fmod(degrees, 360); /* exact, by its definition */
   double quarters = floor(degrees / 90 + 0.5);
-  Vec2 unit = from_small_angle((degrees - 90 * quarters) * (M_PI / 180));
-  switch (clamp_to_int(quarters) & 3) {
+  return vec2_from_quarters(clamp_to_int(quarters), (degrees - 90 * quarters) * (M_PI / 180));
+}
+
+Vec2 vec2_from_quarters(int32_t quarters, double radians) {
+  Vec2 unit = from_small_angle(radians);
+  switch (quarters & 3) {
   case 1: return vec2(-unit.y, unit.x);
   case 2: return vec2(-unit.x, -unit.y);
   case 3: return vec2(unit.y, -unit.x);

@@ -20,6 +20,7 @@ World *world_create(const Engine *engine, Game *game) {
 
 void world_destroy(World *world) {
   if (!world) return;
+  if (world->interpreter) world_language(world)->destroy(world->interpreter);
   for (size_t i = 0; i < world->engine->registry->type_count; i++) pool_free(&world->pools[i]);
   array_free(&world->scripts);
   array_free(&world->nodes);

@@ -1,5 +1,5 @@
 /* A World is a tree of entities and their components. A scene being edited is a World that is never
- * stepped; a running scene is a World that belongs to a Game. Apart from the three pointers at its
+ * stepped; a running scene is a World that belongs to a Game. Apart from the pointers at its
  * top it is plain data, so a snapshot is a few copies.
  *
  * entity.h and part.h change it; lookup.h finds things in it by name. */
@@ -84,7 +84,8 @@ typedef struct {
 struct World {
   const Engine *engine;
   Texts *texts;
-  Game *game; /* NULL in a document */
+  Game *game;               /* NULL in a document */
+  Interpreter *interpreter; /* a document's cache for `lua` conditions; a game has its own */
 
   Scene scene;
   Array(SceneScript) scripts;

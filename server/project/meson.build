@@ -53,7 +53,7 @@ project_needs = [
   dependency('expat'),
   dependency('libzstd'),
   dependency('sqlite3'),
-  dependency('lua5.4'),
+  lua,
   dependency('stb'),
   dependency('zlib'),
 ]

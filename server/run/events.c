@@ -8,7 +8,8 @@ const char *event_type_name(EventType type) {
   static const char *const names[] = {
       [EVENT_MESSAGE] = "message", [EVENT_ACTION] = "action",   [EVENT_SOUND] = "sound",
       [EVENT_SPAWN] = "spawn",     [EVENT_DESTROY] = "destroy", [EVENT_SCENE] = "scene",
-      [EVENT_REFUSED] = "refused", [EVENT_WARNING] = "warning", [EVENT_HEARD] = "heard",
+      [EVENT_REFUSED] = "refused", [EVENT_WARNING] = "warning", [EVENT_PRINT] = "print",
+      [EVENT_HEARD] = "heard",
   };
   return names[type];
 }

@@ -189,6 +189,7 @@ static void fail_expectation(Trial *trial, const json_t *json, const Goal *goal,
                              const char *problem) {
   json_t *message = json_object_get(json, "message");
   json_t *expected = message ? message : json_object_get(json, "value");
+  if (!expected && json_object_get(json, "lua")) expected = json_true();
   json_t *got = problem || message
                     ? NULL
                     : read_as_json(trial->run->head.game->world, &goal->condition.reading);

@@ -69,6 +69,7 @@ static bool read_asked(const Query *query, const char *argument, Asked *asked, s
     const char *field =
         json_string_value(json_is_string(json) ? json : json_object_get(json, "field"));
     asked[*count] = (Asked){.json = json};
+    if (json_object_get(json, "lua")) continue;
     if (!field)
       return call_fail(call, ERROR_INVALID_ARGUMENT,
                        "Each of `where` has a field, as in {\"field\": \"Health.current\", \"op\": "

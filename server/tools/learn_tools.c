@@ -2,13 +2,14 @@
 #include <strings.h>
 
 #include "engine/field.h"
+#include "engine/language.h"
 #include "project/names.h"
 #include "project/template.h"
 #include "tools/handlers.h"
 #include "tools/report.h"
 #include "tools/resources.h"
 
-enum { MOST_CHOICES = 100, CHOICES_SIZE = 1200, LONGEST_CHOICE = 200 };
+enum { MOST_CHOICES = 100, CHOICES_SIZE = 1200, LONGEST_CHOICE = 200, OWN_ACTIONS_SIZE = 12000 };
 
 static void write_names(Call *call, const char *key, void (*list)(Arena *, NameArray *)) {
   NameArray names = {0};
@@ -226,6 +227,34 @@ static void write_action(Call *call, NameScope *scope, const Action *action) {
   write_object_end(reply);
 }
 
+/* The actions of the project's Lua scripts, for a component that runs one. */
+static void write_own_actions(Call *call, NameScope *scope) {
+  const Engine *engine = scope->project->engine;
+  Content *content = (Content *)names_assets(scope); /* a game only retains it */
+  Game *game = game_create(engine, content);
+  size_t end = call->text.length + OWN_ACTIONS_SIZE;
+  bool has_more = false;
+  write_array(&call->reply, "actions");
+  array_each (asset, &content->assets) {
+    Actions own = {0};
+    if ((*asset)->kind == ASSET_LUA && !has_more)
+      engine->registry->language->load(game, (*asset)->name, &own, NULL);
+    array_each (action, &own) {
+      has_more = call->text.length > end;
+      if (!has_more) write_action(call, scope, action);
+    }
+  }
+  write_array_end(&call->reply);
+  if (has_more) write_boolean(&call->reply, "moreActions", true);
+  game_destroy(game);
+}
+
+static void write_actions(Call *call, NameScope *scope, Actions actions) {
+  write_array(&call->reply, "actions");
+  array_each (action, &actions) write_action(call, scope, action);
+  write_array_end(&call->reply);
+}
+
 static void write_readables(JsonWriter *reply, const char *key, const char *label, Fields fields) {
   write_array(reply, key);
   array_each (field, &fields) {
@@ -267,9 +296,10 @@ static bool describe(Call *call, const char *name, const Target *target) {
   array_each (property, &type->properties) write_property(call, &scope, blank, type, property);
   write_array_end(reply);
   world_destroy(blank);
-  write_array(reply, "actions");
-  array_each (action, &type->actions) write_action(call, &scope, action);
-  write_array_end(reply);
+  if (type->hooks.own_actions)
+    write_own_actions(call, &scope);
+  else
+    write_actions(call, &scope, type->actions);
   write_readables(reply, "outputs", "name", type->outputs);
   write_readables(reply, "live", "key", type->live);
   write_example(reply, type);

@@ -1,0 +1,336 @@
+#include "components/lua/data.h"
+
+#include <stdio.h>
+#include <utf8proc.h>
+
+#include "base/number.h"
+#include "components/lua/frozen.h"
+#include "components/lua/handles.h"
+#include "components/lua/keys.h"
+
+#define ENTITY_KEY "$entity"
+#define LARGEST_EXACT 0x1p53
+
+enum { KEY_SIZE = 256 };
+
+static bool is_text(const char *chars, size_t length) {
+  for (size_t at = 0; at < length;) {
+    utf8proc_int32_t code;
+    utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)chars + at,
+                                             (utf8proc_ssize_t)(length - at), &code);
+    if (size < 0 || !code) return false;
+    at += (size_t)size;
+  }
+  return true;
+}
+
+/* Encoding. */
+
+typedef struct {
+  lua_State *lua;
+  JsonWriter writer;
+  const char *name;
+  int depth;
+  struct {
+    const void *table;
+    const char *key; /* of the entry that is being written; NULL in a list */
+    lua_Integer place;
+  } open[MAX_DATA_DEPTH];
+} Encoder;
+
+static _Noreturn void refuse(Encoder *encoder, const char *what) {
+  Buffer *path = encoder->writer.out;
+  path->length = 0;
+  buffer_add_string(path, encoder->name);
+  for (int i = 0; i < encoder->depth; i++) {
+    const char *key = encoder->open[i].key;
+    if (key)
+      buffer_format(path, "%s%.40s", *key == '[' ? "" : ".", key);
+    else
+      buffer_format(path, "[" LUA_INTEGER_FMT "]", encoder->open[i].place);
+  }
+  invocation_fail(encoder->lua,
+                  "`%.400s` %s. Only plain data can be kept or sent: numbers, strings, booleans, "
+                  "entities and tables of them",
+                  buffer_string(path), what);
+}
+
+/* A float stays one, so that it does not come back as an integer and overflow. */
+static void format_number(lua_State *lua, int index, char text[NUMBER_SIZE]) {
+  double number = lua_tonumber(lua, index);
+  if (lua_isinteger(lua, index))
+    snprintf(text, NUMBER_SIZE, LUA_INTEGER_FMT, lua_tointeger(lua, index));
+  else if (fabs(number) >= LARGEST_EXACT)
+    snprintf(text, NUMBER_SIZE, "%.16e", number);
+  else if (number == floor(number))
+    snprintf(text, NUMBER_SIZE, "%.1f", number);
+  else
+    number_format(number, text);
+}
+
+static const char *format_key(Encoder *encoder, int index, char key[KEY_SIZE]) {
+  lua_State *lua = encoder->lua;
+  char number[NUMBER_SIZE];
+  if (lua_type(lua, index) == LUA_TSTRING) {
+    size_t length;
+    const char *chars = lua_tolstring(lua, index, &length);
+    if (!is_text(chars, length) || length >= KEY_SIZE - 1) return NULL;
+    if (*chars != '[' && *chars != '$') return chars;
+    snprintf(key, KEY_SIZE, "[%s", chars);
+  } else if (lua_isboolean(lua, index)) {
+    snprintf(key, KEY_SIZE, "[%s]", lua_toboolean(lua, index) ? "true" : "false");
+  } else if (handles_entity_id(lua, index)) {
+    snprintf(key, KEY_SIZE, "[#%u]", handles_entity_id(lua, index));
+  } else {
+    if (!lua_isnumber(lua, index) || !isfinite(lua_tonumber(lua, index))) return NULL;
+    format_number(lua, index, number);
+    snprintf(key, KEY_SIZE, "[%s]", number);
+  }
+  return key;
+}
+
+static void encode(Encoder *encoder, const char *key, int index);
+
+static bool is_list(lua_State *lua, int keys, lua_Integer count) {
+  bool is_in_order = true;
+  for (lua_Integer i = 1; is_in_order && i <= count; i++) {
+    lua_rawgeti(lua, keys, i);
+    is_in_order = lua_isinteger(lua, -1) && lua_tointeger(lua, -1) == i;
+    lua_pop(lua, 1);
+  }
+  return is_in_order;
+}
+
+static void encode_table(Encoder *encoder, const char *key, int table) {
+  lua_State *lua = encoder->lua;
+  int depth = encoder->depth;
+  for (int i = 0; i < depth; i++)
+    if (encoder->open[i].table == lua_topointer(lua, table))
+      refuse(encoder, "makes a cycle: it is a table that it is inside");
+  if (depth == MAX_DATA_DEPTH) refuse(encoder, "is nested more than 32 deep");
+  if (frozen_has_own_metatable(lua, table)) refuse(encoder, "has a metatable");
+  encoder->open[depth].table = lua_topointer(lua, table);
+  luaL_checkstack(lua, 8, NULL);
+  frozen_push_contents(lua, table);
+  int contents = lua_gettop(lua), keys = contents + 1;
+  lua_Integer count = keys_push_sorted(lua, contents, true);
+  bool as_list = (count || depth) && is_list(lua, keys, count);
+  (as_list ? write_array : write_object)(&encoder->writer, key);
+  for (lua_Integer i = 1; i <= count; i++) {
+    char room[KEY_SIZE];
+    lua_rawgeti(lua, keys, i);
+    const char *inner = as_list ? NULL : format_key(encoder, -1, room);
+    if (!as_list && !inner)
+      refuse(encoder, "has a key that is no short text, number, boolean or entity");
+    lua_rawget(lua, contents);
+    encoder->open[depth].key = inner;
+    encoder->open[depth].place = i;
+    encoder->depth++;
+    encode(encoder, inner, lua_gettop(lua));
+    encoder->depth--;
+    lua_pop(lua, 1);
+  }
+  (as_list ? write_array_end : write_object_end)(&encoder->writer);
+  lua_pop(lua, 2);
+}
+
+static void encode_handle(Encoder *encoder, const char *key, int index) {
+  uint32_t id = handles_entity_id(encoder->lua, index);
+  Vec2 vector;
+  if (!id && !handles_to_vector(encoder->lua, index, &vector))
+    refuse(encoder, "is a component; keep its entity");
+  write_object(&encoder->writer, key);
+  if (id) {
+    write_number(&encoder->writer, ENTITY_KEY, id);
+  } else {
+    write_number(&encoder->writer, "x", vector.x);
+    write_number(&encoder->writer, "y", vector.y);
+  }
+  write_object_end(&encoder->writer);
+}
+
+static void encode(Encoder *encoder, const char *key, int index) {
+  lua_State *lua = encoder->lua;
+  char number[NUMBER_SIZE];
+  size_t length;
+  switch (lua_type(lua, index)) {
+  case LUA_TBOOLEAN: write_boolean(&encoder->writer, key, lua_toboolean(lua, index)); break;
+  case LUA_TNUMBER:
+    if (!isfinite(lua_tonumber(lua, index))) refuse(encoder, "is a number that is not finite");
+    format_number(lua, index, number);
+    write_raw(&encoder->writer, key, number, strlen(number));
+    break;
+  case LUA_TSTRING: {
+    const char *chars = lua_tolstring(lua, index, &length);
+    if (!is_text(chars, length)) refuse(encoder, "is a string that is not UTF-8 text");
+    write_chars(&encoder->writer, key, chars, length);
+    break;
+  }
+  case LUA_TTABLE: encode_table(encoder, key, index); break;
+  case LUA_TUSERDATA: encode_handle(encoder, key, index); break;
+  default: refuse(encoder, lua_isthread(lua, index) ? "is a coroutine" : "is a function");
+  }
+  if (encoder->writer.out->length > MAX_DATA_SIZE)
+    invocation_halt(lua, ERROR_LIMIT, "`%s` passed its budget of memory, 1 MB as JSON",
+                    encoder->name);
+}
+
+const Buffer *data_encode(lua_State *lua, int index, const char *name) {
+  Buffer *text = &interpreter_of(lua)->text;
+  text->length = 0;
+  encode(&(Encoder){lua, {.out = text}, name}, NULL, lua_absindex(lua, index));
+  invocation_spend(lua, text->length / 2);
+  return text;
+}
+
+/* Decoding. */
+
+static void push_key(lua_State *lua, const char *key) {
+  size_t length = strlen(key);
+  char inner[NUMBER_SIZE] = "";
+  if (*key == '[' && key[length - 1] == ']' && length - 2 < sizeof inner)
+    memcpy(inner, key + 1, length - 2);
+  if (*key == '[' && (key[1] == '[' || key[1] == '$'))
+    lua_pushlstring(lua, key + 1, length - 1);
+  else if (!strcmp(inner, "true") || !strcmp(inner, "false"))
+    lua_pushboolean(lua, *inner == 't');
+  else if (*inner == '#' && strtoul(inner + 1, NULL, 10) - 1 < MAX_ID)
+    handles_push_entity_id(lua, (uint32_t)strtoul(inner + 1, NULL, 10));
+  else if (!lua_stringtonumber(lua, inner))
+    lua_pushlstring(lua, key, length);
+}
+
+/* By its id, or as a maker would write it, by a name that is looked up from the script's entity. */
+static void push_entity_named(lua_State *lua, const json_t *name) {
+  if (!json_is_string(name)) {
+    handles_push_entity_id(lua, (uint32_t)MAX(clamp_to_int(json_number_value(name)), 0));
+    return;
+  }
+  Entity entity = handles_find(lua, json_string_value(name));
+  if (!entity.slot)
+    invocation_fail(lua, "its values name the entity \"%.100s\", and there is none",
+                    json_string_value(name));
+  handles_push_entity(lua, entity);
+}
+
+static void push_json(lua_State *lua, json_t *json) {
+  luaL_checkstack(lua, 8, "data is nested too deeply");
+  const char *key;
+  json_t *member;
+  if (json_object_size(json) == 1 && json_object_get(json, ENTITY_KEY)) {
+    push_entity_named(lua, json_object_get(json, ENTITY_KEY));
+  } else if (json_is_object(json)) {
+    lua_createtable(lua, 0, (int)json_object_size(json) + 1);
+    json_object_foreach (json, key, member) {
+      push_key(lua, key);
+      push_json(lua, member);
+      lua_rawset(lua, -3);
+    }
+  } else if (json_is_array(json)) {
+    lua_createtable(lua, (int)json_array_size(json), 0);
+    for (size_t i = 0; i < json_array_size(json); i++) {
+      push_json(lua, json_array_get(json, i));
+      lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+  } else if (json_is_string(json)) {
+    lua_pushlstring(lua, json_string_value(json), json_string_length(json));
+  } else if (json_is_integer(json)) {
+    lua_pushinteger(lua, json_integer_value(json));
+  } else if (json_is_real(json)) {
+    lua_pushnumber(lua, json_real_value(json));
+  } else {
+    json_is_boolean(json) ? lua_pushboolean(lua, json_is_true(json)) : lua_pushnil(lua);
+  }
+}
+
+void data_decode(lua_State *lua, const char *json, size_t length) {
+  if (!length) {
+    lua_newtable(lua);
+    return;
+  }
+  invocation_spend(lua, length / 2);
+  Interpreter *interpreter = interpreter_of(lua);
+  json_decref(interpreter->json);
+  interpreter->json = json_loadb(json, length, JSON_DECODE_ANY, NULL);
+  if (!interpreter->json) /* it has a whole number too large for an integer */
+    interpreter->json = json_loadb(json, length, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL);
+  push_json(lua, interpreter->json);
+}
+
+/* Values. */
+
+void data_push_number(lua_State *lua, double number) {
+  if (number == floor(number) && fabs(number) < LARGEST_EXACT)
+    lua_pushinteger(lua, (lua_Integer)number);
+  else
+    lua_pushnumber(lua, number);
+}
+
+static void push_items(lua_State *lua, const Texts *texts, Value value) {
+  TextSpan lines = text_items(texts, value.text);
+  PointSpan points = text_points(texts, value.text);
+  size_t count = value.kind == VALUE_LINES ? lines.count : points.count;
+  invocation_spend(lua, count * 4);
+  lua_createtable(lua, (int)count, 0);
+  for (size_t i = 0; i < count; i++) {
+    if (value.kind == VALUE_LINES) {
+      data_push_value(lua, value_text(lines.items[i]));
+    } else {
+      lua_createtable(lua, 0, 2);
+      data_push_number(lua, points.items[i].x);
+      lua_setfield(lua, -2, "x");
+      data_push_number(lua, points.items[i].y);
+      lua_setfield(lua, -2, "y");
+    }
+    lua_rawseti(lua, -2, (lua_Integer)i + 1);
+  }
+}
+
+void data_push_value(lua_State *lua, Value value) {
+  const Texts *texts = interpreter_of(lua)->texts;
+  char color[sizeof "#RRGGBBAA"];
+  switch (value.kind) {
+  case VALUE_NONE: lua_pushnil(lua); break;
+  case VALUE_BOOLEAN: lua_pushboolean(lua, value.boolean); break;
+  case VALUE_NUMBER: data_push_number(lua, value.number); break;
+  case VALUE_VECTOR: handles_push_vector(lua, value.vector); break;
+  case VALUE_ENTITY: handles_push_entity(lua, value.entity); break;
+  case VALUE_COLOR:
+    lua_pushlstring(lua, color, (size_t)snprintf(color, sizeof color, "#%08X", value.color));
+    break;
+  case VALUE_TEXT:
+    lua_pushlstring(lua, text_chars(texts, value.text), text_length(texts, value.text));
+    break;
+  case VALUE_LINES:
+  case VALUE_POINTS: push_items(lua, texts, value); break;
+  case VALUE_DATA:
+    data_decode(lua, text_chars(texts, value.text), text_length(texts, value.text));
+    break;
+  }
+}
+
+Text data_check_text(lua_State *lua, int index) {
+  size_t length;
+  const char *chars = luaL_checklstring(lua, index, &length);
+  invocation_spend(lua, length);
+  if (!is_text(chars, length)) invocation_fail(lua, "a string for the game must be UTF-8 text");
+  return text_intern(interpreter_of(lua)->texts, chars, length);
+}
+
+Value data_to_value(lua_State *lua, int index) {
+  Vec2 vector;
+  if (lua_isnoneornil(lua, index)) return NO_VALUE;
+  if (lua_isboolean(lua, index)) return value_boolean(lua_toboolean(lua, index));
+  if (lua_type(lua, index) == LUA_TSTRING) return value_text(data_check_text(lua, index));
+  if (lua_type(lua, index) == LUA_TNUMBER && isfinite(lua_tonumber(lua, index)))
+    return value_number(lua_tonumber(lua, index) + 0.0); /* -0 becomes 0 */
+  if (handles_to_vector(lua, index, &vector)) return value_vector(vector);
+  uint32_t id = handles_entity_id(lua, index);
+  if (id) {
+    Entity entity = lookup_id(invocation_world(lua), id);
+    return entity.slot ? value_entity(entity) : NO_VALUE;
+  }
+  const Buffer *json = data_encode(lua, index, "the value");
+  if (json->length == strlen("{}")) return value_data(0);
+  return value_data(text_intern(interpreter_of(lua)->texts, json->bytes, json->length));
+}

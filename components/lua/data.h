@@ -1,0 +1,26 @@
+/* Between Lua's values and the engine's.
+ *
+ * A table is JSON: a list is an array, and anything else an object with its keys in order. An
+ * entity is {"$entity": 17}. A key that is no string stands in brackets ("[5]", "[true]", "[#17]"),
+ * and a string that begins with "[" or "$" gets a "[" before it. */
+#pragma once
+
+#include "components/lua/interpreter.h"
+
+enum { MAX_DATA_SIZE = 1 << 20, MAX_DATA_DEPTH = 32 };
+
+/* The JSON of a value, until the interpreter's `text` is next used. Fails where it is not plain
+ * data, and calls it `name`. */
+const Buffer *data_encode(lua_State *lua, int index, const char *name);
+
+/* Pushes what some JSON holds. No bytes are an empty table. */
+void data_decode(lua_State *lua, const char *json, size_t length);
+
+/* A whole number becomes an integer, so that it prints as one. */
+void data_push_number(lua_State *lua, double number);
+void data_push_value(lua_State *lua, Value value);
+
+Value data_to_value(lua_State *lua, int index);
+
+/* An argument that must be a string. */
+Text data_check_text(lua_State *lua, int index);

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "engine/schema.h"
+
+/* Appends a LuaLS definition file for all that a script can use, made from the same tables as what
+ * it runs against. */
+void definitions_write(Buffer *out, const Registry *registry);

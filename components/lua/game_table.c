@@ -1,0 +1,270 @@
+/* The table `Game`: all that a script does to the game other than through a handle. */
+#include "base/spelling.h"
+#include "components/core/minigame.h"
+#include "components/lua/data.h"
+#include "components/lua/handles.h"
+#include "components/lua/library.h"
+
+/* Scripts that set each other off have a budget for each call, so these bound a frame. */
+enum { MOST_SPAWNS = 20000, MOST_MESSAGES = 100000 };
+
+static Entity caller(lua_State *lua) { return invocation_of(lua)->entity; }
+
+static Game *begin_effect(lua_State *lua) {
+  invocation_spend(lua, EFFECT_STEPS);
+  return invocation_game_to_change(lua);
+}
+
+static Text check_name(lua_State *lua, int index) {
+  Text name = data_check_text(lua, index);
+  luaL_argcheck(lua, name, index, "the name is empty");
+  return name;
+}
+
+static const Asset *check_asset(lua_State *lua, int index, AssetKind kind) {
+  Game *game = invocation_game(lua);
+  Error error;
+  const Asset *asset =
+      content_find(game->content, kind, game_chars(game, check_name(lua, index)), &error);
+  if (!asset) invocation_fail(lua, "%s", error.message);
+  return asset;
+}
+
+static int find(lua_State *lua) {
+  World *world = invocation_world(lua);
+  if (lua_isinteger(lua, 1))
+    handles_push_entity(lua, lookup_id(world, (uint32_t)clamp_to_int(lua_tonumber(lua, 1))));
+  else
+    handles_push_entity(lua, handles_find(lua, world_chars(world, data_check_text(lua, 1))));
+  return 1;
+}
+
+static int find_all(lua_State *lua) {
+  const World *world = invocation_world(lua);
+  const char *name = world_chars(world, data_check_text(lua, 1));
+  const ComponentType *type = registry_find(world->engine->registry, name, NULL);
+  if (type && strcmp(type->name, name) != 0) type = NULL;
+  bool is_pattern = strchr(name, '*');
+  invocation_spend(lua, EFFECT_STEPS + (uint64_t)world->tally.entities * 2);
+  lua_newtable(lua);
+  lua_Integer count = 0;
+  each_inside (entity, world, WORLD_ROOT) {
+    if (entity_is_root(entity) || !entity_takes_part(world, entity)) continue;
+    bool fits = is_pattern ? spelling_matches(name, entity_name(world, entity))
+                           : lookup_fits(world, entity, name);
+    if (!fits && !(type && entity_has(world, entity, type->index))) continue;
+    handles_push_entity(lua, entity);
+    lua_rawseti(lua, -2, ++count);
+  }
+  return 1;
+}
+
+static int do_action(lua_State *lua) {
+  Game *game = begin_effect(lua);
+  Entity target = handles_check_entity(lua, 1);
+  Text action = check_name(lua, 2);
+  Value with = data_to_value(lua, 3);
+  Error error;
+  if (!action_check(game->world, target, game_chars(game, action), with, &error))
+    invocation_fail(lua, "%s", error.message);
+  lua_pushboolean(lua, game_do(game, target, action, with));
+  return 1;
+}
+
+static int send_message(lua_State *lua) {
+  Game *game = begin_effect(lua);
+  Text message = check_name(lua, 1);
+  Value data = data_to_value(lua, 2);
+  Entity sender = lua_isnoneornil(lua, 3) ? caller(lua) : handles_check_entity(lua, 3);
+  if (game->messages.count >= MOST_MESSAGES)
+    invocation_halt(lua, ERROR_LIMIT, "it passed the budget of %d messages at once", MOST_MESSAGES);
+  game_send(game, sender, message, data);
+  return 0;
+}
+
+static int spawn(lua_State *lua) {
+  Game *game = begin_effect(lua);
+  const Asset *prefab = check_asset(lua, 1, ASSET_PREFAB);
+  Value position = lua_isnoneornil(lua, 2)
+                       ? NO_VALUE
+                       : handles_check_field(lua, 2, &entity_fields[ENTITY_POSITION]);
+  Entity parent = lua_isnoneornil(lua, 3) ? WORLD_ROOT : handles_check_entity(lua, 3);
+  game->scripted_spawns += prefab->prefab->tally.entities;
+  if (game->scripted_spawns > MOST_SPAWNS)
+    invocation_halt(lua, ERROR_LIMIT, "scripts passed their budget of %d new entities in a frame",
+                    MOST_SPAWNS);
+  Entity entity = game_spawn(game, caller(lua), text_of(game->texts, prefab->name), parent);
+  if (entity.slot && position.kind) entity_set(game->world, entity, ENTITY_POSITION, position);
+  handles_push_entity(lua, entity);
+  return 1;
+}
+
+/* What is gone already needs no destroying. */
+static int destroy(lua_State *lua) {
+  Game *game = begin_effect(lua);
+  uint32_t id = handles_entity_id(lua, 1);
+  game_destroy_entity(game, id ? lookup_id(game->world, id) : handles_check_entity(lua, 1));
+  return 0;
+}
+
+static int flag(lua_State *lua) {
+  Game *game = invocation_game(lua);
+  lua_pushboolean(lua, game_flag(game, check_name(lua, 1)));
+  return 1;
+}
+
+static int set_flag(lua_State *lua) {
+  Game *game = begin_effect(lua);
+  game_set_flag(game, check_name(lua, 1), lua_isnone(lua, 2) || lua_toboolean(lua, 2));
+  return 0;
+}
+
+static int variable(lua_State *lua) {
+  Game *game = invocation_game(lua);
+  Value value = store_get(&game->variables, game->texts, check_name(lua, 1));
+  data_push_value(lua, value.kind ? value : value_number(0));
+  return 1;
+}
+
+static int set_variable(lua_State *lua) {
+  Game *game = begin_effect(lua);
+  luaL_argexpected(lua, lua_isstring(lua, 2) || lua_isboolean(lua, 2), 2,
+                   "number, string or boolean");
+  Text name = check_name(lua, 1);
+  store_set(&game->variables, game->texts, name, data_to_value(lua, 2));
+  return 0;
+}
+
+static int load_scene(lua_State *lua) {
+  Game *game = begin_effect(lua);
+  game_go_to_scene(game, caller(lua), text_of(game->texts, check_asset(lua, 1, ASSET_SCENE)->name));
+  return 0;
+}
+
+static int play_minigame(lua_State *lua) {
+  Game *game = begin_effect(lua);
+  const char *scene = lua_isnoneornil(lua, 1) ? NULL : check_asset(lua, 1, ASSET_SCENE)->name;
+  minigame_play(game, caller(lua), text_of(game->texts, scene));
+  return 0;
+}
+
+static int end_minigame(lua_State *lua, Ending ending) {
+  Game *game = begin_effect(lua);
+  ending.score = clamp_to_int(luaL_optnumber(lua, 1, 0));
+  minigame_finish(game, caller(lua), ending);
+  return 0;
+}
+
+static int win_minigame(lua_State *lua) { return end_minigame(lua, (Ending){RESULT_WON}); }
+static int lose_minigame(lua_State *lua) { return end_minigame(lua, (Ending){RESULT_LOST}); }
+
+static int sound(lua_State *lua) {
+  Game *game = begin_effect(lua);
+  game_sound(game, caller(lua), check_name(lua, 1));
+  return 0;
+}
+
+static void push_cell(lua_State *lua, const Table *table, int row, int column) {
+  const char *cell = table_cell(table, row, column);
+  double number;
+  invocation_spend(lua, EFFECT_STEPS / 10);
+  if (!*cell)
+    lua_pushnil(lua);
+  else if (strpbrk(cell, "0123456789") && table_number(table, row, column, &number, NULL))
+    data_push_number(lua, number);
+  else if (spelling_same(cell, "true") || spelling_same(cell, "false"))
+    lua_pushboolean(lua, spelling_same(cell, "true"));
+  else
+    lua_pushlstring(lua, cell, strlen(cell));
+}
+
+static int row_of_table(lua_State *lua) {
+  const Table *table = check_asset(lua, 1, ASSET_TABLE)->table;
+  int row =
+      lua_type(lua, 2) == LUA_TNUMBER
+          ? MAX(clamp_to_int(lua_tonumber(lua, 2)), 0) - 1
+          : table_row(table, text_chars(interpreter_of(lua)->texts, check_name(lua, 2)), NULL);
+  if (row < 0 || row >= table_row_count(table)) {
+    lua_pushnil(lua);
+    return 1;
+  }
+  lua_newtable(lua);
+  for (int column = 0; column < table_column_count(table); column++) {
+    const char *name = table_column_name(table, column);
+    if (!*name) continue;
+    lua_pushlstring(lua, name, strlen(name));
+    push_cell(lua, table, row, column);
+    lua_rawset(lua, -3);
+  }
+  return 1;
+}
+
+static int input(lua_State *lua) {
+  Game *game = invocation_game(lua);
+  Error error;
+  Text action =
+      input_find(game->texts, game->content, game_chars(game, check_name(lua, 1)), &error);
+  if (!action) invocation_fail(lua, "%s", error.message);
+  Text team = caller(lua).slot ? entity_team(game->world, caller(lua)) : 0;
+  lua_pushboolean(lua, input_is_held(game, action, team));
+  lua_pushboolean(lua, input_was_pressed(game, action, team));
+  return 2;
+}
+
+static int game_time(lua_State *lua) {
+  const GameState *state = &invocation_game(lua)->state;
+  lua_pushnumber(lua, (double)state->frame / state->fps);
+  return 1;
+}
+
+static int game_frame(lua_State *lua) {
+  lua_pushinteger(lua, invocation_game(lua)->state.frame);
+  return 1;
+}
+
+static const GameFunction FUNCTIONS[] = {
+    {"Find", find, "name: string|integer", "Entity?",
+     "The nearest entity with this name or path, or the one with this id."},
+    {"FindAll", find_all, "name: string", "Entity[]",
+     "The active entities with this name (* is any text) or component type, in tree order."},
+    {"Do", do_action, "entity: Entity|string, action: string, with?: any", "boolean",
+     "Does an action, as a Trigger would. False if the entity is inactive."},
+    {"Send", send_message, "message: string, data?: any, from?: Entity|string", NULL,
+     "Sends a message, from the script's entity or another."},
+    {"Spawn", spawn, "prefab: string, position?: Vector|number[], parent?: Entity|string",
+     "Entity?", "Makes a copy of a prefab. It starts once this call is over."},
+    {"Destroy", destroy, "entity: Entity|string", NULL,
+     "Removes an entity at the end of the frame."},
+    {"Flag", flag, "name: string", "boolean", "Whether a flag is set."},
+    {"SetFlag", set_flag, "name: string, value?: boolean", NULL,
+     "Sets a flag, or with false clears it."},
+    {"Variable", variable, "name: string", "any", "A variable of the game; 0 if it was never set."},
+    {"SetVariable", set_variable, "name: string, value: number|string|boolean", NULL,
+     "Sets a variable of the game."},
+    {"LoadScene", load_scene, "scene: string", NULL, "Fades to another scene."},
+    {"PlayMinigame", play_minigame, "scene?: string", NULL,
+     "Plays a scene on top of this one; with none, that of the entity's Minigame."},
+    {"WinMinigame", win_minigame, "score?: integer", NULL,
+     "Ends this minigame as won. With no score it takes the scene's."},
+    {"LoseMinigame", lose_minigame, "score?: integer", NULL,
+     "Ends this minigame as lost. With no score it takes the scene's."},
+    {"Sound", sound, "sound: string", NULL, "Plays a sound in Assets."},
+    {"Row", row_of_table, "table: string, row: string|integer", "table<string, any>?",
+     "A row's cells by column. The row is a name, or a number from 1."},
+    {"Random", maths_random, "low?: integer, high?: integer", "number",
+     "math.random: the game's generator."},
+    {"Input", input, "action: string", "boolean, boolean",
+     "Whether an input action is held, and whether it went down in this frame."},
+    {"Time", game_time, "", "number", "Seconds since the game began."},
+    {"Frame", game_frame, "", "integer", "Frames since the game began."},
+};
+
+const GameFunctions game_functions = {FUNCTIONS, COUNT_OF(FUNCTIONS)};
+
+void game_table_push(lua_State *lua) {
+  lua_newtable(lua);
+  array_each (function, &game_functions) {
+    lua_pushcfunction(lua, function->call);
+    lua_setfield(lua, -2, function->name);
+  }
+}

@@ -1,0 +1,210 @@
+#include "components/lua/interpreter.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "components/lua/library.h"
+#include "components/lua/module.h"
+
+enum {
+  HOOK_PERIOD = 100,
+  SHORT_STRING_SIZE = 128, /* Lua shares strings of up to 40 bytes; with their header, under this */
+  LARGEST_BLOCK = 64 << 20,
+  MOST_HELD = 512 << 20,
+};
+
+/* The innermost function of a script that is running on `lua`. */
+static bool find_place(lua_State *lua, lua_Debug *place) {
+  for (int level = 0; lua_getstack(lua, level, place); level++)
+    if (lua_getinfo(lua, "Sl", place) && place->currentline > 0) return true;
+  return false;
+}
+
+static void blame(Invocation *invocation, lua_State *lua) {
+  lua_Debug place;
+  if (lua && find_place(lua, &place)) {
+    if (strncmp(invocation->error->message, place.short_src, strlen(place.short_src)) != 0)
+      error_prepend(invocation->error, "%s:%d: ", place.source + 1, place.currentline);
+  } else if (invocation->module) {
+    module_blame(invocation->module, invocation->error);
+  }
+}
+
+/* What Lua shares or grows by halves depends on what the state did before, so a budget that is
+ * the same on replay can't count it. The budget of steps bounds it instead. */
+static bool is_counted(const void *block, size_t type, size_t size) {
+  if (block) return false;
+  return type == LUA_TSTRING ? size > SHORT_STRING_SIZE
+                             : type == LUA_TTABLE || type == LUA_TFUNCTION || type == LUA_TTHREAD;
+}
+
+static bool may_allocate(Interpreter *interpreter, const void *block, size_t type, size_t size) {
+  Invocation *invocation = interpreter->current;
+  if (!invocation) return true;
+  bool counts = is_counted(block, type, size);
+  if (counts) invocation->bytes -= (int64_t)size;
+  if (counts && type == LUA_TSTRING) invocation->longest = MAX(invocation->longest, size);
+  bool is_over = (counts && invocation->bytes < 0) || size > LARGEST_BLOCK;
+  if (!is_over && interpreter->bytes_held + size <= MOST_HELD) return true;
+  if (invocation->is_halted) return false;
+  invocation->is_halted = true;
+  error_fill(invocation->error, ERROR_LIMIT, "it passed a call's budget of memory, %d MB",
+             CALL_BYTES >> 20);
+  /* Any other block may be the stack itself, which can't be read while it moves. */
+  blame(invocation, is_over ? interpreter->threads[invocation->depth] : NULL);
+  return false;
+}
+
+/* For a new block, Lua gives its type as `old_size`. */
+static void *allocate(void *context, void *block, size_t old_size, size_t size) {
+  Interpreter *interpreter = context;
+  size_t held = block ? old_size : 0;
+  if (size > held && !may_allocate(interpreter, block, old_size, size)) return NULL;
+  interpreter->bytes_held += size - held;
+  if (size) return memory_resize(block, size, 1);
+  free(block);
+  return NULL;
+}
+
+static _Noreturn void raise_top(lua_State *lua) {
+  lua_error(lua);
+  abort();
+}
+
+void invocation_check(lua_State *lua) {
+  if (!invocation_of(lua)->is_halted) return;
+  lua_pushnil(lua);
+  raise_top(lua);
+}
+
+void invocation_halt(lua_State *lua, ErrorCode code, const char *format, ...) {
+  invocation_check(lua);
+  Invocation *invocation = invocation_of(lua);
+  char sentence[ERROR_MESSAGE_SIZE];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(sentence, sizeof sentence, format, arguments);
+  va_end(arguments);
+  invocation->is_halted = true;
+  error_fill(invocation->error, code, "%s", sentence);
+  blame(invocation, lua);
+  lua_pushnil(lua);
+  raise_top(lua);
+}
+
+void invocation_fail(lua_State *lua, const char *format, ...) {
+  char sentence[ERROR_MESSAGE_SIZE];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(sentence, sizeof sentence, format, arguments);
+  va_end(arguments);
+  luaL_error(lua, "%s", sentence);
+  abort();
+}
+
+void invocation_spend(lua_State *lua, uint64_t steps) {
+  Invocation *invocation = invocation_of(lua);
+  invocation->steps -= (int64_t)MIN(steps, CALL_STEPS + 1);
+  if (invocation->steps < 0)
+    invocation_halt(lua, ERROR_LIMIT,
+                    "it passed a call's budget of instructions. Look for a loop that never ends, "
+                    "or spread the work over frames");
+}
+
+/* One instruction may compare two long strings, so they make all instructions dearer. */
+static void count_steps(lua_State *lua, lua_Debug *running) {
+  invocation_spend(lua, HOOK_PERIOD + invocation_of(lua)->longest / 1024);
+  if (lua_getlocal(lua, running, -(MAX_VALUES + 1)))
+    invocation_halt(lua, ERROR_LIMIT, "a function takes at most %d values; pass a table",
+                    MAX_VALUES);
+}
+
+World *invocation_world(lua_State *lua) {
+  World *world = invocation_of(lua)->world;
+  if (!world)
+    invocation_halt(lua, ERROR_INVALID_ARGUMENT,
+                    "the game can't be used while the file loads; do this in start(self)");
+  return world;
+}
+
+Game *invocation_game(lua_State *lua) {
+  Game *game = invocation_world(lua)->game;
+  if (!game)
+    invocation_halt(lua, ERROR_INVALID_ARGUMENT,
+                    "this exists only while a game runs; give a `run` from game_start");
+  return game;
+}
+
+Game *invocation_game_to_change(lua_State *lua) {
+  invocation_world(lua);
+  if (!invocation_of(lua)->script)
+    invocation_halt(lua, ERROR_INVALID_ARGUMENT,
+                    "an expression only reads, and this would change the game");
+  return invocation_game(lua);
+}
+
+/* Lua calls it where the error was raised, while the place is still known. */
+static int take_error(lua_State *lua) {
+  Invocation *invocation = invocation_of(lua);
+  if (invocation->is_halted) return 1;
+  error_fill(invocation->error, ERROR_NOT_FOUND, "%.900s",
+             lua_isstring(lua, 1) ? lua_tostring(lua, 1) : "it raised an error that is no text");
+  blame(invocation, lua);
+  return 1;
+}
+
+bool interpreter_run(Interpreter *interpreter, Invocation *invocation, lua_CFunction body) {
+  Invocation *outer = invocation->outer = interpreter->current;
+  invocation->depth = outer ? outer->depth + 1 : 0;
+  invocation->bytes = CALL_BYTES;
+  error_fill(invocation->error, ERROR_LIMIT, "its functions call each other too deeply");
+  lua_State *lua = interpreter->threads[invocation->depth];
+  lua_sethook(lua, count_steps, LUA_MASKCOUNT, HOOK_PERIOD); /* which starts the count afresh */
+  lua_pushcfunction(lua, take_error);
+  lua_pushcfunction(lua, body);
+  interpreter->current = invocation;
+  bool ok = lua_pcall(lua, 0, 0, 1) == LUA_OK && !invocation->is_halted;
+  interpreter->current = outer;
+  lua_settop(lua, 0);
+  return ok;
+}
+
+static int keep_new_table(lua_State *lua) {
+  lua_newtable(lua);
+  return luaL_ref(lua, LUA_REGISTRYINDEX);
+}
+
+Interpreter *interpreter_in(Interpreter **kept, Texts *texts) {
+  if (*kept) return *kept;
+  Interpreter *interpreter = *kept = memory_zeroed(1, sizeof *interpreter);
+  interpreter->texts = texts;
+  lua_State *lua = interpreter->main = lua_newstate(allocate, interpreter);
+  *(Interpreter **)lua_getextraspace(lua) = interpreter;
+  for (size_t i = 0; i < COUNT_OF(interpreter->threads); i++) {
+    interpreter->threads[i] = lua_newthread(lua);
+    luaL_ref(lua, LUA_REGISTRYINDEX);
+  }
+  interpreter->handles = keep_new_table(lua);
+  interpreter->expressions = keep_new_table(lua);
+  interpreter->selves = keep_new_table(lua);
+  interpreter->builtins = keep_new_table(lua);
+  interpreter->globals = keep_new_table(lua);
+  Error error;
+  if (!interpreter_run(interpreter, &(Invocation){.steps = CALL_STEPS, .error = &error},
+                       library_open)) {
+    fprintf(stderr, "diorama: can't set up Lua: %s\n", error.message);
+    abort();
+  }
+  return interpreter;
+}
+
+void interpreter_destroy(Interpreter *interpreter) {
+  lua_close(interpreter->main);
+  array_each (module, &interpreter->modules) module_destroy(*module);
+  array_free(&interpreter->modules);
+  map_free(&interpreter->modules_by_file);
+  buffer_free(&interpreter->text);
+  array_free(&interpreter->found);
+  json_decref(interpreter->json);
+  free(interpreter);
+}

@@ -1,0 +1,98 @@
+/* The Lua state of one game, and calls into it within a budget.
+ *
+ * The state is a cache. Between calls it holds only compiled scripts, which nothing can change, so
+ * a game that is rewound, forked or played in another process needs none of it.
+ *
+ * Lua raises errors by longjmp. So a function that takes a `lua_State` may not return: it holds no
+ * memory of its own (the Interpreter lends it some), and the engine reaches it only through
+ * `interpreter_run`, which catches everything. */
+#pragma once
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "engine/language.h"
+#include "generated/components.h"
+
+enum {
+  CALL_STEPS = 10000000,
+  EXPRESSION_STEPS = 1000000,
+  CALL_BYTES = 32 << 20,
+  MAX_NESTING = 8,    /* of calls, as scripts do each other's actions */
+  MAX_VALUES = 1000,  /* passed or returned at once, since one instruction copies them all */
+  BYTES_A_STEP = 16,  /* for functions whose work grows with a string */
+  EFFECT_STEPS = 100, /* for what makes an event or an entity */
+};
+
+typedef struct Module Module;
+typedef struct Invocation Invocation;
+
+struct Invocation {
+  World *world;      /* NULL while a file loads, which must not depend on the game */
+  Entity entity;     /* on whose behalf it runs, if any */
+  LuaScript *script; /* NULL for a load or an expression, which change nothing */
+  Module *module;
+  void *argument; /* for its body */
+  int64_t steps;  /* that it has left */
+  Error *error;
+
+  /* Kept by `interpreter_run`. */
+  Invocation *outer;
+  int depth;
+  int64_t bytes;  /* that it has left */
+  size_t longest; /* of the strings that it has made */
+  bool is_halted; /* `error` is filled, and the script may not catch it */
+  bool has_self;
+};
+
+struct Interpreter {
+  Texts *texts;
+  lua_State *main;                     /* runs nothing, so its stack is always free */
+  lua_State *threads[MAX_NESTING + 1]; /* by depth; the last is for loading a file */
+  Invocation *current;
+  size_t bytes_held;
+
+  Array(Module *) modules;
+  Map modules_by_file;
+  int globals, handles, expressions, selves, builtins; /* tables, by reference in the registry */
+
+  /* Lent to functions that may not return. */
+  Buffer text;
+  Entities found;
+  json_t *json;
+};
+
+/* Makes one in `*kept` if there is none. */
+Interpreter *interpreter_in(Interpreter **kept, Texts *texts);
+void interpreter_destroy(Interpreter *interpreter);
+
+/* Runs `body`. Where it fails, the error begins with the file and the line. */
+bool interpreter_run(Interpreter *interpreter, Invocation *invocation, lua_CFunction body);
+
+static inline Interpreter *interpreter_of(lua_State *lua) {
+  return *(Interpreter **)lua_getextraspace(lua);
+}
+
+static inline Invocation *invocation_of(lua_State *lua) { return interpreter_of(lua)->current; }
+
+static inline void interpreter_push(lua_State *lua, int reference) {
+  lua_rawgeti(lua, LUA_REGISTRYINDEX, reference);
+}
+
+/* Takes from the budget, for work that is done in C. */
+void invocation_spend(lua_State *lua, uint64_t steps);
+
+/* Raises an error that no script can catch. */
+_Noreturn void invocation_halt(lua_State *lua, ErrorCode code, const char *format, ...)
+    PRINTF_LIKE(3);
+
+/* For whatever catches errors: raises again one that may not be caught. */
+void invocation_check(lua_State *lua);
+
+/* Raises an ordinary error. */
+_Noreturn void invocation_fail(lua_State *lua, const char *format, ...) PRINTF_LIKE(2);
+
+/* These raise an error where the invocation may not read the scene, read the game or change it. */
+World *invocation_world(lua_State *lua);
+Game *invocation_game(lua_State *lua);
+Game *invocation_game_to_change(lua_State *lua);

@@ -1,0 +1,70 @@
+/* What the engine asks of Lua apart from the Script component. */
+#include "components/lua/data.h"
+#include "components/lua/handles.h"
+#include "components/lua/module.h"
+#include "components/registry.h"
+
+enum { LONGEST_EXPRESSION = 10000 };
+
+static bool load(Game *game, const char *file, Actions *actions, Error *error) {
+  const Module *module = module_of(game, text_of(game->texts, file));
+  if (module->problem && error) *error = *module->problem;
+  if (!module->problem) *actions = (Actions){module->actions.items, module->actions.count};
+  return !module->problem;
+}
+
+typedef struct {
+  const Reading *reading;
+  Value value;
+} Evaluation;
+
+static void push_expression(lua_State *lua, Text expression) {
+  Interpreter *interpreter = interpreter_of(lua);
+  interpreter_push(lua, interpreter->expressions);
+  if (lua_rawgeti(lua, -1, expression) == LUA_TNIL) {
+    Buffer *source = &interpreter->text;
+    source->length = 0;
+    buffer_format(source, "local entity = ...; return %s",
+                  text_chars(interpreter->texts, expression));
+    module_compile(lua, source->bytes, source->length, "=lua");
+    lua_pushvalue(lua, -1);
+    lua_rawseti(lua, -4, expression);
+  }
+  /* A function inside it may have set _ENV the last time. */
+  interpreter_push(lua, interpreter->globals);
+  lua_setupvalue(lua, -2, 1);
+  invocation_of(lua)->bytes = CALL_BYTES; /* the same, whether it was compiled now or before */
+  invocation_of(lua)->longest = 0;
+}
+
+static int run_expression(lua_State *lua) {
+  Invocation *invocation = invocation_of(lua);
+  Evaluation *evaluation = invocation->argument;
+  push_expression(lua, evaluation->reading->key);
+  handles_push_entity_id(lua, evaluation->reading->id);
+  lua_call(lua, 1, 1);
+  evaluation->value =
+      evaluation->reading->is_test ? value_boolean(lua_toboolean(lua, -1)) : data_to_value(lua, -1);
+  return 0;
+}
+
+static bool evaluate(World *world, const Reading *reading, Value *value, Error *error) {
+  const char *source = world_chars(world, reading->key);
+  if (!source[strspn(source, " \t\r\n")] || strlen(source) > LONGEST_EXPRESSION)
+    return error_set(error, ERROR_INVALID_ARGUMENT,
+                     "\"lua\" is an expression of up to %d bytes, as in "
+                     "\"Game.Find('Boss').Health.current < 2\".",
+                     LONGEST_EXPRESSION);
+  Interpreter *interpreter =
+      interpreter_in(world->game ? &world->game->interpreter : &world->interpreter, world->texts);
+  Evaluation evaluation = {reading};
+  Error own;
+  Invocation invocation = {world, reading->id ? lookup_id(world, reading->id) : NO_ENTITY,
+                           .argument = &evaluation, .steps = EXPRESSION_STEPS, .error = &own};
+  bool ok = interpreter_run(interpreter, &invocation, run_expression);
+  if (world->game) world->game->work += (uint64_t)(EXPRESSION_STEPS - invocation.steps) / 10;
+  *value = evaluation.value;
+  return ok || error_set(error, own.code, "%.800s, in \"%.150s\".", own.message, source);
+}
+
+const Language lua_language = {load, evaluate, interpreter_destroy};

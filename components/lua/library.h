@@ -1,0 +1,41 @@
+/* What a script finds among its globals: Lua's own library, less what reaches outside the game,
+ * and with whatever depends on an address, the collector or libm replaced. */
+#pragma once
+
+#include "components/lua/interpreter.h"
+
+/* Fills the interpreter's `globals`, and freezes them. */
+int library_open(lua_State *lua);
+
+/* Each of these replaces functions in the library that is on top of the stack. */
+void maths_install(lua_State *lua);
+void strings_install(lua_State *lua);
+void tables_install(lua_State *lua);
+
+/* One of the functions of `Game`, with its types as LuaLS writes them. */
+typedef struct {
+  const char *name;
+  lua_CFunction call;
+  const char *parameters, *results, *description;
+} GameFunction;
+
+typedef struct {
+  const GameFunction *items;
+  size_t count;
+} GameFunctions;
+
+extern const GameFunctions game_functions;
+
+/* Pushes the table `Game`. */
+void game_table_push(lua_State *lua);
+
+/* Replaces a function of the library on top of the stack with one that ends by calling
+ * `library_call_original`. That costs steps by the length of its strings. */
+void library_wrap(lua_State *lua, const char *name, lua_CFunction wrapper);
+int library_call_original(lua_State *lua);
+
+/* Like luaL_tolstring, but a table or a function is only its type, with no address. */
+const char *library_push_string(lua_State *lua, int index, size_t *length);
+
+/* math.random and Game.Random. */
+int maths_random(lua_State *lua);

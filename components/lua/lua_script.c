@@ -1,0 +1,309 @@
+/* Script: calls a Lua file's functions. `self` is made from `values` for each call, and written
+ * back after it, so between calls all of a script's state is the component's. */
+#include "generated/lua_script.h"
+
+#include "base/number.h"
+#include "components/lua/data.h"
+#include "components/lua/frozen.h"
+#include "components/lua/handles.h"
+#include "components/lua/locals.h"
+
+enum { SELF = 1, CALL_COST = 200 };
+
+/* With no function, it only gives `values` their defaults. */
+typedef struct {
+  Callback callback;
+  int count;
+  Value arguments[2];
+  bool fills_defaults, is_update;
+} Request;
+
+static void fill_defaults(lua_State *lua, const Module *module) {
+  interpreter_push(lua, module->defaults);
+  const Buffer *json = data_encode(lua, -1, "values");
+  data_decode(lua, json->bytes, json->length);
+  for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 2)) {
+    lua_pushvalue(lua, -2);
+    if (lua_rawget(lua, SELF) != LUA_TNIL) continue;
+    lua_pushvalue(lua, -3);
+    lua_pushvalue(lua, -3);
+    lua_rawset(lua, SELF);
+  }
+  lua_settop(lua, SELF);
+}
+
+/* Takes a value off the stack, and leaves what `self.entity` was. */
+static void swap_entity(lua_State *lua) {
+  lua_pushliteral(lua, "entity");
+  lua_rawget(lua, SELF);
+  lua_pushliteral(lua, "entity");
+  lua_rotate(lua, -3, -1);
+  lua_rawset(lua, SELF);
+}
+
+/* A script that is called while it runs shares the `self` that it has already. */
+static void push_self(lua_State *lua, Invocation *invocation) {
+  Interpreter *interpreter = interpreter_of(lua);
+  const Invocation *running = handles_running(interpreter, invocation->script);
+  if (running) {
+    handles_push_self(lua, running);
+    return;
+  }
+  const List *values = &invocation->script->values;
+  data_decode(lua, list_bytes(&invocation->world->heap, values), values->count);
+  if (!lua_istable(lua, SELF)) invocation_fail(lua, "its `values` must be an object");
+  if (((Request *)invocation->argument)->fills_defaults) fill_defaults(lua, invocation->module);
+  handles_push_entity(lua, invocation->entity);
+  swap_entity(lua);
+  if (!lua_isnil(lua, -1))
+    invocation_fail(lua, "`entity` among its values would hide self.entity; give it another name");
+  interpreter_push(lua, invocation->module->self_metatable);
+  lua_setmetatable(lua, SELF);
+  interpreter_push(lua, interpreter->selves);
+  lua_pushvalue(lua, SELF);
+  lua_rawseti(lua, -2, invocation->depth);
+  lua_settop(lua, SELF);
+  invocation->has_self = true;
+}
+
+static void save_self(lua_State *lua, const Invocation *invocation) {
+  lua_pushnil(lua);
+  swap_entity(lua);
+  if (handles_entity_id(lua, -1) != invocation->entity.id)
+    invocation_fail(lua, "self.entity is its own entity, and can't be set");
+  const Buffer *json = data_encode(lua, SELF, "self");
+  size_t length = json->length == strlen("{}") ? 0 : json->length;
+  void *values = list_resize(&invocation->world->heap, &invocation->script->values, length, 1);
+  if (length) memcpy(values, json->bytes, length);
+  swap_entity(lua);
+}
+
+static int run_request(lua_State *lua) {
+  Invocation *invocation = invocation_of(lua);
+  const Request *request = invocation->argument;
+  invocation_spend(lua, CALL_COST);
+  push_self(lua, invocation);
+  if (request->callback.function) {
+    interpreter_push(lua, request->callback.function);
+    lua_pushvalue(lua, SELF);
+    if (request->is_update) lua_pushnumber(lua, invocation->world->game->dt);
+    for (int i = 0; i < request->count; i++) data_push_value(lua, request->arguments[i]);
+    lua_call(lua, lua_gettop(lua) - 2, 0);
+    invocation->module->called_line = request->callback.line;
+  }
+  if (!locals_restore(interpreter_of(lua), invocation->module, invocation->error))
+    invocation->is_halted = true;
+  invocation_check(lua);
+  save_self(lua, invocation);
+  return 0;
+}
+
+static void stop(Game *game, LuaScript *script, const Error *error) {
+  if (script->is_stopped) return;
+  script->is_stopped = true;
+  const char *message = error->message;
+  game_warn(game, script->part.entity,
+            error->code == ERROR_LIMIT ? "script_budget" : "script_error",
+            "%.850s%s The Script on \"%.100s\" is stopped.", message,
+            *message && strchr(".?", message[strlen(message) - 1]) ? "" : ".",
+            entity_label(game->world, script->part.entity));
+}
+
+static void call(Game *game, LuaScript *script, Module *module, Request request) {
+  Interpreter *interpreter = game->interpreter;
+  Invocation *outer = interpreter->current;
+  Error error;
+  Invocation invocation = {game->world, script->part.entity, script, module,
+                           &request,    CALL_STEPS,          &error};
+  if (request.callback.function)
+    game_note(game, "%s:%d runs %s", module->asset->path, request.callback.line,
+              request.callback.label);
+  module->called_line = MAX(request.callback.line, 1);
+  bool is_too_deep = outer && outer->depth + 1 >= MAX_NESTING;
+  if (is_too_deep) {
+    error_fill(&error, ERROR_LIMIT, "scripts' actions call each other more than %d deep",
+               MAX_NESTING);
+    module_blame(module, &error);
+  }
+  if (is_too_deep || !interpreter_run(interpreter, &invocation, run_request)) {
+    locals_restore(interpreter, module, NULL);
+    stop(game, script, &error);
+  } else if (outer) {
+    outer->steps -= CALL_STEPS - invocation.steps; /* one that failed can't be called again */
+  }
+  game->work += (uint64_t)(CALL_STEPS - invocation.steps) / 10;
+}
+
+/* NULL where it has no file, or is stopped. */
+static Module *module_to_run(Game *game, LuaScript *script) {
+  if (!script->file || script->is_stopped) return NULL;
+  Module *module = module_of(game, script->file);
+  if (module->problem) stop(game, script, module->problem);
+  return module->problem ? NULL : module;
+}
+
+/* The same, once its `start` has been called: another's `start` may ask an action of it first. */
+static Module *module_begun(Game *game, LuaScript *script) {
+  Module *module = module_to_run(game, script);
+  if (!module || script->has_begun) return module;
+  script->has_begun = true;
+  array_each (line, &module->prints) module_print(module, game, script->part.entity, *line);
+  call(game, script, module, (Request){.fills_defaults = true});
+  if (module->start.function && !script->is_stopped)
+    call(game, script, module, (Request){module->start});
+  return script->is_stopped ? NULL : module;
+}
+
+void lua_script_start(Game *game, Entity self, LuaScript *script) { module_begun(game, script); }
+
+void lua_script_update(Game *game, Entity self, LuaScript *script) {
+  Module *module = module_begun(game, script);
+  if (module && module->update.function)
+    call(game, script, module, (Request){module->update, .is_update = true});
+  else
+    part_sleep(game->world, &script->part);
+}
+
+void lua_script_changed(Game *game, Entity self, LuaScript *script, int property) {
+  if (property == LUA_SCRIPT_FILE) {
+    script->is_stopped = script->has_begun = false;
+    return;
+  }
+  Module *module = module_to_run(game, script);
+  if (module) call(game, script, module, (Request){.fills_defaults = true});
+}
+
+bool lua_script_hear(Game *game, Entity self, LuaScript *script, const Message *message) {
+  Module *module = module_begun(game, script);
+  uint32_t place =
+      module ? map_get(&module->handlers_by_message, text_folded(game->texts, message->name)) : 0;
+  if (place)
+    call(game, script, module,
+         (Request){
+             module->handlers.items[place - 1], 2, {message->data, value_entity(message->sender)}});
+  return place;
+}
+
+Actions lua_script_own_actions(Game *game, Entity self, LuaScript *script) {
+  const Module *module = script->file ? module_of(game, script->file) : NULL;
+  if (!module || module->problem) return (Actions){0};
+  return (Actions){module->actions.items, module->actions.count};
+}
+
+/* A Trigger's or a Wire's `with` is always a text, and so is what many clients send. */
+static Value as_typed(const Game *game, Value with) {
+  if (with.kind != VALUE_TEXT) return with;
+  const char *text = game_chars(game, with.text);
+  double number;
+  if (number_parse(text, strlen(text), &number)) return value_number(number);
+  if (!strcmp(text, "true") || !strcmp(text, "false")) return value_boolean(*text == 't');
+  json_t *json = *text == '[' || *text == '{' ? json_loads(text, 0, NULL) : NULL;
+  if (json) with = value_from_json(game->texts, json);
+  json_decref(json);
+  return with;
+}
+
+void lua_script_perform(Game *game, Entity self, LuaScript *script, const Deed *deed) {
+  Module *module = module_begun(game, script);
+  if (!module) return;
+  Value with = game->interpreter->current ? deed->with : as_typed(game, deed->with);
+  /* A method may have been taken from the file that it had before. */
+  for (size_t i = 0; i < module->actions.count; i++)
+    if (!strcmp(module->actions.items[i].name, deed->action->name))
+      call(game, script, module, (Request){module->action_callbacks.items[i], 1, {with}});
+}
+
+/* The pointer. */
+
+static bool wants_clicks(Game *game, LuaScript *script) {
+  if (!script->file || script->is_stopped) return false;
+  const Module *module = module_of(game, script->file);
+  return !module->problem && module->clicked.function && game_shows(game, script->part.entity);
+}
+
+static bool is_under(Game *game, LuaScript *script, Vec2 point) {
+  return game_area_contains(game, script->part.entity, ~(TypeSet)0, point) &&
+         wants_clicks(game, script);
+}
+
+/* Of the scripts that want a click at a point, the last in tree order gets it. */
+static bool is_clicked(Game *game, LuaScript *script, const Act *act) {
+  Entity self = script->part.entity;
+  if (act->entity.slot) return entity_equal(act->entity, self) && wants_clicks(game, script);
+  if (!is_under(game, script, act->position)) return false;
+  for (LuaScript *other = lua_script_first(game); other; other = lua_script_next(game, other))
+    if (entity_compare_order(game->world, other->part.entity, self) > 0 &&
+        is_under(game, other, act->position))
+      return false;
+  return true;
+}
+
+bool lua_script_overhear(Game *game, Entity self, LuaScript *script, const Act *act) {
+  if (!is_clicked(game, script, act)) return false;
+  Value team = act->team ? value_text(act->team) : NO_VALUE;
+  Module *module = module_begun(game, script);
+  if (module) call(game, script, module, (Request){module->clicked, 1, {team}});
+  return true;
+}
+
+void lua_script_moves(Game *game, Entity self, LuaScript *script, Moves *moves) {
+  if (!script->file || script->is_stopped ||
+      !act_concerns(game, moves->team, entity_team(game->world, self)))
+    return;
+  const Module *module = module_of(game, script->file);
+  if (wants_clicks(game, script) && !button_of(game, self))
+    array_push(&moves->acts, (Act){ACT_CLICK, moves->team, .entity = self});
+  for (size_t i = 0; !module->problem && i < module->inputs.count; i++)
+    array_push(&moves->acts, (Act){ACT_PRESS, moves->team, module->inputs.items[i]});
+}
+
+/* Outputs. While the script runs, its `self` is newer than its `values`. */
+
+/* It makes nothing in Lua, and so can't raise an error across the engine. */
+static Value running_value(Interpreter *interpreter, const Invocation *running, const char *key) {
+  lua_State *lua = interpreter->main;
+  Value value = NO_VALUE;
+  handles_push_self(lua, running);
+  for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1)) {
+    if (lua_type(lua, -2) != LUA_TSTRING || strcmp(lua_tostring(lua, -2), key) != 0) continue;
+    if (lua_isboolean(lua, -1)) value = value_boolean(lua_toboolean(lua, -1));
+    if (lua_type(lua, -1) == LUA_TNUMBER && isfinite(lua_tonumber(lua, -1)))
+      value = value_number(lua_tonumber(lua, -1));
+    if (lua_type(lua, -1) == LUA_TSTRING)
+      value = value_text(text_of(interpreter->texts, lua_tostring(lua, -1)));
+  }
+  lua_settop(lua, 0);
+  return value;
+}
+
+static Value own_value(Game *game, const LuaScript *script, const char *key) {
+  const Invocation *running = handles_running(game->interpreter, script);
+  if (running) return running_value(game->interpreter, running, key);
+  if (!script->values.count) return NO_VALUE;
+  json_t *values = json_loadb(list_bytes(&game->world->heap, &script->values), script->values.count,
+                              JSON_DECODE_INT_AS_REAL, NULL);
+  const json_t *json = json_object_get(values, key);
+  Value value =
+      json_is_object(json) || json_is_array(json) ? NO_VALUE : value_from_json(game->texts, json);
+  json_decref(values);
+  return value;
+}
+
+/* An output is found on an entity's first Script, so that one answers for those after it. */
+static Value first_value(Game *game, const LuaScript *script, const char *key) {
+  const World *world = game->world;
+  Value value = NO_VALUE;
+  for (const Part *part = &script->part; part && !value.kind;
+       part = part_at(world, part_note(world, part->id)->next))
+    if (part_id_type(part->id) == TYPE_LUA_SCRIPT)
+      value = own_value(game, (const LuaScript *)(const void *)part, key);
+  return value;
+}
+
+Value lua_script_output_score(Game *game, Entity self, LuaScript *script) {
+  return first_value(game, script, "score");
+}
+
+Value lua_script_output_value(Game *game, Entity self, LuaScript *script, Text key) {
+  return first_value(game, script, game_chars(game, key));
+}

@@ -1,0 +1,46 @@
+/* A script's file: compiled, run once and frozen. All that run it in one game share it. */
+#pragma once
+
+#include "components/lua/interpreter.h"
+
+/* A function of the script. Zero is none. */
+typedef struct {
+  int function; /* by reference in the registry, as are the other Lua values here */
+  int line;
+  const char *label; /* "on.EnemyTurn" */
+} Callback;
+
+typedef struct {
+  int function, upvalue; /* a function that uses it, and its place there */
+  int value;
+} Local;
+
+struct Module {
+  const Asset *asset; /* NULL where the file is missing or can't be read */
+  Error *problem;     /* why it did not load. Then nothing else counts */
+  Arena arena;
+
+  int defaults;       /* its `values` */
+  int self_metatable; /* through which `self` has the script's functions as methods */
+  Callback start, update, clicked;
+  Array(Action) actions;
+  Array(Callback) action_callbacks, handlers;
+  Map handlers_by_message; /* folded; a place from 1 */
+  Array(Text) inputs;
+  Array(Text) prints; /* of its top level, to be told as each script starts */
+  Array(Local) locals;
+
+  int called_line; /* of the function that was called last: for errors that have no line */
+};
+
+/* Never NULL. Loading it, the first time, changes nothing in the game. */
+Module *module_of(Game *game, Text file);
+void module_destroy(Module *module);
+
+/* Pushes the function for some source, with the frozen globals. Fails on a syntax error. */
+void module_compile(lua_State *lua, const char *source, size_t length, const char *name);
+
+/* Puts the file and `called_line` before an error that does not name the file. */
+void module_blame(const Module *module, Error *error);
+
+void module_print(const Module *module, Game *game, Entity entity, Text line);
