@@ -73,4 +73,5 @@ custom_target(
 )
 
 subdir('tests/unit')
+subdir('tests/bench')
 subdir('tests/fuzz')

@@ -1,0 +1,32 @@
+// node tests/bench/bench.js [ROW...]: prints Markdown tables. scripts/bench installs and builds first.
+import os from 'node:os';
+
+import {edit, files} from './documents.js';
+import {growth} from './growth.js';
+import {calls, start} from './protocol.js';
+import {areas, cards, crowd, idle, seek} from './simulation.js';
+
+const benchmarks = {crowd, areas, cards, files, calls, start, edit, seek, idle, growth};
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
+const unknown = chosen.find((name) => !Object.hasOwn(benchmarks, name));
+if (unknown) {
+  console.error(`There is no benchmark "${unknown}". What there is: ${Object.keys(benchmarks).join(', ')}.`);
+  process.exit(2);
+}
+
+const printLine = (cells) => console.log(`| ${cells.join(' | ')} |`);
+
+console.log(`${os.cpus().length} × ${os.cpus()[0].model}, Node ${process.version}`);
+let header = '';
+for (const name of chosen) {
+  for (const row of await benchmarks[name]()) {
+    const columns = Object.keys(row);
+    if (header !== columns.join()) {
+      header = columns.join();
+      console.log();
+      printLine(columns);
+      console.log(`${'|---'.repeat(columns.length)}|`);
+    }
+    printLine(Object.values(row));
+  }
+}

@@ -1,0 +1,1 @@
+executable('crowd_peer', 'peers/crowd.c', dependencies: libm)
