@@ -27,10 +27,21 @@ static Text action_of(const World *world, const Part *part) {
   return 0;
 }
 
-/* "Left:Enemy" names a team as well as an output. */
+static bool is_asked_by_key(const Registry *registry, const char *output, const char *colon) {
+  const char *dot = memchr(output, '.', (size_t)(colon - output)), *start = dot ? dot + 1 : output;
+  char name[64] = "";
+  memcpy(name, start, MIN((size_t)(colon - start), sizeof name - 1));
+  for (size_t i = 0; i < registry->type_count; i++) {
+    const Field *field = fields_find(registry->types[i]->outputs, name);
+    if (field && field->by == NAMES_KEY) return true;
+  }
+  return false;
+}
+
+/* "Left:Enemy" names a team as well as an output. A script's "Value:lives" does not. */
 static Text visit_output_team(const World *world, Reference reference, Visitor visitor) {
   const char *output = world_chars(world, reference.name), *colon = strchr(output, ':');
-  if (!colon) return reference.name;
+  if (!colon || is_asked_by_key(world->engine->registry, output, colon)) return reference.name;
   Reference team = reference;
   team.kind = NAMES_TEAM;
   team.name = text_of(world->texts, colon + 1 + strspn(colon + 1, " "));

@@ -37,12 +37,13 @@ async function randomCall(game, {below, pick}) {
 }
 
 /** Plays at random, and returns the calls that it made and the hash at the end of each frame seen. */
-async function playAtRandom(game, seed) {
+async function playAtRandom(game, seed, opening = []) {
   const random = randomSource(seed);
   const hashes = new Map([[0, await game.read('hash')]]);
   const calls = [];
   while (calls.length < 40) {
-    const call = calls.length % 16 === 15 ? ['game_rewind', {frame: [...hashes.keys()].at(-3) ?? 0}] : await randomCall(game, random);
+    const rewind = ['game_rewind', {frame: [...hashes.keys()].at(-3) ?? 0}];
+    const call = opening[calls.length] ?? (calls.length % 16 === 15 ? rewind : await randomCall(game, random));
     calls.push(call);
     const {isError} = await game.client.result(call[0], {run: game.run, ...call[1]});
     const [frame, hash] = (await game.call('game_read', {readings: ['frame', 'hash']})).values;
@@ -67,13 +68,16 @@ test('a seek gives the hash first seen there, in every template', async (context
   const seed = Number(process.env.DIORAMA_TEST_SEED ?? 1);
   const first = await startServer({folder: copyExamples()}, context);
   const played = [];
-  for (const template of (await first.call('project_info')).templates) {
-    const game = await first.play(template.name ?? template, {seed});
-    const {calls, hashes} = await playAtRandom(game, seed + played.length);
+  const starts = (await first.call('project_info')).templates.map((template) => [template.name ?? template]);
+  const intoMinigame = ['game_step', {frames: 150, acts: [{type: 'do', entity: 'Cabinet', action: 'Play'}]}];
+  for (const [scene, opening] of [...starts, ['Arcade', [intoMinigame]]]) {
+    const game = await first.play(scene, {seed});
+    const {calls, hashes} = await playAtRandom(game, seed + played.length, opening);
     played.push({game, calls, hashes, events: await game.events()});
     await checkSeeks(game, hashes, seed);
   }
   assert.ok(played.some(({game}) => game.scene === 'Duel'));
+  assert.ok(played.at(-1).events.some(({type, name}) => type === 'spawn' && name === 'Star'), 'the Lua minigame ran');
   await first.kill();
 
   await context.test('in another process, with keyframes and events thinned', async (inner) => {
