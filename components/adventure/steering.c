@@ -1,8 +1,8 @@
 /* What player.h promises: who the player is, and when input reaches an entity. */
 #include "components/adventure/player.h"
 
+#include "components/adventure/cells.h"
 #include "components/adventure/grid_movement.h"
-#include "components/adventure/space.h"
 #include "components/steps/scripting.h"
 #include "components/turns/turns.h"
 
@@ -114,10 +114,18 @@ static bool is_beside(Game *game, Entity player, Entity thing, bool must_face) {
 }
 
 Entity player_beside(Game *game, Entity thing, Text team, bool must_face) {
-  for (Entity player = player_find(game); player.slot; player = player_after(game, player))
-    if (!entity_equal(player, thing) && is_beside(game, player, thing, must_face) &&
+  if (!player_find(game).slot || !game_shows(game, thing)) return NO_ENTITY;
+  /* A player in the middle of a step is still filed a cell away. */
+  Rect box = reach_box(game, thing);
+  double reach = ARMS_LENGTH + 1 + cells_at(game, rect_centre(box)).size.x;
+  EntitySpan near = space_gather(game, TRAIT_WEIGHT, rect_grown(box, reach));
+  for (size_t i = 0; i < near.count; i++) {
+    Entity player = near.items[i];
+    if (!entity_equal(player, thing) && player_is(game, player) &&
+        is_beside(game, player, thing, must_face) &&
         act_concerns(game, team, entity_team(game->world, player)) &&
-        player_may_steer(game, player) && game_shows(game, thing))
+        player_may_steer(game, player))
       return player;
+  }
   return NO_ENTITY;
 }
