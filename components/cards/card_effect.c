@@ -113,10 +113,19 @@ static double roll_damage(Game *game, const CardEffect *effect) {
   return effect->damage;
 }
 
+/* The action Damage in all but its regard for invincibleTime. */
+static void hurt(Game *game, Entity target, Health *health, double damage) {
+  game_emit(game, &(Event){EVENT_ACTION, text_of(game->texts, "Damage"), target,
+                           .data = value_number(damage)});
+  game_trace_enter_action(game, &health->part, "Damage", value_number(damage));
+  health_hurt(game, target, health, damage);
+  game_trace_leave(game);
+}
+
 /* False if it has an action to do, and the target lacks it. */
 static bool hit(Game *game, const CardEffect *effect, Entity target, double damage) {
   Health *health = health_of(game, target);
-  if (health && damage > 0) health_hurt(game, target, health, damage);
+  if (health && damage > 0) hurt(game, target, health, damage);
   if (health && effect->heal)
     game_do_action(game, &health->part, HEALTH_DO_HEAL, value_number(effect->heal));
   return !effect->action ||
@@ -155,15 +164,18 @@ void effects_run(Game *game, Card *card, CardEffectWhen when, Side side) {
                                         [CARD_EFFECT_WHEN_EACH_TURN] = "acts each turn"};
   each_effect (effect, game, card) {
     if (effect->when != when) continue;
-    game_note(game, "%s %s, and its CardEffect happened", card_title(game, card), moments[when]);
+    game_trace_enter(game, &effect->part);
+    game_note(game, "%s %s", card_title(game, card), moments[when]);
     if (!(hits_many(effect) ? hit_many(game, effect, side)
                             : hit_one(game, effect, side, card->chosen)))
       game_warn(game, card->part.entity, "no_such_action",
                 "No target of the CardEffect of \"%s\" has the action \"%s\".",
                 card_title(game, card), game_chars(game, effect->action));
     Hand *own = side_hand(game, side);
-    if (!own) continue;
-    hand_owe_draws(game, own, effect->draw);
-    hand_gain_mana(own, effect->gain_mana);
+    if (own) {
+      hand_owe_draws(game, own, effect->draw);
+      hand_gain_mana(own, effect->gain_mana);
+    }
+    game_trace_leave(game);
   }
 }

@@ -68,6 +68,10 @@ void game_trace_enter(Game *game, const Part *part) {
   TRACE_PART(game, TRACE_UPDATE, part, .name = NULL);
 }
 
+void game_trace_enter_action(Game *game, const Part *part, const char *action, Value with) {
+  TRACE_PART(game, TRACE_ACTION, part, .name = action, .value = with);
+}
+
 void game_trace_leave(Game *game) { TRACE(game, .kind = TRACE_LEAVE); }
 
 Cause game_cause(Game *game) {

@@ -175,6 +175,9 @@ void game_trace_note(Game *game, const char *format, ...) PRINTF_LIKE(2);
 void game_trace_enter(Game *game, const Part *part);
 void game_trace_leave(Game *game);
 
+/* In place of `game_trace_enter`, where what lies between amounts to an action of `part`'s. */
+void game_trace_enter_action(Game *game, const Part *part, const char *action, Value with);
+
 /* For what is put off: keep the Cause in the component's state, and when the time comes say
  * `game_because` before doing it. */
 Cause game_cause(Game *game);

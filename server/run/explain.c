@@ -71,7 +71,7 @@ static void print_step(Buffer *out, const Texts *texts, const TracedStep *step) 
     print_doer(out, text_chars(texts, step->entity_name), step->id, step->type);
   switch (step->kind) {
   case STEP_START: buffer_add_string(out, " started"); break;
-  case STEP_UPDATE: buffer_add_string(out, step->sent ? "" : " updated"); break;
+  case STEP_UPDATE: buffer_add_string(out, step->sent || step->note ? "" : " updated"); break;
   case STEP_ACT: buffer_format(out, "The act %.*s was performed", LONGEST_JSON, json); break;
   case STEP_ACTION: buffer_format(out, " did %s%s%.60s", name, *json ? " " : "", json); break;
   case STEP_HEARD: buffer_format(out, " heard %.100s", name); break;

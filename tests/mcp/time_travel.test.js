@@ -172,3 +172,18 @@ test('a held input leads back to the act that put it down', async () => {
   await game.step({frames: 30, acts: [{type: 'press', action: 'Right', frames: 10, at: 4}]});
   assert.deepEqual(outline(await explain(game, 'Hero', 'position.x')), [[14, 'update', 'Hero', 'update'], [5, 'act', undefined, 'press']]);
 });
+
+test("a card's damage leads back through its effect to the drag", async () => {
+  const bolt = {name: 'Bolt', components: [{type: 'Card'}, {type: 'CardEffect', target: 'Chosen', damage: 4}]};
+  const game = await server.play([
+    {...boss, components: [...boss.components, {type: 'Team', name: 'Enemy'}]},
+    {name: 'Zone', components: [{type: 'PlayZone'}]},
+    {name: 'Hand', components: [{type: 'Hand', startWith: 0}], children: [bolt]},
+  ]);
+  await game.step({acts: [{type: 'drag', entity: 'Bolt', to: 'Boss', after: 'idle'}]});
+  assert.deepEqual(outline(await explain(game)).map((cause) => cause.slice(1)), [
+    ['action', 'Boss', 'Damage'],
+    ['update', 'Bolt', 'update'],
+    ['act', 'Bolt', 'drag'],
+  ]);
+});
