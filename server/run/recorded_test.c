@@ -22,12 +22,16 @@ static int32_t integer_at(const json_t *object, const char *key, int32_t otherwi
 
 /* Recording */
 
+/* An entity that has gone by the expectation's frame is named as it was at the start. */
 static bool make_lasting(Run *run, int32_t frame, json_t *condition, Error *error) {
   Goal goal;
   playhead_seek(&run->head, &run->recording, MIN(frame, run->recording.last_frame));
-  if (!goal_parse(run->head.game->world, condition, "frame", &goal, error)) {
+  bool is_valid = goal_parse(run->head.game->world, condition, "frame", &goal, error);
+  const json_t *entity = json_object_get(condition, "entity");
+  if (!is_valid || (entity && !lookup_entity_json(run->head.game->world, entity, NULL).slot)) {
     playhead_restore(&run->head, &run->recording, 0);
-    if (!goal_parse(run->head.game->world, condition, "frame", &goal, NULL)) return false;
+    if (!is_valid && !goal_parse(run->head.game->world, condition, "frame", &goal, NULL))
+      return false;
   }
   if (!json_object_get(condition, "scene")) lasting_names_make(run->head.game->world, condition);
   return true;
