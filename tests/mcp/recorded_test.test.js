@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import {test} from 'node:test';
-import {Game, makeProject, runProgram, shareServer} from './harness.js';
+import {copyExamples, Game, makeProject, runProgram, shareServer, startServer} from './harness.js';
 
 const server = shareServer();
 
@@ -71,4 +71,27 @@ test('diorama test reports every kind of failure, also as JUnit XML', () => {
   assert.match(xml, /<testsuite name="diorama" tests="6" failures="5"/);
   assert.match(xml, /name="a&#60;&#38;&#62;"/);
   assert.equal(xml.match(/<failure /g).length, 5);
+});
+
+test('every template ships a test that passes, and fails when its rule is changed', async (context) => {
+  const examples = await startServer({folder: copyExamples()}, context);
+  const files = fs.readdirSync(path.join(examples.folder, 'Tests'));
+  const scenes = files.map((file) => JSON.parse(examples.readFile(`Tests/${file}`)).scene);
+  const {templates} = await examples.call('project_info');
+  assert.deepEqual(templates.filter((template) => !scenes.includes(template)), []);
+  assert.deepEqual(await examples.call('test_run'), {passed: files.length, failed: 0, failures: [], total: 0});
+
+  const changes = {
+    Artillery: ['Tank', 'Shooter', {speed: 12}],
+    Duel: ['Player Hand', 'Hand', {manaGrowth: 0}],
+    Rogue: ['Old Rat', 'Health', {max: 3}],
+    Skirmish: ['Trap', 'Trigger', {with: '2'}],
+    Versus: ['Blue Hand', 'Hand', {manaGrowth: 0}],
+  };
+  assert.deepEqual(Object.keys(changes).sort(), [...templates].sort());
+  for (const [scene, [entity, component, values]] of Object.entries(changes)) {
+    await examples.call('component_set', {scene, entity, component, values});
+    const {failures} = await examples.call('test_run', {name: files[scenes.indexOf(scene)]});
+    assert.notEqual(failures.length, 0, scene);
+  }
 });
