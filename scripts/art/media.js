@@ -65,7 +65,7 @@ function pngChunk(type, data) {
 }
 
 /** @type {(width: number, height: number, rows: Buffer, hasAlpha: boolean) => Buffer} */
-function encodePng(width, height, rows, hasAlpha) {
+export function encodePng(width, height, rows, hasAlpha) {
   const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, hasAlpha ? 6 : 2, 0, 0, 0]);
   header.writeUInt32BE(width, 0);
   header.writeUInt32BE(height, 4);
