@@ -21,6 +21,7 @@ help_pages = files(
   'scripts.md',
   'lua.md',
   'doors.md',
+  'checks.md',
   'adding-a-tool.md',
   'testing.md',
 )

@@ -202,6 +202,7 @@ static void run_step(Runner *runner) {
 
   bool holds = type->run(runner, step.keys);
   if (!type->is_check || runner->is_undecided) return;
+  if (holds == step.expected) runner->slot->cause = game_cause(runner->game);
   if (holds != step.expected)
     runner_go_to(runner, step.otherwise);
   else if (step.success_script)
@@ -283,6 +284,7 @@ void slot_run(Game *game, Round *round, Entity owner, SlotKind kind) {
   slot->has_run = true;
   if (slot->is_due) {
     slot->is_due = false;
+    slot->cause = slot->origin;
     begin_round(slot);
     enter(&runner, slot->script);
   }

@@ -120,7 +120,7 @@ static bool start_talking(Game *game, const Scripting *scripting) {
     return false;
   slots->interact.is_due = true;
   slots->interact.has_waited = false;
-  slots->interact.cause = scripting->pressed;
+  slots->interact.origin = scripting->pressed;
   part_wake(game->world, &slots->part);
   return true;
 }

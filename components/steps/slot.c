@@ -42,7 +42,7 @@ void slot_follow_setting(Game *game, Entity owner, SlotKind kind) {
   slot->script = script;
   scripting_here(game)->has_scripts = true;
   slot->is_due = kind != SLOT_INTERACT && !script_is_null(game->texts, script);
-  slot->cause = game_cause(game);
+  slot->origin = game_cause(game);
 }
 
 /* A guard's endless round is scenery: if it counted, a street with one would never be idle. */

@@ -49,7 +49,7 @@ static void read_actions(Component *component) {
   const json_t *actions = source_array(source, source->root, "actions");
   for (size_t i = 0; i < json_array_size(actions); i++) {
     const json_t *json = json_array_get(actions, i), *takes = json_object_get(json, "takes");
-    source_allow_keys(source, json, "name description takes deferred promise");
+    source_allow_keys(source, json, "name description takes deferred promise sends");
     source_string(source, json, "description");
     ActionSpec action = {
         .json = json,

@@ -155,6 +155,8 @@ static void emit_actions(Buffer *code, const Component *component) {
     buffer_format(code, "    {.name = \"%s\", .description = %s, .run = call_do_%s", action->name,
                   c_string(source->arena, source_string(source, action->json, "description")),
                   name);
+    buffer_format(code, ", .sends = %s",
+                  c_strings(source->arena, source_strings(source, action->json, "sends")));
     if (action->is_deferred) buffer_add_string(code, ", .is_deferred = true");
     if (action->has_promise) buffer_format(code, ", .promise = call_promise_%s", name);
     if (action->takes.key) {

@@ -36,6 +36,7 @@ engine_sources = files(
   'review.c',
   'review_gather.c',
   'review_names.c',
+  'review_parts.c',
   'scene_change.c',
   'schema.c',
   'script.c',

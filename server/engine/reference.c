@@ -83,6 +83,12 @@ static Text visit_list(const World *world, Reference reference, Visitor visitor)
   return whole;
 }
 
+/* A Door's target, where the door leads to another scene. */
+static bool is_in_other_scene(const World *world, const Part *part, const Field *property) {
+  if (property->names != NAMES_ENTITY || !property->of) return false;
+  return part_get(world, part, fields_find(part_type(world, part)->properties, property->of)).text;
+}
+
 Value references_in_property(const World *world, Part *part, const Field *property,
                              Visitor visitor) {
   Value value = part_get(world, part, property);
@@ -90,7 +96,8 @@ Value references_in_property(const World *world, Part *part, const Field *proper
   const Field *naming =
       is_action_value(property) ? taken_by(world, action_of(world, part)) : property;
   if (!naming || !naming->names) return value;
-  Reference reference = {naming->names, naming->declares, value.text, part, property, 0};
+  Reference reference = {naming->names, naming->declares, value.text, part, .field = property};
+  if (is_in_other_scene(world, part, property)) reference.kind = NAMES_NOTHING;
   return value_text(property->kind == KIND_NAMES ? visit_list(world, reference, visitor)
                                                  : visit_name(world, reference, visitor));
 }
@@ -105,12 +112,22 @@ void references_in_part(const World *world, Part *part, Visitor visitor) {
 typedef struct {
   const World *world;
   Text script;
+  const Program *program;
   Visitor visitor;
 } InScript;
 
 static Text visit_in_step(void *context, StepIndex step, const Field *field, Text name) {
   const InScript *in = context;
-  Reference reference = {field->names, field->declares, name, .field = field, .script = in->script};
+  Buffer place = {0};
+  step_print_place(&place, in->world->engine->registry->steps, world_chars(in->world, in->script),
+                   in->program->steps.items, step);
+  Reference reference = {field->names,
+                         field->declares,
+                         name,
+                         .field = field,
+                         .script = in->script,
+                         .step = text_intern(in->world->texts, place.bytes, place.length)};
+  buffer_free(&place);
   return visit_name(in->world, reference, in->visitor);
 }
 
@@ -121,7 +138,7 @@ Text references_in_script(const World *world, SceneScript script, Visitor visito
   Text steps = script.steps;
   if (program_compile(&program, table, world->texts, "", world_chars(world, steps), NULL) &&
       program_visit_names(&program, table, world->texts, visit_in_step,
-                          &(InScript){world, script.name, visitor}))
+                          &(InScript){world, script.name, &program, visitor}))
     steps = json_to_text(world->texts, program.json);
   program_free(&program);
   return steps;

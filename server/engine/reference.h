@@ -13,7 +13,7 @@ enum { NAME_KIND_COUNT = 1 NAME_KINDS(NAME_KIND) };
 #define TEAM_HOLE "{0}"
 
 typedef struct {
-  NameKind kind;
+  NameKind kind; /* NAMES_NOTHING for an entity of the scene that its field is `of` */
   bool declares;
   Text name; /* one name, where the property lists several */
 
@@ -21,6 +21,7 @@ typedef struct {
   Part *part;
   const Field *field; /* a property, or a step's key; NULL in a slot */
   Text script;
+  Text step; /* as `step_print_place` gives it */
 } Reference;
 
 /* Returns what should stand in the name's place: `reference->name`, to leave it. In a list, that

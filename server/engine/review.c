@@ -117,7 +117,7 @@ typedef struct {
 static Text review_in_prefab(void *context, const Reference *reference) {
   const InPrefab *in = context;
   const World *world = in->prefab->prefab;
-  if (reference->kind >= NAMES_SCENE && reference->part) {
+  if (review_is_of_project(reference->kind) && reference->part) {
     Site site = {world, reference->part->entity, reference->part, reference->field->key,
                  .file = in->prefab->path};
     Reference own = *reference;

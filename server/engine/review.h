@@ -43,9 +43,9 @@ struct Review {
   Findings *findings;
 
   /* Private. Names are folded, but for those of entities. */
-  Map declared[NAME_KIND_COUNT];
-  Map lineups;   /* the teams that something lists, rather than belongs to */
-  Map patterns;  /* messages with a TEAM_HOLE */
+  Map declared[NAME_KIND_COUNT]; /* each to the way in which it was spelled */
+  Map lineups;                   /* the teams that something lists, rather than belongs to */
+  Map patterns;                  /* messages with a TEAM_HOLE */
   Map mentioned; /* in a table or a Lua script, where it might be any kind of name */
   Map spawnable; /* the names of entities that a prefab would bring */
   TypeSet spawnable_types;
@@ -96,5 +96,20 @@ Text review_key(const Review *review, const char *topic, Text name, Entity from,
 
 /* Whether a property has an effect, going by its schema's `applies`. */
 bool review_applies(const World *world, const Part *part, const Field *property);
+
+/* Whether such a name means the same from anywhere in a scene. */
+bool review_is_of_project(NameKind kind);
+
+/* The error to fill, or NULL where nobody will read it. */
+Error *review_if_listing(const Review *review, Error *error);
+
+/* Adds the nearest of these names to a filled error, which may be NULL. */
+void review_offer(const Review *review, const Map *names, Text wanted, Error *error);
+
+/* Reports a name that found nothing, with a fix where it is a slip of the hand. Returns false. */
+bool review_miss(Review *review, Problem problem, const Reference *reference, const Error *error);
+
+/* What the property that a reference's field is `of` holds. `owner` is NULL where there is none. */
+Text review_owner(const World *world, const Reference *reference, const Field **owner);
 
 void review_part(Review *review, Part *part);

@@ -36,6 +36,27 @@ static void use_asset(Review *review, AssetKind kind, const char *name) {
   array_push(&review->assets, asset);
 }
 
+static void declare(Review *review, NameKind kind, Text name) {
+  map_set(&review->declared[kind], text_folded(review->game->texts, name), name);
+}
+
+/* Something does this action, and so whatever it sends is sent. */
+static void gather_action(Review *review, const char *action) {
+  Texts *texts = review->game->texts;
+  const Registry *registry = review->game->engine->registry;
+  Text key = text_format(texts, "does %s", action);
+  if (map_get(&review->answers, key)) return;
+  mark(&review->answers, key);
+  const char *dot = strrchr(action, '.');
+  for (size_t i = 0; i < registry->type_count; i++) {
+    const Action *found = type_find_action(registry->types[i], dot ? dot + 1 : action);
+    if (!found) continue;
+    declare(review, NAMES_ACTION, text_of(texts, found->name));
+    for (const char *const *sent = found->sends; sent && *sent; sent++)
+      declare(review, NAMES_MESSAGE, text_of(texts, *sent));
+  }
+}
+
 static Text gather_reference(void *context, const Reference *reference) {
   const Gathering *gathering = context;
   Review *review = gathering->review;
@@ -44,13 +65,15 @@ static Text gather_reference(void *context, const Reference *reference) {
   if (reference->kind == NAMES_PREFAB) use_asset(review, ASSET_PREFAB, chars);
   if (reference->kind == NAMES_TABLE) use_asset(review, ASSET_TABLE, chars);
   if (reference->kind == NAMES_LUA) use_asset(review, ASSET_LUA, chars);
-  if (!reference->declares && reference->kind != NAMES_ACTION) return reference->name;
+  if (reference->kind == NAMES_ACTION || reference->kind == NAMES_ACTION_OR_PROPERTY)
+    gather_action(review, chars);
+  if (!reference->declares && !(reference->field && reference->field->is_team))
+    return reference->name;
   if (reference->part && !review_applies(gathering->world, reference->part, reference->field))
     return reference->name;
 
-  /* Each folded name leads to the way in which it was spelled. */
   Text name = text_of(texts, chars), folded = text_folded(texts, name);
-  map_set(&review->declared[reference->kind], folded, name);
+  declare(review, reference->kind, name);
   if (reference->kind == NAMES_TEAM && !reference->field->is_team)
     map_set(&review->lineups, folded, name);
   if (reference->kind == NAMES_MESSAGE && strstr(chars, TEAM_HOLE)) mark(&review->patterns, name);
@@ -105,8 +128,7 @@ static void fill_patterns(Review *review) {
   each_entry (pattern, &review->patterns) {
     map_set(messages, text_folded(texts, pattern->key), 0);
     each_entry (team, &review->lineups) {
-      Text message = pattern_fill(texts, pattern->key, team->value);
-      map_set(messages, text_folded(texts, message), message);
+      declare(review, NAMES_MESSAGE, pattern_fill(texts, pattern->key, team->value));
     }
   }
 }

@@ -131,6 +131,8 @@ typedef struct {
   bool is_deferred;                                    /* done at the start of the next frame */
   bool (*promise)(Game *game, Part *part, Value with); /* whether to defer it at all; may be NULL */
   void (*run)(Game *game, Part *part, Value with);
+  const char *const
+      *sends; /* messages that no property names. It ends with NULL, and may be NULL */
 } Action;
 
 typedef struct {

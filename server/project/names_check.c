@@ -36,11 +36,10 @@ static bool is_declared_here(const NameScope *scope, NameKind kind, Text name) {
   if (census_declares(census, world, kind, name)) return true;
   if (kind == NAMES_TEAM) return text_same(world->texts, name, TEXT_PLAYER);
   if (kind != NAMES_MESSAGE) return false;
-  each_entry(pattern, &census->patterns) {
-    each_entry(team,
-               &census->declared[NAMES_TEAM]) if (text_same(world->texts, name,
-                                                            pattern_fill(world->texts, pattern->key,
-                                                                         team->key))) return true;
+  each_entry (pattern, &census->patterns) {
+    each_entry (team, &census->declared[NAMES_TEAM])
+      if (text_same(world->texts, name, pattern_fill(world->texts, pattern->key, team->key)))
+        return true;
   }
   return false;
 }
@@ -211,7 +210,7 @@ void reference_print_place(Buffer *out, const World *world, const Reference *ref
     part_print_name(out, world, reference->part);
     buffer_format(out, ".%s", reference->field->key);
   } else if (reference->script) {
-    buffer_format(out, "The script \"%.100s\"", world_chars(world, reference->script));
+    buffer_format(out, "In %s", world_chars(world, reference->step));
   } else {
     buffer_add_string(out, reference->name == world->scene.on_load ? "onLoad" : "onTick");
   }

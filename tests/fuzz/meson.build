@@ -6,6 +6,7 @@ fuzz_targets = {
   'scene': [components, project],
   'table': project,
   'tiled': [components, project],
+  'script': cli,
 }
 
 foreach name, layer : fuzz_targets

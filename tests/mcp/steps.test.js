@@ -373,3 +373,52 @@ test('help_lists_every_step', async () => {
   const {text} = await server.call('help', {topic: 'steps'});
   for (const word of ['CHECK_IF_ENTITY_IS_IN_GEOMETRY', 'SHOW_DIALOG', 'target_entity', 'success_script']) assert.ok(text.includes(word), word);
 });
+
+test('renames_reach_into_steps_conditions_and_tags', async () => {
+  const steps = (entity, message) => [
+    {action: 'CHECK', condition: {entity, field: 'visible'}, then: [teleport(PLAYER, entity), send(message)]},
+    say(`Go [send ${message}] on`, {choices: [`[send ${message}] Yes`]}),
+  ];
+  const scene = server.makeScene({entities: [hero(), point('Mat', [1, 1])], scripts: {main: steps('Mat', 'Ding')}});
+  await server.call('scene_edit', {scene, ops: [{op: 'entity_update', entity: 'Mat', name: 'Rug'}, {op: 'rename', what: 'message', from: 'Ding', to: 'Dong'}]});
+  await server.call('scene_save', {scene});
+  assert.deepEqual(JSON.parse(server.readFile(`${scene}.scene.json`)).scripts.main, steps('Rug', 'Dong'));
+});
+
+test('a_rename_leaves_the_target_of_a_door_to_another_scene', async () => {
+  const scene = server.makeScene([point('Mat', [1, 1]), {name: 'D', components: [{type: 'Door', scene: server.makeScene([{name: 'Mat'}]), target: 'Mat'}]}]);
+  await server.call('entity_update', {scene, entity: 'Mat', name: 'Rug'});
+  assert.equal((await server.call('entity_get', {scene, entity: 'D'})).entity.components[0].target, 'Mat');
+});
+
+test('a_file_of_scripts_is_checked_when_written', async () => {
+  const text = JSON.stringify({format: 1, scripts: {mine: [{action: 'FLY'}]}});
+  assert.match((await server.fails('asset_write', {path: 'Scripts/bad.json', text})).message, /script "mine", step 1/);
+});
+
+test('a_script_plays_a_sound', async () => {
+  const game = await loading([{action: 'PLAY_SOUND', sound: 'bell.wav'}]);
+  assert.deepEqual((await game.events({type: 'sound'})).map(({name}) => name), ['bell.wav']);
+});
+
+test('a_walk_round_a_corner_does_not_cut_it_at_a_low_frame_rate', async () => {
+  const along = {action: 'WALK_ENTITY_ALONG_GEOMETRY', entity: 'A', geometry: 'Path', duration: 100};
+  const inside = (geometry) => ({action: 'CHECK_IF_ENTITY_IS_IN_GEOMETRY', entity: 'A', geometry, then: [send(geometry)]});
+  const entities = [actor('A', [1, 1], {onLoad: 'go'}), corner, shape('Bend', [4, 1], {size: [0.1, 0.1]}), shape('Chord', [2.5, 0.5], {size: [0.1, 0.1]})];
+  const game = await ticking([inside('Bend'), inside('Chord')], entities, {go: [along]});
+  await game.step(4);
+  assert.deepEqual(await sent(game), ['2 Bend']);
+});
+
+test('a_name_that_a_new_script_leaves_dangling_is_a_warning_with_its_step', async () => {
+  const ops = [{op: 'script_set', name: 'go', steps: [warp('x'), load('Atlantis')]}];
+  const {warnings: [warning]} = await server.call('scene_edit', {scene: server.makeScene(), ops});
+  assert.match(warning, /script "go", step 2 \(LOAD_MAP\).*Atlantis/);
+});
+
+test('explain_follows_a_jump_back_to_the_check_that_made_it', async () => {
+  const game = await ticking([watch('Mat', 'enter')], [hero(), shape('Mat', [1, 0])], {enter: [warp('in'), run('null_script')]});
+  await game.step({frames: 5, acts: [press('Right', {frames: 2})]});
+  const {causes} = await game.call('game_explain', {field: 'warpState'});
+  assert.match(causes.map(({text}) => text).join(), /"main", step 1 \(CHECK_IF_ENTITY_IS_IN_GEOMETRY\).*"enter", step 1/);
+});
