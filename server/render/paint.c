@@ -78,12 +78,24 @@ static void finish_shape(Painter *painter, Paint paint) {
   g->cairo_new_path(painter->cairo);
 }
 
-static void paint_shape(Painter *painter, ItemKind kind, const ItemShape *shape) {
+/* A dark edge, so that an overlay's thin line shows on a bright map too. */
+static void paint_halo(Painter *painter) {
+  painter->g->cairo_identity_matrix(painter->cairo);
+  painter->g->cairo_set_line_width(painter->cairo, THIN_LINE + 2);
+  painter_set_color(painter, 0x00000080);
+  painter->g->cairo_stroke_preserve(painter->cairo);
+}
+
+static void paint_shape(Painter *painter, const DrawItem *item) {
+  ItemKind kind = item->kind;
+  const ItemShape *shape = &item->shape;
   if (kind == ITEM_BOX) trace_box(painter, shape);
   if (kind == ITEM_ELLIPSE) trace_ellipse(painter, shape->box);
   for (size_t i = 0; i < shape->count; i++)
     painter->g->cairo_line_to(painter->cairo, shape->points[i].x, shape->points[i].y);
   if (kind == ITEM_POLYGON) painter->g->cairo_close_path(painter->cairo);
+  if (item->layer == LAYER_OVERLAY && shape->paint.stroke && shape->paint.width <= 0)
+    paint_halo(painter);
   finish_shape(painter, shape->paint);
 }
 
@@ -96,7 +108,7 @@ static void paint_item(Painter *painter, const Pane *pane, const DrawItem *item)
   case ITEM_TEXT: paint_text(painter, &item->text); break;
   case ITEM_PICTURE: paint_picture(painter, &item->picture); break;
   case ITEM_TILES: paint_tiles(painter, &item->tiles); break;
-  default: paint_shape(painter, item->kind, &item->shape);
+  default: paint_shape(painter, item);
   }
 }
 

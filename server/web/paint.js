@@ -29,6 +29,13 @@ function paintShape(context, item) {
     context.ellipse(x + width / 2, y + height / 2, width / 2, height / 2, 0, 0, 2 * Math.PI);
   for (const point of item.points ?? []) context.lineTo(...point);
   if (item.kind !== 'polyline') context.closePath();
+  if (item.overlay && item.stroke && !item.width) {
+    // A dark edge, so that an overlay's thin line shows on a bright map too.
+    context.resetTransform();
+    context.lineWidth = (THIN_LINE + 2) * devicePixelRatio;
+    context.strokeStyle = '#00000080';
+    context.stroke();
+  }
   if (item.fill) {
     context.fillStyle = item.fill;
     context.fill();
