@@ -1,0 +1,107 @@
+// Headless Chromium on a server's inspector. The browser is $CHROMIUM, or chromium on the PATH.
+import assert from 'node:assert/strict';
+import {execFileSync} from 'node:child_process';
+import {chromium} from 'playwright-core';
+
+export function launchBrowser() {
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium']).toString().trim();
+  return chromium.launch({executablePath, args: ['--disable-gpu', '--disable-quic']});
+}
+
+/** The page, with what tests often ask of it. Any error in the page fails `close`. */
+export class Inspector {
+  errors = [];
+
+  constructor(page, server) {
+    Object.assign(this, {page, server, canvas: page.getByLabel('View', {exact: true})});
+    page.on('pageerror', (error) => this.errors.push(error.stack));
+    page.on('dialog', (dialog) => this.errors.push(`a dialog opened: ${dialog.message()}`));
+  }
+
+  static async open(browser, server, viewport = {width: 1100, height: 700}) {
+    const inspector = new Inspector(await browser.newPage({viewport}), server);
+    await inspector.page.goto((await server.call('project_info')).inspector);
+    return inspector;
+  }
+
+  async close() {
+    await this.page.close();
+    assert.deepEqual(this.errors, []);
+  }
+
+  /** Opens a scene as a person would, and waits for its view. */
+  async show(scene) {
+    await this.page.getByLabel('Scene or run').selectOption(JSON.stringify({scene}));
+    await this.page.waitForFunction((scene) => document.title.startsWith(`${scene} `), scene);
+  }
+
+  /** What is open, in the form that tools take. */
+  async target() {
+    return JSON.parse(await this.page.getByLabel('Scene or run').inputValue());
+  }
+
+  row(name) {
+    return this.page.getByRole('treeitem').getByText(name, {exact: true});
+  }
+
+  button(name) {
+    return this.page.getByRole('button', {name, exact: true});
+  }
+
+  field(label) {
+    return this.page.locator('#properties').getByLabel(label, {exact: true});
+  }
+
+  async type(label, text) {
+    await this.field(label).fill(text);
+    await this.field(label).press('Enter');
+  }
+
+  /** Presses Play, and returns the run's handle once it plays. */
+  async play() {
+    await this.button('Play').click();
+    await this.button('Pause').waitFor();
+    await this.page
+      .locator('#toolbar option:checked')
+      .filter({hasText: 'run'})
+      .waitFor({state: 'attached'});
+    return (await this.target()).run;
+  }
+
+  /** Where the middle of an entity is on the page, in the game's own view, moved by some units. */
+  async pointOf(name, [across, down] = [0, 0]) {
+    const {scene, run} = await this.target();
+    const {x, y, width, height} = await this.canvas.boundingBox();
+    const size = `width=${Math.round(width)}&height=${Math.round(height)}`;
+    const {area, entities} = await this.server.resource(
+      `diorama://draw/${run ? 'run' : 'scene'}/${run ?? scene}?${size}`,
+    );
+    const {box} = entities.findLast((entity) => entity.name === name);
+    const scale = width / area[2];
+    return [
+      x + (box[0] + box[2] / 2 + across - area[0]) * scale,
+      y + (box[1] + box[3] / 2 + down - area[1]) * scale,
+    ];
+  }
+
+  async drag(from, to) {
+    const {mouse} = this.page;
+    await mouse.move(...from);
+    await mouse.down();
+    await mouse.move(...to, {steps: 3});
+    await mouse.up();
+  }
+
+  /** The canvas's red, green and blue at a point of the page. */
+  colorAt(point) {
+    return this.canvas.evaluate((canvas, [x, y]) => {
+      const {left, top} = canvas.getBoundingClientRect();
+      return canvas
+        .getContext('2d')
+        .getImageData(x - left, y - top, 1, 1)
+        .data.slice(0, 3)
+        .join();
+    }, point);
+  }
+}
