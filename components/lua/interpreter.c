@@ -113,7 +113,7 @@ void invocation_spend(lua_State *lua, uint64_t steps) {
 
 /* One instruction may compare two long strings, so they make all instructions dearer. */
 static void count_steps(lua_State *lua, lua_Debug *running) {
-  invocation_spend(lua, HOOK_PERIOD + invocation_of(lua)->longest / 1024);
+  invocation_spend(lua, HOOK_PERIOD + invocation_of(lua)->longest / 128);
   if (lua_getlocal(lua, running, -(MAX_VALUES + 1)))
     invocation_halt(lua, ERROR_LIMIT, "a function takes at most %d values; pass a table",
                     MAX_VALUES);
@@ -157,6 +157,7 @@ bool interpreter_run(Interpreter *interpreter, Invocation *invocation, lua_CFunc
   Invocation *outer = invocation->outer = interpreter->current;
   invocation->depth = outer ? outer->depth + 1 : 0;
   invocation->bytes = CALL_BYTES;
+  invocation->longest = invocation->module ? invocation->module->longest : 0;
   error_fill(invocation->error, ERROR_LIMIT, "its functions call each other too deeply");
   lua_State *lua = interpreter->threads[invocation->depth];
   lua_sethook(lua, count_steps, LUA_MASKCOUNT, HOOK_PERIOD); /* which starts the count afresh */

@@ -33,8 +33,8 @@ static bool is_assignment(const char *at, const char *name) {
   return at[0] == '=' && at[1] != '=';
 }
 
-/* The line that assigns to it, going by the text: the first at or after the function that was
- * called, else the last before that. */
+/* The line that assigns to it, going by the text: the first in the function that was called, else
+ * the last before that, where its helpers are, else the first after. */
 static int line_of_write(const Module *module, const char *name) {
   const char *source = module->asset->bytes.bytes;
   int line = 1, found = 0;
@@ -46,10 +46,10 @@ static int line_of_write(const Module *module, const char *name) {
     if (at > source && (is_in_word(at[-1]) || at[-1] == '.')) continue;
     if (strncmp(at, "local ", strlen("local ")) == 0) is_declaring = true;
     if (is_declaring || !is_assignment(at, name)) continue;
-    found = line;
-    if (line >= module->called_line) break;
+    if (!found || line <= module->called.last_line) found = line;
+    if (line >= module->called.line) break;
   }
-  return found ? found : module->called_line;
+  return found ? found : MAX(module->called.line, 1);
 }
 
 bool locals_restore(Interpreter *interpreter, const Module *module, Error *error) {

@@ -81,7 +81,7 @@ static void save_self(lua_State *lua, const Invocation *invocation) {
 static int run_request(lua_State *lua) {
   Invocation *invocation = invocation_of(lua);
   const Request *request = invocation->argument;
-  invocation_spend(lua, CALL_COST);
+  invocation_spend(lua, CALL_COST + invocation->module->locals.count);
   push_self(lua, invocation);
   if (request->callback.function) {
     interpreter_push(lua, request->callback.function);
@@ -89,7 +89,7 @@ static int run_request(lua_State *lua) {
     if (request->is_update) lua_pushnumber(lua, invocation->world->game->dt);
     for (int i = 0; i < request->count; i++) data_push_value(lua, request->arguments[i]);
     lua_call(lua, lua_gettop(lua) - 2, 0);
-    invocation->module->called_line = request->callback.line;
+    invocation->module->called = request->callback;
   }
   if (!locals_restore(interpreter_of(lua), invocation->module, invocation->error))
     invocation->is_halted = true;
@@ -118,7 +118,7 @@ static void call(Game *game, LuaScript *script, Module *module, Request request)
   if (request.callback.function)
     game_note(game, "%s:%d runs %s", module->asset->path, request.callback.line,
               request.callback.label);
-  module->called_line = MAX(request.callback.line, 1);
+  module->called = request.callback;
   bool is_too_deep = outer && outer->depth + 1 >= MAX_NESTING;
   if (is_too_deep) {
     error_fill(&error, ERROR_LIMIT, "scripts' actions call each other more than %d deep",

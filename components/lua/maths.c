@@ -115,7 +115,8 @@ int maths_random(lua_State *lua) {
   lua_Integer high = luaL_checkinteger(lua, MIN(count, 2));
   luaL_argcheck(lua, low <= high, MIN(count, 2), "interval is empty");
   uint64_t span = (uint64_t)high - (uint64_t)low + 1, bits = random_next(random);
-  lua_pushinteger(lua, (lua_Integer)((uint64_t)low + (span ? bits % span : bits)));
+  uint64_t drawn = (uint64_t)low + (span ? bits % span : bits);
+  lua_pushinteger(lua, (lua_Integer)drawn);
   return 1;
 }
 

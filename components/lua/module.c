@@ -9,7 +9,7 @@ enum { SCRIPT = 1 }; /* where its table is on the stack while a file loads */
 
 void module_blame(const Module *module, Error *error) {
   if (!strstr(error->message, ".lua:"))
-    error_prepend(error, "%s:%d: ", module->asset->path, module->called_line);
+    error_prepend(error, "%s:%d: ", module->asset->path, MAX(module->called.line, 1));
 }
 
 void module_print(const Module *module, Game *game, Entity entity, Text line) {
@@ -35,7 +35,8 @@ static Callback take_callback(lua_State *lua, const char *label) {
   lua_Debug about;
   lua_pushvalue(lua, -1);
   lua_getinfo(lua, ">S", &about);
-  return (Callback){luaL_ref(lua, LUA_REGISTRYINDEX), MAX(about.linedefined, 1), label};
+  return (Callback){luaL_ref(lua, LUA_REGISTRYINDEX), MAX(about.linedefined, 1),
+                    about.lastlinedefined, label};
 }
 
 static Callback find_callback(lua_State *lua, const char *name) {
@@ -153,13 +154,13 @@ static int load_file(lua_State *lua) {
 static Module *module_load(Game *game, Text file) {
   Module *module = memory_zeroed(1, sizeof *module);
   Error error;
-  module->called_line = 1;
   module->asset = content_find(game->content, ASSET_LUA, game_chars(game, file), &error);
   Invocation load = {.module = module, .argument = game, .steps = CALL_STEPS, .error = &error};
   if (!module->asset || !interpreter_run(game->interpreter, &load, load_file)) {
     module->problem = arena_new(&module->arena, Error, 1);
     *module->problem = error;
   }
+  module->longest = load.longest;
   return module;
 }
 

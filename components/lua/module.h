@@ -6,7 +6,7 @@
 /* A function of the script. Zero is none. */
 typedef struct {
   int function; /* by reference in the registry, as are the other Lua values here */
-  int line;
+  int line, last_line;
   const char *label; /* "on.EnemyTurn" */
 } Callback;
 
@@ -29,8 +29,9 @@ struct Module {
   Array(Text) inputs;
   Array(Text) prints; /* of its top level, to be told as each script starts */
   Array(Local) locals;
+  size_t longest; /* of the strings that loading it made, and that it may have kept */
 
-  int called_line; /* of the function that was called last: for errors that have no line */
+  Callback called; /* last: an error that has no line of its own gets this one's */
 };
 
 /* Never NULL. Loading it, the first time, changes nothing in the game. */
@@ -40,7 +41,7 @@ void module_destroy(Module *module);
 /* Pushes the function for some source, with the frozen globals. Fails on a syntax error. */
 void module_compile(lua_State *lua, const char *source, size_t length, const char *name);
 
-/* Puts the file and `called_line` before an error that does not name the file. */
+/* Puts the file and the line of `called` before an error that does not name the file. */
 void module_blame(const Module *module, Error *error);
 
 void module_print(const Module *module, Game *game, Entity entity, Text line);

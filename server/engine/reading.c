@@ -258,6 +258,7 @@ static bool bind_expression(World *world, const json_t *json, Entity entity, Rea
   if (name && !entity.slot) return false;
   *reading = (Reading){READ_LUA, .id = entity.id, .key = text_of(world->texts, expression),
                        .is_test = reading->is_test};
+  if (entity.slot) reading->scene = world->scene.name;
   return world_language(world)->evaluate(world, reading, &(Value){0}, error);
 }
 

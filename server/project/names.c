@@ -1,10 +1,25 @@
 #include "project/names.h"
 
+#include "engine/language.h"
 #include "engine/play.h"
 
 const Content *names_assets(NameScope *scope) {
   if (!scope->assets) scope->assets = assets_content(scope->project->assets);
   return scope->assets;
+}
+
+bool names_each_lua_action(NameScope *scope, ActionVisit *visit, void *context) {
+  const Engine *engine = scope->project->engine;
+  Game *game = game_create(engine, (Content *)names_assets(scope)); /* it only retains it */
+  bool goes_on = true;
+  array_each (asset, &game->content->assets) {
+    Actions own = {0};
+    if (goes_on && (*asset)->kind == ASSET_LUA)
+      engine->registry->language->load(game, (*asset)->name, &own, NULL);
+    array_each (action, &own) goes_on = goes_on && visit(context, action);
+  }
+  game_destroy(game);
+  return goes_on;
 }
 
 static Texts *texts_of(const NameScope *scope) {
@@ -85,13 +100,21 @@ static void list_entities(NameList *list, const char *needs) {
       offer_once(list, entity_node(world, entity)->name);
 }
 
+static bool offer_action(void *context, const Action *action) {
+  NameList *list = context;
+  offer(list, action->name);
+  return !list->is_done;
+}
+
 static void list_members(NameList *list) {
   const Registry *registry = list->scope->project->engine->registry;
   const World *world = list->scope->world;
   for (size_t i = 0; i < registry->type_count; i++) {
     const ComponentType *type = registry->types[i];
     if (!type_is_public(type) || (world && !world->pools[i].tally.count)) continue;
-    if (list->kind == NAMES_ACTION)
+    if (list->kind == NAMES_ACTION && type->hooks.own_actions)
+      names_each_lua_action(list->scope, offer_action, list);
+    else if (list->kind == NAMES_ACTION)
       array_each (action, &type->actions) offer(list, action->name);
     else
       array_each (output, &type->outputs) offer(list, output->key);

@@ -20,6 +20,10 @@ void names_each(NameScope *scope, const Field *property, NameVisit *visit, void 
 /* Of teams, messages or kinds: only those that something declares, not those merely awaited. */
 void names_each_declared(NameScope *scope, NameKind kind, NameVisit *visit, void *context);
 
+/* Visits the actions of all the Lua scripts. False if a visit ended it by returning false. */
+typedef bool ActionVisit(void *context, const Action *action);
+bool names_each_lua_action(NameScope *scope, ActionVisit *visit, void *context);
+
 const Content *names_assets(NameScope *scope);
 bool name_kind_is_asset(NameKind kind, AssetKind *asset);
 

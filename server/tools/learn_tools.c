@@ -2,7 +2,6 @@
 #include <strings.h>
 
 #include "engine/field.h"
-#include "engine/language.h"
 #include "project/names.h"
 #include "project/template.h"
 #include "tools/handlers.h"
@@ -227,26 +226,25 @@ static void write_action(Call *call, NameScope *scope, const Action *action) {
   write_object_end(reply);
 }
 
-/* The actions of the project's Lua scripts, for a component that runs one. */
+typedef struct {
+  Call *call;
+  NameScope *scope;
+  size_t end;
+} OwnActions;
+
+static bool add_own_action(void *context, const Action *action) {
+  const OwnActions *own = context;
+  if (own->call->text.length > own->end) return false;
+  write_action(own->call, own->scope, action);
+  return true;
+}
+
 static void write_own_actions(Call *call, NameScope *scope) {
-  const Engine *engine = scope->project->engine;
-  Content *content = (Content *)names_assets(scope); /* a game only retains it */
-  Game *game = game_create(engine, content);
-  size_t end = call->text.length + OWN_ACTIONS_SIZE;
-  bool has_more = false;
   write_array(&call->reply, "actions");
-  array_each (asset, &content->assets) {
-    Actions own = {0};
-    if ((*asset)->kind == ASSET_LUA && !has_more)
-      engine->registry->language->load(game, (*asset)->name, &own, NULL);
-    array_each (action, &own) {
-      has_more = call->text.length > end;
-      if (!has_more) write_action(call, scope, action);
-    }
-  }
+  bool is_whole = names_each_lua_action(
+      scope, add_own_action, &(OwnActions){call, scope, call->text.length + OWN_ACTIONS_SIZE});
   write_array_end(&call->reply);
-  if (has_more) write_boolean(&call->reply, "moreActions", true);
-  game_destroy(game);
+  if (!is_whole) write_boolean(&call->reply, "moreActions", true);
 }
 
 static void write_actions(Call *call, NameScope *scope, Actions actions) {

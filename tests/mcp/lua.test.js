@@ -69,6 +69,8 @@ test('own_actions_are_open_to_triggers_wires_acts_and_scripts', async () => {
   assert.equal((await game.fails('game_act', {acts: [act('Enrge')]})).choices[0], 'Enrage');
   const {actions} = await game.call('component_describe', {component: 'Script'});
   assert.equal(actions.find(({name}) => name === 'Enrage').takes.key, 'amount');
+  const {properties} = await game.call('component_describe', {component: 'Trigger'});
+  assert.ok(properties.find(({key}) => key === 'do').choices.includes('Enrage'));
   assert.match(JSON.stringify(await game.call('game_explain', {entity: 'Boss', field: 'Script.values.seen'})), /\.lua:4 runs on\.Again/);
 });
 
@@ -170,6 +172,29 @@ test('a_file_that_does_not_load_is_a_warning_and_a_problem', async () => {
     assert.deepEqual(problems.map(({code}) => code), ['script_error']);
   }
   assert.match((await warnings(await play('local turn = coroutine.wrap(print)\nfunction S.update() turn() end')))[0], /`turn` is a coroutine/);
+});
+
+test('a_write_to_a_local_is_blamed_on_the_helper_that_made_it', async () => {
+  const game = await play('local n = 0\nlocal function bump() n = n + 1 end\nfunction S.start() bump() end\nfunction S.actions.Reset() n = 0 end');
+  assert.match((await warnings(game))[0], /\.lua:3: .*`n`/);
+});
+
+test('comparing_long_constants_is_within_the_budget', async () => {
+  const game = await play('local a, b = ("x"):rep(1e6), ("x"):rep(1e6)\nfunction S.start() while a == b do end end');
+  assert.match((await warnings(game))[0], /\.lua:3: .*instructions/);
+});
+
+test('a_seat_sees_no_secret_through_an_expression_or_a_print', async () => {
+  const deck = {...named('Deck', {type: 'Deck'}), children: [named('Secret', {type: 'Card'})]};
+  const top = 'Game.Find("Deck").children[1]';
+  const host = await server.play([deck, named('Turns', {type: 'TurnOrder', teams: 'Blue, Red'}), named('Boss', script(`function S.update() print(${top}.name) end`))], {seats: ['Blue', 'Red']});
+  const run = host.started.seats.Blue;
+  await host.step(2);
+  const leak = {lua: `error(tostring(${top}))`};
+  const replies = [await server.result('game_events', {run}), await server.result('game_read', {run, readings: [leak]})];
+  for (const more of [{until: [leak]}, {watch: [leak]}]) replies.push(await server.result('game_step', {run, frames: 1, ...more}));
+  assert.doesNotMatch(JSON.stringify(replies), /Secret/);
+  assert.match((await host.fails('game_read', {readings: [leak]})).message, /Secret/);
 });
 
 test('scene_check_knows_a_scripts_actions', async () => {
