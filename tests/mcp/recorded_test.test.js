@@ -82,11 +82,13 @@ test('every template ships a test that passes, and fails when its rule is change
   assert.deepEqual(await examples.call('test_run'), {passed: files.length, failed: 0, failures: [], total: 0});
 
   const changes = {
+    Arcade: ['Cabinet', 'Minigame', {scene: 'Skirmish'}],
     Artillery: ['Tank', 'Shooter', {speed: 12}],
     Duel: ['Player Hand', 'Hand', {manaGrowth: 0}],
     Rogue: ['Old Rat', 'Health', {max: 3}],
     Skirmish: ['Trap', 'Trigger', {with: '2'}],
     Versus: ['Blue Hand', 'Hand', {manaGrowth: 0}],
+    Village: ['Player', 'Player', {speed: 1}],
   };
   assert.deepEqual(Object.keys(changes).sort(), [...templates].sort());
   for (const [scene, [entity, component, values]] of Object.entries(changes)) {
