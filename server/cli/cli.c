@@ -26,12 +26,14 @@ static const Command commands[] = {
      "Plays the recorded tests in DIR/Tests. --junit also writes the results as JUnit XML."},
     {"playtest", command_playtest,
      "SCENE --until CONDITIONS [--games N] [--seed N] [--bot random|first|idle] [--max-seconds S]\n"
-     "        [--measure READINGS] [--threads N] [--project DIR] [--json] [--shard I/N]\n"
+     "        [--measure READINGS] [--fps N] [--threads N] [--project DIR] [--json] [--shard I/N]\n"
      "diorama playtest --merge [FILE...] [--json]",
      "Has a bot play many games: --until Victory,Defeat, or conditions as JSON. --shard plays one\n"
      "    share of them and prints JSON Lines, which --merge joins."},
     {"check", command_check, "[DIR] [--scene SCENE]",
      "Lists the problems of the project's scenes and files. Exits with 1 if there is any."},
+    {"schema", command_schema, "[DIR]",
+     "Writes the JSON Schemas of scenes and prefabs into DIR, for editors. `new` does so too."},
     {"lua-types", command_lua_types, "",
      "Prints the Lua API as definitions for editors that use LuaLS."},
     {"config", command_config, "CLIENT [--project DIR]",
@@ -39,9 +41,12 @@ static const Command commands[] = {
 };
 
 static void print_usage(FILE *file, const Command *only) {
+  if (!only) fputs("Diorama is a headless 2D game engine behind an MCP server. Usage:\n\n", file);
   for (const Command *command = commands; command < commands + COUNT_OF(commands); command++)
     if (!only || command == only)
-      fprintf(file, "diorama %s %s\n    %s\n", command->name, command->usage, command->summary);
+      fprintf(file, "diorama %s%s%s\n    %s\n", command->name, *command->usage ? " " : "",
+              command->usage, command->summary);
+  if (!only) fputs("diorama --version\n\n`man diorama` describes every option.\n", file);
 }
 
 int cli_fail(const Error *error) {
@@ -106,7 +111,7 @@ bool cli_parse(char **words, const Option *options) {
 }
 
 static bool asks_for_help(const char *word) {
-  return word && (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0);
+  return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
 /* Otherwise the next file to be opened would become stdin or stdout. */
@@ -116,7 +121,8 @@ static void fill_closed_standard_files(void) {
 }
 
 static int run(const Command *command, char **words) {
-  if (asks_for_help(*words)) {
+  for (char **word = words; *word; word++) {
+    if (!asks_for_help(*word)) continue;
     print_usage(stdout, command);
     return EXIT_SUCCESS;
   }

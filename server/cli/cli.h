@@ -13,6 +13,7 @@ int command_serve(char **words);
 int command_new(char **words);
 int command_call(char **words);
 int command_check(char **words);
+int command_schema(char **words);
 int command_lua_types(char **words);
 int command_config(char **words);
 int command_test(char **words);
@@ -34,3 +35,6 @@ int cli_fail(const Error *error);
 
 /* For a file that the user named, which may be anywhere. */
 bool cli_write_file(const char *path, const Buffer *bytes, Error *error);
+
+/* What `diorama schema` writes into a project. */
+bool cli_write_schemas(const char *folder, Error *error);

@@ -46,6 +46,7 @@ static bool create(Arena *arena, const char *folder, const char *template, Error
             call_tool(&host, "asset_write",
                       json_pack("{ss ss}", "path", SETTINGS_PATH, "text", settings), error);
   host_close(&host);
+  ok = ok && cli_write_schemas(folder, error);
   if (ok)
     printf("Made the project %s, with the scene %s. `diorama serve %s` serves it.\n", folder, scene,
            folder);
