@@ -17,7 +17,7 @@ subdir('generated')
 
 components = declare_dependency(
   link_with: static_library(
-    'components', component_sources, generated_components, generated_steps[0], generated_steps[1],
+    'components', component_sources, generated_components, generated_steps,
     include_directories: include_directories('.'),
     dependencies: [engine, lua, utf8proc],
     # Or an update could be replaced at link time, and so could not be inlined into its loop.

@@ -1,4 +1,4 @@
-# The pages that the help tool serves, in the order that it lists them.
+# The pages that an agent needs to make games, in the order that the help tool lists them.
 help_pages = files(
   'editing.md',
   'scene-files.md',
@@ -19,11 +19,10 @@ help_pages = files(
   'connecting.md',
   'command-line.md',
   'scripts.md',
+  'steps.md',
   'lua.md',
   'doors.md',
   'checks.md',
-  'adding-a-tool.md',
-  'testing.md',
 )
 
 embedded_docs = custom_target(
@@ -31,3 +30,7 @@ embedded_docs = custom_target(
   output: 'embedded_docs.c',
   command: [embed, 'docs', '@OUTDIR@', meson.current_source_dir(), '@INPUT@'],
 )
+
+manual_folder = get_option('datadir') / 'doc/diorama'
+install_man('diorama.1')
+install_subdir('.', install_dir: manual_folder, exclude_files: ['meson.build', 'diorama.1'])

@@ -9,15 +9,6 @@ generated_components = custom_target(
 generated_steps = custom_target(
   'generated_steps',
   input: step_schemas,
-  output: ['steps.h', 'steps.c', 'steps.md'],
+  output: ['steps.h', 'steps.c'],
   command: [generate_steps, '@OUTDIR@', '@INPUT@'],
-)
-
-test(
-  'manual_lists_the_steps_as_declared',
-  find_program('sh'),
-  args: [
-    '-c', 'sed -n "/^<!-- Generated/,\$p" "$0" | diff - "$1"',
-    files('../../docs/scripts.md'), generated_steps[2],
-  ],
 )

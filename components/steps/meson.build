@@ -17,7 +17,7 @@ other_sources = files(
   'slot.c',
 )
 
-# Each family of steps is a schema and a C file, in the order of the manual.
+# Each family of steps is a schema and a C file.
 step_schemas = []
 foreach family : ['places', 'memory', 'flow', 'audience', 'reach']
   step_schemas += files('../../schema/steps' / family + '.json')

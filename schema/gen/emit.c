@@ -86,8 +86,8 @@ static bool file_holds(const char *path, const Buffer *text) {
 void emit_file(const char *directory, const char *name, Buffer *code) {
   Buffer path = {0}, text = {0};
   buffer_format(&path, "%s/%s", directory, name);
-  buffer_format(&text, strstr(name, ".md") ? "<!-- %s -->\n%s" : "/* %s */\n%s",
-                "Generated from schema/. Edit the schema, not this file.", buffer_string(code));
+  buffer_format(&text, "/* Generated from schema/. Edit the schema, not this file. */\n%s",
+                buffer_string(code));
   if (!file_holds(buffer_string(&path), &text)) {
     FILE *file = fopen(path.bytes, "wb");
     if (!file || fwrite(text.bytes, 1, text.length, file) != text.length || fclose(file) != 0) {

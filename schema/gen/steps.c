@@ -1,7 +1,7 @@
 /* steps DIRECTORY SCHEMA...
  *
- * Writes steps.h (a struct for each step, and the function that components/steps must define),
- * steps.c (the table that scripts are compiled against) and steps.md (the manual's list). */
+ * Writes steps.h (a struct for each step, and the function that components/steps must define) and
+ * steps.c (the table that scripts are compiled against). */
 #include <stdio.h>
 
 #include "schema/gen/emit.h"
@@ -23,7 +23,7 @@ static const Form forms[] = {
 };
 
 typedef struct {
-  Buffer constants, header, thunks, table, manual;
+  Buffer constants, header, thunks, table;
   json_t *actions; /* a set, of those that have been read */
 } Output;
 
@@ -47,23 +47,6 @@ static FieldSpec read_key(const Source *source, const json_t *json, const char *
                      .member = snake_case(source->arena, key)};
 }
 
-static void describe_key(Buffer *manual, const Source *source, const json_t *json, bool required) {
-  buffer_format(manual, "- `%s`", source_string(source, json, "key"));
-  const json_t *fallback = json_object_get(json, "default"),
-               *values = json_object_get(json, "values");
-  char *printed = fallback ? json_dumps(fallback, JSON_ENCODE_ANY) : NULL;
-  if (printed)
-    buffer_format(manual, " (default `%s`)", printed);
-  else if (!required)
-    buffer_add_string(manual, " (optional)");
-  free(printed);
-  buffer_add_char(manual, ':');
-  for (size_t i = 0; i < json_array_size(values); i++)
-    buffer_format(manual, " %s%c", json_string_value(json_array_get(values, i)),
-                  i + 1 < json_array_size(values) ? ',' : '.');
-  buffer_format(manual, " %s\n", source_string(source, json, "description"));
-}
-
 static FieldSpecs write_keys(Output *out, const Source *source, const json_t *keys,
                              const char *owner) {
   FieldSpecs fields = {0};
@@ -82,7 +65,6 @@ static FieldSpecs write_keys(Output *out, const Source *source, const json_t *ke
                   required ? "true" : "false");
     field_emit(&out->table, source, owner, &field);
     buffer_add_string(&out->table, "},\n");
-    describe_key(&out->manual, source, json, required);
   }
   return fields;
 }
@@ -101,8 +83,7 @@ static void write_step(Output *out, const Source *source, const json_t *step) {
   const char *name = snake_case(arena, action);
   const char *owner = arena_format(arena, "%sStep", camel_case(arena, name));
   buffer_format(&out->constants, "  STEP_%s,\n", action);
-  buffer_format(&out->manual, "\n#### %s\n\n%s\n\n", action,
-                source_string(source, step, "summary"));
+  source_string(source, step, "summary");
   buffer_format(&out->table,
                 "  {.name = \"%s\", .is_check = %s, .run = call_%s, .key_count = %zu, "
                 ".keys = (const StepKey[]){\n",
@@ -131,12 +112,10 @@ int main(int argc, char **argv) {
   buffer_add_string(&out.header, "#pragma once\n\n#include \"engine/script.h\"\n\n"
                                  "extern const StepTable step_table;\n\n");
   buffer_add_string(&out.thunks, "#include \"generated/steps.h\"\n\n");
-  buffer_add_string(&out.manual, "## Steps\n\nEvery `CHECK…` also takes `expected_bool`, and "
-                                 "`success_script` or `then`, and `else`.\n");
   for (int i = 2; i < argc; i++) {
     Source source = source_load(&arena, argv[i]);
     source_allow_keys(&source, source.root, "title steps");
-    buffer_format(&out.manual, "\n### %s\n", source_string(&source, source.root, "title"));
+    source_string(&source, source.root, "title");
     const json_t *steps = source_array(&source, source.root, "steps");
     for (size_t j = 0; j < json_array_size(steps); j++)
       write_step(&out, &source, json_array_get(steps, j));
@@ -149,6 +128,5 @@ int main(int argc, char **argv) {
                 buffer_string(&out.constants));
   emit_file(argv[1], "steps.h", &out.header);
   emit_file(argv[1], "steps.c", &out.thunks);
-  emit_file(argv[1], "steps.md", &out.manual);
   return EXIT_SUCCESS;
 }

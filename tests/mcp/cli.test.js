@@ -44,8 +44,8 @@ test('call_prints_the_reply_and_fails_with_the_error', () => {
     const {status, stdout} = runProgram(['call', ...words], {cwd: folder, input});
     return [status, JSON.parse(stdout).error?.code ?? JSON.parse(stdout).text.split('\n')[0]];
   };
-  assert.deepEqual(call(['help', '{"topic": "testing"}']), [0, '# Testing']);
-  assert.deepEqual(call(['--project=.', 'help', '-'], '{"topic": "testing"}'), [0, '# Testing']);
+  assert.deepEqual(call(['help', '{"topic": "tables"}']), [0, '# Tables']);
+  assert.deepEqual(call(['--project=.', 'help', '-'], '{"topic": "tables"}'), [0, '# Tables']);
   assert.deepEqual(call(['help', '{"topic": []}']), [1, 'invalid_argument']);
   assert.deepEqual(call(['help', '{topic']), [1, 'invalid_argument']);
   assert.deepEqual(call(['help', '[]']), [1, 'invalid_argument']);

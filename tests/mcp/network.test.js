@@ -226,7 +226,7 @@ test('a_websocket_message_may_come_in_fragments_and_be_large', async () => {
   client.socket.send(pingText.slice(9));
   assert.deepEqual(await client.notified(), JSON.parse(pong));
   const [large, huge, small] = await Promise.all([
-    client.fails('help', {cursor: 'x'.repeat(2 << 20), topic: 'adding-a-tool'}),
+    client.fails('help', {cursor: 'x'.repeat(2 << 20), topic: 'tables'}),
     client.fails('help', {topic: 'x'.repeat(32 << 20)}),
     client.call('help'),
   ]);

@@ -56,8 +56,8 @@ test('every_kind_of_reply_fits_the_published_schema', {skip: withoutSchemas}, as
     ['tools/call', {name: 'nothing'}],
     ['resources/list'],
     ['resources/templates/list'],
-    ['resources/read', {uri: 'diorama://help/testing'}],
-    ['resources/subscribe', {uri: 'diorama://help/testing'}],
+    ['resources/read', {uri: 'diorama://help/tables'}],
+    ['resources/subscribe', {uri: 'diorama://help/tables'}],
     ['prompts/list'],
     ['prompts/get', {name: 'make_game', arguments: {idea: 'Snap'}}],
     ['ping'],
@@ -69,7 +69,7 @@ test('every_kind_of_reply_fits_the_published_schema', {skip: withoutSchemas}, as
     for (const [method, params] of [isStateless ? ['server/discover'] : ['initialize', hello], ...requests])
       checkMessage(version, await client.request(method, isStateless ? stateless(params) : params), method);
     if (!isStateless) continue;
-    const notifications = {resourcesListChanged: true, resourceSubscriptions: ['diorama://help/testing']};
+    const notifications = {resourcesListChanged: true, resourceSubscriptions: ['diorama://help/tables']};
     const listening = client.request('subscriptions/listen', stateless({notifications}));
     checkMessage(version, await client.notified());
     await client.stop();
@@ -187,8 +187,8 @@ test('help_and_its_resources_are_the_pages_of_the_manual', async () => {
 });
 
 test('help_finds_a_heading_and_proposes_a_near_topic', async () => {
-  const {text} = await server.call('help', {topic: 'fuzzing'});
-  assert.deepEqual(text.match(/^#+ .*/gm), ['## Fuzzing']);
-  const {code, choices} = await server.fails('help', {topic: 'tseting'});
-  assert.deepEqual([code, choices[0]], ['not_found', 'testing']);
+  const {text} = await server.call('help', {topic: 'numbers'});
+  assert.deepEqual(text.match(/^#+ .*/gm), ['## Numbers']);
+  const {code, choices} = await server.fails('help', {topic: 'tabels'});
+  assert.deepEqual([code, choices[0]], ['not_found', 'tables']);
 });
