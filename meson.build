@@ -64,6 +64,7 @@ subdir('server/transport')
 subdir('server/cli')
 
 diorama = executable('diorama', 'server/main.c', dependencies: cli, install: true)
+install_data('LICENSE', install_dir: manual_folder)
 
 custom_target(
   output: 'layers.checked',
