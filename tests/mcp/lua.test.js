@@ -179,8 +179,8 @@ test('a_write_to_a_local_is_blamed_on_the_helper_that_made_it', async () => {
   assert.match((await warnings(game))[0], /\.lua:3: .*`n`/);
 });
 
-test('comparing_long_constants_is_within_the_budget', async () => {
-  const game = await play('local a, b = ("x"):rep(1e6), ("x"):rep(1e6)\nfunction S.start() while a == b do end end');
+test('a_long_constant_makes_instructions_dearer_since_one_may_compare_it', async () => {
+  const game = await play('local long = ("x"):rep(1e6)\nfunction S.start() for _ = 1, 1e6 do local _ = #long end end');
   assert.match((await warnings(game))[0], /\.lua:3: .*instructions/);
 });
 
@@ -210,7 +210,7 @@ test('scripts_that_spawn_each_other_end', async () => {
 });
 
 test('a_budget_ends_at_the_same_place_on_replay', async () => {
-  const game = await play(`function S.actions.Spin() for i = 1, 1e9 do local s = ("x"):rep(i % 900) .. i; if i % 50 == 0 then Game.Find("Hero").position = {i, 0} end end end
+  const game = await play(`function S.actions.Spin() for i = 1, 1e9 do local s = ("0123456789"):rep(i % 900) .. i; if i % 5 == 0 then Game.Find("Hero").position = {i, 0} end end end
     function S.update(self) for i = 1, 99 do self.s = ("y"):rep(i) .. math.random(9) end end`, hero);
   await game.step({frames: 20, acts: [{...act('Spin'), at: 15}]});
   const fork = new Game(server, await game.call('game_rewind', {frame: 14, fork: true}));
