@@ -33,7 +33,7 @@ function makeGodotProject(entities) {
   const nodes = entities.map(
     ({name, position, components: [patrol]}) =>
       `[node name="${name}" type="Node2D" parent="."]\nposition = Vector2( ${position.join(', ')} )\n` +
-      `script = ExtResource( 1 )\npoints = PoolVector2Array( ${patrol.points.flat().join(', ')} )\nspeed = ${patrol.speed}\n`,
+      `script = ExtResource( 1 )\npoints = [ Vector2( ${patrol.points[0].join(', ')} ) ]\nspeed = ${patrol.speed}\n`,
   );
   const head = '[gd_scene load_steps=2 format=2]\n\n[ext_resource path="res://patrol.gd" type="Script" id=1]\n\n[node name="Big" type="Node2D"]\n';
   const folder = makeProject({'project.godot': 'config_version=4\n', 'big.tscn': [head, ...nodes].join('\n')});

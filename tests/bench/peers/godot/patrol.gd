@@ -1,4 +1,4 @@
 extends Node2D
 
-export var points = PoolVector2Array()
+export var points = []
 export var speed = 2.0
