@@ -12,6 +12,7 @@ add_project_arguments(
   # A fused multiply-add rounds differently, and a game must hash the same on every build.
   '-ffp-contract=off',
   '-fno-math-errno',
+  '-fno-semantic-interposition',
   '-Wshadow',
   '-Wmissing-prototypes',
   # Hooks, handlers and callbacks have fixed signatures, and few need every parameter.

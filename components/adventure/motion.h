@@ -5,14 +5,23 @@
 
 #include "components/adventure/space.h"
 
+/* Whether anything could be touched at all. */
+static inline bool motion_is_watched(const Space *space) {
+  return !space->is_open || space->shapes.count;
+}
+
+/* Whether the entity in this slot can go to `position` with nothing to notice it. */
+static inline bool motion_is_calm(const World *world, const Space *space, uint32_t slot,
+                                  Vec2 position) {
+  return slot < space->spots.count &&
+         rect_contains(list_items(&world->heap, &space->spots, Spot)[slot].calm, position);
+}
+
 /* Travels to `position`, which is relative to its parent, through any wall. */
 static inline void motion_move(Game *game, Entity entity, Vec2 position) {
-  World *world = game->world;
   const Space *space = space_unrefreshed(game);
-  entity_move(world, entity, position);
-  if (space->is_open && !space->shapes.count) return;
-  if (entity.slot >= space->spots.count ||
-      !rect_contains(list_items(&world->heap, &space->spots, Spot)[entity.slot].calm, position))
+  entity_move(game->world, entity, position);
+  if (motion_is_watched(space) && !motion_is_calm(game->world, space, entity.slot, position))
     space_note_move(game, entity);
 }
 

@@ -4,12 +4,14 @@
 #include "components/adventure/body.h"
 #include "components/adventure/cells.h"
 #include "components/adventure/combat.h"
+#include "components/adventure/gliding.h"
 #include "components/adventure/grid_movement.h"
 #include "components/adventure/motion.h"
 #include "components/turns/turns.h"
 #include "engine/draw.h"
 
 enum { MOST_TURNS_IN_A_FRAME = 64, MOST_CELLS_SEARCHED = 4096 };
+enum { ARRIVES = -1 }; /* as `strides_until`: this move ends at the goal */
 
 /* The route is its points, with the start first unless they pass through that anyway. */
 static bool needs_start(PointSpan points) {
@@ -42,8 +44,15 @@ void patrol_start(Game *game, Entity self, Patrol *patrol) {
   begin_route(game, self, patrol);
 }
 
+static void break_stride(Game *game, Patrol *patrol) {
+  patrol->strides_until = 0;
+  gliding_end(game, &patrol->part);
+}
+
+void patrol_stop(Game *game, Entity self, Patrol *patrol) { break_stride(game, patrol); }
+
 void patrol_changed(Game *game, Entity self, Patrol *patrol, int property) {
-  patrol->strides = 0;
+  break_stride(game, patrol);
   if (property == PATROL_POINTS) begin_route(game, self, patrol);
 }
 
@@ -92,7 +101,8 @@ static Vec2 stopped_by_walls(Game *game, Entity self, Vec2 position) {
 
 /* It goes on as it went in the last frame, unless something else has moved it since. */
 static bool is_in_stride(const World *world, Entity self, const Patrol *patrol) {
-  return patrol->strides > 0 && entity_placement(world, self)->moved_at + 1 == world->tally.frame;
+  return (int64_t)world->tally.frame <= patrol->strides_until &&
+         entity_placement(world, self)->moved_at + 1 == world->tally.frame;
 }
 
 /* Where `length` more takes it on the way to its goal. It also counts out the strides after that.
@@ -103,11 +113,12 @@ static Vec2 head_for_goal(Game *game, Entity self, Patrol *patrol, double length
   if (body && body->gravity_scale != 0) way.y = 0;
   entity_face(game->world, self, way);
   double distance = vec2_length(way), stride = patrol->speed * game->dt;
-  patrol->strides = -1;
+  patrol->strides_until = ARRIVES;
   if (distance <= length + HAIR) return vec2(patrol->goal.x, way.y != 0 ? patrol->goal.y : from.y);
 
   patrol->stride = vec2_scale(way, stride / distance);
-  patrol->strides = body ? 0 : MAX(clamp_to_int((distance - length - 2 * HAIR) / stride), 0);
+  double strides = body ? 0 : MAX(floor((distance - length - 2 * HAIR) / stride), 0);
+  patrol->strides_until = clamp_to_int(game->world->tally.frame + strides);
   return vec2_add(from, vec2_scale(way, length / distance));
 }
 
@@ -116,16 +127,17 @@ static void walk(Game *game, Entity self, Patrol *patrol) {
   double stride = patrol->speed * game->dt, left = stride;
   for (int turns = 0; turns < MOST_TURNS_IN_A_FRAME; turns++) {
     Vec2 from = entity_position(world, self), wanted = vec2_add(from, patrol->stride);
-    if (is_in_stride(world, self, patrol))
-      patrol->strides--;
-    else
-      wanted = head_for_goal(game, self, patrol, left);
+    if (!is_in_stride(world, self, patrol)) wanted = head_for_goal(game, self, patrol, left);
     Vec2 to = patrol->is_carefree ? wanted : stopped_by_walls(game, self, wanted);
     motion_move(game, self, to);
 
-    bool arrives = patrol->strides < 0, is_blocked = !vec2_equal(to, wanted);
-    if (!arrives && !is_blocked) return;
-    patrol->strides = 0;
+    bool arrives = patrol->strides_until == ARRIVES, is_blocked = !vec2_equal(to, wanted);
+    if (!arrives && !is_blocked) {
+      if (patrol->is_carefree)
+        gliding_begin(game, &patrol->part, patrol->stride, patrol->strides_until);
+      return;
+    }
+    patrol->strides_until = 0;
     if (is_blocked && patrol->mode == PATROL_MODE_ONCE) return;
     turn(game, patrol, is_blocked);
     left -= vec2_distance(from, to);
@@ -174,15 +186,15 @@ static bool is_held_up(Game *game, Entity self) {
          (grid && (grid_is_stepping(game, grid) || combat_saves_action(game, self)));
 }
 
-static __attribute__((noinline)) void attend(Game *game, Entity self, Patrol *patrol) {
-  if (!patrol->running || !patrol->points) {
+void patrol_update(Game *game, Entity self, Patrol *patrol) {
+  if (!patrol->running || !patrol->points || gliding_has(game, &patrol->part)) {
     part_sleep(game->world, &patrol->part);
     return;
   }
   const Space *space = space_get(game);
   if (patrol->surveyed_version != space->walls_version) survey(game, self, patrol, space);
   if (!patrol->is_carefree && is_held_up(game, self)) {
-    patrol->strides = 0;
+    patrol->strides_until = 0;
     return;
   }
 
@@ -195,24 +207,11 @@ static __attribute__((noinline)) void attend(Game *game, Entity self, Patrol *pa
     walk(game, self, patrol);
 }
 
-/* In most frames there is nothing to decide. This much is inlined into the loop over all patrols.
- */
-void patrol_update(Game *game, Entity self, Patrol *patrol) {
-  World *world = game->world;
-  if (patrol->is_carefree && is_in_stride(world, self, patrol) &&
-      patrol->surveyed_version == space_unrefreshed(game)->walls_version) {
-    patrol->strides--;
-    motion_move(game, self, vec2_add(entity_position(world, self), patrol->stride));
-  } else {
-    attend(game, self, patrol);
-  }
-}
-
 void patrol_do_start(Game *game, Entity self, Patrol *patrol) { patrol->running = true; }
 
 void patrol_do_stop(Game *game, Entity self, Patrol *patrol) {
   patrol->running = false;
-  patrol->strides = 0;
+  break_stride(game, patrol);
 }
 
 void patrol_draw(Game *game, Entity self, Patrol *patrol, DrawList *list) {

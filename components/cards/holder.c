@@ -198,8 +198,7 @@ bool holder_receive(Game *game, Entity holder, Card *card) {
 }
 
 void holder_reorder(Game *game, Entity holder, Card *const *cards) {
-  for (; *cards; cards++)
-    entity_reparent(game->world, (*cards)->part.entity, holder, NO_ENTITY, NULL);
+  entity_put_last(game->world, (Part *const *)cards);
 }
 
 /* Finding decks. */

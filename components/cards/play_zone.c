@@ -29,6 +29,7 @@ bool play_zone_busy(Game *game, Entity self, PlayZone *zone) { return zone->is_u
 
 /* A card on no team acts in every turn. */
 void play_zone_turn(Game *game, Entity self, PlayZone *zone, Entity order_entity) {
+  if (!game->world->pools[TYPE_CARD_EFFECT].tally.count) return;
   const TurnOrder *order = turn_order_of(game, order_entity);
   for (Card **next = holder_list(game, self); *next; next++) {
     Card *card = *next;

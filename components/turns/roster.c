@@ -1,4 +1,4 @@
-/* Roster: matches takers with orders once for each change of the tree, not once for each question.
+/* Roster: matches takers with orders when they change, not once for each question.
  */
 #include "generated/roster.h"
 
@@ -20,8 +20,10 @@ static Entity order_over_scene(Game *game, const Roster *roster, Text team) {
 static void sort_orders(Game *game, Roster *roster, Map *by_slot) {
   World *world = game->world;
   roster->area_orders.count = roster->scene_orders.count = 0;
+  roster->has_within = false;
   for (TurnOrder *order = turn_order_first(game); order; order = turn_order_next(game, order)) {
     Entity self = order->part.entity, covered = covered_by(game, order);
+    roster->has_within |= order->within.name != 0;
     if (!order->within.name) *list_push(&world->heap, &roster->scene_orders, Entity) = self;
     if (!covered.slot || map_get(by_slot, covered.slot)) continue;
     map_set(by_slot, covered.slot, self.slot);
@@ -30,11 +32,14 @@ static void sort_orders(Game *game, Roster *roster, Map *by_slot) {
   }
 }
 
-static Roster *assign(Game *game) {
+/* What a `within` finds can change with any name. Without one, only takers and orders matter. */
+static int32_t version_for(const World *world, const Roster *roster) {
+  if (roster->has_within) return (int32_t)world->tally.tree_version;
+  return (int32_t)world_version_of(world, type_bit(TYPE_TURN_ORDER) | type_bit(TYPE_TURN_TAKER));
+}
+
+static void match_takers(Game *game, Roster *roster) {
   World *world = game->world;
-  Roster *roster = roster_of(game, WORLD_ROOT);
-  if (roster->assigned_at == (int32_t)world->tally.tree_version) return roster;
-  roster->assigned_at = (int32_t)world->tally.tree_version;
   Map by_slot = {0};
   sort_orders(game, roster, &by_slot);
   for (TurnTaker *taker = turn_taker_first(game); taker; taker = turn_taker_next(game, taker)) {
@@ -47,6 +52,13 @@ static Roster *assign(Game *game) {
     taker->scene_order = order_over_scene(game, roster, taker->own_team);
   }
   map_free(&by_slot);
+  roster->assigned_at = version_for(world, roster);
+  roster->is_counted = false;
+}
+
+static inline Roster *assign(Game *game) {
+  Roster *roster = slab_at(&game->world->pools[TYPE_ROSTER].rows, 0, sizeof(Roster));
+  if (roster->assigned_at != version_for(game->world, roster)) match_takers(game, roster);
   return roster;
 }
 
@@ -115,17 +127,14 @@ const TeamTally *roster_tallies(Game *game, TurnOrder *order) {
   Roster *roster = assign(game);
   bool may_have_moved =
       roster->area_orders.count && roster->counted_in != (int32_t)world->tally.frame;
-  if (roster->counted_at != roster->assigned_at || may_have_moved) {
-    roster->counted_at = roster->assigned_at;
+  if (!roster->is_counted || may_have_moved) {
+    roster->is_counted = true;
     roster->counted_in = (int32_t)world->tally.frame;
     count(game);
   }
   return list_items(&world->heap, &order->tallies, TeamTally);
 }
 
-void roster_recount(Game *game) { roster_of(game, WORLD_ROOT)->counted_at = 0; }
+void roster_recount(Game *game) { roster_of(game, WORLD_ROOT)->is_counted = false; }
 
-void roster_reassign(Game *game) {
-  roster_of(game, WORLD_ROOT)->assigned_at = 0;
-  roster_recount(game);
-}
+void roster_reassign(Game *game) { match_takers(game, roster_of(game, WORLD_ROOT)); }

@@ -111,15 +111,16 @@ static void emit_declarations(Buffer *code, const Component *component, json_t *
   buffer_format(code, "/* %s */\n\n", type);
   emit_structs(code, component, emitted);
   emit_constants(code, component);
-  buffer_format(code,
-                "extern const ComponentType %2$s_type;\n\n"
-                "static inline %1$s *%2$s_of(const Game *game, Entity entity) {\n"
-                "  return (%1$s *)part_find(game->world, entity, TYPE_%3$s);\n}\n\n"
-                "static inline %1$s *%2$s_first(const Game *game) {\n"
-                "  return (%1$s *)part_next_of_type(game->world, TYPE_%3$s, NULL);\n}\n\n"
-                "static inline %1$s *%2$s_next(const Game *game, const %1$s *after) {\n"
-                "  return (%1$s *)part_next_of_type(game->world, TYPE_%3$s, &after->part);\n}\n\n",
-                type, prefix, constant);
+  buffer_format(
+      code,
+      "extern const ComponentType %2$s_type;\n\n"
+      "static inline %1$s *%2$s_of(const Game *game, Entity entity) {\n"
+      "  return part_find_sized(game->world, entity, TYPE_%3$s, sizeof(%1$s));\n}\n\n"
+      "static inline %1$s *%2$s_first(const Game *game) {\n"
+      "  return part_next_sized(game->world, TYPE_%3$s, NULL, sizeof(%1$s));\n}\n\n"
+      "static inline %1$s *%2$s_next(const Game *game, const %1$s *after) {\n"
+      "  return part_next_sized(game->world, TYPE_%3$s, &after->part, sizeof *after);\n}\n\n",
+      type, prefix, constant);
   Functions functions = functions_of(component);
   array_each (function, &functions)
     buffer_format(code, "%s %s_%s(Game *, Entity, %s *%s);\n", function->result, prefix,

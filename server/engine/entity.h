@@ -96,6 +96,10 @@ Entity entity_restore(World *world, Entity parent, Entity before, const World *f
 /* Its position stays the same numbers. Fails where it would be inside itself, or too deep. */
 bool entity_reparent(World *world, Entity entity, Entity parent, Entity before, Error *error);
 
+/* Makes siblings their parent's last children, in this order. Each is given by one of its
+ * components, and NULL ends the list. */
+void entity_put_last(World *world, Part *const *children);
+
 /* At once, with what is inside it; returns how many went. Components use `game_destroy_entity`. */
 size_t entity_delete(World *world, Entity entity);
 
@@ -148,12 +152,15 @@ static inline Vec2 entity_world_position(const World *world, Entity entity) {
   return entity_point_to_world(world, entity, entity_position(world, entity));
 }
 
+static inline void placement_move(Placement *placement, uint32_t frame, Vec2 position) {
+  if (placement->moved_at != frame) placement->moved_from = placement->position;
+  placement->moved_at = frame;
+  placement->position = position;
+}
+
 /* Travels to `position`, crossing what lies between. A frame's moves count as one. */
 static inline void entity_move(World *world, Entity entity, Vec2 position) {
-  Placement *placement = entity_placement(world, entity);
-  if (placement->moved_at != world->tally.frame) placement->moved_from = placement->position;
-  placement->moved_at = world->tally.frame;
-  placement->position = position;
+  placement_move(entity_placement(world, entity), world->tally.frame, position);
 }
 
 /* Appears at `position`, crosses nothing, and forgets its last move. */

@@ -69,7 +69,14 @@ static void make_room(World *world, Node *node, uint64_t low) {
   for (; count; count--, node = node_at(world, node->next)) node->rank = low += step;
 }
 
-static void attach(World *world, Entity entity, Entity parent, Entity before) {
+void entity_note_change(World *world, Entity entity) {
+  const Node *node = entity_node(world, entity);
+  world->tally.tree_version++;
+  world->tally.branch_version += node->child_count != 0;
+  for (TypeSet types = node->types; types;) world->pools[type_set_take(&types)].tally.version++;
+}
+
+static void link_in(World *world, Entity entity, Entity parent, Entity before) {
   Node *node = entity_node(world, entity), *above = entity_node(world, parent);
   node->parent = parent.slot;
   node->next = before.slot;
@@ -79,18 +86,38 @@ static void attach(World *world, Entity entity, Entity parent, Entity before) {
   above->child_count++;
   make_room(world, node, node->previous ? node_at(world, node->previous)->rank : 0);
   entity_placement(world, entity)->is_nested = !entity_is_root(parent);
-  world->tally.tree_version++;
-  lifecycle_regroup(world, entity);
 }
 
-static void detach(World *world, Entity entity) {
+static void link_out(World *world, Entity entity) {
   const Node *node = entity_node(world, entity);
   Node *above = node_at(world, node->parent);
   *(node->previous ? &node_at(world, node->previous)->next : &above->first_child) = node->next;
   *(node->next ? &node_at(world, node->next)->previous : &above->last_child) = node->previous;
   above->child_count--;
-  world->tally.tree_version++;
+}
+
+static void attach(World *world, Entity entity, Entity parent, Entity before) {
+  link_in(world, entity, parent, before);
+  entity_note_change(world, entity);
   lifecycle_regroup(world, entity);
+}
+
+/* It keeps its `parent`, which is told. */
+static void detach(World *world, Entity entity) {
+  link_out(world, entity);
+  entity_note_change(world, entity);
+  lifecycle_regroup(world, entity);
+}
+
+void entity_put_last(World *world, Part *const *children) {
+  if (!*children) return;
+  Entity parent = entity_parent(world, (*children)->entity);
+  for (Part *const *child = children; *child; child++) {
+    link_out(world, (*child)->entity);
+    link_in(world, (*child)->entity, parent, NO_ENTITY);
+    entity_note_change(world, (*child)->entity);
+  }
+  lifecycle_regroup(world, (*children)->entity);
 }
 
 void entity_rename(World *world, Entity entity, Text name) {
@@ -120,7 +147,7 @@ void entity_refresh_activity(World *world, Entity top) {
       continue;
     }
     node->takes_part = takes_part;
-    world->tally.tree_version++;
+    entity_note_change(world, entity);
     each_part (part, world, entity) {
       if (!takes_part)
         part_sleep(world, part);

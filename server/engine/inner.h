@@ -11,6 +11,7 @@ Entity entity_copy_tree(World *world, Entity parent, const World *from, Entity o
                         bool keeps_ids);
 
 /* entity_tree.c: the index of names, and who takes part. */
+void entity_note_change(World *world, Entity entity); /* in the World's versions */
 void entity_rename(World *world, Entity entity, Text name);
 void entity_refresh_activity(World *world, Entity entity);
 

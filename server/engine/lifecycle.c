@@ -45,8 +45,8 @@ void lifecycle_notice(World *world, Entity changed) {
   if (!world->game) return;
   for (TypeSet types = entity_node(world, WORLD_ROOT)->types & world->engine->with.notice; types;) {
     uint32_t type = type_set_take(&types);
-    engine_type(world->engine, type)
-        ->hooks.notice(world->game, part_find(world, WORLD_ROOT, type), changed);
+    Part *system = slab_at(&world->pools[type].rows, 0, 0); /* the only one of its type */
+    engine_type(world->engine, type)->hooks.notice(world->game, system, changed);
   }
 }
 

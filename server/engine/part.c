@@ -10,16 +10,6 @@ Part *part_find_above(const World *world, Entity entity, uint32_t type) {
   return part_find(world, entity, type);
 }
 
-Part *part_next_of_type(const World *world, uint32_t type, const Part *after) {
-  const Slab *rows = &world->pools[type].rows;
-  size_t size = engine_type(world->engine, type)->size;
-  for (uint32_t row = after ? part_id_row(after->id) + 1 : 0; row < rows->count; row++) {
-    Part *part = slab_at(rows, row, size);
-    if (entity_node(world, part->entity)->takes_part) return part;
-  }
-  return NULL;
-}
-
 /* The link that leads to a component of the entity, and the component that holds that link. */
 static PartId *link_to(World *world, Entity entity, PartId id, PartId *previous) {
   PartId *link = &entity_node(world, entity)->first_part;
@@ -43,7 +33,7 @@ Part *part_add(World *world, Entity entity, const ComponentType *type, const Par
   }
   node->types |= type_bit(type->index);
   world->tally.pools |= type_bit(type->index);
-  world->tally.tree_version++;
+  entity_note_change(world, entity);
   if (world->game) array_push(&world->unstarted, id);
   lifecycle_regroup(world, entity);
   return part;
@@ -82,7 +72,7 @@ void part_remove(World *world, Part *part) {
   *link_to(world, entity, part->id, &previous) = part_note(world, part->id)->next;
   if (node->last_part == part->id) node->last_part = previous;
   pool_remove(&world->pools[type->index], part);
-  world->tally.tree_version++;
+  entity_note_change(world, entity);
   lifecycle_regroup(world, entity);
 
   each_part (other, world, entity)
@@ -126,7 +116,7 @@ void part_set(World *world, Part *part, const Field *property, Value value) {
   if (is_started && property->hears) listener_remove(world, part);
   carry_followers(world, part, property, value);
   storage_store(world->texts, &world->heap, property, part, value);
-  if (property->is_team) world->tally.tree_version++;
+  if (property->is_team) entity_note_change(world, part->entity);
   lifecycle_notice(world, part->entity);
   if (!is_started) return;
 

@@ -27,12 +27,28 @@ static inline bool entity_has(const World *world, Entity entity, uint32_t type) 
   return entity_exists(world, entity) && (entity_node(world, entity)->types & type_bit(type));
 }
 
-/* Its first component of a type. NULL where it has none, or does not exist. */
-static inline Part *part_find(const World *world, Entity entity, uint32_t type) {
+/* Generated code knows a type's size as a constant, which makes these two much shorter. */
+
+static inline void *part_find_sized(const World *world, Entity entity, uint32_t type, size_t size) {
   if (!entity_has(world, entity, type)) return NULL;
   PartId id = entity_node(world, entity)->first_part;
   while (part_id_type(id) != type) id = part_note(world, id)->next;
-  return part_at(world, id);
+  return slab_at(&world->pools[type].rows, part_id_row(id), size);
+}
+
+static inline void *part_next_sized(const World *world, uint32_t type, const Part *after,
+                                    size_t size) {
+  const Slab *rows = &world->pools[type].rows;
+  for (uint32_t row = after ? part_id_row(after->id) + 1 : 0; row < rows->count; row++) {
+    Part *part = slab_at(rows, row, size);
+    if (entity_node(world, part->entity)->takes_part) return part;
+  }
+  return NULL;
+}
+
+/* Its first component of a type. NULL where it has none, or does not exist. */
+static inline Part *part_find(const World *world, Entity entity, uint32_t type) {
+  return part_find_sized(world, entity, type, engine_type(world->engine, type)->size);
 }
 
 /* The same on the entity, or else on the nearest one above it that has one. */
@@ -40,7 +56,9 @@ Part *part_find_above(const World *world, Entity entity, uint32_t type);
 
 /* The next of a type after `after` (NULL for the first), in the order of updates, among entities
  * that take part. */
-Part *part_next_of_type(const World *world, uint32_t type, const Part *after);
+static inline Part *part_next_of_type(const World *world, uint32_t type, const Part *after) {
+  return part_next_sized(world, type, after, engine_type(world->engine, type)->size);
+}
 
 /* With its defaults, before another of the entity's components or (NULL) last. The caller has
  * checked that the type may repeat. */

@@ -42,6 +42,7 @@ struct Pool {
   struct {
     PartId first_free;
     uint32_t count, awake;
+    uint32_t version; /* see `world_version_of` */
   } tally;
 };
 

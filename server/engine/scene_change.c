@@ -107,8 +107,6 @@ static void leave(Game *game, uint32_t level, Text restarted) {
 void scene_load(Game *game, World *world, const Asset *scene) {
   world_transfer(&(Transfer){.restoring = scene->bytes.bytes}, world);
   world->scene.name = text_of(game->texts, scene->name);
-  each_inside (entity, world, WORLD_ROOT)
-    each_part (part, world, entity) array_push(&world->unstarted, part->id);
 }
 
 World *game_load_afresh(Game *game, Text scene) {

@@ -1,44 +1,22 @@
 #include "engine/text.h"
 
-#include <pthread.h>
-#include <stdalign.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <xxhash.h>
 
-#include "base/arena.h"
 #include "base/spelling.h"
-#include "engine/slab.h"
 
 /* Nobody types a longer name, and rows of tiles should not be stored twice. */
 enum { LONGEST_FOLDED = 512 };
 
-typedef struct {
-  uint64_t hash;
-  uint32_t length;
-  Text folded; /* 0 marks bytes that are not text */
-  alignas(max_align_t) char chars[];
-} Entry;
-
 /* Open addressing. Readers take no lock: a Text is published only after its entry is written, and
  * an index that was outgrown is kept for whoever still probes it. */
-typedef struct Index {
-  struct Index *outgrown;
+typedef struct TextIndex {
+  struct TextIndex *outgrown;
   uint32_t mask;
   _Atomic Text slots[];
-} Index;
-
-struct Texts {
-  const Texts *shared;
-  Text first;       /* numbers below this are the shared table's */
-  _Atomic Text end; /* the next number */
-  Slab entries;     /* of Entry pointers */
-  Index *_Atomic index;
-  Arena arena;
-  size_t size;
-  pthread_mutex_t writing;
-};
+} TextIndex;
 
 typedef struct {
   const char *chars;
@@ -51,18 +29,13 @@ static Key key_of(const void *chars, size_t length, bool is_text) {
   return (Key){chars, length, XXH3_64bits(chars, length), is_text};
 }
 
-static Entry *entry_of(const Texts *texts, Text text) {
-  if (text < texts->first) texts = texts->shared;
-  return *(Entry **)slab_at(&texts->entries, text - texts->first, sizeof(Entry *));
-}
-
 static Text find_in(const Texts *texts, const Key *key) {
-  Index *index = texts->index;
+  TextIndex *index = texts->index;
   if (!index) return 0;
   for (uint32_t at = (uint32_t)key->hash;; at++) {
     Text text = index->slots[at & index->mask];
     if (!text) return 0;
-    const Entry *entry = entry_of(texts, text);
+    const TextEntry *entry = text_entry(texts, text);
     if (entry->hash == key->hash && entry->length == key->length &&
         (entry->folded != 0) == key->is_text && memcmp(entry->chars, key->chars, key->length) == 0)
       return text;
@@ -74,16 +47,16 @@ static Text find(const Texts *texts, const Key *key) {
   return text && text < texts->first ? text : find_in(texts, key);
 }
 
-static void publish(const Texts *texts, Index *index, Text text) {
-  uint32_t at = (uint32_t)entry_of(texts, text)->hash;
+static void publish(const Texts *texts, TextIndex *index, Text text) {
+  uint32_t at = (uint32_t)text_entry(texts, text)->hash;
   while (index->slots[at & index->mask]) at++;
   atomic_store_explicit(&index->slots[at & index->mask], text, memory_order_release);
 }
 
 static void grow_index(Texts *texts) {
-  Index *old = texts->index;
+  TextIndex *old = texts->index;
   uint32_t capacity = old ? (old->mask + 1) * 2 : 64;
-  Index *index = memory_zeroed(1, sizeof *index + capacity * sizeof(Text));
+  TextIndex *index = memory_zeroed(1, sizeof *index + capacity * sizeof(Text));
   index->outgrown = old;
   index->mask = capacity - 1;
   for (Text text = MAX(texts->first, 1); text < texts->end; text++) publish(texts, index, text);
@@ -92,12 +65,12 @@ static void grow_index(Texts *texts) {
 
 static Text append(Texts *texts, const Key *key, Text folded) {
   if (!texts->index || texts->entries.count > texts->index->mask / 2) grow_index(texts);
-  Entry *entry = arena_alloc(&texts->arena, sizeof *entry + key->length + 1);
-  *entry = (Entry){key->hash, (uint32_t)key->length, folded};
+  TextEntry *entry = arena_alloc(&texts->arena, sizeof *entry + key->length + 1);
+  *entry = (TextEntry){key->hash, (uint32_t)key->length, folded};
   memcpy(entry->chars, key->chars, key->length);
-  uint32_t at = slab_add(&texts->entries, 1, sizeof(Entry *));
-  *(Entry **)slab_at(&texts->entries, at, sizeof(Entry *)) = entry;
-  texts->size += sizeof *entry + key->length + 4 * sizeof(Entry *);
+  uint32_t at = slab_add(&texts->entries, 1, sizeof(TextEntry *));
+  *(TextEntry **)slab_at(&texts->entries, at, sizeof(TextEntry *)) = entry;
+  texts->size += sizeof *entry + key->length + 4 * sizeof(TextEntry *);
   Text text = texts->end++;
   if (text) publish(texts, texts->index, text);
   return text;
@@ -152,7 +125,7 @@ static void add_words(Texts *texts) {
   for (Text word = 1; word < TEXT_WORD_COUNT; word++) {
     Buffer folded = {0};
     spelling_fold(&folded, words[word], strlen(words[word]));
-    entry_of(texts, word)->folded = text_intern(texts, folded.bytes, folded.length);
+    text_entry(texts, word)->folded = text_intern(texts, folded.bytes, folded.length);
     buffer_free(&folded);
   }
 }
@@ -166,7 +139,7 @@ Texts *texts_create(const Texts *shared) {
 Texts *texts_clone(const Texts *own) {
   Texts *clone = create_empty(own->shared, own->first);
   for (Text text = own->first; text < own->end; text++) {
-    const Entry *entry = entry_of(own, text);
+    const TextEntry *entry = text_entry(own, text);
     append(clone, &(Key){entry->chars, entry->length, entry->hash, false}, entry->folded);
   }
   return clone;
@@ -174,7 +147,7 @@ Texts *texts_clone(const Texts *own) {
 
 void texts_destroy(Texts *texts) {
   if (!texts) return;
-  for (Index *index = texts->index, *next; index; index = next) {
+  for (TextIndex *index = texts->index, *next; index; index = next) {
     next = index->outgrown;
     free(index);
   }
@@ -220,14 +193,10 @@ Text text_find(const Texts *texts, const char *chars, size_t length) {
   return find(texts, &key);
 }
 
-const char *text_chars(const Texts *texts, Text text) { return entry_of(texts, text)->chars; }
-size_t text_length(const Texts *texts, Text text) { return entry_of(texts, text)->length; }
-uint64_t text_hash(const Texts *texts, Text text) { return entry_of(texts, text)->hash; }
-Text text_folded(const Texts *texts, Text text) { return entry_of(texts, text)->folded; }
-
 int text_index_in(const Texts *texts, Text list, Text text) {
   TextSpan span = text_items(texts, list);
+  Text folded = text_folded(texts, text);
   for (size_t i = 0; i < span.count; i++)
-    if (text_same(texts, span.items[i], text)) return (int)i;
+    if (span.items[i] == text || text_folded(texts, span.items[i]) == folded) return (int)i;
   return -1;
 }

@@ -7,7 +7,11 @@
  * them. Any thread may use the shared table; a game's belongs to the game's owner. */
 #pragma once
 
-#include "base/memory.h"
+#include <pthread.h>
+#include <stdalign.h>
+
+#include "base/arena.h"
+#include "engine/slab.h"
 
 typedef uint32_t Text; /* 0 is the empty text */
 typedef struct Texts Texts;
@@ -33,6 +37,31 @@ typedef struct Texts Texts;
 enum { TEXT_EMPTY, TEXT_WORDS(TEXT_WORD) TEXT_WORD_COUNT };
 #undef TEXT_WORD
 
+/* These two are here only so that reading a text can be inlined. */
+
+typedef struct {
+  uint64_t hash;
+  uint32_t length;
+  Text folded; /* 0 marks bytes that are not text */
+  alignas(max_align_t) char chars[];
+} TextEntry;
+
+struct Texts {
+  const Texts *shared;
+  Text first;       /* numbers below this are the shared table's */
+  _Atomic Text end; /* the next number */
+  Slab entries;     /* of TextEntry pointers */
+  struct TextIndex *_Atomic index;
+  Arena arena;
+  size_t size;
+  pthread_mutex_t writing;
+};
+
+static inline TextEntry *text_entry(const Texts *texts, Text text) {
+  if (text < texts->first) texts = texts->shared;
+  return *(TextEntry **)slab_at(&texts->entries, text - texts->first, sizeof(TextEntry *));
+}
+
 /* With NULL, a shared table; otherwise a game's own, on top of `shared`, which must outlive it. */
 Texts *texts_create(const Texts *shared);
 Texts *texts_clone(const Texts *own);
@@ -47,12 +76,23 @@ Text text_format(Texts *texts, const char *format, ...) PRINTF_LIKE(2);
 Text text_find(const Texts *texts, const char *chars, size_t length);
 
 /* Ends with a NUL, and lasts as long as the table. */
-const char *text_chars(const Texts *texts, Text text);
-size_t text_length(const Texts *texts, Text text);
-uint64_t text_hash(const Texts *texts, Text text); /* of its bytes */
+static inline const char *text_chars(const Texts *texts, Text text) {
+  return text_entry(texts, text)->chars;
+}
+
+static inline size_t text_length(const Texts *texts, Text text) {
+  return text_entry(texts, text)->length;
+}
+
+/* Of its bytes. */
+static inline uint64_t text_hash(const Texts *texts, Text text) {
+  return text_entry(texts, text)->hash;
+}
 
 /* The text with its letter case folded: the key for teams, messages, kinds, flags and inputs. */
-Text text_folded(const Texts *texts, Text text);
+static inline Text text_folded(const Texts *texts, Text text) {
+  return text_entry(texts, text)->folded;
+}
 
 static inline bool text_same(const Texts *texts, Text a, Text b) {
   return a == b || text_folded(texts, a) == text_folded(texts, b);

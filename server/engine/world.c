@@ -8,7 +8,8 @@ World *world_create(const Engine *engine, Game *game) {
   world->texts = game ? game->texts : engine->texts;
   world->game = game;
   world->scene.next_id = 1;
-  world->tally.frame = world->tally.tree_version = world->tally.layout_version = 1;
+  world->tally.frame = world->tally.tree_version = world->tally.branch_version =
+      world->tally.layout_version = 1;
   array_push(&world->nodes, (Node){0});
   array_push(
       &world->nodes,
@@ -70,6 +71,8 @@ void world_freeze(const World *document, Buffer *image) {
   array_reserve(&world->placements, document->tally.entities + 2);
   each_child (child, document, WORLD_ROOT)
     entity_copy_tree(world, WORLD_ROOT, document, child, true);
+  each_inside (entity, world, WORLD_ROOT)
+    each_part (part, world, entity) array_push(&world->unstarted, part->id);
   world_transfer(&(Transfer){.saving = image}, world);
   world_destroy(world);
 }

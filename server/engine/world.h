@@ -97,6 +97,7 @@ struct World {
     /* Grows whenever an entity or component is made, removed, renamed, moved in the tree, put on a
      * team or switched on or off, so that what was worked out from those can be kept until then. */
     uint32_t tree_version;
+    uint32_t branch_version; /* the same, where that entity had children */
     /* Grows whenever an entity is put somewhere other than by a move: an edit or a teleport. */
     uint32_t layout_version;
     uint32_t scripts_version; /* grows whenever `scripts` changes */
@@ -133,6 +134,14 @@ void world_transfer(Transfer *transfer, World *world);
 /* The image from which a game loads a document. It is laid out afresh in tree order, so that how a
  * scene plays depends on what it holds and not on the edits that made it. */
 void world_freeze(const World *document, Buffer *image);
+
+/* Like `tree_version`, but it does not grow with renames, nor with changes to an entity that has no
+ * children and none of these components: a card that is drawn, a shot that is fired. */
+static inline uint32_t world_version_of(const World *world, TypeSet types) {
+  uint32_t version = world->tally.branch_version;
+  while (types) version += world->pools[type_set_take(&types)].tally.version;
+  return version;
+}
 
 static inline const char *world_chars(const World *world, Text text) {
   return text_chars(world->texts, text);
