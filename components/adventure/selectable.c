@@ -97,11 +97,15 @@ static Verdict select_unit(Game *game, Entity self, Selectable *selectable, cons
   return VERDICT_TAKEN;
 }
 
-/* With no turns, both sides await orders at once: a click on a foe is then the selected unit's. */
+/* A click on a foe is the selected unit's, whether or not it can reach. But with no turns both
+ * sides await orders at once, and then a click beyond its reach selects. */
 static bool is_under_attack(Game *game, Entity self, const Act *act) {
+  bool could_be_selected = awaits_orders(game, self, act->team);
   for (Selectable *other = selectable_first(game); other; other = selectable_next(game, other))
     if (other->is_selected && awaits_orders(game, other->part.entity, act->team) &&
-        attack_can_hit(game, other->part.entity, self) && entity_team(game->world, self))
+        entity_team(game->world, self) &&
+        (could_be_selected ? attack_can_hit(game, other->part.entity, self)
+                           : combat_is_foe(game, other->part.entity, self)))
       return true;
   return false;
 }

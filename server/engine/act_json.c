@@ -129,7 +129,9 @@ bool act_check_team(Game *game, Text team, Error *error) {
       }
     }
   }
-  error_fill(error, ERROR_NOT_FOUND, "There is no team \"%.100s\" in this game.", nearest.wanted);
+  error_fill(error, ERROR_NOT_FOUND, "There is no team \"%.100s\" in this game.%s", nearest.wanted,
+             nearest.count ? ""
+                           : " It has no teams yet: a TurnOrder, TurnTaker or Team names them.");
   return nearest_explain(&nearest, error);
 }
 

@@ -153,7 +153,7 @@ static bool check_value(World *world, Value now, Condition *condition, Error *er
 
 static bool parse_comparison(World *world, const json_t *json, Condition *condition, Error *error) {
   const char *op;
-  if (!keys_string(json, "op", &op, error) ||
+  if (!keys_string(json, "op", &op, error) || !keys_check_constant(json, error) ||
       !comparison_parse(op ? op : "==", &condition->comparison, error))
     return false;
   Value now = reading_get(world, &condition->reading);

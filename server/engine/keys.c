@@ -31,3 +31,13 @@ bool keys_string(const json_t *object, const char *key, const char **string, Err
   return !member || *string ||
          error_set(error, ERROR_INVALID_ARGUMENT, "\"%s\" must be a text.", key);
 }
+
+bool keys_check_constant(const json_t *condition, Error *error) {
+  const json_t *value = json_object_get(condition, "value");
+  if (!json_is_string(json_object_get(value, "field")) ||
+      json_object_size(value) != (json_object_get(value, "entity") ? 2U : 1U))
+    return true;
+  return error_set(error, ERROR_INVALID_ARGUMENT,
+                   "\"value\" is a constant, and can't be a reading. To compare two fields, write "
+                   "{\"lua\": \"Game.Find('A').Health.current > Game.Find('B').Health.current\"}.");
+}

@@ -15,5 +15,8 @@ static inline const json_t *keys_get(const json_t *object, const char *key) {
  * whose value is null counts as absent. `what` is "A reading". */
 bool keys_check(const json_t *object, const char *what, const char *const *allowed, Error *error);
 
+/* Fails where a condition's "value" is itself a reading, which would be compared as plain data. */
+bool keys_check_constant(const json_t *condition, Error *error);
+
 /* `*string` is NULL where the key is absent. */
 bool keys_string(const json_t *object, const char *key, const char **string, Error *error);

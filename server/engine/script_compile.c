@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/spelling.h"
 #include "engine/field.h"
+#include "engine/keys.h"
 #include "engine/speech.h"
 #include "engine/storage.h"
 #include "engine/unknown.h"
@@ -95,7 +96,7 @@ static bool read_question(Compiler *compiler, const json_t *json, Question *ques
                      "give an object with a `field`, as {\"entity\": \"Hero\", \"field\": "
                      "\"Health.current\", \"op\": \"<\", \"value\": 2}, or with a `message`.");
   const json_t *op = step_written(json, "op");
-  if (!allow_keys(json, KEYS, compiler->error) ||
+  if (!allow_keys(json, KEYS, compiler->error) || !keys_check_constant(json, compiler->error) ||
       (op && !read_comparison(compiler, op, &question->comparison)) ||
       !read_text(compiler, step_written(json, "entity"), &question->entity) ||
       !read_text(compiler, step_written(json, "message"), &question->message))

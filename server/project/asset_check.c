@@ -146,8 +146,11 @@ static void warn_of_place(const char *path, const Buffer *bytes, bool is_asset, 
                                                             : NULL;
   if (strncasecmp(path, "Prefabs/", strlen("Prefabs/")) == 0) home = "Prefabs/NAME.prefab.json";
   if (is_asset || !home) return;
-  error_fill(&note, ERROR_NONE, "A game will not see %.300s: it looks for such files only at %s",
-             path, home);
+  error_fill(&note, ERROR_NONE, "A game will not see %.300s: it looks for such files only at %s%s",
+             path, home,
+             picture_file_type(bytes)
+                 ? ". That is no matter for a map's picture, which scene_import copies there."
+                 : "");
   warn(warnings, &note);
 }
 

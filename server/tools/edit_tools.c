@@ -193,6 +193,8 @@ static bool apply_all(Road *road, json_t *operations) {
     EditResult result = {0};
     bool ok = check_operation(call, operation, &road->target) &&
               edit_apply(road->edit, operation, &result, &call->error);
+    /* Elsewhere a default may be the new value, and has to show. */
+    results.report.is_brief = ok && strcmp(argument_string(operation, "op"), "entity_create") == 0;
     if (ok) add_result(&results, &result);
     array_free(&result.rewrote);
     if (ok) continue;

@@ -81,11 +81,27 @@ static bool mentions(const ComponentType *type, const char *word) {
   return false;
 }
 
-static bool fits_query(Call *call, const ComponentType *type) {
+static size_t words_mentioned(Call *call, const ComponentType *type) {
   const char *query = call_string(call, "query");
+  size_t count = 0;
   for (const char *at = query; at && *(at += strspn(at, " ,")); at += strcspn(at, " ,"))
-    if (!mentions(type, arena_copy(&call->arena, at, strcspn(at, " ,")))) return false;
-  return true;
+    count += mentions(type, arena_copy(&call->arena, at, strcspn(at, " ,")));
+  return count;
+}
+
+/* Keeps the types that mention the most of the query's words, so one stray word hides nothing. */
+static size_t keep_best_fits(Call *call, const ComponentType **types, size_t count) {
+  const char *query = call_string(call, "query");
+  size_t kept = 0, most = query && query[strspn(query, " ,")] ? 1 : 0;
+  for (size_t i = 0; i < count; i++) {
+    size_t words = words_mentioned(call, types[i]);
+    if (words > most) {
+      most = words;
+      kept = 0;
+    }
+    if (words == most) types[kept++] = types[i];
+  }
+  return kept;
 }
 
 static int compare_types(const void *a, const void *b) {
@@ -104,28 +120,36 @@ static size_t public_types(const Registry *registry, const ComponentType *types[
   return count;
 }
 
+static bool keep_module(Call *call, const ComponentType **types, size_t *count) {
+  const char *module = call_string(call, "module");
+  if (!module) return true;
+  Nearest modules = {.wanted = module};
+  size_t kept = 0;
+  for (size_t i = 0; i < *count; i++) {
+    nearest_offer(&modules, types[i]->module);
+    if (spelling_same(module, types[i]->module)) types[kept++] = types[i];
+  }
+  *count = kept;
+  if (kept) return true;
+  error_fill(&call->error, ERROR_NOT_FOUND, "There is no module \"%.100s\".", module);
+  return nearest_explain(&modules, &call->error);
+}
+
 bool tool_component_list(Call *call) {
   const ComponentType *types[MAX_TYPES];
   size_t count = public_types(call->workspace->registry, types);
-  const char *module = call_string(call, "module");
-  Nearest modules = {.wanted = module};
-  bool is_module = !module;
   Page page;
-  if (!page_begin(&page, call, "components")) return false;
+  if (!keep_module(call, types, &count) || !page_begin(&page, call, "components")) return false;
+  count = keep_best_fits(call, types, count);
   for (size_t i = 0; i < count; i++) {
-    if (module) nearest_offer(&modules, types[i]->module);
-    if (module && !spelling_same(module, types[i]->module)) continue;
-    is_module = true;
-    if (!fits_query(call, types[i]) || !page_next(&page)) continue;
+    if (!page_next(&page)) continue;
     write_object(&call->reply, NULL);
     write_string(&call->reply, "type", types[i]->name);
     write_string(&call->reply, "module", types[i]->module);
     write_string(&call->reply, "summary", types[i]->summary);
     write_object_end(&call->reply);
   }
-  if (is_module) return page_end(&page);
-  error_fill(&call->error, ERROR_NOT_FOUND, "There is no module \"%.100s\".", module);
-  return nearest_explain(&modules, &call->error);
+  return page_end(&page);
 }
 
 /* component_describe */
@@ -187,16 +211,21 @@ static void write_value_rules(Call *call, NameScope *scope, const Field *field) 
   if (field->names) write_choices(call, scope, field);
 }
 
+static void write_default(JsonWriter *reply, const char *key, const World *blank,
+                          const ComponentType *type, const Field *property) {
+  const Field *leader =
+      property->follows ? fields_find(type->properties, property->follows) : property;
+  value_write(reply, key, blank,
+              field_shown(property, engine_default(blank->engine, type, leader)));
+}
+
 static void write_property(Call *call, NameScope *scope, const World *blank,
                            const ComponentType *type, const Field *property) {
   JsonWriter *reply = &call->reply;
-  const Field *leader =
-      property->follows ? fields_find(type->properties, property->follows) : property;
   write_object(reply, NULL);
   write_string(reply, "key", property->key);
   write_string(reply, "kind", kind_name(property->kind));
-  value_write(reply, "default", blank,
-              field_shown(property, engine_default(blank->engine, type, leader)));
+  write_default(reply, "default", blank, type, property);
   write_value_rules(call, scope, property);
   write_if(reply, "group", property->group);
   if (property->formerly) write_strings(reply, "formerly", property->formerly);
@@ -277,29 +306,61 @@ static void write_example(JsonWriter *reply, const ComponentType *type) {
   json_decref(values);
 }
 
-static bool describe(Call *call, const char *name, const Target *target) {
+static void write_keys(JsonWriter *reply, const char *key, Fields fields) {
+  write_array(reply, key);
+  array_each (field, &fields) write_string(reply, NULL, field->key);
+  write_array_end(reply);
+}
+
+static void write_in_brief(JsonWriter *reply, const World *blank, const ComponentType *type) {
+  write_object(reply, "defaults");
+  array_each (property, &type->properties)
+    write_default(reply, property->key, blank, type, property);
+  write_object_end(reply);
+  write_object(reply, "values");
+  array_each (property, &type->properties)
+    if (property->values) write_strings(reply, property->key, property->values);
+  write_object_end(reply);
+  write_array(reply, "actions");
+  array_each (action, &type->actions) write_string(reply, NULL, action->name);
+  write_array_end(reply);
+  write_keys(reply, "outputs", type->outputs);
+  write_keys(reply, "live", type->live);
+}
+
+static void write_in_full(Call *call, const Target *target, const World *blank,
+                          const ComponentType *type) {
   JsonWriter *reply = &call->reply;
-  Project *project = call->workspace->project;
-  name = arena_copy(&call->arena, name, strcspn(name, "#"));
-  const ComponentType *type = registry_find(project->engine->registry, name, &call->error);
-  if (!type) return false;
-  NameScope scope = {project, target->world, .assets = target->run ? target->prefabs : NULL};
-  write_string(reply, "type", type->name);
-  write_string(reply, "summary", type->summary);
-  write_string(reply, "module", type->module);
-  write_strings(reply, "worksWith", type->works_with);
-  if (type->repeats) write_boolean(reply, "repeats", true);
-  World *blank = world_create(project->engine, NULL);
+  NameScope scope = {call->workspace->project, target->world,
+                     .assets = target->run ? target->prefabs : NULL};
   write_array(reply, "properties");
   array_each (property, &type->properties) write_property(call, &scope, blank, type, property);
   write_array_end(reply);
-  world_destroy(blank);
   if (type->hooks.own_actions)
     write_own_actions(call, &scope);
   else
     write_actions(call, &scope, type->actions);
   write_readables(reply, "outputs", "name", type->outputs);
   write_readables(reply, "live", "key", type->live);
+}
+
+static bool describe(Call *call, const char *name, const Target *target, bool is_brief) {
+  JsonWriter *reply = &call->reply;
+  Project *project = call->workspace->project;
+  name = arena_copy(&call->arena, name, strcspn(name, "#"));
+  const ComponentType *type = registry_find(project->engine->registry, name, &call->error);
+  if (!type) return false;
+  write_string(reply, "type", type->name);
+  write_string(reply, "summary", type->summary);
+  write_string(reply, "module", type->module);
+  write_strings(reply, "worksWith", type->works_with);
+  if (type->repeats) write_boolean(reply, "repeats", true);
+  World *blank = world_create(project->engine, NULL);
+  if (is_brief)
+    write_in_brief(reply, blank, type);
+  else
+    write_in_full(call, target, blank, type);
+  world_destroy(blank);
   write_example(reply, type);
   return true;
 }
@@ -308,7 +369,7 @@ bool tool_component_describe(Call *call) {
   Target target;
   if (!call_optional_target(call, &target)) return false;
   if (target.world) call_write_target(call, &target);
-  return describe(call, call_string(call, "component"), &target);
+  return describe(call, call_string(call, "component"), &target, call_flag(call, "brief"));
 }
 
 static void list_components(Call *call, ResourceList *list) {
@@ -318,7 +379,7 @@ static void list_components(Call *call, ResourceList *list) {
 }
 
 static bool read_component(Call *call, const char *name) {
-  return describe(call, name, &(Target){0});
+  return describe(call, name, &(Target){0}, false);
 }
 
 const ResourceFamily component_resources = {

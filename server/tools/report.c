@@ -78,6 +78,15 @@ static void write_fields(const Report *report, const Part *part, Fields fields) 
       report_value(report, field->key, field_shown(field, part_get(report->world, part, field)));
 }
 
+static void write_properties(const Report *report, const Part *part, const ComponentType *type) {
+  array_each (property, &type->properties) {
+    Value value = part_get(report->world, part, property);
+    if (!report->is_brief ||
+        !value_equal(value, engine_default(report->world->engine, type, property)))
+      report_value(report, property->key, field_shown(property, value));
+  }
+}
+
 static void write_kept(const Report *report, Text unknown) {
   JsonWriter *reply = &report->call->reply;
   if (!unknown) return;
@@ -97,7 +106,7 @@ void report_component(const Report *report, const char *key, const Part *part) {
     const char *name = part_type_name(report->world, part);
     write_clipped(report->call, "type", name, strlen(name));
   }
-  write_fields(report, part, type->properties);
+  write_properties(report, part, type);
   write_kept(report, kept);
   if (report->with_live) {
     write_object(reply, "live");
@@ -141,6 +150,20 @@ static size_t write_children(const Report *report, Entity entity, size_t first, 
   return written;
 }
 
+static void write_own_keys(const Report *report, Entity entity) {
+  JsonWriter *reply = &report->call->reply;
+  const World *world = report->world;
+  for (EntityKey own = ENTITY_POSITION; own < ENTITY_KEY_COUNT; own++) {
+    Value value = entity_get(world, entity, own);
+    if (!report->is_brief || own == ENTITY_POSITION ||
+        !value_equal(value, entity_default(world, own)))
+      value_write(reply, entity_fields[own].key, world, value);
+  }
+  Value place = value_vector(entity_world_position(world, entity));
+  if (!report->is_brief || !value_equal(place, entity_get(world, entity, ENTITY_POSITION)))
+    value_write(reply, "worldPosition", world, place);
+}
+
 size_t report_entity(const Report *report, const char *key, Entity entity, size_t first,
                      size_t count) {
   JsonWriter *reply = &report->call->reply;
@@ -152,9 +175,7 @@ size_t report_entity(const Report *report, const char *key, Entity entity, size_
     write_clipped(report->call, "prefab", world_chars(world, prefab),
                   text_length(world->texts, prefab));
   report_path(report, entity);
-  for (EntityKey own = ENTITY_POSITION; own < ENTITY_KEY_COUNT; own++)
-    value_write(reply, entity_fields[own].key, world, entity_get(world, entity, own));
-  value_write(reply, "worldPosition", world, value_vector(entity_world_position(world, entity)));
+  write_own_keys(report, entity);
   /* Inside an object of their own, since a file's key may be spelt like one of the reply's. */
   if (entity_node(world, entity)->unknown) {
     write_object(reply, "unknown");
