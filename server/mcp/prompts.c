@@ -4,9 +4,10 @@
 
 const char prompts_instructions[] =
     "Diorama is a 2D game engine that you drive with tools. A project holds scenes; a scene is a "
-    "tree of entities with components.\n"
+    "tree of entities with components. New here? The help topic \"tutorial\" makes a whole game.\n"
     "1. Look: project_info, then scene_tree and entity_get. component_list and component_describe "
-    "give every property, action and output. help has recipes and the reference.\n"
+    "(try `brief` first) give every property, action and output. help has recipes and the "
+    "reference.\n"
     "2. Edit: scene_create (a template is a working game to change), then the entity_ and "
     "component_ tools, or scene_edit for many changes at once, all or nothing. Edits survive a "
     "crash and scene_undo takes them back, but only scene_save writes the file. scene_check finds "
@@ -23,7 +24,8 @@ const char prompts_instructions[] =
     "the other. An entity is a name, a path (/Table/Deck) or an id (#17). A reading is "
     "{\"entity\": \"Turns\", \"field\": \"TurnOrder.round\"}; a condition adds `op` and `value`, "
     "or "
-    "is {\"message\": \"Victory\"}. x grows to the right and y down, in tiles. A failed call "
+    "is {\"message\": \"Victory\"}. x grows to the right and y down, in tiles. A color is "
+    "\"#RRGGBB\", never a name. A failed call "
     "changes nothing, and its error says what would work. Give a `requestKey` to make a retry "
     "safe, and `ifRevision` where others edit too.";
 
