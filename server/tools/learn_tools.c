@@ -259,27 +259,28 @@ typedef struct {
   Call *call;
   NameScope *scope;
   size_t end;
-} OwnActions;
+  bool is_brief;
+} ActionList;
 
-static bool add_own_action(void *context, const Action *action) {
-  const OwnActions *own = context;
-  if (own->call->text.length > own->end) return false;
-  write_action(own->call, own->scope, action);
+static bool add_action(void *context, const Action *action) {
+  const ActionList *list = context;
+  if (list->call->text.length > list->end) return false;
+  if (list->is_brief)
+    write_string(&list->call->reply, NULL, action->name);
+  else
+    write_action(list->call, list->scope, action);
   return true;
 }
 
-static void write_own_actions(Call *call, NameScope *scope) {
+/* A component that runs a Lua script has the actions of the project's scripts. */
+static void write_actions(Call *call, NameScope *scope, const ComponentType *type, bool is_brief) {
+  ActionList list = {call, scope, SIZE_MAX, is_brief};
   write_array(&call->reply, "actions");
-  bool is_whole = names_each_lua_action(
-      scope, add_own_action, &(OwnActions){call, scope, call->text.length + OWN_ACTIONS_SIZE});
+  array_each (action, &type->actions) add_action(&list, action);
+  list.end = call->text.length + OWN_ACTIONS_SIZE;
+  bool is_whole = !type->hooks.own_actions || names_each_lua_action(scope, add_action, &list);
   write_array_end(&call->reply);
   if (!is_whole) write_boolean(&call->reply, "moreActions", true);
-}
-
-static void write_actions(Call *call, NameScope *scope, Actions actions) {
-  write_array(&call->reply, "actions");
-  array_each (action, &actions) write_action(call, scope, action);
-  write_array_end(&call->reply);
 }
 
 static void write_readables(JsonWriter *reply, const char *key, const char *label, Fields fields) {
@@ -312,7 +313,9 @@ static void write_keys(JsonWriter *reply, const char *key, Fields fields) {
   write_array_end(reply);
 }
 
-static void write_in_brief(JsonWriter *reply, const World *blank, const ComponentType *type) {
+static void write_in_brief(Call *call, NameScope *scope, const World *blank,
+                           const ComponentType *type) {
+  JsonWriter *reply = &call->reply;
   write_object(reply, "defaults");
   array_each (property, &type->properties)
     write_default(reply, property->key, blank, type, property);
@@ -321,25 +324,18 @@ static void write_in_brief(JsonWriter *reply, const World *blank, const Componen
   array_each (property, &type->properties)
     if (property->values) write_strings(reply, property->key, property->values);
   write_object_end(reply);
-  write_array(reply, "actions");
-  array_each (action, &type->actions) write_string(reply, NULL, action->name);
-  write_array_end(reply);
+  write_actions(call, scope, type, true);
   write_keys(reply, "outputs", type->outputs);
   write_keys(reply, "live", type->live);
 }
 
-static void write_in_full(Call *call, const Target *target, const World *blank,
+static void write_in_full(Call *call, NameScope *scope, const World *blank,
                           const ComponentType *type) {
   JsonWriter *reply = &call->reply;
-  NameScope scope = {call->workspace->project, target->world,
-                     .assets = target->run ? target->prefabs : NULL};
   write_array(reply, "properties");
-  array_each (property, &type->properties) write_property(call, &scope, blank, type, property);
+  array_each (property, &type->properties) write_property(call, scope, blank, type, property);
   write_array_end(reply);
-  if (type->hooks.own_actions)
-    write_own_actions(call, &scope);
-  else
-    write_actions(call, &scope, type->actions);
+  write_actions(call, scope, type, false);
   write_readables(reply, "outputs", "name", type->outputs);
   write_readables(reply, "live", "key", type->live);
 }
@@ -356,10 +352,11 @@ static bool describe(Call *call, const char *name, const Target *target, bool is
   write_strings(reply, "worksWith", type->works_with);
   if (type->repeats) write_boolean(reply, "repeats", true);
   World *blank = world_create(project->engine, NULL);
+  NameScope scope = {project, target->world, .assets = target->run ? target->prefabs : NULL};
   if (is_brief)
-    write_in_brief(reply, blank, type);
+    write_in_brief(call, &scope, blank, type);
   else
-    write_in_full(call, target, blank, type);
+    write_in_full(call, &scope, blank, type);
   world_destroy(blank);
   write_example(reply, type);
   return true;

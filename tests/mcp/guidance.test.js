@@ -4,7 +4,7 @@ import {test} from 'node:test';
 
 import {shareServer} from './harness.js';
 
-const server = shareServer();
+const server = shareServer({files: {'Scripts/Boss.lua': 'return {actions = {Enrage = function() end}}'}});
 
 test('a batch shows a new entity without its defaults, and a reset value all the same', async () => {
   const ops = [
