@@ -42,55 +42,72 @@ static Part *patrol_in_row(const World *world, uint32_t row) {
   return slab_at(&world->pools[TYPE_PATROL].rows, row, sizeof(Patrol));
 }
 
-static __attribute__((noinline)) void hand_back(Game *game, uint32_t row) {
-  Part *patrol = patrol_in_row(game->world, row);
-  gliding_end(game, patrol);
-  part_wake(game->world, patrol);
+/* It is known to take part, so this wakes it without a look at its entity. */
+static void hand_back(World *world, Gliding *gliding, Glide *glides, uint32_t row) {
+  glides[row].slot = 0;
+  gliding->count--;
+  pool_set_awake(&world->pools[TYPE_PATROL], row, true);
+  world->tally.awake |= type_bit(TYPE_PATROL);
 }
 
 static void review(Game *game, Gliding *gliding, const Space *space) {
-  const World *world = game->world;
-  bool have_walls_changed = gliding->walls_version != space->walls_version;
-  const Glide *glides = list_items(&world->heap, &gliding->glides, Glide);
-  for (uint32_t row = 0; row < gliding->glides.count; row++)
-    if (glides[row].slot &&
-        (have_walls_changed || !world->nodes.items[glides[row].slot].takes_part))
-      hand_back(game, row);
+  World *world = game->world;
+  Glide *glides = list_items(&world->heap, &gliding->glides, Glide);
+  for (uint32_t row = 0; row < gliding->glides.count; row++) {
+    if (!glides[row].slot) continue;
+    if (!world->nodes.items[glides[row].slot].takes_part)
+      gliding_end(game, patrol_in_row(world, row));
+    else if (gliding->walls_version != space->walls_version)
+      hand_back(world, gliding, glides, row);
+  }
   gliding->walls_version = space->walls_version;
   gliding->tree_version = (int32_t)world_version_of(world, type_bit(TYPE_PATROL));
 }
 
-static __attribute__((noinline)) void move_with_care(Game *game, uint32_t row, Vec2 position) {
+static __attribute__((noinline)) void stride_with_care(Game *game, const Glide *glide,
+                                                       uint32_t row) {
   const Part *patrol = patrol_in_row(game->world, row);
   if (game_is_traced(game)) game_trace_enter(game, patrol);
-  motion_move(game, patrol->entity, position);
+  motion_move(game, patrol->entity,
+              vec2_add(entity_position(game->world, patrol->entity), glide->stride));
   if (game_is_traced(game)) game_trace_leave(game);
+}
+
+/* Inlined once with a constant `is_watched` of each value. */
+static void stride_all(Game *game, Gliding *gliding, const Space *space, bool is_watched) {
+  World *world = game->world;
+  Glide *glides = list_items(&world->heap, &gliding->glides, Glide);
+  Placement *placements = world->placements.items;
+  uint32_t frame = world->tally.frame, rows = gliding->glides.count;
+  for (uint32_t row = 0; row < rows; row++) {
+    uint32_t slot = (uint32_t)glides[row].slot;
+    if (!slot) continue;
+    Placement *placement = &placements[slot];
+    if (frame > (uint32_t)glides[row].until || placement->moved_at + 1 != frame) {
+      hand_back(world, gliding, glides, row);
+      continue;
+    }
+    Vec2 position = vec2_add(placement->position, glides[row].stride);
+    if (is_watched && (game_is_traced(game) || !motion_is_calm(world, space, slot, position)))
+      stride_with_care(game, &glides[row], row);
+    else
+      placement_move(placement, frame, position);
+  }
 }
 
 void gliding_update(Game *game, Entity self, Gliding *gliding) {
   World *world = game->world;
+  if (!gliding->count) {
+    part_sleep(world, &gliding->part);
+    return;
+  }
   const Space *space = space_get(game);
   if (gliding->walls_version != space->walls_version ||
       gliding->tree_version != (int32_t)world_version_of(world, type_bit(TYPE_PATROL)))
     review(game, gliding, space);
   game->work += (uint64_t)gliding->count;
-
-  const Glide *glides = list_items(&world->heap, &gliding->glides, Glide);
-  Placement *placements = world->placements.items;
-  uint32_t frame = world->tally.frame, rows = gliding->glides.count;
-  bool is_traced = game_is_traced(game), is_watched = motion_is_watched(space);
-  for (uint32_t row = 0; row < rows; row++) {
-    const Glide *glide = &glides[row];
-    if (!glide->slot) continue;
-    Placement *placement = &placements[glide->slot];
-    Vec2 position = vec2_add(placement->position, glide->stride);
-    if (frame > (uint32_t)glide->until || placement->moved_at + 1 != frame)
-      hand_back(game, row);
-    else if (is_traced ||
-             (is_watched && !motion_is_calm(world, space, (uint32_t)glide->slot, position)))
-      move_with_care(game, row, position);
-    else
-      placement_move(placement, frame, position);
-  }
-  if (!gliding->count) part_sleep(world, &gliding->part);
+  if (game_is_traced(game) || motion_is_watched(space))
+    stride_all(game, gliding, space, true);
+  else
+    stride_all(game, gliding, space, false);
 }

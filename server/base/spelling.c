@@ -32,6 +32,7 @@ static const char *skip_separators(const char *at) {
 }
 
 bool spelling_same(const char *a, const char *b) {
+  if (*a >= 'a' && *b >= 'a' && *a != *b) return false; /* the usual case, when keys are compared */
   for (;; a++, b++) {
     a = skip_separators(a);
     b = skip_separators(b);

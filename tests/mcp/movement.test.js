@@ -308,3 +308,30 @@ testAtEachRate('random_balls_stay_out_of_walls_and_reading_changes_nothing', asy
   await left.step(60);
   assert.equal(await watched.read('hash'), await left.read('hash'));
 });
+
+test('patrol_in_mid_stride_obeys_a_stop_a_teleport_a_new_wall_and_being_switched_off', async () => {
+  const xAfter = async (change) => {
+    const game = await server.play([{name: 'Guard', components: [{type: 'Patrol', points: [[30, 0]], speed: 7.5}]}]);
+    await game.step(8);
+    await change(game);
+    await game.step(16);
+    return game.read('Guard', 'position.x');
+  };
+  const update = (game, keys) => game.call('entity_update', {entity: 'Guard', ...keys});
+  assert.equal(await xAfter(() => {}), 3);
+  assert.equal(await xAfter((game) => game.act({type: 'do', entity: 'Guard', action: 'Stop'})), 1);
+  assert.equal(await xAfter((game) => game.act({type: 'do', entity: 'Guard', action: 'Start'})), 3.125);
+  assert.equal(await xAfter((game) => update(game, {position: [40, 0]})), 38);
+  assert.equal(await xAfter((game) => update(game, {active: false})), 1);
+  assert.equal(await xAfter((game) => update(game, {active: false}).then(() => game.step(5)).then(() => update(game, {active: true}))), 3);
+  assert.equal(await xAfter((game) => game.call('component_remove', {entity: 'Guard', component: 'Patrol'})), 1);
+  assert.ok((await xAfter((game) => game.call('entity_create', {position: [3, 0], components: [{type: 'Collider'}]}))) < 2.26);
+});
+
+test('explanation_of_a_patrols_position_names_the_patrol', async () => {
+  const game = await server.play([{name: 'Guard', components: [{type: 'Patrol', points: [[30, 0]]}]}]);
+  await game.step(8);
+  const {frame, causes} = await game.call('game_explain', {entity: 'Guard', field: 'position'});
+  assert.equal(frame, 8);
+  assert.match(JSON.stringify(causes[0]), /Guard.*Patrol/);
+});
