@@ -22,12 +22,13 @@ static void walk_to_part(Game *game, Stroll *walk, double part) {
   const Vec2 *corners = list_items(&game->world->heap, &walk->path, Vec2);
   int32_t last = (int32_t)walk->path.count - 1;
   double distance = walk->length * part, leg = 0;
-  for (; walk->leg < last; walk->leg++, walk->behind += leg) {
+  for (; walk->leg < last; walk->leg++) {
     leg = vec2_distance(corners[walk->leg], corners[walk->leg + 1]);
     if (part < 1 && distance < walk->behind + leg) break;
+    walk->behind += leg;
     if (distance == walk->done) continue;
     motion_move_in_world(game, walk->walker, corners[walk->leg + 1]);
-    motion_corner(game, walk->walker, (walk->behind + leg - walk->done) / (distance - walk->done));
+    motion_corner(game, walk->walker, (walk->behind - walk->done) / (distance - walk->done));
   }
   walk->done = distance;
   Vec2 point = corners[walk->leg];
