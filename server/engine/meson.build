@@ -32,6 +32,7 @@ engine_sources = files(
   'reader.c',
   'reader_parts.c',
   'reading.c',
+  'reading_bind.c',
   'reference.c',
   'review.c',
   'review_gather.c',
