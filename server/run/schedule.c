@@ -116,6 +116,18 @@ bool schedule_is_over(const Schedule *schedule, Game *game) {
                                     (!schedule->is_walking || game_is_idle(game)));
 }
 
+bool schedule_has_later_acts(const Schedule *schedule) {
+  array_each (act, &schedule->acts)
+    if (act->at != 0) return true;
+  return false;
+}
+
+bool schedule_has_due_acts(const Schedule *schedule, const Run *run) {
+  return schedule->waiting.count ||
+         (schedule->next_timed < schedule->timed.count &&
+          schedule->timed.items[schedule->next_timed]->at <= run->frame - schedule->start);
+}
+
 void schedule_free(Schedule *schedule) {
   array_free(&schedule->acts);
   array_free(&schedule->timed);

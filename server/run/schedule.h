@@ -41,4 +41,9 @@ void schedule_note(Schedule *schedule, const Outcome *outcomes);
  * for the rest in 3,600 frames. */
 bool schedule_is_over(const Schedule *schedule, Game *game);
 
+/* Whether any act is for another frame than the first; and whether any waits only for the next
+ * frame, or for the game to be idle. */
+bool schedule_has_later_acts(const Schedule *schedule);
+bool schedule_has_due_acts(const Schedule *schedule, const Run *run);
+
 void schedule_free(Schedule *schedule);

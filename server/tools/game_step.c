@@ -60,12 +60,6 @@ bool tool_game_step(Call *call) {
   return step(call, stepping);
 }
 
-static bool has_later_acts(const Schedule *schedule) {
-  array_each (act, &schedule->acts)
-    if (act->at != 0) return true;
-  return false;
-}
-
 bool tool_game_act(Call *call) {
   if (call->client.seat) return seat_step(call, false);
   OpenRun open;
@@ -75,7 +69,7 @@ bool tool_game_act(Call *call) {
   if (!joins && !call_open_run(call, handle, RUN_TO_OWN, &open)) return false;
   Stepping *stepping = stepping_create(call, open);
   if (!stepping) return false;
-  stepping->ends_with_acts = has_later_acts(&stepping->schedule);
+  stepping->ends_with_acts = schedule_has_later_acts(&stepping->schedule);
   if (!stepping->ends_with_acts) stepping->last_frame = open.run->frame + 1;
   return joins ? playback_join(stepping) : step(call, stepping);
 }

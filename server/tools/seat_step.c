@@ -88,7 +88,7 @@ static const char *reason_to_stop(Turn *turn, Seat seat) {
 /* It never plays away the time of a seat that the game is waiting for, nor outruns the clock. */
 static bool may_play_frame(const Turn *turn, const Run *run) {
   Game *game = run->head.game;
-  bool is_acting = has_acts_to_come(turn, game) || !turn->waits;
+  bool is_acting = schedule_has_due_acts(&turn->stepping->schedule, run);
   if (run->playback) return is_acting && run->playback->owed > -1;
   return is_acting || !game_is_idle(game) || seat_may_move(game, turn->team);
 }
@@ -165,6 +165,7 @@ bool seat_step(Call *call, bool waits) {
 
   Turn *turn = arena_new(&call->arena, Turn, 1);
   int64_t frames = stepping_frames_asked(stepping);
+  if (!waits && !schedule_has_later_acts(&stepping->schedule)) frames = 1;
   *turn = (Turn){stepping, open.game->viewer, waits, frames >= 0, open.run->frame};
   if (frames < 0 && stepping->until.count) frames = MOST_FRAMES_UNTIL;
   if (frames >= 0) stepping->last_frame = (int32_t)MIN(open.run->frame + frames, MAX_FRAME);

@@ -105,6 +105,8 @@ test('seat_that_waits_in_vain_gets_budget_and_plays_no_frame', async (context) =
   const {started} = await own.play([turns], {seats});
   const reply = await own.call('game_step', {run: started.seats.Red, frames: 600});
   assert.deepEqual([reply.stopped, reply.frame, reply.canAct], ['budget', 0, false]);
+  const acts = [{type: 'press', action: 'Left', frames: 600}, {...endTurn, at: 600}];
+  assert.equal((await own.call('game_step', {run: started.seats.Red, acts})).frame, 1);
 });
 
 test('seats_acts_join_a_game_that_plays_by_the_clock', async () => {
@@ -142,7 +144,7 @@ test('multiplayer_gives_each_seat_a_character_on_its_team', async () => {
   const {host, blue, red} = await sitDown(scene);
   const right = {acts: [{type: 'press', action: 'Right', frames: 15}]};
   await red.call('game_act', right);
-  await blue.call('game_act', right);
+  await blue.step({...right, frames: 15});
   const x = async (team) => host.read((await host.call('entity_find', {name: 'Hero', team})).entities[0].id, 'position.x');
   assert.deepEqual([Math.round((await x('Blue')) * 1000), await x('Red')], [-2000, 3]);
   assert.match((await server.fails('game_start', {scene: host.scene, seats: ['Green']})).message, /Green.*Blue, Red/);
