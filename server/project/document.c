@@ -259,6 +259,10 @@ static bool take_file(Document *document, Error *error) {
 
 bool document_refresh(Document *document, Error *error) {
   History *history = &document->history;
+  if (document->is_held)
+    return error_set(error, ERROR_CONFLICT,
+                     "A large scene_edit of \"%.200s\" is under way. Try again in a moment.",
+                     document->name);
   bool is_loaded = follow_prefabs(document, error) && (document->world || load(document, error));
   preload_drop(document);
   if (!is_loaded) return false;

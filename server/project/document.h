@@ -21,6 +21,7 @@ typedef struct {
   Census census;
   History history;
   Preload *preload; /* see preload.h */
+  bool is_held;     /* a revision is open across turns of the loop, so nobody else may use it */
 
   /* Private. */
   FileStamp stamp;

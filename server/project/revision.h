@@ -1,5 +1,5 @@
 /* The one road by which a scene changes: begin a revision, change the World, then commit it to the
- * journal or abandon it. Only a commit makes it so, and nothing else may use the project between.
+ * journal or abandon it. Only a commit makes it so, and nothing else may use the scene between.
  *
  * Exactly one of these changes the World: operations on `edit`, `revision_undo`, or
  * `revision_replace`. */

@@ -5,9 +5,11 @@
 #include "tools/handlers.h"
 #include "tools/report.h"
 #include "tools/road.h"
+#include "tools/run_host.h"
 
 enum {
   CHILDREN_SHOWN = 50,
+  OPERATIONS_UNTIMED = 64,
   SMALLEST_FULL_RESULT = 150,
   SMALLEST_NAMED_RESULT = 60,
   REWRITE_SIZE = 1200
@@ -183,30 +185,6 @@ static void add_result(Results *results, const EditResult *result) {
   }
 }
 
-static bool apply_all(Road *road, json_t *operations) {
-  Call *call = road->call;
-  Results results = {{call, .world = road->edit->world}, .left = json_array_size(operations)};
-  size_t index;
-  json_t *operation;
-  write_array(&call->reply, "results");
-  json_array_foreach (operations, index, operation) {
-    EditResult result = {0};
-    bool ok = check_operation(call, operation, &road->target) &&
-              edit_apply(road->edit, operation, &result, &call->error);
-    /* Elsewhere a default may be the new value, and has to show. */
-    results.report.is_brief = ok && strcmp(argument_string(operation, "op"), "entity_create") == 0;
-    if (ok) add_result(&results, &result);
-    array_free(&result.rewrote);
-    if (ok) continue;
-    call->error.op = (int)index;
-    return error_within(&call->error, "Operation %zu: ", index);
-  }
-  write_array_end(&call->reply);
-  if (results.shortened) write_number(&call->reply, "resultsShortened", (double)results.shortened);
-  if (results.omitted) write_number(&call->reply, "resultsOmitted", (double)results.omitted);
-  return true;
-}
-
 /* For the history: "component_set Boss Health". */
 static const char *summarize(Call *call, const json_t *operations) {
   static const char *const keys[] = {"op",        "entity", "copyOf", "prefab", "name",
@@ -223,14 +201,61 @@ static const char *summarize(Call *call, const json_t *operations) {
   return kept;
 }
 
+typedef struct {
+  Road road;
+  Results results;
+  size_t next;
+} Batch;
+
+static bool apply_next(Call *call, Batch *batch) {
+  size_t index = batch->next++;
+  json_t *operation = json_array_get(batch->road.operations, index);
+  EditResult result = {0};
+  bool ok = check_operation(call, operation, &batch->road.target) &&
+            edit_apply(batch->road.edit, operation, &result, &call->error);
+  /* Elsewhere a default may be the new value, and has to show. */
+  batch->results.report.is_brief =
+      ok && strcmp(argument_string(operation, "op"), "entity_create") == 0;
+  if (ok) add_result(&batch->results, &result);
+  array_free(&result.rewrote);
+  if (ok) return true;
+  call->error.op = (int)index;
+  return error_within(&call->error, "Operation %zu: ", index);
+}
+
+/* A long batch holds its scene and lets other work go on between slices. A run can't be held half
+ * edited, since anyone may read it while it has an owner. */
+static bool apply_slice(Call *call, void *state) {
+  Batch *batch = state;
+  Road *road = &batch->road;
+  Slice slice = slice_begin();
+  bool ok = !call_is_cancelled(call);
+  while (ok && batch->next < json_array_size(road->operations)) {
+    if (road->target.document && batch->next % OPERATIONS_UNTIMED == OPERATIONS_UNTIMED - 1 &&
+        uv_hrtime() >= slice.end) {
+      call_hold_scene(call, road->target.document);
+      call_progress(call, (double)batch->next, (double)json_array_size(road->operations));
+      return call_continue(call, apply_slice, batch);
+    }
+    ok = apply_next(call, batch);
+  }
+  const Results *results = &batch->results;
+  write_array_end(&call->reply);
+  if (results->shortened)
+    write_number(&call->reply, "resultsShortened", (double)results->shortened);
+  if (results->omitted) write_number(&call->reply, "resultsOmitted", (double)results->omitted);
+  return road_end(road, ok, summarize(call, road->operations));
+}
+
 bool tool_scene_edit(Call *call) {
   Target target;
-  Road road;
-  if (!call_edit_target(call, &target) || !road_begin(&road, call, target)) return false;
-  json_t *operations = call_json(call, "ops");
-  road.operations = operations;
-  bool ok = apply_all(&road, operations);
-  return road_end(&road, ok, summarize(call, operations));
+  Batch *batch = arena_new(&call->arena, Batch, 1);
+  if (!call_edit_target(call, &target) || !road_begin(&batch->road, call, target)) return false;
+  batch->road.operations = call_json(call, "ops");
+  batch->results = (Results){{call, .world = batch->road.edit->world},
+                             .left = json_array_size(batch->road.operations)};
+  write_array(&call->reply, "results");
+  return apply_slice(call, batch);
 }
 
 static bool apply_one(Call *call) {

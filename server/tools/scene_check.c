@@ -4,6 +4,7 @@
 #include "project/project.h"
 #include "tools/handlers.h"
 #include "tools/page.h"
+#include "tools/target.h"
 
 typedef struct {
   Findings findings;
@@ -132,7 +133,11 @@ static bool check_next_scene(Call *call, void *state) {
   Checking *checking = state;
   if (call_is_cancelled(call)) return call_fail(call, ERROR_REFUSED, "The check was cancelled.");
   if (checking->next_scene == checking->scenes.entries.count) return finish(checking);
-  check_scene(checking, checking->scenes.entries.items[checking->next_scene++].name);
+  const char *name = checking->scenes.entries.items[checking->next_scene].name;
+  if (project_document(call->workspace->project, name)->is_held)
+    return call_wait(call, WORKSPACE_TICK, check_next_scene, checking);
+  checking->next_scene++;
+  check_scene(checking, name);
   call_progress(call, (double)checking->next_scene, (double)checking->scenes.entries.count);
   return call_continue(call, check_next_scene, checking);
 }
@@ -147,7 +152,7 @@ bool tool_scene_check(Call *call) {
   Project *project = call->workspace->project;
   const char *name = call_string(call, "scene");
   const Document *only = name ? project_find_scene(project, name, &call->error) : NULL;
-  Content *content = only || !name ? project_content(project, &call->error) : NULL;
+  Content *content = only || !name ? call_open_content(call) : NULL;
   if (!content) return false;
 
   Checking *checking = arena_new(&call->arena, Checking, 1);

@@ -156,8 +156,9 @@ static bool find_unsaved(Call *call, Documents *documents) {
   SceneList list = {0};
   bool ok = project_list_scenes(project, &list, &call->error);
   array_each (entry, &list.entries) {
-    /* Edits may be waiting for a scene that is still being parsed. */
-    if (!ok || !(entry->is_unsaved || project_document(project, entry->name)->preload)) continue;
+    /* Edits may be under way, or waiting for a scene that is still being parsed. */
+    const Document *known = project_document(project, entry->name);
+    if (!ok || !(entry->is_unsaved || known->preload || known->is_held)) continue;
     Document *document = call_open_scene(call, arena_string(&call->arena, entry->name), false);
     ok = document;
     if (ok && history_is_unsaved(&document->history)) array_push(documents, document);

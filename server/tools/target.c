@@ -48,11 +48,25 @@ static bool try_again(Call *call, void *unused) {
 
 static void parse_scene(Call *call, void *preload) { preload_work(preload); }
 
+static void wake_waiting(Workspace *workspace) {
+  array_each (waiting, &workspace->awaiting_scenes) call_wake(*waiting);
+  workspace->awaiting_scenes.count = 0;
+}
+
+static void let_go(Call *call, void *document) {
+  ((Document *)document)->is_held = false;
+  wake_waiting(call->workspace);
+}
+
+void call_hold_scene(Call *call, Document *document) {
+  if (!document->is_held) call_at_end(call, let_go, document);
+  document->is_held = true;
+}
+
 static bool after_parsing(Call *call, void *state) {
   Preload *preload = state;
   preload->is_done = true;
-  array_each (waiting, &call->workspace->awaiting_scenes) call_wake(*waiting);
-  call->workspace->awaiting_scenes.count = 0;
+  wake_waiting(call->workspace);
   return try_again(call, NULL);
 }
 
@@ -60,7 +74,7 @@ static bool after_parsing(Call *call, void *state) {
 static bool await_scene(Call *call, Document *document) {
   Preload *preload = preload_begin(document);
   if (preload) return !call_in_background(call, parse_scene, after_parsing, preload);
-  if (!document->preload || document->preload->is_done) return true;
+  if (!document->is_held && (!document->preload || document->preload->is_done)) return true;
   array_push(&call->workspace->awaiting_scenes, call);
   return !call_wait(call, 0, try_again, NULL);
 }

@@ -28,6 +28,9 @@ Document *call_open_scene(Call *call, const char *name, bool reads);
  * called again. */
 Content *call_open_content(Call *call);
 
+/* Until the call ends, others that want the scene wait. */
+void call_hold_scene(Call *call, Document *document);
+
 /* Writes `scene` and `revision`, or `run` and `frame`. */
 void call_write_target(Call *call, const Target *target);
 void call_write_scene(Call *call, const Document *document);

@@ -162,3 +162,21 @@ for (const way of ['stdio', 'websocket'])
     await client.notified(isUpdate);
     assert.ok(client.notifications.length < 25, `${client.notifications.length} more notifications`);
   });
+
+test('a_long_batch_holds_up_only_its_own_scene_and_can_be_cancelled', async () => {
+  const [scene, other] = [server.makeScene(), await server.play(clock)];
+  const ops = Array(20_000).fill({op: 'entity_create', name: 'One of many'});
+  const start = () => server.request('tools/call', {name: 'scene_edit', arguments: {scene, ops}});
+  const count = async () => (await server.call('entity_find', {scene, limit: 1})).total;
+
+  const order = [];
+  const [batch, counted, stepped] = [start(), count(), other.step(1)];
+  await Promise.all(Object.entries({batch, counted, stepped}).map(([name, call]) => call.then(() => order.push(name))));
+  assert.deepEqual([order, await counted], [['stepped', 'batch', 'counted'], 20_000]);
+
+  const cancelled = start();
+  cancelled.catch(() => {}); // it is never answered
+  server.notify('notifications/cancelled', {requestId: cancelled.id});
+  assert.equal(await count(), 20_000);
+  assert.equal((await server.call('scene_history', {scene})).edits.length, 1);
+});
