@@ -5,6 +5,7 @@
 #include "project/scene_file.h"
 #include "tools/asset_tools.h"
 #include "tools/handlers.h"
+#include "tools/retry.h"
 #include "tools/road.h"
 
 /* A scene takes a change to its file as it would one from outside, which is how a broken one is
@@ -61,12 +62,13 @@ static bool commit(Call *call, const char *path, const Buffer *before, const Buf
                                        "asset_write with restore brings it back.",
                                        path));
   int64_t kept = 0;
+  call_write_sentences(call, warnings);
   if (call_flag(call, "dryRun"))
     write_boolean(&call->reply, "dryRun", true);
-  else if (is_change && !versions_change(folder, path, before, after, &kept, &call->error))
+  else if (is_change && (!retry_announce(call, path, after) ||
+                         !versions_change(folder, path, before, after, &kept, &call->error)))
     return false;
   if (kept) write_number(&call->reply, "version", (double)kept);
-  call_write_sentences(call, warnings);
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "project/project.h"
+#include "tools/asset_tools.h"
 
 enum { LONGEST_KEY = 1000 };
 
@@ -32,6 +33,43 @@ const Request *retry_take(Call *call) {
   return &retry->request;
 }
 
+/* An announcement is kept under a key of its own, as the file's path, its state and the reply, with
+ * a NUL between them. */
+static Request announcement_of(Call *call, const Retry *retry) {
+  return (Request){arena_format(&call->arena, "announced %s", retry->request.key),
+                   retry->request.fingerprint};
+}
+
+static const char *state_of(Call *call, const Buffer *bytes) {
+  return bytes ? call_hash_bytes(call, bytes) : "deleted";
+}
+
+bool retry_announce(Call *call, const char *path, const Buffer *after) {
+  if (!call->retry) return true;
+  Request announcement = announcement_of(call, call->retry);
+  Buffer *text = call_buffer(call);
+  const char *state = state_of(call, after);
+  buffer_add(text, path, strlen(path) + 1);
+  buffer_add(text, state, strlen(state) + 1);
+  buffer_add(text, call->text.bytes, call->text.length);
+  announcement.reply = text;
+  return request_keep(call->workspace->project->journal, &announcement, &call->error);
+}
+
+/* Fills `reply` if this call was announced before, and its file is as it meant to leave it. */
+static void recall_announced(Call *call, const Retry *retry, Buffer *reply) {
+  const Project *project = call->workspace->project;
+  Request announcement = announcement_of(call, retry);
+  Buffer *text = call_buffer(call), *file = call_buffer(call);
+  if (!request_recall(project->journal, &announcement, text, NULL) || !text->length) return;
+  const char *path = buffer_string(text), *end = path + text->length;
+  const char *state = MIN(path + strlen(path) + 1, end),
+             *rest = MIN(state + strlen(state) + 1, end);
+  bool exists = folder_read(&project->folder, path, file, NULL, NULL);
+  if (strcmp(state, state_of(call, exists ? file : NULL)) == 0)
+    buffer_add(reply, rest, (size_t)(end - rest));
+}
+
 static bool keep(void *context, Error *error) {
   const Call *call = context;
   return request_keep(call->workspace->project->journal, &call->retry->request, error);
@@ -54,17 +92,19 @@ static bool run_unless_repeated(Call *call, void *state) {
       return call_wait(call, 1, run_unless_repeated, retry);
   Buffer first = {0};
   bool ok = request_recall(workspace->project->journal, &retry->request, &first, &call->error);
+  bool is_kept = first.length;
+  if (ok && !is_kept) recall_announced(call, retry, &first);
   bool is_repeat = first.length;
   if (is_repeat) {
     call->text.length = 0;
     buffer_add(&call->text, first.bytes, first.length);
   }
   buffer_free(&first);
-  if (!ok || is_repeat) return ok;
+  if (!ok || is_kept) return ok;
   call->retry = retry;
   array_push(&workspace->keyed_calls, call);
   call_at_end(call, at_end, NULL);
-  return call->tool->handler(call);
+  return is_repeat || call->tool->handler(call);
 }
 
 bool retry_dispatch(Call *call) {

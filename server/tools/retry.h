@@ -15,3 +15,8 @@ bool retry_dispatch(Call *call);
  * the same transaction, once all of the reply is written: this hands the Request over for that, and
  * is NULL where there is none. It also works in a `call_at_end` cleanup. */
 const Request *retry_take(Call *call);
+
+/* A file can't change in the journal's transaction. So a handler that is about to make one hold
+ * `after`, or with NULL to delete it, says so first, with its reply as good as written. If the
+ * server dies before the call ends, a repeat that finds the file so gets that reply. */
+bool retry_announce(Call *call, const char *path, const Buffer *after);

@@ -161,6 +161,7 @@ static bool finish(Call *call, void *state) {
     return false;
   write_reply(call, import, document, path, placings);
   if (call_flag(call, "dryRun")) return true;
+  if (!document && !retry_announce(call, path, &import->file)) return false;
   if (!place_pictures(import->folder, placings, &call->error)) return false;
   bool ok = document ? replace_scene(call, import, document)
                      : folder_write(import->folder, path, import->file.bytes, import->file.length,

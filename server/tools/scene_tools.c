@@ -6,6 +6,7 @@
 #include "tools/handlers.h"
 #include "tools/report.h"
 #include "tools/resources.h"
+#include "tools/retry.h"
 #include "tools/road.h"
 
 enum { CHANGES_SIZE = 4000, CHANGE_SIZE = 600, CHANGES_PARSED = 4 << 20 };
@@ -24,26 +25,36 @@ static void write_plan(Call *call, const Plan *plan) {
   warnings_end(&warnings, true);
 }
 
-bool tool_scene_create(Call *call) {
+static bool carry_out(Call *call, const Plan *plan) {
   Project *project = call->workspace->project;
+  const PlannedFile *file = plan->files.items;
+  const char *name =
+      arena_copy(&call->arena, file->path, strlen(file->path) - strlen(SCENE_ENDING));
   bool is_dry = call_flag(call, "dryRun");
+  write_string(&call->reply, "scene", name);
+  write_string(&call->reply, "path", file->path);
+  write_boolean(&call->reply, is_dry ? "dryRun" : "saved", true);
+  write_plan(call, plan);
+  JsonMark before_revision = write_mark(&call->reply);
+  write_number(&call->reply, "revision", 0);
+  if (is_dry) return true;
+  if (!retry_announce(call, file->path, &file->bytes) || !plan_write(project, plan, &call->error))
+    return false;
+  /* The revisions of an earlier scene of this name go on. */
+  const Document *document = project_scene(project, name, NULL);
+  write_undo(&call->reply, before_revision);
+  write_number(&call->reply, "revision", document ? (double)document->history.revision : 0);
+  workspace_publish(call->workspace, TOPIC_RESOURCE_LIST);
+  return true;
+}
+
+bool tool_scene_create(Call *call) {
   if (call_integer(call, "ifRevision", 0))
     return call_fail(call, ERROR_CONFLICT, "A scene that is yet to be made is at revision 0.");
   Plan plan;
-  bool ok = template_plan(project, call_string(call, "template"), call_string(call, "scene"), &plan,
-                          &call->error) &&
-            (is_dry || plan_write(project, &plan, &call->error));
-  if (ok) {
-    const char *path = plan.files.items[0].path;
-    const char *name = arena_copy(&call->arena, path, strlen(path) - strlen(SCENE_ENDING));
-    const Document *document = is_dry ? NULL : project_scene(project, name, NULL);
-    write_string(&call->reply, "scene", name);
-    write_number(&call->reply, "revision", document ? (double)document->history.revision : 0);
-    write_string(&call->reply, "path", path);
-    write_boolean(&call->reply, is_dry ? "dryRun" : "saved", true);
-    write_plan(call, &plan);
-    if (!is_dry) workspace_publish(call->workspace, TOPIC_RESOURCE_LIST);
-  }
+  bool ok = template_plan(call->workspace->project, call_string(call, "template"),
+                          call_string(call, "scene"), &plan, &call->error) &&
+            carry_out(call, &plan);
   plan_free(&plan);
   return ok;
 }

@@ -268,3 +268,23 @@ test('the_journal_stops_growing_and_keeps_the_latest_edits', async (context) => 
   await scene.call('scene_undo', {steps: total});
   assert.equal((await scene.component('A', 'Health')).max, forgotten);
 });
+
+for (const [tool, args, file] of [
+  ['scene_create', {scene: 'New'}, 'New.scene.json'],
+  ['scene_import', {path: 'map.json', scene: 'New'}, 'New.scene.json'],
+  ['asset_delete', {path: 'old.txt'}, 'old.txt'],
+])
+  test(`${tool}_killed_as_its_file_changes_can_be_repeated_by_its_key`, async (context) => {
+    const map = {type: 'map', orientation: 'orthogonal', width: 1, height: 1, tilewidth: 8, tileheight: 8, layers: [], tilesets: []};
+    const server = await startServer({files: {'old.txt': 'old', 'map.json': map}}, context);
+    const exists = () => fs.existsSync(path.join(server.folder, file));
+    const existed = exists();
+    const keyed = {...args, requestKey: 'once'};
+    server.call(tool, keyed).catch(() => {});
+    for (const deadline = Date.now() + 10_000; exists() === existed; ) assert.ok(Date.now() < deadline);
+    await server.kill();
+    const next = await startServer({folder: server.folder}, context);
+    const reply = await next.call(tool, keyed);
+    assert.deepEqual([reply.scene ?? reply.path, exists()], [args.scene ?? args.path, !existed]);
+    assert.deepEqual(await next.call(tool, keyed), reply);
+  });
