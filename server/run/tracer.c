@@ -80,6 +80,17 @@ static TracedStep make_step(Tracer *tracer, Game *game, const Trace *trace) {
   return step;
 }
 
+/* A step may send in another entity's name, as the act that ends a turn does in the TurnOrder's. */
+static void keep_sending(Tracer *tracer, Game *game, const Message *message) {
+  Entity sender = message->sender;
+  if (entity_exists(game->world, sender) && !entity_is_root(sender) &&
+      sender.id != array_last(tracer->kept).id) {
+    TracedStep step = make_step(tracer, game, &(Trace){TRACE_UPDATE, sender});
+    array_push(tracer->kept, step);
+  }
+  array_last(tracer->kept).sent = message->name;
+}
+
 static void follow(Observer *observer, Game *game, const Trace *trace) {
   Tracer *tracer = CONTAINER_OF(observer, Tracer, observer);
   if (tracer->reading && game->world && (tracer->has_value || trace->kind == TRACE_START))
@@ -97,7 +108,7 @@ static void follow(Observer *observer, Game *game, const Trace *trace) {
     array_last(&tracer->open).cause = trace->cause;
   } else if (trace->kind == TRACE_KEEP && trace->cause.serial == tracer->serial) {
     array_assign(tracer->kept, &tracer->open);
-    if (trace->message) array_last(tracer->kept).sent = trace->message->name;
+    if (trace->message) keep_sending(tracer, game, trace->message);
   }
 }
 

@@ -187,3 +187,14 @@ test("a card's damage leads back through its effect to the drag", async () => {
     ['act', 'Bolt', 'drag'],
   ]);
 });
+
+test('explain names who sent a message, also where an act made it do so', async () => {
+  const game = await server.play([...turns({between: 0}), boss, trap({message: 'EnemyTurn'})]);
+  await game.act({type: 'press', action: 'EndTurn'});
+  assert.deepEqual(outline(await explain(game)), [
+    [1, 'action', 'Boss', 'Damage'],
+    [1, 'heard', 'Trap', 'EnemyTurn'],
+    [1, 'update', 'Turns', 'EnemyTurn'],
+    [1, 'act', undefined, 'press'],
+  ]);
+});
