@@ -182,10 +182,7 @@ static bool parse_values(const Operation *op, const ComponentType *type, json_t 
     /* A component as entity_get showed it may be sent back. */
     const char *text = json_string_value(value);
     if (strcmp(key, "type") == 0 && text && spelling_same(text, type->name)) continue;
-    if (!type_find_readable(type, key)) return type_find_property(type, key, op->error);
-    type_find_property(type, key, op->error);
-    return error_within(op->error, "\"%.100s\" is worked out as the game runs, and can't be set. ",
-                        key);
+    return type_find_property(type, key, op->error);
   }
   return true;
 }

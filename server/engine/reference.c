@@ -1,5 +1,6 @@
 #include "engine/reference.h"
 
+#include "base/spelling.h"
 #include "engine/field.h"
 #include "engine/script.h"
 #include "engine/unknown.h"
@@ -131,15 +132,74 @@ static Text visit_in_step(void *context, StepIndex step, const Field *field, Tex
   return visit_name(in->world, reference, in->visitor);
 }
 
+/* The property that a reading's field means, where that holds a team, a message or a kind. */
+static const Field *find_naming_property(const Registry *registry, const char *field) {
+  const char *dot = strchr(field, '.'), *key = dot ? dot + 1 : field;
+  char type_name[64] = "";
+  if (dot) memcpy(type_name, field, MIN(strcspn(field, ".#"), sizeof type_name - 1));
+  /* A bare `name` is the entity's, not its Team's. */
+  if (!dot && fields_find((Fields){entity_fields, ENTITY_KEY_COUNT}, key)) return NULL;
+  for (size_t i = 0; i < registry->type_count; i++) {
+    const ComponentType *type = registry->types[i];
+    const Field *found =
+        !dot || spelling_same(type->name, type_name) ? type_find_readable(type, key) : NULL;
+    if (!found || found->get) continue;
+    /* An output that shows a property shares its place. */
+    array_each (property, &type->properties)
+      if (property->offset == found->offset &&
+          (property->names == NAMES_TEAM || property->names == NAMES_MESSAGE ||
+           property->names == NAMES_CARD_KIND))
+        return property;
+  }
+  return NULL;
+}
+
+static bool replace_text(const World *world, json_t *string, Text old, Text new) {
+  return new != old &&json_string_set(string, world_chars(world, new)) == 0;
+}
+
+/* SET and conditions hold names that only their `field` makes so: "Left:Red", or the value "Red"
+ * for "TurnOrder.current". Returns whether any changed. */
+static bool visit_in_reading(const InScript *in, const json_t *reading, bool sets) {
+  static const Field FIELD = {.key = "field"}, VALUE = {.key = "value"};
+  const World *world = in->world;
+  json_t *field = step_written(reading, "field"), *value = step_written(reading, "value");
+  if (!json_is_string(field) || step_written(reading, "scene")) return false;
+  const Field *property = find_naming_property(world->engine->registry, json_string_value(field));
+  Reference reference = {.name = text_of(world->texts, json_string_value(field)),
+                         .field = &FIELD,
+                         .script = in->script};
+  if (!property)
+    return replace_text(world, field, reference.name,
+                        visit_output_team(world, reference, in->visitor));
+  if (!json_is_string(value) || strchr(json_string_value(value), ',')) return false;
+  reference = (Reference){property->names, sets && property->declares,
+                          text_of(world->texts, json_string_value(value)), .field = &VALUE,
+                          .script = in->script};
+  return replace_text(world, value, reference.name, visit_name(world, reference, in->visitor));
+}
+
+static bool visit_in_readings(const InScript *in) {
+  const Program *program = in->program;
+  bool has_changed = false;
+  for (size_t i = 1; i < program->steps.count; i++) {
+    const json_t *step = program->written.items[i], *condition = step_written(step, "condition");
+    has_changed |= visit_in_reading(in, condition ? condition : step, !condition);
+  }
+  return has_changed;
+}
+
 /* A script that does not compile names nothing. */
 Text references_in_script(const World *world, SceneScript script, Visitor visitor) {
   const StepTable *table = world->engine->registry->steps;
   Program program = {0};
   Text steps = script.steps;
-  if (program_compile(&program, table, world->texts, "", world_chars(world, steps), NULL) &&
-      program_visit_names(&program, table, world->texts, visit_in_step,
-                          &(InScript){world, script.name, &program, visitor}))
-    steps = json_to_text(world->texts, program.json);
+  InScript in = {world, script.name, &program, visitor};
+  if (program_compile(&program, table, world->texts, "", world_chars(world, steps), NULL)) {
+    bool has_changed = program_visit_names(&program, table, world->texts, visit_in_step, &in);
+    if (visit_in_readings(&in) || has_changed)
+      steps = json_to_text(world->texts, program.json);
+  }
   program_free(&program);
   return steps;
 }

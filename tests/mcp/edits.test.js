@@ -346,3 +346,17 @@ test('random_edits_of_copies_undo_redo_recover_and_reload_exactly', async (conte
   scene.server = await startServer({folder: own.folder}, context);
   assert.deepEqual((await scene.edited()).entities, states.at(-1));
 });
+
+test('a_rename_reaches_the_fields_and_values_of_conditions_and_set_steps', async () => {
+  const check = (entity, field, value) => ({action: 'CHECK', condition: {entity, field, value}, then: []});
+  const steps = (team) => [
+    {action: 'SET', entity: 'Turns', field: 'TurnOrder.current', value: team},
+    {...check('Turns', `Left:${team}`, 0), then: [check('Turns', 'Turn', team)]},
+    check('Turns', 'name', 'Red'),
+    check('Turns', 'format', 'Red'),
+  ];
+  const entities = [{name: 'Turns', components: [{type: 'TurnOrder', teams: 'Blue, Red', computerTeams: ''}]}];
+  const scene = new Scene(server, {entities, scripts: {rules: steps('Red')}});
+  await scene.edit({op: 'rename', what: 'team', from: 'Red', to: 'Green'});
+  assert.deepEqual((await scene.edited()).scripts.rules, steps('Green'));
+});
