@@ -65,6 +65,8 @@ bool tool_game_diff(Call *call) {
   if (!call_open_run(call, call_string(call, "run"), RUN_TO_READ, &open) ||
       !call_open_run(call, other_handle ? other_handle : open.run->handle, RUN_TO_READ, &other))
     return false;
+  if (other.seat.run)
+    return call_fail(call, ERROR_REFUSED, "A seat can't use game_diff: give its run as `other`.");
   Comparing *comparing = arena_new(&call->arena, Comparing, 1);
   comparing->has_other = other_handle != NULL;
   if (!read_frames(call, open.run, other.run, comparing) || !page_read_cursor(call, &(size_t){0}))

@@ -47,6 +47,9 @@ bool tool_game_moves(Call *call) {
   page.size -= NAMES_SIZE;
   Moves moves = {.team = text_of(open.game->texts, call_string(call, "team"))};
   if (!act_check_team(open.game, moves.team, &call->error)) return false;
+  if (open.seat.run && !act_concerns(open.game, moves.team, open.game->viewer))
+    return call_fail(call, ERROR_REFUSED, "This seat has only the moves of %.100s.",
+                     text_chars(open.game->texts, open.game->viewer));
   game_list_moves(open.game, &moves);
   array_each (act, &moves.acts) {
     if (!page_next(&page)) continue;

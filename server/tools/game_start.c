@@ -9,6 +9,22 @@
 static const char *const start_keys[] = {"scene",     "seed",      "fps",   "flags",
                                          "variables", "warpState", "seats", "bot"};
 
+/* "Blue, Red" is two seats, as it is two teams. */
+static void split_seats(json_t *start) {
+  const json_t *given = argument_json(start, "seats");
+  if (json_array_size(given) != 1) return;
+  json_t *seats = json_array();
+  for (const char *at = json_string_value(json_array_get(given, 0)); at && *at;) {
+    at += strspn(at, ", ");
+    size_t span = strcspn(at, ","), length = span;
+    while (length && at[length - 1] == ' ') length--;
+    if (length) json_array_append_new(seats, json_stringn(at, length));
+    at += span;
+  }
+  if (json_array_size(seats)) json_object_set(start, "seats", seats);
+  json_decref(seats);
+}
+
 /* The arguments, over those of the run that is replayed. Its bot's acts are in its log. */
 static json_t *make_start(Call *call, const Run *replayed) {
   json_t *start = replayed ? json_deep_copy(replayed->recording.start) : json_object();
@@ -17,6 +33,7 @@ static json_t *make_start(Call *call, const Run *replayed) {
     json_t *value = call_json(call, start_keys[i]);
     if (value) json_object_set_new(start, start_keys[i], json_deep_copy(value));
   }
+  split_seats(start);
   return call_keep(call, start);
 }
 

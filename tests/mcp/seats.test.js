@@ -261,3 +261,15 @@ test('rewind_takes_the_slot_back_and_forks_tests_and_playtests_leave_it_alone', 
   await server.call('playtest', {scene: game.scene, games: 2, until: [{field: 'frame', value: 2}]});
   assert.deepEqual(await progress(await server.play(game.scene, {save: 'Cat'})), [false, 2]);
 });
+
+test('seat_is_refused_another_teams_moves_and_a_place_in_a_diff', async () => {
+  const {host, blue} = await sitDown();
+  assert.equal((await blue.fails('game_moves', {team: 'Red'})).code, 'refused');
+  assert.deepEqual(await blue.call('game_moves', {team: 'blue'}), await blue.call('game_moves'));
+  assert.equal((await host.fails('game_diff', {other: blue.run})).code, 'refused');
+});
+
+test('seats_may_be_one_text_with_commas', async () => {
+  const {started} = await server.play([turns], {seats: 'Blue , Red,'});
+  assert.deepEqual(Object.keys(started.seats), seats);
+});
