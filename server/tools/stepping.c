@@ -1,6 +1,7 @@
 #include "tools/stepping.h"
 
 #include "engine/play.h"
+#include "tools/report.h"
 
 enum {
   EVENTS_SHOWN = 100,
@@ -24,10 +25,13 @@ void readings_write(Call *call, World *world, Readings readings) {
   write_array(&call->reply, "values");
   for (; written < readings.count; written++) {
     JsonMark mark = write_mark(&call->reply);
-    value_write(&call->reply, NULL, world, reading_get(world, &readings.items[written]));
-    if (call->text.length <= REPLY_LIMIT - ROOM_FOR_THE_END || !written) continue;
+    Value value = reading_get(world, &readings.items[written]);
+    value_write(&call->reply, NULL, world, value);
+    if (call->text.length <= REPLY_LIMIT - ROOM_FOR_THE_END) continue;
+    bool is_huge = call->text.length - mark.length > REPLY_LIMIT / 2;
     write_undo(&call->reply, mark);
-    break;
+    if (!is_huge || mark.length > REPLY_LIMIT - 2 * ROOM_FOR_THE_END) break;
+    report_value(&(Report){call, world, .end = mark.length}, NULL, value);
   }
   write_array_end(&call->reply);
   if (written < readings.count)

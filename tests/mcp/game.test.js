@@ -186,3 +186,9 @@ test('moves that end the turn come last, and a team must exist', async () => {
   assert.deepEqual([moves.length, ...moves.slice(4).map((move) => move.action ?? move.entity)], [6, '#2', 'EndTurn']);
   assert.deepEqual((await game.fails('game_moves', {team: 'Bleu'})).choices[0], 'Blue');
 });
+
+test('a value too long for a reply is left out, and those after it are not', async () => {
+  const game = await server.play([{name: 'Book', components: [{type: 'Text', value: 'x'.repeat(50_000)}]}]);
+  const {values} = await game.call('game_read', {readings: [{entity: 'Book', field: 'value'}, {field: 'frame'}]});
+  assert.deepEqual([Object.keys(values[0]), values[1]], [['omitted'], 0]);
+});
