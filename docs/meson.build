@@ -1,6 +1,7 @@
 # The pages that an agent needs to make games, in the order that the help tool lists them.
 help_pages = files(
   'tutorial.md',
+  'recipes.md',
   'editing.md',
   'scene-files.md',
   'durability.md',

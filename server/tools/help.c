@@ -1,6 +1,7 @@
 /* The help tool and its resources: the pages of docs/, as they are embedded in the program. */
 #include "base/embedded.h"
 #include "base/spelling.h"
+#include "project/project.h"
 #include "tools/handlers.h"
 #include "tools/resources.h"
 
@@ -30,7 +31,14 @@ static const EmbeddedFile *find_page(Call *call, const char *topic) {
   return NULL;
 }
 
-/* The section under the first heading that is `topic` or, unless `exactly`, contains it. */
+static bool has_word_like(const char *heading, const char *start) {
+  for (const char *at = heading; *at; at++)
+    if ((at == heading || at[-1] == ' ') && strncasecmp(at, start, strlen(start)) == 0) return true;
+  return false;
+}
+
+/* The section under the first heading that is `topic` or, unless `exactly`, has a word that starts
+ * with it. */
 static Span find_section(Call *call, const char *text, const char *topic, bool exactly) {
   Span section = {0};
   size_t section_level = 0;
@@ -43,7 +51,7 @@ static Span find_section(Call *call, const char *text, const char *topic, bool e
     if (level <= section_level) break;
     if (section.start) continue;
     const char *heading = heading_text(call, line);
-    if (exactly ? spelling_same(heading, topic) : strcasestr(heading, topic) != NULL) {
+    if (exactly ? spelling_same(heading, topic) : has_word_like(heading, topic)) {
       section.start = line;
       section_level = level;
     }
@@ -57,6 +65,8 @@ static bool refuse_topic(Call *call, const char *topic) {
   for (size_t i = 0; i < embedded_docs.count; i++)
     nearest_offer(&nearest, topic_of(call, &embedded_docs.items[i]));
   error_fill(&call->error, ERROR_NOT_FOUND, "There is no help on \"%.100s\".", topic);
+  if (registry_find(call->workspace->project->engine->registry, topic, NULL))
+    error_append(&call->error, " It is a component, which component_describe tells of.");
   return nearest_explain(&nearest, &call->error);
 }
 
@@ -66,7 +76,17 @@ static bool find_text(Call *call, const char *topic, Span *text) {
   for (int exactly = 1; exactly >= 0; exactly--)
     for (size_t i = 0; i < embedded_docs.count && !text->start; i++)
       *text = find_section(call, embedded_docs.items[i].bytes, topic, exactly);
-  return text->start || refuse_topic(call, topic);
+  return text->start;
+}
+
+/* "script steps" and "Lua API" are no headings, but a word of each is. The last counts most. */
+static bool find_text_by_word(Call *call, const char *topic, Span *text) {
+  enum { LONGEST_TOPIC = 100, SHORTEST_WORD = 3 };
+  if (strlen(topic) > LONGEST_TOPIC) return false;
+  char *words = arena_string(&call->arena, topic);
+  for (char *space; (space = strrchr(words, ' ')); *space = '\0')
+    if (strlen(space + 1) >= SHORTEST_WORD && find_text(call, space + 1, text)) return true;
+  return strlen(words) >= SHORTEST_WORD && find_text(call, words, text);
 }
 
 static bool write_index(Call *call) {
@@ -89,7 +109,9 @@ bool tool_help(Call *call) {
   if (!topic || !*topic) return write_index(call);
   Span text;
   size_t from;
-  if (!find_text(call, topic, &text) || !page_read_cursor(call, &from)) return false;
+  if (!find_text(call, topic, &text) && !find_text_by_word(call, topic, &text))
+    return refuse_topic(call, topic);
+  if (!page_read_cursor(call, &from)) return false;
   const char *start = text.start + MIN(from, (size_t)(text.end - text.start)), *end = text.end;
   if (end - start > TEXT_LIMIT) {
     const char *line_end = memrchr(start, '\n', TEXT_LIMIT);
