@@ -81,3 +81,16 @@ test('at_one_screen_a_hidden_hand_shows_only_in_its_own_turn', async () => {
   for (const game of games) await settle(game, press('EndTurn'));
   assert.equal(await differ(), true);
 });
+
+for (const [name, holder] of [['deck', deck(cards('AB'), {size: [3, 3]})], ['zone', zone([], {size: [3, 3], color: '#F00'})]])
+  test(`a_${name}_draws_at_order_0_unless_it_has_a_sprite`, async () => {
+    const cover = (order) => entity('Cover', [{type: 'Sprite', size: [6, 6], order}]);
+    const placed = (...more) => ({...holder, position: [0, 0], components: [...holder.components, ...more]});
+    const raised = placed({type: 'Sprite', tint: '#00000000', order: 2});
+    const covered = await pictureOf(cover(0));
+    const shows = async (...entities) => (await pictureOf(...entities)) !== covered;
+    assert.deepEqual(
+      [await shows(placed(), cover(-1)), await shows(cover(1), placed()), await shows(raised, cover(1)), await shows(cover(3), raised)],
+      [true, false, true, false],
+    );
+  });

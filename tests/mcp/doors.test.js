@@ -210,3 +210,11 @@ test('door_that_leads_nowhere_warns_once', async () => {
     assert.match(JSON.stringify(warnings), /Atlantis/);
   }
 });
+
+test('another_entitys_slot_can_walk_the_player_during_a_fade', async () => {
+  const enter = [control(false), setTick('Far', 'walk_off'), fade('OUT', '1s')];
+  const scene = {entities: [hero(), point('Far', [8, 0])], onLoad: 'enter', scripts: {enter, walk_off: [walk(PLAYER, 'Far', '2s')]}};
+  const game = await server.play(scene, {fps: 4});
+  await until(game, is('fade', 1));
+  assert.deepEqual(await read(game, at, {entity: 'Far', field: 'position'}), [[3, 0], [8, 0]]);
+});
