@@ -12,7 +12,7 @@ const DEFAULT_INPUTS = {
   Fire: ['KeyF', 'Gamepad2'],
   Interact: ['KeyE', 'Enter', 'Gamepad0'],
   Draw: ['KeyQ', 'Gamepad3'],
-  EndTurn: ['KeyT', 'Gamepad9'],
+  EndTurn: ['Tab', 'KeyT', 'Gamepad8'],
 };
 const STICK_THRESHOLD = 0.5;
 
@@ -67,6 +67,7 @@ export class Controls {
   #press(event) {
     if (!this.session.takesInput || isTyping() || event.ctrlKey || event.metaKey || event.altKey)
       return;
+    if (event.code === 'Tab' && event.shiftKey) return; // still moves the focus
     const choice = Number(/^Digit(\d)$/.exec(event.code)?.[1]);
     if (this.session.view?.items.some((item) => item.choice === choice)) {
       if (!event.repeat) this.act({type: 'choose', choice});

@@ -251,6 +251,30 @@ test('the_projects_keys_and_a_gamepad_walk_through_doors', async () => {
   await inspector.button('Stop the run').click();
 });
 
+test('tab_and_the_gamepads_back_end_a_turn_and_its_top_button_draws', async () => {
+  const named = (name, component, children) => ({name, components: [component], children});
+  await open([
+    named('Turns', {type: 'TurnOrder', teams: 'Blue, Red, Green', computerTeams: '', between: 0}),
+    named('Deck', {type: 'Deck'}, [named('Ace', {type: 'Card'})]),
+    named('Hand', {type: 'Hand', startWith: 0}),
+  ]);
+  const game = await play();
+  const hold = (button) =>
+    page.evaluate((down) => {
+      const buttons = Array.from({length: 16}, (_, i) => ({pressed: i === down}));
+      navigator.getGamepads = () => [{axes: [], buttons}];
+      dispatchEvent(new Event('gamepadconnected'));
+    }, button);
+  await page.keyboard.press('Tab');
+  await becomes(() => game.read('Turns', 'Turn'), 'Red');
+  await hold(8);
+  await becomes(() => game.read('Turns', 'Turn'), 'Green');
+  await hold(3);
+  await becomes(() => game.read('Hand', 'count'), 1);
+  await hold(-1);
+  await inspector.button('Stop the run').click();
+});
+
 test('both_painters_agree', async () => {
   const picture = (values, keys) => ({
     components: [{type: 'Sprite', image: 'sheet.png', size: [3, 2], ...values}],
