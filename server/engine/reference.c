@@ -117,8 +117,8 @@ typedef struct {
   Visitor visitor;
 } InScript;
 
-static Text visit_in_step(void *context, StepIndex step, const Field *field, Text name) {
-  const InScript *in = context;
+static Reference reference_in_step(const InScript *in, StepIndex step, const Field *field,
+                                   Text name) {
   Buffer place = {0};
   step_print_place(&place, in->world->engine->registry->steps, world_chars(in->world, in->script),
                    in->program->steps.items, step);
@@ -129,7 +129,12 @@ static Text visit_in_step(void *context, StepIndex step, const Field *field, Tex
                          .script = in->script,
                          .step = text_intern(in->world->texts, place.bytes, place.length)};
   buffer_free(&place);
-  return visit_name(in->world, reference, in->visitor);
+  return reference;
+}
+
+static Text visit_in_step(void *context, StepIndex step, const Field *field, Text name) {
+  const InScript *in = context;
+  return visit_name(in->world, reference_in_step(in, step, field, name), in->visitor);
 }
 
 /* The property that a reading's field means, where that holds a team, a message or a kind. */
@@ -160,33 +165,23 @@ static bool replace_text(const World *world, json_t *string, Text old, Text new)
 
 /* SET and conditions hold names that only their `field` makes so: "Left:Red", or the value "Red"
  * for "TurnOrder.current". Returns whether any changed. */
-static bool visit_in_reading(const InScript *in, const json_t *reading, bool sets) {
+static bool visit_in_reading(const InScript *in, StepIndex step) {
   static const Field FIELD = {.key = "field"}, VALUE = {.key = "value"};
   const World *world = in->world;
+  const json_t *written = in->program->written.items[step];
+  const json_t *condition = step_written(written, "condition");
+  const json_t *reading = condition ? condition : written;
   json_t *field = step_written(reading, "field"), *value = step_written(reading, "value");
   if (!json_is_string(field) || step_written(reading, "scene")) return false;
   const Field *property = find_naming_property(world->engine->registry, json_string_value(field));
-  Reference reference = {.name = text_of(world->texts, json_string_value(field)),
-                         .field = &FIELD,
-                         .script = in->script};
+  if (property && (!json_is_string(value) || strchr(json_string_value(value), ','))) return false;
+  Text name = text_of(world->texts, json_string_value(property ? value : field));
+  Reference reference = reference_in_step(in, step, property ? &VALUE : &FIELD, name);
   if (!property)
-    return replace_text(world, field, reference.name,
-                        visit_output_team(world, reference, in->visitor));
-  if (!json_is_string(value) || strchr(json_string_value(value), ',')) return false;
-  reference = (Reference){property->names, sets && property->declares,
-                          text_of(world->texts, json_string_value(value)), .field = &VALUE,
-                          .script = in->script};
-  return replace_text(world, value, reference.name, visit_name(world, reference, in->visitor));
-}
-
-static bool visit_in_readings(const InScript *in) {
-  const Program *program = in->program;
-  bool has_changed = false;
-  for (size_t i = 1; i < program->steps.count; i++) {
-    const json_t *step = program->written.items[i], *condition = step_written(step, "condition");
-    has_changed |= visit_in_reading(in, condition ? condition : step, !condition);
-  }
-  return has_changed;
+    return replace_text(world, field, name, visit_output_team(world, reference, in->visitor));
+  reference.kind = property->names;
+  reference.declares = property->declares && !condition;
+  return replace_text(world, value, name, visit_name(world, reference, in->visitor));
 }
 
 /* A script that does not compile names nothing. */
@@ -197,8 +192,9 @@ Text references_in_script(const World *world, SceneScript script, Visitor visito
   InScript in = {world, script.name, &program, visitor};
   if (program_compile(&program, table, world->texts, "", world_chars(world, steps), NULL)) {
     bool has_changed = program_visit_names(&program, table, world->texts, visit_in_step, &in);
-    if (visit_in_readings(&in) || has_changed)
-      steps = json_to_text(world->texts, program.json);
+    for (StepIndex step = 1; step < program.steps.count; step++)
+      has_changed |= visit_in_reading(&in, step);
+    if (has_changed) steps = json_to_text(world->texts, program.json);
   }
   program_free(&program);
   return steps;

@@ -359,4 +359,6 @@ test('a_rename_reaches_the_fields_and_values_of_conditions_and_set_steps', async
   const scene = new Scene(server, {entities, scripts: {rules: steps('Red')}});
   await scene.edit({op: 'rename', what: 'team', from: 'Red', to: 'Green'});
   assert.deepEqual((await scene.edited()).scripts.rules, steps('Green'));
+  const {warnings} = await scene.set('Turns', 'TurnOrder', {teams: 'Blue'});
+  assert.match(warnings[0], /^In script "rules", step 1 \(SET\).*"Green"/);
 });
