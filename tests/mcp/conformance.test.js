@@ -3,14 +3,14 @@ import assert from 'node:assert/strict';
 import {execFile} from 'node:child_process';
 import path from 'node:path';
 import test from 'node:test';
-import {root, shareServer} from './harness.js';
+import {isBrief, root, shareServer} from './harness.js';
 
 const server = shareServer({flags: ['--listen', '0', '--no-auth']});
 
 // The release of the suite that knows the 2026 protocol needs Node 22.
 const node22 = parseInt(process.versions.node) >= 22 ? process.execPath : process.env.NODE22;
 
-const skipUnless = (node, reason) => ({skip: Boolean(process.env.SKIP_CONFORMANCE) || (!node && reason)});
+const skipUnless = (node, reason) => ({skip: isBrief || (!node && reason)});
 
 async function run(node, suite, scenario) {
   const main = path.join(root, 'node_modules', suite, 'dist/index.js');

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import {test} from 'node:test';
 
 import {held, press, readAll} from './cards.js';
-import {copyExamples, shareServer} from './harness.js';
+import {copyExamples, isBrief, shareServer} from './harness.js';
 
 const server = shareServer({folder: copyExamples()});
 const CARDS_A_SIDE = 28;
@@ -35,8 +35,9 @@ async function playOut(game, seed, {inspect, choose} = {}) {
 
 test('every_seed_ends_and_both_sides_win_some', async (context) => {
   const wins = {Victory: 0, Defeat: 0};
+  const seeds = isBrief ? 20 : 200;
   await Promise.all(Array.from({length: 8}, async (_, lane) => {
-    for (let seed = lane + 1; seed <= 200; seed += 8) {
+    for (let seed = lane + 1; seed <= seeds; seed += 8) {
       const game = await server.play('Duel', {seed, fps: 10});
       const outcome = await playOut(game, seed);
       wins[outcome]++;
@@ -44,7 +45,7 @@ test('every_seed_ends_and_both_sides_win_some', async (context) => {
     }
   }));
   context.diagnostic(JSON.stringify(wins));
-  assert.ok(wins.Victory >= 10 && wins.Defeat >= 10, JSON.stringify(wins));
+  assert.ok(Math.min(wins.Victory, wins.Defeat) >= seeds / 20, JSON.stringify(wins));
 });
 
 test('each_card_is_always_in_one_place_and_a_rewind_puts_it_back', async () => {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import {test} from 'node:test';
-import {makeProject, program, startServer} from './harness.js';
+import {isBrief, makeProject, program, startServer} from './harness.js';
 import {Scene, seeded} from './scene.js';
 
 const journalOf = (scene) => path.join(scene.server.folder, '.diorama/journal.db');
@@ -80,7 +80,7 @@ test('random_edits_undos_retries_and_saves_match_a_model_through_200_kills', asy
   const scene = await open(context, []);
   const simplify = ({entities}) => entities.map(({name, components}) => [name, components[0].max ?? 3]);
   const acknowledged = [];
-  for (let serial = 0, kills = 0; kills < 200; serial++) {
+  for (let serial = 0, kills = 0; kills < (isBrief ? 20 : 200); serial++) {
     const [tool, own, apply] = model.choose(below, `E${serial}`);
     const args = {...own, ifRevision: model.revision, requestKey: `key ${serial}`};
     let reply;

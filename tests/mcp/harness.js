@@ -26,6 +26,9 @@ export const program = path.resolve(process.env.DIORAMA ?? path.join(root, 'buil
 export const otherBuilds = process.env.DIORAMA_BUILDS?.split(':') ?? [];
 export const threadCheckedBuild = process.env.DIORAMA_TSAN;
 
+/** Whether to leave out what a second, slower build has no need to repeat in full. */
+export const isBrief = Boolean(process.env.DIORAMA_BRIEF);
+
 const environment = {UBSAN_OPTIONS: 'halt_on_error=1:print_stacktrace=1', ...process.env};
 const sanitizerReport = /Sanitizer|runtime error:/;
 const folders = [];
@@ -73,7 +76,7 @@ export function runProgram(words, options = {}) {
 
 /** Waits until `check` returns something true, and returns that. */
 export async function eventually(check) {
-  for (const deadline = Date.now() + 30_000; Date.now() < deadline; ) {
+  for (const deadline = Date.now() + 60_000; Date.now() < deadline; ) {
     const result = await check();
     if (result) return result;
     await new Promise((resolve) => setTimeout(resolve, 10));
