@@ -134,8 +134,7 @@ static void check_slot(Game *game, Contacts *contacts, Space *space, uint32_t sl
   for (Touch *touch = touch_at(game, contacts, inquiry.first_touch); touch;
        touch = touch_at(game, contacts, (uint32_t)touch->next)) {
     if (!touch->is_followed)
-      add_change(&inquiry,
-                 (Change){1, touch->sensor, touch->visitor, touch->sense, false});
+      add_change(&inquiry, (Change){1, touch->sensor, touch->visitor, touch->sense, false});
     touch->is_followed = false;
   }
 }

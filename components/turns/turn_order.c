@@ -54,7 +54,7 @@ static void give_turn_to(Game *game, TurnOrder *order, Text team) {
 
 static void give_turn_to_next(Game *game, TurnOrder *order) {
   TextSpan teams = teams_of(game, order);
-  size_t next = (size_t)(current_index(game, order) + 1);
+  size_t next = (size_t)((ptrdiff_t)current_index(game, order) + 1);
   for (;; next++) {
     if (next == teams.count) count_up(&order->round);
     next %= teams.count;

@@ -95,11 +95,11 @@ static void note_lost_messages(Hunt *hunt, const Lost *lost) {
   Texts *texts = hunt->scope->world->texts;
   const Census *census = hunt->scope->census;
   if (lost->kind == NAMES_TEAM) {
-    each_entry(pattern, &census->patterns)
-        note_lost(hunt, NAMES_MESSAGE, pattern_fill(texts, pattern->key, lost->name));
+    each_entry (pattern, &census->patterns)
+      note_lost(hunt, NAMES_MESSAGE, pattern_fill(texts, pattern->key, lost->name));
   } else if (lost->kind == NAMES_MESSAGE && strstr(text_chars(texts, lost->name), TEAM_HOLE)) {
-    each_entry(team, &census->declared[NAMES_TEAM])
-        note_lost(hunt, NAMES_MESSAGE, pattern_fill(texts, lost->name, team->key));
+    each_entry (team, &census->declared[NAMES_TEAM])
+      note_lost(hunt, NAMES_MESSAGE, pattern_fill(texts, lost->name, team->key));
   }
 }
 

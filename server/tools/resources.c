@@ -5,13 +5,8 @@
 #include "tools/view_resources.h"
 
 static const ResourceFamily *const families[] = {
-    &help_resources,
-    &component_resources,
-    &scene_resources,
-    &run_resources,
-    &view_resources,
-    &media_resources,
-    &settings_resources,
+    &help_resources, &component_resources, &scene_resources,    &run_resources,
+    &view_resources, &media_resources,     &settings_resources,
 };
 
 struct ResourceList {
