@@ -36,13 +36,17 @@ static void call_line(Workspace *workspace, char *line) {
     call_start(call);
     while (!is_done) {
       if (uv_hrtime() > deadline) call_cancel(call);
-      workspace_run_briefly(workspace);
+      /* Most calls end within one turn of the loop, and need not pay for a sleep. */
+      uv_run(workspace->loop, UV_RUN_NOWAIT);
+      if (!is_done) workspace_run_briefly(workspace);
     }
   }
   json_decref(arguments);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  /* A leak check stops and scans every thread, and the host would start 32. */
+  setenv("UV_THREADPOOL_SIZE", "2", false);
   Host host;
   Error error;
   char *folder = scratch_create();

@@ -57,8 +57,12 @@ static void delete_and_restore(const Content *prefabs, World *world) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  Engine *engine = engine_create(&component_registry);
-  Content *prefabs = make_prefabs(engine);
+  static Engine *engine; /* made once, since it costs more than most inputs */
+  static Content *prefabs;
+  if (!engine) {
+    engine = engine_create(&component_registry);
+    prefabs = make_prefabs(engine);
+  }
   World *world = read_scene(engine, prefabs, data, size);
   if (world) {
     Buffer text = {0};
@@ -72,7 +76,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     buffer_free(&text);
   }
   world_destroy(world);
-  content_release(prefabs);
-  engine_destroy(engine);
   return 0;
 }

@@ -61,7 +61,8 @@ static void play(const Engine *engine, Content *content) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Buffer steps = {0};
   buffer_add(&steps, data, size);
-  Engine *engine = engine_create(&component_registry);
+  static Engine *engine; /* made once, since it costs more than most inputs */
+  if (!engine) engine = engine_create(&component_registry);
   Error error;
   if (script_check(engine, "main", buffer_string(&steps), &error)) {
     World *world = make_scene(engine, steps.bytes);
@@ -81,7 +82,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   } else {
     require(strstr(error.message, "\"main\""));
   }
-  engine_destroy(engine);
   buffer_free(&steps);
   return 0;
 }

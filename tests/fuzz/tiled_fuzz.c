@@ -24,7 +24,8 @@ static bool read_file(const void *context, const char *path, Buffer *bytes, Erro
 }
 
 static void read_scene(const json_t *scene) {
-  Engine *engine = engine_create(&component_registry);
+  static Engine *engine; /* made once, since it costs more than most inputs */
+  if (!engine) engine = engine_create(&component_registry);
   World *world = world_create(engine, NULL);
   Reader reader = {.world = world};
   Error error;
@@ -33,7 +34,6 @@ static void read_scene(const json_t *scene) {
   require(ok);
   reader_finish(&reader, WORLD_ROOT);
   world_destroy(world);
-  engine_destroy(engine);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
