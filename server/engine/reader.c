@@ -201,6 +201,14 @@ bool reader_entity(Reader *reader, const json_t *json, Entity parent, Entity bef
   return make_json(reader, json, place, made, error);
 }
 
+/* Whether its children's origins ever named a prefab's. Elsewhere "origin" is an unknown key. */
+static bool had_original(const World *world, const Members *members, Entity entity) {
+  if (!members->known[FILE_KEY_ORIGIN]) return false;
+  for (; !entity_is_root(entity); entity = entity_parent(world, entity))
+    if (entity_node(world, entity)->prefab) return true;
+  return false;
+}
+
 static bool read_children(Reader *reader, const Members *members, Entity entity, Original original,
                           Error *error) {
   World *world = reader->world;
@@ -209,6 +217,8 @@ static bool read_children(Reader *reader, const Members *members, Entity entity,
   if (!json_array_size(children) && !removed) return true;
   Kin kin;
   kin_match(&kin, world, entity, children, removed);
+  bool follows_prefab =
+      !original.is_missing && (original.world || had_original(world, members, entity));
   bool ok = true;
   for (size_t i = 0; ok && i < json_array_size(children); i++) {
     const json_t *json = json_array_get(children, i);
@@ -216,7 +226,7 @@ static bool read_children(Reader *reader, const Members *members, Entity entity,
     if (child->slot)
       ok = overlay_json(reader, json, *child,
                         original_below(reader->prefabs, world, *child, original), error);
-    else if (original.is_missing || !kin_says_nothing(json))
+    else if (!follows_prefab || !kin_says_nothing(json))
       ok = make_json(reader, json, (Place){entity, NO_ENTITY, original}, child, error);
   }
   if (ok) kin_arrange(&kin, json_is_true(members->known[FILE_KEY_REORDERED]));
