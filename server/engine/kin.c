@@ -1,5 +1,7 @@
 #include "engine/kin.h"
 
+#include "base/spelling.h"
+
 /* What one entry of a file asks for, and what it got. */
 typedef struct {
   bool by_name;
@@ -19,10 +21,19 @@ static Claim parse_origin(Texts *texts, const json_t *json) {
                  .origin = (uint32_t)strtoul(mark + 1, NULL, 10)};
 }
 
+/* Finds a key as the reader does: however it is spelled, and taking null for absent. */
+static const json_t *member(const json_t *object, const char *name) {
+  const char *key;
+  json_t *value;
+  json_object_foreach ((json_t *)object, key, value)
+    if (!json_is_null(value) && spelling_same(name, key)) return value;
+  return NULL;
+}
+
 static Claim claim_of_child(Texts *texts, const json_t *child) {
-  const json_t *origin = json_object_get(child, "origin");
-  const char *name = json_string_value(json_object_get(child, "name"));
-  if (json_object_get(child, "prefab")) return (Claim){0};
+  const json_t *origin = member(child, "origin");
+  const char *name = json_string_value(member(child, "name"));
+  if (json_string_length(member(child, "prefab"))) return (Claim){0};
   if (origin) return parse_origin(texts, origin);
   return (Claim){.by_name = name && *name, .name = text_of(texts, name)};
 }
@@ -165,9 +176,9 @@ Original kin_find_original(Original of_parent, const json_t *origin) {
 }
 
 bool kin_says_nothing(const json_t *child) {
-  const json_t *children = json_object_get(child, "children");
-  size_t bookkeeping = 1 + (json_object_get(child, "id") != NULL) + (children != NULL);
-  if (!json_object_get(child, "origin") || json_object_size(child) != bookkeeping) return false;
+  const json_t *children = member(child, "children");
+  size_t bookkeeping = 1 + (member(child, "id") != NULL) + (children != NULL);
+  if (!member(child, "origin") || json_object_size(child) != bookkeeping) return false;
   for (size_t i = 0; i < json_array_size(children); i++)
     if (!kin_says_nothing(json_array_get(children, i))) return false;
   return true;

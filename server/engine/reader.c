@@ -139,9 +139,16 @@ bool reader_overlay(Reader *reader, const json_t *json, Entity entity, Error *er
                       error);
 }
 
+typedef struct {
+  Entity parent, before;
+  Original of_parent;
+  bool is_settled; /* the parent's inherited children are all spoken for */
+} Place;
+
 /* What a new entity is a copy of: its prefab, or the child of its parent's that it stands for. */
-static bool find_original(const Reader *reader, const Members *members, Original of_parent,
+static bool find_original(const Reader *reader, const Members *members, Place place,
                           Original *original, Error *error) {
+  Original of_parent = place.of_parent;
   const json_t *prefab = members->known[FILE_KEY_PREFAB];
   *original = (Original){.is_missing = of_parent.is_missing};
   if (prefab && !json_is_string(prefab))
@@ -151,20 +158,15 @@ static bool find_original(const Reader *reader, const Members *members, Original
                             reader->needs_prefabs ? error : NULL);
     return !original->is_missing || !reader->needs_prefabs;
   }
-  if (of_parent.world && members->known[FILE_KEY_ORIGIN])
+  if (of_parent.world && !place.is_settled && members->known[FILE_KEY_ORIGIN])
     *original = kin_find_original(of_parent, members->known[FILE_KEY_ORIGIN]);
   return true;
 }
 
-typedef struct {
-  Entity parent, before;
-  Original of_parent;
-} Place;
-
 static bool make(Reader *reader, Members *members, Place place, Entity *made, Error *error) {
   World *world = reader->world;
   Original original;
-  if (!find_original(reader, members, place.of_parent, &original, error)) return false;
+  if (!find_original(reader, members, place, &original, error)) return false;
   *made = original.world ? original_copy(world, place.parent, place.before, original, error)
                          : entity_create(world, place.parent, place.before, 0, error);
   if (!made->slot) return false;
@@ -227,7 +229,8 @@ static bool read_children(Reader *reader, const Members *members, Entity entity,
       ok = overlay_json(reader, json, *child,
                         original_below(reader->prefabs, world, *child, original), error);
     else if (!follows_prefab || !kin_says_nothing(json))
-      ok = make_json(reader, json, (Place){entity, NO_ENTITY, original}, child, error);
+      ok = make_json(reader, json, (Place){entity, NO_ENTITY, original, .is_settled = true}, child,
+                     error);
   }
   if (ok) kin_arrange(&kin, json_is_true(members->known[FILE_KEY_REORDERED]));
   kin_free(&kin);
