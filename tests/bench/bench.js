@@ -19,7 +19,7 @@ const printLine = (cells) => console.log(`| ${cells.join(' | ')} |`);
 console.log(`${os.cpus().length} × ${os.cpus()[0].model}, Node ${process.version}`);
 let header = '';
 for (const name of chosen) {
-  for (const row of await benchmarks[name]()) {
+  for await (const row of await benchmarks[name]()) {
     const columns = Object.keys(row);
     if (header !== columns.join()) {
       header = columns.join();

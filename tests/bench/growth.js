@@ -86,19 +86,17 @@ const workloads = {
   ],
 };
 
-export async function growth() {
-  const rows = [];
+export async function* growth() {
   for (const [work, [size, measure]] of Object.entries(workloads)) {
     const [small, big] = await interleave([() => measure(size), () => measure(size * 10)], Math.min(ROUNDS, 3));
     const [time, memory] = [big.seconds / small.seconds, big.memory / small.memory];
-    rows.push({
+    yield {
       work,
       'larger size': figure(size * 10),
-      'takes': `${figure(big.seconds)} s, ${figure(big.memory)} MiB`,
+      takes: `${figure(big.seconds)} s, ${figure(big.memory)} MiB`,
       time: `${figure(time)} ×`,
       memory: `${figure(memory)} ×`,
       'within 12 ×': time <= 12 && memory <= 12 ? 'yes' : 'no',
-    });
+    };
   }
-  return rows;
 }
