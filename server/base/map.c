@@ -1,7 +1,6 @@
 #include "base/map.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static uint32_t home_of(const Map *map, uint32_t key) {
   return (uint32_t)((key * UINT64_C(0x9E3779B97F4A7C15)) >> 32) & (map->capacity - 1);
@@ -48,14 +47,6 @@ void map_set(Map *map, uint32_t key, uint32_t value) {
   MapEntry *entry = &map->entries[probe(map, key)];
   if (!entry->key) map->count++;
   *entry = (MapEntry){key, value};
-}
-
-void map_assign(Map *to, const Map *from) {
-  if (to->capacity != from->capacity)
-    to->entries = memory_resize(to->entries, from->capacity, sizeof(MapEntry));
-  to->capacity = from->capacity;
-  to->count = from->count;
-  if (from->capacity) memcpy(to->entries, from->entries, from->capacity * sizeof(MapEntry));
 }
 
 void map_free(Map *map) {

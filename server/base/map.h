@@ -14,5 +14,4 @@ typedef struct {
 
 uint32_t map_get(const Map *map, uint32_t key);       /* 0 where the key is absent */
 void map_set(Map *map, uint32_t key, uint32_t value); /* a value of 0 removes the key */
-void map_assign(Map *to, const Map *from);
 void map_free(Map *map);

@@ -14,8 +14,6 @@ static const char *const comparison_names[] = {
     [COMPARE_CHANGED] = "changed",
 };
 
-const char *comparison_name(Comparison comparison) { return comparison_names[comparison]; }
-
 bool comparison_parse(const char *name, Comparison *comparison, Error *error) {
   if (strcmp(name, "=") == 0) name = "==";
   for (*comparison = 0; *comparison < COUNT_OF(comparison_names); ++*comparison)

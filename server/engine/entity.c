@@ -45,7 +45,6 @@ Value entity_default(const World *world, EntityKey key) {
 void entity_set(World *world, Entity entity, EntityKey key, Value value) {
   Node *node = entity_node(world, entity);
   node->set |= (uint8_t)(1U << key);
-  world->tally.layout_version++;
   lifecycle_notice(world, entity);
   switch (key) {
   case ENTITY_NAME: entity_rename(world, entity, value.text); break;
@@ -112,7 +111,6 @@ void entity_teleport(World *world, Entity entity, Vec2 position) {
   Placement *placement = entity_placement(world, entity);
   placement->position = position;
   placement->moved_at = 0;
-  world->tally.layout_version++;
   lifecycle_notice(world, entity);
 }
 

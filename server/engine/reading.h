@@ -88,7 +88,6 @@ bool condition_parse(World *world, const json_t *json, Entity entity, const char
 bool condition_holds(World *world, const Condition *condition);
 
 bool comparison_parse(const char *name, Comparison *comparison, Error *error);
-const char *comparison_name(Comparison comparison);
 
 /* Numbers are equal to within rounding error, texts in any letter case, and an entity equals its
  * id, name or path. Only numbers have an order. */

@@ -8,8 +8,7 @@ World *world_create(const Engine *engine, Game *game) {
   world->texts = game ? game->texts : engine->texts;
   world->game = game;
   world->scene.next_id = 1;
-  world->tally.frame = world->tally.tree_version = world->tally.branch_version =
-      world->tally.layout_version = 1;
+  world->tally.frame = world->tally.tree_version = world->tally.branch_version = 1;
   array_push(&world->nodes, (Node){0});
   array_push(
       &world->nodes,

@@ -97,9 +97,7 @@ struct World {
     /* Grows whenever an entity or component is made, removed, renamed, moved in the tree, put on a
      * team or switched on or off, so that what was worked out from those can be kept until then. */
     uint32_t tree_version;
-    uint32_t branch_version; /* the same, where that entity had children */
-    /* Grows whenever an entity is put somewhere other than by a move: an edit or a teleport. */
-    uint32_t layout_version;
+    uint32_t branch_version;  /* the same, where that entity had children */
     uint32_t scripts_version; /* grows whenever `scripts` changes */
     Cause last_removal;       /* what destroyed the entity that went last */
     TypeSet pools;            /* that were ever used */
