@@ -16,6 +16,7 @@ other_sources = files(
   'maths.c',
   'module.c',
   'pattern.c',
+  'power.c',
   'strings.c',
   'tables.c',
 )
