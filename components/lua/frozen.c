@@ -44,12 +44,24 @@ static int push_entry(lua_State *lua, int table, const char *key) {
   return type;
 }
 
+static int finish_closing(lua_State *lua, int status, lua_KContext context) { return 0; }
+
+/* Its upvalue is the script's own __close, which must not run once the call is halted: a coroutine
+ * that was halted inside the hook that counts steps is closed with that hook off. */
+static int close_unless_halted(lua_State *lua) {
+  invocation_check(lua);
+  lua_pushvalue(lua, lua_upvalueindex(1));
+  lua_insert(lua, 1);
+  lua_callk(lua, lua_gettop(lua) - 1, 0, 0, finish_closing);
+  return 0;
+}
+
 static void push_private_metatable(lua_State *lua, int own) {
   static const char *const events[] = {
-      "__index",  "__newindex", "__call",  "__len",      "__eq",   "__lt",  "__le",
-      "__concat", "__unm",      "__add",   "__sub",      "__mul",  "__div", "__mod",
-      "__pow",    "__idiv",     "__band",  "__bor",      "__bxor", "__shl", "__shr",
-      "__bnot",   "__tostring", "__pairs", "__metatable"};
+      "__index",  "__newindex", "__call",  "__len",  "__eq",       "__lt",  "__le",
+      "__concat", "__unm",      "__add",   "__sub",  "__mul",      "__div", "__mod",
+      "__pow",    "__idiv",     "__band",  "__bor",  "__bxor",     "__shl", "__shr",
+      "__bnot",   "__tostring", "__pairs", "__name", "__metatable"};
   lua_newtable(lua);
   lua_pushvalue(lua, own);
   lua_rawseti(lua, -2, OWN_METATABLE);
@@ -61,13 +73,33 @@ static void push_private_metatable(lua_State *lua, int own) {
     else
       lua_setfield(lua, -2, events[i]);
   }
+  if (push_entry(lua, own, "__close") != LUA_TNIL) lua_pushcclosure(lua, close_unless_halted, 1);
+  lua_setfield(lua, -2, "__close");
+}
+
+/* Whether the script's own metatable had a __metatable when the table took it. */
+static bool is_protected(lua_State *lua, int table) {
+  int top = lua_gettop(lua);
+  bool is_hidden = push_slot(lua, table, OWN_METATABLE) != LUA_TNIL &&
+                   luaL_getmetafield(lua, table, "__metatable") != LUA_TNIL &&
+                   (!lua_rawequal(lua, -1, -2) || push_entry(lua, -1, "__metatable") != LUA_TNIL);
+  lua_settop(lua, top);
+  return is_hidden;
+}
+
+int frozen_getmetatable(lua_State *lua) {
+  luaL_checkany(lua, 1);
+  bool has_none = lua_istable(lua, 1) && !frozen_has_own_metatable(lua, 1);
+  if (has_none || luaL_getmetafield(lua, 1, "__metatable") == LUA_TNIL) lua_pushnil(lua);
+  return 1;
 }
 
 int frozen_setmetatable(lua_State *lua) {
-  static const char *const refused[] = {"__gc", "__mode", "__close"};
+  static const char *const refused[] = {"__gc", "__mode"};
   luaL_checktype(lua, 1, LUA_TTABLE);
   luaL_argexpected(lua, lua_isnil(lua, 2) || lua_istable(lua, 2), 2, "nil or table");
   lua_settop(lua, 2);
+  if (is_protected(lua, 1)) invocation_fail(lua, "cannot change a protected metatable");
   if (frozen_is(lua, 1)) {
     lua_settop(lua, 1);
     return frozen_refuse(lua);
@@ -142,6 +174,8 @@ static int frozen_length(lua_State *lua) {
   return 1;
 }
 
+static int finish_inheriting(lua_State *lua, int status, lua_KContext context) { return 1; }
+
 /* Its upvalue is the script's own __index. */
 static int frozen_inherit(lua_State *lua) {
   frozen_push_contents(lua, 1);
@@ -154,7 +188,7 @@ static int frozen_inherit(lua_State *lua) {
   }
   lua_pushvalue(lua, lua_upvalueindex(1));
   lua_insert(lua, 1);
-  lua_call(lua, 2, 1);
+  lua_callk(lua, 2, 1, 0, finish_inheriting);
   return 1;
 }
 
@@ -173,8 +207,6 @@ static void hollow_out(Freezer *freezer, int table) {
   invocation_spend(lua, METATABLE_STEPS);
   if (push_slot(lua, table, OWN_METATABLE) == LUA_TNIL) {
     lua_newtable(lua);
-    lua_pushboolean(lua, false);
-    lua_setfield(lua, -2, "__metatable");
   } else {
     push_private_metatable(lua, lua_gettop(lua)); /* it may have gained metamethods since */
   }

@@ -27,4 +27,6 @@ bool frozen_has_own_metatable(lua_State *lua, int table);
 /* With a frozen table and a key as its arguments, raises the error that names them. */
 int frozen_refuse(lua_State *lua);
 
+/* Lua's functions, which see only the metatables that a script gave. */
+int frozen_getmetatable(lua_State *lua);
 int frozen_setmetatable(lua_State *lua);

@@ -99,30 +99,56 @@ int keys_next(lua_State *lua) {
   return 2;
 }
 
-/* Its upvalues are the table, its keys, and how many of them are done. */
+/* The upvalues of the iterator of `pairs`: the table, the one with its entries, its sorted keys,
+ * and how many of those are done. */
+#define WALKED lua_upvalueindex(1)
+#define ENTRIES lua_upvalueindex(2)
+#define SORTED lua_upvalueindex(3)
+#define DONE lua_upvalueindex(4)
+
+/* It is `next`, made quick for a walk in order by sorting the keys when the walk begins. Called
+ * with no table, it goes on from where it was. */
 static int next_pair(lua_State *lua) {
-  lua_Integer done = lua_tointeger(lua, lua_upvalueindex(3));
-  while (lua_rawgeti(lua, lua_upvalueindex(2), ++done) != LUA_TNIL) {
+  bool has_table = !lua_isnoneornil(lua, 1);
+  if (has_table && !lua_rawequal(lua, 1, WALKED)) return keys_next(lua);
+  lua_Integer done = lua_tointeger(lua, DONE);
+  if (has_table ? lua_isnoneornil(lua, 2) : lua_isnil(lua, SORTED)) {
+    keys_push_sorted(lua, ENTRIES, false);
+    lua_replace(lua, SORTED);
+    done = 0;
+  } else if (has_table) {
+    if (!done) return keys_next(lua);
+    lua_rawgeti(lua, SORTED, done);
+    if (!lua_rawequal(lua, 2, -1)) return keys_next(lua);
+  }
+  while (lua_rawgeti(lua, SORTED, ++done) != LUA_TNIL) {
     lua_pushinteger(lua, done);
-    lua_replace(lua, lua_upvalueindex(3));
+    lua_replace(lua, DONE);
     lua_pushvalue(lua, -1);
-    if (lua_rawget(lua, lua_upvalueindex(1)) != LUA_TNIL) return 2;
+    if (lua_rawget(lua, ENTRIES) != LUA_TNIL) return 2;
     lua_pop(lua, 2);
   }
   return 1;
 }
 
+static int finish_pairs(lua_State *lua, int status, lua_KContext context) { return 3; }
+
 int keys_pairs(lua_State *lua) {
-  luaL_checktype(lua, 1, LUA_TTABLE);
+  luaL_checkany(lua, 1);
   if (luaL_getmetafield(lua, 1, "__pairs") != LUA_TNIL) {
     lua_pushvalue(lua, 1);
-    lua_call(lua, 1, 3);
+    lua_callk(lua, 1, 3, 0, finish_pairs);
     return 3;
   }
-  frozen_push_contents(lua, 1);
-  keys_push_sorted(lua, -1, false);
-  lua_pushinteger(lua, 0);
-  lua_pushcclosure(lua, next_pair, 3);
+  if (lua_istable(lua, 1)) {
+    lua_pushvalue(lua, 1);
+    frozen_push_contents(lua, 1);
+    lua_pushnil(lua);
+    lua_pushinteger(lua, 0);
+    lua_pushcclosure(lua, next_pair, 4);
+  } else {
+    lua_pushcfunction(lua, keys_next);
+  }
   lua_pushvalue(lua, 1);
   lua_pushnil(lua);
   return 3;

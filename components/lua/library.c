@@ -28,9 +28,16 @@ void library_wrap(lua_State *lua, const char *name, lua_CFunction wrapper) {
   lua_setfield(lua, -2, name);
 }
 
+static void push_type_name(lua_State *lua, int index) {
+  int type = luaL_getmetafield(lua, index, "__name");
+  if (type == LUA_TSTRING) return;
+  if (type != LUA_TNIL) lua_pop(lua, 1);
+  lua_pushstring(lua, luaL_typename(lua, index));
+}
+
 const char *library_push_string(lua_State *lua, int index, size_t *length) {
   if (lua_type(lua, index) < LUA_TTABLE) return luaL_tolstring(lua, index, length);
-  if (!luaL_callmeta(lua, index, "__tostring")) lua_pushstring(lua, luaL_typename(lua, index));
+  if (!luaL_callmeta(lua, index, "__tostring")) push_type_name(lua, index);
   if (!lua_isstring(lua, -1)) invocation_fail(lua, "'__tostring' must return a string");
   return lua_tolstring(lua, -1, length);
 }
@@ -64,22 +71,15 @@ static int base_print(lua_State *lua) {
 
 static int finish_catching(lua_State *lua, int status, lua_KContext handler) {
   invocation_check(lua);
-  bool ok = status == LUA_OK || status == LUA_YIELD;
-  if (!ok && handler) {
-    lua_pushvalue(lua, 1);
-    lua_insert(lua, -2);
-    lua_call(lua, 1, 1);
-  }
-  lua_pushboolean(lua, ok);
+  lua_pushboolean(lua, status == LUA_OK || status == LUA_YIELD);
   lua_insert(lua, (int)handler + 1);
   return lua_gettop(lua) - (int)handler;
 }
 
-/* `handler` is the index of xpcall's, or 0. It is called once the stack has unwound: Lua would
- * call it inside the hook that counts steps, where nothing counts its own. */
+/* `handler` is the index of xpcall's, or 0. */
 static int call_catching(lua_State *lua, int handler) {
-  int status =
-      lua_pcallk(lua, lua_gettop(lua) - handler - 1, LUA_MULTRET, 0, handler, finish_catching);
+  int status = lua_pcallk(lua, lua_gettop(lua) - handler - 1, LUA_MULTRET, handler, handler,
+                          finish_catching);
   return finish_catching(lua, status, handler);
 }
 
@@ -88,9 +88,20 @@ static int base_pcall(lua_State *lua) {
   return call_catching(lua, 0);
 }
 
+/* Its upvalue is the script's handler, which must not run once the call is halted: that may be
+ * inside the hook that counts steps, where nothing would count its own. */
+static int handle_unless_halted(lua_State *lua) {
+  if (invocation_of(lua)->is_halted) return 1;
+  lua_pushvalue(lua, lua_upvalueindex(1));
+  lua_insert(lua, 1);
+  lua_call(lua, 1, 1);
+  return 1;
+}
+
 static int base_xpcall(lua_State *lua) {
   luaL_checktype(lua, 2, LUA_TFUNCTION);
   lua_pushvalue(lua, 2);
+  lua_pushcclosure(lua, handle_unless_halted, 1);
   lua_remove(lua, 2);
   lua_insert(lua, 1);
   return call_catching(lua, 1);
@@ -98,6 +109,7 @@ static int base_xpcall(lua_State *lua) {
 
 static int base_rawget(lua_State *lua) {
   luaL_checktype(lua, 1, LUA_TTABLE);
+  luaL_checkany(lua, 2);
   lua_settop(lua, 2);
   frozen_push_contents(lua, 1);
   lua_insert(lua, 2);
@@ -106,7 +118,6 @@ static int base_rawget(lua_State *lua) {
 }
 
 static int base_rawlen(lua_State *lua) {
-  lua_settop(lua, 1);
   if (lua_istable(lua, 1)) {
     frozen_push_contents(lua, 1);
     lua_replace(lua, 1);
@@ -125,13 +136,32 @@ static int make_coroutine(lua_State *lua) {
   return library_call_original(lua);
 }
 
+/* The thread of the call is a script's main one. */
+static bool is_main(lua_State *lua) {
+  return lua == interpreter_of(lua)->threads[invocation_of(lua)->depth];
+}
+
+static int coroutine_running(lua_State *lua) {
+  lua_pushthread(lua);
+  lua_pushboolean(lua, is_main(lua));
+  return 2;
+}
+
+static int coroutine_yield(lua_State *lua) {
+  if (!is_main(lua)) return lua_yield(lua, lua_gettop(lua));
+  lua_pushliteral(lua, "attempt to yield from outside a coroutine");
+  return lua_error(lua);
+}
+
 static void coroutines_install(lua_State *lua) {
   library_wrap(lua, "create", make_coroutine);
   library_wrap(lua, "wrap", make_coroutine);
   library_wrap(lua, "resume", library_call_original);
-  /* It would hand out the thread of the call itself, which outlives the call. */
-  lua_pushnil(lua);
+  library_wrap(lua, "close", library_call_original);
+  lua_pushcfunction(lua, coroutine_running);
   lua_setfield(lua, -2, "running");
+  lua_pushcfunction(lua, coroutine_yield);
+  lua_setfield(lua, -2, "yield");
 }
 
 static void utf8_install(lua_State *lua) {
@@ -140,13 +170,18 @@ static void utf8_install(lua_State *lua) {
 }
 
 static void base_install(lua_State *lua) {
-  static const char *const kept[] = {"assert",   "error",  "getmetatable", "ipairs",
-                                     "rawequal", "rawlen", "rawset",       "select",
-                                     "tonumber", "type",   "_VERSION"};
-  static const luaL_Reg replaced[] = {
-      {"next", keys_next},         {"pairs", keys_pairs},   {"pcall", base_pcall},
-      {"print", base_print},       {"rawget", base_rawget}, {"setmetatable", frozen_setmetatable},
-      {"tostring", base_tostring}, {"xpcall", base_xpcall}, {NULL, NULL}};
+  static const char *const kept[] = {"assert", "error",  "ipairs",   "rawequal", "rawlen",
+                                     "rawset", "select", "tonumber", "type",     "_VERSION"};
+  static const luaL_Reg replaced[] = {{"getmetatable", frozen_getmetatable},
+                                      {"next", keys_next},
+                                      {"pairs", keys_pairs},
+                                      {"pcall", base_pcall},
+                                      {"print", base_print},
+                                      {"rawget", base_rawget},
+                                      {"setmetatable", frozen_setmetatable},
+                                      {"tostring", base_tostring},
+                                      {"xpcall", base_xpcall},
+                                      {NULL, NULL}};
   luaL_requiref(lua, LUA_GNAME, luaopen_base, 0);
   for (size_t i = 0; i < COUNT_OF(kept); i++) {
     lua_getfield(lua, -1, kept[i]);
@@ -169,6 +204,15 @@ static void guard_string_methods(lua_State *lua, int globals) {
   lua_pushboolean(lua, false);
   lua_setfield(lua, -3, "__metatable");
   lua_pop(lua, 3);
+}
+
+/* Lua names a function in an error by searching the loaded libraries, which freezing emptied. */
+static void list_as_loaded(lua_State *lua, int globals, const char *name) {
+  lua_getfield(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+  lua_getfield(lua, globals, name);
+  frozen_push_contents(lua, -1);
+  lua_setfield(lua, -3, name);
+  lua_pop(lua, 2);
 }
 
 int library_open(lua_State *lua) {
@@ -197,5 +241,7 @@ int library_open(lua_State *lua) {
   lua_setfield(lua, 1, LUA_GNAME);
   frozen_freeze(lua, 1, FROZEN_LIBRARY, LUA_GNAME);
   guard_string_methods(lua, 1);
+  list_as_loaded(lua, 1, LUA_GNAME);
+  for (size_t i = 0; i < COUNT_OF(libraries); i++) list_as_loaded(lua, 1, libraries[i].name);
   return 0;
 }

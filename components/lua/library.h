@@ -34,7 +34,7 @@ void game_table_push(lua_State *lua);
 void library_wrap(lua_State *lua, const char *name, lua_CFunction wrapper);
 int library_call_original(lua_State *lua);
 
-/* Like luaL_tolstring, but a table or a function is only its type, with no address. */
+/* Like luaL_tolstring, but a table or a function is only its __name or type, with no address. */
 const char *library_push_string(lua_State *lua, int index, size_t *length);
 
 /* math.random and Game.Random. */

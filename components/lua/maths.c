@@ -1,6 +1,7 @@
 /* The math library, with the same bits on every machine. libm's sin, exp and log differ from one
  * build to the next, so these are series, in operations that IEEE 754 defines exactly. */
 #include "components/lua/library.h"
+#include "components/lua/power.h"
 
 /* ln 2 and pi/2, each as a part whose small multiples are exact and the rest. */
 #define LN2_HIGH 0x1.62e42feep-1
@@ -10,9 +11,44 @@
 
 enum { SERIES_STEPS = 20 };
 
+/* 32 bits of 2/pi. Bit 0 is the first after the point, and `first` is at least -64. */
+static uint32_t bits_of_two_over_pi(int first) {
+  static const uint32_t words[] = {
+      0,          0,          0xA2F9836E, 0x4E441529, 0xFC2757D1, 0xF534DDC0, 0xDB629599,
+      0x3C439041, 0xFE5163AB, 0xDEBBC561, 0xB7246E3A, 0x424DD2E0, 0x06492EEA, 0x09D1921C,
+      0xFE1DEB1C, 0xB129A73E, 0xE88235F5, 0x2EBB4484, 0xE99C7026, 0xB45F7E41, 0x3991D639,
+      0x835339F4, 0x9C845F8B, 0xBDF9283B, 0x1FF897FF, 0xDE05980F, 0xEF2F118B, 0x5A0A6D1F,
+      0x6D367ECF, 0x27CB09B7, 0x4F463F66, 0x9E5FEA2D, 0x7527BAC7, 0xEBE5F17B, 0x3D0739F7,
+      0x8A5292EA, 0x6BFB5FB1, 0x1F8D5D08, 0x56033046};
+  int word = (first + 64) / 32, skipped = (first + 64) % 32;
+  return (uint32_t)(((uint64_t)words[word] << 32 | words[word + 1]) >> (32 - skipped));
+}
+
+/* Payne and Hanek's reduction. The angle times 2/pi counts quarter turns, and the bits of 2/pi that
+ * would only add whole turns are left out. The product has 2 bits before its point and 190 after.
+ */
+static Vec2 unit_at_large(double radians) {
+  enum { WORDS = 6 };
+  int twos;
+  uint64_t mantissa = (uint64_t)ldexp(frexp(fabs(radians), &twos), 53);
+  uint32_t product[WORDS] = {0}; /* the most significant first */
+  for (int half = 0; half < 2; half++, mantissa >>= 32) {
+    uint64_t carry = 0;
+    for (int i = WORDS - 1 - half; i >= 0; i--, carry >>= 32) {
+      carry += (mantissa & UINT32_MAX) * bits_of_two_over_pi(twos - 55 + 32 * (i + half));
+      carry += product[i];
+      product[i] = (uint32_t)carry;
+    }
+  }
+  double quarters = floor(product[0] * 0x1p-30 + 0.5), rest = product[0] - quarters * 0x1p30;
+  for (int i = 1; i < WORDS; i++) rest = rest * 0x1p32 + product[i];
+  Vec2 unit = vec2_from_quarters((int32_t)quarters, rest * 0x1p-190 * M_PI_2);
+  return vec2(unit.x, radians < 0 ? -unit.y : unit.y);
+}
+
 static Vec2 unit_at(double radians) {
   if (!isfinite(radians)) return vec2(NAN, NAN);
-  if (fabs(radians) > 1e6) radians = fmod(radians, 2 * M_PI);
+  if (fabs(radians) > 1e6) return unit_at_large(radians);
   double quarters = floor(radians / M_PI_2 + 0.5);
   double rest = (radians - quarters * QUARTER_HIGH) - quarters * QUARTER_LOW;
   return vec2_from_quarters(clamp_to_int(quarters), rest);
@@ -61,6 +97,7 @@ static double logarithm(double x) {
 /* Exact at whole powers, where scripts count digits with it. */
 static double logarithm_in(double x, double base) {
   double result = logarithm(x) / logarithm(base), whole = floor(result + 0.5), power = 1;
+  if ((base == 2 || base == 10) && isfinite(whole) && power_of(base, whole) == x) return whole;
   if (!(fabs(whole) <= 64)) return result;
   for (int i = 0; i < (int)fabs(whole); i++) power *= base;
   return (whole < 0 ? 1 / power : power) == x ? whole : result;
@@ -113,7 +150,8 @@ int maths_random(lua_State *lua) {
   }
   lua_Integer low = count > 1 ? luaL_checkinteger(lua, 1) : 1;
   lua_Integer high = luaL_checkinteger(lua, MIN(count, 2));
-  luaL_argcheck(lua, low <= high, MIN(count, 2), "interval is empty");
+  bool is_any = count == 1 && high == 0; /* which makes the span below 2^64 */
+  luaL_argcheck(lua, low <= high || is_any, 1, "interval is empty");
   uint64_t span = (uint64_t)high - (uint64_t)low + 1, bits = random_next(random);
   uint64_t drawn = (uint64_t)low + (span ? bits % span : bits);
   lua_pushinteger(lua, (lua_Integer)drawn);

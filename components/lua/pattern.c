@@ -4,11 +4,14 @@
 
 enum { MAX_CHOICES = 200 }; /* open at once, each a frame on the C stack */
 
+/* %z, which Lua's manual has dropped and its library keeps. */
+static int is_zero(int c) { return !c; }
+
 /* `name` follows a "%". A capital is the opposite, and what is no class stands for itself. */
 static bool is_in_class(unsigned char c, unsigned char name) {
-  static const char letters[] = "acdglpsuwx";
-  static int (*const tests[])(int) = {isalpha, iscntrl, isdigit, isgraph, islower,
-                                      ispunct, isspace, isupper, isalnum, isxdigit};
+  static const char letters[] = "acdglpsuwxz";
+  static int (*const tests[])(int) = {isalpha, iscntrl, isdigit, isgraph,  islower, ispunct,
+                                      isspace, isupper, isalnum, isxdigit, is_zero};
   const char *letter = name ? strchr(letters, tolower(name)) : NULL;
   if (!letter) return c == name;
   return (tests[letter - letters](c) != 0) != (isupper(name) != 0);
@@ -71,15 +74,15 @@ static const char *try_rest(Matcher *matcher, const char *at, const char *patter
   return end;
 }
 
+/* An item that fits at `at`, and is followed by "*", "+" or "-". */
 static const char *match_repeats(Matcher *matcher, const char *at, Item item) {
-  char repeat = *item.end;
   const char *rest = item.end + 1, *end;
-  if (repeat == '-') {
+  if (*item.end == '-') {
     while (!(end = try_rest(matcher, at, rest)) && item_fits(matcher, item, at)) at++;
     return end;
   }
-  ptrdiff_t count = 0, least = repeat == '+', most = repeat == '?' ? 1 : PTRDIFF_MAX;
-  while (count < most && item_fits(matcher, item, at + count)) count++;
+  ptrdiff_t count = 1, least = *item.end == '+';
+  while (item_fits(matcher, item, at + count)) count++;
   for (; count >= least; count--)
     if ((end = try_rest(matcher, at + count, rest))) return end;
   return NULL;
@@ -120,7 +123,7 @@ static const char *match_balanced(const Matcher *matcher, const char *at, char o
 
 static const char *match_earlier(const Matcher *matcher, const char *at, int index) {
   if (index < 0 || index >= matcher->count || matcher->captures[index].state == CAPTURE_OPEN)
-    invocation_fail(matcher->lua, "invalid capture index %%%d in pattern", index + 1);
+    invocation_fail(matcher->lua, "invalid capture index %%%d", index + 1);
   const Capture *capture = &matcher->captures[index];
   invocation_spend(matcher->lua, 1 + capture->length / BYTES_A_STEP);
   bool fits = capture->state == CAPTURE_CLOSED &&
@@ -162,10 +165,17 @@ static const char *match_rest(Matcher *matcher, const char *at, const char *patt
       continue;
     }
     Item item = item_at(matcher, pattern);
-    if (item.end < end && *item.end && strchr("*+-?", *item.end))
-      return match_repeats(matcher, at, item);
-    at = item_fits(matcher, item, at) ? at + 1 : NULL;
+    bool fits = item_fits(matcher, item, at);
     pattern = item.end;
+    if (pattern == end || !*pattern || !strchr("*+-?", *pattern)) {
+      at = fits ? at + 1 : NULL;
+      continue;
+    }
+    char repeat = *pattern++;
+    if (fits && repeat != '?') return match_repeats(matcher, at, item);
+    if (repeat == '+') return NULL;
+    const char *with_it = fits ? try_rest(matcher, at + 1, pattern) : NULL;
+    if (with_it) return with_it;
   }
   return at;
 }

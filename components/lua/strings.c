@@ -54,6 +54,12 @@ static const char *search_plain(const Matcher *matcher, lua_Integer offset, cons
   return *start ? *start + length : NULL;
 }
 
+static bool has_magic(const Matcher *matcher) {
+  for (const char *at = matcher->pattern; at < matcher->pattern_end; at += strlen(at) + 1)
+    if (strpbrk(at, "^$*+?.([%-")) return true;
+  return false;
+}
+
 static int no_match(lua_State *lua) {
   lua_pushnil(lua);
   return 1;
@@ -62,7 +68,7 @@ static int no_match(lua_State *lua) {
 static int string_find(lua_State *lua) {
   Matcher matcher = matcher_for(lua, 1, 2);
   lua_Integer offset = starting_offset(lua, &matcher);
-  bool is_plain = lua_toboolean(lua, 4) || !strpbrk(matcher.pattern, "^$*+?.([%-");
+  bool is_plain = lua_toboolean(lua, 4) || !has_magic(&matcher);
   const char *start, *end = is_plain
                                 ? search_plain(&matcher, offset, &start)
                                 : search(&matcher, offset, take_anchor(&matcher), NULL, &start);
@@ -145,11 +151,11 @@ static void add_looked_up(luaL_Buffer *out, const Matcher *matcher, const char *
 
 static int string_gsub(lua_State *lua) {
   Matcher matcher = matcher_for(lua, 1, 2);
+  lua_Integer most = luaL_optinteger(lua, 4, LUA_MAXINTEGER), count = 0;
   bool is_template = lua_isstring(lua, REPLACEMENT), is_anchored = take_anchor(&matcher);
   luaL_argexpected(lua,
                    is_template || lua_istable(lua, REPLACEMENT) || lua_isfunction(lua, REPLACEMENT),
                    REPLACEMENT, "string/function/table");
-  lua_Integer most = luaL_optinteger(lua, 4, LUA_MAXINTEGER), count = 0;
   if (is_anchored) most = MIN(most, 1);
   luaL_Buffer out;
   luaL_buffinit(lua, &out);
@@ -170,8 +176,8 @@ static int string_gsub(lua_State *lua) {
 static int string_rep(lua_State *lua) {
   size_t length, between;
   luaL_checklstring(lua, 1, &length);
-  luaL_optlstring(lua, 3, "", &between);
   uint64_t count = (uint64_t)MAX(luaL_checkinteger(lua, 2), 0);
+  luaL_optlstring(lua, 3, "", &between);
   if ((double)count * (double)(length + between) > CALL_BYTES)
     invocation_halt(lua, ERROR_LIMIT, "it passed a call's budget of memory, %d MB",
                     CALL_BYTES >> 20);
@@ -179,20 +185,22 @@ static int string_rep(lua_State *lua) {
   return library_call_original(lua);
 }
 
+/* Lua's own %s would show an address. An entity or a vector is its text under any conversion. */
 static int string_format(lua_State *lua) {
   size_t length;
   const char *format = luaL_checklstring(lua, 1, &length);
+  int argument = 1, count = lua_gettop(lua);
+  invocation_spend(lua, (uint64_t)count * 10);
   for (size_t i = 0; i < length; i++) {
-    if (format[i] != '%') continue;
-    i += 1 + strspn(format + i + 1, "-+ #.0123456789");
+    if (format[i] != '%' || format[++i] == '%') continue;
+    i += strspn(format + i, "-+ #.0123456789");
     if (format[i] == 'p')
       invocation_fail(lua, "a script can't use %%p: addresses differ on replay");
-  }
-  invocation_spend(lua, (uint64_t)lua_gettop(lua) * 10);
-  for (int i = 2; i <= lua_gettop(lua); i++) {
-    if (lua_type(lua, i) < LUA_TTABLE) continue;
-    library_push_string(lua, i, NULL);
-    lua_replace(lua, i);
+    int type = ++argument <= count ? lua_type(lua, argument) : LUA_TNONE;
+    if (type == LUA_TUSERDATA || (type >= LUA_TTABLE && format[i] == 's')) {
+      library_push_string(lua, argument, NULL);
+      lua_replace(lua, argument);
+    }
   }
   return library_call_original(lua);
 }
