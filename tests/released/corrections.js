@@ -1,0 +1,11 @@
+// Released results that were wrong, and have been corrected on purpose. A recording is never edited.
+//
+//   part   the test that fails without this entry
+//   at     the place that its failure names, or a RegExp for several
+//   today  the right value. Leave it out only where `at` covers many
+//   why    what was wrong
+//
+//   {part: 'fbe1aff/tools', at: 'game_step {"run":"r1","frames":-1} .error.code', today: 'limit', why: '…'},
+//
+// An entry that corrects nothing fails its test.
+export const corrections = [];
