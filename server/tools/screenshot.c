@@ -7,7 +7,9 @@
 
 enum {
   DEFAULT_STRIP_WIDTH = 1440,
+  MIN_SIDE = 16,
   MAX_SIDE = 16384,
+  MAX_CHOSEN_SIDE = 2000, /* models take no larger picture */
   MAX_PANES = 64,
   MAX_AHEAD = 216000, /* frames past the last that was played */
   GUTTER = 4,         /* pixels between panes */
@@ -126,20 +128,39 @@ static bool find_focus(Call *call, Shot *shot) {
   return shot->options.focus.slot;
 }
 
+/* A film strip's panes, in rows. */
+typedef struct {
+  int columns, rows, gutter;
+} Layout;
+
+/* Sizes the panes for a picture of this size, and draws them. With no height, that follows. */
+static bool draw_at_size(Call *call, Shot *shot, Layout *layout, int width, int height) {
+  shot->painting.width = width;
+  layout->gutter = width < 16 * GUTTER * layout->columns ? 0 : GUTTER;
+  shot->options.width = (width - (layout->columns - 1) * layout->gutter) / layout->columns;
+  if (height)
+    shot->options.height = MAX((height - (layout->rows - 1) * layout->gutter) / layout->rows, 1);
+  return draw_panes(call, shot) && (!share_area(shot) || draw_panes(call, shot));
+}
+
 static bool lay_out(Call *call, Shot *shot) {
   Painting *painting = &shot->painting;
-  int count = (int)painting->pane_count;
-  int columns = count <= 3 ? count : (int)ceil(sqrt(count)), rows = (count + columns - 1) / columns;
-  painting->width =
+  int count = (int)painting->pane_count, columns = count <= 3 ? count : (int)ceil(sqrt(count));
+  Layout layout = {columns, (count + columns - 1) / columns};
+  int width =
       (int)call_integer(call, "width", count > 1 ? DEFAULT_STRIP_WIDTH : DEFAULT_VIEW_WIDTH);
-  int gutter = painting->width < 16 * GUTTER * columns ? 0 : GUTTER;
-  shot->options.width = (painting->width - (columns - 1) * gutter) / columns;
-  int asked_height = (int)call_integer(call, "height", 0);
-  if (asked_height) shot->options.height = MAX((asked_height - (rows - 1) * gutter) / rows, 1);
-  if (!draw_panes(call, shot) || (share_area(shot) && !draw_panes(call, shot))) return false;
-
-  double height =
-      asked_height ? asked_height : (double)rows * shot->options.height + (rows - 1) * gutter;
+  double height = (double)call_integer(call, "height", 0);
+  if (!draw_at_size(call, shot, &layout, width, (int)height)) return false;
+  if (height == 0) {
+    height = (double)layout.rows * shot->options.height + (layout.rows - 1) * layout.gutter;
+    /* Whoever asks for a greater width can take any height too. */
+    if (height > MAX_CHOSEN_SIDE && width <= MAX_CHOSEN_SIDE) {
+      if (!call_json(call, "width"))
+        width = MAX((int)ceil(width * MAX_CHOSEN_SIDE / height), MIN_SIDE * columns);
+      height = MAX_CHOSEN_SIDE;
+      if (!draw_at_size(call, shot, &layout, width, (int)height)) return false;
+    }
+  }
   if (height > MAX_SIDE || height * painting->width > MAX_PAINTED_PIXELS)
     return call_fail(
         call, ERROR_LIMIT,
@@ -148,8 +169,8 @@ static bool lay_out(Call *call, Shot *shot) {
         painting->width, height, MAX_SIDE, MAX_PAINTED_PIXELS / 1000000);
   painting->height = (int)height;
   for (int i = 0; i < count; i++) {
-    shot->panes[i].x = i % columns * (shot->options.width + gutter);
-    shot->panes[i].y = i / columns * (shot->options.height + gutter);
+    shot->panes[i].x = i % columns * (shot->options.width + layout.gutter);
+    shot->panes[i].y = i / columns * (shot->options.height + layout.gutter);
   }
   return true;
 }
