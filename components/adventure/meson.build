@@ -30,5 +30,6 @@ other_sources = files(
   'route.c',
   'steering.c',
   'sweep.c',
+  'tilemap_check.c',
   'tilemap_grid.c',
 )

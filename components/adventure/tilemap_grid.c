@@ -251,9 +251,17 @@ static Text compile(Texts *texts, GridSource source) {
   return text_intern_bytes(texts, grid, sizeof *grid);
 }
 
+static GridSource source_of(const Tilemap *tilemap) {
+  return (GridSource){tilemap->tiles, tilemap->legend,  tilemap->tilesets,
+                      tilemap->image, tilemap->columns, tilemap->color};
+}
+
+const Grid *grid_compile(Texts *texts, const Tilemap *tilemap) {
+  return (const void *)text_chars(texts, compile(texts, source_of(tilemap)));
+}
+
 const Grid *grid_of(Game *game, Tilemap *tilemap) {
-  GridSource source = {tilemap->tiles, tilemap->legend,  tilemap->tilesets,
-                       tilemap->image, tilemap->columns, tilemap->color};
+  GridSource source = source_of(tilemap);
   if (!tilemap->grid || memcmp(game_chars(game, tilemap->grid), &source, sizeof source) != 0)
     tilemap->grid = compile(game->texts, source);
   return (const void *)game_chars(game, tilemap->grid);

@@ -30,6 +30,9 @@ typedef struct {
 /* Compiles it where its properties have changed. It lasts as long as the game. */
 const Grid *grid_of(Game *game, Tilemap *tilemap);
 
+/* The same for a Tilemap in no game, whose cache it leaves alone. */
+const Grid *grid_compile(Texts *texts, const Tilemap *tilemap);
+
 /* Outside the map, the kind of an empty cell. */
 TileKind grid_kind_at(const Texts *texts, const Grid *grid, int32_t column, int32_t row);
 

@@ -1,6 +1,7 @@
 /* A Deck's table. It is first read whole into a recipe, which finds every fault before a card is
  * made, and which a check of a document stops at. */
 #include "components/cards/deck.h"
+#include "components/cards/deck_columns.h"
 #include "components/core/table_row.h"
 
 /* A sort of card: a prefab, or with none a plain one. */
@@ -135,8 +136,28 @@ static bool read_recipe(Recipe *recipe, Check *check) {
   return true;
 }
 
+static void warn_of_table(const Recipe *recipe, Check *check) {
+  int count = table_column_count(recipe->table);
+  bool *is_used = arena_new(check->scratch, bool, (size_t)count);
+  for (int column = 0; column < count; column++)
+    for (const Make *make = recipe->makes; make; make = make->next)
+      is_used[column] |= row_plan_uses(&make->plan, column);
+  deck_check_columns(&(DeckColumns){recipe->table, world_chars(check->world, recipe->deck->table),
+                                    recipe->count_column, recipe->prefab_column, is_used},
+                     check);
+  Map reported = {0};
+  for (int row = 0; row < table_row_count(recipe->table); row++)
+    if (recipe->batches[row].copies > 0)
+      row_plan_check_media(&recipe->batches[row].make->plan, row, &reported, check);
+  map_free(&reported);
+}
+
 bool deck_check(Game *game, Entity self, Deck *deck, Check *check) {
-  return !deck->table || deck->started || read_recipe(&(Recipe){.deck = deck}, check);
+  if (!deck->table || deck->started) return true;
+  Recipe recipe = {.deck = deck};
+  if (!read_recipe(&recipe, check)) return false;
+  if (check->warn) warn_of_table(&recipe, check);
+  return true;
 }
 
 static Part *find_or_add(World *world, Entity entity, const ComponentType *type) {

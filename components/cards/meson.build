@@ -9,6 +9,7 @@ behaviours = {
 other_sources = files(
   'card_look.c',
   'card_secrets.c',
+  'deck_columns.c',
   'deck_table.c',
   'dice.c',
   'hand_computer.c',

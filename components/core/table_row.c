@@ -155,6 +155,29 @@ const Value *row_plan_read(const RowPlan *plan, int row, Check *check) {
   return values;
 }
 
+bool row_plan_uses(const RowPlan *plan, int column) {
+  for (size_t i = 0; i < plan->count; i++)
+    if (plan->bindings[i].column == column) return true;
+  return false;
+}
+
+void row_plan_check_media(const RowPlan *plan, int row, Map *reported, Check *check) {
+  enum { MOST_REPORTED = 50 };
+  for (size_t i = 0; i < plan->count && reported->count <= MOST_REPORTED; i++) {
+    const Binding *binding = &plan->bindings[i];
+    NameKind kind = binding->field->names;
+    const char *cell = table_cell(plan->table, row, binding->column);
+    if ((kind != NAMES_IMAGE && kind != NAMES_SOUND) || !*cell) continue;
+    Text name = text_of(check->world->texts, cell);
+    Error error;
+    if (map_get(reported, name) || content_find_media(check->content, kind, cell, &error)) continue;
+    map_set(reported, name, true);
+    table_blame(plan->table, row, binding->column, &error);
+    check_warn(check, "asset_not_found", "table", "%s%s", error.message,
+               reported->count > MOST_REPORTED ? " The rows after it were not checked." : "");
+  }
+}
+
 void row_plan_apply(const RowPlan *plan, const Value *values, World *world, Entity entity) {
   /* A property that follows another is set last, or setting that one could carry it along. */
   for (int is_follower = 0; is_follower < 2; is_follower++)

@@ -23,5 +23,11 @@ bool row_plan_make(RowPlan *plan, Check *check);
 /* The row's values, in scratch memory. NULL, with an error that names the cell, on a bad one. */
 const Value *row_plan_read(const RowPlan *plan, int row, Check *check);
 
+bool row_plan_uses(const RowPlan *plan, int column);
+
+/* Warns of each picture or sound in the row that can't be drawn or played. `reported` holds the
+ * names that were warned of before. Past a number of them, it says once that there are more. */
+void row_plan_check_media(const RowPlan *plan, int row, Map *reported, Check *check);
+
 /* `entity` is the plan's own, or a copy of it. */
 void row_plan_apply(const RowPlan *plan, const Value *values, World *world, Entity entity);

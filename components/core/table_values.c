@@ -17,7 +17,13 @@ static const Value *read_row(const TableValues *source, RowPlan *plan, Check *ch
   check->property = "row";
   const char *name = source->row ? world_chars(world, source->row) : entity_name(world, self);
   int row = table_row(plan->table, name, check->error);
-  return row < 0 ? NULL : row_plan_read(plan, row, check);
+  if (row < 0) return NULL;
+  if (check->warn) {
+    Map reported = {0};
+    row_plan_check_media(plan, row, &reported, check);
+    map_free(&reported);
+  }
+  return row_plan_read(plan, row, check);
 }
 
 static void apply(Game *game, TableValues *source) {

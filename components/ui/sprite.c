@@ -16,6 +16,19 @@ void sprite_update(Game *game, Entity self, Sprite *sprite) {
   sprite->frame = (int32_t)fmod(sprite->frame + steps, (double)sprite->columns * sprite->rows);
 }
 
+bool sprite_check(Game *game, Entity self, Sprite *sprite, Check *check) {
+  if (!check->warn || !sprite->image || !(sprite->crop_size.x > 0 && sprite->crop_size.y > 0))
+    return true;
+  const char *name = world_chars(check->world, sprite->image);
+  const MediaInfo *picture = content_find_media(check->content, NAMES_IMAGE, name, NULL);
+  Rect crop = {sprite->crop_at, vec2_add(sprite->crop_at, sprite->crop_size)};
+  Error error;
+  if (picture && !picture_has_part(picture->size, crop, &error))
+    check_warn(check, "outside_picture", "cropSize", "The crop is outside %.200s. %s", name,
+               error.message);
+  return true;
+}
+
 Rect sprite_area(Game *game, Entity self, Sprite *sprite) {
   return rect_around(sprite->offset, sprite->size);
 }

@@ -39,7 +39,18 @@ void asset_release(Asset *asset) {
   world_destroy(asset->prefab);
   if (asset->table) table_destroy(asset->table);
   array_free(&asset->scripts);
+  free(asset->media_info);
   free(asset);
+}
+
+const MediaInfo *asset_media_info(const Asset *asset) {
+  MediaInfo *known = asset->media_info;
+  if (known) return known;
+  MediaInfo *info = memory_zeroed(1, sizeof *info);
+  asset->inspect_media(asset, info);
+  if (atomic_compare_exchange_strong(&((Asset *)asset)->media_info, &known, info)) return info;
+  free(info); /* another thread was first */
+  return known;
 }
 
 Content *content_create(void) {
@@ -103,6 +114,21 @@ static bool is_loosely(const Asset *asset, const char *name) {
   return !name[length];
 }
 
+static const char *file_name_in(const char *path) {
+  const char *end = path + strlen(path);
+  while (end > path && !strchr("/\\", end[-1])) end--;
+  return end;
+}
+
+/* Other programs name a picture by its place on the author's disk, or with another folder. */
+static const Asset *find_by_file_name(const Content *content, const char *path) {
+  array_each (asset, &content->assets)
+    if ((*asset)->kind == ASSET_MEDIA &&
+        strcasecmp(file_name_in((*asset)->name), file_name_in(path)) == 0)
+      return *asset;
+  return NULL;
+}
+
 static const Asset *find_loosely(const Content *content, AssetKind kind, const char *name,
                                  Error *error) {
   array_each (asset, &content->assets)
@@ -113,7 +139,15 @@ static const Asset *find_loosely(const Content *content, AssetKind kind, const c
     if ((*asset)->kind == kind) nearest_offer(&nearest, (*asset)->name);
   error_fill(error, ERROR_NOT_FOUND, "There is no %s \"%.200s\"%s%s.", kinds[kind].noun, name,
              *kinds[kind].folder ? " in " : "", kinds[kind].folder);
-  nearest_explain(&nearest, error);
+  if (kind == ASSET_MEDIA && (strpbrk(name, "\\:") || *name == '/' || *name == '.'))
+    error_append(error, " Name a file by its path inside Assets/, with \"/\" between folders.");
+  const Asset *namesake = kind == ASSET_MEDIA ? find_by_file_name(content, name) : NULL;
+  if (namesake) {
+    error_add_choice(error, namesake->name);
+    error_append(error, " Did you mean \"%.200s\"?", namesake->name);
+  } else {
+    nearest_explain(&nearest, error);
+  }
   return NULL;
 }
 
@@ -123,5 +157,20 @@ const Asset *content_find(const Content *content, AssetKind kind, const char *na
                                                         : find_loosely(content, kind, name, error);
   if (!asset || !asset->problem) return asset;
   if (error) *error = *asset->problem;
+  return NULL;
+}
+
+const MediaInfo *content_find_media(const Content *content, NameKind kind, const char *name,
+                                    Error *error) {
+  const Asset *asset = content_find(content, ASSET_MEDIA, name, error);
+  if (!asset) return NULL;
+  const MediaInfo *info = asset_media_info(asset);
+  if (info->problem.code != ERROR_NONE) {
+    if (error) *error = info->problem;
+    return NULL;
+  }
+  if (kind == NAMES_NOTHING || kind == info->kind) return info;
+  error_fill(error, ERROR_INVALID_ARGUMENT, "%.300s is %s.", asset->name,
+             kind == NAMES_IMAGE ? "a sound, not a picture" : "a picture, not a sound");
   return NULL;
 }

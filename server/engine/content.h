@@ -17,7 +17,14 @@ typedef enum {
   ASSET_MEDIA,  /* "Sounds/hit.wav", in Assets/ */
 } AssetKind;
 
+/* What decoding a file in Assets/ showed. */
 typedef struct {
+  NameKind kind; /* NAMES_IMAGE or NAMES_SOUND; NAMES_NOTHING where it is neither */
+  Vec2 size;     /* of a picture, in pixels */
+  Error problem; /* why it can't be drawn or played in full; ERROR_NONE where it can */
+} MediaInfo;
+
+typedef struct Asset {
   atomic_int references;
   AssetKind kind;
   char *name;
@@ -30,12 +37,19 @@ typedef struct {
   World *prefab; /* whose only top-level entity is the prefab */
   Table *table;
   Array(SceneScript) scripts;
+
+  /* Decoding is slow and no game depends on it, so `asset_media_info` does it when first asked. */
+  void (*inspect_media)(const struct Asset *asset, MediaInfo *info);
+  _Atomic(MediaInfo *) media_info;
 } Asset;
 
 /* With one reference. The maker fills it before sharing it; it then owns what it was given. */
 Asset *asset_create(AssetKind kind, const char *name);
 Asset *asset_retain(Asset *asset);
 void asset_release(Asset *asset);
+
+/* Of an ASSET_MEDIA with no `problem`, on any thread. It lasts as long as the asset. */
+const MediaInfo *asset_media_info(const Asset *asset);
 
 enum { DEFAULT_FPS = 60, MAX_FPS = 1000 };
 
@@ -56,3 +70,8 @@ void content_add(Content *content, Asset *asset);
 /* NULL where it is missing (the error offers the nearest names) or broken. A name that is not there
  * exactly is tried in any letter case, and without a folder and ending that the kind implies. */
 const Asset *content_find(const Content *content, AssetKind kind, const char *name, Error *error);
+
+/* The picture (NAMES_IMAGE), sound (NAMES_SOUND) or either (NAMES_NOTHING) of that name. NULL where
+ * it is missing, of the other kind, or can't be drawn or played in full. */
+const MediaInfo *content_find_media(const Content *content, NameKind kind, const char *name,
+                                    Error *error);

@@ -204,6 +204,30 @@ const TileSheet *tiles_find_sheet(const ItemTiles *tiles, uint32_t cell) {
   return low ? &tiles->sheets[low - 1] : NULL;
 }
 
+Rect tile_sheet_part(const TileSheet *sheet, Vec2 picture, uint32_t index) {
+  Vec2 size = vec2(sheet->tile_width, sheet->tile_height);
+  double columns = sheet->columns;
+  if (size.x <= 0 || size.y <= 0) {
+    if (columns <= 0) return (Rect){{0, 0}, picture};
+    size = vec2(picture.x / columns, picture.x / columns);
+  } else if (columns <= 0) {
+    columns = (picture.x - sheet->margin + sheet->spacing) / (size.x + sheet->spacing);
+    columns = fmax(floor(columns), 1);
+  }
+  Vec2 corner = vec2(sheet->margin + fmod(index, columns) * (size.x + sheet->spacing),
+                     sheet->margin + floor(index / columns) * (size.y + sheet->spacing));
+  return (Rect){corner, vec2_add(corner, size)};
+}
+
+bool picture_has_part(Vec2 picture, Rect part, Error *error) {
+  if (part.min.x >= 0 && part.min.y >= 0 && part.min.x < part.max.x && part.min.y < part.max.y &&
+      part.max.x <= picture.x + 1e-6 && part.max.y <= picture.y + 1e-6)
+    return true;
+  return error_set(error, ERROR_INVALID_ARGUMENT,
+                   "It is %g by %g pixels, so it has no part of %g by %g at (%g, %g).", picture.x,
+                   picture.y, rect_size(part).x, rect_size(part).y, part.min.x, part.min.y);
+}
+
 /* Bounds. */
 
 static Vec2 estimate_text(const DrawText *text) {

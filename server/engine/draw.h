@@ -92,6 +92,12 @@ typedef struct {
   Vec2 offset;
 } TileSheet;
 
+/* The pixels of a tile, counted from 0, in a picture of that size. They may lie outside it. */
+Rect tile_sheet_part(const TileSheet *sheet, Vec2 picture, uint32_t index);
+
+/* Whether a picture of that size has such a part. The error says what it lacks. */
+bool picture_has_part(Vec2 picture, Rect part, Error *error);
+
 typedef struct {
   Vec2 origin, cell; /* the top left corner of the layer, and the size of a cell */
   int columns, rows;

@@ -51,6 +51,15 @@ void game_warn(Game *game, Entity entity, const char *code, const char *format, 
             &(Event){EVENT_WARNING, text_of(game->texts, code), entity, .sentence = sentence});
 }
 
+void check_warn(Check *check, const char *code, const char *property, const char *format, ...) {
+  char sentence[ERROR_MESSAGE_SIZE];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(sentence, sizeof sentence, format, arguments);
+  va_end(arguments);
+  check->warn(check, code, property, sentence);
+}
+
 void trace_report(Game *game, const Trace *trace) {
   game->observer->trace(game->observer, game, trace);
 }

@@ -140,7 +140,14 @@ struct Check {
   Arena *scratch;
   Error *error;
   const char *property; /* where it fails: the key of the one that is at fault */
+
+  /* Takes what is likely a mistake, though the game can start. NULL where nobody asks. */
+  void (*warn)(Check *check, const char *code, const char *property, const char *sentence);
 };
+
+/* Only for a Check that has a `warn`. */
+void check_warn(Check *check, const char *code, const char *property, const char *format, ...)
+    PRINTF_LIKE(4);
 
 static inline Check game_check(Game *game, Error *error) {
   return (Check){game->world, game->content, &game->scratch, error, NULL};

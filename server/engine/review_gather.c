@@ -100,15 +100,32 @@ static void gather_table(Review *review, const Table *table) {
     }
 }
 
+/* A script may show or play any file that it names. */
+static void review_quoted_media(Review *review, const Asset *script, const char *chars,
+                                size_t length) {
+  Game *game = review->game;
+  if (!memchr(chars, '.', length)) return;
+  const char *name = arena_copy(&game->scratch, chars, length);
+  Error error;
+  if (content_find(game->content, ASSET_MEDIA, name, NULL) &&
+      !content_find_media(game->content, NAMES_NOTHING, name, &error))
+    review_report(review, (Problem){SEVERITY_WARNING, "asset_not_found", .site.file = script->path},
+                  "%s", error.message);
+}
+
 /* Whatever stands between two quotes of a kind on one line. An apostrophe in a comment only adds
  * a name that nothing asks for. */
-static void gather_lua(Review *review, const Buffer *source) {
+static void gather_lua(Review *review, const Asset *script) {
+  const Buffer *source = &script->bytes;
   const char *end = source->bytes + source->length, *double_quote = NULL, *single_quote = NULL;
   for (const char *at = source->bytes; at < end; at++) {
     if (*at == '\n') double_quote = single_quote = NULL;
     if (*at != '"' && *at != '\'') continue;
     const char **open = *at == '"' ? &double_quote : &single_quote;
-    if (*open) mention(review, *open + 1, (size_t)(at - *open - 1));
+    if (*open) {
+      mention(review, *open + 1, (size_t)(at - *open - 1));
+      review_quoted_media(review, script, *open + 1, (size_t)(at - *open - 1));
+    }
     *open = at;
   }
 }
@@ -149,7 +166,7 @@ void review_gather(Review *review) {
     else if (asset->table)
       gather_table(review, asset->table);
     else if (asset->bytes.length)
-      gather_lua(review, &asset->bytes);
+      gather_lua(review, asset);
   }
   fill_patterns(review);
 }

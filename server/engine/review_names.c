@@ -66,6 +66,17 @@ static bool review_asset(Review *review, Site site, const Reference *reference, 
   return review_miss(review, (Problem){SEVERITY_ERROR, code, .site = site}, reference, &error);
 }
 
+static bool review_media(Review *review, Site site, const Reference *reference) {
+  if (!review_asset(review, site, reference, ASSET_MEDIA, "asset_not_found")) return false;
+  Error error;
+  if (content_find_media(review->game->content, reference->kind,
+                         game_chars(review->game, reference->name), &error))
+    return true;
+  review_report(review, (Problem){SEVERITY_ERROR, "asset_not_found", .site = site}, "%s",
+                error.message);
+  return false;
+}
+
 static bool review_script(Review *review, Site site, const Reference *reference) {
   Game *game = review->game;
   Text key = text_format(game->texts, "script %u", reference->name);
@@ -188,7 +199,7 @@ bool review_name(Review *review, Site site, const Reference *reference, Entity f
   case NAMES_TABLE: return review_asset(review, site, reference, ASSET_TABLE, "table_not_found");
   case NAMES_LUA: return review_lua(review, site, reference);
   case NAMES_IMAGE:
-  case NAMES_SOUND: return review_asset(review, site, reference, ASSET_MEDIA, "asset_not_found");
+  case NAMES_SOUND: return review_media(review, site, reference);
   default: return true; /* a flag may come from game_start, and `check` hooks see to rows */
   }
 }

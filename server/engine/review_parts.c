@@ -183,6 +183,19 @@ static Text review_reference(void *context, const Reference *reference) {
   return reference->name;
 }
 
+typedef struct {
+  Check check;
+  Review *review;
+  const Part *part;
+} PartCheck;
+
+static void report_warning(Check *check, const char *code, const char *property,
+                           const char *sentence) {
+  const PartCheck *of = CONTAINER_OF(check, PartCheck, check);
+  Site site = review_site_of(of->review, of->part, property);
+  review_report(of->review, (Problem){SEVERITY_WARNING, code, .site = site}, "%s", sentence);
+}
+
 void review_part(Review *review, Part *part) {
   Game *game = review->game;
   const ComponentType *type = part_type(game->world, part);
@@ -194,10 +207,11 @@ void review_part(Review *review, Part *part) {
 
   if (!in.is_sound || !type->hooks.check) return;
   Error error;
-  Check check = game_check(game, &error);
-  if (!type->hooks.check(game, part, &check))
+  PartCheck of = {game_check(game, &error), review, part};
+  of.check.warn = report_warning;
+  if (!type->hooks.check(game, part, &of.check))
     review_report(review,
                   (Problem){SEVERITY_ERROR, "bad_value",
-                            .site = review_site_of(review, part, check.property)},
+                            .site = review_site_of(review, part, of.check.property)},
                   "%s", error.message);
 }

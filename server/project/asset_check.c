@@ -5,8 +5,10 @@
 #include "engine/script.h"
 #include "engine/unknown.h"
 #include "project/json_file.h"
+#include "project/media_file.h"
 #include "project/picture_file.h"
 #include "project/scene_file.h"
+#include "project/sound_file.h"
 #include "project/text_file.h"
 #include "project/tiled/tmx.h"
 
@@ -97,53 +99,53 @@ static bool check_settings(Buffer *text, json_t *warnings, Error *error) {
   return ok;
 }
 
-static bool ends_with_any(const char *path, const char *const *endings) {
-  while (*endings && !path_ends_with(path, *endings)) endings++;
-  return *endings;
+/* What is named like a picture and shows nothing is not written. */
+static bool check_picture(const char *path, const Buffer *bytes, json_t *warnings, Error *error) {
+  PictureFile picture;
+  bool is_whole = picture_file_decode(path, bytes, &picture, error), shows = picture.pixels;
+  if (shows && !is_whole) warn(warnings, error);
+  free(picture.pixels);
+  return shows;
 }
 
-#define ENDS_WITH(path, ...) ends_with_any(path, (const char *const[]){__VA_ARGS__, NULL})
+static void warn_of_media(const char *path, const Buffer *bytes, json_t *warnings) {
+  MediaInfo info;
+  media_file_inspect(path, bytes, &info);
+  if (info.problem.code != ERROR_NONE) warn(warnings, &info.problem);
+}
 
-/* For a file that is no asset, or a picture: what its ending promises. */
-static bool check_format(const char *path, Buffer *bytes, Error *error) {
-  if (ENDS_WITH(path, ".png", ".gif", ".jpg", ".jpeg", ".bmp")) {
-    int width, height;
-    uint8_t *pixels = picture_file_decode(path, bytes, &width, &height, error);
-    bool is_sound = pixels;
-    free(pixels);
-    return is_sound;
-  }
-  bool is_xml = ENDS_WITH(path, ".tmx", ".tx", ".tsx");
-  if (!is_xml && !ENDS_WITH(path, ".json", ".tmj", ".tsj", ".tj")) return true;
+static bool is_from_tiled(const json_t *root) {
+  return json_object_get(root, "tilewidth") || json_object_get(root, "object");
+}
+
+/* For a file that is no asset, or is in Assets/: what its ending and its place promise. */
+static bool check_format(const char *path, Buffer *bytes, bool is_media, json_t *warnings,
+                         Error *error) {
+  if (PATH_ENDS_WITH_ANY(path, PICTURE_ENDINGS)) return check_picture(path, bytes, warnings, error);
+  if (sound_file_type(path) ||
+      (is_media && (media_file_has_ending(path) || picture_file_type(bytes))))
+    warn_of_media(path, bytes, warnings);
+  bool is_xml = PATH_ENDS_WITH_ANY(path, ".tmx", ".tx", ".tsx");
+  if (!is_xml && !PATH_ENDS_WITH_ANY(path, ".json", ".tmj", ".tsj", ".tj")) return true;
   json_t *root = !is_xml                                ? json_file_parse(path, bytes, error)
                  : text_file_decode(path, bytes, error) ? tmx_parse(path, bytes, error)
                                                         : NULL;
-  bool ok = root && (!ENDS_WITH(path, ".test.json") || json_file_check_format(path, root, error));
+  bool ok =
+      root && (!path_ends_with(path, ".test.json") || json_file_check_format(path, root, error));
+  /* Such as the description of a sprite sheet. */
+  if (ok && is_media && !is_xml && !is_from_tiled(root)) warn_of_media(path, bytes, warnings);
   json_decref(root);
   return ok;
 }
 
-static bool looks_like_sound(const Buffer *bytes) {
-  const char *const starts[] = {"RIFF", "OggS", "fLaC", "ID3", "\xFF"};
-  for (size_t i = 0; i < COUNT_OF(starts); i++)
-    if (bytes->length >= 12 && memcmp(bytes->bytes, starts[i], strlen(starts[i])) == 0) return true;
-  return false;
-}
-
 static void warn_of_place(const char *path, const Buffer *bytes, bool is_asset, json_t *warnings) {
   Error note;
-  bool is_sound = ENDS_WITH(path, ".wav", ".ogg", ".mp3", ".flac");
-  if (is_sound && !looks_like_sound(bytes)) {
-    error_fill(&note, ERROR_NONE,
-               "%.300s does not begin like a WAV, Ogg, MP3 or FLAC sound, and will not play.",
-               path);
-    warn(warnings, &note);
-  }
-  const char *home = ENDS_WITH(path, ".prefab.json")        ? "Prefabs/NAME.prefab.json"
-                     : ENDS_WITH(path, ".csv", ".tsv")      ? "Tables/"
-                     : ENDS_WITH(path, ".lua")              ? "Scripts/"
-                     : is_sound || picture_file_type(bytes) ? "Assets/"
-                                                            : NULL;
+  bool is_sound = sound_file_type(path);
+  const char *home = path_ends_with(path, ".prefab.json")       ? "Prefabs/NAME.prefab.json"
+                     : PATH_ENDS_WITH_ANY(path, ".csv", ".tsv") ? "Tables/"
+                     : path_ends_with(path, ".lua")             ? "Scripts/"
+                     : is_sound || picture_file_type(bytes)     ? "Assets/"
+                                                                : NULL;
   if (strncasecmp(path, "Prefabs/", strlen("Prefabs/")) == 0) home = "Prefabs/NAME.prefab.json";
   if (is_asset || !home) return;
   error_fill(&note, ERROR_NONE, "A game will not see %.300s: it looks for such files only at %s%s",
@@ -173,9 +175,10 @@ bool asset_check(Project *project, const char *path, const Buffer *bytes, AssetC
     return check_asset(project, check->asset, check->warnings, error);
   }
   Buffer copy = buffer_copy(bytes);
-  bool ok = strcmp(path, SETTINGS_PATH) == 0     ? check_settings(&copy, check->warnings, error)
-            : path_ends_with(path, SCENE_ENDING) ? check_scene(project, path, &copy, error)
-                                                 : check_format(path, &copy, error);
+  bool ok = strcmp(path, SETTINGS_PATH) == 0 ? check_settings(&copy, check->warnings, error)
+            : path_ends_with(path, SCENE_ENDING)
+                ? check_scene(project, path, &copy, error)
+                : check_format(path, &copy, is_asset, check->warnings, error);
   buffer_free(&copy);
   return ok;
 }

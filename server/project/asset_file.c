@@ -7,6 +7,7 @@
 #include "engine/field.h"
 #include "engine/script.h"
 #include "project/json_file.h"
+#include "project/media_file.h"
 #include "project/table_file.h"
 #include "project/text_file.h"
 
@@ -91,6 +92,10 @@ static bool parse_table(Asset *asset, Error *error) {
   return asset->table;
 }
 
+static void inspect_media(const Asset *asset, MediaInfo *info) {
+  media_file_inspect(asset->name, &asset->bytes, info);
+}
+
 void asset_break(Asset *asset, const Error *problem) {
   if (!asset->problem) asset->problem = memory_zeroed(1, sizeof *asset->problem);
   *asset->problem = *problem;
@@ -115,6 +120,7 @@ Asset *asset_parse(const Engine *engine, const char *path, Buffer *bytes) {
   if (asset->kind == ASSET_TABLE) ok = parse_table(asset, &error);
   if (asset->kind == ASSET_STEPS) ok = parse_steps(engine, asset, &error);
   if (asset->kind == ASSET_LUA) ok = text_file_decode(path, &asset->bytes, &error);
+  if (asset->kind == ASSET_MEDIA) asset->inspect_media = inspect_media;
   asset->hash = XXH3_64bits(buffer_string(&asset->bytes), asset->bytes.length);
   if (!ok) asset_break(asset, &error);
   return asset;

@@ -197,6 +197,8 @@ bool name_exists(NameScope *scope, const Reference *reference, Error *error) {
   case NAMES_INPUT: return input_find(scope->world->texts, names_assets(scope), name, error);
   case NAMES_SCENE:
   case NAMES_SCRIPT: return listed_exists(scope, reference, error);
+  case NAMES_IMAGE:
+  case NAMES_SOUND: return content_find_media(names_assets(scope), reference->kind, name, error);
   default:
     return !name_kind_is_asset(reference->kind, &asset) ||
            content_find(names_assets(scope), asset, name, error);

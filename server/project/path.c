@@ -82,6 +82,11 @@ bool path_ends_with(const char *path, const char *ending) {
   return length >= ending_length && strcasecmp(path + length - ending_length, ending) == 0;
 }
 
+bool path_ends_with_any(const char *path, const char *const *endings) {
+  while (*endings && !path_ends_with(path, *endings)) endings++;
+  return *endings;
+}
+
 bool path_is_hidden(const char *path) {
   for (const char *at = path; *at; at += *at == '/') {
     size_t length = strcspn(at, "/");

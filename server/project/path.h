@@ -26,3 +26,8 @@ bool path_is_hidden(const char *path);
 
 /* Whether `inner` is `outer` or lies under it. */
 bool path_is_within(const char *inner, const char *outer);
+
+/* `path_ends_with` for several endings, of which the last is NULL. */
+bool path_ends_with_any(const char *path, const char *const *endings);
+#define PATH_ENDS_WITH_ANY(path, ...)                                                              \
+  path_ends_with_any(path, (const char *const[]){__VA_ARGS__, NULL})

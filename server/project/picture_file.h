@@ -6,13 +6,16 @@
 
 enum { PICTURE_SIDE_LIMIT = 16384 };
 
+#define PICTURE_ENDINGS ".png", ".gif", ".jpg", ".jpeg", ".bmp"
+
 /* "image/png" and so on, by the first bytes; NULL for anything else. */
 const char *picture_file_type(const Buffer *bytes);
 
-/* Reads no more than its header. */
-bool picture_file_measure(const char *name, const Buffer *bytes, int *width, int *height,
-                          Error *error);
+/* As it is shown, which for a photo may be turned or mirrored from how it is stored. */
+typedef struct {
+  uint8_t *pixels; /* red, green, blue and alpha bytes, to `free`. Of a GIF, the first frame */
+  int width, height;
+} PictureFile;
 
-/* Its pixels as red, green, blue and alpha bytes, to `free`; or NULL. Of a GIF, the first frame. */
-uint8_t *picture_file_decode(const char *name, const Buffer *bytes, int *width, int *height,
-                             Error *error);
+/* Where it fails, `picture` still holds what could be read: nothing, the size, or pixels too. */
+bool picture_file_decode(const char *name, const Buffer *bytes, PictureFile *picture, Error *error);

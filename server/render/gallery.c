@@ -16,11 +16,13 @@ static void premultiply(Picture *picture) {
 static bool decode(Picture *picture, const Content *content, Error *error) {
   const Asset *asset = content_find(content, ASSET_MEDIA, picture->name, error);
   if (!asset) return false;
-  picture->pixels = (void *)picture_file_decode(picture->name, &asset->bytes, &picture->width,
-                                                &picture->height, error);
-  if (!picture->pixels) return false;
-  premultiply(picture);
-  return true;
+  PictureFile file;
+  bool is_whole = picture_file_decode(picture->name, &asset->bytes, &file, error);
+  picture->pixels = (void *)file.pixels;
+  picture->width = file.width;
+  picture->height = file.height;
+  if (picture->pixels) premultiply(picture);
+  return is_whole;
 }
 
 Picture *gallery_find(Gallery *gallery, const char *name, Color transparent) {

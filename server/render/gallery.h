@@ -6,8 +6,7 @@
 typedef struct {
   char *name;
   Color transparent;
-  uint32_t
-      *pixels; /* 0xAARRGGBB, premultiplied, as Cairo has them. NULL where there is a problem */
+  uint32_t *pixels; /* 0xAARRGGBB, premultiplied, as Cairo has them; NULL if none could be read */
   int width, height;
   char *problem;
 } Picture;

@@ -4,7 +4,7 @@
 
 #include <pango/pangocairo.h>
 
-#include "base/error.h"
+#include "project/library.h"
 
 /* clang-format off */
 #define GRAPHICS_FUNCTIONS(X)                                                                      \
@@ -35,11 +35,9 @@
   X(pango_layout_set_text) X(pango_layout_set_width) X(pango_layout_set_wrap)
 /* clang-format on */
 
-#define GRAPHICS_MEMBER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
 typedef struct {
-  GRAPHICS_FUNCTIONS(GRAPHICS_MEMBER)
+  GRAPHICS_FUNCTIONS(LIBRARY_MEMBER)
 } Graphics;
-#undef GRAPHICS_MEMBER
 
 /* On any thread. The libraries stay loaded, so only the first call is slow. */
 bool graphics_load(Graphics *graphics, Error *error);

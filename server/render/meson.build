@@ -7,7 +7,7 @@ render_sources = files(
   'paint_picture.c',
   'paint_text.c',
 )
-render_needs = [project, dependency('dl')]
+render_needs = [project]
 
 # Only the headers: graphics.c loads the libraries when they are first needed.
 pango_headers = dependency('pangocairo', version: '>=1.44', include_type: 'system').partial_dependency(

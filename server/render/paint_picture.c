@@ -100,16 +100,11 @@ static void paint_stamp(Painter *painter, const Stamp *stamp) {
 /* Whether the part is there. One that is not is a problem of its picture. */
 static bool check_part(Picture *picture, Rect part) {
   if (!picture->pixels) return false;
-  if (part.min.x >= 0 && part.min.y >= 0 && part.min.x < part.max.x && part.min.y < part.max.y &&
-      part.max.x <= picture->width + 1e-6 && part.max.y <= picture->height + 1e-6) {
+  Error error;
+  if (picture_has_part(vec2(picture->width, picture->height), part,
+                       picture->problem ? NULL : &error))
     return true;
-  }
-  if (picture->problem) return false;
-  Buffer problem = {0};
-  buffer_format(&problem, "It is %d by %d pixels, so it has no part of %g by %g at (%g, %g).",
-                picture->width, picture->height, rect_size(part).x, rect_size(part).y, part.min.x,
-                part.min.y);
-  picture->problem = buffer_take(&problem);
+  if (!picture->problem) picture->problem = memory_copy_string(error.message);
   return false;
 }
 
@@ -151,21 +146,6 @@ void paint_picture(Painter *painter, const DrawPicture *drawn) {
   paint_stamp(painter, &stamp);
 }
 
-static Rect tile_part(const TileSheet *sheet, const Picture *picture, uint32_t index) {
-  Vec2 size = vec2(sheet->tile_width, sheet->tile_height);
-  double columns = sheet->columns;
-  if (size.x <= 0 || size.y <= 0) {
-    if (columns <= 0) return (Rect){{0, 0}, {picture->width, picture->height}};
-    size = vec2(picture->width / columns, picture->width / columns);
-  } else if (columns <= 0) {
-    columns = ((double)picture->width - sheet->margin + sheet->spacing) / (size.x + sheet->spacing);
-    columns = fmax(floor(columns), 1);
-  }
-  Vec2 corner = vec2(sheet->margin + fmod(index, columns) * (size.x + sheet->spacing),
-                     sheet->margin + floor(index / columns) * (size.y + sheet->spacing));
-  return (Rect){corner, vec2_add(corner, size)};
-}
-
 static void paint_tile(Painter *painter, const ItemTiles *tiles, int column, int row) {
   uint32_t cell = tiles->cells[(size_t)row * tiles->columns + column];
   const TileSheet *sheet = cell & TILE_NUMBER ? tiles_find_sheet(tiles, cell) : NULL;
@@ -183,7 +163,8 @@ static void paint_tile(Painter *painter, const ItemTiles *tiles, int column, int
     return;
   }
   Picture *picture = gallery_find(&painter->painting->gallery, sheet->image, sheet->transparent);
-  Rect part = tile_part(sheet, picture, (cell & TILE_NUMBER) - sheet->first);
+  Rect part = tile_sheet_part(sheet, vec2(picture->width, picture->height),
+                              (cell & TILE_NUMBER) - sheet->first);
   if (!check_part(picture, part))
     paint_placeholder(painter, box);
   else

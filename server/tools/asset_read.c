@@ -4,6 +4,7 @@
 
 #include "base/base64.h"
 #include "base/spelling.h"
+#include "project/media_file.h"
 #include "project/project.h"
 #include "project/scene_file.h"
 #include "project/text_file.h"
@@ -222,6 +223,10 @@ bool tool_asset_read(Call *call) {
   write_versions(call, path);
   const Asset *asset = version ? NULL : write_problem(call, hold_content(call), path);
   if (asset) call_write_table_shape(call, asset->table);
+  if (asset && asset->kind == ASSET_MEDIA && media_file_has_ending(path)) {
+    const Error *problem = &asset_media_info(asset)->problem;
+    if (problem->code != ERROR_NONE) write_string(&call->reply, "problem", problem->message);
+  }
 
   bool is_text = !call_flag(call, "base64") && make_text(call, path, bytes);
   if (start > bytes->length)

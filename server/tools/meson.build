@@ -47,6 +47,7 @@ tools_sources = files(
   'asset_read.c',
   'asset_write.c',
   'call.c',
+  'edit_checks.c',
   'edit_tools.c',
   'entity_find.c',
   'game_diff.c',

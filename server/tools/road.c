@@ -1,6 +1,7 @@
 #include "tools/road.h"
 
 #include "project/names.h"
+#include "tools/edit_checks.h"
 #include "tools/report.h"
 #include "tools/retry.h"
 
@@ -63,6 +64,7 @@ static void write_warnings(Road *road) {
   if (document && !road->revision.is_file) warnings_add_conflict(&dangling.warnings, document);
   warn_of_other_files(&dangling.warnings, &scope, edit);
   names_each_dangling(&scope, edit, warn_of_dangling, &dangling);
+  warnings_add_checks(&dangling.warnings, &scope, edit);
   warnings_end(&dangling.warnings, true);
 }
 

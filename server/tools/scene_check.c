@@ -1,6 +1,7 @@
 /* scene_check: the problems of one scene, or of the whole project. */
 #include "engine/review.h"
 #include "engine/unknown.h"
+#include "project/media_file.h"
 #include "project/project.h"
 #include "tools/handlers.h"
 #include "tools/page.h"
@@ -142,6 +143,30 @@ static bool check_next_scene(Call *call, void *state) {
   return call_continue(call, check_next_scene, checking);
 }
 
+static bool is_meant_as_media(const Asset *asset) {
+  return asset->kind == ASSET_MEDIA && !asset->problem && media_file_has_ending(asset->name);
+}
+
+/* Off the loop, since it is slow. The assets keep what it finds. */
+static void decode_media(Call *call, void *state) {
+  const Checking *checking = state;
+  array_each (asset, &checking->content->assets)
+    if (is_meant_as_media(*asset) && !call_is_cancelled(call)) asset_media_info(*asset);
+}
+
+static bool check_media(Call *call, void *state) {
+  Checking *checking = state;
+  array_each (asset, &checking->content->assets) {
+    if (!is_meant_as_media(*asset) || call_is_cancelled(call)) continue;
+    const Error *problem = &asset_media_info(*asset)->problem;
+    if (problem->code != ERROR_NONE)
+      add_problem(&checking->findings,
+                  &(Problem){SEVERITY_WARNING, "broken_file", .site.file = (*asset)->path},
+                  problem->message);
+  }
+  return check_next_scene(call, checking);
+}
+
 static void release(Call *call, void *state) {
   Checking *checking = state;
   content_release(checking->content);
@@ -166,9 +191,10 @@ bool tool_scene_check(Call *call) {
     return false;
   }
   if (!page_begin(&checking->page, call, "problems")) return false;
-  if (only)
+  if (only) {
     check_scene(checking, only->name);
-  else
-    check_files(checking, project);
-  return check_next_scene(call, checking);
+    return finish(checking);
+  }
+  check_files(checking, project);
+  return call_in_background(call, decode_media, check_media, checking);
 }

@@ -34,9 +34,25 @@ static bool read_file(const void *folder, const char *path, Buffer *bytes, Error
   return folder_read(folder, path, bytes, NULL, error);
 }
 
+/* The one in the nearest folder above the map, or else any. NULL where there is none. */
+static const char *find_tiled_project(Call *call, const Import *import) {
+  Listing listing = {0};
+  folder_list(import->folder, "", ".tiled-project", &listing, NULL);
+  const char *best = NULL;
+  size_t best_score = 0;
+  array_each (file, &listing.files) {
+    size_t folder = (size_t)(path_last_name(file->path) - file->path);
+    size_t score = strncmp(file->path, import->path, folder) == 0 ? folder + 2 : 1;
+    if (score > best_score) best = arena_string(&call->arena, file->path);
+    best_score = MAX(best_score, score);
+  }
+  listing_free(&listing);
+  return best;
+}
+
 static void convert(Call *call, void *state) {
   Import *import = state;
-  FileSource files = {read_file, import->folder};
+  FileSource files = {read_file, import->folder, find_tiled_project(call, import)};
   if (!tiled_import(import->engine->registry, files, import->path, &import->tiled, &call->error))
     return;
   Reader reader = {.world = world_create(import->engine, NULL)};

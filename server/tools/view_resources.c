@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "project/picture_file.h"
 #include "project/project.h"
+#include "project/sound_file.h"
 #include "render/list_json.h"
 #include "render/overlay.h"
 #include "tools/sitter.h"
@@ -142,16 +143,6 @@ void view_resources_publish(Workspace *workspace, const char *kind, const char *
 
 /* diorama://media/NAME */
 
-static const char *sound_type(const char *name) {
-  static const char *const types[][2] = {{".wav", "audio/wav"},
-                                         {".ogg", "audio/ogg"},
-                                         {".mp3", "audio/mpeg"},
-                                         {".flac", "audio/flac"}};
-  for (size_t i = 0; i < COUNT_OF(types); i++)
-    if (path_ends_with(name, types[i][0])) return types[i][1];
-  return NULL;
-}
-
 static bool read_media(Call *call, const char *name) {
   const Content *content = assets_content(call->workspace->project->assets);
   /* The nearest names are no business of a seat's. */
@@ -159,7 +150,7 @@ static bool read_media(Call *call, const char *name) {
       content_find(content, ASSET_MEDIA, name, call->client.seat ? NULL : &call->error);
   if (!asset && !call->client.seat) return false;
   const char *type = asset ? picture_file_type(&asset->bytes) : NULL;
-  if (asset && !type) type = sound_type(asset->name);
+  if (asset && !type) type = sound_file_type(asset->name);
   if (!type)
     return call_fail(call, ERROR_NOT_FOUND, "Assets has no picture or sound \"%.200s\".", name);
   call_attach(call, type, asset->bytes.bytes, asset->bytes.length);

@@ -4,6 +4,7 @@ import {test} from 'node:test';
 
 import {deck, entity, held, readAll} from './cards.js';
 import {shareServer} from './harness.js';
+import {makePng} from './tiled_maps.js';
 
 const prefab = (components, children) => ({format: 1, entity: {components, children}});
 const server = shareServer({
@@ -98,6 +99,53 @@ test('a_fault_after_the_start_is_a_warning_and_makes_no_card', async () => {
   await game.step();
   assert.match(JSON.stringify(await game.events({type: 'warning'})), /row \\"Owl\\"/);
   assert.equal(await game.read('Deck', 'count'), 0);
+});
+
+/** The problems of a Deck with this table, which the edit that made it must have warned of too. */
+async function complaints(contents, values) {
+  const table = `T${++tableCount}`;
+  server.writeFiles({[`Tables/${table}.csv`]: contents, 'Assets/Art/imp.png': makePng(1, 1)});
+  const scene = server.makeScene();
+  const {warnings} = await server.call('entity_create', {scene, ...deck([], {table, ...values})});
+  const {problems} = await server.call('scene_check', {scene});
+  assert.deepEqual(warnings, problems.map(({message}) => message.replace(', Deck', "'s Deck")));
+  return problems.map(({code, message}) => `${code} ${message}`);
+}
+
+test('a_sheet_from_another_tool_is_not_misread_in_silence', async () => {
+  for (const [rows, ...expected] of [
+    ...['qty', 'Quantity', 'Copies', '# of copies', 'cardCount', 'Cuont', 'Stück'].map((column) => [
+      `Name,${column}\nSage,4\nMint,2`,
+      new RegExp(`^unused_column .*"${column}" sets nothing.*"Count".*countColumn`),
+    ]),
+    ['Name,Count,Qty\nSage,1,4', /"Qty" sets nothing. "Count" says how many/],
+    ['Name,\nSage,4\nMint,2', /column 2 has no name/],
+    ['Count,Title\n4,Sage\n2,Mint', /^unnamed_cards .*first column, "Count", such as "4". Call the column "Title" "Name"/],
+    ['Copies,Card Name\n4,Sage', /"Copies" sets nothing/, /"Card Name" sets nothing.*call it "Name"/, /first column, "Copies"/],
+    ['Kind,Title\nHerb,Sage\nHerb,Mint', /first column, "Kind"/],
+    ['Count,Name\n4,Sage\n2,Mint\n6,', /\(line 4\), column "Name": it is empty/],
+    ['Sage\nMint', /starts with "Sage" is read as the names of its columns/],
+    ['Name,Description,Card Type,Mana\nSage,Heals,Herb,2', /"Description".*call it "Text"/, /"Card Type".*call it "Kind"/, /"Mana".*call it "Cost"/],
+    ['Name,Front\nImp,Art/imp.png', /"Front" sets nothing.*column "Image"/],
+    ['Name,Image\nImp,images\\imp.png', /^asset_not_found .*column "Image".*inside Assets.*Did you mean "Art\/imp.png"/],
+    ['Name,Image\nImp,C:\\Cards\\owl.png', /^asset_not_found .*C:.Cards.owl.png.*inside Assets/],
+  ]) {
+    const found = await complaints(rows);
+    assert.equal(found.length, expected.length, JSON.stringify([rows, found]));
+    expected.forEach((message, i) => assert.match(found[i], message));
+  }
+});
+
+test('a_sheet_that_is_read_as_meant_gets_no_warning', async () => {
+  for (const [rows, values] of [
+    ['Name,Count,Image,Notes,Artist,Level\nImp,2,Art/imp.png,Redraw,Ann,3'],
+    ['Count,Name\n2,Imp'],
+    ['Title,Text\nImp,Bites'],
+    ['Card Name,Count\nImp,2'],
+    ['Id,Name\n1,Imp\n2,Owl'],
+    ['qty,Name\n2,Imp', {countColumn: 'qty'}],
+    ['Name,Count,Image\nImp,0,gone.png'],
+  ]) assert.deepEqual(await complaints(rows, values), []);
 });
 
 const monster = (name, values) => entity(name, [{type: 'Health'}, {type: 'TableValues', table: 'Monsters', ...values}]);

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import {test} from 'node:test';
 
 import {makeProject, runProgram, shareServer, startServer} from './harness.js';
+import {makeWav} from './media_files.js';
 import {
   PLAYER, actor, control, copy, delay, hero, ifWarp, load, point, run, say, send, setTick, shape, teleport,
   walk, warp, watch,
@@ -17,7 +18,7 @@ const server = shareServer({
     'Prefabs/Imp.prefab.json': prefab(thing('Imp', {type: 'Health', deathMessage: 'ImpDied'})),
     'Prefabs/Faceless.prefab.json': prefab(thing('Faceless', {type: 'Sprite', image: 'face.png'})),
     'Tables/Foes.csv': 'Name,Health.deathMessage,Health\nOgre,OgreDied,9\nGhost,,many\n',
-    'Assets/hit.wav': 'RIFF',
+    'Assets/hit.wav': makeWav(),
     'Scripts/shared.json': {format: 1, scripts: {ring: [send('Rang')], elsewhere: [teleport(PLAYER, 'Nowhere')]}},
     'House.scene.json': house([
       {...ifWarp('front'), then: [teleport(PLAYER, 'Mat'), control(true)]},

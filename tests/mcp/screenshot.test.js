@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import {test} from 'node:test';
 import {PNG} from 'pngjs';
 import {shareServer} from './harness.js';
+import {makeJpeg, orientPng} from './media_files.js';
 import {makePng} from './tiled_maps.js';
 
 const RED = [255, 0, 0, 255];
@@ -138,6 +139,36 @@ test('a_missing_or_broken_picture_is_a_placeholder_and_a_warning', async () => {
       [values.image],
     );
   }
+});
+
+test('a_photo_is_turned_as_its_exif_data_says', async () => {
+  const [a, b, c, d] = [10, 80, 160, 240];
+  const upright = [[a, b, c, d], [b, a, d, c], [d, c, b, a], [c, d, a, b], [a, c, b, d], [c, a, d, b], [d, b, c, a], [b, d, a, c]];
+  const stored = [[a, a, b, b], [c, c, d, d]];
+  const png = makePng(32, 16, (x, y) => [...Array(3).fill(stored[y >> 3][x >> 3]), 255]);
+  for (const [index, corners] of upright.entries()) {
+    for (const [image, bytes] of [[`photo${index}.jpg`, makeJpeg(stored, index + 1)], [`photo${index}.png`, orientPng(png, index + 1)]]) {
+      server.writeFiles({[`Assets/${image}`]: bytes});
+      const shot = await look([sprite('Photo', {image, cropSize: index < 4 ? [32, 16] : [16, 32]})]);
+      assert.deepEqual([shot.corners().map(([red]) => red), shot.warnings], [corners, []], image);
+    }
+  }
+});
+
+test('a_side_that_is_not_given_is_at_most_2000_pixels', async () => {
+  const sizeOf = async (size, args) => {
+    const scene = server.makeScene([{name: 'Map', components: [{type: 'MapFrame', size}]}]);
+    const {width, height, area} = await shoot({scene, width: undefined, ...args});
+    assert.ok(!area || (area[2] >= size[0] && area[3] >= size[1]), 'all of the map is in view');
+    return [width, height];
+  };
+  assert.deepEqual(await sizeOf([10, 100]), [200, 2000]);
+  assert.deepEqual(await sizeOf([1, 5000]), [16, 2000]);
+  assert.deepEqual(await sizeOf([10, 100], {width: 300}), [300, 2000]);
+  assert.deepEqual(await sizeOf([10, 100], {frames: [0, 1]}), [402, 2000]);
+  assert.deepEqual(await sizeOf([100, 10]), [960, 96]);
+  assert.deepEqual(await sizeOf([100, 10], {height: 300}), [960, 300]);
+  assert.deepEqual(await sizeOf([10, 100], {width: 210, height: 2100}), [210, 2100]);
 });
 
 test('sizes_that_painters_choke_on_spoil_nothing_else', async () => {

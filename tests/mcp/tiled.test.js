@@ -207,6 +207,53 @@ test('what_is_not_carried_over_is_a_warning', async () => {
   assert.deepEqual((await part('Sky', 'Tilemap')).legend, ['a tile=4']);
 });
 
+test('each_property_that_would_decide_play_and_does_not_is_named', async () => {
+  const ledge = `<objectgroup><object type="Ledge" width="4" height="1">${properties({oneWay: true})}</object></objectgroup>`;
+  const tiles = `${properties({biome: 'ice'})}<tile id="0" type="Lava">${properties({collides: true, 'Health.max': 2})}</tile><tile id="1">${ledge}</tile>`;
+  const crate = `<object x="0" y="0">${properties({bodyType: 'dynamic', mood: 'calm'})}</object>`;
+  const {warnings} = await importMap(tmx(2, 1, `${properties({gravity: 9})}${tileset(tiles)}
+    ${layer(2, 1, properties({is_solid: true}) + csv([1, 2]))}<objectgroup>${crate}${crate}</objectgroup>`));
+  assert.deepEqual(warnings.map((warning) => warning.split(/ is | cover/)[0]), [
+    'The property "biome" of the tileset "Sheet"',
+    'The class "Lava" of tiles of the tileset "Sheet" in tile layers',
+    'The property "collides" of tiles of the tileset "Sheet" in tile layers',
+    'The property "Health.max" of tiles of the tileset "Sheet" in tile layers',
+    'The class "Ledge" of collision shapes in the tileset "Sheet"',
+    'The property "oneWay" of collision shapes in the tileset "Sheet"',
+    'Some collision shapes of the tileset "Sheet", such as slopes and ledges,',
+    'The property "is_solid" of "Ground"',
+    'The property "bodyType" of objects',
+    `The property "gravity" of "Map${mapCount}.tmx"`,
+  ]);
+});
+
+test('a_class_property_has_the_same_values_in_json_and_in_xml', async (context) => {
+  const member = (name, type, value) => `<property name="${name}" type="${type}" value="${value}"/>`;
+  const nested = (name, type, inside) => `<property name="${name}" type="class" propertytype="${type}"><properties>${inside}</properties></property>`;
+  const inXml = nested('lock', 'Lock', member('key', 'object', 7) + member('turns', 'int', 3) + nested('look', 'Look', member('glow', 'color', '#80112233')));
+  const inJson = {name: 'lock', type: 'class', propertytype: 'Lock', value: {key: 7, turns: 3, look: {glow: '#80112233'}}};
+  const xml = tmx(2, 2, `<objectgroup><object id="7" name="Gate"><properties>${inXml}</properties></object></objectgroup>`);
+  const json = jsonMap([{type: 'objectgroup', objects: [{id: 7, name: 'Gate', properties: [inJson]}]}]);
+  const read = async (map) => {
+    const {part, warnings} = await importMap(map);
+    return [(await part('Gate', 'Properties')).values.lock, warnings.map((warning) => warning.split(' is ')[0])];
+  };
+  const lock = {key: '#7', turns: 3, look: {glow: '#11223380'}};
+  assert.deepEqual(await read(xml), [lock, []]);
+  assert.deepEqual(await read(json), [{...lock, key: 7}, ['The member "key" of the property "lock"']]);
+
+  const members = [{name: 'key', type: 'object'}, {name: 'turns', type: 'int'}, {name: 'look', type: 'class', propertyType: 'Look'}, {name: 'rusty', type: 'bool', value: true}];
+  server.writeFiles({'game.tiled-project': {propertyTypes: [{name: 'Lock', type: 'class', members}]}});
+  context.after(() => fs.rmSync(path.join(server.folder, 'game.tiled-project')));
+  for (const map of [xml, json]) assert.deepEqual(await read(map), [lock, ['The default of "rusty" in the class "Lock"']]);
+});
+
+test('a_damaged_picture_of_a_map_is_a_warning', async () => {
+  server.writeFiles({'Maps/cut.png': makePng(16, 16).subarray(0, 60)});
+  const {warnings} = await importMap(tmx(1, 1, tileset().replace('sheet.png', 'cut.png') + layer(1, 1, csv([1]))));
+  assert.deepEqual(warnings, ['The picture Maps/cut.png is damaged or cut short.']);
+});
+
 test('a_map_that_cannot_be_imported_says_why_and_changes_nothing', async () => {
   const packed = (data) => tmx(2, 2, tileset() + layer(2, 2, `<data encoding="base64" compression="zlib">${data}</data>`));
   const far = `<data encoding="csv">${chunk(0, 0, 1)}${chunk(1e6, 1e6, 1)}</data>`;

@@ -83,6 +83,8 @@ typedef struct {
   json_t *known;     /* by key: a place in `loaded` */
   Array(void *) loaded;
   json_t *warned, *kept;
+  json_t *classes;    /* by name: the members of each, by name. NULL until they are needed */
+  json_t *object_ids; /* as keys; likewise */
 } Importer;
 
 /* importer.c: failures, warnings, files and values. */
@@ -161,6 +163,27 @@ static inline Vec2 import_units(const Importer *importer, Vec2 pixels) {
 
 /* A Sprite of part of a picture, `size` pixels large. */
 json_t *import_sprite(Importer *importer, json_t *entity, Picture picture, Rect crop, Vec2 size);
+
+/* classes.c. A map names its classes, and only the .tiled-project says what they hold. */
+
+/* A class's members by name, each with its `type`, `propertyType` and default `value`; or NULL. */
+json_t *class_members(Importer *importer, const char *class);
+
+/* JSON has a class's values without their types. This makes of one a property that has its type, as
+ * XML would. The result lasts until the import ends. */
+Element class_member_property(Importer *importer, Element owner, const char *name, json_t *value);
+
+/* left_out.c: warnings that name what would decide how the map plays, and does not. `owner` says
+ * whose it is. */
+
+void warn_of_tileset_properties(Importer *importer, const Tileset *tileset);
+void warn_of_layer_tile(Importer *importer, const Tile *tile);
+void warn_of_tile_shapes(Importer *importer, const Tile *tile);
+void warn_of_class_defaults(Importer *importer, const char *class, const json_t *values);
+
+/* For an entity that has all its components, of which Properties has what the engine did not take.
+ */
+void warn_of_inert_properties(Importer *importer, const json_t *entity, const char *owner);
 
 /* properties.c. Applies the custom properties of `sources`, of which later ones win. `scene` is
  * NULL unless they are the map's own. */

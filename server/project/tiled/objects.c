@@ -116,6 +116,7 @@ static void add_tile(Importer *importer, const Object *object, const Tile *tile,
                 "Objects from the tileset \"%.100s\" do not get its collision shapes. Give those "
                 "that should block a Collider.",
                 tile->tileset->name);
+  warn_of_tile_shapes(importer, tile);
   place(importer, object,
         vec2((0.5 - anchor.x) * box.x + offset.x * scale.x,
              (0.5 - anchor.y) * box.y + offset.y * scale.y),

@@ -8,6 +8,18 @@
 #include "project/tiled/importer.h"
 
 static void gather(Importer *importer, Element owner, json_t *values);
+static void gather_one(Importer *importer, Element property, json_t *values);
+
+/* XML has the members as properties inside it, and JSON as one object. */
+static json_t *class_value(Importer *importer, Element property) {
+  json_t *members = json_object(), *value;
+  const char *name;
+  gather(importer, property, members);
+  json_object_foreach (json_object_get(property.json, "value"), name, value)
+    gather_one(importer, class_member_property(importer, property, name, value), members);
+  warn_of_class_defaults(importer, element_text(property, "propertytype"), members);
+  return members;
+}
 
 /* Its value as JSON of its own type. XML has only text. */
 static json_t *typed_value(Importer *importer, Element property) {
@@ -25,16 +37,15 @@ static json_t *typed_value(Importer *importer, Element property) {
   if ((strcmp(type, "int") == 0 || strcmp(type, "float") == 0) &&
       number_parse(text, strlen(text), &number))
     return json_real(number);
-  if (strcmp(type, "class") == 0 && !json_is_object(value)) {
-    json_t *members = json_object();
-    gather(importer, property, members);
-    return members;
-  }
+  if (strcmp(type, "class") == 0) return class_value(importer, property);
   if (strcmp(type, "list") == 0) {
     Element items = element_member(property, json_is_array(value) ? "value" : "properties");
     json_t *list = json_array();
-    for (size_t i = 0; i < json_array_size(items.json); i++)
-      json_array_append_new(list, typed_value(importer, element_item(items, i)));
+    for (size_t i = 0; i < json_array_size(items.json); i++) {
+      Element item = element_item(items, i);
+      json_array_append_new(list, json_is_object(item.json) ? typed_value(importer, item)
+                                                            : json_incref(item.json));
+    }
     return list;
   }
   return value && !json_is_null(value) ? json_incref(value) : json_string("");
@@ -66,14 +77,24 @@ static json_t *asset_name(Importer *importer, Element property) {
   return json_string(picture_load(importer, owner).asset);
 }
 
+static void gather_one(Importer *importer, Element property, json_t *values) {
+  json_t *asset = asset_name(importer, property);
+  json_object_set_new(values, element_text(property, "name"),
+                      asset ? asset : typed_value(importer, property));
+}
+
 static void gather(Importer *importer, Element owner, json_t *values) {
   Element list = element_member(owner, "properties");
-  if (json_is_object(list.json)) json_object_update(values, list.json); /* before Tiled 1.2 */
-  for (size_t i = 0; i < json_array_size(list.json); i++) {
-    Element property = element_item(list, i);
-    json_t *asset = asset_name(importer, property);
-    json_object_set_new(values, element_text(property, "name"),
-                        asset ? asset : typed_value(importer, property));
+  for (size_t i = 0; i < json_array_size(list.json); i++)
+    gather_one(importer, element_item(list, i), values);
+  /* Before Tiled 1.2, JSON had the values in one object, and their types in another. */
+  const char *name;
+  json_t *value;
+  json_object_foreach (list.json, name, value) {
+    json_t *property =
+        json_pack("{sssssO}", "name", name, "type",
+                  element_text(element_member(owner, "propertytypes"), name), "value", value);
+    gather_one(importer, (Element){import_keep(importer, property), owner.path}, values);
   }
 }
 
@@ -161,5 +182,8 @@ void import_properties(Importer *importer, const Element *sources, size_t count,
                   name, owner, error.message);
     keep(importer, entity, name, value, owner);
   }
+  if (*kind) warn_of_class_defaults(importer, kind, values);
+  /* There may be thousands of objects with one property. */
+  warn_of_inert_properties(importer, entity, count > 1 ? "objects" : owner);
   json_decref(values);
 }

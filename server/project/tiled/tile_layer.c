@@ -164,11 +164,7 @@ static void write_legend(Importer *importer, const Census *census, json_t *tilem
                                        flips & FLIPS ? " flip=" : "", flips & FLIP_X ? "x" : "",
                                        flips & FLIP_Y ? "y" : "", flips & FLIP_DIAGONAL ? "d" : "",
                                        has_solid && !tile->is_solid ? " open" : ""));
-    if (json_object_get(tile->element.json, "properties"))
-      import_warn(
-          importer,
-          "The custom properties of tiles of the tileset \"%.100s\" are left out of tile layers.",
-          tile->tileset->name);
+    warn_of_layer_tile(importer, tile);
   }
   map_free(&described);
   json_object_set_new(tilemap, "solid", json_boolean(has_solid));

@@ -7,14 +7,16 @@
 
 #define ASSETS "Assets/"
 
-/* Zero where the file is missing or broken. Then `error` says which. */
+/* Zero where the file is missing or has no good header. Then `error` says which. */
 static Vec2 measure_picture(Importer *importer, const char *path, Error *error) {
   Buffer bytes = {0};
-  int width = 0, height = 0;
-  bool ok = importer->files.read(importer->files.context, path, &bytes, error) &&
-            picture_file_measure(path, &bytes, &width, &height, error);
+  PictureFile picture = {0};
+  bool is_whole = importer->files.read(importer->files.context, path, &bytes, error) &&
+                  picture_file_decode(path, &bytes, &picture, error);
+  if (!is_whole && picture.width) import_warn(importer, "%s", error->message);
   buffer_free(&bytes);
-  return ok ? vec2(width, height) : vec2(0, 0);
+  free(picture.pixels);
+  return vec2(picture.width, picture.height);
 }
 
 static Picture find_picture(Importer *importer, Element owner, const char *path) {
@@ -114,10 +116,7 @@ static Tileset *read_tileset(Importer *importer, Element element) {
           importer,
           "The terrain sets of the tileset \"%.100s\" are left out: they serve only for painting.",
           tileset->name);
-  if (json_object_get(element.json, "properties") ||
-      json_object_get(element.json, "tileproperties"))
-    import_warn(importer, "The custom properties of the tileset \"%.100s\" are left out.",
-                tileset->name);
+  warn_of_tileset_properties(importer, tileset);
   return tileset;
 }
 

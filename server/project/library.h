@@ -1,0 +1,20 @@
+/* Shared libraries that are loaded at their first use, since linking them would slow the start of
+ * every server. Their functions are called through a struct of pointers. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* A member of that struct, named and typed like the function. */
+#define LIBRARY_MEMBER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
+
+typedef struct {
+  const char *name;
+  size_t offset; /* of its member */
+} LibraryFunction;
+
+/* Fills `table`, on any thread. The library stays loaded, so only the first call is slow. The error
+ * is the loader's own, for the caller to say what needs the library. */
+bool library_load(const char *file, const LibraryFunction *functions, size_t count, void *table,
+                  Error *error);
