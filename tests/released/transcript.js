@@ -4,6 +4,7 @@
 //   {method, params}           any other request's result, or its error
 //   {resource}                 a resource's contents
 //   {command, input, reads}    the program's exit status, and its output as one of `readers` takes it
+//   {command, inputFrom}       the same, with the output of other commands as its input
 //   {file, reads}              a file of the project, likewise
 //   {changedLines}             the lines of a file that are not the stored project's
 //   {serve}                    ends the server, and starts one with these flags
@@ -21,10 +22,11 @@ function luaNames(text) {
   return {...Object.fromEntries(classes), functions: matches(text, /^function ([\w.:]+)/gm)};
 }
 
-/** The keys of each script step, from the tables of their reference. */
+/** The keys of each script step with their defaults, from the tables of their reference. */
 function stepNames(text) {
   const sections = text.split(/^#+ (?=[A-Z_]+$)/m).slice(1);
-  return Object.fromEntries(sections.map((section) => [/^\w+/.exec(section)[0], matches(section, /^\| `(\w+)`/gm)]));
+  const keysOf = (section) => Array.from(section.matchAll(/^\| `(\w+)` \|[^|]*\|([^|]*)\|/gm), ([, key, cell]) => [key, cell.trim()]);
+  return Object.fromEntries(sections.map((section) => [/^\w+/.exec(section)[0], Object.fromEntries(keysOf(section))]));
 }
 
 /** Each takes from a text what programs rely on, and names the source whose rules it is compared by. */
@@ -87,7 +89,8 @@ export class Session {
     return {lines: lines.length, changed: lines.filter((line, index) => line !== stored[index])};
   }
 
-  #run({command, input, reads = 'nothing'}) {
+  #run({command, input, inputFrom, reads = 'nothing'}) {
+    input ??= inputFrom?.map((words) => runProgram(words, {cwd: this.folder}).stdout).join('');
     const {status, stdout} = runProgram(command, {cwd: this.folder, input});
     return {status, output: stdout ? readers[reads].read(stdout) : null};
   }

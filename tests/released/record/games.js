@@ -48,7 +48,7 @@ async function record(server, start, actsAt, {closely, frames = closely}) {
   return {name: `${start.scene} seed ${start.seed}`, start, steps};
 }
 
-/** For each template, its recorded test and two games of random moves; and one game of the Yard. */
+/** For each template, its recorded test and two games of random moves; and one game of each of our own scenes. */
 export async function recordGames(release) {
   const server = await startServer({folder: release.copyProject()});
   const tests = Object.entries(release.projectFiles()).filter(([name]) => name.endsWith('.test.json')).map(([, bytes]) => JSON.parse(bytes));
@@ -60,7 +60,7 @@ export async function recordGames(release) {
     games.push(await record(server, {scene, seed: test.seed + 100, fps: 30}, improvise(1), {closely: closely / 5, frames: 600}));
     games.push(await record(server, {scene, seed: test.seed + 200}, improvise(2, {roams: true}), {closely: 0, frames: isCardGame(scene) ? 1800 : 3600}));
   }
-  games.push(await record(server, {scene: 'Yard', seed: 1}, improvise(3), {closely: 120}));
+  for (const scene of ['Yard', 'Fair']) games.push(await record(server, {scene, seed: 1}, improvise(3), {closely: 120, frames: 600}));
   await server.stop();
   return games;
 }

@@ -78,6 +78,18 @@ const YARD = [
   {op: 'scene_set', onLoad: 'open'},
 ];
 
+/** The components that no template has. It shows no text, whose size in a picture depends on the fonts. */
+const FAIR = [
+  create('Ground', [{type: 'MapFrame', size: [12, 8]}, {type: 'Properties', kind: 'Green', values: {fee: 2}}]),
+  create('Tent', [{type: 'Room', size: [2, 2], enterMessage: 'Entered'}], {position: [2.5, 1.5]}),
+  create('Visitor', [{type: 'Player'}, {type: 'Sprite'}], {position: [2.5, 1.5]}),
+  create('Juggler', [{type: 'Selectable'}, {type: 'Sprite'}], {position: [8.5, 5.5]}),
+  create('Stall', [{type: 'Spawner', prefab: 'Arcade/Star', interval: 0.4, count: 4, radius: 2}], {position: [6, 4]}),
+  create('Booth', [{type: 'MessageScope'}, {type: 'Timer', seconds: 0.5, message: 'Entered'}]),
+  create('Inner', [{type: 'Counter', message: 'Entered', format: '', goal: 3, goalMessage: 'Full'}], {parent: 'Booth'}),
+  create('Outer', [{type: 'Counter', message: 'Entered', format: ''}]),
+];
+
 /** Calls that were made with a request key, which a transcript makes again. */
 export const keyed = {
   edit: ['entity_create', {scene: 'Draft', name: 'Well', position: [0.1, -2.5], requestKey: 'dig'}],
@@ -86,10 +98,11 @@ export const keyed = {
   step: ['game_step', {run: 'r1', frames: 40, acts: [{type: 'press', action: 'Fire', at: 3}], requestKey: 'onward'}],
 };
 
-/** Yard is saved. Draft has unsaved edits, of which two are undone. Torn has some too, and its file changed since. */
+/** Yard and Fair are saved. Draft has unsaved edits, of which two are undone. Torn has some too, and its file changed since. */
 async function editScenes(server) {
-  for (const scene of ['Yard', 'Draft', 'Torn']) await server.call('scene_create', {scene});
+  for (const scene of ['Yard', 'Fair', 'Draft', 'Torn']) await server.call('scene_create', {scene});
   await server.call('scene_edit', {scene: 'Yard', ops: YARD});
+  await server.call('scene_edit', {scene: 'Fair', ops: FAIR});
   await server.call('entity_create', {scene: 'Draft', name: 'Guard', prefab: 'Orc'});
   await server.call('scene_save');
 

@@ -164,8 +164,6 @@ async function playing({perform, call, fails}) {
   await call('game_explain', {run, ...health});
   await call('game_explain', {run, entity: 'Hat', field: 'visible'});
   await call('game_diff', {run, from: 2, to: 3});
-  await call('screenshot', {run, width: 64, height: 48, focus: 'Boss', overlay: ['names', 'grid']});
-  await call('screenshot', {run, width: 64, frames: [0, 5]});
   await call('test_save', {run, name: 'holds', expect: [{...health, op: '<', value: 9, frame: 4}]});
   await perform({file: 'Tests/holds.test.json', reads: 'json'});
   await fails('test_save', {run, name: 'breaks', expect: [{...health, value: 1}]});
@@ -181,6 +179,9 @@ async function playing({perform, call, fails}) {
   await fails('game_rewind', {run, frame: 5000});
   await call('game_stop', {run});
   await fails('game_step', {run});
+
+  await call('screenshot', {scene: 'Fair', width: 64, height: 48, focus: 'Visitor', overlay: ['names', 'grid']});
+  await call('screenshot', {run: (await call('game_start', {scene: 'Fair'})).run, width: 64, frames: [0, 5]});
 
   const duel = await call('game_start', {scene: 'Duel', seed: 2});
   await call('game_step', {run: duel.run, until: [{field: 'idle', value: true}]});
@@ -202,13 +203,13 @@ async function commands({perform, call, fails}) {
   await run('call project_info --project Bare', {reads: 'json'});
   await run('call entity_get -', {input: '{"scene": "Yard", "entity": "Hat"}', reads: 'json'});
   await run('call entity_get {"scene":"Yard","entity":"Cap"}', {reads: 'json'});
-  await run('call screenshot {"scene":"Yard","width":32} --picture yard.png');
-  await perform({file: 'yard.png', reads: 'nothing'});
+  await run('call screenshot {"scene":"Fair","width":32} --picture fair.png');
+  await perform({file: 'fair.png', reads: 'nothing'});
   await run('test . --name yard_boss_is_hit --junit results.xml');
   await perform({file: 'results.xml', reads: 'junit'});
   const playtest = 'playtest Skirmish --project . --until EnemyDefeated,PlayerDefeated --games 4 --seed 2 --bot random --max-seconds 60 --measure Boss:Health.current --fps 30 --threads 1';
   await run(`${playtest} --json`, {reads: 'json'});
-  await run(`${playtest} --shard 1/2`);
+  await run('playtest --merge --json', {inputFrom: [1, 2].map((shard) => `${playtest} --shard ${shard}/2`.split(' ')), reads: 'json'});
 
   const ping = {jsonrpc: '2.0', id: 1, method: 'initialize', params: {protocolVersion: '2025-11-25', clientInfo: {name: 'test', version: '1'}, capabilities: {}}};
   await perform({serve: ['--listen', '127.0.0.1:0', '--read-only']});
