@@ -6,6 +6,7 @@
 #include "cli/cli.h"
 #include "cli/host.h"
 #include "project/private_folder.h"
+#include "tools/upkeep.h"
 #include "transport/guard.h"
 #include "transport/lines.h"
 #include "transport/network.h"
@@ -34,16 +35,14 @@ static bool check_options(Server *server, Error *error) {
                    server->address.host);
 }
 
-static bool read_token(const char *folder, Buffer *token) {
+static bool read_token(const Folder *folder, Buffer *token) {
   if (private_file_read(folder, "token", token))
     token->length = strcspn(buffer_string(token), " \r\n");
   return token->length;
 }
 
-static void find_token(const char *folder, Buffer *token) {
-  const char *given = getenv("DIORAMA_TOKEN");
-  if (given) buffer_add_string(token, given);
-  if (token->length || read_token(folder, token)) return;
+static void read_or_make_token(const Folder *folder, Buffer *token) {
+  if (read_token(folder, token)) return;
   Error error;
   char secret[SECRET_SIZE];
   secret_make(secret);
@@ -55,30 +54,44 @@ static void find_token(const char *folder, Buffer *token) {
   buffer_add_string(token, secret);
 }
 
+static void find_token(Workspace *workspace, Buffer *token) {
+  const char *given = getenv("DIORAMA_TOKEN");
+  if (given) buffer_add_string(token, given);
+  if (token->length) return;
+  read_or_make_token(&workspace->folder, token);
+  upkeep_add_file(workspace->upkeep, "token", buffer_string(token));
+}
+
 static void announce(Server *server) {
+  Workspace *workspace = server->host.workspace;
   JsonWriter writer = {.out = &server->announcement};
   write_object(&writer, NULL);
   write_number(&writer, "pid", getpid());
   write_string(&writer, "url", network_url(server->network));
   write_object_end(&writer);
-  if (!server->client.read_only)
-    private_file_write(server->folder, "server.json", buffer_string(writer.out), true, NULL);
+  if (!server->client.read_only) {
+    private_file_write(&workspace->folder, "server.json", buffer_string(writer.out), true, NULL);
+    upkeep_add_file(workspace->upkeep, "server.json", buffer_string(writer.out));
+  }
   fprintf(stderr, "listening on %s\ninspector: %s\n", network_url(server->network),
           network_inspector(server->network));
 }
 
 static void withdraw(Server *server) {
+  Workspace *workspace = server->host.workspace;
+  upkeep_restore(workspace->upkeep);
+  upkeep_forget_files(workspace->upkeep);
   Buffer text = {0};
-  if (private_file_read(server->folder, "server.json", &text) &&
+  if (private_file_read(&workspace->folder, "server.json", &text) &&
       strcmp(buffer_string(&text), buffer_string(&server->announcement)) == 0)
-    private_file_remove(server->folder, "server.json");
+    private_file_remove(&workspace->folder, "server.json");
   buffer_free(&text);
   buffer_free(&server->announcement);
 }
 
 static bool start_listening(Server *server, Error *error) {
   Buffer token = {0};
-  if (!server->no_auth) find_token(server->folder, &token);
+  if (!server->no_auth) find_token(server->host.workspace, &token);
   server->network = network_create(server->host.workspace, &server->client,
                                    server->no_auth ? NULL : buffer_string(&token));
   buffer_free(&token);
@@ -105,6 +118,7 @@ static void serve(Server *server) {
 
 static bool run(Server *server, Error *error) {
   if (!host_open(&server->host, server->folder, error)) return false;
+  if (!server->client.read_only) upkeep_permit(server->host.workspace->upkeep);
   static const int stop_signals[] = {SIGINT, SIGTERM};
   uv_signal_t signals[COUNT_OF(stop_signals)];
   for (size_t i = 0; i < COUNT_OF(signals); i++) {

@@ -45,6 +45,18 @@ void folder_close(Folder *folder) {
   *folder = (Folder){0};
 }
 
+FolderPath folder_path(const Folder *folder) {
+  FolderPath path;
+  char link[32];
+  snprintf(link, sizeof link, "/proc/self/fd/%d", folder->descriptor);
+  ssize_t length = readlink(link, path.chars, sizeof path.chars - 1);
+  if (length > 0)
+    path.chars[length] = '\0';
+  else
+    snprintf(path.chars, sizeof path.chars, "%s", folder->path);
+  return path;
+}
+
 static int64_t nanoseconds(struct timespec time) {
   return (int64_t)((uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec);
 }
@@ -86,8 +98,9 @@ bool folder_resolve(const Folder *folder, const char *path, char resolved[PATH_S
                     Error *error) {
   char clean[PATH_SIZE], whole[PATH_MAX + PATH_SIZE], real[PATH_MAX + PATH_SIZE];
   if (!path_clean(path, clean, error)) return false;
-  size_t root = strcmp(folder->path, "/") ? strlen(folder->path) : 0;
-  snprintf(whole, sizeof whole, "%s/%s", root ? folder->path : "", clean);
+  FolderPath top = folder_path(folder);
+  size_t root = strcmp(top.chars, "/") ? strlen(top.chars) : 0;
+  snprintf(whole, sizeof whole, "%s/%s", root ? top.chars : "", clean);
 
   /* Only the part that exists can hold links. */
   struct stat status;
@@ -97,7 +110,7 @@ bool folder_resolve(const Folder *folder, const char *path, char resolved[PATH_S
     if (lstat(whole, &status) == 0) return bad_link(clean, "nowhere", error);
     *strrchr(whole, '/') = '\0';
   }
-  if (strncmp(real, folder->path, root) != 0 || (real[root] && real[root] != '/'))
+  if (strncmp(real, top.chars, root) != 0 || (real[root] && real[root] != '/'))
     return bad_link(clean, "out of the project", error);
   size_t existing = strlen(whole) - root, length = strlen(real);
   const char *missing = existing ? clean + existing - 1 : clean;

@@ -5,6 +5,8 @@
  * a device. */
 #pragma once
 
+#include <limits.h>
+
 #include "base/arena.h"
 #include "base/array.h"
 #include "base/buffer.h"
@@ -14,11 +16,18 @@ enum { FILE_SIZE_LIMIT = 512 << 20, FOLDER_ENTRY_LIMIT = 500000 };
 
 typedef struct {
   int descriptor;
-  char *path; /* absolute, without links */
+  char *path; /* where it was opened: absolute, without links */
 } Folder;
 
 bool folder_open(Folder *folder, const char *path, Error *error);
 void folder_close(Folder *folder);
+
+typedef struct {
+  char chars[PATH_MAX];
+} FolderPath;
+
+/* Where it is now. An open folder stays the same folder when it is moved or renamed. */
+FolderPath folder_path(const Folder *folder);
 
 /* What one `stat` tells of a file. Zero is the stamp of a file that does not exist. */
 typedef struct {

@@ -21,6 +21,15 @@ void journal_destroy(Journal *journal);
 /* Whether the client that is being served may write to the folder. The dispatcher says. */
 void journal_permit(Journal *journal, bool may_write);
 
+/* Whether the files lack something that was acknowledged: the disk refused it, or another program
+ * has deleted or replaced them. They are looked at once, until `journal_permit` or
+ * `journal_look_again` is next called. */
+bool journal_is_behind(Journal *journal);
+void journal_look_again(Journal *journal);
+
+/* If they do, writes them again from what is open. False, with a notice, where that fails. */
+bool journal_catch_up(Journal *journal);
+
 /* All that is written between these two is kept, or none of it. They nest. Where the client may
  * write, what is kept is on disk, or else the error is `io`. `journal_end` commits if `ok`, rolls
  * back if not, and returns whether all went well; call it only after a `journal_begin` that did. */
@@ -28,7 +37,7 @@ bool journal_begin(Journal *journal, Error *error);
 bool journal_end(Journal *journal, bool ok, Error *error);
 
 /* A transaction for what a mere read has to note, since reads must work on a full disk too. Where
- * the disk refuses, `write` runs again in memory, and the next write puts all of that on disk. */
+ * the disk refuses, `write` runs again in memory, and the journal is behind. */
 bool journal_insist(Journal *journal, bool (*write)(void *context, Error *error), void *context,
                     Error *error);
 

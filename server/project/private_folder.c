@@ -14,13 +14,14 @@ typedef struct {
   char text[PATH_MAX + 64];
 } Path;
 
-static Path path_of(const char *project, const char *name) {
+static Path path_of(const Folder *project, const char *name) {
   Path path;
-  snprintf(path.text, sizeof path.text, "%s/" PRIVATE_FOLDER "/%s", project, name);
+  snprintf(path.text, sizeof path.text, "%s/" PRIVATE_FOLDER "/%s", folder_path(project).chars,
+           name);
   return path;
 }
 
-static bool write_whole(const char *project, const char *name, const char *text, bool replaces,
+static bool write_whole(const Folder *project, const char *name, const char *text, bool replaces,
                         Error *error) {
   Path path = path_of(project, name), temporary = path_of(project, ".writing-XXXXXX");
   int file = mkostemp(temporary.text, O_CLOEXEC);
@@ -35,7 +36,7 @@ static bool write_whole(const char *project, const char *name, const char *text,
   return ok;
 }
 
-bool private_folder_make(const char *project, Error *error) {
+bool private_folder_make(const Folder *project, Error *error) {
   Path folder = path_of(project, "");
   if (mkdir(folder.text, 0700) != 0 && errno != EEXIST)
     return error_set(error, ERROR_IO, "Can't make %s: %s.", folder.text, strerror(errno));
@@ -43,7 +44,7 @@ bool private_folder_make(const char *project, Error *error) {
          write_whole(project, ".gitignore", "*\n", true, error);
 }
 
-bool private_file_read(const char *project, const char *name, Buffer *text) {
+bool private_file_read(const Folder *project, const char *name, Buffer *text) {
   int file = open(path_of(project, name).text, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
   if (file < 0) return false;
   ssize_t count = read(file, buffer_reserve(text, READ_LIMIT), READ_LIMIT);
@@ -52,11 +53,11 @@ bool private_file_read(const char *project, const char *name, Buffer *text) {
   return count >= 0;
 }
 
-bool private_file_write(const char *project, const char *name, const char *text, bool replaces,
+bool private_file_write(const Folder *project, const char *name, const char *text, bool replaces,
                         Error *error) {
   return private_folder_make(project, error) && write_whole(project, name, text, replaces, error);
 }
 
-void private_file_remove(const char *project, const char *name) {
+void private_file_remove(const Folder *project, const char *name) {
   unlink(path_of(project, name).text);
 }

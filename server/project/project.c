@@ -24,6 +24,7 @@ void project_close(Project *project) {
   content_release(project->content);
   content_release(project->content_assets);
   journal_destroy(project->journal);
+  mapped_files_free(&project->versions);
   assets_destroy(project->assets);
   engine_destroy(project->engine);
   folder_close(&project->folder);

@@ -7,6 +7,7 @@
 
 #include "project/assets.h"
 #include "project/document.h"
+#include "project/mapped_files.h"
 
 struct Project {
   Folder folder;
@@ -21,6 +22,7 @@ struct Project {
   /* Private. */
   Array(Document *) documents;
   Content *content, *content_assets;
+  MappedFiles versions; /* oldest first; see versions.h */
 };
 
 /* Reads and writes nothing yet. */

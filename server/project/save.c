@@ -41,7 +41,7 @@ static bool write_file(const Document *document, const Buffer *text, Error *erro
   Buffer theirs = {0};
   int64_t version;
   bool ok = folder_read(folder, document->path, &theirs, NULL, error) &&
-            versions_change(folder, document->path, &theirs, text, &version, error);
+            versions_change(document->project, document->path, &theirs, text, &version, error);
   buffer_free(&theirs);
   return ok;
 }

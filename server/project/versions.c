@@ -10,6 +10,7 @@
 #include <xxhash.h>
 
 #include "project/private_folder.h"
+#include "project/project.h"
 
 #define STORE PRIVATE_FOLDER "/assets"
 #define KEPT "kept"
@@ -33,7 +34,7 @@ static StorePath note_path(const char *path) {
 
 static bool open_store(const Folder *project, Folder *store, Error *error) {
   Buffer path = {0};
-  buffer_format(&path, "%s/" STORE, project->path);
+  buffer_format(&path, "%s/" STORE, folder_path(project).chars);
   bool ok = folder_open(store, buffer_string(&path), error);
   buffer_free(&path);
   return ok;
@@ -104,15 +105,16 @@ bool versions_was_changed_outside(const Folder *project, const char *path, const
   return differs;
 }
 
-static void discard(const Folder *store, const char *path, int64_t number) {
+static void discard(Project *project, const Folder *store, const char *path, int64_t number) {
   StorePath kept = kept_path(path, number);
+  mapped_files_remove(&project->versions, kept.chars);
   folder_remove(store, kept.chars, NULL);
   folder_prune(store, kept.chars);
 }
 
-static void discard_oldest(const Folder *project, const Folder *store) {
+static void discard_oldest(Project *project, const Folder *store) {
   Versions versions;
-  versions_list(project, NULL, &versions);
+  versions_list(&project->folder, NULL, &versions);
   json_t *counts = json_object();
   uint64_t bytes = 0, count = 0;
   array_each (version, &versions.items) {
@@ -120,7 +122,7 @@ static void discard_oldest(const Folder *project, const Folder *store) {
     json_object_set_new(counts, version->path, json_integer(newer + 1));
     if (count && (newer >= VERSIONS_OF_A_FILE || count >= VERSION_LIMIT ||
                   bytes + version->size > VERSION_BYTE_LIMIT)) {
-      discard(store, version->path, version->number);
+      discard(project, store, version->path, version->number);
     } else {
       count++;
       bytes += version->size;
@@ -138,34 +140,83 @@ static int64_t next_number(const Folder *project) {
   return number;
 }
 
-static bool change(const Folder *project, const Folder *store, const char *path,
-                   const Buffer *before, const Buffer *after, int64_t number, Error *error) {
+static bool change(Project *project, const Folder *store, const char *path, const Buffer *before,
+                   const Buffer *after, int64_t number, Error *error) {
   if (before &&
       !folder_write(store, kept_path(path, number).chars, before->bytes, before->length, error))
     return error_within(
         error, "%.300s is unchanged, since a copy of it could not be kept in " STORE ". ", path);
-  if (!(after ? folder_write(project, path, after->bytes, after->length, error)
-              : folder_remove(project, path, error))) {
-    if (before) discard(store, path, number);
+  if (!(after ? folder_write(&project->folder, path, after->bytes, after->length, error)
+              : folder_remove(&project->folder, path, error))) {
+    if (before) discard(project, store, path, number);
     return false;
   }
   /* The change is made. Without its note, only a later warning is lost. */
   uint64_t hash = after ? XXH3_64bits(after->bytes, after->length) : 0;
   if (!after || !folder_write(store, note_path(path).chars, &hash, sizeof hash, NULL))
     folder_remove(store, note_path(path).chars, NULL);
-  if (before) discard_oldest(project, store);
+  if (!before) return true;
+  mapped_files_add(&project->versions, store, kept_path(path, number).chars);
+  discard_oldest(project, store);
   return true;
 }
 
-bool versions_change(const Folder *project, const char *path, const Buffer *before,
-                     const Buffer *after, int64_t *kept, Error *error) {
-  if (!private_folder_make(project->path, error)) return false;
+static bool make_store(const Folder *project, Folder *store, Error *error) {
+  if (!private_folder_make(project, error)) return false;
   if (mkdirat(project->descriptor, STORE, 0700) && errno != EEXIST)
     return error_set(error, ERROR_IO, "Cannot make the folder " STORE ": %s.", strerror(errno));
+  return open_store(project, store, error);
+}
+
+bool versions_change(Project *project, const char *path, const Buffer *before, const Buffer *after,
+                     int64_t *kept, Error *error) {
+  const Folder *folder = &project->folder;
   Folder store;
-  if (!open_store(project, &store, error)) return false;
-  *kept = before ? next_number(project) : 0;
+  versions_restore(project);
+  if (!make_store(folder, &store, error)) return false;
+  *kept = before ? next_number(folder) : 0;
   bool ok = change(project, &store, path, before, after, *kept, error);
+  folder_close(&store);
+  return ok;
+}
+
+/* Restoring */
+
+static bool is_missing(const Project *project, const MappedFile *version) {
+  char path[sizeof STORE + sizeof(StorePath)];
+  snprintf(path, sizeof path, STORE "/%s", version->path);
+  return !folder_stamp(&project->folder, path).exists;
+}
+
+bool versions_are_missing(const Project *project, bool looks_at_all) {
+  const MappedFiles *mapped = &project->versions;
+  size_t first = looks_at_all || !mapped->count ? 0 : mapped->count - 1;
+  for (size_t i = first; i < mapped->count; i++)
+    if (is_missing(project, &mapped->items[i])) return true;
+  return false;
+}
+
+void versions_map(Project *project) {
+  Folder store;
+  if (!open_store(&project->folder, &store, NULL)) return;
+  Versions versions;
+  versions_list(&project->folder, NULL, &versions);
+  for (size_t i = versions.items.count; i--;) {
+    const Version *version = &versions.items.items[i];
+    mapped_files_add(&project->versions, &store, kept_path(version->path, version->number).chars);
+  }
+  versions_free(&versions);
+  folder_close(&store);
+}
+
+bool versions_restore(Project *project) {
+  Folder store;
+  if (!versions_are_missing(project, true)) return true;
+  if (!make_store(&project->folder, &store, NULL)) return false;
+  bool ok = true;
+  array_each (version, &project->versions)
+    if (is_missing(project, version))
+      ok &= folder_write(&store, version->path, version->bytes, version->size, NULL);
   folder_close(&store);
   return ok;
 }

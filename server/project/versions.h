@@ -4,6 +4,8 @@
 
 #include "project/folder.h"
 
+typedef struct Project Project;
+
 enum { VERSIONS_OF_A_FILE = 20, VERSION_LIMIT = 1000, VERSION_BYTE_LIMIT = 256 << 20 };
 
 typedef struct {
@@ -30,5 +32,13 @@ bool versions_was_changed_outside(const Folder *project, const char *path, const
 
 /* Keeps `before`, which is NULL for a new file, as version `*kept`; then writes `after`, or with
  * NULL deletes the file. After a failure nothing has changed. */
-bool versions_change(const Folder *project, const char *path, const Buffer *before,
-                     const Buffer *after, int64_t *kept, Error *error);
+bool versions_change(Project *project, const char *path, const Buffer *before, const Buffer *after,
+                     int64_t *kept, Error *error);
+
+/* An open project keeps its versions mapped, so that it can write them again if they are deleted.
+ * `versions_map` takes in those that earlier servers left. */
+void versions_map(Project *project);
+bool versions_restore(Project *project);
+
+/* Unless it `looks_at_all`, it costs one `stat`, of the newest. */
+bool versions_are_missing(const Project *project, bool looks_at_all);

@@ -114,6 +114,7 @@ bool content_store_keep_only(Journal *journal, const ContentKey *keys, size_t co
   for (size_t i = 0; ok && i < count; i++) {
     if (json_object_del(contents, keys[i].hex) != 0) continue;
     json_t *manifest = read_manifest(journal, keys[i], NULL), *asset;
+    if (!manifest) json_object_clear(assets); /* it may need any of them */
     size_t index;
     json_array_foreach (json_object_get(manifest, "assets"), index, asset)
       json_object_del(assets, json_string_value(json_object_get(asset, "key")));

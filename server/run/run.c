@@ -219,9 +219,10 @@ const Outcome *run_step(Run *run) {
   drop_future(run);
   const Log *log = &run->recording.log;
   size_t entry = run->head.entry;
-  run->frame = run->recording.last_frame = playhead_frame(&run->head) + 1;
+  run->frame = playhead_frame(&run->head) + 1;
   copy_from_replay(run, run->frame, LOG_ACT);
   if (log->entries.count == entry && run->frame > run->replay.last_frame) add_bot_act(run);
+  run->recording.last_frame = run->frame; /* only now, since adding an act drops the future */
 
   start_watching(run);
   playhead_step(&run->head, &run->recording,

@@ -147,7 +147,7 @@ static void drop(Project *project, Runs *runs, const char *handle, const char *r
 }
 
 static void collect(void *items, ShelfKey key, const char *bytes, size_t length) {
-  json_t *json = json_loadb(bytes, length, JSON_DECODE_ANY, NULL);
+  json_t *json = json_loadb(bytes, length, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
   json_object_set_new(items, key.name, json ? json : json_null());
 }
 
@@ -163,13 +163,14 @@ static void list_run(Project *project, Runs *runs, const char *handle, json_t *h
   const char *content, *scene, *test = NULL;
   StoredRun stored = {.is_revived = true};
   int replayed;
-  if (version && strcmp(version, DIORAMA_VERSION) != 0) {
-    drop(project, runs, handle, "Another version of Diorama made it, so a replay might differ.");
+  if (version && strverscmp(version, DIORAMA_VERSION) > 0) {
+    drop(project, runs, handle,
+         "Another version of Diorama, a later one, made it, so a replay might differ.");
   } else if (json_unpack(header, "{ss s{ss} s?s si}", "content", &content, "start", "scene", &scene,
                          "test", &test, "replayed", &replayed) != 0 ||
              json_unpack(position, "[iii]", &stored.frame, &stored.last_frame,
                          &stored.replays_begun) != 0 ||
-             stored.frame < 0 || stored.frame > MAX(stored.last_frame, replayed) ||
+             stored.frame < 0 || stored.frame - 1 > MAX(stored.last_frame, replayed) ||
              runs->all.count == MAX_RUNS) {
     drop(project, runs, handle, "Its record in the journal is damaged.");
   } else if (stored.replays_begun >= MOST_REPLAYS_BEGUN) {
@@ -217,7 +218,7 @@ static void read_chunk(void *context, ShelfKey key, const char *bytes, size_t le
   LogReader *reader = context;
   Log *log = reader->log;
   reader->is_damaged |= (size_t)key.place * ENTRIES_IN_CHUNK != log->entries.count;
-  char *chunk = strndup(bytes, length), *rest = NULL;
+  char *chunk = memcpy(memory_zeroed(length + 1, 1), bytes, length), *rest = NULL;
   for (char *line = strtok_r(chunk, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
     int32_t frame = (int32_t)strtol(line, &line, 10);
     LogKind kind = strtol(line, &line, 10) ? LOG_EDIT : LOG_ACT;
@@ -253,7 +254,18 @@ bool run_store_revive(Project *project, Runs *runs, Run *run, Error *error) {
       read_log(project->journal, LOGS, run, &recording->log, &problem) &&
       read_log(project->journal, REPLAYS, run, &run->replay.log, &problem)) {
     run->stored.entries = run->stored.entries_unchanged = recording->log.entries.count;
+    /* Version 0.1.0 stored a last frame that is one short, where a bot acted in it. */
+    if (recording->log.entries.count)
+      recording->last_frame = MAX(recording->last_frame, array_last(&recording->log.entries).frame);
     return true;
+  }
+  if (problem.code == ERROR_LIMIT) { /* of memory, which says nothing against the run */
+    content_release(recording->content);
+    recording->content = NULL;
+    log_truncate(&recording->log, 0);
+    log_truncate(&run->replay.log, 0);
+    *error = problem;
+    return false;
   }
   drop(project, runs, run->handle, problem.message);
   runs_remove(runs, run);

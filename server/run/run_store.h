@@ -6,10 +6,10 @@
 #include "run/runs.h"
 
 /* Fills an empty table with the journal's runs, which have no content or log yet. Drops, with a
- * notice, those that another version made or whose replay keeps ending the process. */
+ * notice, those that a later version made or whose replay keeps ending the process. */
 void run_store_list(Project *project, Runs *runs);
 
-/* Gives such a run its content and its log. Where it can't, it drops the run. */
+/* Gives such a run its content and its log. Where they are damaged, it drops the run. */
 bool run_store_revive(Project *project, Runs *runs, Run *run, Error *error);
 
 /* Notes that the first replay of a revived run begins, or that it did not crash. */

@@ -65,8 +65,9 @@ static bool commit(Call *call, const char *path, const Buffer *before, const Buf
   call_write_sentences(call, warnings);
   if (call_flag(call, "dryRun"))
     write_boolean(&call->reply, "dryRun", true);
-  else if (is_change && (!retry_announce(call, path, after) ||
-                         !versions_change(folder, path, before, after, &kept, &call->error)))
+  else if (is_change &&
+           (!retry_announce(call, path, after) ||
+            !versions_change(call->workspace->project, path, before, after, &kept, &call->error)))
     return false;
   if (kept) write_number(&call->reply, "version", (double)kept);
   return true;

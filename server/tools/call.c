@@ -1,8 +1,8 @@
 #include "tools/call.h"
 
-#include "project/project.h"
 #include "tools/retry.h"
 #include "tools/run_access.h"
+#include "tools/upkeep.h"
 
 typedef struct CallCleanup {
   struct CallCleanup *earlier;
@@ -77,8 +77,7 @@ static void after_work(uv_work_t *job, int status) {
 }
 
 static void take_step(Call *call, CallStep *step, void *state) {
-  Project *project = call->workspace->project;
-  if (project) journal_permit(project->journal, !call->client.read_only);
+  upkeep_prepare(call->workspace->upkeep, call->tool, !call->client.read_only);
   call->state = CALL_RUNNING;
   bool succeeded = step(call, state);
   if (call->state == CALL_RUNNING) {

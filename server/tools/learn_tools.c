@@ -55,7 +55,7 @@ bool tool_project_info(Call *call) {
   SceneList list = {0};
   bool ok = project_list_scenes(call->workspace->project, &list, &call->error);
   if (ok) {
-    write_string(&call->reply, "folder", call->workspace->folder);
+    write_string(&call->reply, "folder", folder_path(&call->workspace->folder).chars);
     write_string(&call->reply, "inspector", call->client.inspector);
     write_boolean(&call->reply, "readOnly", call->client.read_only);
     write_names(call, "templates", templates_list);

@@ -79,6 +79,7 @@ tools_sources = files(
   'target.c',
   'tests.c',
   'tool.c',
+  'upkeep.c',
   'view_resources.c',
   'workspace.c',
 )

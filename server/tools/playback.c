@@ -59,7 +59,7 @@ static void play_due_frames(RunHost *host, Run *run, Slice *slice) {
   playback->owed = MIN(playback->owed, MOST_SECONDS_OWED * rate + 1);
   playback->counted_at = now;
   int32_t from = run->frame;
-  bool plays_on = true;
+  bool plays_on = true, has_calls = playback->joined.count;
   while (plays_on && playback->owed >= 1) {
     playback->owed--;
     plays_on = play_frame(run);
@@ -67,7 +67,7 @@ static void play_due_frames(RunHost *host, Run *run, Slice *slice) {
   }
   /* An act is journalled before its reply. Of frames alone, a crash may lose a second's worth. */
   if (playback->may_write &&
-      (!plays_on || run->recording.log.entries.count != run->stored.entries ||
+      (!plays_on || has_calls || run->recording.log.entries.count != run->stored.entries ||
        run->frame - run->stored.frame >= rate))
     run_host_store(host, run, NULL);
   /* Never 0: libuv would run such a timer again before it looks at the clients. */
@@ -96,7 +96,9 @@ static bool leave(Call *call, void *state) {
 }
 
 bool playback_join(Stepping *stepping) {
-  array_push(&stepping->open.run->playback->joined, stepping);
+  Playback *playback = stepping->open.run->playback;
+  playback->may_write |= !stepping->call->client.read_only;
+  array_push(&playback->joined, stepping);
   return call_wait(stepping->call, 0, leave, stepping);
 }
 

@@ -27,7 +27,7 @@ RunHost *run_host_create(Workspace *workspace) {
 
 static void free_host(uv_handle_t *clock) { free(CONTAINER_OF(clock, RunHost, clock)); }
 
-void run_host_destroy(RunHost *host) {
+void run_host_pause_all(RunHost *host) {
   array_each (entry, &host->runs.all) {
     Run *run = *entry;
     bool may_write = run->playback && run->playback->may_write;
@@ -35,6 +35,9 @@ void run_host_destroy(RunHost *host) {
     if (may_write) run_host_store(host, run, NULL);
     if (run->head.game) run_store_note_replay(host->workspace->project, run, false);
   }
+}
+
+void run_host_destroy(RunHost *host) {
   runs_free(&host->runs);
   array_free(&host->waiting);
   array_free(&host->seated);
@@ -54,13 +57,21 @@ static bool store(void *context, Error *error) {
          (!storing->request || request_keep(project->journal, storing->request, error));
 }
 
-/* A game goes on even where the disk takes nothing. The next write tries again. */
+/* A game goes on even where the disk takes nothing. It is written once the disk does. */
 void run_host_store(RunHost *host, Run *run, const Request *request) {
   if (run_store_is_current(run) && !request) return;
   Project *project = host->workspace->project;
   journal_permit(project->journal, true);
   if (journal_insist(project->journal, store, &(Storing){host, run, request}, NULL))
     run_store_note_written(run);
+  else
+    host->is_behind = true;
+}
+
+void run_host_store_all(RunHost *host) {
+  if (!host->is_behind) return;
+  host->is_behind = false;
+  array_each (run, &host->runs.all) run_host_store(host, *run, NULL);
 }
 
 static void on_tick(uv_timer_t *clock) {

@@ -13,6 +13,7 @@ struct RunHost {
   Workspace *workspace;
   Runs runs; /* get at them through `workspace_runs` */
   bool is_loaded;
+  bool is_behind;        /* a run could not be stored, even in memory */
   uint64_t step_budget;  /* nanoseconds that one game_step may take */
   uint64_t idle_time;    /* milliseconds after which a run that nobody uses shrinks */
   Array(Call *) waiting; /* for an owner to let go */
@@ -22,6 +23,9 @@ struct RunHost {
 };
 
 RunHost *run_host_create(Workspace *workspace);
+
+/* Before the end: pauses the runs that play, and stores how far they came. */
+void run_host_pause_all(RunHost *host);
 void run_host_destroy(RunHost *host);
 
 /* Takes a new run over, once `runs_have_room` has said yes. The call owns it. */
@@ -35,6 +39,9 @@ Run *call_find_run(Call *call, const char *handle);
 
 /* Journals what has changed in a run, for a client that may write. `request` may be NULL. */
 void run_host_store(RunHost *host, Run *run, const Request *request);
+
+/* Tries again, where the host `is_behind`. */
+void run_host_store_all(RunHost *host);
 
 /* Tells subscribers that a run has moved, and keeps the runs within their memory. */
 void run_host_announce(RunHost *host, Run *run);

@@ -112,13 +112,13 @@ static void take_back_pictures(const Folder *folder, Placings placed) {
   }
 }
 
-static bool place_pictures(const Folder *folder, Placings placings, Error *error) {
+static bool place_pictures(Project *project, Placings placings, Error *error) {
   for (size_t i = 0; i < placings.count; i++) {
     const Placing *placing = &placings.items[i];
     int64_t kept;
-    if (versions_change(folder, placing->path, placing->before, placing->after, &kept, error))
+    if (versions_change(project, placing->path, placing->before, placing->after, &kept, error))
       continue;
-    take_back_pictures(folder, (Placings){placings.items, i});
+    take_back_pictures(&project->folder, (Placings){placings.items, i});
     return false;
   }
   return true;
@@ -178,7 +178,7 @@ static bool finish(Call *call, void *state) {
   write_reply(call, import, document, path, placings);
   if (call_flag(call, "dryRun")) return true;
   if (!document && !retry_announce(call, path, &import->file)) return false;
-  if (!place_pictures(import->folder, placings, &call->error)) return false;
+  if (!place_pictures(call->workspace->project, placings, &call->error)) return false;
   bool ok = document ? replace_scene(call, import, document)
                      : folder_write(import->folder, path, import->file.bytes, import->file.length,
                                     &call->error);

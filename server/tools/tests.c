@@ -232,8 +232,8 @@ static bool write_test(Call *call, void *state) {
   int64_t kept = 0;
   bool exists = folder_stamp(folder, suite->path).exists;
   bool is_written = (!exists || folder_read(folder, suite->path, &before, NULL, &call->error)) &&
-                    versions_change(folder, suite->path, exists ? &before : NULL, &test->file,
-                                    &kept, &call->error);
+                    versions_change(call->workspace->project, suite->path, exists ? &before : NULL,
+                                    &test->file, &kept, &call->error);
   buffer_free(&before);
   write_string(&call->reply, "test", test->name);
   write_string(&call->reply, "path", suite->path);

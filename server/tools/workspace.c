@@ -1,19 +1,21 @@
 #include "tools/workspace.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 #include "project/project.h"
 #include "tools/call.h"
 #include "tools/run_host.h"
 #include "tools/scene_watch.h"
+#include "tools/upkeep.h"
 
 bool workspace_open(Workspace *workspace, Error *error) {
-  workspace->project = project_open(workspace->folder, workspace->registry, error);
+  workspace->project =
+      project_open(folder_path(&workspace->folder).chars, workspace->registry, error);
   if (!workspace->project) return false;
   workspace->runs = run_host_create(workspace);
   workspace->scene_watch = scene_watch_create(workspace);
   workspace->is_open = true;
+  upkeep_project_opened(workspace->upkeep);
   workspace_runs(workspace); /* so that the seats of an earlier server's runs are let in */
   return true;
 }
@@ -33,6 +35,8 @@ void workspace_end_calls(Workspace *workspace) {
 void workspace_close(Workspace *workspace) {
   workspace_end_calls(workspace);
   if (!workspace->is_open) return;
+  run_host_pause_all(workspace->runs);
+  upkeep_restore(workspace->upkeep);
   run_host_destroy(workspace->runs);
   workspace->runs = NULL;
   scene_watch_destroy(workspace->scene_watch);
@@ -43,18 +47,17 @@ void workspace_close(Workspace *workspace) {
 
 Workspace *workspace_create(uv_loop_t *loop, const char *folder, const Registry *registry,
                             Error *error) {
-  struct stat status;
-  char *absolute = realpath(folder, NULL);
-  if (!absolute || stat(absolute, &status) != 0 || !S_ISDIR(status.st_mode)) {
+  Folder opened;
+  if (!folder_open(&opened, folder, NULL)) {
     error_fill(error, ERROR_NOT_FOUND, "Can't open the project \"%s\": %s.", folder,
-               absolute ? "It is not a folder" : strerror(errno));
-    free(absolute);
+               errno == ENOTDIR ? "It is not a folder" : strerror(errno));
     return NULL;
   }
   Workspace *workspace = memory_zeroed(1, sizeof *workspace);
   workspace->loop = loop;
-  workspace->folder = absolute;
+  workspace->folder = opened;
   workspace->registry = registry;
+  workspace->upkeep = upkeep_create(workspace);
   uv_idle_init(loop, &workspace->idle);
   uv_timer_init(loop, &workspace->tick);
   return workspace;
@@ -72,7 +75,7 @@ static void free_workspace(uv_handle_t *tick) {
   array_free(&workspace->awaiting_scenes);
   arena_free(&workspace->spare_arena);
   buffer_free(&workspace->spare_text);
-  free(workspace->folder);
+  folder_close(&workspace->folder);
   free(workspace);
 }
 
@@ -82,6 +85,7 @@ static void close_tick(uv_handle_t *idle) {
 
 void workspace_destroy(Workspace *workspace) {
   workspace_close(workspace);
+  upkeep_destroy(workspace->upkeep);
   uv_timer_stop(&workspace->tick);
   uv_close((uv_handle_t *)&workspace->idle, close_tick);
 }

@@ -11,11 +11,13 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "engine/schema.h"
+#include "project/folder.h"
 
 typedef struct Call Call;
 typedef struct RunHost RunHost;
 typedef struct Project Project;
 typedef struct SceneWatch SceneWatch;
+typedef struct Upkeep Upkeep;
 
 enum { WORKSPACE_TICK = 50 }; /* milliseconds between progress reports, and checks of deadlines */
 
@@ -29,10 +31,11 @@ typedef struct Watcher {
 
 typedef struct Workspace {
   uv_loop_t *loop;
-  char *folder; /* absolute */
+  Folder folder;
   const Registry *registry;
   Project *project; /* while it is open */
   RunHost *runs;
+  Upkeep *upkeep;
 
   /* Private. While another process owns the project, calls go to `relay` and nothing is open. */
   bool is_open;

@@ -184,7 +184,7 @@ static void on_retry(uv_timer_t *retry) {
     error_fill(&error, ERROR_CONFLICT,
                "Another process holds the lock on %s and can't be reached. It may be a server run "
                "by another user or in another container: connect to that one, or end it.",
-               share->workspace->folder);
+               folder_path(&share->workspace->folder).chars);
   }
   uv_timer_stop(retry); /* until the next call */
   array_each (relayed, &share->calls)
@@ -202,7 +202,7 @@ Share *share_join(Workspace *workspace, Error *error) {
   uv_timer_init(workspace->loop, &share->retry);
   workspace->relay = relay;
   workspace->relay_state = share;
-  if (!meeting_open(&share->meeting, workspace->folder, error) || !try_to_join(share, error)) {
+  if (!meeting_open(&share->meeting, workspace->folder.path, error) || !try_to_join(share, error)) {
     share_leave(share);
     return NULL;
   }
