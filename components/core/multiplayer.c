@@ -1,6 +1,7 @@
 /* Multiplayer: checks a game's seats, and gives each its character. */
 #include "generated/multiplayer.h"
 
+#include "engine/retarget.h"
 #include "engine/seat.h"
 
 static bool admits_seats(Game *game, const Multiplayer *rules, Check *check) {
@@ -31,6 +32,9 @@ static Entity copy_character(Game *game, Entity original, Error *error) {
   World *world = game->world;
   Entity copy =
       entity_copy(world, entity_parent(world, original), NO_ENTITY, world, original, error);
+  Copy twins = {COPY_OF_ENTITY, world, .world = world};
+  copy_pair(&twins, original, copy);
+  copy_retarget(&twins);
   each_inside (inner, world, copy) {
     Part *rules = part_find(world, inner, TYPE_MULTIPLAYER); /* it would make copies in turn */
     if (rules) part_remove(world, rules);

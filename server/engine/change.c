@@ -28,6 +28,7 @@ void edit_free(Edit *edit) {
   array_free(&edit->touched_scripts);
   array_free(&edit->lost);
   array_free(&edit->renamed);
+  array_free(&edit->warnings);
 }
 
 /* Opens a change's record, and returns its writer; or NULL where nothing is recorded. */

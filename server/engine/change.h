@@ -7,6 +7,7 @@
 
 #include "engine/reader.h"
 #include "engine/reference.h"
+#include "engine/retarget.h"
 
 /* A component whose names an edit wrote. */
 typedef struct {
@@ -36,6 +37,7 @@ typedef struct {
   Array(Text) touched_scripts; /* the empty text stands for the scene's slots */
   Array(Lost) lost;
   Array(Lost) renamed; /* throughout the scene, though other files may hold them still */
+  Sentences warnings;  /* of references that a copy could not take along */
 
   /* Private. */
   JsonWriter log;

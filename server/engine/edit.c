@@ -81,14 +81,19 @@ static json_t *own_keys(const json_t *operation) {
   return keys;
 }
 
-/* What the new entity starts from, before its own keys; NULL there means nothing. */
-static bool find_pattern(const Operation *op, Entity *parent, json_t **pattern) {
-  *pattern = NULL;
+/* What the new entity starts from, before its own keys. Zero is nothing. */
+typedef struct {
+  json_t *json;
+  Entity original; /* of a `copyOf` */
+} Pattern;
+
+static bool find_pattern(const Operation *op, Entity *parent, Pattern *pattern) {
+  *pattern = (Pattern){0};
   if (!!given(op, "copyOf") + !!given(op, "preset") + !!given(op, "prefab") > 1)
     return error_set(op->error, ERROR_INVALID_ARGUMENT,
                      "Give only one of copyOf, preset and prefab.");
   if (!given(op, "copyOf")) {
-    *pattern = json_incref(given(op, "preset"));
+    pattern->json = json_incref(given(op, "preset"));
     return true;
   }
   Entity original = need_entity(op, "copyOf");
@@ -96,25 +101,31 @@ static bool find_pattern(const Operation *op, Entity *parent, json_t **pattern) 
   *parent = entity_parent(op->world, original);
   Buffer text = {0};
   entity_write_alone(&(JsonWriter){.out = &text}, NULL, op->edit->prefabs, op->world, original);
-  *pattern = json_parse_written(buffer_string(&text));
+  *pattern = (Pattern){json_parse_written(buffer_string(&text)), original};
   buffer_free(&text);
   return true;
 }
 
-static bool read_new(const Operation *op, const json_t *pattern, Entity parent, Entity before) {
+static bool read_new(const Operation *op, Pattern pattern, Entity parent, Entity before) {
   World *world = op->world;
   /* A copy may keep what its original keeps; what a client writes must all be understood. */
   Reader reader = {world, op->edit->prefabs, .keeps_unknown = true,
                    .lowest_id = world->scene.next_id};
   Entity made = NO_ENTITY;
-  bool ok = !pattern || reader_entity(&reader, pattern, parent, before, &made, op->error);
+  bool ok = !pattern.json || reader_entity(&reader, pattern.json, parent, before, &made, op->error);
+  Copy copy = {COPY_OF_ENTITY, world, world, op->edit->prefabs, .warnings = &op->edit->warnings};
+  if (ok && pattern.original.slot) copy_pair(&copy, pattern.original, made);
   json_t *keys = own_keys(op->json);
   reader.keeps_unknown = false;
   reader.needs_prefabs = true;
-  ok = ok && (pattern ? reader_overlay(&reader, keys, made, op->error)
-                      : reader_entity(&reader, keys, parent, before, &made, op->error));
+  ok = ok && (pattern.json ? reader_overlay(&reader, keys, made, op->error)
+                           : reader_entity(&reader, keys, parent, before, &made, op->error));
   json_decref(keys);
+  copy_drop_deleted(&copy);
   op->result->entity = made = reader_finish(&reader, made);
+  copy_retarget(&copy);
+  if (ok && !pattern.original.slot)
+    retarget_prefab_copies(world, op->edit->prefabs, made, &op->edit->warnings);
   if (ok)
     change_created(op->edit, made);
   else if (made.slot)
@@ -124,10 +135,10 @@ static bool read_new(const Operation *op, const json_t *pattern, Entity parent, 
 
 static bool create_entity(const Operation *op) {
   Entity parent = WORLD_ROOT, before;
-  json_t *pattern;
+  Pattern pattern;
   bool ok = find_pattern(op, &parent, &pattern) && find_parent(op, &parent) &&
             find_before(op, parent, NO_ENTITY, &before) && read_new(op, pattern, parent, before);
-  json_decref(pattern);
+  json_decref(pattern.json);
   return ok;
 }
 

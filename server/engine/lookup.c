@@ -8,6 +8,8 @@ typedef struct {
   Text whole; /* 0 where no text is spelled so */
   Text last;  /* of a path, its last name */
   uint32_t id;
+  bool takes_inactive;
+  Entity except;
 } Query;
 
 Entity lookup_id(const World *world, uint32_t id) {
@@ -97,8 +99,9 @@ static Entity next_candidate(const World *world, Candidates *candidates) {
 }
 
 static bool is_match(const World *world, const Query *query, Entity entity) {
-  return (!world->game || entity_node(world, entity)->takes_part) && !entity_is_root(entity) &&
-         query_fits(world, query, entity);
+  return (!world->game || query->takes_inactive || entity_node(world, entity)->takes_part) &&
+         !entity_is_root(entity) && query_fits(world, query, entity) &&
+         !(query->except.slot && entity_is_inside(world, entity, query->except));
 }
 
 /* The lowest entity that both are inside. */
@@ -179,6 +182,14 @@ void lookup_all_nearest(const World *world, Entity from, Text name, Entities *fo
   if (scope.slot) find_all_inside(world, scope, &query, found);
 }
 
+void lookup_all_meant(const World *world, Entity from, Text name, Entity except, Entities *found) {
+  Query query = query_of(world, world_chars(world, name), name);
+  query.takes_inactive = true;
+  query.except = except;
+  Entity scope = find_nearest(world, from, &query).scope;
+  if (scope.slot) find_all_inside(world, scope, &query, found);
+}
+
 void entity_print_path(Buffer *out, const World *world, Entity entity) {
   if (entity_is_root(entity)) {
     buffer_add_char(out, '/');
@@ -255,15 +266,21 @@ Entity lookup_entity(const World *world, const char *name, Error *error) {
   return found;
 }
 
+static const json_t *id_member(const json_t *name) {
+  return json_is_object(name) ? json_object_get(name, "id") : name;
+}
+
+bool lookup_check_id(const json_t *name, Error *error) {
+  double number = json_number_value(id_member(name));
+  return (json_is_number(id_member(name)) && number == floor(number)) ||
+         error_set(error, ERROR_INVALID_ARGUMENT,
+                   "An entity is given by its name, its path (\"/Table/Deck\") or its id (17).");
+}
+
 Entity lookup_entity_json(const World *world, const json_t *name, Error *error) {
   if (json_is_string(name)) return lookup_entity(world, json_string_value(name), error);
-  const json_t *id = json_is_object(name) ? json_object_get(name, "id") : name;
-  double number = json_number_value(id);
-  if (!json_is_number(id) || number != floor(number)) {
-    error_fill(error, ERROR_INVALID_ARGUMENT,
-               "An entity is given by its name, its path (\"/Table/Deck\") or its id (17).");
-    return NO_ENTITY;
-  }
+  if (!lookup_check_id(name, error)) return NO_ENTITY;
+  double number = json_number_value(id_member(name));
   Entity found = number > 0 && number <= MAX_ID ? lookup_id(world, (uint32_t)number) : NO_ENTITY;
   if (!found.slot)
     error_fill(error, ERROR_NOT_FOUND, "There is no entity with the id %.0f.", number);

@@ -17,6 +17,9 @@ Entity lookup_nearest(const World *world, Entity from, Text name);
 /* Appends all the equals of that nearest match, in tree order. */
 void lookup_all_nearest(const World *world, Entity from, Text name, Entities *found);
 
+/* The same with inactive entities among them, and without `except` and what is inside it. */
+void lookup_all_meant(const World *world, Entity from, Text name, Entity except, Entities *found);
+
 /* `lookup_nearest`, done again only when the tree has changed. */
 static inline Entity link_find(const World *world, Entity from, Link *link) {
   if (link->tree_version != world->tally.tree_version) {
@@ -35,6 +38,9 @@ Entity lookup_entity(const World *world, const char *name, Error *error);
 
 /* The same from a string, a number or {"id": 17}. */
 Entity lookup_entity_json(const World *world, const json_t *name, Error *error);
+
+/* Whether JSON that is no string is an id in one of those forms, of whatever entity. */
+bool lookup_check_id(const json_t *name, Error *error);
 
 /* "Health", or "Trigger#2" for the second of several. */
 Part *lookup_part(const World *world, Entity entity, const char *name, Error *error);

@@ -34,6 +34,7 @@ engine_sources = files(
   'reading.c',
   'reading_bind.c',
   'reference.c',
+  'retarget.c',
   'review.c',
   'review_gather.c',
   'review_names.c',

@@ -20,6 +20,10 @@ static bool is_action_value(const Field *field) {
   return field->editor && strcmp(field->editor, "actionValue") == 0;
 }
 
+bool references_may_be_in(const Field *property) {
+  return property->names || is_action_value(property);
+}
+
 static Text action_of(const World *world, const Part *part) {
   Fields properties = part_type(world, part)->properties;
   for (size_t i = 0; i < properties.count; i++)
@@ -107,7 +111,7 @@ void references_in_part(const World *world, Part *part, Visitor visitor) {
   Fields properties = part_type(world, part)->properties;
   for (const Field *field = properties.items; field && field < properties.items + properties.count;
        field++)
-    if (field->names || is_action_value(field)) references_in_property(world, part, field, visitor);
+    if (references_may_be_in(field)) references_in_property(world, part, field, visitor);
 }
 
 typedef struct {
@@ -184,6 +188,22 @@ static bool visit_in_reading(const InScript *in, StepIndex step) {
   return replace_text(world, value, name, visit_name(world, reference, in->visitor));
 }
 
+/* What the `with` of a DO names depends on its action. Returns whether it changed. */
+static bool visit_in_action(const InScript *in, StepIndex step) {
+  static const Field WITH = {.key = "with"};
+  const World *world = in->world;
+  const json_t *written = in->program->written.items[step];
+  json_t *action = step_written(written, "do"), *with = step_written(written, "with");
+  if (!json_is_string(action) || !json_is_string(with)) return false;
+  const Field *takes = taken_by(world, text_of(world->texts, json_string_value(action)));
+  if (!takes) return false;
+  Text name = text_of(world->texts, json_string_value(with));
+  Reference reference = reference_in_step(in, step, &WITH, name);
+  reference.kind = takes->names;
+  reference.declares = takes->declares;
+  return replace_text(world, with, name, visit_name(world, reference, in->visitor));
+}
+
 /* A script that does not compile names nothing. */
 Text references_in_script(const World *world, SceneScript script, Visitor visitor) {
   const StepTable *table = world->engine->registry->steps;
@@ -192,8 +212,10 @@ Text references_in_script(const World *world, SceneScript script, Visitor visito
   InScript in = {world, script.name, &program, visitor};
   if (program_compile(&program, table, world->texts, "", world_chars(world, steps), NULL)) {
     bool has_changed = program_visit_names(&program, table, world->texts, visit_in_step, &in);
-    for (StepIndex step = 1; step < program.steps.count; step++)
+    for (StepIndex step = 1; step < program.steps.count; step++) {
       has_changed |= visit_in_reading(&in, step);
+      has_changed |= visit_in_action(&in, step);
+    }
     if (has_changed) steps = json_to_text(world->texts, program.json);
   }
   program_free(&program);

@@ -38,6 +38,9 @@ Value references_in_property(const World *world, Part *part, const Field *proper
                              Visitor visitor);
 Text references_in_script(const World *world, SceneScript script, Visitor visitor);
 
+/* False for a property that never holds a name. */
+bool references_may_be_in(const Field *property);
+
 void references_in_part(const World *world, Part *part, Visitor visitor);
 
 /* All of a scene's: in its components by type, then in its slots and its scripts. */

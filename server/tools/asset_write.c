@@ -1,6 +1,6 @@
 /* asset_write and asset_delete. */
 #include "base/base64.h"
-#include "engine/writer.h"
+#include "engine/retarget.h"
 #include "project/asset_check.h"
 #include "project/scene_file.h"
 #include "tools/asset_tools.h"
@@ -73,7 +73,7 @@ static bool commit(Call *call, const char *path, const Buffer *before, const Buf
   return true;
 }
 
-static bool take_entity(Call *call, const char *path, Buffer *bytes) {
+static bool take_entity(Call *call, const char *path, Buffer *bytes, json_t *warnings) {
   AssetKind kind;
   char name[PATH_SIZE];
   if (!asset_identify(path, &kind, name) || kind != ASSET_PREFAB)
@@ -92,7 +92,11 @@ static bool take_entity(Call *call, const char *path, Buffer *bytes) {
   if (entity_is_root(entity))
     return call_fail(call, ERROR_INVALID_ARGUMENT,
                      "fromEntity must name one entity, not the whole scene.");
-  prefab_write(bytes, target.prefabs, target.world, entity, name);
+  Sentences unkept = {0};
+  prefab_write_portable(bytes, target.prefabs, target.world, entity, name, &unkept);
+  array_each (sentence, &unkept)
+    json_array_append_new(warnings, json_string_nocheck(world_chars(target.world, *sentence)));
+  array_free(&unkept);
   call_write_target(call, &target);
   return true;
 }
@@ -115,7 +119,7 @@ static void take_text(const json_t *text, Buffer *bytes) {
   buffer_add_char(bytes, '\n');
 }
 
-static bool take_contents(Call *call, const char *path, Buffer *bytes) {
+static bool take_contents(Call *call, const char *path, Buffer *bytes, json_t *warnings) {
   const json_t *text = call_json(call, "text");
   bool has_base64 = call_json(call, "base64"), has_entity = call_json(call, "fromEntity"),
        restores = call_flag(call, "restore");
@@ -129,7 +133,7 @@ static bool take_contents(Call *call, const char *path, Buffer *bytes) {
                      "project; ifHash guards against a change to it.");
   if (!restores && call_json(call, "version"))
     return call_fail(call, ERROR_INVALID_ARGUMENT, "version goes with restore.");
-  if (has_entity) return take_entity(call, path, bytes);
+  if (has_entity) return take_entity(call, path, bytes, warnings);
   if (has_base64) return take_base64(call, bytes);
   if (restores)
     return versions_read(&call->workspace->project->folder, path, call_integer(call, "version", 0),
@@ -152,7 +156,8 @@ static bool check_contents(Call *call, const char *path, const Buffer *bytes, js
 bool tool_asset_write(Call *call) {
   char path[PATH_SIZE];
   Buffer *after = call_buffer(call), *before = call_buffer(call);
-  if (!changeable_path(call, path) || !take_contents(call, path, after)) return false;
+  json_t *warnings = call_keep(call, json_array());
+  if (!changeable_path(call, path) || !take_contents(call, path, after, warnings)) return false;
   if (!folder_read(&call->workspace->project->folder, path, before, NULL, &call->error)) {
     if (call->error.code != ERROR_NOT_FOUND) return false;
     before = NULL;
@@ -160,7 +165,6 @@ bool tool_asset_write(Call *call) {
   call_write_asset_kind(call, path);
   write_number(&call->reply, "size", (double)after->length);
   write_string(&call->reply, "hash", call_hash_bytes(call, after));
-  json_t *warnings = call_keep(call, json_array());
   return check_hash(call, path, before) && check_contents(call, path, after, warnings) &&
          commit(call, path, before, after, warnings);
 }

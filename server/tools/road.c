@@ -62,6 +62,8 @@ static void write_warnings(Road *road) {
                      road->target.run ? road->target.prefabs : NULL};
   const Document *document = road->target.document;
   if (document && !road->revision.is_file) warnings_add_conflict(&dangling.warnings, document);
+  array_each (sentence, &edit->warnings)
+    warnings_add(&dangling.warnings, "%s", world_chars(edit->world, *sentence));
   warn_of_other_files(&dangling.warnings, &scope, edit);
   names_each_dangling(&scope, edit, warn_of_dangling, &dangling);
   warnings_add_checks(&dangling.warnings, &scope, edit);
