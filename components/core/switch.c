@@ -104,7 +104,8 @@ static bool can_be_clicked(Game *game, Entity self, const Switch *lever) {
 /* How far off the player is who could work it; INFINITY where nobody could. */
 static double reach_to(Game *game, const Switch *lever, Text team) {
   Entity self = lever->part.entity, player = player_beside(game, self, team, false);
-  if (lever->mode == SWITCH_MODE_PLATE || !player.slot) return INFINITY;
+  if (lever->mode == SWITCH_MODE_PLATE || !player.slot || !turns_admit(game, self, team))
+    return INFINITY;
   return vec2_distance(entity_world_position(game->world, self),
                        entity_world_position(game->world, player));
 }
@@ -124,6 +125,7 @@ Verdict switch_act(Game *game, Entity self, Switch *lever, const Act *act) {
   if (act->type != ACT_CLICK || !entity_equal(act->entity, self) ||
       !can_be_clicked(game, self, lever))
     return VERDICT_IGNORED;
+  if (!turns_admit(game, self, act->team)) return turns_refuse_seat(game, self, act->team);
   return turns_may_act(game, self) ? switch_work(game, self, lever) : turns_refuse(game, self);
 }
 
@@ -131,7 +133,7 @@ void switch_moves(Game *game, Entity self, Switch *lever, Moves *moves) {
   if (is_at_hand(game, lever, moves->team) && (lever->is_on || !is_locked(game, lever)))
     player_offer_press(game, player_beside(game, self, moves->team, false), moves, TEXT_INTERACT);
   if (can_be_clicked(game, self, lever) && turns_may_act(game, self) &&
-      (lever->is_on || !is_locked(game, lever)))
+      turns_admit(game, self, moves->team) && (lever->is_on || !is_locked(game, lever)))
     array_push(&moves->acts, (Act){ACT_CLICK, moves->team, .entity = self});
 }
 

@@ -4,6 +4,7 @@
 #include "components/lua/data.h"
 #include "components/lua/handles.h"
 #include "components/lua/library.h"
+#include "components/turns/turns.h"
 
 /* Scripts that set each other off have a budget for each call, so these bound a frame. */
 enum { MOST_SPAWNS = 20000, MOST_MESSAGES = 100000 };
@@ -206,8 +207,9 @@ static int input(lua_State *lua) {
       input_find(game->texts, game->content, game_chars(game, check_name(lua, 1)), &error);
   if (!action) invocation_fail(lua, "%s", error.message);
   Text team = caller(lua).slot ? entity_team(game->world, caller(lua)) : 0;
-  lua_pushboolean(lua, input_is_held(game, action, team));
-  lua_pushboolean(lua, input_was_pressed(game, action, team));
+  bool may_read = turns_admit_inputs(game, caller(lua));
+  lua_pushboolean(lua, may_read && input_is_held(game, action, team));
+  lua_pushboolean(lua, may_read && input_was_pressed(game, action, team));
   return 2;
 }
 

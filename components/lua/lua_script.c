@@ -7,6 +7,7 @@
 #include "components/lua/frozen.h"
 #include "components/lua/handles.h"
 #include "components/lua/locals.h"
+#include "components/turns/turns.h"
 
 enum { SELF = 1, CALL_COST = 200 };
 
@@ -240,14 +241,38 @@ static bool is_clicked(Game *game, LuaScript *script, const Act *act) {
 
 bool lua_script_overhear(Game *game, Entity self, LuaScript *script, const Act *act) {
   if (!is_clicked(game, script, act)) return false;
+  if (!turns_admit(game, self, act->team)) {
+    turns_refuse_seat(game, self, act->team);
+    return false;
+  }
   Value team = act->team ? value_text(act->team) : NO_VALUE;
   Module *module = module_begun(game, script);
   if (module) call(game, script, module, (Request){module->clicked, 1, {team}});
   return true;
 }
 
+static bool reads_input(Game *game, const LuaScript *script, Text action) {
+  if (!script->file || script->is_stopped) return false;
+  const Module *module = module_of(game, script->file);
+  for (size_t i = 0; !module->problem && i < module->inputs.count; i++)
+    if (module->inputs.items[i] == action) return true;
+  return false;
+}
+
+/* Scripts read inputs for themselves. This tells a seat why none of them will see its press. */
+Verdict lua_script_act(Game *game, Entity self, LuaScript *script, const Act *act) {
+  if (act->type != ACT_PRESS || game->refusal || turns_admit(game, self, act->team) ||
+      !act_concerns(game, act->team, entity_team(game->world, self)) ||
+      !reads_input(game, script, act->name))
+    return VERDICT_IGNORED;
+  for (LuaScript *other = lua_script_first(game); other; other = lua_script_next(game, other))
+    if (turns_admit(game, other->part.entity, act->team) && reads_input(game, other, act->name))
+      return VERDICT_IGNORED;
+  return turns_refuse(game, self);
+}
+
 void lua_script_moves(Game *game, Entity self, LuaScript *script, Moves *moves) {
-  if (!script->file || script->is_stopped ||
+  if (!script->file || script->is_stopped || !turns_admit(game, self, moves->team) ||
       !act_concerns(game, moves->team, entity_team(game->world, self)))
     return;
   const Module *module = module_of(game, script->file);

@@ -1,6 +1,7 @@
 /* Steps about the person who plays: their control, their buttons and what they see. */
 #include "components/steps/dialog.h"
 #include "components/steps/memo.h"
+#include "components/turns/turns.h"
 
 void step_set_player_control(Runner *runner, const SetPlayerControlStep *step) {
   runner->game->state.player_control = step->bool_value;
@@ -12,7 +13,9 @@ bool step_check_for_button_press(Runner *runner, const CheckForButtonPressStep *
   if (!memo->version)
     memo->text = input_find(game->texts, game->content, game_chars(game, step->button_id), NULL);
   memo->version = 1;
-  if (memo->text) return input_was_pressed(game, memo->text, 0);
+  Text team = game->state.seats ? entity_team(game->world, runner->owner) : 0;
+  if (memo->text)
+    return turns_admit_inputs(game, runner->owner) && input_was_pressed(game, memo->text, team);
 
   runner->is_undecided = true;
   Error error;

@@ -6,6 +6,8 @@
 #include "components/steps/passage.h"
 #include "components/steps/scripting.h"
 #include "components/steps/slot.h"
+#include "components/turns/turns.h"
+#include "engine/seat.h"
 
 struct Round {
   Entity *entities; /* in the game's scratch memory */
@@ -92,6 +94,12 @@ void scripting_start(Game *game, Entity self, Scripting *scripting) {
   scripting_resume(game, self, scripting);
 }
 
+/* A seat may talk to the pieces of a team that has no seat, as it may to those of no team. */
+static bool is_open_to(Game *game, Entity entity, Text team) {
+  return seat_of_team(game, entity_team(game->world, entity)) < 0 ||
+         turns_admit(game, entity, team);
+}
+
 /* The nearest entity with something to say that a player faces; NULL if there is none. */
 static ScriptSlots *find_listener(Game *game, Text team, Entity *player) {
   ScriptSlots *nearest = NULL;
@@ -101,7 +109,9 @@ static ScriptSlots *find_listener(Game *game, Text team, Entity *player) {
     if (script_is_null(game->texts, slots->on_interact) || slot_is_running(&slots->interact))
       continue;
     Entity beside = player_beside(game, slots->part.entity, team, true);
-    if (!beside.slot || entity_equal(beside, slots->part.entity)) continue;
+    if (!beside.slot || entity_equal(beside, slots->part.entity) ||
+        !is_open_to(game, slots->part.entity, entity_team(game->world, beside)))
+      continue;
     double distance = vec2_distance(entity_world_position(game->world, beside),
                                     entity_world_position(game->world, slots->part.entity));
     if (distance >= least) continue;
@@ -142,23 +152,36 @@ bool scripting_hear(Game *game, Entity self, Scripting *scripting, const Message
   return false;
 }
 
+/* A conversation is not for a seat that waits for its turn to answer. */
+static bool may_answer(Game *game, const Dialog *box, Text team) {
+  return is_open_to(game, box->owner, team) &&
+         !(box->slot == SLOT_INTERACT && seat_waits(game, team));
+}
+
 Verdict scripting_act(Game *game, Entity self, Scripting *scripting, const Act *act) {
   bool is_input = act->type == ACT_PRESS || act->type == ACT_HOLD;
   bool is_interact = is_input && act->name == TEXT_INTERACT;
+  const Dialog *box = &scripting->box;
+  bool answers =
+      box->slot && (act->type == ACT_CHOOSE || (is_input && dialog_wants(box, act->name)));
+  if (answers && !may_answer(game, box, act->team))
+    return act_refuse(game, "This dialogue is not %.100s's to answer now.",
+                      game_chars(game, act->team));
   if (is_interact || act->type == ACT_CHOOSE) scripting->pressed = game_cause(game);
   if (act->type == ACT_CHOOSE) return dialog_choose(game, &scripting->box, act->value);
-  if (scripting->box.slot && is_input && dialog_wants(&scripting->box, act->name))
-    return VERDICT_TAKEN;
+  if (answers) return VERDICT_TAKEN;
   return is_interact && find_listener(game, act->team, &(Entity){0}) ? VERDICT_TAKEN
                                                                      : VERDICT_IGNORED;
 }
 
 void scripting_moves(Game *game, Entity self, Scripting *scripting, Moves *moves) {
   Entity player;
-  if (scripting->box.slot)
+  if (!scripting->box.slot) {
+    if (find_listener(game, moves->team, &player))
+      player_offer_press(game, player, moves, TEXT_INTERACT);
+  } else if (may_answer(game, &scripting->box, moves->team)) {
     dialog_list_moves(game, &scripting->box, moves);
-  else if (find_listener(game, moves->team, &player))
-    player_offer_press(game, player, moves, TEXT_INTERACT);
+  }
 }
 
 bool scripting_busy(Game *game, Entity self, Scripting *scripting) {

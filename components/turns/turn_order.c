@@ -52,15 +52,25 @@ static void give_turn_to(Game *game, TurnOrder *order, Text team) {
   roster_recount(game);
 }
 
-static void give_turn_to_next(Game *game, TurnOrder *order) {
+/* The first place from `place` on whose team is not skipped. It counts on past the last. */
+static size_t first_to_play(Game *game, TurnOrder *order, size_t place) {
+  while (is_skipped(game, order, place % teams_of(game, order).count)) place++;
+  return place;
+}
+
+static size_t place_after_current(const Game *game, const TurnOrder *order) {
+  return (size_t)((ptrdiff_t)current_index(game, order) + 1);
+}
+
+static void give_turn_from(Game *game, TurnOrder *order, size_t place) {
   TextSpan teams = teams_of(game, order);
-  size_t next = (size_t)((ptrdiff_t)current_index(game, order) + 1);
-  for (;; next++) {
-    if (next == teams.count) count_up(&order->round);
-    next %= teams.count;
-    if (!is_skipped(game, order, next)) break;
-  }
-  give_turn_to(game, order, teams.items[next]);
+  place = first_to_play(game, order, place);
+  if (place >= teams.count) count_up(&order->round);
+  give_turn_to(game, order, teams.items[place % teams.count]);
+}
+
+static void give_turn_to_next(Game *game, TurnOrder *order) {
+  give_turn_from(game, order, place_after_current(game, order));
 }
 
 static void begin_turn(Game *game, Entity self, TurnOrder *order) {
@@ -73,14 +83,18 @@ static void begin_turn(Game *game, Entity self, TurnOrder *order) {
   game_announce_turn(game, self);
 }
 
-void turns_end(Game *game, TurnOrder *order) {
-  give_turn_to_next(game, order);
+static void begin_gap(Game *game, TurnOrder *order) {
   order->starts_in = order->between;
   order->wait_set_at = (int32_t)game->world->tally.frame;
   if (order->between > 0)
     order->gap_cause = game_cause(game);
   else
     begin_turn(game, order->part.entity, order);
+}
+
+void turns_end(Game *game, TurnOrder *order) {
+  give_turn_to_next(game, order);
+  begin_gap(game, order);
 }
 
 /* The team that `current` names, or else the first that is not skipped. */
@@ -138,6 +152,41 @@ static void review_standings(Game *game, Entity self, TurnOrder *order) {
   }
 }
 
+/* Edits of the teams. */
+
+/* Where play goes on once the team at `left` of the old list is gone: with the next of that list
+ * that stayed, or else after all that stayed. */
+static size_t place_of_successor(const Game *game, const TurnOrder *order, TextSpan old,
+                                 size_t left) {
+  size_t after_all = 0;
+  for (size_t i = 0; i < old.count; i++) {
+    int place = text_index_in(game->texts, order->teams.items, old.items[i]);
+    if (place < 0) continue;
+    if (i > left) return (size_t)place;
+    after_all = MAX(after_all, (size_t)place + 1);
+  }
+  return after_all;
+}
+
+/* The current team keeps its turn while it is listed, or a new name stands in its very place. */
+static void follow_teams(Game *game, TurnOrder *order) {
+  Text known = order->known_teams;
+  order->known_teams = order->teams.items;
+  TextSpan old = text_items(game->texts, known), teams = teams_of(game, order);
+  int place = current_index(game, order), was = text_index_in(game->texts, known, order->current);
+  if (place < 0 && was >= 0 && old.count == teams.count &&
+      text_index_in(game->texts, known, teams.items[was]) < 0)
+    place = was;
+  if (place >= 0) {
+    order->current = teams.items[place];
+    return;
+  }
+  bool was_between = order->awaits_turn;
+  game_note(game, "%s left the order", game_chars(game, order->current));
+  give_turn_from(game, order, place_of_successor(game, order, old, (size_t)was));
+  if (!was_between) begin_gap(game, order);
+}
+
 /* The frame. */
 
 static bool has_used_its_actions(Game *game, TurnOrder *order) {
@@ -153,6 +202,11 @@ static bool counts_down(const Game *game, const TurnOrder *order, double *second
   return order->wait_set_at != (int32_t)game->world->tally.frame && countdown(game, seconds);
 }
 
+static bool is_off_clock(const Game *game, const TurnOrder *order) {
+  return game->off_clock_team && seat_of_team(game, order->current) >= 0 &&
+         !text_same(game->texts, game->off_clock_team, order->current);
+}
+
 static bool turn_is_over(Game *game, TurnOrder *order) {
   const char *team = game_chars(game, order->current);
   if (has_used_its_actions(game, order)) {
@@ -160,7 +214,8 @@ static bool turn_is_over(Game *game, TurnOrder *order) {
     game_note(game, "%s used all its actions", team);
   } else if (has_lost_its_takers(game, order)) {
     game_note(game, "%s has no turn takers to act", team);
-  } else if (order->time_left > 0 && counts_down(game, order, &order->time_left)) {
+  } else if (order->time_left > 0 && !is_off_clock(game, order) &&
+             counts_down(game, order, &order->time_left)) {
     game_note(game, "%s's turn ran out of time", team);
   } else {
     return false;
@@ -170,6 +225,7 @@ static bool turn_is_over(Game *game, TurnOrder *order) {
 
 void turn_order_start(Game *game, Entity self, TurnOrder *order) {
   double time_left = order->time_left;
+  order->known_teams = order->teams.items;
   review_standings(game, self, order);
   give_turn_to_current(game, self, order);
   order->round = MAX(order->round, 1);
@@ -192,8 +248,9 @@ void turn_order_update(Game *game, Entity self, TurnOrder *order) {
 
 void turn_order_changed(Game *game, Entity self, TurnOrder *order, int property) {
   roster_reassign(game);
-  if (property == TURN_ORDER_TEAMS && current_index(game, order) < 0) order->current = 0;
-  if (property == TURN_ORDER_CURRENT || !order->current) {
+  if (property == TURN_ORDER_TEAMS) {
+    follow_teams(game, order);
+  } else if (property == TURN_ORDER_CURRENT) {
     give_turn_to_current(game, self, order);
     begin_turn(game, self, order);
   } else if (property == TURN_ORDER_STARTS_IN && order->starts_in > 0) {
@@ -211,6 +268,24 @@ bool turn_order_busy(Game *game, Entity self, TurnOrder *order) {
     if (is_beaten(game, order, &list_items(&game->world->heap, &order->standings, TeamStanding)[i]))
       return true;
   return has_used_its_actions(game, order) || has_lost_its_takers(game, order);
+}
+
+void turn_order_seat_turn(Game *game, Entity self, TurnOrder *order, SeatTurn *turn) {
+  bool is_ending =
+      order->is_ending || has_used_its_actions(game, order) || has_lost_its_takers(game, order);
+  if (order->awaits_turn || is_ending) {
+    TextSpan teams = teams_of(game, order);
+    size_t next = first_to_play(game, order, place_after_current(game, order) - order->awaits_turn);
+    double gap = order->awaits_turn ? order->starts_in : order->between;
+    if (text_same(game->texts, teams.items[next % teams.count], turn->team))
+      turn->begins_in =
+          MIN(game_frames_in(game, gap), INT32_MAX - 1) + !(order->awaits_turn && gap > 0);
+  } else if (text_same(game->texts, order->current, turn->team)) {
+    turn->is_own = true;
+  } else if (seat_of_team(game, order->current) >= 0) {
+    turn->is_anothers = true;
+    turn->is_on_clock |= order->time_left > 0;
+  }
 }
 
 /* Ending a turn. */

@@ -3,6 +3,7 @@
 
 #include "components/turns/roster.h"
 #include "components/turns/turns.h"
+#include "engine/seat.h"
 
 static TurnTaker *taker_over(const Game *game, Entity entity) {
   return (TurnTaker *)part_find_above(game->world, entity, TYPE_TURN_TAKER);
@@ -49,6 +50,22 @@ Verdict turns_refuse(Game *game, Entity entity) {
                       game_chars(game, order->current));
   return act_refuse(game, "It is not %.100s's turn but %.100s's.", game_chars(game, team),
                     game_chars(game, order->current));
+}
+
+bool turns_admit(Game *game, Entity entity, Text team) {
+  return seat_of_team(game, team) < 0 ||
+         (act_concerns(game, team, entity_team(game->world, entity)) && turns_is_on(game, entity));
+}
+
+Verdict turns_refuse_seat(Game *game, Entity entity, Text team) {
+  Text owner = entity_team(game->world, entity);
+  if (act_concerns(game, team, owner)) return turns_refuse(game, entity);
+  return act_refuse(game, "\"%.100s\" is %.100s's, not %.100s's.", entity_name(game->world, entity),
+                    game_chars(game, owner), game_chars(game, team));
+}
+
+bool turns_admit_inputs(Game *game, Entity entity) {
+  return !game->state.seats || !entity_exists(game->world, entity) || turns_is_on(game, entity);
 }
 
 bool turns_is_computer(Game *game, Entity entity) {

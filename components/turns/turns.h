@@ -38,3 +38,14 @@ bool turns_is_on(Game *game, Entity entity);
 
 /* Whether the computer plays this team of the order. It gives way to a seat. */
 bool turns_computer_plays(const Game *game, const TurnOrder *order, Text team);
+
+/* Seats. A seat's acts reach what has no team, and what is its own team's while its turn is on. */
+
+/* Whether an act of `team` may reach the entity. True for a team that has no seat, or for none. */
+bool turns_admit(Game *game, Entity entity, Text team);
+
+/* For an `act` hook, where `turns_admit` is false: refuses, and says why. */
+Verdict turns_refuse_seat(Game *game, Entity entity, Text team);
+
+/* Whether a script of the entity's may read inputs now. In a game with no seats it always may. */
+bool turns_admit_inputs(Game *game, Entity entity);

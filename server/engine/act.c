@@ -96,6 +96,14 @@ static Verdict perform_pointer(Game *game, Act act) {
                     entity_name(world, act.entity));
 }
 
+/* There is one pointer. A seat that waits leaves it where the seat whose turn it is had it. */
+static Verdict borrow_pointer(Game *game, Act act) {
+  Vec2 was = game->state.pointer;
+  Verdict verdict = perform_pointer(game, act);
+  game->state.pointer = was;
+  return verdict;
+}
+
 static Verdict perform_offered(Game *game, const Act *act, const char *otherwise) {
   Verdict verdict = offer(game, act);
   if (verdict != VERDICT_IGNORED) return verdict;
@@ -117,7 +125,8 @@ static Verdict perform(Game *game, Act act) {
   case ACT_RELEASE: return perform_input(game, &act);
   case ACT_CLICK:
   case ACT_POINT:
-  case ACT_DRAG: return perform_pointer(game, act);
+  case ACT_DRAG:
+    return seat_waits(game, act.team) ? borrow_pointer(game, act) : perform_pointer(game, act);
   case ACT_WALK:
     if (!act.has_position) act.position = entity_world_position(world, act.entity);
     return perform_offered(game, &act, "There is no player to walk: no Player or GridMovement.");
@@ -133,6 +142,7 @@ static Verdict perform(Game *game, Act act) {
 
 ActOutcome act_perform(Game *game, const Act *act) {
   game->refusal = 0;
+  if (act->is_off_clock) game->off_clock_team = act->team;
   TRACE(game, .kind = TRACE_ACT, .entity = act->entity, .act = act);
   ActOutcome outcome = {.taken = perform(game, *act) == VERDICT_TAKEN};
   if (!outcome.taken) {

@@ -30,6 +30,7 @@ struct Act {
   int32_t frames;      /* of a press; 0 is 1 */
   bool is_listed_last; /* of a move that gives up the turn or the scene, or merely presses a button
                         */
+  bool is_off_clock;   /* its frame does not count against another seat's timed turn */
   Value value;         /* `with`, `data` or `choice` */
 };
 
@@ -61,6 +62,10 @@ void game_list_moves(Game *game, Moves *moves);
 /* Reads an act as clients write it, finds what it names in the game as it is now, and checks that
  * all of it is real. The keys `at` and `after` are allowed, and left to the caller. */
 bool act_parse(Game *game, const json_t *json, Act *act, Error *error);
+
+/* For an act of a later frame, when the game may hold other entities and teams: the same, but it
+ * does not look for those, and leaves `entity` and `to` empty. */
+bool act_parse_form(Game *game, const json_t *json, Act *act, Error *error);
 
 /* Writes its keys into an open object, so that `act_parse` gives it back. Entities are "#17". */
 void act_write_keys(JsonWriter *writer, const Game *game, const Act *act);

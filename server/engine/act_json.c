@@ -47,8 +47,8 @@ static bool parse_type(const json_t *json, ActType *type, Error *error) {
 static bool check_keys(const json_t *json, const Shape *shape, Error *error) {
   const char *own[] = {shape->name,      shape->entity,    shape->value,
                        shape->others[0], shape->others[1], shape->others[2]};
-  const char *keys[COUNT_OF(own) + 5] = {"type", "team", "at", "after"};
-  size_t count = 4;
+  const char *keys[COUNT_OF(own) + 6] = {"type", "team", "at", "after", "offClock"};
+  size_t count = 5;
   for (size_t i = 0; i < COUNT_OF(own); i++)
     if (own[i]) keys[count++] = own[i];
   char what[32];
@@ -64,11 +64,16 @@ static bool parse_key(Game *game, const json_t *json, const char *key, Field fie
          error_within(error, "\"%s\": ", key);
 }
 
+static bool has_key(const json_t *json, const char *key) { return key && keys_get(json, key); }
+
+/* With no `entity` to fill, it only checks that the key holds a name or an id. */
 static bool parse_entity(Game *game, const json_t *json, const char *key, Entity *entity,
                          Error *error) {
-  const json_t *member = key ? keys_get(json, key) : NULL;
-  if (member) *entity = lookup_entity_json(game->world, member, error);
-  return !member || entity->slot;
+  if (!has_key(json, key)) return true;
+  const json_t *name = keys_get(json, key);
+  if (!entity) return json_is_string(name) || lookup_check_id(name, error);
+  *entity = lookup_entity_json(game->world, name, error);
+  return entity->slot;
 }
 
 /* "5" from a client that sends every value as a string is the number. */
@@ -80,18 +85,19 @@ static Value untyped_value(Game *game, const json_t *json) {
   return value_from_json(game->texts, json);
 }
 
-static bool parse_keys(Game *game, const json_t *json, Act *act, Error *error) {
+static bool parse_keys(Game *game, const json_t *json, bool looks_up, Act *act, Error *error) {
   const Shape *shape = &shapes[act->type];
   const Field text = {.kind = KIND_TEXT}, count = {.kind = KIND_INTEGER, .has_min = true, .min = 1};
   Value team = NO_VALUE, name = NO_VALUE, position = NO_VALUE, frames = NO_VALUE;
-  Value drop = value_boolean(true);
+  Value drop = value_boolean(true), off_clock = value_boolean(false);
   if (!parse_key(game, json, "team", text, &team, error) ||
       !parse_key(game, json, shape->name, text, &name, error) ||
       !parse_key(game, json, "position", (Field){.kind = KIND_VECTOR}, &position, error) ||
       !parse_key(game, json, "frames", count, &frames, error) ||
       !parse_key(game, json, "drop", (Field){.kind = KIND_BOOLEAN}, &drop, error) ||
-      !parse_entity(game, json, shape->entity, &act->entity, error) ||
-      !parse_entity(game, json, "to", &act->to, error))
+      !parse_key(game, json, "offClock", (Field){.kind = KIND_BOOLEAN}, &off_clock, error) ||
+      !parse_entity(game, json, shape->entity, looks_up ? &act->entity : NULL, error) ||
+      !parse_entity(game, json, "to", looks_up ? &act->to : NULL, error))
     return false;
   act->team = team.kind ? team.text : 0;
   act->name = name.kind ? name.text : 0;
@@ -99,6 +105,7 @@ static bool parse_keys(Game *game, const json_t *json, Act *act, Error *error) {
   act->position = position.kind ? position.vector : vec2(0, 0);
   act->frames = frames.kind ? (int32_t)frames.number : 0;
   act->keeps_hold = !drop.boolean;
+  act->is_off_clock = off_clock.boolean;
   const json_t *value = shape->value ? keys_get(json, shape->value) : NULL;
   act->value =
       act->type == ACT_SEND ? untyped_value(game, value) : value_from_json(game->texts, value);
@@ -135,7 +142,8 @@ bool act_check_team(Game *game, Text team, Error *error) {
   return nearest_explain(&nearest, error);
 }
 
-static bool check_meaning(Game *game, Act *act, Error *error) {
+static bool check_meaning(Game *game, const json_t *json, Act *act, Error *error) {
+  bool has_entity = has_key(json, shapes[act->type].entity);
   switch (act->type) {
   case ACT_PRESS:
   case ACT_HOLD:
@@ -146,28 +154,36 @@ static bool check_meaning(Game *game, Act *act, Error *error) {
   case ACT_CLICK:
   case ACT_POINT:
   case ACT_WALK:
-    return needs(act, !act->entity.slot == act->has_position, "either \"entity\" or \"position\"",
-                 error);
+    return needs(act, has_entity != act->has_position, "either \"entity\" or \"position\"", error);
   case ACT_DRAG:
-    return needs(act, act->entity.slot, "an \"entity\"", error) &&
-           needs(act, !act->to.slot == act->has_position, "either \"to\" or \"position\"", error);
+    return needs(act, has_entity, "an \"entity\"", error) &&
+           needs(act, has_key(json, "to") != act->has_position, "either \"to\" or \"position\"",
+                 error);
   case ACT_CHOOSE:
     return needs(act, act->value.kind == VALUE_TEXT || act->value.kind == VALUE_NUMBER,
                  "a \"choice\": its text, or its number from 1", error);
-  case ACT_DO:
-    return needs(act, act->entity.slot && act->name, "an \"entity\" and an \"action\"", error) &&
-           action_check(game->world, act->entity, game_chars(game, act->name), act->value, error);
+  case ACT_DO: return needs(act, has_entity && act->name, "an \"entity\" and an \"action\"", error);
   case ACT_SEND: return needs(act, act->name, "a \"message\"", error);
   }
   return false;
 }
 
-bool act_parse(Game *game, const json_t *json, Act *act, Error *error) {
+static bool parse(Game *game, const json_t *json, bool looks_up, Act *act, Error *error) {
   *act = (Act){0};
   return parse_type(json, &act->type, error) && check_keys(json, &shapes[act->type], error) &&
-         parse_keys(game, json, act, error) &&
+         parse_keys(game, json, looks_up, act, error);
+}
+
+bool act_parse_form(Game *game, const json_t *json, Act *act, Error *error) {
+  return parse(game, json, false, act, error) && check_meaning(game, json, act, error);
+}
+
+bool act_parse(Game *game, const json_t *json, Act *act, Error *error) {
+  return parse(game, json, true, act, error) &&
          (seat_of_team(game, act->team) >= 0 || act_check_team(game, act->team, error)) &&
-         check_meaning(game, act, error);
+         check_meaning(game, json, act, error) &&
+         (act->type != ACT_DO ||
+          action_check(game->world, act->entity, game_chars(game, act->name), act->value, error));
 }
 
 static void write_entity(JsonWriter *writer, const char *key, Entity entity) {
@@ -186,5 +202,6 @@ void act_write_keys(JsonWriter *writer, const Game *game, const Act *act) {
   if (act->keeps_hold) write_boolean(writer, "drop", false);
   if (act->frames > 1) write_number(writer, "frames", act->frames);
   if (shape->value && act->value.kind) value_write(writer, shape->value, game->world, act->value);
+  if (act->is_off_clock) write_boolean(writer, "offClock", true);
   if (act->team) write_string(writer, "team", game_chars(game, act->team));
 }

@@ -64,6 +64,7 @@ static void step_worlds_below(Game *game) {
 void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes) {
   game->state.frame++;
   game->deliveries = game->causes = game->scripted_spawns = 0;
+  game->off_clock_team = 0;
   game->work++;
   arena_reset(&game->scratch);
   input_expire(game);

@@ -88,7 +88,8 @@ struct Game {
   uint32_t depth, deliveries, causes;
   uint32_t scripted_spawns;
   Text refusal;
-  Error *failure; /* while it begins: the first fault that a component found */
+  Text off_clock_team; /* whose `is_off_clock` act this frame is played for */
+  Error *failure;      /* while it begins: the first fault that a component found */
 };
 
 typedef struct {

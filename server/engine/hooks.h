@@ -51,6 +51,8 @@
   HOOK(bool, covers)                                                                               \
   /* Whether a message sent from inside its entity gets to a listener. The nearest one decides. */ \
   HOOK_WITH(bool, reaches, Entity, listener)                                                       \
+  /* Adds how its turns stand for one seat. */                                                     \
+  HOOK_WITH(void, seat_turn, SeatTurn *, turn)                                                     \
   /* Whether its entity, and all inside it, is kept from the seat of this team. */                 \
   HOOK_WITH(bool, is_secret, Text, team)                                                           \
   /* In a seat's view: takes out whatever `is_secret`, or leaves something harmless there. */      \

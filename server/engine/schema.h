@@ -20,6 +20,7 @@ typedef struct Part Part;
 typedef struct Pool Pool;
 typedef struct Veil Veil;
 typedef struct Review Review;
+typedef struct SeatTurn SeatTurn;
 typedef struct StepTable StepTable;
 
 typedef enum { VERDICT_IGNORED, VERDICT_REFUSED, VERDICT_TAKEN } Verdict;

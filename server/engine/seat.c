@@ -28,6 +28,27 @@ SeatSet seats_blind_to(Game *game, Entity entity) {
   return blind;
 }
 
+SeatTurn seat_turn(Game *game, Text team) {
+  SeatTurn turn = {.team = team};
+  if (seat_of_team(game, team) < 0) return turn;
+  for (TypeSet types = game->engine->with.seat_turn & game->world->tally.pools; types;) {
+    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
+    each_of_type (part, game->world, type) type->hooks.seat_turn(game, part, &turn);
+  }
+  return turn;
+}
+
+bool seat_waits(Game *game, Text team) {
+  SeatTurn turn = seat_turn(game, team);
+  return turn.is_anothers && !turn.is_own;
+}
+
+/* A change of scene ends the turn anyway, and a pause stops its clock. */
+bool seat_waits_on_clock(Game *game, Text team) {
+  SeatTurn turn = seat_turn(game, team);
+  return turn.is_on_clock && !turn.is_own && !game->state.change.scene && !game_is_paused(game);
+}
+
 bool seat_may_move(Game *game, Text team) {
   if (!game_is_idle(game)) return false;
   Moves moves = {0};
@@ -40,7 +61,7 @@ bool seat_may_move(Game *game, Text team) {
       another_has = true;
   }
   array_free(&moves.acts);
-  return has_move || !another_has;
+  return has_move || !(another_has || seat_waits(game, team));
 }
 
 /* Inactive components too: they take no part in the game, but they can be read. */

@@ -23,6 +23,24 @@ static inline int seat_of_team(const Game *game, Text team) {
 bool seat_is_blind_to(Game *game, Text team, Entity entity);
 SeatSet seats_blind_to(Game *game, Entity entity);
 
+/* How the turns stand for a seat, over all of the scene's turn orders. */
+struct SeatTurn {
+  Text team;
+  bool is_own;       /* its turn is on */
+  bool is_anothers;  /* another seat's is */
+  bool is_on_clock;  /* and each frame uses up some of that one's time */
+  int32_t begins_in; /* between turns, where its own is next: the frames until then. Else 0 */
+};
+
+/* All zero for a team that has no seat. */
+SeatTurn seat_turn(Game *game, Text team);
+
+/* Whether it is another seat's turn, and not this team's too. */
+bool seat_waits(Game *game, Text team);
+
+/* Whether a frame that was played for this team would use up time of a seat that it waits for. */
+bool seat_waits_on_clock(Game *game, Text team);
+
 /* Whether the team may make a move now: the game is idle, and is not waiting for another seat. */
 bool seat_may_move(Game *game, Text team);
 

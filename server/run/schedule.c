@@ -41,10 +41,14 @@ bool schedule_read(Schedule *schedule, const json_t *acts, int32_t start, Error 
 }
 
 bool schedule_check(const Schedule *schedule, Game *game, Error *error) {
+  bool is_later = false;
   for (size_t i = 0; i < schedule->acts.count; i++) {
-    json_t *json = json_deep_copy(schedule->acts.items[i].json);
+    const ScheduledAct *act = &schedule->acts.items[i];
+    if (act->at >= 0) is_later = act->at > 0;
+    if (act->waits) is_later = i || !game_is_idle(game);
+    json_t *json = json_deep_copy(act->json);
     lasting_names_resolve(game->world, json);
-    bool is_real = act_parse(game, json, &(Act){0}, error);
+    bool is_real = (is_later ? act_parse_form : act_parse)(game, json, &(Act){0}, error);
     json_decref(json);
     if (!is_real) return blame(error, i);
   }
@@ -58,29 +62,35 @@ static int32_t last_frame_of(const ScheduledAct *act) {
   return (int32_t)MIN(act->frame + MAX(frames, 1) - 1, MAX_FRAME);
 }
 
-static void give(Schedule *schedule, Run *run, ScheduledAct *act) {
+static void take(Schedule *schedule, Run *run, ScheduledAct *act) {
   const ScheduledAct *end = schedule->acts.items + schedule->acts.count;
   do {
     act->frame = run->frame + 1;
-    act->index = run_add_act(run, act->json);
     array_push(&schedule->in_frame, act);
   } while (++act < end && act->at < 0 && !act->waits);
   if (act < end && act->waits) array_push(&schedule->waiting, act);
 }
 
-/* Only one of those that wait goes in a frame, since it may leave the game busy. */
-static ScheduledAct *take_waiting(Schedule *schedule, Run *run) {
-  if (!schedule->waiting.count || !game_is_idle(run->head.game)) return NULL;
+/* The place in `waiting` of the first whose wait is over; -1 for none. */
+static ptrdiff_t find_waited(const Schedule *schedule, const Run *run) {
+  if (!schedule->waiting.count || !game_is_idle(run->head.game)) return -1;
   for (size_t i = 0; i < schedule->waiting.count; i++) {
-    ScheduledAct *act = schedule->waiting.items[i];
-    if (act != schedule->acts.items && last_frame_of(act - 1) > run->frame) continue;
-    array_remove(&schedule->waiting, i);
-    return act;
+    const ScheduledAct *act = schedule->waiting.items[i];
+    if (act == schedule->acts.items || last_frame_of(act - 1) <= run->frame) return (ptrdiff_t)i;
   }
-  return NULL;
+  return -1;
 }
 
-void schedule_give(Schedule *schedule, Run *run) {
+/* Only one of those that wait goes in a frame, since it may leave the game busy. */
+static ScheduledAct *take_waiting(Schedule *schedule, Run *run) {
+  ptrdiff_t place = find_waited(schedule, run);
+  if (place < 0) return NULL;
+  ScheduledAct *act = schedule->waiting.items[place];
+  array_remove(&schedule->waiting, (size_t)place);
+  return act;
+}
+
+void schedule_take_due(Schedule *schedule, Run *run) {
   schedule->in_frame.count = 0;
   if (schedule->performed == schedule->acts.count) return;
   ScheduledAct *waited = take_waiting(schedule, run);
@@ -88,19 +98,24 @@ void schedule_give(Schedule *schedule, Run *run) {
     ScheduledAct *act = schedule->timed.items[schedule->next_timed];
     if (act->at > run->frame - schedule->start) break;
     if (waited && waited < act) {
-      give(schedule, run, waited);
+      take(schedule, run, waited);
       waited = NULL;
     }
-    give(schedule, run, act);
+    take(schedule, run, act);
     schedule->next_timed++;
   }
-  if (waited) give(schedule, run, waited);
+  if (waited) take(schedule, run, waited);
+}
+
+void schedule_give(Schedule *schedule, Run *run) {
+  schedule_take_due(schedule, run);
+  array_each (act, &schedule->in_frame) (*act)->index = run_add_act(run, (*act)->json);
 }
 
 void schedule_note(Schedule *schedule, const Outcome *outcomes) {
   array_each (entry, &schedule->in_frame) {
     ScheduledAct *act = *entry;
-    act->outcome = outcomes[act->index];
+    if (act->index != NOT_GIVEN) act->outcome = outcomes[act->index];
     schedule->performed++;
     schedule->busy_until = MAX(schedule->busy_until, last_frame_of(act));
     const char *type = json_string_value(json_object_get(act->json, "type"));
@@ -123,7 +138,7 @@ bool schedule_has_later_acts(const Schedule *schedule) {
 }
 
 bool schedule_has_due_acts(const Schedule *schedule, const Run *run) {
-  return schedule->waiting.count ||
+  return find_waited(schedule, run) >= 0 ||
          (schedule->next_timed < schedule->timed.count &&
           schedule->timed.items[schedule->next_timed]->at <= run->frame - schedule->start);
 }

@@ -7,44 +7,88 @@
 #include "run/lasting_name.h"
 #include "tools/playback.h"
 
-enum { MOST_SECONDS = 25, MOST_FRAMES_UNTIL = 3600, NAP_MILLISECONDS = 1000 };
+enum { MOST_SECONDS = 25, MOST_FRAMES_UNTIL = 3600, MOST_ACTS_TRIED = 8, NAP_MILLISECONDS = 1000 };
 
 typedef struct {
   Stepping *stepping;
   Text team;
   bool waits;
   bool has_length; /* `frames` or `seconds` was given */
+  int32_t from;    /* the frame at which it was called */
   int32_t seen_to; /* the last frame whose events it has looked at */
 } Turn;
 
 /* Acts */
 
-static bool claim_act(json_t *act, const Game *view, Error *error) {
-  Act parsed;
-  const char *team = text_chars(view->texts, view->viewer);
-  lasting_names_resolve(view->world, act);
-  if (!act_parse((Game *)view, act, &parsed, error)) return false;
-  if (parsed.type == ACT_DO || parsed.type == ACT_SEND)
+static bool check_act(const json_t *json, Game *view, Error *error) {
+  Act act;
+  if (!act_parse_form(view, json, &act, error)) return false;
+  if (act.type == ACT_DO || act.type == ACT_SEND)
     return error_set(error, ERROR_REFUSED, "A seat has only a player's acts, and \"%s\" is none.",
-                     act_type_name(parsed.type));
-  if (!act_concerns(view, parsed.team, view->viewer))
-    return error_set(error, ERROR_REFUSED, "This seat acts only as %.100s.", team);
-  json_object_set_new(act, "team", json_string(team));
-  if (parsed.entity.slot)
-    json_object_set_new(act, "entity", json_integer(seat_real_id(view, parsed.entity)));
-  if (parsed.to.slot) json_object_set_new(act, "to", json_integer(seat_real_id(view, parsed.to)));
-  return true;
+                     act_type_name(act.type));
+  return act_concerns(view, act.team, view->viewer) ||
+         error_set(error, ERROR_REFUSED, "This seat acts only as %.100s.",
+                   game_chars(view, view->viewer));
 }
 
-/* Names are looked up in the view, and only ids go on to the real game. */
-static bool claim_acts(Call *call, const Game *view) {
-  json_t *acts = call_json(call, "acts");
+static bool check_acts(Call *call, Game *view) {
+  const json_t *acts = call_json(call, "acts");
   for (size_t i = 0; i < json_array_size(acts); i++) {
-    if (claim_act(json_array_get(acts, i), view, &call->error)) continue;
+    if (check_act(json_array_get(acts, i), view, &call->error)) continue;
     call->error.op = (int)i;
     return error_within(&call->error, "acts[%zu]: ", i);
   }
   return true;
+}
+
+/* Names are looked up in the view, and only ids go on to the real game. False for an act that names
+ * nothing there, which the run never sees. */
+static bool give_act(Run *run, Game *view, ScheduledAct *scheduled, bool is_off_clock) {
+  json_t *json = json_deep_copy(scheduled->json);
+  json_object_set_new(json, "team", json_string(game_chars(view, view->viewer)));
+  json_object_del(json, "offClock");
+  if (is_off_clock) json_object_set_new(json, "offClock", json_true());
+  lasting_names_resolve(view->world, json);
+  Act act;
+  Error error;
+  bool is_real = act_parse(view, json, &act, &error);
+  if (act.entity.slot)
+    json_object_set_new(json, "entity", json_integer(seat_real_id(view, act.entity)));
+  if (act.to.slot) json_object_set_new(json, "to", json_integer(seat_real_id(view, act.to)));
+  scheduled->index = is_real ? run_add_act(run, json) : NOT_GIVEN;
+  if (!is_real)
+    scheduled->outcome =
+        (Outcome){.named_nothing = true, .reason = text_of(view->texts, error.message)};
+  json_decref(json);
+  return is_real;
+}
+
+/* Whether a press or a pointer's act would be lost if it were made now, between turns. A key may be
+ * read by anything, so only a pointer's act can be tried out. */
+static bool needs_turn(const json_t *json, Game *view, Game *game) {
+  Act act;
+  if (!act_parse(view, json, &act, NULL)) return false;
+  if (act.type <= ACT_RELEASE) return act.type != ACT_RELEASE;
+  act.team = view->viewer;
+  act.entity = lookup_id(game->world, seat_real_id(view, act.entity));
+  act.to = lookup_id(game->world, seat_real_id(view, act.to));
+  ActOutcome outcome;
+  Game *trial = game_fork(game);
+  game_step(trial, &act, 1, &outcome);
+  game_destroy(trial);
+  return !outcome.taken;
+}
+
+/* For how many frames a call's acts are put off, so that they come as the seat's turn begins. */
+static int32_t frames_to_put_off(const Schedule *schedule, Game *view, Game *game) {
+  SeatTurn turn = seat_turn(game, view->viewer);
+  if (!turn.begins_in || turn.is_own || game_is_paused(game)) return 0;
+  array_each (act, &schedule->acts)
+    if (json_object_get(act->json, "at")) return 0;
+  for (size_t i = 0;
+       i < MIN(schedule->acts.count, MOST_ACTS_TRIED) && !schedule->acts.items[i].waits; i++)
+    if (needs_turn(schedule->acts.items[i].json, view, game)) return turn.begins_in;
+  return 0;
 }
 
 /* Frames */
@@ -52,6 +96,10 @@ static bool claim_acts(Call *call, const Game *view) {
 static bool has_acts_to_come(const Turn *turn, Game *game) {
   const Schedule *schedule = &turn->stepping->schedule;
   return schedule->performed < schedule->acts.count || game->state.frame < schedule->busy_until;
+}
+
+static bool has_acts_due(const Turn *turn, const Run *run) {
+  return schedule_has_due_acts(&turn->stepping->schedule, run);
 }
 
 static void catch_up_on_events(Turn *turn, Seat seat) {
@@ -75,11 +123,12 @@ static int find_met(const Turn *turn, Seat seat) {
 static const char *reason_to_stop(Turn *turn, Seat seat) {
   Stepping *stepping = turn->stepping;
   Game *game = seat.run->head.game;
-  if (seat.run->frame == turn->seen_to) return NULL;
+  if (seat.run->frame == turn->from) return NULL;
   catch_up_on_events(turn, seat);
   stepping->met = find_met(turn, seat);
   if (stepping->met >= 0) return "until";
-  if (seat.run->frame >= stepping->last_frame) return "frames";
+  if (seat.run->frame >= stepping->last_frame && (turn->waits || !has_acts_due(turn, seat.run)))
+    return "frames";
   if (turn->has_length || has_acts_to_come(turn, game)) return NULL;
   if (!turn->waits) return "frames";
   return !stepping->until.count && seat_may_move(game, turn->team) ? "until" : NULL;
@@ -88,18 +137,36 @@ static const char *reason_to_stop(Turn *turn, Seat seat) {
 /* It never plays away the time of a seat that the game is waiting for, nor outruns the clock. */
 static bool may_play_frame(const Turn *turn, const Run *run) {
   Game *game = run->head.game;
-  bool is_acting = schedule_has_due_acts(&turn->stepping->schedule, run);
+  bool is_acting = has_acts_due(turn, run);
   if (run->playback) return is_acting && run->playback->owed > -1;
-  return is_acting || !game_is_idle(game) || seat_may_move(game, turn->team);
+  return is_acting || (!seat_waits_on_clock(game, turn->team) &&
+                       (!game_is_idle(game) || seat_may_move(game, turn->team)));
 }
 
-static void play_frame(RunHost *host, Turn *turn, Run *run) {
+/* Returns whether the run was given any. */
+static bool give_acts(Schedule *schedule, Seat seat, bool is_off_clock) {
+  schedule_take_due(schedule, seat.run);
+  if (!schedule->in_frame.count) return false;
+  Game *view = seat_look(seat);
+  bool has_given = false;
+  array_each (act, &schedule->in_frame) has_given |= give_act(seat.run, view, *act, is_off_clock);
+  game_destroy(view);
+  return has_given;
+}
+
+static void play_frame(RunHost *host, Turn *turn, Seat seat) {
+  Run *run = seat.run;
   Schedule *schedule = &turn->stepping->schedule;
-  schedule_give(schedule, run);
+  bool is_off_clock = !run->playback && seat_waits_on_clock(run->head.game, turn->team);
+  if (!give_acts(schedule, seat, is_off_clock) && is_off_clock) {
+    array_each (act, &schedule->in_frame) (*act)->frame = MAX(run->frame, 1);
+    schedule_note(schedule, NULL);
+    return;
+  }
   schedule_note(schedule, playback_step(host, run));
   /* Why an act named nothing is said in the real game's names. */
   array_each (act, &schedule->in_frame)
-    if ((*act)->outcome.named_nothing)
+    if ((*act)->outcome.named_nothing && (*act)->index != NOT_GIVEN)
       (*act)->outcome.reason = text_of(run->head.game->texts, "What it named is no longer there.");
 }
 
@@ -133,7 +200,7 @@ static bool go_on(Call *call, void *state) {
   Slice slice = slice_begin();
   while (!(stepping->stopped = reason_to_stop(turn, seat)) && !is_out_of_time &&
          may_play_frame(turn, run)) {
-    play_frame(host, turn, run);
+    play_frame(host, turn, seat);
     is_out_of_time = slice_is_over(&slice, run->head.game);
   }
   if (run->frame != from) {
@@ -161,12 +228,15 @@ bool seat_step(Call *call, bool waits) {
   OpenRun open;
   if (!call_open_run(call, call->client.seat, RUN_TO_READ, &open)) return false;
   Stepping *stepping = stepping_create(call, open);
-  if (!stepping || !claim_acts(call, open.game)) return false;
+  if (!stepping || !check_acts(call, open.game)) return false;
 
   Turn *turn = arena_new(&call->arena, Turn, 1);
   int64_t frames = stepping_frames_asked(stepping);
-  if (!waits && !schedule_has_later_acts(&stepping->schedule)) frames = 1;
-  *turn = (Turn){stepping, open.game->viewer, waits, frames >= 0, open.run->frame};
+  int32_t delay = frames_to_put_off(&stepping->schedule, open.game, open.run->head.game);
+  if (delay >= (frames >= 0 ? frames : MOST_FRAMES_UNTIL)) delay = 0;
+  stepping->schedule.start += delay;
+  if (!waits && !schedule_has_later_acts(&stepping->schedule)) frames = delay + 1;
+  *turn = (Turn){stepping, open.game->viewer, waits, frames >= 0, open.run->frame, open.run->frame};
   if (frames < 0 && stepping->until.count) frames = MOST_FRAMES_UNTIL;
   if (frames >= 0) stepping->last_frame = (int32_t)MIN(open.run->frame + frames, MAX_FRAME);
   stepping->deadline =

@@ -64,7 +64,7 @@ test('an act after idle waits for the act before it and for the game', async () 
 
 test('an act that names nothing fails the call before any frame', async () => {
   const game = await server.play([boss]);
-  const error = await game.fails('game_step', {acts: [hit(1), {...hit(1), entity: 'Bos', at: 5}]});
+  const error = await game.fails('game_step', {acts: [hit(1), {...hit(1), entity: 'Bos'}]});
   assert.deepEqual([error.code, error.op, error.choices[0]], ['not_found', 1, 'Boss']);
   assert.equal((await game.fails('game_step', {acts: [hit(1, {at: 1, after: 'idle'})]})).op, 0);
   assert.equal((await game.fails('game_step', {watch: [{entity: 'Nobody', field: 'position'}]})).code, 'not_found');

@@ -298,3 +298,65 @@ test('time_left_is_out_of_the_turn_time', async () => {
   await game.step({seconds: 1});
   assert.equal(await game.read('Turns', 'Bar.fraction'), 0.75);
 });
+
+/** A game of the teams A to D in which `passes` turns have ended. */
+async function afterPasses(passes, values = {}, others = []) {
+  const game = await server.play([order({...people, teams: 'A, B, C, D', ...values}), ...others]);
+  for (let i = 0; i < passes; i++) await game.step({acts: [{...endTurn, after: 'idle'}]});
+  return game;
+}
+const standing = async (game) => [await current(game), await game.read('Turns', 'round')];
+
+test('edit_of_teams_hands_play_to_the_team_after_one_that_left', async () => {
+  const cases = [
+    [1, 'A, C, D', 'C', 1],
+    [1, 'A, D', 'D', 1],
+    [1, 'D, C, A', 'C', 1],
+    [1, 'X, A, C, D', 'C', 1],
+    [3, 'A, B, C', 'A', 2],
+    [2, 'B', 'B', 2],
+    [3, 'B, C, X', 'X', 1],
+    [2, 'X, Y', 'X', 1],
+  ];
+  for (const [passes, teams, next, round] of cases) {
+    const game = await afterPasses(passes);
+    await set(game, 'Turns', 'TurnOrder', {teams});
+    assert.deepEqual([await standing(game), (await messages(game)).slice(passes + 1)], [[next, round], [[passes, `${next}Turn`]]], teams);
+  }
+});
+
+test('team_that_stays_or_is_renamed_keeps_its_turn_and_its_time', async () => {
+  const edits = [['B, C, D', 'B', 'C'], ['A, B, D', 'B', 'D'], ['C, B, A, D', 'B', 'A'], ['A, B, X, C, D', 'B', 'X'], ['A, X, C, D', 'X', 'C']];
+  for (const [teams, now, next] of edits) {
+    const game = await afterPasses(1, {turnTime: 1});
+    await game.step(30);
+    await set(game, 'Turns', 'TurnOrder', {teams});
+    assert.deepEqual([await standing(game), await game.read('Turns', 'timeLeft'), (await messages(game)).length], [[now, 1], 0.5, 2], teams);
+    await game.act(endTurn);
+    assert.equal(await current(game), next, teams);
+  }
+});
+
+test('rename_of_the_current_team_in_a_run_leaves_its_turn_alone', async () => {
+  const game = await afterPasses(1, {}, ['A', 'B', 'C'].map((team) => taker(team, team)));
+  await game.call('scene_edit', {ops: [{op: 'rename', what: 'team', from: 'B', to: 'X'}]});
+  await game.step(2);
+  assert.deepEqual([await standing(game), await messages(game)], [['X', 1], [[0, 'ATurn'], [1, 'BTurn']]]);
+});
+
+test('team_that_leaves_is_followed_by_the_gap_and_in_the_gap_does_not_lengthen_it', async () => {
+  const game = await afterPasses(0, {between: 0.5}, ['A', 'B', 'D'].map((team) => taker(team, team)));
+  await game.step(10);
+  await set(game, 'Turns', 'TurnOrder', {teams: 'B, C, D'});
+  await game.step(10);
+  await set(game, 'Turns', 'TurnOrder', {teams: 'C, D'});
+  await game.step(30);
+  assert.deepEqual(await messages(game), [[0, 'ATurn'], [40, 'DTurn']]);
+});
+
+test('script_that_takes_the_current_team_out_hands_play_on', async () => {
+  server.writeFiles({'Scripts/Quit.lua': 'return {on = {BTurn = function(self) self.entity.TurnOrder.teams = "A, C, D" end}}'});
+  const game = await server.play([order({...people, teams: 'A, B, C, D'}, {type: 'Script', file: 'Quit'})]);
+  await game.act(endTurn);
+  assert.deepEqual(await standing(game), ['C', 1]);
+});
