@@ -1,50 +1,27 @@
 #include "base/base64.h"
 
 #include <ctype.h>
-
-static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+#include <nettle/base64.h>
 
 void base64_encode(Buffer *out, const void *bytes, size_t length) {
-  const unsigned char *in = bytes;
-  char *to = buffer_reserve(out, (length + 2) / 3 * 4);
-  for (size_t at = 0; at < length; at += 3) {
-    size_t count = MIN(length - at, 3);
-    uint32_t group = 0;
-    for (size_t i = 0; i < count; i++) group |= (uint32_t)in[at + i] << (16 - 8 * i);
-    for (size_t i = 0; i < 4; i++)
-      *to++ = (char)(i <= count ? alphabet[group >> (18 - 6 * i) & 63] : '=');
-  }
-  out->length = (size_t)(to - out->bytes);
-}
-
-static int digit_of(char c) {
-  if (c >= 'A' && c <= 'Z') return c - 'A';
-  if (c >= 'a' && c <= 'z') return c - 'a' + 26;
-  if (c >= '0' && c <= '9') return c - '0' + 52;
-  if (c == '+' || c == '-') return 62;
-  return c == '/' || c == '_' ? 63 : -1;
+  base64_encode_raw(buffer_reserve(out, BASE64_ENCODE_RAW_LENGTH(length)), length, bytes);
+  out->length += BASE64_ENCODE_RAW_LENGTH(length);
 }
 
 bool base64_decode(Buffer *out, const char *chars, size_t length) {
-  uint32_t group = 0;
-  int bits = 0, padding = 0;
-  for (size_t at = 0; at < length; at++) {
-    int digit = digit_of(chars[at]);
-    if (digit < 0 || padding) {
-      if (chars[at] == '=')
-        padding++;
-      else if (!isspace((unsigned char)chars[at]))
-        return false;
-      continue;
-    }
-    group = group << 6 | (uint32_t)digit;
-    bits += 6;
-    if (bits < 8) continue;
-    bits -= 8;
-    buffer_add_char(out, (char)(group >> bits));
-  }
+  /* Nettle insists on the padding, so that is taken off and checked here. */
+  int padding = 0;
+  while (length && (chars[length - 1] == '=' || isspace((unsigned char)chars[length - 1])))
+    padding += chars[--length] == '=';
+  struct base64_decode_ctx decoder;
+  bool is_for_urls = length && (memchr(chars, '-', length) || memchr(chars, '_', length));
+  (is_for_urls ? base64url_decode_init : base64_decode_init)(&decoder);
+  size_t size = BASE64_DECODE_LENGTH(length);
+  if (!base64_decode_update(&decoder, &size, (uint8_t *)buffer_reserve(out, size), length, chars))
+    return false;
+  out->length += size;
   /* Each "=" stands for two bits that were left over. */
-  return bits != 6 && (!padding || padding * 2 == bits);
+  return !decoder.padding && decoder.bits != 6 && (!padding || padding * 2 == decoder.bits);
 }
 
 void write_base64(JsonWriter *writer, const char *key, const void *bytes, size_t length) {

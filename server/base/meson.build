@@ -10,7 +10,7 @@ base_sources = files(
   'secret.c',
   'spelling.c',
 )
-base_needs = [jansson, utf8proc, xxhash, libm]
+base_needs = [jansson, dependency('nettle'), utf8proc, xxhash, libm]
 
 base = declare_dependency(
   link_with: static_library('base', base_sources, include_directories: includes, dependencies: base_needs),

@@ -1,3 +1,7 @@
+/* iconv converts, and utf8proc validates. The choice of encoding is made here, because the
+ * detectors of ICU and uchardet miss UTF-16 without a mark where it is Japanese or Russian, take
+ * short Windows-1252 for other code pages, and cannot tell it from UTF-8 with one damaged
+ * character. */
 #include "project/text_file.h"
 
 #include <errno.h>

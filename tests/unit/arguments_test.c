@@ -108,6 +108,17 @@ static void base64_matches_rfc_4648(void **state) {
   }
 }
 
+static void base64_may_be_wrapped_unpadded_or_for_urls(void **state) {
+  const char *const spellings[] = {"+/8=", "+/8", "-_8=", "-_8", " +/\r\n8 =\n", "+/9="};
+  for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+    Buffer bytes = {0};
+    assert_true(base64_decode(&bytes, spellings[i], strlen(spellings[i])));
+    assert_string_equal(buffer_string(&bytes), "\xFB\xFF");
+    assert_false(base64_decode(&bytes, "+/8==", 5) || base64_decode(&bytes, "Zg==Zg==", 8));
+    buffer_free(&bytes);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(json_in_a_string_is_taken),
@@ -116,6 +127,7 @@ int main(void) {
       cmocka_unit_test(free_values_are_left_as_they_came),
       cmocka_unit_test(an_error_names_the_place_and_what_would_work),
       cmocka_unit_test(base64_matches_rfc_4648),
+      cmocka_unit_test(base64_may_be_wrapped_unpadded_or_for_urls),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
