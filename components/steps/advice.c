@@ -111,6 +111,12 @@ static void check_set(Advice *advice, StepSpot spot) {
   else if (reading.field && !reading.inside && step->value.kind != VALUE_NONE &&
            !field_convert(world->texts, reading.field, step->value, &(Value){0}, &error))
     advise(advice, spot, SEVERITY_ERROR, "bad_field", "value", NULL, "%s", error.message);
+  else if (reading.field && step->value.kind == VALUE_TEXT && step->value.text &&
+           (reading.field->names == NAMES_IMAGE || reading.field->names == NAMES_SOUND))
+    review_name(advice->review, spot_site(&advice->book, spot, "value"),
+                &(Reference){reading.field->names, .name = step->value.text, .field = reading.field,
+                             .script = spot.chapter->script.name},
+                entity);
 }
 
 static void check_condition(Advice *advice, StepSpot spot) {

@@ -67,6 +67,7 @@ static bool plays_in_browsers(int format) {
   case SF_FORMAT_OGG:
   case SF_FORMAT_MPEG:
   case SF_FORMAT_FLAC: return true;
+  case SF_FORMAT_RF64:
   case SF_FORMAT_WAV:
   case SF_FORMAT_WAVEX: break;
   default: return false;
