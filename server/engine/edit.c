@@ -118,14 +118,19 @@ static bool read_new(const Operation *op, Pattern pattern, Entity parent, Entity
   json_t *keys = own_keys(op->json);
   reader.keeps_unknown = false;
   reader.needs_prefabs = true;
+  Map written_ids = {0};
+  reader.slot_by_written_id = &written_ids;
   ok = ok && (pattern.json ? reader_overlay(&reader, keys, made, op->error)
                            : reader_entity(&reader, keys, parent, before, &made, op->error));
   json_decref(keys);
   copy_drop_deleted(&copy);
   op->result->entity = made = reader_finish(&reader, made);
   copy_retarget(&copy);
-  if (ok && !pattern.original.slot)
+  if (ok && !pattern.original.slot) {
+    if (written_ids.count) retarget_written_ids(world, made, &written_ids);
     retarget_prefab_copies(world, op->edit->prefabs, made, &op->edit->warnings);
+  }
+  map_free(&written_ids);
   if (ok)
     change_created(op->edit, made);
   else if (made.slot)

@@ -7,6 +7,7 @@ engine_sources = files(
   'change_replay.c',
   'condition.c',
   'content.c',
+  'data_names.c',
   'draw.c',
   'edit.c',
   'edit_rename.c',

@@ -56,6 +56,7 @@ static bool parse_whole_number(Texts *texts, const char *key, const json_t *json
 static bool read_id(Reader *reader, const json_t *json, Entity entity, Error *error) {
   uint32_t id;
   if (!parse_whole_number(reader->world->texts, "id", json, &id, error)) return false;
+  if (id && reader->slot_by_written_id) map_set(reader->slot_by_written_id, id, entity.slot);
   if (id >= reader->lowest_id && id <= MAX_WRITTEN_ID)
     map_set(&reader->id_by_slot, entity.slot, id);
   return true;

@@ -11,10 +11,11 @@ enum { FILE_FORMAT = 1, MAX_WRITTEN_ID = 2000000000 };
 
 typedef struct {
   World *world;
-  const Content *prefabs; /* may be NULL */
-  bool keeps_unknown;     /* otherwise an unknown key or component is an error */
-  bool needs_prefabs;     /* a missing or broken prefab is an error */
-  uint32_t lowest_id;     /* an id below this one was given before, and is not taken */
+  const Content *prefabs;  /* may be NULL */
+  bool keeps_unknown;      /* otherwise an unknown key or component is an error */
+  bool needs_prefabs;      /* a missing or broken prefab is an error */
+  uint32_t lowest_id;      /* an id below this one was given before, and is not taken */
+  Map *slot_by_written_id; /* gets each entity that is given an id, taken or not; may be NULL */
 
   /* Private. */
   Map id_by_slot;

@@ -1,5 +1,6 @@
 #include "engine/retarget.h"
 
+#include "engine/data_names.h"
 #include "engine/field.h"
 #include "engine/reader.h"
 #include "engine/reference.h"
@@ -7,6 +8,8 @@
 #include "engine/writer.h"
 
 enum { MOST_WARNINGS = 200 }; /* more than a reply has room for */
+
+#define ASTRAY "will not lead into the copy. "
 
 void copy_pair(Copy *copy, Entity original, Entity top) {
   Entity from = original;
@@ -128,35 +131,38 @@ static Text new_name(Retargeting *work, const Reference *reference) {
   return names;
 }
 
-static void warn(const Retargeting *work, const Reference *property, const char *what,
-                 const char *why) {
+static void warn(const Retargeting *work, const Reference *reference, const char *sentence) {
   const Copy *copy = work->copy;
+  const World *world = copy->world;
   if (!copy->warnings || copy->warnings->count >= MOST_WARNINGS) return;
-  Buffer place = {0};
-  entity_print_path(&place, copy->world, property->part->entity);
-  buffer_add_string(&place, "'s ");
-  part_print_name(&place, copy->world, property->part);
-  array_push(copy->warnings,
-             text_format(copy->world->texts, "%.300s.%s: %.300s will not lead into the copy. %s",
-                         buffer_string(&place), property->field->key, what, why));
-  buffer_free(&place);
+  const Reference *property = reference->script ? work->slot : reference;
+  Buffer text = {0};
+  entity_print_path(&text, world, property->part->entity);
+  buffer_add_string(&text, "'s ");
+  part_print_name(&text, world, property->part);
+  buffer_format(&text, ".%s: \"%s\"", property->field->key, world_chars(world, reference->name));
+  if (reference->script) buffer_format(&text, ", in %s,", world_chars(world, reference->step));
+  buffer_format(&text, " %s", sentence);
+  array_push(copy->warnings, text_of(world->texts, buffer_string(&text)));
+  buffer_free(&text);
+}
+
+/* Whether it means a part of the branch, and in the copy does not find that part's twin. */
+static bool goes_astray(Retargeting *work, const Reference *reference) {
+  return find_meant(work, reference) &&
+         !leads_to(work, reference, reference->name, work->meant.items, work->meant.count);
 }
 
 static void look_through_script(Retargeting *work, Text name);
 
 /* Others run the same script, so it can't be rewritten. */
 static Text check_step(void *context, const Reference *reference) {
-  Retargeting *work = context;
-  const World *world = work->copy->world;
-  if (reference->kind == NAMES_SCRIPT) look_through_script(work, reference->name);
-  if (!find_meant(work, reference) ||
-      leads_to(work, reference, reference->name, work->meant.items, work->meant.count))
-    return reference->name;
-  Text what = text_format(world->texts, "\"%.100s\", in %.180s,",
-                          world_chars(world, reference->name), world_chars(world, reference->step));
-  warn(work, work->slot, world_chars(world, what),
-       "The script is shared: have it use a name alone, which finds the nearest, or " SELF_ENTITY
-       ".");
+  if (reference->kind == NAMES_SCRIPT) look_through_script(context, reference->name);
+  if (goes_astray(context, reference))
+    warn(context, reference,
+         ASTRAY
+         "The script is shared: have it use a name alone, which finds the nearest, or " SELF_ENTITY
+         ".");
   return reference->name;
 }
 
@@ -169,37 +175,62 @@ static void look_through_script(Retargeting *work, Text name) {
   references_in_script(scene, *script, (Visitor){check_step, work});
 }
 
+static Text check_data(void *context, const Reference *reference) {
+  if (goes_astray(context, reference))
+    warn(context, reference, ASTRAY "As a value {\"$entity\": NAME} it would.");
+  return reference->name;
+}
+
+static Text rewrite(Retargeting *work, const Reference *reference) {
+  const char *why = ASTRAY "Give what it means a name that nothing else in the branch has.";
+  Text name = 0;
+  if (work->copy->kind == COPY_OF_PREFAB && is_id(world_chars(work->copy->world, reference->name)))
+    why = ASTRAY "An id in a prefab means an entity of the scene: have the prefab use a name.";
+  else if (!work->meant.count)
+    why = ASTRAY "What it means was left out of the copy.";
+  else
+    name = new_name(work, reference);
+  if (!name) warn(work, reference, why);
+  return name ? name : reference->name;
+}
+
 static Text retarget(void *context, const Reference *reference) {
   Retargeting *work = context;
-  const World *world = work->copy->world;
   if (reference->kind == NAMES_SCRIPT && work->copy->warnings) {
     work->slot = reference;
     look_through_script(work, reference->name);
     map_free(&work->scripts_seen);
     work->slot = NULL;
   }
-  if (!find_meant(work, reference) ||
-      leads_to(work, reference, reference->name, work->meant.items, work->meant.count))
-    return reference->name;
-  const char *old = world_chars(world, reference->name), *why;
-  if (work->copy->kind == COPY_OF_PREFAB && is_id(old)) {
-    why = "An id in a prefab means an entity of the scene: have the prefab use a name.";
-  } else if (!work->meant.count) {
-    why = "What it means was left out of the copy.";
-  } else {
-    Text name = new_name(work, reference);
-    if (name) return name;
-    why = "Give what it means a name that nothing else in the branch has.";
-  }
-  warn(work, reference, world_chars(world, text_format(world->texts, "\"%.100s\"", old)), why);
-  return reference->name;
+  Text name = goes_astray(work, reference) ? rewrite(work, reference) : reference->name;
+  if (work->copy->kind == COPY_TO_PREFAB && reference->kind != NAMES_SCRIPT &&
+      name == entity_node(work->copy->world, work->top.copy)->name && find_meant(work, reference))
+    warn(work, reference,
+         "finds the prefab's top entity by its name. The edit tools keep that working, but a copy "
+         "that a file, a Deck or a script gives another name loses it.");
+  return name;
+}
+
+static bool may_name_entities(const Field *property) {
+  return property->kind == KIND_DATA || references_may_be_in(property);
+}
+
+/* Returns whether it changed. */
+static bool rewrite_property(World *world, Part *part, const Field *property, Visitor visitor,
+                             Visitor others) {
+  Value value = property->kind == KIND_DATA
+                    ? references_in_data(world, part, property, visitor, others)
+                    : references_in_property(world, part, property, visitor);
+  if (value_equal(value, part_get(world, part, property))) return false;
+  part_set(world, part, property, value);
+  return true;
 }
 
 /* A value that was laid over the copy means what it says where the copy stands. */
 static bool was_copied(const Retargeting *work, const Part *part, const Field *property) {
   const Copy *copy = work->copy;
   Value value = part_get(copy->world, part, property);
-  if (value.kind != VALUE_TEXT || !value.text) return false;
+  if (!value.kind || !value.text) return false;
   each_part (other, copy->from, work->holder.original)
     if (part_id_type(other->id) == part_id_type(part->id) &&
         value_equal(part_get(copy->from, other, property), value))
@@ -210,13 +241,10 @@ static bool was_copied(const Retargeting *work, const Part *part, const Field *p
 static bool retarget_part(Retargeting *work, Part *part) {
   World *world = work->copy->world;
   bool has_changed = false;
-  array_each (property, &part_type(world, part)->properties) {
-    if (!references_may_be_in(property) || !was_copied(work, part, property)) continue;
-    Value value = references_in_property(world, part, property, (Visitor){retarget, work});
-    if (value_equal(value, part_get(world, part, property))) continue;
-    part_set(world, part, property, value);
-    has_changed = true;
-  }
+  array_each (property, &part_type(world, part)->properties)
+    if (may_name_entities(property) && was_copied(work, part, property))
+      has_changed |= rewrite_property(world, part, property, (Visitor){retarget, work},
+                                      (Visitor){check_data, work});
   return has_changed;
 }
 
@@ -256,6 +284,32 @@ void retarget_prefab_copies(World *world, const Content *prefabs, Entity top, Se
     pair_with_prefab(&copy, entity, original);
     copy_retarget(&copy);
   }
+}
+
+typedef struct {
+  const World *world;
+  const Map *slot_by_written_id;
+} Renumbering;
+
+static Text renumber(void *context, const Reference *reference) {
+  const Renumbering *ids = context;
+  const char *name = world_chars(ids->world, reference->name);
+  if (*name != '#' || (reference->kind != NAMES_ENTITY && reference->kind != NAMES_ENTITY_OR_TEAM))
+    return reference->name;
+  char *end;
+  unsigned long long id = strtoull(name + 1, &end, 10);
+  uint32_t slot = !*end && id && id <= MAX_ID ? map_get(ids->slot_by_written_id, (uint32_t)id) : 0;
+  return slot ? text_format(ids->world->texts, "#%u", entity_in_slot(ids->world, slot).id)
+              : reference->name;
+}
+
+void retarget_written_ids(World *world, Entity top, const Map *slot_by_written_id) {
+  Visitor visitor = {renumber, &(Renumbering){world, slot_by_written_id}};
+  each_inside (entity, world, top)
+    each_part (part, world, entity)
+      array_each (property, &part_type(world, part)->properties)
+        if (may_name_entities(property))
+          rewrite_property(world, part, property, visitor, (Visitor){0});
 }
 
 /* The file is read back into a World of its own, where the branch stands alone as a copy's will. */

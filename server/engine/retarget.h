@@ -38,6 +38,10 @@ bool copy_retarget(Copy *copy);
 /* All of that for each copy of a prefab in a branch that has just been made. */
 void retarget_prefab_copies(World *world, const Content *prefabs, Entity top, Sentences *warnings);
 
+/* For a branch that was written with ids of its own, as one from another scene is, and has been
+ * given new ones: an id that it gave to one of its entities goes on meaning that entity. */
+void retarget_written_ids(World *world, Entity top, const Map *slot_by_written_id);
+
 /* `prefab_write`, with the references inside the branch written so that they hold in each copy. */
 void prefab_write_portable(Buffer *out, const Content *prefabs, const World *world, Entity entity,
                            const char *name, Sentences *warnings);

@@ -64,7 +64,8 @@ test('value_that_is_laid_over_a_copy_stays_as_given', async () => {
 test('each_placed_or_spawned_copy_of_a_prefab_uses_its_own_parts', async () => {
   const scene = server.makeScene([vault(trap('#4, #1, #9'), gate(3), {name: 'Inner', children: [gate(4)]}), outside]);
   for (const where of [{run: (await server.play(scene)).run}, {scene}]) {
-    assert.deepEqual((await prefabOf('Safe', where)).warnings, []);
+    const {warnings} = await prefabOf('Safe', where);
+    assert.deepEqual(warnings.map((warning) => warning.split(' by its name')[0]), ['/Vault/Trap\'s Trigger.targets: "#1" finds the prefab\'s top entity']);
     assert.equal(JSON.parse(server.readFile('Prefabs/Safe.prefab.json')).entity.children[0].components[0].targets, 'Inner/Gate, Vault, #9');
   }
   server.writeFiles({'Scripts/Maker.lua': 'return {start = function(self) Game.Spawn("Safe") end}'});
@@ -92,6 +93,24 @@ test('shared_step_script_that_leads_to_the_original_is_a_warning', async () => {
     assert.equal(own.length, 1);
     assert.match(own[0], /Trap's ScriptSlots\.onLoad: "#3", in .*more/);
   }
+});
+
+test('entities_among_a_scripts_values_lead_into_the_copy', async () => {
+  server.writeFiles({'Scripts/Keeper.lua': 'return {}'});
+  const values = {gate: {$entity: 'Gate'}, moat: {$entity: 9}, keys: {'[#3]': 1}, way: 'Vault/Gate', note: 'a "{"$entity":3}'};
+  const game = await server.play([vault({id: 2, name: 'Trap', components: [{type: 'Script', file: 'Keeper', values}]}, gate(3)), outside]);
+  const made = await prefabOf('Kept', {run: game.run});
+  assert.deepEqual(JSON.parse(server.readFile('Prefabs/Kept.prefab.json')).entity.children[0].components[0].values, values);
+  assert.deepEqual(made.warnings.map((warning) => /Script\.values: "(.*?)" will not/.exec(warning)[1]), ['#3', 'Vault/Gate']);
+  const {warnings} = await game.call('entity_create', {copyOf: 'Vault', name: 'Crypt'});
+  assert.deepEqual(await game.read('Crypt/Trap', 'Script.values'), {...values, gate: {$entity: 12}, keys: {'[#12]': 1}});
+  assert.match(warnings.join(), /^\/Crypt\/Trap's Script\.values: "Vault\/Gate" will not[^/]*$/);
+});
+
+test('branch_from_another_scenes_file_keeps_its_inner_ids_leading_inside', async () => {
+  const scene = server.makeScene([gate(3), outside]);
+  await server.call('entity_create', {scene, ...vault(trap('#3, #9'), gate(3))});
+  assert.equal(await targetsOf({scene}, 'Trap'), '#12, #9');
 });
 
 test('each_seats_character_uses_its_own_parts', async () => {
