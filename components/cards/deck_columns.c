@@ -175,23 +175,26 @@ static int find_names(const Table *table) {
   return -1;
 }
 
-/* A row with no Name is named by its first cell, which other tools keep for the count. */
-static void check_names(const DeckColumns *columns, Check *check) {
-  const Table *table = columns->table;
-  int name_column = table_column(table, "Name", NULL), row = 0;
-  while (row < table_row_count(table) && *table_cell(table, row, name_column)) row++;
-  if (name_column == 0 || row == table_row_count(table)) return;
-  const char *first = table_column_name(table, 0);
+static void warn_of_row(const Table *table, int row, int column, const char *sentence,
+                        Check *check) {
   Error error;
-  if (name_column > 0) {
-    error_fill(&error, ERROR_NONE,
-               "it is empty, so the card is named by the first column, \"%.100s\". Give it a name, "
-               "or remove the row if it is no card.",
-               first);
-    table_blame(table, row, name_column, &error);
-    check_warn(check, "unnamed_cards", "table", "%s", error.message);
-    return;
-  }
+  error_fill(&error, ERROR_NONE, "%s", sentence);
+  table_blame(table, row, column, &error);
+  check_warn(check, "unnamed_cards", "table", "%s", error.message);
+}
+
+static void check_name_cells(const Table *table, int name_column, Check *check) {
+  int row = 0;
+  while (row < table_row_count(table) && *table_cell(table, row, name_column)) row++;
+  if (row < table_row_count(table))
+    warn_of_row(table, row, name_column,
+                "it is empty. Give the card a name, or remove the row if it is no card.", check);
+}
+
+/* With no Name a row is named by its first cell, which other tools keep for the count. */
+static void check_first_column(const DeckColumns *columns, Check *check) {
+  const Table *table = columns->table;
+  const char *first = table_column_name(table, 0);
   int names = find_names(table);
   Meaning meaning = meaning_of_header(first);
   bool is_misnamed = columns->count_column == 0 || columns->prefab_column == 0 ||
@@ -220,6 +223,27 @@ static bool lacks_header(const DeckColumns *columns) {
   return table_column_count(columns->table);
 }
 
+/* The table's reader skips only a last row that is named exactly Total or Sum. */
+static void check_for_totals(const DeckColumns *columns, Check *check) {
+  const Table *table = columns->table;
+  int last = table_row_count(table) - 1;
+  double sum = 0, count = 0;
+  if (columns->count_column < 0 || last < 2) return;
+  for (int row = 0; row <= last; row++) {
+    sum += count;
+    if (!table_number(table, row, columns->count_column, &count, NULL)) count = 0;
+  }
+  for (int column = 0; count == sum && column < table_column_count(table); column++) {
+    const char *cell = table_cell(table, last, column);
+    if (!has_word(cell, "total") && !has_word(cell, "totals") && !has_word(cell, "sum")) continue;
+    warn_of_row(table, last, columns->count_column,
+                "it is the sum of the counts above, and makes that many cards. Remove the row if "
+                "it is no card.",
+                check);
+    return;
+  }
+}
+
 void deck_check_columns(const DeckColumns *columns, Check *check) {
   const Table *table = columns->table;
   if (lacks_header(columns))
@@ -236,5 +260,10 @@ void deck_check_columns(const DeckColumns *columns, Check *check) {
     warn_of_column(columns, column, meaning, check);
     warnings++;
   }
-  check_names(columns, check);
+  int name_column = table_column(table, "Name", NULL);
+  if (name_column >= 0)
+    check_name_cells(table, name_column, check);
+  else if (table_row_count(table))
+    check_first_column(columns, check);
+  check_for_totals(columns, check);
 }

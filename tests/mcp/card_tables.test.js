@@ -124,6 +124,8 @@ test('a_sheet_from_another_tool_is_not_misread_in_silence', async () => {
     ['Copies,Card Name\n4,Sage', /"Copies" sets nothing/, /"Card Name" sets nothing.*call it "Name"/, /first column, "Copies"/],
     ['Kind,Title\nHerb,Sage\nHerb,Mint', /first column, "Kind"/],
     ['Count,Name\n4,Sage\n2,Mint\n6,', /\(line 4\), column "Name": it is empty/],
+    ['Name,Count\nSage,4\nMint,2\n,6', /\(line 4\), column "Name": it is empty/],
+    ['Name,Count\nSage,4\nMint,2\nTotal cards:,6', /\(line 4\), column "Count": it is the sum of the counts above/],
     ['Sage\nMint', /starts with "Sage" is read as the names of its columns/],
     ['Name,Description,Card Type,Mana\nSage,Heals,Herb,2', /"Description".*call it "Text"/, /"Card Type".*call it "Kind"/, /"Mana".*call it "Cost"/],
     ['Name,Front\nImp,Art/imp.png', /"Front" sets nothing.*column "Image"/],
