@@ -18,6 +18,7 @@ import path from 'node:path';
 import {createInterface} from 'node:readline';
 import {after, before} from 'node:test';
 import {fileURLToPath} from 'node:url';
+import {assertOwnPort, endpointOf} from './ports.js';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const program = path.resolve(process.env.DIORAMA ?? path.join(root, 'build/diorama'));
@@ -261,7 +262,10 @@ export class Server extends Client {
 
   /** Where it listens, as "http://HOST:PORT/". */
   async address() {
-    return (await eventually(() => /listening on (\S+)\n/.exec(this.stderr)))[1];
+    const [, url] = await eventually(() => /listening on (\S+)\n/.exec(this.stderr));
+    const {host, port} = endpointOf(url);
+    assertOwnPort(host, port);
+    return url;
   }
 
   writeFiles(files) {

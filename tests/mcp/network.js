@@ -6,6 +6,7 @@ import net from 'node:net';
 import {createInterface} from 'node:readline';
 import WebSocket from 'ws';
 import {Client} from './harness.js';
+import {endpointOf} from './ports.js';
 
 export const token = 'a test/token+1';
 export const bearer = {authorization: `Bearer ${token}`};
@@ -66,8 +67,7 @@ export async function connectHttp(server, {name, secret = token} = {}) {
 
 /** A bare connection, with all that it has received as `text`. */
 export async function connectRaw(server) {
-  const {hostname, port} = new URL(await server.address());
-  const socket = Object.assign(net.connect(Number(port), hostname), {text: ''});
+  const socket = Object.assign(net.connect(endpointOf(await server.address())), {text: ''});
   socket.setEncoding('utf8').on('data', (part) => (socket.text += part));
   await once(socket, 'connect');
   return socket.on('error', () => {});

@@ -1,12 +1,37 @@
 // Headless Chromium on a server's inspector. The browser is $CHROMIUM, or chromium on the PATH.
 import assert from 'node:assert/strict';
 import {execFileSync} from 'node:child_process';
+import {once} from 'node:events';
+import net from 'node:net';
+import {pipeline} from 'node:stream';
 import {chromium} from 'playwright-core';
+import {isOwnPort} from '../mcp/ports.js';
 
-export function launchBrowser() {
+/** One connection of a SOCKS5 proxy (RFC 1928) that reaches only the test's own servers. */
+async function relay(browser) {
+  await once(browser, 'data');
+  browser.write(Buffer.from([5, 0])); // no authentication
+  const [request] = await once(browser, 'data');
+  // Chromium sends every host as a name, even an address.
+  const [host, port] = [request.subarray(5, -2).toString(), request.readUInt16BE(request.length - 2)];
+  const reply = (status) => Buffer.from([5, status, 0, 1, 0, 0, 0, 0, 0, 0]);
+  if (!isOwnPort(host, port)) return void browser.end(reply(2)); // not allowed
+  browser.write(reply(0));
+  pipeline(browser, net.connect({host, port, noDelay: true}), browser, () => {});
+}
+
+export async function launchBrowser() {
+  const proxy = net.createServer({noDelay: true}, (socket) =>
+    relay(socket.on('error', () => {})).catch(() => socket.destroy()),
+  );
+  await once(proxy.listen(0, '127.0.0.1').unref(), 'listening');
+  const throughProxy = [
+    `--proxy-server=socks5://127.0.0.1:${proxy.address().port}`,
+    '--proxy-bypass-list=<-loopback>',
+  ];
   const executablePath =
     process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium']).toString().trim();
-  return chromium.launch({executablePath, args: ['--disable-gpu', '--disable-quic']});
+  return chromium.launch({executablePath, args: ['--disable-gpu', '--disable-quic', ...throughProxy]});
 }
 
 /** The page, with what tests often ask of it. Any error in the page fails `close`. */
