@@ -21,13 +21,10 @@ static bool resolve(Address *address, const char *port, Error *error) {
     if (best->ai_family != AF_INET && each->ai_family == AF_INET) best = each;
   memcpy(&address->socket, best->ai_addr, best->ai_addrlen);
   address->socket_size = best->ai_addrlen;
-  address->is_ipv6 = best->ai_family == AF_INET6;
-  getnameinfo(best->ai_addr, best->ai_addrlen, address->number, sizeof address->number, NULL, 0,
-              NI_NUMERICHOST);
+  char number[NI_MAXHOST] = "";
+  getnameinfo(best->ai_addr, best->ai_addrlen, number, sizeof number, NULL, 0, NI_NUMERICHOST);
   freeaddrinfo(all);
-  const char *number = address->number;
   address->is_loopback = strncmp(number, "127.", 4) == 0 || strcmp(number, "::1") == 0;
-  address->is_every_interface = strcmp(number, "0.0.0.0") == 0 || strcmp(number, "::") == 0;
   return true;
 }
 
@@ -53,20 +50,32 @@ bool address_parse(const char *text, Address *address, Error *error) {
   return resolve(address, port, error);
 }
 
-static int try_to_bind(const Address *address) {
-  int fd = socket(address->socket.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  if (fd < 0) return errno;
-  setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
-  int fault = bind(fd, (const struct sockaddr *)&address->socket, address->socket_size) ? errno : 0;
-  close(fd);
-  return fault;
+/* Returns 0, or the errno of what failed. */
+static int try_to_listen(const Address *address, int *fd, int *port) {
+  union {
+    struct sockaddr any;
+    struct sockaddr_in four;
+    struct sockaddr_in6 six;
+  } bound = {.six = {0}};
+  *fd = socket(address->socket.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (*fd < 0) return errno;
+  setsockopt(*fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
+  if (bind(*fd, (const struct sockaddr *)&address->socket, address->socket_size) != 0 ||
+      listen(*fd, SOMAXCONN) != 0 ||
+      getsockname(*fd, &bound.any, &(socklen_t){sizeof bound}) != 0) {
+    int fault = errno;
+    close(*fd);
+    return fault;
+  }
+  *port = ntohs(bound.any.sa_family == AF_INET6 ? bound.six.sin6_port : bound.four.sin_port);
+  return 0;
 }
 
-bool address_wait_until_free(const Address *address, Error *error) {
-  int fault = try_to_bind(address);
+bool address_listen(const Address *address, int *fd, int *port, Error *error) {
+  int fault = try_to_listen(address, fd, port);
   for (int tries = 1; fault == EADDRINUSE && tries < BIND_TRIES; tries++) {
     uv_sleep(BIND_PAUSE_MILLISECONDS);
-    fault = try_to_bind(address);
+    fault = try_to_listen(address, fd, port);
   }
   return !fault || error_set(error, ERROR_IO, "Can't listen on %s port %d: %s.%s", address->host,
                              address->port, strerror(fault),

@@ -7,9 +7,8 @@
 
 typedef struct {
   char host[256]; /* as given, without brackets */
-  char number[NI_MAXHOST];
   int port;
-  bool is_ipv6, is_loopback, is_every_interface;
+  bool is_loopback;
   struct sockaddr_storage socket;
   socklen_t socket_size;
 } Address;
@@ -17,6 +16,6 @@ typedef struct {
 /* Reads "[HOST:]PORT", where HOST is a name, an IPv4 address or an IPv6 one in brackets. */
 bool address_parse(const char *text, Address *address, Error *error);
 
-/* Whether the port can be had. One that is in use is waited for briefly, since some clients start
- * a server, end it, and start it again at once. */
-bool address_wait_until_free(const Address *address, Error *error);
+/* Opens a listening socket, and says which port it got. One that is in use is waited for briefly,
+ * since some clients start a server, end it, and start it again at once. */
+bool address_listen(const Address *address, int *fd, int *port, Error *error);

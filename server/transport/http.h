@@ -1,18 +1,33 @@
-/* One HTTP request and its response: Streamable HTTP at /mcp, or a file of the inspector.
- * Functions that return false close the connection. */
+/* One HTTP request and its response: Streamable HTTP at /mcp, or a file of the inspector. */
 #pragma once
 
 #include "transport/site.h"
+#include "transport/stream.h"
 
-Exchange *exchange_create(Site *site, struct lws *wsi);
+typedef enum {
+  EXCHANGE_AWAITING_BODY,
+  EXCHANGE_AWAITING_REPLY,
+  EXCHANGE_STREAMING,
+  EXCHANGE_ANSWERED, /* all of the response has been appended, perhaps before the body's end */
+} ExchangeState;
+
+/* The response is appended to `out`, and `stream` is poked when there is more of it to write. All
+ * four arguments must outlive the exchange. */
+Exchange *exchange_create(Site *site, const Head *head, Stream *stream, Buffer *out);
+void exchange_destroy(Exchange *exchange);
+
 void exchange_receive(Exchange *exchange, const char *bytes, size_t length);
-bool exchange_end_body(Exchange *exchange);
+void exchange_end_body(Exchange *exchange);
 
-/* May destroy the exchange, by way of libwebsockets. */
-bool exchange_write(Exchange *exchange);
+/* Adds what there is of the response, as fast as the client reads it. */
+void exchange_write(Exchange *exchange);
 
 /* Sends something on a response that is still open, which shows whether anyone is left to read it.
  */
 void exchange_beat(Exchange *exchange);
 
-void exchange_destroy(Exchange *exchange);
+ExchangeState exchange_state(const Exchange *exchange);
+
+/* Whether this is the last response on its connection; and makes it so. */
+bool exchange_must_close(const Exchange *exchange);
+void exchange_close_after(Exchange *exchange);

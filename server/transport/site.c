@@ -1,61 +1,5 @@
 #include "transport/site.h"
 
-#include <strings.h>
-
-static char *trim(char *text) {
-  size_t length = strlen(text);
-  while (length && (text[length - 1] == ' ' || text[length - 1] == '\t')) text[--length] = '\0';
-  return text + strspn(text, " \t");
-}
-
-/* Each is copied at its full length: cut short, a foreign Origin could pass for none. */
-static const char *header(struct lws *wsi, Arena *arena, enum lws_token_indexes name) {
-  int size = lws_hdr_total_length(wsi, name) + 2;
-  if (size == 2) return NULL;
-  char *text = arena_alloc(arena, (size_t)size);
-  return lws_hdr_copy(wsi, text, size, name) < 0 ? "?" : trim(text);
-}
-
-/* libwebsockets knows these by their name in lower case, with its colon. */
-static const char *custom_header(struct lws *wsi, Arena *arena, const char *name) {
-  int size = lws_hdr_custom_length(wsi, name, (int)strlen(name)) + 1;
-  if (size <= 0) return NULL;
-  char *text = arena_alloc(arena, (size_t)size);
-  return lws_hdr_custom_copy(wsi, text, size, name, (int)strlen(name)) < 0 ? "?" : trim(text);
-}
-
-static const char *query_token(struct lws *wsi, Arena *arena) {
-  int size = lws_hdr_total_length(wsi, WSI_TOKEN_HTTP_URI_ARGS) + 2;
-  return lws_get_urlarg_by_name(wsi, "token=", arena_alloc(arena, (size_t)size), size);
-}
-
-void site_read_head(struct lws *wsi, Arena *arena, Head *head) {
-  static const enum lws_token_indexes paths[] = {[METHOD_GET] = WSI_TOKEN_GET_URI,
-                                                 [METHOD_POST] = WSI_TOKEN_POST_URI,
-                                                 [METHOD_DELETE] = WSI_TOKEN_DELETE_URI};
-  *head = (Head){.path = "",
-                 .host = header(wsi, arena, WSI_TOKEN_HOST),
-                 .origin = header(wsi, arena, WSI_TOKEN_ORIGIN),
-                 .query_token = query_token(wsi, arena),
-                 .accept = header(wsi, arena, WSI_TOKEN_HTTP_ACCEPT),
-                 .content_length = header(wsi, arena, WSI_TOKEN_HTTP_CONTENT_LENGTH),
-                 .transfer_encoding = header(wsi, arena, WSI_TOKEN_HTTP_TRANSFER_ENCODING),
-                 .expect = header(wsi, arena, WSI_TOKEN_HTTP_EXPECT),
-                 .session_id = custom_header(wsi, arena, "mcp-session-id:"),
-                 .mcp = {.version = custom_header(wsi, arena, "mcp-protocol-version:"),
-                         .method = custom_header(wsi, arena, "mcp-method:"),
-                         .name = custom_header(wsi, arena, "mcp-name:")}};
-  for (int method = METHOD_GET; method <= METHOD_DELETE; method++) {
-    const char *path = header(wsi, arena, paths[method]);
-    if (!path) continue;
-    head->method = method;
-    head->path = path;
-  }
-  const char *authorization = header(wsi, arena, WSI_TOKEN_HTTP_AUTHORIZATION);
-  if (authorization && strncasecmp(authorization, "Bearer ", 7) == 0)
-    head->bearer = authorization + 7 + strspn(authorization + 7, " ");
-}
-
 Refusal site_check_origin(const Site *site, const Head *head) {
   if (guard_knows_site(&site->guard, head->host, head->origin)) return (Refusal){0};
   return (Refusal){403, "The request's Host or Origin is not this server's."};
@@ -84,7 +28,7 @@ static const char *reason_for(int status) {
   case 405: return "Method Not Allowed";
   case 411: return "Length Required";
   case 413: return "Content Too Large";
-  case 503: return "Service Unavailable";
+  case 431: return "Request Header Fields Too Large";
   default: return "Bad Request";
   }
 }
@@ -119,11 +63,4 @@ void site_write_refusal(Buffer *out, Refusal refusal) {
   buffer_add_string(out, "Connection: close\r\n");
   site_end_response(out, "application/json", body.bytes, body.length);
   buffer_free(&body);
-}
-
-bool site_send(struct lws *wsi, Buffer *bytes) {
-  /* Only HTTP/2 and WebSocket need room before the bytes. */
-  bool is_sent = lws_write(wsi, (unsigned char *)bytes->bytes, bytes->length, LWS_WRITE_HTTP) >= 0;
-  buffer_free(bytes);
-  return is_sent;
 }

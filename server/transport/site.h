@@ -1,12 +1,8 @@
 /* What the HTTP and WebSocket halves of the network share. */
 #pragma once
 
-#include <libwebsockets.h>
-
-#include "mcp/channel.h"
 #include "transport/guard.h"
-
-enum { MAX_HEADER_BYTES = 16384 };
+#include "transport/reader.h"
 
 /* A client of Streamable HTTP that began with `initialize`. */
 typedef struct {
@@ -14,7 +10,9 @@ typedef struct {
   Session *session;
 } HttpSession;
 
+typedef struct Connection Connection;
 typedef struct Exchange Exchange;
+typedef struct WebSockets WebSockets;
 
 typedef struct {
   Workspace *workspace;
@@ -22,20 +20,10 @@ typedef struct {
   Client client;               /* what every client starts as */
   const char *url;             /* without the token */
   Array(HttpSession) sessions; /* the least recently used first */
+  Array(Connection *) connections;
   Array(Exchange *) exchanges;
+  WebSockets *websockets;
 } Site;
-
-/* The head of an HTTP request. What is absent is NULL. */
-typedef struct {
-  enum { METHOD_OTHER, METHOD_GET, METHOD_POST, METHOD_DELETE } method;
-  const char *path;
-  const char *host, *origin, *bearer, *query_token;
-  const char *accept, *content_length, *transfer_encoding, *expect;
-  const char *session_id;
-  HttpHeaders mcp;
-} Head;
-
-void site_read_head(struct lws *wsi, Arena *arena, Head *head);
 
 /* Why a request is turned away. A status of 0 means that it is not. */
 typedef struct {
@@ -55,6 +43,3 @@ void site_end_response(Buffer *out, const char *media_type, const char *body, si
 
 /* Appends a whole response, after which the connection must be closed. */
 void site_write_refusal(Buffer *out, Refusal refusal);
-
-/* Takes all of `bytes`; libwebsockets keeps what the socket won't take yet. */
-bool site_send(struct lws *wsi, Buffer *bytes);

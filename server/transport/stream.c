@@ -24,12 +24,16 @@ static void take_input(Stream *stream, ssize_t count) {
   stream->has_ended = count <= 0;
 }
 
+void stream_skip(Stream *stream, size_t length) {
+  stream->input += length;
+  stream->input_length -= length;
+}
+
 const char *stream_take_line(Stream *stream, size_t *length, bool *is_whole) {
   const char *start = stream->input, *end = memchr(start, '\n', stream->input_length);
   *is_whole = end != NULL;
   *length = end ? (size_t)(end - start) : stream->input_length;
-  stream->input += *length + *is_whole;
-  stream->input_length -= *length + *is_whole;
+  stream_skip(stream, *length + *is_whole);
   return start;
 }
 
@@ -111,6 +115,10 @@ void stream_write(Stream *stream, Buffer *bytes) {
   empty(bytes);
 }
 
+void stream_end_output(Stream *stream) { shutdown(stream->out->fd, SHUT_WR); }
+
+int stream_copy_socket(const Stream *stream) { return fcntl(stream->in.fd, F_DUPFD_CLOEXEC, 0); }
+
 static void open_end(Stream *stream, StreamEnd *end, uv_loop_t *loop, int fd) {
   *end = (StreamEnd){.fd = fd, .flags = fcntl(fd, F_GETFL)};
   uv_handle_type type = uv_guess_handle(fd);
@@ -125,17 +133,38 @@ static void open_end(Stream *stream, StreamEnd *end, uv_loop_t *loop, int fd) {
   stream->open_handles++;
 }
 
-Stream *stream_create(uv_loop_t *loop, int in, int out, void (*pump)(void *owner), void *owner) {
+static Stream *allocate(uv_loop_t *loop, void (*pump)(void *owner), void *owner) {
   Stream *stream = memory_zeroed(1, sizeof *stream);
+  stream->input = stream->block;
   stream->pump = pump;
   stream->owner = owner;
-  stream->out = in == out ? &stream->in : &stream->own_out;
-  open_end(stream, &stream->in, loop, in);
-  if (in != out) open_end(stream, &stream->own_out, loop, out);
+  stream->out = &stream->in;
   uv_idle_init(loop, &stream->idle);
   stream->idle.data = stream;
   stream->open_handles++;
   stream_poke(stream);
+  return stream;
+}
+
+Stream *stream_create(uv_loop_t *loop, int in, int out, void (*pump)(void *owner), void *owner) {
+  Stream *stream = allocate(loop, pump, owner);
+  open_end(stream, &stream->in, loop, in);
+  if (in == out) return stream;
+  stream->out = &stream->own_out;
+  open_end(stream, stream->out, loop, out);
+  return stream;
+}
+
+Stream *stream_accept(uv_stream_t *listener, void (*pump)(void *owner), void *owner) {
+  Stream *stream = allocate(listener->loop, pump, owner);
+  StreamEnd *end = &stream->in;
+  end->fd = -1;
+  uv_tcp_init(listener->loop, &end->as.tcp);
+  end->as.handle.data = stream;
+  stream->open_handles++;
+  stream->has_failed = uv_accept(listener, &end->as.stream) != 0;
+  uv_fileno(&end->as.handle, &end->fd);
+  uv_tcp_nodelay(&end->as.tcp, true);
   return stream;
 }
 

@@ -12,6 +12,7 @@ typedef union {
   uv_handle_t handle;
   uv_stream_t stream;
   uv_pipe_t pipe;
+  uv_tcp_t tcp;
   uv_tty_t tty;
 } StreamHandle;
 
@@ -23,13 +24,13 @@ typedef struct {
 } StreamEnd;
 
 typedef struct {
+  const char *input; /* what has been read, and not yet taken */
   size_t input_length;
   bool has_ended;  /* no more input will come */
   bool has_failed; /* no more output can go */
   size_t unsent;
 
   /* Private. */
-  const char *input;
   void (*pump)(void *owner);
   void *owner;
   StreamEnd in, own_out, *out;
@@ -44,14 +45,26 @@ typedef struct {
 /* A socket is both `in` and `out`. The stream closes the descriptors, but for the standard ones. */
 Stream *stream_create(uv_loop_t *loop, int in, int out, void (*pump)(void *owner), void *owner);
 
+/* The connection that a TCP listener has just announced. */
+Stream *stream_accept(uv_stream_t *listener, void (*pump)(void *owner), void *owner);
+
 /* What is unsent is dropped. May be called from `pump`, which is never called again. */
 void stream_destroy(Stream *stream);
 
 /* Takes input up to the end of a line, without its newline, or all that there is. */
 const char *stream_take_line(Stream *stream, size_t *length, bool *is_whole);
 
+/* Takes so many bytes of the input. */
+void stream_skip(Stream *stream, size_t length);
+
 /* Empties `bytes`, unless earlier ones are still unsent. */
 void stream_write(Stream *stream, Buffer *bytes);
+
+/* Tells the other end of a socket that nothing more will be written. Input goes on. */
+void stream_end_output(Stream *stream);
+
+/* A copy of a socket's descriptor, which outlives the stream; or -1. */
+int stream_copy_socket(const Stream *stream);
 
 /* Has `pump` called on the loop's next turn. */
 void stream_poke(Stream *stream);

@@ -1,55 +1,42 @@
 #include "transport/websocket.h"
 
-#include <strings.h>
+#include <libwebsockets.h>
 
-struct WebSocket {
-  Channel channel;
-  struct lws *wsi;
-  Buffer queue; /* lines, after the room that libwebsockets needs before a message */
-  size_t sent;  /* of the queue */
+enum { MAX_WEBSOCKETS = 1024 };
+
+struct WebSockets {
+  Workspace *workspace;
+  void *loops[1];
+  struct lws_context *context;
+  struct lws_vhost *vhost;
+  const Client *arriving; /* while a connection is being adopted */
 };
 
-bool websocket_confirm(const Site *site, struct lws *wsi, const char *upgrade) {
-  Arena arena = {0};
-  Head head;
-  Client client;
-  site_read_head(wsi, &arena, &head);
-  Refusal refusal = site_admit(site, &head, true, &client);
-  if (!refusal.status && strcasecmp(upgrade, "websocket") != 0)
-    refusal = (Refusal){400, "This server speaks HTTP/1.1, and upgrades only to WebSocket."};
-  if (!refusal.status && strcmp(head.path, "/mcp") != 0)
-    refusal = (Refusal){404, "The WebSocket is at /mcp."};
-  arena_free(&arena);
-  if (!refusal.status) return true;
-  Buffer response = {0};
-  site_write_refusal(&response, refusal);
-  site_send(wsi, &response);
-  return false;
-}
+/* libwebsockets keeps one with each connection, zeroed at first. */
+typedef struct {
+  Channel channel;
+  struct lws *wsi; /* NULL unless it is open */
+  Buffer queue;    /* lines, after the room that libwebsockets needs before a message */
+  size_t sent;     /* of the queue */
+} WebSocket;
 
 static void wake(Channel *channel) {
   lws_callback_on_writable(CONTAINER_OF(channel, WebSocket, channel)->wsi);
 }
 
-WebSocket *websocket_create(const Site *site, struct lws *wsi) {
-  Arena arena = {0};
-  Head head;
-  Client client;
-  WebSocket *socket = NULL;
-  site_read_head(wsi, &arena, &head);
-  if (!site_admit(site, &head, true, &client).status) {
-    socket = memory_zeroed(1, sizeof *socket);
-    socket->wsi = wsi;
-    Session *session = session_create(site->workspace, &client);
-    channel_open(&socket->channel, session, wake);
-    channel_take_notifications(&socket->channel);
-    session_release(session);
-  }
-  arena_free(&arena);
-  return socket;
+static bool open_socket(WebSocket *socket, struct lws *wsi) {
+  const WebSockets *sockets = lws_context_user(lws_get_context(wsi));
+  if (!sockets->arriving) return false;
+  socket->wsi = wsi;
+  Session *session = session_create(sockets->workspace, sockets->arriving);
+  channel_open(&socket->channel, session, wake);
+  channel_take_notifications(&socket->channel);
+  session_release(session);
+  wake(&socket->channel); /* messages that came with the request wait for an event */
+  return true;
 }
 
-void websocket_receive(WebSocket *socket, const char *bytes, size_t length) {
+static void receive(WebSocket *socket, const char *bytes, size_t length) {
   channel_add(&socket->channel, bytes, length);
   if (!lws_is_final_fragment(socket->wsi)) return;
   channel_end_message(&socket->channel);
@@ -68,7 +55,7 @@ static bool refill(WebSocket *socket) {
   return true;
 }
 
-bool websocket_write(WebSocket *socket) {
+static bool write_queue(WebSocket *socket) {
   Buffer *queue = &socket->queue;
   size_t held = 0; /* by libwebsockets, at most */
   while (socket->sent < queue->length || refill(socket)) {
@@ -87,8 +74,103 @@ bool websocket_write(WebSocket *socket) {
   return true;
 }
 
-void websocket_destroy(WebSocket *socket) {
+static void close_socket(WebSocket *socket) {
   channel_close(&socket->channel);
   buffer_free(&socket->queue);
-  free(socket);
+  socket->wsi = NULL;
+}
+
+/* Anything but 0 closes the connection. */
+static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
+                    size_t length) {
+  WebSocket *socket = user;
+  bool is_open = socket && socket->wsi;
+  switch (reason) {
+  case LWS_CALLBACK_ESTABLISHED: return socket && open_socket(socket, wsi) ? 0 : -1;
+  case LWS_CALLBACK_RECEIVE:
+    if (is_open) receive(socket, in, length);
+    return 0;
+  case LWS_CALLBACK_SERVER_WRITEABLE: return !is_open || write_queue(socket) ? 0 : -1;
+  case LWS_CALLBACK_WS_SERVER_DROP_PROTOCOL:
+  case LWS_CALLBACK_CLOSED:
+    if (is_open) close_socket(socket);
+    return 0;
+  default: return 0;
+  }
+}
+
+Refusal websocket_admit(const Site *site, const Head *head, Client *client) {
+  Refusal refusal = site_admit(site, head, true, client);
+  if (refusal.status) return refusal;
+  if (strcmp(head->path, "/mcp") != 0) return (Refusal){404, "The WebSocket is at /mcp."};
+  if (!head->websocket.key || !head->websocket.version)
+    return (Refusal){400, "A WebSocket needs a Sec-WebSocket-Key and a Sec-WebSocket-Version."};
+  return refusal;
+}
+
+void websocket_adopt(WebSockets *sockets, const Stream *stream, const Head *head,
+                     const Client *client) {
+  int fd = stream_copy_socket(stream);
+  if (fd < 0) return;
+  /* libwebsockets answers the handshake from a request that it parses itself, within this call. */
+  Buffer input = {0};
+  buffer_format(&input,
+                "GET /mcp HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\n"
+                "Upgrade: websocket\r\nSec-WebSocket-Key: %s\r\nSec-WebSocket-Version: %s\r\n",
+                head->websocket.key, head->websocket.version);
+  if (head->websocket.protocol)
+    buffer_format(&input, "Sec-WebSocket-Protocol: %s\r\n", head->websocket.protocol);
+  buffer_add_string(&input, "\r\n");
+  buffer_add(&input, stream->input, stream->input_length);
+  sockets->arriving = client;
+  lws_adopt_socket_vhost_readbuf(sockets->vhost, fd, input.bytes, input.length);
+  sockets->arriving = NULL;
+  buffer_free(&input);
+}
+
+WebSockets *websockets_create(Workspace *workspace) {
+  WebSockets *sockets = memory_zeroed(1, sizeof *sockets);
+  *sockets = (WebSockets){.workspace = workspace, .loops = {workspace->loop}};
+  return sockets;
+}
+
+bool websockets_start(WebSockets *sockets, Error *error) {
+  static const struct lws_protocols protocols[] = {
+      {.name = "mcp",
+       .callback = on_event,
+       .per_session_data_size = sizeof(WebSocket),
+       .rx_buffer_size = 16 << 10,
+       .tx_packet_size = 1 << 20},
+      {0},
+  };
+  struct lws_context_creation_info info = {
+      .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
+                 LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN,
+      .port = CONTEXT_PORT_NO_LISTEN_SERVER,
+      .protocols = protocols,
+      .foreign_loops = sockets->loops,
+      .pcontext = &sockets->context,
+      .user = sockets,
+      .uid = (uid_t)-1,
+      .gid = (gid_t)-1,
+      .pt_serv_buf_size = 64 << 10,
+      .fd_limit_per_thread = MAX_WEBSOCKETS,
+  };
+  lws_set_log_level(0, NULL);
+  sockets->context = lws_create_context(&info);
+  if (sockets->context) sockets->vhost = lws_create_vhost(sockets->context, &info);
+  return sockets->vhost ||
+         error_set(error, ERROR_IO,
+                   "libwebsockets can't start. It needs its libuv plug-in, which on Debian is "
+                   "the package libwebsockets-evlib-uv.");
+}
+
+void websockets_close(WebSockets *sockets) {
+  if (sockets->context) lws_context_destroy(sockets->context);
+}
+
+void websockets_destroy(WebSockets *sockets) {
+  /* On a loop that is not its own, libwebsockets frees itself only when told a second time. */
+  if (sockets->context) lws_context_destroy(sockets->context);
+  free(sockets);
 }

@@ -1,14 +1,21 @@
-/* MCP over a WebSocket, one message a frame. Functions that return false close the connection. */
+/* MCP over WebSocket, one message in each. libwebsockets takes over a connection once its request
+ * to upgrade has been read and admitted. */
 #pragma once
 
 #include "transport/site.h"
+#include "transport/stream.h"
 
-typedef struct WebSocket WebSocket;
+/* Ending takes two steps, and the loop must be run to its end between them. Both are due even where
+ * starting failed. */
+WebSockets *websockets_create(Workspace *workspace);
+bool websockets_start(WebSockets *sockets, Error *error);
+void websockets_close(WebSockets *sockets);
+void websockets_destroy(WebSockets *sockets);
 
-/* Before the upgrade. Where it says no, it has sent the reason. */
-bool websocket_confirm(const Site *site, struct lws *wsi, const char *upgrade);
+/* Fills `client` for a request to upgrade that is let in. */
+Refusal websocket_admit(const Site *site, const Head *head, Client *client);
 
-WebSocket *websocket_create(const Site *site, struct lws *wsi); /* NULL where it is refused */
-void websocket_receive(WebSocket *socket, const char *bytes, size_t length);
-bool websocket_write(WebSocket *socket);
-void websocket_destroy(WebSocket *socket);
+/* Goes on with a copy of the stream's socket, and with its unread input. The caller destroys the
+ * stream. */
+void websocket_adopt(WebSockets *sockets, const Stream *stream, const Head *head,
+                     const Client *client);

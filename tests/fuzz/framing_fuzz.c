@@ -1,9 +1,9 @@
-/* Any bytes, as lines on a connection and as a chunked HTTP body. Whatever comes back must be
- * JSON-RPC, and every request must end. */
+/* Any bytes, as lines on a connection, as an HTTP request and as its chunked body. Whatever comes
+ * back must be JSON-RPC, and every request must end. */
 #include "cli/host.h"
 #include "mcp/channel.h"
 #include "tests/fuzz/fuzz.h"
-#include "transport/chunks.h"
+#include "transport/reader.h"
 
 static void ignore_wake(Channel *channel) {}
 
@@ -45,14 +45,31 @@ static void converse(Workspace *workspace, const HttpHeaders *http, const char *
   channel_close(&channel);
 }
 
+/* Reads `start` and then the input, in pieces of at most `step` bytes, and keeps the body. */
+static void read_request(const char *start, const char *bytes, size_t size, size_t step,
+                         Buffer *body) {
+  Buffer input = {0};
+  buffer_add_string(&input, start);
+  buffer_add(&input, bytes, size);
+  Reader *reader = reader_create();
+  RequestPart part = {0};
+  for (size_t at = 0; at < input.length && part.kind < PART_END; at += part.used) {
+    part = reader_read(reader, input.bytes + at, MIN(step, input.length - at));
+    require(part.used || part.kind);
+    if (part.kind == PART_HEAD) require(reader_head(reader)->path);
+    if (part.kind == PART_BODY) buffer_add(body, part.bytes, part.length);
+  }
+  reader_destroy(reader);
+  buffer_free(&input);
+}
+
 /* Where the input is cut must make no difference. */
 static void decode_chunks(const char *bytes, size_t size, Buffer *body) {
-  Chunks whole = {0}, by_byte = {0};
+  static const char head[] = "POST /mcp HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n";
   Buffer again = {0};
-  chunks_decode(&whole, bytes, size, body);
-  for (size_t at = 0; at < size; at++) chunks_decode(&by_byte, bytes + at, 1, &again);
-  require(whole.state == by_byte.state && body->length == again.length);
-  require(memcmp(buffer_string(body), buffer_string(&again), again.length) == 0);
+  read_request(head, bytes, size, SIZE_MAX, body);
+  read_request(head, bytes, size, 1, &again);
+  require(buffer_equal(body, &again));
   buffer_free(&again);
 }
 
@@ -63,6 +80,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   require(host_open(&host, folder, &error));
   converse(host.workspace, NULL, (const char *)data, size);
   Buffer body = {0};
+  read_request("", (const char *)data, size, SIZE_MAX, &body);
+  body.length = 0;
   decode_chunks((const char *)data, size, &body);
   converse(host.workspace, &(HttpHeaders){"2026-07-28", "tools/call", "=?base64?aGVscA==?="},
            body.bytes, body.length);

@@ -6,13 +6,15 @@ import path from 'node:path';
 import test from 'node:test';
 import {setTimeout as sleep} from 'node:timers/promises';
 import WebSocket from 'ws';
-import {eventually, makeProject, runProgram, shareServer, startServer} from './harness.js';
+import {Server, eventually, makeProject, root, runProgram, shareServer, startServer} from './harness.js';
 import {bearer, begin, connectHttp, connectRaw, connectSocket, listening} from './network.js';
 import {send, socketUrl, stateless, token} from './network.js';
+import {endpointOf, listenersOn} from './ports.js';
 
 const server = shareServer(listening);
 const ping = {jsonrpc: '2.0', id: 1, method: 'ping'};
 const pong = '{"jsonrpc":"2.0","id":1,"result":{}}';
+const pageText = fs.readFileSync(path.join(root, 'server/web/index.html'), 'utf8');
 const pingText = JSON.stringify(ping);
 
 const statusOf = async (options, to = server) => (await send(to, {body: ping, ...options})).status;
@@ -50,14 +52,8 @@ test('an_idle_connection_outlives_five_seconds', async (t) => {
 });
 
 test('only_loopback_is_bound', async () => {
-  const port = Number(new URL(await server.address()).port).toString(16).toUpperCase().padStart(4, '0');
-  const bound = ['tcp', 'tcp6']
-    .map((name) => `/proc/net/${name}`)
-    .filter(fs.existsSync)
-    .flatMap((file) => fs.readFileSync(file, 'utf8').split('\n'))
-    .map((line) => line.trim().split(/\s+/))
-    .filter(([, local, , state]) => state === '0A' && local.endsWith(`:${port}`));
-  assert.deepEqual(bound.map(([, local]) => local), [`0100007F:${port}`]);
+  const {port} = endpointOf(await server.address());
+  assert.deepEqual(listenersOn(port).map(({address}) => address), ['0100007F']);
 });
 
 test('http_needs_the_token_in_a_header', async () => {
@@ -102,9 +98,38 @@ test('a_websocket_needs_the_token_and_the_path', async () => {
   assert.equal(await upgradeStatus(url.replace('/mcp', '/other')), 404);
 });
 
-test('an_upgrade_to_h2c_is_refused', async () => {
-  const upgrade = {connection: 'Upgrade, HTTP2-Settings', upgrade: 'h2c', 'http2-settings': 'AAMAAABk'};
-  assert.equal(await statusOf({method: 'GET', body: '', headers: {...bearer, ...upgrade}}), 400);
+test('an_offer_of_another_protocol_is_ignored_on_each_request_of_a_connection', async () => {
+  const socket = await connectRaw(server);
+  const chunked = `${pingText.length.toString(16)}\r\n${pingText}\r\n0\r\n\r\n`;
+  const ask = async (request, ending) => {
+    socket.text = '';
+    socket.write(request);
+    await eventually(() => socket.text.endsWith(ending));
+    assert.match(socket.text, /^HTTP\/1.1 200 /, request);
+  };
+  await ask(rawPing, pong);
+  for (const protocol of ['h2c', 'TLS/1.2', 'h2c, other/2']) {
+    const offer = ['Connection: Upgrade, HTTP2-Settings', `Upgrade: ${protocol}`, 'HTTP2-Settings: AAMAAABk'];
+    await ask(head(...offer, `Content-Length: ${pingText.length}`) + pingText, pong);
+    await ask(head(...offer, 'Transfer-Encoding: chunked') + chunked, pong);
+    await ask(head(...offer).replace('POST /mcp', 'GET /'), pageText);
+  }
+  await ask(head('Connection: Upgrade', 'Upgrade: websocket', `Content-Length: ${pingText.length}`) + pingText, pong);
+  socket.destroy();
+  assert.equal(await statusOf({headers: {connection: 'Upgrade', upgrade: 'h2c'}}), 401);
+});
+
+test('a_websocket_may_follow_other_requests_and_bring_its_first_message', async () => {
+  const socket = await connectRaw(server);
+  socket.write(rawPing);
+  await eventually(() => socket.text.endsWith(pong));
+  const upgrade = ['Connection: keep-alive, Upgrade', 'Upgrade: WebSocket', 'Sec-WebSocket-Version: 13'];
+  const request = head(...upgrade, `Sec-WebSocket-Key: ${'A'.repeat(22)}==`).replace('POST', 'GET');
+  const frame = Buffer.from([0x81, 0x80 + pingText.length, 0, 0, 0, 0, ...Buffer.from(pingText)]);
+  socket.write(Buffer.concat([Buffer.from(request), frame]));
+  await eventually(() => socket.text.split(pong).length === 3);
+  assert.match(socket.text, /HTTP\/1.1 101 /);
+  socket.destroy();
 });
 
 test('the_page_needs_the_token_and_has_a_strict_policy', async () => {
@@ -128,6 +153,31 @@ test('two_posts_in_one_write_do_not_hang_the_server', async () => {
   assert.equal(await statusOf({}), 200);
 });
 
+test('pipelined_requests_for_pages_are_all_answered', async () => {
+  const socket = await connectRaw(server);
+  socket.write(head().replace('POST /mcp', 'GET /').repeat(3) + rawPing);
+  await eventually(() => socket.text.endsWith(pong));
+  assert.equal(socket.text.split(pageText).length, 4);
+  socket.destroy();
+});
+
+test('a_connection_is_kept_unless_its_client_says_otherwise', async () => {
+  const kept = await connectRaw(server);
+  for (const count of [1, 2]) {
+    kept.write(`${rawPing}\r\n`);
+    await eventually(() => kept.text.split(pong).length === count + 1);
+  }
+  kept.end(rawPing);
+  await once(kept, 'close');
+  assert.equal(kept.text.split(pong).length, 4);
+  for (const request of [rawPing.replace('HTTP/1.1', 'HTTP/1.0'), rawPing.replace('Host', 'Connection: close\r\nHost')]) {
+    const socket = await connectRaw(server);
+    socket.write(request);
+    await once(socket, 'close');
+    assert.ok(socket.text.endsWith(pong));
+  }
+});
+
 test('long_headers_are_read', async () => {
   assert.equal(await statusOf({headers: {cookie: 'c'.repeat(12_000), ...bearer}}), 200);
 });
@@ -135,19 +185,24 @@ test('long_headers_are_read', async () => {
 test('a_chunked_body_is_decoded_however_it_is_cut', async () => {
   const socket = (await connectRaw(server)).setNoDelay();
   const rest = pingText.slice(10);
-  socket.write(head('Transfer-Encoding: chunked'));
-  for (const byte of `A;x=1\r\n${pingText.slice(0, 10)}\r\n${rest.length.toString(16)}\r\n${rest}\r\n0\r\nT: 1\r\n\r\n`) {
+  for (const byte of `${head('Transfer-Encoding: chunked')}A;x=1\r\n${pingText.slice(0, 10)}\r\n${rest.length.toString(16)}\r\n${rest}\r\n0\r\nT: 1\r\n\r\n`) {
     socket.write(byte);
     await sleep(1);
   }
   await eventually(() => socket.text.endsWith(pong));
 });
 
-test('a_body_without_a_sound_length_is_refused', async () => {
+test('a_malformed_request_is_refused', async () => {
   for (const [request, status] of [
     [`${head('Transfer-Encoding: chunked')}zz\r\n`, 400],
     [head('Content-Length: -1'), 400],
     [head('Content-Length: 0'), 400],
+    [head('Content-Length: 2', 'Transfer-Encoding: chunked'), 400],
+    [head('Transfer-Encoding: gzip, chunked'), 400],
+    ['Good morning\r\n\r\n', 400],
+    [head('Connection: Upgrade', 'Upgrade: websocket').replace('POST', 'GET'), 400],
+    [head('Host: localhost', 'Content-Length: 2'), 403],
+    [head(`Cookie: ${'c'.repeat(80 << 10)}`), 431],
     [head(), 411],
     [head(`Content-Length: ${(32 << 20) + 1}`), 413],
   ]) {
@@ -183,6 +238,13 @@ test('headers_must_agree_with_a_stateless_body', async () => {
   assert.deepEqual(await codeWith(older), [400, -32020]);
 });
 
+test('an_older_version_in_a_body_needs_the_same_in_its_header', async () => {
+  const older = stateless({}, '2025-06-18');
+  const agreeing = await modern('server/discover', older, {'mcp-protocol-version': '2025-06-18'});
+  assert.ok(agreeing.messages[0].result.supportedVersions.includes('2025-06-18'));
+  assert.equal((await modern('server/discover', older)).messages[0].error.code, -32020);
+});
+
 test('stateless_faults_have_their_http_status', async () => {
   const future = {'mcp-protocol-version': '2099-01-01'};
   for (const [response, status, code] of [
@@ -211,7 +273,7 @@ test('a_client_that_hangs_up_on_a_stream_leaves_the_loop_asleep', async () => {
   const {headers} = await connectHttp(server);
   (await begin(server, {method: 'GET', headers})).destroy();
   const odd = await connectRaw(server);
-  odd.write('GET /client.js HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n');
+  odd.end('GET /client.js HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n');
   await once(odd, 'close');
   const ticks = () => {
     const fields = fs.readFileSync(`/proc/${server.child.pid}/stat`, 'utf8').split(' ');
@@ -263,8 +325,7 @@ test('the_random_token_is_private_and_kept', async (t) => {
 
 test('no_auth_is_for_loopback_only_and_still_checks_the_origin', async (t) => {
   const open = await startServer({flags: ['--listen', 'localhost:0', '--no-auth']}, t);
-  open.address = async () => /listening on (\S+)/.exec(open.stderr)[1].replace('localhost', '127.0.0.1');
-  await eventually(() => open.stderr);
+  open.address = async () => (await Server.prototype.address.call(open)).replace('localhost', '127.0.0.1');
   assert.equal(await statusOf({headers: {}}, open), 200);
   assert.equal(await statusOf({headers: {origin: 'http://elsewhere.example'}}, open), 403);
   const {status, stderr} = runProgram(['serve', open.folder, '--listen', '0.0.0.0:0', '--no-auth']);
@@ -276,6 +337,7 @@ const hasIpv6 = Object.values(os.networkInterfaces()).flat().some(({address}) =>
 
 test('an_ipv6_address_goes_in_brackets', {skip: !hasIpv6}, async (t) => {
   const six = await startServer({...listening, flags: ['--listen', '[::1]:0']}, t);
-  assert.match(await six.address(), /^http:\/\/\[::1\]:\d+\/$/);
+  assert.match(await six.address(), /^http:\/\/\[::1\]:[1-9]\d*\/$/);
   assert.equal(await statusOf({}, six), 200);
+  assert.deepEqual((await (await connectSocket(six)).request('ping')).result, {});
 });

@@ -1,0 +1,8 @@
+/* One TCP connection that speaks HTTP/1.1: its requests in turn, its time limits, and its end. It
+ * is listed in its site until it closes or becomes a WebSocket. */
+#pragma once
+
+#include "transport/site.h"
+
+void connection_accept(Site *site, uv_stream_t *listener);
+void connection_destroy(Connection *connection);
