@@ -186,6 +186,8 @@ static void publish_tool(Generator *generator, const Source *source, const char 
   write_object(writer, "annotations");
   write_boolean(writer, "readOnlyHint", reads);
   write_boolean(writer, "destructiveHint", destructive);
+  /* No tool reaches beyond the project. Left out, the hint means that it may. */
+  write_boolean(writer, "openWorldHint", false);
   write_object_end(writer);
   write_object_end(writer);
 }

@@ -64,11 +64,23 @@ static bool admit_stateless(Request *request, const char *name, const Method *me
                    check_header(request, "Mcp-Name", http->name, subject));
 }
 
+/* Every version that server/discover lists may be named in a request, and that request then keeps
+ * the rules of its version. */
+static bool admit_older(Request *request, const Method *method, Version version) {
+  const HttpHeaders *http = request->channel->http;
+  if (http && http->version &&
+      !check_header(request, "MCP-Protocol-Version", http->version, version_name(version)))
+    return false;
+  /* Discovery comes before the choice of a version, and its result has only one form. */
+  request->version =
+      method && method->era == ERA_STATELESS && method->before_handshake ? VERSION_LATEST : version;
+  return true;
+}
+
 static bool speaks_stateless(const Request *request, const Method *method) {
-  const json_t *declared = request_meta(request, META_KEY("protocolVersion"));
-  Version version = version_named(json_string_value(declared));
-  if (request_is_stateless(request) || (method && method->era == ERA_STATELESS)) return true;
-  if (declared) return !version || version != request->version;
+  if (request_is_stateless(request) || (method && method->era == ERA_STATELESS) ||
+      request_meta(request, META_KEY("protocolVersion")))
+    return true;
   /* On HTTP, each request stands alone, and old clients say nothing of their version. */
   return !request->version && !request->channel->http && method && !method->before_handshake;
 }
@@ -80,7 +92,11 @@ static bool is_offered(const Request *request, const Method *method) {
 
 bool era_admit(Request *request, const char *name, const Method *method) {
   const HttpHeaders *http = request->channel->http;
-  if (speaks_stateless(request, method)) {
+  Version declared =
+      version_named(json_string_value(request_meta(request, META_KEY("protocolVersion"))));
+  if (declared && declared <= VERSION_LAST_WITH_HANDSHAKE) {
+    if (!admit_older(request, method, declared)) return false;
+  } else if (speaks_stateless(request, method)) {
     if (!admit_stateless(request, name, method)) return false;
   } else if (http && http->version && !version_named(http->version)) {
     return refuse_version(request, http->version);

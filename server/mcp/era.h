@@ -8,6 +8,7 @@ typedef struct {
   void (*serve)(Request *request);
   enum { ERA_BOTH, ERA_HANDSHAKE, ERA_STATELESS, ERA_PEER } era;
   bool before_handshake;
+  enum { LIST_NONE, LIST_WHOLE, LIST_PAGED } list; /* only a paged list gives out cursors */
   const char *named_by; /* the parameter that the header Mcp-Name repeats */
 } Method;
 

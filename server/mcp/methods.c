@@ -180,17 +180,17 @@ static void read_resource(Request *request) { call_resources(request, "resources
 
 static const Method methods[] = {
     {"tools/call", call_tool, .named_by = "name"},
-    {"tools/list", list_tools, .era = ERA_BOTH},
+    {"tools/list", list_tools, .list = LIST_WHOLE},
     {"initialize", initialize, .era = ERA_HANDSHAKE, .before_handshake = true},
     {"ping", ping, .era = ERA_HANDSHAKE, .before_handshake = true},
-    {"server/discover", discover, .era = ERA_STATELESS},
-    {"resources/list", list_resources, .era = ERA_BOTH},
-    {"resources/templates/list", list_templates, .era = ERA_BOTH},
+    {"server/discover", discover, .era = ERA_STATELESS, .before_handshake = true},
+    {"resources/list", list_resources, .list = LIST_PAGED},
+    {"resources/templates/list", list_templates, .list = LIST_WHOLE},
     {"resources/read", read_resource, .named_by = "uri"},
     {"resources/subscribe", subscription_subscribe, .era = ERA_HANDSHAKE},
     {"resources/unsubscribe", subscription_unsubscribe, .era = ERA_HANDSHAKE},
     {"subscriptions/listen", subscription_listen, .era = ERA_STATELESS},
-    {"prompts/list", prompts_list, .era = ERA_BOTH},
+    {"prompts/list", prompts_list, .list = LIST_WHOLE},
     {"prompts/get", prompts_get, .named_by = "name"},
     {"peer/call", peer_serve_call, .era = ERA_PEER},
 };
@@ -220,6 +220,19 @@ static const char *fault_in(const json_t *message, const Request *request) {
   return NULL;
 }
 
+/* Where this returns false, the request has been answered. Some clients ask for a first page with
+ * an empty cursor. */
+static bool check_cursor(Request *request, const Method *method) {
+  const json_t *cursor = argument_json(request->params, "cursor");
+  if (!method->list || !cursor ||
+      (json_is_string(cursor) && (method->list == LIST_PAGED || !json_string_length(cursor))))
+    return true;
+  request_fail(request, RPC_INVALID_PARAMS,
+               "%s gave out no such cursor. Leave it out to get the list from its start.",
+               method->name);
+  return false;
+}
+
 void methods_receive(Channel *channel, Batch *batch, json_t *message) {
   const char *name = argument_string(message, "method");
   json_t *id = json_object_get(message, "id"), *params = json_object_get(message, "params");
@@ -239,5 +252,5 @@ void methods_receive(Channel *channel, Batch *batch, json_t *message) {
   }
   request->params = json_incref(params);
   const Method *method = find_method(name);
-  if (era_admit(request, name, method)) method->serve(request);
+  if (era_admit(request, name, method) && check_cursor(request, method)) method->serve(request);
 }

@@ -64,7 +64,7 @@ void prompts_list(Request *request) {
     write_object(writer, NULL);
     write_string(writer, "name", prompt->argument);
     write_string(writer, "description", prompt->argument_description);
-    write_boolean(writer, "required", true);
+    write_boolean(writer, "required", false);
     write_object_end(writer);
     write_array_end(writer);
     write_object_end(writer);
@@ -85,6 +85,32 @@ static const Prompt *find_prompt(const char *name, Error *error) {
   return NULL;
 }
 
+/* The argument may be left out, but not misspelt or of another type. */
+static bool read_argument(const Prompt *prompt, const json_t *arguments, const char **value) {
+  *value = argument_string(arguments, prompt->argument);
+  if (*value) return true;
+  *value = "";
+  size_t nulls = json_is_null(json_object_get(arguments, prompt->argument));
+  return !arguments || (json_is_object(arguments) && json_object_size(arguments) == nulls);
+}
+
+/* Claude Code splits what follows a prompt's command at spaces, quoted or not, and hands each
+ * argument one word. So a lone word must not pass for all that the person asked. */
+static void compose(Buffer *text, const Prompt *prompt, const char *value) {
+  static const char spaces[] = " \t\r\n";
+  const char *first = value + strspn(value, spaces), *rest = first + strcspn(first, spaces);
+  buffer_format(text, "%s%s\n\n", prompt->before, *first ? value : "(not given)");
+  if (!rest[strspn(rest, spaces)])
+    buffer_format(text,
+                  "%sGo by all that I typed after the command, or said earlier in this "
+                  "conversation. If that is not enough, ask me for this before you begin: %s.\n\n",
+                  *first ? "That may be only the first word of my request, since some clients "
+                           "drop the rest. "
+                         : "",
+                  prompt->argument_description);
+  buffer_add_string(text, prompt->after);
+}
+
 void prompts_get(Request *request) {
   Error error;
   const Prompt *prompt = find_prompt(argument_string(request->params, "name"), &error);
@@ -92,14 +118,14 @@ void prompts_get(Request *request) {
     request_fail_with(request, RPC_INVALID_PARAMS, &error);
     return;
   }
-  const char *value =
-      argument_string(argument_json(request->params, "arguments"), prompt->argument);
-  if (!value) {
-    request_fail(request, RPC_INVALID_PARAMS, "%s needs \"%s\".", prompt->name, prompt->argument);
+  const char *value;
+  if (!read_argument(prompt, argument_json(request->params, "arguments"), &value)) {
+    request_fail(request, RPC_INVALID_PARAMS, "%s takes one argument, the text \"%s\".",
+                 prompt->name, prompt->argument);
     return;
   }
   Buffer text = {0};
-  buffer_format(&text, "%s%s\n\n%s", prompt->before, value, prompt->after);
+  compose(&text, prompt, value);
   JsonWriter *writer = request_result(request);
   write_string(writer, "description", prompt->description);
   write_array(writer, "messages");

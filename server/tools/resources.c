@@ -78,6 +78,9 @@ static bool list_resources(Call *call) {
     list.family = families[i];
     if (list.family->list && is_open_to(list.family, call)) list.family->list(call, &list);
   }
+  if (list.page.first > list.page.total)
+    return error_set(&call->error, ERROR_INVALID_ARGUMENT,
+                     "That cursor is past the end of the list. Leave it out to start again.");
   return page_end(&list.page);
 }
 

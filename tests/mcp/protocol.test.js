@@ -36,6 +36,40 @@ test('a_stateless_request_needs_its_meta_and_a_known_version', async (t) => {
   assert.deepEqual([result.resultType, result.supportedVersions], ['complete', versions]);
 });
 
+test('every_listed_version_may_be_named_in_a_request', async (t) => {
+  for (const client of [await fresh(t), server])
+    for (const version of versions) {
+      const ask = (method, params) => client.request(method, stateless(params, version));
+      assert.deepEqual((await ask('server/discover')).result.supportedVersions, versions);
+      assert.equal((await ask('prompts/list')).result.resultType, version === versions[0] ? 'complete' : undefined);
+      const {error} = await ask('resources/read', {uri: 'diorama://help/nothing-like-it'});
+      assert.equal(error.code, version === versions[0] ? -32602 : -32002);
+    }
+});
+
+test('every_list_refuses_a_cursor_that_it_did_not_give_out', async () => {
+  for (const method of ['tools/list', 'prompts/list', 'resources/list', 'resources/templates/list'])
+    for (const inEra of [(params) => params, stateless]) {
+      const ask = (cursor) => server.request(method, inEra({cursor}));
+      for (const cursor of ['nonsense', '999999', '-1', 1, {}])
+        assert.equal((await ask(cursor)).error?.code, -32602, `${method} ${cursor}`);
+      const {result} = await ask(undefined);
+      for (const cursor of [null, '']) assert.deepEqual((await ask(cursor)).result, result);
+    }
+});
+
+test('a_prompt_does_not_take_one_word_for_the_whole_request', async () => {
+  for (const {name, arguments: [argument]} of (await server.request('prompts/list')).result.prompts) {
+    const get = (given) => server.request('prompts/get', {name, arguments: given});
+    const textFor = async (value) => (await get({[argument.name]: value})).result.messages[0].content.text;
+    assert.equal(argument.required, false);
+    assert.match(await textFor('a'), /: a\n\nThat may be only the first word .* ask me/);
+    for (const nothing of [undefined, null, '', ' ']) assert.match(await textFor(nothing), /: \(not given\)\n\nGo by .* ask me/);
+    assert.match(await textFor('a slow duel'), /: a slow duel\n\n(?!.*ask me)/s);
+    for (const wrong of [{misspelt: 'a duel'}, {[argument.name]: 7}, 'a duel']) assert.equal((await get(wrong)).error.code, -32602);
+  }
+});
+
 test('each_era_has_its_own_methods_and_codes', async () => {
   const codeOf = async (...request) => (await server.request(...request)).error?.code;
   const missing = {uri: 'diorama://help/nothing-like-it'};
@@ -149,7 +183,7 @@ test('a_reply_is_compact_text_and_the_same_as_structured_content', async () => {
 test('the_tool_list_suits_strict_clients', async () => {
   const response = await server.request('tools/list', stateless());
   const {tools} = response.result;
-  assert.ok(tools.length <= 40 && Buffer.byteLength(JSON.stringify(response)) < 32_000);
+  assert.ok(tools.length <= 40 && Buffer.byteLength(JSON.stringify(response)) < 28_000);
   const check = ({type, properties = {}, required = [], items, enum: choices = [], description = '', ...rest}) => {
     assert.deepEqual(rest, {});
     assert.match(type, /^(string|integer|number|boolean|array|object)$/);
@@ -161,6 +195,7 @@ test('the_tool_list_suits_strict_clients', async () => {
   for (const {inputSchema, annotations} of tools) {
     check(inputSchema);
     assert.deepEqual([annotations.readOnlyHint, annotations.destructiveHint].map((hint) => typeof hint), ['boolean', 'boolean']);
+    assert.equal(annotations.openWorldHint, false);
   }
 });
 
