@@ -44,6 +44,8 @@ export class Controls {
   #held = new Set();
   /** @type {{run: string, act: Json, isHover?: boolean, explains?: boolean}[]} */
   #queue = [];
+  /** @type {Set<string>} the gamepads that the person has been told can't be read */
+  #unreadable = new Set();
   #run = '';
 
   /** @param {import('./session.js').Session} session */
@@ -78,10 +80,26 @@ export class Controls {
     }
   }
 
+  /**
+   * Outside the standard mapping, a button's number says nothing of where it is.
+   * @param {Gamepad} gamepad
+   */
+  #canRead({id, mapping = 'standard'}) {
+    if (mapping === 'standard') return true;
+    if (!this.#unreadable.has(id))
+      notify(
+        `The gamepad "${id}" is ignored: the browser has no standard mapping for it. ` +
+          'Use the keys, or try its XInput mode or another browser.',
+        'warning',
+      );
+    this.#unreadable.add(id);
+    return false;
+  }
+
   #pollGamepads() {
     this.#buttons = navigator
       .getGamepads()
-      .flatMap((gamepad) => (gamepad ? pressedOn(gamepad) : []));
+      .flatMap((gamepad) => (gamepad && this.#canRead(gamepad) ? pressedOn(gamepad) : []));
     this.#update();
     requestAnimationFrame(() => this.#pollGamepads());
   }

@@ -243,7 +243,7 @@ test('the_projects_keys_and_a_gamepad_walk_through_doors', async () => {
   await becomes(() => game.read('scene'), hall);
   await page.keyboard.up('l');
   await page.evaluate(() => {
-    navigator.getGamepads = () => [{axes: [-1, 0], buttons: Array(16).fill({pressed: false})}];
+    navigator.getGamepads = () => [{mapping: 'standard', axes: [-1, 0], buttons: Array(16).fill({pressed: false})}];
     dispatchEvent(new Event('gamepadconnected'));
   });
   await becomes(() => page.title(), `${cellar} · Diorama`);
@@ -262,7 +262,7 @@ test('tab_and_the_gamepads_back_end_a_turn_and_its_top_button_draws', async () =
   const hold = (button) =>
     page.evaluate((down) => {
       const buttons = Array.from({length: 16}, (_, i) => ({pressed: i === down}));
-      navigator.getGamepads = () => [{axes: [], buttons}];
+      navigator.getGamepads = () => [{mapping: 'standard', axes: [], buttons}];
       dispatchEvent(new Event('gamepadconnected'));
     }, button);
   await page.keyboard.press('Tab');
@@ -272,6 +272,27 @@ test('tab_and_the_gamepads_back_end_a_turn_and_its_top_button_draws', async () =
   await hold(3);
   await becomes(() => game.read('Hand', 'count'), 1);
   await hold(-1);
+  await inspector.button('Stop the run').click();
+});
+
+test('a_gamepad_without_the_standard_mapping_is_named_and_ignored', async () => {
+  await open([camera, {...hero, position: [0, 0]}]);
+  const game = await play();
+  await page.evaluate(() => {
+    const buttons = Array(16).fill({pressed: false});
+    navigator.getGamepads = () => [
+      {id: 'Wheel', mapping: '', axes: [-1, 0], buttons},
+      {id: 'Pad', mapping: 'standard', axes: [0, 1], buttons},
+    ];
+    dispatchEvent(new Event('gamepadconnected'));
+  });
+  await page.getByText('The gamepad "Wheel" is ignored').waitFor();
+  const [x] = await eventually(async () => {
+    const position = await game.read('Hero', 'position');
+    return position[1] > 0 && position;
+  });
+  assert.equal(x, 0);
+  await page.evaluate(() => void (navigator.getGamepads = () => []));
   await inspector.button('Stop the run').click();
 });
 
