@@ -56,8 +56,9 @@ static void fire(Game *game, Entity self, Shooter *shooter) {
   game_note(game, "%s fired", entity_label(game->world, self));
   Entity shot = game_prepare(game, self, shooter->prefab, WORLD_ROOT);
   if (!shot.slot) {
-    /* It has been said once why, and would be the same at every shot. */
-    shooter->running = false;
+    /* It has been said once why, and would be the same at every shot, unless it is only that
+     * something else has filled the game. */
+    if (!budget_is_outgrown(game) || budget_blames(game, shooter->prefab)) shooter->running = false;
     return;
   }
   bool had_body = body_of(game, shot);

@@ -184,9 +184,18 @@ static bool make_card(World *world, const Deck *deck, const Batch *batch, Text n
   return true;
 }
 
+enum { CARD_BYTES = sizeof(Node) + sizeof(Placement) + sizeof(Card) + sizeof(TableValues) };
+
 bool deck_make_cards(Game *game, Deck *deck, Check *check) {
   Recipe recipe = {.deck = deck};
   if (!read_recipe(&recipe, check)) return false;
+  /* The cards of a scene's own deck count as the scene's, and not as the game's growth. */
+  size_t bytes = (size_t)recipe.entities * CARD_BYTES;
+  if (!entity_was_spawned(game->world, deck->part.entity))
+    game->world->tally.scene_size += bytes;
+  else if (!budget_grow(game, deck->table, bytes, check->error))
+    return false;
+  game->work += (uint64_t)recipe.entities;
   for (int row = 0; row < table_row_count(recipe.table); row++) {
     Text name = text_of(game->texts, table_row_name(recipe.table, row));
     for (int copy = 0; copy < (int)recipe.batches[row].copies; copy++)

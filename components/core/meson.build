@@ -16,5 +16,6 @@ behaviours = {
 
 other_sources = files(
   'format.c',
+  'spawner_review.c',
   'table_row.c',
 )

@@ -46,7 +46,12 @@ static void spawn(Game *game, Entity self, Spawner *spawner) {
     return;
   }
   Entity copy = game_prepare(game, self, spawner->prefab, entity_parent(world, self));
-  if (!copy.slot) return;
+  if (!copy.slot) {
+    /* Copies that make copies would fill any room that came free. The scene's own may try again. */
+    if (entity_was_spawned(world, self) && budget_blames(game, spawner->prefab))
+      spawner->running = false;
+    return;
+  }
   entity_teleport(world, copy,
                   vec2_add(entity_position(world, self),
                            random_point_within(&game->state.random, spawner->radius)));

@@ -314,7 +314,7 @@ Text data_check_text(lua_State *lua, int index) {
   const char *chars = luaL_checklstring(lua, index, &length);
   invocation_spend(lua, length);
   if (!is_text(chars, length)) invocation_fail(lua, "a string for the game must be UTF-8 text");
-  return text_intern(interpreter_of(lua)->texts, chars, length);
+  return invocation_intern(lua, chars, length);
 }
 
 Value data_to_value(lua_State *lua, int index) {
@@ -332,5 +332,5 @@ Value data_to_value(lua_State *lua, int index) {
   }
   const Buffer *json = data_encode(lua, index, "the value");
   if (json->length == strlen("{}")) return value_data(0);
-  return value_data(text_intern(interpreter_of(lua)->texts, json->bytes, json->length));
+  return value_data(invocation_intern(lua, json->bytes, json->length));
 }

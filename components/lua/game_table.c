@@ -116,7 +116,11 @@ static int flag(lua_State *lua) {
 
 static int set_flag(lua_State *lua) {
   Game *game = begin_effect(lua);
-  game_set_flag(game, check_name(lua, 1), lua_isnone(lua, 2) || lua_toboolean(lua, 2));
+  Text name = check_name(lua, 1);
+  bool is_set = lua_isnone(lua, 2) || lua_toboolean(lua, 2);
+  if (is_set)
+    invocation_grow(lua, store_growth(&game->flags, game->texts, name, value_boolean(true)));
+  game_set_flag(game, name, is_set);
   return 0;
 }
 
@@ -132,7 +136,9 @@ static int set_variable(lua_State *lua) {
   luaL_argexpected(lua, lua_isstring(lua, 2) || lua_isboolean(lua, 2), 2,
                    "number, string or boolean");
   Text name = check_name(lua, 1);
-  store_set(&game->variables, game->texts, name, data_to_value(lua, 2));
+  Value value = data_to_value(lua, 2);
+  invocation_grow(lua, store_growth(&game->variables, game->texts, name, value));
+  store_set(&game->variables, game->texts, name, value);
   return 0;
 }
 

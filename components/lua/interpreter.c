@@ -105,10 +105,29 @@ void invocation_fail(lua_State *lua, const char *format, ...) {
 void invocation_spend(lua_State *lua, uint64_t steps) {
   Invocation *invocation = invocation_of(lua);
   invocation->steps -= (int64_t)MIN(steps, CALL_STEPS + 1);
+  if (invocation->steps < 0 && invocation->is_rationed)
+    invocation_halt(lua, ERROR_LIMIT,
+                    "the frame passed its budget of work, and the most went to this file. Look for "
+                    "a loop that never ends, or spread the work over frames");
   if (invocation->steps < 0)
     invocation_halt(lua, ERROR_LIMIT,
                     "it passed a call's budget of instructions. Look for a loop that never ends, "
                     "or spread the work over frames");
+}
+
+Text invocation_intern(lua_State *lua, const char *chars, size_t length) {
+  Invocation *invocation = invocation_of(lua);
+  Text text = text_intern(interpreter_of(lua)->texts, chars, length);
+  if (invocation->script)
+    invocation->surcharge += (int64_t)budget_text_cost(invocation->world->game, text);
+  return text;
+}
+
+void invocation_grow(lua_State *lua, size_t bytes) {
+  const Invocation *invocation = invocation_of(lua);
+  Error error;
+  if (bytes && !budget_grow(invocation->world->game, invocation->script->file, bytes, &error))
+    invocation_halt(lua, ERROR_LIMIT, "%s", error.message);
 }
 
 /* One instruction may compare two long strings, so they make all instructions dearer. */
@@ -153,6 +172,13 @@ static int take_error(lua_State *lua) {
   return 1;
 }
 
+/* Lua collects only as it allocates, so what one greedy call left would stay with an idle game. */
+static void collect_if_bloated(Interpreter *interpreter) {
+  if (interpreter->bytes_held <= 2 * interpreter->bytes_live + CALL_BYTES) return;
+  lua_gc(interpreter->main, LUA_GCCOLLECT);
+  interpreter->bytes_live = interpreter->bytes_held;
+}
+
 bool interpreter_run(Interpreter *interpreter, Invocation *invocation, lua_CFunction body) {
   Invocation *outer = invocation->outer = interpreter->current;
   invocation->depth = outer ? outer->depth + 1 : 0;
@@ -167,6 +193,7 @@ bool interpreter_run(Interpreter *interpreter, Invocation *invocation, lua_CFunc
   bool ok = lua_pcall(lua, 0, 0, 1) == LUA_OK && !invocation->is_halted;
   interpreter->current = outer;
   lua_settop(lua, 0);
+  if (!outer) collect_if_bloated(interpreter);
   return ok;
 }
 

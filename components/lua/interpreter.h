@@ -35,6 +35,8 @@ struct Invocation {
   void *argument; /* for its body */
   int64_t steps;  /* that it has left */
   Error *error;
+  bool is_rationed;  /* it began with few steps, as the frame's culprit (engine/budget.h) */
+  int64_t surcharge; /* what it owes the frame's budget, less the steps that it has used */
 
   /* Kept by `interpreter_run`. */
   Invocation *outer;
@@ -51,6 +53,7 @@ struct Interpreter {
   lua_State *threads[MAX_NESTING + 1]; /* by depth; the last is for loading a file */
   Invocation *current;
   size_t bytes_held;
+  size_t bytes_live; /* after the last full collection */
 
   Array(Module *) modules;
   Map modules_by_file;
@@ -81,6 +84,12 @@ static inline void interpreter_push(lua_State *lua, int reference) {
 
 /* Takes from the budget, for work that is done in C. */
 void invocation_spend(lua_State *lua, uint64_t steps);
+
+/* Interns a text that a script made, at a cost to the frame's budget. */
+Text invocation_intern(lua_State *lua, const char *chars, size_t length);
+
+/* Halts a script for which the game has no room to grow by this much. */
+void invocation_grow(lua_State *lua, size_t bytes);
 
 /* Raises an error that no script can catch. */
 _Noreturn void invocation_halt(lua_State *lua, ErrorCode code, const char *format, ...)

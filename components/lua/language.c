@@ -6,6 +6,10 @@
 
 enum { LONGEST_EXPRESSION = 10000 };
 
+/* For all the expressions of a request, as they are first tried. It leaves the rest of a frame's
+ * budget for working them out again. */
+enum { TRIAL_STEPS = FRAME_STEPS / 4 };
+
 static bool load(Game *game, const char *file, Actions *actions, Error *error) {
   const Module *module = module_of(game, text_of(game->texts, file));
   if (module->problem && error) *error = *module->problem;
@@ -55,6 +59,11 @@ static bool evaluate(World *world, const Reading *reading, Value *value, Error *
                      "\"lua\" is an expression of up to %d bytes, as in "
                      "\"Game.Find('Boss').Health.current < 2\".",
                      LONGEST_EXPRESSION);
+  if (world->game && world->game->budget.reading_steps > (error ? TRIAL_STEPS : FRAME_STEPS))
+    return error_set(error, ERROR_LIMIT,
+                     "These \"lua\" expressions together pass their budget of %d instructions. "
+                     "Give fewer at once.",
+                     TRIAL_STEPS);
   Interpreter *interpreter =
       interpreter_in(world->game ? &world->game->interpreter : &world->interpreter, world->texts);
   Evaluation evaluation = {reading};
@@ -62,7 +71,12 @@ static bool evaluate(World *world, const Reading *reading, Value *value, Error *
   Invocation invocation = {world, reading->id ? lookup_id(world, reading->id) : NO_ENTITY,
                            .argument = &evaluation, .steps = EXPRESSION_STEPS, .error = &own};
   bool ok = interpreter_run(interpreter, &invocation, run_expression);
-  if (world->game) world->game->work += (uint64_t)(EXPRESSION_STEPS - invocation.steps) / 10;
+  if (world->game) {
+    uint64_t used = (uint64_t)(EXPRESSION_STEPS - invocation.steps +
+                               (CALL_BYTES - MAX(invocation.bytes, 0)) / BYTES_A_STEP);
+    world->game->budget.reading_steps += used;
+    world->game->work += used / 10;
+  }
   *value = evaluation.value;
   return ok || error_set(error, own.code, "%.800s, in \"%.150s\".", own.message, source);
 }

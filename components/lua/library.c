@@ -61,7 +61,7 @@ static int base_print(lua_State *lua) {
   }
   size_t length = MIN(luaL_bufflen(&line), LONGEST_PRINT);
   invocation_spend(lua, 10 * EFFECT_STEPS + length);
-  Text text = text_intern(interpreter_of(lua)->texts, luaL_buffaddr(&line), length);
+  Text text = invocation_intern(lua, luaL_buffaddr(&line), length);
   if (invocation->world)
     module_print(invocation->module, invocation->world->game, invocation->entity, text);
   else

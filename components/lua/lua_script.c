@@ -74,6 +74,8 @@ static void save_self(lua_State *lua, const Invocation *invocation) {
     invocation_fail(lua, "self.entity is its own entity, and can't be set");
   const Buffer *json = data_encode(lua, SELF, "self");
   size_t length = json->length == strlen("{}") ? 0 : json->length;
+  size_t room = (size_t)invocation->script->values.units * HEAP_UNIT;
+  if (length > room) invocation_grow(lua, MAX(length, 2 * room) - room);
   void *values = list_resize(&invocation->world->heap, &invocation->script->values, length, 1);
   if (length) memcpy(values, json->bytes, length);
   swap_entity(lua);
@@ -114,8 +116,11 @@ static void call(Game *game, LuaScript *script, Module *module, Request request)
   Interpreter *interpreter = game->interpreter;
   Invocation *outer = interpreter->current;
   Error error;
-  Invocation invocation = {game->world, script->part.entity, script, module,
-                           &request,    CALL_STEPS,          &error};
+  Text file = script->file;
+  int64_t ration = (int64_t)budget_ration(game, file, CALL_STEPS);
+  Invocation invocation = {
+      game->world,         script->part.entity, script, module, &request, ration, &error,
+      ration < CALL_STEPS, .bytes = CALL_BYTES};
   if (request.callback.function)
     game_note(game, "%s:%d runs %s", module->asset->path, request.callback.line,
               request.callback.label);
@@ -126,18 +131,24 @@ static void call(Game *game, LuaScript *script, Module *module, Request request)
                MAX_NESTING);
     module_blame(module, &error);
   }
-  if (is_too_deep || !interpreter_run(interpreter, &invocation, run_request)) {
+  bool ok = !is_too_deep && interpreter_run(interpreter, &invocation, run_request);
+  int64_t used = ration - invocation.steps;
+  if (!ok) {
     locals_restore(interpreter, module, NULL);
     stop(game, script, &error);
   } else if (outer) {
-    outer->steps -= CALL_STEPS - invocation.steps; /* one that failed can't be called again */
+    outer->steps -= used; /* one that failed can't be called again */
+    outer->surcharge -= used;
   }
-  game->work += (uint64_t)(CALL_STEPS - invocation.steps) / 10;
+  int64_t made = CALL_BYTES - MAX(invocation.bytes, 0);
+  uint64_t cost = (uint64_t)(used + invocation.surcharge + made / BYTES_A_STEP);
+  budget_charge_call(game, file, cost, !ok);
+  game->work += cost / 10;
 }
 
-/* NULL where it has no file, or is stopped. */
+/* NULL where it has no file, is stopped, or has to wait for the next frame. */
 static Module *module_to_run(Game *game, LuaScript *script) {
-  if (!script->file || script->is_stopped) return NULL;
+  if (!script->file || script->is_stopped || !budget_lets_scripts_run(game)) return NULL;
   Module *module = module_of(game, script->file);
   if (module->problem) stop(game, script, module->problem);
   return module->problem ? NULL : module;
@@ -159,6 +170,7 @@ void lua_script_start(Game *game, Entity self, LuaScript *script) { module_begun
 
 void lua_script_update(Game *game, Entity self, LuaScript *script) {
   Module *module = module_begun(game, script);
+  if (!module && script->file && !script->is_stopped) return; /* it waits, and must stay awake */
   if (module && module->update.function)
     call(game, script, module, (Request){module->update, .is_update = true});
   else

@@ -263,23 +263,37 @@ static void stop_loop(Runner *runner, const Loop *loop) {
   empty_slot(runner);
 }
 
+static void stop_culprit(Runner *runner, Text script) {
+  game_warn(runner->game, runner_sender(runner), "script_budget",
+            "In %s: the frame passed its budget of work, and the most went to \"%.100s\", so the "
+            "slot is stopped. Put a NON_BLOCKING_DELAY in its loop, or run it on fewer entities.",
+            place_of(runner), game_chars(runner->game, script));
+  empty_slot(runner);
+}
+
 static void run_steps(Runner *runner) {
   Loop loop;
   loop.count = 0;
-  for (int count = 0; !runner->is_waiting && find_step(runner); count++) {
+  Text script = runner->slot->script;
+  uint64_t ration = budget_ration(runner->game, script, UINT64_MAX) / SCRIPT_STEP_COST;
+  uint64_t count = 0;
+  for (; !runner->is_waiting && find_step(runner); count++) {
     if (count >= MAX_STEPS - LOOP_SAMPLE) loop_add(&loop, runner->at.script);
     if (count == MAX_STEPS)
       stop_loop(runner, &loop);
+    else if (count == ration)
+      stop_culprit(runner, script);
     else if (game_is_traced(runner->game))
       run_traced_step(runner);
     else
       run_step(runner);
   }
+  if (script) budget_charge_call(runner->game, script, count * SCRIPT_STEP_COST, count > MAX_STEPS);
 }
 
 void slot_run(Game *game, Round *round, Entity owner, SlotKind kind) {
   Slot *slot = slot_of(game, owner, kind);
-  if (!slot || !slot_is_running(slot)) return;
+  if (!slot || !slot_is_running(slot) || !budget_lets_scripts_run(game)) return;
   Runner runner = {game, scripting_here(game), round, owner, kind, slot, .at.script = slot->script};
   slot->has_run = true;
   if (slot->is_due) {

@@ -4,7 +4,8 @@
  * zeroed, and ends with `x_free`. A `const` pointer is borrowed. What came from an Arena lasts
  * until that arena is reset.
  *
- * Allocation never returns NULL: inputs are bounded by stated limits, so exhaustion aborts. */
+ * Allocation never returns NULL: inputs are bounded by stated limits, and whatever may take much
+ * asks `memory_has_room` first, so exhaustion aborts. */
 #pragma once
 
 #include <stdbool.h>
@@ -22,3 +23,14 @@
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 char *memory_copy_string(const char *string) __attribute__((returns_nonnull));
+
+/* The bytes that the process may map (`ulimit -v` or `-d`); SIZE_MAX where it has no limit. */
+size_t memory_limit(void);
+
+/* Whether this much more fits within that limit, and leaves a share of it for everything else. The
+ * answer depends on the machine, so it may refuse a request but must never steer a game. */
+bool memory_has_room(size_t bytes);
+
+/* Under a limit, keeps the allocator from setting address space aside. Call it before any thread
+ * starts. */
+void memory_respect_limit(void);

@@ -4,8 +4,10 @@
 
 static bool open_project(Host *host, const char *folder, HostMode mode, Error *error) {
   *host = (Host){0};
-  /* With libuv's usual four threads, four playtests would make everyone's screenshots wait. */
-  setenv("UV_THREADPOOL_SIZE", "32", false);
+  /* With libuv's usual four threads, four playtests would make everyone's screenshots wait. But
+   * each thread's stack takes 8 MB of address space. */
+  setenv("UV_THREADPOOL_SIZE", memory_limit() == SIZE_MAX ? "32" : "8", false);
+  memory_respect_limit();
   int status = uv_loop_init(&host->loop);
   if (status) return error_set(error, ERROR_IO, "Can't start: %s.", uv_strerror(status));
   host->workspace = workspace_create(&host->loop, folder, &component_registry, error);

@@ -96,6 +96,7 @@ bool action_check(const World *world, Entity target, const char *name, Value wit
 }
 
 static void report(Game *game, Entity target, const Action *action, Value with) {
+  game->budget.steps += ACTION_COST;
   if (game->observer)
     game_emit(game,
               &(Event){EVENT_ACTION, text_of(game->texts, action->name), target, .data = with});
@@ -116,6 +117,13 @@ void game_do_on_part(Game *game, Part *part, const Action *action, Value given) 
   Error error;
   if (!fit_value(game->texts, action, given, &with, &error)) {
     game_warn(game, part->entity, "bad_action_value", "%s", error.message);
+    return;
+  }
+  if (action->is_deferred && game->world->promises.count >= MAX_WAITING) {
+    game_warn(game, NO_ENTITY, "frame_budget",
+              "2,000,000 actions wait for the next frame, so %s was dropped. Look for triggers "
+              "that set each other off.",
+              action->name);
     return;
   }
   report(game, part->entity, action, with);

@@ -1,8 +1,10 @@
 #include "engine/change.h"
 
+#include "engine/budget.h"
 #include "engine/writer.h"
 
 void edit_begin(Edit *edit) {
+  if (edit->world->game) budget_renew(edit->world->game);
   edit->next_id = edit->world->scene.next_id;
   edit->log = (JsonWriter){.out = &edit->changes};
   write_array(&edit->log, NULL);

@@ -109,7 +109,7 @@ Affine entity_to_world(const World *world, Entity entity) {
 
 void entity_teleport(World *world, Entity entity, Vec2 position) {
   Placement *placement = entity_placement(world, entity);
-  placement->position = position;
+  placement->position = vec2_saturated(position);
   placement->moved_at = 0;
   lifecycle_notice(world, entity);
 }

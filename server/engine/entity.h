@@ -155,7 +155,7 @@ static inline Vec2 entity_world_position(const World *world, Entity entity) {
 static inline void placement_move(Placement *placement, uint32_t frame, Vec2 position) {
   if (placement->moved_at != frame) placement->moved_from = placement->position;
   placement->moved_at = frame;
-  placement->position = position;
+  placement->position = vec2_saturated(position);
 }
 
 /* Travels to `position`, crossing what lies between. A frame's moves count as one. */

@@ -65,6 +65,7 @@ void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes) 
   game->state.frame++;
   game->deliveries = game->causes = game->scripted_spawns = 0;
   game->off_clock_team = 0;
+  budget_renew(game);
   game->work++;
   arena_reset(&game->scratch);
   input_expire(game);

@@ -27,6 +27,7 @@ void game_destroy(Game *game) {
   array_free(&game->remembered);
   store_free(&game->flags);
   store_free(&game->variables);
+  budget_free(&game->budget);
   array_free(&game->inputs);
   array_free(&game->messages);
   array_free(&game->audience);
@@ -114,6 +115,8 @@ bool game_begin(Game *game, const GameOptions *options, Error *error) {
   game->dt = 1.0 / fps;
   game->inputs.count = 0;
   game->deliveries = game->causes = game->scripted_spawns = 0;
+  budget_clear(&game->budget);
+  budget_renew(game);
   store_free(&game->flags);
   store_free(&game->variables);
   resize_worlds(game, &game->remembered, 0);
@@ -159,6 +162,7 @@ static void transfer_game(Transfer *transfer, Game *game) {
   transfer_value(transfer, &game->scripted_spawns);
   store_transfer(transfer, &game->flags);
   store_transfer(transfer, &game->variables);
+  budget_transfer(transfer, &game->budget);
   transfer_array(transfer, &game->inputs);
   transfer_worlds(transfer, game, &game->stack);
   transfer_worlds(transfer, game, &game->remembered);

@@ -10,6 +10,7 @@
 #include "base/arena.h"
 #include "base/random.h"
 #include "engine/act.h"
+#include "engine/budget.h"
 #include "engine/input.h"
 #include "engine/lookup.h"
 #include "engine/store.h"
@@ -67,6 +68,7 @@ struct Game {
   Array(HeldInput) inputs;
   Worlds stack;      /* the scene, then each minigame on top of it */
   Worlds remembered; /* scenes as they were left */
+  Budget budget;
 
   World *world; /* the one being stepped; between frames, the top of the stack */
   double dt;    /* seconds in a frame */

@@ -7,6 +7,7 @@ static uint32_t *link_in(const Heap *heap, uint32_t offset) {
 
 static uint32_t take_block(Heap *heap, uint32_t units) {
   uint32_t *first_free = &heap->free_blocks[__builtin_ctz(units)];
+  heap->units_in_use += units;
   if (!*first_free) return slab_add(&heap->units, units, HEAP_UNIT);
   uint32_t offset = *first_free - 1;
   *first_free = *link_in(heap, offset);
@@ -18,6 +19,7 @@ void list_free(Heap *heap, List *list) {
     uint32_t *first_free = &heap->free_blocks[__builtin_ctz(list->units)];
     *link_in(heap, list->offset) = *first_free;
     *first_free = list->offset + 1;
+    heap->units_in_use -= list->units;
   }
   *list = (List){0};
 }
@@ -49,6 +51,7 @@ void list_remove(Heap *heap, List *list, size_t index, size_t item_size) {
 
 void heap_transfer(Transfer *transfer, Heap *heap) {
   slab_transfer(transfer, &heap->units, HEAP_UNIT);
+  transfer_value(transfer, &heap->units_in_use);
   transfer_value(transfer, &heap->free_blocks);
 }
 

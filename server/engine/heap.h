@@ -9,6 +9,7 @@ enum { HEAP_UNIT = 16, HEAP_CLASSES = 28 };
 
 typedef struct {
   Slab units;
+  uint32_t units_in_use;
   uint32_t free_blocks[HEAP_CLASSES]; /* of 2^n units; each holds the offset of the next */
 } Heap;
 

@@ -90,18 +90,25 @@ bool game_announce_death(Game *game, Entity entity) {
   return false;
 }
 
+static Entity copy_prefab(Game *game, const Asset *asset, Text name, Entity parent, Error *error) {
+  const World *prefab = asset->prefab;
+  if (!budget_grow(game, name, world_size(prefab), error)) return NO_ENTITY;
+  game->budget.steps += (uint64_t)prefab->tally.entities * SPAWN_COST;
+  game->work += prefab->tally.entities;
+  return entity_copy(game->world, parent, NO_ENTITY, prefab, entity_first_child(prefab, WORLD_ROOT),
+                     error);
+}
+
 Entity game_prepare(Game *game, Entity maker, Text prefab, Entity parent) {
   Error error;
   Entity entity = NO_ENTITY;
   if (prefab) {
     const Asset *asset =
         content_find(game->content, ASSET_PREFAB, game_chars(game, prefab), &error);
-    if (asset)
-      entity = entity_copy(game->world, parent, NO_ENTITY, asset->prefab,
-                           entity_first_child(asset->prefab, WORLD_ROOT), &error);
+    if (asset) entity = copy_prefab(game, asset, prefab, parent, &error);
     if (entity.slot && !entity_node(game->world, entity)->name)
       entity_rename(game->world, entity, prefab);
-  } else {
+  } else if (budget_grow(game, entity_node(game->world, maker)->name, sizeof(Node), &error)) {
     entity = entity_create(game->world, parent, NO_ENTITY, 0, &error);
   }
   if (!entity.slot) game_warn(game, maker, "spawn_failed", "%s", error.message);

@@ -42,8 +42,31 @@ void listener_remove(World *world, const Part *part) {
   }
 }
 
+static void warn_of_flood(Game *game, Entity sender, Text name, const char *limit) {
+  game_warn(game, sender, "too_many_messages",
+            "This frame reached %s at \"%.100s\", and its other messages were dropped. Look for "
+            "triggers that set each other off.",
+            limit, game_chars(game, name));
+}
+
+/* Counts one, unless it is one too many. Then the frame delivers no more. */
+static bool may_deliver(Game *game, const Message *message) {
+  game->budget.steps += DELIVERY_COST;
+  bool has_steps = game->budget.steps <= FRAME_STEPS_MESSAGES;
+  if (++game->deliveries <= MAX_DELIVERIES && has_steps) return true;
+  game->deliveries = MAX_DELIVERIES + 1;
+  warn_of_flood(game, message->sender, message->name,
+                has_steps ? "1,000,000 deliveries" : "its budget of work");
+  return false;
+}
+
 void game_send(Game *game, Entity sender, Text name, Value data) {
   if (!name || game->deliveries > MAX_DELIVERIES) return;
+  if (game->messages.count >= MAX_WAITING) {
+    warn_of_flood(game, NO_ENTITY, name, "2,000,000 messages at once");
+    game->deliveries = MAX_DELIVERIES + 1;
+    return;
+  }
   Message message = {name, sender, data, game->depth + 1, {game->state.frame, ++game->causes}};
   TRACE(game, .kind = TRACE_KEEP, .cause = message.cause, .message = &message);
   array_push(&game->messages, message);
@@ -93,11 +116,7 @@ static void deliver(Game *game, const Message *message) {
     if (!entity_takes_part(world, part->entity) || !part_note(world, *id)->is_started) continue;
     if (scope && !part_type(world, scope)->hooks.reaches(game, scope, part->entity)) {
       TRACE_PART(game, TRACE_SCOPED, part, .message = message);
-    } else if (++game->deliveries > MAX_DELIVERIES) {
-      game_warn(game, message->sender, "too_many_messages",
-                "This frame reached 1,000,000 deliveries at \"%.100s\", and its other messages "
-                "were dropped. Look for triggers that set each other off.",
-                game_chars(game, message->name));
+    } else if (!may_deliver(game, message)) {
       break;
     } else {
       game->work++;

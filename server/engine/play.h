@@ -20,7 +20,7 @@ static inline void count_up(int32_t *count) { *count += *count < INT32_MAX; }
 
 /* Messages queue in order, and are delivered after each phase and each act. */
 
-enum { MAX_CHAIN = 8, MAX_DELIVERIES = 1000000 };
+enum { MAX_CHAIN = 8, MAX_DELIVERIES = 1000000, MAX_WAITING = 2000000 };
 
 /* An empty name sends nothing. */
 void game_send(Game *game, Entity sender, Text name, Value data);

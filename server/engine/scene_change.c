@@ -107,6 +107,7 @@ static void leave(Game *game, uint32_t level, Text restarted) {
 void scene_load(Game *game, World *world, const Asset *scene) {
   world_transfer(&(Transfer){.restoring = scene->bytes.bytes}, world);
   world->scene.name = text_of(game->texts, scene->name);
+  budget_note_scene(world);
 }
 
 World *game_load_afresh(Game *game, Text scene) {

@@ -41,8 +41,8 @@ Vec2 affine_undo(Affine affine, Vec2 point) {
   double determinant = affine.x.x * affine.y.y - affine.x.y * affine.y.x;
   if (determinant == 0) return vec2(0, 0);
   Vec2 offset = vec2_subtract(point, affine.origin);
-  return vec2((offset.x * affine.y.y - offset.y * affine.y.x) / determinant,
-              (offset.y * affine.x.x - offset.x * affine.x.y) / determinant);
+  return vec2_saturated(vec2((offset.x * affine.y.y - offset.y * affine.y.x) / determinant,
+                             (offset.y * affine.x.x - offset.x * affine.x.y) / determinant));
 }
 
 Rect affine_bounds(Affine affine, Rect rect) {

@@ -4,6 +4,7 @@
  * defines exactly. A simulation must not call libm's sin, cos, pow or exp. */
 #pragma once
 
+#include <float.h>
 #include <math.h>
 
 #include "base/memory.h"
@@ -24,6 +25,14 @@ static inline double vec2_dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
 static inline double vec2_length(Vec2 v) { return sqrt(vec2_dot(v, v)); }
 static inline double vec2_distance(Vec2 a, Vec2 b) { return vec2_length(vec2_subtract(a, b)); }
 static inline bool vec2_equal(Vec2 a, Vec2 b) { return a.x == b.x && a.y == b.y; }
+
+/* What overflowed becomes the largest number of its sign, and NaN becomes 0. */
+static inline double saturated(double number) {
+  if (isfinite(number)) return number;
+  return isnan(number) ? 0 : copysign(DBL_MAX, number);
+}
+
+static inline Vec2 vec2_saturated(Vec2 v) { return vec2(saturated(v.x), saturated(v.y)); }
 
 /* Exactly `to` when `part` reaches 1. */
 static inline Vec2 vec2_between(Vec2 from, Vec2 to, double part) {
@@ -71,8 +80,8 @@ Affine affine_make(Vec2 position, double rotation, Vec2 scale);
 Affine affine_combine(Affine outer, Affine inner);
 
 static inline Vec2 affine_apply(Affine affine, Vec2 point) {
-  return vec2_add(affine.origin,
-                  vec2_add(vec2_scale(affine.x, point.x), vec2_scale(affine.y, point.y)));
+  return vec2_saturated(vec2_add(
+      affine.origin, vec2_add(vec2_scale(affine.x, point.x), vec2_scale(affine.y, point.y))));
 }
 
 /* The point that `affine` takes to `point`; the origin where a scale of 0 leaves none. */

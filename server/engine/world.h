@@ -97,13 +97,15 @@ struct World {
     /* Grows whenever an entity or component is made, removed, renamed, moved in the tree, put on a
      * team or switched on or off, so that what was worked out from those can be kept until then. */
     uint32_t tree_version;
-    uint32_t branch_version;  /* the same, where that entity had children */
-    uint32_t scripts_version; /* grows whenever `scripts` changes */
-    Cause last_removal;       /* what destroyed the entity that went last */
-    TypeSet pools;            /* that were ever used */
-    TypeSet awake;            /* that may have an awake component */
-    TypeSet fresh;            /* that have one which started in this frame */
-    bool is_forgotten;        /* it will not be remembered when the game leaves it */
+    uint32_t branch_version;   /* the same, where that entity had children */
+    uint32_t scripts_version;  /* grows whenever `scripts` changes */
+    uint32_t first_spawned_id; /* entities below it came with the scene, */
+    size_t scene_size;         /* and took this many bytes; see budget.h */
+    Cause last_removal;        /* what destroyed the entity that went last */
+    TypeSet pools;             /* that were ever used */
+    TypeSet awake;             /* that may have an awake component */
+    TypeSet fresh;             /* that have one which started in this frame */
+    bool is_forgotten;         /* it will not be remembered when the game leaves it */
   } tally;
 
   Array(Node) nodes; /* by slot. These two move as entities are made: keep no pointer into them */

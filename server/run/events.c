@@ -2,7 +2,7 @@
 
 #include "run/wording.h"
 
-enum { LISTENERS_SHOWN = 20 };
+enum { LISTENERS_SHOWN = 20, MOST_ROWS = 400000, MOST_LATE_ROWS = 10000 };
 
 const char *event_type_name(EventType type) {
   static const char *const names[] = {
@@ -26,9 +26,58 @@ static SeatSet seats_kept_from(Game *game, const Event *event) {
   return seats_blind_to(game, event->entity) | (event->sentence ? others : 0);
 }
 
+static bool is_repeat(const KeptEvent *first, const KeptEvent *event) {
+  return first->type == EVENT_WARNING && first->name == event->name &&
+         first->sentence == event->sentence && first->entity_name == event->entity_name &&
+         first->scene == event->scene && first->hidden_from == event->hidden_from;
+}
+
+const KeptEvent *events_add(Events *events, Map *warnings, const KeptEvent *event) {
+  if (event->type == EVENT_WARNING) {
+    uint32_t key = ((event->sentence * 65599 + event->entity_name) * 65599 + event->scene) * 2 + 1;
+    uint32_t place = map_get(warnings, key);
+    KeptEvent *first = place && place <= events->count ? &events->items[place - 1] : NULL;
+    if (first && is_repeat(first, event)) {
+      first->repeats += 1 + event->repeats;
+      first->last_frame = MAX(event->frame, event->last_frame);
+      return first;
+    }
+    map_set(warnings, key, (uint32_t)events->count + 1);
+  }
+  array_push(events, *event);
+  return NULL;
+}
+
+/* Past the limit it keeps warnings, and one message of each name for those who wait for it. */
+static bool has_room(Recorder *recorder, const Event *event) {
+  size_t rows = recorder->events.count;
+  if (rows < MOST_ROWS) return true;
+  if (rows >= MOST_ROWS + MOST_LATE_ROWS) return false;
+  if (event->type != EVENT_MESSAGE) return event->type == EVENT_WARNING;
+  bool is_new = !map_get(&recorder->late_messages, event->name);
+  map_set(&recorder->late_messages, event->name, 1);
+  return is_new;
+}
+
+static void count_left_out(Recorder *recorder, Game *game) {
+  const KeptEvent warning = {
+      .frame = game->state.frame,
+      .type = EVENT_WARNING,
+      .name = text_of(game->texts, "too_many_events"),
+      .sentence = text_of(game->texts, "A frame keeps 400,000 events. Its others did happen, and "
+                                       "are only counted here."),
+      .hidden_from = game->state.seats ? ~(SeatSet)0 : 0};
+  events_add(&recorder->events, &recorder->warnings, &warning);
+}
+
 static void record(Observer *observer, Game *game, const Event *event) {
   const World *world = game->world;
-  Events *events = &CONTAINER_OF(observer, Recorder, observer)->events;
+  Recorder *recorder = CONTAINER_OF(observer, Recorder, observer);
+  Events *events = &recorder->events;
+  if (!has_room(recorder, event)) {
+    if (event->type != EVENT_HEARD) count_left_out(recorder, game);
+    return;
+  }
   /* Several components of one entity may hear a message. */
   if (event->type == EVENT_HEARD && events->count && array_last(events).type == EVENT_HEARD &&
       array_last(events).id == event->entity.id)
@@ -45,10 +94,21 @@ static void record(Observer *observer, Game *game, const Event *event) {
   if (game->state.seats) kept.hidden_from = seats_kept_from(game, event);
   if (game->state.seats && event->data.kind == VALUE_ENTITY)
     kept.data_hidden_from = seats_blind_to(game, event->data.entity);
-  array_push(events, kept);
+  events_add(events, &recorder->warnings, &kept);
 }
 
 Recorder recorder_make(void) { return (Recorder){.observer.event = record}; }
+
+void recorder_clear(Recorder *recorder) {
+  if (recorder->events.count >= MOST_ROWS) recorder_free(recorder);
+  recorder->events.count = 0;
+}
+
+void recorder_free(Recorder *recorder) {
+  array_free(&recorder->events);
+  map_free(&recorder->warnings);
+  map_free(&recorder->late_messages);
+}
 
 size_t events_find(const Events *events, int32_t frame) {
   size_t low = 0, high = events->count;
@@ -96,6 +156,10 @@ void events_write(JsonWriter *writer, const World *world, const Events *events, 
   if (event->sentence)
     write_string(writer, event->type == EVENT_REFUSED ? "reason" : "message",
                  world_chars(world, event->sentence));
+  if (event->repeats) {
+    write_number(writer, "count", (double)event->repeats + 1);
+    write_number(writer, "lastFrame", event->last_frame);
+  }
   if (event->type == EVENT_MESSAGE) write_listeners(writer, world, events, index);
   write_object_end(writer);
 }

@@ -14,18 +14,28 @@ typedef struct {
   Text sentence;
   Value data;
   SeatSet hidden_from, data_hidden_from; /* as things stood when it happened */
+  int32_t last_frame;                    /* of a warning's repeats, */
+  uint64_t repeats;                      /* which are counted and not kept */
 } KeptEvent;
 
 /* In order. The rows of type EVENT_HEARD belong to the message before them. */
 typedef Array(KeptEvent) Events;
 
-/* An Observer that keeps what it is told. */
+/* Adds an event, or counts it as a repeat of an equal warning and returns that one's row.
+ * `warnings` is an index of the rows, which may have been shortened since. */
+const KeptEvent *events_add(Events *events, Map *warnings, const KeptEvent *event);
+
+/* An Observer that keeps what it is told in one frame, up to a limit. */
 typedef struct {
   Observer observer;
   Events events;
+  Map warnings;
+  Map late_messages; /* the names of those that were kept past the limit */
 } Recorder;
 
 Recorder recorder_make(void);
+void recorder_clear(Recorder *recorder);
+void recorder_free(Recorder *recorder);
 
 /* The index of the first event of this frame or a later one. */
 size_t events_find(const Events *events, int32_t frame);

@@ -5,6 +5,7 @@ run_sources = files(
   'events.c',
   'explain.c',
   'goals.c',
+  'headroom.c',
   'keyframes.c',
   'lasting_name.c',
   'log.c',

@@ -2,14 +2,18 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include "engine/play.h"
 #include "run/goals.h"
+#include "run/headroom.h"
 #include "run/recording.h"
 
 enum {
   STUCK_SECONDS = 30,
   FRAMES_BETWEEN_REPORTS = 256,
+  WORK_BETWEEN_REPORTS = 1 << 20,
+  MICROSECONDS_BETWEEN_TRIES = 20000,
   MOST_TEXT_BYTES = 16 << 20, /* a game's texts only grow, so past this it is made anew */
   LONGEST_MEASURE = 200,
 };
@@ -44,6 +48,8 @@ typedef struct {
   Moves moves;
   PlayedGame *played;
   int32_t last_lively_frame;
+  Text warning_code;
+  uint64_t checked_at, reported_at; /* in the game's work */
 
   Array(MoveKind) kinds;
   Map kind_by_name[ACT_SEND + 1]; /* from 1 + the name to 1 + the index */
@@ -117,6 +123,10 @@ static void watch(Observer *observer, Game *game, const Event *event) {
   } else if (event->type == EVENT_WARNING && !worker->played->warning) {
     worker->played->warning_code = memory_copy_string(game_chars(game, event->name));
     worker->played->warning = memory_copy_string(event->sentence ? event->sentence : "");
+    worker->warning_code = event->name;
+    worker->played->warning_count = 1;
+  } else if (event->type == EVENT_WARNING) {
+    worker->played->warning_count += event->name == worker->warning_code;
   }
 }
 
@@ -145,7 +155,16 @@ static bool goes_on(Shared *shared) {
                          (double)shared->playtest->games.count);
 }
 
-static void play(Worker *worker, size_t index) {
+static bool is_cancelled(Worker *worker) {
+  const Game *game = worker->game;
+  if (game->state.frame % FRAMES_BETWEEN_REPORTS &&
+      game->work - worker->reported_at < WORK_BETWEEN_REPORTS)
+    return false;
+  worker->reported_at = game->work;
+  return !goes_on(worker->shared);
+}
+
+static bool play(Worker *worker, size_t index, Error *error) {
   Shared *shared = worker->shared;
   Game *game = worker->game;
   PlayedGame *played = worker->played;
@@ -159,7 +178,8 @@ static void play(Worker *worker, size_t index) {
     game_step(game, act, act ? 1 : 0, &outcome);
     if (outcome.taken) worker->last_lively_frame = game->state.frame;
     played->outcome = goals_find_met(game->world, &worker->until);
-    if (game->state.frame % FRAMES_BETWEEN_REPORTS == 0 && !goes_on(shared)) break;
+    if (!headroom_check_often(game, &worker->checked_at, error)) return false;
+    if (is_cancelled(worker)) break;
   }
   played->frames = game->state.frame;
   played->is_stuck =
@@ -167,6 +187,7 @@ static void play(Worker *worker, size_t index) {
       last - worker->last_lively_frame > MIN(game_frames_in(game, STUCK_SECONDS), last / 2);
   array_each (kind, &worker->kinds_in_game)
     worker->counts.items[*kind * count_outcomes(worker) + (size_t)(played->outcome + 1)]++;
+  return true;
 }
 
 static Measure measure(World *world, const Reading *reading) {
@@ -207,8 +228,7 @@ static void *work(void *state) {
     Error error;
     PlayedGame played = playtest->games.items[index];
     worker.played = &played;
-    if (begin(&worker, &error)) {
-      play(&worker, index);
+    if (begin(&worker, &error) && play(&worker, index, &error)) {
       for (size_t i = 0; i < worker.readings.count; i++)
         playtest->measures.items[index * worker.readings.count + i] =
             measure(worker.game->world, &worker.readings.items[i]);
@@ -224,6 +244,28 @@ static void *work(void *state) {
   array_free(&worker.moves.acts);
   array_free(&worker.kinds_in_game);
   return NULL;
+}
+
+/* This thread works too, so where no other can be made the games are still played. */
+static void work_on_threads(Shared *shared, size_t count) {
+  pthread_t threads[MAX_PLAYTEST_THREADS];
+  size_t started = 0;
+  while (started + 1 < count && pthread_create(&threads[started], NULL, work, shared) == 0)
+    started++;
+  work(shared);
+  while (started) pthread_join(threads[--started], NULL);
+}
+
+/* The limit is the process's, so its playtests take turns, on as many threads as fit. */
+static void work_within_memory(Shared *shared, size_t threads) {
+  static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+  while (pthread_mutex_trylock(&turn) != 0) {
+    if (!goes_on(shared)) return;
+    usleep(MICROSECONDS_BETWEEN_TRIES);
+  }
+  while (threads > 1 && !memory_has_room(threads * PLAYTEST_THREAD_BYTES)) threads--;
+  work_on_threads(shared, threads);
+  pthread_mutex_unlock(&turn);
 }
 
 bool playtest_play(Playtest *playtest, const PlaytestSetup *setup, Error *error) {
@@ -245,14 +287,11 @@ bool playtest_play(Playtest *playtest, const PlaytestSetup *setup, Error *error)
       array_push(&playtest->measures, (Measure){0});
   }
 
-  /* This thread works too, so where no other can be made the games are still played. */
-  pthread_t threads[MAX_PLAYTEST_THREADS];
-  size_t started = 0;
-  while (started + 1 < MIN((size_t)setup->threads, playtest->games.count) &&
-         pthread_create(&threads[started], NULL, work, &shared) == 0)
-    started++;
-  work(&shared);
-  while (started) pthread_join(threads[--started], NULL);
+  size_t threads = MIN((size_t)setup->threads, playtest->games.count);
+  if (memory_limit() == SIZE_MAX)
+    work_on_threads(&shared, threads);
+  else
+    work_within_memory(&shared, threads);
   if (shared.failed != SIZE_MAX && error) *error = shared.error;
   return shared.failed == SIZE_MAX;
 }

@@ -20,6 +20,7 @@ typedef struct {
   int32_t frames;
   bool is_stuck; /* unfinished, and with no act taken or message sent for its last stretch */
   char *warning_code, *warning; /* its first; NULL for none */
+  int64_t warning_count;        /* of those with that code */
 } PlayedGame;
 
 typedef struct {
@@ -40,8 +41,11 @@ typedef struct {
   Progress progress;
 } PlaytestSetup;
 
+/* The memory that one thread may need for a game that runs away. */
+enum { PLAYTEST_THREAD_BYTES = 4 * GROWTH_BYTES };
+
 /* Plays the games of `playtest->plan`, in the order of their seeds. It fails where the scene can't
- * start or a reading can't be resolved. */
+ * start, a reading can't be resolved or memory runs short. */
 bool playtest_play(Playtest *playtest, const PlaytestSetup *setup, Error *error);
 
 /* Adds to the count of games with an outcome in which a kind of act was made. */

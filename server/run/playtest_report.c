@@ -60,6 +60,7 @@ static void write_warnings(JsonWriter *writer, const Playtest *playtest) {
   struct {
     const PlayedGame *first;
     Group group;
+    double count;
   } kinds[WARNINGS_SHOWN] = {0};
   size_t count = 0;
   array_each (game, &playtest->games) {
@@ -69,12 +70,14 @@ static void write_warnings(JsonWriter *writer, const Playtest *playtest) {
     if (i == WARNINGS_SHOWN) continue;
     if (i == count) kinds[count++].first = game;
     group_add(&kinds[i].group, game);
+    kinds[i].count += (double)game->warning_count;
   }
   write_array(writer, "warnings");
   for (size_t i = 0; i < count; i++) {
     write_object(writer, NULL);
     write_string(writer, "code", kinds[i].first->warning_code);
     write_chars(writer, "message", kinds[i].first->warning, strnlen(kinds[i].first->warning, 400));
+    write_number(writer, "count", kinds[i].count);
     write_counted(writer, "games", "examples", &kinds[i].group);
     write_object_end(writer);
   }

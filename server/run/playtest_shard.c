@@ -11,6 +11,7 @@ static void write_game(JsonWriter *writer, const PlayedGame *game, const Measure
   if (game->warning) {
     write_string(writer, "warningCode", game->warning_code);
     write_string(writer, "warning", game->warning);
+    write_number(writer, "warningCount", (double)game->warning_count);
   }
   write_array(writer, "values");
   for (size_t i = 0; i < count; i++) {
@@ -74,14 +75,14 @@ static bool merge_plan(Playtest *playtest, json_t *plan, Error *error) {
 static char *copy_or_null(const char *string) { return string ? memory_copy_string(string) : NULL; }
 
 static bool merge_game(Playtest *playtest, json_t *line, Error *error) {
-  double seed, frames, outcome = UNFINISHED;
+  double seed, frames, outcome = UNFINISHED, warnings = 1;
   int is_stuck = false;
   const char *code = "", *warning = NULL;
   json_t *values;
   size_t readings = playtest_plan_count(playtest, "measure");
-  if (json_unpack(line, "{sF s?F sF s?b s?s s?s so}", "seed", &seed, "outcome", &outcome, "frames",
-                  &frames, "stuck", &is_stuck, "warningCode", &code, "warning", &warning, "values",
-                  &values) != 0)
+  if (json_unpack(line, "{sF s?F sF s?b s?s s?s s?F so}", "seed", &seed, "outcome", &outcome,
+                  "frames", &frames, "stuck", &is_stuck, "warningCode", &code, "warning", &warning,
+                  "warningCount", &warnings, "values", &values) != 0)
     return error_set(error, ERROR_INVALID_ARGUMENT, "This is not a line of a shard.");
   double place = seed - json_number_value(json_object_get(playtest->plan, "seed"));
   if (place < 0 || place >= (double)playtest->games.count || frames < 1 || frames > INT32_MAX ||
@@ -92,8 +93,13 @@ static bool merge_game(Playtest *playtest, json_t *line, Error *error) {
   if (game->frames)
     return error_set(error, ERROR_CONFLICT, "The seed %.0f is here twice. Give each shard once.",
                      seed);
-  *game = (PlayedGame){(int64_t)seed, (int32_t)outcome,   (int32_t)frames,
-                       is_stuck,      copy_or_null(code), copy_or_null(warning)};
+  *game = (PlayedGame){(int64_t)seed,
+                       (int32_t)outcome,
+                       (int32_t)frames,
+                       is_stuck,
+                       copy_or_null(code),
+                       copy_or_null(warning),
+                       (int64_t)fmin(fabs(warnings), 0x1p40)};
   for (size_t i = 0; i < readings; i++) {
     const json_t *value = json_array_get(values, i);
     playtest->measures.items[(size_t)place * readings + i] =

@@ -1,6 +1,7 @@
 #include "run/recorded_test.h"
 
 #include "run/goals.h"
+#include "run/headroom.h"
 #include "run/lasting_name.h"
 #include "run/schedule.h"
 
@@ -310,12 +311,18 @@ json_t *recorded_test_play(const json_t *test, Run *run, Progress progress) {
   run_keep_history(run, false);
   bool is_ready = prepare(&trial, test, &error);
   trial.failures = is_ready ? json_array() : recorded_test_broken(&error);
+  uint64_t checked_at = 0;
   while (is_ready && progress_report(progress, run->frame, integer_at(test, "frames", 0))) {
     hear_frame(&trial);
     check_up_to(&trial, run->frame);
     if (trial.checked < trial.expectations.count && is_at_its_end(&trial))
       check_up_to(&trial, INT32_MAX);
     if (json_array_size(trial.failures) || trial.checked == trial.expectations.count) break;
+    if (!headroom_check_often(run->head.game, &checked_at, &error)) {
+      json_decref(trial.failures);
+      trial.failures = recorded_test_broken(&error);
+      break;
+    }
     schedule_give(&trial.schedule, run);
     schedule_note(&trial.schedule, run_step(run));
     check_acts(&trial);

@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "run/headroom.h"
 #include "run/lasting_name.h"
 
 /* What `Game.work` does not count, in its units. */
@@ -37,7 +38,9 @@ static void forget_effort(Run *run) {
 }
 
 static void take_keyframe(Run *run) {
-  keyframes_add(&run->recording.keyframes, run->head.game, run->head.entry);
+  Game *game = run->head.game;
+  if (memory_has_room(2 * game_size(game) + headroom_to_step(game)))
+    keyframes_add(&run->recording.keyframes, game, run->head.entry);
   forget_effort(run);
 }
 
@@ -51,6 +54,14 @@ static void count_effort(Run *run, size_t entries) {
 
 /* Recording */
 
+static bool parts_repeats(const Run *run, int32_t frame_before) {
+  return run->repeats.first <= frame_before && frame_before < run->repeats.last;
+}
+
+bool run_has_events(const Run *run, int32_t from, int32_t to) {
+  return from >= run->events_from && !parts_repeats(run, from - 1) && !parts_repeats(run, to);
+}
+
 static void drop_future(Run *run) {
   Recording *recording = &run->recording;
   int32_t frame = playhead_frame(&run->head);
@@ -61,17 +72,27 @@ static void drop_future(Run *run) {
   run->stored.entries_unchanged = MIN(run->stored.entries_unchanged, run->head.entry);
   run->events.count = events_find(&run->events, frame + 1);
   run->events_from = MIN(run->events_from, frame + 1);
+  if (parts_repeats(run, frame)) {
+    run->events.count = 0;
+    run->events_from = frame + 1;
+  }
+  if (frame < run->repeats.last) run->repeats.first = run->repeats.last = 0;
 }
 
 static void start_watching(Run *run) {
-  run->latest.events.count = 0;
+  recorder_clear(&run->latest);
   run->head.game->observer = &run->latest.observer;
 }
 
 static void keep_events(Run *run) {
   run->head.game->observer = NULL;
   if (playhead_frame(&run->head) < run->events_from) return;
-  array_each (event, &run->latest.events) array_push(&run->events, *event);
+  array_each (event, &run->latest.events) {
+    const KeptEvent *first = events_add(&run->events, &run->warnings, event);
+    if (!first || first->frame == event->frame) continue;
+    run->repeats.first = run->repeats.last ? MIN(run->repeats.first, first->frame) : first->frame;
+    run->repeats.last = event->frame;
+  }
 }
 
 static void copy_from_replay(Run *run, int32_t frame, LogKind kind) {
@@ -253,7 +274,7 @@ void run_edit_commit(Run *run, const json_t *operations) {
 
 void run_edit_abandon(Run *run) {
   run->head.game->observer = NULL;
-  run->latest.events.count = 0;
+  recorder_clear(&run->latest);
   playhead_restore(&run->head, &run->recording, run->frame);
   forget_effort(run);
   while (!run_is_ready(run)) run_catch_up(run, NULL);
@@ -273,7 +294,7 @@ size_t run_history_size(const Run *run) {
 
 size_t run_game_size(const Run *run) {
   const Game *game = run->head.game;
-  return game ? run->recording.keyframes.image_size + texts_size(game->texts) : 0;
+  return game ? game_size(game) + texts_size(game->texts) : 0;
 }
 
 void run_thin(Run *run) {
@@ -293,7 +314,9 @@ void run_thin(Run *run) {
 void run_shrink(Run *run) {
   keyframes_free(&run->recording.keyframes);
   array_free(&run->events);
-  array_free(&run->latest.events);
+  map_free(&run->warnings);
+  run->repeats.first = run->repeats.last = 0;
+  recorder_free(&run->latest);
   array_free(&run->moves.acts);
   array_free(&run->outcomes);
   if (run->head.game) game_destroy(run->head.game);

@@ -38,6 +38,10 @@ typedef struct Run {
 
   Events events; /* all from `events_from` to the last frame; older ones come back by replay */
   int32_t events_from;
+  Map warnings; /* an index of `events` */
+  struct {
+    int32_t first, last;
+  } repeats;       /* the frames between which warnings were counted together */
   Recorder latest; /* the events of the latest start, step or edit */
 
   /* For whoever serves it. */
@@ -48,7 +52,7 @@ typedef struct Run {
   char *test;      /* the failed test that it shows, or NULL */
   char *save;      /* the slot that keeps its flags and variables, or NULL */
   json_t *seating; /* see seating.h; NULL where it has no seats */
-  int guests;      /* seats' calls that are under way */
+  int guests;      /* calls, such as seats', that need its game and do not own it */
   StoredRun stored;
 
   /* Private. */
@@ -100,6 +104,9 @@ void run_seek(Run *run, int32_t frame);
 
 /* Goes a frame nearer. It fails only where a shrunk run can no longer begin. */
 bool run_catch_up(Run *run, Error *error);
+
+/* Whether `events` has all that happened in these frames, and counts nothing from outside them. */
+bool run_has_events(const Run *run, int32_t from, int32_t to);
 
 /* Stepping. */
 

@@ -38,7 +38,7 @@ static bool can_shrink(const Run *run) {
   return run->head.game && !run->owner && !run->guests && !run->playback;
 }
 
-static bool shrink_one(Runs *runs, const Run *in_use) {
+static bool shrink_one(Runs *runs, const Run *in_use, size_t most) {
   size_t total = 0;
   Run *oldest = NULL;
   array_each (entry, &runs->all) {
@@ -48,30 +48,34 @@ static bool shrink_one(Runs *runs, const Run *in_use) {
         (!oldest || run->used_at < oldest->used_at))
       oldest = run;
   }
-  if (total <= runs->memory / 2 || !oldest) return false;
+  if (total <= most || !oldest) return false;
   run_shrink(oldest);
   return true;
 }
 
-static bool thin_one(Runs *runs) {
+static bool thin_one(Runs *runs, size_t most) {
   size_t total = 0;
   Run *biggest = NULL;
   array_each (run, &runs->all) {
     total += run_history_size(*run);
     if (!biggest || run_history_size(*run) > run_history_size(biggest)) biggest = *run;
   }
-  if (total <= runs->memory) return false;
+  if (total <= most) return false;
   run_thin(biggest);
   return true;
 }
 
 void runs_thin(Runs *runs) {
-  while (thin_one(runs)) continue;
+  while (thin_one(runs, runs->memory)) continue;
 }
 
 void runs_fit(Runs *runs, const Run *in_use) {
-  while (shrink_one(runs, in_use)) continue;
+  while (shrink_one(runs, in_use, runs->memory / 2)) continue;
   runs_thin(runs);
+}
+
+void runs_make_room(Runs *runs, const Run *in_use, size_t bytes) {
+  while (!memory_has_room(bytes) && (thin_one(runs, 0) || shrink_one(runs, in_use, 0))) continue;
 }
 
 bool runs_shrink_idle(Runs *runs, uint64_t time) {

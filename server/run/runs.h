@@ -30,6 +30,9 @@ void runs_thin(Runs *runs);
  * an owner, plays, or is `in_use` keeps its game. */
 void runs_fit(Runs *runs, const Run *in_use);
 
+/* Thins and shrinks until the process has room for this much more, or nothing is left to drop. */
+void runs_make_room(Runs *runs, const Run *in_use, size_t bytes);
+
 /* Shrinks those that were last used before `time`. Returns whether any run still has a game. */
 bool runs_shrink_idle(Runs *runs, uint64_t time);
 

@@ -1,7 +1,9 @@
 /* scene_edit, and the six tools that are one of its operations each. */
 #include "base/spelling.h"
 #include "engine/edit.h"
+#include "engine/edit_forecast.h"
 #include "project/template.h"
+#include "run/headroom.h"
 #include "tools/handlers.h"
 #include "tools/report.h"
 #include "tools/road.h"
@@ -247,10 +249,20 @@ static bool apply_slice(Call *call, void *state) {
   return road_end(road, ok, summarize(call, road->operations));
 }
 
+/* A copy passes through JSON and into the journal, so it takes far more than the entity keeps. */
+static bool copies_fit(Call *call, const Target *target, const json_t *operations) {
+  enum { BYTES_TO_COPY_AN_ENTITY = 2048 };
+  size_t entities;
+  return edit_forecast(target->world, operations, &entities, &call->error) &&
+         (!entities || headroom_check(entities * BYTES_TO_COPY_AN_ENTITY, &call->error));
+}
+
 bool tool_scene_edit(Call *call) {
   Target target;
   Batch *batch = arena_new(&call->arena, Batch, 1);
-  if (!call_edit_target(call, &target) || !road_begin(&batch->road, call, target)) return false;
+  if (!call_edit_target(call, &target) || !copies_fit(call, &target, call_json(call, "ops")) ||
+      !road_begin(&batch->road, call, target))
+    return false;
   batch->road.operations = call_json(call, "ops");
   batch->results = (Results){{call, .world = batch->road.edit->world},
                              .left = json_array_size(batch->road.operations)};
@@ -268,7 +280,7 @@ static bool apply_one(Call *call) {
       json_object_set(operation, parameter->name, call_json(call, parameter->name));
   Road road;
   if (!finish_operation(operation, call->tool->name, &call->error) ||
-      !road_begin(&road, call, target))
+      !copies_fit(call, &target, operations) || !road_begin(&road, call, target))
     return false;
   road.operations = operations;
   EditResult result;

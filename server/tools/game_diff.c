@@ -62,9 +62,12 @@ static bool read_frames(Call *call, const Run *run, const Run *other, Comparing 
 bool tool_game_diff(Call *call) {
   const char *other_handle = call_string(call, "other");
   OpenRun open, other;
-  if (!call_open_run(call, call_string(call, "run"), RUN_TO_READ, &open) ||
-      !call_open_run(call, other_handle ? other_handle : open.run->handle, RUN_TO_READ, &other))
-    return false;
+  if (!call_open_run(call, call_string(call, "run"), RUN_TO_READ, &open)) return false;
+  open.run->guests++; /* so that making room for the one does not shrink the other */
+  bool is_open =
+      call_open_run(call, other_handle ? other_handle : open.run->handle, RUN_TO_READ, &other);
+  open.run->guests--;
+  if (!is_open) return false;
   if (other.seat.run)
     return call_fail(call, ERROR_REFUSED, "A seat can't use game_diff: give its run as `other`.");
   Comparing *comparing = arena_new(&call->arena, Comparing, 1);
@@ -75,7 +78,10 @@ bool tool_game_diff(Call *call) {
   if (other_handle) write_string(&call->reply, "other", other.run->handle);
   write_number(&call->reply, "from", comparing->from);
   write_number(&call->reply, "to", comparing->to);
+  other.run->guests++;
   comparing->first = call_copy_run(call, open.run);
-  comparing->second = call_copy_run(call, other.run);
-  return call_in_background(call, compare, call_end_unless_cancelled, comparing);
+  other.run->guests--;
+  comparing->second = comparing->first ? call_copy_run(call, other.run) : NULL;
+  return comparing->second &&
+         call_in_background(call, compare, call_end_unless_cancelled, comparing);
 }

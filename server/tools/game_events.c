@@ -1,4 +1,5 @@
 /* game_events */
+#include "run/headroom.h"
 #include "tools/handlers.h"
 #include "tools/run_host.h"
 
@@ -15,7 +16,13 @@ typedef struct {
 
   Seat seat;
   Events seen; /* room for what a seat may see */
-  Run *copy;   /* to replay, where the events were thinned */
+  Run *copy;   /* to replay, where the run does not have the events */
+
+  /* A replay meets a warning's repeats only after it has listed the first. */
+  Events warnings, counted; /* so far, and by a whole replay before this one */
+  Map warning_rows;
+  bool has_repeats;
+  Error shortage; /* of memory, which ends a replay */
 } Query;
 
 static bool entity_fits(const Query *query, const World *world, const KeptEvent *event) {
@@ -33,7 +40,22 @@ static const Events *visible(Query *query, const Events *events) {
   return &query->seen;
 }
 
-static void free_query(Call *call, void *query) { array_free(&((Query *)query)->seen); }
+static void free_query(Call *call, void *state) {
+  Query *query = state;
+  array_free(&query->seen);
+  array_free(&query->warnings);
+  array_free(&query->counted);
+  map_free(&query->warning_rows);
+}
+
+static void list_warning(Query *query, const World *world, const KeptEvent *event) {
+  if (events_add(&query->warnings, &query->warning_rows, event))
+    query->has_repeats = true;
+  else if (page_next(&query->page))
+    events_write(&query->page.call->reply, world,
+                 query->warnings.count <= query->counted.count ? &query->counted : &query->warnings,
+                 query->warnings.count - 1);
+}
 
 static void list_events(Query *query, World *world, const Events *all) {
   const Events *events = visible(query, all);
@@ -45,22 +67,41 @@ static void list_events(Query *query, World *world, const Events *all) {
         (name && !text_same(world->texts, name, event->name)) ||
         (query->entity && !entity_fits(query, world, event)))
       continue;
-    if (page_next(&query->page)) events_write(&query->page.call->reply, world, events, i);
+    if (query->copy && event->type == EVENT_WARNING)
+      list_warning(query, world, event);
+    else if (page_next(&query->page))
+      events_write(&query->page.call->reply, world, events, i);
   }
 }
 
-static void replay_events(Call *call, void *state) {
-  Query *query = state;
+static bool replay_once(Call *call, Query *query) {
   Run *copy = query->copy;
+  uint64_t checked_at = 0;
   for (int32_t frame = query->from; frame <= query->to && !call_is_cancelled(call); frame++) {
+    if (!headroom_check_often(copy->head.game, &checked_at, &query->shortage)) return false;
     run_review(copy, frame);
     if (copy->latest.events.count) list_events(query, copy->head.game->world, &copy->latest.events);
     call_progress(call, frame - query->from, query->to - query->from);
   }
+  return true;
+}
+
+static void replay_events(Call *call, void *state) {
+  Query *query = state;
+  Page empty = query->page;
+  JsonMark start = write_mark(&call->reply);
+  if (!replay_once(call, query) || !query->has_repeats) return;
+  write_undo(&call->reply, start);
+  query->page = empty;
+  query->counted = query->warnings;
+  query->warnings = (Events){0};
+  replay_once(call, query);
 }
 
 static bool end_page(Call *call, void *state) {
-  return !call_is_cancelled(call) && page_end(&((Query *)state)->page);
+  Query *query = state;
+  if (query->shortage.code) call->error = query->shortage;
+  return !query->shortage.code && !call_is_cancelled(call) && page_end(&query->page);
 }
 
 static bool find_entity(Call *call, OpenRun open, Query *query) {
@@ -101,9 +142,9 @@ bool tool_game_events(Call *call) {
 
   call_write_run(call, run);
   if (!page_begin(&query->page, call, "events")) return false;
-  if (query->from < run->events_from && query->from <= query->to) {
+  if (!run_has_events(run, query->from, query->to) && query->from <= query->to) {
     query->copy = call_copy_run(call, run);
-    return call_in_background(call, replay_events, end_page, query);
+    return query->copy && call_in_background(call, replay_events, end_page, query);
   }
   list_events(query, open.game->world, &run->events);
   return page_end(&query->page);

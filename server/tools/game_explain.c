@@ -61,5 +61,5 @@ bool tool_game_explain(Call *call) {
     inquiry->last_seen = frame_before_it_went(open.run, entity);
   inquiry->copy = call_copy_run(call, open.run);
   write_string(&call->reply, "run", open.run->handle);
-  return call_in_background(call, explain, end, inquiry);
+  return inquiry->copy && call_in_background(call, explain, end, inquiry);
 }

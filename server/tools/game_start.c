@@ -1,6 +1,7 @@
 /* game_start, game_rewind and game_stop */
 #include "base/secret.h"
 #include "project/project.h"
+#include "run/headroom.h"
 #include "run/save_slot.h"
 #include "tools/handlers.h"
 #include "tools/playback.h"
@@ -78,7 +79,8 @@ bool tool_game_start(Call *call) {
   const char *slot = call_string(call, "save");
   if (slot && !save_slot_read(call->workspace->project->journal, slot, start, &call->error))
     return false;
-  Run *run = create_run(call, start);
+  runs_make_room(workspace_runs(call->workspace), replayed, 0);
+  Run *run = headroom_check(0, &call->error) ? create_run(call, start) : NULL;
   if (!run) return false;
   run->save = slot ? memory_copy_string(slot) : NULL;
   seating_make(run);
@@ -118,11 +120,15 @@ bool tool_game_rewind(Call *call) {
     return false;
   Run *run = open.run;
   if (forks) {
-    if (!runs_have_room(workspace_runs(call->workspace), &call->error)) return false;
+    if (!runs_have_room(workspace_runs(call->workspace), &call->error) ||
+        !call_make_room_to_copy(call, run))
+      return false;
     run = run_fork(run, frame);
     call_add_run(call, run);
   } else {
     playback_end(host, run);
+    /* Texts outlast a seek, but not a replay from the start. */
+    if (!run->guests && !headroom_check_texts(run->head.game, NULL)) run_shrink(run);
     run_seek(run, frame);
   }
   return finish_seek(call, run);

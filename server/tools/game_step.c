@@ -15,6 +15,7 @@ static bool step_slice(Call *call, void *state) {
     stepping_note(stepping, run_step(run));
     if (slice_is_over(&slice, run->head.game)) break;
   }
+  stepping_check_room(stepping, run);
   if (!stepping->stopped && uv_hrtime() >= stepping->deadline) stepping->stopped = "budget";
   if (stepping->stopped) {
     stepping_write_reply(stepping);

@@ -59,7 +59,7 @@ static void play_due_frames(RunHost *host, Run *run, Slice *slice) {
   playback->owed = MIN(playback->owed, MOST_SECONDS_OWED * rate + 1);
   playback->counted_at = now;
   int32_t from = run->frame;
-  bool plays_on = true, has_calls = playback->joined.count;
+  bool plays_on = run_host_make_room(host, run, NULL), has_calls = playback->joined.count;
   while (plays_on && playback->owed >= 1) {
     playback->owed--;
     plays_on = play_frame(run);

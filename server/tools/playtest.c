@@ -74,5 +74,6 @@ bool tool_playtest(Call *call) {
                 shard - 1, shards, call_as_progress(call)},
   };
   call_at_end(call, free_session, session);
+  runs_make_room(&call->workspace->runs->runs, NULL, PLAYTEST_THREAD_BYTES);
   return call_in_background(call, play, end, session);
 }

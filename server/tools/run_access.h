@@ -28,8 +28,12 @@ bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *op
 bool call_take_seat(Call *call, const char *handle);
 
 /* A fork that is the call's own until it ends, to replay on any thread. It has the whole recording,
- * and no events. */
+ * and no events. NULL, and the call has failed, where there is no room for it. */
 Run *call_copy_run(Call *call, Run *run);
+
+/* For whoever forks a run's game. Frees what other runs can do without, and fails the call where
+ * that is not enough. */
+bool call_make_room_to_copy(Call *call, const Run *run);
 
 /* Writes `run` and `frame`. */
 void call_write_run(Call *call, const Run *run);

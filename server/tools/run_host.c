@@ -1,11 +1,12 @@
 #include "tools/run_host.h"
 
 #include "base/number.h"
+#include "run/headroom.h"
 #include "run/run_store.h"
 #include "tools/playback.h"
 #include "tools/retry.h"
 
-enum { SLICE_MILLISECONDS = 5 };
+enum { SLICE_MILLISECONDS = 5, HISTORY_SHARE = 4 };
 
 static double setting(const char *variable, double otherwise) {
   const char *text = getenv(variable);
@@ -17,7 +18,8 @@ static double setting(const char *variable, double otherwise) {
 RunHost *run_host_create(Workspace *workspace) {
   RunHost *host = memory_zeroed(1, sizeof *host);
   host->workspace = workspace;
-  host->runs.memory = (size_t)(setting("DIORAMA_RUN_MEMORY_MIB", 2048) * (1 << 20));
+  size_t wanted = (size_t)(setting("DIORAMA_RUN_MEMORY_MIB", 2048) * (1 << 20));
+  host->runs.memory = MIN(wanted, memory_limit() / HISTORY_SHARE);
   host->step_budget = (uint64_t)(setting("DIORAMA_STEP_SECONDS", 30) * 1000 * MILLISECOND);
   host->idle_time = (uint64_t)(setting("DIORAMA_IDLE_SECONDS", 600) * 1000);
   uv_timer_init(workspace->loop, &host->clock);
@@ -127,7 +129,23 @@ Slice slice_begin(void) {
   return (Slice){.end = uv_hrtime() + (uint64_t)SLICE_MILLISECONDS * MILLISECOND};
 }
 
+static bool make_room(RunHost *host, const Run *run, size_t bytes, Error *error) {
+  runs_make_room(&host->runs, run, bytes);
+  return headroom_check(bytes, error);
+}
+
+bool run_host_make_room(RunHost *host, const Run *run, Error *error) {
+  return headroom_check_texts(run->head.game, error) &&
+         make_room(host, run, headroom_to_step(run->head.game), error);
+}
+
 bool run_host_catch_up(RunHost *host, Run *run, Error *error) {
+  if (!run_is_ready(run) &&
+      !make_room(host, run, run->head.game ? headroom_to_step(run->head.game) : 0, error)) {
+    run_store_note_replay(host->workspace->project, run, false); /* it was no crash */
+    if (!run->guests) run_shrink(run);
+    return false;
+  }
   Slice slice = slice_begin();
   while (!run_is_ready(run)) {
     if (!run_catch_up(run, error)) return false;
@@ -218,8 +236,10 @@ bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *op
     call_progress(call, playhead_frame(&run->head), run->frame);
     return !call_continue(call, try_again, NULL);
   }
+  run->head.game->budget.reading_steps = 0;
   *open = (OpenRun){.run = run, .game = run->head.game};
   if (!call->client.seat) return true;
+  if (!call_make_room_to_copy(call, run)) return false;
   open->seat = seating_find(&host->runs, call->client.seat);
   open->game = seat_look(open->seat);
   call_at_end(call, destroy_view, open->game);
@@ -228,7 +248,12 @@ bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *op
 
 static void destroy_copy(Call *call, void *copy) { run_destroy(copy); }
 
+bool call_make_room_to_copy(Call *call, const Run *run) {
+  return make_room(call->workspace->runs, run, headroom_to_copy(run->head.game), &call->error);
+}
+
 Run *call_copy_run(Call *call, Run *run) {
+  if (!call_make_room_to_copy(call, run)) return NULL;
   Run *copy = run_copy(run);
   call_at_end(call, destroy_copy, copy);
   return copy;

@@ -67,6 +67,10 @@ static inline bool slice_is_over(Slice *slice, const Game *game) {
   return uv_hrtime() >= slice->end;
 }
 
+/* Frees what other runs can do without, and fails where this one still has no room to be stepped.
+ */
+bool run_host_make_room(RunHost *host, const Run *run, Error *error);
+
 /* Seeks for a slice. */
 bool run_host_catch_up(RunHost *host, Run *run, Error *error);
 

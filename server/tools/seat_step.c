@@ -207,6 +207,7 @@ static bool go_on(Call *call, void *state) {
     if (!call->client.read_only) run_host_store(host, run, NULL);
     run_host_announce(host, run);
   }
+  stepping_check_room(stepping, run);
   uint64_t now = uv_hrtime();
   if (!stepping->stopped && call_is_cancelled(call)) stepping->stopped = "cancelled";
   if (!stepping->stopped && now >= stepping->deadline) stepping->stopped = "budget";

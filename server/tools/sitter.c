@@ -1,5 +1,6 @@
 #include "tools/sitter.h"
 
+#include "run/headroom.h"
 #include "tools/target.h"
 
 static void dismiss(Call *call, void *state) {
@@ -17,6 +18,7 @@ Sitter *sitter_of_run(Call *call, const char *handle, bool travels) {
     error_fill(&call->error, ERROR_REFUSED, "A seat sees only the present. Leave out \"frames\".");
     return NULL;
   }
+  if (!call_make_room_to_copy(call, open.run)) return NULL;
   Sitter *sitter = arena_new(&call->arena, Sitter, 1);
   *sitter = (Sitter){
       .content = open.game->content,
@@ -59,13 +61,16 @@ bool sitter_go_to(Call *call, Sitter *sitter, int32_t frame) {
   if (!run) return true;
   if (!run->head.game && !run_begin(run, &call->error)) return false;
   run_seek(run, frame);
+  uint64_t checked_at = 0;
   for (uint64_t start = uv_hrtime(); !run_is_ready(run);) {
     if (call_is_cancelled(call)) return call_fail(call, ERROR_REFUSED, "It was cancelled.");
     if (uv_hrtime() - start > patience)
       return call_fail(
           call, ERROR_LIMIT,
           "Getting to frame %d takes more than 30 s. Play up to it with game_step first.", frame);
-    if (!run_catch_up(run, &call->error)) return false;
+    if (!headroom_check_often(run->head.game, &checked_at, &call->error) ||
+        !run_catch_up(run, &call->error))
+      return false;
   }
   sitter->game = run->head.game;
   return true;

@@ -5,6 +5,8 @@
 
 enum {
   EVENTS_SHOWN = 100,
+  EARLIER_WARNINGS_SHOWN = 5,
+  EARLIER_WARNINGS_KEPT = 1000,
   ROWS_BEFORE_TRIMMING = 4096,
   ROOM_FOR_EVENTS = 4000,
   ROOM_FOR_THE_END = 300,
@@ -51,13 +53,27 @@ static size_t find_latest(const Events *events, size_t count) {
   return first;
 }
 
+/* A flood of events must not hide the warning that explains it. */
+static void write_earlier_warnings(JsonWriter *reply, const World *world, const Events *events,
+                                   size_t end, size_t most) {
+  size_t written = 0;
+  for (size_t i = 0; i < end && written < most; i++) {
+    if (events->items[i].type != EVENT_WARNING) continue;
+    if (!written++) write_array(reply, "earlierWarnings");
+    events_write(reply, world, events, i);
+  }
+  if (written) write_array_end(reply);
+}
+
 void call_write_events(Call *call, const World *world, const Events *events, size_t earlier) {
   JsonWriter *reply = &call->reply;
   JsonMark mark = write_mark(reply);
   size_t kept = count_events(events, events->count), shown = MIN(kept, EVENTS_SHOWN);
   for (;; shown /= 2) {
+    size_t first = find_latest(events, shown);
+    write_earlier_warnings(reply, world, events, first, MIN(shown, EARLIER_WARNINGS_SHOWN));
     write_array(reply, "events");
-    for (size_t i = find_latest(events, shown); i < events->count; i++)
+    for (size_t i = first; i < events->count; i++)
       if (events->items[i].type != EVENT_HEARD) events_write(reply, world, events, i);
     write_array_end(reply);
     if (call->text.length <= REPLY_LIMIT - ROOM_FOR_THE_END || !shown) break;
@@ -74,6 +90,19 @@ static void free_stepping(Call *call, void *state) {
   schedule_free(&stepping->schedule);
   array_free(&stepping->until);
   array_free(&stepping->events);
+  map_free(&stepping->warning_rows);
+}
+
+static bool has_frames_left(const Stepping *stepping) {
+  Call *call = stepping->call;
+  int32_t left = MAX_FRAME - stepping->open.run->frame;
+  double asked = MAX((double)call_integer(call, "frames", 1),
+                     call_number(call, "seconds", 0) * stepping->open.game->state.fps);
+  return asked <= left ||
+         call_fail(call, ERROR_LIMIT,
+                   "A run ends at frame %d, and this one has %d frames left. Ask for fewer, rewind "
+                   "it, or start another.",
+                   MAX_FRAME, left);
 }
 
 Stepping *stepping_create(Call *call, OpenRun open) {
@@ -82,12 +111,8 @@ Stepping *stepping_create(Call *call, OpenRun open) {
   call_at_end(call, free_stepping, stepping);
   Error *error = &call->error;
   World *world = open.game->world;
-  if (open.run->frame >= MAX_FRAME) {
-    error_fill(error, ERROR_LIMIT, "A run ends at frame %d. Rewind it, or start another.",
-               MAX_FRAME);
-    return NULL;
-  }
   bool is_valid =
+      has_frames_left(stepping) && run_host_make_room(call->workspace->runs, open.run, error) &&
       schedule_read(&stepping->schedule, call_json(call, "acts"), open.run->frame, error) &&
       schedule_check(&stepping->schedule, open.game, error) &&
       goals_parse(world, call_json(call, "until"), "until", &stepping->until, error) &&
@@ -98,25 +123,44 @@ Stepping *stepping_create(Call *call, OpenRun open) {
 int64_t stepping_frames_asked(const Stepping *stepping) {
   Call *call = stepping->call;
   int64_t frames = call_integer(call, "frames", -1);
-  if (call_json(call, "seconds")) {
-    double most = (double)MAX_FRAME / stepping->open.game->state.fps;
-    frames = game_frames_in(stepping->open.game, MIN(call_number(call, "seconds", 0), most));
-  }
+  if (call_json(call, "seconds"))
+    frames = game_frames_in(stepping->open.game, call_number(call, "seconds", 0));
   return frames;
+}
+
+void stepping_check_room(Stepping *stepping, const Run *run) {
+  Call *call = stepping->call;
+  Error error;
+  if (stepping->stopped || run_host_make_room(call->workspace->runs, run, &error)) return;
+  stepping->stopped = "limit";
+  stepping->limit = arena_string(&call->arena, error.message);
+}
+
+/* Keeps the latest events, and the first warnings, whose repeats are still to be counted. */
+static void trim_events(Stepping *stepping) {
+  Events all = stepping->events, *kept = &stepping->events;
+  size_t first = find_latest(&all, EVENTS_SHOWN);
+  *kept = (Events){0};
+  map_free(&stepping->warning_rows);
+  for (size_t i = 0; i < all.count; i++) {
+    const KeptEvent *event = &all.items[i];
+    if (i >= first || (event->type == EVENT_WARNING && kept->count < EARLIER_WARNINGS_KEPT))
+      events_add(kept, &stepping->warning_rows, event);
+    else
+      stepping->earlier += event->type != EVENT_HEARD;
+  }
+  stepping->trimmed_to = kept->count;
+  array_free(&all);
 }
 
 void stepping_hear(Stepping *stepping, const Events *latest) {
   goals_hear_events(&stepping->until, stepping->open.run->head.game->texts, latest);
   Events *events = &stepping->events;
   array_each (event, latest) {
-    array_push(events, *event);
-    stepping->warnings += event->type == EVENT_WARNING;
+    events_add(events, &stepping->warning_rows, event);
+    if (event->type == EVENT_WARNING) stepping->warnings += 1 + event->repeats;
   }
-  if (events->count < 2 * stepping->trimmed_to + ROWS_BEFORE_TRIMMING) return;
-  size_t first = find_latest(events, EVENTS_SHOWN);
-  stepping->earlier += count_events(events, first);
-  stepping->trimmed_to = events->count -= first;
-  memmove(events->items, events->items + first, events->count * sizeof(KeptEvent));
+  if (events->count >= 2 * stepping->trimmed_to + ROWS_BEFORE_TRIMMING) trim_events(stepping);
 }
 
 void stepping_note(Stepping *stepping, const Outcome *outcomes) {
@@ -165,6 +209,7 @@ void stepping_write_reply(Stepping *stepping) {
   World *world = stepping->open.game->world;
   call_write_run(call, stepping->open.run);
   write_string(&call->reply, "stopped", stepping->stopped);
+  if (stepping->limit) write_string(&call->reply, "reason", stepping->limit);
   if (stepping->met >= 0) write_number(&call->reply, "condition", stepping->met);
   readings_write(call, world, stepping->watch);
   write_outcomes(stepping);

@@ -33,6 +33,8 @@ typedef struct {
   const char *stopped; /* why it is over; NULL until then */
   int met;             /* the index of the condition that held, or -1 */
   Events events;       /* the latest */
+  Map warning_rows;    /* an index of them */
+  const char *limit;   /* the one that stopped it */
   size_t earlier;      /* events that are no longer among those */
   size_t trimmed_to;
   size_t warnings;
@@ -43,6 +45,9 @@ Stepping *stepping_create(Call *call, OpenRun open);
 
 /* By `frames` or `seconds`; -1 for neither. */
 int64_t stepping_frames_asked(const Stepping *stepping);
+
+/* Call it between slices. It stops a step for which the server has no more room. */
+void stepping_check_room(Stepping *stepping, const Run *run);
 
 /* Keeps events for the reply, and lets `until` hear their messages. */
 void stepping_hear(Stepping *stepping, const Events *latest);

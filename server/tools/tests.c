@@ -265,5 +265,5 @@ bool tool_test_save(Call *call) {
   if (!suite || !find_path(call, name, suite->path)) return false;
   array_push(&suite->tests, (Test){.name = name});
   suite->recorded = call_copy_run(call, open.run);
-  return call_in_background(call, record_and_play, write_test, suite);
+  return suite->recorded && call_in_background(call, record_and_play, write_test, suite);
 }

@@ -1,0 +1,19 @@
+/* Whether the server has the memory to go on with a game. A game's own budget (engine/budget.h) is
+ * the same on every machine. These answers are not, so they only ever end a call, with `limit`, and
+ * leave the game as it is. */
+#pragma once
+
+#include "engine/game.h"
+
+/* What the next frames may take, and what a fork takes while it is made. */
+size_t headroom_to_step(const Game *game);
+size_t headroom_to_copy(const Game *game);
+
+bool headroom_check(size_t bytes, Error *error);
+
+/* A game's texts are never freed, so there may be too many to go on. */
+bool headroom_check_texts(const Game *game, Error *error);
+
+/* Both checks, for a loop that steps a game. It looks only once enough work was done since
+ * `*checked_at`, which begins as 0. */
+bool headroom_check_often(const Game *game, uint64_t *checked_at, Error *error);
