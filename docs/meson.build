@@ -25,6 +25,7 @@ help_pages = files(
   'lua.md',
   'doors.md',
   'checks.md',
+  'limits.md',
 )
 
 embedded_docs = custom_target(
