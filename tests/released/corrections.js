@@ -8,4 +8,11 @@
 //   {part: 'fbe1aff/tools', at: 'game_step {"run":"r1","frames":-1} .error.code', today: 'limit', why: '…'},
 //
 // An entry that corrects nothing fails its test.
-export const corrections = [];
+export const corrections = [
+  {
+    part: 'fbe1aff/catalog',
+    at: /^prompts\/list .*\.required$/,
+    today: false,
+    why: 'A client that passes on one word could not give the sentence that each prompt required.',
+  },
+];
