@@ -140,6 +140,8 @@ Exchange *exchange_create(Site *site, const Head *head, Stream *stream, Buffer *
                          .state = EXCHANGE_ANSWERED,
                          .must_close = !head->keeps_alive};
   array_push(&site->exchanges, exchange);
+  /* Only a POST has a use for a body. Chunks on another request leave its end in doubt. */
+  if (head->method != METHOD_POST && head->transfer_encoding) exchange->must_close = true;
   Refusal refusal = head->method == METHOD_GET && strcmp(head->path, "/mcp") != 0
                         ? pages_serve(site, head, out)
                         : begin_mcp(exchange);

@@ -273,7 +273,7 @@ test('a_client_that_hangs_up_on_a_stream_leaves_the_loop_asleep', async () => {
   const {headers} = await connectHttp(server);
   (await begin(server, {method: 'GET', headers})).destroy();
   const odd = await connectRaw(server);
-  odd.end('GET /client.js HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n');
+  odd.write('GET /client.js HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n');
   await once(odd, 'close');
   const ticks = () => {
     const fields = fs.readFileSync(`/proc/${server.child.pid}/stat`, 'utf8').split(' ');
