@@ -32,4 +32,5 @@ other_sources = files(
   'sweep.c',
   'tilemap_check.c',
   'tilemap_grid.c',
+  'tilemap_review.c',
 )

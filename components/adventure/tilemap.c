@@ -48,8 +48,13 @@ Rect tilemap_area(Game *game, Entity self, Tilemap *tilemap) {
 }
 
 void tilemap_start(Game *game, Entity self, Tilemap *tilemap) {
-  Text fault = grid_of(game, tilemap)->fault;
-  if (fault) game_warn(game, self, "bad_legend", "%s", game_chars(game, fault));
+  GridFaults faults = grid_faults(game->texts, grid_of(game, tilemap));
+  array_each (fault, &faults)
+    game_warn(game, self, "bad_legend", "%s", game_chars(game, fault->sentence));
+  DrawTiles tiles = {0};
+  grid_lend_sheets(game->texts, grid_of(game, tilemap), &game->scratch, &tiles);
+  for (size_t i = 0; i < tiles.sheet_count; i++)
+    game_need_media(game, self, text_of(game->texts, tiles.sheets[i].image));
 }
 
 void tilemap_changed(Game *game, Entity self, Tilemap *tilemap, int property) {

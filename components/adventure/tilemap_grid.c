@@ -5,8 +5,7 @@
 #include "base/number.h"
 #include "base/spelling.h"
 
-/* Plain colours are sheets too, numbered from the top down. */
-enum { PLAIN_TILE = TILE_NUMBER, LAST_PICTURED_TILE = TILE_NUMBER - 0x110000 };
+enum { MOST_FAULTS = 20 };
 
 /* A row of ASCII is its own text. Any other is an array of its characters. */
 typedef struct {
@@ -28,9 +27,10 @@ typedef struct {
   Grid grid;
   Array(TileKind) kinds;
   Array(GridSheet) sheets;
+  Array(GridFault) faults;
 } Compiler;
 
-static const char *take_character(const char *at, uint32_t *character) {
+const char *grid_take_character(const char *at, uint32_t *character) {
   utf8proc_int32_t point;
   utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)at, -1, &point);
   *character = size > 0 ? (uint32_t)point : '?';
@@ -44,7 +44,8 @@ static GridRow compile_row(Texts *texts, Text line) {
   for (size_t i = 0; i < length; i++) all_bits |= (unsigned char)chars[i];
   if (all_bits < 0x80) return (GridRow){line, (uint32_t)length, false};
   uint32_t *characters = memory_resize(NULL, length, sizeof *characters), width = 0;
-  for (const char *at = chars; at < chars + length;) at = take_character(at, &characters[width++]);
+  for (const char *at = chars; at < chars + length;)
+    at = grid_take_character(at, &characters[width++]);
   GridRow row = {text_intern_bytes(texts, characters, width * sizeof *characters), width, true};
   free(characters);
   return row;
@@ -184,7 +185,7 @@ static bool read_kind_word(Compiler *compiler, const Word *word, TileKind *kind,
 
 static bool read_kind(Compiler *compiler, const char *line, Error *error) {
   uint32_t character;
-  line = take_character(line, &character);
+  line = grid_take_character(line, &character);
   TileKind kind = usual_kind(&compiler->grid.source, character);
   for (Word word; take_word(&line, &word);)
     if (!read_kind_word(compiler, &word, &kind, error)) return false;
@@ -206,13 +207,17 @@ static void read_lines(Compiler *compiler, const char *property, Text list,
     if (!*line) continue;
     Error error;
     uint32_t character;
-    take_character(line, &character);
+    grid_take_character(line, &character);
     bool is_repeat = read_line == read_kind && map_get(&seen, character);
     map_set(&seen, character, true);
     if (is_repeat) error_fill(&error, ERROR_INVALID_ARGUMENT, "an earlier line has its character.");
-    if ((is_repeat || !read_line(compiler, line, &error)) && !compiler->grid.fault)
-      compiler->grid.fault = text_format(compiler->texts, "Line %zu of Tilemap.%s is left out: %s",
-                                         i + 1, property, error.message);
+    if ((is_repeat || !read_line(compiler, line, &error)) && compiler->faults.count < MOST_FAULTS)
+      array_push(
+          &compiler->faults,
+          (GridFault){text_of(compiler->texts, property),
+                      text_format(compiler->texts,
+                                  "Line %zu of Tilemap.%s is left out: %s The line is \"%.100s\".",
+                                  i + 1, property, error.message, line)});
   }
   map_free(&seen);
 }
@@ -233,6 +238,7 @@ static Text compile(Texts *texts, GridSource source) {
   compile_rows(texts, grid);
   for (uint32_t i = 0; i < COUNT_OF(grid->ascii); i++) grid->ascii[i] = usual_kind(&source, i);
   array_reserve(&compiler.kinds, 1);
+  array_reserve(&compiler.faults, 1);
   array_push(&compiler.sheets, (GridSheet){.first = PLAIN_TILE, .color = source.color});
   if (source.image)
     array_push(&compiler.sheets,
@@ -246,6 +252,9 @@ static Text compile(Texts *texts, GridSource source) {
       text_intern_bytes(texts, compiler.kinds.items, compiler.kinds.count * sizeof(TileKind));
   grid->sheets =
       text_intern_bytes(texts, compiler.sheets.items, compiler.sheets.count * sizeof(GridSheet));
+  grid->faults =
+      text_intern_bytes(texts, compiler.faults.items, compiler.faults.count * sizeof(GridFault));
+  array_free(&compiler.faults);
   array_free(&compiler.kinds);
   array_free(&compiler.sheets);
   return text_intern_bytes(texts, grid, sizeof *grid);
@@ -267,6 +276,19 @@ const Grid *grid_of(Game *game, Tilemap *tilemap) {
   return (const void *)game_chars(game, tilemap->grid);
 }
 
+GridFaults grid_faults(const Texts *texts, const Grid *grid) {
+  return (GridFaults){(const void *)text_chars(texts, grid->faults),
+                      text_length(texts, grid->faults) / sizeof(GridFault)};
+}
+
+TileKind grid_kind_of(const Texts *texts, const Grid *grid, uint32_t character) {
+  if (character < COUNT_OF(grid->ascii)) return grid->ascii[character];
+  const TileKind *kind =
+      bsearch(&(TileKind){.character = character}, text_chars(texts, grid->kinds),
+              text_length(texts, grid->kinds) / sizeof(TileKind), sizeof(TileKind), compare_kinds);
+  return kind ? *kind : usual_kind(&grid->source, character);
+}
+
 TileKind grid_kind_at(const Texts *texts, const Grid *grid, int32_t column, int32_t row) {
   if (column < 0 || row < 0 || row >= grid->height) return (TileKind){.is_open = true};
   const GridRow *line = (const GridRow *)(const void *)text_chars(texts, grid->rows) + row;
@@ -274,11 +296,7 @@ TileKind grid_kind_at(const Texts *texts, const Grid *grid, int32_t column, int3
   const void *cells = text_chars(texts, line->cells);
   uint32_t character =
       line->is_decoded ? ((const uint32_t *)cells)[column] : ((const unsigned char *)cells)[column];
-  if (character < COUNT_OF(grid->ascii)) return grid->ascii[character];
-  const TileKind *kind =
-      bsearch(&(TileKind){.character = character}, text_chars(texts, grid->kinds),
-              text_length(texts, grid->kinds) / sizeof(TileKind), sizeof(TileKind), compare_kinds);
-  return kind ? *kind : usual_kind(&grid->source, character);
+  return grid_kind_of(texts, grid, character);
 }
 
 void grid_lend_sheets(const Texts *texts, const Grid *grid, Arena *arena, DrawTiles *tiles) {

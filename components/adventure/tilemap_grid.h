@@ -5,6 +5,9 @@
 #include "engine/draw.h"
 #include "generated/components.h"
 
+/* Plain colours are sheets too, numbered from the top down. */
+enum { PLAIN_TILE = TILE_NUMBER, LAST_PICTURED_TILE = TILE_NUMBER - 0x110000 };
+
 /* What a character stands for. */
 typedef struct {
   uint32_t character;
@@ -19,11 +22,16 @@ typedef struct {
   Color color;
 } GridSource;
 
+/* A line of the legend or the tilesets that does not parse, and so is left out. */
+typedef struct {
+  Text property, sentence;
+} GridFault;
+
 typedef struct {
   GridSource source;
   int32_t width, height;
   Text rows, kinds, sheets; /* interned arrays */
-  Text fault;               /* what is wrong with the first bad line of the legend or tilesets */
+  Text faults;              /* an interned array of GridFaults */
   TileKind ascii[128];
 } Grid;
 
@@ -33,8 +41,21 @@ const Grid *grid_of(Game *game, Tilemap *tilemap);
 /* The same for a Tilemap in no game, whose cache it leaves alone. */
 const Grid *grid_compile(Texts *texts, const Tilemap *tilemap);
 
+/* Reads one character of a row or a line, and returns what follows it. */
+const char *grid_take_character(const char *at, uint32_t *character);
+
+TileKind grid_kind_of(const Texts *texts, const Grid *grid, uint32_t character);
+
 /* Outside the map, the kind of an empty cell. */
 TileKind grid_kind_at(const Texts *texts, const Grid *grid, int32_t column, int32_t row);
+
+/* The faults of a Grid, which last as long as the game. */
+typedef struct {
+  const GridFault *items;
+  size_t count;
+} GridFaults;
+
+GridFaults grid_faults(const Texts *texts, const Grid *grid);
 
 /* Sets the sheets of `tiles`, whose `cell` is set already. */
 void grid_lend_sheets(const Texts *texts, const Grid *grid, Arena *arena, DrawTiles *tiles);

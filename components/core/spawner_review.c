@@ -27,7 +27,7 @@ static bool leads_to(Game *game, const Asset *prefab, const Asset *wanted, Map *
 /* The first Spawner of a scene looks at every prefab that the scene uses. */
 void spawner_review(Game *game, Entity self, Spawner *spawner, Review *review) {
   if (spawner != spawner_first(game)) return;
-  array_each (entry, &review->assets) {
+  array_each (entry, &review_files(review)->assets) {
     const Asset *asset = *entry;
     Map seen = {0};
     if (asset->prefab && leads_to(game, asset, asset, &seen))

@@ -66,7 +66,8 @@ static void check_special_name(Advice *advice, StepSpot spot, const char *key, T
     advise(advice, spot, SEVERITY_ERROR, "entity_not_found", key, NULL, "%s", NO_SELF_SENTENCE);
   /* A prefab may yet bring one. */
   if (strcasecmp(chars, PLAYER_ENTITY) == 0 && !advice->book.player.slot &&
-      !(advice->review->spawnable_types & (type_bit(TYPE_PLAYER) | type_bit(TYPE_GRID_MOVEMENT))))
+      !(review_files(advice->review)->spawnable_types &
+        (type_bit(TYPE_PLAYER) | type_bit(TYPE_GRID_MOVEMENT))))
     advise(advice, spot, SEVERITY_ERROR, "entity_not_found", key, NULL, "%s", NO_PLAYER_SENTENCE);
 }
 
@@ -96,6 +97,28 @@ static void check_do(Advice *advice, StepSpot spot) {
                      .script = name.script};
   if (step->with.kind == VALUE_TEXT && name.name)
     review_name(advice->review, spot_site(&advice->book, spot, "with"), &name, target);
+}
+
+typedef struct {
+  Advice *advice;
+  StepSpot spot;
+} InStep;
+
+static Text check_name_in_reading(void *context, const Reference *reference) {
+  const InStep *in = context;
+  const char *key = spot_step(in->spot)->type == STEP_CHECK ? "condition" : reference->field->key;
+  review_name(in->advice->review, spot_site(&in->advice->book, in->spot, key), reference,
+              WORLD_ROOT);
+  return reference->name;
+}
+
+static void check_names_in_reading(Advice *advice, StepSpot spot) {
+  json_t *step = spot.chapter->program.written.items[spot.index];
+  json_t *condition = step_written(step, "condition");
+  Reference place = {.declares = !condition, .script = spot.chapter->script.name};
+  if (!step_written(condition, "scene"))
+    references_in_reading(advice->book.game->world, condition ? condition : step, place,
+                          (Visitor){check_name_in_reading, &(InStep){advice, spot}});
 }
 
 static void check_set(Advice *advice, StepSpot spot) {
@@ -173,6 +196,7 @@ void advise_on_steps(Advice *advice) {
     if (chapter->is_open) check_chapter(advice, chapter);
   each_spot (spot, &advice->book) {
     check_keys(advice, spot);
+    check_names_in_reading(advice, spot);
     switch (spot_step(spot)->type) {
     case STEP_DO: check_do(advice, spot); break;
     case STEP_SET: check_set(advice, spot); break;

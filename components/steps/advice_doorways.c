@@ -55,8 +55,6 @@ static Doorways find_doorways(Book *book) {
 
 /* Whether the player fits in. */
 
-typedef Array(Tilemap *) Walls;
-
 static bool is_free(Game *game, const Walls *walls, Rect body) {
   body = rect_grown(body, -HAIR);
   array_each (wall, walls) {
@@ -139,17 +137,25 @@ static void check_blocked(Advice *advice, const Doorways *doorways) {
   for (Tilemap *tilemap = tilemap_first(game); tilemap; tilemap = tilemap_next(game, tilemap))
     if (tilemap->solid) array_push(&walls, tilemap);
   Rect body = space_box_around(game, player);
+  Reach reach = {advice, .walls = &walls};
   array_each (doorway, doorways) {
-    if (can_enter(game, &walls, doorway, body)) continue;
+    bool fits = can_enter(game, &walls, doorway, body);
+    Rect places = geometry_of(game, doorway->entity) ? rect_grown(doorway->box, -HAIR)
+                                                     : rect_places_meeting(doorway->box, body);
+    if (fits && !reach_is_cut_off(&reach, places)) continue;
     const Part *shape =
         part_find(game->world, doorway->entity,
                   geometry_of(game, doorway->entity) ? TYPE_GEOMETRY : TYPE_COLLIDER);
-    review_report(advice->review,
-                  (Problem){SEVERITY_WARNING, "doorway_blocked",
-                            .site = review_site_of(advice->review, shape, NULL)},
-                  "Solid tiles keep the player out of this doorway. Open the tiles under it, or "
-                  "move it onto open ones.");
+    review_report(
+        advice->review,
+        (Problem){SEVERITY_WARNING, "doorway_blocked",
+                  .site = review_site_of(advice->review, shape, NULL)},
+        fits ? "This doorway is walled in: solid tiles cut it off from everywhere that the "
+               "player starts or arrives. Open a way to it."
+             : "Solid tiles keep the player out of this doorway. Open the tiles under it, or "
+               "move it onto open ones.");
   }
+  reach_free(&reach);
   array_free(&walls);
 }
 

@@ -9,6 +9,7 @@ other_sources = files(
   'advice.c',
   'advice_doorways.c',
   'advice_journeys.c',
+  'advice_reach.c',
   'book.c',
   'dialog.c',
   'finding.c',

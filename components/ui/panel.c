@@ -1,29 +1,61 @@
 /* Panel: a box that opens over the game, and may pause it. */
 #include "generated/panel.h"
 
+#include "components/ui/camera.h"
 #include "engine/draw.h"
+#include "engine/review.h"
 #include "engine/seat.h"
 
-/* Only what is awake is asked whether it pauses. */
-static void set_open(Game *game, Panel *panel, bool open) {
-  panel->open = open;
-  if (!open) part_sleep(game->world, &panel->part);
+#define PAUSES_UNSEEN "so the game stands still for no reason that a player can see."
+#define PUT_IT_IN_VIEW " Move it into view, or inside the entity that the Camera follows."
+
+static bool is_in_view(Game *game, Entity self, const Panel *panel) {
+  return camera_sees(game, affine_bounds(entity_to_world(game->world, self),
+                                         rect_around(vec2(0, 0), panel->size)));
 }
 
-void panel_start(Game *game, Entity self, Panel *panel) { set_open(game, panel, panel->open); }
+/* It has just been opened or closed. Only what is awake is asked whether it pauses. */
+static void settle(Game *game, Entity self, Panel *panel) {
+  if (!panel->open) part_sleep(game->world, &panel->part);
+  if (!game->observer || !panel_pauses(game, self, panel)) return;
+  bool is_shown = game_shows(game, self);
+  if (!is_shown || !is_in_view(game, self, panel))
+    game_warn(game, self, "panel_out_of_view",
+              "The Panel on \"%.100s\" is open %s, " PAUSES_UNSEEN "%s",
+              entity_name(game->world, self), is_shown ? "out of view" : "and hidden",
+              is_shown ? PUT_IT_IN_VIEW : "");
+}
+
+static void set_open(Game *game, Entity self, Panel *panel, bool open) {
+  if (open && panel->open) return;
+  panel->open = open;
+  settle(game, self, panel);
+}
+
+void panel_start(Game *game, Entity self, Panel *panel) { settle(game, self, panel); }
 
 void panel_changed(Game *game, Entity self, Panel *panel, int property) {
-  set_open(game, panel, panel->open);
+  if (!panel->open || property == PANEL_OPEN || property == PANEL_PAUSE_GAME)
+    settle(game, self, panel);
 }
 
 bool panel_hear(Game *game, Entity self, Panel *panel, const Message *message) {
-  set_open(game, panel, true);
+  set_open(game, self, panel, true);
   return true;
 }
 
-void panel_do_open(Game *game, Entity self, Panel *panel) { set_open(game, panel, true); }
+void panel_do_open(Game *game, Entity self, Panel *panel) { set_open(game, self, panel, true); }
 
-void panel_do_close(Game *game, Entity self, Panel *panel) { set_open(game, panel, false); }
+void panel_do_close(Game *game, Entity self, Panel *panel) { set_open(game, self, panel, false); }
+
+void panel_review(Game *game, Entity self, Panel *panel, Review *review) {
+  if (panel->pause_game && !is_in_view(game, self, panel))
+    review_report(review,
+                  (Problem){SEVERITY_WARNING, "panel_out_of_view",
+                            .site = review_site_of(review, &panel->part, "pauseGame")},
+                  "It is out of view as the scene starts, and pauses when it opens, " PAUSES_UNSEEN
+                      PUT_IT_IN_VIEW);
+}
 
 bool panel_pauses(Game *game, Entity self, Panel *panel) {
   return panel->open && panel->pause_game && !(panel->team && game->state.seats);

@@ -11,7 +11,7 @@
 
 enum { BAR_WIDTH = 40 };
 
-/* Games that got stuck or warned are problems. */
+/* Games that got stuck are problems, and so is any warning. */
 static int print_report(const json_t *report, bool as_json) {
   if (as_json) {
     Buffer text = {0};
@@ -21,7 +21,7 @@ static int print_report(const json_t *report, bool as_json) {
   } else {
     playtest_print(report);
   }
-  bool has_problem = argument_number(report, "stuck", 0) + argument_number(report, "warned", 0) > 0;
+  bool has_problem = argument_number(report, "stuck", 0) > 0 || json_object_get(report, "warnings");
   return has_problem ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 

@@ -57,7 +57,8 @@ static void print_outcomes(const json_t *report) {
   print_count(report, "stuck", "stuckExamples");
   print_count(report, "warned", "");
   json_array_foreach (json_object_get(report, "warnings"), index, item) {
-    printf("  %.0f: %s", number_at(item, "games"), argument_string(item, "message"));
+    if (number_at(item, "games") > 0) printf("  %.0f:", number_at(item, "games"));
+    printf(" %s", argument_string(item, "message"));
     print_seeds(json_object_get(item, "examples"));
   }
 }

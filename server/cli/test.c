@@ -26,22 +26,39 @@ static void describe(Buffer *out, const json_t *failures) {
   }
 }
 
+static void list_warnings(Buffer *out, const json_t *test, const char *indent) {
+  const json_t *warnings = json_object_get(test, "warnings");
+  for (size_t i = 0; i < json_array_size(warnings); i++)
+    buffer_format(out, "%swarning: %s\n", indent, json_string_value(json_array_get(warnings, i)));
+}
+
 static void add_case(Buffer *xml, const json_t *test) {
   const json_t *failures = json_object_get(test, "failures");
   buffer_add_string(xml, "    <testcase classname=\"diorama\" name=\"");
   add_xml(xml, argument_string(test, "name"));
   buffer_format(xml, "\" time=\"%.3f\"", argument_number(test, "seconds", 0));
-  if (!json_array_size(failures)) {
+  if (!json_array_size(failures) && !json_object_get(test, "warnings")) {
     buffer_add_string(xml, "/>\n");
     return;
   }
   Buffer text = {0};
-  describe(&text, failures);
-  buffer_add_string(xml, ">\n      <failure message=\"");
-  add_xml(xml, argument_string(json_array_get(failures, 0), "text"));
-  buffer_add_string(xml, "\">");
-  add_xml(xml, buffer_string(&text));
-  buffer_add_string(xml, "</failure>\n    </testcase>\n");
+  buffer_add_string(xml, ">\n");
+  if (json_array_size(failures)) {
+    describe(&text, failures);
+    buffer_add_string(xml, "      <failure message=\"");
+    add_xml(xml, argument_string(json_array_get(failures, 0), "text"));
+    buffer_add_string(xml, "\">");
+    add_xml(xml, buffer_string(&text));
+    buffer_add_string(xml, "</failure>\n");
+  }
+  text.length = 0;
+  list_warnings(&text, test, "");
+  if (text.length) {
+    buffer_add_string(xml, "      <system-err>");
+    add_xml(xml, buffer_string(&text));
+    buffer_add_string(xml, "</system-err>\n");
+  }
+  buffer_add_string(xml, "    </testcase>\n");
   buffer_free(&text);
 }
 
@@ -66,17 +83,22 @@ static void print_results(const json_t *results) {
   for (size_t i = 0; i < json_array_size(tests); i++) {
     const json_t *test = json_array_get(tests, i), *failures = json_object_get(test, "failures");
     printf("%s %s\n", json_array_size(failures) ? "FAIL" : "ok  ", argument_string(test, "name"));
-    if (!json_array_size(failures)) continue;
     Buffer text = {0};
+    list_warnings(&text, test, "     ");
+    fputs(buffer_string(&text), stdout);
+    text.length = 0;
     describe(&text, failures);
-    printf("     %s\n", buffer_string(&text));
+    if (text.length) printf("     %s\n", buffer_string(&text));
     buffer_free(&text);
     const char *run = argument_string(json_array_get(failures, 0), "run");
     if (run) printf("     The run %s is paused there.\n", run);
   }
   if (!json_array_size(tests)) puts("There are no tests in Tests/. test_save records one.");
-  printf("%d passed, %d failed\n", (int)argument_number(results, "passed", 0),
+  printf("%d passed, %d failed", (int)argument_number(results, "passed", 0),
          (int)argument_number(results, "failed", 0));
+  int warned = (int)argument_number(results, "warned", 0);
+  if (warned) printf(", %d with warnings", warned);
+  putchar('\n');
 }
 
 int command_test(char **words) {

@@ -34,6 +34,7 @@ void game_destroy(Game *game) {
   array_free(&game->targets);
   arena_free(&game->scratch);
   map_free(&game->real_ids);
+  map_free(&game->missing_media);
   if (!game->borrows_texts) texts_destroy(game->texts);
   content_release(game->content);
   free(game);
@@ -114,6 +115,7 @@ bool game_begin(Game *game, const GameOptions *options, Error *error) {
   };
   game->dt = 1.0 / fps;
   game->inputs.count = 0;
+  map_free(&game->missing_media);
   game->deliveries = game->causes = game->scripted_spawns = 0;
   budget_clear(&game->budget);
   budget_renew(game);
@@ -175,6 +177,7 @@ void game_restore(Game *game, const char *image) {
   game->world = array_last(&game->stack);
   game->dt = 1.0 / game->state.fps;
   game->messages.count = 0;
+  map_free(&game->missing_media);
 }
 
 Game *game_copy_with(Game *game, Texts *texts) {

@@ -90,6 +90,7 @@ struct Game {
   uint32_t depth, deliveries, causes;
   uint32_t scripted_spawns;
   Text refusal;
+  Map missing_media;   /* to 1 + the frame in which each was last warned of */
   Text off_clock_team; /* whose `is_off_clock` act this frame is played for */
   Error *failure;      /* while it begins: the first fault that a component found */
 };

@@ -15,6 +15,9 @@ static void start_if_due(Game *game, Part *part, int order) {
   world->tally.fresh |= type_bit(type->index);
   part_wake(world, part);
   if (type->hooks.hear) listener_add(world, part);
+  array_each (property, &type->properties)
+    if (property->names == NAMES_IMAGE)
+      game_need_media(game, part->entity, part_get(world, part, property).text);
   if (!type->hooks.start) return;
   TRACE_PART(game, TRACE_START, part, .name = NULL);
   type->hooks.start(game, part);

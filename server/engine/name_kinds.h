@@ -21,7 +21,8 @@
   X(SCRIPT, "script")                                                                              \
   X(LUA, "lua")                                                                                    \
   X(IMAGE, "image")                                                                                \
-  X(SOUND, "sound")
+  X(SOUND, "sound")                                                                                \
+  X(VARIABLE, "variable")
 
 #define NAME_KIND(constant, word) NAMES_##constant,
 typedef enum { NAMES_NOTHING, NAME_KINDS(NAME_KIND) } NameKind;

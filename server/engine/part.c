@@ -121,6 +121,8 @@ void part_set(World *world, Part *part, const Field *property, Value value) {
   if (!is_started) return;
 
   if (property->hears) listener_add(world, part);
+  if (property->names == NAMES_IMAGE)
+    game_need_media(world->game, part->entity, part_get(world, part, property).text);
   part_wake(world, part);
   const ComponentType *type = part_type(world, part);
   if (type->hooks.changed)

@@ -36,7 +36,19 @@ void game_emit(Game *game, const Event *event) {
   if (game->observer && game->observer->event) game->observer->event(game->observer, game, event);
 }
 
+void game_need_media(Game *game, Entity entity, Text name) {
+  uint32_t now = (uint32_t)game->state.frame + 1;
+  if (!name || !game->observer || map_get(&game->missing_media, name) == now ||
+      content_find(game->content, ASSET_MEDIA, game_chars(game, name), NULL))
+    return;
+  map_set(&game->missing_media, name, now);
+  Error error;
+  content_find(game->content, ASSET_MEDIA, game_chars(game, name), &error);
+  game_warn(game, entity, "asset_not_found", "%s", error.message);
+}
+
 void game_sound(Game *game, Entity source, Text sound) {
+  game_need_media(game, source, sound);
   if (sound) game_emit(game, &(Event){EVENT_SOUND, sound, .entity = source});
 }
 

@@ -128,6 +128,10 @@ double game_fade_level(const Game *game);
 void game_emit(Game *game, const Event *event);
 void game_sound(Game *game, Entity source, Text sound); /* an empty name makes none */
 
+/* Warns, once a frame, of a picture or sound that is missing. The engine does so by itself for
+ * sounds, and for properties that name a picture. */
+void game_need_media(Game *game, Entity entity, Text name);
+
 /* `code` is stable and in snake_case; the sentence names the cause and what would work. */
 void game_warn(Game *game, Entity entity, const char *code, const char *format, ...) PRINTF_LIKE(4);
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <strings.h>
 
+#include "base/spelling.h"
 #include "engine/inner.h"
 
 static Entity entity_of(const World *world, const Reading *reading) {
@@ -62,19 +63,41 @@ static bool is_x(const World *world, const Reading *reading) {
   return strcasecmp(world_chars(world, reading->inside), "x") == 0;
 }
 
-/* Follows "stats.rage" or "choices.0" into data. */
-static Value read_inside_data(Texts *texts, Text data, const char *path) {
-  json_t *root = json_loads(text_chars(texts, data), JSON_DECODE_ANY, NULL);
-  const json_t *json = root;
-  for (const char *step = path, *end = path; json && *end; step = end + 1) {
+static bool explain_dead_end(json_t *holder, const char *step, size_t length, Error *error) {
+  char wanted[101] = "";
+  memcpy(wanted, step, MIN(length, sizeof wanted - 1));
+  error_fill(error, ERROR_NOT_FOUND, "there is no \"%s\" in it.", wanted);
+  if (json_is_array(holder))
+    error_append(error, " It is a list of %zu, counted from 0.", json_array_size(holder));
+  else if (!json_object_size(holder))
+    error_append(error, json_is_object(holder) || !holder ? " It is empty." : " It is one value.");
+  Nearest nearest = {.wanted = wanted};
+  const char *key;
+  json_t *value;
+  json_object_foreach (holder, key, value) nearest_offer(&nearest, key);
+  return nearest_explain(&nearest, error);
+}
+
+/* Follows "stats.rage" or "choices.0" into data. NULL where that leads nowhere. */
+static json_t *follow_path(json_t *json, const char *path, Error *error) {
+  for (const char *step = path, *end = path; *end; step = end + 1) {
     char *after_digits;
     size_t index = strtoul(step, &after_digits, 10);
     end = strchrnul(step, '.');
+    json_t *holder = json;
     json = json_is_array(json) && after_digits == end
                ? json_array_get(json, index)
                : json_object_getn(json, step, (size_t)(end - step));
+    if (json) continue;
+    if (error) explain_dead_end(holder, step, (size_t)(end - step), error);
+    break;
   }
-  Value value = value_from_json(texts, json);
+  return json;
+}
+
+static Value read_inside_data(Texts *texts, Text data, const char *path) {
+  json_t *root = json_loads(text_chars(texts, data), JSON_DECODE_ANY, NULL);
+  Value value = value_from_json(texts, follow_path(root, path, NULL));
   json_decref(root);
   return value;
 }
@@ -90,6 +113,29 @@ Value reading_get(World *world, const Reading *reading) {
     return value_number(is_x(world, reading) ? value.vector.x : value.vector.y);
   if (value.kind != VALUE_DATA) return NO_VALUE;
   return read_inside_data(world->texts, value.text, world_chars(world, reading->inside));
+}
+
+/* An output that is asked by key looks in its component's data. */
+static const Field *data_behind(const Reading *reading) {
+  if (reading->inside) return reading->field->kind == KIND_DATA ? reading->field : NULL;
+  array_each (property, &reading->type->properties)
+    if (reading->field->by == NAMES_KEY && property->kind == KIND_DATA) return property;
+  return NULL;
+}
+
+bool reading_check_path(World *world, const Reading *reading, Error *error) {
+  if (reading->source != READ_COMPONENT || reading->scene != world->scene.name) return true;
+  const Field *data = data_behind(reading);
+  const Part *part = data ? part_of(world, reading) : NULL;
+  Text path = reading->inside ? reading->inside : reading->argument;
+  if (!part || !path || reading_get(world, reading).kind != VALUE_NONE) return true;
+  Value whole = part_read(world, part, data, 0);
+  json_t *root = whole.kind == VALUE_DATA
+                     ? json_loads(world_chars(world, whole.text), JSON_DECODE_ANY, NULL)
+                     : NULL;
+  bool is_there = follow_path(root, world_chars(world, path), error);
+  json_decref(root);
+  return is_there || error_within(error, "%.200s reads null: ", world_chars(world, reading->key));
 }
 
 /* The new value of the whole field, where the reading may be one axis of it. */

@@ -52,6 +52,10 @@ bool reading_bind(World *world, Entity entity, const char *field, Reading *readi
 /* NO_VALUE where its entity or component has gone. */
 Value reading_get(World *world, const Reading *reading);
 
+/* False where it reads null because a component's data has nothing at its path, as in
+ * "Script.values.livs" or "Value:livs". The error shows what there is. */
+bool reading_check_path(World *world, const Reading *reading, Error *error);
+
 /* Sets what it reads, where that is a property, an entity's own key, a flag or a variable. */
 bool reading_set(World *world, const Reading *reading, Value value, Error *error);
 

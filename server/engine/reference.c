@@ -1,5 +1,7 @@
 #include "engine/reference.h"
 
+#include <strings.h>
+
 #include "base/spelling.h"
 #include "engine/field.h"
 #include "engine/script.h"
@@ -167,25 +169,51 @@ static bool replace_text(const World *world, json_t *string, Text old, Text new)
   return new != old &&json_string_set(string, world_chars(world, new)) == 0;
 }
 
-/* SET and conditions hold names that only their `field` makes so: "Left:Red", or the value "Red"
- * for "TurnOrder.current". Returns whether any changed. */
-static bool visit_in_reading(const InScript *in, StepIndex step) {
+/* "flags.HasKey" names a flag, "variables.gold" a variable, and "Left:Red" a team. */
+static Text visit_in_field(const World *world, Reference reference, Visitor visitor) {
+  const char *field = world_chars(world, reference.name);
+  int head = (int)strcspn(field, ".:");
+  bool is_flag = strncasecmp(field, "flags", (size_t)head + (head != 5)) == 0;
+  bool is_variable = strncasecmp(field, "variables", (size_t)head + (head != 9)) == 0;
+  if (!field[head] || !(is_flag || is_variable)) {
+    reference.declares = false;
+    return visit_output_team(world, reference, visitor);
+  }
+  reference.kind = is_flag ? NAMES_FLAG : NAMES_VARIABLE;
+  reference.name = text_of(world->texts, field + head + 1);
+  return text_format(world->texts, "%.*s%s", head + 1, field,
+                     world_chars(world, visit_name(world, reference, visitor)));
+}
+
+bool references_in_reading(const World *world, json_t *json, Reference place, Visitor visitor) {
   static const Field FIELD = {.key = "field"}, VALUE = {.key = "value"};
-  const World *world = in->world;
-  const json_t *written = in->program->written.items[step];
-  const json_t *condition = step_written(written, "condition");
-  const json_t *reading = condition ? condition : written;
-  json_t *field = step_written(reading, "field"), *value = step_written(reading, "value");
-  if (!json_is_string(field) || step_written(reading, "scene")) return false;
-  const Field *property = find_naming_property(world->engine->registry, json_string_value(field));
-  if (property && (!json_is_string(value) || strchr(json_string_value(value), ','))) return false;
-  Text name = text_of(world->texts, json_string_value(property ? value : field));
-  Reference reference = reference_in_step(in, step, property ? &VALUE : &FIELD, name);
+  static const Field SCENE = {.names = NAMES_SCENE};
+  json_t *field = step_written(json, "field"), *value = step_written(json, "value");
+  if (!json_is_string(field)) return false;
+  const char *key = json_string_value(field), *chars = json_string_value(value);
+  const char *op = json_string_value(step_written(json, "op"));
+  const Field *property = find_naming_property(world->engine->registry, key);
+  if (spelling_same(key, "scene") && !step_written(json, "entity") && !place.declares &&
+      !(op && spelling_same(op, "contains")))
+    property = &SCENE;
+  if (property && (!chars || strchr(chars, ','))) return false;
+  place.name = text_of(world->texts, property ? chars : key);
+  place.field = property ? &VALUE : &FIELD;
   if (!property)
-    return replace_text(world, field, name, visit_output_team(world, reference, in->visitor));
-  reference.kind = property->names;
-  reference.declares = property->declares && !condition;
-  return replace_text(world, value, name, visit_name(world, reference, in->visitor));
+    return replace_text(world, field, place.name, visit_in_field(world, place, visitor));
+  place.kind = property->names;
+  place.declares = place.declares && property->declares;
+  return replace_text(world, value, place.name, visit_name(world, place, visitor));
+}
+
+/* In a SET, or in a CHECK's condition. Returns whether any changed. */
+static bool visit_in_reading(const InScript *in, StepIndex step) {
+  json_t *written = in->program->written.items[step];
+  json_t *condition = step_written(written, "condition");
+  json_t *reading = condition ? condition : written;
+  if (!step_written(reading, "field") || step_written(reading, "scene")) return false;
+  Reference place = reference_in_step(in, step, &(Field){.declares = !condition}, 0);
+  return references_in_reading(in->world, reading, place, in->visitor);
 }
 
 /* What the `with` of a DO names depends on its action. Returns whether it changed. */
@@ -251,6 +279,24 @@ void references_in_world(const World *world, Visitor visitor) {
   array_each (script, &world->scripts) references_in_script(world, *script, visitor);
 }
 
+bool reference_applies(const World *world, const Reference *reference) {
+  const Part *part = reference->part;
+  if (!part || !reference->field->applies_json) return true;
+  json_t *rule = json_loads(reference->field->applies_json, 0, NULL);
+  const Field *other = fields_find(part_type(world, part)->properties,
+                                   json_string_value(json_object_get(rule, "key")));
+  Value value = field_shown(other, part_get(world, part, other));
+  const json_t *values = json_object_get(rule, "is");
+  double number = 0;
+  bool applies =
+      !values &&
+      (value_as_number(value, &number) ? number != 0 : value.kind != VALUE_NONE && value.text);
+  for (size_t i = 0; i < json_array_size(values); i++)
+    applies |= value_equal(value, value_from_json(world->texts, json_array_get(values, i)));
+  json_decref(rule);
+  return applies;
+}
+
 static void add_to(Map *counts, Text name, int by) {
   if (name) map_set(counts, name, map_get(counts, name) + (uint32_t)by);
 }
@@ -276,13 +322,16 @@ static Text count_reference(void *context, const Reference *reference) {
   if (kind == NAMES_ENTITY || kind == NAMES_ENTITY_OR_TEAM) count_entity(count, name);
   if (kind == NAMES_ENTITY) return name;
   if (kind == NAMES_ENTITY_OR_TEAM) kind = NAMES_TEAM;
-  if (kind == NAMES_MESSAGE && reference->declares &&
-      strstr(world_chars(count->world, name), TEAM_HOLE))
+  Text folded = text_folded(count->world->texts, name);
+  bool declares = reference->declares && reference_applies(count->world, reference);
+  bool is_member = reference->field && reference->field->is_team;
+  if (kind == NAMES_MESSAGE && declares && strstr(world_chars(count->world, name), TEAM_HOLE))
     add_to(&census->patterns, name, count->by);
-  if (reference->declares && count->by > 0)
-    map_set(&census->spellings, text_folded(count->world->texts, name), name);
-  Map *counts = reference->declares ? census->declared : census->used;
-  add_to(&counts[kind], text_folded(count->world->texts, name), count->by);
+  if (kind == NAMES_TEAM && (declares || is_member))
+    add_to(is_member ? &census->members : &census->lineups, folded, count->by);
+  if (name && count->by > 0 && (declares || !map_get(&census->spellings, folded)))
+    map_set(&census->spellings, folded, name);
+  add_to(declares ? &census->declared[kind] : &census->used[kind], folded, count->by);
   return name;
 }
 
@@ -301,6 +350,8 @@ void census_free(Census *census) {
   map_free(&census->spellings);
   map_free(&census->in_paths);
   map_free(&census->patterns);
+  map_free(&census->lineups);
+  map_free(&census->members);
   *census = (Census){0};
 }
 

@@ -43,6 +43,15 @@ bool references_may_be_in(const Field *property);
 
 void references_in_part(const World *world, Part *part, Visitor visitor);
 
+/* Those that only a reading's or condition's `field` makes names: "flags.HasKey", "Left:Red", or
+ * the `value` "Red" of "TurnOrder.current". `place` says where they stand, and declares if the
+ * value is being set. Returns whether the visitor gave another name, which is then written into
+ * `json`. */
+bool references_in_reading(const World *world, json_t *json, Reference place, Visitor visitor);
+
+/* Whether a property has an effect, going by its schema's `applies`. */
+bool reference_applies(const World *world, const Reference *reference);
+
 /* All of a scene's: in its components by type, then in its slots and its scripts. */
 void references_in_world(const World *world, Visitor visitor);
 
@@ -54,9 +63,11 @@ Part *references_next_part(const World *world, const Part *after);
  * anything misses one that went, without a walk through the scene. Zero counts nothing. */
 typedef struct {
   Map used[NAME_KIND_COUNT], declared[NAME_KIND_COUNT]; /* by folded name */
-  Map spellings; /* from a folded name to how it was last declared */
+  Map spellings; /* from a folded name to how it was last declared, or else first used */
   Map in_paths;  /* the entity names that stand in a path, which a move can break */
   Map patterns;  /* the declared messages that have a TEAM_HOLE, as they are spelt */
+  Map lineups;   /* the teams that something lists, as a TurnOrder does */
+  Map members;   /* the teams that something is on */
 } Census;
 
 /* Counts each name that it visits, or takes it off the count. */

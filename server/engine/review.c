@@ -18,12 +18,41 @@ void review_report(Review *review, Problem problem, const char *format, ...) {
 }
 
 Site review_site_of(const Review *review, const Part *part, const char *property) {
-  return (Site){review->game->world, part->entity, part, .property = property};
+  return (Site){review->world, part->entity, part, .property = property};
+}
+
+void site_print_component(Buffer *out, const Site *site) {
+  if (part_id_type(site->part->id))
+    part_print_name(out, site->world, site->part);
+  else
+    buffer_add_string(out, part_type_name(site->world, site->part));
+}
+
+bool site_has_entity(const Site *site) {
+  return site->entity.slot && !entity_is_root(site->entity);
+}
+
+void problem_print(Buffer *out, const Problem *problem, const char *sentence) {
+  const Site *site = &problem->site;
+  if (site->file) buffer_format(out, "%s: ", site->file);
+  if (site_has_entity(site) && !site->script) {
+    entity_print_path(out, site->world, site->entity);
+    buffer_add_string(out, site->part ? ", " : ": ");
+  }
+  if (site->step) {
+    buffer_format(out, "In %s: ", site->step);
+  } else if (site->part) {
+    site_print_component(out, site);
+    buffer_format(out, "%s%s: ", site->property ? "." : "", site->property ? site->property : "");
+  } else if (site->property && !site->script && !site->entity.slot) {
+    buffer_format(out, "The scene's %s: ", site->property);
+  }
+  buffer_add_string(out, sentence);
 }
 
 Game *review_preview(Review *review, const char *scene) {
   Game *game = review->game;
-  const Asset *asset = content_find(game->content, ASSET_SCENE, scene, NULL);
+  const Asset *asset = game ? content_find(game->content, ASSET_SCENE, scene, NULL) : NULL;
   if (!asset) return NULL;
   Text name = text_of(game->texts, asset->name);
   if (name == game->world->scene.name) return game;
@@ -36,7 +65,7 @@ Game *review_preview(Review *review, const char *scene) {
 
 Text review_key(const Review *review, const char *topic, Text name, Entity from, Entity first,
                 Text detail) {
-  const World *world = review->game->world;
+  const World *world = review->world;
   /* What a name finds is settled by the lowest entity that holds both the asker and a match. */
   while (from.slot && !entity_is_inside(world, first, from)) from = entity_parent(world, from);
   return text_format(world->texts, "%s %u %u %u", topic, name, from.slot, detail);
@@ -46,7 +75,7 @@ Text review_key(const Review *review, const char *topic, Text name, Entity from,
 
 json_t *review_fix_component(const Review *review, const Part *part, json_t *values) {
   Buffer name = {0};
-  part_print_name(&name, review->game->world, part);
+  part_print_name(&name, review->world, part);
   json_t *operation = json_pack("{s:s, s:o, s:s, s:o}", "op", "component_set", "entity",
                                 json_sprintf("#%u", part->entity.id), "component",
                                 buffer_string(&name), "values", values);
@@ -71,8 +100,8 @@ static Text swap_name(void *context, const Reference *reference) {
 
 json_t *review_fix_name(const Review *review, Site site, const Reference *reference,
                         const char *name) {
-  if (!name || site.file) return NULL;
-  const World *world = review->game->world;
+  if (!name || site.file || !review->game) return NULL;
+  const World *world = review->world;
   Visitor visitor = {swap_name, &(Swap){reference, text_of(world->texts, name)}};
   json_t *operation;
   if (reference->part) {
@@ -100,11 +129,10 @@ static void review_slot(Review *review, const char *key, Text script) {
                 WORLD_ROOT);
 }
 
-static void ask_hooks(Review *review) {
-  Game *game = review->game;
-  for (TypeSet types = game->engine->with.review; types;) {
-    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
-    each_of_type (part, game->world, type) type->hooks.review(game, part, review);
+static void ask_hooks(Review *review, Entity entity) {
+  each_part (part, review->world, entity) {
+    const Hooks *hooks = &part_type(review->world, part)->hooks;
+    if (hooks->review) hooks->review(review->game, part, review);
   }
 }
 
@@ -127,39 +155,72 @@ static Text review_in_prefab(void *context, const Reference *reference) {
   return reference->name;
 }
 
-static void review_free(Review *review) {
-  for (size_t kind = 0; kind < NAME_KIND_COUNT; kind++) map_free(&review->declared[kind]);
-  Map *maps[] = {&review->lineups,         &review->patterns,        &review->mentioned,
-                 &review->spawnable,       &review->asset_is_listed, &review->answers,
-                 &review->previews_by_name};
-  for (size_t i = 0; i < COUNT_OF(maps); i++) map_free(maps[i]);
+/* A script may show or play any file that it names. */
+static void review_quoted_media(Review *review) {
+  const Content *content = review->game->content;
+  array_each (quoted, &review_files(review)->quoted) {
+    const char *name = world_chars(review->world, quoted->text);
+    Error error;
+    if (content_find(content, ASSET_MEDIA, name, NULL) &&
+        !content_find_media(content, NAMES_NOTHING, name, &error))
+      review_report(
+          review, (Problem){SEVERITY_WARNING, "asset_not_found", .site.file = quoted->script->path},
+          "%s", error.message);
+  }
+}
+
+void review_free(Review *review) {
+  file_names_free(&review->files);
+  map_free(&review->answers);
+  map_free(&review->previews_by_name);
   array_each (preview, &review->previews) game_destroy(*preview);
   array_free(&review->previews);
-  array_free(&review->assets);
   game_destroy(review->game);
 }
 
-void review_scene(const World *document, Content *content, Findings *findings) {
-  Asset *scene = asset_create(ASSET_SCENE, world_chars(document, document->scene.name));
-  world_freeze(document, &scene->bytes);
-  Review review = {.game = game_preview(document->engine, content, scene), .findings = findings};
-  asset_release(scene);
-  World *world = review.game->world;
+static const Content *files_of_game(Review *review, AssetKind kind) {
+  return review->game->content;
+}
 
-  review_gather(&review);
+Review *review_project_create(const Engine *engine, Content *content) {
+  static const Census NO_NAMES;
+  Review *project = memory_zeroed(1, sizeof *project);
+  Game *game = game_create(engine, content);
+  *project = (Review){world_create(engine, game), &NO_NAMES, NULL, files_of_game, game,
+                      .project = project};
+  return project;
+}
+
+void review_project_destroy(Review *project) {
+  if (!project) return;
+  world_destroy(project->world);
+  review_free(project);
+  free(project);
+}
+
+void review_scene(Review *project, const Asset *scene, Findings *findings) {
+  Game *game = game_preview(project->game->engine, project->game->content, scene);
+  World *world = game->world;
+  Census census = {0};
+  census_take(&census, world);
+  Review review = {world, &census, findings, files_of_game, game, .project = project};
   review_slot(&review, "onLoad", world->scene.on_load);
   review_slot(&review, "onTick", world->scene.on_tick);
-  ask_hooks(&review);
+  ask_hooks(&review, WORLD_ROOT);
 
   /* What is switched off may be switched on, so its names count like any others. */
   each_inside (entity, world, WORLD_ROOT)
     if (!entity_node(world, entity)->active)
       entity_set(world, entity, ENTITY_ACTIVE, value_boolean(true));
-  each_inside (entity, world, WORLD_ROOT)
+  each_inside (entity, world, WORLD_ROOT) {
     each_part (part, world, entity) review_part(&review, part);
-  array_each (asset, &review.assets)
+    if (!entity_is_root(entity)) ask_hooks(&review, entity);
+  }
+  array_each (asset, &review_files(&review)->assets)
     if ((*asset)->prefab)
       references_in_world((*asset)->prefab,
                           (Visitor){review_in_prefab, &(InPrefab){&review, *asset}});
+  if (!findings->is_in_a_hurry) review_quoted_media(&review);
   review_free(&review);
+  census_free(&census);
 }

@@ -1,95 +1,92 @@
-/* The names that a scene can bring into being: by itself, and through the files that it uses. */
+/* The names that a scene can bring into being: by itself, as its census tells, and through the
+ * files that it uses. Those are read only when the census does not settle a question. */
+#include "base/spelling.h"
 #include "engine/review.h"
+
+enum { MOST_OFFERED = 2000 }; /* of one map, so that a slip in a huge scene is answered quickly */
+
+static void mark(Map *set, Text name) {
+  if (name) map_set(set, name, 1);
+}
+
+static void add_asset(Review *review, const Asset *asset) {
+  if (!asset || asset->problem) return;
+  Text key = text_format(review->world->texts, "%d %s", asset->kind, asset->name);
+  if (map_get(&review->files.asset_is_listed, key)) return;
+  mark(&review->files.asset_is_listed, key);
+  array_push(&review->files.assets, asset);
+}
+
+static void count_name(Review *review, Reference reference) {
+  Count count = {&review->files.census, review->world, 1};
+  census_counter(&count).visit(&count, &reference);
+}
+
+static void declare(Review *review, NameKind kind, const char *name) {
+  count_name(review, (Reference){kind, true, .name = text_of(review->world->texts, name)});
+}
+
+/* Something does this action, and so whatever it sends is sent. */
+static void gather_action(Review *review, const char *action) {
+  const Registry *registry = review->world->engine->registry;
+  const char *dot = strrchr(action, '.');
+  for (size_t i = 0; i < registry->type_count; i++) {
+    const Action *found = type_find_action(registry->types[i], dot ? dot + 1 : action);
+    if (!found) continue;
+    declare(review, NAMES_ACTION, found->name);
+    for (const char *const *sent = found->sends; sent && *sent; sent++)
+      declare(review, NAMES_MESSAGE, *sent);
+  }
+}
+
+/* What follows from the use of a name: the file that it means, or what its action sends. */
+static void follow_name(Review *review, NameKind kind, const char *name) {
+  AssetKind asset;
+  if (kind == NAMES_ACTION || kind == NAMES_ACTION_OR_PROPERTY)
+    gather_action(review, name);
+  else if (name_kind_is_asset(kind, &asset))
+    add_asset(review, content_find(review->open_files(review, asset), asset, name, NULL));
+}
+
+static const NameKind FOLLOWED[] = {NAMES_PREFAB, NAMES_TABLE, NAMES_LUA, NAMES_ACTION,
+                                    NAMES_ACTION_OR_PROPERTY};
 
 typedef struct {
   Review *review;
   const World *world; /* whose texts the names are */
 } Gathering;
 
-static void mark(Map *set, Text name) {
-  if (name) map_set(set, name, 1);
-}
-
-bool review_applies(const World *world, const Part *part, const Field *property) {
-  if (!property->applies_json) return true;
-  json_t *rule = json_loads(property->applies_json, 0, NULL);
-  const Field *other = fields_find(part_type(world, part)->properties,
-                                   json_string_value(json_object_get(rule, "key")));
-  Value value = field_shown(other, part_get(world, part, other));
-  const json_t *values = json_object_get(rule, "is");
-  double number = 0;
-  bool applies =
-      !values &&
-      (value_as_number(value, &number) ? number != 0 : value.kind != VALUE_NONE && value.text);
-  for (size_t i = 0; i < json_array_size(values); i++)
-    applies |= value_equal(value, value_from_json(world->texts, json_array_get(values, i)));
-  json_decref(rule);
-  return applies;
-}
-
-static void use_asset(Review *review, AssetKind kind, const char *name) {
-  const Asset *asset = content_find(review->game->content, kind, name, NULL);
-  if (!asset) return;
-  Text key = text_format(review->game->texts, "%d %s", kind, asset->name);
-  if (map_get(&review->asset_is_listed, key)) return;
-  mark(&review->asset_is_listed, key);
-  array_push(&review->assets, asset);
-}
-
-static void declare(Review *review, NameKind kind, Text name) {
-  map_set(&review->declared[kind], text_folded(review->game->texts, name), name);
-}
-
-/* Something does this action, and so whatever it sends is sent. */
-static void gather_action(Review *review, const char *action) {
-  Texts *texts = review->game->texts;
-  const Registry *registry = review->game->engine->registry;
-  Text key = text_format(texts, "does %s", action);
-  if (map_get(&review->answers, key)) return;
-  mark(&review->answers, key);
-  const char *dot = strrchr(action, '.');
-  for (size_t i = 0; i < registry->type_count; i++) {
-    const Action *found = type_find_action(registry->types[i], dot ? dot + 1 : action);
-    if (!found) continue;
-    declare(review, NAMES_ACTION, text_of(texts, found->name));
-    for (const char *const *sent = found->sends; sent && *sent; sent++)
-      declare(review, NAMES_MESSAGE, text_of(texts, *sent));
-  }
-}
-
 static Text gather_reference(void *context, const Reference *reference) {
   const Gathering *gathering = context;
   Review *review = gathering->review;
-  Texts *texts = review->game->texts;
   const char *chars = world_chars(gathering->world, reference->name);
-  if (reference->kind == NAMES_PREFAB) use_asset(review, ASSET_PREFAB, chars);
-  if (reference->kind == NAMES_TABLE) use_asset(review, ASSET_TABLE, chars);
-  if (reference->kind == NAMES_LUA) use_asset(review, ASSET_LUA, chars);
-  if (reference->kind == NAMES_ACTION || reference->kind == NAMES_ACTION_OR_PROPERTY)
-    gather_action(review, chars);
-  if (!reference->declares && !(reference->field && reference->field->is_team))
+  if (reference->declares && !reference_applies(gathering->world, reference))
     return reference->name;
-  if (reference->part && !review_applies(gathering->world, reference->part, reference->field))
-    return reference->name;
-
-  Text name = text_of(texts, chars), folded = text_folded(texts, name);
-  declare(review, reference->kind, name);
-  if (reference->kind == NAMES_TEAM && !reference->field->is_team)
-    map_set(&review->lineups, folded, name);
-  if (reference->kind == NAMES_MESSAGE && strstr(chars, TEAM_HOLE)) mark(&review->patterns, name);
+  Text name = text_of(review->world->texts, chars);
+  for (size_t i = 0; i < COUNT_OF(FOLLOWED); i++)
+    if (reference->kind == FOLLOWED[i] &&
+        !census_uses(&review->files.census, review->world, FOLLOWED[i], name))
+      follow_name(review, FOLLOWED[i], chars);
+  count_name(review,
+             (Reference){reference->kind, reference->declares, name, .field = reference->field});
   return reference->name;
 }
 
-static void gather_world(Review *review, const World *world) {
+static void gather_world(Review *review, const World *world, const char *name) {
+  Texts *texts = review->world->texts;
   references_in_world(world, (Visitor){gather_reference, &(Gathering){review, world}});
+  review->files.spawnable_types |= world->tally.pools;
+  mark(&review->files.spawnable, text_of(texts, name));
+  each_entry (entry, &world->slot_by_name)
+    mark(&review->files.spawnable, text_of(texts, world_chars(world, entry->key)));
 }
 
 static void mention(Review *review, const char *chars, size_t length) {
-  Texts *texts = review->game->texts;
+  Texts *texts = review->world->texts;
   Text name = text_intern(texts, chars, length), folded = text_folded(texts, name);
-  if (!name || map_get(&review->mentioned, folded)) return;
-  mark(&review->mentioned, folded);
-  use_asset(review, ASSET_PREFAB, text_chars(texts, name));
+  if (!name || map_get(&review->files.mentioned, folded)) return;
+  map_set(&review->files.mentioned, folded, name);
+  follow_name(review, NAMES_PREFAB, text_chars(texts, name));
 }
 
 static void gather_table(Review *review, const Table *table) {
@@ -100,17 +97,38 @@ static void gather_table(Review *review, const Table *table) {
     }
 }
 
-/* A script may show or play any file that it names. */
-static void review_quoted_media(Review *review, const Asset *script, const char *chars,
-                                size_t length) {
-  Game *game = review->game;
-  if (!memchr(chars, '.', length)) return;
-  const char *name = arena_copy(&game->scratch, chars, length);
-  Error error;
-  if (content_find(game->content, ASSET_MEDIA, name, NULL) &&
-      !content_find_media(game->content, NAMES_NOTHING, name, &error))
-    review_report(review, (Problem){SEVERITY_WARNING, "asset_not_found", .site.file = script->path},
-                  "%s", error.message);
+/* Whether `word` stands before `at`, but for spaces and opening brackets. */
+static bool comes_after(const Buffer *source, const char *at, const char *word) {
+  size_t length = strlen(word);
+  while (at > source->bytes && (at[-1] == ' ' || at[-1] == '(')) at--;
+  return (size_t)(at - source->bytes) >= length && memcmp(at - length, word, length) == 0;
+}
+
+/* The text between the quotes at `open` and `close`. To ask for a flag is not to set it. */
+static void gather_string(Review *review, const Asset *script, const char *open,
+                          const char *close) {
+  const Buffer *source = &script->bytes;
+  Texts *texts = review->world->texts;
+  const char *chars = open + 1, *next = close + 1, *end = source->bytes + source->length;
+  size_t length = (size_t)(close - chars);
+  bool is_flag = comes_after(source, open, "Game.Flag");
+  if (is_flag || comes_after(source, open, "Game.Variable")) {
+    count_name(review, (Reference){is_flag ? NAMES_FLAG : NAMES_VARIABLE,
+                                   .name = text_intern(texts, chars, length)});
+    return;
+  }
+  mention(review, chars, length);
+  if (memchr(chars, '.', length))
+    array_push(&review->files.quoted, (Quoted){script, text_intern(texts, chars, length)});
+
+  while (next < end && *next == ' ') next++;
+  const char *format = memchr(chars, '%', length);
+  bool has_more = format || (end - next >= 2 && memcmp(next, "..", 2) == 0);
+  bool is_joined = comes_after(source, open, "..");
+  if (format) length = (size_t)(format - chars);
+  if ((has_more || is_joined) && length && !memchr(chars, '*', length))
+    mark(&review->files.fragments, text_format(texts, "%s%.*s%s", is_joined ? "*" : "", (int)length,
+                                               chars, has_more ? "*" : ""));
 }
 
 /* Whatever stands between two quotes of a kind on one line. An apostrophe in a comment only adds
@@ -122,58 +140,166 @@ static void gather_lua(Review *review, const Asset *script) {
     if (*at == '\n') double_quote = single_quote = NULL;
     if (*at != '"' && *at != '\'') continue;
     const char **open = *at == '"' ? &double_quote : &single_quote;
-    if (*open) {
-      mention(review, *open + 1, (size_t)(at - *open - 1));
-      review_quoted_media(review, script, *open + 1, (size_t)(at - *open - 1));
-    }
+    if (*open) gather_string(review, script, *open, at);
     *open = at;
   }
 }
 
-static void gather_prefab(Review *review, const Asset *asset) {
-  Texts *texts = review->game->texts;
-  gather_world(review, asset->prefab);
-  review->spawnable_types |= asset->prefab->tally.pools;
-  mark(&review->spawnable, text_of(texts, asset->name));
-  each_inside (entity, asset->prefab, WORLD_ROOT)
-    mark(&review->spawnable, text_of(texts, entity_name(asset->prefab, entity)));
+static void gather_asset(Review *review, const Asset *asset) {
+  World *world = review->world;
+  if (asset->kind == ASSET_SCENE) {
+    World *scene = game_load_afresh(review->game, text_of(world->texts, asset->name));
+    gather_world(review, scene, NULL);
+    world_destroy(scene);
+  }
+  if (asset->prefab) gather_world(review, asset->prefab, asset->name);
+  if (asset->table) gather_table(review, asset->table);
+  if (asset->kind == ASSET_LUA && asset->bytes.length) gather_lua(review, asset);
+  array_each (script, &asset->scripts)
+    references_in_script(world, *script, (Visitor){gather_reference, &(Gathering){review, world}});
 }
 
-static void fill_patterns(Review *review) {
-  Texts *texts = review->game->texts;
-  Map *messages = &review->declared[NAMES_MESSAGE];
-  each_entry (pattern, &review->patterns) {
-    map_set(messages, text_folded(texts, pattern->key), 0);
-    each_entry (team, &review->lineups) {
-      declare(review, NAMES_MESSAGE, pattern_fill(texts, pattern->key, team->value));
+static void fill_patterns(Review *review, const Census *patterns, const Census *teams) {
+  Texts *texts = review->world->texts;
+  each_entry (pattern, &patterns->patterns) {
+    each_entry (team, &teams->lineups) {
+      Text message = pattern_fill(texts, pattern->key, map_get(&teams->spellings, team->key));
+      if (!strstr(text_chars(texts, message), TEAM_HOLE))
+        declare(review, NAMES_MESSAGE, text_chars(texts, message));
     }
   }
 }
 
-void review_gather(Review *review) {
-  const World *world = review->game->world;
-  map_set(&review->declared[NAMES_TEAM], text_folded(world->texts, TEXT_PLAYER), TEXT_PLAYER);
-  gather_world(review, world);
-  array_each (asset, &review->game->content->assets)
-    array_each (script, &(*asset)->scripts)
-      references_in_script(world, *script,
-                           (Visitor){gather_reference, &(Gathering){review, world}});
+const FileNames *review_files(Review *review) {
+  FileNames *files = &review->files;
+  if (files->is_gathered) return files;
+  files->is_gathered = true;
+  for (size_t i = 0; i < COUNT_OF(FOLLOWED); i++)
+    each_entry (entry, &review->census->used[FOLLOWED[i]])
+      follow_name(review, FOLLOWED[i],
+                  world_chars(review->world, map_get(&review->census->spellings, entry->key)));
+  array_each (asset, &review->open_files(review, ASSET_STEPS)->assets)
+    if ((*asset)->kind == ASSET_STEPS || review == review->project) add_asset(review, *asset);
   /* The list grows as one file leads to another. */
-  for (size_t i = 0; i < review->assets.count; i++) {
-    const Asset *asset = review->assets.items[i];
-    if (asset->prefab)
-      gather_prefab(review, asset);
-    else if (asset->table)
-      gather_table(review, asset->table);
-    else if (asset->bytes.length)
-      gather_lua(review, asset);
-  }
-  fill_patterns(review);
+  for (size_t i = 0; i < files->assets.count; i++) gather_asset(review, files->assets.items[i]);
+
+  const Census *both[] = {review->census, &files->census};
+  for (size_t i = 0; i < 4; i++) fill_patterns(review, both[i / 2], both[i % 2]);
+  return files;
 }
 
-bool review_is_declared(const Review *review, NameKind kind, Text name) {
-  Text folded = text_folded(review->game->texts, name);
-  if (map_get(&review->mentioned, folded)) return true;
-  return kind == NAMES_ENTITY ? map_get(&review->spawnable, name)
-                              : map_get(&review->declared[kind], folded);
+void file_names_free(FileNames *files) {
+  census_free(&files->census);
+  map_free(&files->mentioned);
+  map_free(&files->fragments);
+  map_free(&files->spawnable);
+  map_free(&files->asset_is_listed);
+  array_free(&files->assets);
+  array_free(&files->quoted);
+}
+
+/* Questions. */
+
+static bool census_has(const Review *review, const Census *census, NameKind kind, Text name) {
+  Text folded = text_folded(review->world->texts, name);
+  return map_get(&census->declared[kind], folded) ||
+         (kind == NAMES_TEAM && (map_get(&census->members, folded) ||
+                                 text_same(review->world->texts, name, TEXT_PLAYER)));
+}
+
+static bool is_mentioned(Review *review, Text name) {
+  const World *world = review->world;
+  const FileNames *files = review_files(review);
+  if (map_get(&files->mentioned, text_folded(world->texts, name))) return true;
+  each_entry (fragment, &files->fragments)
+    if (spelling_matches(world_chars(world, fragment->key), world_chars(world, name))) return true;
+  return false;
+}
+
+/* With `spellings`, the names are folded. */
+static void offer(const Review *review, Nearest *nearest, const Map *names, const Map *spellings) {
+  size_t offered = 0;
+  each_entry (entry, names) {
+    if (offered++ == MOST_OFFERED) return;
+    const char *name =
+        world_chars(review->world, spellings ? map_get(spellings, entry->key) : entry->key);
+    if (!strstr(name, TEAM_HOLE)) nearest_offer(nearest, name);
+  }
+}
+
+/* What is only mentioned is of no known kind, so it is offered only for a slip. */
+static bool explain_nearest(const Review *review, NameKind kind, Nearest nearest, Error *error) {
+  const FileNames *files = &review->files;
+  Nearest mentioned = {.wanted = nearest.wanted};
+  offer(review, &mentioned, &files->mentioned, &files->mentioned);
+  if (nearest_slip(&mentioned)) nearest_offer(&nearest, nearest_slip(&mentioned));
+  if (kind == NAMES_ENTITY) offer(review, &nearest, &files->spawnable, NULL);
+  if (kind == NAMES_TEAM) nearest_offer(&nearest, world_chars(review->world, TEXT_PLAYER));
+  const Census *both[] = {review->census, &files->census};
+  for (size_t i = 0; i < COUNT_OF(both); i++) {
+    offer(review, &nearest, &both[i]->declared[kind], &both[i]->spellings);
+    if (kind == NAMES_TEAM) offer(review, &nearest, &both[i]->members, &both[i]->spellings);
+  }
+  return nearest_explain(&nearest, error);
+}
+
+bool review_is_declared(Review *review, NameKind kind, Text name, Error *error) {
+  if (census_has(review, review->census, kind, name) ||
+      census_has(review, &review_files(review)->census, kind, name) ||
+      (kind == NAMES_ENTITY && map_get(&review->files.spawnable, name)) ||
+      (kind != NAMES_ACTION && is_mentioned(review, name)))
+    return true;
+  if (!error) return false;
+  const char *chars = world_chars(review->world, name);
+  error_fill(error, ERROR_NOT_FOUND, "Nothing %s the %s \"%.100s\".",
+             kind == NAMES_MESSAGE                          ? "sends"
+             : kind == NAMES_FLAG || kind == NAMES_VARIABLE ? "sets"
+                                                            : "has",
+             kind == NAMES_ENTITY ? "name" : name_kind_name(kind), chars);
+  return explain_nearest(review, kind, (Nearest){.wanted = chars}, error);
+}
+
+bool review_is_held(Review *review, NameKind kind, Text name, Error *error) {
+  const Census *census = &review_files(review)->census;
+  if (census_uses(census, review->world, kind, name) ||
+      review_is_declared(review, kind, name, NULL))
+    return true;
+  Nearest nearest = {.wanted = world_chars(review->world, name)};
+  offer(review, &nearest, &census->used[kind], &census->spellings);
+  error_fill(error, ERROR_NOT_FOUND, "Nothing uses the %s \"%.100s\".", name_kind_name(kind),
+             nearest.wanted);
+  return explain_nearest(review, kind, nearest, error);
+}
+
+bool review_has_turn(Review *review, Text team, Error *error) {
+  const Census *own = review->census;
+  Text folded = text_folded(review->world->texts, team);
+  if (map_get(&own->lineups, folded)) return true;
+  const Census *others = &review_files(review)->census;
+  if (map_get(&others->lineups, folded) || !(own->lineups.count + others->lineups.count))
+    return true;
+  if (!error) return false;
+  Nearest nearest = {.wanted = world_chars(review->world, team)};
+  offer(review, &nearest, &own->lineups, &own->spellings);
+  offer(review, &nearest, &others->lineups, &others->spellings);
+  error_fill(error, ERROR_NOT_FOUND,
+             "It is on the team \"%.100s\", which no TurnOrder lists, so it never has a turn.",
+             nearest.wanted);
+  return nearest_explain(&nearest, error);
+}
+
+static const Content *no_files(Review *review, AssetKind kind) {
+  static const Content NONE;
+  return &NONE;
+}
+
+bool asset_holds_name(const Asset *asset, const World *world, NameKind kind, Text name) {
+  Review review = {(World *)world, .open_files = no_files};
+  if (asset->kind != ASSET_SCENE) gather_asset(&review, asset);
+  const Census *census = &review.files.census;
+  bool holds = census_uses(census, world, kind, name) ||
+               census_declares(census, world, kind, name) ||
+               map_get(&review.files.mentioned, text_folded(world->texts, name));
+  review_free(&review);
+  return holds;
 }

@@ -13,7 +13,6 @@ project_sources = files(
   'media_file.c',
   'mapped_files.c',
   'names.c',
-  'names_check.c',
   'names_dangling.c',
   'pack.c',
   'path.c',

@@ -62,13 +62,7 @@ static Text offer_reference(void *context, const Reference *reference) {
 static void list_held(NameList *list) {
   Visitor visitor = {offer_reference, list};
   const World *world = list->scope->world;
-  const Census *census = list->only_declared ? list->scope->census : NULL;
-  if (census) {
-    each_entry (entry, &census->declared[list->kind])
-      offer_once(list, map_get(&census->spellings, entry->key));
-  } else if (world) {
-    references_in_world(world, visitor);
-  }
+  if (world) references_in_world(world, visitor);
   array_each (entry, &names_assets(list->scope)->assets) {
     if ((*entry)->prefab) references_in_world((*entry)->prefab, visitor);
     if (world)
@@ -84,10 +78,14 @@ static bool offer_filled_patterns(void *context, const char *team) {
   return !list->is_done;
 }
 
+static void list_names(NameList list, const Field *property);
+
 static void list_messages(NameList *list) {
   list_held(list);
   if (list->patterns.count)
-    names_each_declared(list->scope, NAMES_TEAM, offer_filled_patterns, list);
+    list_names((NameList){list->scope, .visit = offer_filled_patterns, .context = list,
+                          .only_declared = true},
+               &(Field){.names = NAMES_TEAM});
 }
 
 static void list_entities(NameList *list, const char *needs) {
@@ -126,18 +124,6 @@ static void list_members(NameList *list) {
 static bool is_sound(const char *name) {
   return path_ends_with(name, ".wav") || path_ends_with(name, ".ogg") ||
          path_ends_with(name, ".mp3");
-}
-
-bool name_kind_is_asset(NameKind kind, AssetKind *asset) {
-  switch (kind) {
-  case NAMES_SCENE: *asset = ASSET_SCENE; return true;
-  case NAMES_PREFAB: *asset = ASSET_PREFAB; return true;
-  case NAMES_TABLE: *asset = ASSET_TABLE; return true;
-  case NAMES_LUA: *asset = ASSET_LUA; return true;
-  case NAMES_IMAGE:
-  case NAMES_SOUND: *asset = ASSET_MEDIA; return true;
-  default: return false;
-  }
 }
 
 static void list_asset(NameList *list, const Asset *asset) {
@@ -197,9 +183,4 @@ static void list_names(NameList list, const Field *property) {
 
 void names_each(NameScope *scope, const Field *property, NameVisit *visit, void *context) {
   list_names((NameList){scope, .visit = visit, .context = context}, property);
-}
-
-void names_each_declared(NameScope *scope, NameKind kind, NameVisit *visit, void *context) {
-  list_names((NameList){scope, .visit = visit, .context = context, .only_declared = true},
-             &(Field){.names = kind});
 }

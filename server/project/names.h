@@ -1,14 +1,14 @@
-/* Which names exist, and whether a reference finds what it names. engine/reference.h finds the
- * references; this judges them against a scene and the project around it. */
+/* Names as the open project has them: which exist, to be offered as choices, and which an edit left
+ * dangling. engine/review.h is the judge of that. */
 #pragma once
 
 #include "engine/change.h"
+#include "engine/review.h"
 #include "project/project.h"
 
 typedef struct {
   Project *project;
   World *world;          /* may be NULL, for `names_each` */
-  const Census *census;  /* of the World; `names_each` needs none */
   const Content *assets; /* a run's; or NULL, and the project's are looked at when first needed */
 } NameScope;
 
@@ -17,22 +17,11 @@ typedef struct {
 typedef bool NameVisit(void *context, const char *name);
 void names_each(NameScope *scope, const Field *property, NameVisit *visit, void *context);
 
-/* Of teams, messages or kinds: only those that something declares, not those merely awaited. */
-void names_each_declared(NameScope *scope, NameKind kind, NameVisit *visit, void *context);
-
 /* Visits the actions of all the Lua scripts. False if a visit ended it by returning false. */
 typedef bool ActionVisit(void *context, const Action *action);
 bool names_each_lua_action(NameScope *scope, ActionVisit *visit, void *context);
 
 const Content *names_assets(NameScope *scope);
-bool name_kind_is_asset(NameKind kind, AssetKind *asset);
-
-/* Whether it names something. If not, the error says so and offers the nearest names. A name that
- * the reference itself declares always exists, and so does any flag. */
-bool name_exists(NameScope *scope, const Reference *reference, Error *error);
-
-/* Whether a prefab, table or file of scripts has the name in it. `world` lends its texts. */
-bool asset_holds_name(const Asset *asset, const World *world, NameKind kind, Text name);
 
 /* Appends "/Boss's Trigger#2.targets", or where else in the scene it stands. */
 void reference_print_place(Buffer *out, const World *world, const Reference *reference);
@@ -42,5 +31,5 @@ void reference_print_place(Buffer *out, const World *world, const Reference *ref
  *
  * A message or a kind may come from outside the scene, so one that was just written is reported
  * only where it looks like a slip for one that exists. */
-typedef bool DanglingVisit(void *context, const Reference *reference, const Error *why);
+typedef bool DanglingVisit(void *context, const Reference *reference, const char *why);
 void names_each_dangling(NameScope *scope, const Edit *edit, DanglingVisit *visit, void *context);

@@ -1,20 +1,65 @@
 /* The names that one edit left dangling. */
-#include "base/spelling.h"
+#include "engine/script.h"
 #include "project/names.h"
 
 typedef struct {
+  Review review;
+  Findings findings;
   NameScope *scope;
   DanglingVisit *visit;
   void *context;
-  bool is_done;
+  Content *scenes; /* only their names */
+
+  const Reference *reference; /* that is being reviewed */
+  bool was_written;           /* by the edit, rather than left behind */
+  bool was_reported, is_done;
   Map reported;               /* the properties of each component that were reported as written */
   Map gone[NAME_KIND_COUNT];  /* folded names */
   Map sound[NAME_KIND_COUNT]; /* names that exist, of the kinds for which that is one question */
 } Hunt;
 
-static bool is_same_everywhere(NameKind kind) {
-  return kind != NAMES_ENTITY && kind != NAMES_ENTITY_OR_TEAM && kind != NAMES_ACTION &&
-         kind != NAMES_OUTPUT && kind != NAMES_COLUMN && kind != NAMES_ROW;
+/* To load the scenes would cost as much as they are large. */
+static const Content *open_files(Review *review, AssetKind kind) {
+  Hunt *hunt = CONTAINER_OF(review, Hunt, review);
+  if (kind != ASSET_SCENE || review->world->game) return names_assets(hunt->scope);
+  if (hunt->scenes) return hunt->scenes;
+  hunt->scenes = content_create();
+  SceneList list = {0};
+  project_list_scene_files(hunt->scope->project, &list, NULL);
+  array_each (entry, &list.entries) {
+    Asset *scene = asset_create(ASSET_SCENE, entry->name);
+    content_add(hunt->scenes, scene);
+    asset_release(scene);
+  }
+  scene_list_free(&list);
+  return hunt->scenes;
+}
+
+static bool lists_next(Findings *findings) {
+  return !CONTAINER_OF(findings, Hunt, findings)->is_done;
+}
+
+static void pass_on(Findings *findings, const Problem *problem, const char *sentence) {
+  Hunt *hunt = CONTAINER_OF(findings, Hunt, findings);
+  NameKind kind = hunt->reference->kind;
+  bool may_come_later = hunt->was_written && (kind == NAMES_MESSAGE || kind == NAMES_CARD_KIND);
+  if (may_come_later && !problem->meant) return;
+  hunt->was_reported = true;
+  hunt->is_done = !hunt->visit(hunt->context, hunt->reference, sentence);
+}
+
+static bool is_reported(Hunt *hunt, const Reference *reference, bool was_written) {
+  hunt->reference = reference;
+  hunt->was_written = was_written;
+  hunt->was_reported = false;
+  review_reference(&hunt->review, reference);
+  return hunt->was_reported;
+}
+
+static bool is_same_everywhere(const Reference *reference) {
+  return (review_is_of_project(reference->kind) || reference->kind == NAMES_MESSAGE ||
+          reference->kind == NAMES_CARD_KIND) &&
+         !(reference->field && reference->field->applies_json);
 }
 
 static uint32_t bit_of(const Hunt *hunt, const Reference *reference) {
@@ -22,29 +67,17 @@ static uint32_t bit_of(const Hunt *hunt, const Reference *reference) {
                 part_type(hunt->scope->world, reference->part)->properties.items);
 }
 
-static bool is_slip(const char *name, const Error *why) {
-  Nearest nearest = {.wanted = name};
-  if (why->choice_count) nearest_offer(&nearest, why->choices[0]);
-  return nearest_slip(&nearest);
-}
-
 static Text check_written(void *context, const Reference *reference) {
   Hunt *hunt = context;
-  NameKind kind = reference->kind;
   Text name = reference->name;
-  Error why;
-  if (hunt->is_done || reference->declares || map_get(&hunt->sound[kind], name)) return name;
-  bool may_come_later = kind == NAMES_MESSAGE || kind == NAMES_CARD_KIND;
-  if (name_exists(hunt->scope, reference, &why) ||
-      (may_come_later && !is_slip(world_chars(hunt->scope->world, name), &why))) {
-    if (is_same_everywhere(kind)) map_set(&hunt->sound[kind], name, 1);
+  if (hunt->is_done || reference->declares || map_get(&hunt->sound[reference->kind], name))
     return name;
-  }
-  if (reference->part) {
+  if (!is_reported(hunt, reference, true)) {
+    if (is_same_everywhere(reference)) map_set(&hunt->sound[reference->kind], name, 1);
+  } else if (reference->part) {
     PartId id = reference->part->id;
     map_set(&hunt->reported, id, map_get(&hunt->reported, id) | bit_of(hunt, reference));
   }
-  hunt->is_done = !hunt->visit(hunt->context, reference, &why);
   return name;
 }
 
@@ -81,19 +114,21 @@ static void check_scripts(Hunt *hunt, const Edit *edit) {
 /* Notes a name as gone if something still holds it and it may no longer be found. */
 static void note_lost(Hunt *hunt, NameKind kind, Text name) {
   const World *world = hunt->scope->world;
-  const Census *census = hunt->scope->census;
+  const Census *census = hunt->review.census;
   Text folded = text_folded(world->texts, name);
   if (!census_uses(census, world, kind, name) || map_get(&hunt->gone[kind], folded)) return;
   bool is_gone = kind == NAMES_ENTITY
                      ? map_get(&census->in_paths, folded) || !map_get(&world->slot_by_name, name)
-                     : !name_exists(hunt->scope, &(Reference){kind, .name = name}, NULL);
+                 : kind == NAMES_SCRIPT ? !script_find(world, names_assets(hunt->scope), name, NULL)
+                 : kind == NAMES_TEAM   ? !census_declares(census, world, kind, name)
+                                        : !review_is_declared(&hunt->review, kind, name, NULL);
   if (is_gone) map_set(&hunt->gone[kind], folded, 1);
 }
 
 /* A team and a pattern each take with them the messages that were made of the two. */
 static void note_lost_messages(Hunt *hunt, const Lost *lost) {
   Texts *texts = hunt->scope->world->texts;
-  const Census *census = hunt->scope->census;
+  const Census *census = hunt->review.census;
   if (lost->kind == NAMES_TEAM) {
     each_entry (pattern, &census->patterns)
       note_lost(hunt, NAMES_MESSAGE, pattern_fill(texts, pattern->key, lost->name));
@@ -119,19 +154,19 @@ static Text check_against_gone(void *context, const Reference *reference) {
   NameKind kind = reference->kind;
   Text name = reference->name, folded = text_folded(hunt->scope->world->texts, name);
   bool is_entity = kind == NAMES_ENTITY || kind == NAMES_ENTITY_OR_TEAM;
-  Error why;
   if (hunt->is_done || (reference->part &&
                         (map_get(&hunt->reported, reference->part->id) & bit_of(hunt, reference))))
     return name;
-  if ((map_get(&hunt->gone[kind == NAMES_ENTITY_OR_TEAM ? NAMES_TEAM : kind], folded) ||
-       (is_entity && names_gone_entity(hunt, name))) &&
-      !name_exists(hunt->scope, reference, &why))
-    hunt->is_done = !hunt->visit(hunt->context, reference, &why);
+  if (map_get(&hunt->gone[kind == NAMES_ENTITY_OR_TEAM ? NAMES_TEAM : kind], folded) ||
+      (is_entity && names_gone_entity(hunt, name)))
+    is_reported(hunt, reference, false);
   return name;
 }
 
 void names_each_dangling(NameScope *scope, const Edit *edit, DanglingVisit *visit, void *context) {
-  Hunt hunt = {scope, visit, .context = context};
+  Hunt hunt = {
+      .findings = {lists_next, pass_on}, .scope = scope, .visit = visit, .context = context};
+  hunt.review = (Review){scope->world, edit->census, &hunt.findings, .open_files = open_files};
   array_each (touched, &edit->touched) check_touched(&hunt, touched);
   check_scripts(&hunt, edit);
   bool has_gone = false;
@@ -144,4 +179,19 @@ void names_each_dangling(NameScope *scope, const Edit *edit, DanglingVisit *visi
   if (has_gone) references_in_world(scope->world, (Visitor){check_against_gone, &hunt});
   for (size_t kind = 0; kind < NAME_KIND_COUNT; kind++) map_free(&hunt.gone[kind]);
   map_free(&hunt.reported);
+  review_free(&hunt.review);
+  content_release(hunt.scenes);
+}
+
+void reference_print_place(Buffer *out, const World *world, const Reference *reference) {
+  if (reference->part) {
+    entity_print_path(out, world, reference->part->entity);
+    buffer_add_string(out, "'s ");
+    part_print_name(out, world, reference->part);
+    buffer_format(out, ".%s", reference->field->key);
+  } else if (reference->script) {
+    buffer_format(out, "In %s", world_chars(world, reference->step));
+  } else {
+    buffer_add_string(out, reference->name == world->scene.on_load ? "onLoad" : "onTick");
+  }
 }

@@ -163,3 +163,11 @@ void events_write(JsonWriter *writer, const World *world, const Events *events, 
   if (event->type == EVENT_MESSAGE) write_listeners(writer, world, events, index);
   write_object_end(writer);
 }
+
+bool warning_stops_script(const char *code) {
+  static const char *const codes[] = {"script_error", "script_budget", "script_loop",
+                                      "script_not_found", "bad_step"};
+  for (size_t i = 0; i < COUNT_OF(codes); i++)
+    if (strcmp(code, codes[i]) == 0) return true;
+  return false;
+}

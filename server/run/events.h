@@ -43,4 +43,7 @@ size_t events_find(const Events *events, int32_t frame);
 /* Writes the event at `index` as clients see it. `world` belongs to the game that had the event. */
 void events_write(JsonWriter *writer, const World *world, const Events *events, size_t index);
 
+/* Whether a warning with this code means that a Lua or step script was stopped, or never ran. */
+bool warning_stops_script(const char *code);
+
 const char *event_type_name(EventType type);

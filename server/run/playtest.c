@@ -120,13 +120,19 @@ static void watch(Observer *observer, Game *game, const Event *event) {
   if (event->type == EVENT_MESSAGE) {
     worker->last_lively_frame = game->state.frame;
     goals_hear(&worker->until, game->texts, event->name);
-  } else if (event->type == EVENT_WARNING && !worker->played->warning) {
-    worker->played->warning_code = memory_copy_string(game_chars(game, event->name));
-    worker->played->warning = memory_copy_string(event->sentence ? event->sentence : "");
-    worker->warning_code = event->name;
-    worker->played->warning_count = 1;
   } else if (event->type == EVENT_WARNING) {
-    worker->played->warning_count += event->name == worker->warning_code;
+    PlayedGame *played = worker->played;
+    const char *code = game_chars(game, event->name);
+    played->warning_count += event->name == worker->warning_code;
+    if (played->warning &&
+        (warning_stops_script(played->warning_code) || !warning_stops_script(code)))
+      return;
+    free(played->warning_code);
+    free(played->warning);
+    played->warning_code = memory_copy_string(code);
+    played->warning = memory_copy_string(event->sentence ? event->sentence : "");
+    worker->warning_code = event->name;
+    played->warning_count = 1;
   }
 }
 
@@ -204,6 +210,21 @@ static Measure measure(World *world, const Reading *reading) {
   return taken;
 }
 
+/* For each condition and then each reading: a sentence, or null. */
+static json_t *find_dead_ends(const Worker *worker) {
+  json_t *sentences = json_array();
+  size_t conditions = worker->until.count;
+  for (size_t i = 0; i < conditions + worker->readings.count; i++) {
+    const Reading *reading = i < conditions ? &worker->until.items[i].condition.reading
+                                            : &worker->readings.items[i - conditions];
+    Error error;
+    json_array_append_new(sentences, reading_check_path(worker->game->world, reading, &error)
+                                         ? json_null()
+                                         : json_string_nocheck(error.message));
+  }
+  return sentences;
+}
+
 /* Threads */
 
 static void note_failure(Shared *shared, size_t index, const Error *error) {
@@ -229,6 +250,7 @@ static void *work(void *state) {
     PlayedGame played = playtest->games.items[index];
     worker.played = &played;
     if (begin(&worker, &error) && play(&worker, index, &error)) {
+      if (!index && !shared->setup->shard) playtest->dead_ends = find_dead_ends(&worker);
       for (size_t i = 0; i < worker.readings.count; i++)
         playtest->measures.items[index * worker.readings.count + i] =
             measure(worker.game->world, &worker.readings.items[i]);
@@ -306,4 +328,5 @@ void playtest_free(Playtest *playtest) {
   array_free(&playtest->measures);
   json_decref(playtest->plan);
   json_decref(playtest->moves);
+  json_decref(playtest->dead_ends);
 }

@@ -19,17 +19,19 @@ typedef struct {
   int32_t outcome; /* the index of the condition that ended it, or UNFINISHED */
   int32_t frames;
   bool is_stuck; /* unfinished, and with no act taken or message sent for its last stretch */
-  char *warning_code, *warning; /* its first; NULL for none */
+  char *warning_code, *warning; /* the first that stopped a script, else its first; or NULL */
   int64_t warning_count;        /* of those with that code */
 } PlayedGame;
 
 typedef struct {
   /* What was asked: `scene`, `seed`, `games`, `until`, `maxSeconds`, `bot`, `measure`, `fps`, and
-   * for telling shards of different playtests apart, `content`. */
+   * for telling shards of different playtests apart, `content`. Any `warnings` are sentences about
+   * the names in it. */
   json_t *plan;
   Array(PlayedGame) games;
   Array(Measure) measures; /* for each game in turn, one for each reading */
   json_t *moves;           /* for each kind of act, the games that it was made in, by outcome */
+  json_t *dead_ends;       /* why a path of `until` or `measure` led nowhere in the first game */
   double games_with_moves; /* in a merge, the games that `moves` covers so far */
 } Playtest;
 

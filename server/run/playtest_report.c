@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "run/events.h"
 #include "run/wording.h"
 
 enum {
@@ -56,6 +57,42 @@ static void write_counted(JsonWriter *writer, const char *key, const char *examp
   if (group->count) write_examples(writer, examples_key, group);
 }
 
+/* Whether no game met the condition at this index, or past those, had a value for the reading. */
+static bool is_fruitless(const Playtest *playtest, size_t index) {
+  size_t conditions = playtest_plan_count(playtest, "until");
+  size_t readings = playtest_plan_count(playtest, "measure");
+  for (size_t i = 0; i < playtest->games.count && index < conditions + readings; i++) {
+    const Measure *taken =
+        index < conditions ? NULL : &playtest->measures.items[i * readings + index - conditions];
+    if (taken ? taken->text || !isnan(taken->number)
+              : playtest->games.items[i].outcome == (int32_t)index)
+      return false;
+  }
+  return true;
+}
+
+/* Those about what was asked, rather than about a game. A new array of sentences. */
+static json_t *plan_warnings(const Playtest *playtest) {
+  json_t *sentences = json_array();
+  json_array_extend(sentences, json_object_get(playtest->plan, "warnings"));
+  for (size_t i = 0; i < json_array_size(playtest->dead_ends); i++)
+    if (json_is_string(json_array_get(playtest->dead_ends, i)) && is_fruitless(playtest, i))
+      json_array_append(sentences, json_array_get(playtest->dead_ends, i));
+  return sentences;
+}
+
+static void write_warning(JsonWriter *writer, const char *code, const char *message, double count,
+                          const Group *games) {
+  write_object(writer, NULL);
+  write_string(writer, "code", code);
+  write_chars(writer, "message", message, strnlen(message, 400));
+  write_number(writer, "count", count);
+  write_number(writer, "games", (double)games->count);
+  write_examples(writer, "examples", games);
+  write_object_end(writer);
+}
+
+/* Each stopped script is a kind of its own, and those come first. */
 static void write_warnings(JsonWriter *writer, const Playtest *playtest) {
   struct {
     const PlayedGame *first;
@@ -63,25 +100,31 @@ static void write_warnings(JsonWriter *writer, const Playtest *playtest) {
     double count;
   } kinds[WARNINGS_SHOWN] = {0};
   size_t count = 0;
-  array_each (game, &playtest->games) {
-    if (!game->warning) continue;
-    size_t i = 0;
-    while (i < count && strcmp(kinds[i].first->warning_code, game->warning_code) != 0) i++;
-    if (i == WARNINGS_SHOWN) continue;
-    if (i == count) kinds[count++].first = game;
-    group_add(&kinds[i].group, game);
-    kinds[i].count += (double)game->warning_count;
+  for (int stops = 1; stops >= 0; stops--)
+    array_each (game, &playtest->games) {
+      if (!game->warning || warning_stops_script(game->warning_code) != stops) continue;
+      size_t i = 0;
+      while (i < count && (strcmp(kinds[i].first->warning_code, game->warning_code) != 0 ||
+                           (stops && strcmp(kinds[i].first->warning, game->warning) != 0)))
+        i++;
+      if (i == WARNINGS_SHOWN) continue;
+      if (i == count) kinds[count++].first = game;
+      group_add(&kinds[i].group, game);
+      kinds[i].count += (double)game->warning_count;
+    }
+  json_t *asked = plan_warnings(playtest);
+  if (count || json_array_size(asked)) {
+    write_array(writer, "warnings");
+    for (size_t i = 0; i < count; i++)
+      write_warning(writer, kinds[i].first->warning_code, kinds[i].first->warning, kinds[i].count,
+                    &kinds[i].group);
+    for (size_t i = 0; i < MIN(json_array_size(asked), WARNINGS_SHOWN); i++)
+      if (json_is_string(json_array_get(asked, i)))
+        write_warning(writer, "name_not_found", json_string_value(json_array_get(asked, i)), 1,
+                      &(Group){0});
+    write_array_end(writer);
   }
-  write_array(writer, "warnings");
-  for (size_t i = 0; i < count; i++) {
-    write_object(writer, NULL);
-    write_string(writer, "code", kinds[i].first->warning_code);
-    write_chars(writer, "message", kinds[i].first->warning, strnlen(kinds[i].first->warning, 400));
-    write_number(writer, "count", kinds[i].count);
-    write_counted(writer, "games", "examples", &kinds[i].group);
-    write_object_end(writer);
-  }
-  write_array_end(writer);
+  json_decref(asked);
 }
 
 static void write_outcomes(JsonWriter *writer, const Playtest *playtest) {
@@ -107,7 +150,7 @@ static void write_outcomes(JsonWriter *writer, const Playtest *playtest) {
   write_counted(writer, "unfinished", "unfinishedExamples", unfinished);
   write_counted(writer, "stuck", "stuckExamples", stuck);
   write_number(writer, "warned", (double)warned->count);
-  if (warned->count) write_warnings(writer, playtest);
+  write_warnings(writer, playtest);
 
   write_array(writer, "examples");
   for (const Group *group = groups; group <= warned; group++) {

@@ -47,6 +47,7 @@ void playtest_write_shard(Buffer *out, const Playtest *playtest) {
   }
   writer = begin_line(out);
   write_json(&writer, "moves", playtest->moves);
+  if (playtest->dead_ends) write_json(&writer, "deadEnds", playtest->dead_ends);
   write_number(&writer, "games", (double)playtest->games.count);
   end_line(&writer);
 }
@@ -117,6 +118,7 @@ static bool merge_moves(Playtest *playtest, json_t *line) {
       playtest_count_move(
           playtest, move, (int32_t)i - 1,
           (int64_t)fmin(fabs(json_number_value(json_array_get(counts, i))), MAX_PLAYTEST_GAMES));
+  if (!playtest->dead_ends) playtest->dead_ends = json_incref(json_object_get(line, "deadEnds"));
   playtest->games_with_moves += json_number_value(json_object_get(line, "games"));
   return true;
 }

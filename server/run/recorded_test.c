@@ -5,6 +5,8 @@
 #include "run/lasting_name.h"
 #include "run/schedule.h"
 
+enum { MOST_WARNINGS = 4 };
+
 static const char *const start_keys[] = {"scene",     "seed",      "fps",  "flags",
                                          "variables", "warpState", "seats"};
 
@@ -130,7 +132,10 @@ typedef struct {
   Array(Expectation) expectations; /* by frame */
   size_t checked;
   Goals at_start; /* each expectation as it reads at frame 0; zero where it names nothing yet */
-  json_t *failures;
+  json_t *failures, *warnings;
+  Map warned;          /* the sentences of the game's warnings so far */
+  bool is_checking;    /* past its last expectation, only a stopped script fails it */
+  bool expects_a_stop; /* it reads Script.isStopped, so a script may be meant to fail */
 } Trial;
 
 static int compare_expectations(const void *a, const void *b) {
@@ -216,6 +221,13 @@ static void fail_expectation(Trial *trial, const json_t *json, const Goal *goal,
   json_array_append_new(trial->failures, entry);
 }
 
+static void warn(Trial *trial, const char *sentence) {
+  if (json_array_size(trial->warnings) >= MOST_WARNINGS) return;
+  Buffer text = {0};
+  buffer_format(&text, "Frame %d: %.400s", trial->run->frame, sentence);
+  json_array_append_new(trial->warnings, text_json(&text));
+}
+
 /* It is read against the game as it is then, so that it may name what has been made since. The
  * reading from the start stands in for an entity that has gone. */
 static void check(Trial *trial, const Expectation *expectation) {
@@ -234,6 +246,8 @@ static void check(Trial *trial, const Expectation *expectation) {
   }
   if (!goal || !goal_is_met(world, goal))
     fail_expectation(trial, expectation->json, goal, goal ? NULL : error.message);
+  if (goal && !reading_check_path(world, &goal->condition.reading, &error))
+    warn(trial, error.message);
 }
 
 static void check_up_to(Trial *trial, int32_t frame) {
@@ -256,19 +270,31 @@ static void check_acts(Trial *trial) {
   }
 }
 
+static void hear_warning(Trial *trial, const KeptEvent *event) {
+  const Texts *texts = trial->run->head.game->texts;
+  const char *code = text_chars(texts, event->name), *sentence = text_chars(texts, event->sentence);
+  const char *expected = NULL;
+  if (strcmp(code, EDIT_FAILED) == 0 && trial->is_checking)
+    expected = "the edit to be made";
+  else if (warning_stops_script(code) && !trial->expects_a_stop)
+    expected = "every script to run";
+  if (map_get(&trial->warned, event->sentence + 1)) return;
+  map_set(&trial->warned, event->sentence + 1, 1);
+  if (!expected) {
+    warn(trial, sentence);
+    return;
+  }
+  Buffer text = {0};
+  buffer_add_string(&text, sentence);
+  json_array_append_new(trial->failures, failure(trial->run->frame, json_string(expected),
+                                                 string_json(sentence), &text));
+}
+
 static void hear_frame(Trial *trial) {
   const Run *run = trial->run;
-  const Texts *texts = run->head.game->texts;
-  goals_hear_events(&trial->at_start, texts, &run->latest.events);
-  array_each (event, &run->latest.events) {
-    if (event->type != EVENT_WARNING || strcmp(text_chars(texts, event->name), EDIT_FAILED) != 0)
-      continue;
-    Buffer text = {0};
-    buffer_add_string(&text, text_chars(texts, event->sentence));
-    json_array_append_new(trial->failures,
-                          failure(run->frame, json_string("the edit to be made"),
-                                  string_json(text_chars(texts, event->sentence)), &text));
-  }
+  goals_hear_events(&trial->at_start, run->head.game->texts, &run->latest.events);
+  array_each (event, &run->latest.events)
+    if (event->type == EVENT_WARNING) hear_warning(trial, event);
 }
 
 static bool prepare(Trial *trial, const json_t *test, Error *error) {
@@ -288,6 +314,8 @@ static bool prepare(Trial *trial, const json_t *test, Error *error) {
     const json_t *json = json_array_get(expect, i);
     int32_t frame = integer_at(json, "frame", integer_at(test, "frames", INT32_MAX));
     array_push(&trial->expectations, (Expectation){json, frame, i});
+    const char *field = json_string_value(json_object_get(json, "field"));
+    trial->expects_a_stop |= field && strcasestr(field, "isStopped");
     Goal goal;
     if (!goal_parse(run->head.game->world, json, "frame", &goal, NULL)) goal = (Goal){0};
     array_push(&trial->at_start, goal);
@@ -305,8 +333,8 @@ static bool is_at_its_end(const Trial *trial) {
          run->frame >= run->replay.last_frame && schedule_is_over(&trial->schedule, run->head.game);
 }
 
-json_t *recorded_test_play(const json_t *test, Run *run, Progress progress) {
-  Trial trial = {.run = run};
+json_t *recorded_test_play(const json_t *test, Run *run, json_t *warnings, Progress progress) {
+  Trial trial = {.run = run, .warnings = warnings, .is_checking = true};
   Error error;
   run_keep_history(run, false);
   bool is_ready = prepare(&trial, test, &error);
@@ -317,7 +345,10 @@ json_t *recorded_test_play(const json_t *test, Run *run, Progress progress) {
     check_up_to(&trial, run->frame);
     if (trial.checked < trial.expectations.count && is_at_its_end(&trial))
       check_up_to(&trial, INT32_MAX);
-    if (json_array_size(trial.failures) || trial.checked == trial.expectations.count) break;
+    trial.is_checking = trial.checked < trial.expectations.count;
+    if (json_array_size(trial.failures) ||
+        (!trial.is_checking && run->frame >= integer_at(test, "frames", 0)))
+      break;
     if (!headroom_check_often(run->head.game, &checked_at, &error)) {
       json_decref(trial.failures);
       trial.failures = recorded_test_broken(&error);
@@ -325,12 +356,15 @@ json_t *recorded_test_play(const json_t *test, Run *run, Progress progress) {
     }
     schedule_give(&trial.schedule, run);
     schedule_note(&trial.schedule, run_step(run));
-    check_acts(&trial);
-    if (json_array_size(trial.failures)) break;
+    if (trial.is_checking) check_acts(&trial);
+    if (!json_array_size(trial.failures)) continue;
+    hear_frame(&trial); /* which may tell why the act named nothing */
+    break;
   }
   run_keep_history(run, true);
   schedule_free(&trial.schedule);
   array_free(&trial.expectations);
   array_free(&trial.at_start);
+  map_free(&trial.warned);
   return trial.failures;
 }

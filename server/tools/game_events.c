@@ -1,6 +1,8 @@
 /* game_events */
+#include "base/spelling.h"
 #include "run/headroom.h"
 #include "tools/handlers.h"
+#include "tools/name_warnings.h"
 #include "tools/run_host.h"
 
 typedef struct {
@@ -120,6 +122,39 @@ static bool find_entity(Call *call, OpenRun open, Query *query) {
   return open.run->events_from > 0; /* it may be in the events that were thinned */
 }
 
+/* A `name` that no event has is a mistake if it is close to one that some event has, or if it could
+ * be a message's and nothing sends that. */
+static void warn_of_name(Call *call, const Run *run, const Query *query) {
+  if (!query->name || query->seat.run) return;
+  Texts *texts = run->head.game->texts;
+  Text name = text_of(texts, query->name);
+  Map names = {0};
+  bool is_there = false;
+  array_each (event, &run->events) {
+    is_there = is_there || text_same(texts, event->name, name);
+    if (event->name && (query->type < 0 || (int)event->type == query->type))
+      map_set(&names, event->name, 1);
+  }
+  Nearest nearest = {.wanted = query->name};
+  each_entry (entry, &names)
+    if (!is_there) nearest_offer(&nearest, text_chars(texts, entry->key));
+  map_free(&names);
+  NameWarnings warnings = {call, run->recording.content, .run = run};
+  Review *project = call_project_review(call, run->recording.content);
+  if (is_there ||
+      review_is_declared(project, NAMES_MESSAGE, text_of(project->world->texts, query->name), NULL))
+    return;
+  if (nearest_slip(&nearest))
+    name_warnings_add(&warnings, "name",
+                      arena_format(&call->arena,
+                                   "No event is named \"%.100s\". Did you mean \"%.100s\"?",
+                                   query->name, nearest_slip(&nearest)));
+  else if (query->type < 0 || query->type == EVENT_MESSAGE)
+    name_warnings_check(&warnings, "name",
+                        call_keep(call, json_pack("{ss}", "message", query->name)));
+  name_warnings_write(&warnings);
+}
+
 bool tool_game_events(Call *call) {
   OpenRun open;
   if (!call_open_run(call, call_string(call, "run"), RUN_TO_READ, &open)) return false;
@@ -141,6 +176,7 @@ bool tool_game_events(Call *call) {
   if (query->entity && !find_entity(call, open, query)) return false;
 
   call_write_run(call, run);
+  warn_of_name(call, run, query);
   if (!page_begin(&query->page, call, "events")) return false;
   if (!run_has_events(run, query->from, query->to) && query->from <= query->to) {
     query->copy = call_copy_run(call, run);

@@ -1,6 +1,7 @@
 /* game_explain */
 #include "run/explain.h"
 #include "tools/handlers.h"
+#include "tools/name_warnings.h"
 #include "tools/run_host.h"
 
 typedef struct {
@@ -50,6 +51,15 @@ static bool end(Call *call, void *state) {
   return ((Inquiry *)state)->is_answered && !call_is_cancelled(call);
 }
 
+static void write_warnings(Call *call, OpenRun open, json_t *json) {
+  NameWarnings warnings = {call, open.run->recording.content, .run = open.run};
+  Reading reading;
+  name_warnings_check(&warnings, "field", json);
+  if (reading_parse(open.game->world, json, &reading, NULL))
+    name_warnings_check_path(&warnings, "field", open.game->world, &reading);
+  name_warnings_write(&warnings);
+}
+
 bool tool_game_explain(Call *call) {
   OpenRun open;
   if (!call_open_run(call, call_string(call, "run"), RUN_TO_READ, &open)) return false;
@@ -61,5 +71,6 @@ bool tool_game_explain(Call *call) {
     inquiry->last_seen = frame_before_it_went(open.run, entity);
   inquiry->copy = call_copy_run(call, open.run);
   write_string(&call->reply, "run", open.run->handle);
+  write_warnings(call, open, inquiry->reading);
   return inquiry->copy && call_in_background(call, explain, end, inquiry);
 }

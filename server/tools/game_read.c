@@ -9,6 +9,9 @@ bool tool_game_read(Call *call) {
       !readings_parse(call, open.game->world, "readings", &readings))
     return false;
   call_write_run(call, open.run);
+  NameWarnings warnings = {call, open.run->recording.content, .run = open.run};
+  readings_check(&warnings, open.game->world, "readings", readings);
+  name_warnings_write(&warnings);
   readings_write(call, open.game->world, readings);
   return true;
 }

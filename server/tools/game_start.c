@@ -1,10 +1,13 @@
 /* game_start, game_rewind and game_stop */
 #include "base/secret.h"
+#include "engine/play.h"
 #include "project/project.h"
 #include "run/headroom.h"
 #include "run/save_slot.h"
 #include "tools/handlers.h"
+#include "tools/name_warnings.h"
 #include "tools/playback.h"
+#include "tools/report.h"
 #include "tools/target.h"
 
 static const char *const start_keys[] = {"scene",     "seed",      "fps",   "flags",
@@ -70,6 +73,62 @@ static void write_seats(Call *call, Run *run) {
   write_object_end(&call->reply);
 }
 
+typedef struct {
+  Findings findings;
+  Warnings warnings;
+  const Game *game;
+} StartCheck;
+
+static bool has_room(Findings *findings) {
+  return !CONTAINER_OF(findings, StartCheck, findings)->warnings.is_full;
+}
+
+/* A flag or a variable that the game starts with needs nothing to set it. */
+static bool is_given(const Game *game, const Problem *problem) {
+  const Store *store = strcmp(problem->code, "flag_never_set") == 0       ? &game->flags
+                       : strcmp(problem->code, "variable_never_set") == 0 ? &game->variables
+                                                                          : NULL;
+  return store &&
+         store_get(store, game->texts, text_of(game->texts, problem->name)).kind != VALUE_NONE;
+}
+
+static void warn_of_problem(Findings *findings, const Problem *problem, const char *sentence) {
+  StartCheck *check = CONTAINER_OF(findings, StartCheck, findings);
+  if (!has_room(findings) || is_given(check->game, problem)) return;
+  Buffer message = {0};
+  problem_print(&message, problem, sentence);
+  warnings_add(&check->warnings, "%s (%s)", buffer_string(&message), problem->code);
+  buffer_free(&message);
+}
+
+/* `given` is an array of names, or an object with them as its keys. */
+static void warn_of_unused(Warnings *warnings, Review *project, NameKind kind, json_t *given) {
+  void *member = json_object_iter(given);
+  for (size_t i = 0; !warnings->is_full && (member || i < json_array_size(given)); i++) {
+    const char *name =
+        member ? json_object_iter_key(member) : json_string_value(json_array_get(given, i));
+    member = json_object_iter_next(given, member);
+    Error error;
+    if (!review_is_held(project, kind, text_of(project->world->texts, name), &error))
+      warnings_add(warnings, "%ss: %s", name_kind_name(kind), error.message);
+  }
+}
+
+/* What scene_check would say, since most mistakes show only later in a game, or never. */
+static void write_warnings(Call *call, const Run *run) {
+  Content *content = run->recording.content;
+  Review *project = call_project_review(call, content);
+  StartCheck check = {
+      {has_room, warn_of_problem, .is_in_a_hurry = true}, {.call = call}, run->head.game};
+  warn_of_unused(&check.warnings, project, NAMES_FLAG, call_json(call, "flags"));
+  warn_of_unused(&check.warnings, project, NAMES_VARIABLE, call_json(call, "variables"));
+  review_scene(
+      project,
+      content_find(content, ASSET_SCENE, argument_string(run->recording.start, "scene"), NULL),
+      &check.findings);
+  warnings_end(&check.warnings, false);
+}
+
 bool tool_game_start(Call *call) {
   const char *handle = call_string(call, "replay");
   const Run *replayed = handle ? call_find_run(call, handle) : NULL;
@@ -95,6 +154,7 @@ bool tool_game_start(Call *call) {
   write_number(&call->reply, "seed", (double)(int64_t)recording_options(run->recording.start).seed);
   if (replayed) write_number(&call->reply, "lastFrame", run_reach(run));
   write_seats(call, run);
+  write_warnings(call, run);
   call_write_events(call, run->head.game->world, &run->latest.events, 0);
   return true;
 }

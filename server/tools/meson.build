@@ -58,6 +58,7 @@ tools_sources = files(
   'game_step.c',
   'help.c',
   'learn_tools.c',
+  'name_warnings.c',
   'page.c',
   'playback.c',
   'report.c',

@@ -118,6 +118,9 @@ static bool start_playing(Call *call, OpenRun open) {
   run->playback->may_write = !call->client.read_only;
   run->playback->speed = call_number(call, "speed", 1);
   run_host_set_alarm(call->workspace->runs, 1);
+  NameWarnings warnings = {call, run->recording.content, .run = run};
+  name_warnings_check_all(&warnings, "until", call_json(call, "until"));
+  name_warnings_write(&warnings);
   return true;
 }
 

@@ -4,6 +4,7 @@
 #include "run/playtest_report.h"
 #include "run/playtest_shard.h"
 #include "tools/handlers.h"
+#include "tools/name_warnings.h"
 #include "tools/run_host.h"
 #include "tools/target.h"
 
@@ -74,6 +75,10 @@ bool tool_playtest(Call *call) {
                 shard - 1, shards, call_as_progress(call)},
   };
   call_at_end(call, free_session, session);
+  NameWarnings warnings = {call, .content = content};
+  name_warnings_check_all(&warnings, "until", call_json(call, "until"));
+  name_warnings_check_all(&warnings, "measure", call_json(call, "measure"));
+  if (warnings.sentences) json_object_set(session->playtest.plan, "warnings", warnings.sentences);
   runs_make_room(&call->workspace->runs->runs, NULL, PLAYTEST_THREAD_BYTES);
   return call_in_background(call, play, end, session);
 }

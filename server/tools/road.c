@@ -37,12 +37,11 @@ typedef struct {
   const World *world;
 } Dangling;
 
-static bool warn_of_dangling(void *context, const Reference *reference, const Error *why) {
+static bool warn_of_dangling(void *context, const Reference *reference, const char *why) {
   Dangling *dangling = context;
   Buffer place = {0};
   reference_print_place(&place, dangling->world, reference);
-  bool has_room =
-      warnings_add(&dangling->warnings, "%.300s: %s", buffer_string(&place), why->message);
+  bool has_room = warnings_add(&dangling->warnings, "%.300s: %s", buffer_string(&place), why);
   buffer_free(&place);
   return has_room;
 }
@@ -58,7 +57,7 @@ static void warn_of_other_files(Warnings *warnings, NameScope *scope, const Edit
 static void write_warnings(Road *road) {
   const Edit *edit = road->edit;
   Dangling dangling = {{.call = road->call}, edit->world};
-  NameScope scope = {road->call->workspace->project, edit->world, edit->census,
+  NameScope scope = {road->call->workspace->project, edit->world,
                      road->target.run ? road->target.prefabs : NULL};
   const Document *document = road->target.document;
   if (document && !road->revision.is_file) warnings_add_conflict(&dangling.warnings, document);

@@ -4,6 +4,7 @@
 #include "project/media_file.h"
 #include "project/project.h"
 #include "tools/handlers.h"
+#include "tools/name_warnings.h"
 #include "tools/page.h"
 #include "tools/target.h"
 
@@ -25,37 +26,24 @@ static bool lists_next(Findings *findings) {
   return page->total >= page->first && page->written < page->limit && !page->is_full;
 }
 
-static void write_site(JsonWriter *reply, const Site *site, Buffer *place) {
+static void write_site(JsonWriter *reply, const Site *site) {
   Buffer text = {0};
-  if (site->file) buffer_format(place, "%s: ", site->file);
   if (site->file) write_string(reply, "file", site->file);
-  if (site->entity.slot && !entity_is_root(site->entity)) {
+  if (site_has_entity(site)) {
     entity_print_path(&text, site->world, site->entity);
     write_object(reply, "entity");
     write_number(reply, "id", site->entity.id);
     write_string(reply, "name", entity_name(site->world, site->entity));
     write_string(reply, "path", buffer_string(&text));
     write_object_end(reply);
-    if (!site->script) buffer_format(place, "%s%s", buffer_string(&text), site->part ? ", " : ": ");
   } else {
     write_null(reply, "entity");
   }
   text.length = 0;
-  if (site->part && part_id_type(site->part->id))
-    part_print_name(&text, site->world, site->part);
-  else if (site->part)
-    buffer_add_string(&text, part_type_name(site->world, site->part));
+  if (site->part) site_print_component(&text, site);
   write_string(reply, "component", site->part ? buffer_string(&text) : NULL);
   write_string(reply, "property", site->property);
   if (site->script) write_string(reply, "script", site->script);
-
-  if (site->step)
-    buffer_format(place, "In %s: ", site->step);
-  else if (site->part)
-    buffer_format(place, "%s%s%s: ", buffer_string(&text), site->property ? "." : "",
-                  site->property ? site->property : "");
-  else if (site->property && !site->script && !site->entity.slot)
-    buffer_format(place, "The scene's %s: ", site->property);
   buffer_free(&text);
 }
 
@@ -69,8 +57,8 @@ static void add_problem(Findings *findings, const Problem *problem, const char *
   write_string(reply, "severity", problem->severity == SEVERITY_ERROR ? "error" : "warning");
   write_string(reply, "code", problem->code);
   write_string(reply, "scene", checking->scene);
-  write_site(reply, &problem->site, &message);
-  buffer_add_string(&message, sentence);
+  write_site(reply, &problem->site);
+  problem_print(&message, problem, sentence);
   write_string(reply, "message", buffer_string(&message));
   if (problem->fix) write_json(reply, "fix", problem->fix);
   write_object_end(reply);
@@ -103,7 +91,12 @@ static void check_scene(Checking *checking, const char *name) {
   each_inside (entity, world, WORLD_ROOT)
     if (entity_is_root(entity) || entity_has_unknown(document->prefabs, world, entity))
       unknown_visit(document->prefabs, world, entity, add_unknown, checking);
-  review_scene(world, checking->content, &checking->findings);
+  /* It is frozen anew, since one that lacks a prefab can't be played and still has other problems.
+   */
+  Asset *scene = asset_create(ASSET_SCENE, world_chars(world, world->scene.name));
+  world_freeze(world, &scene->bytes);
+  review_scene(call_project_review(checking->call, checking->content), scene, &checking->findings);
+  asset_release(scene);
 }
 
 static void check_files(Checking *checking, Project *project) {

@@ -3,6 +3,7 @@
 #include "engine/reading.h"
 #include "engine/unknown.h"
 #include "tools/handlers.h"
+#include "tools/name_warnings.h"
 #include "tools/page.h"
 #include "tools/report.h"
 
@@ -147,6 +148,9 @@ static bool write_field(Call *call, World *world, Entity entity) {
   Reading reading;
   if (!reading_bind(world, entity, call_string(call, "field"), &reading, &call->error))
     return false;
+  NameWarnings warnings = {.call = call};
+  name_warnings_check_path(&warnings, "field", world, &reading);
+  name_warnings_write(&warnings);
   Value value = reading_get(world, &reading);
   bool is_text = value.kind == VALUE_TEXT || value.kind == VALUE_DATA;
   if (is_text ? text_length(world->texts, value.text) <= CHUNK

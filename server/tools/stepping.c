@@ -22,6 +22,13 @@ bool readings_parse(Call *call, World *world, const char *argument, Readings *re
   return true;
 }
 
+void readings_check(NameWarnings *warnings, World *world, const char *argument, Readings readings) {
+  name_warnings_check_all(warnings, argument, call_json(warnings->call, argument));
+  for (size_t i = 0; i < readings.count; i++)
+    name_warnings_check_path(warnings, call_item_name(warnings->call, argument, i), world,
+                             &readings.items[i]);
+}
+
 void readings_write(Call *call, World *world, Readings readings) {
   size_t written = 0;
   write_array(&call->reply, "values");
@@ -204,6 +211,18 @@ static void write_outcomes(const Stepping *stepping) {
   write_number(&call->reply, "actsNotTaken", (double)refused);
 }
 
+static void write_warnings(const Stepping *stepping, World *world) {
+  Call *call = stepping->call;
+  const Run *run = stepping->open.run;
+  NameWarnings warnings = {call, run->recording.content, .run = run};
+  name_warnings_check_all(&warnings, "until", call_json(call, "until"));
+  for (size_t i = 0; i < stepping->until.count; i++)
+    name_warnings_check_path(&warnings, call_item_name(call, "until", i), world,
+                             &stepping->until.items[i].condition.reading);
+  readings_check(&warnings, world, "watch", stepping->watch);
+  name_warnings_write(&warnings);
+}
+
 void stepping_write_reply(Stepping *stepping) {
   Call *call = stepping->call;
   World *world = stepping->open.game->world;
@@ -211,6 +230,7 @@ void stepping_write_reply(Stepping *stepping) {
   write_string(&call->reply, "stopped", stepping->stopped);
   if (stepping->limit) write_string(&call->reply, "reason", stepping->limit);
   if (stepping->met >= 0) write_number(&call->reply, "condition", stepping->met);
+  write_warnings(stepping, world);
   readings_write(call, world, stepping->watch);
   write_outcomes(stepping);
   if (stepping->warnings) write_number(&call->reply, "warningCount", (double)stepping->warnings);

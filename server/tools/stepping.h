@@ -4,6 +4,7 @@
 
 #include "run/goals.h"
 #include "run/schedule.h"
+#include "tools/name_warnings.h"
 #include "tools/run_host.h"
 
 typedef struct {
@@ -13,6 +14,9 @@ typedef struct {
 
 /* From the call's argument of that name, which may be absent. */
 bool readings_parse(Call *call, World *world, const char *argument, Readings *readings);
+
+/* Warns of what is misspelt in the readings of that argument. */
+void readings_check(NameWarnings *warnings, World *world, const char *argument, Readings readings);
 
 /* Writes `values`, as many as the reply has room for. */
 void readings_write(Call *call, World *world, Readings readings);

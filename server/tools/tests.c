@@ -6,18 +6,20 @@
 #include "run/recorded_test.h"
 #include "run/wording.h"
 #include "tools/handlers.h"
+#include "tools/name_warnings.h"
 #include "tools/run_host.h"
 #include "tools/target.h"
 
 #define TEST_FOLDER "Tests"
 #define TEST_ENDING ".test.json"
 
-enum { MOST_RUNS_KEPT = 16, LONGEST_VALUE = 1000 };
+enum { MOST_RUNS_KEPT = 16, LONGEST_VALUE = 1000, MOST_WARNINGS = 10 };
 
 typedef struct {
   const char *name;
   Buffer file;
-  json_t *failures;
+  json_t *json; /* NULL where the file does not parse */
+  json_t *failures, *warnings;
   double seconds;
   Run *run;           /* where it failed, to look into */
   const char *handle; /* of that run, once clients have it */
@@ -35,7 +37,9 @@ static void free_suite(Call *call, void *state) {
   Suite *suite = state;
   array_each (test, &suite->tests) {
     buffer_free(&test->file);
+    json_decref(test->json);
     json_decref(test->failures);
+    json_decref(test->warnings);
     if (test->run) run_destroy(test->run);
   }
   array_free(&suite->tests);
@@ -78,20 +82,41 @@ static json_t *parse_test(Call *call, const Test *test, Error *error) {
 
 static void play_test(Call *call, const Suite *suite, Test *test, Progress progress) {
   Error error;
-  json_t *json = parse_test(call, test, &error);
+  json_t *json = test->json = parse_test(call, test, &error);
   if (!json) {
     test->failures = recorded_test_broken(&error);
     return;
   }
   json_t *start = recorded_test_start(json);
   Run *run = run_create(suite->engine, suite->content, start);
-  test->failures = recorded_test_play(json, run, progress);
+  test->warnings = json_array();
+  test->failures = recorded_test_play(json, run, test->warnings, progress);
   if (json_array_size(test->failures) && run->head.game)
     test->run = run;
   else
     run_destroy(run);
   json_decref(start);
-  json_decref(json);
+}
+
+/* An expectation about a misspelt name may hold for ever, as "flags.HasKye" is false does. One that
+ * a test has seen come true is beyond doubt. */
+static void check_names(Call *call, const Suite *suite, Test *test) {
+  if (!test->json) return;
+  json_t *expect = call_keep(call, json_incref(json_object_get(test->json, "expect")));
+  json_object_del(test->json, "expect");
+  Buffer rest = {0};
+  write_json(&(JsonWriter){.out = &rest}, NULL, test->json);
+  NameWarnings warnings = {call, suite->content, .given = buffer_string(&rest)};
+  for (size_t i = 0; i < json_array_size(expect); i++) {
+    json_t *condition = json_array_get(expect, i);
+    bool is_positive =
+        json_object_get(condition, "message") ||
+        (json_is_true(json_object_get(condition, "value")) && !json_object_get(condition, "op"));
+    if (json_array_size(test->failures) || !is_positive)
+      name_warnings_check(&warnings, call_item_name(call, "expect", i), condition);
+  }
+  json_array_extend(test->warnings, warnings.sentences);
+  buffer_free(&rest);
 }
 
 static bool is_still_wanted(void *call, double done, double total) {
@@ -153,9 +178,24 @@ static void write_every_test(JsonWriter *reply, const Suite *suite) {
     write_array(reply, "failures");
     for (size_t i = 0; i < json_array_size(test->failures); i++) write_failure(reply, test, i);
     write_array_end(reply);
+    if (json_array_size(test->warnings)) write_json(reply, "warnings", test->warnings);
     write_object_end(reply);
   }
   write_array_end(reply);
+}
+
+static void write_warnings(Call *call, const Suite *suite) {
+  size_t warned = 0, shown = 0;
+  array_each (test, &suite->tests) warned += json_array_size(test->warnings) > 0;
+  if (!warned) return;
+  write_number(&call->reply, "warned", (double)warned);
+  write_array(&call->reply, "warnings");
+  array_each (test, &suite->tests)
+    for (size_t i = 0; i < json_array_size(test->warnings) && shown < MOST_WARNINGS; i++, shown++)
+      write_string(&call->reply, NULL,
+                   arena_format(&call->arena, "%.100s: %s", test->name,
+                                json_string_value(json_array_get(test->warnings, i))));
+  write_array_end(&call->reply);
 }
 
 static bool report_tests(Call *call, void *state) {
@@ -165,9 +205,11 @@ static bool report_tests(Call *call, void *state) {
   array_each (test, &suite->tests) {
     failed += json_array_size(test->failures) > 0;
     test->handle = offer_run(call, test);
+    check_names(call, suite, test);
   }
   write_number(&call->reply, "passed", (double)(suite->tests.count - failed));
   write_number(&call->reply, "failed", (double)failed);
+  write_warnings(call, suite);
   Page page;
   page_begin(&page, call, "failures");
   array_each (test, &suite->tests)
@@ -218,14 +260,19 @@ static void record_and_play(Call *call, void *state) {
 
 static bool write_test(Call *call, void *state) {
   Suite *suite = state;
-  const Test *test = suite->tests.items;
+  Test *test = suite->tests.items;
   if (!test->failures || call_is_cancelled(call)) return false;
+  check_names(call, suite, test);
+  size_t warnings = json_array_size(test->warnings);
+  const char *hint =
+      warnings ? json_string_value(json_array_get(test->warnings, warnings - 1)) : "";
   json_t *failure = json_array_get(test->failures, 0);
   if (failure && !call_flag(call, "allowFailing"))
     return call_fail(call, ERROR_REFUSED,
                      "The test was not saved, since on the scene as it is now it fails at frame "
-                     "%d. %.700s allowFailing saves it anyway.",
-                     (int)argument_integer(failure, "frame", 0), argument_string(failure, "text"));
+                     "%d. %.550s %.250s%sallowFailing saves it anyway.",
+                     (int)argument_integer(failure, "frame", 0), argument_string(failure, "text"),
+                     hint, warnings ? " " : "");
 
   const Folder *folder = &call->workspace->project->folder;
   Buffer before = {0};
@@ -238,6 +285,7 @@ static bool write_test(Call *call, void *state) {
   write_string(&call->reply, "test", test->name);
   write_string(&call->reply, "path", suite->path);
   write_boolean(&call->reply, "passes", !failure);
+  if (warnings) write_json(&call->reply, "warnings", test->warnings);
   if (exists) write_number(&call->reply, "replacedVersion", (double)kept);
   if (failure) {
     write_array(&call->reply, "failures");

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "engine/review.h"
 #include "project/project.h"
 #include "tools/call.h"
 #include "tools/run_host.h"
@@ -40,6 +41,8 @@ void workspace_close(Workspace *workspace) {
   run_host_destroy(workspace->runs);
   workspace->runs = NULL;
   scene_watch_destroy(workspace->scene_watch);
+  review_project_destroy(workspace->project_review);
+  workspace->project_review = NULL;
   project_close(workspace->project);
   workspace->project = NULL;
   workspace->is_open = false;

@@ -46,6 +46,7 @@ typedef struct Workspace {
   Array(Call *) awaiting_scenes;
   Array(Watcher *) watchers;
   SceneWatch *scene_watch;
+  struct Review *project_review; /* see `call_project_review` */
   Array(char *) changes;
   Array(char *) seats;
   uv_idle_t idle;

@@ -74,8 +74,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Asset *asset = asset_create(ASSET_SCENE, "A");
     world_freeze(world, &asset->bytes);
     content_add(content, asset);
+    Review *project = review_project_create(engine, content);
+    review_scene(project, asset, &(Findings){lists_all, require_sentence});
+    review_project_destroy(project);
     asset_release(asset);
-    review_scene(world, content, &(Findings){lists_all, require_sentence});
     play(engine, content);
     content_release(content);
     world_destroy(world);

@@ -158,7 +158,7 @@ test('an_edit_warns_of_the_names_that_it_leaves_dangling', async () => {
   const scene = new Scene(server, [{name: 'Room', children: [boss]}, turns, rule]);
   const warnings = async (op) => (await scene.call('scene_edit', {ops: [op], dryRun: true})).warnings.join('\n');
   const set = (entity, component, values) => warnings({op: 'component_set', entity, component, values});
-  assert.match(await warnings({op: 'entity_delete', entity: 'Room'}), /^\/Rule's Trigger.targets: .*"Room\/Boss"\.$/);
+  assert.match(await warnings({op: 'entity_delete', entity: 'Room'}), /^\/Rule's Trigger.targets: There is no entity "Room\/Boss".*$/);
   assert.match(await warnings({op: 'entity_update', entity: 'Boss', parent: '/'}), /Trigger.targets/);
   assert.match(await set('Turns', 'TurnOrder', {teams: 'Blue'}), /Nothing sends the message "RedDefeated"/);
   assert.match(await set('Rule', 'Trigger', {message: 'RedDefaeted'}), /Did you mean "RedDefeated"/);

@@ -1,0 +1,8 @@
+/* What other components can ask of the view. */
+#pragma once
+
+#include "generated/components.h"
+
+/* Whether any of a box of the world is in view: of a Camera that shows, or with none of a MapFrame.
+ * With neither the view fits the scene, and so holds everything. */
+bool camera_sees(Game *game, Rect box);
