@@ -211,10 +211,12 @@ static void explain_missing(const World *world, const char *name, Error *error) 
   if (!error || id_in(name, strlen(name))) return;
   const char *slash = strrchr(name, '/');
   Nearest nearest = {.wanted = slash && slash[1] ? slash + 1 : name};
-  const Map *names = &world->slot_by_name;
-  for (uint32_t i = 0, compared = 0; i < names->capacity && compared < MOST_NAMES_COMPARED; i++) {
-    if (!names->entries[i].key) continue;
-    nearest_offer(&nearest, world_chars(world, names->entries[i].key));
+  /* By slot, since the order of the map depends on what else the process has interned. */
+  for (uint32_t i = 1, compared = 0; i < world->nodes.count && compared < MOST_NAMES_COMPARED;
+       i++) {
+    Text known = world->nodes.items[i].name;
+    if (!known || map_get(&world->slot_by_name, known) != i) continue;
+    nearest_offer(&nearest, world_chars(world, known));
     compared++;
   }
   nearest_explain(&nearest, error);

@@ -1,5 +1,6 @@
 #include "project/document.h"
 
+#include <errno.h>
 #include <xxhash.h>
 
 #include "project/preload.h"
@@ -154,7 +155,8 @@ static bool recover(Document *document, const Buffer *base, Error *error) {
   Journal *journal = document->project->journal;
   History *history = &document->history;
   World *world;
-  if (!preload_take(document, file_hash_of(base), &world, NULL, error))
+  /* A failure on another thread is made again here, where `errno` can tell its cause. */
+  if (!preload_take(document, file_hash_of(base), &world, NULL, error) || !world)
     world = document_unpack(document, base, error);
   document_set_world(document, world);
   Recovery recovery = {document, history->base_revision};
@@ -196,9 +198,9 @@ static bool load(Document *document, Error *error) {
   Error fault;
   array_free(&history->states);
   bool ok = history_load(journal, document->name, history, &base, error);
+  errno = 0;
   if (ok && history->is_kept && !recover(document, &base, &fault)) {
-    /* A prefab that has grown past a limit is no fault of the journal's. */
-    ok = fault.code != ERROR_LIMIT;
+    ok = journal_is_to_blame(&fault); /* not for a prefab that has grown past a limit, say */
     if (ok) give_up_recovery(document, &fault);
     if (!ok && error) *error = fault;
   }

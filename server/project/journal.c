@@ -1,5 +1,6 @@
 #include "project/journal.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -185,6 +186,11 @@ static bool move_to_memory(Journal *journal, Error *error) {
   sqlite3 *copy = database_in_memory(journal->database, error);
   if (copy) use_database(journal, copy, IN_MEMORY);
   return copy;
+}
+
+bool journal_is_to_blame(Error *fault) {
+  if (errno == ENOMEM) database_explain(NULL, SQLITE_NOMEM, fault);
+  return fault->code != ERROR_LIMIT;
 }
 
 void journal_keep_copy(Journal *journal, const char *reason) {

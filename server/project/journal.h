@@ -45,6 +45,11 @@ bool journal_insist(Journal *journal, bool (*write)(void *context, Error *error)
 const char *journal_notices(Journal *journal);
 void journal_notify(Journal *journal, const char *format, ...) PRINTF_LIKE(2);
 
+/* Whether a failure to make sense of what the journal holds shows that it is damaged. Parsers
+ * report a lack of memory as bad input, so clear `errno` before reading; such a `fault` becomes
+ * `limit`. */
+bool journal_is_to_blame(Error *fault);
+
 /* Keeps a copy of the file as it is, before a part of it that makes no sense is dropped. */
 void journal_keep_copy(Journal *journal, const char *reason);
 

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "project/private_folder.h"
@@ -33,14 +34,10 @@ static const char tables[] =
 static const char write_settings[] = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
                                      "PRAGMA journal_size_limit = 4194304";
 
-/* Checking a file reads all of its pages. Up to 64 MiB of them stay in the cache, so that the
- * journal can be written again even after its files were overwritten in place. */
-static const char cache_setting[] = "PRAGMA cache_size = -65536";
-
 /* SQLite's usual size of a page, and the headers of its log. */
 enum { PAGE_SIZE = 4096, LOG_HEADER_SIZE = 32, FRAME_HEADER_SIZE = 24 };
 
-enum { CHECKPOINT_FRAMES = 500, ASIDES_KEPT = 5 };
+enum { CHECKPOINT_FRAMES = 500, ASIDES_KEPT = 5, CACHE_BYTES = 64 << 20 };
 
 static bool execute(sqlite3 *database, const char *sql) {
   return sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK;
@@ -100,11 +97,24 @@ static FileState expect(sqlite3 *database, const char *query, const char *expect
   return code != SQLITE_OK ? state_after(code) : is_expected ? FILE_SOUND : otherwise;
 }
 
+/* quick_check reports a page that it could not get as damage, and only `errno` tells why. */
 static FileState examine(sqlite3 *database) {
+  errno = 0;
   FileState state = expect(database, "SELECT count(*) > 0 FROM sqlite_schema", "1", FILE_EMPTY);
   if (state == FILE_SOUND) state = expect(database, "PRAGMA user_version", FORMAT, FILE_FOREIGN);
   if (state == FILE_SOUND) state = expect(database, "PRAGMA quick_check(1)", "ok", FILE_DAMAGED);
-  return state;
+  return state == FILE_DAMAGED && (errno == ENOMEM || errno == EIO) ? FILE_UNREACHABLE : state;
+}
+
+/* Examining a file reads all of its pages. They stay in the cache, as far as memory can be spared,
+ * so that the journal can be written again even after its files were overwritten in place. */
+static bool size_cache(sqlite3 *database) {
+  struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  char pragma[48];
+  snprintf(pragma, sizeof pragma, "PRAGMA cache_size = %d",
+           (int)(MIN(limit.rlim_cur / 16, CACHE_BYTES) / PAGE_SIZE));
+  return execute(database, pragma);
 }
 
 typedef enum { TO_WRITE, TO_CREATE, TO_READ, TO_READ_WITHOUT_LOG } Access;
@@ -145,8 +155,7 @@ void journal_file_disown(sqlite3 *database) {
  * would measure the file before each statement, and so distrust its cache if that was cut short. */
 static sqlite3 *open_sound(JournalFile *file, Access access) {
   sqlite3 *database;
-  bool is_open =
-      open_database(file->folder, DATABASE, access, &database) && execute(database, cache_setting);
+  bool is_open = open_database(file->folder, DATABASE, access, &database) && size_cache(database);
   file->state = is_open ? examine(database) : state_after(sqlite3_errcode(database));
   if (file->state == FILE_SOUND &&
       !((access != TO_WRITE ||
@@ -218,9 +227,12 @@ static bool write_copy(const Folder *folder, const char *name, sqlite3 *source, 
   bool ok = open_database(folder, name, TO_CREATE, &copy) &&
             execute(copy, "PRAGMA journal_mode = OFF") && copy_database(copy, source) &&
             execute(copy, "PRAGMA journal_mode = WAL");
+  FileState state = ok && must_be_sound ? examine(copy) : FILE_SOUND;
   if (!ok)
     database_explain(copy, sqlite3_errcode(copy), error);
-  else if (must_be_sound && examine(copy) != FILE_SOUND)
+  else if (state == FILE_UNREACHABLE)
+    ok = database_explain(copy, errno == ENOMEM ? SQLITE_NOMEM : SQLITE_IOERR, error);
+  else if (state != FILE_SOUND)
     ok = error_set(error, ERROR_IO,
                    "The journal in " PRIVATE_FOLDER " was overwritten, and no sound copy of it can "
                    "be made. Nothing has changed. Start the server again.");

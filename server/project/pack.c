@@ -1,5 +1,6 @@
 #include "project/pack.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <zstd.h>
 
@@ -11,7 +12,12 @@ void pack_bytes(Buffer *packed, const void *bytes, size_t length) {
   char *out = memory_resize(NULL, room, 1);
   size_t size = ZSTD_compress2(context, out, room, bytes, length);
   packed->length = 0;
-  if (!ZSTD_isError(size)) buffer_add(packed, out, size);
+  /* With room for the worst case only memory can fail, and an empty result would get stored. */
+  if (ZSTD_isError(size)) {
+    fputs("diorama: out of memory while compressing\n", stderr);
+    abort();
+  }
+  buffer_add(packed, out, size);
   free(out);
   ZSTD_freeCCtx(context);
 }

@@ -1,5 +1,6 @@
 #include "run/run_store.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -146,14 +147,24 @@ static void drop(Project *project, Runs *runs, const char *handle, const char *r
   journal_insist(project->journal, cut_run, &(Removal){project->journal, handle}, NULL);
 }
 
+/* After a failed read. Going on would drop runs as damaged, and give their handles to others. */
+static void end_if_out_of_memory(void) {
+  if (errno != ENOMEM) return;
+  fputs("diorama: out of memory while reading the journal's runs\n", stderr);
+  abort();
+}
+
 static void collect(void *items, ShelfKey key, const char *bytes, size_t length) {
-  json_t *json = json_loadb(bytes, length, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+  json_t *json = json_loadb(bytes, length, JSON_DECODE_ANY, NULL);
+  if (!json) end_if_out_of_memory();
   json_object_set_new(items, key.name, json ? json : json_null());
 }
 
 static json_t *read_items(Journal *journal, const char *shelf, int64_t place) {
   json_t *items = json_object();
-  shelf_each(journal, (ShelfKey){shelf, NULL, place}, collect, items, NULL);
+  errno = 0;
+  if (!shelf_each(journal, (ShelfKey){shelf, NULL, place}, collect, items, NULL))
+    end_if_out_of_memory();
   return items;
 }
 
@@ -248,6 +259,7 @@ static Content *find_content(Project *project, const Runs *runs, ContentKey key,
 bool run_store_revive(Project *project, Runs *runs, Run *run, Error *error) {
   Error problem;
   Recording *recording = &run->recording;
+  errno = 0;
   recording->content = find_content(project, runs, run->stored.content, &problem);
   if (recording->content &&
       content_find(recording->content, ASSET_SCENE, run_scene(run), &problem) &&
@@ -259,7 +271,7 @@ bool run_store_revive(Project *project, Runs *runs, Run *run, Error *error) {
       recording->last_frame = MAX(recording->last_frame, array_last(&recording->log.entries).frame);
     return true;
   }
-  if (problem.code == ERROR_LIMIT) { /* of memory, which says nothing against the run */
+  if (!journal_is_to_blame(&problem)) {
     content_release(recording->content);
     recording->content = NULL;
     log_truncate(&recording->log, 0);

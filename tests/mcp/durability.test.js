@@ -1,5 +1,6 @@
 // Nothing is lost, repeated or overwritten: crashes, files changed from outside, and bad disks.
 import assert from 'node:assert/strict';
+import {spawnSync} from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import {test} from 'node:test';
@@ -288,3 +289,31 @@ for (const [tool, args, file] of [
     assert.deepEqual([reply.scene ?? reply.path, exists()], [args.scene ?? args.path, !existed]);
     assert.deepEqual(await next.call(tool, keyed), reply);
   });
+
+test('a_server_that_is_short_of_memory_loses_nothing', async (context) => {
+  const limited = (mebibytes) => {
+    const script = path.join(makeProject(), 'limited');
+    fs.writeFileSync(script, `#!/bin/sh\nulimit -c 0\nulimit -v ${mebibytes * 1024}\nexec '${program}' "$@"\n`, {mode: 0o755});
+    return script;
+  };
+  const starts = (mebibytes) => spawnSync(limited(mebibytes), ['--version']).status === 0;
+  if (!starts(256)) return context.skip('a sanitizer needs more address space');
+  let least = 4;
+  while (!starts(least)) least++;
+
+  const scene = await open(context, [{name: 'A', components: [{type: 'Text'}]}]);
+  for (const digit of '123456') await scene.set('A', 'Text', {value: digit.repeat(500_000)});
+  const {run} = await scene.server.play(scene.name);
+  await scene.server.kill();
+  let acknowledged = 6;
+  for (let spare = 0; spare < 14; spare++) {
+    const server = await startServer({folder: scene.server.folder, program: limited(least + spare), initialize: false});
+    await server.call('game_step', {run, frames: 0}).catch(() => {});
+    await server.call('entity_create', {scene: scene.name}).then(() => acknowledged++, () => {});
+    await server.kill();
+  }
+  scene.server = await startServer({folder: scene.server.folder}, context);
+  assert.ok((await scene.info()).revision >= acknowledged);
+  assert.equal((await scene.edited()).entities[0].components[0].value[0], '6');
+  assert.equal((await scene.server.call('game_step', {run})).frame, 1);
+});
