@@ -1,7 +1,5 @@
 #include "engine/reference.h"
 
-#include <strings.h>
-
 #include "base/spelling.h"
 #include "engine/field.h"
 #include "engine/script.h"
@@ -173,8 +171,9 @@ static bool replace_text(const World *world, json_t *string, Text old, Text new)
 static Text visit_in_field(const World *world, Reference reference, Visitor visitor) {
   const char *field = world_chars(world, reference.name);
   int head = (int)strcspn(field, ".:");
-  bool is_flag = strncasecmp(field, "flags", (size_t)head + (head != 5)) == 0;
-  bool is_variable = strncasecmp(field, "variables", (size_t)head + (head != 9)) == 0;
+  char source[16] = "";
+  memcpy(source, field, MIN((size_t)head, sizeof source - 1));
+  bool is_flag = spelling_same(source, "flags"), is_variable = spelling_same(source, "variables");
   if (!field[head] || !(is_flag || is_variable)) {
     reference.declares = false;
     return visit_output_team(world, reference, visitor);
@@ -192,11 +191,11 @@ bool references_in_reading(const World *world, json_t *json, Reference place, Vi
   if (!json_is_string(field)) return false;
   const char *key = json_string_value(field), *chars = json_string_value(value);
   const char *op = json_string_value(step_written(json, "op"));
-  const Field *property = find_naming_property(world->engine->registry, key);
-  if (spelling_same(key, "scene") && !step_written(json, "entity") && !place.declares &&
+  const Field *property = chars ? find_naming_property(world->engine->registry, key) : NULL;
+  if (chars && spelling_same(key, "scene") && !step_written(json, "entity") && !place.declares &&
       !(op && spelling_same(op, "contains")))
     property = &SCENE;
-  if (property && (!chars || strchr(chars, ','))) return false;
+  if (property && strchr(chars, ',')) return false;
   place.name = text_of(world->texts, property ? chars : key);
   place.field = property ? &VALUE : &FIELD;
   if (!property)

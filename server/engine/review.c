@@ -145,7 +145,7 @@ typedef struct {
 static Text review_in_prefab(void *context, const Reference *reference) {
   const InPrefab *in = context;
   const World *world = in->prefab->prefab;
-  if (review_is_of_project(reference->kind) && reference->part) {
+  if ((review_is_of_project(reference->kind) || reference->kind == NAMES_FLAG) && reference->part) {
     Site site = {world, reference->part->entity, reference->part, reference->field->key,
                  .file = in->prefab->path};
     Reference own = *reference;
@@ -155,18 +155,19 @@ static Text review_in_prefab(void *context, const Reference *reference) {
   return reference->name;
 }
 
-/* A script may show or play any file that it names. */
-static void review_quoted_media(Review *review) {
+/* A script may also show or play any file that it names. */
+static void review_quoted(Review *review, const Quoted *quoted) {
   const Content *content = review->game->content;
-  array_each (quoted, &review_files(review)->quoted) {
-    const char *name = world_chars(review->world, quoted->text);
-    Error error;
-    if (content_find(content, ASSET_MEDIA, name, NULL) &&
-        !content_find_media(content, NAMES_NOTHING, name, &error))
-      review_report(
-          review, (Problem){SEVERITY_WARNING, "asset_not_found", .site.file = quoted->script->path},
-          "%s", error.message);
-  }
+  const char *name = world_chars(review->world, quoted->text);
+  Site site = {.file = quoted->script->path,
+               .step = arena_format(&review->game->scratch, "line %d", quoted->line)};
+  Error error;
+  if (quoted->kind)
+    review_name(review, site, &(Reference){quoted->kind, .name = quoted->text}, WORLD_ROOT);
+  else if (!review->findings->is_in_a_hurry && content_find(content, ASSET_MEDIA, name, NULL) &&
+           !content_find_media(content, NAMES_NOTHING, name, &error))
+    review_report(review, (Problem){SEVERITY_WARNING, "asset_not_found", .site = site}, "%s",
+                  error.message);
 }
 
 void review_free(Review *review) {
@@ -220,7 +221,7 @@ void review_scene(Review *project, const Asset *scene, Findings *findings) {
     if ((*asset)->prefab)
       references_in_world((*asset)->prefab,
                           (Visitor){review_in_prefab, &(InPrefab){&review, *asset}});
-  if (!findings->is_in_a_hurry) review_quoted_media(&review);
+  array_each (quoted, &review.files.quoted) review_quoted(&review, quoted);
   review_free(&review);
   census_free(&census);
 }

@@ -45,9 +45,12 @@ typedef struct Findings {
   bool is_in_a_hurry; /* pictures and sounds are looked for, and not decoded */
 } Findings;
 
+/* A text in a Lua script. */
 typedef struct {
   const Asset *script;
+  int line;
   Text text;
+  NameKind kind; /* where the function that it is given to tells */
 } Quoted;
 
 /* What the files that a scene uses can bring into being. Names are folded, but for entities'. */
@@ -61,7 +64,7 @@ typedef struct {
   TypeSet spawnable_types;
   Array(const Asset *) assets; /* those prefabs, tables and Lua scripts */
   Map asset_is_listed;
-  Array(Quoted) quoted; /* the texts in Lua scripts that could be the names of files */
+  Array(Quoted) quoted; /* those that are names, or could be files' */
 } FileNames;
 
 /* For an edit, fill in the first four members, and end with `review_free`. */

@@ -104,24 +104,40 @@ static bool comes_after(const Buffer *source, const char *at, const char *word) 
   return (size_t)(at - source->bytes) >= length && memcmp(at - length, word, length) == 0;
 }
 
-/* The text between the quotes at `open` and `close`. To ask for a flag is not to set it. */
-static void gather_string(Review *review, const Asset *script, const char *open,
+/* What a text names if it is the first argument of one of Game's functions. */
+static NameKind kind_of_argument(const Buffer *source, const char *quote) {
+  static const struct {
+    const char *function;
+    NameKind kind;
+  } FUNCTIONS[] = {{"Game.Flag", NAMES_FLAG},   {"Game.Variable", NAMES_VARIABLE},
+                   {"Game.Sound", NAMES_SOUND}, {"Game.Spawn", NAMES_PREFAB},
+                   {"Game.Row", NAMES_TABLE},   {"Game.LoadScene", NAMES_SCENE},
+                   {"Game.PlayMinigame", NAMES_SCENE}};
+  for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++)
+    if (comes_after(source, quote, FUNCTIONS[i].function)) return FUNCTIONS[i].kind;
+  return NAMES_NOTHING;
+}
+
+/* The text between the quotes at `open` and `close`. `line` is 0 in a comment. */
+static void gather_string(Review *review, const Asset *script, int line, const char *open,
                           const char *close) {
   const Buffer *source = &script->bytes;
   Texts *texts = review->world->texts;
   const char *chars = open + 1, *next = close + 1, *end = source->bytes + source->length;
   size_t length = (size_t)(close - chars);
-  bool is_flag = comes_after(source, open, "Game.Flag");
-  if (is_flag || comes_after(source, open, "Game.Variable")) {
-    count_name(review, (Reference){is_flag ? NAMES_FLAG : NAMES_VARIABLE,
-                                   .name = text_intern(texts, chars, length)});
+  while (next < end && *next == ' ') next++;
+  NameKind kind = kind_of_argument(source, open);
+  bool is_whole = next < end && (*next == ')' || *next == ',') && !memchr(chars, '\\', length);
+  Quoted quoted = {script, line, text_intern(texts, chars, length), is_whole ? kind : NAMES_NOTHING};
+  if (line && length && (quoted.kind || memchr(chars, '.', length)))
+    array_push(&review->files.quoted, quoted);
+  /* To ask for a flag is not to set it. */
+  if (kind == NAMES_FLAG || kind == NAMES_VARIABLE) {
+    count_name(review, (Reference){kind, .name = quoted.text});
     return;
   }
   mention(review, chars, length);
-  if (memchr(chars, '.', length))
-    array_push(&review->files.quoted, (Quoted){script, text_intern(texts, chars, length)});
 
-  while (next < end && *next == ' ') next++;
   const char *format = memchr(chars, '%', length);
   bool has_more = format || (end - next >= 2 && memcmp(next, "..", 2) == 0);
   bool is_joined = comes_after(source, open, "..");
@@ -136,11 +152,18 @@ static void gather_string(Review *review, const Asset *script, const char *open,
 static void gather_lua(Review *review, const Asset *script) {
   const Buffer *source = &script->bytes;
   const char *end = source->bytes + source->length, *double_quote = NULL, *single_quote = NULL;
+  int line = 1;
+  const char *comment_end = source->bytes;
   for (const char *at = source->bytes; at < end; at++) {
-    if (*at == '\n') double_quote = single_quote = NULL;
+    if (*at == '\n') double_quote = single_quote = NULL, line++;
+    if (at >= comment_end && end - at >= 4 && memcmp(at, "--", 2) == 0) {
+      const char *closer = memcmp(at, "--[[", 4) == 0 ? "]]" : "\n";
+      comment_end = memmem(at, (size_t)(end - at), closer, strlen(closer));
+      if (!comment_end) comment_end = end;
+    }
     if (*at != '"' && *at != '\'') continue;
     const char **open = *at == '"' ? &double_quote : &single_quote;
-    if (*open) gather_string(review, script, *open, at);
+    if (*open) gather_string(review, script, at < comment_end ? 0 : line, *open, at);
     *open = at;
   }
 }

@@ -32,7 +32,7 @@ bool review_miss(Review *review, Problem problem, const Reference *reference, co
   if (review_is_listing(review))
     problem.fix = review_fix_name(review, problem.site, reference, problem.meant);
   /* A script in a file may have been written with another scene in mind. */
-  if (problem.site.file && problem.site.script) problem.severity = SEVERITY_WARNING;
+  if (problem.site.file && problem.site.step) problem.severity = SEVERITY_WARNING;
   review_report(review, problem, "%s", error->message);
   return false;
 }
@@ -74,7 +74,8 @@ static bool review_media(Review *review, Site site, const Reference *reference) 
       content_find_media(review->open_files(review, ASSET_MEDIA), reference->kind,
                          world_chars(review->world, reference->name), &error))
     return true;
-  review_report(review, (Problem){SEVERITY_ERROR, "asset_not_found", .site = site}, "%s",
+  Severity severity = site.file && site.step ? SEVERITY_WARNING : SEVERITY_ERROR;
+  review_report(review, (Problem){severity, "asset_not_found", .site = site}, "%s",
                 error.message);
   return false;
 }

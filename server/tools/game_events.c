@@ -128,22 +128,19 @@ static void warn_of_name(Call *call, const Run *run, const Query *query) {
   if (!query->name || query->seat.run) return;
   Texts *texts = run->head.game->texts;
   Text name = text_of(texts, query->name);
+  array_each (event, &run->events)
+    if (text_same(texts, event->name, name)) return;
+  Review *project = call_project_review(call, run->recording.content);
+  if (review_is_declared(project, NAMES_MESSAGE, text_of(project->world->texts, query->name), NULL))
+    return;
   Map names = {0};
-  bool is_there = false;
-  array_each (event, &run->events) {
-    is_there = is_there || text_same(texts, event->name, name);
+  array_each (event, &run->events)
     if (event->name && (query->type < 0 || (int)event->type == query->type))
       map_set(&names, event->name, 1);
-  }
   Nearest nearest = {.wanted = query->name};
-  each_entry (entry, &names)
-    if (!is_there) nearest_offer(&nearest, text_chars(texts, entry->key));
+  each_entry (entry, &names) nearest_offer(&nearest, text_chars(texts, entry->key));
   map_free(&names);
   NameWarnings warnings = {call, run->recording.content, .run = run};
-  Review *project = call_project_review(call, run->recording.content);
-  if (is_there ||
-      review_is_declared(project, NAMES_MESSAGE, text_of(project->world->texts, query->name), NULL))
-    return;
   if (nearest_slip(&nearest))
     name_warnings_add(&warnings, "name",
                       arena_format(&call->arena,

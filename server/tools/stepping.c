@@ -215,10 +215,13 @@ static void write_warnings(const Stepping *stepping, World *world) {
   Call *call = stepping->call;
   const Run *run = stepping->open.run;
   NameWarnings warnings = {call, run->recording.content, .run = run};
-  name_warnings_check_all(&warnings, "until", call_json(call, "until"));
-  for (size_t i = 0; i < stepping->until.count; i++)
-    name_warnings_check_path(&warnings, call_item_name(call, "until", i), world,
-                             &stepping->until.items[i].condition.reading);
+  for (size_t i = 0; i < stepping->until.count; i++) {
+    const Goal *goal = &stepping->until.items[i];
+    const char *place = call_item_name(call, "until", i);
+    if (goal->was_sent) continue;
+    name_warnings_check(&warnings, place, json_array_get(call_json(call, "until"), i));
+    name_warnings_check_path(&warnings, place, world, &goal->condition.reading);
+  }
   readings_check(&warnings, world, "watch", stepping->watch);
   name_warnings_write(&warnings);
 }

@@ -153,6 +153,15 @@ test('a_flag_or_variable_must_be_set_somewhere_in_the_project', async () => {
   assert.deepEqual((await codes(asks('gmes', 'Unset'))).sort(), ['flag_never_set', 'flag_never_set', 'variable_never_set', 'variable_never_set']);
 });
 
+test('a_name_that_a_lua_script_asks_for_is_checked_outside_comments', async () => {
+  const lines = ['-- Game.Flag("Old")', '--[[', 'Game.Sound("old.wav") ]]', 'return {update = function()', 'if Game.Flag("HasKye") or Game.Flag("HasKey") or Game.Flag("Door" .. 1) then', 'Game.LoadScene("Valut") end end}'];
+  server.writeFiles({'Scripts/Asks.lua': lines.join('\n')});
+  const found = await problems([lua('Asks')]);
+  assert.deepEqual(found.map(({code, severity}) => [code, severity]), [['flag_never_set', 'warning'], ['scene_not_found', 'warning']]);
+  assert.match(found[0].message, /^Scripts\/Asks\.lua: In line 5: .*"HasKye".*"HasKey"/);
+  server.writeFiles({'Scripts/Asks.lua': 'return {}'});
+});
+
 test('every_line_of_a_legend_that_does_not_parse_or_fit_is_a_problem', async () => {
   const map = (legend, more) => [{...thing('Map', {type: 'Tilemap', tiles: ['#~'], legend, ...more}), active: false}];
   const said = async (...args) => (await problems(map(...args))).map(({code, message}) => `${code} ${message}`).join('\n');
