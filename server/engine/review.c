@@ -13,6 +13,7 @@ void review_report(Review *review, Problem problem, const char *format, ...) {
   va_start(arguments, format);
   if (review_is_listing(review)) vsnprintf(sentence, sizeof sentence, format, arguments);
   va_end(arguments);
+  review->reported++;
   review->findings->add(review->findings, &problem, sentence);
   json_decref(problem.fix);
 }
@@ -200,6 +201,9 @@ void review_project_destroy(Review *project) {
 }
 
 void review_scene(Review *project, const Asset *scene, Findings *findings) {
+  /* Games start often, and a project's content never changes. */
+  Text is_clean = text_format(project->world->texts, "clean %s", scene->name);
+  if (findings->is_in_a_hurry && map_get(&project->answers, is_clean)) return;
   Game *game = game_preview(project->game->engine, project->game->content, scene);
   World *world = game->world;
   Census census = {0};
@@ -222,6 +226,7 @@ void review_scene(Review *project, const Asset *scene, Findings *findings) {
       references_in_world((*asset)->prefab,
                           (Visitor){review_in_prefab, &(InPrefab){&review, *asset}});
   array_each (quoted, &review.files.quoted) review_quoted(&review, quoted);
+  if (findings->is_in_a_hurry && !review.reported) map_set(&project->answers, is_clean, 1);
   review_free(&review);
   census_free(&census);
 }

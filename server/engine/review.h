@@ -81,6 +81,7 @@ struct Review {
   /* Private. */
   FileNames files; /* see `review_files` */
   Map answers;     /* see `review_key` */
+  size_t reported;
   Map previews_by_name;
   Array(Game *) previews;
 };

@@ -109,9 +109,9 @@ static NameKind kind_of_argument(const Buffer *source, const char *quote) {
   static const struct {
     const char *function;
     NameKind kind;
-  } FUNCTIONS[] = {{"Game.Flag", NAMES_FLAG},   {"Game.Variable", NAMES_VARIABLE},
-                   {"Game.Sound", NAMES_SOUND}, {"Game.Spawn", NAMES_PREFAB},
-                   {"Game.Row", NAMES_TABLE},   {"Game.LoadScene", NAMES_SCENE},
+  } FUNCTIONS[] = {{"Game.Flag", NAMES_FLAG},         {"Game.Variable", NAMES_VARIABLE},
+                   {"Game.Sound", NAMES_SOUND},       {"Game.Spawn", NAMES_PREFAB},
+                   {"Game.Row", NAMES_TABLE},         {"Game.LoadScene", NAMES_SCENE},
                    {"Game.PlayMinigame", NAMES_SCENE}};
   for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++)
     if (comes_after(source, quote, FUNCTIONS[i].function)) return FUNCTIONS[i].kind;
@@ -128,7 +128,8 @@ static void gather_string(Review *review, const Asset *script, int line, const c
   while (next < end && *next == ' ') next++;
   NameKind kind = kind_of_argument(source, open);
   bool is_whole = next < end && (*next == ')' || *next == ',') && !memchr(chars, '\\', length);
-  Quoted quoted = {script, line, text_intern(texts, chars, length), is_whole ? kind : NAMES_NOTHING};
+  Quoted quoted = {script, line, text_intern(texts, chars, length),
+                   is_whole ? kind : NAMES_NOTHING};
   if (line && length && (quoted.kind || memchr(chars, '.', length)))
     array_push(&review->files.quoted, quoted);
   /* To ask for a flag is not to set it. */

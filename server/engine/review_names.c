@@ -75,8 +75,7 @@ static bool review_media(Review *review, Site site, const Reference *reference) 
                          world_chars(review->world, reference->name), &error))
     return true;
   Severity severity = site.file && site.step ? SEVERITY_WARNING : SEVERITY_ERROR;
-  review_report(review, (Problem){severity, "asset_not_found", .site = site}, "%s",
-                error.message);
+  review_report(review, (Problem){severity, "asset_not_found", .site = site}, "%s", error.message);
   return false;
 }
 
