@@ -173,7 +173,8 @@ static bool is_harmless_default(Review *review, const Reference *reference) {
                    part_default(world, reference->part, reference->field)))
     return false;
   if (reference->kind == NAMES_MESSAGE) return is_driven_by_actions(review, reference->part);
-  return reference->kind == NAMES_TEAM || reference->name == TEXT_PLAYER;
+  return reference->kind == NAMES_TEAM || reference->kind == NAMES_COLUMN ||
+         reference->name == TEXT_PLAYER;
 }
 
 bool review_reference(Review *review, const Reference *reference) {
