@@ -94,10 +94,27 @@ static bool bad_link(const char *path, const char *where, Error *error) {
                    path, where);
 }
 
+/* Whether no part of a path is a link, as far as it exists. False where that can't be told. */
+static bool is_plain(const Folder *folder, const char *clean) {
+  char part[PATH_SIZE];
+  struct stat status;
+  for (size_t end = 0; clean[end];) {
+    end += 1 + strcspn(clean + end + 1, "/");
+    snprintf(part, sizeof part, "%.*s", (int)end, clean);
+    if (fstatat(folder->descriptor, part, &status, AT_SYMLINK_NOFOLLOW)) return errno == ENOENT;
+    if (S_ISLNK(status.st_mode)) return false;
+  }
+  return true;
+}
+
 bool folder_resolve(const Folder *folder, const char *path, char resolved[PATH_SIZE],
                     Error *error) {
   char clean[PATH_SIZE], whole[PATH_MAX + PATH_SIZE], real[PATH_MAX + PATH_SIZE];
   if (!path_clean(path, clean, error)) return false;
+  if (is_plain(folder, clean)) {
+    memcpy(resolved, clean, strlen(clean) + 1);
+    return true;
+  }
   FolderPath top = folder_path(folder);
   size_t root = strcmp(top.chars, "/") ? strlen(top.chars) : 0;
   snprintf(whole, sizeof whole, "%s/%s", root ? top.chars : "", clean);

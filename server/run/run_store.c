@@ -181,6 +181,7 @@ static void list_run(Project *project, Runs *runs, const char *handle, json_t *h
                          "test", &test, "replayed", &replayed) != 0 ||
              json_unpack(position, "[iii]", &stored.frame, &stored.last_frame,
                          &stored.replays_begun) != 0 ||
+             /* The last frame may be one short; see `run_store_revive`. */
              stored.frame < 0 || stored.frame - 1 > MAX(stored.last_frame, replayed) ||
              runs->all.count == MAX_RUNS) {
     drop(project, runs, handle, "Its record in the journal is damaged.");
@@ -266,7 +267,7 @@ bool run_store_revive(Project *project, Runs *runs, Run *run, Error *error) {
       read_log(project->journal, LOGS, run, &recording->log, &problem) &&
       read_log(project->journal, REPLAYS, run, &run->replay.log, &problem)) {
     run->stored.entries = run->stored.entries_unchanged = recording->log.entries.count;
-    /* Version 0.1.0 stored a last frame that is one short, where a bot acted in it. */
+    /* An older journal's last frame is one short, where a bot acted in it. */
     if (recording->log.entries.count)
       recording->last_frame = MAX(recording->last_frame, array_last(&recording->log.entries).frame);
     return true;

@@ -221,3 +221,15 @@ test('random runs play the same on a server that keeps ending as on one that sta
     }
   }
 });
+
+test('what a seat did comes back, and so does its handle', async (context) => {
+  const first = await startServer({folder: copyExamples()}, context);
+  const game = await first.play('Versus', {seats: ['Blue', 'Red']});
+  const seat = {run: game.started.seats.Blue};
+  await first.call('game_step', seat);
+  const {acts} = await first.call('game_act', {...seat, acts: [{type: 'press', action: 'EndTurn'}]});
+  assert.deepEqual(acts, [{taken: true}]);
+  const [hash, seen] = [await game.read('hash'), await first.call('scene_tree', seat)];
+  const second = await restart(first, context);
+  assert.deepEqual([await new Game(second, game).read('hash'), await second.call('scene_tree', seat)], [hash, seen]);
+});
