@@ -35,7 +35,10 @@ bool site_has_entity(const Site *site) {
 
 void problem_print(Buffer *out, const Problem *problem, const char *sentence) {
   const Site *site = &problem->site;
-  if (site->file) buffer_format(out, "%s: ", site->file);
+  if (site->line)
+    buffer_format(out, "%s:%d: ", site->file, site->line);
+  else if (site->file)
+    buffer_format(out, "%s: ", site->file);
   if (site_has_entity(site) && !site->script) {
     entity_print_path(out, site->world, site->entity);
     buffer_add_string(out, site->part ? ", " : ": ");
@@ -160,8 +163,7 @@ static Text review_in_prefab(void *context, const Reference *reference) {
 static void review_quoted(Review *review, const Quoted *quoted) {
   const Content *content = review->game->content;
   const char *name = world_chars(review->world, quoted->text);
-  Site site = {.file = quoted->script->path,
-               .step = arena_format(&review->game->scratch, "line %d", quoted->line)};
+  Site site = {.file = quoted->script->path, .line = quoted->line};
   Error error;
   if (quoted->kind)
     review_name(review, site, &(Reference){quoted->kind, .name = quoted->text}, WORLD_ROOT);

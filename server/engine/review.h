@@ -21,6 +21,7 @@ typedef struct {
   const char *file;     /* where it is not in the scene's own */
   const char *script;
   const char *step; /* as `step_print_place` gives it */
+  int line;         /* in a Lua script */
 } Site;
 
 typedef struct {

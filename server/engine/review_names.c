@@ -31,8 +31,9 @@ bool review_miss(Review *review, Problem problem, const Reference *reference, co
   problem.meant = slip_among(error, problem.name);
   if (review_is_listing(review))
     problem.fix = review_fix_name(review, problem.site, reference, problem.meant);
-  /* A script in a file may have been written with another scene in mind. */
-  if (problem.site.file && problem.site.step) problem.severity = SEVERITY_WARNING;
+  /* A script in a file may have been written with another scene in mind, or never get there. */
+  if (problem.site.line || (problem.site.file && problem.site.script))
+    problem.severity = SEVERITY_WARNING;
   review_report(review, problem, "%s", error->message);
   return false;
 }
@@ -74,7 +75,7 @@ static bool review_media(Review *review, Site site, const Reference *reference) 
       content_find_media(review->open_files(review, ASSET_MEDIA), reference->kind,
                          world_chars(review->world, reference->name), &error))
     return true;
-  Severity severity = site.file && site.step ? SEVERITY_WARNING : SEVERITY_ERROR;
+  Severity severity = site.line ? SEVERITY_WARNING : SEVERITY_ERROR;
   review_report(review, (Problem){severity, "asset_not_found", .site = site}, "%s", error.message);
   return false;
 }

@@ -123,6 +123,13 @@ test('readings_explanations_and_event_filters_warn_too', async () => {
   assert.equal((await game.call('game_events', {name: 'Tock'})).warnings, undefined);
 });
 
+test('a_seat_is_told_no_names', async () => {
+  const {started} = await server.play([thing('Turns', {type: 'TurnOrder', teams: 'Blue, Red', computerTeams: ''})], {seats: ['Blue', 'Red']});
+  const readings = [{field: 'flags.HasKye'}];
+  assert.equal((await server.call('game_read', {run: started.seats.Blue, readings})).warnings, undefined);
+  assert.equal((await server.call('game_read', {run: started.run, readings})).warnings.length, 1);
+});
+
 test('a_missing_sound_or_picture_warns_once_a_frame', async () => {
   assert.deepEqual(await warned(await server.play([lua('Noisy')])), ['asset_not_found']);
   const sprite = thing('Pic', {type: 'Sprite', image: 'none.png'});
@@ -158,7 +165,7 @@ test('a_name_that_a_lua_script_asks_for_is_checked_outside_comments', async () =
   server.writeFiles({'Scripts/Asks.lua': lines.join('\n')});
   const found = await problems([lua('Asks')]);
   assert.deepEqual(found.map(({code, severity}) => [code, severity]), [['flag_never_set', 'warning'], ['scene_not_found', 'warning']]);
-  assert.match(found[0].message, /^Scripts\/Asks\.lua: In line 5: .*"HasKye".*"HasKey"/);
+  assert.match(found[0].message, /^Scripts\/Asks\.lua:5: .*"HasKye".*"HasKey"/);
   server.writeFiles({'Scripts/Asks.lua': 'return {}'});
 });
 

@@ -92,7 +92,7 @@ test('a_broken_file_is_reported_wherever_it_is_named', async () => {
   await assertReported([{type: 'Deck', table: 'Art'}], /row "Imp" \(line 2\), column "Image": coin.svg is not/);
   await assertReported([{type: 'Health'}, {type: 'TableValues', table: 'Art'}], /column "Hurt Sound": The sound cut.wav/);
   assert.match((await reports({type: 'Spawner', prefab: 'Icon'})).problems.join(), /Icon.prefab.json: .*coin.svg is not/);
-  assert.match((await reports({type: 'Script', file: 'Bell'})).problems.join(), /Bell.lua: The sound cut.wav/);
+  assert.match((await reports({type: 'Script', file: 'Bell'})).problems.join(), /Bell.lua:1: The sound cut.wav/);
   const scripts = {dress: [{action: 'SET', entity: 'Imp', field: 'Sprite.image', value: 'coin.svg'}]};
   const scene = server.makeScene({onLoad: 'dress', scripts, entities: [{name: 'Imp', components: [{type: 'Sprite'}]}]});
   assert.match((await server.call('scene_check', {scene})).problems[0].message, /coin.svg is not a picture/);
