@@ -6,14 +6,19 @@
 #include "components/lua/library.h"
 #include "components/turns/turns.h"
 
-/* Scripts that set each other off have a budget for each call, so these bound a frame. */
-enum { MOST_SPAWNS = 20000, MOST_MESSAGES = 100000 };
+/* For all scripts together. Past them a file may still take a small share of its own in a frame, so
+ * that it is not stopped for what another did. */
+enum { MOST_SPAWNS = 20000, MOST_MESSAGES = 100000, OWN_SHARE = 1000 };
 
 static Entity caller(lua_State *lua) { return invocation_of(lua)->entity; }
 
 static Game *begin_effect(lua_State *lua) {
   invocation_spend(lua, EFFECT_STEPS);
   return invocation_game_to_change(lua);
+}
+
+static Account *own_account(lua_State *lua) {
+  return budget_account(invocation_game(lua), invocation_of(lua)->script->file);
 }
 
 static Text check_name(lua_State *lua, int index) {
@@ -77,7 +82,7 @@ static int send_message(lua_State *lua) {
   Text message = check_name(lua, 1);
   Value data = data_to_value(lua, 2);
   Entity sender = lua_isnoneornil(lua, 3) ? caller(lua) : handles_check_entity(lua, 3);
-  if (game->messages.count >= MOST_MESSAGES)
+  if (++own_account(lua)->messages > OWN_SHARE && game->messages.count >= MOST_MESSAGES)
     invocation_halt(lua, ERROR_LIMIT, "it passed the budget of %d messages at once", MOST_MESSAGES);
   game_send(game, sender, message, data);
   return 0;
@@ -91,7 +96,9 @@ static int spawn(lua_State *lua) {
                        : handles_check_field(lua, 2, &entity_fields[ENTITY_POSITION]);
   Entity parent = lua_isnoneornil(lua, 3) ? WORLD_ROOT : handles_check_entity(lua, 3);
   game->scripted_spawns += prefab->prefab->tally.entities;
-  if (game->scripted_spawns > MOST_SPAWNS)
+  Account *account = own_account(lua);
+  account->spawns += prefab->prefab->tally.entities;
+  if (account->spawns > OWN_SHARE && game->scripted_spawns > MOST_SPAWNS)
     invocation_halt(lua, ERROR_LIMIT, "scripts passed their budget of %d new entities in a frame",
                     MOST_SPAWNS);
   Entity entity = game_spawn(game, caller(lua), text_of(game->texts, prefab->name), parent);

@@ -7,6 +7,7 @@ enum {
   TEXT_OVERHEAD = 64,
   TEXT_BYTE_COST = 4,
   LARGEST_KEPT_MAP = 1024,
+  ENTITY_BYTES = sizeof(Node) + sizeof(Placement) + 4 * sizeof(MapEntry),
   CULPRIT_BYTES = GROWTH_BYTES / 16,
 };
 
@@ -71,7 +72,7 @@ static void ration_culprit(Game *game) {
   if (!culprit) return;
   budget->ration.source = culprit->source;
   budget->ration.frame = game->state.frame;
-  budget->ration.steps = (uint32_t)MIN(culprit->steps / culprit->calls / 2, LARGEST_RATION);
+  budget->ration.steps = (uint32_t)MIN(culprit->steps / MAX(culprit->calls, 1) / 2, LARGEST_RATION);
 }
 
 bool budget_lets_scripts_run(Game *game) {
@@ -94,7 +95,7 @@ uint64_t budget_ration(const Game *game, Text source, uint64_t usual) {
   return applies ? MIN(budget->ration.steps, usual) : usual;
 }
 
-void budget_charge_call(Game *game, Text source, uint64_t steps, bool was_cut_off) {
+Account *budget_account(Game *game, Text source) {
   Budget *budget = &game->budget;
   uint32_t place = map_get(&budget->account_by_source, source);
   if (!place) {
@@ -102,7 +103,12 @@ void budget_charge_call(Game *game, Text source, uint64_t steps, bool was_cut_of
     place = (uint32_t)budget->accounts.count;
     map_set(&budget->account_by_source, source, place);
   }
-  Account *account = &budget->accounts.items[place - 1];
+  return &budget->accounts.items[place - 1];
+}
+
+void budget_charge_call(Game *game, Text source, uint64_t steps, bool was_cut_off) {
+  Budget *budget = &game->budget;
+  Account *account = budget_account(game, source);
   account->calls++;
   account->steps += steps;
   if (was_cut_off) account->wasted += steps;
@@ -119,12 +125,22 @@ uint64_t budget_text_cost(Game *game, Text text) {
 /* Memory */
 
 size_t world_size(const World *world) {
-  size_t size = world->tally.entities * (sizeof(Node) + sizeof(Placement) + 4 * sizeof(MapEntry)) +
-                (size_t)world->heap.units_in_use * HEAP_UNIT;
+  size_t size =
+      (size_t)world->tally.entities * ENTITY_BYTES + (size_t)world->heap.units_in_use * HEAP_UNIT;
   for (TypeSet types = world->tally.pools; types;) {
     uint32_t type = type_set_take(&types);
     size += world->pools[type].tally.count *
             (engine_type(world->engine, type)->size + sizeof(PartNote));
+  }
+  return size;
+}
+
+static size_t world_footprint(const World *world) {
+  size_t size = world->nodes.count * ENTITY_BYTES + (size_t)world->heap.units.count * HEAP_UNIT;
+  for (TypeSet types = world->tally.pools; types;) {
+    uint32_t type = type_set_take(&types);
+    size +=
+        world->pools[type].rows.count * (engine_type(world->engine, type)->size + sizeof(PartNote));
   }
   return size;
 }
@@ -143,6 +159,8 @@ static size_t sum_over_game(const Game *game, size_t (*measure)(const World *)) 
 }
 
 size_t game_size(const Game *game) { return sum_over_game(game, world_size); }
+
+size_t game_footprint(const Game *game) { return sum_over_game(game, world_footprint); }
 
 void budget_note_scene(World *world) {
   world->tally.scene_size = world_size(world);

@@ -26,6 +26,7 @@ typedef struct {
   Text source;
   uint64_t calls, steps;
   uint64_t wasted; /* the steps of calls that were cut off */
+  uint32_t spawns, messages;
 } Account;
 
 typedef struct {
@@ -61,6 +62,9 @@ bool budget_lets_scripts_run(Game *game);
 /* The steps that one call of a script may take: `usual`, or fewer for the culprit. */
 uint64_t budget_ration(const Game *game, Text source, uint64_t usual);
 
+/* Good until the next is asked for. */
+Account *budget_account(Game *game, Text source);
+
 void budget_charge_call(Game *game, Text source, uint64_t steps, bool was_cut_off);
 
 /* The steps that a script owes for handing the game a text, which the game may have to keep. Each
@@ -72,6 +76,9 @@ uint64_t budget_text_cost(Game *game, Text text);
 /* The bytes of plain data that these hold, without the slack of their arrays. */
 size_t world_size(const World *world);
 size_t game_size(const Game *game);
+
+/* About the size of its image, which also has the places that have come free. */
+size_t game_footprint(const Game *game);
 
 /* What a World holds now is its scene's own, and no growth. Call it as the scene loads. */
 void budget_note_scene(World *world);

@@ -170,7 +170,11 @@ static void transfer_game(Transfer *transfer, Game *game) {
   transfer_worlds(transfer, game, &game->remembered);
 }
 
-void game_save(Game *game, Buffer *image) { transfer_game(&(Transfer){.saving = image}, game); }
+void game_save(Game *game, Buffer *image) {
+  size_t size = game_footprint(game);
+  buffer_reserve(image, size + size / 8); /* or it would grow to as much as twice its size */
+  transfer_game(&(Transfer){.saving = image}, game);
+}
 
 void game_restore(Game *game, const char *image) {
   transfer_game(&(Transfer){.restoring = image}, game);

@@ -2,13 +2,15 @@
 
 enum { MOST_TEXT_BYTES = 1 << 30, TEXTS_SHARE = 8, WORK_UNCHECKED = 16384 };
 
-/* Arrays grow by doubling. */
+/* Arrays grow by doubling, and so does the heap with all its free places. */
 size_t headroom_to_step(const Game *game) {
   size_t size = game_size(game);
-  return 2 * MIN(size, GROWTH_BYTES);
+  return 2 * MIN(size, GROWTH_BYTES) + (game_footprint(game) - size);
 }
 
-size_t headroom_to_copy(const Game *game) { return 3 * game_size(game) + texts_size(game->texts); }
+size_t headroom_to_copy(const Game *game) {
+  return 3 * game_footprint(game) + texts_size(game->texts);
+}
 
 bool headroom_check(size_t bytes, Error *error) {
   return memory_has_room(bytes) ||

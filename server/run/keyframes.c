@@ -41,7 +41,6 @@ void keyframes_add(Keyframes *keyframes, Game *game, size_t entry) {
   Keyframe *keyframe = memory_zeroed(1, sizeof *keyframe);
   *keyframe = (Keyframe){.references = 1, .frame = game->state.frame, .entry = entry};
   Buffer *image = &keyframe->image;
-  buffer_reserve(image, keyframes->image_size);
   game_save(game, image);
   image->capacity = image->length + 1;
   image->bytes = memory_resize(image->bytes, image->capacity, 1);

@@ -39,7 +39,7 @@ static void forget_effort(Run *run) {
 
 static void take_keyframe(Run *run) {
   Game *game = run->head.game;
-  if (memory_has_room(2 * game_size(game) + headroom_to_step(game)))
+  if (memory_has_room(game_footprint(game) + headroom_to_step(game)))
     keyframes_add(&run->recording.keyframes, game, run->head.entry);
   forget_effort(run);
 }
@@ -294,7 +294,7 @@ size_t run_history_size(const Run *run) {
 
 size_t run_game_size(const Run *run) {
   const Game *game = run->head.game;
-  return game ? game_size(game) + texts_size(game->texts) : 0;
+  return game ? game_footprint(game) + texts_size(game->texts) : 0;
 }
 
 void run_thin(Run *run) {

@@ -6,7 +6,7 @@
 #include "tools/playback.h"
 #include "tools/retry.h"
 
-enum { SLICE_MILLISECONDS = 5, HISTORY_SHARE = 4 };
+enum { SLICE_MILLISECONDS = 5, HISTORY_SHARE = 6 };
 
 static double setting(const char *variable, double otherwise) {
   const char *text = getenv(variable);

@@ -72,6 +72,19 @@ test('scripts_that_a_frame_has_no_work_left_for_run_in_the_next', async () => {
   assert.equal(await count(game, 'Clock'), 2);
 });
 
+test('a_script_is_not_stopped_for_the_spawns_and_messages_of_another', async () => {
+  server.writeFiles({
+    'Scripts/Swarm.lua': update('while true do Game.Spawn("Coin") end'),
+    'Scripts/Shout.lua': update('for _ = 1, 60000 do Game.Send("Hey") end'),
+    'Scripts/Modest.lua': update('Game.Spawn("Coin") Game.Send("Hi") self.n = self.n + 1'),
+  });
+  const game = await server.play([script('Swarm', 'Swarm'), script('A', 'Shout'), script('B', 'Shout'), script('Modest', 'Modest')]);
+  await game.step(2);
+  assert.deepEqual((await warnings(game)).map(({entity}) => entity.name), ['Swarm', 'B']);
+  assert.equal(await count(game, 'Modest'), 2);
+  await game.stop();
+});
+
 test('step_scripts_share_the_frames_budget', async () => {
   const entities = times(1100, (i) => ({name: `E${i}`, components: [{type: 'ScriptSlots', onTick: 'Loop'}]}));
   const game = await server.play({entities, scripts: {Loop: [{action: 'RUN_SCRIPT', script: 'Loop'}]}});
