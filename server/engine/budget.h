@@ -20,7 +20,7 @@ enum {
 };
 
 /* How far a game may grow. The reserve comes on top of it. */
-enum { GROWTH_BYTES = 128 << 20, GROWTH_RESERVE = 32 << 20 };
+enum { GROWTH_BYTES = 192 << 20, GROWTH_RESERVE = 32 << 20 };
 
 typedef struct {
   Text source;

@@ -1,6 +1,6 @@
 #include "run/headroom.h"
 
-enum { MOST_TEXT_BYTES = 1 << 30, TEXTS_SHARE = 8, WORK_UNCHECKED = 16384 };
+enum { MOST_TEXT_BYTES = 1 << 30, TEXTS_SHARE = 6, WORK_UNCHECKED = 16384 };
 
 /* Arrays grow by doubling, and so does the heap with all its free places. */
 size_t headroom_to_step(const Game *game) {

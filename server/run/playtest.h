@@ -44,7 +44,7 @@ typedef struct {
 } PlaytestSetup;
 
 /* The memory that one thread may need for a game that runs away. */
-enum { PLAYTEST_THREAD_BYTES = 4 * GROWTH_BYTES };
+enum { PLAYTEST_THREAD_BYTES = 3 * GROWTH_BYTES };
 
 /* Plays the games of `playtest->plan`, in the order of their seeds. It fails where the scene can't
  * start, a reading can't be resolved or memory runs short. */

@@ -103,10 +103,10 @@ test('lua_readings_share_one_budget', async () => {
 
 test('a_script_that_fills_the_game_is_stopped', async () => {
   const game = await server.play([script('Miser', 'Hoard'), script('Clock', 'Count')]);
-  await game.step(40);
+  await game.step(60);
   const [warning, ...others] = await warnings(game);
   assert.match(warning.message, /budget of memory.*the most went to "Hoard".*"Miser" is stopped/);
-  assert.deepEqual([others, await count(game, 'Miser'), await count(game, 'Clock')], [[], 34, 40]);
+  assert.deepEqual([others, await count(game, 'Miser'), await count(game, 'Clock')], [[], 51, 60]);
   await game.stop();
 });
 

@@ -39,7 +39,7 @@ const GROWING = anyOf(
 const DATA = /\.(flags|variables|events\.data|(Script|Properties|components|entities)\.values)$|^game_\w+\.values$/;
 
 /** Counts of lists that may grow. */
-const COUNTS = /^(component_list|scene_check)\.total$/;
+const COUNTS = /^(component_list|scene_check|resources\/list)\.total$/;
 
 /** Arguments may become optional. */
 const SHRINKING = /^tools\/list\..*\.required$/;
