@@ -27,6 +27,9 @@ export const program = path.resolve(process.env.DIORAMA ?? path.join(root, 'buil
 export const otherBuilds = process.env.DIORAMA_BUILDS?.split(':') ?? [];
 export const threadCheckedBuild = process.env.DIORAMA_TSAN;
 
+/** The program built with -Dcaches=false, where CI has it. */
+export const uncachedBuild = process.env.DIORAMA_UNCACHED;
+
 /** Whether to leave out what a second, slower build has no need to repeat in full. */
 export const isBrief = Boolean(process.env.DIORAMA_BRIEF);
 
