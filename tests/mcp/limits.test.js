@@ -23,7 +23,7 @@ const files = {
   'Scripts/Busy.lua': update('for _ = 1, 2500 do print() end self.n = self.n + 1'),
   'Scripts/Hoard.lua': update('self.n = self.n + 1 Game.SetVariable("v" .. self.n, ("x"):rep(2e3):rep(2e3))'),
   'Scripts/Chatter.lua': update('self.n = self.n + 1 Game.SetVariable("v", ("x"):rep(2e3):rep(2e3) .. self.n)'),
-  'Scripts/Noise.lua': update('for _ = 1, 90000 do Game.Sound("Ping") end'),
+  'Scripts/Noise.lua': update('for _ = 1, 75000 do Game.Do(self.entity, "Show") end'),
   'Scripts/Done.lua': update('Game.Send("Done")'),
   'Prefabs/Slime.prefab.json': prefab('Slime', {type: 'Spawner', prefab: 'Slime', interval: 0}, ballast),
   'Prefabs/Coin.prefab.json': prefab('Coin', {type: 'Health'}),
@@ -126,7 +126,7 @@ test('a_prefab_that_spawns_itself_is_stopped_within_1500_mb', needsPlainBuild, a
   assert.deepEqual([await game.read('Mint', 'Spawner.spawned'), await count(game, 'Clock')], [30, 30]);
 
   for (let i = 0; i < 2; i++) await game.call('game_rewind', {frame: 29, fork: true});
-  const report = await limited.call('playtest', {scene: 'Slimes', games: 2, threads: 2, maxSeconds: 0.5, until: [{message: 'Never'}]});
+  const report = await limited.call('playtest', {scene: 'Slimes', games: 2, threads: 2, maxSeconds: 0.5, until: [{field: 'frame', value: 1e6}]});
   assert.deepEqual(report.warnings.map(({code, games, count}) => [code, games, count]), [['spawn_failed', 2, 2 * warning.count]]);
 
   const hash = await game.read('hash');
@@ -145,7 +145,7 @@ test('endless_new_texts_end_a_step_with_limit_within_1500_mb', needsPlainBuild, 
   assert.equal((await game.fails('game_step')).code, 'limit');
   await game.call('game_rewind', {frame: 2});
   assert.equal((await game.step(1)).frame, 3);
-  const playtest = {scene: game.scene, games: 1, until: [{message: 'Never'}]};
+  const playtest = {scene: game.scene, games: 1, until: [{field: 'frame', value: 1e6}]};
   assert.equal((await limited.fails('playtest', playtest)).code, 'limit');
 });
 
@@ -163,7 +163,7 @@ test('equal_warnings_are_counted', async () => {
 
 test('a_flood_of_events_hides_no_warning_and_no_awaited_message', async () => {
   const empty = {name: 'Empty', components: [{type: 'Spawner'}]};
-  const game = await server.play([empty, ...times(5, (i) => script(`N${i}`, 'Noise')), script('Last', 'Done')]);
+  const game = await server.play([empty, ...times(6, (i) => script(`N${i}`, 'Noise')), script('Last', 'Done')]);
   const reply = await game.step({until: [{message: 'Done'}]});
   assert.deepEqual([reply.frame, reply.stopped], [1, 'until']);
   assert.deepEqual((await warnings(game)).map(({name, count}) => [name, count]), [['too_many_events', 50000], ['no_prefab', undefined]]);

@@ -85,6 +85,7 @@ function* missingItems(released, today, path, at) {
 
 /** Yields {at, released, today} for each difference between two results of `promised`. */
 export function* differences(released, today, path, at = '') {
+  if (today === '<count>' && typeof released === 'number') return;
   const areLists = Array.isArray(released) && Array.isArray(today);
   if (isObject(released) && isObject(today) && !DATA.test(path)) {
     for (const key of Object.keys(released)) yield* differences(released[key], today[key], `${path}.${key}`, `${at}.${key}`);
