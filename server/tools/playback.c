@@ -129,7 +129,8 @@ bool tool_game_play(Call *call) {
   if (!call_open_run(call, call_string(call, "run"), RUN_TO_OWN, &open)) return false;
   if (!call_flag(call, "playing"))
     playback_end(call->workspace->runs, open.run);
-  else if (!start_playing(call, open))
+  else if (!run_host_make_room(call->workspace->runs, open.run, &call->error) ||
+           !start_playing(call, open))
     return false;
   call_write_run(call, open.run);
   write_boolean(&call->reply, "playing", open.run->playback != NULL);

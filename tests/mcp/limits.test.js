@@ -143,6 +143,7 @@ test('endless_new_texts_end_a_step_with_limit_within_1500_mb', needsPlainBuild, 
   assert.equal(reply.stopped, 'limit');
   assert.match(reply.reason, /different texts/);
   assert.equal((await game.fails('game_step')).code, 'limit');
+  assert.equal((await game.fails('game_play', {playing: true})).code, 'limit');
   await game.call('game_rewind', {frame: 2});
   assert.equal((await game.step(1)).frame, 3);
   const playtest = {scene: game.scene, games: 1, until: [{field: 'frame', value: 1e6}]};
