@@ -301,19 +301,22 @@ test('a_server_that_is_short_of_memory_loses_nothing', async (context) => {
   let least = 4;
   while (!starts(least)) least++;
 
-  const scene = await open(context, [{name: 'A', components: [{type: 'Text'}]}]);
-  for (const digit of '123456') await scene.set('A', 'Text', {value: digit.repeat(500_000)});
+  const scene = await open(context, []);
+  const ops = Array(1000).fill({op: 'entity_create', components: [{type: 'Text', value: 'x'.repeat(200)}]});
+  for (let edits = 0; edits < 2; edits++) await scene.call('scene_edit', {ops});
   const {run} = await scene.server.play(scene.name);
   await scene.server.kill();
-  let acknowledged = 6;
-  for (let spare = 0; spare < 14; spare++) {
+  let acknowledged = 2;
+  for (let spare = 0; spare < 8; spare += 0.5) {
     const server = await startServer({folder: scene.server.folder, program: limited(least + spare), initialize: false});
+    await server.initialize().catch(() => {});
     await server.call('game_step', {run, frames: 0}).catch(() => {});
     await server.call('entity_create', {scene: scene.name}).then(() => acknowledged++, () => {});
     await server.kill();
   }
   scene.server = await startServer({folder: scene.server.folder}, context);
+  assert.ok(acknowledged > 2 && acknowledged < 2 + 16, `the limits should refuse only some edits: ${acknowledged}`);
   assert.ok((await scene.info()).revision >= acknowledged);
-  assert.equal((await scene.edited()).entities[0].components[0].value[0], '6');
+  assert.equal((await scene.component(2000, 'Text')).value.length, 200);
   assert.equal((await scene.server.call('game_step', {run})).frame, 1);
 });

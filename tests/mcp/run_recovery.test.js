@@ -193,7 +193,7 @@ async function chooseCall(below, server) {
 }
 
 test('random runs play the same on a server that keeps ending as on one that stays', async (context) => {
-  const below = seeded(Number(process.env.SEED ?? 1));
+  const below = seeded(Number(process.env.SEED ?? 2));
   const steady = await startServer({folder: copyExamples()}, context);
   let mortal = await startServer({folder: copyExamples()}, context);
   // JSON.stringify can write neither of these numbers.
