@@ -32,6 +32,14 @@ if get_option('b_sanitize').contains('undefined')
   endif
 endif
 
+if not (get_option('assertions') or get_option('debug') or get_option('b_sanitize') != 'none')
+  add_project_arguments('-DNDEBUG', language: 'c')
+endif
+
+if not get_option('caches')
+  add_project_arguments('-DDIORAMA_NO_CACHES', language: 'c')
+endif
+
 if get_option('fuzz')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
   add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')

@@ -10,13 +10,13 @@
 
 #define FLASH_SECONDS 0.15
 
-bool attack_can_hit(Game *game, Entity self, Entity victim) {
+bool attack_can_hit(const Game *game, Entity self, Entity victim) {
   const Attack *attack = attack_of(game, self);
   return attack && combat_is_foe(game, self, victim) && entity_is_visible(game->world, victim) &&
          vec2_is_near(grid_place_of(game, self), grid_place_of(game, victim), attack->range);
 }
 
-EntitySpan attack_foes_in_range(Game *game, const Attack *attack) {
+EntitySpan attack_foes_in_range(const Game *game, const Attack *attack) {
   Vec2 place = grid_place_of(game, attack->part.entity);
   /* A foe in the middle of a step is still filed a cell away. */
   double reach = attack->range + 1.5 * cells_at(game, place).size.x;
@@ -90,16 +90,16 @@ Verdict attack_act(Game *game, Entity self, Attack *attack, const Act *act) {
   return combat_judge_input(game, self, act, attack->cooldown_left);
 }
 
-void attack_moves(Game *game, Entity self, Attack *attack, Moves *moves) {
+void attack_moves(const Game *game, Entity self, const Attack *attack, Moves *moves) {
   if (takes_input(attack) && combat_is_ready(game, attack->cooldown_left))
     player_offer_press(game, self, moves, attack->action);
 }
 
-bool attack_busy(Game *game, Entity self, Attack *attack) {
+bool attack_busy(const Game *game, Entity self, const Attack *attack) {
   return takes_input(attack) && !combat_is_ready(game, attack->cooldown_left);
 }
 
-void attack_draw(Game *game, Entity self, Attack *attack, DrawList *list) {
+void attack_draw(const Game *game, Entity self, const Attack *attack, DrawList *list) {
   if (attack->flash_left > 0) {
     /* A crescent on the side that it faces. */
     Vec2 ahead = entity_direction(game->world, self), side = {-ahead.y, ahead.x};

@@ -14,7 +14,7 @@ enum { PIECES_PER_SECOND = 60, MOST_STOPS_IN_A_PIECE = 4 };
 static double gravity_on(const Body *body) { return GRAVITY * body->gravity_scale; }
 static double down_for(const Body *body) { return body->gravity_scale < 0 ? -1 : 1; }
 
-Body *body_that_falls(Game *game, Entity entity) {
+Body *body_that_falls(const Game *game, Entity entity) {
   Body *body = body_of(game, entity);
   return body && body->gravity_scale != 0 ? body : NULL;
 }
@@ -24,7 +24,7 @@ double body_jump_velocity(const Body *body, double height) {
   return -down_for(body) * sqrt(2 * gravity * height);
 }
 
-Entity body_ground_at(Game *game, const Body *body, const Mover *mover, Vec2 place) {
+Entity body_ground_at(const Game *game, const Body *body, const Mover *mover, Vec2 place) {
   return sweep(game, mover, place, vec2(place.x, place.y + down_for(body) * 10 * HAIR)).blocker;
 }
 
@@ -73,8 +73,7 @@ void body_fly(Game *game, const Body *body, const Mover *mover, Flight *flight, 
 }
 
 static bool is_wall(Game *game, Entity entity) {
-  const Shape *shape = space_shape(game, space_get(game), entity);
-  return shape && (shape->traits & TRAIT_WALL);
+  return space_shape(game, entity).traits & TRAIT_WALL;
 }
 
 /* What it stands on has already moved in this frame, and takes it along. */
@@ -105,11 +104,11 @@ void body_update(Game *game, Entity self, Body *body) {
     part_sleep(game->world, &body->part);
 }
 
-bool body_get_on_ground(Game *game, Entity self, Body *body) {
+bool body_get_on_ground(const Game *game, Entity self, const Body *body) {
   Mover mover = mover_of(game, self);
   return body_ground_at(game, body, &mover, entity_world_position(game->world, self)).slot;
 }
 
-double body_output_speed(Game *game, Entity self, Body *body) {
+double body_output_speed(const Game *game, Entity self, const Body *body) {
   return vec2_length(body->velocity);
 }

@@ -15,10 +15,10 @@ typedef struct {
 void body_fly(Game *game, const Body *body, const Mover *mover, Flight *flight, bool is_real);
 
 /* What it would stand on at a place, or NO_ENTITY. */
-Entity body_ground_at(Game *game, const Body *body, const Mover *mover, Vec2 place);
+Entity body_ground_at(const Game *game, const Body *body, const Mover *mover, Vec2 place);
 
 /* The upward velocity that lifts it `height` units. */
 double body_jump_velocity(const Body *body, double height);
 
 /* The entity's Body if that keeps it on the ground, so that it can only be steered sideways. */
-Body *body_that_falls(Game *game, Entity entity);
+Body *body_that_falls(const Game *game, Entity entity);

@@ -12,7 +12,7 @@ enum { MOST_CELLS_SEARCHED = 1 << 20 };
 static Vec2 nudged(Vec2 place) { return vec2(place.x + 10 * HAIR, place.y + 10 * HAIR); }
 
 typedef struct {
-  Game *game;
+  const Game *game;
   Vec2 place;
   Tilemap *map;
 } MapChoice;
@@ -29,7 +29,7 @@ static void choose_map(void *context, const Shape *shape) {
   }
 }
 
-CellFrame cells_at(Game *game, Vec2 place) {
+CellFrame cells_at(const Game *game, Vec2 place) {
   MapChoice choice = {game, nudged(place), NULL};
   space_visit(game, TRAIT_TILES, rect_at(choice.place), choose_map, &choice);
   if (choice.map) {
@@ -51,7 +51,7 @@ Vec2 cell_place_for(CellFrame frame, Vec2 from, Vec2 place) {
 }
 
 typedef struct {
-  Game *game;
+  const Game *game;
   Entity mover;
   Text layer;
   Vec2 from, to;
@@ -59,7 +59,7 @@ typedef struct {
   Entity blocker;
 } Step;
 
-static bool has_solid_tile_at(Game *game, Tilemap *map, Vec2 place) {
+static bool has_solid_tile_at(const Game *game, Tilemap *map, Vec2 place) {
   Vec2 own = affine_undo(entity_to_world(game->world, map->part.entity), nudged(place));
   return tilemap_is_solid(game, map, clamp_to_int(floor(own.x / map->tile_size)),
                           clamp_to_int(floor(own.y / map->tile_size)));
@@ -74,7 +74,7 @@ static bool tiles_block(const Step *step, Tilemap *map) {
 }
 
 static bool shape_blocks(const Step *step, const Shape *shape) {
-  Game *game = step->game;
+  const Game *game = step->game;
   if (entity_is_inside(game->world, shape->entity, step->mover)) return false;
   if ((shape->traits & TRAIT_TILES) && tiles_block(step, tilemap_of(game, shape->entity)))
     return true;
@@ -97,7 +97,7 @@ static void try_blocker(void *context, const Shape *shape) {
     step->blocker = shape->entity;
 }
 
-Entity cells_blocker(Game *game, Entity mover, uint32_t traits, Vec2 from, Vec2 to) {
+Entity cells_blocker(const Game *game, Entity mover, uint32_t traits, Vec2 from, Vec2 to) {
   const Collider *collider = collider_of(game, mover);
   Step step = {game, mover, collider ? text_folded(game->texts, collider->layer) : 0,
                from, to,    .length = MAX(fabs(to.x - from.x), fabs(to.y - from.y))};
@@ -114,7 +114,7 @@ static double toll(const PathSearch *search, Vec2 from, Vec2 to) {
 
 bool cells_arrives(const PathSearch *search, Vec2 place) {
   const CellSearch *cells = CONTAINER_OF(search, CellSearch, search);
-  Game *game = search->game;
+  const Game *game = search->game;
   if (vec2_is_near(place, search->goal, 0)) return true;
   if (!cells->target.slot || tilemap_of(game, cells->target)) return false;
 
@@ -127,7 +127,7 @@ bool cells_arrives(const PathSearch *search, Vec2 place) {
   return entity_equal(blocker, cells->target);
 }
 
-CellSearch cells_search(Game *game, const GridMovement *grid, Vec2 goal) {
+CellSearch cells_search(const Game *game, const GridMovement *grid, Vec2 goal) {
   Vec2 start = grid_place_of(game, grid->part.entity);
   CellFrame frame = cells_at(game, start);
   return (CellSearch){.search = {.game = game,

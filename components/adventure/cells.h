@@ -11,7 +11,7 @@ typedef struct {
 
 /* The cells of the tilemap under a place; with none, squares of one unit from the world's origin.
  */
-CellFrame cells_at(Game *game, Vec2 place);
+CellFrame cells_at(const Game *game, Vec2 place);
 
 /* The column and row that a place is in. */
 Vec2 cell_of(CellFrame frame, Vec2 place);
@@ -21,7 +21,7 @@ Vec2 cell_place_for(CellFrame frame, Vec2 from, Vec2 place);
 
 /* What keeps `mover` from a step between neighbouring cells; NO_ENTITY if nothing does. With
  * TRAIT_WALL alone, whatever moves is left out. */
-Entity cells_blocker(Game *game, Entity mover, uint32_t traits, Vec2 from, Vec2 to);
+Entity cells_blocker(const Game *game, Entity mover, uint32_t traits, Vec2 from, Vec2 to);
 
 /* A search from a grid mover's cell, in which walls and other movers block. */
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
   Entity target;     /* if this holds the goal's cell, the way ends beside it */
 } CellSearch;
 
-CellSearch cells_search(Game *game, const GridMovement *grid, Vec2 goal);
+CellSearch cells_search(const Game *game, const GridMovement *grid, Vec2 goal);
 
 /* Its test of arrival, for a search that adds to it. */
 bool cells_arrives(const PathSearch *search, Vec2 place);

@@ -51,7 +51,7 @@ static void step(Game *game, Entity self, Chase *chase, GridMovement *grid, Enti
     entity_face(game->world, self, vec2_subtract(chase->seen_at, search->start));
     return;
   }
-  PointSpan path = path_find(search);
+  PointSpan path = path_find(game, search);
   game_note(game, "%s chases %s", entity_label(game->world, self),
             entity_label(game->world, target));
   if (path.count > 1 && !grid_step_to(game, grid, path.items[1]).slot) turns_use_action(game, self);
@@ -101,6 +101,6 @@ void chase_changed(Game *game, Entity self, Chase *chase, int property) {
   chase->is_detouring = false;
 }
 
-void chase_draw(Game *game, Entity self, Chase *chase, DrawList *list) {
+void chase_draw(const Game *game, Entity self, const Chase *chase, DrawList *list) {
   if (draw_vectors(list)) combat_draw_range(game, self, chase->range, VECTOR_SHAPE, list);
 }

@@ -4,11 +4,11 @@
 #include "components/adventure/senses.h"
 #include "engine/draw.h"
 
-Rect collider_area(Game *game, Entity self, Collider *collider) {
+Rect collider_area(const Game *game, Entity self, const Collider *collider) {
   return rect_around(collider->offset, collider->size);
 }
 
-static bool is_listed(Game *game, const Collider *collider, Entity visitor) {
+static bool is_listed(const Game *game, const Collider *collider, Entity visitor) {
   TextSpan only = text_items(game->texts, collider->only.items);
   if (!only.count) return true;
   Text team = entity_team(game->world, visitor);
@@ -19,7 +19,7 @@ static bool is_listed(Game *game, const Collider *collider, Entity visitor) {
   return false;
 }
 
-bool collider_heeds(Game *game, const Shape *sensor, const Shape *visitor) {
+bool collider_heeds(const Game *game, const Shape *sensor, const Shape *visitor) {
   const Collider *collider = collider_of(game, sensor->entity);
   return layers_meet(sensor->layer, visitor->layer) &&
          !entities_are_joined(game->world, sensor->entity, visitor->entity) &&
@@ -51,26 +51,26 @@ static void leave(Game *game, Entity self, Entity visitor) {
 
 const Sense collider_sense = {zone, enter, leave};
 
-Text collider_get_touching(Game *game, Entity self, Collider *collider) {
-  const Shape *own = space_shape(game, space_get(game), self);
-  if (!own || !(own->traits & TRAIT_SHOWN)) return 0;
+Text collider_get_touching(const Game *game, Entity self, const Collider *collider) {
+  Shape own = space_shape(game, self);
+  if (!(own.traits & TRAIT_SHOWN)) return 0;
   Vec2 place = entity_world_position(game->world, self);
-  EntitySpan near = space_gather(game, TRAIT_SHOWN, rect_grown(shape_box(game, own), 2 * HAIR));
-  Text *names = arena_new(&game->scratch, Text, near.count);
+  EntitySpan near = space_gather(game, TRAIT_SHOWN, rect_grown(shape_box(game, &own), 2 * HAIR));
+  Text *names = arena_new(game->scratch, Text, near.count);
   size_t count = 0;
   for (size_t i = 0; i < near.count; i++) {
     Entity entity = near.items[i];
-    const Shape *other = space_shape(game, space_get(game), entity);
-    Rect places = shapes_touch_zone(own, other, own->traits & other->traits & TRAIT_SOLID);
-    if (((other->traits & TRAIT_WEIGHT) || collider_of(game, entity)) &&
+    Shape other = space_shape(game, entity);
+    Rect places = shapes_touch_zone(&own, &other, own.traits & other.traits & TRAIT_SOLID);
+    if (((other.traits & TRAIT_WEIGHT) || collider_of(game, entity)) &&
         rect_contains(places, vec2_subtract(entity_world_position(game->world, entity), place)) &&
-        collider_heeds(game, own, other))
+        collider_heeds(game, &own, &other))
       names[count++] = text_of(game->texts, entity_label(game->world, entity));
   }
   return text_intern_list(game->texts, names, count);
 }
 
-void collider_draw(Game *game, Entity self, Collider *collider, DrawList *list) {
+void collider_draw(const Game *game, Entity self, const Collider *collider, DrawList *list) {
   if (!draw_vectors(list)) return;
   draw_box(list, collider_area(game, self, collider), 0,
            vector_paint(collider->is_trigger ? VECTOR_TRIGGER : VECTOR_SOLID));

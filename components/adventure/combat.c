@@ -6,14 +6,14 @@
 #include "components/turns/turns.h"
 #include "engine/draw.h"
 
-static bool is_dead(Game *game, Entity entity) {
+static bool is_dead(const Game *game, Entity entity) {
   Health *health = health_of(game, entity);
   return health && health_get_is_dead(game, entity, health);
 }
 
 Entity combat_find_target(Game *game, Entity self, Link *target) {
   if (!target->name) return NO_ENTITY;
-  Entity found = link_find(game->world, self, target);
+  Entity found = link_find(game, self, target);
   /* "Player" is the default, and should work whatever the hero is called. */
   if (!found.slot && target->name == TEXT_PLAYER) found = player_find(game);
   if (!found.slot || entity_equal(found, self) || !entity_is_visible(game->world, found) ||
@@ -29,13 +29,13 @@ Entity combat_target_within(Game *game, Entity self, Link *target, double range)
              : NO_ENTITY;
 }
 
-bool combat_is_against(Game *game, Entity self, Entity other) {
+bool combat_is_against(const Game *game, Entity self, Entity other) {
   if (!health_of(game, other) || entities_are_joined(game->world, self, other)) return false;
   Text team = entity_team(game->world, self);
   return !team || !text_same(game->texts, team, entity_team(game->world, other));
 }
 
-bool combat_is_foe(Game *game, Entity self, Entity other) {
+bool combat_is_foe(const Game *game, Entity self, Entity other) {
   return combat_is_against(game, self, other) && !is_dead(game, other);
 }
 
@@ -110,14 +110,14 @@ Verdict combat_refuse_cooling(Game *game, Entity self, double cooldown_left) {
                     entity_label(game->world, self), cooldown_left);
 }
 
-void combat_draw_unscaled(Game *game, Entity self, DrawList *list) {
+void combat_draw_unscaled(const Game *game, Entity self, DrawList *list) {
   Affine to_world = entity_to_world(game->world, self);
   Vec2 at = to_world.origin;
   draw_transformed(list, (Affine){affine_undo(to_world, vec2(at.x + 1, at.y)),
                                   affine_undo(to_world, vec2(at.x, at.y + 1)), vec2(0, 0)});
 }
 
-void combat_draw_range(Game *game, Entity self, double range, Color color, DrawList *list) {
+void combat_draw_range(const Game *game, Entity self, double range, Color color, DrawList *list) {
   combat_draw_unscaled(game, self, list);
   draw_ellipse(list, rect_grown(rect_at(vec2(0, 0)), range),
                (Paint){.stroke = color_faded(color, 0.5), .is_dashed = true});

@@ -10,8 +10,8 @@ Entity combat_find_target(Game *game, Entity self, Link *target);
 Entity combat_target_within(Game *game, Entity self, Link *target, double range);
 
 /* Whether `other` has a Health and is not on the team of `self`; a foe is also alive. */
-bool combat_is_against(Game *game, Entity self, Entity other);
-bool combat_is_foe(Game *game, Entity self, Entity other);
+bool combat_is_against(const Game *game, Entity self, Entity other);
+bool combat_is_foe(const Game *game, Entity self, Entity other);
 
 void combat_damage(Game *game, Entity victim, double amount);
 
@@ -31,14 +31,14 @@ Verdict combat_judge_input(Game *game, Entity self, const Act *act, double coold
 Verdict combat_refuse_cooling(Game *game, Entity self, double cooldown_left);
 
 /* From here on a `draw` hook has the world's units and directions, around its entity. */
-void combat_draw_unscaled(Game *game, Entity self, DrawList *list);
-void combat_draw_range(Game *game, Entity self, double range, Color color, DrawList *list);
+void combat_draw_unscaled(const Game *game, Entity self, DrawList *list);
+void combat_draw_range(const Game *game, Entity self, double range, Color color, DrawList *list);
 
 /* Whether the entity has an Attack that would reach and harm `victim`. */
-bool attack_can_hit(Game *game, Entity self, Entity victim);
+bool attack_can_hit(const Game *game, Entity self, Entity victim);
 
 /* All that it would, by id, in `game->scratch`. */
-EntitySpan attack_foes_in_range(Game *game, const Attack *attack);
+EntitySpan attack_foes_in_range(const Game *game, const Attack *attack);
 
 /* If the cooldown is over, swings at one foe, or with NO_ENTITY at all in range. */
 bool attack_swing_at(Game *game, Attack *attack, Entity victim);

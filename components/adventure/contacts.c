@@ -18,6 +18,7 @@ typedef struct {
   Entity sensor, visitor;
   SenseKind sense;
   bool is_inside; /* from then on */
+  double since;   /* of a leaving: when it had entered, or 0 for an earlier frame */
 } Change;
 
 /* What is found out about one visitor. */
@@ -55,6 +56,7 @@ static void follow_trail(Inquiry *inquiry, const Trail *sensor, Rect zone, Chang
     Vec2 to = vec2_subtract(trail_at(visitor, end), trail_at(sensor, end));
     if (!change.is_inside && segment_enters(from, to, zone, &part)) {
       change.time = MIN(MAX(start + part * (end - start), nextafter(start, 1)), end);
+      change.since = change.time;
       change.is_inside = true;
       add_change(inquiry, change);
     }
@@ -91,7 +93,7 @@ static void keep_calm(Rect *calm, Vec2 place, Rect zone) {
 static void check_sensor(void *context, const Shape *sensor) {
   Inquiry *inquiry = context;
   Game *game = inquiry->game;
-  if (sensor == inquiry->visitor) return;
+  if (entity_equal(sensor->entity, inquiry->visitor->entity)) return;
   Trail trail = motion_trail(game, sensor->entity, game->world->tally.frame);
   for (SenseKind sense = 0; sense < SENSE_COUNT; sense++) {
     Rect zone;
@@ -113,14 +115,26 @@ static Rect calm_as_positions(const World *world, Entity entity, Rect calm) {
   return rect_moved(calm, vec2_scale(parent.origin, -1));
 }
 
+/* Whatever a visitor leaves in a frame, it leaves before it enters the next thing. So two zones
+ * that set and clear one flag leave it set when something goes straight from one into the other. */
+static void put_leaving_first(Change *changes, size_t count) {
+  for (Change *leave = changes; leave < changes + count; leave++) {
+    for (const Change *enter = changes; !leave->is_inside && enter < changes + count; enter++)
+      if (enter->is_inside && enter->time > leave->since && enter->time <= leave->time)
+        leave->time = nextafter(enter->time, 0);
+  }
+}
+
 static void check_slot(Game *game, Contacts *contacts, Space *space, uint32_t slot) {
   Entity entity = entity_in_slot(game->world, slot);
-  const Shape *visitor = space_shape(game, space, entity);
+  Shape shape = space_shape(game, entity);
+  const Shape *visitor = &shape;
+  uint32_t first_change = contacts->changes.count;
   Spot *spot = space_spot(game, space, slot);
   Inquiry inquiry = {.game = game, .contacts = contacts, .visitor = visitor};
   inquiry.first_touch = spot->first_touch;
   spot->is_stirred = false;
-  if (visitor) {
+  if (visitor->traits) {
     inquiry.trail = motion_trail(game, entity, game->world->tally.frame);
     inquiry.calm = (Rect){vec2_subtract(visitor->berth.min, visitor->extent.min),
                           vec2_subtract(visitor->berth.max, visitor->extent.max)};
@@ -137,14 +151,17 @@ static void check_slot(Game *game, Contacts *contacts, Space *space, uint32_t sl
       add_change(&inquiry, (Change){1, touch->sensor, touch->visitor, touch->sense, false});
     touch->is_followed = false;
   }
+  if (contacts->changes.count > first_change)
+    put_leaving_first(list_items(&game->world->heap, &contacts->changes, Change) + first_change,
+                      contacts->changes.count - first_change);
 }
 
 static void stir_around_sensor(Game *game, Space *space, uint32_t slot) {
-  const Shape *sensor = space_shape(game, space, entity_in_slot(game->world, slot));
-  if (!sensor || !shape_senses(sensor)) return;
-  Trail trail = motion_trail(game, sensor->entity, game->world->tally.frame);
-  Rect swept = rect_spread(trail_bounds(&trail), sensor->extent);
-  space_stir_visitors(game, space, sensor, rect_grown(swept, 2 * HAIR));
+  Shape sensor = space_shape(game, entity_in_slot(game->world, slot));
+  if (!shape_senses(&sensor)) return;
+  Trail trail = motion_trail(game, sensor.entity, game->world->tally.frame);
+  Rect swept = rect_spread(trail_bounds(&trail), sensor.extent);
+  space_stir_visitors(game, space, &sensor, rect_grown(swept, 2 * HAIR));
 }
 
 static int compare_changes(const void *first, const void *second) {
@@ -203,8 +220,9 @@ static void apply_change(Game *game, Contacts *contacts, Space *space, Change ch
 
 void contacts_update(Game *game, Entity self, Contacts *contacts) {
   Heap *heap = &game->world->heap;
-  Space *space = space_unrefreshed(game);
-  if (space->is_open) space_refresh(game, space);
+  Space *space = space_of(game, WORLD_ROOT);
+  for (uint32_t slot = 0; !USES_CACHES && slot < space->spots.count; slot++)
+    space_stir(game, space, slot);
   for (uint32_t i = 0, count = space->stirred.count; i < count; i++)
     stir_around_sensor(game, space, list_items(heap, &space->stirred, uint32_t)[i]);
   for (uint32_t i = 0; i < space->stirred.count; i++)

@@ -72,7 +72,7 @@ static bool outline_meets(const Outline *outline, Affine to_world, Vec2 from, Ve
   return closed && is_inside;
 }
 
-bool geometry_meets(Game *game, const Geometry *geometry, Vec2 from, Vec2 to) {
+bool geometry_meets(const Game *game, const Geometry *geometry, Vec2 from, Vec2 to) {
   Affine to_world = entity_to_world(game->world, geometry->part.entity);
   if (geometry->shape == GEOMETRY_SHAPE_ELLIPSE) {
     /* An ellipse is a circle of radius 1 in other coordinates, unless it is flat. */
@@ -86,7 +86,7 @@ bool geometry_meets(Game *game, const Geometry *geometry, Vec2 from, Vec2 to) {
   return outline_meets(&outline, to_world, from, to);
 }
 
-bool geometry_contains(Game *game, const Geometry *geometry, Vec2 point) {
+bool geometry_contains(const Game *game, const Geometry *geometry, Vec2 point) {
   return geometry_meets(game, geometry, point, point);
 }
 
@@ -100,7 +100,7 @@ bool geometry_holds(Game *game, const Geometry *geometry, Entity entity) {
   return false;
 }
 
-Rect geometry_area(Game *game, Entity self, Geometry *geometry) {
+Rect geometry_area(const Game *game, Entity self, const Geometry *geometry) {
   Outline outline = outline_of(game, geometry);
   Rect box = rect_at(outline_corner(&outline, 0));
   for (size_t i = 1; i < outline.count; i++)
@@ -121,7 +121,7 @@ static Vec2 outline_inner_point(const Outline *outline, Vec2 centre) {
   return second < INFINITY ? vec2((first + second) / 2, centre.y) : outline_corner(outline, 0);
 }
 
-Vec2 geometry_anchor(Game *game, const Geometry *geometry) {
+Vec2 geometry_anchor(const Game *game, const Geometry *geometry) {
   Affine to_world = entity_to_world(game->world, geometry->part.entity);
   Outline outline = outline_of(game, geometry);
   if (geometry->shape == GEOMETRY_SHAPE_POLYLINE)
@@ -135,10 +135,9 @@ Vec2 geometry_anchor(Game *game, const Geometry *geometry) {
   return affine_apply(to_world, is_inside ? centre : outline_inner_point(&outline, centre));
 }
 
-PointSpan geometry_path(Game *game, const Geometry *geometry) {
+PointSpan geometry_path(const Game *game, const Geometry *geometry) {
   Outline outline = outline_of(game, geometry);
-  return outline_path(&outline, entity_to_world(game->world, geometry->part.entity),
-                      &game->scratch);
+  return outline_path(&outline, entity_to_world(game->world, geometry->part.entity), game->scratch);
 }
 
 double path_length(PointSpan path) {
@@ -156,7 +155,7 @@ Vec2 path_point_at(PointSpan path, double distance) {
   return path.items[path.count - 1];
 }
 
-void geometry_draw(Game *game, Entity self, Geometry *geometry, DrawList *list) {
+void geometry_draw(const Game *game, Entity self, const Geometry *geometry, DrawList *list) {
   if (!draw_vectors(list)) return;
   Outline outline = outline_of(game, geometry);
   PointSpan path = outline_path(&outline, AFFINE_IDENTITY, draw_arena(list));

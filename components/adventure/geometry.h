@@ -5,21 +5,21 @@
 
 #include "generated/components.h"
 
-bool geometry_contains(Game *game, const Geometry *geometry, Vec2 point);
+bool geometry_contains(const Game *game, const Geometry *geometry, Vec2 point);
 
 /* Whether any point of the straight line between two points is in it. */
-bool geometry_meets(Game *game, const Geometry *geometry, Vec2 from, Vec2 to);
+bool geometry_meets(const Game *game, const Geometry *geometry, Vec2 from, Vec2 to);
 
 /* Whether the entity is in it, or crossed it in its move of this frame or else the last one. */
 bool geometry_holds(Game *game, const Geometry *geometry, Entity entity);
 
 /* Where something that is sent to it stands: the first point of a Polyline, a point inside a
  * Polygon, and otherwise its entity's position. */
-Vec2 geometry_anchor(Game *game, const Geometry *geometry);
+Vec2 geometry_anchor(const Game *game, const Geometry *geometry);
 
 /* The line that something follows along it: at least one point, in `game->scratch`. The path of a
  * closed shape goes round its edge, and ends with its first point again. */
-PointSpan geometry_path(Game *game, const Geometry *geometry);
+PointSpan geometry_path(const Game *game, const Geometry *geometry);
 
 double path_length(PointSpan path);
 

@@ -21,7 +21,7 @@ bool gliding_has(const Game *game, const Part *patrol) {
 void gliding_begin(Game *game, Part *patrol, Vec2 stride, int32_t until) {
   World *world = game->world;
   Gliding *gliding = gliding_here(game);
-  int32_t walls_version = space_unrefreshed(game)->walls_version;
+  int32_t walls_version = space_peek(game)->walls_version;
   if (!gliding->count) gliding->walls_version = walls_version;
   if (until <= (int64_t)world->tally.frame || gliding->walls_version != walls_version) return;
   if (!glide_of(game, patrol))

@@ -20,7 +20,7 @@ bool grid_is_stepping(const Game *game, const GridMovement *grid) {
          vec2_equal(entity_position(game->world, grid->part.entity), position_in_step(grid));
 }
 
-Vec2 grid_place_of(Game *game, Entity entity) {
+Vec2 grid_place_of(const Game *game, Entity entity) {
   const GridMovement *grid = grid_movement_of(game, entity);
   if (!grid || !grid_is_stepping(game, grid)) return entity_world_position(game->world, entity);
   return entity_point_to_world(game->world, entity, grid->to);
@@ -46,7 +46,7 @@ Entity grid_step_to(Game *game, GridMovement *grid, Vec2 place) {
   return NO_ENTITY;
 }
 
-static Vec2 neighbour(Game *game, Entity self, Vec2 direction) {
+static Vec2 neighbour(const Game *game, Entity self, Vec2 direction) {
   Vec2 here = grid_place_of(game, self), size = cells_at(game, here).size;
   return vec2(here.x + direction.x * size.x, here.y + direction.y * size.y);
 }
@@ -102,7 +102,7 @@ Verdict grid_movement_act(Game *game, Entity self, GridMovement *grid, const Act
   return player_judge_input(game, self, act);
 }
 
-void grid_movement_moves(Game *game, Entity self, GridMovement *grid, Moves *moves) {
+void grid_movement_moves(const Game *game, Entity self, const GridMovement *grid, Moves *moves) {
   static const struct {
     Text action;
     Vec2 direction;
@@ -117,18 +117,18 @@ void grid_movement_moves(Game *game, Entity self, GridMovement *grid, Moves *mov
   }
 }
 
-bool grid_movement_busy(Game *game, Entity self, GridMovement *grid) {
+bool grid_movement_busy(const Game *game, Entity self, const GridMovement *grid) {
   /* A patrol or a chase in real time never ends, and nobody is waiting for it. */
   bool roams = !part_find_above(game->world, self, TYPE_TURN_TAKER) &&
                (patrol_of(game, self) || chase_of(game, self));
   return !roams && (grid_is_stepping(game, grid) || !vec2_is_zero(grid->queued));
 }
 
-Vec2 grid_movement_get_cell(Game *game, Entity self, GridMovement *grid) {
+Vec2 grid_movement_get_cell(const Game *game, Entity self, const GridMovement *grid) {
   Vec2 place = grid_place_of(game, self);
   return cell_of(cells_at(game, place), place);
 }
 
-bool grid_movement_get_is_moving(Game *game, Entity self, GridMovement *grid) {
+bool grid_movement_get_is_moving(const Game *game, Entity self, const GridMovement *grid) {
   return grid_is_stepping(game, grid);
 }

@@ -4,7 +4,7 @@
 #include "generated/components.h"
 
 /* Where in the world an entity counts as standing: in the middle of a step, where that will end. */
-Vec2 grid_place_of(Game *game, Entity entity);
+Vec2 grid_place_of(const Game *game, Entity entity);
 
 bool grid_is_stepping(const Game *game, const GridMovement *grid);
 

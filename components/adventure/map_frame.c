@@ -3,7 +3,7 @@
 
 #include "engine/draw.h"
 
-void map_frame_draw(Game *game, Entity self, MapFrame *frame, DrawList *list) {
+void map_frame_draw(const Game *game, Entity self, const MapFrame *frame, DrawList *list) {
   Rect box = rect_around(vec2_scale(frame->size, 0.5), frame->size);
   draw_frame(list, box, frame->stretch, frame->background);
 }

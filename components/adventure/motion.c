@@ -37,9 +37,9 @@ Vec2 motion_origin(const World *world, Entity entity, uint32_t since) {
                                         entity_world_position(world, parent)));
 }
 
-Trail motion_trail(Game *game, Entity entity, uint32_t since) {
+Trail motion_trail(const Game *game, Entity entity, uint32_t since) {
   const World *world = game->world;
-  const Space *space = space_unrefreshed(game);
+  const Space *space = space_peek(game);
   const Placement *placement = entity_placement(world, entity);
   Trail trail = {.from = motion_origin(world, entity, since),
                  .to = entity_world_position(world, entity)};

@@ -6,20 +6,18 @@
 #include "components/adventure/space.h"
 
 /* Whether anything could be touched at all. */
-static inline bool motion_is_watched(const Space *space) {
-  return !space->is_open || space->shapes.count;
-}
+static inline bool motion_is_watched(const Space *space) { return space->shapes.count; }
 
 /* Whether the entity in this slot can go to `position` with nothing to notice it. */
 static inline bool motion_is_calm(const World *world, const Space *space, uint32_t slot,
                                   Vec2 position) {
-  return slot < space->spots.count &&
+  return USES_CACHES && slot < space->spots.count &&
          rect_contains(list_items(&world->heap, &space->spots, Spot)[slot].calm, position);
 }
 
 /* Travels to `position`, which is relative to its parent, through any wall. */
 static inline void motion_move(Game *game, Entity entity, Vec2 position) {
-  const Space *space = space_unrefreshed(game);
+  const Space *space = space_peek(game);
   entity_move(game->world, entity, position);
   if (motion_is_watched(space) && !motion_is_calm(game->world, space, entity.slot, position))
     space_note_move(game, entity);
@@ -59,7 +57,7 @@ typedef struct {
 } Trail;
 
 /* It is good until the next corner is turned. */
-Trail motion_trail(Game *game, Entity entity, uint32_t since);
+Trail motion_trail(const Game *game, Entity entity, uint32_t since);
 
 Vec2 trail_at(const Trail *trail, double time);
 double trail_next_corner(const Trail *trail, double after); /* its time, or 1 */

@@ -125,7 +125,6 @@ static uint32_t explore(Frontier *frontier) {
     if (visit->is_done) continue;
     visit->is_done = true;
     array_push(&frontier->order, index);
-    search->game->work++;
     if (search->arrives && search->arrives(search, visit->point)) return index + 1;
     search->ran_out = frontier->order.count >= search->most_points;
     if (search->ran_out) break;
@@ -141,13 +140,14 @@ static void frontier_free(Frontier *frontier) {
   map_free(&frontier->visit_by_key);
 }
 
-PointSpan path_find(PathSearch *search) {
+PointSpan path_find(Game *game, PathSearch *search) {
   Frontier frontier = {.search = search};
   uint32_t last = explore(&frontier);
+  game->work += frontier.order.count;
   const Visit *visits = frontier.visits.items;
   size_t count = 0;
   for (uint32_t at = last; at; at = visits[at - 1].before) count++;
-  Vec2 *points = arena_new(&search->game->scratch, Vec2, count), *point = points + count;
+  Vec2 *points = arena_new(search->game->scratch, Vec2, count), *point = points + count;
   for (uint32_t at = last; at; at = visits[at - 1].before) *--point = visits[at - 1].point;
   frontier_free(&frontier);
   return (PointSpan){points, count};
@@ -157,7 +157,7 @@ PointSpan path_flood(PathSearch *search) {
   Frontier frontier = {.search = search};
   explore(&frontier);
   size_t count = frontier.order.count;
-  Vec2 *points = arena_new(&search->game->scratch, Vec2, count);
+  Vec2 *points = arena_new(search->game->scratch, Vec2, count);
   for (size_t i = 0; i < count; i++)
     points[i] = frontier.visits.items[frontier.order.items[i]].point;
   frontier_free(&frontier);

@@ -8,7 +8,7 @@
 typedef struct PathSearch PathSearch;
 
 struct PathSearch {
-  Game *game;
+  const Game *game;
   Vec2 start, goal;     /* the start need not be on the lattice */
   Vec2 origin, spacing; /* of the lattice */
   double diagonal_cost; /* a straight step costs 1; 0 allows no diagonals */
@@ -24,7 +24,7 @@ struct PathSearch {
 };
 
 /* From the start to the first point that arrives, in `game->scratch`. Empty if there is no way. */
-PointSpan path_find(PathSearch *search);
+PointSpan path_find(Game *game, PathSearch *search);
 
 /* Every point that can be reached, cheapest first, beginning with the start. It needs no goal. */
 PointSpan path_flood(PathSearch *search);

@@ -7,6 +7,7 @@
 #include "components/adventure/gliding.h"
 #include "components/adventure/grid_movement.h"
 #include "components/adventure/motion.h"
+#include "components/adventure/patrol.h"
 #include "components/turns/turns.h"
 #include "engine/draw.h"
 
@@ -72,12 +73,25 @@ static void turn(Game *game, Patrol *patrol, bool is_blocked) {
   patrol->wait_left = patrol->wait;
 }
 
+void patrol_forget_survey(Game *game, Entity entity) {
+  Patrol *patrol = patrol_of(game, entity);
+  if (!patrol) return;
+  patrol->surveyed_version = 0;
+  gliding_end(game, &patrol->part);
+  part_wake(game->world, &patrol->part);
+}
+
 /* Most patrols have nothing to look out for, and need only look again when the walls change. */
 static void survey(Game *game, Entity self, Patrol *patrol, const Space *space) {
   const World *world = game->world;
-  Rect route = rect_at(entity_position(world, self));
+  Vec2 position = entity_position(world, self);
+  double strides_left = MAX((double)patrol->strides_until - world->tally.frame + 1, 0);
+  Rect route = rect_between(position, vec2_add(position, vec2_scale(patrol->stride, strides_left)));
   for (int32_t i = 0; i < stop_count(game, patrol); i++)
     route = rect_union(route, rect_at(stop_at(game, patrol, i)));
+  route = rect_grown(route, HAIR);
+  patrol->surveyed_min = route.min;
+  patrol->surveyed_max = route.max;
   route = affine_bounds(entity_to_world(world, entity_parent(world, self)), route);
 
   Mover mover = mover_of(game, self);
@@ -158,7 +172,7 @@ static bool next_cell(Game *game, const GridMovement *grid, Vec2 goal, Vec2 *pla
         vec2_add(cells.search.start, vec2_with_length(way, fabs(way.x) > HAIR ? size.x : size.y));
     return !cells_blocker(game, grid->part.entity, TRAIT_WALL, cells.search.start, *place).slot;
   }
-  PointSpan path = path_find(&cells.search);
+  PointSpan path = path_find(game, &cells.search);
   if (path.count > 1) *place = path.items[1];
   return path.count > 1;
 }
@@ -192,7 +206,10 @@ void patrol_update(Game *game, Entity self, Patrol *patrol) {
     return;
   }
   const Space *space = space_get(game);
-  if (patrol->surveyed_version != space->walls_version) survey(game, self, patrol, space);
+  bool has_strayed = !rect_contains((Rect){patrol->surveyed_min, patrol->surveyed_max},
+                                    entity_position(game->world, self));
+  if (USES_CACHES && (has_strayed || patrol->surveyed_version != space->walls_version))
+    survey(game, self, patrol, space);
   if (!patrol->is_carefree && is_held_up(game, self)) {
     patrol->strides_until = 0;
     return;
@@ -214,7 +231,7 @@ void patrol_do_stop(Game *game, Entity self, Patrol *patrol) {
   break_stride(game, patrol);
 }
 
-void patrol_draw(Game *game, Entity self, Patrol *patrol, DrawList *list) {
+void patrol_draw(const Game *game, Entity self, const Patrol *patrol, DrawList *list) {
   if (!patrol->points || !draw_vectors(list)) return;
   size_t count = (size_t)stop_count(game, patrol);
   Vec2 *points = arena_new(draw_arena(list), Vec2, count + 1);

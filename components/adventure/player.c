@@ -41,7 +41,7 @@ void player_update(Game *game, Entity self, Player *player) {
     walk(game, self, player);
 }
 
-static bool can_jump(Game *game, Entity self, const Player *player) {
+static bool can_jump(const Game *game, Entity self, const Player *player) {
   return player->jump > 0 && body_of(game, self);
 }
 
@@ -52,7 +52,7 @@ Verdict player_act(Game *game, Entity self, Player *player, const Act *act) {
   return player_judge_input(game, self, act);
 }
 
-void player_moves(Game *game, Entity self, Player *player, Moves *moves) {
+void player_moves(const Game *game, Entity self, const Player *player, Moves *moves) {
   if (grid_movement_of(game, self)) return;
   player_offer_press(game, self, moves, TEXT_LEFT);
   player_offer_press(game, self, moves, TEXT_RIGHT);
@@ -65,7 +65,7 @@ void player_moves(Game *game, Entity self, Player *player, Moves *moves) {
   }
 }
 
-bool player_get_is_moving(Game *game, Entity self, Player *player) {
+bool player_get_is_moving(const Game *game, Entity self, const Player *player) {
   const GridMovement *grid = grid_movement_of(game, self);
   if (grid) return grid_is_stepping(game, grid);
   const Placement *placement = entity_placement(game->world, self);

@@ -5,20 +5,20 @@
 
 /* What %PLAYER% means: the first entity with a Player, or else with a controllable GridMovement
  * that the computer does not play. NO_ENTITY if there is none. */
-Entity player_find(Game *game);
+Entity player_find(const Game *game);
 
 /* The one after that, in a game with several; the first after NO_ENTITY. */
-Entity player_after(Game *game, Entity after);
+Entity player_after(const Game *game, Entity after);
 
 /* Whether it is one of them: it has a Player or such a GridMovement. */
-bool player_is(Game *game, Entity entity);
+bool player_is(const Game *game, Entity entity);
 
 /* Whether control is on and no dialogue, Door or change of scene holds the player. */
-bool player_has_control(Game *game);
+bool player_has_control(const Game *game);
 
 /* Whether input reaches the entity now: a person has control and plays its team, it may act, and
  * if it is a Selectable it is selected. */
-bool player_may_steer(Game *game, Entity entity);
+bool player_may_steer(const Game *game, Entity entity);
 
 /* Whether an act begins to press this input action, or one of the four directions. */
 bool player_is_press_of(const Game *game, const Act *act, Text action);
@@ -32,8 +32,8 @@ bool player_pressed_direction(const Game *game, Text team);
 Verdict player_judge_input(Game *game, Entity entity, const Act *act);
 
 /* Adds a press of `action` to the moves, if the entity may be steered and none is there yet. */
-void player_offer_press(Game *game, Entity entity, Moves *moves, Text action);
+void player_offer_press(const Game *game, Entity entity, Moves *moves, Text action);
 
 /* The player who is next to `thing`, which shows, and who may be steered by `team` (empty for any);
  * with `must_face`, one who also faces it. NO_ENTITY if there is none. */
-Entity player_beside(Game *game, Entity thing, Text team, bool must_face);
+Entity player_beside(const Game *game, Entity thing, Text team, bool must_face);

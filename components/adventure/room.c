@@ -5,7 +5,9 @@
 #include "components/adventure/senses.h"
 #include "engine/draw.h"
 
-Rect room_area(Game *game, Entity self, Room *room) { return rect_around(vec2(0, 0), room->size); }
+Rect room_area(const Game *game, Entity self, const Room *room) {
+  return rect_around(vec2(0, 0), room->size);
+}
 
 static bool zone(Game *game, const Shape *sensor, const Shape *visitor, Rect *places) {
   Room *room = room_of(game, sensor->entity);
@@ -26,7 +28,7 @@ static void enter(Game *game, Entity self, Entity visitor) {
 
 const Sense room_sense = {.zone = zone, .enter = enter};
 
-void room_draw(Game *game, Entity self, Room *room, DrawList *list) {
+void room_draw(const Game *game, Entity self, const Room *room, DrawList *list) {
   if (!draw_vectors(list)) return;
   draw_box(list, room_area(game, self, room), 0,
            (Paint){.stroke = VECTOR_SHAPE, .is_dashed = true});

@@ -16,15 +16,22 @@ Vec2 route_goal_of(Game *game, Entity target) {
   return vec2_add(place, rect_centre(space_box_around(game, target)));
 }
 
-static void take_in(void *bounds, const Shape *shape) {
-  *(Rect *)bounds = rect_union(*(Rect *)bounds, shape->berth);
+typedef struct {
+  const Game *game;
+  Rect box;
+} Bounds;
+
+static void take_in(void *context, const Shape *shape) {
+  Bounds *bounds = context;
+  Vec2 place = entity_world_position(bounds->game->world, shape->entity);
+  bounds->box = rect_union(bounds->box, rect_moved(shape->extent, place));
 }
 
 /* No way need go farther out than round the outside of everything solid. */
-static Rect search_bounds(Game *game, Vec2 start, Vec2 goal, double margin) {
-  Rect bounds = rect_between(start, goal);
+static Rect search_bounds(const Game *game, Vec2 start, Vec2 goal, double margin) {
+  Bounds bounds = {game, rect_between(start, goal)};
   space_visit(game, TRAIT_WALL | TRAIT_BLOCKER, EVERYWHERE, take_in, &bounds);
-  return rect_grown(bounds, margin);
+  return rect_grown(bounds.box, margin);
 }
 
 static bool no_way(Game *game, Errand errand, const char *why, Error *error) {
@@ -50,7 +57,7 @@ static bool plan_on_grid(Game *game, Errand errand, PointSpan *route, Error *err
   search->bounds =
       search_bounds(game, search->start, search->goal, 2 * vec2_length(search->spacing));
   search->most_points = MOST_POINTS;
-  PointSpan path = path_find(search);
+  PointSpan path = path_find(game, search);
   if (!path.count) return search_failed(game, errand, search, error);
   *route = (PointSpan){path.items + 1, path.count - 1};
   return true;
@@ -71,7 +78,7 @@ static double toll(const PathSearch *search, Vec2 from, Vec2 to) {
   return is_clear(CONTAINER_OF(search, FreeSearch, search), from, to) ? 0 : INFINITY;
 }
 
-static bool has_reached(Game *game, Errand errand, const Mover *mover, Sweep stop) {
+static bool has_reached(const Game *game, Errand errand, const Mover *mover, Sweep stop) {
   if (!stop.blocker.slot ||
       rect_contains(rect_grown(rect_moved(mover->box, stop.end), -HAIR), errand.goal))
     return true;
@@ -96,8 +103,7 @@ static bool arrives(const PathSearch *search, Vec2 place) {
 
 /* Keeps only the points at which the way has to bend. */
 static PointSpan pull_tight(const FreeSearch *roam, PointSpan path) {
-  Vec2 *points = arena_new(&roam->search.game->scratch, Vec2, path.count), from = path.items[0],
-       end;
+  Vec2 *points = arena_new(roam->search.game->scratch, Vec2, path.count), from = path.items[0], end;
   size_t count = 0;
   for (size_t at = 0; !can_finish(roam, from, &end);) {
     /* It looks twice as far each time, so a long straight costs few sweeps. */
@@ -139,14 +145,14 @@ static bool plan_freely(Game *game, Errand errand, PointSpan *route, Error *erro
   PointSpan path = {&start, 1};
   if (!can_finish(&roam, start, &end)) {
     roam.search.bounds = search_bounds(game, start, errand.goal, girth);
-    path = path_find(&roam.search);
+    path = path_find(game, &roam.search);
   }
   if (!path.count && !roam.search.ran_out) {
     /* A gap between colliders may lie off that lattice. */
     FreeSearch fine = roam;
     fine.search.spacing = vec2_scale(frame.size, 0.125);
     fine.search.most_points = MOST_FINE_POINTS;
-    path = path_find(&fine.search);
+    path = path_find(game, &fine.search);
   }
   if (!path.count) return search_failed(game, errand, &roam.search, error);
   *route = pull_tight(&roam, path);
@@ -197,7 +203,7 @@ static bool plan_run(Game *game, Errand errand, PointSpan *route, Error *error) 
       return no_way(game, errand, "running and jumping straight at it does not get there", error);
     body_fly(game, body, &mover, &flight, false);
   }
-  Vec2 *end = arena_new(&game->scratch, Vec2, 1);
+  Vec2 *end = arena_new(game->scratch, Vec2, 1);
   *end = flight.place;
   *route = (PointSpan){end, 1};
   return true;

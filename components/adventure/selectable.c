@@ -17,24 +17,24 @@ void selectable_start(Game *game, Entity self, Selectable *selectable) {
     part_add(game->world, self, engine_type(game->engine, TYPE_GRID_MOVEMENT), NULL);
 }
 
-Rect selectable_area(Game *game, Entity self, Selectable *selectable) {
+Rect selectable_area(const Game *game, Entity self, const Selectable *selectable) {
   return rect_around(vec2(0, 0), vec2(1, 1));
 }
 
 /* Whether a person of `team` (empty for any) could give it an order now. */
-static bool awaits_orders(Game *game, Entity self, Text team) {
+static bool awaits_orders(const Game *game, Entity self, Text team) {
   return player_has_control(game) && act_concerns(game, team, entity_team(game->world, self)) &&
          turns_may_act(game, self) && !turns_is_computer(game, self) && game_shows(game, self);
 }
 
-static CellSearch search_in_range(Game *game, const Selectable *selectable, Vec2 goal) {
+static CellSearch search_in_range(const Game *game, const Selectable *selectable, Vec2 goal) {
   CellSearch cells = cells_search(game, grid_movement_of(game, selectable->part.entity), goal);
   cells.search.most_cost = selectable->move_range + 0.5;
   return cells;
 }
 
 /* Its own comes first. */
-static PointSpan cells_in_range(Game *game, const Selectable *selectable) {
+static PointSpan cells_in_range(const Game *game, const Selectable *selectable) {
   if (!grid_movement_of(game, selectable->part.entity)) return (PointSpan){0};
   CellSearch cells = search_in_range(game, selectable, vec2(0, 0));
   cells.search.arrives = NULL;
@@ -47,7 +47,7 @@ Verdict selectable_send(Game *game, Selectable *selectable, Vec2 place) {
   if (!grid_movement_of(game, self)) return act_refuse(game, "%s has no GridMovement.", name);
   if (walks_has(game, self)) return act_refuse(game, "%s is still on its way.", name);
   CellSearch cells = search_in_range(game, selectable, place);
-  PointSpan route = path_find(&cells.search);
+  PointSpan route = path_find(game, &cells.search);
   if (!route.count)
     return act_refuse(game, "%s can't get there: that cell is blocked, or out of its range of %d.",
                       name, selectable->move_range);
@@ -133,7 +133,7 @@ static void offer_click(Moves *moves, Entity entity, Vec2 position) {
                                  .has_position = !entity.slot});
 }
 
-void selectable_moves(Game *game, Entity self, Selectable *selectable, Moves *moves) {
+void selectable_moves(const Game *game, Entity self, const Selectable *selectable, Moves *moves) {
   if (!awaits_orders(game, self, moves->team) || walks_has(game, self)) return;
   if (!selectable->is_selected) {
     offer_click(moves, self, vec2(0, 0));
@@ -148,7 +148,7 @@ void selectable_moves(Game *game, Entity self, Selectable *selectable, Moves *mo
   for (size_t i = 1; i < cells.count; i++) offer_click(moves, NO_ENTITY, cells.items[i]);
 }
 
-void selectable_draw(Game *game, Entity self, Selectable *selectable, DrawList *list) {
+void selectable_draw(const Game *game, Entity self, const Selectable *selectable, DrawList *list) {
   if (!selectable->is_selected || !awaits_orders(game, self, draw_viewer(list))) return;
   draw_box(list, selectable_area(game, self, selectable), 0.15,
            (Paint){.stroke = MARK_COLOR, .width = 0.06});

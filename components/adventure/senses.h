@@ -18,7 +18,7 @@ typedef struct {
 extern const Sense collider_sense, room_sense, plate_sense, harm_sense;
 
 /* Whether their layers meet, and any `only` of the sensor's Collider lists the visitor. */
-bool collider_heeds(Game *game, const Shape *sensor, const Shape *visitor);
+bool collider_heeds(const Game *game, const Shape *sensor, const Shape *visitor);
 
 /* The zone in which two boxes touch. Edge to edge counts where one of them is solid, since nothing
  * can get any nearer to that. */

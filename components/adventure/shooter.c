@@ -16,7 +16,7 @@ static Vec2 turned(Vec2 v, double degrees) {
 }
 
 /* In the entity's own coordinates. */
-static Vec2 own_direction(Game *game, Entity self, const Shooter *shooter) {
+static Vec2 own_direction(const Game *game, Entity self, const Shooter *shooter) {
   Vec2 direction = shooter->direction, ahead = entity_direction(game->world, self);
   if (shooter->aim == SHOOTER_AIM_FACING)
     return affine_apply((Affine){ahead, {-ahead.y, ahead.x}, {0, 0}}, direction);
@@ -120,7 +120,7 @@ Verdict shooter_act(Game *game, Entity self, Shooter *shooter, const Act *act) {
   return combat_judge_input(game, self, act, shooter->cooldown_left);
 }
 
-void shooter_moves(Game *game, Entity self, Shooter *shooter, Moves *moves) {
+void shooter_moves(const Game *game, Entity self, const Shooter *shooter, Moves *moves) {
   if (!shooter->running || !shooter->action) return;
   if (combat_is_ready(game, shooter->cooldown_left))
     player_offer_press(game, self, moves, shooter->action);
@@ -129,7 +129,7 @@ void shooter_moves(Game *game, Entity self, Shooter *shooter, Moves *moves) {
   player_offer_press(game, self, moves, TEXT_DOWN);
 }
 
-void shooter_draw(Game *game, Entity self, Shooter *shooter, DrawList *list) {
+void shooter_draw(const Game *game, Entity self, const Shooter *shooter, DrawList *list) {
   Vec2 direction = vec2_with_length(own_direction(game, self, shooter), 1);
   for (int dot = 0; dot < 4 && tilts(shooter) && player_may_steer(game, self); dot++)
     draw_ellipse(list, rect_around(vec2_scale(direction, 0.9 + 0.4 * dot), vec2(0.14, 0.14)),

@@ -4,7 +4,10 @@
 
 #include "components/adventure/buckets.h"
 #include "components/adventure/motion.h"
+#include "components/adventure/patrol.h"
+#include "components/adventure/player.h"
 #include "components/adventure/tilemap.h"
+#include "components/adventure/tilemap_grid.h"
 
 #define MOVER_TYPES                                                                                \
   (type_bit(TYPE_PLAYER) | type_bit(TYPE_BODY) | type_bit(TYPE_GRID_MOVEMENT) |                    \
@@ -12,7 +15,8 @@
 
 /* A scene with none of these never builds an index. */
 #define SPATIAL_TYPES                                                                              \
-  (MOVER_TYPES | type_bit(TYPE_COLLIDER) | type_bit(TYPE_ROOM) | type_bit(TYPE_DAMAGE_ON_TOUCH))
+  (MOVER_TYPES | type_bit(TYPE_COLLIDER) | type_bit(TYPE_ROOM) | type_bit(TYPE_DAMAGE_ON_TOUCH) |  \
+   type_bit(TYPE_TILEMAP) | type_bit(TYPE_ATTACK) | type_bit(TYPE_SELECTABLE))
 
 #define SMALL_BOX 0.5     /* the size of whatever has no Collider */
 #define BERTH_SLACK 0.5   /* around a shape that has moved */
@@ -25,38 +29,8 @@ Spot *space_spot(Game *game, Space *space, uint32_t slot) {
   return &list_items(heap, &space->spots, Spot)[slot];
 }
 
-static Shape *shape_at(Game *game, Space *space, uint32_t number) {
+static Shape *shape_at(const Game *game, const Space *space, uint32_t number) {
   return number ? &list_items(&game->world->heap, &space->shapes, Shape)[number - 1] : NULL;
-}
-
-Shape *space_shape(Game *game, Space *space, Entity entity) {
-  if (!entity_exists(game->world, entity)) return NULL;
-  return shape_at(game, space, space_spot(game, space, entity.slot)->shape);
-}
-
-void space_visit(Game *game, uint32_t traits, Rect box, ShapeVisitor *visit, void *context) {
-  buckets_visit(&game->world->heap, space_get(game), traits, box, visit, context);
-}
-
-static void gather(void *found, const Shape *shape) {
-  array_push((Entities *)found, shape->entity);
-}
-
-static int compare_ids(const void *first, const void *second) {
-  const Entity *a = first, *b = second;
-  return (a->id > b->id) - (a->id < b->id);
-}
-
-EntitySpan space_gather(Game *game, uint32_t traits, Rect box) {
-  Entities found = {0};
-  space_visit(game, traits, box, gather, &found);
-  EntitySpan span = {arena_new(&game->scratch, Entity, found.count), found.count};
-  if (found.count) {
-    memcpy(span.items, found.items, found.count * sizeof(Entity));
-    qsort(span.items, span.count, sizeof(Entity), compare_ids);
-  }
-  array_free(&found);
-  return span;
 }
 
 void space_stir(Game *game, Space *space, uint32_t slot) {
@@ -70,7 +44,7 @@ void space_stir(Game *game, Space *space, uint32_t slot) {
 
 /* What an entity is, for the index. */
 
-static bool is_plate(Game *game, Entity entity) {
+static bool is_plate(const Game *game, Entity entity) {
   const Switch *plate = switch_of(game, entity);
   return plate && plate->mode == SWITCH_MODE_PLATE;
 }
@@ -81,7 +55,7 @@ static Affine turn_and_scale(const World *world, Entity entity) {
   return affine;
 }
 
-Rect space_box_around(Game *game, Entity entity) {
+Rect space_box_around(const Game *game, Entity entity) {
   const Collider *collider = collider_of(game, entity);
   double side = is_plate(game, entity) ? 1 : SMALL_BOX;
   if (!collider) return rect_around(vec2(0, 0), vec2(side, side));
@@ -95,7 +69,7 @@ bool space_is_carried(const World *world, Entity entity) {
   return false;
 }
 
-static uint32_t shown_traits(Game *game, Entity entity) {
+static uint32_t shown_traits(const Game *game, Entity entity) {
   const Collider *collider = collider_of(game, entity);
   const Room *room = room_of(game, entity);
   const Body *body = body_of(game, entity);
@@ -117,7 +91,7 @@ static uint32_t shown_traits(Game *game, Entity entity) {
 }
 
 /* With no traits where it needs no shape. */
-static Shape describe(Game *game, Entity entity) {
+static Shape describe(const Game *game, Entity entity) {
   Shape shape = {.entity = entity};
   if (!entity_takes_part(game->world, entity)) return shape;
   if (entity_is_visible(game->world, entity)) shape.traits = shown_traits(game, entity);
@@ -140,6 +114,90 @@ static Shape describe(Game *game, Entity entity) {
   return shape;
 }
 
+/* All that it covers in this frame. */
+static Rect swept_extent(const Game *game, const Shape *shape) {
+  Trail trail = motion_trail(game, shape->entity, game->world->tally.frame);
+  return rect_spread(trail_bounds(&trail), shape->extent);
+}
+
+static Shape shape_from_scene(const Game *game, Entity entity) {
+  Shape shape = describe(game, entity);
+  if (shape.traits) shape.berth = swept_extent(game, &shape);
+  return shape;
+}
+
+/* Queries. What the index has not caught up with is taken from the scene. */
+
+static bool is_in_use(const Space *space) { return USES_CACHES && space->is_open; }
+
+static const Spot *current_spot(const Game *game, uint32_t slot) {
+  const Space *space = space_peek(game);
+  if (!is_in_use(space) || slot >= space->spots.count) return NULL;
+  const Spot *spot = &list_items(&game->world->heap, &space->spots, Spot)[slot];
+  return spot->is_stale ? NULL : spot;
+}
+
+Shape space_shape(const Game *game, Entity entity) {
+  const Spot *spot = entity_exists(game->world, entity) ? current_spot(game, entity.slot) : NULL;
+  if (!spot) return shape_from_scene(game, entity);
+  return spot->shape ? *shape_at(game, space_peek(game), spot->shape) : (Shape){0};
+}
+
+typedef struct {
+  const Game *game;
+  uint32_t traits;
+  Rect box;
+  ShapeVisitor *visit;
+  void *context;
+} Query;
+
+static void visit_if_current(void *context, const Shape *shape) {
+  const Query *query = context;
+  if (current_spot(query->game, shape->entity.slot)) query->visit(query->context, shape);
+}
+
+static void visit_in_scene(const Query *query, uint32_t slot) {
+  Shape shape = shape_from_scene(query->game, entity_in_slot(query->game->world, slot));
+  if ((shape.traits & query->traits) && rect_meets(shape.berth, query->box))
+    query->visit(query->context, &shape);
+}
+
+void space_visit(const Game *game, uint32_t traits, Rect box, ShapeVisitor *visit, void *context) {
+  const Heap *heap = &game->world->heap;
+  const Space *space = space_peek(game);
+  Query query = {game, traits, box, visit, context};
+  if (!is_in_use(space)) {
+    each_inside (entity, game->world, WORLD_ROOT) visit_in_scene(&query, entity.slot);
+  } else if (space->stale.count) {
+    buckets_visit(heap, space, traits, box, visit_if_current, &query);
+    for (uint32_t i = 0; i < space->stale.count; i++)
+      visit_in_scene(&query, list_items(heap, &space->stale, uint32_t)[i]);
+  } else {
+    buckets_visit(heap, space, traits, box, visit, context);
+  }
+}
+
+static void gather(void *found, const Shape *shape) {
+  array_push((Entities *)found, shape->entity);
+}
+
+static int compare_ids(const void *first, const void *second) {
+  const Entity *a = first, *b = second;
+  return (a->id > b->id) - (a->id < b->id);
+}
+
+EntitySpan space_gather(const Game *game, uint32_t traits, Rect box) {
+  Entities found = {0};
+  space_visit(game, traits, box, gather, &found);
+  EntitySpan span = {arena_new(game->scratch, Entity, found.count), found.count};
+  if (found.count) {
+    memcpy(span.items, found.items, found.count * sizeof(Entity));
+    qsort(span.items, span.count, sizeof(Entity), compare_ids);
+  }
+  array_free(&found);
+  return span;
+}
+
 /* Keeping up with changes. */
 
 static void wake_body(void *game, const Shape *shape) {
@@ -148,7 +206,7 @@ static void wake_body(void *game, const Shape *shape) {
 }
 
 static void stir_shape(void *game, const Shape *shape) {
-  space_stir(game, space_unrefreshed(game), shape->entity.slot);
+  space_stir(game, space_of(game, WORLD_ROOT), shape->entity.slot);
 }
 
 void space_stir_visitors(Game *game, Space *space, const Shape *shape, Rect box) {
@@ -178,12 +236,6 @@ static void drop_shape(Game *game, Space *space, uint32_t slot) {
   space_stir(game, space, slot);
 }
 
-/* All that it covers in this frame. */
-static Rect swept_extent(Game *game, const Shape *shape) {
-  Trail trail = motion_trail(game, shape->entity, game->world->tally.frame);
-  return rect_spread(trail_bounds(&trail), shape->extent);
-}
-
 static void add_shape(Game *game, Space *space, const Shape *description) {
   World *world = game->world;
   uint32_t number = (uint32_t)space->first_free_shape;
@@ -195,15 +247,17 @@ static void add_shape(Game *game, Space *space, const Shape *description) {
   }
   Shape *shape = shape_at(game, space, number);
   *shape = *description;
-  shape->berth = swept_extent(game, shape);
   buckets_add(&world->heap, space, shape);
   if (shape->traits & TRAIT_WALL) space->walls_version++;
 
   space_spot(game, space, shape->entity.slot)->shape = number;
   space_stir(game, space, shape->entity.slot);
-  for (Entity above = entity_parent(world, shape->entity); above.slot;
-       above = entity_parent(world, above)) {
-    Spot *spot = space_spot(game, space, above.slot);
+}
+
+/* Those above the entity will report each of their moves. */
+static void mark_carriers(Game *game, Space *space, Entity entity) {
+  while ((entity = entity_parent(game->world, entity)).slot) {
+    Spot *spot = space_spot(game, space, entity.slot);
     spot->carries = true;
     spot->calm = NOWHERE;
   }
@@ -211,19 +265,21 @@ static void add_shape(Game *game, Space *space, const Shape *description) {
 
 static void look_anew(Game *game, Space *space, uint32_t slot) {
   Entity entity = entity_in_slot(game->world, slot);
+  Tilemap *tilemap = tilemap_of(game, entity);
+  if (tilemap) grid_refresh(game, tilemap);
   drop_shape(game, space, slot);
-  Shape description = describe(game, entity);
-  if (description.traits) add_shape(game, space, &description);
+  Shape shape = shape_from_scene(game, entity);
+  if (shape.traits) add_shape(game, space, &shape);
+  if (shape.traits || patrol_of(game, entity)) mark_carriers(game, space, entity);
 
-  Patrol *patrol = patrol_of(game, entity);
-  if (patrol) patrol->surveyed_version = 0;
+  patrol_forget_survey(game, entity);
   /* It may have lost its footing, or been given turns to take. */
-  wake_body(game, &description);
+  wake_body(game, &shape);
   GridMovement *grid = grid_movement_of(game, entity);
   if (grid) part_wake(game->world, &grid->part);
 }
 
-void space_refresh(Game *game, Space *space) {
+void space_catch_up(Game *game, Space *space) {
   World *world = game->world;
   if (!space->is_open) {
     space->is_open = true;
@@ -240,8 +296,6 @@ void space_refresh(Game *game, Space *space) {
 void space_notice(Game *game, Entity self, Space *space, Entity changed) {
   World *world = game->world;
   space->is_player_known = false;
-  if (!(world->tally.pools & SPATIAL_TYPES) && !space->is_open) return;
-  part_wake(world, &space->part);
   if (!space->is_open) return;
   each_inside (entity, world, changed) {
     Spot *spot = space_spot(game, space, entity.slot);
@@ -252,10 +306,11 @@ void space_notice(Game *game, Entity self, Space *space, Entity changed) {
   }
 }
 
-/* Before anything moves, so that a body falls in the same frame whoever read the game meanwhile. */
-void space_update(Game *game, Entity self, Space *space) {
-  if (space->is_open || (game->world->tally.pools & SPATIAL_TYPES)) space_refresh(game, space);
-  part_sleep(game->world, &space->part);
+void space_refresh(Game *game, Entity self, Space *space) {
+  if (!space->is_open && !(game->world->tally.pools & SPATIAL_TYPES)) return;
+  space_catch_up(game, space);
+  space->player = player_find(game);
+  space->is_player_known = true;
 }
 
 /* A berth grows to hold where its shape has been, so one that goes to and fro soon stays put. */
@@ -276,11 +331,12 @@ void space_note_move(Game *game, Entity moved) {
   if (!spot->shape && !spot->carries) spot->calm = EVERYWHERE;
   bool carries = spot->carries;
   each_inside (entity, game->world, moved) {
-    Shape *shape = space_shape(game, space, entity);
+    Shape *shape = shape_at(game, space, space_spot(game, space, entity.slot)->shape);
     if (shape) {
       refit(game, space, shape);
       space_stir(game, space, entity.slot);
     }
     if (!carries) break;
+    if (!entity_equal(entity, moved)) patrol_forget_survey(game, entity);
   }
 }

@@ -44,26 +44,26 @@ typedef struct {
   uint32_t last_corner, corner_frame; /* for motion.c */
   bool is_stale;                      /* it waits to be looked at anew */
   bool is_stirred;                    /* it waits for its contacts to be checked */
-  bool carries;                       /* something inside it has, or had, a shape */
+  bool carries;                       /* something inside it has, or had, a shape or a Patrol */
 } Spot;
 
-static inline Space *space_unrefreshed(const Game *game) {
+static inline const Space *space_peek(const Game *game) {
   return slab_at(&game->world->pools[TYPE_SPACE].rows, 0, sizeof(Space));
 }
 
-void space_refresh(Game *game, Space *space);
+void space_catch_up(Game *game, Space *space);
 
-/* The World's index, brought up to date. */
+/* The World's index, brought up to date. Queries are right without this, only slower. */
 static inline Space *space_get(Game *game) {
-  Space *space = space_unrefreshed(game);
-  if (space->stale.count || !space->is_open) space_refresh(game, space);
+  Space *space = slab_at(&game->world->pools[TYPE_SPACE].rows, 0, sizeof(Space));
+  if (space->stale.count || !space->is_open) space_catch_up(game, space);
   return space;
 }
 
 Spot *space_spot(Game *game, Space *space, uint32_t slot);
 
-/* NULL for an entity that has none. The pointer lasts until the scene is changed. */
-Shape *space_shape(Game *game, Space *space, Entity entity);
+/* It has no traits where the entity needs none, or does not exist. */
+Shape space_shape(const Game *game, Entity entity);
 
 static inline Rect shape_box(const Game *game, const Shape *shape) {
   return rect_moved(shape->box, entity_world_position(game->world, shape->entity));
@@ -87,11 +87,11 @@ static inline bool entities_are_joined(const World *world, Entity a, Entity b) {
 bool space_is_carried(const World *world, Entity entity);
 
 /* What `Shape.box` is or would be, for an entity that may be hidden or have no shape. */
-Rect space_box_around(Game *game, Entity entity);
+Rect space_box_around(const Game *game, Entity entity);
 
 /* Visits every shape with one of these traits whose berth meets `box`. */
 typedef void ShapeVisitor(void *context, const Shape *shape);
-void space_visit(Game *game, uint32_t traits, Rect box, ShapeVisitor *visit, void *context);
+void space_visit(const Game *game, uint32_t traits, Rect box, ShapeVisitor *visit, void *context);
 
 typedef struct {
   Entity *items;
@@ -99,7 +99,7 @@ typedef struct {
 } EntitySpan;
 
 /* The entities of those shapes, by id, in `game->scratch`. */
-EntitySpan space_gather(Game *game, uint32_t traits, Rect box);
+EntitySpan space_gather(const Game *game, uint32_t traits, Rect box);
 
 /* After a move that left the entity's calm: refiles and stirs it and all that it carries. */
 void space_note_move(Game *game, Entity entity);

@@ -9,13 +9,13 @@
 /* From the edge of the player's cell or box to the edge of what it can talk to or work. */
 #define ARMS_LENGTH 0.5
 
-bool player_is(Game *game, Entity entity) {
+bool player_is(const Game *game, Entity entity) {
   const GridMovement *grid = grid_movement_of(game, entity);
   return player_of(game, entity) ||
          (grid && grid->controllable && !turns_is_computer(game, entity));
 }
 
-Entity player_after(Game *game, Entity after) {
+Entity player_after(const Game *game, Entity after) {
   const Player *player = player_of(game, after);
   const GridMovement *grid = player ? NULL : grid_movement_of(game, after);
   if (!grid) {
@@ -28,24 +28,22 @@ Entity player_after(Game *game, Entity after) {
   return NO_ENTITY;
 }
 
-Entity player_find(Game *game) {
-  Space *space = space_unrefreshed(game);
-  if (!space->is_player_known) space->player = player_after(game, NO_ENTITY);
-  space->is_player_known = true;
-  return space->player;
+Entity player_find(const Game *game) {
+  const Space *space = space_peek(game);
+  return USES_CACHES && space->is_player_known ? space->player : player_after(game, NO_ENTITY);
 }
 
-bool player_has_control(Game *game) {
+bool player_has_control(const Game *game) {
   return game->state.player_control && !scripting_holds_player(game);
 }
 
-static bool is_persons(Game *game, Entity entity) {
+static bool is_persons(const Game *game, Entity entity) {
   const Selectable *selectable =
       (Selectable *)part_find_above(game->world, entity, TYPE_SELECTABLE);
   return (!selectable || selectable->is_selected) && !turns_is_computer(game, entity);
 }
 
-bool player_may_steer(Game *game, Entity entity) {
+bool player_may_steer(const Game *game, Entity entity) {
   return player_has_control(game) && turns_may_act(game, entity) && is_persons(game, entity);
 }
 
@@ -78,7 +76,7 @@ Verdict player_judge_input(Game *game, Entity entity, const Act *act) {
   return lasts ? VERDICT_IGNORED : turns_refuse(game, entity);
 }
 
-void player_offer_press(Game *game, Entity entity, Moves *moves, Text action) {
+void player_offer_press(const Game *game, Entity entity, Moves *moves, Text action) {
   if (!act_concerns(game, moves->team, entity_team(game->world, entity)) ||
       !player_may_steer(game, entity))
     return;
@@ -89,7 +87,7 @@ void player_offer_press(Game *game, Entity entity, Moves *moves, Text action) {
 }
 
 /* In the world: its Collider's box or its Geometry's, and at least a cell. */
-static Rect reach_box(Game *game, Entity entity) {
+static Rect reach_box(const Game *game, Entity entity) {
   Vec2 place = grid_place_of(game, entity);
   Geometry *geometry = geometry_of(game, entity);
   Rect box = rect_moved(space_box_around(game, entity), place);
@@ -99,7 +97,7 @@ static Rect reach_box(Game *game, Entity entity) {
   return rect_union(box, rect_around(rect_centre(box), vec2(1, 1)));
 }
 
-static bool is_beside(Game *game, Entity player, Entity thing, bool must_face) {
+static bool is_beside(const Game *game, Entity player, Entity thing, bool must_face) {
   Vec2 place = grid_place_of(game, player), facing = entity_direction(game->world, player);
   Rect own = reach_box(game, player), other = reach_box(game, thing);
   if (!rect_meets(rect_grown(own, ARMS_LENGTH + HAIR), other)) return false;
@@ -113,7 +111,7 @@ static bool is_beside(Game *game, Entity player, Entity thing, bool must_face) {
   return vec2_dot(way, facing) >= fabs(vec2_cross(way, facing));
 }
 
-Entity player_beside(Game *game, Entity thing, Text team, bool must_face) {
+Entity player_beside(const Game *game, Entity thing, Text team, bool must_face) {
   if (!player_find(game).slot || !game_shows(game, thing)) return NO_ENTITY;
   /* A player in the middle of a step is still filed a cell away. */
   Rect box = reach_box(game, thing);

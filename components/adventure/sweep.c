@@ -7,7 +7,7 @@
 /* A longer move over tiles is halved until the box around it is about this many cells. */
 enum { CELLS_AT_ONCE = 64, MOST_HALVINGS = 48, MOST_CELLS_SURVEYED = 4096 };
 
-Mover mover_of(Game *game, Entity entity) {
+Mover mover_of(const Game *game, Entity entity) {
   const Collider *collider = collider_of(game, entity);
   const Body *body = body_of(game, entity);
   bool is_shot = body && body->is_shot, is_ghost = is_shot || (collider && collider->is_trigger);
@@ -17,7 +17,7 @@ Mover mover_of(Game *game, Entity entity) {
                  .spared_team = is_shot ? entity_team(game->world, entity) : 0};
 }
 
-static bool box_stops(Game *game, const Mover *mover, const Shape *shape) {
+static bool box_stops(const Game *game, const Mover *mover, const Shape *shape) {
   if (!(shape->traits & TRAIT_SOLID) || !layers_meet(mover->layer, shape->layer) ||
       entities_are_joined(game->world, mover->entity, shape->entity))
     return false;
@@ -26,7 +26,7 @@ static bool box_stops(Game *game, const Mover *mover, const Shape *shape) {
 }
 
 typedef struct {
-  Game *game;
+  const Game *game;
   const Mover *mover;
   Vec2 from, to;
   Rect box;     /* the mover's */
@@ -138,21 +138,21 @@ static void cast_at_tiles(Cast *cast, Tilemap *map, double first, double last, i
 
 static void cast_at_shape(void *context, const Shape *shape) {
   Cast *cast = context;
-  Game *game = cast->game;
+  const Game *game = cast->game;
   if ((shape->traits & TRAIT_TILES) &&
       !entity_is_inside(game->world, shape->entity, cast->mover->entity))
     cast_at_tiles(cast, tilemap_of(game, shape->entity), 0, 1, 0);
   if (box_stops(game, cast->mover, shape)) cast_at_box(cast, shape->entity, shape_box(game, shape));
 }
 
-static Cast cast_box(Game *game, const Mover *mover, Rect box, Vec2 from, Vec2 to) {
+static Cast cast_box(const Game *game, const Mover *mover, Rect box, Vec2 from, Vec2 to) {
   Cast cast = {game, mover, from, to, box, box, .result = {.end = to, .part = 1}};
   Rect swept = rect_grown(rect_spread(rect_between(from, to), box), HAIR);
   space_visit(game, mover->stopped_by, swept, cast_at_shape, &cast);
   return cast;
 }
 
-Sweep sweep(Game *game, const Mover *mover, Vec2 from, Vec2 to) {
+Sweep sweep(const Game *game, const Mover *mover, Vec2 from, Vec2 to) {
   Cast cast = cast_box(game, mover, mover->box, from, to);
   if (!rect_encloses(cast.trimmed, cast.box)) cast = cast_box(game, mover, cast.trimmed, from, to);
   return cast.result;
@@ -174,7 +174,7 @@ void sweep_slide(Game *game, const Mover *mover, Vec2 offset) {
 }
 
 typedef struct {
-  Game *game;
+  const Game *game;
   const Mover *mover;
   Rect box;
   bool found;
@@ -182,7 +182,7 @@ typedef struct {
 
 static void survey_shape(void *context, const Shape *shape) {
   Survey *survey = context;
-  Game *game = survey->game;
+  const Game *game = survey->game;
   if (box_stops(game, survey->mover, shape) && rect_meets(shape_box(game, shape), survey->box))
     survey->found = true;
   Tilemap *map = shape->traits & TRAIT_TILES ? tilemap_of(game, shape->entity) : NULL;

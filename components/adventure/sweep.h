@@ -14,7 +14,7 @@ typedef struct {
   Text spared_team;    /* a shot flies through its own side */
 } Mover;
 
-Mover mover_of(Game *game, Entity entity);
+Mover mover_of(const Game *game, Entity entity);
 
 typedef struct {
   Vec2 end;
@@ -23,7 +23,7 @@ typedef struct {
   Vec2 normal;    /* of the face that it met */
 } Sweep;
 
-Sweep sweep(Game *game, const Mover *mover, Vec2 from, Vec2 to);
+Sweep sweep(const Game *game, const Mover *mover, Vec2 from, Vec2 to);
 
 /* Moves the entity by `offset` in the world, sliding along whatever it meets. */
 void sweep_slide(Game *game, const Mover *mover, Vec2 offset);

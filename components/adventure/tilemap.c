@@ -7,14 +7,14 @@
 /* The overlay looks at no more cells than this; past it, they are too small to see anyway. */
 enum { MOST_OUTLINED_CELLS = 1 << 20 };
 
-CellRange tilemap_cells(Game *game, Tilemap *tilemap) {
+CellRange tilemap_cells(const Game *game, const Tilemap *tilemap) {
   const Grid *grid = grid_of(game, tilemap);
   return (CellRange){0, 0, grid->width, grid->height};
 }
 
 static int32_t within(double cell, int32_t count) { return MIN(MAX(clamp_to_int(cell), 0), count); }
 
-CellRange tilemap_cells_in(Game *game, Entity self, Tilemap *tilemap, Rect box) {
+CellRange tilemap_cells_in(const Game *game, Entity self, Tilemap *tilemap, Rect box) {
   Affine to_world = entity_to_world(game->world, self);
   Vec2 corners[] = {box.min, box.max, {box.min.x, box.max.y}, {box.max.x, box.min.y}};
   Rect own = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
@@ -30,7 +30,7 @@ CellRange tilemap_cells_in(Game *game, Entity self, Tilemap *tilemap, Rect box) 
                      within(floor(own.max.y / size) + 1, grid->height)};
 }
 
-bool tilemap_is_solid(Game *game, Tilemap *tilemap, int32_t column, int32_t row) {
+bool tilemap_is_solid(const Game *game, const Tilemap *tilemap, int32_t column, int32_t row) {
   return tilemap->solid && !grid_kind_at(game->texts, grid_of(game, tilemap), column, row).is_open;
 }
 
@@ -39,11 +39,11 @@ static Rect own_box(const Tilemap *tilemap, CellRange range) {
                 vec2_scale(vec2(range.right, range.bottom), tilemap->tile_size)};
 }
 
-Rect tilemap_range_box(Game *game, Entity self, const Tilemap *tilemap, CellRange range) {
+Rect tilemap_range_box(const Game *game, Entity self, const Tilemap *tilemap, CellRange range) {
   return affine_bounds(entity_to_world(game->world, self), own_box(tilemap, range));
 }
 
-Rect tilemap_area(Game *game, Entity self, Tilemap *tilemap) {
+Rect tilemap_area(const Game *game, Entity self, const Tilemap *tilemap) {
   return own_box(tilemap, tilemap_cells(game, tilemap));
 }
 
@@ -52,7 +52,7 @@ void tilemap_start(Game *game, Entity self, Tilemap *tilemap) {
   array_each (fault, &faults)
     game_warn(game, self, "bad_legend", "%s", game_chars(game, fault->sentence));
   DrawTiles tiles = {0};
-  grid_lend_sheets(game->texts, grid_of(game, tilemap), &game->scratch, &tiles);
+  grid_lend_sheets(game->texts, grid_of(game, tilemap), game->scratch, &tiles);
   for (size_t i = 0; i < tiles.sheet_count; i++)
     game_need_media(game, self, text_of(game->texts, tiles.sheets[i].image));
 }
@@ -73,7 +73,7 @@ static uint32_t tile_at(const void *context, int column, int row) {
 }
 
 /* One box for each run of solid cells in a row. */
-static void outline_solid_cells(Game *game, Tilemap *tilemap, DrawList *list) {
+static void outline_solid_cells(const Game *game, const Tilemap *tilemap, DrawList *list) {
   CellRange all = tilemap_cells(game, tilemap);
   for (int32_t row = 0; row < all.bottom && (int64_t)row * all.right < MOST_OUTLINED_CELLS; row++) {
     for (int32_t column = 0; column < MIN(all.right, MOST_OUTLINED_CELLS); column++) {
@@ -86,7 +86,7 @@ static void outline_solid_cells(Game *game, Tilemap *tilemap, DrawList *list) {
   }
 }
 
-void tilemap_draw(Game *game, Entity self, Tilemap *tilemap, DrawList *list) {
+void tilemap_draw(const Game *game, Entity self, const Tilemap *tilemap, DrawList *list) {
   TileSource *source = arena_new(draw_arena(list), TileSource, 1);
   *source = (TileSource){game->texts, grid_of(game, tilemap)};
   int order = tilemap->draw_order;

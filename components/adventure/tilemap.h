@@ -11,18 +11,18 @@ typedef struct {
 } CellRange;
 
 /* All of its cells, as many across as its longest row has. */
-CellRange tilemap_cells(Game *game, Tilemap *tilemap);
+CellRange tilemap_cells(const Game *game, const Tilemap *tilemap);
 
 /* Those that a box of the world overlaps or touches. */
-CellRange tilemap_cells_in(Game *game, Entity self, Tilemap *tilemap, Rect box);
+CellRange tilemap_cells_in(const Game *game, Entity self, Tilemap *tilemap, Rect box);
 
 /* False outside the map. It takes the same time on a map of any size. */
-bool tilemap_is_solid(Game *game, Tilemap *tilemap, int32_t column, int32_t row);
+bool tilemap_is_solid(const Game *game, const Tilemap *tilemap, int32_t column, int32_t row);
 
 /* The upright box of the world around some cells, and around one. */
-Rect tilemap_range_box(Game *game, Entity self, const Tilemap *tilemap, CellRange range);
+Rect tilemap_range_box(const Game *game, Entity self, const Tilemap *tilemap, CellRange range);
 
-static inline Rect tilemap_cell_box(Game *game, Entity self, const Tilemap *tilemap, int32_t column,
-                                    int32_t row) {
+static inline Rect tilemap_cell_box(const Game *game, Entity self, const Tilemap *tilemap,
+                                    int32_t column, int32_t row) {
   return tilemap_range_box(game, self, tilemap, (CellRange){column, row, column + 1, row + 1});
 }

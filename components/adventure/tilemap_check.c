@@ -35,7 +35,7 @@ static void check_tiles(SheetCheck *sheets, const Texts *texts, const Grid *grid
     check_tile(sheets, kinds[i].tile);
 }
 
-bool tilemap_check(Game *game, Entity self, Tilemap *tilemap, Check *check) {
+bool tilemap_check(const Game *game, Entity self, const Tilemap *tilemap, Check *check) {
   if (!check->warn || (!tilemap->image && !tilemap->tilesets)) return true;
   Texts *texts = check->world->texts;
   const Grid *grid = grid_compile(texts, tilemap);

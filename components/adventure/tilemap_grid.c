@@ -269,12 +269,18 @@ const Grid *grid_compile(Texts *texts, const Tilemap *tilemap) {
   return (const void *)text_chars(texts, compile(texts, source_of(tilemap)));
 }
 
-const Grid *grid_of(Game *game, Tilemap *tilemap) {
+static Text current_grid(const Game *game, const Tilemap *tilemap) {
   GridSource source = source_of(tilemap);
-  if (!tilemap->grid || memcmp(game_chars(game, tilemap->grid), &source, sizeof source) != 0)
-    tilemap->grid = compile(game->texts, source);
-  return (const void *)game_chars(game, tilemap->grid);
+  if (tilemap->grid && memcmp(game_chars(game, tilemap->grid), &source, sizeof source) == 0)
+    return tilemap->grid;
+  return compile(game->texts, source);
 }
+
+const Grid *grid_of(const Game *game, const Tilemap *tilemap) {
+  return (const void *)game_chars(game, current_grid(game, tilemap));
+}
+
+void grid_refresh(Game *game, Tilemap *tilemap) { tilemap->grid = current_grid(game, tilemap); }
 
 GridFaults grid_faults(const Texts *texts, const Grid *grid) {
   return (GridFaults){(const void *)text_chars(texts, grid->faults),

@@ -35,8 +35,10 @@ typedef struct {
   TileKind ascii[128];
 } Grid;
 
-/* Compiles it where its properties have changed. It lasts as long as the game. */
-const Grid *grid_of(Game *game, Tilemap *tilemap);
+/* It lasts as long as the game. Where the Tilemap has changed since `grid_refresh`, each call
+ * compiles it. */
+const Grid *grid_of(const Game *game, const Tilemap *tilemap);
+void grid_refresh(Game *game, Tilemap *tilemap);
 
 /* The same for a Tilemap in no game, whose cache it leaves alone. */
 const Grid *grid_compile(Texts *texts, const Tilemap *tilemap);

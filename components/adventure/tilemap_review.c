@@ -95,12 +95,12 @@ static void check_legend(const MapReview *map) {
   map_free(&described);
 }
 
-void tilemap_review(Game *game, Entity self, Tilemap *tilemap, Review *review) {
+void tilemap_review(const Game *game, Entity self, const Tilemap *tilemap, Review *review) {
   if (!text_items(game->texts, tilemap->legend).count &&
       !text_items(game->texts, tilemap->tilesets).count)
     return;
   MapReview map = {review, tilemap, .grid = grid_of(game, tilemap)};
-  grid_lend_sheets(game->texts, map.grid, &game->scratch, &map.tiles);
+  grid_lend_sheets(game->texts, map.grid, game->scratch, &map.tiles);
   GridFaults faults = grid_faults(game->texts, map.grid);
   array_each (fault, &faults)
     review_report(review,

@@ -13,7 +13,7 @@
 /* How often a walk finds a new way, when its own is blocked or its target has moved on. */
 enum { MOST_PLANS = 256 };
 
-static Walk *walk_of(Game *game, Entity walker) {
+static Walk *walk_of(const Game *game, Entity walker) {
   Walks *walks = walks_of(game, WORLD_ROOT);
   Walk *items = list_items(&game->world->heap, &walks->under_way, Walk);
   for (uint32_t i = 0; i < walks->under_way.count; i++)
@@ -21,7 +21,7 @@ static Walk *walk_of(Game *game, Entity walker) {
   return NULL;
 }
 
-bool walks_has(Game *game, Entity walker) { return walk_of(game, walker); }
+bool walks_has(const Game *game, Entity walker) { return walk_of(game, walker); }
 
 static void set_route(Game *game, Walk *walk, PointSpan route) {
   walk->route = text_intern_bytes(game->texts, route.items, route.count * sizeof(Vec2));
@@ -209,7 +209,7 @@ Verdict walks_act(Game *game, Entity self, Walks *walks, const Act *act) {
 }
 
 /* A walk that waits for its walker's next turn waits for a person, or for a busy computer. */
-bool walks_busy(Game *game, Entity self, Walks *walks) {
+bool walks_busy(const Game *game, Entity self, const Walks *walks) {
   for (uint32_t i = 0; i < walks->under_way.count; i++) {
     Entity walker = list_items(&game->world->heap, &walks->under_way, Walk)[i].walker;
     if (entity_takes_part(game->world, walker) && turns_may_act(game, walker)) return true;

@@ -3,7 +3,7 @@
 
 #include "generated/components.h"
 
-bool walks_has(Game *game, Entity walker);
+bool walks_has(const Game *game, Entity walker);
 
 /* Sends a Selectable along a route of cells that begins with its own, for one action in all. */
 void walks_order(Game *game, Entity walker, PointSpan route);

@@ -2,6 +2,7 @@
  */
 #include "generated/card.h"
 
+#include "components/adventure/motion.h"
 #include "components/cards/card.h"
 #include "components/cards/effects.h"
 #include "components/cards/hand.h"
@@ -12,14 +13,14 @@ const char *card_title(const Game *game, const Card *card) {
   return card->title ? game_chars(game, card->title) : entity_name(game->world, card->part.entity);
 }
 
-Deck *card_home(Game *game, Card *card) {
+Deck *card_home(const Game *game, const Card *card) {
   if (!card->home.name) return deck_of(game, card->first_deck);
-  return deck_of(game, link_find(game->world, card->part.entity, &card->home));
+  return deck_of(game, link_peek(game->world, card->part.entity, &card->home));
 }
 
-Hand *card_player(Game *game, Card *card) {
+Hand *card_player(const Game *game, Card *card) {
   if (card->player.slot || !card->played_by.name) return hand_of(game, card->player);
-  return hand_of(game, link_find(game->world, card->part.entity, &card->played_by));
+  return hand_of(game, link_peek(game->world, card->part.entity, &card->played_by));
 }
 
 void card_set_player(Game *game, Card *card, const Hand *hand) {
@@ -30,7 +31,7 @@ void card_set_player(Game *game, Card *card, const Hand *hand) {
   card->player = hand ? hand->part.entity : NO_ENTITY;
 }
 
-bool card_face_is_seen(Game *game, Entity entity, Text viewer) {
+bool card_face_is_seen(const Game *game, Entity entity, Text viewer) {
   Card *card = card_of(game, entity);
   Holder holder = holder_of(game, card);
   if (holder.deck) return holder.deck->face_up;
@@ -43,7 +44,7 @@ bool card_face_is_seen(Game *game, Entity entity, Text viewer) {
 /* Sliding. */
 
 static void take_pose(Game *game, Card *card, Pose pose) {
-  entity_move(game->world, card->part.entity, pose.position);
+  motion_move(game, card->part.entity, pose.position);
   entity_node(game->world, card->part.entity)->rotation = pose.angle;
 }
 
@@ -140,7 +141,7 @@ static void leave_zone(Game *game, Card *card, PlayZone *zone) {
 
 /* Hooks. */
 
-bool card_busy(Game *game, Entity self, Card *card) {
+bool card_busy(const Game *game, Entity self, const Card *card) {
   return card_is_sliding(card) || card->leaves_in || card->is_dying;
 }
 
@@ -172,14 +173,16 @@ void card_update(Game *game, Entity self, Card *card) {
   if (!card_busy(game, self, card)) part_sleep(game->world, &card->part);
 }
 
-Rect card_area(Game *game, Entity self, Card *card) { return rect_around(vec2(0, 0), card->size); }
+Rect card_area(const Game *game, Entity self, const Card *card) {
+  return rect_around(vec2(0, 0), card->size);
+}
 
-Entity card_get_zone(Game *game, Entity self, Card *card) {
+Entity card_get_zone(const Game *game, Entity self, const Card *card) {
   Holder holder = holder_of(game, card);
   return holder.part ? holder.part->entity : NO_ENTITY;
 }
 
-bool card_get_is_resting(Game *game, Entity self, Card *card) {
+bool card_get_is_resting(const Game *game, Entity self, const Card *card) {
   Holder holder = holder_of(game, card);
   if (holder.hand && holder.hand->grip == GRIP_DRAGGED && entity_equal(holder.hand->pointed, self))
     return false;

@@ -18,8 +18,8 @@ void card_put_at(Game *game, Card *card, Vec2 point);
 static inline bool card_is_sliding(const Card *card) { return card->slide.frames > 0; }
 
 /* The deck that it belongs to, and the hand that played it. NULL where there is none. */
-Deck *card_home(Game *game, Card *card);
-Hand *card_player(Game *game, Card *card);
+Deck *card_home(const Game *game, const Card *card);
+Hand *card_player(const Game *game, Card *card);
 
 /* Records who played it, or with NULL that nobody has. */
 void card_set_player(Game *game, Card *card, const Hand *hand);

@@ -8,7 +8,7 @@
 #include "components/core/health.h"
 
 /* The effect after `after` on a card, or with NULL its first. */
-static CardEffect *next_effect(Game *game, const Card *card, const CardEffect *after) {
+static CardEffect *next_effect(const Game *game, const Card *card, const CardEffect *after) {
   const World *world = game->world;
   if (!after) return card_effect_of(game, card->part.entity);
   PartId id = part_note(world, after->part.id)->next;
@@ -19,7 +19,7 @@ static CardEffect *next_effect(Game *game, const Card *card, const CardEffect *a
 #define each_effect(effect, game, card)                                                            \
   for (CardEffect *effect = NULL; ((effect) = next_effect(game, card, effect));)
 
-bool card_effect_check(Game *game, Entity self, CardEffect *effect, Check *check) {
+bool card_effect_check(const Game *game, Entity self, const CardEffect *effect, Check *check) {
   return dice_parse(world_chars(check->world, effect->damage_roll), &(Dice){0}, check->error) ||
          check_blame(check, "damageRoll");
 }
@@ -44,13 +44,13 @@ static bool asks_for_target(const CardEffect *effect) {
          (effect->when == CARD_EFFECT_WHEN_PLAYED || effect->when == CARD_EFFECT_WHEN_EACH_TURN);
 }
 
-bool effects_need_target(Game *game, const Card *card) {
+bool effects_need_target(const Game *game, const Card *card) {
   each_effect (effect, game, card)
     if (asks_for_target(effect)) return true;
   return false;
 }
 
-bool effects_may_choose(Game *game, const Card *card, Entity target) {
+bool effects_may_choose(const Game *game, const Card *card, Entity target) {
   Side side = side_of(game, card->part.entity);
   CardEffectChooses wrong = side_is_friend(game, side, side_of(game, target))
                                 ? CARD_EFFECT_CHOOSES_FOE
@@ -147,7 +147,7 @@ static bool hit_many(Game *game, const CardEffect *effect, Side side) {
   for (Hand *hand = hand_first(game); hand; hand = hand_next(game, hand))
     if (takes_in(game, effect, side, hand->part.entity))
       hand_owe_discards(game, hand, effect->discard);
-  Entity *targets = arena_new(&game->scratch, Entity, game->world->pools[TYPE_HEALTH].tally.count);
+  Entity *targets = arena_new(game->scratch, Entity, game->world->pools[TYPE_HEALTH].tally.count);
   size_t count = 0;
   for (Health *target = target_next(game, NULL); target; target = target_next(game, target))
     if (takes_in(game, effect, side, target->part.entity)) targets[count++] = target->part.entity;

@@ -36,7 +36,7 @@ static void draw_diamond(DrawList *list, Vec2 centre, double radius, Paint paint
   draw_polygon(list, corners, COUNT_OF(corners), paint);
 }
 
-void look_back(Game *game, DrawList *list, Rect box, const Deck *deck) {
+void look_back(const Game *game, DrawList *list, Rect box, const Deck *deck) {
   double scale = look_scale(rect_size(box));
   Color color = deck ? deck->back_color : PLAIN_BACK;
   look_blank(list, box, color);
@@ -85,7 +85,7 @@ static void draw_badge(Face face, Vec2 corner, double number, Color fill, Color 
   draw_number(face, look_inset(box, 0.03 * face.scale), number, 0.31, ink);
 }
 
-static void draw_title(Game *game, Face face, const Card *card) {
+static void draw_title(const Game *game, Face face, const Card *card) {
   Rect box = band(face, 0.02, 0.155, 0.08);
   if (card->cost) box.min.x += 0.33 * face.scale;
   draw_text(face.list, (DrawText){card_title(game, card), box, 0.19 * face.scale,
@@ -93,7 +93,7 @@ static void draw_title(Game *game, Face face, const Card *card) {
 }
 
 /* With no picture the text takes its room, and with neither the value does. */
-static void draw_body(Game *game, Face face, const Card *card) {
+static void draw_body(const Game *game, Face face, const Card *card) {
   double split = !card->image ? 0.17 : card->text ? 0.56 : 0.96;
   if (card->image) {
     Rect box = band(face, 0.17, split, 0.08);
@@ -118,7 +118,7 @@ static void draw_body(Game *game, Face face, const Card *card) {
                                     0.12 * face.scale, color_faded(INK, 0.6), .is_bold = true});
 }
 
-static void draw_face(Game *game, DrawList *list, const Card *card, Rect box) {
+static void draw_face(const Game *game, DrawList *list, const Card *card, Rect box) {
   Face face = {list, box, look_scale(card->size)};
   look_blank(list, box, card->color);
   draw_title(game, face, card);
@@ -134,7 +134,7 @@ static void draw_face(Game *game, DrawList *list, const Card *card, Rect box) {
 }
 
 /* The colour around it, or 0. A card that can be played shows it, to its own player alone. */
-static Color halo_of(Game *game, Card *card, Hand *hand, bool shows_face) {
+static Color halo_of(const Game *game, const Card *card, Hand *hand, bool shows_face) {
   if (!hand) return rules_invite(game, card->part.entity) ? COLOR_INVITING : 0;
   if (hand_pointed(game, hand) == card) return COLOR_INVITING;
   bool is_playable = shows_face && !hand_standing(game, hand).is_automatic &&
@@ -143,7 +143,7 @@ static Color halo_of(Game *game, Card *card, Hand *hand, bool shows_face) {
 }
 
 /* A card that is dragged over its target shrinks, so that the target stays in sight. */
-static void lift_and_swell(Game *game, const Card *card, const Hand *hand, DrawList *list) {
+static void lift_and_swell(const Game *game, const Card *card, const Hand *hand, DrawList *list) {
   double lunge = look_fading(game, card->acted_at, LUNGE_SECONDS), swell = 1 + lunge * 0.18;
   if (hand && hand_pointed(game, hand) == card) {
     draw_entity_lift(list, LIFT_HELD);
@@ -154,7 +154,7 @@ static void lift_and_swell(Game *game, const Card *card, const Hand *hand, DrawL
   if (swell != 1) draw_entity_moved(list, affine_make(vec2(0, 0), lunge * -6, vec2(swell, swell)));
 }
 
-void card_draw(Game *game, Entity self, Card *card, DrawList *list) {
+void card_draw(const Game *game, Entity self, const Card *card, DrawList *list) {
   Holder holder = holder_of(game, card);
   lift_and_swell(game, card, holder.hand, list);
   Rect box = rect_around(vec2(0, 0), card->size);

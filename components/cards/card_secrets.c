@@ -4,7 +4,7 @@
 #include "components/cards/holder.h"
 #include "engine/seat.h"
 
-bool card_is_secret(Game *game, Entity self, Card *card, Text team) {
+bool card_is_secret(const Game *game, Entity self, const Card *card, Text team) {
   return !card_face_is_seen(game, self, team);
 }
 

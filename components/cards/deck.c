@@ -51,18 +51,18 @@ void deck_changed(Game *game, Entity self, Deck *deck, int property) {
 void deck_regroup(Game *game, Entity self, Deck *deck) {
   if (deck->is_counted || !deck->is_untidy) holder_disturb(game, self);
 }
-bool deck_busy(Game *game, Entity self, Deck *deck) { return deck->is_untidy; }
+bool deck_busy(const Game *game, Entity self, const Deck *deck) { return deck->is_untidy; }
 
 /* Drawing. */
 
 /* The other deck, where it has cards to give. */
-static Deck *refill_of(Game *game, Deck *deck) {
+static Deck *refill_of(const Game *game, Deck *deck) {
   if (!deck->refill_from.name) return NULL;
   Deck *pile = deck_find(game, deck->part.entity, &deck->refill_from, true);
   return pile && holder_top(game, pile->part.entity) ? pile : NULL;
 }
 
-bool deck_answers_draw(Game *game, Deck *deck) {
+bool deck_answers_draw(const Game *game, Deck *deck) {
   return holder_top(game, deck->part.entity) || refill_of(game, deck) || deck->empty_message;
 }
 
@@ -130,15 +130,19 @@ void deck_do_restart(Game *game, Entity self, Deck *deck) {
 
 /* Readings. */
 
-Rect deck_area(Game *game, Entity self, Deck *deck) {
+Rect deck_area(const Game *game, Entity self, const Deck *deck) {
   double height = deck->spread * MAX(holder_count(game, self) - 1, 0);
   return rect_union(rect_around(vec2(0, 0), deck->size), rect_around(vec2(0, -height), deck->size));
 }
 
-Entity deck_get_top(Game *game, Entity self, Deck *deck) {
+Entity deck_get_top(const Game *game, Entity self, const Deck *deck) {
   const Card *top = holder_top(game, self);
   return top ? top->part.entity : NO_ENTITY;
 }
 
-int32_t deck_get_count(Game *game, Entity self, Deck *deck) { return holder_count(game, self); }
-bool deck_get_is_lit(Game *game, Entity self, Deck *deck) { return rules_invite(game, self); }
+int32_t deck_get_count(const Game *game, Entity self, const Deck *deck) {
+  return holder_count(game, self);
+}
+bool deck_get_is_lit(const Game *game, Entity self, const Deck *deck) {
+  return rules_invite(game, self);
+}

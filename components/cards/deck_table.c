@@ -152,7 +152,7 @@ static void warn_of_table(const Recipe *recipe, Check *check) {
   map_free(&reported);
 }
 
-bool deck_check(Game *game, Entity self, Deck *deck, Check *check) {
+bool deck_check(const Game *game, Entity self, const Deck *deck, Check *check) {
   if (!deck->table || deck->started) return true;
   Recipe recipe = {.deck = deck};
   if (!read_recipe(&recipe, check)) return false;

@@ -7,8 +7,8 @@
 bool effects_happen(Game *game, const Card *card, CardEffectWhen when);
 
 /* Whether it is played by dragging it onto a target, and whether this one will do. */
-bool effects_need_target(Game *game, const Card *card);
-bool effects_may_choose(Game *game, const Card *card, Entity target);
+bool effects_need_target(const Game *game, const Card *card);
+bool effects_may_choose(const Game *game, const Card *card, Entity target);
 
 /* Does those for that moment, in their order, on behalf of a side. */
 void effects_run(Game *game, Card *card, CardEffectWhen when, Side side);

@@ -15,9 +15,11 @@ static int32_t add_without_overflow(int32_t a, int32_t b) { return clamp_to_int(
 
 /* Turns. */
 
-Text hand_get_team(Game *game, Entity self, Hand *hand) { return entity_team(game->world, self); }
+Text hand_get_team(const Game *game, Entity self, const Hand *hand) {
+  return entity_team(game->world, self);
+}
 
-Standing hand_standing(Game *game, const Hand *hand) {
+Standing hand_standing(const Game *game, const Hand *hand) {
   Standing standing = {.team = entity_team(game->world, hand->part.entity)};
   TurnOrder *order = standing.team ? turns_order_of(game, hand->part.entity) : NULL;
   if (!order || text_index_in(game->texts, order->teams.items, standing.team) < 0) return standing;
@@ -27,11 +29,11 @@ Standing hand_standing(Game *game, const Hand *hand) {
   return standing;
 }
 
-static bool has_taker(Game *game, const Hand *hand) {
+static bool has_taker(const Game *game, const Hand *hand) {
   return part_find_above(game->world, hand->part.entity, TYPE_TURN_TAKER) != NULL;
 }
 
-bool hand_may_act(Game *game, const Hand *hand) {
+bool hand_may_act(const Game *game, const Hand *hand) {
   if (has_taker(game, hand)) return turns_may_act(game, hand->part.entity);
   Standing standing = hand_standing(game, hand);
   return !standing.order || turns_is_turn_of(game, standing.order, standing.team);
@@ -46,7 +48,7 @@ Verdict hand_refuse_turn(Game *game, const Hand *hand) {
                     team);
 }
 
-bool hand_is_viewers(Game *game, const Hand *hand, Text viewer) {
+bool hand_is_viewers(const Game *game, const Hand *hand, Text viewer) {
   Standing standing = hand_standing(game, hand);
   if (viewer) return text_same(game->texts, standing.team, viewer);
   const TurnOrder *order = standing.order;
@@ -78,11 +80,11 @@ void hand_gain_mana(Hand *hand, int32_t amount) {
 
 /* Drawing. */
 
-Deck *hand_deck(Game *game, Hand *hand) {
+Deck *hand_deck(const Game *game, const Hand *hand) {
   return deck_find(game, hand->part.entity, &hand->deck, false);
 }
 
-bool hand_is_full(Game *game, const Hand *hand) {
+bool hand_is_full(const Game *game, const Hand *hand) {
   return hand->limit && holder_count(game, hand->part.entity) >= hand->limit;
 }
 
@@ -172,7 +174,7 @@ void hand_start(Game *game, Entity self, Hand *hand) {
   hand->dealt = true;
 }
 
-bool hand_busy(Game *game, Entity self, Hand *hand) {
+bool hand_busy(const Game *game, Entity self, const Hand *hand) {
   return hand->draws.cards || hand->discards.cards || hand->is_untidy;
 }
 
@@ -206,7 +208,7 @@ void hand_do_gain_mana(Game *game, Entity self, Hand *hand, int32_t amount) {
   hand_gain_mana(hand, amount);
 }
 
-Rect hand_area(Game *game, Entity self, Hand *hand) {
+Rect hand_area(const Game *game, Entity self, const Hand *hand) {
   Rect area = {0};
   each_card (card, game, self)
     area =
@@ -214,5 +216,9 @@ Rect hand_area(Game *game, Entity self, Hand *hand) {
   return area;
 }
 
-int32_t hand_get_count(Game *game, Entity self, Hand *hand) { return holder_count(game, self); }
-double hand_output_total(Game *game, Entity self, Hand *hand) { return holder_total(game, self); }
+int32_t hand_get_count(const Game *game, Entity self, const Hand *hand) {
+  return holder_count(game, self);
+}
+double hand_output_total(const Game *game, Entity self, const Hand *hand) {
+  return holder_total(game, self);
+}

@@ -12,20 +12,20 @@ typedef struct {
   bool is_automatic; /* the computer plays it, so no person may */
 } Standing;
 
-Standing hand_standing(Game *game, const Hand *hand);
+Standing hand_standing(const Game *game, const Hand *hand);
 
-bool hand_may_act(Game *game, const Hand *hand);
+bool hand_may_act(const Game *game, const Hand *hand);
 
 /* Where `hand_may_act` is false: refuses, and says why. */
 Verdict hand_refuse_turn(Game *game, const Hand *hand);
 
 /* Whether it is the own hand of a team, or (empty) of the one person who is at the screen now. */
-bool hand_is_viewers(Game *game, const Hand *hand, Text viewer);
+bool hand_is_viewers(const Game *game, const Hand *hand, Text viewer);
 
 /* Drawing. */
 
-Deck *hand_deck(Game *game, Hand *hand);
-bool hand_is_full(Game *game, const Hand *hand);
+Deck *hand_deck(const Game *game, const Hand *hand);
+bool hand_is_full(const Game *game, const Hand *hand);
 
 /* Draws one card now. False where the hand is full or its deck has none. */
 bool hand_draw_card(Game *game, Hand *hand);
@@ -47,8 +47,8 @@ void hand_gain_mana(Hand *hand, int32_t amount);
 typedef enum { GRIP_NONE, GRIP_POINTED, GRIP_PICKED, GRIP_DRAGGED } Grip;
 
 /* The card that it has any grip on, and the one that is picked or dragged. NULL for none. */
-Card *hand_pointed(Game *game, const Hand *hand);
-Card *hand_picked(Game *game, const Hand *hand);
+Card *hand_pointed(const Game *game, const Hand *hand);
+Card *hand_picked(const Game *game, const Hand *hand);
 
 /* That card slides back to its place. */
 void hand_let_go(Game *game, Hand *hand);

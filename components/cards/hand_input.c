@@ -9,17 +9,17 @@
 /* How near a point must be to a target that has no area. */
 static const double BARE_TARGET_REACH = 1;
 
-Card *hand_pointed(Game *game, const Hand *hand) {
+Card *hand_pointed(const Game *game, const Hand *hand) {
   if (!hand->grip || !entity_takes_part(game->world, hand->pointed)) return NULL;
   Card *card = card_of(game, hand->pointed);
   return card && holder_of(game, card).hand == hand ? card : NULL;
 }
 
-Card *hand_picked(Game *game, const Hand *hand) {
+Card *hand_picked(const Game *game, const Hand *hand) {
   return hand->grip >= GRIP_PICKED ? hand_pointed(game, hand) : NULL;
 }
 
-Entity hand_get_picked(Game *game, Entity self, Hand *hand) {
+Entity hand_get_picked(const Game *game, Entity self, const Hand *hand) {
   return hand_picked(game, hand) ? hand->pointed : NO_ENTITY;
 }
 
@@ -37,7 +37,7 @@ void hand_let_go(Game *game, Hand *hand) {
 }
 
 /* Whether this hand is one that a team's act or list of moves, or anyone's, can reach. */
-static bool is_within_reach(Game *game, const Hand *hand, Text team) {
+static bool is_within_reach(const Game *game, const Hand *hand, Text team) {
   Standing standing = hand_standing(game, hand);
   return act_concerns(game, team, standing.team) && !standing.is_automatic;
 }
@@ -112,7 +112,7 @@ static Verdict drop(Game *game, Hand *hand, Card *card, Entity aim) {
   return VERDICT_TAKEN;
 }
 
-static bool may_draw(Game *game, Hand *hand, Deck *deck) {
+static bool may_draw(const Game *game, const Hand *hand, Deck *deck) {
   return deck && deck->click_to_draw && hand_may_act(game, hand) && !hand_is_full(game, hand) &&
          deck_answers_draw(game, deck);
 }
@@ -256,7 +256,7 @@ Verdict hand_act(Game *game, Entity self, Hand *hand, const Act *act) {
 }
 
 /* Each play is listed once, as a drag. Clicks and keys are other ways to the same plays. */
-void hand_moves(Game *game, Entity self, Hand *hand, Moves *moves) {
+void hand_moves(const Game *game, Entity self, const Hand *hand, Moves *moves) {
   if (!hand_may_act(game, hand) || !is_within_reach(game, hand, moves->team)) return;
   Text team = entity_team(game->world, self);
   each_card (card, game, self) {

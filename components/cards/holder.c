@@ -6,7 +6,7 @@
 static const double PICKED_RISE = 0.5, POINTED_RISE = 0.25, WIDEST_FAN = 60;
 static const double RADIANS_PER_DEGREE = 0.017453292519943295;
 
-Holder holder_at(Game *game, Entity entity) {
+Holder holder_at(const Game *game, Entity entity) {
   Deck *deck = deck_of(game, entity);
   if (deck) return (Holder){&deck->part, .deck = deck};
   Hand *hand = hand_of(game, entity);
@@ -28,11 +28,11 @@ static Books books_of(Holder holder) {
   return holder.hand ? BOOKS_OF(holder.hand) : BOOKS_OF(holder.zone);
 }
 
-static Card *active_card(Game *game, Entity child) {
+static Card *active_card(const Game *game, Entity child) {
   return entity_node(game->world, child)->active ? card_of(game, child) : NULL;
 }
 
-Card *holder_card_from(Game *game, Entity child) {
+Card *holder_card_from(const Game *game, Entity child) {
   for (; child.slot; child = entity_next_sibling(game->world, child)) {
     Card *card = active_card(game, child);
     if (card) return card;
@@ -40,7 +40,7 @@ Card *holder_card_from(Game *game, Entity child) {
   return NULL;
 }
 
-Card *holder_card_down_from(Game *game, Entity child) {
+Card *holder_card_down_from(const Game *game, Entity child) {
   for (; child.slot; child = entity_previous_sibling(game->world, child)) {
     Card *card = active_card(game, child);
     if (card) return card;
@@ -48,24 +48,22 @@ Card *holder_card_down_from(Game *game, Entity child) {
   return NULL;
 }
 
-int32_t holder_count(Game *game, Entity holder) {
+int32_t holder_count(const Game *game, Entity holder) {
   Books books = books_of(holder_at(game, holder));
-  if (!*books.is_counted) {
-    *books.counted = 0;
-    each_card (card, game, holder) *books.counted += 1;
-    *books.is_counted = true;
-  }
-  return *books.counted;
+  if (USES_CACHES && *books.is_counted) return *books.counted;
+  int32_t count = 0;
+  each_card (card, game, holder) count++;
+  return count;
 }
 
-double holder_total(Game *game, Entity holder) {
+double holder_total(const Game *game, Entity holder) {
   double total = 0;
   each_card (card, game, holder) total += card->value;
   return isfinite(total) ? total : copysign(__DBL_MAX__, total);
 }
 
 Card **holder_list(Game *game, Entity holder) {
-  Card **cards = arena_new(&game->scratch, Card *, (size_t)holder_count(game, holder) + 1);
+  Card **cards = arena_new(game->scratch, Card *, (size_t)holder_count(game, holder) + 1);
   size_t count = 0;
   each_card (card, game, holder) cards[count++] = card;
   return cards;
@@ -130,6 +128,7 @@ static Pose layout_pose(const Layout *layout, int32_t index) {
 
 void holder_tidy(Game *game, Entity holder, Tidying tidying) {
   Holder found = holder_at(game, holder);
+  holder_put_balance(found, holder_take_balance(game, found));
   Layout layout = layout_of(game, found);
   const Card *pointed = found.hand ? hand_pointed(game, found.hand) : NULL;
   int32_t index = 0;
@@ -203,8 +202,8 @@ void holder_reorder(Game *game, Entity holder, Card *const *cards) {
 
 /* Finding decks. */
 
-Deck *deck_find(Game *game, Entity from, Link *link, bool face_up) {
-  if (link->name) return deck_of(game, link_find(game->world, from, link));
+Deck *deck_find(const Game *game, Entity from, const Link *link, bool face_up) {
+  if (link->name) return deck_of(game, link_peek(game->world, from, link));
   Deck *deck = deck_first(game);
   while (deck && deck->face_up != face_up) deck = deck_next(game, deck);
   return deck;

@@ -13,10 +13,10 @@ typedef struct {
   PlayZone *zone;
 } Holder;
 
-Holder holder_at(Game *game, Entity entity);
+Holder holder_at(const Game *game, Entity entity);
 
 /* The one that a card is in. */
-static inline Holder holder_of(Game *game, const Card *card) {
+static inline Holder holder_of(const Game *game, const Card *card) {
   return holder_at(game, entity_parent(game->world, card->part.entity));
 }
 
@@ -26,17 +26,17 @@ static inline Holder holder_of(Game *game, const Card *card) {
        (card) = holder_card_from(game, entity_next_sibling((game)->world, (card)->part.entity)))
 
 /* The first card among this entity and its later siblings, or NULL. */
-Card *holder_card_from(Game *game, Entity child);
+Card *holder_card_from(const Game *game, Entity child);
 
 /* The first card among this entity and its earlier siblings, or NULL. */
-Card *holder_card_down_from(Game *game, Entity child);
+Card *holder_card_down_from(const Game *game, Entity child);
 
-static inline Card *holder_top(Game *game, Entity holder) {
+static inline Card *holder_top(const Game *game, Entity holder) {
   return holder_card_down_from(game, entity_last_child(game->world, holder));
 }
 
-int32_t holder_count(Game *game, Entity holder);
-double holder_total(Game *game, Entity holder);
+int32_t holder_count(const Game *game, Entity holder);
+double holder_total(const Game *game, Entity holder);
 
 /* The cards as they are now, in scratch memory, for a loop that moves them. NULL ends the list. */
 Card **holder_list(Game *game, Entity holder);
@@ -68,7 +68,7 @@ typedef enum { TIDY_SLIDING, TIDY_AT_ONCE } Tidying;
 void holder_tidy(Game *game, Entity holder, Tidying tidying);
 
 /* The deck that a property names, or with no name the scene's first that lies that way up. */
-Deck *deck_find(Game *game, Entity from, Link *link, bool face_up);
+Deck *deck_find(const Game *game, Entity from, const Link *link, bool face_up);
 
 /* The same for a deck that is needed now: NULL comes with a warning. */
 Deck *deck_require(Game *game, Entity from, Link *link, bool face_up);

@@ -12,7 +12,7 @@ static const Color EDGE = 0xD9CFB8FF, OUTLINE = 0xFFFFFF50, DROP_TINT = 0xFFE9A0
 
 /* Deck. */
 
-static void shake(Game *game, const Deck *deck, DrawList *list) {
+static void shake(const Game *game, const Deck *deck, DrawList *list) {
   /* The shuffle of the scene's first frame is left out, so that a still of it is straight. */
   double left = deck->shaken_at > 1 ? look_fading(game, deck->shaken_at, SHAKE_SECONDS) : 0;
   if (left == 0) return;
@@ -25,7 +25,7 @@ static Rect layer_box(const Deck *deck, int32_t index) {
 }
 
 /* However thick the pile, it is some edges and one card. */
-static void draw_pile(Game *game, const Deck *deck, int32_t count, DrawList *list) {
+static void draw_pile(const Game *game, const Deck *deck, int32_t count, DrawList *list) {
   double scale = look_scale(deck->size);
   if (count > 1) look_blank(list, layer_box(deck, 0), EDGE);
   for (int32_t index = 1, stride = count / MOST_LAYERS + 1; index < count - 1; index += stride)
@@ -39,7 +39,7 @@ static bool is_arriving(const Card *card) {
   return card_is_sliding(card) && card->slide.from.x != 0;
 }
 
-void deck_draw(Game *game, Entity self, Deck *deck, DrawList *list) {
+void deck_draw(const Game *game, Entity self, const Deck *deck, DrawList *list) {
   shake(game, deck, list);
   bool is_lit = rules_invite(game, self);
   if (is_lit) draw_entity_tint(list, DROP_TINT);
@@ -69,7 +69,7 @@ void deck_draw(Game *game, Entity self, Deck *deck, DrawList *list) {
 
 /* PlayZone. */
 
-void play_zone_draw(Game *game, Entity self, PlayZone *zone, DrawList *list) {
+void play_zone_draw(const Game *game, Entity self, const PlayZone *zone, DrawList *list) {
   Rect box = rect_around(vec2(0, 0), zone->size);
   Color color = rules_invite(game, self) ? zone->hover_color : zone->color;
   if (color & 0xFF) draw_box(list, box, 0.2, (Paint){color, color, .width = 0.04});
@@ -80,7 +80,7 @@ void play_zone_draw(Game *game, Entity self, PlayZone *zone, DrawList *list) {
 
 /* Hand. Zones, decks and creatures light up by themselves, but a hero knows nothing of cards. */
 
-void hand_draw(Game *game, Entity self, Hand *hand, DrawList *list) {
+void hand_draw(const Game *game, Entity self, const Hand *hand, DrawList *list) {
   Entity aim = hand->aim;
   if (!entity_exists(game->world, aim) || holder_at(game, aim).part || card_of(game, aim) ||
       !rules_invite(game, aim))

@@ -14,7 +14,7 @@ double look_scale(Vec2 card_size);
 void look_blank(DrawList *list, Rect box, Color color);
 
 /* A card's back, as a deck has it. With no deck, a plain one. */
-void look_back(Game *game, DrawList *list, Rect box, const Deck *deck);
+void look_back(const Game *game, DrawList *list, Rect box, const Deck *deck);
 
 /* From 1 in the frame `since` down to 0 after `seconds`; 0 too where `since` is 0. */
 double look_fading(const Game *game, int32_t since, double seconds);

@@ -25,7 +25,7 @@ void play_zone_changed(Game *game, Entity self, PlayZone *zone, int property) {
 void play_zone_regroup(Game *game, Entity self, PlayZone *zone) {
   if (zone->is_counted || !zone->is_untidy) holder_disturb(game, self);
 }
-bool play_zone_busy(Game *game, Entity self, PlayZone *zone) { return zone->is_untidy; }
+bool play_zone_busy(const Game *game, Entity self, const PlayZone *zone) { return zone->is_untidy; }
 
 /* A card on no team acts in every turn. */
 void play_zone_turn(Game *game, Entity self, PlayZone *zone, Entity order_entity) {
@@ -49,22 +49,22 @@ void play_zone_do_discard(Game *game, Entity self, PlayZone *zone) {
   for (Card **card = holder_list(game, self); *card; card++) card_discard(game, *card, pile);
 }
 
-Rect play_zone_area(Game *game, Entity self, PlayZone *zone) {
+Rect play_zone_area(const Game *game, Entity self, const PlayZone *zone) {
   return rect_around(vec2(0, 0), zone->size);
 }
 
-int32_t play_zone_get_count(Game *game, Entity self, PlayZone *zone) {
+int32_t play_zone_get_count(const Game *game, Entity self, const PlayZone *zone) {
   return holder_count(game, self);
 }
 
-bool play_zone_get_is_full(Game *game, Entity self, PlayZone *zone) {
+bool play_zone_get_is_full(const Game *game, Entity self, const PlayZone *zone) {
   return zone->limit && holder_count(game, self) >= zone->limit;
 }
 
-bool play_zone_get_is_lit(Game *game, Entity self, PlayZone *zone) {
+bool play_zone_get_is_lit(const Game *game, Entity self, const PlayZone *zone) {
   return rules_invite(game, self);
 }
 
-double play_zone_output_total(Game *game, Entity self, PlayZone *zone) {
+double play_zone_output_total(const Game *game, Entity self, const PlayZone *zone) {
   return holder_total(game, self);
 }

@@ -6,7 +6,7 @@
 #include "components/cards/holder.h"
 #include "components/turns/turns.h"
 
-static bool name_means(Game *game, Entity from, Text name, Entity entity) {
+static bool name_means(const Game *game, Entity from, Text name, Entity entity) {
   if (!lookup_fits(game->world, entity, game_chars(game, name))) return false;
   if (entity_equal(lookup_nearest(game->world, from, name), entity)) return true;
   Entities namesakes = {0};
@@ -17,14 +17,15 @@ static bool name_means(Game *game, Entity from, Text name, Entity entity) {
   return is_meant;
 }
 
-static bool zone_is_open_to(Game *game, const PlayZone *zone, const Hand *hand) {
+static bool zone_is_open_to(const Game *game, const PlayZone *zone, const Hand *hand) {
   TextSpan names = text_items(game->texts, zone->from.items);
   for (size_t i = 0; i < names.count; i++)
     if (name_means(game, zone->part.entity, names.items[i], hand->part.entity)) return true;
   return names.count == 0;
 }
 
-static Objection zone_objection(Game *game, PlayZone *zone, const Hand *hand, const Card *card) {
+static Objection zone_objection(const Game *game, PlayZone *zone, const Hand *hand,
+                                const Card *card) {
   if (zone->accepts.items && text_index_in(game->texts, zone->accepts.items, card->kind) < 0)
     return OBJECTION_KIND;
   if (!zone_is_open_to(game, zone, hand)) return OBJECTION_FROM;
@@ -33,7 +34,7 @@ static Objection zone_objection(Game *game, PlayZone *zone, const Hand *hand, co
 }
 
 /* The first zone that takes the card, or else the one that objects last. */
-static PlayZone *likeliest_zone(Game *game, const Hand *hand, const Card *card) {
+static PlayZone *likeliest_zone(const Game *game, const Hand *hand, const Card *card) {
   PlayZone *best = NULL;
   Objection latest = OBJECTION_NONE;
   for (PlayZone *zone = play_zone_first(game); zone; zone = play_zone_next(game, zone)) {
@@ -46,7 +47,7 @@ static PlayZone *likeliest_zone(Game *game, const Hand *hand, const Card *card) 
   return best;
 }
 
-static Objection objection_to(Game *game, const Play *play, bool needs_target) {
+static Objection objection_to(const Game *game, const Play *play, bool needs_target) {
   if (play->pile) return play->pile->takes_drops ? OBJECTION_NONE : OBJECTION_NO_DROPS;
   if (!play->zone) return OBJECTION_NO_PLACE;
   Objection objection = zone_objection(game, play->zone, play->hand, play->card);
@@ -55,7 +56,7 @@ static Objection objection_to(Game *game, const Play *play, bool needs_target) {
                                                                                  : OBJECTION_TARGET;
 }
 
-static Play judge_in_turn(Game *game, Hand *hand, Card *card, Entity aim) {
+static Play judge_in_turn(const Game *game, const Hand *hand, const Card *card, Entity aim) {
   Play play = {.hand = hand, .card = card};
   bool needs_target = effects_need_target(game, card);
   Holder place = holder_at(game, aim);
@@ -69,18 +70,19 @@ static Play judge_in_turn(Game *game, Hand *hand, Card *card, Entity aim) {
   return play;
 }
 
-Play rules_judge(Game *game, Hand *hand, Card *card, Entity aim) {
+Play rules_judge(const Game *game, const Hand *hand, const Card *card, Entity aim) {
   Play play = judge_in_turn(game, hand, card, aim);
   if (!hand_may_act(game, hand)) play.objection = OBJECTION_TURN;
   return play;
 }
 
-Play rules_judge_anywhere(Game *game, Hand *hand, Card *card) {
+Play rules_judge_anywhere(const Game *game, const Hand *hand, const Card *card) {
   const PlayZone *zone = likeliest_zone(game, hand, card);
   return rules_judge(game, hand, card, zone ? zone->part.entity : NO_ENTITY);
 }
 
-const Part *rules_next_aim(Game *game, Hand *hand, Card *card, const Part *after) {
+const Part *rules_next_aim(const Game *game, const Hand *hand, const Card *card,
+                           const Part *after) {
   uint32_t type = after                             ? part_id_type(after->id)
                   : effects_need_target(game, card) ? TYPE_HEALTH
                                                     : TYPE_PLAY_ZONE;
@@ -98,12 +100,16 @@ const Part *rules_next_aim(Game *game, Hand *hand, Card *card, const Part *after
   }
 }
 
-bool rules_invite(Game *game, Entity aim) {
+bool rules_invite(const Game *game, Entity aim) {
   for (Hand *hand = hand_first(game); hand; hand = hand_next(game, hand)) {
     Card *card = entity_equal(hand->aim, aim) ? hand_picked(game, hand) : NULL;
     if (card && !rules_judge(game, hand, card, aim).objection) return true;
   }
   return false;
+}
+
+static Hand *hand_in(Game *game, const Play *play) {
+  return hand_of(game, play->hand->part.entity);
 }
 
 /* Refusing. */
@@ -146,7 +152,7 @@ Verdict rules_refuse(Game *game, const Play *play) {
       [OBJECTION_NO_DROPS] = "It can't go there", [OBJECTION_KIND] = "It can't go there",
       [OBJECTION_FROM] = "It can't go there",     [OBJECTION_FULL] = "There is no room",
       [OBJECTION_COST] = "Not enough mana",       [OBJECTION_TARGET] = "Choose a target"};
-  play->hand->said = text_of(game->texts, remarks[play->objection]);
+  hand_in(game, play)->said = text_of(game->texts, remarks[play->objection]);
   if (play->zone) game_sound(game, play->zone->part.entity, play->zone->refuse_sound);
   return explain(game, play);
 }
@@ -157,9 +163,9 @@ static void announce(Game *game, const Play *play) {
   const char *title = play->card->face_up ? card_title(game, play->card) : "a card face down";
   const Card *creature = card_of(game, play->target);
   if (!play->target.slot || (creature && !creature->face_up))
-    play->hand->said = text_format(game->texts, "Played %s", title);
+    hand_in(game, play)->said = text_format(game->texts, "Played %s", title);
   else
-    play->hand->said =
+    hand_in(game, play)->said =
         text_format(game->texts, "Played %s on %s", title,
                     creature ? card_title(game, creature) : entity_name(game->world, play->target));
 }
@@ -170,7 +176,7 @@ static bool stays_on_table(Game *game, const Card *card) {
 }
 
 void rules_carry_out(Game *game, const Play *play) {
-  Card *card = play->card;
+  Card *card = card_of(game, play->card->part.entity);
   PlayZone *zone = play->zone;
   Entity hand = play->hand->part.entity, place = zone ? zone->part.entity : play->pile->part.entity;
   game_note(game, "%s %s %s onto %s", entity_name(game->world, hand), zone ? "played" : "discarded",
@@ -189,7 +195,7 @@ void rules_carry_out(Game *game, const Play *play) {
     part_wake(game->world, &card->part);
   }
   count_up(&zone->played);
-  play->hand->mana -= card->cost;
+  hand_in(game, play)->mana -= card->cost;
   turns_use_action(game, hand);
   announce(game, play);
   game_sound(game, place, zone->play_sound);

@@ -18,8 +18,8 @@ typedef enum {
 } Objection;
 
 typedef struct {
-  Hand *hand;
-  Card *card;
+  const Hand *hand;
+  const Card *card;
   PlayZone *zone; /* where it goes, or else */
   Deck *pile;
   Entity target; /* of a card with a Chosen effect */
@@ -27,17 +27,17 @@ typedef struct {
 } Play;
 
 /* What comes of letting go of a card over `aim`: a zone, a deck, a target or NO_ENTITY. */
-Play rules_judge(Game *game, Hand *hand, Card *card, Entity aim);
+Play rules_judge(const Game *game, const Hand *hand, const Card *card, Entity aim);
 
 /* The play on the zone that comes nearest to taking it. */
-Play rules_judge_anywhere(Game *game, Hand *hand, Card *card);
+Play rules_judge_anywhere(const Game *game, const Hand *hand, const Card *card);
 
 /* The aims that would be taken while the hand may act, one after another from NULL: zones or
  * targets, then piles. */
-const Part *rules_next_aim(Game *game, Hand *hand, Card *card, const Part *after);
+const Part *rules_next_aim(const Game *game, const Hand *hand, const Card *card, const Part *after);
 
 /* Whether a card that would be taken is held over this zone, deck or target. */
-bool rules_invite(Game *game, Entity aim);
+bool rules_invite(const Game *game, Entity aim);
 
 /* For a play with an objection, and for one with none. */
 Verdict rules_refuse(Game *game, const Play *play);

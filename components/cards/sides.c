@@ -4,12 +4,12 @@
 #include "components/cards/holder.h"
 #include "components/turns/turns.h"
 
-static Entity named_hero(Game *game, Hand *hand) {
-  return hand->hero.name ? link_find(game->world, hand->part.entity, &hand->hero) : NO_ENTITY;
+static Entity named_hero(const Game *game, Hand *hand) {
+  return hand->hero.name ? link_peek(game->world, hand->part.entity, &hand->hero) : NO_ENTITY;
 }
 
 /* A card that began on a zone is of the side whose row that is. */
-static Hand *hand_behind_card(Game *game, Card *card) {
+static Hand *hand_behind_card(const Game *game, Card *card) {
   Holder holder = holder_of(game, card);
   Hand *hand = holder.hand ? holder.hand : card_player(game, card);
   if (hand || !holder.zone) return hand;
@@ -18,7 +18,7 @@ static Hand *hand_behind_card(Game *game, Card *card) {
   return hand_of(game, lookup_nearest(game->world, holder.part->entity, names.items[0]));
 }
 
-static Hand *hand_behind(Game *game, Entity entity) {
+static Hand *hand_behind(const Game *game, Entity entity) {
   Hand *hand = hand_of(game, entity);
   Card *card = card_of(game, entity);
   if (!hand && card) hand = hand_behind_card(game, card);
@@ -28,7 +28,7 @@ static Hand *hand_behind(Game *game, Entity entity) {
   return NULL;
 }
 
-Side side_of(Game *game, Entity entity) {
+Side side_of(const Game *game, Entity entity) {
   Hand *hand = hand_behind(game, entity);
   return (Side){hand, entity_team(game->world, hand ? hand->part.entity : entity)};
 }
@@ -45,7 +45,7 @@ Hand *side_hand(Game *game, Side side) {
   return NULL;
 }
 
-bool side_reaches(Game *game, Side side, Entity entity) {
+bool side_reaches(const Game *game, Side side, Entity entity) {
   const TurnOrder *own = side.hand ? turns_order_of(game, side.hand->part.entity) : NULL;
   const TurnOrder *other = own ? turns_order_of(game, entity) : NULL;
   return !other || other == own;
@@ -86,7 +86,7 @@ Entity side_opponent(Game *game, Side side) {
   return hero.slot ? hero : first_hero(game, side, false);
 }
 
-bool target_is_in_play(Game *game, Entity entity) {
+bool target_is_in_play(const Game *game, Entity entity) {
   Health *health = health_of(game, entity);
   if (!health || !entity_takes_part(game->world, entity)) return false;
   if (health_get_is_dead(game, entity, health)) return false;

@@ -10,7 +10,7 @@ typedef struct {
 } Side;
 
 /* Of a hand, a hero, or a card: that of the hand which holds it or played it. */
-Side side_of(Game *game, Entity entity);
+Side side_of(const Game *game, Entity entity);
 
 bool side_is_friend(const Game *game, Side a, Side b);
 
@@ -25,8 +25,8 @@ Entity side_opponent(Game *game, Side side);
 Hand *side_opposing_hand(Game *game, Side side);
 
 /* Whether a side's cards can reach the entity: they do not where both take turns, in two orders. */
-bool side_reaches(Game *game, Side side, Entity entity);
+bool side_reaches(const Game *game, Side side, Entity entity);
 
 /* A target has a Health and is alive, and is no card in a deck or a hand. */
-bool target_is_in_play(Game *game, Entity entity);
+bool target_is_in_play(const Game *game, Entity entity);
 Health *target_next(Game *game, const Health *after);

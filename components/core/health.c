@@ -53,4 +53,6 @@ void health_do_kill(Game *game, Entity self, Health *health) {
   health_hurt(game, self, health, health->current);
 }
 
-bool health_get_is_dead(Game *game, Entity self, Health *health) { return health->current <= 0; }
+bool health_get_is_dead(const Game *game, Entity self, const Health *health) {
+  return health->current <= 0;
+}

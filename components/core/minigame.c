@@ -72,6 +72,6 @@ void minigame_ending(Game *game, Entity self, Minigame *minigame, Ending ending)
   if (minigame->won) count_up(&minigame->wins);
 }
 
-bool minigame_output_playing(Game *game, Entity self, Minigame *minigame) {
+bool minigame_output_playing(const Game *game, Entity self, const Minigame *minigame) {
   return is_opening(game, self) || is_open(game, self);
 }

@@ -44,7 +44,7 @@ static Entity copy_character(Game *game, Entity original, Error *error) {
 
 static bool make_characters(Game *game, Entity self, Multiplayer *rules, Check *check) {
   World *world = game->world;
-  Entity original = link_find(world, self, &rules->player);
+  Entity original = link_find(game, self, &rules->player);
   if (!original.slot) {
     error_fill(check->error, ERROR_NOT_FOUND,
                "there is no entity \"%.100s\" to copy for each seat.",

@@ -18,7 +18,7 @@ static bool is_spent(const Spawner *spawner) {
 static bool is_crowded(Game *game, Spawner *spawner) {
   if (!spawner->max_alive || spawner->copies.count < (uint32_t)spawner->max_alive) return false;
   int32_t version = (int32_t)(game->world->tally.tree_version & INT32_MAX);
-  if (spawner->pruned_at != version) forget_the_gone(game, spawner);
+  if (!USES_CACHES || spawner->pruned_at != version) forget_the_gone(game, spawner);
   spawner->pruned_at = version;
   return spawner->copies.count >= (uint32_t)spawner->max_alive;
 }
@@ -60,7 +60,7 @@ static void spawn(Game *game, Entity self, Spawner *spawner) {
   game_launch(game, copy);
 }
 
-bool spawner_check(Game *game, Entity self, Spawner *spawner, Check *check) {
+bool spawner_check(const Game *game, Entity self, const Spawner *spawner, Check *check) {
   return !spawner->prefab ||
          content_find(check->content, ASSET_PREFAB, world_chars(check->world, spawner->prefab),
                       check->error) ||

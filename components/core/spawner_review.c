@@ -8,7 +8,7 @@ static bool makes_many(const Spawner *spawner) {
 }
 
 /* Whether a prefab's Spawners lead to `wanted`, through prefabs that have no Lifetime. */
-static bool leads_to(Game *game, const Asset *prefab, const Asset *wanted, Map *seen) {
+static bool leads_to(const Game *game, const Asset *prefab, const Asset *wanted, Map *seen) {
   const World *world = prefab->prefab;
   Text name = text_of(game->texts, prefab->name);
   if (map_get(seen, name) || part_next_of_type(world, TYPE_LIFETIME, NULL)) return false;
@@ -25,7 +25,7 @@ static bool leads_to(Game *game, const Asset *prefab, const Asset *wanted, Map *
 }
 
 /* The first Spawner of a scene looks at every prefab that the scene uses. */
-void spawner_review(Game *game, Entity self, Spawner *spawner, Review *review) {
+void spawner_review(const Game *game, Entity self, const Spawner *spawner, Review *review) {
   if (spawner != spawner_first(game)) return;
   array_each (entry, &review_files(review)->assets) {
     const Asset *asset = *entry;

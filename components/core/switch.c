@@ -97,12 +97,12 @@ Verdict switch_work(Game *game, Entity self, Switch *lever) {
   return VERDICT_TAKEN;
 }
 
-static bool can_be_clicked(Game *game, Entity self, const Switch *lever) {
+static bool can_be_clicked(const Game *game, Entity self, const Switch *lever) {
   return lever->mode != SWITCH_MODE_PLATE && game_shows(game, self);
 }
 
 /* How far off the player is who could work it; INFINITY where nobody could. */
-static double reach_to(Game *game, const Switch *lever, Text team) {
+static double reach_to(const Game *game, const Switch *lever, Text team) {
   Entity self = lever->part.entity, player = player_beside(game, self, team, false);
   if (lever->mode == SWITCH_MODE_PLATE || !player.slot || !turns_admit(game, self, team))
     return INFINITY;
@@ -111,7 +111,7 @@ static double reach_to(Game *game, const Switch *lever, Text team) {
 }
 
 /* Of several beside the player, Interact works the nearest. */
-static bool is_at_hand(Game *game, const Switch *lever, Text team) {
+static bool is_at_hand(const Game *game, const Switch *lever, Text team) {
   double reach = reach_to(game, lever, team);
   if (reach == INFINITY) return false;
   for (const Switch *other = switch_first(game); other; other = switch_next(game, other))
@@ -129,7 +129,7 @@ Verdict switch_act(Game *game, Entity self, Switch *lever, const Act *act) {
   return turns_may_act(game, self) ? switch_work(game, self, lever) : turns_refuse(game, self);
 }
 
-void switch_moves(Game *game, Entity self, Switch *lever, Moves *moves) {
+void switch_moves(const Game *game, Entity self, const Switch *lever, Moves *moves) {
   if (is_at_hand(game, lever, moves->team) && (lever->is_on || !is_locked(game, lever)))
     player_offer_press(game, player_beside(game, self, moves->team, false), moves, TEXT_INTERACT);
   if (can_be_clicked(game, self, lever) && turns_may_act(game, self) &&
@@ -137,11 +137,11 @@ void switch_moves(Game *game, Entity self, Switch *lever, Moves *moves) {
     array_push(&moves->acts, (Act){ACT_CLICK, moves->team, .entity = self});
 }
 
-Rect switch_area(Game *game, Entity self, Switch *lever) {
+Rect switch_area(const Game *game, Entity self, const Switch *lever) {
   return rect_around(vec2(0, 0), vec2(1, 1));
 }
 
-void switch_draw(Game *game, Entity self, Switch *lever, DrawList *list) {
+void switch_draw(const Game *game, Entity self, const Switch *lever, DrawList *list) {
   if (sprite_of(game, self)) return;
   Paint base = {.fill = 0x3A4152FF}, light = {.fill = lever->is_on ? 0x6FE07AFF : 0xD0574FFF};
   if (lever->mode == SWITCH_MODE_LEVER) {

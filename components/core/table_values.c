@@ -38,7 +38,7 @@ static void apply(Game *game, TableValues *source) {
     game_fail(game, &source->part, &check);
 }
 
-bool table_values_check(Game *game, Entity self, TableValues *source, Check *check) {
+bool table_values_check(const Game *game, Entity self, const TableValues *source, Check *check) {
   return !source->table || read_row(source, &(RowPlan){0}, check);
 }
 

@@ -5,7 +5,7 @@
 
 static bool is_from_its_sender(Game *game, Entity self, Trigger *trigger, const Message *message) {
   if (!trigger->from.name) return true;
-  Entity sender = link_find(game->world, self, &trigger->from);
+  Entity sender = link_find(game, self, &trigger->from);
   return entity_exists(game->world, message->sender) &&
          entity_is_inside(game->world, message->sender, sender);
 }

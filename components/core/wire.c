@@ -34,7 +34,7 @@ static void bind_input(Game *game, Entity self, Wire *wire) {
 static double read_signal(Game *game, Entity self, Wire *wire) {
   Output output;
   double signal = 0;
-  if (output_follow(game->world, self, &wire->from, wire->output, &wire->source, &output)) {
+  if (output_follow(game, self, &wire->from, wire->output, &wire->source, &output)) {
     wire->was_joined = true;
     value_as_number(output_read(game->world, output), &signal);
   } else if (!wire->was_joined) {
@@ -68,7 +68,8 @@ static void follow(Game *game, Entity self, const Wire *wire) {
 void wire_update(Game *game, Entity self, Wire *wire) {
   bool was_on = wire->signal != 0;
   wire->signal = read_signal(game, self, wire);
-  if (wire->bound_at != (int32_t)game->world->tally.tree_version) bind_input(game, self, wire);
+  if (!USES_CACHES || wire->bound_at != (int32_t)game->world->tally.tree_version)
+    bind_input(game, self, wire);
   game_note(game, "it carries %s's %s, which is %g", game_chars(game, wire->from.name),
             game_chars(game, wire->output), wire->signal);
   if (wire->drives == WIRE_DRIVES_ACTION) {

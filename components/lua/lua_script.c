@@ -197,7 +197,7 @@ bool lua_script_hear(Game *game, Entity self, LuaScript *script, const Message *
   return place;
 }
 
-Actions lua_script_own_actions(Game *game, Entity self, LuaScript *script) {
+Actions lua_script_own_actions(const Game *game, Entity self, const LuaScript *script) {
   const Module *module = script->file ? module_of(game, script->file) : NULL;
   if (!module || module->problem) return (Actions){0};
   return (Actions){module->actions.items, module->actions.count};
@@ -228,7 +228,7 @@ void lua_script_perform(Game *game, Entity self, LuaScript *script, const Deed *
 
 /* The pointer. */
 
-static bool wants_clicks(Game *game, LuaScript *script) {
+static bool wants_clicks(const Game *game, const LuaScript *script) {
   if (!script->file || script->is_stopped) return false;
   const Module *module = module_of(game, script->file);
   return !module->problem && module->clicked.function && game_shows(game, script->part.entity);
@@ -283,7 +283,7 @@ Verdict lua_script_act(Game *game, Entity self, LuaScript *script, const Act *ac
   return turns_refuse(game, self);
 }
 
-void lua_script_moves(Game *game, Entity self, LuaScript *script, Moves *moves) {
+void lua_script_moves(const Game *game, Entity self, const LuaScript *script, Moves *moves) {
   if (!script->file || script->is_stopped || !turns_admit(game, self, moves->team) ||
       !act_concerns(game, moves->team, entity_team(game->world, self)))
     return;
@@ -313,7 +313,7 @@ static Value running_value(Interpreter *interpreter, const Invocation *running, 
   return value;
 }
 
-static Value own_value(Game *game, const LuaScript *script, const char *key) {
+static Value own_value(const Game *game, const LuaScript *script, const char *key) {
   const Invocation *running = handles_running(game->interpreter, script);
   if (running) return running_value(game->interpreter, running, key);
   if (!script->values.count) return NO_VALUE;
@@ -327,7 +327,7 @@ static Value own_value(Game *game, const LuaScript *script, const char *key) {
 }
 
 /* An output is found on an entity's first Script, so that one answers for those after it. */
-static Value first_value(Game *game, const LuaScript *script, const char *key) {
+static Value first_value(const Game *game, const LuaScript *script, const char *key) {
   const World *world = game->world;
   Value value = NO_VALUE;
   for (const Part *part = &script->part; part && !value.kind;
@@ -337,10 +337,10 @@ static Value first_value(Game *game, const LuaScript *script, const char *key) {
   return value;
 }
 
-Value lua_script_output_score(Game *game, Entity self, LuaScript *script) {
+Value lua_script_output_score(const Game *game, Entity self, const LuaScript *script) {
   return first_value(game, script, "score");
 }
 
-Value lua_script_output_value(Game *game, Entity self, LuaScript *script, Text key) {
+Value lua_script_output_value(const Game *game, Entity self, const LuaScript *script, Text key) {
   return first_value(game, script, game_chars(game, key));
 }

@@ -164,7 +164,8 @@ static Module *module_load(Game *game, Text file) {
   return module;
 }
 
-Module *module_of(Game *game, Text file) {
+Module *module_of(const Game *reader, Text file) {
+  Game *game = (Game *)reader; /* loading fills only the interpreter, which is outside the state */
   Interpreter *interpreter = interpreter_in(&game->interpreter, game->texts);
   uint32_t place = map_get(&interpreter->modules_by_file, file);
   if (place) return interpreter->modules.items[place - 1];

@@ -35,7 +35,7 @@ struct Module {
 };
 
 /* Never NULL. Loading it, the first time, changes nothing in the game. */
-Module *module_of(Game *game, Text file);
+Module *module_of(const Game *game, Text file);
 void module_destroy(Module *module);
 
 /* Pushes the function for some source, with the frozen globals. Fails on a syntax error. */

@@ -86,7 +86,7 @@ static void check_keys(Advice *advice, StepSpot spot) {
 
 static void check_do(Advice *advice, StepSpot spot) {
   const DoStep *step = spot_keys(spot, DoStep);
-  Game *game = advice->book.game;
+  const Game *game = advice->book.game;
   Entity target = spot_entity(&advice->book, spot, "entity");
   Reference name = {NAMES_ACTION, .name = step->action, .script = spot.chapter->script.name};
   if (!target.slot || !review_action(advice->review, spot_site(&advice->book, spot, "do"), &name,
@@ -180,7 +180,7 @@ static void check_jump(Advice *advice, StepSpot spot) {
 }
 
 static void check_chapter(Advice *advice, Chapter *chapter) {
-  Game *game = advice->book.game;
+  const Game *game = advice->book.game;
   const char *name = game_chars(game, chapter->script.name);
   Error error;
   if (chapter->is_sound)
@@ -208,7 +208,7 @@ void advise_on_steps(Advice *advice) {
   }
 }
 
-void scripting_review(Game *game, Entity self, Scripting *scripting, Review *review) {
+void scripting_review(const Game *game, Entity self, const Scripting *scripting, Review *review) {
   Advice advice = {.review = review};
   book_open(&advice.book, game);
   advise_on_steps(&advice);

@@ -36,7 +36,7 @@ static void add_doorway(Book *book, Doorways *doorways, Map *seen, Doorway doorw
 }
 
 static Doorways find_doorways(Book *book) {
-  Game *game = book->game;
+  const Game *game = book->game;
   Doorways doorways = {0};
   Map seen = {0};
   each_spot (spot, book) {
@@ -55,7 +55,7 @@ static Doorways find_doorways(Book *book) {
 
 /* Whether the player fits in. */
 
-static bool is_free(Game *game, const Walls *walls, Rect body) {
+static bool is_free(const Game *game, const Walls *walls, Rect body) {
   body = rect_grown(body, -HAIR);
   array_each (wall, walls) {
     CellRange cells = tilemap_cells_in(game, (*wall)->part.entity, *wall, body);
@@ -79,7 +79,7 @@ static void add_stop(Stops *stops, double stop) {
 }
 
 /* Evenly over the doorway, and wherever the body would lie against the edge of a cell. */
-static void find_stops(Game *game, const Walls *walls, Rect places, Rect body, Stops *xs,
+static void find_stops(const Game *game, const Walls *walls, Rect places, Rect body, Stops *xs,
                        Stops *ys) {
   for (int i = 0; i < EVEN_STOPS; i++) {
     Vec2 point = vec2_between(places.min, places.max,
@@ -101,7 +101,7 @@ static void find_stops(Game *game, const Walls *walls, Rect places, Rect body, S
   }
 }
 
-static bool can_enter(Game *game, const Walls *walls, const Doorway *doorway, Rect body) {
+static bool can_enter(const Game *game, const Walls *walls, const Doorway *doorway, Rect body) {
   const Geometry *geometry = geometry_of(game, doorway->entity);
   Rect places = geometry ? doorway->box : rect_places_meeting(doorway->box, body);
   if (is_free(game, walls,
@@ -130,7 +130,7 @@ static bool can_enter(Game *game, const Walls *walls, const Doorway *doorway, Re
 }
 
 static void check_blocked(Advice *advice, const Doorways *doorways) {
-  Game *game = advice->book.game;
+  const Game *game = advice->book.game;
   Entity player = advice->book.player;
   if (!player.slot) return;
   Walls walls = {0};
@@ -179,7 +179,8 @@ static void sort_into_tree(Doorway *doorways, size_t count) {
   sort_into_tree(doorways + count / 2 + 1, count - count / 2 - 1);
 }
 
-static const Doorway *find_doorway(Game *game, const Doorway *doorways, size_t count, Vec2 point) {
+static const Doorway *find_doorway(const Game *game, const Doorway *doorways, size_t count,
+                                   Vec2 point) {
   const Doorway *middle = count ? &doorways[count / 2] : NULL;
   if (!middle || !rect_contains(middle->reach, point)) return NULL;
   const Geometry *geometry = geometry_of(game, middle->entity);
@@ -230,7 +231,7 @@ static void check_teleport(Advice *advice, StepSpot teleport) {
 
 /* One Door may lead to another, which then waits for the player to leave it. */
 static void check_door(Advice *advice, Door *door) {
-  Game *game = advice->book.game;
+  const Game *game = advice->book.game;
   Site site = review_site_of(advice->review, &door->part, "target");
   if (!door_area(game, door->part.entity, &(Rect){0}))
     review_report(
@@ -286,7 +287,7 @@ static bool watches_doorway(Book *book, Chapter *chapter) {
   "entity goes. Run it from the scene's onTick."
 
 static void check_watcher(Advice *advice, const FirstSlot *opening) {
-  Game *game = advice->book.game;
+  const Game *game = advice->book.game;
   if (opening->kind != SLOT_TICK || entity_is_root(opening->owner) ||
       !watches_doorway(&advice->book, opening->chapter))
     return;

@@ -11,9 +11,9 @@ typedef struct {
   int32_t column, row;
 } MapCell;
 
-static Game *game_of(const Reach *reach) { return reach->advice->book.game; }
+static const Game *game_of(const Reach *reach) { return reach->advice->book.game; }
 
-static MapCell cell_in(Game *game, const Tilemap *tilemap, Vec2 point) {
+static MapCell cell_in(const Game *game, const Tilemap *tilemap, Vec2 point) {
   Vec2 own = affine_undo(entity_to_world(game->world, tilemap->part.entity), point);
   return (MapCell){clamp_to_int(fmin(fmax(floor(own.x / tilemap->tile_size), -1e9), 1e9)),
                    clamp_to_int(fmin(fmax(floor(own.y / tilemap->tile_size), -1e9), 1e9))};
@@ -42,7 +42,7 @@ static CellRange cells_under(const Reach *reach, Rect box) {
 }
 
 static bool is_open(const Reach *reach, MapCell cell) {
-  Game *game = game_of(reach);
+  const Game *game = game_of(reach);
   Vec2 point = rect_centre(
       tilemap_cell_box(game, reach->lattice->part.entity, reach->lattice, cell.column, cell.row));
   array_each (wall, reach->walls) {
@@ -64,8 +64,8 @@ static void mark_arrival(Reach *reach, Entity place) {
 }
 
 /* Where the Doors of a scene, which may be this one, lead into this one. */
-static void mark_door_arrivals(Reach *reach, Game *from) {
-  Game *game = game_of(reach);
+static void mark_door_arrivals(Reach *reach, const Game *from) {
+  const Game *game = game_of(reach);
   for (const Door *door = door_first(from); door; door = door_next(from, door)) {
     bool leads_here =
         door->scene ? review_preview(reach->advice->review, game_chars(from, door->scene)) == game
@@ -97,7 +97,7 @@ static void mark_arrivals_from_other_scenes(Reach *reach) {
 }
 
 static void begin(Reach *reach) {
-  Game *game = game_of(reach);
+  const Game *game = game_of(reach);
   Rect all = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
   double smallest = INFINITY;
   reach->lattice = reach->walls->items[0];

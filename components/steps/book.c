@@ -19,7 +19,7 @@ static void add_chapters(Book *book, const SceneScript *scripts, size_t count, c
 }
 
 Chapter *book_chapter(Book *book, Text name) {
-  Game *game = book->game;
+  const Game *game = book->game;
   if (script_is_null(game->texts, name)) return NULL;
   uint32_t number = map_get(&book->chapter_by_name, name);
   if (!number) number = map_get(&book->chapter_by_folded_name, text_folded(game->texts, name));
@@ -71,10 +71,9 @@ Site spot_site(Book *book, StepSpot spot, const char *key) {
   const char *script = game_chars(book->game, spot.chapter->script.name);
   Buffer place = {0};
   step_print_place(&place, &step_table, script, spot.chapter->program.steps.items, spot.index);
-  Site site = {
-      book->game->world, spot.chapter->runner,
-      .property = key,   .file = spot.chapter->file,
-      .script = script,  .step = arena_string(&book->game->scratch, buffer_string(&place))};
+  Site site = {book->game->world, spot.chapter->runner,
+               .property = key,   .file = spot.chapter->file,
+               .script = script,  .step = arena_string(book->game->scratch, buffer_string(&place))};
   buffer_free(&place);
   return site;
 }
@@ -148,7 +147,7 @@ static void note_warp_check(Book *book, StepSpot spot) {
                    "warpState") != NULL;
 }
 
-void book_open(Book *book, Game *game) {
+void book_open(Book *book, const Game *game) {
   *book = (Book){.game = game, .player = player_find(game)};
   const World *world = game->world;
   add_chapters(book, world->scripts.items, world->scripts.count, NULL);

@@ -45,7 +45,7 @@ typedef struct {
 typedef Array(Doorway) Doorways;
 
 typedef struct {
-  Game *game;
+  const Game *game;
   Entity player;
   Array(Chapter) chapters;
   Map chapter_by_name, chapter_by_folded_name;
@@ -60,7 +60,7 @@ typedef struct {
 } Book;
 
 /* The scene's own scripts, and those of Scripts/ that they or its slots lead to, are open. */
-void book_open(Book *book, Game *game);
+void book_open(Book *book, const Game *game);
 void book_free(Book *book);
 
 /* NULL unless there is such a script and it is sound. */

@@ -16,7 +16,7 @@ static void perform_tags(Runner *runner, Speech speech) {
 static void open_box(Runner *runner, const ShowDialogStep *step) {
   Game *game = runner->game;
   Text *answers =
-      arena_new(&game->scratch, Text, text_length(game->texts, step->choices) / sizeof(Choice) + 1);
+      arena_new(game->scratch, Text, text_length(game->texts, step->choices) / sizeof(Choice) + 1);
   size_t count = 0;
   each_interned (Choice, choice, game->texts, step->choices)
     answers[count++] = choice->speech.shown;
@@ -70,7 +70,7 @@ bool dialog_wants(const Dialog *box, Text input) {
 }
 
 /* From 0; -1 if there is none such. A text is an answer's own before it is a number. */
-static int find_choice(Game *game, const Dialog *box, Value choice) {
+static int find_choice(const Game *game, const Dialog *box, Value choice) {
   double number = choice.kind == VALUE_NUMBER ? choice.number : 0;
   if (choice.kind == VALUE_TEXT) {
     TextSpan answers = text_items(game->texts, box->choices);
@@ -107,7 +107,7 @@ Verdict dialog_choose(Game *game, Dialog *box, Value choice) {
   return verdict;
 }
 
-void dialog_list_moves(Game *game, const Dialog *box, Moves *moves) {
+void dialog_list_moves(const Game *game, const Dialog *box, Moves *moves) {
   if (box->is_answered) return;
   TextSpan answers = text_items(game->texts, box->choices);
   if (!answers.count) array_push(&moves->acts, (Act){.type = ACT_PRESS, .name = TEXT_INTERACT});
@@ -118,7 +118,7 @@ void dialog_list_moves(Game *game, const Dialog *box, Moves *moves) {
   }
 }
 
-Value dialog_reading(Game *game, const Dialog *box) {
+Value dialog_reading(const Game *game, const Dialog *box) {
   Buffer json = {0};
   JsonWriter writer = {.out = &json};
   write_object(&writer, NULL);
@@ -150,7 +150,7 @@ static void draw_label(DrawList *list, Rect box, const char *chars, bool is_lit)
                              .is_bold = is_lit});
 }
 
-static void draw_choices(Game *game, const Dialog *box, DrawList *list) {
+static void draw_choices(const Game *game, const Dialog *box, DrawList *list) {
   TextSpan answers = text_items(game->texts, box->choices);
   double bottom = BOX.min.y - 0.1;
   double pitch = MIN(0.8, (SCREEN_HEIGHT + bottom) / (double)answers.count);
@@ -163,7 +163,7 @@ static void draw_choices(Game *game, const Dialog *box, DrawList *list) {
   draw_as_choice(list, 0);
 }
 
-void dialog_draw(Game *game, const Dialog *box, DrawList *list) {
+void dialog_draw(const Game *game, const Dialog *box, DrawList *list) {
   draw_on_screen(list, vec2(0.5, 1));
   draw_box(list, BOX, 0.2, (Paint){.fill = PAPER, .stroke = RIM, .width = 0.07});
   draw_text(list, (DrawText){.chars = game_chars(game, box->text),

@@ -11,7 +11,7 @@ void dialog_update(Game *game, Dialog *box);
 bool dialog_wants(const Dialog *box, Text input);
 
 Verdict dialog_choose(Game *game, Dialog *box, Value choice);
-void dialog_list_moves(Game *game, const Dialog *box, Moves *moves);
+void dialog_list_moves(const Game *game, const Dialog *box, Moves *moves);
 
-Value dialog_reading(Game *game, const Dialog *box);
-void dialog_draw(Game *game, const Dialog *box, DrawList *list);
+Value dialog_reading(const Game *game, const Dialog *box);
+void dialog_draw(const Game *game, const Dialog *box, DrawList *list);

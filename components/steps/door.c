@@ -8,11 +8,11 @@
 #include "components/adventure/space.h"
 #include "components/steps/passage.h"
 
-static Rect collider_box(Game *game, Entity entity) {
+static Rect collider_box(const Game *game, Entity entity) {
   return rect_moved(space_box_around(game, entity), entity_world_position(game->world, entity));
 }
 
-bool door_area(Game *game, Entity entity, Rect *box) {
+bool door_area(const Game *game, Entity entity, Rect *box) {
   Geometry *geometry = geometry_of(game, entity);
   *box = geometry ? affine_bounds(entity_to_world(game->world, entity),
                                   geometry_area(game, entity, geometry))
@@ -48,7 +48,7 @@ static void lead_to_scene(Game *game, Entity self, const Door *door) {
 }
 
 static void lead_within_scene(Game *game, Entity self, Door *door, Entity player) {
-  Entity target = link_find(game->world, self, &door->target);
+  Entity target = link_find(game, self, &door->target);
   if (!target.slot) {
     game_warn(
         game, self, "entity_not_found",
@@ -86,7 +86,7 @@ void doors_note_arrival(Game *game) {
     door->is_occupied = door->is_spent = holds_player(game, door->part.entity, player);
 }
 
-bool door_output_open(Game *game, Entity self, Door *door) {
+bool door_output_open(const Game *game, Entity self, const Door *door) {
   return !door->locked && (!door->needs_flag || game_flag(game, door->needs_flag));
 }
 

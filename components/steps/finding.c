@@ -21,7 +21,7 @@ Entity runner_find(Runner *runner, Text name, const char *needs) {
   } else {
     Memo *memo = memo_for(game, runner->scripting, needs ? MEMO_SHAPE : MEMO_ENTITY, name,
                           runner->owner.slot);
-    if (memo->version != (int32_t)(world->tally.tree_version + 1)) {
+    if (!USES_CACHES || memo->version != (int32_t)(world->tally.tree_version + 1)) {
       memo->version = (int32_t)(world->tally.tree_version + 1);
       memo->entity = search(runner, name, needs);
     }

@@ -5,7 +5,7 @@
 #include "components/steps/passage.h"
 #include "engine/draw.h"
 
-Vec2 passage_place_of(Game *game, Entity target) {
+Vec2 passage_place_of(const Game *game, Entity target) {
   const Geometry *geometry = geometry_of(game, target);
   return geometry ? geometry_anchor(game, geometry) : entity_world_position(game->world, target);
 }
@@ -48,9 +48,11 @@ void passage_update(Game *game, Entity self, Passage *passage) {
   }
 }
 
-bool passage_busy(Game *game, Entity self, Passage *passage) { return passage->player.slot; }
+bool passage_busy(const Game *game, Entity self, const Passage *passage) {
+  return passage->player.slot;
+}
 
-bool passage_is_under_way(Game *game) {
+bool passage_is_under_way(const Game *game) {
   return passage_of(game, WORLD_ROOT)->player.slot || game->state.change.scene;
 }
 

@@ -7,7 +7,7 @@
 void passage_begin(Game *game, Entity player, Entity target, double fade);
 
 /* Within this scene or to another. */
-bool passage_is_under_way(Game *game);
+bool passage_is_under_way(const Game *game);
 
 /* As a scene begins, puts the player where a Door of the last one sent them. */
 void passage_receive_player(Game *game);
@@ -16,7 +16,7 @@ void passage_receive_player(Game *game);
 void doors_note_arrival(Game *game);
 
 /* The upright box around an entity's Geometry, or else its Collider. False if it has neither. */
-bool door_area(Game *game, Entity entity, Rect *box);
+bool door_area(const Game *game, Entity entity, Rect *box);
 
 /* Where a player who is sent to an entity stands. */
-Vec2 passage_place_of(Game *game, Entity target);
+Vec2 passage_place_of(const Game *game, Entity target);

@@ -20,8 +20,9 @@ void step_do(Runner *runner, const DoStep *step) {
 /* What was worked out from `about` for this entity; NULL if nothing has been. */
 static const void *recall(Runner *runner, MemoTopic topic, Text about, Entity entity) {
   const Memo *memo = memo_for(runner->game, runner->scripting, topic, about, entity.slot);
-  return memo->text && entity_equal(memo->entity, entity) ? game_chars(runner->game, memo->text)
-                                                          : NULL;
+  return USES_CACHES && memo->text && entity_equal(memo->entity, entity)
+             ? game_chars(runner->game, memo->text)
+             : NULL;
 }
 
 static const void *remember(Runner *runner, MemoTopic topic, Text about, Entity entity,

@@ -25,7 +25,7 @@ static const char *place_of(const Runner *runner) {
                 entity_is_root(runner->owner) ? "the scene"
                                               : entity_name(game->world, runner->owner),
                 SLOT_NAMES[runner->kind]);
-  const char *copy = arena_string(&game->scratch, buffer_string(&place));
+  const char *copy = arena_string(game->scratch, buffer_string(&place));
   buffer_free(&place);
   return copy;
 }
@@ -59,7 +59,7 @@ void runner_warn(Runner *runner, const char *code, const char *format, ...) {
 static Text source_of(Runner *runner, Text name) {
   Game *game = runner->game;
   Memo *memo = memo_for(game, runner->scripting, MEMO_SOURCE, name, 0);
-  if (memo->version != scripts_version(runner)) {
+  if (!USES_CACHES || memo->version != scripts_version(runner)) {
     const SceneScript *script = script_find(game->world, game->content, name, NULL);
     memo->version = scripts_version(runner);
     memo->text = script ? script->steps : 0;

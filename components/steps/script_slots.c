@@ -16,7 +16,7 @@ void script_slots_stop(Game *game, Entity self, ScriptSlots *slots) {
   for (SlotKind kind = SLOT_LOAD; kind <= SLOT_INTERACT; kind++) slot_drop(game, self, kind);
 }
 
-bool script_slots_busy(Game *game, Entity self, ScriptSlots *slots) {
+bool script_slots_busy(const Game *game, Entity self, const ScriptSlots *slots) {
   return slot_is_busy(game, &slots->load) || slot_is_busy(game, &slots->tick) ||
          slot_is_busy(game, &slots->interact);
 }

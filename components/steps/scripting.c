@@ -22,7 +22,7 @@ static int compare_in_tree(const void *a, const void *b, void *world) {
 static void round_reserve(Game *game, Round *round) {
   if (round->count < round->capacity) return;
   round->capacity = MAX(16, round->capacity * 2);
-  Entity *entities = arena_new(&game->scratch, Entity, round->capacity);
+  Entity *entities = arena_new(game->scratch, Entity, round->capacity);
   if (round->count) memcpy(entities, round->entities, round->count * sizeof(Entity));
   round->entities = entities;
 }
@@ -95,13 +95,13 @@ void scripting_start(Game *game, Entity self, Scripting *scripting) {
 }
 
 /* A seat may talk to the pieces of a team that has no seat, as it may to those of no team. */
-static bool is_open_to(Game *game, Entity entity, Text team) {
+static bool is_open_to(const Game *game, Entity entity, Text team) {
   return seat_of_team(game, entity_team(game->world, entity)) < 0 ||
          turns_admit(game, entity, team);
 }
 
 /* The nearest entity with something to say that a player faces; NULL if there is none. */
-static ScriptSlots *find_listener(Game *game, Text team, Entity *player) {
+static ScriptSlots *find_listener(const Game *game, Text team, Entity *player) {
   ScriptSlots *nearest = NULL;
   double least = INFINITY;
   for (ScriptSlots *slots = script_slots_first(game); slots;
@@ -153,7 +153,7 @@ bool scripting_hear(Game *game, Entity self, Scripting *scripting, const Message
 }
 
 /* A conversation is not for a seat that waits for its turn to answer. */
-static bool may_answer(Game *game, const Dialog *box, Text team) {
+static bool may_answer(const Game *game, const Dialog *box, Text team) {
   return is_open_to(game, box->owner, team) &&
          !(box->slot == SLOT_INTERACT && seat_waits(game, team));
 }
@@ -174,7 +174,7 @@ Verdict scripting_act(Game *game, Entity self, Scripting *scripting, const Act *
                                                                      : VERDICT_IGNORED;
 }
 
-void scripting_moves(Game *game, Entity self, Scripting *scripting, Moves *moves) {
+void scripting_moves(const Game *game, Entity self, const Scripting *scripting, Moves *moves) {
   Entity player;
   if (!scripting->box.slot) {
     if (find_listener(game, moves->team, &player))
@@ -184,19 +184,19 @@ void scripting_moves(Game *game, Entity self, Scripting *scripting, Moves *moves
   }
 }
 
-bool scripting_busy(Game *game, Entity self, Scripting *scripting) {
+bool scripting_busy(const Game *game, Entity self, const Scripting *scripting) {
   return scripting->box.is_answered || slot_is_busy(game, &scripting->load) ||
          slot_is_busy(game, &scripting->tick);
 }
 
-void scripting_draw(Game *game, Entity self, Scripting *scripting, DrawList *list) {
+void scripting_draw(const Game *game, Entity self, const Scripting *scripting, DrawList *list) {
   if (scripting->box.slot) dialog_draw(game, &scripting->box, list);
 }
 
-Value scripting_get_dialog(Game *game, Entity self, Scripting *scripting) {
+Value scripting_get_dialog(const Game *game, Entity self, const Scripting *scripting) {
   return scripting->box.slot ? dialog_reading(game, &scripting->box) : NO_VALUE;
 }
 
-bool scripting_holds_player(Game *game) {
+bool scripting_holds_player(const Game *game) {
   return scripting_here(game)->box.slot || passage_is_under_way(game);
 }

@@ -4,4 +4,4 @@
 #include "generated/components.h"
 
 /* Whether a dialogue shows, or a Door is taking the player through. */
-bool scripting_holds_player(Game *game);
+bool scripting_holds_player(const Game *game);

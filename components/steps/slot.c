@@ -12,7 +12,7 @@ Slot *slot_of(Game *game, Entity owner, SlotKind kind) {
   return kind == SLOT_LOAD ? &slots->load : kind == SLOT_TICK ? &slots->tick : &slots->interact;
 }
 
-Text *slot_setting(Game *game, Entity owner, SlotKind kind) {
+Text *slot_setting(const Game *game, Entity owner, SlotKind kind) {
   Scene *scene = &game->world->scene;
   if (entity_is_root(owner)) return kind == SLOT_LOAD ? &scene->on_load : &scene->on_tick;
   ScriptSlots *slots = script_slots_of(game, owner);
@@ -46,7 +46,7 @@ void slot_follow_setting(Game *game, Entity owner, SlotKind kind) {
 }
 
 /* A guard's endless round is scenery: if it counted, a street with one would never be idle. */
-bool slot_is_busy(Game *game, const Slot *slot) {
+bool slot_is_busy(const Game *game, const Slot *slot) {
   if (slot->is_due) return !slot->has_run;
   if (slot->is_fading) return true;
   if (slot->walk.walker.slot) return !slot->is_routine || player_is(game, slot->walk.walker);

@@ -3,13 +3,13 @@
 
 #include "components/steps/runner.h"
 
-static inline Scripting *scripting_here(Game *game) { return scripting_of(game, WORLD_ROOT); }
+static inline Scripting *scripting_here(const Game *game) { return scripting_of(game, WORLD_ROOT); }
 
 /* NULL where the owner has no such slot. */
 Slot *slot_of(Game *game, Entity owner, SlotKind kind);
 
 /* Where its owner keeps the name of the slot's script. The slot must exist. */
-Text *slot_setting(Game *game, Entity owner, SlotKind kind);
+Text *slot_setting(const Game *game, Entity owner, SlotKind kind);
 
 /* If that name is another than the slot last saw, it drops what it was doing. */
 void slot_follow_setting(Game *game, Entity owner, SlotKind kind);
@@ -20,7 +20,7 @@ void slot_drop(Game *game, Entity owner, SlotKind kind);
 static inline bool slot_is_running(const Slot *slot) { return slot->is_due || slot->stack.count; }
 
 /* Whether the slot is playing something out that will end by itself. */
-bool slot_is_busy(Game *game, const Slot *slot);
+bool slot_is_busy(const Game *game, const Slot *slot);
 
 /* Runs its steps until one waits. `round` may be NULL. */
 void slot_run(Game *game, Round *round, Entity owner, SlotKind kind);

@@ -4,32 +4,40 @@
 
 #include "components/turns/roster.h"
 
-static Entity covered_by(Game *game, TurnOrder *order) {
-  return link_find(game->world, order->part.entity, &order->within);
+static Entity covered_by(const Game *game, const TurnOrder *order) {
+  return link_peek(game->world, order->part.entity, &order->within);
 }
 
-static Entity order_over_scene(Game *game, const Roster *roster, Text team) {
-  const Entity *orders = list_items(&game->world->heap, &roster->scene_orders, Entity);
-  for (size_t i = 0; i < roster->scene_orders.count; i++)
-    if (text_index_in(game->texts, turn_order_of(game, orders[i])->teams.items, team) >= 0)
-      return orders[i];
-  return roster->scene_orders.count ? orders[0] : NO_ENTITY;
+static bool stands_in(const Game *game, const TurnOrder *order, Entity entity) {
+  Entity covered = covered_by(game, order);
+  return covered.slot && game_area_contains(game, covered, game->engine->grounds,
+                                            entity_world_position(game->world, entity));
 }
 
-/* Sorts the orders by what they cover. `by_slot` takes a covered entity to its order's. */
-static void sort_orders(Game *game, Roster *roster, Map *by_slot) {
-  World *world = game->world;
-  roster->area_orders.count = roster->scene_orders.count = 0;
-  roster->has_within = false;
+static TurnOrder *order_over_scene(const Game *game, Text team) {
+  TurnOrder *first = NULL;
   for (TurnOrder *order = turn_order_first(game); order; order = turn_order_next(game, order)) {
-    Entity self = order->part.entity, covered = covered_by(game, order);
-    roster->has_within |= order->within.name != 0;
-    if (!order->within.name) *list_push(&world->heap, &roster->scene_orders, Entity) = self;
-    if (!covered.slot || map_get(by_slot, covered.slot)) continue;
-    map_set(by_slot, covered.slot, self.slot);
-    if (entity_node(world, covered)->types & game->engine->grounds)
-      *list_push(&world->heap, &roster->area_orders, Entity) = self;
+    if (order->within.name) continue;
+    if (text_index_in(game->texts, order->teams.items, team) >= 0) return order;
+    if (!first) first = order;
   }
+  return first;
+}
+
+TurnOrder *roster_order_at(const Game *game, Entity entity) {
+  const World *world = game->world;
+  TurnOrder *nearest = NULL, *by_area = NULL;
+  int nearest_depth = 0;
+  for (TurnOrder *order = turn_order_first(game); order; order = turn_order_next(game, order)) {
+    Entity covered = covered_by(game, order);
+    if (!by_area && stands_in(game, order, entity)) by_area = order;
+    if (!entity_is_inside(world, entity, covered) || entity_depth(world, covered) <= nearest_depth)
+      continue;
+    nearest = order;
+    nearest_depth = entity_depth(world, covered);
+  }
+  if (nearest) return nearest;
+  return by_area ? by_area : order_over_scene(game, entity_team(world, entity));
 }
 
 /* What a `within` finds can change with any name. Without one, only takers and orders matter. */
@@ -38,8 +46,30 @@ static int32_t version_for(const World *world, const Roster *roster) {
   return (int32_t)world_version_of(world, type_bit(TYPE_TURN_ORDER) | type_bit(TYPE_TURN_TAKER));
 }
 
-static void match_takers(Game *game, Roster *roster) {
+/* NULL while the takers' matches are out of date. */
+static const Roster *current_roster(const Game *game) {
+  const Roster *roster = slab_at(&game->world->pools[TYPE_ROSTER].rows, 0, sizeof(Roster));
+  return USES_CACHES && roster->assigned_at == version_for(game->world, roster) ? roster : NULL;
+}
+
+/* `by_slot` takes a covered entity to its order's. */
+static void sort_orders(Game *game, Roster *roster, Map *by_slot) {
   World *world = game->world;
+  roster->area_orders.count = 0;
+  roster->has_within = false;
+  for (TurnOrder *order = turn_order_first(game); order; order = turn_order_next(game, order)) {
+    Entity self = order->part.entity, covered = link_find(game, self, &order->within);
+    roster->has_within |= order->within.name != 0;
+    if (!covered.slot || map_get(by_slot, covered.slot)) continue;
+    map_set(by_slot, covered.slot, self.slot);
+    if (entity_node(world, covered)->types & game->engine->grounds)
+      *list_push(&world->heap, &roster->area_orders, Entity) = self;
+  }
+}
+
+void roster_refresh(Game *game, Entity self, Roster *roster) {
+  World *world = game->world;
+  if (current_roster(game)) return;
   Map by_slot = {0};
   sort_orders(game, roster, &by_slot);
   for (TurnTaker *taker = turn_taker_first(game); taker; taker = turn_taker_next(game, taker)) {
@@ -49,92 +79,85 @@ static void match_takers(Game *game, Roster *roster) {
       order = map_get(&by_slot, above.slot);
     taker->own_team = taker->team ? taker->team : entity_team(world, taker->part.entity);
     taker->tree_order = entity_in_slot(world, order);
-    taker->scene_order = order_over_scene(game, roster, taker->own_team);
+    const TurnOrder *over_scene = order ? NULL : order_over_scene(game, taker->own_team);
+    taker->scene_order = over_scene ? over_scene->part.entity : NO_ENTITY;
   }
   map_free(&by_slot);
   roster->assigned_at = version_for(world, roster);
   roster->is_counted = false;
 }
 
-static inline Roster *assign(Game *game) {
-  Roster *roster = slab_at(&game->world->pools[TYPE_ROSTER].rows, 0, sizeof(Roster));
-  if (roster->assigned_at != version_for(game->world, roster)) match_takers(game, roster);
-  return roster;
-}
-
-static TurnOrder *order_by_area(Game *game, const Roster *roster, Entity entity) {
+TurnOrder *roster_order_of_taker(const Game *game, const TurnTaker *taker) {
+  const Roster *roster = current_roster(game);
+  Entity entity = taker->part.entity;
+  if (!entity_takes_part(game->world, entity)) return NULL;
+  if (!roster) return roster_order_at(game, entity);
+  if (taker->tree_order.slot) return turn_order_of(game, taker->tree_order);
   for (size_t i = 0; i < roster->area_orders.count; i++) {
     TurnOrder *order =
         turn_order_of(game, list_items(&game->world->heap, &roster->area_orders, Entity)[i]);
-    if (game_area_contains(game, covered_by(game, order), game->engine->grounds,
-                           entity_world_position(game->world, entity)))
-      return order;
+    if (stands_in(game, order, entity)) return order;
   }
-  return NULL;
+  return turn_order_of(game, taker->scene_order);
 }
 
-TurnOrder *roster_order_of_taker(Game *game, TurnTaker *taker) {
-  const Roster *roster = assign(game);
-  if (!entity_takes_part(game->world, taker->part.entity)) return NULL;
-  if (taker->tree_order.slot) return turn_order_of(game, taker->tree_order);
-  TurnOrder *order = order_by_area(game, roster, taker->part.entity);
-  return order ? order : turn_order_of(game, taker->scene_order);
+Text roster_team_of(const Game *game, const TurnTaker *taker) {
+  Entity entity = taker->part.entity;
+  if (current_roster(game) && entity_takes_part(game->world, entity)) return taker->own_team;
+  return entity_team(game->world, entity);
 }
 
-TurnOrder *roster_order_at(Game *game, Entity entity) {
-  const World *world = game->world;
-  const Roster *roster = assign(game);
-  TurnOrder *nearest = NULL;
-  int nearest_depth = 0;
-  for (TurnOrder *order = turn_order_first(game); order; order = turn_order_next(game, order)) {
-    Entity covered = covered_by(game, order);
-    if (!entity_is_inside(world, entity, covered) || entity_depth(world, covered) <= nearest_depth)
-      continue;
-    nearest = order;
-    nearest_depth = entity_depth(world, covered);
-  }
-  if (!nearest) nearest = order_by_area(game, roster, entity);
-  if (nearest) return nearest;
-  return turn_order_of(game, order_over_scene(game, roster, entity_team(world, entity)));
+static size_t team_count(const Game *game, const TurnOrder *order) {
+  return text_items(game->texts, order->teams.items).count;
 }
 
-Text roster_team_of(Game *game, TurnTaker *taker) {
-  assign(game);
-  return taker->own_team;
+static void count_taker(const Game *game, const TurnTaker *taker, const TurnOrder *order,
+                        TeamTally *tallies) {
+  int team = text_index_in(game->texts, order->teams.items, roster_team_of(game, taker));
+  if (team < 0) return;
+  if (!tallies[team].takers++) tallies[team].first = taker->part.entity;
+  tallies[team].unfinished += !taker->actions || taker->actions_used < taker->actions;
 }
 
-static void count(Game *game) {
+const TeamTally *roster_peek_tallies(const Game *game, const TurnOrder *order) {
+  const Roster *roster = current_roster(game);
+  if (roster && roster->is_counted && !roster->area_orders.count &&
+      entity_takes_part(game->world, order->part.entity))
+    return list_items(&game->world->heap, &order->tallies, TeamTally);
+  TeamTally *tallies = arena_new(game->scratch, TeamTally, team_count(game, order));
+  for (TurnTaker *taker = turn_taker_first(game); taker; taker = turn_taker_next(game, taker))
+    if (roster_order_of_taker(game, taker) == order) count_taker(game, taker, order, tallies);
+  return tallies;
+}
+
+static void count_all(Game *game) {
   Heap *heap = &game->world->heap;
   for (TurnOrder *order = turn_order_first(game); order; order = turn_order_next(game, order)) {
     order->tallies.count = 0;
-    list_resize(heap, &order->tallies, text_items(game->texts, order->teams.items).count,
-                sizeof(TeamTally));
+    list_resize(heap, &order->tallies, team_count(game, order), sizeof(TeamTally));
   }
   for (TurnTaker *taker = turn_taker_first(game); taker; taker = turn_taker_next(game, taker)) {
     TurnOrder *order = roster_order_of_taker(game, taker);
-    int team = order ? text_index_in(game->texts, order->teams.items, taker->own_team) : -1;
-    if (team < 0) continue;
-    TeamTally *tally = &list_items(heap, &order->tallies, TeamTally)[team];
-    if (!tally->takers++) tally->first = taker->part.entity;
-    tally->unfinished += !taker->actions || taker->actions_used < taker->actions;
+    if (order) count_taker(game, taker, order, list_items(heap, &order->tallies, TeamTally));
   }
 }
 
 /* Where an order covers an area, things walk in and out, so the count is made anew in each frame.
  */
-const TeamTally *roster_tallies(Game *game, TurnOrder *order) {
+const TeamTally *roster_update_tallies(Game *game, TurnOrder *order) {
   World *world = game->world;
-  Roster *roster = assign(game);
+  Roster *roster = slab_at(&world->pools[TYPE_ROSTER].rows, 0, sizeof(Roster));
+  if (!current_roster(game)) roster_refresh(game, WORLD_ROOT, roster);
   bool may_have_moved =
       roster->area_orders.count && roster->counted_in != (int32_t)world->tally.frame;
   if (!roster->is_counted || may_have_moved) {
     roster->is_counted = true;
     roster->counted_in = (int32_t)world->tally.frame;
-    count(game);
+    count_all(game);
   }
   return list_items(&world->heap, &order->tallies, TeamTally);
 }
 
 void roster_recount(Game *game) { roster_of(game, WORLD_ROOT)->is_counted = false; }
 
-void roster_reassign(Game *game) { match_takers(game, roster_of(game, WORLD_ROOT)); }
+void roster_reassign(Game *game) { roster_of(game, WORLD_ROOT)->assigned_at = 0; }

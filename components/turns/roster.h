@@ -6,12 +6,15 @@
 
 #include "generated/components.h"
 
-TurnOrder *roster_order_of_taker(Game *game, TurnTaker *taker);
-TurnOrder *roster_order_at(Game *game, Entity entity); /* as if it had a taker */
-Text roster_team_of(Game *game, TurnTaker *taker);
+TurnOrder *roster_order_of_taker(const Game *game, const TurnTaker *taker);
+TurnOrder *roster_order_at(const Game *game, Entity entity); /* as if it had a taker */
+Text roster_team_of(const Game *game, const TurnTaker *taker);
 
-/* A tally for each of the order's teams. */
-const TeamTally *roster_tallies(Game *game, TurnOrder *order);
+/* A tally for each of the order's teams, until the frame ends or a taker changes. */
+const TeamTally *roster_peek_tallies(const Game *game, const TurnOrder *order);
+
+/* The same for an order's update, while nothing moves: one count then serves every order. */
+const TeamTally *roster_update_tallies(Game *game, TurnOrder *order);
 
 /* Say when a taker's actions have changed, and when an order's teams or `within` have. */
 void roster_recount(Game *game);

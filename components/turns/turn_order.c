@@ -19,7 +19,7 @@ bool turns_computer_plays(const Game *game, const TurnOrder *order, Text team) {
          seat_of_team(game, team) < 0;
 }
 
-bool turns_is_turn_of(Game *game, const TurnOrder *order, Text team) {
+bool turns_is_turn_of(const Game *game, const TurnOrder *order, Text team) {
   return !order->awaits_turn && text_same(game->texts, order->current, team);
 }
 
@@ -30,10 +30,10 @@ static double turn_length(const Game *game, const TurnOrder *order) {
 }
 
 /* A team with no takers is skipped, unless no team has any. */
-static bool is_skipped(Game *game, TurnOrder *order, size_t team) {
-  const TeamTally *tallies = roster_tallies(game, order);
+static bool is_skipped(const Game *game, const TurnOrder *order, const TeamTally *tallies,
+                       size_t team) {
   if (tallies[team].takers) return false;
-  for (size_t other = 0; other < order->tallies.count; other++)
+  for (size_t other = 0; other < teams_of(game, order).count; other++)
     if (tallies[other].takers) return true;
   return false;
 }
@@ -53,8 +53,9 @@ static void give_turn_to(Game *game, TurnOrder *order, Text team) {
 }
 
 /* The first place from `place` on whose team is not skipped. It counts on past the last. */
-static size_t first_to_play(Game *game, TurnOrder *order, size_t place) {
-  while (is_skipped(game, order, place % teams_of(game, order).count)) place++;
+static size_t first_to_play(const Game *game, const TurnOrder *order, size_t place) {
+  const TeamTally *tallies = roster_peek_tallies(game, order);
+  while (is_skipped(game, order, tallies, place % teams_of(game, order).count)) place++;
   return place;
 }
 
@@ -122,9 +123,9 @@ static TeamStanding *standing_of(const Game *game, const TurnOrder *order, Text 
   return NULL;
 }
 
-static bool is_beaten(Game *game, TurnOrder *order, const TeamStanding *standing) {
+static bool is_beaten(const Game *game, const TurnOrder *order, const TeamStanding *standing) {
   int team = text_index_in(game->texts, order->teams.items, standing->team);
-  if (team < 0 || roster_tallies(game, order)[team].takers) return false;
+  if (team < 0 || roster_peek_tallies(game, order)[team].takers) return false;
   TurnTaker *walker = turn_taker_of(game, standing->last_seen);
   return !walker || !entity_takes_part(game->world, standing->last_seen) ||
          !text_same(game->texts, roster_team_of(game, walker), standing->team);
@@ -135,7 +136,7 @@ static void review_standings(Game *game, Entity self, TurnOrder *order) {
   TextSpan teams = teams_of(game, order);
   for (size_t i = 0; i < teams.count; i++) {
     Text team = teams.items[i];
-    TeamTally tally = roster_tallies(game, order)[i];
+    TeamTally tally = roster_update_tallies(game, order)[i];
     TeamStanding *standing = standing_of(game, order, team);
     if (tally.takers) {
       if (!standing) standing = list_push(heap, &order->standings, TeamStanding);
@@ -189,13 +190,20 @@ static void follow_teams(Game *game, TurnOrder *order) {
 
 /* The frame. */
 
-static bool has_used_its_actions(Game *game, TurnOrder *order) {
-  TeamTally tally = roster_tallies(game, order)[current_index(game, order)];
+static bool has_used_its_actions(const Game *game, const TurnOrder *order,
+                                 const TeamTally *tallies) {
+  TeamTally tally = tallies[current_index(game, order)];
   return tally.takers && !tally.unfinished;
 }
 
-static bool has_lost_its_takers(Game *game, TurnOrder *order) {
-  return is_skipped(game, order, (size_t)current_index(game, order));
+static bool has_lost_its_takers(const Game *game, const TurnOrder *order,
+                                const TeamTally *tallies) {
+  return is_skipped(game, order, tallies, (size_t)current_index(game, order));
+}
+
+static bool has_nobody_to_act(const Game *game, const TurnOrder *order) {
+  const TeamTally *tallies = roster_peek_tallies(game, order);
+  return has_used_its_actions(game, order, tallies) || has_lost_its_takers(game, order, tallies);
 }
 
 static bool counts_down(const Game *game, const TurnOrder *order, double *seconds) {
@@ -209,10 +217,11 @@ static bool is_off_clock(const Game *game, const TurnOrder *order) {
 
 static bool turn_is_over(Game *game, TurnOrder *order) {
   const char *team = game_chars(game, order->current);
-  if (has_used_its_actions(game, order)) {
+  const TeamTally *tallies = roster_update_tallies(game, order);
+  if (has_used_its_actions(game, order, tallies)) {
     game_because(game, order->last_action);
     game_note(game, "%s used all its actions", team);
-  } else if (has_lost_its_takers(game, order)) {
+  } else if (has_lost_its_takers(game, order, tallies)) {
     game_note(game, "%s has no turn takers to act", team);
   } else if (order->time_left > 0 && !is_off_clock(game, order) &&
              counts_down(game, order, &order->time_left)) {
@@ -239,7 +248,8 @@ void turn_order_update(Game *game, Entity self, TurnOrder *order) {
     if (turn_is_over(game, order)) turns_end(game, order);
     return;
   }
-  if (has_lost_its_takers(game, order)) give_turn_to_next(game, order);
+  if (has_lost_its_takers(game, order, roster_update_tallies(game, order)))
+    give_turn_to_next(game, order);
   if (!counts_down(game, order, &order->starts_in)) return;
   game_because(game, order->gap_cause);
   game_note(game, "the gap before %s's turn was over", game_chars(game, order->current));
@@ -262,17 +272,16 @@ void turn_order_changed(Game *game, Entity self, TurnOrder *order, int property)
   }
 }
 
-bool turn_order_busy(Game *game, Entity self, TurnOrder *order) {
+bool turn_order_busy(const Game *game, Entity self, const TurnOrder *order) {
   if (order->awaits_turn || turns_computer_plays(game, order, order->current)) return true;
   for (size_t i = 0; i < order->standings.count; i++)
     if (is_beaten(game, order, &list_items(&game->world->heap, &order->standings, TeamStanding)[i]))
       return true;
-  return has_used_its_actions(game, order) || has_lost_its_takers(game, order);
+  return has_nobody_to_act(game, order);
 }
 
-void turn_order_seat_turn(Game *game, Entity self, TurnOrder *order, SeatTurn *turn) {
-  bool is_ending =
-      order->is_ending || has_used_its_actions(game, order) || has_lost_its_takers(game, order);
+void turn_order_seat_turn(const Game *game, Entity self, const TurnOrder *order, SeatTurn *turn) {
+  bool is_ending = order->is_ending || has_nobody_to_act(game, order);
   if (order->awaits_turn || is_ending) {
     TextSpan teams = teams_of(game, order);
     size_t next = first_to_play(game, order, place_after_current(game, order) - order->awaits_turn);
@@ -290,7 +299,7 @@ void turn_order_seat_turn(Game *game, Entity self, TurnOrder *order, SeatTurn *t
 
 /* Ending a turn. */
 
-bool turns_person_may_end(Game *game, const TurnOrder *order, Text team, bool refuses) {
+const char *turns_objection_to_end(const Game *game, const TurnOrder *order, Text team) {
   const char *objection = NULL;
   if (order->awaits_turn)
     objection = "has not begun: it is between turns";
@@ -298,22 +307,23 @@ bool turns_person_may_end(Game *game, const TurnOrder *order, Text team, bool re
     objection = "is the computer's to end";
   else if (!act_concerns(game, team, order->current))
     objection = "is not this team's to end";
-  if (objection && refuses)
-    act_refuse(game, "%.100s's turn %s.", game_chars(game, order->current), objection);
-  return !objection;
+  if (!objection) return NULL;
+  return arena_format(game->scratch, "%.100s's turn %s.", game_chars(game, order->current),
+                      objection);
 }
 
 Verdict turn_order_act(Game *game, Entity self, TurnOrder *order, const Act *act) {
   bool goes_down = act->type == ACT_PRESS || act->type == ACT_HOLD;
   if (!goes_down || !text_same(game->texts, act->name, order->end_action)) return VERDICT_IGNORED;
-  if (!turns_person_may_end(game, order, act->team, true)) return VERDICT_REFUSED;
+  const char *objection = turns_objection_to_end(game, order, act->team);
+  if (objection) return act_refuse(game, "%s", objection);
   game_note(game, "%s ended its turn", game_chars(game, order->current));
   turns_end(game, order);
   return VERDICT_TAKEN;
 }
 
-void turn_order_moves(Game *game, Entity self, TurnOrder *order, Moves *moves) {
-  if (order->end_action && turns_person_may_end(game, order, moves->team, false))
+void turn_order_moves(const Game *game, Entity self, const TurnOrder *order, Moves *moves) {
+  if (order->end_action && !turns_objection_to_end(game, order, moves->team))
     array_push(&moves->acts,
                (Act){ACT_PRESS, order->current, .name = order->end_action, .is_listed_last = true});
 }
@@ -331,7 +341,7 @@ void turn_order_do_end_turn(Game *game, Entity self, TurnOrder *order) {
 
 /* What it shows. */
 
-void turn_order_caption(Game *game, Entity self, TurnOrder *order, Buffer *words) {
+void turn_order_caption(const Game *game, Entity self, const TurnOrder *order, Buffer *words) {
   Hole holes[] = {
       {.value = value_text(order->current)},
       {.value = value_number(order->round)},
@@ -340,23 +350,25 @@ void turn_order_caption(Game *game, Entity self, TurnOrder *order, Buffer *words
   format_fill(words, game->world, order->format, holes, COUNT_OF(holes));
 }
 
-int32_t turn_order_output_left(Game *game, Entity self, TurnOrder *order, Text team) {
+int32_t turn_order_output_left(const Game *game, Entity self, const TurnOrder *order, Text team) {
   int32_t left = 0;
   for (TurnTaker *taker = turn_taker_first(game); taker; taker = turn_taker_next(game, taker))
     left += !team || text_same(game->texts, roster_team_of(game, taker), team);
   return left;
 }
 
-Text turn_order_get_team_list(Game *game, Entity self, TurnOrder *order) {
+Text turn_order_get_team_list(const Game *game, Entity self, const TurnOrder *order) {
   return order->teams.items;
 }
 
-Text turn_order_get_side_list(Game *game, Entity self, TurnOrder *order) {
+Text turn_order_get_side_list(const Game *game, Entity self, const TurnOrder *order) {
   return order->teams.items;
 }
 
-Text turn_order_get_sides(Game *game, Entity self, TurnOrder *order) { return order->teams.text; }
+Text turn_order_get_sides(const Game *game, Entity self, const TurnOrder *order) {
+  return order->teams.text;
+}
 
-bool turn_order_get_is_between_turns(Game *game, Entity self, TurnOrder *order) {
+bool turn_order_get_is_between_turns(const Game *game, Entity self, const TurnOrder *order) {
   return order->awaits_turn;
 }

@@ -13,26 +13,26 @@ void turn_taker_changed(Game *game, Entity self, TurnTaker *taker, int property)
   roster_recount(game);
 }
 
-bool turn_taker_get_is_turn(Game *game, Entity self, TurnTaker *taker) {
+bool turn_taker_get_is_turn(const Game *game, Entity self, const TurnTaker *taker) {
   const TurnOrder *order = roster_order_of_taker(game, taker);
   return !order || turns_is_turn_of(game, order, roster_team_of(game, taker));
 }
 
-int32_t turn_taker_get_actions_left(Game *game, Entity self, TurnTaker *taker) {
+int32_t turn_taker_get_actions_left(const Game *game, Entity self, const TurnTaker *taker) {
   return taker->actions ? MAX(taker->actions - taker->actions_used, 0) : -1;
 }
 
-TurnOrder *turns_order_of(Game *game, Entity entity) {
+TurnOrder *turns_order_of(const Game *game, Entity entity) {
   TurnTaker *taker = taker_over(game, entity);
   return taker ? roster_order_of_taker(game, taker) : roster_order_at(game, entity);
 }
 
-bool turns_is_on(Game *game, Entity entity) {
+bool turns_is_on(const Game *game, Entity entity) {
   TurnTaker *taker = taker_over(game, entity);
   return !taker || turn_taker_get_is_turn(game, entity, taker);
 }
 
-bool turns_may_act(Game *game, Entity entity) {
+bool turns_may_act(const Game *game, Entity entity) {
   TurnTaker *taker = taker_over(game, entity);
   const TurnOrder *order = taker ? roster_order_of_taker(game, taker) : NULL;
   return !order || (turns_is_turn_of(game, order, roster_team_of(game, taker)) &&
@@ -52,7 +52,7 @@ Verdict turns_refuse(Game *game, Entity entity) {
                     game_chars(game, order->current));
 }
 
-bool turns_admit(Game *game, Entity entity, Text team) {
+bool turns_admit(const Game *game, Entity entity, Text team) {
   return seat_of_team(game, team) < 0 ||
          (act_concerns(game, team, entity_team(game->world, entity)) && turns_is_on(game, entity));
 }
@@ -68,7 +68,7 @@ bool turns_admit_inputs(Game *game, Entity entity) {
   return !game->state.seats || !entity_exists(game->world, entity) || turns_is_on(game, entity);
 }
 
-bool turns_is_computer(Game *game, Entity entity) {
+bool turns_is_computer(const Game *game, Entity entity) {
   const TurnOrder *order = turns_order_of(game, entity);
   Text team = entity_team(game->world, entity);
   return order && team && turns_computer_plays(game, order, team);

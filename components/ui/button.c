@@ -5,33 +5,34 @@
 #include "engine/draw.h"
 
 /* The order that covers it or, for a button that stands outside every `within`, the first. */
-static TurnOrder *order_to_end(Game *game, Entity self) {
+static TurnOrder *order_to_end(const Game *game, Entity self) {
   TurnOrder *order = turns_order_of(game, self);
   return order ? order : turn_order_first(game);
 }
 
-static bool refuse(Game *game, Entity self, bool refuses, const char *why) {
-  if (refuses) act_refuse(game, "The button \"%.100s\" %s.", entity_name(game->world, self), why);
-  return false;
+static const char *objection(const Game *game, Entity self, const char *why) {
+  return arena_format(game->scratch, "The button \"%.100s\" %s.", entity_name(game->world, self),
+                      why);
 }
 
-/* Whether a press by `team` would do anything. If not, `refuses` has it say why. */
-static bool works(Game *game, Entity self, const Button *button, Text team, bool refuses) {
-  if (!button->interactable) return refuse(game, self, refuses, "is not interactable");
+/* Why a press by `team` would do nothing; NULL where it would work. */
+static const char *objection_to_press(const Game *game, Entity self, const Button *button,
+                                      Text team) {
+  if (!button->interactable) return objection(game, self, "is not interactable");
   if (!act_concerns(game, team, entity_team(game->world, self)))
-    return refuse(game, self, refuses, "belongs to another team");
-  if (!turns_is_on(game, self)) return refuse(game, self, refuses, "works only on its team's turn");
-  if (button->action != BUTTON_ACTION_END_TURN) return true;
+    return objection(game, self, "belongs to another team");
+  if (!turns_is_on(game, self)) return objection(game, self, "works only on its team's turn");
+  if (button->action != BUTTON_ACTION_END_TURN) return NULL;
   const TurnOrder *order = order_to_end(game, self);
-  if (!order) return refuse(game, self, refuses, "has no TurnOrder whose turn it could end");
-  if (game_is_paused(game)) return refuse(game, self, refuses, "can't end a turn in a paused game");
-  return turns_person_may_end(game, order, team, refuses);
+  if (!order) return objection(game, self, "has no TurnOrder whose turn it could end");
+  if (game_is_paused(game)) return objection(game, self, "can't end a turn in a paused game");
+  return turns_objection_to_end(game, order, team);
 }
 
 static void work_panel(Game *game, Entity self, Button *button, int action) {
   World *world = game->world;
   Part *panel = button->panel.name
-                    ? part_find(world, link_find(world, self, &button->panel), TYPE_PANEL)
+                    ? part_find(world, link_peek(game->world, self, &button->panel), TYPE_PANEL)
                     : part_find_above(world, self, TYPE_PANEL);
   if (panel)
     game_do_action(game, panel, action, NO_VALUE);
@@ -42,7 +43,7 @@ static void work_panel(Game *game, Entity self, Button *button, int action) {
 }
 
 void button_do_press(Game *game, Entity self, Button *button) {
-  if (!works(game, self, button, 0, false)) return;
+  if (objection_to_press(game, self, button, 0)) return;
   switch (button->action) {
   case BUTTON_ACTION_NONE: break;
   case BUTTON_ACTION_END_TURN: turns_end(game, order_to_end(game, self)); break;
@@ -59,14 +60,15 @@ Verdict button_act(Game *game, Entity self, Button *button, const Act *act) {
   if (!game_shows(game, self))
     return act_refuse(game, "The button \"%.100s\" is hidden, or in a closed panel.",
                       entity_name(game->world, self));
-  if (!works(game, self, button, act->team, true)) return VERDICT_REFUSED;
+  const char *why_not = objection_to_press(game, self, button, act->team);
+  if (why_not) return act_refuse(game, "%s", why_not);
   game_do_action(game, &button->part, BUTTON_DO_PRESS, NO_VALUE);
   return VERDICT_TAKEN;
 }
 
-void button_moves(Game *game, Entity self, Button *button, Moves *moves) {
+void button_moves(const Game *game, Entity self, const Button *button, Moves *moves) {
   if (button->action == BUTTON_ACTION_NONE || !game_shows(game, self) ||
-      !works(game, self, button, moves->team, false))
+      objection_to_press(game, self, button, moves->team))
     return;
   bool ends_turn = button->action == BUTTON_ACTION_END_TURN;
   Text team = ends_turn ? order_to_end(game, self)->current : entity_team(game->world, self);
@@ -74,15 +76,15 @@ void button_moves(Game *game, Entity self, Button *button, Moves *moves) {
              (Act){ACT_CLICK, team ? team : moves->team, .entity = self, .is_listed_last = true});
 }
 
-Rect button_area(Game *game, Entity self, Button *button) {
+Rect button_area(const Game *game, Entity self, const Button *button) {
   return rect_around(vec2(0, 0), button->size);
 }
 
-void button_draw(Game *game, Entity self, Button *button, DrawList *list) {
+void button_draw(const Game *game, Entity self, const Button *button, DrawList *list) {
   Rect box = button_area(game, self, button);
   Vec2 size = rect_size(box);
   double corner = size.y * 0.22;
-  bool is_ready = works(game, self, button, draw_viewer(list), false);
+  bool is_ready = !objection_to_press(game, self, button, draw_viewer(list));
   Color face = is_ready ? button->color : color_mix(button->color, 0x3A3F4BFF, 0.75);
   draw_box(list, rect_around(vec2(0, size.y * 0.08), size), corner,
            (Paint){.fill = color_mix(face, COLOR_BLACK, 0.45)});

@@ -9,12 +9,12 @@ static double between_edges(double middle, double half, double low, double high)
   return high - low <= 2 * half ? (low + high) / 2 : fmin(fmax(middle, low + half), high - half);
 }
 
-static Vec2 centre_of(Game *game, Entity self, Camera *camera) {
+static Vec2 centre_of(const Game *game, Entity self, const Camera *camera) {
   const World *world = game->world;
-  Entity followed = link_find(world, self, &camera->follow);
+  Entity followed = link_peek(game->world, self, &camera->follow);
   Vec2 centre = entity_world_position(world, followed.slot ? followed : self);
 
-  Entity within = link_find(world, self, &camera->within);
+  Entity within = link_peek(game->world, self, &camera->within);
   Rect edges;
   if (within.slot && game_bounds(game, within, &edges)) {
     double half_width = camera->size * SCREEN_WIDTH / SCREEN_HEIGHT;
@@ -24,11 +24,11 @@ static Vec2 centre_of(Game *game, Entity self, Camera *camera) {
   return centre;
 }
 
-void camera_draw(Game *game, Entity self, Camera *camera, DrawList *list) {
+void camera_draw(const Game *game, Entity self, const Camera *camera, DrawList *list) {
   draw_camera(list, centre_of(game, self, camera), camera->size, camera->background);
 }
 
-bool camera_sees(Game *game, Rect box) {
+bool camera_sees(const Game *game, Rect box) {
   const MapFrame *frame = map_frame_first(game);
   while (frame && !game_shows(game, frame->part.entity)) frame = map_frame_next(game, frame);
   double aspect = (frame && frame->stretch > 0 ? frame->stretch : 1) * SCREEN_WIDTH / SCREEN_HEIGHT;

@@ -5,4 +5,4 @@
 
 /* Whether any of a box of the world is in view: of a Camera that shows, or with none of a MapFrame.
  * With neither the view fits the scene, and so holds everything. */
-bool camera_sees(Game *game, Rect box);
+bool camera_sees(const Game *game, Rect box);

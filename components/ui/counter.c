@@ -6,7 +6,7 @@
 
 static bool is_tracking(const Counter *counter) { return counter->output || counter->track.name; }
 
-bool counter_output_reached(Game *game, Entity self, Counter *counter) {
+bool counter_output_reached(const Game *game, Entity self, const Counter *counter) {
   return counter->goal > 0 && counter->value >= counter->goal;
 }
 
@@ -25,7 +25,7 @@ void counter_update(Game *game, Entity self, Counter *counter) {
   if (!is_tracking(counter)) {
     count = counter->value;
     part_sleep(game->world, &counter->part);
-  } else if (output_follow(game->world, self, &counter->track, counter->output, &counter->tracked,
+  } else if (output_follow(game, self, &counter->track, counter->output, &counter->tracked,
                            &output)) {
     value_as_number(output_read(game->world, output), &count);
   }
@@ -55,12 +55,12 @@ void counter_do_reset(Game *game, Entity self, Counter *counter) {
   set_count(game, self, counter, 0);
 }
 
-void counter_caption(Game *game, Entity self, Counter *counter, Buffer *words) {
+void counter_caption(const Game *game, Entity self, const Counter *counter, Buffer *words) {
   Hole holes[] = {{.value = value_number(counter->value)}, {.value = value_number(counter->goal)}};
   format_fill(words, game->world, counter->format, holes, COUNT_OF(holes));
 }
 
-Text counter_get_text(Game *game, Entity self, Counter *counter) {
+Text counter_get_text(const Game *game, Entity self, const Counter *counter) {
   Buffer words = {0};
   counter_caption(game, self, counter, &words);
   Text text = text_intern(game->texts, words.bytes, words.length);
@@ -68,7 +68,7 @@ Text counter_get_text(Game *game, Entity self, Counter *counter) {
   return text;
 }
 
-void counter_draw(Game *game, Entity self, Counter *counter, DrawList *list) {
+void counter_draw(const Game *game, Entity self, const Counter *counter, DrawList *list) {
   if (label_of(game, self) || !counter->format) return;
   const char *words = game_chars(game, counter_get_text(game, self, counter));
   draw_text(list, (DrawText){.chars = words, .size = 0.6, .color = COLOR_WHITE});

@@ -5,11 +5,11 @@
 #include "components/core/format.h"
 #include "engine/draw.h"
 
-static void print_output(Game *game, Entity self, Label *label, Buffer *words) {
+static void print_output(const Game *game, Entity self, const Label *label, Buffer *words) {
   World *world = game->world;
   Hole holes[2] = {0};
   Output output;
-  if (output_follow(world, self, &label->track, label->output, &label->tracked, &output)) {
+  if (output_find_tracked(world, self, &label->track, label->output, &output)) {
     holes[0].value = output_read(world, output);
     holes[1].value = output_out_of(world, output);
   }
@@ -18,7 +18,7 @@ static void print_output(Game *game, Entity self, Label *label, Buffer *words) {
   format_fill(words, world, has_words ? label->value : text_of(game->texts, "{0}"), holes, 2);
 }
 
-Text label_get_shown(Game *game, Entity self, Label *label) {
+Text label_get_shown(const Game *game, Entity self, const Label *label) {
   World *world = game->world;
   bool is_tracking = label->output || label->track.name;
   TypeSet speakers = entity_node(world, self)->types & game->engine->with.caption;
@@ -35,11 +35,7 @@ Text label_get_shown(Game *game, Entity self, Label *label) {
   return shown;
 }
 
-void label_changed(Game *game, Entity self, Label *label, int property) {
-  label->tracked = (OutputLink){0};
-}
-
-void label_draw(Game *game, Entity self, Label *label, DrawList *list) {
+void label_draw(const Game *game, Entity self, const Label *label, DrawList *list) {
   static const struct {
     Align align;
     double left; /* of its box, as a part of its width */

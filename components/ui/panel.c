@@ -9,7 +9,7 @@
 #define PAUSES_UNSEEN "so the game stands still for no reason that a player can see."
 #define PUT_IT_IN_VIEW " Move it into view, or inside the entity that the Camera follows."
 
-static bool is_in_view(Game *game, Entity self, const Panel *panel) {
+static bool is_in_view(const Game *game, Entity self, const Panel *panel) {
   return camera_sees(game, affine_bounds(entity_to_world(game->world, self),
                                          rect_around(vec2(0, 0), panel->size)));
 }
@@ -48,7 +48,7 @@ void panel_do_open(Game *game, Entity self, Panel *panel) { set_open(game, self,
 
 void panel_do_close(Game *game, Entity self, Panel *panel) { set_open(game, self, panel, false); }
 
-void panel_review(Game *game, Entity self, Panel *panel, Review *review) {
+void panel_review(const Game *game, Entity self, const Panel *panel, Review *review) {
   if (panel->pause_game && !is_in_view(game, self, panel))
     review_report(review,
                   (Problem){SEVERITY_WARNING, "panel_out_of_view",
@@ -57,11 +57,11 @@ void panel_review(Game *game, Entity self, Panel *panel, Review *review) {
                       PUT_IT_IN_VIEW);
 }
 
-bool panel_pauses(Game *game, Entity self, Panel *panel) {
+bool panel_pauses(const Game *game, Entity self, const Panel *panel) {
   return panel->open && panel->pause_game && !(panel->team && game->state.seats);
 }
 
-bool panel_is_secret(Game *game, Entity self, Panel *panel, Text team) {
+bool panel_is_secret(const Game *game, Entity self, const Panel *panel, Text team) {
   return panel->team && !text_same(game->texts, panel->team, team);
 }
 
@@ -69,9 +69,9 @@ void panel_conceal(Game *game, Entity self, Panel *panel, const Veil *veil) {
   if (panel_is_secret(game, self, panel, veil->team)) entity_delete(game->world, self);
 }
 
-bool panel_covers(Game *game, Entity self, Panel *panel) { return !panel->open; }
+bool panel_covers(const Game *game, Entity self, const Panel *panel) { return !panel->open; }
 
-void panel_draw(Game *game, Entity self, Panel *panel, DrawList *list) {
+void panel_draw(const Game *game, Entity self, const Panel *panel, DrawList *list) {
   if (!panel->open) return;
   draw_entity_lift(list, LIFT_PANEL);
   Color rim =

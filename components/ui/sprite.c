@@ -16,7 +16,7 @@ void sprite_update(Game *game, Entity self, Sprite *sprite) {
   sprite->frame = (int32_t)fmod(sprite->frame + steps, (double)sprite->columns * sprite->rows);
 }
 
-bool sprite_check(Game *game, Entity self, Sprite *sprite, Check *check) {
+bool sprite_check(const Game *game, Entity self, const Sprite *sprite, Check *check) {
   if (!check->warn || !sprite->image || !(sprite->crop_size.x > 0 && sprite->crop_size.y > 0))
     return true;
   const char *name = world_chars(check->world, sprite->image);
@@ -29,7 +29,7 @@ bool sprite_check(Game *game, Entity self, Sprite *sprite, Check *check) {
   return true;
 }
 
-Rect sprite_area(Game *game, Entity self, Sprite *sprite) {
+Rect sprite_area(const Game *game, Entity self, const Sprite *sprite) {
   return rect_around(sprite->offset, sprite->size);
 }
 
@@ -43,7 +43,7 @@ static int walking_frame(const Game *game, Entity self, const Sprite *sprite) {
          (int)fmod(sprite->frame + steps, sprite->columns);
 }
 
-void sprite_draw(Game *game, Entity self, Sprite *sprite, DrawList *list) {
+void sprite_draw(const Game *game, Entity self, const Sprite *sprite, DrawList *list) {
   draw_entity_order(list, sprite->order);
   if (!(sprite->tint & 0xFF)) return;
   Rect box = sprite_area(game, self, sprite);

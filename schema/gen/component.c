@@ -7,11 +7,12 @@ enum { MOST_PROPERTIES = 32 }; /* PartNote.set has a bit for each */
 
 static const char phases[] = "begin turns scripts move rules end";
 
-#define HOOK(Result, name) {#name, #Result, NULL, NULL},
-#define HOOK_WITH(Result, name, Extra, extra) {#name, #Result, #Extra, #extra},
-static const HookSpec known_hooks[] = {COMPONENT_HOOKS(HOOK, HOOK_WITH)};
-#undef HOOK
-#undef HOOK_WITH
+#define WRITER(Result, name) {#name, #Result},
+#define WRITER_WITH(Result, name, Extra, extra) {#name, #Result, #Extra, #extra},
+#define READER(Result, name) {#name, #Result, .only_reads = true},
+#define READER_WITH(Result, name, Extra, extra) {#name, #Result, #Extra, #extra, true},
+static const HookSpec known_hooks[] = {WRITING_HOOKS(WRITER, WRITER_WITH)
+                                           READING_HOOKS(READER, READER_WITH)};
 
 static void add_hook(Component *component, const char *name) {
   for (size_t i = 0; i < COUNT_OF(known_hooks); i++) {

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
   const char *name, *result;
   const char *extra_type, *extra; /* its one more parameter, or NULL */
+  bool only_reads;
 } HookSpec;
 
 typedef struct {

@@ -15,16 +15,22 @@ typedef struct {
   const char *result, *parameter;
   const char *thunk_result, *thunk_parameter;
   const char *argument, *wrapper;
+  bool only_reads;
 } Function;
 
 typedef Array(Function) Functions;
 
+static const char *qualifier(const Function *function) {
+  return function->only_reads ? "const " : "";
+}
+
 static void add_getter(Functions *functions, const FieldSpec *field) {
   if (!field->getter || json_object_get(field->json, "field")) return;
   bool has_argument = json_object_get(field->json, "by");
-  array_push(functions, (Function){field->getter + strlen("call_"), field->c_type,
-                                   has_argument ? ", Text name" : "", "Value", ", Text name",
-                                   has_argument ? ", name" : "", field->to_value});
+  array_push(functions,
+             (Function){field->getter + strlen("call_"), field->c_type,
+                        has_argument ? ", Text name" : "", "Value", ", Text name",
+                        has_argument ? ", name" : "", field->to_value, .only_reads = true});
 }
 
 static void add_action(Functions *functions, Arena *arena, const ActionSpec *action,
@@ -57,7 +63,7 @@ static Functions functions_of(const Component *component) {
       argument = arena_format(arena, ", %s", hook->extra);
     }
     array_push(&functions, (Function){hook->name, hook->result, parameter, hook->result, parameter,
-                                      argument, ""});
+                                      argument, "", hook->only_reads});
   }
   array_each (action, &component->actions) {
     if (action->has_promise) add_action(&functions, arena, action, "promise", "bool");
@@ -123,8 +129,8 @@ static void emit_declarations(Buffer *code, const Component *component, json_t *
       type, prefix, constant);
   Functions functions = functions_of(component);
   array_each (function, &functions)
-    buffer_format(code, "%s %s_%s(Game *, Entity, %s *%s);\n", function->result, prefix,
-                  function->name, type, function->parameter);
+    buffer_format(code, "%1$s %2$s_%3$s(%4$sGame *, Entity, %4$s%5$s *%6$s);\n", function->result,
+                  prefix, function->name, qualifier(function), type, function->parameter);
   array_free(&functions);
   buffer_add_char(code, '\n');
 }
@@ -133,11 +139,12 @@ static void emit_thunks(Buffer *code, const Component *component) {
   Functions functions = functions_of(component);
   array_each (function, &functions) {
     bool returns = strcmp(function->thunk_result, "void") != 0;
-    buffer_format(code, "static %s call_%s(Game *game, Part *part%s) {\n", function->thunk_result,
-                  function->name, function->thunk_parameter);
-    buffer_format(code, "  %s%s(%s_%s(game, part->entity, (%s *)part%s));\n}\n\n",
+    buffer_format(code, "static %1$s call_%2$s(%3$sGame *game, %3$sPart *part%4$s) {\n",
+                  function->thunk_result, function->name, qualifier(function),
+                  function->thunk_parameter);
+    buffer_format(code, "  %s%s(%s_%s(game, part->entity, (%s%s *)part%s));\n}\n\n",
                   returns ? "return " : "", function->wrapper, component->prefix, function->name,
-                  component->name, function->argument);
+                  qualifier(function), component->name, function->argument);
   }
   array_free(&functions);
   if (component->phase)

@@ -22,7 +22,7 @@ bool act_concerns(const Game *game, Text by, Text team) {
 }
 
 /* A pause holds still whatever updates in the phases that it stops, so those take no acts. */
-static TypeSet open_to_acts(Game *game, TypeSet types) {
+static TypeSet open_to_acts(const Game *game, TypeSet types) {
   types &= game->world->tally.pools;
   if (!game_is_paused(game)) return types;
   for (Phase phase = PHASE_TURNS; phase < PHASE_END; phase++)
@@ -172,7 +172,7 @@ static void put_last_ones_last(Moves *moves) {
   free(last);
 }
 
-void game_list_moves(Game *game, Moves *moves) {
+void game_list_moves(const Game *game, Moves *moves) {
   if (game->viewer) moves->team = game->viewer;
   for (TypeSet types = open_to_acts(game, game->engine->with.moves); types;) {
     const ComponentType *type = engine_type(game->engine, type_set_take(&types));

@@ -54,10 +54,10 @@ Verdict act_refuse(Game *game, const char *format, ...) PRINTF_LIKE(2);
 bool act_concerns(const Game *game, Text by, Text team);
 
 /* Whether a team, unless it is empty, is one of this game's. */
-bool act_check_team(Game *game, Text team, Error *error);
+bool act_check_team(const Game *game, Text team, Error *error);
 
 /* Appends to `moves->acts`. */
-void game_list_moves(Game *game, Moves *moves);
+void game_list_moves(const Game *game, Moves *moves);
 
 /* Reads an act as clients write it, finds what it names in the game as it is now, and checks that
  * all of it is real. The keys `at` and `after` are allowed, and left to the caller. */

@@ -117,7 +117,7 @@ static bool needs(const Act *act, bool is_there, const char *what, Error *error)
                                act_type_name(act->type), what);
 }
 
-bool act_check_team(Game *game, Text team, Error *error) {
+bool act_check_team(const Game *game, Text team, Error *error) {
   const World *world = game->world;
   if (!team || text_same(game->texts, team, TEXT_PLAYER)) return true;
   Nearest nearest = {.wanted = game_chars(game, team)};

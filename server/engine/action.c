@@ -213,9 +213,10 @@ static bool find_first_output(const World *world, Entity entity, Output *output)
   return is_found;
 }
 
-static bool find_tracked(const World *world, Entity from, Link *track, Text name, Output *output) {
+bool output_find_tracked(const World *world, Entity from, const Link *track, Text name,
+                         Output *output) {
   if (track->name) {
-    Entity entity = link_find(world, from, track);
+    Entity entity = link_peek(world, from, track);
     if (!entity.slot) return false;
     return name ? output_find(world, entity, world_chars(world, name), output)
                 : find_first_output(world, entity, output);
@@ -225,11 +226,12 @@ static bool find_tracked(const World *world, Entity from, Link *track, Text name
   return false;
 }
 
-bool output_follow(const World *world, Entity from, Link *track, Text name, OutputLink *link,
+bool output_follow(Game *game, Entity from, const Link *track, Text name, OutputLink *link,
                    Output *output) {
-  if (link->tree_version != world->tally.tree_version) {
+  const World *world = game->world;
+  if (!USES_CACHES || link->tree_version != world->tally.tree_version) {
     *link = (OutputLink){.tree_version = world->tally.tree_version};
-    if (!find_tracked(world, from, track, name, output)) return false;
+    if (!output_find_tracked(world, from, track, name, output)) return false;
     link->part = output->part->id;
     link->output = (uint32_t)(output->field - part_type(world, output->part)->outputs.items);
     link->argument = output->argument;

@@ -1,7 +1,7 @@
 /* What shows, and what is where. */
 #include "engine/inner.h"
 
-static bool covers_inside(Game *game, Entity entity) {
+static bool covers_inside(const Game *game, Entity entity) {
   const World *world = game->world;
   for (TypeSet types = entity_node(world, entity)->types & game->engine->with.covers; types;) {
     Part *part = part_find(world, entity, type_set_take(&types));
@@ -10,7 +10,7 @@ static bool covers_inside(Game *game, Entity entity) {
   return false;
 }
 
-bool game_shows(Game *game, Entity entity) {
+bool game_shows(const Game *game, Entity entity) {
   const World *world = game->world;
   if (!entity_takes_part(world, entity) || !entity_node(world, entity)->visible) return false;
   while (entity_placement(world, entity)->is_nested) {
@@ -20,7 +20,7 @@ bool game_shows(Game *game, Entity entity) {
   return true;
 }
 
-bool game_bounds(Game *game, Entity entity, Rect *bounds) {
+bool game_bounds(const Game *game, Entity entity, Rect *bounds) {
   const World *world = game->world;
   bool has_area = false;
   each_part (part, world, entity) {
@@ -33,7 +33,7 @@ bool game_bounds(Game *game, Entity entity, Rect *bounds) {
   return has_area;
 }
 
-bool game_area_contains(Game *game, Entity entity, TypeSet types, Vec2 point) {
+bool game_area_contains(const Game *game, Entity entity, TypeSet types, Vec2 point) {
   const World *world = game->world;
   types &= entity_node(world, entity)->types & game->engine->with.area;
   if (types) point = affine_undo(entity_to_world(world, entity), point);
@@ -44,7 +44,7 @@ bool game_area_contains(Game *game, Entity entity, TypeSet types, Vec2 point) {
   return false;
 }
 
-Entity game_pick(Game *game, Vec2 point, Entity except) {
+Entity game_pick(const Game *game, Vec2 point, Entity except) {
   const World *world = game->world;
   Entity top = NO_ENTITY;
   for (TypeSet types = game->engine->clickable & world->tally.pools; types;) {

@@ -1,4 +1,7 @@
 /* One frame, phase by phase. */
+#include <assert.h>
+#include <xxhash.h>
+
 #include "engine/inner.h"
 
 /* The slow twin of the generated loop, which tells the observer of each update. */
@@ -14,6 +17,7 @@ static void update_traced(Game *game, const ComponentType *type) {
 
 static void run_phase(Game *game, Phase phase) {
   World *world = game->world;
+  if (world->tally.needs_refresh) game_refresh_caches(game);
   /* `awake` is read anew for each type, since an update may wake one of a later type. */
   for (TypeSet ahead = game->engine->in_phase[phase], due; (due = ahead & world->tally.awake);) {
     ahead &= ~(due ^ (due - 1));
@@ -26,6 +30,7 @@ static void run_phase(Game *game, Phase phase) {
       update_traced(game, type);
     else
       type->update_all(game, pool);
+    if (world->tally.needs_refresh) game_refresh_caches(game);
   }
   if (game->messages.count || world->unstarted.count) game_settle(game);
 }
@@ -61,13 +66,28 @@ static void step_worlds_below(Game *game) {
   game->world = array_last(&game->stack);
 }
 
+#ifndef NDEBUG
+/* `const` does not reach through pointers, so this holds reads to changing no byte, not even of a
+ * cache. Big games are left out, for the time that it takes. */
+static uint64_t seal_of(Game *game) {
+  enum { MOST_ENTITIES_SEALED = 500 };
+  if (game->world->tally.entities > MOST_ENTITIES_SEALED) return 0;
+  Buffer image = {0};
+  game_save(game, &image);
+  uint64_t seal = XXH3_64bits(image.bytes, image.length);
+  buffer_free(&image);
+  return seal;
+}
+#endif
+
 void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes) {
+  assert(!game->seal || game->seal == seal_of(game));
   game->state.frame++;
   game->deliveries = game->causes = game->scripted_spawns = 0;
   game->off_clock_team = 0;
   budget_renew(game);
   game->work++;
-  arena_reset(&game->scratch);
+  arena_reset(game->scratch);
   input_expire(game);
 
   open_frame(game);
@@ -78,11 +98,14 @@ void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes) 
   run_phases(game);
   step_worlds_below(game);
   scene_change_advance(game);
+#ifndef NDEBUG
+  game->seal = seal_of(game);
+#endif
 }
 
-typedef bool (*Question)(Game *game, Part *part);
+typedef bool (*Question)(const Game *game, const Part *part);
 
-static bool any_awake(Game *game, TypeSet types, Question (*pick)(const Hooks *hooks)) {
+static bool any_awake(const Game *game, TypeSet types, Question (*pick)(const Hooks *hooks)) {
   for (types &= game->world->tally.awake; types;) {
     const ComponentType *type = engine_type(game->engine, type_set_take(&types));
     each_awake (part, game->world, type)
@@ -94,10 +117,12 @@ static bool any_awake(Game *game, TypeSet types, Question (*pick)(const Hooks *h
 static Question pauses_hook(const Hooks *hooks) { return hooks->pauses; }
 static Question busy_hook(const Hooks *hooks) { return hooks->busy; }
 
-bool game_is_paused(Game *game) { return any_awake(game, game->engine->with.pauses, pauses_hook); }
+bool game_is_paused(const Game *game) {
+  return any_awake(game, game->engine->with.pauses, pauses_hook);
+}
 
 /* While the game is paused nothing can play out, so it waits for a person whatever is under way. */
-bool game_is_idle(Game *game) {
+bool game_is_idle(const Game *game) {
   const GameState *state = &game->state;
   if (game->world->promises.count || state->change.scene ||
       state->fade.elapsed < state->fade.frames)

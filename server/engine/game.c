@@ -6,6 +6,7 @@ static Game *create_with(const Engine *engine, Content *content, Texts *texts) {
   game->engine = engine;
   game->content = content_retain(content);
   game->texts = texts;
+  game->scratch = memory_zeroed(1, sizeof(Arena));
   return game;
 }
 
@@ -32,7 +33,8 @@ void game_destroy(Game *game) {
   array_free(&game->messages);
   array_free(&game->audience);
   array_free(&game->targets);
-  arena_free(&game->scratch);
+  arena_free(game->scratch);
+  free(game->scratch);
   map_free(&game->real_ids);
   map_free(&game->missing_media);
   if (!game->borrows_texts) texts_destroy(game->texts);
@@ -128,7 +130,7 @@ bool game_begin(Game *game, const GameOptions *options, Error *error) {
       !give_variables(game, options->variables, error))
     return false;
 
-  arena_reset(&game->scratch);
+  arena_reset(game->scratch);
   Error failure;
   failure.code = ERROR_NONE;
   game->failure = &failure;
@@ -147,6 +149,7 @@ Game *game_preview(const Engine *engine, Content *content, const Asset *scene) {
   resize_worlds(game, &game->stack, 1);
   game->world = game->stack.items[0];
   scene_load(game, game->world, scene);
+  game_refresh_caches(game);
   return game;
 }
 
@@ -182,6 +185,7 @@ void game_restore(Game *game, const char *image) {
   game->dt = 1.0 / game->state.fps;
   game->messages.count = 0;
   map_free(&game->missing_media);
+  game->seal = 0;
 }
 
 Game *game_copy_with(Game *game, Texts *texts) {

@@ -77,13 +77,16 @@ struct Game {
    */
   uint64_t work;
 
+  /* With assertions, a hash of its snapshot after the last frame; 0 after any other change. */
+  uint64_t seal;
+
   /* In a seat's view (seat.h): whose it is, and the ids behind its aliases. */
   Text viewer;
   Map real_ids;
   bool borrows_texts;
 
   /* These mean nothing between frames. */
-  Arena scratch;
+  Arena *scratch; /* a read may use it too */
   Array(Message) messages;
   Array(PartId) audience;
   Entities targets; /* a stack, for components that look up several entities at once */
@@ -137,5 +140,5 @@ void game_restore(Game *game, const char *image);
 uint64_t game_hash(const Game *game);
 
 /* Whether it waits for a person: nothing is promised, fading or busy. */
-bool game_is_idle(Game *game);
-bool game_is_paused(Game *game);
+bool game_is_idle(const Game *game);
+bool game_is_paused(const Game *game);

@@ -4,7 +4,7 @@
 #pragma once
 
 /* clang-format off */
-#define COMPONENT_HOOKS(HOOK, HOOK_WITH)                                                           \
+#define WRITING_HOOKS(HOOK, HOOK_WITH)                                                             \
   /* Once, when it is first active: at frame 0, or soon after it is made. */                       \
   HOOK(void, start)                                                                                \
   /* Each frame in its phase, while it is awake. A schema has it by naming a `phase`. */           \
@@ -19,11 +19,9 @@
   /* For a system: an entity was made, edited, teleported, moved in the tree or removed, or so */  \
   /* was one of its components. The change may be unfinished: only take note of it. */             \
   HOOK_WITH(void, notice, Entity, changed)                                                         \
-  /* Whether what it needs of the project's files is there and sound. It changes nothing, and */   \
-  /* works on documents too, where `game` is NULL. */                                              \
-  HOOK_WITH(bool, check, Check *, check)                                                           \
-  /* Reports mistakes that its schema can't express, in a scene that is loaded and not started. */\
-  HOOK_WITH(void, review, Review *, review)                                                        \
+  /* For a system: the changes that it noticed are finished, and it may bring its caches up to */  \
+  /* date. When and how often this is called must make no difference to the game. */               \
+  HOOK(void, refresh)                                                                              \
   /* A turn has started in the TurnOrder of that entity, whose message is not yet delivered. */    \
   HOOK_WITH(void, turn, Entity, order)                                                             \
   /* Its entity's Health has run out. True if it sees to the body, which is then not destroyed. */ \
@@ -31,16 +29,27 @@
   /* The game has come back to its scene, which was remembered as it was left. */                  \
   HOOK(void, resume)                                                                               \
   /* The minigame that its entity opened was won or lost. */                                       \
-  HOOK_WITH(void, ending, Ending, ending)                                                       \
+  HOOK_WITH(void, ending, Ending, ending)                                                          \
   /* A message that a `hears` property names, or with no such property any. True if it cared. */   \
   HOOK_WITH(bool, hear, const Message *, message)                                                  \
-  /* The actions that this one has beyond its type's, and the doing of one. Only in a game. */     \
-  HOOK(Actions, own_actions)                                                                       \
+  /* Does one of its `own_actions`. */                                                             \
   HOOK_WITH(void, perform, const Deed *, deed)                                                     \
   /* Something that a person did. They are asked until one takes it, or consumes an input. */      \
   HOOK_WITH(Verdict, act, const Act *, act)                                                        \
   /* A click that was not refused, whether or not another took it. True if it cared. */            \
   HOOK_WITH(bool, overhear, const Act *, click)                                                    \
+  /* In a seat's view: takes out whatever `is_secret`, or leaves something harmless there. */      \
+  HOOK_WITH(void, conceal, const Veil *, veil)
+
+/* These only answer a question, and so take a `const Game *` and a `const Type *`. */
+#define READING_HOOKS(HOOK, HOOK_WITH)                                                             \
+  /* Whether what it needs of the project's files is there and sound. It changes nothing, and */   \
+  /* works on documents too, where `game` is NULL. */                                              \
+  HOOK_WITH(bool, check, Check *, check)                                                           \
+  /* Reports mistakes that its schema can't express, in a scene that is loaded and not started. */ \
+  HOOK_WITH(void, review, Review *, review)                                                        \
+  /* The actions that this one has beyond its type's. Only in a game. */                           \
+  HOOK(Actions, own_actions)                                                                       \
   /* Adds the acts that it would take now. */                                                      \
   HOOK_WITH(void, moves, Moves *, moves)                                                           \
   /* Whether the game is still playing something out, and so not idle. Asked while awake. */       \
@@ -55,12 +64,13 @@
   HOOK_WITH(void, seat_turn, SeatTurn *, turn)                                                     \
   /* Whether its entity, and all inside it, is kept from the seat of this team. */                 \
   HOOK_WITH(bool, is_secret, Text, team)                                                           \
-  /* In a seat's view: takes out whatever `is_secret`, or leaves something harmless there. */      \
-  HOOK_WITH(void, conceal, const Veil *, veil)                                                     \
   /* What a Text on its entity shows. */                                                           \
   HOOK_WITH(void, caption, Buffer *, words)                                                        \
   /* The box that it takes up, in its entity's own coordinates. */                                 \
   HOOK(Rect, area)                                                                                 \
-  /* Adds its looks to the draw list, and changes nothing. */                                      \
+  /* Adds its looks to the draw list. */                                                           \
   HOOK_WITH(void, draw, DrawList *, list)
 /* clang-format on */
+
+#define COMPONENT_HOOKS(HOOK, HOOK_WITH)                                                           \
+  WRITING_HOOKS(HOOK, HOOK_WITH) READING_HOOKS(HOOK, HOOK_WITH)

@@ -44,12 +44,26 @@ void lifecycle_stop(Game *game, Part *part) {
   if (type->hooks.hear) listener_remove(game->world, part);
 }
 
+static Part *system_of(const World *world, uint32_t type) {
+  return slab_at(&world->pools[type].rows, 0, 0); /* the only one of its type */
+}
+
 void lifecycle_notice(World *world, Entity changed) {
   if (!world->game) return;
+  world->tally.needs_refresh = true;
   for (TypeSet types = entity_node(world, WORLD_ROOT)->types & world->engine->with.notice; types;) {
     uint32_t type = type_set_take(&types);
-    Part *system = slab_at(&world->pools[type].rows, 0, 0); /* the only one of its type */
-    engine_type(world->engine, type)->hooks.notice(world->game, system, changed);
+    engine_type(world->engine, type)->hooks.notice(world->game, system_of(world, type), changed);
+  }
+}
+
+void game_refresh_caches(Game *game) {
+  World *world = game->world;
+  if (!world->tally.needs_refresh) return;
+  world->tally.needs_refresh = false;
+  for (TypeSet types = world->engine->with.refresh; types;) {
+    uint32_t type = type_set_take(&types);
+    engine_type(world->engine, type)->hooks.refresh(game, system_of(world, type));
   }
 }
 

@@ -20,13 +20,10 @@ void lookup_all_nearest(const World *world, Entity from, Text name, Entities *fo
 /* The same with inactive entities among them, and without `except` and what is inside it. */
 void lookup_all_meant(const World *world, Entity from, Text name, Entity except, Entities *found);
 
-/* `lookup_nearest`, done again only when the tree has changed. */
-static inline Entity link_find(const World *world, Entity from, Link *link) {
-  if (link->tree_version != world->tally.tree_version) {
-    link->found = lookup_nearest(world, from, link->name);
-    link->tree_version = world->tally.tree_version;
-  }
-  return link->found;
+/* `lookup_nearest` of a link's name, which the link may remember. See also `link_find`. */
+static inline Entity link_peek(const World *world, Entity from, const Link *link) {
+  if (USES_CACHES && link->tree_version == world->tally.tree_version) return link->found;
+  return lookup_nearest(world, from, link->name);
 }
 
 /* Whether a name, path or id fits this entity. */

@@ -127,7 +127,9 @@ static void deliver(Game *game, const Message *message) {
 }
 
 void game_settle(Game *game) {
+  game->seal = 0;
   bool has_warned = false;
+  game_refresh_caches(game);
   lifecycle_start_new(game);
   for (size_t i = 0; i < game->messages.count && game->deliveries <= MAX_DELIVERIES; i++) {
     Message message = game->messages.items[i];
@@ -145,4 +147,5 @@ void game_settle(Game *game) {
     game->depth = 0;
   }
   game->messages.count = 0;
+  game_refresh_caches(game);
 }

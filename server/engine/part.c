@@ -82,7 +82,7 @@ void part_remove(World *world, Part *part) {
 
 Value part_read(const World *world, const Part *part, const Field *field, Text argument) {
   if (!field->get) return storage_load(world->texts, &world->heap, field, part);
-  return world->game ? field->get(world->game, (Part *)part, argument) : NO_VALUE;
+  return world->game ? field->get(world->game, part, argument) : NO_VALUE;
 }
 
 Value part_default(const World *world, const Part *part, const Field *property) {
@@ -135,6 +135,7 @@ void part_reset(World *world, Part *part, const Field *property) {
 }
 
 void part_sleep(World *world, Part *part) {
+  if (!USES_CACHES && entity_node(world, part->entity)->takes_part) return;
   pool_set_awake(&world->pools[part_id_type(part->id)], part_id_row(part->id), false);
 }
 

@@ -8,6 +8,13 @@ static inline const char *game_chars(const Game *game, Text text) {
   return text_chars(game->texts, text);
 }
 
+/* What a link names. The link remembers that until the tree changes. */
+static inline Entity link_find(Game *game, Entity from, Link *link) {
+  link->found = link_peek(game->world, from, link);
+  link->tree_version = game->world->tally.tree_version;
+  return link->found;
+}
+
 /* Time. A wait of d seconds lasts ceil(d * fps) frames, and rounding error never adds one. */
 
 int32_t game_frames_in(const Game *game, double seconds);
@@ -44,6 +51,10 @@ bool action_check(const World *world, Entity target, const char *action, Value w
 /* The first action of that name on the entity; NULL if there is none. */
 const Action *action_find(const World *world, Entity target, const char *action);
 
+/* Has the systems catch up with changes to the scene. The engine does so between the updates of
+ * types; a component that alternates many changes with queries may do so sooner, for speed. */
+void game_refresh_caches(Game *game);
+
 /* Outputs. */
 
 typedef struct {
@@ -56,9 +67,12 @@ typedef struct {
 bool output_find(const World *world, Entity entity, const char *name, Output *output);
 
 /* The output of `track`, or with no `track` of `from` or the nearest entity above it that has it.
- * No `name` means the tracked entity's first. Found again only when the tree has changed, or the
- * link has been zeroed. */
-bool output_follow(const World *world, Entity from, Link *track, Text name, OutputLink *link,
+ * No `name` means the tracked entity's first. */
+bool output_find_tracked(const World *world, Entity from, const Link *track, Text name,
+                         Output *output);
+
+/* The same, found again only when the tree has changed or `link` has been zeroed. */
+bool output_follow(Game *game, Entity from, const Link *track, Text name, OutputLink *link,
                    Output *output);
 
 Value output_read(const World *world, Output output);
@@ -82,16 +96,16 @@ bool entity_is_doomed(const World *world, Entity entity);
 /* What is seen, and where. */
 
 /* It takes part, it and all above it are visible, and nothing above it covers it. */
-bool game_shows(Game *game, Entity entity);
+bool game_shows(const Game *game, Entity entity);
 
 /* The upright box, in the world, around the areas of its components. False if it has none. */
-bool game_bounds(Game *game, Entity entity, Rect *bounds);
+bool game_bounds(const Game *game, Entity entity, Rect *bounds);
 
 /* Whether a point of the world is in the area of one of its components of these types. */
-bool game_area_contains(Game *game, Entity entity, TypeSet types, Vec2 point);
+bool game_area_contains(const Game *game, Entity entity, TypeSet types, Vec2 point);
 
 /* The clickable entity that shows at a point: the last in tree order, other than `except`. */
-Entity game_pick(Game *game, Vec2 point, Entity except);
+Entity game_pick(const Game *game, Vec2 point, Entity except);
 
 /* Flags, scenes and fades. */
 
@@ -154,7 +168,7 @@ void check_warn(Check *check, const char *code, const char *property, const char
     PRINTF_LIKE(4);
 
 static inline Check game_check(Game *game, Error *error) {
-  return (Check){game->world, game->content, &game->scratch, error, NULL};
+  return (Check){game->world, game->content, game->scratch, error, NULL};
 }
 
 /* For `return check_blame(check, "table")` once the error is filled. */

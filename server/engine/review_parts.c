@@ -222,7 +222,7 @@ void review_part(Review *review, Part *part) {
   Game *game = review->game;
   const ComponentType *type = part_type(game->world, part);
   InPart in = {review, .is_sound = true};
-  arena_reset(&game->scratch);
+  arena_reset(game->scratch);
   references_in_part(game->world, part, (Visitor){review_in_part, &in});
   array_each (property, &type->properties)
     if (property->is_team && !property->declares) review_membership(review, part, property);

@@ -96,7 +96,8 @@ struct Field {
   const char *description;
   Kind kind;
   uint32_t offset;
-  Value (*get)(Game *game, Part *part, Text argument); /* where it is worked out, not stored */
+  /* Where it is worked out, not stored. */
+  Value (*get)(const Game *game, const Part *part, Text argument);
 
   const char *default_json; /* NULL: zero or empty */
   const char *follows;      /* the property that it equals until it is set apart */
@@ -141,13 +142,20 @@ typedef struct {
   size_t count;
 } Actions;
 
-#define HOOK(Result, name) Result (*name)(Game * game, Part * part);
-#define HOOK_WITH(Result, name, Extra, extra) Result (*name)(Game * game, Part * part, Extra extra);
+/* clang-format off */
+#define WRITER(Result, name) Result (*name)(Game *, Part *);
+#define WRITER_WITH(Result, name, Extra, extra) Result (*name)(Game *, Part *, Extra);
+#define READER(Result, name) Result (*name)(const Game *, const Part *);
+#define READER_WITH(Result, name, Extra, extra) Result (*name)(const Game *, const Part *, Extra);
 typedef struct {
-  COMPONENT_HOOKS(HOOK, HOOK_WITH)
+  WRITING_HOOKS(WRITER, WRITER_WITH)
+  READING_HOOKS(READER, READER_WITH)
 } Hooks;
-#undef HOOK
-#undef HOOK_WITH
+#undef WRITER
+#undef WRITER_WITH
+#undef READER
+#undef READER_WITH
+/* clang-format on */
 
 typedef struct {
   const char *name;

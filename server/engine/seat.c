@@ -4,7 +4,7 @@
 
 #include "engine/inner.h"
 
-static bool keeps_secret(Game *game, Text team, Entity entity) {
+static bool keeps_secret(const Game *game, Text team, Entity entity) {
   const World *world = game->world;
   for (TypeSet types = entity_node(world, entity)->types & game->engine->with.is_secret; types;) {
     Part *part = part_find(world, entity, type_set_take(&types));
@@ -13,14 +13,14 @@ static bool keeps_secret(Game *game, Text team, Entity entity) {
   return false;
 }
 
-bool seat_is_blind_to(Game *game, Text team, Entity entity) {
+bool seat_is_blind_to(const Game *game, Text team, Entity entity) {
   if (seat_of_team(game, team) < 0 || !entity_exists(game->world, entity)) return false;
   for (; entity.slot; entity = entity_parent(game->world, entity))
     if (keeps_secret(game, team, entity)) return true;
   return false;
 }
 
-SeatSet seats_blind_to(Game *game, Entity entity) {
+SeatSet seats_blind_to(const Game *game, Entity entity) {
   TextSpan teams = seat_teams(game);
   SeatSet blind = 0;
   for (size_t i = 0; i < teams.count; i++)
@@ -28,7 +28,7 @@ SeatSet seats_blind_to(Game *game, Entity entity) {
   return blind;
 }
 
-SeatTurn seat_turn(Game *game, Text team) {
+SeatTurn seat_turn(const Game *game, Text team) {
   SeatTurn turn = {.team = team};
   if (seat_of_team(game, team) < 0) return turn;
   for (TypeSet types = game->engine->with.seat_turn & game->world->tally.pools; types;) {
@@ -38,7 +38,7 @@ SeatTurn seat_turn(Game *game, Text team) {
   return turn;
 }
 
-bool seat_waits(Game *game, Text team) {
+bool seat_waits(const Game *game, Text team) {
   SeatTurn turn = seat_turn(game, team);
   return turn.is_anothers && !turn.is_own;
 }
@@ -49,7 +49,7 @@ bool seat_waits_on_clock(Game *game, Text team) {
   return turn.is_on_clock && !turn.is_own && !game->state.change.scene && !game_is_paused(game);
 }
 
-bool seat_may_move(Game *game, Text team) {
+bool seat_may_move(const Game *game, Text team) {
   if (!game_is_idle(game)) return false;
   Moves moves = {0};
   game_list_moves(game, &moves);

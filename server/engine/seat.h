@@ -20,8 +20,8 @@ static inline int seat_of_team(const Game *game, Text team) {
 }
 
 /* Whether the entity, or one that it is inside, is kept from a team that has a seat. */
-bool seat_is_blind_to(Game *game, Text team, Entity entity);
-SeatSet seats_blind_to(Game *game, Entity entity);
+bool seat_is_blind_to(const Game *game, Text team, Entity entity);
+SeatSet seats_blind_to(const Game *game, Entity entity);
 
 /* How the turns stand for a seat, over all of the scene's turn orders. */
 struct SeatTurn {
@@ -33,16 +33,16 @@ struct SeatTurn {
 };
 
 /* All zero for a team that has no seat. */
-SeatTurn seat_turn(Game *game, Text team);
+SeatTurn seat_turn(const Game *game, Text team);
 
 /* Whether it is another seat's turn, and not this team's too. */
-bool seat_waits(Game *game, Text team);
+bool seat_waits(const Game *game, Text team);
 
 /* Whether a frame that was played for this team would use up time of a seat that it waits for. */
 bool seat_waits_on_clock(Game *game, Text team);
 
 /* Whether the team may make a move now: the game is idle, and is not waiting for another seat. */
-bool seat_may_move(Game *game, Text team);
+bool seat_may_move(const Game *game, Text team);
 
 /* A game to read and draw, and never to step. `salt` is a secret that makes its aliases
  * unguessable. It borrows the original's texts, so it must not be read once that is gone. */

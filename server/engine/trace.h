@@ -64,6 +64,6 @@ typedef struct Observer Observer;
 
 /* Either may be NULL. With `trace`, frames take a slower path. Callbacks may read the game. */
 struct Observer {
-  void (*event)(Observer *observer, Game *game, const Event *event);
-  void (*trace)(Observer *observer, Game *game, const Trace *trace);
+  void (*event)(Observer *observer, const Game *game, const Event *event);
+  void (*trace)(Observer *observer, const Game *game, const Trace *trace);
 };

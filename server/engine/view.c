@@ -82,7 +82,7 @@ static void lift_pen(DrawList *list) {
 }
 
 /* Runs the entity's hooks. Returns whether one of them covers what is inside it. */
-static bool run_hooks(DrawList *list, Game *game, Entity entity) {
+static bool run_hooks(DrawList *list, const Game *game, Entity entity) {
   bool covers = false;
   each_part (part, game->world, entity) {
     const Hooks *hooks = &part_type(game->world, part)->hooks;
@@ -94,7 +94,7 @@ static bool run_hooks(DrawList *list, Game *game, Entity entity) {
   return covers;
 }
 
-static void note_entity(DrawList *list, Game *game, DrawMark *mark, bool is_in_focus) {
+static void note_entity(DrawList *list, const Game *game, DrawMark *mark, bool is_in_focus) {
   const World *world = game->world;
   if (!mark->is_drawn && !game_bounds(game, mark->entity, &mark->bounds))
     mark->bounds = (Rect){mark->position, mark->position};
@@ -115,7 +115,8 @@ static void note_entity(DrawList *list, Game *game, DrawMark *mark, bool is_in_f
   }
 }
 
-static void visit(DrawList *list, Game *game, Entity entity, Manner manner, bool is_in_focus) {
+static void visit(DrawList *list, const Game *game, Entity entity, Manner manner,
+                  bool is_in_focus) {
   const World *world = game->world;
   if (!entity_takes_part(world, entity)) return;
   const Node *node = entity_node(world, entity);
@@ -145,7 +146,7 @@ static void visit(DrawList *list, Game *game, Entity entity, Manner manner, bool
   list->chosen.count = first_chosen;
 }
 
-static void walk(DrawList *list, Game *game) {
+static void walk(DrawList *list, const Game *game) {
   visit(list, game, WORLD_ROOT, (Manner){AFFINE_IDENTITY, COLOR_WHITE, LIFT_NONE}, false);
 }
 
@@ -158,7 +159,7 @@ static Rect with_margin(Rect box, double part, double least_side) {
                      vec2(fmax(size.x + margin, least_side), fmax(size.y + margin, least_side)));
 }
 
-static Rect focus_area(DrawList *list, Game *game) {
+static Rect focus_area(DrawList *list, const Game *game) {
   Entity focus = list->options.focus;
   if (list->found.has_focus) return with_margin(list->found.focus, 0.15, 3);
   Rect box;
@@ -168,7 +169,7 @@ static Rect focus_area(DrawList *list, Game *game) {
 }
 
 /* The part of the world that must be in the picture, and the proportions that suit it. */
-static Rect wanted_area(DrawList *list, Game *game, double *aspect) {
+static Rect wanted_area(DrawList *list, const Game *game, double *aspect) {
   const double wide = (double)SCREEN_WIDTH / SCREEN_HEIGHT;
   Rect box = rect_around(vec2(0, 0), vec2(SCREEN_WIDTH, SCREEN_HEIGHT));
   bool is_exact = false;
@@ -196,7 +197,7 @@ static Rect wanted_area(DrawList *list, Game *game, double *aspect) {
   return box;
 }
 
-static void choose_area(DrawList *list, Game *game) {
+static void choose_area(DrawList *list, const Game *game) {
   double aspect;
   Rect wanted = wanted_area(list, game, &aspect);
   list->width = MAX(list->options.width, 1);
@@ -210,7 +211,7 @@ static void choose_area(DrawList *list, Game *game) {
   list->area = rect_around(rect_centre(wanted), size);
 }
 
-void view_build(DrawList *list, Game *game, const ViewOptions *options) {
+void view_build(DrawList *list, const Game *game, const ViewOptions *options) {
   list->options = *options;
   list->viewer = game->viewer;
   list->background = DEFAULT_BACKGROUND;

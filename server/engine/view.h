@@ -133,7 +133,7 @@ struct DrawList {
 };
 
 /* Fills a zeroed list with the game's top World. It changes nothing in the game but caches. */
-void view_build(DrawList *list, Game *game, const ViewOptions *options);
+void view_build(DrawList *list, const Game *game, const ViewOptions *options);
 void view_free(DrawList *list);
 
 /* Points the pen at the overlay, in the world's coordinates, for adding to a finished list.

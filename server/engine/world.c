@@ -72,6 +72,7 @@ void world_freeze(const World *document, Buffer *image) {
     entity_copy_tree(world, WORLD_ROOT, document, child, true);
   each_inside (entity, world, WORLD_ROOT)
     each_part (part, world, entity) array_push(&world->unstarted, part->id);
+  world->tally.needs_refresh = true;
   world_transfer(&(Transfer){.saving = image}, world);
   world_destroy(world);
 }

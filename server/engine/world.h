@@ -5,6 +5,7 @@
  * entity.h and part.h change it; lookup.h finds things in it by name. */
 #pragma once
 
+#include "engine/caches.h"
 #include "engine/engine.h"
 #include "engine/heap.h"
 #include "engine/pool.h"
@@ -105,6 +106,7 @@ struct World {
     TypeSet pools;             /* that were ever used */
     TypeSet awake;             /* that may have an awake component */
     TypeSet fresh;             /* that have one which started in this frame */
+    bool needs_refresh;        /* something has changed since `game_refresh_caches` */
     bool is_forgotten;         /* it will not be remembered when the game leaves it */
   } tally;
 

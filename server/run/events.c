@@ -20,7 +20,7 @@ static Text name_of(const World *world, Entity entity) {
 
 /* A sentence may name anything, so a refusal is for the team that acted, and any other for the
  * host. */
-static SeatSet seats_kept_from(Game *game, const Event *event) {
+static SeatSet seats_kept_from(const Game *game, const Event *event) {
   int addressee = seat_of_team(game, event->team);
   SeatSet others = addressee < 0 ? ~(SeatSet)0 : ~((SeatSet)1 << addressee);
   return seats_blind_to(game, event->entity) | (event->sentence ? others : 0);
@@ -59,7 +59,7 @@ static bool has_room(Recorder *recorder, const Event *event) {
   return is_new;
 }
 
-static void count_left_out(Recorder *recorder, Game *game) {
+static void count_left_out(Recorder *recorder, const Game *game) {
   const KeptEvent warning = {
       .frame = game->state.frame,
       .type = EVENT_WARNING,
@@ -70,7 +70,7 @@ static void count_left_out(Recorder *recorder, Game *game) {
   events_add(&recorder->events, &recorder->warnings, &warning);
 }
 
-static void record(Observer *observer, Game *game, const Event *event) {
+static void record(Observer *observer, const Game *game, const Event *event) {
   const World *world = game->world;
   Recorder *recorder = CONTAINER_OF(observer, Recorder, observer);
   Events *events = &recorder->events;

@@ -135,7 +135,7 @@ static void note_message(Watch *watch, const Game *game, const Event *event) {
   raise_to(watch, game, MISS_NOT_LISTENING, NULL);
 }
 
-static void watch_event(Observer *observer, Game *game, const Event *event) {
+static void watch_event(Observer *observer, const Game *game, const Event *event) {
   Watch *watch = CONTAINER_OF(observer, Watch, observer);
   if (event->type == EVENT_MESSAGE) note_message(watch, game, event);
   if (event->type == EVENT_HEARD) raise_to(watch, game, MISS_HEARD, &event->entity);
@@ -144,7 +144,7 @@ static void watch_event(Observer *observer, Game *game, const Event *event) {
       miss->warning = text_of(game->texts, event->sentence);
 }
 
-static void watch_trace(Observer *observer, Game *game, const Trace *trace) {
+static void watch_trace(Observer *observer, const Game *game, const Trace *trace) {
   Watch *watch = CONTAINER_OF(observer, Watch, observer);
   if (trace->kind == TRACE_SCOPED) raise_to(watch, game, MISS_OUT_OF_SCOPE, &trace->entity);
   if (trace->kind == TRACE_DELIVERY) raise_to(watch, game, MISS_OTHER_SENDER, &trace->entity);

@@ -115,7 +115,7 @@ static void retire_game(Worker *worker) {
 
 /* One game */
 
-static void watch(Observer *observer, Game *game, const Event *event) {
+static void watch(Observer *observer, const Game *game, const Event *event) {
   Worker *worker = CONTAINER_OF(observer, Worker, observer);
   if (event->type == EVENT_MESSAGE) {
     worker->last_lively_frame = game->state.frame;

@@ -14,18 +14,18 @@ typedef struct {
   Text printed; /* `value`, while an entity that it holds still had a name */
 } Tracer;
 
-static Text keep_scratch(Tracer *tracer, Game *game) {
+static Text keep_scratch(Tracer *tracer, const Game *game) {
   Text text = text_intern(game->texts, buffer_string(&tracer->scratch), tracer->scratch.length);
   tracer->scratch.length = 0;
   return text;
 }
 
-static Text print_value(Tracer *tracer, Game *game, Value value) {
+static Text print_value(Tracer *tracer, const Game *game, Value value) {
   value_write(&(JsonWriter){.out = &tracer->scratch}, NULL, game->world, value);
   return keep_scratch(tracer, game);
 }
 
-static Text print_act(Tracer *tracer, Game *game, const Act *act) {
+static Text print_act(Tracer *tracer, const Game *game, const Act *act) {
   JsonWriter writer = {.out = &tracer->scratch};
   write_object(&writer, NULL);
   act_write_keys(&writer, game, act);
@@ -33,13 +33,9 @@ static Text print_act(Tracer *tracer, Game *game, const Act *act) {
   return keep_scratch(tracer, game);
 }
 
-static void look(Tracer *tracer, Game *game) {
+static void look(Tracer *tracer, const Game *game) {
   if (game->world != array_last(&game->stack)) return; /* readings are of the top World */
-  /* What a getter reports as it works is not a step of the frame. */
-  Observer *observer = game->observer;
-  game->observer = NULL;
   Value value = reading_get(game->world, tracer->reading);
-  game->observer = observer;
   if (tracer->has_value && value_equal(value, tracer->value)) return;
   Text printed = print_value(tracer, game, value);
   if (tracer->has_value) {
@@ -53,7 +49,7 @@ static void look(Tracer *tracer, Game *game) {
   tracer->printed = printed;
 }
 
-static TracedStep make_step(Tracer *tracer, Game *game, const Trace *trace) {
+static TracedStep make_step(Tracer *tracer, const Game *game, const Trace *trace) {
   static const TracedKind kinds[] = {
       [TRACE_START] = STEP_START,   [TRACE_UPDATE] = STEP_UPDATE,  [TRACE_ACT] = STEP_ACT,
       [TRACE_ACTION] = STEP_ACTION, [TRACE_DELIVERY] = STEP_HEARD, [TRACE_ENGINE] = STEP_ENGINE,
@@ -81,7 +77,7 @@ static TracedStep make_step(Tracer *tracer, Game *game, const Trace *trace) {
 }
 
 /* A step may send in another entity's name, as the act that ends a turn does in the TurnOrder's. */
-static void keep_sending(Tracer *tracer, Game *game, const Message *message) {
+static void keep_sending(Tracer *tracer, const Game *game, const Message *message) {
   Entity sender = message->sender;
   if (entity_exists(game->world, sender) && !entity_is_root(sender) &&
       sender.id != array_last(tracer->kept).id) {
@@ -91,7 +87,7 @@ static void keep_sending(Tracer *tracer, Game *game, const Message *message) {
   array_last(tracer->kept).sent = message->name;
 }
 
-static void follow(Observer *observer, Game *game, const Trace *trace) {
+static void follow(Observer *observer, const Game *game, const Trace *trace) {
   Tracer *tracer = CONTAINER_OF(observer, Tracer, observer);
   if (tracer->reading && game->world && (tracer->has_value || trace->kind == TRACE_START))
     look(tracer, game);

@@ -157,3 +157,19 @@ test('explain_names_who_entered', async () => {
   const {causes} = await game.call('game_explain', {entity: 'Score', field: 'Counter.value'});
   assert.match(JSON.stringify(causes), /Hero entered Area/);
 });
+
+test('one_zone_is_left_before_the_next_is_entered', async () => {
+  const zone = (name, x) => ({
+    name,
+    position: [x, 0.5],
+    components: [{type: 'Collider', isTrigger: true, enterMessage: `In${name}`, exitMessage: `Out${name}`}],
+  });
+  const hero = {name: 'Hero', position: [0.5, 0.5], components: [{type: 'GridMovement', stepTime: 0}]};
+  const game = await server.play([zone('Sea', 20.5), zone('Lake', 1.5), zone('Pond', 0.5), hero]);
+  await game.step(2);
+  await game.step({frames: 4, acts: [{type: 'press', action: 'Right'}]});
+  await game.call('entity_update', {entity: 'Hero', position: [20.5, 0.5]});
+  await game.step(2);
+  const messages = (await game.events({type: 'message'})).map((event) => event.name);
+  assert.deepEqual(messages, ['InPond', 'OutPond', 'InLake', 'OutLake', 'InSea']);
+});
