@@ -182,8 +182,9 @@ void lookup_all_nearest(const World *world, Entity from, Text name, Entities *fo
   if (scope.slot) find_all_inside(world, scope, &query, found);
 }
 
-void lookup_all_meant(const World *world, Entity from, Text name, Entity except, Entities *found) {
-  Query query = query_of(world, world_chars(world, name), name);
+void lookup_all_meant(const World *world, Entity from, const char *name, Entity except,
+                      Entities *found) {
+  Query query = query_of(world, name, text_find(world->texts, name, strlen(name)));
   query.takes_inactive = true;
   query.except = except;
   Entity scope = find_nearest(world, from, &query).scope;

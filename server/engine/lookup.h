@@ -18,7 +18,8 @@ Entity lookup_nearest(const World *world, Entity from, Text name);
 void lookup_all_nearest(const World *world, Entity from, Text name, Entities *found);
 
 /* The same with inactive entities among them, and without `except` and what is inside it. */
-void lookup_all_meant(const World *world, Entity from, Text name, Entity except, Entities *found);
+void lookup_all_meant(const World *world, Entity from, const char *name, Entity except,
+                      Entities *found);
 
 /* `lookup_nearest` of a link's name, which the link may remember. See also `link_find`. */
 static inline Entity link_peek(const World *world, Entity from, const Link *link) {

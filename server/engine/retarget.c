@@ -49,7 +49,7 @@ static bool find_meant(Retargeting *work, const Reference *reference) {
   if (reference->kind != NAMES_ENTITY && reference->kind != NAMES_ENTITY_OR_TEAM) return false;
   Entities *meant = &work->meant;
   meant->count = 0;
-  lookup_all_meant(copy->from, work->holder.original, reference->name,
+  lookup_all_meant(copy->from, work->holder.original, world_chars(copy->world, reference->name),
                    copy->from == copy->world ? work->top.copy : NO_ENTITY, meant);
   if (!meant->count || !entity_is_inside(copy->from, meant->items[0], work->top.original))
     return false;
@@ -84,7 +84,7 @@ static bool leads_to(Retargeting *work, const Reference *reference, Text name,
       (is_list && text_items(world->texts, names_make(world->texts, name).items).count != 1))
     return false;
   work->found.count = 0;
-  lookup_all_meant(world, work->holder.copy, name, NO_ENTITY, &work->found);
+  lookup_all_meant(world, work->holder.copy, world_chars(world, name), NO_ENTITY, &work->found);
   if (is_list ? work->found.count != count : !work->found.count) return false;
   for (size_t i = 0; i < count; i++)
     if (!entity_equal(work->found.items[i], targets[i])) return false;

@@ -125,3 +125,13 @@ test('scene_in_the_with_of_a_do_step_is_a_reference', async () => {
   const {warnings} = await server.call('scene_edit', {scene, ops: [{op: 'script_set', name: 'leave', steps}]});
   assert.match(warnings.join(), /no scene "Nowhere"/);
 });
+
+test('prefab_made_in_a_run_may_use_a_script_that_only_the_run_has', async () => {
+  server.writeFiles({'Prefabs/Walker.prefab.json': {format: 1, entity: {components: [{type: 'ScriptSlots', onLoad: 'greet'}]}}});
+  const game = await server.play([]);
+  const steps = [{action: 'HIDE_ENTITY', entity: 'A name from no file'}];
+  await game.call('scene_edit', {ops: [{op: 'entity_create', name: steps[0].entity}, {op: 'script_set', name: 'greet', steps}]});
+  await game.call('entity_create', {prefab: 'Walker'});
+  await game.step(1);
+  assert.equal(await game.read(steps[0].entity, 'visible'), false);
+});
