@@ -17,13 +17,13 @@ bool attack_can_hit(const Game *game, Entity self, Entity victim) {
 }
 
 EntitySpan attack_foes_in_range(const Game *game, const Attack *attack) {
-  Vec2 place = grid_place_of(game, attack->part.entity);
+  Vec2 place = grid_place_of(game, attack->base.entity);
   /* A foe in the middle of a step is still filed a cell away. */
   double reach = attack->range + 1.5 * cells_at(game, place).size.x;
-  EntitySpan near = space_gather(game, TRAIT_MORTAL, rect_grown(rect_at(place), reach));
+  EntitySpan near = space_gather(game, SHAPE_DAMAGEABLE, rect_expanded(rect_at(place), reach));
   size_t count = 0;
   for (size_t i = 0; i < near.count; i++)
-    if (attack_can_hit(game, attack->part.entity, near.items[i]))
+    if (attack_can_hit(game, attack->base.entity, near.items[i]))
       near.items[count++] = near.items[i];
   return (EntitySpan){near.items, count};
 }
@@ -31,7 +31,7 @@ EntitySpan attack_foes_in_range(const Game *game, const Attack *attack) {
 static void swing(Game *game, Entity self, Attack *attack, Entity victim) {
   attack->cooldown_left = attack->cooldown;
   attack->flash_left = FLASH_SECONDS;
-  part_wake(game->world, &attack->part);
+  component_wake(game->world, &attack->base);
   game_sound(game, self, attack->sound);
   if (turns_may_act(game, self)) turns_use_action(game, self);
 
@@ -50,8 +50,8 @@ static void face(Game *game, Entity self, Entity other) {
 
 bool attack_swing_at(Game *game, Attack *attack, Entity victim) {
   if (attack->cooldown_left > 0) return false;
-  if (victim.slot) face(game, attack->part.entity, victim);
-  swing(game, attack->part.entity, attack, victim);
+  if (victim.slot) face(game, attack->base.entity, victim);
+  swing(game, attack->base.entity, attack, victim);
   return true;
 }
 
@@ -65,7 +65,7 @@ void attack_update(Game *game, Entity self, Attack *attack) {
     if (is_held && player_may_steer(game, self))
       swing(game, self, attack, NO_ENTITY);
     else if (!is_held && attack->flash_left <= 0)
-      part_sleep(game->world, &attack->part);
+      component_sleep(game->world, &attack->base);
     return;
   }
   Entity target = combat_target_within(game, self, &attack->target, attack->range);
@@ -75,7 +75,7 @@ void attack_update(Game *game, Entity self, Attack *attack) {
   } else if (attack->target.name) {
     combat_pass_if_idle(game, self);
   } else if (attack->flash_left <= 0) {
-    part_sleep(game->world, &attack->part);
+    component_sleep(game->world, &attack->base);
   }
 }
 
@@ -86,8 +86,8 @@ void attack_do_attack(Game *game, Entity self, Attack *attack) {
 Verdict attack_act(Game *game, Entity self, Attack *attack, const Act *act) {
   if (!takes_input(attack) || !player_is_press_of(game, act, attack->action))
     return VERDICT_IGNORED;
-  part_wake(game->world, &attack->part);
-  return combat_judge_input(game, self, act, attack->cooldown_left);
+  component_wake(game->world, &attack->base);
+  return combat_check_input(game, self, act, attack->cooldown_left);
 }
 
 void attack_moves(const Game *game, Entity self, const Attack *attack, Moves *moves) {

@@ -25,11 +25,11 @@ double body_jump_velocity(const Body *body, double height) {
 }
 
 Entity body_ground_at(const Game *game, const Body *body, const Mover *mover, Vec2 place) {
-  return sweep(game, mover, place, vec2(place.x, place.y + down_for(body) * 10 * HAIR)).blocker;
+  return sweep(game, mover, place, vec2(place.x, place.y + down_for(body) * 10 * EPSILON)).blocker;
 }
 
-static void rebound(const Body *body, Flight *flight, Sweep stop) {
-  flight->struck = stop.blocker;
+static void rebound(const Body *body, BodyState *flight, Sweep stop) {
+  flight->last_hit = stop.blocker;
   if (stop.normal.x != 0) {
     flight->velocity.x = stop.normal.x * fabs(flight->velocity.x) * body->bounciness + 0.0;
     return;
@@ -40,7 +40,7 @@ static void rebound(const Body *body, Flight *flight, Sweep stop) {
   if (has_landed) flight->ground = stop.blocker;
 }
 
-static void travel(Game *game, const Mover *mover, Flight *flight, Vec2 to, double time) {
+static void travel(Game *game, const Mover *mover, BodyState *flight, Vec2 to, double time) {
   if (vec2_equal(to, flight->place)) return;
   flight->place = to;
   if (time < 0) return;
@@ -48,11 +48,12 @@ static void travel(Game *game, const Mover *mover, Flight *flight, Vec2 to, doub
   motion_corner(game, mover->entity, time);
 }
 
-void body_fly(Game *game, const Body *body, const Mover *mover, Flight *flight, bool is_real) {
+void body_integrate(Game *game, const Body *body, const Mover *mover, BodyState *flight,
+                    bool is_real) {
   int pieces = (PIECES_PER_SECOND + game->state.fps - 1) / game->state.fps;
   bool breaks = damage_on_touch_breaks_on_walls(game, mover->entity);
-  flight->struck = NO_ENTITY;
-  flight->velocity = rect_nearest(rect_grown(rect_at(vec2(0, 0)), FASTEST), flight->velocity);
+  flight->last_hit = NO_ENTITY;
+  flight->velocity = rect_nearest(rect_expanded(rect_at(vec2(0, 0)), FASTEST), flight->velocity);
   for (int piece = 1; piece <= pieces; piece++) {
     double left = 1;
     flight->ground = NO_ENTITY;
@@ -63,8 +64,8 @@ void body_fly(Game *game, const Body *body, const Mover *mover, Flight *flight, 
       if (vec2_is_zero(mean) && gain == 0) break;
       Sweep stop =
           sweep(game, mover, flight->place, vec2_add(flight->place, vec2_scale(mean, seconds)));
-      left *= 1 - stop.part;
-      flight->velocity.y += gain * stop.part;
+      left *= 1 - stop.fraction;
+      flight->velocity.y += gain * stop.fraction;
       travel(game, mover, flight, stop.end, is_real ? (piece - left) / pieces : -1);
       if (stop.blocker.slot) rebound(body, flight, stop);
       if (stop.blocker.slot && breaks) return;
@@ -73,7 +74,7 @@ void body_fly(Game *game, const Body *body, const Mover *mover, Flight *flight, 
 }
 
 static bool is_wall(Game *game, Entity entity) {
-  return space_shape(game, entity).traits & TRAIT_WALL;
+  return space_shape(game, entity).flags & SHAPE_WALL;
 }
 
 /* What it stands on has already moved in this frame, and takes it along. */
@@ -81,7 +82,7 @@ static void ride(Game *game, const Body *body, Mover mover) {
   const World *world = game->world;
   if (!entity_exists(world, body->ground)) return;
   Vec2 shift = vec2_subtract(entity_world_position(world, body->ground),
-                             motion_origin(world, body->ground, world->tally.frame));
+                             motion_origin(world, body->ground, world->state.frame));
   if (!vec2_is_zero(shift)) sweep_slide(game, &mover, shift);
 }
 
@@ -89,19 +90,19 @@ void body_update(Game *game, Entity self, Body *body) {
   Mover mover = mover_of(game, self);
   ride(game, body, mover);
   Vec2 start = entity_world_position(game->world, self);
-  Flight flight = {.place = start, .velocity = body->velocity};
-  body_fly(game, body, &mover, &flight, true);
+  BodyState flight = {.place = start, .velocity = body->velocity};
+  body_integrate(game, body, &mover, &flight, true);
   body->velocity = flight.velocity;
   body->ground = flight.ground;
   if (!body_that_falls(game, self) && !player_of(game, self))
     entity_face(game->world, self, vec2_subtract(flight.place, start));
-  if (flight.struck.slot) damage_on_touch_strike_wall(game, self, flight.struck);
+  if (flight.last_hit.slot) damage_on_touch_strike_wall(game, self, flight.last_hit);
 
   /* A wall wakes what rests on it when it goes. What moves by itself does not. */
   bool is_held = body->gravity_scale == 0 ||
                  (is_wall(game, flight.ground) && !entity_placement(game->world, self)->is_nested);
   if (is_held && vec2_is_zero(body->velocity) && !motion_has_moved(game, self))
-    part_sleep(game->world, &body->part);
+    component_sleep(game->world, &body->base);
 }
 
 bool body_get_on_ground(const Game *game, Entity self, const Body *body) {

@@ -7,12 +7,13 @@
 
 typedef struct {
   Vec2 place, velocity;
-  Entity ground; /* what it stands on */
-  Entity struck; /* the last thing that stopped it */
-} Flight;
+  Entity ground;   /* what it stands on */
+  Entity last_hit; /* the last thing that stopped it */
+} BodyState;
 
 /* One frame of it. With `is_real` the entity moves too. */
-void body_fly(Game *game, const Body *body, const Mover *mover, Flight *flight, bool is_real);
+void body_integrate(Game *game, const Body *body, const Mover *mover, BodyState *flight,
+                    bool is_real);
 
 /* What it would stand on at a place, or NO_ENTITY. */
 Entity body_ground_at(const Game *game, const Body *body, const Mover *mover, Vec2 place);

@@ -4,38 +4,37 @@ enum { FIRST_LEVEL = 1, LAST_LEVEL = 1000, FEWEST_BUCKETS = 64, FARTHEST_CELL = 
 
 /* The shapes of one level that are filed by the same traits. */
 typedef struct {
-  uint32_t traits, count;
+  uint32_t flags, count;
   int32_t level;
   double cells_per_unit;
   Vec2 widest; /* no berth here is larger */
-} Shelf;
+} Tier;
 
-static int32_t cell_at(const Shelf *shelf, double coordinate) {
-  int32_t cell = clamp_to_int(floor(coordinate * shelf->cells_per_unit));
+static int32_t cell_at(const Tier *tier, double coordinate) {
+  int32_t cell = clamp_to_int(floor(coordinate * tier->cells_per_unit));
   return MIN(MAX(cell, -FARTHEST_CELL), FARTHEST_CELL);
 }
 
-static uint32_t bucket_of(const Space *space, uint32_t traits, int32_t level, int32_t x,
-                          int32_t y) {
+static uint32_t bucket_of(const Space *space, uint32_t flags, int32_t level, int32_t x, int32_t y) {
   uint64_t key = (uint32_t)x * UINT64_C(0x9E3779B97F4A7C15) +
                  (uint32_t)y * UINT64_C(0xC2B2AE3D27D4EB4F) +
-                 ((uint32_t)level << 16 | traits) * UINT64_C(0xD6E8FEB86659FD93);
+                 ((uint32_t)level << 16 | flags) * UINT64_C(0xD6E8FEB86659FD93);
   return (uint32_t)(key >> 32) & (space->buckets.count - 1);
 }
 
-static Shelf *shelf_of(Heap *heap, Space *space, const Shape *shape) {
-  uint32_t traits = shape->traits;
-  Shelf *shelves = list_items(heap, &space->shelves, Shelf);
-  for (uint32_t i = 0; i < space->shelves.count; i++)
-    if (shelves[i].traits == traits && shelves[i].level == shape->level) return &shelves[i];
-  Shelf *shelf = list_push(heap, &space->shelves, Shelf);
-  *shelf = (Shelf){traits, .level = shape->level, .cells_per_unit = ldexp(1, -shape->level)};
-  return shelf;
+static Tier *tier_of(Heap *heap, Space *space, const Shape *shape) {
+  uint32_t flags = shape->flags;
+  Tier *tiers = list_items(heap, &space->tiers, Tier);
+  for (uint32_t i = 0; i < space->tiers.count; i++)
+    if (tiers[i].flags == flags && tiers[i].level == shape->level) return &tiers[i];
+  Tier *tier = list_push(heap, &space->tiers, Tier);
+  *tier = (Tier){flags, .level = shape->level, .cells_per_unit = ldexp(1, -shape->level)};
+  return tier;
 }
 
 static void link_shape(Heap *heap, Space *space, Shape *shape) {
   Shape *shapes = list_items(heap, &space->shapes, Shape);
-  uint32_t bucket = bucket_of(space, shape->traits, shape->level, shape->cell_x, shape->cell_y);
+  uint32_t bucket = bucket_of(space, shape->flags, shape->level, shape->cell_x, shape->cell_y);
   uint32_t *first = &list_items(heap, &space->buckets, uint32_t)[bucket];
   shape->bucket = bucket + 1;
   shape->previous = 0;
@@ -55,15 +54,15 @@ static void grow_table(Heap *heap, Space *space) {
 
 void buckets_add(Heap *heap, Space *space, Shape *shape) {
   if (space->shapes.count > space->buckets.count) grow_table(heap, space);
-  Vec2 size = rect_size(shape->berth);
+  Vec2 size = rect_size(shape->fat_box);
   shape->level = FIRST_LEVEL;
   while (shape->level < LAST_LEVEL && ldexp(1, shape->level) < MAX(size.x, size.y)) shape->level++;
 
-  Shelf *shelf = shelf_of(heap, space, shape);
-  shelf->count++;
-  shelf->widest = vec2(MAX(shelf->widest.x, size.x), MAX(shelf->widest.y, size.y));
-  shape->cell_x = cell_at(shelf, shape->berth.min.x);
-  shape->cell_y = cell_at(shelf, shape->berth.min.y);
+  Tier *tier = tier_of(heap, space, shape);
+  tier->count++;
+  tier->widest = vec2(MAX(tier->widest.x, size.x), MAX(tier->widest.y, size.y));
+  shape->cell_x = cell_at(tier, shape->fat_box.min.x);
+  shape->cell_y = cell_at(tier, shape->fat_box.min.y);
   link_shape(heap, space, shape);
 }
 
@@ -77,45 +76,45 @@ void buckets_remove(Heap *heap, Space *space, Shape *shape) {
     list_items(heap, &space->buckets, uint32_t)[shape->bucket - 1] = shape->next;
   shape->bucket = 0;
 
-  Shelf *shelf = shelf_of(heap, space, shape);
-  size_t index = (size_t)(shelf - list_items(heap, &space->shelves, Shelf));
-  if (!--shelf->count) list_remove(heap, &space->shelves, index, sizeof(Shelf));
+  Tier *tier = tier_of(heap, space, shape);
+  size_t index = (size_t)(tier - list_items(heap, &space->tiers, Tier));
+  if (!--tier->count) list_remove(heap, &space->tiers, index, sizeof(Tier));
 }
 
-static bool is_on_shelf(const Shape *shape, const Shelf *shelf) {
-  return shape->level == shelf->level && shape->traits == shelf->traits;
+static bool is_in_tier(const Shape *shape, const Tier *tier) {
+  return shape->level == tier->level && shape->flags == tier->flags;
 }
 
-static void visit_shelf(const Heap *heap, const Space *space, const Shelf *shelf, Rect box,
-                        ShapeVisitor *visit, void *context) {
+static void visit_tier(const Heap *heap, const Space *space, const Tier *tier, Rect box,
+                       ShapeVisitor *visit, void *context) {
   const Shape *shapes = list_items(heap, &space->shapes, Shape);
   const uint32_t *buckets = list_items(heap, &space->buckets, uint32_t);
-  int32_t left = cell_at(shelf, box.min.x - shelf->widest.x - HAIR);
-  int32_t top = cell_at(shelf, box.min.y - shelf->widest.y - HAIR);
-  int32_t right = cell_at(shelf, box.max.x), bottom = cell_at(shelf, box.max.y);
+  int32_t left = cell_at(tier, box.min.x - tier->widest.x - EPSILON);
+  int32_t top = cell_at(tier, box.min.y - tier->widest.y - EPSILON);
+  int32_t right = cell_at(tier, box.max.x), bottom = cell_at(tier, box.max.y);
 
   if (((double)right - left + 1) * ((double)bottom - top + 1) > space->shapes.count) {
     for (const Shape *shape = shapes; shape < shapes + space->shapes.count; shape++)
-      if (shape->bucket && is_on_shelf(shape, shelf) && rect_meets(shape->berth, box))
+      if (shape->bucket && is_in_tier(shape, tier) && rect_intersects(shape->fat_box, box))
         visit(context, shape);
     return;
   }
   for (int32_t y = top; y <= bottom; y++) {
     for (int32_t x = left; x <= right; x++) {
-      for (uint32_t next = buckets[bucket_of(space, shelf->traits, shelf->level, x, y)]; next;) {
+      for (uint32_t next = buckets[bucket_of(space, tier->flags, tier->level, x, y)]; next;) {
         const Shape *shape = &shapes[next - 1];
         next = shape->next;
-        if (rect_meets(shape->berth, box) && shape->cell_x == x && shape->cell_y == y &&
-            is_on_shelf(shape, shelf))
+        if (rect_intersects(shape->fat_box, box) && shape->cell_x == x && shape->cell_y == y &&
+            is_in_tier(shape, tier))
           visit(context, shape);
       }
     }
   }
 }
 
-void buckets_visit(const Heap *heap, const Space *space, uint32_t traits, Rect box,
+void buckets_visit(const Heap *heap, const Space *space, uint32_t flags, Rect box,
                    ShapeVisitor *visit, void *context) {
-  const Shelf *shelves = list_items(heap, &space->shelves, Shelf);
-  for (uint32_t i = 0; i < space->shelves.count; i++)
-    if (shelves[i].traits & traits) visit_shelf(heap, space, &shelves[i], box, visit, context);
+  const Tier *tiers = list_items(heap, &space->tiers, Tier);
+  for (uint32_t i = 0; i < space->tiers.count; i++)
+    if (tiers[i].flags & flags) visit_tier(heap, space, &tiers[i], box, visit, context);
 }

@@ -8,5 +8,5 @@
 void buckets_add(Heap *heap, Space *space, Shape *shape);
 void buckets_remove(Heap *heap, Space *space, Shape *shape);
 
-void buckets_visit(const Heap *heap, const Space *space, uint32_t traits, Rect box,
+void buckets_visit(const Heap *heap, const Space *space, uint32_t flags, Rect box,
                    ShapeVisitor *visit, void *context);

@@ -20,8 +20,8 @@ Vec2 cell_of(CellFrame frame, Vec2 place);
 Vec2 cell_place_for(CellFrame frame, Vec2 from, Vec2 place);
 
 /* What keeps `mover` from a step between neighbouring cells; NO_ENTITY if nothing does. With
- * TRAIT_WALL alone, whatever moves is left out. */
-Entity cells_blocker(const Game *game, Entity mover, uint32_t traits, Vec2 from, Vec2 to);
+ * SHAPE_WALL alone, whatever moves is left out. */
+Entity cells_blocker(const Game *game, Entity mover, uint32_t flags, Vec2 from, Vec2 to);
 
 /* A search from a grid mover's cell, in which walls and other movers block. */
 typedef struct {

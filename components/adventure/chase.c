@@ -21,12 +21,12 @@ typedef struct {
   double stop_distance;
 } Pursuit;
 
-static double toll(const PathSearch *search, Vec2 from, Vec2 to) {
+static double extra_cost(const PathSearch *search, Vec2 from, Vec2 to) {
   const Pursuit *pursuit = CONTAINER_OF(search, Pursuit, cells.search);
   Entity self = pursuit->cells.mover;
-  if (cells_blocker(search->game, self, TRAIT_WALL, from, to).slot) return INFINITY;
+  if (cells_blocker(search->game, self, SHAPE_WALL, from, to).slot) return INFINITY;
   if (!vec2_is_near(search->start, to, QUEUE_SIGHT * search->spacing.x)) return 0;
-  Entity other = cells_blocker(search->game, self, TRAIT_BLOCKER, from, to);
+  Entity other = cells_blocker(search->game, self, SHAPE_BLOCKER, from, to);
   return other.slot && !entity_equal(other, pursuit->cells.target) ? QUEUE_TOLL : 0;
 }
 
@@ -45,7 +45,7 @@ static void step(Game *game, Entity self, Chase *chase, GridMovement *grid, Enti
   pursuit.cells.target = target;
   search->most_points =
       (size_t)MIN(MAX(across * across, FEWEST_CELLS_SEARCHED), MOST_CELLS_SEARCHED);
-  search->toll = toll;
+  search->extra_cost = extra_cost;
   search->arrives = arrives;
   if (arrives(search, search->start)) {
     entity_face(game->world, self, vec2_subtract(chase->seen_at, search->start));
@@ -65,7 +65,7 @@ static void run(Game *game, Entity self, const Chase *chase, Entity target) {
   double gap = vec2_length(way) - chase->stop_distance;
   if (body_that_falls(game, self)) way.y = 0;
   entity_face(game->world, self, way);
-  if (gap <= HAIR) return;
+  if (gap <= EPSILON) return;
   game_note(game, "%s chases %s", entity_label(game->world, self),
             entity_label(game->world, target));
   double stride = MIN(MIN(gap, vec2_length(way)), chase->speed * game->dt);

@@ -19,18 +19,18 @@ static bool is_listed(const Game *game, const Collider *collider, Entity visitor
   return false;
 }
 
-bool collider_heeds(const Game *game, const Shape *sensor, const Shape *visitor) {
+bool collider_accepts(const Game *game, const Shape *sensor, const Shape *visitor) {
   const Collider *collider = collider_of(game, sensor->entity);
-  return layers_meet(sensor->layer, visitor->layer) &&
-         !entities_are_joined(game->world, sensor->entity, visitor->entity) &&
+  return layers_collide(sensor->layer, visitor->layer) &&
+         !entities_are_nested(game->world, sensor->entity, visitor->entity) &&
          (!collider || is_listed(game, collider, visitor->entity));
 }
 
 static bool zone(Game *game, const Shape *sensor, const Shape *visitor, Rect *places) {
   const Collider *collider = collider_of(game, sensor->entity);
-  *places = shapes_touch_zone(sensor, visitor, sensor->traits & TRAIT_SOLID);
+  *places = shapes_touch_zone(sensor, visitor, sensor->flags & SHAPE_SOLID);
   return collider && (collider->enter_message || collider->exit_message) &&
-         (visitor->traits & TRAIT_WEIGHT) && collider_heeds(game, sensor, visitor);
+         (visitor->flags & SHAPE_VISITOR) && collider_accepts(game, sensor, visitor);
 }
 
 static void enter(Game *game, Entity self, Entity visitor) {
@@ -43,28 +43,29 @@ static void enter(Game *game, Entity self, Entity visitor) {
 
 static void leave(Game *game, Entity self, Entity visitor) {
   const Collider *collider = collider_of(game, self);
-  if (!collider || !collider->exit_message || !entity_takes_part(game->world, self)) return;
+  if (!collider || !collider->exit_message || !entity_is_active(game->world, self)) return;
   game_note(game, "%s left %s", entity_label(game->world, visitor),
             entity_label(game->world, self));
   game_send(game, self, collider->exit_message, value_entity(visitor));
 }
 
-const Sense collider_sense = {zone, enter, leave};
+const SensorType collider_sensor = {zone, enter, leave};
 
 Text collider_get_touching(const Game *game, Entity self, const Collider *collider) {
   Shape own = space_shape(game, self);
-  if (!(own.traits & TRAIT_SHOWN)) return 0;
+  if (!(own.flags & SHAPE_SHOWN)) return 0;
   Vec2 place = entity_world_position(game->world, self);
-  EntitySpan near = space_gather(game, TRAIT_SHOWN, rect_grown(shape_box(game, &own), 2 * HAIR));
+  EntitySpan near =
+      space_gather(game, SHAPE_SHOWN, rect_expanded(shape_box(game, &own), 2 * EPSILON));
   Text *names = arena_new(game->scratch, Text, near.count);
   size_t count = 0;
   for (size_t i = 0; i < near.count; i++) {
     Entity entity = near.items[i];
     Shape other = space_shape(game, entity);
-    Rect places = shapes_touch_zone(&own, &other, own.traits & other.traits & TRAIT_SOLID);
-    if (((other.traits & TRAIT_WEIGHT) || collider_of(game, entity)) &&
+    Rect places = shapes_touch_zone(&own, &other, own.flags & other.flags & SHAPE_SOLID);
+    if (((other.flags & SHAPE_VISITOR) || collider_of(game, entity)) &&
         rect_contains(places, vec2_subtract(entity_world_position(game->world, entity), place)) &&
-        collider_heeds(game, &own, &other))
+        collider_accepts(game, &own, &other))
       names[count++] = text_of(game->texts, entity_label(game->world, entity));
   }
   return text_intern_list(game->texts, names, count);

@@ -30,7 +30,7 @@ Entity combat_target_within(Game *game, Entity self, Link *target, double range)
 }
 
 bool combat_is_against(const Game *game, Entity self, Entity other) {
-  if (!health_of(game, other) || entities_are_joined(game->world, self, other)) return false;
+  if (!health_of(game, other) || entities_are_nested(game->world, self, other)) return false;
   Text team = entity_team(game->world, self);
   return !team || !text_same(game->texts, team, entity_team(game->world, other));
 }
@@ -40,7 +40,7 @@ bool combat_is_foe(const Game *game, Entity self, Entity other) {
 }
 
 void combat_damage(Game *game, Entity victim, double amount) {
-  game_do_action(game, &health_of(game, victim)->part, HEALTH_DO_DAMAGE, value_number(amount));
+  game_do_action(game, &health_of(game, victim)->base, HEALTH_DO_DAMAGE, value_number(amount));
 }
 
 static bool has_something_to_hit(Game *game, Entity entity) {
@@ -54,7 +54,7 @@ static bool has_something_to_hit(Game *game, Entity entity) {
 }
 
 bool combat_saves_action(Game *game, Entity entity) {
-  const TurnTaker *taker = (TurnTaker *)part_find_above(game->world, entity, TYPE_TURN_TAKER);
+  const TurnTaker *taker = (TurnTaker *)component_find_above(game->world, entity, TYPE_TURN_TAKER);
   return taker && taker->actions > 0 && turns_order_of(game, entity) &&
          has_something_to_hit(game, entity);
 }
@@ -97,8 +97,8 @@ bool combat_is_ready(const Game *game, double cooldown_left) {
   return game_frames_in(game, cooldown_left) <= 1;
 }
 
-Verdict combat_judge_input(Game *game, Entity self, const Act *act, double cooldown_left) {
-  Verdict verdict = player_judge_input(game, self, act);
+Verdict combat_check_input(Game *game, Entity self, const Act *act, double cooldown_left) {
+  Verdict verdict = player_check_input(game, self, act);
   if (verdict != VERDICT_TAKEN || act->type == ACT_HOLD ||
       game_frames_in(game, cooldown_left) <= MAX(act->frames, 1))
     return verdict;
@@ -113,12 +113,13 @@ Verdict combat_refuse_cooling(Game *game, Entity self, double cooldown_left) {
 void combat_draw_unscaled(const Game *game, Entity self, DrawList *list) {
   Affine to_world = entity_to_world(game->world, self);
   Vec2 at = to_world.origin;
-  draw_transformed(list, (Affine){affine_undo(to_world, vec2(at.x + 1, at.y)),
-                                  affine_undo(to_world, vec2(at.x, at.y + 1)), vec2(0, 0)});
+  draw_transformed(list,
+                   (Affine){affine_apply_inverse(to_world, vec2(at.x + 1, at.y)),
+                            affine_apply_inverse(to_world, vec2(at.x, at.y + 1)), vec2(0, 0)});
 }
 
 void combat_draw_range(const Game *game, Entity self, double range, Color color, DrawList *list) {
   combat_draw_unscaled(game, self, list);
-  draw_ellipse(list, rect_grown(rect_at(vec2(0, 0)), range),
+  draw_ellipse(list, rect_expanded(rect_at(vec2(0, 0)), range),
                (Paint){.stroke = color_faded(color, 0.5), .is_dashed = true});
 }

@@ -25,9 +25,9 @@ bool combat_pass_if_idle(Game *game, Entity entity);
 /* Whether a cooldown with this much left will be over in the next frame. */
 bool combat_is_ready(const Game *game, double cooldown_left);
 
-/* `player_judge_input` for a weapon, which refuses a press that will be over before its cooldown.
+/* `player_check_input` for a weapon, which refuses a press that will be over before its cooldown.
  */
-Verdict combat_judge_input(Game *game, Entity self, const Act *act, double cooldown_left);
+Verdict combat_check_input(Game *game, Entity self, const Act *act, double cooldown_left);
 Verdict combat_refuse_cooling(Game *game, Entity self, double cooldown_left);
 
 /* From here on a `draw` hook has the world's units and directions, around its entity. */

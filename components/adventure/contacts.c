@@ -6,17 +6,17 @@
 #include "components/adventure/motion.h"
 #include "components/adventure/senses.h"
 
-static const Sense *const senses[SENSE_COUNT] = {
-    [SENSE_COLLIDER] = &collider_sense,
-    [SENSE_ROOM] = &room_sense,
-    [SENSE_PLATE] = &plate_sense,
-    [SENSE_HARM] = &harm_sense,
+static const SensorType *const sensor_types[SENSOR_COUNT] = {
+    [SENSOR_COLLIDER] = &collider_sensor,
+    [SENSOR_ROOM] = &room_sensor,
+    [SENSOR_PLATE] = &plate_sensor,
+    [SENSOR_HARM] = &damage_sensor,
 };
 
 typedef struct {
   double time; /* the part of the frame after which it happened */
   Entity sensor, visitor;
-  SenseKind sense;
+  SensorKind sense;
   bool is_inside; /* from then on */
   double since;   /* of a leaving: when it had entered, or 0 for an earlier frame */
 } Change;
@@ -27,92 +27,92 @@ typedef struct {
   Contacts *contacts;
   const Shape *visitor;
   Trail trail;
-  uint32_t first_touch;
-  Rect calm;
-} Inquiry;
+  uint32_t first_contact;
+  Rect safe_box;
+} ContactQuery;
 
-static Touch *touch_at(Game *game, Contacts *contacts, uint32_t number) {
-  return number ? &list_items(&game->world->heap, &contacts->touches, Touch)[number - 1] : NULL;
+static Contact *touch_at(Game *game, Contacts *contacts, uint32_t number) {
+  return number ? &list_items(&game->world->heap, &contacts->pairs, Contact)[number - 1] : NULL;
 }
 
-static void add_change(Inquiry *inquiry, Change change) {
-  *list_push(&inquiry->game->world->heap, &inquiry->contacts->changes, Change) = change;
+static void add_change(ContactQuery *query, Change change) {
+  *list_push(&query->game->world->heap, &query->contacts->changes, Change) = change;
 }
 
-static Touch *find_touch(Inquiry *inquiry, Entity sensor, SenseKind sense) {
-  Touch *touch = touch_at(inquiry->game, inquiry->contacts, inquiry->first_touch);
+static Contact *find_touch(ContactQuery *query, Entity sensor, SensorKind sense) {
+  Contact *touch = touch_at(query->game, query->contacts, query->first_contact);
   while (touch && !(touch->sense == (int32_t)sense && entity_equal(touch->sensor, sensor) &&
-                    entity_equal(touch->visitor, inquiry->visitor->entity)))
-    touch = touch_at(inquiry->game, inquiry->contacts, (uint32_t)touch->next);
+                    entity_equal(touch->visitor, query->visitor->entity)))
+    touch = touch_at(query->game, query->contacts, (uint32_t)touch->next);
   return touch;
 }
 
 /* Follows the visitor's trail as the sensor sees it, and notes each time that it goes in or out. */
-static void follow_trail(Inquiry *inquiry, const Trail *sensor, Rect zone, Change change) {
-  const Trail *visitor = &inquiry->trail;
+static void follow_trail(ContactQuery *query, const Trail *sensor, Rect zone, Change change) {
+  const Trail *visitor = &query->trail;
   Vec2 from = vec2_subtract(visitor->from, sensor->from);
   for (double start = 0; start < 1;) {
-    double end = MIN(trail_next_corner(visitor, start), trail_next_corner(sensor, start)), part;
+    double end = MIN(trail_next_corner(visitor, start), trail_next_corner(sensor, start)), fraction;
     Vec2 to = vec2_subtract(trail_at(visitor, end), trail_at(sensor, end));
-    if (!change.is_inside && segment_enters(from, to, zone, &part)) {
-      change.time = MIN(MAX(start + part * (end - start), nextafter(start, 1)), end);
+    if (!change.is_inside && segment_enters(from, to, zone, &fraction)) {
+      change.time = MIN(MAX(start + fraction * (end - start), nextafter(start, 1)), end);
       change.since = change.time;
       change.is_inside = true;
-      add_change(inquiry, change);
+      add_change(query, change);
     }
     if (change.is_inside && !rect_contains(zone, to)) {
       change.time = end;
       change.is_inside = false;
-      add_change(inquiry, change);
+      add_change(query, change);
     }
     from = to;
     start = end;
   }
 }
 
-/* Cuts `calm` down so that it stays on the same side of the zone's edge as `place`. */
-static void keep_calm(Rect *calm, Vec2 place, Rect zone) {
+/* Cuts `safe_box` down so that it stays on the same side of the zone's edge as `place`. */
+static void limit_safe_box(Rect *safe_box, Vec2 place, Rect zone) {
   if (rect_contains(zone, place)) {
-    *calm = rect_overlap(*calm, rect_grown(zone, -HAIR));
+    *safe_box = rect_intersection(*safe_box, rect_expanded(zone, -EPSILON));
     return;
   }
-  zone = rect_grown(zone, HAIR);
-  if (!rect_meets(*calm, zone)) return;
+  zone = rect_expanded(zone, EPSILON);
+  if (!rect_intersects(*safe_box, zone)) return;
   double across = MAX(zone.min.x - place.x, place.x - zone.max.x);
   double down = MAX(zone.min.y - place.y, place.y - zone.max.y);
   if (across > down && place.x < zone.min.x)
-    calm->max.x = zone.min.x;
+    safe_box->max.x = zone.min.x;
   else if (across > down)
-    calm->min.x = zone.max.x;
+    safe_box->min.x = zone.max.x;
   else if (place.y < zone.min.y)
-    calm->max.y = zone.min.y;
+    safe_box->max.y = zone.min.y;
   else
-    calm->min.y = zone.max.y;
+    safe_box->min.y = zone.max.y;
 }
 
 static void check_sensor(void *context, const Shape *sensor) {
-  Inquiry *inquiry = context;
-  Game *game = inquiry->game;
-  if (entity_equal(sensor->entity, inquiry->visitor->entity)) return;
-  Trail trail = motion_trail(game, sensor->entity, game->world->tally.frame);
-  for (SenseKind sense = 0; sense < SENSE_COUNT; sense++) {
+  ContactQuery *query = context;
+  Game *game = query->game;
+  if (entity_equal(sensor->entity, query->visitor->entity)) return;
+  Trail trail = motion_trail(game, sensor->entity, game->world->state.frame);
+  for (SensorKind sense = 0; sense < SENSOR_COUNT; sense++) {
     Rect zone;
-    if (!senses[sense]->zone(game, sensor, inquiry->visitor, &zone) || rect_is_empty(zone))
+    if (!sensor_types[sense]->zone(game, sensor, query->visitor, &zone) || rect_is_empty(zone))
       continue;
-    keep_calm(&inquiry->calm, inquiry->trail.to, rect_moved(zone, trail.to));
-    Touch *touch = find_touch(inquiry, sensor->entity, sense);
+    limit_safe_box(&query->safe_box, query->trail.to, rect_moved(zone, trail.to));
+    Contact *touch = find_touch(query, sensor->entity, sense);
     if (touch) touch->is_followed = true;
-    follow_trail(inquiry, &trail, zone,
-                 (Change){0, sensor->entity, inquiry->visitor->entity, sense, touch != NULL});
+    follow_trail(query, &trail, zone,
+                 (Change){0, sensor->entity, query->visitor->entity, sense, touch != NULL});
   }
 }
 
 /* A calm is kept in the parent's coordinates, as positions are. */
-static Rect calm_as_positions(const World *world, Entity entity, Rect calm) {
-  if (!entity_placement(world, entity)->is_nested) return calm;
+static Rect safe_box_as_positions(const World *world, Entity entity, Rect safe_box) {
+  if (!entity_placement(world, entity)->is_nested) return safe_box;
   Affine parent = entity_to_world(world, entity_parent(world, entity));
   if (!vec2_equal(parent.x, vec2(1, 0)) || !vec2_equal(parent.y, vec2(0, 1))) return NOWHERE;
-  return rect_moved(calm, vec2_scale(parent.origin, -1));
+  return rect_moved(safe_box, vec2_scale(parent.origin, -1));
 }
 
 /* Whatever a visitor leaves in a frame, it leaves before it enters the next thing. So two zones
@@ -130,25 +130,25 @@ static void check_slot(Game *game, Contacts *contacts, Space *space, uint32_t sl
   Shape shape = space_shape(game, entity);
   const Shape *visitor = &shape;
   uint32_t first_change = contacts->changes.count;
-  Spot *spot = space_spot(game, space, slot);
-  Inquiry inquiry = {.game = game, .contacts = contacts, .visitor = visitor};
-  inquiry.first_touch = spot->first_touch;
-  spot->is_stirred = false;
-  if (visitor->traits) {
-    inquiry.trail = motion_trail(game, entity, game->world->tally.frame);
-    inquiry.calm = (Rect){vec2_subtract(visitor->berth.min, visitor->extent.min),
-                          vec2_subtract(visitor->berth.max, visitor->extent.max)};
-    uint32_t sensors = (visitor->traits & TRAIT_WEIGHT ? TRAIT_ALARM : 0) |
-                       (visitor->traits & TRAIT_MORTAL ? TRAIT_HARMFUL : 0);
-    space_visit(game, sensors, rect_grown(visitor->berth, 2 * HAIR), check_sensor, &inquiry);
+  SpaceEntry *entry = space_entry(game, space, slot);
+  ContactQuery query = {.game = game, .contacts = contacts, .visitor = visitor};
+  query.first_contact = entry->first_contact;
+  entry->is_queued = false;
+  if (visitor->flags) {
+    query.trail = motion_trail(game, entity, game->world->state.frame);
+    query.safe_box = (Rect){vec2_subtract(visitor->fat_box.min, visitor->extent.min),
+                            vec2_subtract(visitor->fat_box.max, visitor->extent.max)};
+    uint32_t sensors = (visitor->flags & SHAPE_VISITOR ? SHAPE_SENSOR : 0) |
+                       (visitor->flags & SHAPE_DAMAGEABLE ? SHAPE_HARMFUL : 0);
+    space_visit(game, sensors, rect_expanded(visitor->fat_box, 2 * EPSILON), check_sensor, &query);
     /* Others depend on where a wall or a sensor is, so it reports every move. */
-    if (!spot->carries && !shape_senses(visitor) && !(visitor->traits & TRAIT_WALL))
-      spot->calm = calm_as_positions(game->world, entity, inquiry.calm);
+    if (!entry->carries && !shape_visitor_flags(visitor) && !(visitor->flags & SHAPE_WALL))
+      entry->safe_box = safe_box_as_positions(game->world, entity, query.safe_box);
   }
-  for (Touch *touch = touch_at(game, contacts, inquiry.first_touch); touch;
+  for (Contact *touch = touch_at(game, contacts, query.first_contact); touch;
        touch = touch_at(game, contacts, (uint32_t)touch->next)) {
     if (!touch->is_followed)
-      add_change(&inquiry, (Change){1, touch->sensor, touch->visitor, touch->sense, false});
+      add_change(&query, (Change){1, touch->sensor, touch->visitor, touch->sense, false});
     touch->is_followed = false;
   }
   if (contacts->changes.count > first_change)
@@ -156,12 +156,12 @@ static void check_slot(Game *game, Contacts *contacts, Space *space, uint32_t sl
                       contacts->changes.count - first_change);
 }
 
-static void stir_around_sensor(Game *game, Space *space, uint32_t slot) {
+static void queue_around_sensor(Game *game, Space *space, uint32_t slot) {
   Shape sensor = space_shape(game, entity_in_slot(game->world, slot));
-  if (!shape_senses(&sensor)) return;
-  Trail trail = motion_trail(game, sensor.entity, game->world->tally.frame);
-  Rect swept = rect_spread(trail_bounds(&trail), sensor.extent);
-  space_stir_visitors(game, space, &sensor, rect_grown(swept, 2 * HAIR));
+  if (!shape_visitor_flags(&sensor)) return;
+  Trail trail = motion_trail(game, sensor.entity, game->world->state.frame);
+  Rect swept = rect_minkowski_sum(trail_bounds(&trail), sensor.extent);
+  space_queue_visitors(game, space, &sensor, rect_expanded(swept, 2 * EPSILON));
 }
 
 static int compare_changes(const void *first, const void *second) {
@@ -173,32 +173,32 @@ static int compare_changes(const void *first, const void *second) {
   return (int)a->sense - (int)b->sense;
 }
 
-static void begin_touch(Game *game, Contacts *contacts, Spot *spot, Change change) {
+static void begin_touch(Game *game, Contacts *contacts, SpaceEntry *entry, Change change) {
   uint32_t number = (uint32_t)contacts->first_free;
   if (number) {
     contacts->first_free = touch_at(game, contacts, number)->next;
   } else {
-    list_push(&game->world->heap, &contacts->touches, Touch);
-    number = contacts->touches.count;
+    list_push(&game->world->heap, &contacts->pairs, Contact);
+    number = contacts->pairs.count;
   }
-  *touch_at(game, contacts, number) = (Touch){.sensor = change.sensor,
-                                              .visitor = change.visitor,
-                                              .sense = (int32_t)change.sense,
-                                              .next = (int32_t)spot->first_touch};
-  spot->first_touch = number;
+  *touch_at(game, contacts, number) = (Contact){.sensor = change.sensor,
+                                                .visitor = change.visitor,
+                                                .sense = (int32_t)change.sense,
+                                                .next = (int32_t)entry->first_contact};
+  entry->first_contact = number;
 }
 
-static void end_touch(Game *game, Contacts *contacts, Spot *spot, Change change) {
-  Touch *before = NULL;
-  for (uint32_t number = spot->first_touch; number; number = (uint32_t)before->next) {
-    Touch *touch = touch_at(game, contacts, number);
+static void end_touch(Game *game, Contacts *contacts, SpaceEntry *entry, Change change) {
+  Contact *before = NULL;
+  for (uint32_t number = entry->first_contact; number; number = (uint32_t)before->next) {
+    Contact *touch = touch_at(game, contacts, number);
     if (touch->sense == (int32_t)change.sense && entity_equal(touch->sensor, change.sensor) &&
         entity_equal(touch->visitor, change.visitor)) {
       if (before)
         before->next = touch->next;
       else
-        spot->first_touch = (uint32_t)touch->next;
-      *touch = (Touch){.next = contacts->first_free};
+        entry->first_contact = (uint32_t)touch->next;
+      *touch = (Contact){.next = contacts->first_free};
       contacts->first_free = (int32_t)number;
       return;
     }
@@ -207,13 +207,13 @@ static void end_touch(Game *game, Contacts *contacts, Spot *spot, Change change)
 }
 
 static void apply_change(Game *game, Contacts *contacts, Space *space, Change change) {
-  Spot *spot = space_spot(game, space, change.visitor.slot);
-  const Sense *sense = senses[change.sense];
+  SpaceEntry *entry = space_entry(game, space, change.visitor.slot);
+  const SensorType *sense = sensor_types[change.sense];
   if (change.is_inside) {
-    begin_touch(game, contacts, spot, change);
+    begin_touch(game, contacts, entry, change);
     sense->enter(game, change.sensor, change.visitor);
   } else {
-    end_touch(game, contacts, spot, change);
+    end_touch(game, contacts, entry, change);
     if (sense->leave) sense->leave(game, change.sensor, change.visitor);
   }
 }
@@ -221,14 +221,14 @@ static void apply_change(Game *game, Contacts *contacts, Space *space, Change ch
 void contacts_update(Game *game, Entity self, Contacts *contacts) {
   Heap *heap = &game->world->heap;
   Space *space = space_of(game, WORLD_ROOT);
-  for (uint32_t slot = 0; !USES_CACHES && slot < space->spots.count; slot++)
-    space_stir(game, space, slot);
-  for (uint32_t i = 0, count = space->stirred.count; i < count; i++)
-    stir_around_sensor(game, space, list_items(heap, &space->stirred, uint32_t)[i]);
-  for (uint32_t i = 0; i < space->stirred.count; i++)
-    check_slot(game, contacts, space, list_items(heap, &space->stirred, uint32_t)[i]);
-  space->stirred.count = 0;
-  part_sleep(game->world, &contacts->part);
+  for (uint32_t slot = 0; !USES_CACHES && slot < space->entries.count; slot++)
+    space_queue_contacts(game, space, slot);
+  for (uint32_t i = 0, count = space->contact_queue.count; i < count; i++)
+    queue_around_sensor(game, space, list_items(heap, &space->contact_queue, uint32_t)[i]);
+  for (uint32_t i = 0; i < space->contact_queue.count; i++)
+    check_slot(game, contacts, space, list_items(heap, &space->contact_queue, uint32_t)[i]);
+  space->contact_queue.count = 0;
+  component_sleep(game->world, &contacts->base);
 
   Change *changes = list_items(heap, &contacts->changes, Change);
   if (changes) qsort(changes, contacts->changes.count, sizeof(Change), compare_changes);

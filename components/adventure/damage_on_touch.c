@@ -5,9 +5,9 @@
 #include "components/adventure/senses.h"
 
 static bool zone(Game *game, const Shape *sensor, const Shape *visitor, Rect *places) {
-  *places = shapes_touch_zone(sensor, visitor, (sensor->traits | visitor->traits) & TRAIT_SOLID);
+  *places = shapes_touch_zone(sensor, visitor, (sensor->flags | visitor->flags) & SHAPE_SOLID);
   const Body *body = body_of(game, sensor->entity);
-  return (sensor->traits & TRAIT_HARMFUL) && layers_meet(sensor->layer, visitor->layer) &&
+  return (sensor->flags & SHAPE_HARMFUL) && layers_collide(sensor->layer, visitor->layer) &&
          !(body && entity_equal(body->shooter, visitor->entity)) &&
          combat_is_against(game, sensor->entity, visitor->entity);
 }
@@ -27,7 +27,7 @@ static void enter(Game *game, Entity self, Entity victim) {
   if (!harm) return;
   *list_push(&game->world->heap, &harm->met, Entity) = victim;
   *list_push(&game->world->heap, &harm->victims, Entity) = victim;
-  part_wake(game->world, &harm->part);
+  component_wake(game->world, &harm->base);
 }
 
 static void leave(Game *game, Entity self, Entity victim) {
@@ -38,7 +38,7 @@ static void leave(Game *game, Entity self, Entity victim) {
     if (entity_equal(victims[i], victim)) victims[i] = victims[--harm->victims.count];
 }
 
-const Sense harm_sense = {zone, enter, leave};
+const SensorType damage_sensor = {zone, enter, leave};
 
 /* After whatever it met on the way there. */
 static void break_on_wall(Game *game, Entity self, DamageOnTouch *harm) {
@@ -56,7 +56,7 @@ void damage_on_touch_update(Game *game, Entity self, DamageOnTouch *harm) {
     hit(game, self, harm, list_items(&game->world->heap, &harm->met, Entity)[i]);
   harm->met.count = 0;
   if (harm->wall.slot) break_on_wall(game, self, harm);
-  if (!harm->victims.count) part_sleep(game->world, &harm->part);
+  if (!harm->victims.count) component_sleep(game->world, &harm->base);
   for (uint32_t i = 0; i < harm->victims.count; i++) {
     Entity victim = list_items(&game->world->heap, &harm->victims, Entity)[i];
     const Health *health = health_of(game, victim);
@@ -75,5 +75,5 @@ void damage_on_touch_strike_wall(Game *game, Entity entity, Entity wall) {
   if (!damage_on_touch_breaks_on_walls(game, entity)) return;
   DamageOnTouch *harm = damage_on_touch_of(game, entity);
   harm->wall = wall;
-  part_wake(game->world, &harm->part);
+  component_wake(game->world, &harm->base);
 }

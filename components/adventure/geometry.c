@@ -65,37 +65,37 @@ static bool outline_meets(const Outline *outline, Affine to_world, Vec2 from, Ve
   for (size_t i = 1; i <= edges; i++) {
     Vec2 b = affine_apply(to_world, outline_corner(outline, i));
     double x;
-    if (segments_meet(a, b, from, to)) return true;
+    if (segments_intersect(a, b, from, to)) return true;
     if (edge_passes(a, b, to.y, &x) && x > to.x) is_inside = !is_inside;
     a = b;
   }
   return closed && is_inside;
 }
 
-bool geometry_meets(const Game *game, const Geometry *geometry, Vec2 from, Vec2 to) {
-  Affine to_world = entity_to_world(game->world, geometry->part.entity);
+bool geometry_intersects(const Game *game, const Geometry *geometry, Vec2 from, Vec2 to) {
+  Affine to_world = entity_to_world(game->world, geometry->base.entity);
   if (geometry->shape == GEOMETRY_SHAPE_ELLIPSE) {
     /* An ellipse is a circle of radius 1 in other coordinates, unless it is flat. */
     Affine circle = {vec2_scale(to_world.x, geometry->size.x / 2),
                      vec2_scale(to_world.y, geometry->size.y / 2), to_world.origin};
     if (vec2_cross(circle.x, circle.y) != 0)
-      return segment_distance(affine_undo(circle, from), affine_undo(circle, to), vec2(0, 0)) <=
-             1 + HAIR;
+      return segment_distance(affine_apply_inverse(circle, from), affine_apply_inverse(circle, to),
+                              vec2(0, 0)) <= 1 + EPSILON;
   }
   Outline outline = outline_of(game, geometry);
   return outline_meets(&outline, to_world, from, to);
 }
 
 bool geometry_contains(const Game *game, const Geometry *geometry, Vec2 point) {
-  return geometry_meets(game, geometry, point, point);
+  return geometry_intersects(game, geometry, point, point);
 }
 
 bool geometry_holds(Game *game, const Geometry *geometry, Entity entity) {
-  Trail trail = motion_trail(game, entity, game->world->tally.frame - 1);
+  Trail trail = motion_trail(game, entity, game->world->state.frame - 1);
   for (double time = 0; time < 1;) {
     Vec2 from = trail_at(&trail, time);
     time = trail_next_corner(&trail, time);
-    if (geometry_meets(game, geometry, from, trail_at(&trail, time))) return true;
+    if (geometry_intersects(game, geometry, from, trail_at(&trail, time))) return true;
   }
   return false;
 }
@@ -122,7 +122,7 @@ static Vec2 outline_inner_point(const Outline *outline, Vec2 centre) {
 }
 
 Vec2 geometry_anchor(const Game *game, const Geometry *geometry) {
-  Affine to_world = entity_to_world(game->world, geometry->part.entity);
+  Affine to_world = entity_to_world(game->world, geometry->base.entity);
   Outline outline = outline_of(game, geometry);
   if (geometry->shape == GEOMETRY_SHAPE_POLYLINE)
     return affine_apply(to_world, outline_corner(&outline, 0));
@@ -137,7 +137,7 @@ Vec2 geometry_anchor(const Game *game, const Geometry *geometry) {
 
 PointSpan geometry_path(const Game *game, const Geometry *geometry) {
   Outline outline = outline_of(game, geometry);
-  return outline_path(&outline, entity_to_world(game->world, geometry->part.entity), game->scratch);
+  return outline_path(&outline, entity_to_world(game->world, geometry->base.entity), game->scratch);
 }
 
 double path_length(PointSpan path) {
@@ -149,7 +149,7 @@ double path_length(PointSpan path) {
 Vec2 path_point_at(PointSpan path, double distance) {
   for (size_t i = 1; i < path.count; i++) {
     double leg = vec2_distance(path.items[i - 1], path.items[i]);
-    if (distance < leg) return vec2_between(path.items[i - 1], path.items[i], distance / leg);
+    if (distance < leg) return vec2_lerp(path.items[i - 1], path.items[i], distance / leg);
     distance -= leg;
   }
   return path.items[path.count - 1];

@@ -8,7 +8,7 @@
 bool geometry_contains(const Game *game, const Geometry *geometry, Vec2 point);
 
 /* Whether any point of the straight line between two points is in it. */
-bool geometry_meets(const Game *game, const Geometry *geometry, Vec2 from, Vec2 to);
+bool geometry_intersects(const Game *game, const Geometry *geometry, Vec2 from, Vec2 to);
 
 /* Whether the entity is in it, or crossed it in its move of this frame or else the last one. */
 bool geometry_holds(Game *game, const Geometry *geometry, Entity entity);

@@ -11,13 +11,13 @@
 #include "components/turns/turns.h"
 
 static Vec2 position_in_step(const GridMovement *grid) {
-  return vec2_between(grid->from, grid->to, (double)grid->elapsed / grid->frames);
+  return vec2_lerp(grid->from, grid->to, (double)grid->elapsed / grid->frames);
 }
 
 /* A teleport or a scripted walk ends a step, by putting the entity somewhere else. */
 bool grid_is_stepping(const Game *game, const GridMovement *grid) {
   return grid->elapsed < grid->frames &&
-         vec2_equal(entity_position(game->world, grid->part.entity), position_in_step(grid));
+         vec2_equal(entity_position(game->world, grid->base.entity), position_in_step(grid));
 }
 
 Vec2 grid_place_of(const Game *game, Entity entity) {
@@ -28,10 +28,10 @@ Vec2 grid_place_of(const Game *game, Entity entity) {
 
 Entity grid_step_to(Game *game, GridMovement *grid, Vec2 place) {
   World *world = game->world;
-  Entity self = grid->part.entity;
+  Entity self = grid->base.entity;
   Vec2 here = entity_world_position(world, self);
   entity_face(world, self, vec2_subtract(place, here));
-  Entity blocker = cells_blocker(game, self, TRAIT_WALL | TRAIT_BLOCKER, here, place);
+  Entity blocker = cells_blocker(game, self, SHAPE_WALL | SHAPE_BLOCKER, here, place);
   if (blocker.slot) {
     damage_on_touch_strike_wall(game, self, blocker);
     return blocker;
@@ -42,7 +42,7 @@ Entity grid_step_to(Game *game, GridMovement *grid, Vec2 place) {
   grid->frames = MAX(game_frames_in(game, grid->step_time), 1);
   grid->elapsed = 0;
   grid->cause = game_cause(game);
-  part_wake(world, &grid->part);
+  component_wake(world, &grid->base);
   return NO_ENTITY;
 }
 
@@ -55,7 +55,7 @@ static Vec2 neighbour(const Game *game, Entity self, Vec2 direction) {
 static void try_direction(Game *game, Entity self, GridMovement *grid, Vec2 direction) {
   if (direction.x != 0 && direction.y != 0 && !grid->diagonal) {
     Vec2 here = grid_place_of(game, self), beside = neighbour(game, self, vec2(direction.x, 0));
-    if (cells_blocker(game, self, TRAIT_WALL | TRAIT_BLOCKER, here, beside).slot)
+    if (cells_blocker(game, self, SHAPE_WALL | SHAPE_BLOCKER, here, beside).slot)
       direction.x = 0;
     else
       direction.y = 0;
@@ -87,19 +87,19 @@ static bool follow_input(Game *game, Entity self, GridMovement *grid) {
 void grid_movement_update(Game *game, Entity self, GridMovement *grid) {
   bool has_input = follow_input(game, self, grid);
   if (grid_is_stepping(game, grid)) {
-    game_because(game, grid->cause);
+    game_resume_cause(game, grid->cause);
     grid->elapsed++;
     motion_move(game, self, position_in_step(grid));
     return;
   }
   grid->frames = grid->elapsed = 0;
-  if (!combat_pass_if_idle(game, self) && !has_input) part_sleep(game->world, &grid->part);
+  if (!combat_pass_if_idle(game, self) && !has_input) component_sleep(game->world, &grid->base);
 }
 
 Verdict grid_movement_act(Game *game, Entity self, GridMovement *grid, const Act *act) {
   if (!grid->controllable || !player_is_direction(game, act)) return VERDICT_IGNORED;
-  part_wake(game->world, &grid->part);
-  return player_judge_input(game, self, act);
+  component_wake(game->world, &grid->base);
+  return player_check_input(game, self, act);
 }
 
 void grid_movement_moves(const Game *game, Entity self, const GridMovement *grid, Moves *moves) {
@@ -110,7 +110,7 @@ void grid_movement_moves(const Game *game, Entity self, const GridMovement *grid
   if (!grid->controllable || !player_may_steer(game, self)) return;
   for (size_t i = 0; i < COUNT_OF(ways); i++) {
     Entity blocker =
-        cells_blocker(game, self, TRAIT_WALL | TRAIT_BLOCKER, grid_place_of(game, self),
+        cells_blocker(game, self, SHAPE_WALL | SHAPE_BLOCKER, grid_place_of(game, self),
                       neighbour(game, self, ways[i].direction));
     if (!blocker.slot || attack_can_hit(game, self, blocker))
       player_offer_press(game, self, moves, ways[i].action);
@@ -119,7 +119,7 @@ void grid_movement_moves(const Game *game, Entity self, const GridMovement *grid
 
 bool grid_movement_busy(const Game *game, Entity self, const GridMovement *grid) {
   /* A patrol or a chase in real time never ends, and nobody is waiting for it. */
-  bool roams = !part_find_above(game->world, self, TYPE_TURN_TAKER) &&
+  bool roams = !component_find_above(game->world, self, TYPE_TURN_TAKER) &&
                (patrol_of(game, self) || chase_of(game, self));
   return !roams && (grid_is_stepping(game, grid) || !vec2_is_zero(grid->queued));
 }

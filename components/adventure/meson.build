@@ -6,7 +6,7 @@ behaviours = {
   'Contacts': 'contacts',
   'DamageOnTouch': 'damage_on_touch',
   'Geometry': 'geometry',
-  'Gliding': 'gliding',
+  'Gliding': 'patrol_batch',
   'GridMovement': 'grid_movement',
   'MapFrame': 'map_frame',
   'Patrol': 'patrol',

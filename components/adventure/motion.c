@@ -2,7 +2,7 @@
 
 void motion_travel(Game *game, Entity entity, Vec2 point) {
   Vec2 way = vec2_subtract(point, entity_world_position(game->world, entity));
-  if (vec2_length(way) > HAIR) entity_face(game->world, entity, way);
+  if (vec2_length(way) > EPSILON) entity_face(game->world, entity, way);
   motion_move_in_world(game, entity, point);
 }
 
@@ -10,16 +10,16 @@ void motion_corner(Game *game, Entity entity, double time) {
   World *world = game->world;
   if (time <= 0 || time >= 1 || !motion_has_moved(game, entity)) return;
   Space *space = space_get(game);
-  uint32_t frame = world->tally.frame;
+  uint32_t frame = world->state.frame;
   if ((uint32_t)space->corners_frame != frame) space->corners.count = 0;
   space->corners_frame = (int32_t)frame;
 
-  Spot *spot = space_spot(game, space, entity.slot);
+  SpaceEntry *entry = space_entry(game, space, entity.slot);
   *list_push(&world->heap, &space->corners, Corner) =
       (Corner){entity_world_position(world, entity), time,
-               .previous = spot->corner_frame == frame ? spot->last_corner : 0};
-  spot->last_corner = space->corners.count;
-  spot->corner_frame = frame;
+               .previous = entry->corner_frame == frame ? entry->last_corner : 0};
+  entry->last_corner = space->corners.count;
+  entry->corner_frame = frame;
 }
 
 static bool has_moved_since(const Placement *placement, uint32_t since) {
@@ -44,11 +44,11 @@ Trail motion_trail(const Game *game, Entity entity, uint32_t since) {
   Trail trail = {.from = motion_origin(world, entity, since),
                  .to = entity_world_position(world, entity)};
   if (!has_moved_since(placement, since) || (uint32_t)space->corners_frame != placement->moved_at ||
-      entity.slot >= space->spots.count)
+      entity.slot >= space->entries.count)
     return trail;
-  const Spot *spot = &list_items(&world->heap, &space->spots, Spot)[entity.slot];
+  const SpaceEntry *entry = &list_items(&world->heap, &space->entries, SpaceEntry)[entity.slot];
   trail.corners = list_items(&world->heap, &space->corners, Corner);
-  if (spot->corner_frame == placement->moved_at) trail.last_corner = spot->last_corner;
+  if (entry->corner_frame == placement->moved_at) trail.last_corner = entry->last_corner;
   return trail;
 }
 
@@ -66,7 +66,7 @@ Vec2 trail_at(const Trail *trail, double time) {
     if (corner->time <= time && corner->time > before.time) before = *corner;
     if (corner->time > time && corner->time < after.time) after = *corner;
   }
-  return vec2_between(before.point, after.point, (time - before.time) / (after.time - before.time));
+  return vec2_lerp(before.point, after.point, (time - before.time) / (after.time - before.time));
 }
 
 double trail_next_corner(const Trail *trail, double after) {

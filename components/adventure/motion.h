@@ -9,17 +9,18 @@
 static inline bool motion_is_watched(const Space *space) { return space->shapes.count; }
 
 /* Whether the entity in this slot can go to `position` with nothing to notice it. */
-static inline bool motion_is_calm(const World *world, const Space *space, uint32_t slot,
-                                  Vec2 position) {
-  return USES_CACHES && slot < space->spots.count &&
-         rect_contains(list_items(&world->heap, &space->spots, Spot)[slot].calm, position);
+static inline bool motion_is_in_safe_box(const World *world, const Space *space, uint32_t slot,
+                                         Vec2 position) {
+  return USES_CACHES && slot < space->entries.count &&
+         rect_contains(list_items(&world->heap, &space->entries, SpaceEntry)[slot].safe_box,
+                       position);
 }
 
 /* Travels to `position`, which is relative to its parent, through any wall. */
 static inline void motion_move(Game *game, Entity entity, Vec2 position) {
   const Space *space = space_peek(game);
   entity_move(game->world, entity, position);
-  if (motion_is_watched(space) && !motion_is_calm(game->world, space, entity.slot, position))
+  if (motion_is_watched(space) && !motion_is_in_safe_box(game->world, space, entity.slot, position))
     space_note_move(game, entity);
 }
 
@@ -40,7 +41,7 @@ void motion_corner(Game *game, Entity entity, double time);
 Vec2 motion_origin(const World *world, Entity entity, uint32_t since);
 
 static inline bool motion_has_moved(const Game *game, Entity entity) {
-  return entity_placement(game->world, entity)->moved_at == game->world->tally.frame;
+  return entity_placement(game->world, entity)->moved_at == game->world->state.frame;
 }
 
 typedef struct {

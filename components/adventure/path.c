@@ -84,7 +84,7 @@ static void try_step(Frontier *frontier, uint32_t from, int32_t x, int32_t y, do
   uint32_t number = map_get(&frontier->visit_by_key, key_of(x, y));
   const Visit *known = number ? &frontier->visits.items[number - 1] : NULL;
   if (known && (known->is_done || known->cost <= visit.cost)) return;
-  visit.cost += search->toll(search, before.point, visit.point);
+  visit.cost += search->extra_cost(search, before.point, visit.point);
   if (visit.cost == INFINITY || (known && known->cost <= visit.cost)) return;
 
   if (number) {

@@ -17,7 +17,7 @@ struct PathSearch {
   size_t most_points; /* to look at */
 
   /* What a step costs on top of its length, or INFINITY where it cannot be taken. */
-  double (*toll)(const PathSearch *search, Vec2 from, Vec2 to);
+  double (*extra_cost)(const PathSearch *search, Vec2 from, Vec2 to);
   bool (*arrives)(const PathSearch *search, Vec2 point);
 
   bool ran_out; /* set if it gave up at `most_points` */

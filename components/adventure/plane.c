@@ -9,17 +9,17 @@ static bool clip_axis(double from, double to, double min, double max, double *fi
   return *first <= *last;
 }
 
-bool segment_enters(Vec2 from, Vec2 to, Rect box, double *part) {
+bool segment_enters(Vec2 from, Vec2 to, Rect box, double *fraction) {
   double last = 1;
-  *part = 0;
-  return clip_axis(from.x, to.x, box.min.x, box.max.x, part, &last) &&
-         clip_axis(from.y, to.y, box.min.y, box.max.y, part, &last);
+  *fraction = 0;
+  return clip_axis(from.x, to.x, box.min.x, box.max.x, fraction, &last) &&
+         clip_axis(from.y, to.y, box.min.y, box.max.y, fraction, &last);
 }
 
 double segment_distance(Vec2 a, Vec2 b, Vec2 point) {
   Vec2 along = vec2_subtract(b, a);
   double ahead = vec2_dot(vec2_subtract(point, a), along);
-  return vec2_distance(point, ahead > 0 ? vec2_between(a, b, ahead / vec2_dot(along, along)) : a);
+  return vec2_distance(point, ahead > 0 ? vec2_lerp(a, b, ahead / vec2_dot(along, along)) : a);
 }
 
 /* Whether c and d are on opposite sides of the line through a and b. */
@@ -28,9 +28,10 @@ static bool divides(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
   return vec2_cross(along, vec2_subtract(c, a)) * vec2_cross(along, vec2_subtract(d, a)) < 0;
 }
 
-bool segments_meet(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
-  if (!rect_meets(rect_grown(rect_between(a, b), HAIR), rect_between(c, d))) return false;
+bool segments_intersect(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
+  if (!rect_intersects(rect_expanded(rect_between(a, b), EPSILON), rect_between(c, d)))
+    return false;
   if (divides(a, b, c, d) && divides(c, d, a, b)) return true;
-  return segment_distance(a, b, c) <= HAIR || segment_distance(a, b, d) <= HAIR ||
-         segment_distance(c, d, a) <= HAIR || segment_distance(c, d, b) <= HAIR;
+  return segment_distance(a, b, c) <= EPSILON || segment_distance(a, b, d) <= EPSILON ||
+         segment_distance(c, d, a) <= EPSILON || segment_distance(c, d, b) <= EPSILON;
 }

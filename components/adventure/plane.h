@@ -5,7 +5,7 @@
 
 /* Less than anyone would mean, and more than rounding can add up to. Boxes that overlap by less
  * only touch. */
-#define HAIR 1e-7
+#define EPSILON 1e-7
 
 #define EVERYWHERE ((Rect){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}})
 #define NOWHERE ((Rect){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
@@ -14,7 +14,7 @@ static inline double vec2_cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; 
 static inline bool vec2_is_zero(Vec2 v) { return v.x == 0 && v.y == 0; }
 
 static inline bool vec2_is_near(Vec2 a, Vec2 b, double reach) {
-  return vec2_distance(a, b) <= reach + HAIR;
+  return vec2_distance(a, b) <= reach + EPSILON;
 }
 
 /* Zero stays zero. */
@@ -30,26 +30,26 @@ static inline Rect rect_moved(Rect rect, Vec2 by) {
   return (Rect){vec2_add(rect.min, by), vec2_add(rect.max, by)};
 }
 
-static inline Rect rect_grown(Rect rect, double by) {
+static inline Rect rect_expanded(Rect rect, double by) {
   return (Rect){{rect.min.x - by, rect.min.y - by}, {rect.max.x + by, rect.max.y + by}};
 }
 
 /* All that a box covers as the point that it is given around goes all over `places`. */
-static inline Rect rect_spread(Rect places, Rect box) {
+static inline Rect rect_minkowski_sum(Rect places, Rect box) {
   return (Rect){vec2_add(places.min, box.min), vec2_add(places.max, box.max)};
 }
 
 /* The reverse: the places at which `box` meets `other`. */
-static inline Rect rect_places_meeting(Rect other, Rect box) {
+static inline Rect rect_minkowski_diff(Rect other, Rect box) {
   return (Rect){vec2_subtract(other.min, box.max), vec2_subtract(other.max, box.min)};
 }
 
 /* With their edges. */
-static inline bool rect_meets(Rect a, Rect b) {
+static inline bool rect_intersects(Rect a, Rect b) {
   return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y;
 }
 
-static inline Rect rect_overlap(Rect a, Rect b) {
+static inline Rect rect_intersection(Rect a, Rect b) {
   return (Rect){{MAX(a.min.x, b.min.x), MAX(a.min.y, b.min.y)},
                 {MIN(a.max.x, b.max.x), MIN(a.max.y, b.max.y)}};
 }
@@ -68,9 +68,9 @@ static inline Vec2 rect_nearest(Rect rect, Vec2 point) {
 }
 
 /* Whether the line between two points meets a box, and if so after what part of its length. */
-bool segment_enters(Vec2 from, Vec2 to, Rect box, double *part);
+bool segment_enters(Vec2 from, Vec2 to, Rect box, double *fraction);
 
 double segment_distance(Vec2 a, Vec2 b, Vec2 point);
 
-/* Whether the lines from a to b and from c to d come within a HAIR of each other. */
-bool segments_meet(Vec2 a, Vec2 b, Vec2 c, Vec2 d);
+/* Whether the lines from a to b and from c to d come within a EPSILON of each other. */
+bool segments_intersect(Vec2 a, Vec2 b, Vec2 c, Vec2 d);

@@ -19,7 +19,7 @@ static void run_and_jump(Game *game, Entity self, Player *player, Body *body, bo
   if (may_steer && player->jump > 0 && input_is_held(game, TEXT_JUMP, team) &&
       body_get_on_ground(game, self, body))
     body->velocity.y = body_jump_velocity(body, player->jump);
-  if (!vec2_is_zero(body->velocity)) part_wake(game->world, &body->part);
+  if (!vec2_is_zero(body->velocity)) component_wake(game->world, &body->base);
 }
 
 static void walk(Game *game, Entity self, const Player *player) {
@@ -49,7 +49,7 @@ Verdict player_act(Game *game, Entity self, Player *player, const Act *act) {
   bool is_jump = can_jump(game, self, player) && player_is_press_of(game, act, TEXT_JUMP);
   if (grid_movement_of(game, self) || !(is_jump || player_is_direction(game, act)))
     return VERDICT_IGNORED;
-  return player_judge_input(game, self, act);
+  return player_check_input(game, self, act);
 }
 
 void player_moves(const Game *game, Entity self, const Player *player, Moves *moves) {

@@ -29,7 +29,7 @@ bool player_pressed_direction(const Game *game, Text team);
 
 /* For an `act` hook, about an input that the entity responds to. Takes it if the entity may be
  * steered, refuses it if it comes out of turn, and otherwise leaves it to others. */
-Verdict player_judge_input(Game *game, Entity entity, const Act *act);
+Verdict player_check_input(Game *game, Entity entity, const Act *act);
 
 /* Adds a press of `action` to the moves, if the entity may be steered and none is there yet. */
 void player_offer_press(const Game *game, Entity entity, Moves *moves, Text action);

@@ -26,7 +26,7 @@ static void enter(Game *game, Entity self, Entity visitor) {
   game_send(game, self, room->enter_message, value_entity(visitor));
 }
 
-const Sense room_sense = {.zone = zone, .enter = enter};
+const SensorType room_sensor = {.zone = zone, .enter = enter};
 
 void room_draw(const Game *game, Entity self, const Room *room, DrawList *list) {
   if (!draw_vectors(list)) return;

@@ -30,42 +30,43 @@ static void take_in(void *context, const Shape *shape) {
 /* No way need go farther out than round the outside of everything solid. */
 static Rect search_bounds(const Game *game, Vec2 start, Vec2 goal, double margin) {
   Bounds bounds = {game, rect_between(start, goal)};
-  space_visit(game, TRAIT_WALL | TRAIT_BLOCKER, EVERYWHERE, take_in, &bounds);
-  return rect_grown(bounds.box, margin);
+  space_visit(game, SHAPE_WALL | SHAPE_BLOCKER, EVERYWHERE, take_in, &bounds);
+  return rect_expanded(bounds.box, margin);
 }
 
-static bool no_way(Game *game, Errand errand, const char *why, Error *error) {
-  const char *walker = entity_label(game->world, errand.walker);
-  if (errand.target.slot)
+static bool no_way(Game *game, RouteRequest request, const char *why, Error *error) {
+  const char *walker = entity_label(game->world, request.walker);
+  if (request.target.slot)
     return error_set(error, ERROR_REFUSED, "%s has no way to %s: %s.", walker,
-                     entity_label(game->world, errand.target), why);
-  return error_set(error, ERROR_REFUSED, "%s has no way to [%g, %g]: %s.", walker, errand.goal.x,
-                   errand.goal.y, why);
+                     entity_label(game->world, request.target), why);
+  return error_set(error, ERROR_REFUSED, "%s has no way to [%g, %g]: %s.", walker, request.goal.x,
+                   request.goal.y, why);
 }
 
-static bool search_failed(Game *game, Errand errand, const PathSearch *search, Error *error) {
-  return no_way(game, errand,
+static bool search_failed(Game *game, RouteRequest request, const PathSearch *search,
+                          Error *error) {
+  return no_way(game, request,
                 search->ran_out ? "none was found in a search of reasonable size; walk in stages"
                                 : "something solid is there, or closes it off",
                 error);
 }
 
-static bool plan_on_grid(Game *game, Errand errand, PointSpan *route, Error *error) {
-  CellSearch cells = cells_search(game, grid_movement_of(game, errand.walker), errand.goal);
+static bool plan_on_grid(Game *game, RouteRequest request, PointSpan *route, Error *error) {
+  CellSearch cells = cells_search(game, grid_movement_of(game, request.walker), request.goal);
   PathSearch *search = &cells.search;
-  cells.target = errand.target;
+  cells.target = request.target;
   search->bounds =
       search_bounds(game, search->start, search->goal, 2 * vec2_length(search->spacing));
   search->most_points = MOST_POINTS;
   PointSpan path = path_find(game, search);
-  if (!path.count) return search_failed(game, errand, search, error);
+  if (!path.count) return search_failed(game, request, search, error);
   *route = (PointSpan){path.items + 1, path.count - 1};
   return true;
 }
 
 typedef struct {
   PathSearch search;
-  Errand errand;
+  RouteRequest request;
   Mover mover;
   double reach; /* from farther than this, it does not try the last stretch */
 } FreeSearch;
@@ -74,25 +75,25 @@ static bool is_clear(const FreeSearch *roam, Vec2 from, Vec2 to) {
   return !sweep(roam->search.game, &roam->mover, from, to).blocker.slot;
 }
 
-static double toll(const PathSearch *search, Vec2 from, Vec2 to) {
+static double extra_cost(const PathSearch *search, Vec2 from, Vec2 to) {
   return is_clear(CONTAINER_OF(search, FreeSearch, search), from, to) ? 0 : INFINITY;
 }
 
-static bool has_reached(const Game *game, Errand errand, const Mover *mover, Sweep stop) {
+static bool has_reached(const Game *game, RouteRequest request, const Mover *mover, Sweep stop) {
   if (!stop.blocker.slot ||
-      rect_contains(rect_grown(rect_moved(mover->box, stop.end), -HAIR), errand.goal))
+      rect_contains(rect_expanded(rect_moved(mover->box, stop.end), -EPSILON), request.goal))
     return true;
-  const Geometry *geometry = geometry_of(game, errand.target);
+  const Geometry *geometry = geometry_of(game, request.target);
   if (geometry && geometry_contains(game, geometry, stop.end)) return true;
-  return errand.target.slot && !tilemap_of(game, stop.blocker) &&
-         entity_is_inside(game->world, stop.blocker, errand.target);
+  return request.target.slot && !tilemap_of(game, stop.blocker) &&
+         entity_is_inside(game->world, stop.blocker, request.target);
 }
 
 /* Whether going straight at the goal from a place gets there, or as near as anyone could. */
 static bool can_finish(const FreeSearch *roam, Vec2 from, Vec2 *end) {
-  Sweep stop = sweep(roam->search.game, &roam->mover, from, roam->errand.goal);
+  Sweep stop = sweep(roam->search.game, &roam->mover, from, roam->request.goal);
   *end = stop.end;
-  return has_reached(roam->search.game, roam->errand, &roam->mover, stop);
+  return has_reached(roam->search.game, roam->request, &roam->mover, stop);
 }
 
 static bool arrives(const PathSearch *search, Vec2 place) {
@@ -122,29 +123,29 @@ static PointSpan pull_tight(const FreeSearch *roam, PointSpan path) {
   return (PointSpan){points, count};
 }
 
-static bool plan_freely(Game *game, Errand errand, PointSpan *route, Error *error) {
-  Vec2 start = entity_world_position(game->world, errand.walker), end;
-  FreeSearch roam = {.errand = errand, .mover = mover_of(game, errand.walker)};
+static bool plan_freely(Game *game, RouteRequest request, PointSpan *route, Error *error) {
+  Vec2 start = entity_world_position(game->world, request.walker), end;
+  FreeSearch roam = {.request = request, .mover = mover_of(game, request.walker)};
   CellFrame frame = cells_at(game, start);
   double girth = vec2_length(rect_size(roam.mover.box)) + vec2_length(frame.size);
   /* The lattice puts the walker's box in the middle of cells and on their edges. */
   roam.search = (PathSearch){game,
                              start,
-                             errand.goal,
+                             request.goal,
                              .origin = vec2_subtract(frame.origin, rect_centre(roam.mover.box)),
                              .spacing = vec2_scale(frame.size, 0.5),
                              .diagonal_cost = M_SQRT2,
                              .most_cost = INFINITY,
                              .most_points = MOST_POINTS,
-                             .toll = toll,
+                             .extra_cost = extra_cost,
                              .arrives = arrives};
   roam.reach = girth;
-  if (errand.target.slot)
-    roam.reach += vec2_length(rect_size(space_box_around(game, errand.target)));
+  if (request.target.slot)
+    roam.reach += vec2_length(rect_size(space_box_around(game, request.target)));
 
   PointSpan path = {&start, 1};
   if (!can_finish(&roam, start, &end)) {
-    roam.search.bounds = search_bounds(game, start, errand.goal, girth);
+    roam.search.bounds = search_bounds(game, start, request.goal, girth);
     path = path_find(game, &roam.search);
   }
   if (!path.count && !roam.search.ran_out) {
@@ -154,54 +155,57 @@ static bool plan_freely(Game *game, Errand errand, PointSpan *route, Error *erro
     fine.search.most_points = MOST_FINE_POINTS;
     path = path_find(game, &fine.search);
   }
-  if (!path.count) return search_failed(game, errand, &roam.search, error);
+  if (!path.count) return search_failed(game, request, &roam.search, error);
   *route = pull_tight(&roam, path);
   return true;
 }
 
 /* Whether a wall or a drop is just ahead, or the goal is overhead. */
-static bool needs_jump(Game *game, Errand errand, const Mover *mover, const Flight *flight) {
-  const Player *player = player_of(game, errand.walker);
-  const Body *body = body_of(game, errand.walker);
+static bool needs_jump(Game *game, RouteRequest request, const Mover *mover,
+                       const BodyState *flight) {
+  const Player *player = player_of(game, request.walker);
+  const Body *body = body_of(game, request.walker);
   double takeoff = body_jump_velocity(body, player->jump), up = copysign(1, takeoff);
-  double rise = (errand.goal.y - flight->place.y) * up;
+  double rise = (request.goal.y - flight->place.y) * up;
   double run_up = player->speed * 2 * player->jump / fabs(takeoff);
-  if (rise > 1 && fabs(errand.goal.x - flight->place.x) <= run_up) return true;
+  if (rise > 1 && fabs(request.goal.x - flight->place.x) <= run_up) return true;
 
   Vec2 ahead = {flight->place.x + flight->velocity.x * game->dt, flight->place.y};
   if (sweep(game, mover, flight->place, ahead).blocker.slot) return true;
   return !sweep(game, mover, ahead, vec2(ahead.x, ahead.y - up * (1 + MAX(-rise, 0)))).blocker.slot;
 }
 
-bool route_run(Game *game, Errand errand, const Mover *mover, Flight *flight) {
-  const Player *player = player_of(game, errand.walker);
-  const Body *body = body_of(game, errand.walker);
-  Vec2 way = vec2_subtract(errand.goal, flight->place);
+bool route_run(Game *game, RouteRequest request, const Mover *mover, BodyState *flight) {
+  const Player *player = player_of(game, request.walker);
+  const Body *body = body_of(game, request.walker);
+  Vec2 way = vec2_subtract(request.goal, flight->place);
   double run = MIN(MAX(way.x / game->dt, -player->speed), player->speed);
   bool stands = body_ground_at(game, body, mover, flight->place).slot;
-  bool is_there = fabs(way.x) <= HAIR && fabs(way.y) <= (stands ? 1 : 0.5);
+  bool is_there = fabs(way.x) <= EPSILON && fabs(way.y) <= (stands ? 1 : 0.5);
   Sweep stop = sweep(game, mover, flight->place,
-                     vec2(flight->place.x + copysign(10 * HAIR, run), flight->place.y));
+                     vec2(flight->place.x + copysign(10 * EPSILON, run), flight->place.y));
   flight->velocity.x = 0;
-  if (is_there || (stop.blocker.slot && has_reached(game, errand, mover, stop))) return false;
+  if (is_there || (stop.blocker.slot && has_reached(game, request, mover, stop))) return false;
 
   flight->velocity.x = run;
-  if (stands && player->jump > 0 && needs_jump(game, errand, mover, flight))
+  if (stands && player->jump > 0 && needs_jump(game, request, mover, flight))
     flight->velocity.y = body_jump_velocity(body, player->jump);
   return true;
 }
 
 /* Where it can get by running and jumping is found by trying it. */
-static bool plan_run(Game *game, Errand errand, PointSpan *route, Error *error) {
-  const Body *body = body_of(game, errand.walker);
-  Mover mover = mover_of(game, errand.walker);
-  Flight flight = {entity_world_position(game->world, errand.walker), .velocity = body->velocity};
-  double seconds = 2 * fabs(errand.goal.x - flight.place.x) / player_of(game, errand.walker)->speed;
+static bool plan_run(Game *game, RouteRequest request, PointSpan *route, Error *error) {
+  const Body *body = body_of(game, request.walker);
+  Mover mover = mover_of(game, request.walker);
+  BodyState flight = {entity_world_position(game->world, request.walker),
+                      .velocity = body->velocity};
+  double seconds =
+      2 * fabs(request.goal.x - flight.place.x) / player_of(game, request.walker)->speed;
   int32_t frames = MIN(game_frames_in(game, seconds + SPARE_SECONDS), MOST_FRAMES_TRIED);
-  while (route_run(game, errand, &mover, &flight)) {
+  while (route_run(game, request, &mover, &flight)) {
     if (frames-- <= 0)
-      return no_way(game, errand, "running and jumping straight at it does not get there", error);
-    body_fly(game, body, &mover, &flight, false);
+      return no_way(game, request, "running and jumping straight at it does not get there", error);
+    body_integrate(game, body, &mover, &flight, false);
   }
   Vec2 *end = arena_new(game->scratch, Vec2, 1);
   *end = flight.place;
@@ -209,10 +213,10 @@ static bool plan_run(Game *game, Errand errand, PointSpan *route, Error *error) 
   return true;
 }
 
-bool route_plan(Game *game, Errand errand, PointSpan *route, Error *error) {
-  if (grid_movement_of(game, errand.walker)) return plan_on_grid(game, errand, route, error);
-  const Player *player = player_of(game, errand.walker);
-  if (!player || player->speed <= 0) return no_way(game, errand, "its speed is 0", error);
-  if (body_that_falls(game, errand.walker)) return plan_run(game, errand, route, error);
-  return plan_freely(game, errand, route, error);
+bool route_plan(Game *game, RouteRequest request, PointSpan *route, Error *error) {
+  if (grid_movement_of(game, request.walker)) return plan_on_grid(game, request, route, error);
+  const Player *player = player_of(game, request.walker);
+  if (!player || player->speed <= 0) return no_way(game, request, "its speed is 0", error);
+  if (body_that_falls(game, request.walker)) return plan_run(game, request, route, error);
+  return plan_freely(game, request, route, error);
 }

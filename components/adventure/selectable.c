@@ -14,7 +14,7 @@
 
 void selectable_start(Game *game, Entity self, Selectable *selectable) {
   if (!grid_movement_of(game, self))
-    part_add(game->world, self, engine_type(game->engine, TYPE_GRID_MOVEMENT), NULL);
+    component_add(game->world, self, engine_type(game->engine, TYPE_GRID_MOVEMENT), NULL);
 }
 
 Rect selectable_area(const Game *game, Entity self, const Selectable *selectable) {
@@ -28,21 +28,21 @@ static bool awaits_orders(const Game *game, Entity self, Text team) {
 }
 
 static CellSearch search_in_range(const Game *game, const Selectable *selectable, Vec2 goal) {
-  CellSearch cells = cells_search(game, grid_movement_of(game, selectable->part.entity), goal);
+  CellSearch cells = cells_search(game, grid_movement_of(game, selectable->base.entity), goal);
   cells.search.most_cost = selectable->move_range + 0.5;
   return cells;
 }
 
 /* Its own comes first. */
 static PointSpan cells_in_range(const Game *game, const Selectable *selectable) {
-  if (!grid_movement_of(game, selectable->part.entity)) return (PointSpan){0};
+  if (!grid_movement_of(game, selectable->base.entity)) return (PointSpan){0};
   CellSearch cells = search_in_range(game, selectable, vec2(0, 0));
   cells.search.arrives = NULL;
   return path_flood(&cells.search);
 }
 
 Verdict selectable_send(Game *game, Selectable *selectable, Vec2 place) {
-  Entity self = selectable->part.entity;
+  Entity self = selectable->base.entity;
   const char *name = entity_label(game->world, self);
   if (!grid_movement_of(game, self)) return act_refuse(game, "%s has no GridMovement.", name);
   if (walks_has(game, self)) return act_refuse(game, "%s is still on its way.", name);
@@ -74,7 +74,7 @@ static Entity foe_clicked(Game *game, Entity self, const Act *act) {
   if (act->entity.slot) return combat_is_foe(game, self, act->entity) ? act->entity : NO_ENTITY;
   CellFrame frame = cells_at(game, grid_place_of(game, self));
   EntitySpan near =
-      space_gather(game, TRAIT_MORTAL, rect_around(act->position, vec2_scale(frame.size, 4)));
+      space_gather(game, SHAPE_DAMAGEABLE, rect_around(act->position, vec2_scale(frame.size, 4)));
   for (size_t i = 0; i < near.count; i++)
     if (vec2_equal(cell_of(frame, grid_place_of(game, near.items[i])),
                    cell_of(frame, act->position)) &&
@@ -91,7 +91,7 @@ static Verdict select_unit(Game *game, Entity self, Selectable *selectable, cons
   if (!turns_may_act(game, self)) return turns_refuse(game, self);
   for (Selectable *other = selectable_first(game); other; other = selectable_next(game, other))
     if (other->is_selected &&
-        text_same(game->texts, team, entity_team(game->world, other->part.entity)))
+        text_same(game->texts, team, entity_team(game->world, other->base.entity)))
       other->is_selected = false;
   selectable->is_selected = true;
   return VERDICT_TAKEN;
@@ -102,10 +102,10 @@ static Verdict select_unit(Game *game, Entity self, Selectable *selectable, cons
 static bool is_under_attack(Game *game, Entity self, const Act *act) {
   bool could_be_selected = awaits_orders(game, self, act->team);
   for (Selectable *other = selectable_first(game); other; other = selectable_next(game, other))
-    if (other->is_selected && awaits_orders(game, other->part.entity, act->team) &&
+    if (other->is_selected && awaits_orders(game, other->base.entity, act->team) &&
         entity_team(game->world, self) &&
-        (could_be_selected ? attack_can_hit(game, other->part.entity, self)
-                           : combat_is_foe(game, other->part.entity, self)))
+        (could_be_selected ? attack_can_hit(game, other->base.entity, self)
+                           : combat_is_foe(game, other->base.entity, self)))
       return true;
   return false;
 }

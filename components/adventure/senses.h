@@ -4,7 +4,7 @@
 
 #include "components/adventure/space.h"
 
-typedef enum { SENSE_COLLIDER, SENSE_ROOM, SENSE_PLATE, SENSE_HARM, SENSE_COUNT } SenseKind;
+typedef enum { SENSOR_COLLIDER, SENSOR_ROOM, SENSOR_PLATE, SENSOR_HARM, SENSOR_COUNT } SensorKind;
 
 typedef struct {
   /* False if the sensor lacks this sense or the visitor does not count. Otherwise it gives the
@@ -13,15 +13,16 @@ typedef struct {
   /* By the time of these, either entity may have gone, or lost its component. */
   void (*enter)(Game *game, Entity sensor, Entity visitor);
   void (*leave)(Game *game, Entity sensor, Entity visitor);
-} Sense;
+} SensorType;
 
-extern const Sense collider_sense, room_sense, plate_sense, harm_sense;
+extern const SensorType collider_sensor, room_sensor, plate_sensor, damage_sensor;
 
 /* Whether their layers meet, and any `only` of the sensor's Collider lists the visitor. */
-bool collider_heeds(const Game *game, const Shape *sensor, const Shape *visitor);
+bool collider_accepts(const Game *game, const Shape *sensor, const Shape *visitor);
 
 /* The zone in which two boxes touch. Edge to edge counts where one of them is solid, since nothing
  * can get any nearer to that. */
 static inline Rect shapes_touch_zone(const Shape *sensor, const Shape *visitor, bool is_solid) {
-  return rect_grown(rect_places_meeting(sensor->box, visitor->box), is_solid ? HAIR : -HAIR);
+  return rect_expanded(rect_minkowski_diff(sensor->box, visitor->box),
+                       is_solid ? EPSILON : -EPSILON);
 }

@@ -44,9 +44,10 @@ static Vec2 launch_direction(Game *game, Entity self, Shooter *shooter, const Bo
   return lob(way, shooter->speed, GRAVITY * shot->gravity_scale);
 }
 
-static Part *part_given(Game *game, Entity entity, uint32_t type) {
-  Part *part = part_find(game->world, entity, type);
-  return part ? part : part_add(game->world, entity, engine_type(game->engine, type), NULL);
+static Component *component_given(Game *game, Entity entity, uint32_t type) {
+  Component *component = component_find(game->world, entity, type);
+  return component ? component
+                   : component_add(game->world, entity, engine_type(game->engine, type), NULL);
 }
 
 static void fire(Game *game, Entity self, Shooter *shooter) {
@@ -58,11 +59,12 @@ static void fire(Game *game, Entity self, Shooter *shooter) {
   if (!shot.slot) {
     /* It has been said once why, and would be the same at every shot, unless it is only that
      * something else has filled the game. */
-    if (!budget_is_outgrown(game) || budget_blames(game, shooter->prefab)) shooter->running = false;
+    if (!budget_is_exceeded(game) || budget_is_culprit(game, shooter->prefab))
+      shooter->running = false;
     return;
   }
   bool had_body = body_of(game, shot);
-  Body *body = (Body *)part_given(game, shot, TYPE_BODY);
+  Body *body = (Body *)component_given(game, shot, TYPE_BODY);
   if (!had_body) body->gravity_scale = 0;
   Vec2 direction = launch_direction(game, self, shooter, body);
   if (shooter->spread > 0)
@@ -72,7 +74,7 @@ static void fire(Game *game, Entity self, Shooter *shooter) {
   body->shooter = self;
 
   Text team = entity_team(world, self);
-  if (team) ((Team *)part_given(game, shot, TYPE_TEAM))->name = team;
+  if (team) ((Team *)component_given(game, shot, TYPE_TEAM))->name = team;
   entity_teleport(world, shot, entity_world_position(world, self));
   entity_face(world, shot, direction);
   game_sound(game, self, shooter->sound);
@@ -102,7 +104,7 @@ static bool wants_to_fire(Game *game, Entity self, Shooter *shooter) {
 
 void shooter_update(Game *game, Entity self, Shooter *shooter) {
   if (!shooter->running) {
-    part_sleep(game->world, &shooter->part);
+    component_sleep(game->world, &shooter->base);
     return;
   }
   if (tilts(shooter)) tilt(game, self, shooter);
@@ -117,7 +119,7 @@ void shooter_do_fire(Game *game, Entity self, Shooter *shooter) { fire(game, sel
 
 Verdict shooter_act(Game *game, Entity self, Shooter *shooter, const Act *act) {
   if (!shooter->running || !player_is_press_of(game, act, shooter->action)) return VERDICT_IGNORED;
-  return combat_judge_input(game, self, act, shooter->cooldown_left);
+  return combat_check_input(game, self, act, shooter->cooldown_left);
 }
 
 void shooter_moves(const Game *game, Entity self, const Shooter *shooter, Moves *moves) {

@@ -10,24 +10,24 @@
 
 /* Shapes are filed apart by their traits, so a search for walls never wades through a crowd. */
 typedef enum {
-  TRAIT_SHOWN = 1 << 0,   /* without this it is only tiles, or a hidden body that may need waking */
-  TRAIT_WALL = 1 << 1,    /* tiles, or a solid box that does not move by itself */
-  TRAIT_BLOCKER = 1 << 2, /* it moves, and is solid or holds a cell */
-  TRAIT_SOLID = 1 << 3,   /* its box blocks */
-  TRAIT_TILES = 1 << 4,
-  TRAIT_GRID = 1 << 5,
-  TRAIT_BODY = 1 << 6,
-  TRAIT_ALARM = 1 << 7,  /* a Collider or Room with a message, or a plate */
-  TRAIT_WEIGHT = 1 << 8, /* it sets those off */
-  TRAIT_HARMFUL = 1 << 9,
-  TRAIT_MORTAL = 1 << 10,
-} Trait;
+  SHAPE_SHOWN = 1 << 0,   /* without this it is only tiles, or a hidden body that may need waking */
+  SHAPE_WALL = 1 << 1,    /* tiles, or a solid box that does not move by itself */
+  SHAPE_BLOCKER = 1 << 2, /* it moves, and is solid or holds a cell */
+  SHAPE_SOLID = 1 << 3,   /* its box blocks */
+  SHAPE_TILES = 1 << 4,
+  SHAPE_GRID = 1 << 5,
+  SHAPE_BODY = 1 << 6,
+  SHAPE_SENSOR = 1 << 7,  /* a Collider or Room with a message, or a plate */
+  SHAPE_VISITOR = 1 << 8, /* it sets those off */
+  SHAPE_HARMFUL = 1 << 9,
+  SHAPE_DAMAGEABLE = 1 << 10,
+} ShapeFlag;
 
 typedef struct {
-  Rect berth;              /* in the world */
+  Rect fat_box;            /* in the world */
   uint32_t previous, next; /* in its bucket, or among the free shapes; each an index + 1 */
   uint32_t bucket;         /* + 1; 0 while it is not filed */
-  uint32_t traits;
+  uint32_t flags;
   int32_t level, cell_x, cell_y;
   Text layer;
   Entity entity;
@@ -38,14 +38,14 @@ typedef struct {
 
 /* What is kept for each entity slot. */
 typedef struct {
-  Rect calm;            /* while its position stays in here, moving changes nothing else */
-  uint32_t shape;       /* an index + 1 */
-  uint32_t first_touch; /* for contacts.c */
+  Rect safe_box;          /* while its position stays in here, moving changes nothing else */
+  uint32_t shape;         /* an index + 1 */
+  uint32_t first_contact; /* for contacts.c */
   uint32_t last_corner, corner_frame; /* for motion.c */
   bool is_stale;                      /* it waits to be looked at anew */
-  bool is_stirred;                    /* it waits for its contacts to be checked */
+  bool is_queued;                     /* it waits for its contacts to be checked */
   bool carries;                       /* something inside it has, or had, a shape or a Patrol */
-} Spot;
+} SpaceEntry;
 
 static inline const Space *space_peek(const Game *game) {
   return slab_at(&game->world->pools[TYPE_SPACE].rows, 0, sizeof(Space));
@@ -60,7 +60,7 @@ static inline Space *space_get(Game *game) {
   return space;
 }
 
-Spot *space_spot(Game *game, Space *space, uint32_t slot);
+SpaceEntry *space_entry(Game *game, Space *space, uint32_t slot);
 
 /* It has no traits where the entity needs none, or does not exist. */
 Shape space_shape(const Game *game, Entity entity);
@@ -70,16 +70,16 @@ static inline Rect shape_box(const Game *game, const Shape *shape) {
 }
 
 /* The traits of whatever can set this shape off. */
-static inline uint32_t shape_senses(const Shape *shape) {
-  return (shape->traits & TRAIT_ALARM ? TRAIT_WEIGHT : 0) |
-         (shape->traits & TRAIT_HARMFUL ? TRAIT_MORTAL : 0);
+static inline uint32_t shape_visitor_flags(const Shape *shape) {
+  return (shape->flags & SHAPE_SENSOR ? SHAPE_VISITOR : 0) |
+         (shape->flags & SHAPE_HARMFUL ? SHAPE_DAMAGEABLE : 0);
 }
 
 /* Whether two layers meet: they are the same, or one is empty. */
-static inline bool layers_meet(Text a, Text b) { return !a || !b || a == b; }
+static inline bool layers_collide(Text a, Text b) { return !a || !b || a == b; }
 
 /* An entity never blocks, touches or hurts what is inside it or what it is inside. */
-static inline bool entities_are_joined(const World *world, Entity a, Entity b) {
+static inline bool entities_are_nested(const World *world, Entity a, Entity b) {
   return entity_is_inside(world, a, b) || entity_is_inside(world, b, a);
 }
 
@@ -91,7 +91,7 @@ Rect space_box_around(const Game *game, Entity entity);
 
 /* Visits every shape with one of these traits whose berth meets `box`. */
 typedef void ShapeVisitor(void *context, const Shape *shape);
-void space_visit(const Game *game, uint32_t traits, Rect box, ShapeVisitor *visit, void *context);
+void space_visit(const Game *game, uint32_t flags, Rect box, ShapeVisitor *visit, void *context);
 
 typedef struct {
   Entity *items;
@@ -99,13 +99,13 @@ typedef struct {
 } EntitySpan;
 
 /* The entities of those shapes, by id, in `game->scratch`. */
-EntitySpan space_gather(const Game *game, uint32_t traits, Rect box);
+EntitySpan space_gather(const Game *game, uint32_t flags, Rect box);
 
 /* After a move that left the entity's calm: refiles and stirs it and all that it carries. */
 void space_note_move(Game *game, Entity entity);
 
 /* Has contacts.c check the slot's contacts in this frame or the next. */
-void space_stir(Game *game, Space *space, uint32_t slot);
+void space_queue_contacts(Game *game, Space *space, uint32_t slot);
 
 /* Stirs whatever in `box` could set the shape off. */
-void space_stir_visitors(Game *game, Space *space, const Shape *shape, Rect box);
+void space_queue_visitors(Game *game, Space *space, const Shape *shape, Rect box);

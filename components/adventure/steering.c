@@ -19,12 +19,14 @@ Entity player_after(const Game *game, Entity after) {
   const Player *player = player_of(game, after);
   const GridMovement *grid = player ? NULL : grid_movement_of(game, after);
   if (!grid) {
-    const Part *next = part_next_of_type(game->world, TYPE_PLAYER, player ? &player->part : NULL);
+    const Component *next =
+        component_next_of_type(game->world, TYPE_PLAYER, player ? &player->base : NULL);
     if (next) return next->entity;
   }
-  const Part *part = grid ? &grid->part : NULL;
-  while ((part = part_next_of_type(game->world, TYPE_GRID_MOVEMENT, part)))
-    if (!player_of(game, part->entity) && player_is(game, part->entity)) return part->entity;
+  const Component *component = grid ? &grid->base : NULL;
+  while ((component = component_next_of_type(game->world, TYPE_GRID_MOVEMENT, component)))
+    if (!player_of(game, component->entity) && player_is(game, component->entity))
+      return component->entity;
   return NO_ENTITY;
 }
 
@@ -39,7 +41,7 @@ bool player_has_control(const Game *game) {
 
 static bool is_persons(const Game *game, Entity entity) {
   const Selectable *selectable =
-      (Selectable *)part_find_above(game->world, entity, TYPE_SELECTABLE);
+      (Selectable *)component_find_above(game->world, entity, TYPE_SELECTABLE);
   return (!selectable || selectable->is_selected) && !turns_is_computer(game, entity);
 }
 
@@ -66,7 +68,7 @@ bool player_pressed_direction(const Game *game, Text team) {
   return false;
 }
 
-Verdict player_judge_input(Game *game, Entity entity, const Act *act) {
+Verdict player_check_input(Game *game, Entity entity, const Act *act) {
   if (!act_concerns(game, act->team, entity_team(game->world, entity)) ||
       !player_has_control(game) || !is_persons(game, entity))
     return VERDICT_IGNORED;
@@ -100,10 +102,10 @@ static Rect reach_box(const Game *game, Entity entity) {
 static bool is_beside(const Game *game, Entity player, Entity thing, bool must_face) {
   Vec2 place = grid_place_of(game, player), facing = entity_direction(game->world, player);
   Rect own = reach_box(game, player), other = reach_box(game, thing);
-  if (!rect_meets(rect_grown(own, ARMS_LENGTH + HAIR), other)) return false;
+  if (!rect_intersects(rect_expanded(own, ARMS_LENGTH + EPSILON), other)) return false;
   /* Cells that meet only at a corner are not neighbours. */
-  Vec2 shared = rect_size(rect_overlap(own, other));
-  if (MAX(shared.x, shared.y) <= HAIR) return false;
+  Vec2 shared = rect_size(rect_intersection(own, other));
+  if (MAX(shared.x, shared.y) <= EPSILON) return false;
   if (!must_face) return true;
 
   Vec2 way = vec2_subtract(rect_nearest(other, place), place);
@@ -116,7 +118,7 @@ Entity player_beside(const Game *game, Entity thing, Text team, bool must_face) 
   /* A player in the middle of a step is still filed a cell away. */
   Rect box = reach_box(game, thing);
   double reach = ARMS_LENGTH + 1 + cells_at(game, rect_centre(box)).size.x;
-  EntitySpan near = space_gather(game, TRAIT_WEIGHT, rect_grown(box, reach));
+  EntitySpan near = space_gather(game, SHAPE_VISITOR, rect_expanded(box, reach));
   for (size_t i = 0; i < near.count; i++) {
     Entity player = near.items[i];
     if (!entity_equal(player, thing) && player_is(game, player) &&

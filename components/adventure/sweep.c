@@ -13,16 +13,16 @@ Mover mover_of(const Game *game, Entity entity) {
   bool is_shot = body && body->is_shot, is_ghost = is_shot || (collider && collider->is_trigger);
   return (Mover){entity, space_box_around(game, entity),
                  .layer = collider ? text_folded(game->texts, collider->layer) : 0,
-                 .stopped_by = is_ghost ? TRAIT_WALL : TRAIT_WALL | TRAIT_BLOCKER,
-                 .spared_team = is_shot ? entity_team(game->world, entity) : 0};
+                 .stopped_by = is_ghost ? SHAPE_WALL : SHAPE_WALL | SHAPE_BLOCKER,
+                 .ignored_team = is_shot ? entity_team(game->world, entity) : 0};
 }
 
 static bool box_stops(const Game *game, const Mover *mover, const Shape *shape) {
-  if (!(shape->traits & TRAIT_SOLID) || !layers_meet(mover->layer, shape->layer) ||
-      entities_are_joined(game->world, mover->entity, shape->entity))
+  if (!(shape->flags & SHAPE_SOLID) || !layers_collide(mover->layer, shape->layer) ||
+      entities_are_nested(game->world, mover->entity, shape->entity))
     return false;
-  return !mover->spared_team ||
-         !text_same(game->texts, mover->spared_team, entity_team(game->world, shape->entity));
+  return !mover->ignored_team ||
+         !text_same(game->texts, mover->ignored_team, entity_team(game->world, shape->entity));
 }
 
 typedef struct {
@@ -39,11 +39,11 @@ typedef struct {
 static void trim(Cast *cast, Rect obstacle) {
   Rect other = rect_moved(obstacle, vec2_scale(cast->from, -1)), *trimmed = &cast->trimmed;
   Vec2 centre = rect_centre(cast->box);
-  if (rect_contains(rect_grown(other, -HAIR), centre)) return;
-  double losses[] = {other.min.x + HAIR >= centre.x ? cast->box.max.x - other.min.x : INFINITY,
-                     other.max.x - HAIR <= centre.x ? other.max.x - cast->box.min.x : INFINITY,
-                     other.min.y + HAIR >= centre.y ? cast->box.max.y - other.min.y : INFINITY,
-                     other.max.y - HAIR <= centre.y ? other.max.y - cast->box.min.y : INFINITY};
+  if (rect_contains(rect_expanded(other, -EPSILON), centre)) return;
+  double losses[] = {other.min.x + EPSILON >= centre.x ? cast->box.max.x - other.min.x : INFINITY,
+                     other.max.x - EPSILON <= centre.x ? other.max.x - cast->box.min.x : INFINITY,
+                     other.min.y + EPSILON >= centre.y ? cast->box.max.y - other.min.y : INFINITY,
+                     other.max.y - EPSILON <= centre.y ? other.max.y - cast->box.min.y : INFINITY};
   double least = MIN(MIN(losses[0], losses[1]), MIN(losses[2], losses[3]));
   if (least == losses[2])
     trimmed->max.y = MIN(trimmed->max.y, other.min.y);
@@ -57,30 +57,31 @@ static void trim(Cast *cast, Rect obstacle) {
 
 /* Whether a move on one axis runs into the near end of a stretch; if so, where and when. */
 static bool reaches_face(double from, double to, double min, double max, double *face,
-                         double *part) {
+                         double *fraction) {
   *face = to > from ? min : max;
-  if (to > from ? from > min + HAIR || to <= min : from < max - HAIR || to >= max) return false;
+  if (to > from ? from > min + EPSILON || to <= min : from < max - EPSILON || to >= max)
+    return false;
   if (from == to) return false;
-  *part = MAX((*face - from) / (to - from), 0);
+  *fraction = MAX((*face - from) / (to - from), 0);
   return true;
 }
 
 /* Whether the other axis is within the stretch just then, or is at its end and going in. */
 static bool is_across(double at, double motion, double min, double max, bool *is_corner) {
-  *is_corner = at <= min + HAIR || at >= max - HAIR;
+  *is_corner = at <= min + EPSILON || at >= max - EPSILON;
   if (!*is_corner) return true;
-  return (fabs(at - min) <= HAIR && motion > 0) || (fabs(at - max) <= HAIR && motion < 0);
+  return (fabs(at - min) <= EPSILON && motion > 0) || (fabs(at - max) <= EPSILON && motion < 0);
 }
 
 /* Among stops at one moment a face beats a corner, or the seams of a floor would trip a runner. */
 static void consider(Cast *cast, Sweep stop, bool is_corner) {
   const Sweep *best = &cast->result;
   if (best->blocker.slot) {
-    double sooner = (best->part - stop.part) * vec2_distance(cast->from, cast->to);
-    if (is_corner != cast->met_corner && fabs(sooner) <= HAIR) {
+    double sooner = (best->fraction - stop.fraction) * vec2_distance(cast->from, cast->to);
+    if (is_corner != cast->met_corner && fabs(sooner) <= EPSILON) {
       if (is_corner) return;
-    } else if (stop.part != best->part) {
-      if (stop.part > best->part) return;
+    } else if (stop.fraction != best->fraction) {
+      if (stop.fraction > best->fraction) return;
     } else if (stop.normal.y != best->normal.y) {
       if (stop.normal.y == 0) return;
     } else if (stop.blocker.id >= best->blocker.id) {
@@ -92,23 +93,23 @@ static void consider(Cast *cast, Sweep stop, bool is_corner) {
 }
 
 static void cast_at_box(Cast *cast, Entity blocker, Rect obstacle) {
-  Rect places = rect_places_meeting(obstacle, cast->box);
+  Rect places = rect_minkowski_diff(obstacle, cast->box);
   Vec2 from = cast->from, to = cast->to, motion = vec2_subtract(to, from);
-  if (rect_contains(rect_grown(places, -HAIR), from)) {
+  if (rect_contains(rect_expanded(places, -EPSILON), from)) {
     trim(cast, obstacle);
     return;
   }
-  double face, part;
+  double face, fraction;
   bool is_corner;
-  if (reaches_face(from.y, to.y, places.min.y, places.max.y, &face, &part)) {
-    Vec2 end = {from.x + motion.x * part, face};
+  if (reaches_face(from.y, to.y, places.min.y, places.max.y, &face, &fraction)) {
+    Vec2 end = {from.x + motion.x * fraction, face};
     if (is_across(end.x, motion.x, places.min.x, places.max.x, &is_corner))
-      consider(cast, (Sweep){end, part, blocker, {0, motion.y > 0 ? -1 : 1}}, is_corner);
+      consider(cast, (Sweep){end, fraction, blocker, {0, motion.y > 0 ? -1 : 1}}, is_corner);
   }
-  if (reaches_face(from.x, to.x, places.min.x, places.max.x, &face, &part)) {
-    Vec2 end = {face, from.y + motion.y * part};
+  if (reaches_face(from.x, to.x, places.min.x, places.max.x, &face, &fraction)) {
+    Vec2 end = {face, from.y + motion.y * fraction};
     if (is_across(end.y, motion.y, places.min.y, places.max.y, &is_corner))
-      consider(cast, (Sweep){end, part, blocker, {motion.x > 0 ? -1 : 1, 0}}, is_corner);
+      consider(cast, (Sweep){end, fraction, blocker, {motion.x > 0 ? -1 : 1, 0}}, is_corner);
   }
 }
 
@@ -118,16 +119,15 @@ static double cell_count(CellRange range) {
 
 /* For the stretch of the move between two parts of it. */
 static void cast_at_tiles(Cast *cast, Tilemap *map, double first, double last, int halvings) {
-  Entity entity = map->part.entity;
-  Vec2 from = vec2_between(cast->from, cast->to, first),
-       to = vec2_between(cast->from, cast->to, last);
-  Rect swept = rect_grown(rect_spread(rect_between(from, to), cast->box), HAIR);
+  Entity entity = map->base.entity;
+  Vec2 from = vec2_lerp(cast->from, cast->to, first), to = vec2_lerp(cast->from, cast->to, last);
+  Rect swept = rect_expanded(rect_minkowski_sum(rect_between(from, to), cast->box), EPSILON);
   CellRange range = tilemap_cells_in(cast->game, entity, map, swept);
   if (cell_count(range) > CELLS_AT_ONCE && halvings < MOST_HALVINGS &&
-      vec2_distance(from, to) > vec2_length(rect_size(cast->box)) + HAIR) {
+      vec2_distance(from, to) > vec2_length(rect_size(cast->box)) + EPSILON) {
     double middle = (first + last) / 2;
     cast_at_tiles(cast, map, first, middle, halvings + 1);
-    if (cast->result.part >= middle) cast_at_tiles(cast, map, middle, last, halvings + 1);
+    if (cast->result.fraction >= middle) cast_at_tiles(cast, map, middle, last, halvings + 1);
     return;
   }
   for (int32_t row = range.top; row < range.bottom; row++)
@@ -139,15 +139,15 @@ static void cast_at_tiles(Cast *cast, Tilemap *map, double first, double last, i
 static void cast_at_shape(void *context, const Shape *shape) {
   Cast *cast = context;
   const Game *game = cast->game;
-  if ((shape->traits & TRAIT_TILES) &&
+  if ((shape->flags & SHAPE_TILES) &&
       !entity_is_inside(game->world, shape->entity, cast->mover->entity))
     cast_at_tiles(cast, tilemap_of(game, shape->entity), 0, 1, 0);
   if (box_stops(game, cast->mover, shape)) cast_at_box(cast, shape->entity, shape_box(game, shape));
 }
 
 static Cast cast_box(const Game *game, const Mover *mover, Rect box, Vec2 from, Vec2 to) {
-  Cast cast = {game, mover, from, to, box, box, .result = {.end = to, .part = 1}};
-  Rect swept = rect_grown(rect_spread(rect_between(from, to), box), HAIR);
+  Cast cast = {game, mover, from, to, box, box, .result = {.end = to, .fraction = 1}};
+  Rect swept = rect_expanded(rect_minkowski_sum(rect_between(from, to), box), EPSILON);
   space_visit(game, mover->stopped_by, swept, cast_at_shape, &cast);
   return cast;
 }
@@ -168,7 +168,7 @@ void sweep_slide(Game *game, const Mover *mover, Vec2 offset) {
   to = first.normal.x != 0 ? vec2(first.end.x, to.y) : vec2(to.x, first.end.y);
   Vec2 end = sweep(game, mover, first.end, to).end;
   if (!vec2_equal(end, first.end)) {
-    motion_corner(game, mover->entity, first.part);
+    motion_corner(game, mover->entity, first.fraction);
     motion_move_in_world(game, mover->entity, end);
   }
 }
@@ -183,9 +183,9 @@ typedef struct {
 static void survey_shape(void *context, const Shape *shape) {
   Survey *survey = context;
   const Game *game = survey->game;
-  if (box_stops(game, survey->mover, shape) && rect_meets(shape_box(game, shape), survey->box))
+  if (box_stops(game, survey->mover, shape) && rect_intersects(shape_box(game, shape), survey->box))
     survey->found = true;
-  Tilemap *map = shape->traits & TRAIT_TILES ? tilemap_of(game, shape->entity) : NULL;
+  Tilemap *map = shape->flags & SHAPE_TILES ? tilemap_of(game, shape->entity) : NULL;
   if (!map || !map->solid) return;
   CellRange range = tilemap_cells_in(game, shape->entity, map, survey->box);
   if (cell_count(range) > MOST_CELLS_SURVEYED) survey->found = true;
@@ -195,7 +195,7 @@ static void survey_shape(void *context, const Shape *shape) {
 }
 
 bool sweep_has_wall_near(Game *game, const Mover *mover, Rect places) {
-  Survey survey = {game, mover, rect_spread(places, mover->box), false};
-  space_visit(game, TRAIT_WALL, survey.box, survey_shape, &survey);
+  Survey survey = {game, mover, rect_minkowski_sum(places, mover->box), false};
+  space_visit(game, SHAPE_WALL, survey.box, survey_shape, &survey);
   return survey.found;
 }

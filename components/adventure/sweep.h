@@ -10,17 +10,17 @@ typedef struct {
   Entity entity;
   Rect box; /* around its place in the world */
   Text layer;
-  uint32_t stopped_by; /* TRAIT_WALL, and perhaps TRAIT_BLOCKER */
-  Text spared_team;    /* a shot flies through its own side */
+  uint32_t stopped_by; /* SHAPE_WALL, and perhaps SHAPE_BLOCKER */
+  Text ignored_team;   /* a shot flies through its own side */
 } Mover;
 
 Mover mover_of(const Game *game, Entity entity);
 
 typedef struct {
   Vec2 end;
-  double part;    /* of the way; 1 if nothing stopped it */
-  Entity blocker; /* NO_ENTITY if nothing did */
-  Vec2 normal;    /* of the face that it met */
+  double fraction; /* of the way; 1 if nothing stopped it */
+  Entity blocker;  /* NO_ENTITY if nothing did */
+  Vec2 normal;     /* of the face that it met */
 } Sweep;
 
 Sweep sweep(const Game *game, const Mover *mover, Vec2 from, Vec2 to);

@@ -19,7 +19,7 @@ CellRange tilemap_cells_in(const Game *game, Entity self, Tilemap *tilemap, Rect
   Vec2 corners[] = {box.min, box.max, {box.min.x, box.max.y}, {box.max.x, box.min.y}};
   Rect own = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
   for (size_t i = 0; i < COUNT_OF(corners); i++) {
-    Vec2 point = affine_undo(to_world, corners[i]);
+    Vec2 point = affine_apply_inverse(to_world, corners[i]);
     own = rect_union(own, (Rect){point, point});
   }
   const Grid *grid = grid_of(game, tilemap);
@@ -52,7 +52,7 @@ void tilemap_start(Game *game, Entity self, Tilemap *tilemap) {
   array_each (fault, &faults)
     game_warn(game, self, "bad_legend", "%s", game_chars(game, fault->sentence));
   DrawTiles tiles = {0};
-  grid_lend_sheets(game->texts, grid_of(game, tilemap), game->scratch, &tiles);
+  grid_fill_sheets(game->texts, grid_of(game, tilemap), game->scratch, &tiles);
   for (size_t i = 0; i < tiles.sheet_count; i++)
     game_need_media(game, self, text_of(game->texts, tiles.sheets[i].image));
 }
@@ -99,7 +99,7 @@ void tilemap_draw(const Game *game, Entity self, const Tilemap *tilemap, DrawLis
       .from_bottom = order == TILEMAP_DRAW_ORDER_RIGHT_UP || order == TILEMAP_DRAW_ORDER_LEFT_UP,
       .tile_at = tile_at,
       .context = source};
-  grid_lend_sheets(game->texts, source->grid, draw_arena(list), &tiles);
+  grid_fill_sheets(game->texts, source->grid, draw_arena(list), &tiles);
   draw_at_order(list, tilemap->order);
   if (tiles.columns && (tilemap->tint & 0xFF)) draw_tiles(list, tiles);
   if (tilemap->solid && draw_vectors(list)) outline_solid_cells(game, tilemap, list);

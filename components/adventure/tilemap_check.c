@@ -14,8 +14,8 @@ static void check_tile(SheetCheck *sheets, uint32_t tile) {
   if (!picture || !*picture) return;
   Error error;
   Vec2 size = (*picture)->size;
-  if (picture_has_part(size, tile_sheet_part(sheet, size, (tile & TILE_NUMBER) - sheet->first),
-                       &error))
+  if (picture_has_region(size, tile_sheet_region(sheet, size, (tile & TILE_NUMBER) - sheet->first),
+                         &error))
     return;
   check_warn(sheets->check, "outside_picture", "tiles", "Tile %u is outside %.200s. %s",
              (unsigned)(tile & TILE_NUMBER), sheet->image, error.message);
@@ -40,7 +40,7 @@ bool tilemap_check(const Game *game, Entity self, const Tilemap *tilemap, Check 
   Texts *texts = check->world->texts;
   const Grid *grid = grid_compile(texts, tilemap);
   DrawTiles lent = {0};
-  grid_lend_sheets(texts, grid, check->scratch, &lent);
+  grid_fill_sheets(texts, grid, check->scratch, &lent);
   SheetCheck sheets = {check,
                        {.sheets = lent.sheets, .sheet_count = lent.sheet_count},
                        arena_new(check->scratch, const MediaInfo *, lent.sheet_count)};

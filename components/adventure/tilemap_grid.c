@@ -305,7 +305,7 @@ TileKind grid_kind_at(const Texts *texts, const Grid *grid, int32_t column, int3
   return grid_kind_of(texts, grid, character);
 }
 
-void grid_lend_sheets(const Texts *texts, const Grid *grid, Arena *arena, DrawTiles *tiles) {
+void grid_fill_sheets(const Texts *texts, const Grid *grid, Arena *arena, DrawTiles *tiles) {
   const GridSheet *from = (const void *)text_chars(texts, grid->sheets);
   tiles->sheet_count = text_length(texts, grid->sheets) / sizeof *from;
   TileSheet *sheets = arena_new(arena, TileSheet, tiles->sheet_count);

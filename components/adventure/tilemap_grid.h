@@ -60,4 +60,4 @@ typedef struct {
 GridFaults grid_faults(const Texts *texts, const Grid *grid);
 
 /* Sets the sheets of `tiles`, whose `cell` is set already. */
-void grid_lend_sheets(const Texts *texts, const Grid *grid, Arena *arena, DrawTiles *tiles);
+void grid_fill_sheets(const Texts *texts, const Grid *grid, Arena *arena, DrawTiles *tiles);

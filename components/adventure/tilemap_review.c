@@ -6,45 +6,45 @@
 #include "engine/review.h"
 
 typedef struct {
-  Review *review;
+  Checker *checker;
   const Tilemap *tilemap;
   const Grid *grid;
   DrawTiles tiles; /* only its sheets, in the order of their first tiles */
-} MapReview;
+} MapLint;
 
-static Problem problem_in(const MapReview *map, Severity severity, const char *code,
+static Problem problem_in(const MapLint *map, Severity severity, const char *code,
                           const char *property) {
   return (Problem){severity, code,
-                   .site = review_site_of(map->review, &map->tilemap->part, property)};
+                   .site = checker_site_of(map->checker, &map->tilemap->base, property)};
 }
 
-static void check_sheets(const MapReview *map) {
+static void check_sheets(const MapLint *map) {
   for (size_t i = 0; i < map->tiles.sheet_count; i++) {
     const TileSheet *sheet = &map->tiles.sheets[i];
     if (i && sheet->image && sheet[-1].first == sheet->first)
-      review_report(map->review, problem_in(map, SEVERITY_WARNING, "bad_legend", "tilesets"),
-                    "\"%.100s\" and \"%.100s\" both start at tile %u, so only one is drawn. Give "
-                    "each its own first=N.",
-                    sheet[-1].image, sheet->image, sheet->first);
+      checker_report(map->checker, problem_in(map, SEVERITY_WARNING, "bad_legend", "tilesets"),
+                     "\"%.100s\" and \"%.100s\" both start at tile %u, so only one is drawn. Give "
+                     "each its own first=N.",
+                     sheet[-1].image, sheet->image, sheet->first);
   }
 }
 
-static void check_tile(const MapReview *map, size_t line, uint32_t tile) {
+static void check_tile(const MapLint *map, size_t line, uint32_t tile) {
   if (!tile || tile > LAST_PICTURED_TILE) return;
   const TileSheet *sheet = NULL;
   for (size_t i = 0; i < map->tiles.sheet_count && map->tiles.sheets[i].first <= tile; i++)
     sheet = &map->tiles.sheets[i];
   Problem problem = problem_in(map, SEVERITY_WARNING, "bad_legend", "legend");
   if (!sheet)
-    review_report(
-        map->review, problem,
+    checker_report(
+        map->checker, problem,
         "Line %zu has tile=%u, which no sheet has. Give the Tilemap an `image`, or a line "
         "of `tilesets`.",
         line, tile);
   else if (!sheet->columns && !sheet->tile_width && tile != sheet->first)
-    review_report(map->review, problem,
-                  "Line %zu has tile=%u, but \"%.100s\" has no grid=W,H, and so is only tile %u.",
-                  line, tile, sheet->image, sheet->first);
+    checker_report(map->checker, problem,
+                   "Line %zu has tile=%u, but \"%.100s\" has no grid=W,H, and so is only tile %u.",
+                   line, tile, sheet->image, sheet->first);
 }
 
 static void note_characters(Map *set, const Texts *texts, Text lines, bool only_first) {
@@ -60,7 +60,7 @@ static void note_characters(Map *set, const Texts *texts, Text lines, bool only_
 }
 
 /* Whether the map has a character that is neither in the legend nor one that speaks for itself. */
-static bool has_stray(const MapReview *map, const Map *drawn, const Map *described) {
+static bool has_stray(const MapLint *map, const Map *drawn, const Map *described) {
   each_entry (entry, drawn) {
     bool is_numeral = map->tilemap->image && entry->key < 0x80 && isalnum((int)entry->key);
     if (entry->key != '.' && entry->key != '#' && !is_numeral && !map_get(described, entry->key))
@@ -71,8 +71,8 @@ static bool has_stray(const MapReview *map, const Map *drawn, const Map *describ
 
 /* A line for a character that the map lacks may be meant for later, unless the map has one that
  * lacks a line. */
-static void check_legend(const MapReview *map) {
-  const Texts *texts = map->review->world->texts;
+static void check_legend(const MapLint *map) {
+  const Texts *texts = map->checker->world->texts;
   Map drawn = {0}, described = {0};
   note_characters(&drawn, texts, map->tilemap->tiles, false);
   note_characters(&described, texts, map->tilemap->legend, true);
@@ -85,8 +85,8 @@ static void check_legend(const MapReview *map) {
     int size = (int)(grid_take_character(line, &character) - line);
     check_tile(map, i + 1, grid_kind_of(texts, map->grid, character).tile & TILE_NUMBER);
     if (is_suspect && !map_get(&drawn, character))
-      review_report(
-          map->review, problem_in(map, SEVERITY_WARNING, "bad_legend", "legend"),
+      checker_report(
+          map->checker, problem_in(map, SEVERITY_WARNING, "bad_legend", "legend"),
           "Line %zu is for \"%.*s\", which no cell has, while some cells have a character "
           "with no line. The line is \"%.100s\".",
           i + 1, size, line, line);
@@ -95,17 +95,17 @@ static void check_legend(const MapReview *map) {
   map_free(&described);
 }
 
-void tilemap_review(const Game *game, Entity self, const Tilemap *tilemap, Review *review) {
+void tilemap_lint(const Game *game, Entity self, const Tilemap *tilemap, Checker *checker) {
   if (!text_items(game->texts, tilemap->legend).count &&
       !text_items(game->texts, tilemap->tilesets).count)
     return;
-  MapReview map = {review, tilemap, .grid = grid_of(game, tilemap)};
-  grid_lend_sheets(game->texts, map.grid, game->scratch, &map.tiles);
+  MapLint map = {checker, tilemap, .grid = grid_of(game, tilemap)};
+  grid_fill_sheets(game->texts, map.grid, game->scratch, &map.tiles);
   GridFaults faults = grid_faults(game->texts, map.grid);
   array_each (fault, &faults)
-    review_report(review,
-                  problem_in(&map, SEVERITY_ERROR, "bad_legend", game_chars(game, fault->property)),
-                  "%s", game_chars(game, fault->sentence));
+    checker_report(
+        checker, problem_in(&map, SEVERITY_ERROR, "bad_legend", game_chars(game, fault->property)),
+        "%s", game_chars(game, fault->sentence));
   check_sheets(&map);
   check_legend(&map);
 }

@@ -29,47 +29,47 @@ static void set_route(Game *game, Walk *walk, PointSpan route) {
   walk->frames = 0;
 }
 
-static Walk *begin(Game *game, Errand errand, PointSpan route) {
+static Walk *begin(Game *game, RouteRequest request, PointSpan route) {
   Walks *walks = walks_of(game, WORLD_ROOT);
-  Walk *walk = walk_of(game, errand.walker);
+  Walk *walk = walk_of(game, request.walker);
   if (!walk) walk = list_push(&game->world->heap, &walks->under_way, Walk);
-  *walk = (Walk){.walker = errand.walker,
-                 .target = errand.target,
-                 .goal = errand.goal,
-                 .last = entity_world_position(game->world, errand.walker),
+  *walk = (Walk){.walker = request.walker,
+                 .target = request.target,
+                 .goal = request.goal,
+                 .last = entity_world_position(game->world, request.walker),
                  .cause = game_cause(game)};
   set_route(game, walk, route);
-  part_wake(game->world, &walks->part);
+  component_wake(game->world, &walks->base);
   return walk;
 }
 
 void walks_order(Game *game, Entity walker, PointSpan route) {
-  Errand errand = {walker, NO_ENTITY, route.items[route.count - 1]};
-  begin(game, errand, (PointSpan){route.items + 1, route.count - 1})->is_order = true;
+  RouteRequest request = {walker, NO_ENTITY, route.items[route.count - 1]};
+  begin(game, request, (PointSpan){route.items + 1, route.count - 1})->is_order = true;
 }
 
-static Errand errand_of(Game *game, const Walk *walk) {
-  bool has_target = entity_takes_part(game->world, walk->target);
-  return (Errand){walk->walker, has_target ? walk->target : NO_ENTITY,
-                  has_target ? route_goal_of(game, walk->target) : walk->goal};
+static RouteRequest request_of(Game *game, const Walk *walk) {
+  bool has_target = entity_is_active(game->world, walk->target);
+  return (RouteRequest){walk->walker, has_target ? walk->target : NO_ENTITY,
+                        has_target ? route_goal_of(game, walk->target) : walk->goal};
 }
 
 static bool has_target_moved(Game *game, const Walk *walk) {
-  return !vec2_is_near(errand_of(game, walk).goal, walk->goal, 0.5);
+  return !vec2_is_near(request_of(game, walk).goal, walk->goal, 0.5);
 }
 
 /* Each of these returns whether the walk goes on. */
 
 static bool plan_again(Game *game, Walk *walk) {
-  Errand errand = errand_of(game, walk);
+  RouteRequest request = request_of(game, walk);
   PointSpan route;
   Error error;
   if (walk->is_order) return false;
   if (++walk->plans > MOST_PLANS) {
     error_fill(&error, ERROR_REFUSED, "%s gave up its walk after finding a new way %d times.",
                entity_label(game->world, walk->walker), MOST_PLANS);
-  } else if (route_plan(game, errand, &route, &error)) {
-    walk->goal = errand.goal;
+  } else if (route_plan(game, request, &route, &error)) {
+    walk->goal = request.goal;
     set_route(game, walk, route);
     return true;
   }
@@ -80,7 +80,7 @@ static bool plan_again(Game *game, Walk *walk) {
 static bool finish(Game *game, Walk *walk) {
   if (has_target_moved(game, walk)) return plan_again(game, walk);
   Vec2 way = vec2_subtract(walk->goal, entity_world_position(game->world, walk->walker));
-  if (walk->target.slot && vec2_length(way) > HAIR && !body_that_falls(game, walk->walker) &&
+  if (walk->target.slot && vec2_length(way) > EPSILON && !body_that_falls(game, walk->walker) &&
       (!grid_movement_of(game, walk->walker) || vec2_length(way) > M_SQRT1_2))
     entity_face(game->world, walk->walker, way);
   return false;
@@ -105,9 +105,9 @@ static bool stride(Game *game, Walk *walk, const Player *player) {
   for (; (size_t)walk->next < route.count; walk->next++) {
     Vec2 from = entity_world_position(game->world, walk->walker), corner = route.items[walk->next];
     double distance = vec2_distance(from, corner);
-    bool arrives = distance <= left + HAIR;
+    bool arrives = distance <= left + EPSILON;
     Sweep stop =
-        sweep(game, &mover, from, arrives ? corner : vec2_between(from, corner, left / distance));
+        sweep(game, &mover, from, arrives ? corner : vec2_lerp(from, corner, left / distance));
     motion_travel(game, walk->walker, stop.end);
     if (stop.blocker.slot && !vec2_is_near(stop.end, corner, 0))
       return entity_equal(stop.blocker, walk->target) ? false : plan_again(game, walk);
@@ -120,11 +120,11 @@ static bool stride(Game *game, Walk *walk, const Player *player) {
 
 static bool run(Game *game, Walk *walk, Player *player, Body *body) {
   Mover mover = mover_of(game, walk->walker);
-  Flight flight = {entity_world_position(game->world, walk->walker), .velocity = body->velocity};
-  bool goes_on = route_run(game, errand_of(game, walk), &mover, &flight);
+  BodyState flight = {entity_world_position(game->world, walk->walker), .velocity = body->velocity};
+  bool goes_on = route_run(game, request_of(game, walk), &mover, &flight);
   body->velocity = flight.velocity;
   player->is_running = goes_on;
-  part_wake(game->world, &body->part);
+  component_wake(game->world, &body->base);
   entity_face(game->world, walk->walker, vec2(flight.velocity.x, 0));
   /* Whether it can still get there is tried again now and then. */
   if (goes_on && ++walk->frames >= game_frames_in(game, 10)) return plan_again(game, walk);
@@ -134,7 +134,7 @@ static bool run(Game *game, Walk *walk, Player *player, Body *body) {
 /* By a key, a teleport, a script's walk, a dialogue or the loss of control. */
 static bool is_interrupted(Game *game, const Walk *walk) {
   const World *world = game->world;
-  if (!entity_takes_part(world, walk->walker) || !player_has_control(game)) return true;
+  if (!entity_is_active(world, walk->walker) || !player_has_control(game)) return true;
   if (!entity_placement(world, walk->walker)->moved_at)
     if (!vec2_equal(entity_world_position(world, walk->walker), walk->last)) return true;
   return motion_has_moved(game, walk->walker) ||
@@ -144,7 +144,7 @@ static bool is_interrupted(Game *game, const Walk *walk) {
 
 static bool follow(Game *game, Walk *walk) {
   if (is_interrupted(game, walk)) return false;
-  game_because(game, walk->cause);
+  game_resume_cause(game, walk->cause);
   GridMovement *grid = grid_movement_of(game, walk->walker);
   Player *player = player_of(game, walk->walker);
   Body *body = body_that_falls(game, walk->walker);
@@ -162,12 +162,12 @@ void walks_update(Game *game, Entity self, Walks *walks) {
       i++;
       continue;
     }
-    if (walk->is_order && walk->next && entity_takes_part(game->world, walk->walker) &&
+    if (walk->is_order && walk->next && entity_is_active(game->world, walk->walker) &&
         turns_may_act(game, walk->walker))
       turns_use_action(game, walk->walker);
     list_remove(heap, &walks->under_way, i, sizeof(Walk));
   }
-  if (!walks->under_way.count) part_sleep(game->world, &walks->part);
+  if (!walks->under_way.count) component_sleep(game->world, &walks->base);
 }
 
 /* The player who may be steered now, or else one to say why not. */
@@ -196,15 +196,15 @@ Verdict walks_act(Game *game, Entity self, Walks *walks, const Act *act) {
     return act_refuse(game, "%s takes no input: it is the computer's, or is not selected.",
                       entity_label(game->world, walker));
 
-  Errand errand = {walker, act->entity,
-                   act->entity.slot ? route_goal_of(game, act->entity) : act->position};
+  RouteRequest request = {walker, act->entity,
+                          act->entity.slot ? route_goal_of(game, act->entity) : act->position};
   Selectable *selectable = selectable_of(game, walker);
-  if (selectable) return selectable_send(game, selectable, errand.goal);
-  if (entity_equal(errand.target, walker)) return VERDICT_TAKEN;
+  if (selectable) return selectable_send(game, selectable, request.goal);
+  if (entity_equal(request.target, walker)) return VERDICT_TAKEN;
   PointSpan route;
   Error error;
-  if (!route_plan(game, errand, &route, &error)) return act_refuse(game, "%s", error.message);
-  begin(game, errand, route);
+  if (!route_plan(game, request, &route, &error)) return act_refuse(game, "%s", error.message);
+  begin(game, request, route);
   return VERDICT_TAKEN;
 }
 
@@ -212,7 +212,7 @@ Verdict walks_act(Game *game, Entity self, Walks *walks, const Act *act) {
 bool walks_busy(const Game *game, Entity self, const Walks *walks) {
   for (uint32_t i = 0; i < walks->under_way.count; i++) {
     Entity walker = list_items(&game->world->heap, &walks->under_way, Walk)[i].walker;
-    if (entity_takes_part(game->world, walker) && turns_may_act(game, walker)) return true;
+    if (entity_is_active(game->world, walker) && turns_may_act(game, walker)) return true;
   }
   return false;
 }

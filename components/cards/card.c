@@ -10,25 +10,25 @@
 #include "components/core/health.h"
 
 const char *card_title(const Game *game, const Card *card) {
-  return card->title ? game_chars(game, card->title) : entity_name(game->world, card->part.entity);
+  return card->title ? game_chars(game, card->title) : entity_name(game->world, card->base.entity);
 }
 
 Deck *card_home(const Game *game, const Card *card) {
   if (!card->home.name) return deck_of(game, card->first_deck);
-  return deck_of(game, link_peek(game->world, card->part.entity, &card->home));
+  return deck_of(game, link_peek(game->world, card->base.entity, &card->home));
 }
 
 Hand *card_player(const Game *game, Card *card) {
   if (card->player.slot || !card->played_by.name) return hand_of(game, card->player);
-  return hand_of(game, link_peek(game->world, card->part.entity, &card->played_by));
+  return hand_of(game, link_peek(game->world, card->base.entity, &card->played_by));
 }
 
 void card_set_player(Game *game, Card *card, const Hand *hand) {
-  Text name = hand ? entity_node(game->world, hand->part.entity)->name : 0;
+  Text name = hand ? entity_node(game->world, hand->base.entity)->name : 0;
   if (name != card->played_by.name)
-    part_set(game->world, &card->part, &card_type.properties.items[CARD_PLAYED_BY],
-             value_text(name));
-  card->player = hand ? hand->part.entity : NO_ENTITY;
+    component_set(game->world, &card->base, &card_type.properties.items[CARD_PLAYED_BY],
+                  value_text(name));
+  card->player = hand ? hand->base.entity : NO_ENTITY;
 }
 
 bool card_face_is_seen(const Game *game, Entity entity, Text viewer) {
@@ -44,12 +44,12 @@ bool card_face_is_seen(const Game *game, Entity entity, Text viewer) {
 /* Sliding. */
 
 static void take_pose(Game *game, Card *card, Pose pose) {
-  motion_move(game, card->part.entity, pose.position);
-  entity_node(game->world, card->part.entity)->rotation = pose.angle;
+  motion_move(game, card->base.entity, pose.position);
+  entity_node(game->world, card->base.entity)->rotation = pose.angle;
 }
 
 void card_slide(Game *game, Card *card, Pose pose, double seconds) {
-  Entity self = card->part.entity;
+  Entity self = card->base.entity;
   Pose now = {entity_position(game->world, self), entity_node(game->world, self)->rotation};
   Pose bound = card_is_sliding(card) ? (Pose){card->slide.to, card->slide.to_angle} : now;
   if (vec2_equal(bound.position, pose.position) && bound.angle == pose.angle) return;
@@ -65,11 +65,11 @@ void card_slide(Game *game, Card *card, Pose pose, double seconds) {
                         .to_angle = pose.angle,
                         .frames = MAX(game_frames_in(game, seconds), 1)};
   card->cause = game_cause(game);
-  part_wake(game->world, &card->part);
+  component_wake(game->world, &card->base);
 }
 
 void card_put_at(Game *game, Card *card, Vec2 point) {
-  Entity self = card->part.entity;
+  Entity self = card->base.entity;
   card->slide = (Slide){0};
   entity_teleport(game->world, self, entity_point_from_world(game->world, self, point));
 }
@@ -82,17 +82,17 @@ static void slide_on(Game *game, Card *card) {
     *slide = (Slide){0};
     return;
   }
-  double left = 1 - (double)slide->elapsed / slide->frames, part = 1 - left * left;
+  double left = 1 - (double)slide->elapsed / slide->frames, fraction = 1 - left * left;
   take_pose(game, card,
-            (Pose){vec2_between(slide->from, slide->to, part),
-                   slide->from_angle + (slide->to_angle - slide->from_angle) * part});
+            (Pose){vec2_lerp(slide->from, slide->to, fraction),
+                   slide->from_angle + (slide->to_angle - slide->from_angle) * fraction});
 }
 
 /* Leaving play. */
 
 void card_return(Game *game, Card *card, Deck *deck) {
-  Entity self = card->part.entity;
-  if (holder_of(game, card).deck != deck && !holder_receive(game, deck->part.entity, card)) return;
+  Entity self = card->base.entity;
+  if (holder_of(game, card).deck != deck && !holder_receive(game, deck->base.entity, card)) return;
   card->face_up = deck->face_up;
   card->chosen = NO_ENTITY;
   card_set_player(game, card, NULL);
@@ -101,7 +101,7 @@ void card_return(Game *game, Card *card, Deck *deck) {
 }
 
 void card_discard(Game *game, Card *card, Deck *pile) {
-  Side side = side_of(game, card->part.entity);
+  Side side = side_of(game, card->base.entity);
   card_return(game, card, pile);
   effects_run(game, card, CARD_EFFECT_WHEN_DISCARDED, side);
 }
@@ -112,8 +112,8 @@ static Deck *grave_of(Game *game, Card *card) {
   if (!holder.hand && !holder.zone) return NULL;
   Hand *hand = holder.hand ? holder.hand : card_player(game, card);
   if (holder.zone && (holder.zone->discard_pile.name || !hand))
-    return deck_find(game, holder.part->entity, &holder.zone->discard_pile, true);
-  return deck_find(game, hand->part.entity, &hand->discard_pile, true);
+    return deck_find(game, holder.component->entity, &holder.zone->discard_pile, true);
+  return deck_find(game, hand->base.entity, &hand->discard_pile, true);
 }
 
 /* It leaves in its own update, so that one death's effects never run inside another's. */
@@ -121,7 +121,7 @@ bool card_dies(Game *game, Entity self, Card *card) {
   if (!grave_of(game, card)) return false;
   card->is_dying = true;
   card->cause = game_cause(game);
-  part_wake(game->world, &card->part);
+  component_wake(game->world, &card->base);
   return true;
 }
 
@@ -133,9 +133,9 @@ static void bury(Game *game, Card *card) {
 }
 
 static void leave_zone(Game *game, Card *card, PlayZone *zone) {
-  Deck *pile = deck_require(game, zone->part.entity, &zone->discard_pile, true);
+  Deck *pile = deck_require(game, zone->base.entity, &zone->discard_pile, true);
   game_note(game, "%s had lain on %s for its discardAfter", card_title(game, card),
-            entity_name(game->world, zone->part.entity));
+            entity_name(game->world, zone->base.entity));
   if (pile) card_discard(game, card, pile);
 }
 
@@ -147,30 +147,30 @@ bool card_busy(const Game *game, Entity self, const Card *card) {
 
 void card_start(Game *game, Entity self, Card *card) {
   Deck *deck = holder_of(game, card).deck;
-  if (deck) card->first_deck = deck->part.entity;
-  if (!card_busy(game, self, card)) part_sleep(game->world, &card->part);
+  if (deck) card->first_deck = deck->base.entity;
+  if (!card_busy(game, self, card)) component_sleep(game->world, &card->base);
 }
 
 void card_changed(Game *game, Entity self, Card *card, int property) {
-  if (property == CARD_FACE_UP) count_up(&card->hidings);
+  if (property == CARD_FACE_UP) count_up(&card->alias_generation);
   if (property == CARD_PLAYED_BY) card->player = NO_ENTITY;
   Holder holder = holder_of(game, card);
-  if (property == CARD_SIZE && holder.part) holder_disturb(game, holder.part->entity);
+  if (property == CARD_SIZE && holder.component) holder_invalidate(game, holder.component->entity);
 }
 
 void card_update(Game *game, Entity self, Card *card) {
   Holder holder = holder_of(game, card);
   /* An edit or a script may have taken it out of where it was going. */
-  if (!holder.part) card->slide = (Slide){0};
+  if (!holder.component) card->slide = (Slide){0};
   if (!holder.zone) card->leaves_in = 0;
 
-  if (card_busy(game, self, card)) game_because(game, card->cause);
+  if (card_busy(game, self, card)) game_resume_cause(game, card->cause);
   if (card_is_sliding(card)) slide_on(game, card);
   if (card->is_dying)
     bury(game, card);
   else if (card->leaves_in && --card->leaves_in == 0)
     leave_zone(game, card, holder.zone);
-  if (!card_busy(game, self, card)) part_sleep(game->world, &card->part);
+  if (!card_busy(game, self, card)) component_sleep(game->world, &card->base);
 }
 
 Rect card_area(const Game *game, Entity self, const Card *card) {
@@ -179,12 +179,12 @@ Rect card_area(const Game *game, Entity self, const Card *card) {
 
 Entity card_get_zone(const Game *game, Entity self, const Card *card) {
   Holder holder = holder_of(game, card);
-  return holder.part ? holder.part->entity : NO_ENTITY;
+  return holder.component ? holder.component->entity : NO_ENTITY;
 }
 
 bool card_get_is_resting(const Game *game, Entity self, const Card *card) {
   Holder holder = holder_of(game, card);
   if (holder.hand && holder.hand->grip == GRIP_DRAGGED && entity_equal(holder.hand->pointed, self))
     return false;
-  return !card_is_sliding(card) && !holder_is_untidy(holder);
+  return !card_is_sliding(card) && !holder_needs_layout(holder);
 }

@@ -10,10 +10,10 @@
 /* The effect after `after` on a card, or with NULL its first. */
 static CardEffect *next_effect(const Game *game, const Card *card, const CardEffect *after) {
   const World *world = game->world;
-  if (!after) return card_effect_of(game, card->part.entity);
-  PartId id = part_note(world, after->part.id)->next;
-  while (id && part_id_type(id) != TYPE_CARD_EFFECT) id = part_note(world, id)->next;
-  return (CardEffect *)part_at(world, id);
+  if (!after) return card_effect_of(game, card->base.entity);
+  ComponentId id = component_meta(world, after->base.id)->next;
+  while (id && component_id_type(id) != TYPE_CARD_EFFECT) id = component_meta(world, id)->next;
+  return (CardEffect *)component_at(world, id);
 }
 
 #define each_effect(effect, game, card)                                                            \
@@ -21,13 +21,13 @@ static CardEffect *next_effect(const Game *game, const Card *card, const CardEff
 
 bool card_effect_check(const Game *game, Entity self, const CardEffect *effect, Check *check) {
   return dice_parse(world_chars(check->world, effect->damage_roll), &(Dice){0}, check->error) ||
-         check_blame(check, "damageRoll");
+         check_fail_at(check, "damageRoll");
 }
 
 void card_effect_start(Game *game, Entity self, CardEffect *effect) {
   Error error;
   Check check = game_check(game, &error);
-  if (!card_effect_check(game, self, effect, &check)) game_fail(game, &effect->part, &check);
+  if (!card_effect_check(game, self, effect, &check)) game_fail(game, &effect->base, &check);
 }
 
 bool effects_happen(Game *game, const Card *card, CardEffectWhen when) {
@@ -51,7 +51,7 @@ bool effects_need_target(const Game *game, const Card *card) {
 }
 
 bool effects_may_choose(const Game *game, const Card *card, Entity target) {
-  Side side = side_of(game, card->part.entity);
+  Side side = side_of(game, card->base.entity);
   CardEffectChooses wrong = side_is_friend(game, side, side_of(game, target))
                                 ? CARD_EFFECT_CHOOSES_FOE
                                 : CARD_EFFECT_CHOOSES_FRIEND;
@@ -86,8 +86,9 @@ static Hand *only_hand(Game *game, const CardEffect *effect, Side side, Entity c
   return entity_exists(game->world, chosen) ? side_hand(game, side_of(game, chosen)) : NULL;
 }
 
-Forecast effects_forecast(Game *game, const Card *card, Side side, Entity chosen, Entity entity) {
-  Forecast forecast = {0};
+EffectEstimate effects_estimate(Game *game, const Card *card, Side side, Entity chosen,
+                                Entity entity) {
+  EffectEstimate forecast = {0};
   each_effect (effect, game, card) {
     if (effect->when != CARD_EFFECT_WHEN_PLAYED) continue;
     if (hits_many(effect) ? !takes_in(game, effect, side, entity)
@@ -109,7 +110,7 @@ static double roll_damage(Game *game, const CardEffect *effect) {
   Error error;
   if (dice_parse(game_chars(game, effect->damage_roll), &dice, &error))
     return effect->damage + dice_roll(&dice, &game->state.random);
-  game_warn(game, effect->part.entity, "bad_dice", "%s", error.message);
+  game_warn(game, effect->base.entity, "bad_dice", "%s", error.message);
   return effect->damage;
 }
 
@@ -117,7 +118,7 @@ static double roll_damage(Game *game, const CardEffect *effect) {
 static void hurt(Game *game, Entity target, Health *health, double damage) {
   game_emit(game, &(Event){EVENT_ACTION, text_of(game->texts, "Damage"), target,
                            .data = value_number(damage)});
-  game_trace_enter_action(game, &health->part, "Damage", value_number(damage));
+  game_trace_enter_action(game, &health->base, "Damage", value_number(damage));
   health_hurt(game, target, health, damage);
   game_trace_leave(game);
 }
@@ -127,7 +128,7 @@ static bool hit(Game *game, const CardEffect *effect, Entity target, double dama
   Health *health = health_of(game, target);
   if (health && damage > 0) hurt(game, target, health, damage);
   if (health && effect->heal)
-    game_do_action(game, &health->part, HEALTH_DO_HEAL, value_number(effect->heal));
+    game_do_action(game, &health->base, HEALTH_DO_HEAL, value_number(effect->heal));
   return !effect->action ||
          (target.slot && game_do(game, target, effect->action,
                                  effect->with ? value_text(effect->with) : NO_VALUE));
@@ -135,22 +136,22 @@ static bool hit(Game *game, const CardEffect *effect, Entity target, double dama
 
 static bool hit_one(Game *game, const CardEffect *effect, Side side, Entity chosen) {
   Hand *hand = only_hand(game, effect, side, chosen);
-  if (hand) hand_owe_discards(game, hand, effect->discard);
+  if (hand) hand_queue_discards(game, hand, effect->discard);
   if (hit(game, effect, only_target(game, effect, side, chosen), roll_damage(game, effect)))
     return true;
-  const CardEffect deed = {.action = effect->action, .with = effect->with};
-  return hand && hit(game, &deed, hand->part.entity, 0);
+  const CardEffect use = {.action = effect->action, .with = effect->with};
+  return hand && hit(game, &use, hand->base.entity, 0);
 }
 
 /* The targets are listed first, so that one which an action makes meanwhile is not hit. */
 static bool hit_many(Game *game, const CardEffect *effect, Side side) {
   for (Hand *hand = hand_first(game); hand; hand = hand_next(game, hand))
-    if (takes_in(game, effect, side, hand->part.entity))
-      hand_owe_discards(game, hand, effect->discard);
-  Entity *targets = arena_new(game->scratch, Entity, game->world->pools[TYPE_HEALTH].tally.count);
+    if (takes_in(game, effect, side, hand->base.entity))
+      hand_queue_discards(game, hand, effect->discard);
+  Entity *targets = arena_new(game->scratch, Entity, game->world->pools[TYPE_HEALTH].state.count);
   size_t count = 0;
   for (Health *target = target_next(game, NULL); target; target = target_next(game, target))
-    if (takes_in(game, effect, side, target->part.entity)) targets[count++] = target->part.entity;
+    if (takes_in(game, effect, side, target->base.entity)) targets[count++] = target->base.entity;
   double damage = roll_damage(game, effect);
   bool is_done = count == 0;
   for (size_t i = 0; i < count; i++) is_done |= hit(game, effect, targets[i], damage);
@@ -164,16 +165,16 @@ void effects_run(Game *game, Card *card, CardEffectWhen when, Side side) {
                                         [CARD_EFFECT_WHEN_EACH_TURN] = "acts each turn"};
   each_effect (effect, game, card) {
     if (effect->when != when) continue;
-    game_trace_enter(game, &effect->part);
+    game_trace_enter(game, &effect->base);
     game_note(game, "%s %s", card_title(game, card), moments[when]);
     if (!(hits_many(effect) ? hit_many(game, effect, side)
                             : hit_one(game, effect, side, card->chosen)))
-      game_warn(game, card->part.entity, "no_such_action",
+      game_warn(game, card->base.entity, "no_such_action",
                 "No target of the CardEffect of \"%s\" has the action \"%s\".",
                 card_title(game, card), game_chars(game, effect->action));
     Hand *own = side_hand(game, side);
     if (own) {
-      hand_owe_draws(game, own, effect->draw);
+      hand_queue_draws(game, own, effect->draw);
       hand_gain_mana(own, effect->gain_mana);
     }
     game_trace_leave(game);

@@ -15,7 +15,7 @@ static const double CORNER = 0.12, LUNGE_SECONDS = 0.2;
 double look_scale(Vec2 card_size) { return MIN(fabs(card_size.x) / 1.6, fabs(card_size.y) / 2.24); }
 
 double look_fading(const Game *game, int32_t since, double seconds) {
-  double elapsed = ((double)game->world->tally.frame - since) * game->dt;
+  double elapsed = ((double)game->world->state.frame - since) * game->dt;
   return since && elapsed < seconds ? 1 - elapsed / seconds : 0;
 }
 
@@ -126,7 +126,7 @@ static void draw_face(const Game *game, DrawList *list, const Card *card, Rect b
   if (card->cost) draw_badge(face, vec2(-1, -1), card->cost, MANA, COLOR_WHITE);
   if (card->value != 0 && (card->image || card->text))
     draw_badge(face, vec2(-1, 1), card->value, GOLD, COLOR_WHITE);
-  const Health *health = health_of(game, card->part.entity);
+  const Health *health = health_of(game, card->base.entity);
   if (!health) return;
   bool is_hurt = health->current < health->max;
   draw_badge(face, vec2(1, 1), health->current, is_hurt ? color_mix(BLOOD, INK, 0.45) : BLOOD,
@@ -135,9 +135,9 @@ static void draw_face(const Game *game, DrawList *list, const Card *card, Rect b
 
 /* The colour around it, or 0. A card that can be played shows it, to its own player alone. */
 static Color halo_of(const Game *game, const Card *card, Hand *hand, bool shows_face) {
-  if (!hand) return rules_invite(game, card->part.entity) ? COLOR_INVITING : 0;
-  if (hand_pointed(game, hand) == card) return COLOR_INVITING;
-  bool is_playable = shows_face && !hand_standing(game, hand).is_automatic &&
+  if (!hand) return rules_highlights(game, card->base.entity) ? COLOR_DROP_TARGET : 0;
+  if (hand_pointed(game, hand) == card) return COLOR_DROP_TARGET;
+  bool is_playable = shows_face && !hand_turn_state(game, hand).is_automatic &&
                      hand_may_act(game, hand) && rules_next_aim(game, hand, card, NULL);
   return is_playable ? PLAYABLE : 0;
 }

@@ -8,25 +8,26 @@ bool card_is_secret(const Game *game, Entity self, const Card *card, Text team) 
   return !card_face_is_seen(game, self, team);
 }
 
-static void show_only_its_back(Game *game, Card *card, const Veil *veil) {
+static void show_only_its_back(Game *game, Card *card, const Redaction *redaction) {
   Card real = *card;
   const Deck *home = card_home(game, card);
-  Entity entity = veil_replace(game, veil, card->part.entity, card->hidings, "Hidden card");
-  Card *back = (Card *)part_add(game->world, entity, &card_type, NULL);
+  Entity entity =
+      redact_entity(game, redaction, card->base.entity, card->alias_generation, "Hidden card");
+  Card *back = (Card *)component_add(game->world, entity, &card_type, NULL);
   back->face_up = false;
   back->size = real.size;
   back->slide = real.slide;
-  back->first_deck = home ? home->part.entity : NO_ENTITY;
+  back->first_deck = home ? home->base.entity : NO_ENTITY;
 }
 
-void card_conceal(Game *game, Entity self, Card *card, const Veil *veil) {
-  if (!card_is_secret(game, self, card, veil->team)) return;
+void card_conceal(Game *game, Entity self, Card *card, const Redaction *redaction) {
+  if (!card_is_secret(game, self, card, redaction->team)) return;
   Holder holder = holder_of(game, card);
-  Balance balance = holder_take_balance(game, holder);
-  balance.is_untidy |= card_busy(game, self, card);
+  HolderState saved = holder_save_state(game, holder);
+  saved.needs_layout |= card_busy(game, self, card);
   if (holder.deck)
     entity_delete(game->world, self);
   else
-    show_only_its_back(game, card, veil);
-  holder_put_balance(holder, balance);
+    show_only_its_back(game, card, redaction);
+  holder_restore_state(holder, saved);
 }

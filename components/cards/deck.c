@@ -7,8 +7,8 @@
 #include "components/cards/holder.h"
 #include "components/cards/rules.h"
 
-static void shuffle(Game *game, Deck *deck, Tidying tidying) {
-  Entity self = deck->part.entity;
+static void shuffle(Game *game, Deck *deck, LayoutMode mode) {
+  Entity self = deck->base.entity;
   Card **cards = holder_list(game, self);
   for (uint32_t left = (uint32_t)holder_count(game, self); left > 1; left--) {
     uint32_t pick = random_below(&game->state.random, left);
@@ -17,9 +17,9 @@ static void shuffle(Game *game, Deck *deck, Tidying tidying) {
     cards[left - 1] = card;
   }
   holder_reorder(game, self, cards);
-  holder_tidy(game, self, tidying);
+  holder_lay_out(game, self, mode);
   count_up(&deck->shuffles);
-  deck->shaken_at = (int32_t)game->world->tally.frame;
+  deck->shaken_at = (int32_t)game->world->state.frame;
   game_sound(game, self, deck->shuffle_sound);
   game_send(game, self, deck->shuffle_message, value_entity(self));
 }
@@ -30,56 +30,56 @@ void deck_start(Game *game, Entity self, Deck *deck) {
   Error error;
   Check check = game_check(game, &error);
   if (is_new && deck->table && !deck_make_cards(game, deck, &check))
-    game_fail(game, &deck->part, &check);
+    game_fail(game, &deck->base, &check);
   if (is_new && deck->shuffle_on_start)
-    shuffle(game, deck, TIDY_AT_ONCE);
+    shuffle(game, deck, LAYOUT_INSTANT);
   else
-    holder_tidy(game, self, TIDY_AT_ONCE);
+    holder_lay_out(game, self, LAYOUT_INSTANT);
 }
 
 void deck_update(Game *game, Entity self, Deck *deck) {
-  if (deck->is_untidy) holder_tidy(game, self, TIDY_SLIDING);
-  part_sleep(game->world, &deck->part);
+  if (deck->needs_layout) holder_lay_out(game, self, LAYOUT_ANIMATED);
+  component_sleep(game->world, &deck->base);
 }
 
 void deck_changed(Game *game, Entity self, Deck *deck, int property) {
-  if (property == DECK_SPREAD) holder_disturb(game, self);
+  if (property == DECK_SPREAD) holder_invalidate(game, self);
   if (property == DECK_FACE_UP)
     each_card (card, game, self) card->face_up = deck->face_up;
 }
 
-void deck_regroup(Game *game, Entity self, Deck *deck) {
-  if (deck->is_counted || !deck->is_untidy) holder_disturb(game, self);
+void deck_children_changed(Game *game, Entity self, Deck *deck) {
+  if (deck->is_counted || !deck->needs_layout) holder_invalidate(game, self);
 }
-bool deck_busy(const Game *game, Entity self, const Deck *deck) { return deck->is_untidy; }
+bool deck_busy(const Game *game, Entity self, const Deck *deck) { return deck->needs_layout; }
 
 /* Drawing. */
 
 /* The other deck, where it has cards to give. */
 static Deck *refill_of(const Game *game, Deck *deck) {
   if (!deck->refill_from.name) return NULL;
-  Deck *pile = deck_find(game, deck->part.entity, &deck->refill_from, true);
-  return pile && holder_top(game, pile->part.entity) ? pile : NULL;
+  Deck *pile = deck_find(game, deck->base.entity, &deck->refill_from, true);
+  return pile && holder_top(game, pile->base.entity) ? pile : NULL;
 }
 
 bool deck_answers_draw(const Game *game, Deck *deck) {
-  return holder_top(game, deck->part.entity) || refill_of(game, deck) || deck->empty_message;
+  return holder_top(game, deck->base.entity) || refill_of(game, deck) || deck->empty_message;
 }
 
 static void refill(Game *game, Deck *deck) {
-  Entity self = deck->part.entity;
+  Entity self = deck->base.entity;
   if (!deck_require(game, self, &deck->refill_from, true)) return;
   Deck *pile = refill_of(game, deck);
   if (!pile) return;
   game_note(game, "%s had run out, and was refilled from %s", entity_name(game->world, self),
-            entity_name(game->world, pile->part.entity));
-  for (Card **card = holder_list(game, pile->part.entity); *card; card++)
+            entity_name(game->world, pile->base.entity));
+  for (Card **card = holder_list(game, pile->base.entity); *card; card++)
     card_return(game, *card, deck);
-  shuffle(game, deck, TIDY_SLIDING);
+  shuffle(game, deck, LAYOUT_ANIMATED);
 }
 
 Card *deck_offer(Game *game, Deck *deck) {
-  Entity self = deck->part.entity;
+  Entity self = deck->base.entity;
   if (!holder_top(game, self) && deck->refill_from.name) refill(game, deck);
   Card *top = holder_top(game, self);
   if (!top) game_send(game, self, deck->empty_message, value_entity(self));
@@ -91,7 +91,7 @@ static Hand *hand_to_deal_to(Game *game, Deck *deck) {
   Hand *first = NULL;
   for (Hand *hand = hand_first(game); hand; hand = hand_next(game, hand)) {
     if (hand_deck(game, hand) != deck) continue;
-    if (hand_standing(game, hand).has_turn) return hand;
+    if (hand_turn_state(game, hand).has_turn) return hand;
     if (!first) first = hand;
   }
   return first;
@@ -114,18 +114,18 @@ void deck_do_draw(Game *game, Entity self, Deck *deck, int32_t count) {
               entity_name(game->world, self));
     return;
   }
-  hand_owe_draws(game, hand, count);
+  hand_queue_draws(game, hand, count);
   hand_make_due_draw(game, hand);
 }
 
-void deck_do_shuffle(Game *game, Entity self, Deck *deck) { shuffle(game, deck, TIDY_SLIDING); }
+void deck_do_shuffle(Game *game, Entity self, Deck *deck) { shuffle(game, deck, LAYOUT_ANIMATED); }
 
 void deck_do_restart(Game *game, Entity self, Deck *deck) {
   for (Card *card = card_first(game); card; card = card_next(game, card))
     if (card_home(game, card) == deck) card_return(game, card, deck);
-  shuffle(game, deck, TIDY_SLIDING);
+  shuffle(game, deck, LAYOUT_ANIMATED);
   for (Hand *hand = hand_first(game); hand; hand = hand_next(game, hand))
-    if (hand_deck(game, hand) == deck) hand_deal_afresh(game, hand);
+    if (hand_deck(game, hand) == deck) hand_redeal(game, hand);
 }
 
 /* Readings. */
@@ -137,12 +137,12 @@ Rect deck_area(const Game *game, Entity self, const Deck *deck) {
 
 Entity deck_get_top(const Game *game, Entity self, const Deck *deck) {
   const Card *top = holder_top(game, self);
-  return top ? top->part.entity : NO_ENTITY;
+  return top ? top->base.entity : NO_ENTITY;
 }
 
 int32_t deck_get_count(const Game *game, Entity self, const Deck *deck) {
   return holder_count(game, self);
 }
 bool deck_get_is_lit(const Game *game, Entity self, const Deck *deck) {
-  return rules_invite(game, self);
+  return rules_highlights(game, self);
 }

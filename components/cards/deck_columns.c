@@ -179,7 +179,7 @@ static void warn_of_row(const Table *table, int row, int column, const char *sen
                         Check *check) {
   Error error;
   error_fill(&error, ERROR_NONE, "%s", sentence);
-  table_blame(table, row, column, &error);
+  table_locate_error(table, row, column, &error);
   check_warn(check, "unnamed_cards", "table", "%s", error.message);
 }
 

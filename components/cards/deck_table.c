@@ -44,9 +44,9 @@ static bool weigh_prefab(Recipe *recipe, const Asset *asset, Make *make, Check *
   recipe->making = asset;
   make->prefab = asset->prefab;
   make->top = entity_first_child(make->prefab, WORLD_ROOT);
-  make->entities = make->prefab->tally.entities;
+  make->entities = make->prefab->state.entities;
   each_inside (entity, make->prefab, make->top) {
-    Recipe inner = {(const Deck *)part_find(make->prefab, entity, TYPE_DECK), .outer = recipe};
+    Recipe inner = {(const Deck *)component_find(make->prefab, entity, TYPE_DECK), .outer = recipe};
     if (!inner.deck || !inner.deck->table || inner.deck->started) continue;
     if (!read_recipe(&inner, check))
       return error_within(check->error, "In prefab \"%s\": ", asset->name);
@@ -85,21 +85,22 @@ static bool read_copies(const Recipe *recipe, int row, double *copies, Error *er
   if (*copies >= 0 && *copies == floor(*copies)) return true;
   error_fill(error, ERROR_INVALID_ARGUMENT,
              "\"%.100s\" is not a number of cards. Write a whole number from 0 up.", cell);
-  return table_blame(recipe->table, row, recipe->count_column, error);
+  return table_locate_error(recipe->table, row, recipe->count_column, error);
 }
 
 static bool read_batch(Recipe *recipe, int row, const Make *usual, Check *check) {
   Batch *batch = &recipe->batches[row];
   const char *prefab = table_cell(recipe->table, row, recipe->prefab_column);
   batch->make = *prefab ? find_make(recipe, prefab, check) : usual;
-  if (!batch->make) return table_blame(recipe->table, row, recipe->prefab_column, check->error);
+  if (!batch->make)
+    return table_locate_error(recipe->table, row, recipe->prefab_column, check->error);
   if (!read_copies(recipe, row, &batch->copies, check->error)) return false;
   recipe->entities += batch->copies * batch->make->entities;
-  if (recipe->entities + check->world->tally.entities > MAX_ENTITIES) {
+  if (recipe->entities + check->world->state.entities > MAX_ENTITIES) {
     error_fill(check->error, ERROR_LIMIT,
                "with %.15g of this card the scene would pass the limit of 2,000,000 entities.",
                batch->copies);
-    return table_blame(recipe->table, row, recipe->count_column, check->error);
+    return table_locate_error(recipe->table, row, recipe->count_column, check->error);
   }
   batch->values = row_plan_read(&batch->make->plan, row, check);
   return batch->values != NULL;
@@ -124,15 +125,15 @@ static bool read_recipe(Recipe *recipe, Check *check) {
   const Deck *deck = recipe->deck;
   const Asset *asset = content_find(check->content, ASSET_TABLE,
                                     world_chars(check->world, deck->table), check->error);
-  if (!asset) return check_blame(check, "table");
+  if (!asset) return check_fail_at(check, "table");
   recipe->table = asset->table;
-  if (!find_columns(recipe, check)) return check_blame(check, "countColumn");
+  if (!find_columns(recipe, check)) return check_fail_at(check, "countColumn");
   const Make *usual = find_make(recipe, world_chars(check->world, deck->prefab), check);
-  if (!usual) return check_blame(check, "prefab");
+  if (!usual) return check_fail_at(check, "prefab");
   int rows = table_row_count(recipe->table);
   recipe->batches = arena_new(check->scratch, Batch, (size_t)rows);
   for (int row = 0; row < rows; row++)
-    if (!read_batch(recipe, row, usual, check)) return check_blame(check, "table");
+    if (!read_batch(recipe, row, usual, check)) return check_fail_at(check, "table");
   return true;
 }
 
@@ -160,21 +161,21 @@ bool deck_check(const Game *game, Entity self, const Deck *deck, Check *check) {
   return true;
 }
 
-static Part *find_or_add(World *world, Entity entity, const ComponentType *type) {
-  Part *part = part_find(world, entity, type->index);
-  return part ? part : part_add(world, entity, type, NULL);
+static Component *find_or_add(World *world, Entity entity, const ComponentType *type) {
+  Component *component = component_find(world, entity, type->index);
+  return component ? component : component_add(world, entity, type, NULL);
 }
 
 static bool make_card(World *world, const Deck *deck, const Batch *batch, Text name, Error *error) {
   const Make *make = batch->make;
-  Entity parent = deck->part.entity;
+  Entity parent = deck->base.entity;
   Entity entity = make->prefab
                       ? entity_copy(world, parent, NO_ENTITY, make->prefab, make->top, error)
                       : entity_create(world, parent, NO_ENTITY, 0, error);
   if (!entity.slot) return false;
   entity_set(world, entity, ENTITY_NAME, value_text(name));
   Card *card = (Card *)find_or_add(world, entity, &card_type);
-  if (!part_is_set(world, &card->part, &card_type.properties.items[CARD_SIZE]))
+  if (!component_is_set(world, &card->base, &card_type.properties.items[CARD_SIZE]))
     card->size = deck->size;
   TableValues *values = (TableValues *)find_or_add(world, entity, &table_values_type);
   values->table = deck->table;
@@ -191,8 +192,8 @@ bool deck_make_cards(Game *game, Deck *deck, Check *check) {
   if (!read_recipe(&recipe, check)) return false;
   /* The cards of a scene's own deck count as the scene's, and not as the game's growth. */
   size_t bytes = (size_t)recipe.entities * CARD_BYTES;
-  if (!entity_was_spawned(game->world, deck->part.entity))
-    game->world->tally.scene_size += bytes;
+  if (!entity_was_spawned(game->world, deck->base.entity))
+    game->world->state.scene_size += bytes;
   else if (!budget_grow(game, deck->table, bytes, check->error))
     return false;
   game->work += (uint64_t)recipe.entities;

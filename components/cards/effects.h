@@ -15,7 +15,8 @@ void effects_run(Game *game, Card *card, CardEffectWhen when, Side side);
 
 typedef struct {
   double sure_damage, likely_damage, healing;
-} Forecast;
+} EffectEstimate;
 
 /* What playing the card at `chosen` would do to one entity, without rolling any dice. */
-Forecast effects_forecast(Game *game, const Card *card, Side side, Entity chosen, Entity entity);
+EffectEstimate effects_estimate(Game *game, const Card *card, Side side, Entity chosen,
+                                Entity entity);

@@ -10,9 +10,9 @@ typedef struct {
   TurnOrder *order;  /* NULL for a hand that plays whenever it likes */
   bool has_turn;     /* its team is the current one, even in the gap before the turn starts */
   bool is_automatic; /* the computer plays it, so no person may */
-} Standing;
+} HandTurn;
 
-Standing hand_standing(const Game *game, const Hand *hand);
+HandTurn hand_turn_state(const Game *game, const Hand *hand);
 
 bool hand_may_act(const Game *game, const Hand *hand);
 
@@ -31,14 +31,14 @@ bool hand_is_full(const Game *game, const Hand *hand);
 bool hand_draw_card(Game *game, Hand *hand);
 
 /* Adds to the draws that wait. If none did, the first is due at once. */
-void hand_owe_draws(Game *game, Hand *hand, int32_t count);
+void hand_queue_draws(Game *game, Hand *hand, int32_t count);
 void hand_make_due_draw(Game *game, Hand *hand);
 
 /* Forgets the draws that wait, and deals its startWith. */
-void hand_deal_afresh(Game *game, Hand *hand);
+void hand_redeal(Game *game, Hand *hand);
 
 /* It discards that many at random, in its next update. */
-void hand_owe_discards(Game *game, Hand *hand, int32_t count);
+void hand_queue_discards(Game *game, Hand *hand, int32_t count);
 
 void hand_gain_mana(Hand *hand, int32_t amount);
 
@@ -51,7 +51,7 @@ Card *hand_pointed(const Game *game, const Hand *hand);
 Card *hand_picked(const Game *game, const Hand *hand);
 
 /* That card slides back to its place. */
-void hand_let_go(Game *game, Hand *hand);
+void hand_release_card(Game *game, Hand *hand);
 
 /* One frame of the computer's turn: it thinks, plays a card, or ends the turn. */
 void hand_play_automatically(Game *game, Hand *hand);

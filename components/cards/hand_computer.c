@@ -19,8 +19,9 @@ typedef struct {
 } Option;
 
 static void weigh_target(Game *game, Option *option, Side side, const Health *health) {
-  Entity entity = health->part.entity;
-  Forecast forecast = effects_forecast(game, option->play.card, side, option->play.target, entity);
+  Entity entity = health->base.entity;
+  EffectEstimate forecast =
+      effects_estimate(game, option->play.card, side, option->play.target, entity);
   if (forecast.likely_damage == 0 && forecast.healing == 0) return;
   const Card *creature = card_of(game, entity);
   bool is_friend = side_is_friend(game, side, side_of(game, entity));
@@ -52,12 +53,12 @@ static bool is_better(const Option *a, const Option *b) {
 }
 
 static Option best_option(Game *game, Hand *hand) {
-  Side side = side_of(game, hand->part.entity);
+  Side side = side_of(game, hand->base.entity);
   Option best = {0};
-  each_card (card, game, hand->part.entity) {
+  each_card (card, game, hand->base.entity) {
     bool has_effect = effects_happen(game, card, CARD_EFFECT_WHEN_PLAYED);
-    for (const Part *aim = NULL; (aim = rules_next_aim(game, hand, card, aim));) {
-      Option option = {rules_judge(game, hand, card, aim->entity),
+    for (const Component *aim = NULL; (aim = rules_next_aim(game, hand, card, aim));) {
+      Option option = {rules_check_play(game, hand, card, aim->entity),
                        {[MERIT_VALUE] = card->value},
                        .is_foolish = false};
       if (option.play.pile) break;
@@ -70,10 +71,10 @@ static Option best_option(Game *game, Hand *hand) {
 }
 
 static bool team_has_more_to_play(Game *game, const Hand *done) {
-  const TurnOrder *order = hand_standing(game, done).order;
+  const TurnOrder *order = hand_turn_state(game, done).order;
   for (Hand *hand = hand_first(game); hand; hand = hand_next(game, hand)) {
-    Standing standing = hand_standing(game, hand);
-    if (hand != done && standing.order == order && standing.has_turn && standing.is_automatic &&
+    HandTurn turn = hand_turn_state(game, hand);
+    if (hand != done && turn.order == order && turn.has_turn && turn.is_automatic &&
         (hand->draws.cards || (hand_may_act(game, hand) && best_option(game, hand).play.card)))
       return true;
   }
@@ -83,13 +84,13 @@ static bool team_has_more_to_play(Game *game, const Hand *done) {
 void hand_play_automatically(Game *game, Hand *hand) {
   if (!hand_may_act(game, hand) || ++hand->thought < game_frames_in(game, hand->think_time)) return;
   hand->thought = 0;
-  const char *name = entity_name(game->world, hand->part.entity);
+  const char *name = entity_name(game->world, hand->base.entity);
   Option best = best_option(game, hand);
   if (best.play.card) {
     game_note(game, "the computer chose %s from %s", card_title(game, best.play.card), name);
-    rules_carry_out(game, &best.play);
+    rules_play(game, &best.play);
   } else if (!team_has_more_to_play(game, hand)) {
     game_note(game, "the computer had nothing more to play from %s", name);
-    turns_end(game, hand_standing(game, hand).order);
+    turns_end(game, hand_turn_state(game, hand).order);
   }
 }

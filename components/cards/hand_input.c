@@ -10,7 +10,7 @@
 static const double BARE_TARGET_REACH = 1;
 
 Card *hand_pointed(const Game *game, const Hand *hand) {
-  if (!hand->grip || !entity_takes_part(game->world, hand->pointed)) return NULL;
+  if (!hand->grip || !entity_is_active(game->world, hand->pointed)) return NULL;
   Card *card = card_of(game, hand->pointed);
   return card && holder_of(game, card).hand == hand ? card : NULL;
 }
@@ -24,35 +24,35 @@ Entity hand_get_picked(const Game *game, Entity self, const Hand *hand) {
 }
 
 static Verdict grip(Game *game, Hand *hand, const Card *card, Grip firmness) {
-  hand->pointed = card ? card->part.entity : NO_ENTITY;
+  hand->pointed = card ? card->base.entity : NO_ENTITY;
   hand->grip = (uint8_t)firmness;
   hand->aim = NO_ENTITY;
-  hand->is_untidy = true;
-  part_wake(game->world, &hand->part);
+  hand->needs_layout = true;
+  component_wake(game->world, &hand->base);
   return VERDICT_TAKEN;
 }
 
-void hand_let_go(Game *game, Hand *hand) {
+void hand_release_card(Game *game, Hand *hand) {
   if (hand->grip) grip(game, hand, NULL, GRIP_NONE);
 }
 
 /* Whether this hand is one that a team's act or list of moves, or anyone's, can reach. */
 static bool is_within_reach(const Game *game, const Hand *hand, Text team) {
-  Standing standing = hand_standing(game, hand);
-  return act_concerns(game, team, standing.team) && !standing.is_automatic;
+  HandTurn turn = hand_turn_state(game, hand);
+  return act_concerns(game, team, turn.team) && !turn.is_automatic;
 }
 
 static Verdict refuse_stranger(Game *game, const Hand *hand) {
-  Standing standing = hand_standing(game, hand);
-  return act_refuse(game, "That card is in the hand of %s, %s.", game_chars(game, standing.team),
-                    standing.is_automatic ? "which the computer plays on its own turn"
-                                          : "and only that team may play it");
+  HandTurn turn = hand_turn_state(game, hand);
+  return act_refuse(game, "That card is in the hand of %s, %s.", game_chars(game, turn.team),
+                    turn.is_automatic ? "which the computer plays on its own turn"
+                                      : "and only that team may play it");
 }
 
 /* What the pointer is over. */
 
-static Part *part_above(Game *game, Entity entity, uint32_t type) {
-  return entity.slot ? part_find_above(game->world, entity, type) : NULL;
+static Component *component_above(Game *game, Entity entity, uint32_t type) {
+  return entity.slot ? component_find_above(game->world, entity, type) : NULL;
 }
 
 static bool target_covers(Game *game, Entity target, Vec2 point) {
@@ -70,7 +70,7 @@ static bool target_covers(Game *game, Entity target, Vec2 point) {
 static Entity target_at(Game *game, Vec2 point) {
   Entity found = NO_ENTITY;
   for (Health *target = target_next(game, NULL); target; target = target_next(game, target))
-    if (target_covers(game, target->part.entity, point)) found = target->part.entity;
+    if (target_covers(game, target->base.entity, point)) found = target->base.entity;
   return found;
 }
 
@@ -79,10 +79,11 @@ static Entity place_at(Game *game, Hand *hand, Card *card, Vec2 point) {
   static const uint32_t types[] = {TYPE_PLAY_ZONE, TYPE_DECK};
   Entity found = NO_ENTITY;
   for (size_t i = 0; i < COUNT_OF(types); i++)
-    for (Part *part = NULL; (part = part_next_of_type(game->world, types[i], part));) {
-      if (!game_area_contains(game, part->entity, type_bit(types[i]), point)) continue;
-      if (!rules_judge(game, hand, card, part->entity).objection) return part->entity;
-      if (!found.slot) found = part->entity;
+    for (Component *component = NULL;
+         (component = component_next_of_type(game->world, types[i], component));) {
+      if (!game_area_contains(game, component->entity, type_bit(types[i]), point)) continue;
+      if (!rules_check_play(game, hand, card, component->entity).error) return component->entity;
+      if (!found.slot) found = component->entity;
     }
   return found;
 }
@@ -105,10 +106,10 @@ static Entity aim_of(Game *game, Hand *hand, Card *card, const Act *act) {
 /* Playing and drawing. */
 
 static Verdict drop(Game *game, Hand *hand, Card *card, Entity aim) {
-  hand_let_go(game, hand);
-  Play play = rules_judge(game, hand, card, aim);
-  if (play.objection) return rules_refuse(game, &play);
-  rules_carry_out(game, &play);
+  hand_release_card(game, hand);
+  Play play = rules_check_play(game, hand, card, aim);
+  if (play.error) return rules_refuse(game, &play);
+  rules_play(game, &play);
   return VERDICT_TAKEN;
 }
 
@@ -122,27 +123,27 @@ static Verdict draw(Game *game, Hand *hand, Deck *deck) {
     hand_draw_card(game, hand);
     return VERDICT_TAKEN;
   }
-  const char *name = entity_name(game->world, deck->part.entity);
+  const char *name = entity_name(game->world, deck->base.entity);
   if (!deck->click_to_draw)
     return act_refuse(game, "Players cannot draw from \"%s\": its clickToDraw is off.", name);
   if (!hand_may_act(game, hand)) return hand_refuse_turn(game, hand);
   if (!hand_is_full(game, hand)) return act_refuse(game, "\"%s\" is empty.", name);
   return act_refuse(game, "\"%s\" is full: its limit is %d.",
-                    entity_name(game->world, hand->part.entity), hand->limit);
+                    entity_name(game->world, hand->base.entity), hand->limit);
 }
 
 /* The pointer. */
 
 static Verdict carry(Game *game, Hand *hand, Card *card, const Act *act) {
   card_put_at(game, card, act->position);
-  entity_node(game->world, card->part.entity)->rotation = 0;
+  entity_node(game->world, card->base.entity)->rotation = 0;
   grip(game, hand, card, GRIP_DRAGGED);
   hand->aim = aim_of(game, hand, card, act);
   return VERDICT_TAKEN;
 }
 
 static Verdict drag(Game *game, Hand *hand, const Act *act) {
-  Card *card = (Card *)part_above(game, act->entity, TYPE_CARD);
+  Card *card = (Card *)component_above(game, act->entity, TYPE_CARD);
   if (!card) return VERDICT_IGNORED;
   const Hand *holder = holder_of(game, card).hand;
   if (!holder) return act_refuse(game, "That card is not in a hand, so it cannot be dragged.");
@@ -154,7 +155,7 @@ static Verdict drag(Game *game, Hand *hand, const Act *act) {
 }
 
 static Verdict click(Game *game, Hand *hand, const Act *act) {
-  Card *clicked = (Card *)part_above(game, act->entity, TYPE_CARD);
+  Card *clicked = (Card *)component_above(game, act->entity, TYPE_CARD);
   bool is_own = clicked && holder_of(game, clicked).hand == hand;
   if (!is_within_reach(game, hand, act->team))
     return is_own ? refuse_stranger(game, hand) : VERDICT_IGNORED;
@@ -165,7 +166,7 @@ static Verdict click(Game *game, Hand *hand, const Act *act) {
     if (!hand_may_act(game, hand)) return hand_refuse_turn(game, hand);
     return grip(game, hand, clicked, GRIP_PICKED);
   }
-  Deck *deck = (Deck *)part_above(game, act->entity, TYPE_DECK);
+  Deck *deck = (Deck *)component_above(game, act->entity, TYPE_DECK);
   if (deck && deck == hand_deck(game, hand) && !(picked && deck->takes_drops))
     return draw(game, hand, deck);
   if (!picked) return VERDICT_IGNORED;
@@ -193,13 +194,13 @@ static Card *neighbour(Game *game, Hand *hand, bool is_right) {
     next = is_right ? holder_card_from(game, entity_next_sibling(world, hand->pointed))
                     : holder_card_down_from(game, entity_previous_sibling(world, hand->pointed));
   if (next) return next;
-  return is_right ? holder_card_from(game, entity_first_child(world, hand->part.entity))
-                  : holder_top(game, hand->part.entity);
+  return is_right ? holder_card_from(game, entity_first_child(world, hand->base.entity))
+                  : holder_top(game, hand->base.entity);
 }
 
 static Entity neighbouring_aim(Game *game, Hand *hand, Card *card, bool is_right) {
   Entity first = NO_ENTITY, previous = NO_ENTITY;
-  for (const Part *aim = NULL; (aim = rules_next_aim(game, hand, card, aim));) {
+  for (const Component *aim = NULL; (aim = rules_next_aim(game, hand, card, aim));) {
     if (previous.slot && entity_equal(is_right ? previous : aim->entity, hand->aim))
       return is_right ? aim->entity : previous;
     if (!first.slot) first = aim->entity;
@@ -221,9 +222,9 @@ static Verdict pick(Game *game, Hand *hand) {
   if (card && hand->aim.slot) return drop(game, hand, card, hand->aim);
   card = hand_pointed(game, hand);
   if (!card) card = neighbour(game, hand, true);
-  const Part *aim = rules_next_aim(game, hand, card, NULL);
+  const Component *aim = rules_next_aim(game, hand, card, NULL);
   if (!aim) {
-    Play play = rules_judge_anywhere(game, hand, card);
+    Play play = rules_check_any_zone(game, hand, card);
     return rules_refuse(game, &play);
   }
   grip(game, hand, card, GRIP_PICKED);
@@ -237,7 +238,7 @@ static Verdict press(Game *game, Hand *hand, const Act *act) {
     Deck *deck = hand_deck(game, hand);
     return deck ? draw(game, hand, deck) : VERDICT_IGNORED;
   }
-  if (!holder_top(game, hand->part.entity)) return VERDICT_IGNORED;
+  if (!holder_top(game, hand->base.entity)) return VERDICT_IGNORED;
   if (text_same(game->texts, act->name, hand->pick_action)) return pick(game, hand);
   if (!hand_may_act(game, hand)) return VERDICT_IGNORED;
   if (act->name == TEXT_LEFT || act->name == TEXT_RIGHT)
@@ -260,13 +261,13 @@ void hand_moves(const Game *game, Entity self, const Hand *hand, Moves *moves) {
   if (!hand_may_act(game, hand) || !is_within_reach(game, hand, moves->team)) return;
   Text team = entity_team(game->world, self);
   each_card (card, game, self) {
-    if (!game_shows(game, card->part.entity)) continue;
-    for (const Part *aim = NULL; (aim = rules_next_aim(game, hand, card, aim));)
+    if (!game_shows(game, card->base.entity)) continue;
+    for (const Component *aim = NULL; (aim = rules_next_aim(game, hand, card, aim));)
       array_push(
           &moves->acts,
-          (Act){.type = ACT_DRAG, .team = team, .entity = card->part.entity, .to = aim->entity});
+          (Act){.type = ACT_DRAG, .team = team, .entity = card->base.entity, .to = aim->entity});
   }
   Deck *deck = hand_deck(game, hand);
-  if (may_draw(game, hand, deck) && game_shows(game, deck->part.entity))
-    array_push(&moves->acts, (Act){.type = ACT_CLICK, .team = team, .entity = deck->part.entity});
+  if (may_draw(game, hand, deck) && game_shows(game, deck->base.entity))
+    array_push(&moves->acts, (Act){.type = ACT_CLICK, .team = team, .entity = deck->base.entity});
 }

@@ -8,24 +8,25 @@ static const double RADIANS_PER_DEGREE = 0.017453292519943295;
 
 Holder holder_at(const Game *game, Entity entity) {
   Deck *deck = deck_of(game, entity);
-  if (deck) return (Holder){&deck->part, .deck = deck};
+  if (deck) return (Holder){&deck->base, .deck = deck};
   Hand *hand = hand_of(game, entity);
-  if (hand) return (Holder){&hand->part, .hand = hand};
+  if (hand) return (Holder){&hand->base, .hand = hand};
   PlayZone *zone = play_zone_of(game, entity);
-  return zone ? (Holder){&zone->part, .zone = zone} : (Holder){0};
+  return zone ? (Holder){&zone->base, .zone = zone} : (Holder){0};
 }
 
 /* The members that all three have. */
 typedef struct {
   int32_t *counted;
-  bool *is_counted, *is_untidy;
-} Books;
+  bool *is_counted, *needs_layout;
+} HolderFields;
 
-#define BOOKS_OF(owner) ((Books){&(owner)->counted, &(owner)->is_counted, &(owner)->is_untidy})
+#define FIELDS_OF(owner)                                                                           \
+  ((HolderFields){&(owner)->counted, &(owner)->is_counted, &(owner)->needs_layout})
 
-static Books books_of(Holder holder) {
-  if (holder.deck) return BOOKS_OF(holder.deck);
-  return holder.hand ? BOOKS_OF(holder.hand) : BOOKS_OF(holder.zone);
+static HolderFields fields_of(Holder holder) {
+  if (holder.deck) return FIELDS_OF(holder.deck);
+  return holder.hand ? FIELDS_OF(holder.hand) : FIELDS_OF(holder.zone);
 }
 
 static Card *active_card(const Game *game, Entity child) {
@@ -49,8 +50,8 @@ Card *holder_card_down_from(const Game *game, Entity child) {
 }
 
 int32_t holder_count(const Game *game, Entity holder) {
-  Books books = books_of(holder_at(game, holder));
-  if (USES_CACHES && *books.is_counted) return *books.counted;
+  HolderFields fields = fields_of(holder_at(game, holder));
+  if (USES_CACHES && *fields.is_counted) return *fields.counted;
   int32_t count = 0;
   each_card (card, game, holder) count++;
   return count;
@@ -69,15 +70,17 @@ Card **holder_list(Game *game, Entity holder) {
   return cards;
 }
 
-void holder_disturb(Game *game, Entity holder) {
+void holder_invalidate(Game *game, Entity holder) {
   Holder found = holder_at(game, holder);
-  Books books = books_of(found);
-  *books.is_counted = false;
-  *books.is_untidy = true;
-  part_wake(game->world, found.part);
+  HolderFields fields = fields_of(found);
+  *fields.is_counted = false;
+  *fields.needs_layout = true;
+  component_wake(game->world, found.component);
 }
 
-bool holder_is_untidy(Holder holder) { return holder.part && *books_of(holder).is_untidy; }
+bool holder_needs_layout(Holder holder) {
+  return holder.component && *fields_of(holder).needs_layout;
+}
 
 /* Places. */
 
@@ -91,13 +94,13 @@ static Layout row_layout(Game *game, Entity holder, double spacing, double width
   double gaps = holder_count(game, holder) - 1, widest = 0;
   if (gaps < 1) return (Layout){0};
   each_card (card, game, holder)
-    widest = MAX(widest, fabs(card->size.x * entity_node(game->world, card->part.entity)->scale.x));
+    widest = MAX(widest, fabs(card->size.x * entity_node(game->world, card->base.entity)->scale.x));
   double gap = copysign(MIN(fabs(spacing), MAX(width - widest, 0) / gaps), spacing);
   return (Layout){.first = {-gap * gaps / 2, 0}, .step = {gap, 0}};
 }
 
 static Layout layout_of(Game *game, Holder holder) {
-  Entity self = holder.part->entity;
+  Entity self = holder.component->entity;
   if (holder.deck)
     return (Layout){.step = {0, -holder.deck->spread}, .seconds = holder.deck->slide_time};
   Layout layout = {0};
@@ -126,9 +129,9 @@ static Pose layout_pose(const Layout *layout, int32_t index) {
   return pose;
 }
 
-void holder_tidy(Game *game, Entity holder, Tidying tidying) {
+void holder_lay_out(Game *game, Entity holder, LayoutMode mode) {
   Holder found = holder_at(game, holder);
-  holder_put_balance(found, holder_take_balance(game, found));
+  holder_restore_state(found, holder_save_state(game, found));
   Layout layout = layout_of(game, found);
   const Card *pointed = found.hand ? hand_pointed(game, found.hand) : NULL;
   int32_t index = 0;
@@ -139,24 +142,24 @@ void holder_tidy(Game *game, Entity holder, Tidying tidying) {
       if (found.hand->grip == GRIP_DRAGGED) continue;
       pose.position.y -= found.hand->grip == GRIP_PICKED ? PICKED_RISE : POINTED_RISE;
     }
-    card_slide(game, card, pose, tidying == TIDY_AT_ONCE ? 0 : layout.seconds);
+    card_slide(game, card, pose, mode == LAYOUT_INSTANT ? 0 : layout.seconds);
   }
-  *books_of(found).is_untidy = false;
+  *fields_of(found).needs_layout = false;
 }
 
 /* Moving cards. */
 
-Balance holder_take_balance(Game *game, Holder holder) {
-  if (!holder.part) return (Balance){0};
-  return (Balance){holder_count(game, holder.part->entity), holder_is_untidy(holder)};
+HolderState holder_save_state(Game *game, Holder holder) {
+  if (!holder.component) return (HolderState){0};
+  return (HolderState){holder_count(game, holder.component->entity), holder_needs_layout(holder)};
 }
 
-void holder_put_balance(Holder holder, Balance balance) {
-  if (!holder.part) return;
-  Books books = books_of(holder);
-  *books.counted = balance.count;
-  *books.is_counted = true;
-  *books.is_untidy = balance.is_untidy;
+void holder_restore_state(Holder holder, HolderState saved) {
+  if (!holder.component) return;
+  HolderFields fields = fields_of(holder);
+  *fields.counted = saved.count;
+  *fields.is_counted = true;
+  *fields.needs_layout = saved.needs_layout;
 }
 
 /* Whether a card can come to its top, or leave it, with no other card moving. */
@@ -166,11 +169,11 @@ static bool is_pile(Holder holder) {
 
 bool holder_receive(Game *game, Entity holder, Card *card) {
   World *world = game->world;
-  Entity entity = card->part.entity;
+  Entity entity = card->base.entity;
   Holder from = holder_of(game, card), to = holder_at(game, holder);
-  Balance left = holder_take_balance(game, from), joined = holder_take_balance(game, to);
-  left.is_untidy |= !is_pile(from) || holder_top(game, from.part->entity) != card;
-  joined.is_untidy |= !is_pile(to);
+  HolderState left = holder_save_state(game, from), joined = holder_save_state(game, to);
+  left.needs_layout |= !is_pile(from) || holder_top(game, from.component->entity) != card;
+  joined.needs_layout |= !is_pile(to);
 
   Vec2 on_table = entity_world_position(world, entity);
   Error error;
@@ -180,13 +183,13 @@ bool holder_receive(Game *game, Entity holder, Card *card) {
   }
   left.count--;
   joined.count++;
-  holder_put_balance(from, left);
-  holder_put_balance(to, joined);
+  holder_restore_state(from, left);
+  holder_restore_state(to, joined);
 
-  if (from.hand && entity_equal(from.hand->pointed, entity)) hand_let_go(game, from.hand);
+  if (from.hand && entity_equal(from.hand->pointed, entity)) hand_release_card(game, from.hand);
   card_put_at(game, card, on_table);
   card->leaves_in = 0;
-  count_up(&card->hidings);
+  count_up(&card->alias_generation);
   card->is_dying = false;
   card->cause = game_cause(game);
   if (is_pile(to)) {
@@ -197,7 +200,7 @@ bool holder_receive(Game *game, Entity holder, Card *card) {
 }
 
 void holder_reorder(Game *game, Entity holder, Card *const *cards) {
-  entity_put_last(game->world, (Part *const *)cards);
+  entity_put_last(game->world, (Component *const *)cards);
 }
 
 /* Finding decks. */

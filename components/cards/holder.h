@@ -5,9 +5,10 @@
 #include "engine/play.h"
 #include "generated/components.h"
 
-/* One of `deck`, `hand` and `zone` is set, and `part` is the same component; or all are NULL. */
+/* One of `deck`, `hand` and `zone` is set, and `component` is the same component; or all are NULL.
+ */
 typedef struct {
-  Part *part;
+  Component *component;
   Deck *deck;
   Hand *hand;
   PlayZone *zone;
@@ -17,13 +18,13 @@ Holder holder_at(const Game *game, Entity entity);
 
 /* The one that a card is in. */
 static inline Holder holder_of(const Game *game, const Card *card) {
-  return holder_at(game, entity_parent(game->world, card->part.entity));
+  return holder_at(game, entity_parent(game->world, card->base.entity));
 }
 
 /* From the bottom to the top. The tree must keep its shape meanwhile. */
 #define each_card(card, game, holder)                                                              \
   for (Card *card = holder_card_from(game, entity_first_child((game)->world, holder)); (card);     \
-       (card) = holder_card_from(game, entity_next_sibling((game)->world, (card)->part.entity)))
+       (card) = holder_card_from(game, entity_next_sibling((game)->world, (card)->base.entity)))
 
 /* The first card among this entity and its later siblings, or NULL. */
 Card *holder_card_from(const Game *game, Entity child);
@@ -49,23 +50,23 @@ bool holder_receive(Game *game, Entity holder, Card *card);
 void holder_reorder(Game *game, Entity holder, Card *const *cards);
 
 /* Its cards or its looks have changed: it counts and tidies them again before they next move. */
-void holder_disturb(Game *game, Entity holder);
-bool holder_is_untidy(Holder holder);
+void holder_invalidate(Game *game, Entity holder);
+bool holder_needs_layout(Holder holder);
 
 /* The engine disturbs a holder whenever its children change. Whoever knows better what a change
  * means takes the holder's books before it, and puts them right after it. */
 typedef struct {
   int32_t count;
-  bool is_untidy;
-} Balance;
+  bool needs_layout;
+} HolderState;
 
-Balance holder_take_balance(Game *game, Holder holder);
-void holder_put_balance(Holder holder, Balance balance);
+HolderState holder_save_state(Game *game, Holder holder);
+void holder_restore_state(Holder holder, HolderState saved);
 
-typedef enum { TIDY_SLIDING, TIDY_AT_ONCE } Tidying;
+typedef enum { LAYOUT_ANIMATED, LAYOUT_INSTANT } LayoutMode;
 
 /* Sends every card to its place. */
-void holder_tidy(Game *game, Entity holder, Tidying tidying);
+void holder_lay_out(Game *game, Entity holder, LayoutMode mode);
 
 /* The deck that a property names, or with no name the scene's first that lies that way up. */
 Deck *deck_find(const Game *game, Entity from, const Link *link, bool face_up);

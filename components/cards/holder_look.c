@@ -41,11 +41,11 @@ static bool is_arriving(const Card *card) {
 
 void deck_draw(const Game *game, Entity self, const Deck *deck, DrawList *list) {
   shake(game, deck, list);
-  bool is_lit = rules_invite(game, self);
+  bool is_lit = rules_highlights(game, self);
   if (is_lit) draw_entity_tint(list, DROP_TINT);
   double scale = look_scale(deck->size);
   draw_box(list, look_inset(layer_box(deck, 0), is_lit ? -0.08 * scale : 0), 0.14 * scale,
-           (Paint){is_lit ? color_faded(COLOR_INVITING, 0.6) : 0x00000028, OUTLINE, 0.03 * scale,
+           (Paint){is_lit ? color_faded(COLOR_DROP_TARGET, 0.6) : 0x00000028, OUTLINE, 0.03 * scale,
                    .is_dashed = !is_lit});
 
   /* Counted from the books, since a seat's view of a face-down deck has no cards in it. */
@@ -60,7 +60,7 @@ void deck_draw(const Game *game, Entity self, const Deck *deck, DrawList *list) 
   if (settled) draw_pile(game, deck, settled, list);
 
   draw_skip_children(list);
-  if (top && deck->face_up) draw_child(list, top->part.entity);
+  if (top && deck->face_up) draw_child(list, top->base.entity);
   each_child (child, game->world, self) {
     const Card *card = card_of(game, child);
     if (!card || (is_arriving(card) && arriving++ < MOST_LAYERS)) draw_child(list, child);
@@ -71,7 +71,7 @@ void deck_draw(const Game *game, Entity self, const Deck *deck, DrawList *list) 
 
 void play_zone_draw(const Game *game, Entity self, const PlayZone *zone, DrawList *list) {
   Rect box = rect_around(vec2(0, 0), zone->size);
-  Color color = rules_invite(game, self) ? zone->hover_color : zone->color;
+  Color color = rules_highlights(game, self) ? zone->hover_color : zone->color;
   if (color & 0xFF) draw_box(list, box, 0.2, (Paint){color, color, .width = 0.04});
   if (!zone->label || holder_top(game, self)) return;
   draw_text(list, (DrawText){game_chars(game, zone->label), look_inset(box, 0.12), 0.36, 0xFFFFFF90,
@@ -82,14 +82,15 @@ void play_zone_draw(const Game *game, Entity self, const PlayZone *zone, DrawLis
 
 void hand_draw(const Game *game, Entity self, const Hand *hand, DrawList *list) {
   Entity aim = hand->aim;
-  if (!entity_exists(game->world, aim) || holder_at(game, aim).part || card_of(game, aim) ||
-      !rules_invite(game, aim))
+  if (!entity_exists(game->world, aim) || holder_at(game, aim).component || card_of(game, aim) ||
+      !rules_highlights(game, aim))
     return;
   Rect bounds = rect_around(entity_world_position(game->world, aim), vec2(1.6, 1.6));
   game_bounds(game, aim, &bounds);
   Affine to_world = entity_to_world(game->world, self);
   bounds = look_inset(bounds, -0.12);
-  Vec2 a = affine_undo(to_world, bounds.min), b = affine_undo(to_world, bounds.max);
+  Vec2 a = affine_apply_inverse(to_world, bounds.min),
+       b = affine_apply_inverse(to_world, bounds.max);
   draw_box(list, rect_union((Rect){a, a}, (Rect){b, b}), 0.25,
-           (Paint){.stroke = COLOR_INVITING, .width = 0.1});
+           (Paint){.stroke = COLOR_DROP_TARGET, .width = 0.1});
 }

@@ -5,7 +5,7 @@
 #include "generated/components.h"
 
 /* Around whatever a held card would be played on. */
-#define COLOR_INVITING ((Color)0xFFE082FF)
+#define COLOR_DROP_TARGET ((Color)0xFFE082FF)
 
 /* Every measure on a card is given for one of the usual size, and multiplied by this. */
 double look_scale(Vec2 card_size);

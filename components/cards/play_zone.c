@@ -9,35 +9,37 @@
 #include "components/turns/turns.h"
 
 void play_zone_start(Game *game, Entity self, PlayZone *zone) {
-  holder_tidy(game, self, TIDY_AT_ONCE);
+  holder_lay_out(game, self, LAYOUT_INSTANT);
 }
 
 void play_zone_update(Game *game, Entity self, PlayZone *zone) {
-  if (zone->is_untidy) holder_tidy(game, self, TIDY_SLIDING);
-  part_sleep(game->world, &zone->part);
+  if (zone->needs_layout) holder_lay_out(game, self, LAYOUT_ANIMATED);
+  component_sleep(game->world, &zone->base);
 }
 
 void play_zone_changed(Game *game, Entity self, PlayZone *zone, int property) {
   if (property == PLAY_ZONE_LAYOUT || property == PLAY_ZONE_SIZE || property == PLAY_ZONE_SPACING)
-    holder_disturb(game, self);
+    holder_invalidate(game, self);
 }
 
-void play_zone_regroup(Game *game, Entity self, PlayZone *zone) {
-  if (zone->is_counted || !zone->is_untidy) holder_disturb(game, self);
+void play_zone_children_changed(Game *game, Entity self, PlayZone *zone) {
+  if (zone->is_counted || !zone->needs_layout) holder_invalidate(game, self);
 }
-bool play_zone_busy(const Game *game, Entity self, const PlayZone *zone) { return zone->is_untidy; }
+bool play_zone_busy(const Game *game, Entity self, const PlayZone *zone) {
+  return zone->needs_layout;
+}
 
 /* A card on no team acts in every turn. */
 void play_zone_turn(Game *game, Entity self, PlayZone *zone, Entity order_entity) {
-  if (!game->world->pools[TYPE_CARD_EFFECT].tally.count) return;
+  if (!game->world->pools[TYPE_CARD_EFFECT].state.count) return;
   const TurnOrder *order = turn_order_of(game, order_entity);
   for (Card **next = holder_list(game, self); *next; next++) {
     Card *card = *next;
     if (card->is_dying || !effects_happen(game, card, CARD_EFFECT_WHEN_EACH_TURN)) continue;
-    Side side = side_of(game, card->part.entity);
-    if (turns_order_of(game, side.hand ? side.hand->part.entity : self) != order) continue;
+    Side side = side_of(game, card->base.entity);
+    if (turns_order_of(game, side.hand ? side.hand->base.entity : self) != order) continue;
     if (side.team && !text_same(game->texts, side.team, order->current)) continue;
-    card->acted_at = (int32_t)game->world->tally.frame;
+    card->acted_at = (int32_t)game->world->state.frame;
     effects_run(game, card, CARD_EFFECT_WHEN_EACH_TURN, side);
   }
 }
@@ -62,7 +64,7 @@ bool play_zone_get_is_full(const Game *game, Entity self, const PlayZone *zone) 
 }
 
 bool play_zone_get_is_lit(const Game *game, Entity self, const PlayZone *zone) {
-  return rules_invite(game, self);
+  return rules_highlights(game, self);
 }
 
 double play_zone_output_total(const Game *game, Entity self, const PlayZone *zone) {

@@ -5,7 +5,7 @@
 #include "components/turns/turns.h"
 
 static Entity named_hero(const Game *game, Hand *hand) {
-  return hand->hero.name ? link_peek(game->world, hand->part.entity, &hand->hero) : NO_ENTITY;
+  return hand->hero.name ? link_peek(game->world, hand->base.entity, &hand->hero) : NO_ENTITY;
 }
 
 /* A card that began on a zone is of the side whose row that is. */
@@ -15,7 +15,7 @@ static Hand *hand_behind_card(const Game *game, Card *card) {
   if (hand || !holder.zone) return hand;
   TextSpan names = text_items(game->texts, holder.zone->from.items);
   if (names.count != 1) return NULL;
-  return hand_of(game, lookup_nearest(game->world, holder.part->entity, names.items[0]));
+  return hand_of(game, lookup_nearest(game->world, holder.component->entity, names.items[0]));
 }
 
 static Hand *hand_behind(const Game *game, Entity entity) {
@@ -30,7 +30,7 @@ static Hand *hand_behind(const Game *game, Entity entity) {
 
 Side side_of(const Game *game, Entity entity) {
   Hand *hand = hand_behind(game, entity);
-  return (Side){hand, entity_team(game->world, hand ? hand->part.entity : entity)};
+  return (Side){hand, entity_team(game->world, hand ? hand->base.entity : entity)};
 }
 
 bool side_is_friend(const Game *game, Side a, Side b) {
@@ -41,19 +41,19 @@ bool side_is_friend(const Game *game, Side a, Side b) {
 Hand *side_hand(Game *game, Side side) {
   if (side.hand) return side.hand;
   for (Hand *hand = hand_first(game); hand; hand = hand_next(game, hand))
-    if (side_is_friend(game, side, side_of(game, hand->part.entity))) return hand;
+    if (side_is_friend(game, side, side_of(game, hand->base.entity))) return hand;
   return NULL;
 }
 
 bool side_reaches(const Game *game, Side side, Entity entity) {
-  const TurnOrder *own = side.hand ? turns_order_of(game, side.hand->part.entity) : NULL;
+  const TurnOrder *own = side.hand ? turns_order_of(game, side.hand->base.entity) : NULL;
   const TurnOrder *other = own ? turns_order_of(game, entity) : NULL;
   return !other || other == own;
 }
 
 static Entity first_hero(Game *game, Side side, bool is_friend) {
   for (Health *target = target_next(game, NULL); target; target = target_next(game, target)) {
-    Entity entity = target->part.entity;
+    Entity entity = target->base.entity;
     if (!card_of(game, entity) && side_is_friend(game, side, side_of(game, entity)) == is_friend &&
         side_reaches(game, side, entity))
       return entity;
@@ -69,7 +69,7 @@ Entity side_hero(Game *game, Side side) {
 /* One whose hero has fallen is passed over, so that a game of three goes on between the others. */
 Hand *side_opposing_hand(Game *game, Side side) {
   for (Hand *hand = hand_first(game); hand; hand = hand_next(game, hand)) {
-    Entity entity = hand->part.entity;
+    Entity entity = hand->base.entity;
     if (side_is_friend(game, side, side_of(game, entity)) || !side_reaches(game, side, entity))
       continue;
     Entity hero = named_hero(game, hand);
@@ -82,13 +82,13 @@ Hand *side_opposing_hand(Game *game, Side side) {
 
 Entity side_opponent(Game *game, Side side) {
   Hand *hand = side_opposing_hand(game, side);
-  Entity hero = hand ? side_hero(game, side_of(game, hand->part.entity)) : NO_ENTITY;
+  Entity hero = hand ? side_hero(game, side_of(game, hand->base.entity)) : NO_ENTITY;
   return hero.slot ? hero : first_hero(game, side, false);
 }
 
 bool target_is_in_play(const Game *game, Entity entity) {
   Health *health = health_of(game, entity);
-  if (!health || !entity_takes_part(game->world, entity)) return false;
+  if (!health || !entity_is_active(game->world, entity)) return false;
   if (health_get_is_dead(game, entity, health)) return false;
   const Card *card = card_of(game, entity);
   Holder holder = card ? holder_of(game, card) : (Holder){0};
@@ -97,7 +97,7 @@ bool target_is_in_play(const Game *game, Entity entity) {
 
 Health *target_next(Game *game, const Health *after) {
   Health *health = after ? health_next(game, after) : health_first(game);
-  while (health && !target_is_in_play(game, health->part.entity))
+  while (health && !target_is_in_play(game, health->base.entity))
     health = health_next(game, health);
   return health;
 }

@@ -43,7 +43,7 @@ static void add_number(Buffer *out, double number, NumberStyle style) {
 }
 
 /* `style` is what follows the hole's number: nothing, or a colon and a format. */
-static void add_hole(Buffer *out, const World *world, Hole hole, const char *style,
+static void add_hole(Buffer *out, const World *world, FormatArg hole, const char *style,
                      const char *end) {
   double number;
   if (value_as_number(hole.value, &number) && isfinite(number)) {
@@ -55,7 +55,8 @@ static void add_hole(Buffer *out, const World *world, Hole hole, const char *sty
   }
 }
 
-void format_fill(Buffer *out, const World *world, Text format, const Hole *holes, size_t count) {
+void format_fill(Buffer *out, const World *world, Text format, const FormatArg *holes,
+                 size_t count) {
   for (const char *at = world_chars(world, format); *at; at++) {
     bool opens_hole = *at == '{' && at[1] >= '0' && (size_t)(at[1] - '0') < count &&
                       (at[2] == '}' || at[2] == ':');
@@ -73,7 +74,7 @@ void format_fill(Buffer *out, const World *world, Text format, const Hole *holes
 Text format_name(const World *world, Text format, Text word) {
   if (!strchr(world_chars(world, format), '{')) return format;
   Buffer name = {0};
-  format_fill(&name, world, format, &(Hole){.value = value_text(word)}, 1);
+  format_fill(&name, world, format, &(FormatArg){.value = value_text(word)}, 1);
   Text text = text_intern(world->texts, name.bytes, name.length);
   buffer_free(&name);
   return text;

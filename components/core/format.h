@@ -11,9 +11,10 @@
 typedef struct {
   Value value;   /* NO_VALUE leaves the hole empty */
   bool round_up; /* where it is shown with no decimals, as a countdown is */
-} Hole;
+} FormatArg;
 
-void format_fill(Buffer *out, const World *world, Text format, const Hole *holes, size_t count);
+void format_fill(Buffer *out, const World *world, Text format, const FormatArg *holes,
+                 size_t count);
 
 /* The same with one hole, for the names of messages: "{0}Turn". */
 Text format_name(const World *world, Text format, Text word);

@@ -35,7 +35,7 @@ void health_changed(Game *game, Entity self, Health *health, int property) {
 }
 
 void health_update(Game *game, Entity self, Health *health) {
-  if (countdown(game, &health->invincible_left)) part_sleep(game->world, &health->part);
+  if (countdown(game, &health->invincible_left)) component_sleep(game->world, &health->base);
 }
 
 void health_do_damage(Game *game, Entity self, Health *health, double amount) {

@@ -17,7 +17,8 @@ static bool is_open(const Game *game, Entity self) {
 void minigame_play(Game *game, Entity opener, Text scene) {
   Minigame *own = minigame_of(game, opener);
   const Minigame *how = own ? own : game->engine->defaults[TYPE_MINIGAME];
-  Opening opening = {opener, how->won_message, how->lost_message, how->fade, how->pause_below};
+  MinigameLaunch opening = {opener, how->won_message, how->lost_message, how->fade,
+                            how->pause_below};
   if (game->state.change.scene) return;
   Error error;
   if (!game_open_minigame(game, scene ? scene : how->scene, opening, &error))
@@ -33,7 +34,7 @@ static int32_t own_score(Game *game) {
   const Counter *counter = NULL;
   each_inside (entity, world, WORLD_ROOT) {
     Output output;
-    if (!entity_takes_part(world, entity)) continue;
+    if (!entity_is_active(world, entity)) continue;
     if (output_find(world, entity, "Score", &output) &&
         value_as_number(output_read(world, output), &score))
       return clamp_to_int(score);
@@ -42,7 +43,7 @@ static int32_t own_score(Game *game) {
   return counter ? clamp_to_int(counter->value) : 0;
 }
 
-void minigame_finish(Game *game, Entity by, Ending ending) {
+void minigame_finish(Game *game, Entity by, MinigameResult ending) {
   if (!game_level(game)) {
     game_warn(game, by, "no_minigame",
               "\"%.100s\" can't end a minigame, for this scene was not opened as one. Open it with "
@@ -61,11 +62,11 @@ void minigame_do_stop(Game *game, Entity self, Minigame *minigame) {
     game->state.change = (SceneChange){0};
     game_fade(game, 0, 0, 0, 0);
   } else if (is_open(game, self)) {
-    game_close_minigame(game, game_level(game) + 1, (Ending){RESULT_NONE, 0});
+    game_close_minigame(game, game_level(game) + 1, (MinigameResult){RESULT_NONE, 0});
   }
 }
 
-void minigame_ending(Game *game, Entity self, Minigame *minigame, Ending ending) {
+void minigame_ending(Game *game, Entity self, Minigame *minigame, MinigameResult ending) {
   minigame->won = ending.result == RESULT_WON;
   minigame->score = ending.score;
   minigame->best = MAX(minigame->best, ending.score);

@@ -8,4 +8,4 @@
 void minigame_play(Game *game, Entity opener, Text scene);
 
 /* Ends the minigame that `by` is in. A score of 0 is replaced by the scene's own. */
-void minigame_finish(Game *game, Entity by, Ending ending);
+void minigame_finish(Game *game, Entity by, MinigameResult ending);

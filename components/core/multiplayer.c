@@ -9,23 +9,23 @@ static bool admits_seats(Game *game, const Multiplayer *rules, Check *check) {
   if (seats.count > (size_t)rules->max_players) {
     error_fill(check->error, ERROR_LIMIT, "it allows %d seats, and this game has %zu.",
                rules->max_players, seats.count);
-    return check_blame(check, "maxPlayers");
+    return check_fail_at(check, "maxPlayers");
   }
   array_each (team, &seats) {
     if (!rules->teams.items || text_index_in(game->texts, rules->teams.items, *team) >= 0) continue;
     error_fill(check->error, ERROR_INVALID_ARGUMENT, "the seat \"%.100s\" is not among %.300s.",
                game_chars(game, *team), game_chars(game, rules->teams.text));
-    return check_blame(check, "teams");
+    return check_fail_at(check, "teams");
   }
   return true;
 }
 
 static void put_on_team(Game *game, Entity character, Text team) {
   World *world = game->world;
-  if (!team_of(game, character)) part_add(world, character, &team_type, NULL);
-  each_part (part, world, character)
-    array_each (property, &part_type(world, part)->properties)
-      if (property->is_team) part_set(world, part, property, value_text(team));
+  if (!team_of(game, character)) component_add(world, character, &team_type, NULL);
+  each_component(component, world, character)
+      array_each (property, &component_type(world, component)->properties) if (property->is_team)
+          component_set(world, component, property, value_text(team));
 }
 
 static Entity copy_character(Game *game, Entity original, Error *error) {
@@ -36,8 +36,9 @@ static Entity copy_character(Game *game, Entity original, Error *error) {
   copy_pair(&twins, original, copy);
   copy_retarget(&twins);
   each_inside (inner, world, copy) {
-    Part *rules = part_find(world, inner, TYPE_MULTIPLAYER); /* it would make copies in turn */
-    if (rules) part_remove(world, rules);
+    Component *rules =
+        component_find(world, inner, TYPE_MULTIPLAYER); /* it would make copies in turn */
+    if (rules) component_remove(world, rules);
   }
   return copy;
 }
@@ -49,13 +50,13 @@ static bool make_characters(Game *game, Entity self, Multiplayer *rules, Check *
     error_fill(check->error, ERROR_NOT_FOUND,
                "there is no entity \"%.100s\" to copy for each seat.",
                game_chars(game, rules->player.name));
-    return check_blame(check, "player");
+    return check_fail_at(check, "player");
   }
   TextSpan seats = seat_teams(game), places = text_items(game->texts, rules->start_at.items);
   Entity characters[MAX_SEATS] = {original};
   for (size_t i = 1; i < seats.count; i++) {
     characters[i] = copy_character(game, original, check->error);
-    if (!characters[i].slot) return check_blame(check, "player");
+    if (!characters[i].slot) return check_fail_at(check, "player");
   }
   for (size_t i = 0; i < seats.count; i++) {
     put_on_team(game, characters[i], seats.items[i]);
@@ -76,5 +77,5 @@ void multiplayer_start(Game *game, Entity self, Multiplayer *rules) {
   Check check = game_check(game, &error);
   if (!admits_seats(game, rules, &check) ||
       (rules->player.name && !make_characters(game, self, rules, &check)))
-    game_fail(game, &rules->part, &check);
+    game_fail(game, &rules->base, &check);
 }

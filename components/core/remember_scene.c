@@ -28,7 +28,7 @@ static void put_back(World *world, const World *fresh, Entity original) {
 void remember_scene_resume(Game *game, Entity self, RememberScene *memory) {
   TextSpan names = text_items(game->texts, memory->forget.items);
   if (!names.count) return;
-  World *world = game->world, *fresh = game_load_afresh(game, world->scene.name);
+  World *world = game->world, *fresh = game_load_fresh(game, world->scene.name);
   Entities found = {0};
   array_each (name, &names) {
     found.count = 0;

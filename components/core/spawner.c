@@ -17,7 +17,7 @@ static bool is_spent(const Spawner *spawner) {
 /* The list is gone through only when it is long enough to matter and the tree has changed. */
 static bool is_crowded(Game *game, Spawner *spawner) {
   if (!spawner->max_alive || spawner->copies.count < (uint32_t)spawner->max_alive) return false;
-  int32_t version = (int32_t)(game->world->tally.tree_version & INT32_MAX);
+  int32_t version = (int32_t)(game->world->state.tree_version & INT32_MAX);
   if (!USES_CACHES || spawner->pruned_at != version) forget_the_gone(game, spawner);
   spawner->pruned_at = version;
   return spawner->copies.count >= (uint32_t)spawner->max_alive;
@@ -48,7 +48,7 @@ static void spawn(Game *game, Entity self, Spawner *spawner) {
   Entity copy = game_prepare(game, self, spawner->prefab, entity_parent(world, self));
   if (!copy.slot) {
     /* Copies that make copies would fill any room that came free. The scene's own may try again. */
-    if (entity_was_spawned(world, self) && budget_blames(game, spawner->prefab))
+    if (entity_was_spawned(world, self) && budget_is_culprit(game, spawner->prefab))
       spawner->running = false;
     return;
   }
@@ -64,14 +64,14 @@ bool spawner_check(const Game *game, Entity self, const Spawner *spawner, Check 
   return !spawner->prefab ||
          content_find(check->content, ASSET_PREFAB, world_chars(check->world, spawner->prefab),
                       check->error) ||
-         check_blame(check, "prefab");
+         check_fail_at(check, "prefab");
 }
 
 void spawner_start(Game *game, Entity self, Spawner *spawner) {
   if (spawner->time_left == 0) spawner->time_left = spawner->delay;
   Error error;
   Check check = game_check(game, &error);
-  if (!spawner_check(game, self, spawner, &check)) game_fail(game, &spawner->part, &check);
+  if (!spawner_check(game, self, spawner, &check)) game_fail(game, &spawner->base, &check);
 }
 
 void spawner_changed(Game *game, Entity self, Spawner *spawner, int property) {
@@ -82,7 +82,7 @@ void spawner_changed(Game *game, Entity self, Spawner *spawner, int property) {
 
 void spawner_update(Game *game, Entity self, Spawner *spawner) {
   if (!spawner->running || is_spent(spawner)) {
-    part_sleep(game->world, &spawner->part);
+    component_sleep(game->world, &spawner->base);
     return;
   }
   if (!countdown(game, &spawner->time_left) || is_crowded(game, spawner)) return;

@@ -11,11 +11,11 @@ static bool makes_many(const Spawner *spawner) {
 static bool leads_to(const Game *game, const Asset *prefab, const Asset *wanted, Map *seen) {
   const World *world = prefab->prefab;
   Text name = text_of(game->texts, prefab->name);
-  if (map_get(seen, name) || part_next_of_type(world, TYPE_LIFETIME, NULL)) return false;
+  if (map_get(seen, name) || component_next_of_type(world, TYPE_LIFETIME, NULL)) return false;
   map_set(seen, name, 1);
-  for (const Part *part = part_next_of_type(world, TYPE_SPAWNER, NULL); part;
-       part = part_next_of_type(world, TYPE_SPAWNER, part)) {
-    const Spawner *spawner = (const void *)part;
+  for (const Component *component = component_next_of_type(world, TYPE_SPAWNER, NULL); component;
+       component = component_next_of_type(world, TYPE_SPAWNER, component)) {
+    const Spawner *spawner = (const void *)component;
     const Asset *next =
         content_find(game->content, ASSET_PREFAB, world_chars(world, spawner->prefab), NULL);
     if (next && makes_many(spawner) && (next == wanted || leads_to(game, next, wanted, seen)))
@@ -25,17 +25,17 @@ static bool leads_to(const Game *game, const Asset *prefab, const Asset *wanted,
 }
 
 /* The first Spawner of a scene looks at every prefab that the scene uses. */
-void spawner_review(const Game *game, Entity self, const Spawner *spawner, Review *review) {
+void spawner_lint(const Game *game, Entity self, const Spawner *spawner, Checker *checker) {
   if (spawner != spawner_first(game)) return;
-  array_each (entry, &review_files(review)->assets) {
+  array_each (entry, &checker_files(checker)->assets) {
     const Asset *asset = *entry;
     Map seen = {0};
     if (asset->prefab && leads_to(game, asset, asset, &seen))
-      review_report(review, (Problem){SEVERITY_WARNING, "spawns_itself", {.file = asset->path}},
-                    "Each copy of \"%.100s\" spawns more of itself, so they multiply until the "
-                    "game's budget of memory is used up. Let one Spawner outside it make them, "
-                    "with a maxAlive.",
-                    asset->name);
+      checker_report(checker, (Problem){SEVERITY_WARNING, "spawns_itself", {.file = asset->path}},
+                     "Each copy of \"%.100s\" spawns more of itself, so they multiply until the "
+                     "game's budget of memory is used up. Let one Spawner outside it make them, "
+                     "with a maxAlive.",
+                     asset->name);
     map_free(&seen);
   }
 }

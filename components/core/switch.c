@@ -51,8 +51,8 @@ void switch_changed(Game *game, Entity self, Switch *lever, int property) {
 static bool plate_zone(Game *game, const Shape *sensor, const Shape *visitor, Rect *zone) {
   const Switch *plate = switch_of(game, sensor->entity);
   *zone = shapes_touch_zone(sensor, visitor, false);
-  return plate && plate->mode == SWITCH_MODE_PLATE && (visitor->traits & TRAIT_WEIGHT) &&
-         collider_heeds(game, sensor, visitor);
+  return plate && plate->mode == SWITCH_MODE_PLATE && (visitor->flags & SHAPE_VISITOR) &&
+         collider_accepts(game, sensor, visitor);
 }
 
 static void step_on(Game *game, Entity self, Entity visitor) {
@@ -60,7 +60,7 @@ static void step_on(Game *game, Entity self, Entity visitor) {
   if (!plate || plate->load++) return;
   game_note(game, "%s stepped on it", entity_label(game->world, visitor));
   plate->awaits_flag = is_locked(game, plate);
-  game_do_action(game, &plate->part, SWITCH_DO_ON, NO_VALUE);
+  game_do_action(game, &plate->base, SWITCH_DO_ON, NO_VALUE);
 }
 
 static void step_off(Game *game, Entity self, Entity visitor) {
@@ -69,30 +69,30 @@ static void step_off(Game *game, Entity self, Entity visitor) {
   game_note(game, "%s left it", entity_label(game->world, visitor));
   plate->awaits_flag = false;
   if (!plate->is_on) return;
-  game_do_action(game, &plate->part, plate->on_time > 0 ? SWITCH_DO_ON : SWITCH_DO_OFF, NO_VALUE);
+  game_do_action(game, &plate->base, plate->on_time > 0 ? SWITCH_DO_ON : SWITCH_DO_OFF, NO_VALUE);
 }
 
-const Sense plate_sense = {plate_zone, step_on, step_off};
+const SensorType plate_sensor = {plate_zone, step_on, step_off};
 
 void switch_update(Game *game, Entity self, Switch *lever) {
   if (lever->awaits_flag) {
     lever->awaits_flag = is_locked(game, lever);
     switch_do_on(game, self, lever);
   } else if (lever->off_in == 0) {
-    part_sleep(game->world, &lever->part);
+    component_sleep(game->world, &lever->base);
   } else if (countdown(game, &lever->off_in)) {
-    game_because(game, lever->on_cause);
+    game_resume_cause(game, lever->on_cause);
     game_note(game, "its time ran out");
     turn(game, self, lever, false);
   }
 }
 
-Verdict switch_work(Game *game, Entity self, Switch *lever) {
+Verdict switch_operate(Game *game, Entity self, Switch *lever) {
   if (!lever->is_on && is_locked(game, lever))
     return act_refuse(game, "\"%.100s\" needs the flag \"%.100s\".", entity_name(game->world, self),
                       game_chars(game, lever->needs_flag));
   bool is_button = lever->mode == SWITCH_MODE_BUTTON;
-  game_do_action(game, &lever->part, is_button ? SWITCH_DO_ON : SWITCH_DO_TOGGLE, NO_VALUE);
+  game_do_action(game, &lever->base, is_button ? SWITCH_DO_ON : SWITCH_DO_TOGGLE, NO_VALUE);
   if (is_button && lever->on_time == 0) lever->off_in = BUTTON_MOMENT;
   return VERDICT_TAKEN;
 }
@@ -103,7 +103,7 @@ static bool can_be_clicked(const Game *game, Entity self, const Switch *lever) {
 
 /* How far off the player is who could work it; INFINITY where nobody could. */
 static double reach_to(const Game *game, const Switch *lever, Text team) {
-  Entity self = lever->part.entity, player = player_beside(game, self, team, false);
+  Entity self = lever->base.entity, player = player_beside(game, self, team, false);
   if (lever->mode == SWITCH_MODE_PLATE || !player.slot || !turns_admit(game, self, team))
     return INFINITY;
   return vec2_distance(entity_world_position(game->world, self),
@@ -121,12 +121,12 @@ static bool is_at_hand(const Game *game, const Switch *lever, Text team) {
 
 Verdict switch_act(Game *game, Entity self, Switch *lever, const Act *act) {
   if (player_is_press_of(game, act, TEXT_INTERACT) && is_at_hand(game, lever, act->team))
-    return switch_work(game, self, lever);
+    return switch_operate(game, self, lever);
   if (act->type != ACT_CLICK || !entity_equal(act->entity, self) ||
       !can_be_clicked(game, self, lever))
     return VERDICT_IGNORED;
   if (!turns_admit(game, self, act->team)) return turns_refuse_seat(game, self, act->team);
-  return turns_may_act(game, self) ? switch_work(game, self, lever) : turns_refuse(game, self);
+  return turns_may_act(game, self) ? switch_operate(game, self, lever) : turns_refuse(game, self);
 }
 
 void switch_moves(const Game *game, Entity self, const Switch *lever, Moves *moves) {

@@ -4,4 +4,4 @@
 #include "generated/components.h"
 
 /* Someone pulls a Lever or pushes a Button. Refuses, and says why, where it needs a flag. */
-Verdict switch_work(Game *game, Entity self, Switch *lever);
+Verdict switch_operate(Game *game, Entity self, Switch *lever);

@@ -11,9 +11,10 @@ struct Binding {
   const Field *field;
 };
 
-static Part *nth_part(const World *world, Entity entity, const ComponentType *type, int number) {
-  each_part (part, world, entity)
-    if (part_id_type(part->id) == type->index && --number == 0) return part;
+static Component *nth_component(const World *world, Entity entity, const ComponentType *type,
+                                int number) {
+  each_component(component, world, entity) if (component_id_type(component->id) == type->index &&
+                                               --number == 0) return component;
   return NULL;
 }
 
@@ -60,7 +61,7 @@ static bool bind_target(RowPlan *plan, const char *target, int column, Check *ch
     const ComponentType *type = engine_type(check->world->engine, type_set_take(&types));
     if (owner && !spelling_same(owner, type->name)) continue;
     if (number != 1 &&
-        (number < 1 || !plan->world || !nth_part(plan->world, plan->entity, type, number)))
+        (number < 1 || !plan->world || !nth_component(plan->world, plan->entity, type, number)))
       continue;
     const Field *field = property_named(type, key);
     if (!field && !owner && type->main && spelling_same(key, type->name))
@@ -103,7 +104,8 @@ static bool bind_line(RowPlan *plan, const char *line, Check *check) {
 
 bool row_plan_make(RowPlan *plan, Check *check) {
   const TableValues *values =
-      plan->world ? (TableValues *)part_find(plan->world, plan->entity, TYPE_TABLE_VALUES) : NULL;
+      plan->world ? (TableValues *)component_find(plan->world, plan->entity, TYPE_TABLE_VALUES)
+                  : NULL;
   TextSpan lines = text_items(check->world->texts, values ? values->sets : 0);
   for (size_t i = 0; i < lines.count; i++)
     if (!bind_line(plan, world_chars(check->world, lines.items[i]), check)) return false;
@@ -145,7 +147,7 @@ static bool read_cell(const Table *table, int row, const Binding *binding, Value
     return true;
   }
   error_prepend(check->error, "%s.%s: ", binding->type->name, field->key);
-  return table_blame(table, row, binding->column, check->error);
+  return table_locate_error(table, row, binding->column, check->error);
 }
 
 const Value *row_plan_read(const RowPlan *plan, int row, Check *check) {
@@ -172,7 +174,7 @@ void row_plan_check_media(const RowPlan *plan, int row, Map *reported, Check *ch
     Error error;
     if (map_get(reported, name) || content_find_media(check->content, kind, cell, &error)) continue;
     map_set(reported, name, true);
-    table_blame(plan->table, row, binding->column, &error);
+    table_locate_error(plan->table, row, binding->column, &error);
     check_warn(check, "asset_not_found", "table", "%s%s", error.message,
                reported->count > MOST_REPORTED ? " The rows after it were not checked." : "");
   }
@@ -185,7 +187,7 @@ void row_plan_apply(const RowPlan *plan, const Value *values, World *world, Enti
       const Binding *binding = &plan->bindings[i];
       if (values[i].kind == VALUE_NONE || (binding->field->follows != NULL) != is_follower)
         continue;
-      part_set(world, nth_part(world, entity, binding->type, binding->number), binding->field,
-               values[i]);
+      component_set(world, nth_component(world, entity, binding->type, binding->number),
+                    binding->field, values[i]);
     }
 }

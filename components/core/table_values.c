@@ -6,7 +6,7 @@
 /* NULL on a fault. */
 static const Value *read_row(const TableValues *source, RowPlan *plan, Check *check) {
   const World *world = check->world;
-  Entity self = source->part.entity;
+  Entity self = source->base.entity;
   const Asset *asset =
       content_find(check->content, ASSET_TABLE, world_chars(world, source->table), check->error);
   check->property = "table";
@@ -33,9 +33,9 @@ static void apply(Game *game, TableValues *source) {
   RowPlan plan;
   const Value *values = read_row(source, &plan, &check);
   if (values)
-    row_plan_apply(&plan, values, game->world, source->part.entity);
+    row_plan_apply(&plan, values, game->world, source->base.entity);
   else
-    game_fail(game, &source->part, &check);
+    game_fail(game, &source->base, &check);
 }
 
 bool table_values_check(const Game *game, Entity self, const TableValues *source, Check *check) {

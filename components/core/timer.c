@@ -10,7 +10,7 @@ void timer_changed(Game *game, Entity self, Timer *timer, int property) {
 }
 
 void timer_update(Game *game, Entity self, Timer *timer) {
-  if (!timer->running) part_sleep(game->world, &timer->part);
+  if (!timer->running) component_sleep(game->world, &timer->base);
   if (!timer->running || !countdown(game, &timer->time_left)) return;
   game_note(game, "its %g seconds ran out", timer->seconds);
   count_up(&timer->beats);

@@ -78,11 +78,11 @@ void trigger_do_play_minigame(Game *game, Entity self, Trigger *trigger, Text sc
 }
 
 void trigger_do_win_minigame(Game *game, Entity self, Trigger *trigger, int32_t score) {
-  minigame_finish(game, self, (Ending){RESULT_WON, score});
+  minigame_finish(game, self, (MinigameResult){RESULT_WON, score});
 }
 
 void trigger_do_lose_minigame(Game *game, Entity self, Trigger *trigger, int32_t score) {
-  minigame_finish(game, self, (Ending){RESULT_LOST, score});
+  minigame_finish(game, self, (MinigameResult){RESULT_LOST, score});
 }
 
 void trigger_do_forget_scene(Game *game, Entity self, Trigger *trigger, Text scene) {

@@ -12,19 +12,20 @@ static void warn_once(Game *game, Entity self, Wire *wire, const char *why) {
 
 static void bind_input(Game *game, Entity self, Wire *wire) {
   World *world = game->world;
-  wire->bound_at = (int32_t)world->tally.tree_version;
+  wire->bound_at = (int32_t)world->state.tree_version;
   Error error;
-  Part *part;
+  Component *component;
   const Field *field;
-  if (!reading_find_driven(world, self, game_chars(game, wire->input), &part, &field, &error)) {
+  if (!reading_find_driven(world, self, game_chars(game, wire->input), &component, &field,
+                           &error)) {
     wire->drives = WIRE_DRIVES_NOTHING;
     if (wire->input) warn_once(game, self, wire, error.message);
   } else if (!field) {
     wire->drives = WIRE_DRIVES_ACTION;
-  } else if (part) {
+  } else if (component) {
     wire->drives = WIRE_DRIVES_PROPERTY;
-    wire->driven_part = (int32_t)part->id;
-    wire->driven_field = (int32_t)(field - part_type(world, part)->properties.items);
+    wire->driven_component = (int32_t)component->id;
+    wire->driven_field = (int32_t)(field - component_type(world, component)->properties.items);
   } else {
     wire->drives = WIRE_DRIVES_ENTITY_KEY;
     wire->driven_field = (int32_t)(field - entity_fields);
@@ -59,16 +60,17 @@ static void follow(Game *game, Entity self, const Wire *wire) {
     if (!value_equal(entity_get(world, self, key), value)) entity_set(world, self, key, value);
     return;
   }
-  Part *part = part_at(world, (PartId)wire->driven_part);
-  const Field *property = &part_type(world, part)->properties.items[wire->driven_field];
+  Component *component = component_at(world, (ComponentId)wire->driven_component);
+  const Field *property = &component_type(world, component)->properties.items[wire->driven_field];
   Value value = fit_signal(property, wire->signal);
-  if (!value_equal(part_get(world, part, property), value)) part_set(world, part, property, value);
+  if (!value_equal(component_get(world, component, property), value))
+    component_set(world, component, property, value);
 }
 
 void wire_update(Game *game, Entity self, Wire *wire) {
   bool was_on = wire->signal != 0;
   wire->signal = read_signal(game, self, wire);
-  if (!USES_CACHES || wire->bound_at != (int32_t)game->world->tally.tree_version)
+  if (!USES_CACHES || wire->bound_at != (int32_t)game->world->state.tree_version)
     bind_input(game, self, wire);
   game_note(game, "it carries %s's %s, which is %g", game_chars(game, wire->from.name),
             game_chars(game, wire->output), wire->signal);

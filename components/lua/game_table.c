@@ -17,7 +17,7 @@ static Game *begin_effect(lua_State *lua) {
   return invocation_game_to_change(lua);
 }
 
-static Account *own_account(lua_State *lua) {
+static BudgetUsage *own_account(lua_State *lua) {
   return budget_account(invocation_game(lua), invocation_of(lua)->script->file);
 }
 
@@ -51,11 +51,11 @@ static int find_all(lua_State *lua) {
   const ComponentType *type = registry_find(world->engine->registry, name, NULL);
   if (type && strcmp(type->name, name) != 0) type = NULL;
   bool is_pattern = strchr(name, '*');
-  invocation_spend(lua, EFFECT_STEPS + (uint64_t)world->tally.entities * 2);
+  invocation_spend(lua, EFFECT_STEPS + (uint64_t)world->state.entities * 2);
   lua_newtable(lua);
   lua_Integer count = 0;
   each_inside (entity, world, WORLD_ROOT) {
-    if (entity_is_root(entity) || !entity_takes_part(world, entity)) continue;
+    if (entity_is_root(entity) || !entity_is_active(world, entity)) continue;
     bool fits = is_pattern ? spelling_matches(name, entity_name(world, entity))
                            : lookup_fits(world, entity, name);
     if (!fits && !(type && entity_has(world, entity, type->index))) continue;
@@ -95,9 +95,9 @@ static int spawn(lua_State *lua) {
                        ? NO_VALUE
                        : handles_check_field(lua, 2, &entity_fields[ENTITY_POSITION]);
   Entity parent = lua_isnoneornil(lua, 3) ? WORLD_ROOT : handles_check_entity(lua, 3);
-  game->scripted_spawns += prefab->prefab->tally.entities;
-  Account *account = own_account(lua);
-  account->spawns += prefab->prefab->tally.entities;
+  game->scripted_spawns += prefab->prefab->state.entities;
+  BudgetUsage *account = own_account(lua);
+  account->spawns += prefab->prefab->state.entities;
   if (account->spawns > OWN_SHARE && game->scripted_spawns > MOST_SPAWNS)
     invocation_halt(lua, ERROR_LIMIT, "scripts passed their budget of %d new entities in a frame",
                     MOST_SPAWNS);
@@ -162,15 +162,17 @@ static int play_minigame(lua_State *lua) {
   return 0;
 }
 
-static int end_minigame(lua_State *lua, Ending ending) {
+static int end_minigame(lua_State *lua, MinigameResult ending) {
   Game *game = begin_effect(lua);
   ending.score = clamp_to_int(luaL_optnumber(lua, 1, 0));
   minigame_finish(game, caller(lua), ending);
   return 0;
 }
 
-static int win_minigame(lua_State *lua) { return end_minigame(lua, (Ending){RESULT_WON}); }
-static int lose_minigame(lua_State *lua) { return end_minigame(lua, (Ending){RESULT_LOST}); }
+static int win_minigame(lua_State *lua) { return end_minigame(lua, (MinigameResult){RESULT_WON}); }
+static int lose_minigame(lua_State *lua) {
+  return end_minigame(lua, (MinigameResult){RESULT_LOST});
+}
 
 static int sound(lua_State *lua) {
   Game *game = begin_effect(lua);

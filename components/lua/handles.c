@@ -87,17 +87,17 @@ Entity handles_check_entity(lua_State *lua, int index) {
   return entity;
 }
 
-static Part *nth_part(const World *world, Entity entity, const Owner *owner) {
+static Component *nth_component(const World *world, Entity entity, const Owner *owner) {
   uint32_t ordinal = 0;
-  each_part (part, world, entity)
-    if (part_type(world, part) == owner->type && ordinal++ == owner->ordinal) return part;
+  each_component(component, world, entity) if (component_type(world, component) == owner->type &&
+                                               ordinal++ == owner->ordinal) return component;
   return NULL;
 }
 
-static Part *part_of(lua_State *lua, const Owner *owner) {
-  Part *part = nth_part(invocation_world(lua), entity_of(lua, owner->id), owner);
-  if (!part) invocation_fail(lua, "entity #%u has lost its %s", owner->id, owner->type->name);
-  return part;
+static Component *component_of(lua_State *lua, const Owner *owner) {
+  Component *component = nth_component(invocation_world(lua), entity_of(lua, owner->id), owner);
+  if (!component) invocation_fail(lua, "entity #%u has lost its %s", owner->id, owner->type->name);
+  return component;
 }
 
 /* Fields. */
@@ -118,9 +118,10 @@ Value handles_check_field(lua_State *lua, int index, const Field *field) {
   return fit(lua, field, data_to_value(lua, index));
 }
 
-static const Invocation *running_values(lua_State *lua, const Part *part, const Field *field) {
-  if (part_id_type(part->id) != TYPE_LUA_SCRIPT || field->kind != KIND_DATA) return NULL;
-  return handles_running(interpreter_of(lua), (const LuaScript *)(const void *)part);
+static const Invocation *running_values(lua_State *lua, const Component *component,
+                                        const Field *field) {
+  if (component_id_type(component->id) != TYPE_LUA_SCRIPT || field->kind != KIND_DATA) return NULL;
+  return handles_running(interpreter_of(lua), (const LuaScript *)(const void *)component);
 }
 
 static Value get_field(lua_State *lua, const Owner *owner, const Field *field) {
@@ -128,7 +129,7 @@ static Value get_field(lua_State *lua, const Owner *owner, const Field *field) {
   if (!owner->type)
     return entity_get(world, entity_of(lua, owner->id), (EntityKey)(field - entity_fields));
   if (field->get) invocation_game(lua);
-  return part_get(world, part_of(lua, owner), field);
+  return component_get(world, component_of(lua, owner), field);
 }
 
 static void set_field(lua_State *lua, const Owner *owner, const Field *field, Value value) {
@@ -137,10 +138,10 @@ static void set_field(lua_State *lua, const Owner *owner, const Field *field, Va
     entity_set(world, entity_of(lua, owner->id), (EntityKey)(field - entity_fields), value);
     return;
   }
-  Part *part = part_of(lua, owner);
-  if (running_values(lua, part, field))
+  Component *component = component_of(lua, owner);
+  if (running_values(lua, component, field))
     invocation_fail(lua, "that script is running; set its values one by one");
-  part_set(world, part, field, value);
+  component_set(world, component, field, value);
 }
 
 static void push_field(lua_State *lua, const Owner *owner, const Field *field, bool can_be_set) {
@@ -212,10 +213,10 @@ static int call_action(lua_State *lua) {
                    ? handles_check_field(lua, first, &action->takes)
                    : NO_VALUE;
   invocation_spend(lua, EFFECT_STEPS);
-  Part *part = part_of(lua, lua_touserdata(lua, lua_upvalueindex(1)));
-  bool takes_part = entity_takes_part(game->world, part->entity);
-  if (takes_part) game_do_on_part(game, part, action, with);
-  lua_pushboolean(lua, takes_part);
+  Component *component = component_of(lua, lua_touserdata(lua, lua_upvalueindex(1)));
+  bool active_in_tree = entity_is_active(game->world, component->entity);
+  if (active_in_tree) game_do_on_component(game, component, action, with);
+  lua_pushboolean(lua, active_in_tree);
   return 1;
 }
 
@@ -224,9 +225,9 @@ static int call_output(lua_State *lua) {
   int first = luaL_testudata(lua, 1, COMPONENT_HANDLE) ? 2 : 1;
   Text argument = lua_isnoneornil(lua, first) ? 0 : data_check_text(lua, first);
   invocation_game(lua);
-  data_push_value(lua, part_read(invocation_world(lua),
-                                 part_of(lua, lua_touserdata(lua, lua_upvalueindex(1))),
-                                 lua_touserdata(lua, lua_upvalueindex(2)), argument));
+  data_push_value(lua, component_read(invocation_world(lua),
+                                      component_of(lua, lua_touserdata(lua, lua_upvalueindex(1))),
+                                      lua_touserdata(lua, lua_upvalueindex(2)), argument));
   return 1;
 }
 
@@ -237,9 +238,9 @@ static int push_method(lua_State *lua, lua_CFunction method, const void *subject
   return 1;
 }
 
-static Actions actions_of(const World *world, Part *part) {
-  const ComponentType *type = part_type(world, part);
-  return type->hooks.own_actions && world->game ? type->hooks.own_actions(world->game, part)
+static Actions actions_of(const World *world, Component *component) {
+  const ComponentType *type = component_type(world, component);
+  return type->hooks.own_actions && world->game ? type->hooks.own_actions(world->game, component)
                                                 : type->actions;
 }
 
@@ -258,9 +259,9 @@ static _Noreturn void fail_with_nearest(lua_State *lua, const Nearest *nearest, 
 static int component_index(lua_State *lua) {
   const Owner *owner = lua_touserdata(lua, 1);
   const char *key = check_key(lua);
-  Part *part = part_of(lua, owner);
+  Component *component = component_of(lua, owner);
   const Field *field = type_find_readable(owner->type, key);
-  Actions actions = actions_of(invocation_world(lua), part);
+  Actions actions = actions_of(invocation_world(lua), component);
   array_each (action, &actions)
     if ((!field || isupper((unsigned char)*key)) && spelling_same(action->name, key))
       return push_method(lua, call_action, action);
@@ -273,7 +274,7 @@ static int component_index(lua_State *lua) {
     fail_with_nearest(lua, &nearest, owner->type->name);
   }
   if (field->by) return push_method(lua, call_output, field);
-  const Invocation *running = running_values(lua, part, field);
+  const Invocation *running = running_values(lua, component, field);
   if (running)
     handles_push_self(lua, running);
   else
@@ -281,7 +282,7 @@ static int component_index(lua_State *lua) {
   return 1;
 }
 
-static int component_set(lua_State *lua) {
+static int set_property(lua_State *lua) {
   const Owner *owner = lua_touserdata(lua, 1);
   const char *key = check_key(lua);
   Error error;
@@ -290,8 +291,9 @@ static int component_set(lua_State *lua) {
     invocation_fail(lua, "%s.%s can only be read", owner->type->name, key);
   if (!property) invocation_fail(lua, "%s", error.message);
   set_field(lua, owner, property,
-            lua_isnil(lua, 3) ? part_default(invocation_world(lua), part_of(lua, owner), property)
-                              : handles_check_field(lua, 3, property));
+            lua_isnil(lua, 3)
+                ? component_default(invocation_world(lua), component_of(lua, owner), property)
+                : handles_check_field(lua, 3, property));
   return 0;
 }
 
@@ -341,7 +343,7 @@ static bool push_component(lua_State *lua, const World *world, Entity entity, co
   Owner owner = {entity.id, registry_find(world->engine->registry, name, NULL),
                  key[length] ? (uint32_t)strtoul(key + length + 1, NULL, 10) - 1 : 0};
   if (!owner.type) return false;
-  if (nth_part(world, entity, &owner))
+  if (nth_component(world, entity, &owner))
     *(Owner *)push_handle(lua, COMPONENT_HANDLE, sizeof owner) = owner;
   else
     lua_pushnil(lua);
@@ -355,7 +357,8 @@ static _Noreturn void fail_entity_key(lua_State *lua, Entity entity, const char 
   Nearest nearest = {.wanted = key};
   offer_keys(&nearest, ENTITY_FIELDS);
   for (size_t i = 0; i < COUNT_OF(others); i++) nearest_offer(&nearest, others[i]);
-  each_part (part, world, entity) nearest_offer(&nearest, part_type(world, part)->name);
+  each_component(component, world, entity)
+      nearest_offer(&nearest, component_type(world, component)->name);
   fail_with_nearest(lua, &nearest, "an entity");
 }
 
@@ -433,7 +436,7 @@ static void declare(lua_State *lua, const char *kind, lua_CFunction get, lua_CFu
 
 void handles_open(lua_State *lua) {
   declare(lua, ENTITY_HANDLE, entity_index, entity_assign, NULL);
-  declare(lua, COMPONENT_HANDLE, component_index, component_set, component_equals);
+  declare(lua, COMPONENT_HANDLE, component_index, set_property, component_equals);
   declare(lua, VECTOR_HANDLE, vector_index, vector_set, vector_equals);
   /* A handle that no script holds may go: none can tell its successor from it. */
   interpreter_push(lua, interpreter_of(lua)->handles);

@@ -26,7 +26,7 @@ static void blame(Invocation *invocation, lua_State *lua) {
     if (strncmp(invocation->error->message, place.short_src, strlen(place.short_src)) != 0)
       error_prepend(invocation->error, "%s:%d: ", place.source + 1, place.currentline);
   } else if (invocation->module) {
-    module_blame(invocation->module, invocation->error);
+    module_locate_error(invocation->module, invocation->error);
   }
 }
 
@@ -105,7 +105,7 @@ void invocation_fail(lua_State *lua, const char *format, ...) {
 void invocation_spend(lua_State *lua, uint64_t steps) {
   Invocation *invocation = invocation_of(lua);
   invocation->steps -= (int64_t)MIN(steps, CALL_STEPS + 1);
-  if (invocation->steps < 0 && invocation->is_rationed)
+  if (invocation->steps < 0 && invocation->is_throttled)
     invocation_halt(lua, ERROR_LIMIT,
                     "the frame passed its budget of work, and the most went to this file. Look for "
                     "a loop that never ends, or spread the work over frames");

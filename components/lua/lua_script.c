@@ -105,11 +105,11 @@ static void stop(Game *game, LuaScript *script, const Error *error) {
   if (script->is_stopped) return;
   script->is_stopped = true;
   const char *message = error->message;
-  game_warn(game, script->part.entity,
+  game_warn(game, script->base.entity,
             error->code == ERROR_LIMIT ? "script_budget" : "script_error",
             "%.850s%s The Script on \"%.100s\" is stopped.", message,
             *message && strchr(".?", message[strlen(message) - 1]) ? "" : ".",
-            entity_label(game->world, script->part.entity));
+            entity_label(game->world, script->base.entity));
 }
 
 static void call(Game *game, LuaScript *script, Module *module, Request request) {
@@ -117,10 +117,10 @@ static void call(Game *game, LuaScript *script, Module *module, Request request)
   Invocation *outer = interpreter->current;
   Error error;
   Text file = script->file;
-  int64_t ration = (int64_t)budget_ration(game, file, CALL_STEPS);
+  int64_t throttle = (int64_t)budget_call_limit(game, file, CALL_STEPS);
   Invocation invocation = {
-      game->world,         script->part.entity, script, module, &request, ration, &error,
-      ration < CALL_STEPS, .bytes = CALL_BYTES};
+      game->world,           script->base.entity, script, module, &request, throttle, &error,
+      throttle < CALL_STEPS, .bytes = CALL_BYTES};
   if (request.callback.function)
     game_note(game, "%s:%d runs %s", module->asset->path, request.callback.line,
               request.callback.label);
@@ -129,10 +129,10 @@ static void call(Game *game, LuaScript *script, Module *module, Request request)
   if (is_too_deep) {
     error_fill(&error, ERROR_LIMIT, "scripts' actions call each other more than %d deep",
                MAX_NESTING);
-    module_blame(module, &error);
+    module_locate_error(module, &error);
   }
   bool ok = !is_too_deep && interpreter_run(interpreter, &invocation, run_request);
-  int64_t used = ration - invocation.steps;
+  int64_t used = throttle - invocation.steps;
   if (!ok) {
     locals_restore(interpreter, module, NULL);
     stop(game, script, &error);
@@ -159,7 +159,7 @@ static Module *module_begun(Game *game, LuaScript *script) {
   Module *module = module_to_run(game, script);
   if (!module || script->has_begun) return module;
   script->has_begun = true;
-  array_each (line, &module->prints) module_print(module, game, script->part.entity, *line);
+  array_each (line, &module->prints) module_print(module, game, script->base.entity, *line);
   call(game, script, module, (Request){.fills_defaults = true});
   if (module->start.function && !script->is_stopped)
     call(game, script, module, (Request){module->start});
@@ -174,7 +174,7 @@ void lua_script_update(Game *game, Entity self, LuaScript *script) {
   if (module && module->update.function)
     call(game, script, module, (Request){module->update, .is_update = true});
   else
-    part_sleep(game->world, &script->part);
+    component_sleep(game->world, &script->base);
 }
 
 void lua_script_changed(Game *game, Entity self, LuaScript *script, int property) {
@@ -216,13 +216,13 @@ static Value as_typed(const Game *game, Value with) {
   return with;
 }
 
-void lua_script_perform(Game *game, Entity self, LuaScript *script, const Deed *deed) {
+void lua_script_perform(Game *game, Entity self, LuaScript *script, const ActionCall *action_call) {
   Module *module = module_begun(game, script);
   if (!module) return;
-  Value with = game->interpreter->current ? deed->with : as_typed(game, deed->with);
+  Value with = game->interpreter->current ? action_call->with : as_typed(game, action_call->with);
   /* A method may have been taken from the file that it had before. */
   for (size_t i = 0; i < module->actions.count; i++)
-    if (!strcmp(module->actions.items[i].name, deed->action->name))
+    if (!strcmp(module->actions.items[i].name, action_call->action->name))
       call(game, script, module, (Request){module->action_callbacks.items[i], 1, {with}});
 }
 
@@ -231,27 +231,27 @@ void lua_script_perform(Game *game, Entity self, LuaScript *script, const Deed *
 static bool wants_clicks(const Game *game, const LuaScript *script) {
   if (!script->file || script->is_stopped) return false;
   const Module *module = module_of(game, script->file);
-  return !module->problem && module->clicked.function && game_shows(game, script->part.entity);
+  return !module->problem && module->clicked.function && game_shows(game, script->base.entity);
 }
 
 static bool is_under(Game *game, LuaScript *script, Vec2 point) {
-  return game_area_contains(game, script->part.entity, ~(TypeSet)0, point) &&
+  return game_area_contains(game, script->base.entity, ~(TypeSet)0, point) &&
          wants_clicks(game, script);
 }
 
 /* Of the scripts that want a click at a point, the last in tree order gets it. */
 static bool is_clicked(Game *game, LuaScript *script, const Act *act) {
-  Entity self = script->part.entity;
+  Entity self = script->base.entity;
   if (act->entity.slot) return entity_equal(act->entity, self) && wants_clicks(game, script);
   if (!is_under(game, script, act->position)) return false;
   for (LuaScript *other = lua_script_first(game); other; other = lua_script_next(game, other))
-    if (entity_compare_order(game->world, other->part.entity, self) > 0 &&
+    if (entity_compare_order(game->world, other->base.entity, self) > 0 &&
         is_under(game, other, act->position))
       return false;
   return true;
 }
 
-bool lua_script_overhear(Game *game, Entity self, LuaScript *script, const Act *act) {
+bool lua_script_observe_click(Game *game, Entity self, LuaScript *script, const Act *act) {
   if (!is_clicked(game, script, act)) return false;
   if (!turns_admit(game, self, act->team)) {
     turns_refuse_seat(game, self, act->team);
@@ -278,7 +278,7 @@ Verdict lua_script_act(Game *game, Entity self, LuaScript *script, const Act *ac
       !reads_input(game, script, act->name))
     return VERDICT_IGNORED;
   for (LuaScript *other = lua_script_first(game); other; other = lua_script_next(game, other))
-    if (turns_admit(game, other->part.entity, act->team) && reads_input(game, other, act->name))
+    if (turns_admit(game, other->base.entity, act->team) && reads_input(game, other, act->name))
       return VERDICT_IGNORED;
   return turns_refuse(game, self);
 }
@@ -330,10 +330,10 @@ static Value own_value(const Game *game, const LuaScript *script, const char *ke
 static Value first_value(const Game *game, const LuaScript *script, const char *key) {
   const World *world = game->world;
   Value value = NO_VALUE;
-  for (const Part *part = &script->part; part && !value.kind;
-       part = part_at(world, part_note(world, part->id)->next))
-    if (part_id_type(part->id) == TYPE_LUA_SCRIPT)
-      value = own_value(game, (const LuaScript *)(const void *)part, key);
+  for (const Component *component = &script->base; component && !value.kind;
+       component = component_at(world, component_meta(world, component->id)->next))
+    if (component_id_type(component->id) == TYPE_LUA_SCRIPT)
+      value = own_value(game, (const LuaScript *)(const void *)component, key);
   return value;
 }
 

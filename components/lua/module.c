@@ -7,7 +7,7 @@
 
 enum { SCRIPT = 1 }; /* where its table is on the stack while a file loads */
 
-void module_blame(const Module *module, Error *error) {
+void module_locate_error(const Module *module, Error *error) {
   if (!strstr(error->message, ".lua:"))
     error_prepend(error, "%s:%d: ", module->asset->path, MAX(module->called.line, 1));
 }

@@ -42,6 +42,6 @@ void module_destroy(Module *module);
 void module_compile(lua_State *lua, const char *source, size_t length, const char *name);
 
 /* Puts the file and the line of `called` before an error that does not name the file. */
-void module_blame(const Module *module, Error *error);
+void module_locate_error(const Module *module, Error *error);
 
 void module_print(const Module *module, Game *game, Entity entity, Text line);

@@ -4,28 +4,30 @@
 #include "components/adventure/space.h"
 #include "components/adventure/tilemap.h"
 #include "components/steps/advice.h"
-#include "components/steps/passage.h"
+#include "components/steps/transition.h"
 
 /* Finding them. */
 
-static Way look_for_leaving(Search *search, StepSpot spot) {
-  uint32_t type = spot_step(spot)->type;
+static SearchAction look_for_leaving(GraphSearch *search, StepRef ref) {
+  uint32_t type = ref_step(ref)->type;
   bool leaves = type == STEP_LOAD_MAP ||
-                (type == STEP_TELEPORT_ENTITY_TO_GEOMETRY && advice_is_player(search->book, spot));
-  return leaves ? WAY_FOUND : type == STEP_CHECK_IF_ENTITY_IS_IN_GEOMETRY ? WAY_CLOSED : WAY_ON;
+                (type == STEP_TELEPORT_ENTITY_TO_GEOMETRY && lint_is_player(search->graph, ref));
+  return leaves                                        ? SEARCH_FOUND
+         : type == STEP_CHECK_IF_ENTITY_IS_IN_GEOMETRY ? SEARCH_STOP
+                                                       : SEARCH_FOLLOW;
 }
 
-static bool is_watch(Book *book, StepSpot spot) {
-  return spot_step(spot)->type == STEP_CHECK_IF_ENTITY_IS_IN_GEOMETRY &&
-         spot_step(spot)->expected && advice_is_player(book, spot);
+static bool is_watch(ScriptGraph *graph, StepRef ref) {
+  return ref_step(ref)->type == STEP_CHECK_IF_ENTITY_IS_IN_GEOMETRY && ref_step(ref)->expected &&
+         lint_is_player(graph, ref);
 }
 
-static bool leads_away(Book *book, StepSpot watch) {
-  return search_from_success(&(Search){book, .visit = look_for_leaving}, watch);
+static bool leads_away(ScriptGraph *graph, StepRef watch) {
+  return search_from_success(&(GraphSearch){graph, .visit = look_for_leaving}, watch);
 }
 
-static void add_doorway(Book *book, Doorways *doorways, Map *seen, Doorway doorway) {
-  if (!doorway.entity.slot || !door_area(book->game, doorway.entity, &doorway.box)) return;
+static void add_doorway(ScriptGraph *graph, Doorways *doorways, Map *seen, Doorway doorway) {
+  if (!doorway.entity.slot || !door_area(graph->game, doorway.entity, &doorway.box)) return;
   if (!map_get(seen, doorway.entity.slot)) {
     array_push(doorways, doorway);
     map_set(seen, doorway.entity.slot, (uint32_t)doorways->count);
@@ -35,20 +37,19 @@ static void add_doorway(Book *book, Doorways *doorways, Map *seen, Doorway doorw
   known->is_watched_at_once |= doorway.is_watched_at_once;
 }
 
-static Doorways find_doorways(Book *book) {
-  const Game *game = book->game;
+static Doorways find_doorways(ScriptGraph *graph) {
+  const Game *game = graph->game;
   Doorways doorways = {0};
   Map seen = {0};
-  each_spot (spot, book) {
-    if (!is_watch(book, spot) || !(spot.chapter->scene_runs_it || spot.chapter->runner.slot))
-      continue;
-    Entity shape = spot_entity(book, spot, "geometry");
+  each_step(ref, graph) {
+    if (!is_watch(graph, ref) || !(ref.node->scene_runs_it || ref.node->runner.slot)) continue;
+    Entity shape = ref_entity(graph, ref, "geometry");
     if (geometry_of(game, shape))
-      add_doorway(book, &doorways, &seen,
-                  (Doorway){shape, .leads_away = leads_away(book, spot), spot.chapter->is_on_tick});
+      add_doorway(graph, &doorways, &seen,
+                  (Doorway){shape, .leads_away = leads_away(graph, ref), ref.node->is_on_tick});
   }
   for (const Door *door = door_first(game); door; door = door_next(game, door))
-    add_doorway(book, &doorways, &seen, (Doorway){door->part.entity, .leads_away = true, true});
+    add_doorway(graph, &doorways, &seen, (Doorway){door->base.entity, .leads_away = true, true});
   map_free(&seen);
   return doorways;
 }
@@ -56,9 +57,9 @@ static Doorways find_doorways(Book *book) {
 /* Whether the player fits in. */
 
 static bool is_free(const Game *game, const Walls *walls, Rect body) {
-  body = rect_grown(body, -HAIR);
+  body = rect_expanded(body, -EPSILON);
   array_each (wall, walls) {
-    CellRange cells = tilemap_cells_in(game, (*wall)->part.entity, *wall, body);
+    CellRange cells = tilemap_cells_in(game, (*wall)->base.entity, *wall, body);
     for (int32_t row = cells.top; row < cells.bottom; row++)
       for (int32_t column = cells.left; column < cells.right; column++)
         if (tilemap_is_solid(game, *wall, column, row)) return false;
@@ -82,14 +83,14 @@ static void add_stop(Stops *stops, double stop) {
 static void find_stops(const Game *game, const Walls *walls, Rect places, Rect body, Stops *xs,
                        Stops *ys) {
   for (int i = 0; i < EVEN_STOPS; i++) {
-    Vec2 point = vec2_between(places.min, places.max,
-                              (double)((i + EVEN_STOPS / 2) % EVEN_STOPS) / (EVEN_STOPS - 1));
+    Vec2 point = vec2_lerp(places.min, places.max,
+                           (double)((i + EVEN_STOPS / 2) % EVEN_STOPS) / (EVEN_STOPS - 1));
     add_stop(xs, point.x);
     add_stop(ys, point.y);
   }
   array_each (wall, walls) {
-    Entity entity = (*wall)->part.entity;
-    CellRange cells = tilemap_cells_in(game, entity, *wall, rect_spread(places, body));
+    Entity entity = (*wall)->base.entity;
+    CellRange cells = tilemap_cells_in(game, entity, *wall, rect_minkowski_sum(places, body));
     for (int32_t i = 0;
          i < MIN(MAX(cells.right - cells.left, cells.bottom - cells.top), MOST_STOPS); i++) {
       Rect cell = tilemap_cell_box(game, entity, *wall, cells.left + i, cells.top + i);
@@ -103,7 +104,7 @@ static void find_stops(const Game *game, const Walls *walls, Rect places, Rect b
 
 static bool can_enter(const Game *game, const Walls *walls, const Doorway *doorway, Rect body) {
   const Geometry *geometry = geometry_of(game, doorway->entity);
-  Rect places = geometry ? doorway->box : rect_places_meeting(doorway->box, body);
+  Rect places = geometry ? doorway->box : rect_minkowski_diff(doorway->box, body);
   if (is_free(game, walls,
               rect_moved(body, geometry ? geometry_anchor(game, geometry) : rect_centre(places))))
     return true;
@@ -113,7 +114,7 @@ static bool can_enter(const Game *game, const Walls *walls, const Doorway *doorw
     array_each (y, &ys) {
       Vec2 point = vec2(*x, *y);
       /* To graze its very edge is not to get in. */
-      Vec2 inner = vec2_between(point, rect_centre(places), geometry ? 1e-4 : 0);
+      Vec2 inner = vec2_lerp(point, rect_centre(places), geometry ? 1e-4 : 0);
       if (rect_contains(places, point) && is_free(game, walls, rect_moved(body, inner)) &&
           (!geometry || geometry_contains(game, geometry, inner)))
         return true;
@@ -123,33 +124,33 @@ static bool can_enter(const Game *game, const Walls *walls, const Doorway *doorw
        i++)
     for (int stop = 0; stop < EVEN_STOPS; stop++)
       if (is_free(game, walls,
-                  rect_moved(body, vec2_between(outline.items[i - 1], outline.items[i],
-                                                (double)stop / (EVEN_STOPS - 1)))))
+                  rect_moved(body, vec2_lerp(outline.items[i - 1], outline.items[i],
+                                             (double)stop / (EVEN_STOPS - 1)))))
         return true;
   return false;
 }
 
-static void check_blocked(Advice *advice, const Doorways *doorways) {
-  const Game *game = advice->book.game;
-  Entity player = advice->book.player;
+static void check_blocked(ScriptLint *lint, const Doorways *doorways) {
+  const Game *game = lint->graph.game;
+  Entity player = lint->graph.player;
   if (!player.slot) return;
   Walls walls = {0};
   for (Tilemap *tilemap = tilemap_first(game); tilemap; tilemap = tilemap_next(game, tilemap))
     if (tilemap->solid) array_push(&walls, tilemap);
   Rect body = space_box_around(game, player);
-  Reach reach = {advice, .walls = &walls};
+  Reachability reach = {lint, .walls = &walls};
   array_each (doorway, doorways) {
     bool fits = can_enter(game, &walls, doorway, body);
-    Rect places = geometry_of(game, doorway->entity) ? rect_grown(doorway->box, -HAIR)
-                                                     : rect_places_meeting(doorway->box, body);
+    Rect places = geometry_of(game, doorway->entity) ? rect_expanded(doorway->box, -EPSILON)
+                                                     : rect_minkowski_diff(doorway->box, body);
     if (fits && !reach_is_cut_off(&reach, places)) continue;
-    const Part *shape =
-        part_find(game->world, doorway->entity,
-                  geometry_of(game, doorway->entity) ? TYPE_GEOMETRY : TYPE_COLLIDER);
-    review_report(
-        advice->review,
+    const Component *shape =
+        component_find(game->world, doorway->entity,
+                       geometry_of(game, doorway->entity) ? TYPE_GEOMETRY : TYPE_COLLIDER);
+    checker_report(
+        lint->checker,
         (Problem){SEVERITY_WARNING, "doorway_blocked",
-                  .site = review_site_of(advice->review, shape, NULL)},
+                  .site = checker_site_of(lint->checker, shape, NULL)},
         fits ? "This doorway is walled in: solid tiles cut it off from everywhere that the "
                "player starts or arrives. Open a way to it."
              : "Solid tiles keep the player out of this doorway. Open the tiles under it, or "
@@ -191,94 +192,97 @@ static const Doorway *find_doorway(const Game *game, const Doorway *doorways, si
   return found ? found : find_doorway(game, middle + 1, count - count / 2 - 1, point);
 }
 
-static const Doorways *doorways_of(Book *book) {
-  if (!book->has_doorways) {
-    book->has_doorways = true;
-    book->doorways = find_doorways(book);
-    sort_into_tree(book->doorways.items, book->doorways.count);
+static const Doorways *doorways_of(ScriptGraph *graph) {
+  if (!graph->has_doorways) {
+    graph->has_doorways = true;
+    graph->doorways = find_doorways(graph);
+    sort_into_tree(graph->doorways.items, graph->doorways.count);
   }
-  return &book->doorways;
+  return &graph->doorways;
 }
 
-static const Doorway *doorway_at(Book *book, Vec2 point) {
-  const Doorways *doorways = doorways_of(book);
-  return find_doorway(book->game, doorways->items, doorways->count, point);
+static const Doorway *doorway_at(ScriptGraph *graph, Vec2 point) {
+  const Doorways *doorways = doorways_of(graph);
+  return find_doorway(graph->game, doorways->items, doorways->count, point);
 }
 
 #define ARRIVES_IN_DOORWAY                                                                         \
   "the player arrives at \"%.100s\", which is inside the doorway \"%.100s\". Move it clear of "    \
   "that."
 
-static Way look_for_player_walk(Search *search, StepSpot spot) {
-  return advice_is_walk(spot) && advice_is_player(search->book, spot) ? WAY_FOUND : WAY_ON;
+static SearchAction look_for_player_walk(GraphSearch *search, StepRef ref) {
+  return lint_is_walk(ref) && lint_is_player(search->graph, ref) ? SEARCH_FOUND : SEARCH_FOLLOW;
 }
 
-static void check_teleport(Advice *advice, StepSpot teleport) {
-  Book *book = &advice->book;
-  const World *world = book->game->world;
-  Entity target = spot_entity(book, teleport, "geometry");
+static void check_teleport(ScriptLint *lint, StepRef teleport) {
+  ScriptGraph *graph = &lint->graph;
+  const World *world = graph->game->world;
+  Entity target = ref_entity(graph, teleport, "geometry");
   const Doorway *doorway =
-      target.slot ? doorway_at(book, passage_place_of(book->game, target)) : NULL;
+      target.slot ? doorway_at(graph, transition_place_of(graph->game, target)) : NULL;
   if (!doorway) return;
   /* A walk out comes in time only if nothing watches meanwhile. */
-  bool is_watched = door_of(book->game, doorway->entity) ||
-                    (teleport.chapter->is_on_load && doorway->is_watched_at_once);
+  bool is_watched = door_of(graph->game, doorway->entity) ||
+                    (teleport.node->is_on_load && doorway->is_watched_at_once);
   if (is_watched ||
-      !search_from(&(Search){book, .visit = look_for_player_walk}, spot_next(teleport)))
-    advise(advice, teleport, SEVERITY_WARNING, "arrives_in_doorway", "geometry", NULL,
-           ARRIVES_IN_DOORWAY, entity_name(world, target), entity_name(world, doorway->entity));
+      !search_from(&(GraphSearch){graph, .visit = look_for_player_walk}, ref_next(teleport)))
+    lint_report(lint, teleport, SEVERITY_WARNING, "arrives_in_doorway", "geometry", NULL,
+                ARRIVES_IN_DOORWAY, entity_name(world, target),
+                entity_name(world, doorway->entity));
 }
 
 /* One Door may lead to another, which then waits for the player to leave it. */
-static void check_door(Advice *advice, Door *door) {
-  const Game *game = advice->book.game;
-  Site site = review_site_of(advice->review, &door->part, "target");
-  if (!door_area(game, door->part.entity, &(Rect){0}))
-    review_report(
-        advice->review,
+static void check_door(ScriptLint *lint, Door *door) {
+  const Game *game = lint->graph.game;
+  ProblemSite site = checker_site_of(lint->checker, &door->base, "target");
+  if (!door_area(game, door->base.entity, &(Rect){0}))
+    checker_report(
+        lint->checker,
         (Problem){SEVERITY_ERROR, "missing_component",
-                  .site = review_site_of(advice->review, &door->part, NULL)},
+                  .site = checker_site_of(lint->checker, &door->base, NULL)},
         "A Door needs a Geometry or a Collider on its entity, for the player to step into.");
   if (!door->scene && !door->target.name)
-    review_report(advice->review, (Problem){SEVERITY_ERROR, "entity_not_found", .site = site},
-                  "The Door leads nowhere: give it a `scene`, a `target` or both.");
+    checker_report(lint->checker, (Problem){SEVERITY_ERROR, "entity_not_found", .site = site},
+                   "The Door leads nowhere: give it a `scene`, a `target` or both.");
 
-  Book *book = door->scene ? advice_book_of(advice, game_chars(game, door->scene)) : &advice->book;
-  if (!book) return;
-  const World *world = book->game->world;
-  Entity target = lookup_nearest(world, door->scene ? WORLD_ROOT : door->part.entity,
+  ScriptGraph *graph =
+      door->scene ? lint_graph_of(lint, game_chars(game, door->scene)) : &lint->graph;
+  if (!graph) return;
+  const World *world = graph->game->world;
+  Entity target = lookup_nearest(world, door->scene ? WORLD_ROOT : door->base.entity,
                                  text_of(world->texts, game_chars(game, door->target.name)));
-  if (!target.slot || door_of(book->game, target)) return;
-  const Doorway *doorway = doorway_at(book, passage_place_of(book->game, target));
+  if (!target.slot || door_of(graph->game, target)) return;
+  const Doorway *doorway = doorway_at(graph, transition_place_of(graph->game, target));
   if (doorway)
-    review_report(advice->review, (Problem){SEVERITY_WARNING, "arrives_in_doorway", .site = site},
-                  ARRIVES_IN_DOORWAY, entity_name(world, target),
-                  entity_name(world, doorway->entity));
+    checker_report(lint->checker, (Problem){SEVERITY_WARNING, "arrives_in_doorway", .site = site},
+                   ARRIVES_IN_DOORWAY, entity_name(world, target),
+                   entity_name(world, doorway->entity));
 }
 
-static void check_start(Advice *advice) {
-  Book *book = &advice->book;
-  const World *world = book->game->world;
+static void check_start(ScriptLint *lint) {
+  ScriptGraph *graph = &lint->graph;
+  const World *world = graph->game->world;
   const Doorway *doorway =
-      book->player.slot ? doorway_at(book, entity_world_position(world, book->player)) : NULL;
+      graph->player.slot ? doorway_at(graph, entity_world_position(world, graph->player)) : NULL;
   if (doorway && doorway->is_watched_at_once)
-    review_report(
-        advice->review,
+    checker_report(
+        lint->checker,
         (Problem){SEVERITY_WARNING, "arrives_in_doorway",
-                  .site = {world, book->player, .property = "position"}},
+                  .site = {world, graph->player, .property = "position"}},
         "The player starts inside the doorway \"%.100s\", and so goes straight through it.",
         entity_name(world, doorway->entity));
 }
 
 /* Who watches. */
 
-static Way look_for_doorway(Search *search, StepSpot spot) {
-  if (spot_step(spot)->type != STEP_CHECK_IF_ENTITY_IS_IN_GEOMETRY) return WAY_ON;
-  return is_watch(search->book, spot) && leads_away(search->book, spot) ? WAY_FOUND : WAY_PAST;
+static SearchAction look_for_doorway(GraphSearch *search, StepRef ref) {
+  if (ref_step(ref)->type != STEP_CHECK_IF_ENTITY_IS_IN_GEOMETRY) return SEARCH_FOLLOW;
+  return is_watch(search->graph, ref) && leads_away(search->graph, ref) ? SEARCH_FOUND
+                                                                        : SEARCH_SKIP;
 }
 
-static bool watches_doorway(Book *book, Chapter *chapter) {
-  return chapter && search_from(&(Search){book, .visit = look_for_doorway}, chapter_start(chapter));
+static bool watches_doorway(ScriptGraph *graph, ScriptNode *node) {
+  return node && search_from(&(GraphSearch){graph, .visit = look_for_doorway}, node_start(node));
 }
 
 #define WATCHER_ON_ENTITY                                                                          \
@@ -286,43 +290,43 @@ static bool watches_doorway(Book *book, Chapter *chapter) {
   "the "                                                                                           \
   "entity goes. Run it from the scene's onTick."
 
-static void check_watcher(Advice *advice, const FirstSlot *opening) {
-  const Game *game = advice->book.game;
+static void check_watcher(ScriptLint *lint, const InitialSlot *opening) {
+  const Game *game = lint->graph.game;
   if (opening->kind != SLOT_TICK || entity_is_root(opening->owner) ||
-      !watches_doorway(&advice->book, opening->chapter))
+      !watches_doorway(&lint->graph, opening->node))
     return;
-  const Part *slots = &script_slots_of(game, opening->owner)->part;
-  const char *script = game_chars(game, opening->chapter->script.name);
+  const Component *slots = &script_slots_of(game, opening->owner)->base;
+  const char *script = game_chars(game, opening->node->script.name);
   json_t *fix = NULL;
   if (!game->world->scene.on_tick &&
-      !strcasestr(game_chars(game, opening->chapter->script.steps), SELF_ENTITY))
+      !strcasestr(game_chars(game, opening->node->script.steps), SELF_ENTITY))
     fix = json_pack("[o, {s:s, s:s}]",
-                    review_fix_component(advice->review, slots, json_pack("{s:s}", "onTick", "")),
+                    checker_fix_component(lint->checker, slots, json_pack("{s:s}", "onTick", "")),
                     "op", "scene_set", "onTick", script);
-  review_report(advice->review,
-                (Problem){SEVERITY_WARNING, "watcher_on_entity",
-                          review_site_of(advice->review, slots, "onTick"), fix},
-                WATCHER_ON_ENTITY, script);
+  checker_report(lint->checker,
+                 (Problem){SEVERITY_WARNING, "watcher_on_entity",
+                           checker_site_of(lint->checker, slots, "onTick"), fix},
+                 WATCHER_ON_ENTITY, script);
 }
 
-void advise_on_doorways(Advice *advice) {
-  Book *book = &advice->book;
-  check_blocked(advice, doorways_of(book));
+void lint_doorways(ScriptLint *lint) {
+  ScriptGraph *graph = &lint->graph;
+  check_blocked(lint, doorways_of(graph));
 
   bool is_placed_on_load = false;
-  each_spot (spot, book) {
-    uint32_t type = spot_step(spot)->type;
-    if (type == STEP_TELEPORT_ENTITY_TO_GEOMETRY && advice_is_player(book, spot)) {
-      is_placed_on_load |= spot.chapter->is_on_load;
-      check_teleport(advice, spot);
+  each_step(ref, graph) {
+    uint32_t type = ref_step(ref)->type;
+    if (type == STEP_TELEPORT_ENTITY_TO_GEOMETRY && lint_is_player(graph, ref)) {
+      is_placed_on_load |= ref.node->is_on_load;
+      check_teleport(lint, ref);
     }
-    Text script = type == STEP_SET_ENTITY_TICK_SCRIPT ? spot_name(spot, "script") : 0;
-    if (watches_doorway(book, book_chapter(book, script)))
-      advise(advice, spot, SEVERITY_WARNING, "watcher_on_entity", "script", NULL, WATCHER_ON_ENTITY,
-             game_chars(book->game, script));
+    Text script = type == STEP_SET_ENTITY_TICK_SCRIPT ? ref_name(ref, "script") : 0;
+    if (watches_doorway(graph, script_graph_find(graph, script)))
+      lint_report(lint, ref, SEVERITY_WARNING, "watcher_on_entity", "script", NULL,
+                  WATCHER_ON_ENTITY, game_chars(graph->game, script));
   }
-  if (!is_placed_on_load) check_start(advice);
-  for (Door *door = door_first(book->game); door; door = door_next(book->game, door))
-    check_door(advice, door);
-  array_each (opening, &book->openings) check_watcher(advice, opening);
+  if (!is_placed_on_load) check_start(lint);
+  for (Door *door = door_first(graph->game); door; door = door_next(graph->game, door))
+    check_door(lint, door);
+  array_each (opening, &graph->initial_slots) check_watcher(lint, opening);
 }

@@ -9,13 +9,13 @@ void step_set_player_control(Runner *runner, const SetPlayerControlStep *step) {
 
 bool step_check_for_button_press(Runner *runner, const CheckForButtonPressStep *step) {
   Game *game = runner->game;
-  Memo *memo = memo_for(game, runner->scripting, MEMO_INPUT, step->button_id, 0);
-  if (!memo->version)
-    memo->text = input_find(game->texts, game->content, game_chars(game, step->button_id), NULL);
-  memo->version = 1;
+  CacheEntry *cached = script_cache_entry(game, runner->scripting, CACHE_INPUT, step->button_id, 0);
+  if (!cached->version)
+    cached->text = input_find(game->texts, game->content, game_chars(game, step->button_id), NULL);
+  cached->version = 1;
   Text team = game->state.seats ? entity_team(game->world, runner->owner) : 0;
-  if (memo->text)
-    return turns_admit_inputs(game, runner->owner) && input_was_pressed(game, memo->text, team);
+  if (cached->text)
+    return turns_admit_inputs(game, runner->owner) && input_was_pressed(game, cached->text, team);
 
   runner->is_undecided = true;
   Error error;

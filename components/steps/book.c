@@ -7,189 +7,188 @@
 
 enum { SEARCH_BUDGET = 2000 };
 
-static void add_chapters(Book *book, const SceneScript *scripts, size_t count, const char *file) {
+static void add_nodes(ScriptGraph *graph, const SceneScript *scripts, size_t count,
+                      const char *file) {
   for (size_t i = 0; i < count; i++) {
-    Text name = scripts[i].name, folded = text_folded(book->game->texts, name);
-    if (map_get(&book->chapter_by_name, name)) continue;
-    array_push(&book->chapters, (Chapter){.script = scripts[i], .file = file});
-    map_set(&book->chapter_by_name, name, (uint32_t)book->chapters.count);
-    if (!map_get(&book->chapter_by_folded_name, folded))
-      map_set(&book->chapter_by_folded_name, folded, (uint32_t)book->chapters.count);
+    Text name = scripts[i].name, folded = text_folded(graph->game->texts, name);
+    if (map_get(&graph->node_by_name, name)) continue;
+    array_push(&graph->nodes, (ScriptNode){.script = scripts[i], .file = file});
+    map_set(&graph->node_by_name, name, (uint32_t)graph->nodes.count);
+    if (!map_get(&graph->node_by_folded_name, folded))
+      map_set(&graph->node_by_folded_name, folded, (uint32_t)graph->nodes.count);
   }
 }
 
-Chapter *book_chapter(Book *book, Text name) {
-  const Game *game = book->game;
+ScriptNode *script_graph_find(ScriptGraph *graph, Text name) {
+  const Game *game = graph->game;
   if (script_is_null(game->texts, name)) return NULL;
-  uint32_t number = map_get(&book->chapter_by_name, name);
-  if (!number) number = map_get(&book->chapter_by_folded_name, text_folded(game->texts, name));
+  uint32_t number = map_get(&graph->node_by_name, name);
+  if (!number) number = map_get(&graph->node_by_folded_name, text_folded(game->texts, name));
   if (!number) return NULL;
-  Chapter *chapter = &book->chapters.items[number - 1];
-  if (!chapter->is_open) {
-    chapter->is_open = true;
-    chapter->is_sound = program_compile(&chapter->program, &step_table, game->texts, "",
-                                        game_chars(game, chapter->script.steps), NULL);
-    chapter->marks = memory_zeroed(chapter->program.steps.count + 1, sizeof(uint64_t));
+  ScriptNode *node = &graph->nodes.items[number - 1];
+  if (!node->is_open) {
+    node->is_open = true;
+    node->is_sound = program_compile(&node->program, &step_table, game->texts, "",
+                                     game_chars(game, node->script.steps), NULL);
+    node->marks = memory_zeroed(node->program.steps.count + 1, sizeof(uint64_t));
   }
-  return chapter->is_sound ? chapter : NULL;
+  return node->is_sound ? node : NULL;
 }
 
-StepSpot book_spot_after(Book *book, StepSpot spot) {
-  Chapter *chapter = spot.chapter ? spot.chapter : book->chapters.items;
-  for (StepIndex index = spot.index + 1;
-       chapter && chapter < book->chapters.items + book->chapters.count; chapter++, index = 1)
-    if (chapter->is_sound && index < chapter->program.steps.count)
-      return (StepSpot){chapter, index};
-  return (StepSpot){0};
+StepRef script_graph_next(ScriptGraph *graph, StepRef ref) {
+  ScriptNode *node = ref.node ? ref.node : graph->nodes.items;
+  for (StepIndex index = ref.index + 1; node && node < graph->nodes.items + graph->nodes.count;
+       node++, index = 1)
+    if (node->is_sound && index < node->program.steps.count) return (StepRef){node, index};
+  return (StepRef){0};
 }
 
-static const StepKey *key_of(StepSpot spot, const char *name) {
+static const StepKey *key_of(StepRef ref, const char *name) {
   const StepKey *key;
-  for (size_t i = 0; (key = step_key(&step_table.types[spot_step(spot)->type], i)); i++)
+  for (size_t i = 0; (key = step_key(&step_table.types[ref_step(ref)->type], i)); i++)
     if (strcmp(key->field.key, name) == 0) break;
   return key;
 }
 
-Text spot_name(StepSpot spot, const char *key) {
-  const StepKey *found = key_of(spot, key);
-  return found ? *(const Text *)step_member(&spot.chapter->program.steps.items[spot.index], found)
-               : 0;
+Text ref_name(StepRef ref, const char *key) {
+  const StepKey *found = key_of(ref, key);
+  return found ? *(const Text *)step_member(&ref.node->program.steps.items[ref.index], found) : 0;
 }
 
-Entity spot_entity(Book *book, StepSpot spot, const char *key) {
-  Text name = spot_name(spot, key);
-  const char *chars = game_chars(book->game, name);
+Entity ref_entity(ScriptGraph *graph, StepRef ref, const char *key) {
+  Text name = ref_name(ref, key);
+  const char *chars = game_chars(graph->game, name);
   if (!name) return NO_ENTITY;
-  if (strcasecmp(chars, PLAYER_ENTITY) == 0) return book->player;
-  if (strcasecmp(chars, SELF_ENTITY) == 0) return spot.chapter->runner;
-  return script_find_entity(book->game->world,
-                            spot.chapter->runner.slot ? spot.chapter->runner : WORLD_ROOT, name,
-                            key_of(spot, key)->field.needs);
+  if (strcasecmp(chars, PLAYER_ENTITY) == 0) return graph->player;
+  if (strcasecmp(chars, SELF_ENTITY) == 0) return ref.node->runner;
+  return script_find_entity(graph->game->world,
+                            ref.node->runner.slot ? ref.node->runner : WORLD_ROOT, name,
+                            key_of(ref, key)->field.needs);
 }
 
-Site spot_site(Book *book, StepSpot spot, const char *key) {
-  const char *script = game_chars(book->game, spot.chapter->script.name);
+ProblemSite ref_site(ScriptGraph *graph, StepRef ref, const char *key) {
+  const char *script = game_chars(graph->game, ref.node->script.name);
   Buffer place = {0};
-  step_print_place(&place, &step_table, script, spot.chapter->program.steps.items, spot.index);
-  Site site = {book->game->world, spot.chapter->runner,
-               .property = key,   .file = spot.chapter->file,
-               .script = script,  .step = arena_string(book->game->scratch, buffer_string(&place))};
+  step_print_place(&place, &step_table, script, ref.node->program.steps.items, ref.index);
+  ProblemSite site = {
+      graph->game->world, ref.node->runner,
+      .property = key,    .file = ref.node->file,
+      .script = script,   .step = arena_string(graph->game->scratch, buffer_string(&place))};
   buffer_free(&place);
   return site;
 }
 
 /* Who runs what. */
 
-static bool sets_entity_slot(StepSpot spot) {
-  uint32_t type = spot_step(spot)->type;
+static bool sets_entity_slot(StepRef ref) {
+  uint32_t type = ref_step(ref)->type;
   return type == STEP_SET_ENTITY_TICK_SCRIPT || type == STEP_SET_ENTITY_INTERACT_SCRIPT;
 }
 
-static bool sets_slot(StepSpot spot) {
-  return sets_entity_slot(spot) || spot_step(spot)->type == STEP_SET_MAP_TICK_SCRIPT;
+static bool sets_slot(StepRef ref) {
+  return sets_entity_slot(ref) || ref_step(ref)->type == STEP_SET_MAP_TICK_SCRIPT;
 }
 
-static Chapter *chapter_named_by(Book *book, StepSpot spot) {
-  Text success = spot_step(spot)->success_script;
-  return book_chapter(book, success ? success : spot_name(spot, "script"));
+static ScriptNode *node_named_by(ScriptGraph *graph, StepRef ref) {
+  Text success = ref_step(ref)->success_script;
+  return script_graph_find(graph, success ? success : ref_name(ref, "script"));
 }
 
 /* True if the chapter has learnt something that it must pass on. */
-static bool note_runner(FirstSlot by) {
-  Chapter *chapter = by.chapter;
+static bool note_runner(InitialSlot by) {
+  ScriptNode *node = by.node;
   bool is_scene = entity_is_root(by.owner), is_entity = by.owner.slot && !is_scene;
-  bool is_news = (is_scene && !chapter->scene_runs_it) || (is_entity && !chapter->runner.slot) ||
-                 (by.kind == SLOT_LOAD && !chapter->is_on_load) ||
-                 (by.kind == SLOT_TICK && !chapter->is_on_tick) || !chapter->marks[0];
-  chapter->marks[0] = 1;
-  chapter->scene_runs_it |= is_scene;
-  if (is_entity && !chapter->runner.slot) chapter->runner = by.owner;
-  chapter->is_on_load |= by.kind == SLOT_LOAD;
-  chapter->is_on_tick |= by.kind == SLOT_TICK;
+  bool is_news = (is_scene && !node->scene_runs_it) || (is_entity && !node->runner.slot) ||
+                 (by.kind == SLOT_LOAD && !node->is_on_load) ||
+                 (by.kind == SLOT_TICK && !node->is_on_tick) || !node->marks[0];
+  node->marks[0] = 1;
+  node->scene_runs_it |= is_scene;
+  if (is_entity && !node->runner.slot) node->runner = by.owner;
+  node->is_on_load |= by.kind == SLOT_LOAD;
+  node->is_on_tick |= by.kind == SLOT_TICK;
   return is_news;
 }
 
-static void spread(Book *book, FirstSlot first) {
-  Array(FirstSlot) pending = {0};
+static void spread(ScriptGraph *graph, InitialSlot first) {
+  Array(InitialSlot) pending = {0};
   array_push(&pending, first);
   while (pending.count) {
-    FirstSlot by = array_pop(&pending);
-    if (!by.chapter || !note_runner(by)) continue;
-    for (StepSpot spot = {by.chapter, 1}; spot.index < by.chapter->program.steps.count;
-         spot.index++) {
-      FirstSlot next = {by.owner, by.kind, chapter_named_by(book, spot)};
-      if (sets_slot(spot))
-        next = (FirstSlot){sets_entity_slot(spot) ? spot_entity(book, spot, "entity") : WORLD_ROOT,
-                           SLOT_NONE, next.chapter};
-      if (next.chapter) array_push(&pending, next);
+    InitialSlot by = array_pop(&pending);
+    if (!by.node || !note_runner(by)) continue;
+    for (StepRef ref = {by.node, 1}; ref.index < by.node->program.steps.count; ref.index++) {
+      InitialSlot next = {by.owner, by.kind, node_named_by(graph, ref)};
+      if (sets_slot(ref))
+        next = (InitialSlot){sets_entity_slot(ref) ? ref_entity(graph, ref, "entity") : WORLD_ROOT,
+                             SLOT_NONE, next.node};
+      if (next.node) array_push(&pending, next);
     }
   }
   array_free(&pending);
 }
 
-static void open_slot(Book *book, Map *seen, Entity owner, SlotKind kind) {
-  FirstSlot opening = {owner, kind, book_chapter(book, *slot_setting(book->game, owner, kind))};
-  if (!opening.chapter) return;
-  uint32_t key = (uint32_t)(opening.chapter - book->chapters.items) * 4 + kind;
-  if (map_get(seen, key) && !player_is(book->game, owner)) return;
+static void open_slot(ScriptGraph *graph, Map *seen, Entity owner, SlotKind kind) {
+  InitialSlot opening = {owner, kind,
+                         script_graph_find(graph, *slot_setting(graph->game, owner, kind))};
+  if (!opening.node) return;
+  uint32_t key = (uint32_t)(opening.node - graph->nodes.items) * 4 + kind;
+  if (map_get(seen, key) && !player_is(graph->game, owner)) return;
   map_set(seen, key, !entity_is_root(owner));
-  array_push(&book->openings, opening);
-  spread(book, opening);
+  array_push(&graph->initial_slots, opening);
+  spread(graph, opening);
 }
 
-static void note_warp_check(Book *book, StepSpot spot) {
-  const Step *step = spot_step(spot);
-  Text state = step->type == STEP_CHECK_WARP_STATE ? spot_name(spot, "string") : 0;
-  if (state) map_set(&book->checked_warps, text_folded(book->game->texts, state), 1);
+static void note_warp_check(ScriptGraph *graph, StepRef ref) {
+  const Step *step = ref_step(ref);
+  Text state = step->type == STEP_CHECK_WARP_STATE ? ref_name(ref, "string") : 0;
+  if (state) map_set(&graph->checked_warps, text_folded(graph->game->texts, state), 1);
   if (step->type == STEP_CHECK)
-    book->reads_any_warp |=
-        strcasestr(game_chars(book->game, spot_keys(spot, CheckStep)->condition.rest),
+    graph->reads_any_warp |=
+        strcasestr(game_chars(graph->game, ref_keys(ref, CheckStep)->condition.rest),
                    "warpState") != NULL;
 }
 
-void book_open(Book *book, const Game *game) {
-  *book = (Book){.game = game, .player = player_find(game)};
+void script_graph_build(ScriptGraph *graph, const Game *game) {
+  *graph = (ScriptGraph){.game = game, .player = player_find(game)};
   const World *world = game->world;
-  add_chapters(book, world->scripts.items, world->scripts.count, NULL);
+  add_nodes(graph, world->scripts.items, world->scripts.count, NULL);
   array_each (asset, &game->content->assets)
-    add_chapters(book, (*asset)->scripts.items, (*asset)->scripts.count, (*asset)->path);
+    add_nodes(graph, (*asset)->scripts.items, (*asset)->scripts.count, (*asset)->path);
 
   Map seen = {0};
-  open_slot(book, &seen, WORLD_ROOT, SLOT_LOAD);
-  open_slot(book, &seen, WORLD_ROOT, SLOT_TICK);
+  open_slot(graph, &seen, WORLD_ROOT, SLOT_LOAD);
+  open_slot(graph, &seen, WORLD_ROOT, SLOT_TICK);
   for (ScriptSlots *slots = script_slots_first(game); slots; slots = script_slots_next(game, slots))
     for (SlotKind kind = SLOT_LOAD; kind <= SLOT_INTERACT; kind++)
-      open_slot(book, &seen, slots->part.entity, kind);
+      open_slot(graph, &seen, slots->base.entity, kind);
   map_free(&seen);
   array_each (script, &world->scripts)
-    spread(book, (FirstSlot){.chapter = book_chapter(book, script->name)});
+    spread(graph, (InitialSlot){.node = script_graph_find(graph, script->name)});
 
-  each_spot (spot, book) {
-    Chapter *copied =
-        spot_step(spot)->type == STEP_COPY_SCRIPT ? chapter_named_by(book, spot) : NULL;
-    if (copied) array_push(&copied->copiers, spot);
-    if (spot.chapter->scene_runs_it || spot.chapter->runner.slot) note_warp_check(book, spot);
+  each_step(ref, graph) {
+    ScriptNode *copied = ref_step(ref)->type == STEP_COPY_SCRIPT ? node_named_by(graph, ref) : NULL;
+    if (copied) array_push(&copied->copiers, ref);
+    if (ref.node->scene_runs_it || ref.node->runner.slot) note_warp_check(graph, ref);
   }
 }
 
-void book_free(Book *book) {
-  array_each (chapter, &book->chapters) {
-    program_free(&chapter->program);
-    array_free(&chapter->copiers);
-    free(chapter->marks);
+void script_graph_free(ScriptGraph *graph) {
+  array_each (node, &graph->nodes) {
+    program_free(&node->program);
+    array_free(&node->copiers);
+    free(node->marks);
   }
-  array_free(&book->chapters);
-  array_free(&book->openings);
-  array_free(&book->doorways);
-  map_free(&book->checked_warps);
-  map_free(&book->chapter_by_name);
-  map_free(&book->chapter_by_folded_name);
+  array_free(&graph->nodes);
+  array_free(&graph->initial_slots);
+  array_free(&graph->doorways);
+  map_free(&graph->checked_warps);
+  map_free(&graph->node_by_name);
+  map_free(&graph->node_by_folded_name);
 }
 
 /* Searches. */
 
 typedef struct {
-  StepSpot spot;
+  StepRef ref;
   bool knows_warp;
   bool may_return; /* at the end of its script, to whatever copies that in */
   Text warp;
@@ -198,46 +197,45 @@ typedef struct {
 typedef Array(Lead) Leads;
 
 static void follow(Leads *leads, Lead from, StepIndex index) {
-  from.spot.index = index;
+  from.ref.index = index;
   array_push(leads, from);
 }
 
-static void follow_into(Leads *leads, Lead from, Chapter *chapter) {
-  if (chapter)
-    array_push(leads, (Lead){chapter_start(chapter), from.knows_warp, .warp = from.warp});
+static void follow_into(Leads *leads, Lead from, ScriptNode *node) {
+  if (node) array_push(leads, (Lead){node_start(node), from.knows_warp, .warp = from.warp});
 }
 
-static void follow_success(Search *search, Leads *leads, Lead check) {
-  const Step *step = spot_step(check.spot);
+static void follow_success(GraphSearch *search, Leads *leads, Lead check) {
+  const Step *step = ref_step(check.ref);
   if (step->success_script)
-    follow_into(leads, check, chapter_named_by(search->book, check.spot));
+    follow_into(leads, check, node_named_by(search->graph, check.ref));
   else
     follow(leads, check, step->then);
 }
 
-static void follow_check(Search *search, Leads *leads, Lead lead) {
-  const Step *step = spot_step(lead.spot);
+static void follow_check(GraphSearch *search, Leads *leads, Lead lead) {
+  const Step *step = ref_step(lead.ref);
   bool is_known = lead.knows_warp && step->type == STEP_CHECK_WARP_STATE;
-  bool succeeds = is_known && step->expected == text_same(search->book->game->texts, lead.warp,
-                                                          spot_name(lead.spot, "string"));
+  bool succeeds = is_known && step->expected == text_same(search->graph->game->texts, lead.warp,
+                                                          ref_name(lead.ref, "string"));
   if (!is_known || succeeds) follow_success(search, leads, lead);
   if (!succeeds) follow(leads, lead, step->otherwise);
 }
 
-static void follow_step(Search *search, Leads *leads, Lead lead) {
-  const Step *step = spot_step(lead.spot);
+static void follow_step(GraphSearch *search, Leads *leads, Lead lead) {
+  const Step *step = ref_step(lead.ref);
   if (step_table.types[step->type].is_check) {
     follow_check(search, leads, lead);
     return;
   }
   if (step->type == STEP_SET_WARP_STATE) {
     lead.knows_warp = true;
-    lead.warp = spot_name(lead.spot, "string");
+    lead.warp = ref_name(lead.ref, "string");
   }
-  if (!sets_slot(lead.spot) || search->enters_slots)
-    follow_into(leads, lead, chapter_named_by(search->book, lead.spot));
-  Text choices = step->type == STEP_SHOW_DIALOG ? spot_keys(lead.spot, ShowDialogStep)->choices : 0;
-  each_interned (Choice, choice, search->book->game->texts, choices)
+  if (!sets_slot(lead.ref) || search->enters_slots)
+    follow_into(leads, lead, node_named_by(search->graph, lead.ref));
+  Text choices = step->type == STEP_SHOW_DIALOG ? ref_keys(lead.ref, ShowDialogStep)->choices : 0;
+  each_interned (Choice, choice, search->graph->game->texts, choices)
     follow(leads, lead, choice->then);
   if (!choices && step->type != STEP_RUN_SCRIPT && step->type != STEP_LOAD_MAP &&
       step->type != STEP_LOOP_ENTITY_ALONG_GEOMETRY)
@@ -245,45 +243,45 @@ static void follow_step(Search *search, Leads *leads, Lead lead) {
 }
 
 static void follow_return(Leads *leads, Lead lead) {
-  const Chapter *chapter = lead.spot.chapter;
-  for (size_t i = 0; lead.may_return && i < MIN(chapter->copiers.count, SEARCH_BUDGET); i++) {
-    lead.spot = spot_next(chapter->copiers.items[i]);
+  const ScriptNode *node = lead.ref.node;
+  for (size_t i = 0; lead.may_return && i < MIN(node->copiers.count, SEARCH_BUDGET); i++) {
+    lead.ref = ref_next(node->copiers.items[i]);
     array_push(leads, lead);
   }
 }
 
-static bool run_search(Search *search, Leads *leads) {
-  uint64_t serial = (uint64_t)++search->book->searches << 32;
-  Way way = WAY_ON;
-  for (size_t visits = 0; leads->count && way != WAY_FOUND; visits++) {
+static bool run_search(GraphSearch *search, Leads *leads) {
+  uint64_t serial = (uint64_t)++search->graph->searches << 32;
+  SearchAction way = SEARCH_FOLLOW;
+  for (size_t visits = 0; leads->count && way != SEARCH_FOUND; visits++) {
     if (visits == SEARCH_BUDGET) break;
     Lead lead = array_pop(leads);
     /* A step is visited again under another warp state, within the budget. */
     uint64_t mark = serial | lead.warp;
-    if (lead.spot.chapter->marks[lead.spot.index] == mark) continue;
-    lead.spot.chapter->marks[lead.spot.index] = mark;
-    if (!lead.spot.index) {
+    if (lead.ref.node->marks[lead.ref.index] == mark) continue;
+    lead.ref.node->marks[lead.ref.index] = mark;
+    if (!lead.ref.index) {
       follow_return(leads, lead);
       continue;
     }
     search->knows_warp = lead.knows_warp;
     search->warp = lead.warp;
-    way = search->visit(search, lead.spot);
-    if (way == WAY_ON) follow_step(search, leads, lead);
-    if (way == WAY_PAST) follow(leads, lead, spot_step(lead.spot)->next);
+    way = search->visit(search, lead.ref);
+    if (way == SEARCH_FOLLOW) follow_step(search, leads, lead);
+    if (way == SEARCH_SKIP) follow(leads, lead, ref_step(lead.ref)->next);
   }
-  search->gave_up |= leads->count && way != WAY_FOUND;
+  search->gave_up |= leads->count && way != SEARCH_FOUND;
   array_free(leads);
-  return way == WAY_FOUND;
+  return way == SEARCH_FOUND;
 }
 
-bool search_from(Search *search, StepSpot start) {
+bool search_from(GraphSearch *search, StepRef start) {
   Leads leads = {0};
   array_push(&leads, (Lead){start, search->knows_warp, true, search->warp});
   return run_search(search, &leads);
 }
 
-bool search_from_success(Search *search, StepSpot check) {
+bool search_from_success(GraphSearch *search, StepRef check) {
   Leads leads = {0};
   follow_success(search, &leads, (Lead){check, search->knows_warp, false, search->warp});
   return run_search(search, &leads);

@@ -4,15 +4,15 @@
 #include "components/steps/runner.h"
 #include "engine/review.h"
 
-typedef struct Chapter Chapter;
+typedef struct ScriptNode ScriptNode;
 
 /* One step of one script. A step of 0 is the script's end. */
 typedef struct {
-  Chapter *chapter;
+  ScriptNode *node;
   StepIndex index;
-} StepSpot;
+} StepRef;
 
-struct Chapter {
+struct ScriptNode {
   SceneScript script;
   const char *file; /* NULL for one of the scene's own */
   Program program;
@@ -22,17 +22,17 @@ struct Chapter {
   Entity runner;   /* the first entity that runs it, if any does */
   bool is_on_load; /* an onLoad leads to it */
   bool is_on_tick; /* an onTick that the scene starts with leads to it */
-  bool has_tick_advice;
-  Array(StepSpot) copiers; /* the COPY_SCRIPTs that name it */
-  uint64_t *marks;         /* for each step, the search that last came to it */
+  bool has_tick_warning;
+  Array(StepRef) copiers; /* the COPY_SCRIPTs that name it */
+  uint64_t *marks;        /* for each step, the search that last came to it */
 };
 
 /* A slot as the scene starts with it. Of entities that have the same, only the first is kept. */
 typedef struct {
   Entity owner;
   SlotKind kind;
-  Chapter *chapter;
-} FirstSlot;
+  ScriptNode *node;
+} InitialSlot;
 
 typedef struct {
   Entity entity;
@@ -47,9 +47,9 @@ typedef Array(Doorway) Doorways;
 typedef struct {
   const Game *game;
   Entity player;
-  Array(Chapter) chapters;
-  Map chapter_by_name, chapter_by_folded_name;
-  Array(FirstSlot) openings;
+  Array(ScriptNode) nodes;
+  Map node_by_name, node_by_folded_name;
+  Array(InitialSlot) initial_slots;
   uint32_t searches;
 
   Map checked_warps;   /* the folded warp states that a script which runs asks about */
@@ -57,57 +57,55 @@ typedef struct {
 
   bool has_doorways; /* they are found when first needed */
   Doorways doorways;
-} Book;
+} ScriptGraph;
 
 /* The scene's own scripts, and those of Scripts/ that they or its slots lead to, are open. */
-void book_open(Book *book, const Game *game);
-void book_free(Book *book);
+void script_graph_build(ScriptGraph *graph, const Game *game);
+void script_graph_free(ScriptGraph *graph);
 
 /* NULL unless there is such a script and it is sound. */
-Chapter *book_chapter(Book *book, Text name);
+ScriptNode *script_graph_find(ScriptGraph *graph, Text name);
 
-static inline StepSpot chapter_start(Chapter *chapter) {
-  return (StepSpot){chapter, chapter->program.steps.items[0].next};
+static inline StepRef node_start(ScriptNode *node) {
+  return (StepRef){node, node->program.steps.items[0].next};
 }
-static inline const Step *spot_step(StepSpot spot) {
-  return &spot.chapter->program.steps.items[spot.index];
+static inline const Step *ref_step(StepRef ref) {
+  return &ref.node->program.steps.items[ref.index];
 }
-static inline StepSpot spot_next(StepSpot spot) {
-  return (StepSpot){spot.chapter, spot_step(spot)->next};
-}
+static inline StepRef ref_next(StepRef ref) { return (StepRef){ref.node, ref_step(ref)->next}; }
 
-/* `spot_keys(spot, LoadMapStep)->map` */
-#define spot_keys(spot, Type) ((const Type *)(const void *)spot_step(spot)->keys)
+/* `ref_keys(ref, LoadMapStep)->map` */
+#define ref_keys(ref, Type) ((const Type *)(const void *)ref_step(ref)->keys)
 
-#define each_spot(spot, book)                                                                      \
-  for (StepSpot spot = book_spot_after(book, (StepSpot){0}); (spot).chapter;                       \
-       (spot) = book_spot_after(book, spot))
-StepSpot book_spot_after(Book *book, StepSpot spot);
+#define each_step(ref, graph)                                                                      \
+  for (StepRef ref = script_graph_next(graph, (StepRef){0}); (ref).node;                           \
+       (ref) = script_graph_next(graph, ref))
+StepRef script_graph_next(ScriptGraph *graph, StepRef ref);
 
 /* What a step's key of that name holds, where it holds a name; otherwise 0. */
-Text spot_name(StepSpot spot, const char *key);
+Text ref_name(StepRef ref, const char *key);
 
 /* The entity that a step's key means, for the first that runs it; NO_ENTITY if that can't be told.
  */
-Entity spot_entity(Book *book, StepSpot spot, const char *key);
+Entity ref_entity(ScriptGraph *graph, StepRef ref, const char *key);
 
 /* Its `step` is in the game's scratch memory. */
-Site spot_site(Book *book, StepSpot spot, const char *key);
+ProblemSite ref_site(ScriptGraph *graph, StepRef ref, const char *key);
 
 /* Searches along every way that a slot could take. */
 
 typedef enum {
-  WAY_ON,     /* to whatever may follow the step */
-  WAY_PAST,   /* to the next step, into no branch and no other script */
-  WAY_CLOSED, /* no further this way */
-  WAY_FOUND,
-} Way;
+  SEARCH_FOLLOW, /* to whatever may follow the step */
+  SEARCH_SKIP,   /* to the next step, into no branch and no other script */
+  SEARCH_STOP,   /* no further this way */
+  SEARCH_FOUND,
+} SearchAction;
 
-typedef struct Search Search;
+typedef struct GraphSearch GraphSearch;
 
-struct Search {
-  Book *book;
-  Way (*visit)(Search *search, StepSpot spot);
+struct GraphSearch {
+  ScriptGraph *graph;
+  SearchAction (*visit)(GraphSearch *search, StepRef ref);
   bool enters_slots; /* also follows the scripts that steps put in slots */
   bool knows_warp;   /* checks of the warp state go only the way that `warp` takes them */
   Text warp;         /* as `visit` finds it; SET_WARP_STATE changes it along the way */
@@ -116,7 +114,7 @@ struct Search {
 };
 
 /* Whether `visit` found what it looks for. */
-bool search_from(Search *search, StepSpot start);
+bool search_from(GraphSearch *search, StepRef start);
 
 /* The same from where a check leads when its answer is the one that it expects. */
-bool search_from_success(Search *search, StepSpot check);
+bool search_from_success(GraphSearch *search, StepRef check);

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "engine/draw.h"
 
-static void perform_tags(Runner *runner, Speech speech) {
+static void perform_tags(Runner *runner, DialogLine speech) {
   Game *game = runner->game;
   each_interned (Tag, tag, game->texts, speech.tags) {
     if (tag->verb == TAG_SEND)
@@ -34,11 +34,11 @@ void dialog_show(Runner *runner, const ShowDialogStep *step) {
   if (!box->slot) open_box(runner, step);
   bool is_mine = box->slot == (int32_t)runner->kind && entity_equal(box->owner, runner->owner);
   if (!is_mine || !box->is_answered) {
-    runner_hold(runner);
+    runner_yield(runner);
     return;
   }
   runner->slot->cause = runner->scripting->pressed;
-  game_because(game, runner->slot->cause);
+  game_resume_cause(game, runner->slot->cause);
   if (step->choices) {
     const Choice *choice =
         (const Choice *)(const void *)game_chars(game, step->choices) + box->cursor;
@@ -55,7 +55,7 @@ static bool take_press(Game *game, Text input) {
 }
 
 void dialog_update(Game *game, Dialog *box) {
-  if (box->slot && !entity_takes_part(game->world, box->owner)) *box = (Dialog){0};
+  if (box->slot && !entity_is_active(game->world, box->owner)) *box = (Dialog){0};
   if (!box->slot) return;
   int32_t count = (int32_t)text_items(game->texts, box->choices).count;
   if (count && !box->is_answered) {

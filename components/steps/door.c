@@ -6,7 +6,7 @@
 #include "components/adventure/plane.h"
 #include "components/adventure/player.h"
 #include "components/adventure/space.h"
-#include "components/steps/passage.h"
+#include "components/steps/transition.h"
 
 static Rect collider_box(const Game *game, Entity entity) {
   return rect_moved(space_box_around(game, entity), entity_world_position(game->world, entity));
@@ -26,8 +26,8 @@ static bool touches_collider(Game *game, Entity self, Entity player) {
   const World *world = game->world;
   Vec2 to = entity_world_position(world, player);
   Rect body = space_box_around(game, player);
-  Rect places = rect_grown(rect_places_meeting(collider_box(game, self), body), HAIR);
-  return segment_enters(motion_origin(world, player, world->tally.frame), to, places, &(double){0});
+  Rect places = rect_expanded(rect_minkowski_diff(collider_box(game, self), body), EPSILON);
+  return segment_enters(motion_origin(world, player, world->state.frame), to, places, &(double){0});
 }
 
 static bool holds_player(Game *game, Entity self, Entity player) {
@@ -57,7 +57,7 @@ static void lead_within_scene(Game *game, Entity self, Door *door, Entity player
     return;
   }
   game->state.warp_state = door->warp_state;
-  passage_begin(game, player, target, door->fade);
+  transition_begin(game, player, target, door->fade);
 }
 
 void door_update(Game *game, Entity self, Door *door) {
@@ -65,7 +65,7 @@ void door_update(Game *game, Entity self, Door *door) {
   bool was_occupied = door->is_occupied;
   door->is_occupied = holds_player(game, self, player);
   if (!door->is_occupied) door->is_spent = false;
-  if (!door->is_occupied || door->is_spent || passage_is_under_way(game)) return;
+  if (!door->is_occupied || door->is_spent || transition_is_under_way(game)) return;
 
   game_note(game, "%s stepped into it", entity_name(game->world, player));
   if (!door_output_open(game, self, door)) {
@@ -83,7 +83,7 @@ void door_update(Game *game, Entity self, Door *door) {
 void doors_note_arrival(Game *game) {
   Entity player = player_find(game);
   for (Door *door = door_first(game); door; door = door_next(game, door))
-    door->is_occupied = door->is_spent = holds_player(game, door->part.entity, player);
+    door->is_occupied = door->is_spent = holds_player(game, door->base.entity, player);
 }
 
 bool door_output_open(const Game *game, Entity self, const Door *door) {

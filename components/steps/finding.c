@@ -19,13 +19,13 @@ Entity runner_find(Runner *runner, Text name, const char *needs) {
   if (strcasecmp(game_chars(game, name), PLAYER_ENTITY) == 0) {
     found = player_find(game);
   } else {
-    Memo *memo = memo_for(game, runner->scripting, needs ? MEMO_SHAPE : MEMO_ENTITY, name,
-                          runner->owner.slot);
-    if (!USES_CACHES || memo->version != (int32_t)(world->tally.tree_version + 1)) {
-      memo->version = (int32_t)(world->tally.tree_version + 1);
-      memo->entity = search(runner, name, needs);
+    CacheEntry *cached = script_cache_entry(
+        game, runner->scripting, needs ? CACHE_SHAPE : CACHE_ENTITY, name, runner->owner.slot);
+    if (!USES_CACHES || cached->version != (int32_t)(world->state.tree_version + 1)) {
+      cached->version = (int32_t)(world->state.tree_version + 1);
+      cached->entity = search(runner, name, needs);
     }
-    found = memo->entity;
+    found = cached->entity;
   }
   return !needs || geometry_of(game, found) ? found : NO_ENTITY;
 }

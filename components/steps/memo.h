@@ -4,16 +4,17 @@
 #include "generated/components.h"
 
 typedef enum {
-  MEMO_SOURCE = 1,  /* of a script's name */
-  MEMO_PROGRAM,     /* of a script's source */
-  MEMO_WARNED,      /* about a step of a source */
-  MEMO_ENTITY,      /* that a name means, seen from an entity */
-  MEMO_SHAPE,       /* the same among entities that have a Geometry */
-  MEMO_INPUT,       /* an input action as it is properly spelled */
-  MEMO_CONDITION,   /* as it was parsed for an entity */
-  MEMO_READING,     /* the same for a field that is set */
-  MEMO_OWN_READING, /* and for a field that is set with no entity named */
-} MemoTopic;
+  CACHE_SOURCE = 1,  /* of a script's name */
+  CACHE_PROGRAM,     /* of a script's source */
+  CACHE_WARNED,      /* about a step of a source */
+  CACHE_ENTITY,      /* that a name means, seen from an entity */
+  CACHE_SHAPE,       /* the same among entities that have a Geometry */
+  CACHE_INPUT,       /* an input action as it is properly spelled */
+  CACHE_CONDITION,   /* as it was parsed for an entity */
+  CACHE_READING,     /* the same for a field that is set */
+  CACHE_OWN_READING, /* and for a field that is set with no entity named */
+} CacheKind;
 
 /* The entry with this key, whose other members are zero if it is new. It moves at the next call. */
-Memo *memo_for(Game *game, Scripting *scripting, MemoTopic topic, Text about, uint32_t detail);
+CacheEntry *script_cache_entry(Game *game, Scripting *scripting, CacheKind topic, Text about,
+                               uint32_t detail);

@@ -1,6 +1,6 @@
 behaviours = {
   'Door': 'door',
-  'Passage': 'passage',
+  'Passage': 'transition',
   'Scripting': 'scripting',
   'ScriptSlots': 'script_slots',
 }

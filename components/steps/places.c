@@ -8,7 +8,7 @@ static void appear_at(World *world, Entity entity, Vec2 point) {
 }
 
 static void begin_walk(Runner *runner, Entity walker, PointSpan path) {
-  Stroll *walk = &runner->slot->walk;
+  StepWalk *walk = &runner->slot->walk;
   memcpy(list_resize(&runner->game->world->heap, &walk->path, path.count, sizeof(Vec2)), path.items,
          path.count * sizeof(Vec2));
   walk->walker = walker;
@@ -18,13 +18,13 @@ static void begin_walk(Runner *runner, Entity walker, PointSpan path) {
 }
 
 /* Goes on from the corner last passed, so a frame's cost does not grow with the path. */
-static void walk_to_part(Game *game, Stroll *walk, double part) {
+static void walk_to_fraction(Game *game, StepWalk *walk, double fraction) {
   const Vec2 *corners = list_items(&game->world->heap, &walk->path, Vec2);
   int32_t last = (int32_t)walk->path.count - 1;
-  double distance = walk->length * part, leg = 0;
+  double distance = walk->length * fraction, leg = 0;
   for (; walk->leg < last; walk->leg++) {
     leg = vec2_distance(corners[walk->leg], corners[walk->leg + 1]);
-    if (part < 1 && distance < walk->behind + leg) break;
+    if (fraction < 1 && distance < walk->behind + leg) break;
     walk->behind += leg;
     if (distance == walk->done) continue;
     motion_move_in_world(game, walk->walker, corners[walk->leg + 1]);
@@ -33,7 +33,7 @@ static void walk_to_part(Game *game, Stroll *walk, double part) {
   walk->done = distance;
   Vec2 point = corners[walk->leg];
   if (walk->leg < last)
-    point = vec2_between(point, corners[walk->leg + 1], (distance - walk->behind) / leg);
+    point = vec2_lerp(point, corners[walk->leg + 1], (distance - walk->behind) / leg);
   motion_move_in_world(game, walk->walker, point);
 
   /* It faces along its leg, not across the corner that this frame cut. */
@@ -43,9 +43,9 @@ static void walk_to_part(Game *game, Stroll *walk, double part) {
 
 /* False once the walk is over, or the walker gone. */
 static bool keep_walking(Runner *runner, double duration) {
-  Stroll *walk = &runner->slot->walk;
+  StepWalk *walk = &runner->slot->walk;
   if (entity_exists(runner->game->world, walk->walker))
-    walk_to_part(runner->game, walk, runner_wait(runner, duration));
+    walk_to_fraction(runner->game, walk, runner_wait(runner, duration));
   if (!runner->is_waiting) walk->walker = NO_ENTITY;
   return runner->is_waiting;
 }
@@ -87,19 +87,19 @@ void step_walk_entity_along_geometry(Runner *runner, const WalkEntityAlongGeomet
 
 void step_loop_entity_along_geometry(Runner *runner, const LoopEntityAlongGeometryStep *step) {
   World *world = runner->game->world;
-  Stroll *walk = &runner->slot->walk;
+  StepWalk *walk = &runner->slot->walk;
   if (!runner->elapsed) begin_path(runner, step->entity.found, step->geometry.found);
   Entity walker = walk->walker;
-  runner->slot->is_routine = true;
+  runner->slot->is_looping = true;
   if (keep_walking(runner, step->duration) || !runner->elapsed || !entity_exists(world, walker))
     return;
 
   /* A lap is done. The next begins in this frame, so each takes exactly the duration. */
   const Vec2 *corners = list_items(&world->heap, &walk->path, Vec2);
-  *walk = (Stroll){.walker = walker, .path = walk->path, .length = walk->length};
+  *walk = (StepWalk){.walker = walker, .path = walk->path, .length = walk->length};
   if (!vec2_equal(corners[0], corners[walk->path.count - 1])) appear_at(world, walker, corners[0]);
   runner->elapsed = 0;
-  runner_hold(runner);
+  runner_yield(runner);
 }
 
 void step_set_entity_direction(Runner *runner, const SetEntityDirectionStep *step) {

@@ -18,19 +18,21 @@ void step_do(Runner *runner, const DoStep *step) {
 }
 
 /* What was worked out from `about` for this entity; NULL if nothing has been. */
-static const void *recall(Runner *runner, MemoTopic topic, Text about, Entity entity) {
-  const Memo *memo = memo_for(runner->game, runner->scripting, topic, about, entity.slot);
-  return USES_CACHES && memo->text && entity_equal(memo->entity, entity)
-             ? game_chars(runner->game, memo->text)
+static const void *recall(Runner *runner, CacheKind topic, Text about, Entity entity) {
+  const CacheEntry *cached =
+      script_cache_entry(runner->game, runner->scripting, topic, about, entity.slot);
+  return USES_CACHES && cached->text && entity_equal(cached->entity, entity)
+             ? game_chars(runner->game, cached->text)
              : NULL;
 }
 
-static const void *remember(Runner *runner, MemoTopic topic, Text about, Entity entity,
+static const void *remember(Runner *runner, CacheKind topic, Text about, Entity entity,
                             const void *bytes, size_t size) {
-  Memo *memo = memo_for(runner->game, runner->scripting, topic, about, entity.slot);
-  memo->entity = entity;
-  memo->text = text_intern_bytes(runner->game->texts, bytes, size);
-  return game_chars(runner->game, memo->text);
+  CacheEntry *cached =
+      script_cache_entry(runner->game, runner->scripting, topic, about, entity.slot);
+  cached->entity = entity;
+  cached->text = text_intern_bytes(runner->game->texts, bytes, size);
+  return game_chars(runner->game, cached->text);
 }
 
 bool set_step_bind(World *world, const SetStep *step, Entity entity, Reading *reading,
@@ -43,7 +45,7 @@ bool set_step_bind(World *world, const SetStep *step, Entity entity, Reading *re
 static const Reading *find_reading(Runner *runner, const SetStep *step, Error *error) {
   World *world = runner->game->world;
   Entity entity = step->entity.name ? step->entity.found : runner_sender(runner);
-  MemoTopic topic = step->entity.name ? MEMO_READING : MEMO_OWN_READING;
+  CacheKind topic = step->entity.name ? CACHE_READING : CACHE_OWN_READING;
   const Reading *known = recall(runner, topic, step->field, entity);
   if (known) return known;
 
@@ -70,20 +72,20 @@ static bool was_heard(const Runner *runner, Text message) {
 /* The first look finds no change. */
 static bool has_changed(Runner *runner, Value now) {
   Heap *heap = &runner->game->world->heap;
-  List *sightings = &runner->slot->sightings;
-  for (uint32_t i = 0; i < sightings->count; i++) {
-    Sighting *seen = &list_items(heap, sightings, Sighting)[i];
+  List *last_values = &runner->slot->last_values;
+  for (uint32_t i = 0; i < last_values->count; i++) {
+    LastValue *seen = &list_items(heap, last_values, LastValue)[i];
     if (seen->source != runner->at.source || seen->step != runner->at.step) continue;
     bool differs = !value_equal(seen->value, now);
     seen->value = now;
     return differs;
   }
-  *list_push(heap, sightings, Sighting) = (Sighting){runner->at.source, runner->at.step, now};
+  *list_push(heap, last_values, LastValue) = (LastValue){runner->at.source, runner->at.step, now};
   return false;
 }
 
 static const Condition *find_condition(Runner *runner, Text json, Entity entity) {
-  const Condition *known = recall(runner, MEMO_CONDITION, json, entity);
+  const Condition *known = recall(runner, CACHE_CONDITION, json, entity);
   if (known) return known;
 
   Condition condition = {0};
@@ -92,14 +94,14 @@ static const Condition *find_condition(Runner *runner, Text json, Entity entity)
   bool is_sound = condition_parse(runner->game->world, parsed, entity, NULL, &condition, &error);
   json_decref(parsed);
   if (is_sound)
-    return remember(runner, MEMO_CONDITION, json, entity, &condition, sizeof(condition));
+    return remember(runner, CACHE_CONDITION, json, entity, &condition, sizeof(condition));
   runner_warn(runner, "bad_condition", "%s The step is passed over.", error.message);
   runner->is_undecided = true;
   return NULL;
 }
 
 /* As in any condition, a field of an entity that is gone reads as null. */
-static bool holds_without_entity(Runner *runner, const Question *question) {
+static bool holds_without_entity(Runner *runner, const StepCondition *question) {
   if (!question->asks_if_exists) runner_warn_not_found(runner, question->entity, NULL);
   Value got = question->asks_if_exists ? value_boolean(false) : NO_VALUE;
   if (question->comparison == COMPARE_CHANGED) return has_changed(runner, got);
@@ -107,7 +109,7 @@ static bool holds_without_entity(Runner *runner, const Question *question) {
 }
 
 bool step_check(Runner *runner, const CheckStep *step) {
-  const Question *question = &step->condition;
+  const StepCondition *question = &step->condition;
   World *world = runner->game->world;
   if (question->message) return was_heard(runner, question->message);
   Entity entity = question->entity ? runner_find(runner, question->entity, NULL) : NO_ENTITY;

@@ -30,23 +30,23 @@ static const char *place_of(const Runner *runner) {
   return copy;
 }
 
-static Memo *warning_memo(Runner *runner) {
-  return memo_for(runner->game, runner->scripting, MEMO_WARNED, runner->at.script,
-                  (uint32_t)runner->at.step);
+static CacheEntry *warning_entry(Runner *runner) {
+  return script_cache_entry(runner->game, runner->scripting, CACHE_WARNED, runner->at.script,
+                            (uint32_t)runner->at.step);
 }
 
 /* An edit to the scripts may mend one fault and bring another. */
 static int32_t scripts_version(const Runner *runner) {
-  return (int32_t)(runner->game->world->tally.scripts_version + 1);
+  return (int32_t)(runner->game->world->state.scripts_version + 1);
 }
 
 bool runner_has_warned(Runner *runner) {
-  return warning_memo(runner)->version == scripts_version(runner);
+  return warning_entry(runner)->version == scripts_version(runner);
 }
 
 void runner_warn(Runner *runner, const char *code, const char *format, ...) {
   if (runner_has_warned(runner)) return;
-  warning_memo(runner)->version = scripts_version(runner);
+  warning_entry(runner)->version = scripts_version(runner);
   char sentence[ERROR_MESSAGE_SIZE];
   va_list arguments;
   va_start(arguments, format);
@@ -58,13 +58,13 @@ void runner_warn(Runner *runner, const char *code, const char *format, ...) {
 /* A script's JSON; 0, and a warning, if there is no such script. */
 static Text source_of(Runner *runner, Text name) {
   Game *game = runner->game;
-  Memo *memo = memo_for(game, runner->scripting, MEMO_SOURCE, name, 0);
-  if (!USES_CACHES || memo->version != scripts_version(runner)) {
+  CacheEntry *cached = script_cache_entry(game, runner->scripting, CACHE_SOURCE, name, 0);
+  if (!USES_CACHES || cached->version != scripts_version(runner)) {
     const SceneScript *script = script_find(game->world, game->content, name, NULL);
-    memo->version = scripts_version(runner);
-    memo->text = script ? script->steps : 0;
+    cached->version = scripts_version(runner);
+    cached->text = script ? script->steps : 0;
   }
-  Text source = memo->text;
+  Text source = cached->text;
   if (source || runner_has_warned(runner)) return source;
   Error error;
   script_find(game->world, game->content, name, &error);
@@ -75,34 +75,34 @@ static Text source_of(Runner *runner, Text name) {
 /* NULL, and a warning the first time, if the script is not sound. */
 static const Step *steps_of(Runner *runner, Text name, Text source) {
   Game *game = runner->game;
-  Memo *memo = memo_for(game, runner->scripting, MEMO_PROGRAM, source, 0);
-  if (!memo->version) {
-    memo->version = 1;
+  CacheEntry *cached = script_cache_entry(game, runner->scripting, CACHE_PROGRAM, source, 0);
+  if (!cached->version) {
+    cached->version = 1;
     Program program = {0};
     Error error;
     if (program_compile(&program, &step_table, game->texts, game_chars(game, name),
                         game_chars(game, source), &error))
-      memo->text =
+      cached->text =
           text_intern_bytes(game->texts, program.steps.items, program.steps.count * sizeof(Step));
     else
       game_warn(game, runner_sender(runner), "bad_step", "%s It does not run.", error.message);
     program_free(&program);
   }
-  return memo->text ? (const void *)game_chars(game, memo->text) : NULL;
+  return cached->text ? (const void *)game_chars(game, cached->text) : NULL;
 }
 
-static Bookmark *top_of(const Runner *runner) {
+static CallFrame *top_of(const Runner *runner) {
   const List *stack = &runner->slot->stack;
   if (!stack->count) return NULL;
-  return &list_items(&runner->game->world->heap, stack, Bookmark)[stack->count - 1];
+  return &list_items(&runner->game->world->heap, stack, CallFrame)[stack->count - 1];
 }
 
 static void enter(Runner *runner, Text script) {
   Text source = source_of(runner, script);
   const Step *steps = source ? steps_of(runner, script, source) : NULL;
   if (!steps) return;
-  *list_push(&runner->game->world->heap, &runner->slot->stack, Bookmark) =
-      (Bookmark){.script = script, .source = source, .step = (int32_t)steps[0].next};
+  *list_push(&runner->game->world->heap, &runner->slot->stack, CallFrame) =
+      (CallFrame){.script = script, .source = source, .step = (int32_t)steps[0].next};
 }
 
 static void empty_slot(Runner *runner) {
@@ -111,7 +111,7 @@ static void empty_slot(Runner *runner) {
 }
 
 static void begin_round(Slot *slot) {
-  slot->is_routine = slot->has_waited;
+  slot->is_looping = slot->has_waited;
   slot->has_waited = false;
 }
 
@@ -119,7 +119,7 @@ void runner_go_to(Runner *runner, StepIndex step) {
   if (top_of(runner)) top_of(runner)->step = (int32_t)step;
 }
 
-void runner_hold(Runner *runner) {
+void runner_yield(Runner *runner) {
   runner_go_to(runner, (StepIndex)runner->at.step);
   runner->is_waiting = runner->slot->has_waited = true;
   runner->slot->elapsed = runner->elapsed < INT32_MAX ? runner->elapsed + 1 : INT32_MAX;
@@ -131,7 +131,7 @@ double runner_wait(Runner *runner, double seconds) {
     runner_warn(runner, "zero_duration",
                 "a `duration` of 0 does not wait, so the step is done at once.");
   if (runner->elapsed >= frames) return 1;
-  runner_hold(runner);
+  runner_yield(runner);
   return (double)runner->elapsed / frames;
 }
 
@@ -169,9 +169,10 @@ void runner_assign(Runner *runner, Entity owner, SlotKind kind, Text script) {
 
   if (!entity_is_root(owner)) {
     ScriptSlots *slots = script_slots_of(game, owner);
-    Part *part = slots ? &slots->part : part_add(game->world, owner, &script_slots_type, NULL);
-    part_wake(game->world, part);
-    if (runner->round) round_join(game, runner->round, owner);
+    Component *component =
+        slots ? &slots->base : component_add(game->world, owner, &script_slots_type, NULL);
+    component_wake(game->world, component);
+    if (runner->queue) run_queue_add(game, runner->queue, owner);
   }
   *slot_setting(game, owner, kind) = script;
   slot_follow_setting(game, owner, kind);
@@ -215,8 +216,8 @@ static void run_step(Runner *runner) {
 static void run_traced_step(Runner *runner) {
   Game *game = runner->game;
   ScriptSlots *slots = script_slots_of(game, runner->owner);
-  game_trace_enter(game, slots ? &slots->part : &runner->scripting->part);
-  game_because(game, runner->slot->cause);
+  game_trace_enter(game, slots ? &slots->base : &runner->scripting->base);
+  game_resume_cause(game, runner->slot->cause);
   game_note(game, "%s", place_of(runner));
   run_step(runner);
   game_trace_leave(game);
@@ -225,7 +226,7 @@ static void run_traced_step(Runner *runner) {
 /* Turns to the step that comes next. False where the slot's script has ended. */
 static bool find_step(Runner *runner) {
   while (top_of(runner) && !top_of(runner)->step) runner->slot->stack.count--;
-  const Bookmark *top = top_of(runner);
+  const CallFrame *top = top_of(runner);
   if (!top) return false;
   if (!runner->steps || top->source != runner->at.source)
     runner->steps = steps_of(runner, top->script, top->source);
@@ -250,15 +251,15 @@ static void stop_loop(Runner *runner, const Loop *loop) {
   for (size_t i = 0; i < loop->count; i++)
     buffer_format(&names, "%s\"%.60s\"", i ? ", " : "", game_chars(runner->game, loop->scripts[i]));
   /* Said once for the loop, even if this step has had another warning. */
-  Memo *memo =
-      memo_for(runner->game, runner->scripting, MEMO_WARNED, runner->at.script, UINT32_MAX);
-  if (memo->version != scripts_version(runner))
+  CacheEntry *cached = script_cache_entry(runner->game, runner->scripting, CACHE_WARNED,
+                                          runner->at.script, UINT32_MAX);
+  if (cached->version != scripts_version(runner))
     game_warn(runner->game, runner_sender(runner), "script_loop",
               "In %s: 10,000 steps ran in one frame without waiting, so the slot is stopped. The "
               "loop goes through %s. Put a NON_BLOCKING_DELAY in it, or let it end: onTick starts "
               "again by itself.",
               place_of(runner), buffer_string(&names));
-  memo->version = scripts_version(runner);
+  cached->version = scripts_version(runner);
   buffer_free(&names);
   empty_slot(runner);
 }
@@ -275,13 +276,13 @@ static void run_steps(Runner *runner) {
   Loop loop;
   loop.count = 0;
   Text script = runner->slot->script;
-  uint64_t ration = budget_ration(runner->game, script, UINT64_MAX) / SCRIPT_STEP_COST;
+  uint64_t throttle = budget_call_limit(runner->game, script, UINT64_MAX) / SCRIPT_STEP_COST;
   uint64_t count = 0;
   for (; !runner->is_waiting && find_step(runner); count++) {
     if (count >= MAX_STEPS - LOOP_SAMPLE) loop_add(&loop, runner->at.script);
     if (count == MAX_STEPS)
       stop_loop(runner, &loop);
-    else if (count == ration)
+    else if (count == throttle)
       stop_culprit(runner, script);
     else if (game_is_traced(runner->game))
       run_traced_step(runner);
@@ -291,10 +292,10 @@ static void run_steps(Runner *runner) {
   if (script) budget_charge_call(runner->game, script, count * SCRIPT_STEP_COST, count > MAX_STEPS);
 }
 
-void slot_run(Game *game, Round *round, Entity owner, SlotKind kind) {
+void slot_run(Game *game, RunQueue *queue, Entity owner, SlotKind kind) {
   Slot *slot = slot_of(game, owner, kind);
   if (!slot || !slot_is_running(slot) || !budget_lets_scripts_run(game)) return;
-  Runner runner = {game, scripting_here(game), round, owner, kind, slot, .at.script = slot->script};
+  Runner runner = {game, scripting_here(game), queue, owner, kind, slot, .at.script = slot->script};
   slot->has_run = true;
   if (slot->is_due) {
     slot->is_due = false;

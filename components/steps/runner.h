@@ -11,16 +11,16 @@
 typedef enum { SLOT_NONE, SLOT_LOAD, SLOT_TICK, SLOT_INTERACT } SlotKind;
 
 /* The entities whose slots have their turn in this frame, in tree order. */
-typedef struct Round Round;
+typedef struct RunQueue RunQueue;
 
 struct Runner {
   Game *game;
   Scripting *scripting;
-  Round *round; /* NULL outside the scripts phase */
-  Entity owner; /* WORLD_ROOT for the scene */
+  RunQueue *queue; /* NULL outside the scripts phase */
+  Entity owner;    /* WORLD_ROOT for the scene */
   SlotKind kind;
   Slot *slot;
-  Bookmark at;       /* the step being run */
+  CallFrame at;      /* the step being run */
   const Step *steps; /* of its script */
   int32_t elapsed;   /* frames for which it has waited; 0 on its first run */
   bool is_waiting;
@@ -28,7 +28,7 @@ struct Runner {
 };
 
 /* Runs this step again in the next frame. */
-void runner_hold(Runner *runner);
+void runner_yield(Runner *runner);
 
 /* Holds until `seconds` have passed, and returns how many of them have, from 0 to 1. */
 double runner_wait(Runner *runner, double seconds);

@@ -3,13 +3,13 @@
 
 #include "components/adventure/player.h"
 #include "components/steps/dialog.h"
-#include "components/steps/passage.h"
 #include "components/steps/scripting.h"
 #include "components/steps/slot.h"
+#include "components/steps/transition.h"
 #include "components/turns/turns.h"
 #include "engine/seat.h"
 
-struct Round {
+struct RunQueue {
   Entity *entities; /* in the game's scratch memory */
   size_t count, capacity;
   size_t next;
@@ -19,64 +19,66 @@ static int compare_in_tree(const void *a, const void *b, void *world) {
   return entity_compare_order(world, *(const Entity *)a, *(const Entity *)b);
 }
 
-static void round_reserve(Game *game, Round *round) {
-  if (round->count < round->capacity) return;
-  round->capacity = MAX(16, round->capacity * 2);
-  Entity *entities = arena_new(game->scratch, Entity, round->capacity);
-  if (round->count) memcpy(entities, round->entities, round->count * sizeof(Entity));
-  round->entities = entities;
+static void round_reserve(Game *game, RunQueue *queue) {
+  if (queue->count < queue->capacity) return;
+  queue->capacity = MAX(16, queue->capacity * 2);
+  Entity *entities = arena_new(game->scratch, Entity, queue->capacity);
+  if (queue->count) memcpy(entities, queue->entities, queue->count * sizeof(Entity));
+  queue->entities = entities;
 }
 
 /* Slots with nothing to do sleep, so they cost nothing here. */
-static Round round_gather(Game *game) {
+static RunQueue round_gather(Game *game) {
   World *world = game->world;
   const Pool *pool = &world->pools[script_slots_type.index];
-  Round round = {0};
+  RunQueue queue = {0};
   bool is_sorted = true;
-  for (Part *part = pool_next_awake(pool, 0, sizeof(ScriptSlots)); part;
-       part = pool_next_awake(pool, part_id_row(part->id) + 1, sizeof(ScriptSlots))) {
-    round_reserve(game, &round);
-    if (is_sorted && round.count)
-      is_sorted = entity_compare_order(world, round.entities[round.count - 1], part->entity) < 0;
-    round.entities[round.count++] = part->entity;
+  for (Component *component = pool_next_awake(pool, 0, sizeof(ScriptSlots)); component;
+       component =
+           pool_next_awake(pool, component_id_row(component->id) + 1, sizeof(ScriptSlots))) {
+    round_reserve(game, &queue);
+    if (is_sorted && queue.count)
+      is_sorted =
+          entity_compare_order(world, queue.entities[queue.count - 1], component->entity) < 0;
+    queue.entities[queue.count++] = component->entity;
   }
-  if (!is_sorted) qsort_r(round.entities, round.count, sizeof(Entity), compare_in_tree, world);
-  return round;
+  if (!is_sorted) qsort_r(queue.entities, queue.count, sizeof(Entity), compare_in_tree, world);
+  return queue;
 }
 
-void round_join(Game *game, Round *round, Entity entity) {
-  size_t low = 0, high = round->count;
+void run_queue_add(Game *game, RunQueue *queue, Entity entity) {
+  size_t low = 0, high = queue->count;
   while (low < high) {
     size_t middle = low + (high - low) / 2;
-    int order = entity_compare_order(game->world, round->entities[middle], entity);
+    int order = entity_compare_order(game->world, queue->entities[middle], entity);
     if (order == 0) return;
     if (order < 0)
       low = middle + 1;
     else
       high = middle;
   }
-  if (low < round->next) return;
-  round_reserve(game, round);
-  memmove(&round->entities[low + 1], &round->entities[low],
-          (round->count++ - low) * sizeof(Entity));
-  round->entities[low] = entity;
+  if (low < queue->next) return;
+  round_reserve(game, queue);
+  memmove(&queue->entities[low + 1], &queue->entities[low],
+          (queue->count++ - low) * sizeof(Entity));
+  queue->entities[low] = entity;
 }
 
 /* Each owner's slots from onLoad up to `last`. */
 static void run_round(Game *game, SlotKind last) {
-  Round round = round_gather(game);
+  RunQueue queue = round_gather(game);
   for (SlotKind kind = SLOT_LOAD; kind <= MIN(last, SLOT_TICK); kind++) {
     slot_follow_setting(game, WORLD_ROOT, kind);
-    slot_run(game, &round, WORLD_ROOT, kind);
+    slot_run(game, &queue, WORLD_ROOT, kind);
   }
-  while (round.next < round.count) {
-    Entity owner = round.entities[round.next++];
+  while (queue.next < queue.count) {
+    Entity owner = queue.entities[queue.next++];
     ScriptSlots *slots = script_slots_of(game, owner);
-    if (!slots || !entity_takes_part(game->world, owner)) continue;
-    for (SlotKind kind = SLOT_LOAD; kind <= last; kind++) slot_run(game, &round, owner, kind);
+    if (!slots || !entity_is_active(game->world, owner)) continue;
+    for (SlotKind kind = SLOT_LOAD; kind <= last; kind++) slot_run(game, &queue, owner, kind);
     if (!slot_is_running(&slots->load) && !slot_is_running(&slots->tick) &&
         !slot_is_running(&slots->interact))
-      part_sleep(game->world, &slots->part);
+      component_sleep(game->world, &slots->base);
   }
 }
 
@@ -85,7 +87,7 @@ void scripting_resume(Game *game, Entity self, Scripting *scripting) {
   slot_drop(game, WORLD_ROOT, SLOT_LOAD);
   scripting_here(game)->load.script = 0;
   slot_follow_setting(game, WORLD_ROOT, SLOT_TICK);
-  passage_receive_player(game);
+  transition_receive_player(game);
   run_round(game, SLOT_LOAD);
   if (game->state.frame) doors_note_arrival(game);
 }
@@ -108,12 +110,12 @@ static ScriptSlots *find_listener(const Game *game, Text team, Entity *player) {
        slots = script_slots_next(game, slots)) {
     if (script_is_null(game->texts, slots->on_interact) || slot_is_running(&slots->interact))
       continue;
-    Entity beside = player_beside(game, slots->part.entity, team, true);
-    if (!beside.slot || entity_equal(beside, slots->part.entity) ||
-        !is_open_to(game, slots->part.entity, entity_team(game->world, beside)))
+    Entity beside = player_beside(game, slots->base.entity, team, true);
+    if (!beside.slot || entity_equal(beside, slots->base.entity) ||
+        !is_open_to(game, slots->base.entity, entity_team(game->world, beside)))
       continue;
     double distance = vec2_distance(entity_world_position(game->world, beside),
-                                    entity_world_position(game->world, slots->part.entity));
+                                    entity_world_position(game->world, slots->base.entity));
     if (distance >= least) continue;
     least = distance;
     nearest = slots;
@@ -131,7 +133,7 @@ static bool start_talking(Game *game, const Scripting *scripting) {
   slots->interact.is_due = true;
   slots->interact.has_waited = false;
   slots->interact.origin = scripting->pressed;
-  part_wake(game->world, &slots->part);
+  component_wake(game->world, &slots->base);
   return true;
 }
 
@@ -198,5 +200,5 @@ Value scripting_get_dialog(const Game *game, Entity self, const Scripting *scrip
 }
 
 bool scripting_holds_player(const Game *game) {
-  return scripting_here(game)->box.slot || passage_is_under_way(game);
+  return scripting_here(game)->box.slot || transition_is_under_way(game);
 }

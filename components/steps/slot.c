@@ -23,8 +23,8 @@ Text *slot_setting(const Game *game, Entity owner, SlotKind kind) {
 
 void slot_drop(Game *game, Entity owner, SlotKind kind) {
   Slot *slot = slot_of(game, owner, kind);
-  slot->is_due = slot->has_run = slot->has_waited = slot->is_routine = slot->is_fading = false;
-  slot->stack.count = slot->sightings.count = 0;
+  slot->is_due = slot->has_run = slot->has_waited = slot->is_looping = slot->is_fading = false;
+  slot->stack.count = slot->last_values.count = 0;
   slot->elapsed = 0;
   slot->walk.walker = NO_ENTITY;
 
@@ -49,8 +49,8 @@ void slot_follow_setting(Game *game, Entity owner, SlotKind kind) {
 bool slot_is_busy(const Game *game, const Slot *slot) {
   if (slot->is_due) return !slot->has_run;
   if (slot->is_fading) return true;
-  if (slot->walk.walker.slot) return !slot->is_routine || player_is(game, slot->walk.walker);
+  if (slot->walk.walker.slot) return !slot->is_looping || player_is(game, slot->walk.walker);
   /* A pause in a cutscene, unless what it waits for is a person's answer. */
-  return slot->stack.count && !slot->is_routine && !game->state.player_control &&
+  return slot->stack.count && !slot->is_looping && !game->state.player_control &&
          !scripting_here(game)->box.slot;
 }

@@ -22,8 +22,8 @@ static inline bool slot_is_running(const Slot *slot) { return slot->is_due || sl
 /* Whether the slot is playing something out that will end by itself. */
 bool slot_is_busy(const Game *game, const Slot *slot);
 
-/* Runs its steps until one waits. `round` may be NULL. */
-void slot_run(Game *game, Round *round, Entity owner, SlotKind kind);
+/* Runs its steps until one waits. `queue` may be NULL. */
+void slot_run(Game *game, RunQueue *queue, Entity owner, SlotKind kind);
 
 /* Gives an entity that has just been woken its turn in this frame, if that is still to come. */
-void round_join(Game *game, Round *round, Entity entity);
+void run_queue_add(Game *game, RunQueue *queue, Entity entity);

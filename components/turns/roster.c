@@ -5,7 +5,7 @@
 #include "components/turns/roster.h"
 
 static Entity covered_by(const Game *game, const TurnOrder *order) {
-  return link_peek(game->world, order->part.entity, &order->within);
+  return link_peek(game->world, order->base.entity, &order->within);
 }
 
 static bool stands_in(const Game *game, const TurnOrder *order, Entity entity) {
@@ -42,7 +42,7 @@ TurnOrder *roster_order_at(const Game *game, Entity entity) {
 
 /* What a `within` finds can change with any name. Without one, only takers and orders matter. */
 static int32_t version_for(const World *world, const Roster *roster) {
-  if (roster->has_within) return (int32_t)world->tally.tree_version;
+  if (roster->has_within) return (int32_t)world->state.tree_version;
   return (int32_t)world_version_of(world, type_bit(TYPE_TURN_ORDER) | type_bit(TYPE_TURN_TAKER));
 }
 
@@ -58,7 +58,7 @@ static void sort_orders(Game *game, Roster *roster, Map *by_slot) {
   roster->area_orders.count = 0;
   roster->has_within = false;
   for (TurnOrder *order = turn_order_first(game); order; order = turn_order_next(game, order)) {
-    Entity self = order->part.entity, covered = link_find(game, self, &order->within);
+    Entity self = order->base.entity, covered = link_find(game, self, &order->within);
     roster->has_within |= order->within.name != 0;
     if (!covered.slot || map_get(by_slot, covered.slot)) continue;
     map_set(by_slot, covered.slot, self.slot);
@@ -74,13 +74,13 @@ void roster_refresh(Game *game, Entity self, Roster *roster) {
   sort_orders(game, roster, &by_slot);
   for (TurnTaker *taker = turn_taker_first(game); taker; taker = turn_taker_next(game, taker)) {
     uint32_t order = 0;
-    for (Entity above = taker->part.entity; above.slot && !order;
+    for (Entity above = taker->base.entity; above.slot && !order;
          above = entity_parent(world, above))
       order = map_get(&by_slot, above.slot);
-    taker->own_team = taker->team ? taker->team : entity_team(world, taker->part.entity);
+    taker->own_team = taker->team ? taker->team : entity_team(world, taker->base.entity);
     taker->tree_order = entity_in_slot(world, order);
     const TurnOrder *over_scene = order ? NULL : order_over_scene(game, taker->own_team);
-    taker->scene_order = over_scene ? over_scene->part.entity : NO_ENTITY;
+    taker->scene_order = over_scene ? over_scene->base.entity : NO_ENTITY;
   }
   map_free(&by_slot);
   roster->assigned_at = version_for(world, roster);
@@ -89,8 +89,8 @@ void roster_refresh(Game *game, Entity self, Roster *roster) {
 
 TurnOrder *roster_order_of_taker(const Game *game, const TurnTaker *taker) {
   const Roster *roster = current_roster(game);
-  Entity entity = taker->part.entity;
-  if (!entity_takes_part(game->world, entity)) return NULL;
+  Entity entity = taker->base.entity;
+  if (!entity_is_active(game->world, entity)) return NULL;
   if (!roster) return roster_order_at(game, entity);
   if (taker->tree_order.slot) return turn_order_of(game, taker->tree_order);
   for (size_t i = 0; i < roster->area_orders.count; i++) {
@@ -102,8 +102,8 @@ TurnOrder *roster_order_of_taker(const Game *game, const TurnTaker *taker) {
 }
 
 Text roster_team_of(const Game *game, const TurnTaker *taker) {
-  Entity entity = taker->part.entity;
-  if (current_roster(game) && entity_takes_part(game->world, entity)) return taker->own_team;
+  Entity entity = taker->base.entity;
+  if (current_roster(game) && entity_is_active(game->world, entity)) return taker->own_team;
   return entity_team(game->world, entity);
 }
 
@@ -112,50 +112,50 @@ static size_t team_count(const Game *game, const TurnOrder *order) {
 }
 
 static void count_taker(const Game *game, const TurnTaker *taker, const TurnOrder *order,
-                        TeamTally *tallies) {
+                        TeamCount *team_counts) {
   int team = text_index_in(game->texts, order->teams.items, roster_team_of(game, taker));
   if (team < 0) return;
-  if (!tallies[team].takers++) tallies[team].first = taker->part.entity;
-  tallies[team].unfinished += !taker->actions || taker->actions_used < taker->actions;
+  if (!team_counts[team].takers++) team_counts[team].first = taker->base.entity;
+  team_counts[team].unfinished += !taker->actions || taker->actions_used < taker->actions;
 }
 
-const TeamTally *roster_peek_tallies(const Game *game, const TurnOrder *order) {
+const TeamCount *roster_peek_tallies(const Game *game, const TurnOrder *order) {
   const Roster *roster = current_roster(game);
   if (roster && roster->is_counted && !roster->area_orders.count &&
-      entity_takes_part(game->world, order->part.entity))
-    return list_items(&game->world->heap, &order->tallies, TeamTally);
-  TeamTally *tallies = arena_new(game->scratch, TeamTally, team_count(game, order));
+      entity_is_active(game->world, order->base.entity))
+    return list_items(&game->world->heap, &order->team_counts, TeamCount);
+  TeamCount *team_counts = arena_new(game->scratch, TeamCount, team_count(game, order));
   for (TurnTaker *taker = turn_taker_first(game); taker; taker = turn_taker_next(game, taker))
-    if (roster_order_of_taker(game, taker) == order) count_taker(game, taker, order, tallies);
-  return tallies;
+    if (roster_order_of_taker(game, taker) == order) count_taker(game, taker, order, team_counts);
+  return team_counts;
 }
 
 static void count_all(Game *game) {
   Heap *heap = &game->world->heap;
   for (TurnOrder *order = turn_order_first(game); order; order = turn_order_next(game, order)) {
-    order->tallies.count = 0;
-    list_resize(heap, &order->tallies, team_count(game, order), sizeof(TeamTally));
+    order->team_counts.count = 0;
+    list_resize(heap, &order->team_counts, team_count(game, order), sizeof(TeamCount));
   }
   for (TurnTaker *taker = turn_taker_first(game); taker; taker = turn_taker_next(game, taker)) {
     TurnOrder *order = roster_order_of_taker(game, taker);
-    if (order) count_taker(game, taker, order, list_items(heap, &order->tallies, TeamTally));
+    if (order) count_taker(game, taker, order, list_items(heap, &order->team_counts, TeamCount));
   }
 }
 
 /* Where an order covers an area, things walk in and out, so the count is made anew in each frame.
  */
-const TeamTally *roster_update_tallies(Game *game, TurnOrder *order) {
+const TeamCount *roster_update_tallies(Game *game, TurnOrder *order) {
   World *world = game->world;
   Roster *roster = slab_at(&world->pools[TYPE_ROSTER].rows, 0, sizeof(Roster));
   if (!current_roster(game)) roster_refresh(game, WORLD_ROOT, roster);
   bool may_have_moved =
-      roster->area_orders.count && roster->counted_in != (int32_t)world->tally.frame;
+      roster->area_orders.count && roster->counted_in != (int32_t)world->state.frame;
   if (!roster->is_counted || may_have_moved) {
     roster->is_counted = true;
-    roster->counted_in = (int32_t)world->tally.frame;
+    roster->counted_in = (int32_t)world->state.frame;
     count_all(game);
   }
-  return list_items(&world->heap, &order->tallies, TeamTally);
+  return list_items(&world->heap, &order->team_counts, TeamCount);
 }
 
 void roster_recount(Game *game) { roster_of(game, WORLD_ROOT)->is_counted = false; }

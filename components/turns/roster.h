@@ -11,10 +11,10 @@ TurnOrder *roster_order_at(const Game *game, Entity entity); /* as if it had a t
 Text roster_team_of(const Game *game, const TurnTaker *taker);
 
 /* A tally for each of the order's teams, until the frame ends or a taker changes. */
-const TeamTally *roster_peek_tallies(const Game *game, const TurnOrder *order);
+const TeamCount *roster_peek_tallies(const Game *game, const TurnOrder *order);
 
 /* The same for an order's update, while nothing moves: one count then serves every order. */
-const TeamTally *roster_update_tallies(Game *game, TurnOrder *order);
+const TeamCount *roster_update_tallies(Game *game, TurnOrder *order);
 
 /* Say when a taker's actions have changed, and when an order's teams or `within` have. */
 void roster_recount(Game *game);

@@ -30,11 +30,11 @@ static double turn_length(const Game *game, const TurnOrder *order) {
 }
 
 /* A team with no takers is skipped, unless no team has any. */
-static bool is_skipped(const Game *game, const TurnOrder *order, const TeamTally *tallies,
+static bool is_skipped(const Game *game, const TurnOrder *order, const TeamCount *team_counts,
                        size_t team) {
-  if (tallies[team].takers) return false;
+  if (team_counts[team].takers) return false;
   for (size_t other = 0; other < teams_of(game, order).count; other++)
-    if (tallies[other].takers) return true;
+    if (team_counts[other].takers) return true;
   return false;
 }
 
@@ -54,8 +54,8 @@ static void give_turn_to(Game *game, TurnOrder *order, Text team) {
 
 /* The first place from `place` on whose team is not skipped. It counts on past the last. */
 static size_t first_to_play(const Game *game, const TurnOrder *order, size_t place) {
-  const TeamTally *tallies = roster_peek_tallies(game, order);
-  while (is_skipped(game, order, tallies, place % teams_of(game, order).count)) place++;
+  const TeamCount *team_counts = roster_peek_tallies(game, order);
+  while (is_skipped(game, order, team_counts, place % teams_of(game, order).count)) place++;
   return place;
 }
 
@@ -77,7 +77,7 @@ static void give_turn_to_next(Game *game, TurnOrder *order) {
 static void begin_turn(Game *game, Entity self, TurnOrder *order) {
   order->starts_in = 0;
   order->awaits_turn = false;
-  order->wait_set_at = (int32_t)game->world->tally.frame;
+  order->wait_set_at = (int32_t)game->world->state.frame;
   game_send(game, self, format_name(game->world, order->message, order->current),
             value_text(order->current));
   game_sound(game, self, order->sound);
@@ -86,11 +86,11 @@ static void begin_turn(Game *game, Entity self, TurnOrder *order) {
 
 static void begin_gap(Game *game, TurnOrder *order) {
   order->starts_in = order->between;
-  order->wait_set_at = (int32_t)game->world->tally.frame;
+  order->wait_set_at = (int32_t)game->world->state.frame;
   if (order->between > 0)
     order->gap_cause = game_cause(game);
   else
-    begin_turn(game, order->part.entity, order);
+    begin_turn(game, order->base.entity, order);
 }
 
 void turns_end(Game *game, TurnOrder *order) {
@@ -127,16 +127,16 @@ static bool is_beaten(const Game *game, const TurnOrder *order, const TeamStandi
   int team = text_index_in(game->texts, order->teams.items, standing->team);
   if (team < 0 || roster_peek_tallies(game, order)[team].takers) return false;
   TurnTaker *walker = turn_taker_of(game, standing->last_seen);
-  return !walker || !entity_takes_part(game->world, standing->last_seen) ||
+  return !walker || !entity_is_active(game->world, standing->last_seen) ||
          !text_same(game->texts, roster_team_of(game, walker), standing->team);
 }
 
-static void review_standings(Game *game, Entity self, TurnOrder *order) {
+static void lint_standings(Game *game, Entity self, TurnOrder *order) {
   Heap *heap = &game->world->heap;
   TextSpan teams = teams_of(game, order);
   for (size_t i = 0; i < teams.count; i++) {
     Text team = teams.items[i];
-    TeamTally tally = roster_update_tallies(game, order)[i];
+    TeamCount tally = roster_update_tallies(game, order)[i];
     TeamStanding *standing = standing_of(game, order, team);
     if (tally.takers) {
       if (!standing) standing = list_push(heap, &order->standings, TeamStanding);
@@ -145,7 +145,7 @@ static void review_standings(Game *game, Entity self, TurnOrder *order) {
       list_remove(heap, &order->standings,
                   (size_t)(standing - list_items(heap, &order->standings, TeamStanding)),
                   sizeof *standing);
-      game_because(game, game->world->tally.last_removal);
+      game_resume_cause(game, game->world->state.last_removal);
       game_note(game, "%s has no turn takers left", game_chars(game, team));
       game_send(game, self, format_name(game->world, order->defeat_message, team),
                 value_text(team));
@@ -191,23 +191,24 @@ static void follow_teams(Game *game, TurnOrder *order) {
 /* The frame. */
 
 static bool has_used_its_actions(const Game *game, const TurnOrder *order,
-                                 const TeamTally *tallies) {
-  TeamTally tally = tallies[current_index(game, order)];
+                                 const TeamCount *team_counts) {
+  TeamCount tally = team_counts[current_index(game, order)];
   return tally.takers && !tally.unfinished;
 }
 
 static bool has_lost_its_takers(const Game *game, const TurnOrder *order,
-                                const TeamTally *tallies) {
-  return is_skipped(game, order, tallies, (size_t)current_index(game, order));
+                                const TeamCount *team_counts) {
+  return is_skipped(game, order, team_counts, (size_t)current_index(game, order));
 }
 
 static bool has_nobody_to_act(const Game *game, const TurnOrder *order) {
-  const TeamTally *tallies = roster_peek_tallies(game, order);
-  return has_used_its_actions(game, order, tallies) || has_lost_its_takers(game, order, tallies);
+  const TeamCount *team_counts = roster_peek_tallies(game, order);
+  return has_used_its_actions(game, order, team_counts) ||
+         has_lost_its_takers(game, order, team_counts);
 }
 
 static bool counts_down(const Game *game, const TurnOrder *order, double *seconds) {
-  return order->wait_set_at != (int32_t)game->world->tally.frame && countdown(game, seconds);
+  return order->wait_set_at != (int32_t)game->world->state.frame && countdown(game, seconds);
 }
 
 static bool is_off_clock(const Game *game, const TurnOrder *order) {
@@ -217,11 +218,11 @@ static bool is_off_clock(const Game *game, const TurnOrder *order) {
 
 static bool turn_is_over(Game *game, TurnOrder *order) {
   const char *team = game_chars(game, order->current);
-  const TeamTally *tallies = roster_update_tallies(game, order);
-  if (has_used_its_actions(game, order, tallies)) {
-    game_because(game, order->last_action);
+  const TeamCount *team_counts = roster_update_tallies(game, order);
+  if (has_used_its_actions(game, order, team_counts)) {
+    game_resume_cause(game, order->last_action);
     game_note(game, "%s used all its actions", team);
-  } else if (has_lost_its_takers(game, order, tallies)) {
+  } else if (has_lost_its_takers(game, order, team_counts)) {
     game_note(game, "%s has no turn takers to act", team);
   } else if (order->time_left > 0 && !is_off_clock(game, order) &&
              counts_down(game, order, &order->time_left)) {
@@ -235,7 +236,7 @@ static bool turn_is_over(Game *game, TurnOrder *order) {
 void turn_order_start(Game *game, Entity self, TurnOrder *order) {
   double time_left = order->time_left;
   order->known_teams = order->teams.items;
-  review_standings(game, self, order);
+  lint_standings(game, self, order);
   give_turn_to_current(game, self, order);
   order->round = MAX(order->round, 1);
   if (time_left > 0) order->time_left = time_left;
@@ -243,7 +244,7 @@ void turn_order_start(Game *game, Entity self, TurnOrder *order) {
 }
 
 void turn_order_update(Game *game, Entity self, TurnOrder *order) {
-  review_standings(game, self, order);
+  lint_standings(game, self, order);
   if (!order->awaits_turn) {
     if (turn_is_over(game, order)) turns_end(game, order);
     return;
@@ -251,7 +252,7 @@ void turn_order_update(Game *game, Entity self, TurnOrder *order) {
   if (has_lost_its_takers(game, order, roster_update_tallies(game, order)))
     give_turn_to_next(game, order);
   if (!counts_down(game, order, &order->starts_in)) return;
-  game_because(game, order->gap_cause);
+  game_resume_cause(game, order->gap_cause);
   game_note(game, "the gap before %s's turn was over", game_chars(game, order->current));
   begin_turn(game, self, order);
 }
@@ -328,7 +329,7 @@ void turn_order_moves(const Game *game, Entity self, const TurnOrder *order, Mov
                (Act){ACT_PRESS, order->current, .name = order->end_action, .is_listed_last = true});
 }
 
-bool turn_order_promise_end_turn(Game *game, Entity self, TurnOrder *order) {
+bool turn_order_guard_end_turn(Game *game, Entity self, TurnOrder *order) {
   if (order->awaits_turn || order->is_ending) return false;
   order->is_ending = true;
   return true;
@@ -342,7 +343,7 @@ void turn_order_do_end_turn(Game *game, Entity self, TurnOrder *order) {
 /* What it shows. */
 
 void turn_order_caption(const Game *game, Entity self, const TurnOrder *order, Buffer *words) {
-  Hole holes[] = {
+  FormatArg holes[] = {
       {.value = value_text(order->current)},
       {.value = value_number(order->round)},
       {order->time_left > 0 ? value_number(order->time_left) : NO_VALUE, .round_up = true},

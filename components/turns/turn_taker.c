@@ -6,7 +6,7 @@
 #include "engine/seat.h"
 
 static TurnTaker *taker_over(const Game *game, Entity entity) {
-  return (TurnTaker *)part_find_above(game->world, entity, TYPE_TURN_TAKER);
+  return (TurnTaker *)component_find_above(game->world, entity, TYPE_TURN_TAKER);
 }
 
 void turn_taker_changed(Game *game, Entity self, TurnTaker *taker, int property) {

@@ -5,7 +5,7 @@
 
 void bar_update(Game *game, Entity self, Bar *bar) {
   if (!bar->output && !bar->track.name) {
-    part_sleep(game->world, &bar->part);
+    component_sleep(game->world, &bar->base);
     return;
   }
   Output output;

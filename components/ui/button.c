@@ -31,9 +31,10 @@ static const char *objection_to_press(const Game *game, Entity self, const Butto
 
 static void work_panel(Game *game, Entity self, Button *button, int action) {
   World *world = game->world;
-  Part *panel = button->panel.name
-                    ? part_find(world, link_peek(game->world, self, &button->panel), TYPE_PANEL)
-                    : part_find_above(world, self, TYPE_PANEL);
+  Component *panel =
+      button->panel.name
+          ? component_find(world, link_peek(game->world, self, &button->panel), TYPE_PANEL)
+          : component_find_above(world, self, TYPE_PANEL);
   if (panel)
     game_do_action(game, panel, action, NO_VALUE);
   else
@@ -62,7 +63,7 @@ Verdict button_act(Game *game, Entity self, Button *button, const Act *act) {
                       entity_name(game->world, self));
   const char *why_not = objection_to_press(game, self, button, act->team);
   if (why_not) return act_refuse(game, "%s", why_not);
-  game_do_action(game, &button->part, BUTTON_DO_PRESS, NO_VALUE);
+  game_do_action(game, &button->base, BUTTON_DO_PRESS, NO_VALUE);
   return VERDICT_TAKEN;
 }
 

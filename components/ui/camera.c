@@ -30,17 +30,17 @@ void camera_draw(const Game *game, Entity self, const Camera *camera, DrawList *
 
 bool camera_sees(const Game *game, Rect box) {
   const MapFrame *frame = map_frame_first(game);
-  while (frame && !game_shows(game, frame->part.entity)) frame = map_frame_next(game, frame);
+  while (frame && !game_shows(game, frame->base.entity)) frame = map_frame_next(game, frame);
   double aspect = (frame && frame->stretch > 0 ? frame->stretch : 1) * SCREEN_WIDTH / SCREEN_HEIGHT;
   bool has_camera = false;
   for (Camera *camera = camera_first(game); camera; camera = camera_next(game, camera)) {
-    if (!game_shows(game, camera->part.entity)) continue;
+    if (!game_shows(game, camera->base.entity)) continue;
     has_camera = true;
     Vec2 size = vec2(2 * camera->size * aspect, 2 * camera->size);
-    if (rect_touches(box, rect_around(centre_of(game, camera->part.entity, camera), size)))
+    if (rect_touches(box, rect_around(centre_of(game, camera->base.entity, camera), size)))
       return true;
   }
   if (has_camera || !frame) return !has_camera;
-  return rect_touches(box, affine_bounds(entity_to_world(game->world, frame->part.entity),
+  return rect_touches(box, affine_bounds(entity_to_world(game->world, frame->base.entity),
                                          rect_around(vec2_scale(frame->size, 0.5), frame->size)));
 }

@@ -24,7 +24,7 @@ void counter_update(Game *game, Entity self, Counter *counter) {
   double count = 0;
   if (!is_tracking(counter)) {
     count = counter->value;
-    part_sleep(game->world, &counter->part);
+    component_sleep(game->world, &counter->base);
   } else if (output_follow(game, self, &counter->track, counter->output, &counter->tracked,
                            &output)) {
     value_as_number(output_read(game->world, output), &count);
@@ -56,7 +56,8 @@ void counter_do_reset(Game *game, Entity self, Counter *counter) {
 }
 
 void counter_caption(const Game *game, Entity self, const Counter *counter, Buffer *words) {
-  Hole holes[] = {{.value = value_number(counter->value)}, {.value = value_number(counter->goal)}};
+  FormatArg holes[] = {{.value = value_number(counter->value)},
+                       {.value = value_number(counter->goal)}};
   format_fill(words, game->world, counter->format, holes, COUNT_OF(holes));
 }
 

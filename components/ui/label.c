@@ -7,14 +7,15 @@
 
 static void print_output(const Game *game, Entity self, const Label *label, Buffer *words) {
   World *world = game->world;
-  Hole holes[2] = {0};
+  FormatArg holes[2] = {0};
   Output output;
   if (output_find_tracked(world, self, &label->track, label->output, &output)) {
     holes[0].value = output_read(world, output);
     holes[1].value = output_out_of(world, output);
   }
   const Field *value = &label_type.properties.items[LABEL_VALUE];
-  bool has_words = label->value && label->value != part_default(world, &label->part, value).text;
+  bool has_words =
+      label->value && label->value != component_default(world, &label->base, value).text;
   format_fill(words, world, has_words ? label->value : text_of(game->texts, "{0}"), holes, 2);
 }
 
@@ -27,8 +28,8 @@ Text label_get_shown(const Game *game, Entity self, const Label *label) {
   if (is_tracking) {
     print_output(game, self, label, &words);
   } else {
-    Part *speaker = part_find(world, self, type_set_take(&speakers));
-    part_type(world, speaker)->hooks.caption(game, speaker, &words);
+    Component *speaker = component_find(world, self, type_set_take(&speakers));
+    component_type(world, speaker)->hooks.caption(game, speaker, &words);
   }
   Text shown = text_intern(game->texts, words.bytes, words.length);
   buffer_free(&words);

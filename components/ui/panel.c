@@ -16,7 +16,7 @@ static bool is_in_view(const Game *game, Entity self, const Panel *panel) {
 
 /* It has just been opened or closed. Only what is awake is asked whether it pauses. */
 static void settle(Game *game, Entity self, Panel *panel) {
-  if (!panel->open) part_sleep(game->world, &panel->part);
+  if (!panel->open) component_sleep(game->world, &panel->base);
   if (!game->observer || !panel_pauses(game, self, panel)) return;
   bool is_shown = game_shows(game, self);
   if (!is_shown || !is_in_view(game, self, panel))
@@ -48,13 +48,13 @@ void panel_do_open(Game *game, Entity self, Panel *panel) { set_open(game, self,
 
 void panel_do_close(Game *game, Entity self, Panel *panel) { set_open(game, self, panel, false); }
 
-void panel_review(const Game *game, Entity self, const Panel *panel, Review *review) {
+void panel_lint(const Game *game, Entity self, const Panel *panel, Checker *checker) {
   if (panel->pause_game && !is_in_view(game, self, panel))
-    review_report(review,
-                  (Problem){SEVERITY_WARNING, "panel_out_of_view",
-                            .site = review_site_of(review, &panel->part, "pauseGame")},
-                  "It is out of view as the scene starts, and pauses when it opens, " PAUSES_UNSEEN
-                      PUT_IT_IN_VIEW);
+    checker_report(checker,
+                   (Problem){SEVERITY_WARNING, "panel_out_of_view",
+                             .site = checker_site_of(checker, &panel->base, "pauseGame")},
+                   "It is out of view as the scene starts, and pauses when it opens, " PAUSES_UNSEEN
+                       PUT_IT_IN_VIEW);
 }
 
 bool panel_pauses(const Game *game, Entity self, const Panel *panel) {
@@ -65,8 +65,8 @@ bool panel_is_secret(const Game *game, Entity self, const Panel *panel, Text tea
   return panel->team && !text_same(game->texts, panel->team, team);
 }
 
-void panel_conceal(Game *game, Entity self, Panel *panel, const Veil *veil) {
-  if (panel_is_secret(game, self, panel, veil->team)) entity_delete(game->world, self);
+void panel_conceal(Game *game, Entity self, Panel *panel, const Redaction *redaction) {
+  if (panel_is_secret(game, self, panel, redaction->team)) entity_delete(game->world, self);
 }
 
 bool panel_covers(const Game *game, Entity self, const Panel *panel) { return !panel->open; }

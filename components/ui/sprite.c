@@ -5,7 +5,7 @@
 
 void sprite_update(Game *game, Entity self, Sprite *sprite) {
   if (sprite->frames_per_second <= 0 || sprite->walks) {
-    part_sleep(game->world, &sprite->part);
+    component_sleep(game->world, &sprite->base);
     return;
   }
   /* Counted in whole rates and not in seconds, so that whole rates never drift. */
@@ -23,7 +23,7 @@ bool sprite_check(const Game *game, Entity self, const Sprite *sprite, Check *ch
   const MediaInfo *picture = content_find_media(check->content, NAMES_IMAGE, name, NULL);
   Rect crop = {sprite->crop_at, vec2_add(sprite->crop_at, sprite->crop_size)};
   Error error;
-  if (picture && !picture_has_part(picture->size, crop, &error))
+  if (picture && !picture_has_region(picture->size, crop, &error))
     check_warn(check, "outside_picture", "cropSize", "The crop is outside %.200s. %s", name,
                error.message);
   return true;
@@ -35,7 +35,7 @@ Rect sprite_area(const Game *game, Entity self, const Sprite *sprite) {
 
 static int walking_frame(const Game *game, Entity self, const Sprite *sprite) {
   const Placement *placement = entity_placement(game->world, self);
-  uint32_t now = game->world->tally.frame;
+  uint32_t now = game->world->state.frame;
   bool is_moving =
       placement->moved_at == now && !vec2_equal(placement->moved_from, placement->position);
   double steps = is_moving ? floor(now * sprite->frames_per_second / game->state.fps) : 0;

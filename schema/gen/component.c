@@ -3,7 +3,7 @@
 #include "engine/hooks.h"
 #include "schema/gen/emit.h"
 
-enum { MOST_PROPERTIES = 32 }; /* PartNote.set has a bit for each */
+enum { MOST_PROPERTIES = 32 }; /* ComponentMeta.set has a bit for each */
 
 static const char phases[] = "begin turns scripts move rules end";
 
@@ -14,7 +14,7 @@ static const char phases[] = "begin turns scripts move rules end";
 static const HookSpec known_hooks[] = {WRITING_HOOKS(WRITER, WRITER_WITH)
                                            READING_HOOKS(READER, READER_WITH)};
 
-static void add_hook(Component *component, const char *name) {
+static void add_hook(ComponentSpec *component, const char *name) {
   for (size_t i = 0; i < COUNT_OF(known_hooks); i++) {
     if (strcmp(known_hooks[i].name, name) != 0) continue;
     array_push(&component->hooks, known_hooks[i]);
@@ -24,13 +24,13 @@ static void add_hook(Component *component, const char *name) {
               "\"%s\" is not a hook; server/engine/hooks.h lists them", name);
 }
 
-static bool has_hook(const Component *component, const char *name) {
+static bool has_hook(const ComponentSpec *component, const char *name) {
   array_each (hook, &component->hooks)
     if (strcmp(hook->name, name) == 0) return true;
   return false;
 }
 
-static void read_hooks(Component *component) {
+static void read_hooks(ComponentSpec *component) {
   const Source *source = &component->source;
   const json_t *root = source->root, *names = source_strings(source, root, "hooks");
   for (size_t i = 0; i < json_array_size(names); i++)
@@ -45,33 +45,33 @@ static void read_hooks(Component *component) {
       source_fail(source, property->json, "hears", "what hears needs the hook \"hear\"");
 }
 
-static void read_actions(Component *component) {
+static void read_actions(ComponentSpec *component) {
   const Source *source = &component->source;
   const json_t *actions = source_array(source, source->root, "actions");
   for (size_t i = 0; i < json_array_size(actions); i++) {
     const json_t *json = json_array_get(actions, i), *takes = json_object_get(json, "takes");
-    source_allow_keys(source, json, "name description takes deferred promise sends");
+    source_allow_keys(source, json, "name description takes deferred guard sends");
     source_string(source, json, "description");
     ActionSpec action = {
         .json = json,
         .name = source_string(source, json, "name"),
         .is_deferred = source_flag(source, json, "deferred"),
-        .has_promise = source_flag(source, json, "promise"),
+        .has_guard = source_flag(source, json, "guard"),
     };
     if (takes) action.takes = field_read(source, takes, component->name, ROLE_TAKES);
-    if (action.has_promise && !action.is_deferred)
-      source_fail(source, json, "promise", "only a deferred action has a promise");
+    if (action.has_guard && !action.is_deferred)
+      source_fail(source, json, "guard", "only a deferred action has a guard");
     array_push(&component->actions, action);
   }
 }
 
-static void name_getter(const Component *component, FieldSpec *field, const char *verb) {
+static void name_getter(const ComponentSpec *component, FieldSpec *field, const char *verb) {
   Arena *arena = component->source.arena;
   field->getter = arena_format(arena, "call_%s_%s", verb, snake_case(arena, field->key));
 }
 
 /* An output with a `field` is that property or live field under another name. */
-static void resolve_output(const Component *component, FieldSpec *output) {
+static void resolve_output(const ComponentSpec *component, FieldSpec *output) {
   const Source *source = &component->source;
   const char *out_of = source_optional_string(source, output->json, "outOf");
   if (out_of && !fields_named(&component->properties, out_of))
@@ -92,12 +92,12 @@ static void resolve_output(const Component *component, FieldSpec *output) {
   *output = alias;
 }
 
-static FieldSpecs read_fields(const Component *component, const char *key, Role role) {
+static FieldSpecs read_fields(const ComponentSpec *component, const char *key, Role role) {
   const Source *source = &component->source;
   return fields_read(source, source_array(source, source->root, key), component->name, role);
 }
 
-static void check_mentions(const Component *component) {
+static void check_mentions(const ComponentSpec *component) {
   const Source *source = &component->source;
   const char *key = source_optional_string(source, source->root, "main");
   if (key && !fields_named(&component->properties, key))
@@ -123,8 +123,8 @@ static void borrow_records(const Source *source) {
   json_object_set((json_t *)source->root, "records", records);
 }
 
-Component component_read(Arena *arena, const char *path) {
-  Component component = {.source = source_load(arena, path)};
+ComponentSpec component_spec_read(Arena *arena, const char *path) {
+  ComponentSpec component = {.source = source_load(arena, path)};
   const Source *source = &component.source;
   const json_t *root = source->root;
   source_allow_keys(

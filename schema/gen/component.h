@@ -7,7 +7,7 @@ typedef struct {
   const json_t *json;
   const char *name;
   FieldSpec takes; /* its `key` is NULL where the action takes nothing */
-  bool is_deferred, has_promise;
+  bool is_deferred, has_guard;
 } ActionSpec;
 
 typedef struct {
@@ -26,6 +26,6 @@ typedef struct {
   FieldSpecs properties, live, outputs, state, cache;
   Array(ActionSpec) actions;
   Array(HookSpec) hooks;
-} Component;
+} ComponentSpec;
 
-Component component_read(Arena *arena, const char *path);
+ComponentSpec component_spec_read(Arena *arena, const char *path);

@@ -53,7 +53,7 @@ static void add_action(Functions *functions, Arena *arena, const ActionSpec *act
   array_push(functions, function);
 }
 
-static Functions functions_of(const Component *component) {
+static Functions functions_of(const ComponentSpec *component) {
   Arena *arena = component->source.arena;
   Functions functions = {0};
   array_each (hook, &component->hooks) {
@@ -66,7 +66,7 @@ static Functions functions_of(const Component *component) {
                                       argument, "", hook->only_reads});
   }
   array_each (action, &component->actions) {
-    if (action->has_promise) add_action(&functions, arena, action, "promise", "bool");
+    if (action->has_guard) add_action(&functions, arena, action, "guard", "bool");
     add_action(&functions, arena, action, "do", "void");
   }
   array_each (field, &component->live) add_getter(&functions, field);
@@ -75,7 +75,7 @@ static Functions functions_of(const Component *component) {
 }
 
 /* `emitted` holds the records so far, since schemas may share one. */
-static void emit_structs(Buffer *code, const Component *component, json_t *emitted) {
+static void emit_structs(Buffer *code, const ComponentSpec *component, json_t *emitted) {
   const Source *source = &component->source;
   const char *name;
   json_t *record;
@@ -90,11 +90,11 @@ static void emit_structs(Buffer *code, const Component *component, json_t *emitt
   array_each (field, &component->properties) array_push(&members, *field);
   array_each (field, &component->state) array_push(&members, *field);
   array_each (field, &component->cache) array_push(&members, *field);
-  fields_emit_struct(code, source->arena, component->name, "  Part part;\n", &members);
+  fields_emit_struct(code, source->arena, component->name, "  Component base;\n", &members);
   array_free(&members);
 }
 
-static void emit_constants(Buffer *code, const Component *component) {
+static void emit_constants(Buffer *code, const ComponentSpec *component) {
   Arena *arena = component->source.arena;
   const char *prefix = upper_case(arena, component->name);
   if (component->properties.count) {
@@ -111,7 +111,7 @@ static void emit_constants(Buffer *code, const Component *component) {
   }
 }
 
-static void emit_declarations(Buffer *code, const Component *component, json_t *emitted) {
+static void emit_declarations(Buffer *code, const ComponentSpec *component, json_t *emitted) {
   const char *type = component->name, *prefix = component->prefix;
   const char *constant = upper_case(component->source.arena, type);
   buffer_format(code, "/* %s */\n\n", type);
@@ -121,11 +121,11 @@ static void emit_declarations(Buffer *code, const Component *component, json_t *
       code,
       "extern const ComponentType %2$s_type;\n\n"
       "static inline %1$s *%2$s_of(const Game *game, Entity entity) {\n"
-      "  return part_find_sized(game->world, entity, TYPE_%3$s, sizeof(%1$s));\n}\n\n"
+      "  return component_find_sized(game->world, entity, TYPE_%3$s, sizeof(%1$s));\n}\n\n"
       "static inline %1$s *%2$s_first(const Game *game) {\n"
-      "  return part_next_sized(game->world, TYPE_%3$s, NULL, sizeof(%1$s));\n}\n\n"
+      "  return component_next_sized(game->world, TYPE_%3$s, NULL, sizeof(%1$s));\n}\n\n"
       "static inline %1$s *%2$s_next(const Game *game, const %1$s *after) {\n"
-      "  return part_next_sized(game->world, TYPE_%3$s, &after->part, sizeof *after);\n}\n\n",
+      "  return component_next_sized(game->world, TYPE_%3$s, &after->base, sizeof *after);\n}\n\n",
       type, prefix, constant);
   Functions functions = functions_of(component);
   array_each (function, &functions)
@@ -135,14 +135,14 @@ static void emit_declarations(Buffer *code, const Component *component, json_t *
   buffer_add_char(code, '\n');
 }
 
-static void emit_thunks(Buffer *code, const Component *component) {
+static void emit_thunks(Buffer *code, const ComponentSpec *component) {
   Functions functions = functions_of(component);
   array_each (function, &functions) {
     bool returns = strcmp(function->thunk_result, "void") != 0;
-    buffer_format(code, "static %1$s call_%2$s(%3$sGame *game, %3$sPart *part%4$s) {\n",
+    buffer_format(code, "static %1$s call_%2$s(%3$sGame *game, %3$sComponent *component%4$s) {\n",
                   function->thunk_result, function->name, qualifier(function),
                   function->thunk_parameter);
-    buffer_format(code, "  %s%s(%s_%s(game, part->entity, (%s%s *)part%s));\n}\n\n",
+    buffer_format(code, "  %s%s(%s_%s(game, component->entity, (%s%s *)component%s));\n}\n\n",
                   returns ? "return " : "", function->wrapper, component->prefix, function->name,
                   qualifier(function), component->name, function->argument);
   }
@@ -154,7 +154,7 @@ static void emit_thunks(Buffer *code, const Component *component) {
                   component->name);
 }
 
-static void emit_actions(Buffer *code, const Component *component) {
+static void emit_actions(Buffer *code, const ComponentSpec *component) {
   const Source *source = &component->source;
   if (!component->actions.count) return;
   buffer_add_string(code, "  .actions = {(const Action[]){\n");
@@ -166,7 +166,7 @@ static void emit_actions(Buffer *code, const Component *component) {
     buffer_format(code, ", .sends = %s",
                   c_strings(source->arena, source_strings(source, action->json, "sends")));
     if (action->is_deferred) buffer_add_string(code, ", .is_deferred = true");
-    if (action->has_promise) buffer_format(code, ", .promise = call_promise_%s", name);
+    if (action->has_guard) buffer_format(code, ", .guard = call_guard_%s", name);
     if (action->takes.key) {
       buffer_add_string(code, ", .takes = ");
       field_emit(code, source, component->name, &action->takes);
@@ -176,14 +176,14 @@ static void emit_actions(Buffer *code, const Component *component) {
   buffer_format(code, "  }, %zu},\n", component->actions.count);
 }
 
-static void emit_fields(Buffer *code, const Component *component, const char *member,
+static void emit_fields(Buffer *code, const ComponentSpec *component, const char *member,
                         const FieldSpecs *fields) {
   buffer_format(code, "  .%s = ", member);
   fields_emit(code, &component->source, component->name, fields);
   buffer_add_string(code, ",\n");
 }
 
-static void emit_type(Buffer *code, const Component *component) {
+static void emit_type(Buffer *code, const ComponentSpec *component) {
   static const char *const strings[] = {"module", "summary", "main"};
   static const char *const flags[][2] = {{"repeats", "repeats"},        {"system", "is_system"},
                                          {"clickable", "is_clickable"}, {"ground", "is_ground"},
@@ -217,7 +217,7 @@ static void emit_type(Buffer *code, const Component *component) {
   buffer_add_string(code, "};\n");
 }
 
-static void write_behaviour_header(const char *directory, const Component *component) {
+static void write_behaviour_header(const char *directory, const ComponentSpec *component) {
   Buffer code = {0};
   buffer_format(&code, "/* Only %s.c includes this. */\n#include \"generated/components.h\"\n\n",
                 component->prefix);
@@ -226,7 +226,7 @@ static void write_behaviour_header(const char *directory, const Component *compo
   emit_file(directory, arena_format(component->source.arena, "%s.h", component->prefix), &code);
 }
 
-static void write_shared_header(const char *directory, const Component *all, size_t count) {
+static void write_shared_header(const char *directory, const ComponentSpec *all, size_t count) {
   Buffer code = {0};
   buffer_add_string(&code,
                     "#pragma once\n\n#include \"engine/play.h\"\n\nenum {\n  TYPE_UNKNOWN,\n");
@@ -238,7 +238,7 @@ static void write_shared_header(const char *directory, const Component *all, siz
   emit_file(directory, "components.h", &code);
 }
 
-static void write_registry(const char *directory, const Component *all, size_t count) {
+static void write_registry(const char *directory, const ComponentSpec *all, size_t count) {
   Buffer code = {0};
   buffer_add_string(&code, "#include \"components/registry.h\"\n"
                            "#include \"generated/components.h\"\n"
@@ -253,7 +253,7 @@ static void write_registry(const char *directory, const Component *all, size_t c
 }
 
 static int compare_updates(const void *left, const void *right) {
-  const Component *a = left, *b = right;
+  const ComponentSpec *a = left, *b = right;
   if (a->phase_index != b->phase_index) return a->phase_index - b->phase_index;
   return a->order != b->order ? a->order - b->order : strcmp(a->name, b->name);
 }
@@ -265,8 +265,8 @@ int main(int argc, char **argv) {
   }
   Arena arena = {0};
   size_t count = (size_t)argc - 2;
-  Component *all = arena_new(&arena, Component, count);
-  for (size_t i = 0; i < count; i++) all[i] = component_read(&arena, argv[i + 2]);
+  ComponentSpec *all = arena_new(&arena, ComponentSpec, count);
+  for (size_t i = 0; i < count; i++) all[i] = component_spec_read(&arena, argv[i + 2]);
   qsort(all, count, sizeof *all, compare_updates);
 
   write_shared_header(argv[1], all, count);

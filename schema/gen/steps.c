@@ -17,8 +17,8 @@ static const Form forms[] = {
     {"any", "FORM_FIELD", "KIND_ANY", "Value", 8},
     {"duration", "FORM_DURATION", "KIND_NUMBER", "double", 8},
     {"comparison", "FORM_COMPARISON", "KIND_NONE", "Comparison", 4},
-    {"condition", "FORM_CONDITION", "KIND_NONE", "Question", 8},
-    {"speech", "FORM_SPEECH", "KIND_NONE", "Speech", 4},
+    {"condition", "FORM_CONDITION", "KIND_NONE", "StepCondition", 8},
+    {"speech", "FORM_SPEECH", "KIND_NONE", "DialogLine", 4},
     {"choices", "FORM_CHOICES", "KIND_NONE", "Text", 4},
 };
 

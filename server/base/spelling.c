@@ -102,16 +102,16 @@ void nearest_offer(Nearest *nearest, const char *name) {
   nearest->best[at].distance = distance;
 }
 
-const char *nearest_slip(const Nearest *nearest) {
+const char *nearest_typo(const Nearest *nearest) {
   size_t allowed = MIN((strnlen(nearest->wanted, COMPARED_LENGTH) + 2) / 3, 3);
   return nearest->count && nearest->best[0].distance <= allowed ? nearest->best[0].name : NULL;
 }
 
 bool nearest_explain(const Nearest *nearest, Error *error) {
   for (size_t i = 0; i < nearest->count; i++) error_add_choice(error, nearest->best[i].name);
-  const char *slip = nearest_slip(nearest);
-  if (slip) {
-    error_append(error, " Did you mean \"%.100s\"?", slip);
+  const char *typo = nearest_typo(nearest);
+  if (typo) {
+    error_append(error, " Did you mean \"%.100s\"?", typo);
   } else if (nearest->count) {
     size_t shown = MIN(nearest->count, NAMES_IN_A_SENTENCE);
     error_append(error, shown < nearest->count ? " The nearest are" : " What there is:");

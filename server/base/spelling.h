@@ -28,7 +28,7 @@ typedef struct {
 void nearest_offer(Nearest *nearest, const char *name);
 
 /* The nearest name, if it is near enough to be a slip of the hand; else NULL. */
-const char *nearest_slip(const Nearest *nearest);
+const char *nearest_typo(const Nearest *nearest);
 
 /* Adds the names to a filled error as its choices, and to its message a sentence that proposes
  * them. Returns false, like `error_set`. */

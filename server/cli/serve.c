@@ -59,7 +59,7 @@ static void find_token(Workspace *workspace, Buffer *token) {
   if (given) buffer_add_string(token, given);
   if (token->length) return;
   read_or_make_token(&workspace->folder, token);
-  upkeep_add_file(workspace->upkeep, "token", buffer_string(token));
+  repairer_add_file(workspace->repairer, "token", buffer_string(token));
 }
 
 static void announce(Server *server) {
@@ -71,7 +71,7 @@ static void announce(Server *server) {
   write_object_end(&writer);
   if (!server->client.read_only) {
     private_file_write(&workspace->folder, "server.json", buffer_string(writer.out), true, NULL);
-    upkeep_add_file(workspace->upkeep, "server.json", buffer_string(writer.out));
+    repairer_add_file(workspace->repairer, "server.json", buffer_string(writer.out));
   }
   fprintf(stderr, "listening on %s\ninspector: %s\n", network_url(server->network),
           network_inspector(server->network));
@@ -79,8 +79,8 @@ static void announce(Server *server) {
 
 static void withdraw(Server *server) {
   Workspace *workspace = server->host.workspace;
-  upkeep_restore(workspace->upkeep);
-  upkeep_forget_files(workspace->upkeep);
+  repairer_restore(workspace->repairer);
+  repairer_forget_files(workspace->repairer);
   Buffer text = {0};
   if (private_file_read(&workspace->folder, "server.json", &text) &&
       strcmp(buffer_string(&text), buffer_string(&server->announcement)) == 0)
@@ -118,7 +118,7 @@ static void serve(Server *server) {
 
 static bool run(Server *server, Error *error) {
   if (!host_open(&server->host, server->folder, error)) return false;
-  if (!server->client.read_only) upkeep_permit(server->host.workspace->upkeep);
+  if (!server->client.read_only) repairer_allow_writes(server->host.workspace->repairer);
   static const int stop_signals[] = {SIGINT, SIGTERM};
   uv_signal_t signals[COUNT_OF(stop_signals)];
   for (size_t i = 0; i < COUNT_OF(signals); i++) {

@@ -23,7 +23,7 @@ bool act_concerns(const Game *game, Text by, Text team) {
 
 /* A pause holds still whatever updates in the phases that it stops, so those take no acts. */
 static TypeSet open_to_acts(const Game *game, TypeSet types) {
-  types &= game->world->tally.pools;
+  types &= game->world->state.pools;
   if (!game_is_paused(game)) return types;
   for (Phase phase = PHASE_TURNS; phase < PHASE_END; phase++)
     types &= ~game->engine->in_phase[phase];
@@ -37,11 +37,11 @@ static Verdict offer(Game *game, const Act *act) {
   Verdict best = VERDICT_IGNORED;
   for (TypeSet types = open_to_acts(game, game->engine->with.act); types;) {
     const ComponentType *type = engine_type(game->engine, type_set_take(&types));
-    each_of_type (part, world, type) {
-      Verdict verdict = type->hooks.act(game, part, act);
+    each_of_type (component, world, type) {
+      Verdict verdict = type->hooks.act(game, component, act);
       best = MAX(best, verdict);
       if (verdict != VERDICT_TAKEN) continue;
-      part_wake(world, part);
+      component_wake(world, component);
       if (act->type > ACT_HOLD || !input_is_held(game, act->name, act->team)) return verdict;
     }
   }
@@ -62,9 +62,10 @@ static Verdict perform_input(Game *game, const Act *act) {
 
 static bool overhear(Game *game, const Act *click) {
   bool has_cared = false;
-  for (TypeSet types = game->engine->with.overhear & game->world->tally.pools; types;) {
+  for (TypeSet types = game->engine->with.observe_click & game->world->state.pools; types;) {
     const ComponentType *type = engine_type(game->engine, type_set_take(&types));
-    each_of_type (part, game->world, type) has_cared |= type->hooks.overhear(game, part, click);
+    each_of_type (component, game->world, type)
+      has_cared |= type->hooks.observe_click(game, component, click);
   }
   return has_cared;
 }
@@ -79,7 +80,7 @@ static Verdict perform_pointer(Game *game, Act act) {
     *under = game_pick(game, act.position, is_drag ? act.entity : NO_ENTITY);
   game->state.pointer = act.position;
   /* A seat's pointer goes through what that seat can't see, to the deck or hand that holds it. */
-  while (act.has_position && seat_is_blind_to(game, act.team, *under))
+  while (act.has_position && seat_cannot_see(game, act.team, *under))
     *under = entity_parent(world, *under);
   if (entity_is_root(*under)) *under = NO_ENTITY;
 
@@ -114,7 +115,7 @@ static Verdict perform(Game *game, Act act) {
   World *world = game->world;
   Entity named[] = {act.entity, act.to};
   for (size_t i = 0; i < COUNT_OF(named); i++) {
-    if (!named[i].slot || entity_takes_part(world, named[i])) continue;
+    if (!named[i].slot || entity_is_active(world, named[i])) continue;
     if (!entity_exists(world, named[i]))
       return act_refuse(game, "Entity #%u is gone.", named[i].id);
     return act_refuse(game, "\"%.100s\" is inactive.", entity_name(world, named[i]));
@@ -146,8 +147,8 @@ ActOutcome act_perform(Game *game, const Act *act) {
   TRACE(game, .kind = TRACE_ACT, .entity = act->entity, .act = act);
   ActOutcome outcome = {.taken = perform(game, *act) == VERDICT_TAKEN};
   if (!outcome.taken) {
-    bool would_tell = seat_is_blind_to(game, act->team, act->entity) ||
-                      seat_is_blind_to(game, act->team, act->to);
+    bool would_tell =
+        seat_cannot_see(game, act->team, act->entity) || seat_cannot_see(game, act->team, act->to);
     outcome.reason =
         would_tell ? text_of(game->texts, "That is face down, and nothing can be done with it.")
                    : game->refusal;
@@ -156,7 +157,7 @@ ActOutcome act_perform(Game *game, const Act *act) {
                        .sentence = game_chars(game, outcome.reason), .team = act->team});
   }
   TRACE(game, .kind = TRACE_LEAVE);
-  game_settle(game);
+  game_flush(game);
   return outcome;
 }
 
@@ -176,7 +177,7 @@ void game_list_moves(const Game *game, Moves *moves) {
   if (game->viewer) moves->team = game->viewer;
   for (TypeSet types = open_to_acts(game, game->engine->with.moves); types;) {
     const ComponentType *type = engine_type(game->engine, type_set_take(&types));
-    each_of_type (part, game->world, type) type->hooks.moves(game, part, moves);
+    each_of_type (component, game->world, type) type->hooks.moves(game, component, moves);
   }
   put_last_ones_last(moves);
 }

@@ -32,15 +32,17 @@ static bool is_meant(const Qualified *qualified, const char *type) {
   return !*qualified->type || spelling_same(qualified->type, type);
 }
 
-static Actions own_actions(const World *world, Part *part) {
-  const Hooks *hooks = &part_type(world, part)->hooks;
-  return hooks->own_actions && world->game ? hooks->own_actions(world->game, part) : (Actions){0};
+static Actions own_actions(const World *world, Component *component) {
+  const Hooks *hooks = &component_type(world, component)->hooks;
+  return hooks->own_actions && world->game ? hooks->own_actions(world->game, component)
+                                           : (Actions){0};
 }
 
-static const Action *action_of_part(const World *world, Part *part, const Qualified *wanted) {
-  const ComponentType *type = part_type(world, part);
+static const Action *action_of_component(const World *world, Component *component,
+                                         const Qualified *wanted) {
+  const ComponentType *type = component_type(world, component);
   if (!is_meant(wanted, type->name)) return NULL;
-  Actions own = own_actions(world, part);
+  Actions own = own_actions(world, component);
   array_each (action, &own)
     if (spelling_same(action->name, wanted->name)) return action;
   return type_find_action(type, wanted->name);
@@ -54,8 +56,8 @@ static const Action *action_of_entity(const Qualified *wanted) {
 
 const Action *action_find(const World *world, Entity target, const char *action) {
   Qualified wanted = qualify(action, strlen(action));
-  each_part (part, world, target) {
-    const Action *found = action_of_part(world, part, &wanted);
+  each_component(component, world, target) {
+    const Action *found = action_of_component(world, component, &wanted);
     if (found) return found;
   }
   return action_of_entity(&wanted);
@@ -84,10 +86,11 @@ bool action_check(const World *world, Entity target, const char *name, Value wit
   if (action) return fit_value(world->texts, action, with, &with, error);
   if (!error) return false;
   Nearest nearest = {.wanted = qualify(name, strlen(name)).name};
-  each_part (part, world, target) {
-    Actions own = own_actions(world, part);
+  each_component(component, world, target) {
+    Actions own = own_actions(world, component);
     array_each (other, &own) nearest_offer(&nearest, other->name);
-    array_each (other, &part_type(world, part)->actions) nearest_offer(&nearest, other->name);
+    array_each (other, &component_type(world, component)->actions)
+      nearest_offer(&nearest, other->name);
   }
   array_each (other, &actions_of_every_entity) nearest_offer(&nearest, other->name);
   error_fill(error, ERROR_NOT_FOUND, "\"%.100s\" has no action \"%.100s\".",
@@ -102,58 +105,63 @@ static void report(Game *game, Entity target, const Action *action, Value with) 
               &(Event){EVENT_ACTION, text_of(game->texts, action->name), target, .data = with});
 }
 
-static void run(Game *game, Part *part, const Action *action, Value with, Cause cause) {
-  TRACE_PART(game, TRACE_ACTION, part, .name = action->name, .value = with, .cause = cause);
-  part_wake(game->world, part);
+static void run(Game *game, Component *component, const Action *action, Value with, Cause cause) {
+  TRACE_COMPONENT(game, TRACE_ACTION, component, .name = action->name, .value = with,
+                  .cause = cause);
+  component_wake(game->world, component);
   if (action->run)
-    action->run(game, part, with);
+    action->run(game, component, with);
   else
-    part_type(game->world, part)->hooks.perform(game, part, &(Deed){action, with});
+    component_type(game->world, component)
+        ->hooks.perform(game, component, &(ActionCall){action, with});
   TRACE(game, .kind = TRACE_LEAVE);
 }
 
-void game_do_on_part(Game *game, Part *part, const Action *action, Value given) {
+void game_do_on_component(Game *game, Component *component, const Action *action, Value given) {
   Value with;
   Error error;
   if (!fit_value(game->texts, action, given, &with, &error)) {
-    game_warn(game, part->entity, "bad_action_value", "%s", error.message);
+    game_warn(game, component->entity, "bad_action_value", "%s", error.message);
     return;
   }
-  if (action->is_deferred && game->world->promises.count >= MAX_WAITING) {
+  if (action->is_deferred && game->world->deferred_actions.count >= MAX_WAITING) {
     game_warn(game, NO_ENTITY, "frame_budget",
               "2,000,000 actions wait for the next frame, so %s was dropped. Look for triggers "
               "that set each other off.",
               action->name);
     return;
   }
-  report(game, part->entity, action, with);
+  report(game, component->entity, action, with);
   if (!action->is_deferred)
-    run(game, part, action, with, (Cause){0});
-  else if (!action->promise || action->promise(game, part, with))
-    array_push(&game->world->promises,
-               (Promise){part->entity, part->id,
-                         (uint32_t)(action - part_type(game->world, part)->actions.items), with,
-                         game_cause(game)});
+    run(game, component, action, with, (Cause){0});
+  else if (!action->guard || action->guard(game, component, with))
+    array_push(
+        &game->world->deferred_actions,
+        (DeferredAction){component->entity, component->id,
+                         (uint32_t)(action - component_type(game->world, component)->actions.items),
+                         with, game_cause(game)});
 }
 
-void game_do_action(Game *game, Part *part, int action, Value with) {
-  game_do_on_part(game, part, &part_type(game->world, part)->actions.items[action], with);
+void game_do_action(Game *game, Component *component, int action, Value with) {
+  game_do_on_component(game, component,
+                       &component_type(game->world, component)->actions.items[action], with);
 }
 
-void actions_keep_promises(Game *game) {
+void actions_run_deferred(Game *game) {
   World *world = game->world;
-  size_t due = world->promises.count;
+  size_t due = world->deferred_actions.count;
   for (size_t i = 0; i < due; i++) {
-    Promise promise = world->promises.items[i];
-    Part *part = part_at(world, promise.part);
-    if (entity_equal(part->entity, promise.entity) && entity_takes_part(world, promise.entity))
-      run(game, part, &part_type(world, part)->actions.items[promise.action], promise.with,
-          promise.cause);
+    DeferredAction deferred = world->deferred_actions.items[i];
+    Component *component = component_at(world, deferred.component);
+    if (entity_equal(component->entity, deferred.entity) &&
+        entity_is_active(world, deferred.entity))
+      run(game, component, &component_type(world, component)->actions.items[deferred.action],
+          deferred.with, deferred.cause);
   }
-  world->promises.count -= due;
-  memmove(world->promises.items, world->promises.items + due,
-          world->promises.count * sizeof(Promise));
-  game_settle(game);
+  world->deferred_actions.count -= due;
+  memmove(world->deferred_actions.items, world->deferred_actions.items + due,
+          world->deferred_actions.count * sizeof(DeferredAction));
+  game_flush(game);
 }
 
 static void do_entity_action(Game *game, Entity target, const Action *action) {
@@ -169,16 +177,16 @@ static void do_entity_action(Game *game, Entity target, const Action *action) {
 
 bool game_do(Game *game, Entity target, Text name, Value with) {
   World *world = game->world;
-  if (!entity_takes_part(world, target)) return false;
+  if (!entity_is_active(world, target)) return false;
   Qualified wanted = qualify(game_chars(game, name), text_length(game->texts, name));
   TypeSet done = 0;
-  each_part (part, world, target) {
-    const ComponentType *type = part_type(world, part);
+  each_component(component, world, target) {
+    const ComponentType *type = component_type(world, component);
     if (type->acts_once && (done & type_bit(type->index))) continue;
-    const Action *action = action_of_part(world, part, &wanted);
+    const Action *action = action_of_component(world, component, &wanted);
     if (!action) continue;
     done |= type_bit(type->index);
-    game_do_on_part(game, part, action, with);
+    game_do_on_component(game, component, action, with);
   }
   const Action *own = done ? NULL : action_of_entity(&wanted);
   if (own) do_entity_action(game, target, own);
@@ -191,11 +199,11 @@ bool output_find(const World *world, Entity entity, const char *name, Output *ou
   char key[64] = "";
   memcpy(key, wanted.name, MIN((size_t)(name + length - wanted.name), sizeof key - 1));
   const char *argument = name[length] ? name + length + 1 + strspn(name + length + 1, " ") : "";
-  each_part (part, world, entity) {
-    const ComponentType *type = part_type(world, part);
+  each_component(component, world, entity) {
+    const ComponentType *type = component_type(world, component);
     const Field *field = is_meant(&wanted, type->name) ? fields_find(type->outputs, key) : NULL;
     if (!field || (*argument && !field->by)) continue;
-    *output = (Output){part, field, text_of(world->texts, argument)};
+    *output = (Output){component, field, text_of(world->texts, argument)};
     return true;
   }
   return false;
@@ -203,10 +211,10 @@ bool output_find(const World *world, Entity entity, const char *name, Output *ou
 
 static bool find_first_output(const World *world, Entity entity, Output *output) {
   bool is_found = false;
-  each_part (part, world, entity) {
-    Fields outputs = part_type(world, part)->outputs;
+  each_component(component, world, entity) {
+    Fields outputs = component_type(world, component)->outputs;
     if (!outputs.count) continue;
-    *output = (Output){part, outputs.items, 0};
+    *output = (Output){component, outputs.items, 0};
     is_found = true;
     if (outputs.items->kind != KIND_ANY) break; /* a script's may well be empty */
   }
@@ -229,25 +237,27 @@ bool output_find_tracked(const World *world, Entity from, const Link *track, Tex
 bool output_follow(Game *game, Entity from, const Link *track, Text name, OutputLink *link,
                    Output *output) {
   const World *world = game->world;
-  if (!USES_CACHES || link->tree_version != world->tally.tree_version) {
-    *link = (OutputLink){.tree_version = world->tally.tree_version};
+  if (!USES_CACHES || link->tree_version != world->state.tree_version) {
+    *link = (OutputLink){.tree_version = world->state.tree_version};
     if (!output_find_tracked(world, from, track, name, output)) return false;
-    link->part = output->part->id;
-    link->output = (uint32_t)(output->field - part_type(world, output->part)->outputs.items);
+    link->component = output->component->id;
+    link->output =
+        (uint32_t)(output->field - component_type(world, output->component)->outputs.items);
     link->argument = output->argument;
   }
-  Part *part = part_at(world, link->part);
-  if (part)
-    *output = (Output){part, &part_type(world, part)->outputs.items[link->output], link->argument};
-  return part;
+  Component *component = component_at(world, link->component);
+  if (component)
+    *output = (Output){component, &component_type(world, component)->outputs.items[link->output],
+                       link->argument};
+  return component;
 }
 
 Value output_read(const World *world, Output output) {
-  return part_read(world, output.part, output.field, output.argument);
+  return component_read(world, output.component, output.field, output.argument);
 }
 
 Value output_out_of(const World *world, Output output) {
   if (!output.field->out_of) return NO_VALUE;
-  Fields properties = part_type(world, output.part)->properties;
-  return part_get(world, output.part, fields_find(properties, output.field->out_of));
+  Fields properties = component_type(world, output.component)->properties;
+  return component_get(world, output.component, fields_find(properties, output.field->out_of));
 }

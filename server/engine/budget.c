@@ -20,29 +20,29 @@ static void empty_map(Map *map) {
   map->count = 0;
 }
 
-void budget_renew(Game *game) {
+void budget_begin_frame(Game *game) {
   Budget *budget = &game->budget;
   budget->steps = budget->reading_steps = 0;
   budget->has_culprit = budget->has_warned = false;
-  budget->accounts.count = 0;
-  empty_map(&budget->account_by_source);
+  budget->usages.count = 0;
+  empty_map(&budget->usage_by_source);
   empty_map(&budget->texts);
 }
 
 void budget_clear(Budget *budget) {
-  budget->ration.source = 0;
+  budget->throttle.source = 0;
   store_free(&budget->growth);
 }
 
 void budget_transfer(Transfer *transfer, Budget *budget) {
-  transfer_value(transfer, &budget->ration);
+  transfer_value(transfer, &budget->throttle);
   store_transfer(transfer, &budget->growth);
 }
 
 void budget_free(Budget *budget) {
   store_free(&budget->growth);
-  array_free(&budget->accounts);
-  map_free(&budget->account_by_source);
+  array_free(&budget->usages);
+  map_free(&budget->usage_by_source);
   map_free(&budget->texts);
 }
 
@@ -50,29 +50,30 @@ void budget_free(Budget *budget) {
 
 /* Where endless calls took most of the frame, a busy script that ends is not to blame. NULL where
  * most of the work was not scripts' at all. */
-static const Account *find_culprit(const Budget *budget) {
+static const BudgetUsage *find_culprit(const Budget *budget) {
   uint64_t steps = 0, wasted = 0;
-  array_each (account, &budget->accounts) {
-    steps += account->steps;
-    wasted += account->wasted;
+  array_each (usage, &budget->usages) {
+    steps += usage->steps;
+    wasted += usage->wasted;
   }
   if (steps < budget->steps / 2) return NULL;
-  const Account *worst = budget->accounts.items;
-  array_each (account, &budget->accounts)
-    if (wasted > steps / 2 ? account->wasted > worst->wasted : account->steps > worst->steps)
-      worst = account;
+  const BudgetUsage *worst = budget->usages.items;
+  array_each (usage, &budget->usages)
+    if (wasted > steps / 2 ? usage->wasted > worst->wasted : usage->steps > worst->steps)
+      worst = usage;
   return worst;
 }
 
 /* Half of its usual call, so that the calls that made it the culprit don't fit. */
 static void ration_culprit(Game *game) {
   Budget *budget = &game->budget;
-  const Account *culprit = find_culprit(budget);
+  const BudgetUsage *culprit = find_culprit(budget);
   budget->has_culprit = true;
   if (!culprit) return;
-  budget->ration.source = culprit->source;
-  budget->ration.frame = game->state.frame;
-  budget->ration.steps = (uint32_t)MIN(culprit->steps / MAX(culprit->calls, 1) / 2, LARGEST_RATION);
+  budget->throttle.source = culprit->source;
+  budget->throttle.frame = game->state.frame;
+  budget->throttle.steps =
+      (uint32_t)MIN(culprit->steps / MAX(culprit->calls, 1) / 2, LARGEST_RATION);
 }
 
 bool budget_lets_scripts_run(Game *game) {
@@ -80,7 +81,7 @@ bool budget_lets_scripts_run(Game *game) {
   if (budget->steps <= FRAME_STEPS_SCRIPTS) return true;
   if (budget->has_warned) return false;
   budget->has_warned = true;
-  const Account *culprit = find_culprit(budget);
+  const BudgetUsage *culprit = find_culprit(budget);
   game_warn(game, NO_ENTITY, "frame_budget",
             "The frame passed its budget of work, so its other scripts were not called. The most "
             "went to %s%.200s%s. Spread the work over frames.",
@@ -89,29 +90,30 @@ bool budget_lets_scripts_run(Game *game) {
   return false;
 }
 
-uint64_t budget_ration(const Game *game, Text source, uint64_t usual) {
+uint64_t budget_call_limit(const Game *game, Text source, uint64_t usual) {
   const Budget *budget = &game->budget;
-  bool applies = source == budget->ration.source && game->state.frame - budget->ration.frame <= 1;
-  return applies ? MIN(budget->ration.steps, usual) : usual;
+  bool applies =
+      source == budget->throttle.source && game->state.frame - budget->throttle.frame <= 1;
+  return applies ? MIN(budget->throttle.steps, usual) : usual;
 }
 
-Account *budget_account(Game *game, Text source) {
+BudgetUsage *budget_account(Game *game, Text source) {
   Budget *budget = &game->budget;
-  uint32_t place = map_get(&budget->account_by_source, source);
+  uint32_t place = map_get(&budget->usage_by_source, source);
   if (!place) {
-    array_push(&budget->accounts, (Account){source});
-    place = (uint32_t)budget->accounts.count;
-    map_set(&budget->account_by_source, source, place);
+    array_push(&budget->usages, (BudgetUsage){source});
+    place = (uint32_t)budget->usages.count;
+    map_set(&budget->usage_by_source, source, place);
   }
-  return &budget->accounts.items[place - 1];
+  return &budget->usages.items[place - 1];
 }
 
 void budget_charge_call(Game *game, Text source, uint64_t steps, bool was_cut_off) {
   Budget *budget = &game->budget;
-  Account *account = budget_account(game, source);
-  account->calls++;
-  account->steps += steps;
-  if (was_cut_off) account->wasted += steps;
+  BudgetUsage *usage = budget_account(game, source);
+  usage->calls++;
+  usage->steps += steps;
+  if (was_cut_off) usage->wasted += steps;
   budget->steps += steps;
   if (budget->steps > FRAME_STEPS && !budget->has_culprit) ration_culprit(game);
 }
@@ -126,21 +128,21 @@ uint64_t budget_text_cost(Game *game, Text text) {
 
 size_t world_size(const World *world) {
   size_t size =
-      (size_t)world->tally.entities * ENTITY_BYTES + (size_t)world->heap.units_in_use * HEAP_UNIT;
-  for (TypeSet types = world->tally.pools; types;) {
+      (size_t)world->state.entities * ENTITY_BYTES + (size_t)world->heap.units_in_use * HEAP_UNIT;
+  for (TypeSet types = world->state.pools; types;) {
     uint32_t type = type_set_take(&types);
-    size += world->pools[type].tally.count *
-            (engine_type(world->engine, type)->size + sizeof(PartNote));
+    size += world->pools[type].state.count *
+            (engine_type(world->engine, type)->size + sizeof(ComponentMeta));
   }
   return size;
 }
 
 static size_t world_footprint(const World *world) {
   size_t size = world->nodes.count * ENTITY_BYTES + (size_t)world->heap.units.count * HEAP_UNIT;
-  for (TypeSet types = world->tally.pools; types;) {
+  for (TypeSet types = world->state.pools; types;) {
     uint32_t type = type_set_take(&types);
-    size +=
-        world->pools[type].rows.count * (engine_type(world->engine, type)->size + sizeof(PartNote));
+    size += world->pools[type].rows.count *
+            (engine_type(world->engine, type)->size + sizeof(ComponentMeta));
   }
   return size;
 }
@@ -148,7 +150,7 @@ static size_t world_footprint(const World *world) {
 /* A scene may double as it starts, since its components then make their lists. */
 static size_t world_growth(const World *world) {
   size_t size = world_size(world);
-  return size - MIN(size, 2 * world->tally.scene_size);
+  return size - MIN(size, 2 * world->state.scene_size);
 }
 
 static size_t sum_over_game(const Game *game, size_t (*measure)(const World *)) {
@@ -163,8 +165,8 @@ size_t game_size(const Game *game) { return sum_over_game(game, world_size); }
 size_t game_footprint(const Game *game) { return sum_over_game(game, world_footprint); }
 
 void budget_note_scene(World *world) {
-  world->tally.scene_size = world_size(world);
-  world->tally.first_spawned_id = world->scene.next_id;
+  world->state.scene_size = world_size(world);
+  world->state.first_spawned_id = world->scene.next_id;
 }
 
 static double growth_of(const Game *game, Text source) {
@@ -172,16 +174,16 @@ static double growth_of(const Game *game, Text source) {
   return taken.kind ? taken.number : 0;
 }
 
-bool budget_is_outgrown(const Game *game) {
+bool budget_is_exceeded(const Game *game) {
   return sum_over_game(game, world_growth) > GROWTH_BYTES;
 }
 
-bool budget_blames(const Game *game, Text source) {
-  return growth_of(game, source) > CULPRIT_BYTES && budget_is_outgrown(game);
+bool budget_is_culprit(const Game *game, Text source) {
+  return growth_of(game, source) > CULPRIT_BYTES && budget_is_exceeded(game);
 }
 
 static bool refuse_growth(const Game *game, Text source, Error *error) {
-  const Stored *worst = NULL;
+  const StoreEntry *worst = NULL;
   array_each (entry, &game->budget.growth.entries)
     if (!worst || entry->value.number > worst->value.number) worst = entry;
   return error_set(error, ERROR_LIMIT,

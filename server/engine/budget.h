@@ -27,7 +27,7 @@ typedef struct {
   uint64_t calls, steps;
   uint64_t wasted; /* the steps of calls that were cut off */
   uint32_t spawns, messages;
-} Account;
+} BudgetUsage;
 
 typedef struct {
   /* Part of the game's state. */
@@ -35,20 +35,20 @@ typedef struct {
     Text source;    /* empty for none */
     int32_t frame;  /* in which it was found. Its ration lasts through the next */
     uint32_t steps; /* for each call */
-  } ration;
+  } throttle;
   Store growth; /* bytes by source, taken while the second half of GROWTH_BYTES was used up */
 
   /* Of the frame or the edit that is under way. */
   uint64_t steps;
   uint64_t reading_steps; /* of Lua expressions, which are no part of the game */
   bool has_culprit, has_warned;
-  Array(Account) accounts;
-  Map account_by_source;
+  Array(BudgetUsage) usages;
+  Map usage_by_source;
   Map texts; /* those that were paid for */
 } Budget;
 
 /* A frame begins with this, and so does an edit of a running game. */
-void budget_renew(Game *game);
+void budget_begin_frame(Game *game);
 
 void budget_clear(Budget *budget); /* for a game that begins */
 void budget_transfer(Transfer *transfer, Budget *budget);
@@ -60,10 +60,10 @@ void budget_free(Budget *budget);
 bool budget_lets_scripts_run(Game *game);
 
 /* The steps that one call of a script may take: `usual`, or fewer for the culprit. */
-uint64_t budget_ration(const Game *game, Text source, uint64_t usual);
+uint64_t budget_call_limit(const Game *game, Text source, uint64_t usual);
 
 /* Good until the next is asked for. */
-Account *budget_account(Game *game, Text source);
+BudgetUsage *budget_account(Game *game, Text source);
 
 void budget_charge_call(Game *game, Text source, uint64_t steps, bool was_cut_off);
 
@@ -84,12 +84,12 @@ size_t game_footprint(const Game *game);
 void budget_note_scene(World *world);
 
 static inline bool entity_was_spawned(const World *world, Entity entity) {
-  return entity.id >= world->tally.first_spawned_id;
+  return entity.id >= world->state.first_spawned_id;
 }
 
 /* Whether the game may grow by `bytes` for `source`. If so, they are put down to it. */
 bool budget_grow(Game *game, Text source, size_t bytes, Error *error);
 
 /* Whether the game has grown into its reserve, and whether that is the doing of `source`. */
-bool budget_is_outgrown(const Game *game);
-bool budget_blames(const Game *game, Text source);
+bool budget_is_exceeded(const Game *game);
+bool budget_is_culprit(const Game *game, Text source);

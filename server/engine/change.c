@@ -4,7 +4,7 @@
 #include "engine/writer.h"
 
 void edit_begin(Edit *edit) {
-  if (edit->world->game) budget_renew(edit->world->game);
+  if (edit->world->game) budget_begin_frame(edit->world->game);
   edit->next_id = edit->world->scene.next_id;
   edit->log = (JsonWriter){.out = &edit->changes};
   write_array(&edit->log, NULL);
@@ -16,7 +16,7 @@ const char *edit_changes(Edit *edit) {
 }
 
 void edit_roll_back(Edit *edit) {
-  Edit reverse = {edit->world, edit->prefabs, .census = edit->census};
+  Edit reverse = {edit->world, edit->prefabs, .counts = edit->counts};
   edit_begin(&reverse);
   changes_apply(&reverse, edit_changes(edit), true);
   edit_free(&reverse);
@@ -34,7 +34,7 @@ void edit_free(Edit *edit) {
 }
 
 /* Opens a change's record, and returns its writer; or NULL where nothing is recorded. */
-static JsonWriter *record(Edit *edit, const char *op, Entity entity, const Part *part) {
+static JsonWriter *record(Edit *edit, const char *op, Entity entity, const Component *component) {
   edit->change_count++;
   if (edit->world->game) return NULL;
   JsonWriter *log = &edit->log;
@@ -44,9 +44,9 @@ static JsonWriter *record(Edit *edit, const char *op, Entity entity, const Part 
   write_number(log, "entity", entity.id);
   if (entity_node(edit->world, entity)->name)
     write_string(log, "name", entity_name(edit->world, entity));
-  if (!part) return log;
+  if (!component) return log;
   edit->label.length = 0;
-  part_print_label(&edit->label, edit->world, part);
+  component_print_label(&edit->label, edit->world, component);
   write_string(log, "component", buffer_string(&edit->label));
   return log;
 }
@@ -54,31 +54,32 @@ static JsonWriter *record(Edit *edit, const char *op, Entity entity, const Part 
 /* Keeping the census. */
 
 static void lose(Edit *edit, NameKind kind, Text name) {
-  const Lost *last = edit->lost.count ? &array_last(&edit->lost) : NULL;
+  const RemovedName *last = edit->lost.count ? &array_last(&edit->lost) : NULL;
   if (!last || last->kind != kind || last->name != name)
-    array_push(&edit->lost, (Lost){kind, name});
+    array_push(&edit->lost, (RemovedName){kind, name});
 }
 
 static void lose_entity_name(Edit *edit, Text name) {
-  if (edit->census && census_uses(edit->census, edit->world, NAMES_ENTITY, name))
+  if (edit->counts && name_counts_uses(edit->counts, edit->world, NAMES_ENTITY, name))
     lose(edit, NAMES_ENTITY, name);
 }
 
 static Text uncount(void *context, const Reference *reference) {
   Edit *edit = context;
   if (reference->declares) lose(edit, reference->kind, reference->name);
-  Count count = {edit->census, edit->world, -1};
-  return census_counter(&count).visit(&count, reference);
+  NameCounter count = {edit->counts, edit->world, -1};
+  return name_counts_visitor(&count).visit(&count, reference);
 }
 
-static void part_leaves(Edit *edit, Part *part) {
-  if (edit->census) references_in_part(edit->world, part, (Visitor){uncount, edit});
+static void component_leaves(Edit *edit, Component *component) {
+  if (edit->counts) references_in_component(edit->world, component, (Visitor){uncount, edit});
 }
 
-static void part_arrives(Edit *edit, Part *part, uint32_t properties) {
-  if (!edit->census) return;
-  references_in_part(edit->world, part, census_counter(&(Count){edit->census, edit->world, 1}));
-  array_push(&edit->touched, (Touched){part->entity, part->id, properties});
+static void component_arrives(Edit *edit, Component *component, uint32_t properties) {
+  if (!edit->counts) return;
+  references_in_component(edit->world, component,
+                          name_counts_visitor(&(NameCounter){edit->counts, edit->world, 1}));
+  array_push(&edit->touched, (EditedComponent){component->entity, component->id, properties});
 }
 
 /* Values. A state is a value, and whether it is the entity's own. */
@@ -107,10 +108,10 @@ static void write_splice(JsonWriter *log, const World *world, Text from, Text to
   write_rows(log, "to", world, new.items + head, new.count - head - tail);
 }
 
-static void record_set(Edit *edit, Entity entity, const Part *part, const Field *field, State from,
-                       State to) {
+static void record_set(Edit *edit, Entity entity, const Component *component, const Field *field,
+                       State from, State to) {
   if (from.is_own == to.is_own && value_equal(from.value, to.value)) return;
-  JsonWriter *log = record(edit, "set", entity, part);
+  JsonWriter *log = record(edit, "set", entity, component);
   if (!log) return;
   write_string(log, "key", field->key);
   if (field->kind == KIND_LINES && from.is_own && to.is_own) {
@@ -137,52 +138,56 @@ void change_key(Edit *edit, Entity entity, EntityKey key, Value value) {
              key_state(original, world, entity, key));
 }
 
-static State property_state(Original original, const World *world, const Part *part,
+static State property_state(Original original, const World *world, const Component *component,
                             const Field *property) {
-  return (State){part_get(world, part, property), property_is_own(original, world, part, property)};
+  return (State){component_get(world, component, property),
+                 property_is_own(original, world, component, property)};
 }
 
 /* A property that has come to equal the one that it follows is no longer set apart from it. A file
  * could not say otherwise, and a document must behave as it will after it is saved and read. */
-static void rejoin_followers(Edit *edit, Original original, Part *part, uint32_t were_apart) {
+static void rejoin_followers(Edit *edit, Original original, Component *component,
+                             uint32_t were_apart) {
   World *world = edit->world;
-  Fields properties = part_type(world, part)->properties;
+  Fields properties = component_type(world, component)->properties;
   for (size_t i = 0; i < properties.count; i++) {
     const Field *follower = &properties.items[i];
-    if (!follower->follows || property_is_own(original, world, part, follower)) continue;
-    property_assign(original, world, part, follower, NO_VALUE);
-    Value value = part_get(world, part, follower);
+    if (!follower->follows || property_is_own(original, world, component, follower)) continue;
+    property_assign(original, world, component, follower, NO_VALUE);
+    Value value = component_get(world, component, follower);
     if (were_apart & (1U << i))
-      record_set(edit, part->entity, part, follower, (State){value, true}, (State){value, false});
+      record_set(edit, component->entity, component, follower, (State){value, true},
+                 (State){value, false});
   }
 }
 
-static uint32_t followers_apart(Original original, const World *world, const Part *part) {
-  Fields properties = part_type(world, part)->properties;
+static uint32_t followers_apart(Original original, const World *world, const Component *component) {
+  Fields properties = component_type(world, component)->properties;
   uint32_t apart = 0;
   for (size_t i = 0; i < properties.count; i++)
-    if (properties.items[i].follows && property_is_own(original, world, part, &properties.items[i]))
+    if (properties.items[i].follows &&
+        property_is_own(original, world, component, &properties.items[i]))
       apart |= 1U << i;
   return apart;
 }
 
-void change_property(Edit *edit, Part *part, const Field *property, Value value) {
+void change_property(Edit *edit, Component *component, const Field *property, Value value) {
   World *world = edit->world;
-  Original original = original_of(edit->prefabs, world, part->entity);
-  uint32_t bit = 1U << (property - part_type(world, part)->properties.items);
-  uint32_t apart = followers_apart(original, world, part) & ~bit;
-  State from = property_state(original, world, part, property);
-  part_leaves(edit, part);
-  property_assign(original, world, part, property, value);
-  part_arrives(edit, part, bit);
-  State to = property_state(original, world, part, property);
+  Original original = original_of(edit->prefabs, world, component->entity);
+  uint32_t bit = 1U << (property - component_type(world, component)->properties.items);
+  uint32_t apart = followers_apart(original, world, component) & ~bit;
+  State from = property_state(original, world, component, property);
+  component_leaves(edit, component);
+  property_assign(original, world, component, property, value);
+  component_arrives(edit, component, bit);
+  State to = property_state(original, world, component, property);
   /* A record that is played back has the rejoining as a change of its own. */
   if (edit->is_replaying && property->follows) {
     to.is_own = value.kind;
     from.is_own |= !value.kind;
   }
-  record_set(edit, part->entity, part, property, from, to);
-  if (!edit->is_replaying && !world->game) rejoin_followers(edit, original, part, apart);
+  record_set(edit, component->entity, component, property, from, to);
+  if (!edit->is_replaying && !world->game) rejoin_followers(edit, original, component, apart);
 }
 
 static void record_texts(Edit *edit, JsonWriter *log, Text from, Text to, bool is_json) {
@@ -198,9 +203,9 @@ static void record_texts(Edit *edit, JsonWriter *log, Text from, Text to, bool i
   write_object_end(log);
 }
 
-void change_unknown(Edit *edit, Part *part, Text unknown) {
-  PartNote *note = part_note(edit->world, part->id);
-  JsonWriter *log = record(edit, "keep", part->entity, part);
+void change_unknown(Edit *edit, Component *component, Text unknown) {
+  ComponentMeta *note = component_meta(edit->world, component->id);
+  JsonWriter *log = record(edit, "keep", component->entity, component);
   if (log) record_texts(edit, log, note->unknown, unknown, true);
   note->unknown = unknown;
 }
@@ -224,7 +229,7 @@ static void record_entity(Edit *edit, const char *op, Entity entity) {
 void change_created(Edit *edit, Entity entity) {
   record_entity(edit, "create", entity);
   each_inside (inner, edit->world, entity)
-    each_part (part, edit->world, inner) part_arrives(edit, part, UINT32_MAX);
+    each_component(component, edit->world, inner) component_arrives(edit, component, UINT32_MAX);
 }
 
 size_t change_delete(Edit *edit, Entity entity) {
@@ -235,7 +240,7 @@ size_t change_delete(Edit *edit, Entity entity) {
     int length = snprintf(id, sizeof id, "#%u", inner.id);
     lose_entity_name(edit, text_find(world->texts, id, (size_t)length));
     lose_entity_name(edit, entity_node(world, inner)->name);
-    each_part (part, world, inner) part_leaves(edit, part);
+    each_component(component, world, inner) component_leaves(edit, component);
   }
   return entity_delete(world, entity);
 }
@@ -288,31 +293,31 @@ Entity change_move(Edit *edit, Entity entity, Entity parent, Entity before, Erro
 
 /* Components. */
 
-static void record_part(Edit *edit, const char *op, const Part *part) {
+static void record_component(Edit *edit, const char *op, const Component *component) {
   const World *world = edit->world;
-  JsonWriter *log = record(edit, op, part->entity, part);
+  JsonWriter *log = record(edit, op, component->entity, component);
   if (!log) return;
   size_t place = 0;
-  each_part (other, world, part->entity) {
-    if (other == part) break;
+  each_component(other, world, component->entity) {
+    if (other == component) break;
     place++;
   }
   write_number(log, "place", (double)place);
-  uint16_t origin = part_note(world, part->id)->origin;
+  uint16_t origin = component_meta(world, component->id)->origin;
   if (origin) write_number(log, "origin", origin);
-  part_write_own(log, "data", edit->prefabs, world, part);
+  component_write_own(log, "data", edit->prefabs, world, component);
   write_object_end(log);
 }
 
-void change_added(Edit *edit, Part *part) {
-  record_part(edit, "add", part);
-  part_arrives(edit, part, UINT32_MAX);
+void change_added(Edit *edit, Component *component) {
+  record_component(edit, "add", component);
+  component_arrives(edit, component, UINT32_MAX);
 }
 
-void change_remove(Edit *edit, Part *part) {
-  record_part(edit, "remove", part);
-  part_leaves(edit, part);
-  part_remove(edit->world, part);
+void change_remove(Edit *edit, Component *component) {
+  record_component(edit, "remove", component);
+  component_leaves(edit, component);
+  component_remove(edit->world, component);
 }
 
 /* Scripts. */
@@ -334,16 +339,17 @@ void change_script(Edit *edit, Text name, Text steps, size_t place) {
     array_remove(&world->scripts, i);
   }
   if (steps) put_script(world, place, new);
-  world->tally.scripts_version++;
+  world->state.scripts_version++;
   JsonWriter *log = record(edit, "script", NO_ENTITY, NULL);
   if (log) {
     write_string(log, "name", world_chars(world, name));
     write_number(log, "place", (double)place);
     record_texts(edit, log, old.steps, steps, true);
   }
-  if (!edit->census) return;
+  if (!edit->counts) return;
   if (old.steps) references_in_script(world, old, (Visitor){uncount, edit});
-  if (steps) references_in_script(world, new, census_counter(&(Count){edit->census, world, 1}));
+  if (steps)
+    references_in_script(world, new, name_counts_visitor(&(NameCounter){edit->counts, world, 1}));
   if (steps)
     array_push(&edit->touched_scripts, name);
   else
@@ -358,10 +364,10 @@ void change_slot(Edit *edit, SceneKey slot, Text script) {
     write_string(log, "key", scene_keys.names[slot]);
     record_texts(edit, log, *held, script, false);
   }
-  if (edit->census) {
-    Count count = {edit->census, edit->world, 1};
+  if (edit->counts) {
+    NameCounter count = {edit->counts, edit->world, 1};
     uncount(edit, &(Reference){NAMES_SCRIPT, .name = *held});
-    census_counter(&count).visit(&count, &(Reference){NAMES_SCRIPT, .name = script});
+    name_counts_visitor(&count).visit(&count, &(Reference){NAMES_SCRIPT, .name = script});
     array_push(&edit->touched_scripts, 0);
   }
   *held = script;

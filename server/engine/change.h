@@ -12,32 +12,32 @@
 /* A component whose names an edit wrote. */
 typedef struct {
   Entity entity;
-  PartId part;
+  ComponentId component;
   uint32_t properties; /* a bit for each */
-} Touched;
+} EditedComponent;
 
 /* A name that an edit took from an entity, or stopped declaring. Something else may still have it.
  */
 typedef struct {
   NameKind kind;
   Text name;
-} Lost;
+} RemovedName;
 
 /* Fill the first three members, and call `edit_begin`. It must not move after that. */
 typedef struct {
   World *world;
   const Content *prefabs;
-  Census *census; /* of the World, kept up to date; may be NULL */
+  NameCounts *counts; /* of the World, kept up to date; may be NULL */
 
   Buffer changes; /* see `edit_changes` */
   size_t change_count;
 
   /* Where a name may have been left dangling. Kept only with a census. */
-  Array(Touched) touched;
+  Array(EditedComponent) touched;
   Array(Text) touched_scripts; /* the empty text stands for the scene's slots */
-  Array(Lost) lost;
-  Array(Lost) renamed; /* throughout the scene, though other files may hold them still */
-  Sentences warnings;  /* of references that a copy could not take along */
+  Array(RemovedName) lost;
+  Array(RemovedName) renamed; /* throughout the scene, though other files may hold them still */
+  Sentences warnings;         /* of references that a copy could not take along */
 
   /* Private. */
   JsonWriter log;
@@ -57,17 +57,17 @@ void edit_free(Edit *edit);
 
 /* NO_VALUE goes back to the prefab's value or the default. */
 void change_key(Edit *edit, Entity entity, EntityKey key, Value value);
-void change_property(Edit *edit, Part *part, const Field *property, Value value);
+void change_property(Edit *edit, Component *component, const Field *property, Value value);
 
 /* Replaces the unknown keys that a component keeps. */
-void change_unknown(Edit *edit, Part *part, Text unknown);
+void change_unknown(Edit *edit, Component *component, Text unknown);
 
 /* These two record what the caller has just made, with `reader_finish` or `reader_component`. */
 void change_created(Edit *edit, Entity entity);
-void change_added(Edit *edit, Part *part);
+void change_added(Edit *edit, Component *component);
 
 size_t change_delete(Edit *edit, Entity entity);
-void change_remove(Edit *edit, Part *part);
+void change_remove(Edit *edit, Component *component);
 
 /* Returns its handle, which may be new, or NO_ENTITY. A prefab's child that leaves its parent stops
  * following the prefab, and keeps its values. */

@@ -31,9 +31,9 @@ static bool find_place(const World *world, const json_t *place, Entity *parent, 
   return parent->slot;
 }
 
-static Part *find_part(const Playing *playing) {
-  return part_with_label(playing->edit->world, playing->entity,
-                         string_in(playing->change, "component"));
+static Component *find_component(const Playing *playing) {
+  return component_with_label(playing->edit->world, playing->entity,
+                              string_in(playing->change, "component"));
 }
 
 static Value spliced(const Playing *playing, Value lines) {
@@ -70,12 +70,14 @@ static void play_set(const Playing *playing) {
       change_key(edit, playing->entity, (EntityKey)index, value);
     return;
   }
-  Part *part = find_part(playing);
-  const Field *field = part ? type_find_property(part_type(edit->world, part), key, NULL) : NULL;
+  Component *component = find_component(playing);
+  const Field *field =
+      component ? type_find_property(component_type(edit->world, component), key, NULL) : NULL;
   if (field && field->kind == KIND_LINES && json_object_get(playing->change, "row"))
-    change_property(edit, part, field, spliced(playing, part_get(edit->world, part, field)));
+    change_property(edit, component, field,
+                    spliced(playing, component_get(edit->world, component, field)));
   else if (field && parse_side(playing, field, &value))
-    change_property(edit, part, field, value);
+    change_property(edit, component, field, value);
 }
 
 static void play_create(const Playing *playing) {
@@ -105,19 +107,19 @@ static void play_move(const Playing *playing) {
 
 static void play_add(const Playing *playing) {
   Edit *edit = playing->edit;
-  const Part *before = NULL;
+  const Component *before = NULL;
   size_t place = number_in(playing->change, "place");
-  each_part (part, edit->world, playing->entity)
-    if (!place--) before = part;
+  each_component(component, edit->world, playing->entity) if (!place--) before = component;
   Reader reader = {edit->world, edit->prefabs, .keeps_unknown = true};
-  Part *part = reader_component(&reader, json_object_get(playing->change, "data"), playing->entity,
-                                before, (uint16_t)number_in(playing->change, "origin"), NULL);
-  if (part) change_added(edit, part);
+  Component *component =
+      reader_component(&reader, json_object_get(playing->change, "data"), playing->entity, before,
+                       (uint16_t)number_in(playing->change, "origin"), NULL);
+  if (component) change_added(edit, component);
 }
 
 static void play_remove(const Playing *playing) {
-  Part *part = find_part(playing);
-  if (part) change_remove(playing->edit, part);
+  Component *component = find_component(playing);
+  if (component) change_remove(playing->edit, component);
 }
 
 static Text json_on_side(const Playing *playing) {
@@ -126,8 +128,8 @@ static Text json_on_side(const Playing *playing) {
 }
 
 static void play_keep(const Playing *playing) {
-  Part *part = find_part(playing);
-  if (part) change_unknown(playing->edit, part, json_on_side(playing));
+  Component *component = find_component(playing);
+  if (component) change_unknown(playing->edit, component, json_on_side(playing));
 }
 
 static void play_script(const Playing *playing) {

@@ -74,10 +74,11 @@ static const char *scan_string(Scan *scan, const char *at) {
   return at + length;
 }
 
-Value references_in_data(const World *world, Part *part, const Field *property, Visitor visitor,
-                         Visitor others) {
-  Scan scan = {world, {NAMES_ENTITY, .part = part, .field = property}, visitor, .others = others};
-  for (const char *at = world_chars(world, part_get(world, part, property).text); *at;) {
+Value references_in_data(const World *world, Component *component, const Field *property,
+                         Visitor visitor, Visitor others) {
+  Scan scan = {
+      world, {NAMES_ENTITY, .component = component, .field = property}, visitor, .others = others};
+  for (const char *at = world_chars(world, component_get(world, component, property).text); *at;) {
     if (strncmp(at, ENTITY_MEMBER, strlen(ENTITY_MEMBER)) == 0) {
       buffer_add_string(&scan.out, ENTITY_MEMBER);
       at = scan_entity(&scan, at + strlen(ENTITY_MEMBER));

@@ -10,10 +10,11 @@ static Color with_channel(Color color, int index, double level) {
   return color | (Color)clamp_to_int(fmin(fmax(level, 0), 255) + 0.5) << (24 - 8 * index);
 }
 
-Color color_mix(Color from, Color to, double part) {
+Color color_mix(Color from, Color to, double fraction) {
   Color mixed = 0;
   for (int i = 0; i < 4; i++)
-    mixed = with_channel(mixed, i, channel(from, i) + (channel(to, i) - channel(from, i)) * part);
+    mixed =
+        with_channel(mixed, i, channel(from, i) + (channel(to, i) - channel(from, i)) * fraction);
   return mixed;
 }
 
@@ -129,12 +130,12 @@ static TileSheet *keep_sheets(DrawList *list, const DrawTiles *tiles, double *re
 static Rect cells_in_view(const DrawList *list, const DrawTiles *tiles, double reach) {
   Rect all = {{0, 0}, {tiles->columns, tiles->rows}};
   if (list->pen.layer == LAYER_SCREEN) return all;
-  Affine to_world = affine_combine(list->current.manner.to_world, list->pen.transform);
+  Affine to_world = affine_combine(list->current.style.to_world, list->pen.transform);
   Rect area = list->area;
   Vec2 corners[] = {area.min, {area.max.x, area.min.y}, area.max, {area.min.x, area.max.y}};
   Rect seen;
   for (size_t i = 0; i < COUNT_OF(corners); i++) {
-    Vec2 point = vec2_subtract(affine_undo(to_world, corners[i]), tiles->origin);
+    Vec2 point = vec2_subtract(affine_apply_inverse(to_world, corners[i]), tiles->origin);
     seen = i ? rect_union(seen, (Rect){point, point}) : (Rect){point, point};
   }
   return (Rect){{fmax(floor((seen.min.x - reach) / tiles->cell.x), 0),
@@ -145,8 +146,8 @@ static Rect cells_in_view(const DrawList *list, const DrawTiles *tiles, double r
 
 /* Cells smaller than a pixel can't be told apart, so one then stands for a square of them. */
 static int sampling_step(const DrawList *list, Rect cells) {
-  double room = fmin(MAX_DRAW_CELLS, fmax(ROUGH_CELLS, (double)list->width * list->height));
-  if (list->options.is_rough) room = ROUGH_CELLS;
+  double room = fmin(MAX_DRAW_CELLS, fmax(PREVIEW_CELLS, (double)list->width * list->height));
+  if (list->options.is_preview) room = PREVIEW_CELLS;
   return clamp_to_int(ceil(sqrt(rect_size(cells).x * rect_size(cells).y / room)));
 }
 
@@ -204,7 +205,7 @@ const TileSheet *tiles_find_sheet(const ItemTiles *tiles, uint32_t cell) {
   return low ? &tiles->sheets[low - 1] : NULL;
 }
 
-Rect tile_sheet_part(const TileSheet *sheet, Vec2 picture, uint32_t index) {
+Rect tile_sheet_region(const TileSheet *sheet, Vec2 picture, uint32_t index) {
   Vec2 size = vec2(sheet->tile_width, sheet->tile_height);
   double columns = sheet->columns;
   if (size.x <= 0 || size.y <= 0) {
@@ -219,13 +220,14 @@ Rect tile_sheet_part(const TileSheet *sheet, Vec2 picture, uint32_t index) {
   return (Rect){corner, vec2_add(corner, size)};
 }
 
-bool picture_has_part(Vec2 picture, Rect part, Error *error) {
-  if (part.min.x >= 0 && part.min.y >= 0 && part.min.x < part.max.x && part.min.y < part.max.y &&
-      part.max.x <= picture.x + 1e-6 && part.max.y <= picture.y + 1e-6)
+bool picture_has_region(Vec2 picture, Rect region, Error *error) {
+  if (region.min.x >= 0 && region.min.y >= 0 && region.min.x < region.max.x &&
+      region.min.y < region.max.y && region.max.x <= picture.x + 1e-6 &&
+      region.max.y <= picture.y + 1e-6)
     return true;
   return error_set(error, ERROR_INVALID_ARGUMENT,
                    "It is %g by %g pixels, so it has no part of %g by %g at (%g, %g).", picture.x,
-                   picture.y, rect_size(part).x, rect_size(part).y, part.min.x, part.min.y);
+                   picture.y, rect_size(region).x, rect_size(region).y, region.min.x, region.min.y);
 }
 
 /* Bounds. */
@@ -299,17 +301,17 @@ bool draw_vectors(DrawList *list) {
 void draw_entity_order(DrawList *list, double order) { list->current.order = order; }
 
 void draw_entity_tint(DrawList *list, Color tint) {
-  list->current.manner.tint = color_multiply(list->current.manner.tint, tint);
+  list->current.style.tint = color_multiply(list->current.style.tint, tint);
 }
 
 void draw_entity_moved(DrawList *list, Affine affine) {
   /* The view must not follow a shake. */
   if (list->is_measuring) return;
-  list->current.manner.to_world = affine_combine(list->current.manner.to_world, affine);
+  list->current.style.to_world = affine_combine(list->current.style.to_world, affine);
 }
 
 void draw_entity_lift(DrawList *list, Lift lift) {
-  list->current.manner.lift = MAX(list->current.manner.lift, lift);
+  list->current.style.lift = MAX(list->current.style.lift, lift);
 }
 
 void draw_skip_children(DrawList *list) { list->current.skips_children = true; }
@@ -332,7 +334,7 @@ void draw_camera(DrawList *list, Vec2 centre, double half_height, Color backgrou
 void draw_frame(DrawList *list, Rect box, double stretch, Color background) {
   if (list->found.has_frame) return;
   list->found.has_frame = true;
-  list->found.frame = affine_bounds(list->current.manner.to_world, box);
+  list->found.frame = affine_bounds(list->current.style.to_world, box);
   list->stretch = stretch > 0 ? stretch : 1;
   if (!list->found.has_camera) list->background = background;
 }

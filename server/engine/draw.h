@@ -17,7 +17,7 @@
 #define COLOR_WHITE ((Color)0xFFFFFFFF)
 #define COLOR_BLACK ((Color)0x000000FF)
 
-Color color_mix(Color from, Color to, double part);
+Color color_mix(Color from, Color to, double fraction);
 Color color_faded(Color color, double opacity); /* its alpha times `opacity` */
 Color color_ink_on(Color background);           /* near black or near white: whichever reads */
 
@@ -93,10 +93,10 @@ typedef struct {
 } TileSheet;
 
 /* The pixels of a tile, counted from 0, in a picture of that size. They may lie outside it. */
-Rect tile_sheet_part(const TileSheet *sheet, Vec2 picture, uint32_t index);
+Rect tile_sheet_region(const TileSheet *sheet, Vec2 picture, uint32_t index);
 
 /* Whether a picture of that size has such a part. The error says what it lacks. */
-bool picture_has_part(Vec2 picture, Rect part, Error *error);
+bool picture_has_region(Vec2 picture, Rect region, Error *error);
 
 typedef struct {
   Vec2 origin, cell; /* the top left corner of the layer, and the size of a cell */

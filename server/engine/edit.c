@@ -32,15 +32,15 @@ static Entity need_entity(const Operation *op, const char *key) {
   return NO_ENTITY;
 }
 
-static Part *need_part(const Operation *op) {
+static Component *need_component(const Operation *op) {
   Entity entity = need_entity(op, "entity");
   const char *name = entity.slot ? need_string(op, "component") : NULL;
   if (!name) return NULL;
-  Part *kept = entity_has(op->world, entity, unknown_type.index)
-                   ? part_with_label(op->world, entity, name)
-                   : NULL;
-  if (kept && part_type(op->world, kept) == &unknown_type) return kept;
-  return lookup_part(op->world, entity, name, op->error);
+  Component *kept = entity_has(op->world, entity, unknown_type.index)
+                        ? component_with_label(op->world, entity, name)
+                        : NULL;
+  if (kept && component_type(op->world, kept) == &unknown_type) return kept;
+  return lookup_component(op->world, entity, name, op->error);
 }
 
 static bool find_parent(const Operation *op, Entity *parent) {
@@ -203,13 +203,13 @@ static bool parse_values(const Operation *op, const ComponentType *type, json_t 
   return true;
 }
 
-static void set_values(const Operation *op, Part *part, const PropertyValues *values) {
-  Fields properties = part_type(op->world, part)->properties;
+static void set_values(const Operation *op, Component *component, const PropertyValues *values) {
+  Fields properties = component_type(op->world, component)->properties;
   for (size_t i = 0; i < properties.count; i++)
     if (values->given & (1U << i))
-      change_property(op->edit, part, &properties.items[i], values->values[i]);
-  op->result->entity = part->entity;
-  op->result->part = part;
+      change_property(op->edit, component, &properties.items[i], values->values[i]);
+  op->result->entity = component->entity;
+  op->result->component = component;
 }
 
 static bool add_component(const Operation *op) {
@@ -223,39 +223,39 @@ static bool add_component(const Operation *op) {
     error_fill(op->error, ERROR_CONFLICT,
                "it has a %s already, and can have only one. component_set changes that one.",
                type->name);
-    return entity_blame(world, entity, op->error);
+    return entity_locate_error(world, entity, op->error);
   }
-  Part *part = part_add(world, entity, type, NULL);
-  change_added(op->edit, part);
-  set_values(op, part, &values);
+  Component *component = component_add(world, entity, type, NULL);
+  change_added(op->edit, component);
+  set_values(op, component, &values);
   return true;
 }
 
 static bool set_component(const Operation *op) {
   World *world = op->world;
-  Part *part = need_part(op);
-  if (!part) return false;
-  if (part_type(world, part) == &unknown_type)
+  Component *component = need_component(op);
+  if (!component) return false;
+  if (component_type(world, component) == &unknown_type)
     return error_set(op->error, ERROR_REFUSED,
                      "This program has no component \"%.100s\", so it only keeps what the file "
                      "says of it. component_remove takes it away.",
-                     part_type_name(world, part));
-  Text unknown = part_note(world, part->id)->unknown;
+                     component_type_name(world, component));
+  Text unknown = component_meta(world, component->id)->unknown;
   json_t *kept = unknown ? json_from_text(world->texts, unknown) : NULL;
   PropertyValues values;
-  bool ok = parse_values(op, part_type(world, part), kept, &values);
+  bool ok = parse_values(op, component_type(world, component), kept, &values);
   Text still_unknown = json_to_text(world->texts, kept);
   json_decref(kept);
   if (!ok) return false;
-  if (still_unknown != unknown) change_unknown(op->edit, part, still_unknown);
-  set_values(op, part, &values);
+  if (still_unknown != unknown) change_unknown(op->edit, component, still_unknown);
+  set_values(op, component, &values);
   return true;
 }
 
 static bool remove_component(const Operation *op) {
-  Part *part = need_part(op);
-  if (part) change_remove(op->edit, part);
-  return part;
+  Component *component = need_component(op);
+  if (component) change_remove(op->edit, component);
+  return component;
 }
 
 static bool set_tiles(const Operation *op) {

@@ -15,7 +15,7 @@ typedef struct {
 /* What an operation made or changed, for its reply. Good until the next operation. */
 typedef struct {
   Entity entity;
-  Part *part;
+  Component *component;
   size_t deleted;
   size_t tiles; /* that it changed */
   Text script;

@@ -5,7 +5,7 @@
 typedef struct {
   World *world;
   Map added_inside; /* by the id of an entity that exists already */
-} Forecast;
+} Estimate;
 
 static bool has_string(const json_t *operation, const char *key, const char *wanted) {
   const char *string = json_string_value(json_object_get(operation, key));
@@ -25,7 +25,7 @@ static bool reshapes(const json_t *operation) {
 }
 
 /* 0 where the original is one that the list itself makes. */
-static uint32_t count_copy(Forecast *forecast, const json_t *operation) {
+static uint32_t count_copy(Estimate *forecast, const json_t *operation) {
   World *world = forecast->world;
   Entity original = lookup_entity_json(world, json_object_get(operation, "copyOf"), NULL);
   if (!original.slot) return 0;
@@ -40,18 +40,18 @@ static uint32_t count_copy(Forecast *forecast, const json_t *operation) {
   return count;
 }
 
-bool edit_forecast(World *world, const json_t *operations, size_t *entities, Error *error) {
-  Forecast forecast = {world};
+bool edit_estimate(World *world, const json_t *operations, size_t *entities, Error *error) {
+  Estimate forecast = {world};
   bool fits = true;
   *entities = 0;
   for (size_t i = 0; fits && i < json_array_size(operations); i++) {
     const json_t *operation = json_array_get(operations, i);
     if (reshapes(operation)) break;
     if (is_given(operation, "copyOf")) *entities += count_copy(&forecast, operation);
-    fits = world->tally.entities + *entities <= MAX_ENTITIES ||
+    fits = world->state.entities + *entities <= MAX_ENTITIES ||
            error_set(error, ERROR_LIMIT,
                      "A scene holds at most 2,000,000 entities, and this copy would make it %zu.",
-                     world->tally.entities + *entities);
+                     world->state.entities + *entities);
     if (!fits) error->op = (int)i;
   }
   map_free(&forecast.added_inside);

@@ -8,4 +8,4 @@
 
 /* The least that `copyOf` adds to `*entities`. Fails, with the index of the operation, where the
  * scene would pass its limit. */
-bool edit_forecast(World *world, const json_t *operations, size_t *entities, Error *error);
+bool edit_estimate(World *world, const json_t *operations, size_t *entities, Error *error);

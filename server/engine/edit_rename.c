@@ -30,13 +30,14 @@ static void rewrite_everywhere(Renaming *renaming) {
   Edit *edit = renaming->edit;
   World *world = edit->world;
   Visitor visitor = {rewrite_and_note, renaming};
-  for (Part *part = NULL; (part = references_next_part(world, part));) {
-    Fields properties = part_type(world, part)->properties;
+  for (Component *component = NULL; (component = references_next_component(world, component));) {
+    Fields properties = component_type(world, component)->properties;
     for (const Field *field = properties.items; field < properties.items + properties.count;
          field++) {
       size_t rewrites = renaming->result->rewrote.count;
-      Value value = references_in_property(world, part, field, visitor);
-      if (renaming->result->rewrote.count > rewrites) change_property(edit, part, field, value);
+      Value value = references_in_property(world, component, field, visitor);
+      if (renaming->result->rewrote.count > rewrites)
+        change_property(edit, component, field, value);
     }
   }
   for (size_t i = 0; i < world->scripts.count; i++) {
@@ -96,7 +97,8 @@ static Text rewrite_entity(Renaming *renaming, const Reference *reference) {
   if ((reference->kind != NAMES_ENTITY && reference->kind != NAMES_ENTITY_OR_TEAM) ||
       !strstr(world_chars(world, name), world_chars(world, renaming->from)))
     return name;
-  Entity from = reference->part ? reference->part->entity : WORLD_ROOT, target = NO_ENTITY;
+  Entity from = reference->component ? reference->component->entity : WORLD_ROOT,
+         target = NO_ENTITY;
   bool is_list = reference->field && reference->field->kind == KIND_NAMES;
   Entities found = {0};
   if (is_list)
@@ -105,9 +107,9 @@ static Text rewrite_entity(Renaming *renaming, const Reference *reference) {
     array_push(&found, lookup_nearest(world, from, name));
   Text renamed = 0;
   /* In a list a name means all its matches, and perhaps a team, and goes on meaning the others. */
-  const Census *census = renaming->edit->census;
+  const NameCounts *counts = renaming->edit->counts;
   bool means_others = is_list && reference->kind == NAMES_ENTITY_OR_TEAM &&
-                      census_declares(census, world, NAMES_TEAM, name);
+                      name_counts_declares(counts, world, NAMES_TEAM, name);
   array_each (entity, &found) {
     Text text = with_new_step(renaming, name, *entity);
     bool is_ours = entity->slot && entity_is_inside(world, *entity, renaming->entity) &&
@@ -125,12 +127,12 @@ static Text rewrite_entity(Renaming *renaming, const Reference *reference) {
 /* A replayed edit keeps no census, but must come out as it did with one. */
 static void rewrite_with_census(Renaming *renaming) {
   Edit *edit = renaming->edit;
-  Census own = {0}, *kept = edit->census;
-  if (!kept) census_take(edit->census = &own, edit->world);
-  if (census_uses(edit->census, edit->world, NAMES_ENTITY, renaming->from))
+  NameCounts own = {0}, *kept = edit->counts;
+  if (!kept) name_counts_build(edit->counts = &own, edit->world);
+  if (name_counts_uses(edit->counts, edit->world, NAMES_ENTITY, renaming->from))
     rewrite_everywhere(renaming);
-  edit->census = kept;
-  census_free(&own);
+  edit->counts = kept;
+  name_counts_free(&own);
 }
 
 void edit_rename_entity(Edit *edit, Entity entity, Value name, EditResult *result) {
@@ -157,7 +159,7 @@ static Text survey(void *context, const Reference *reference) {
     if (!renaming->was_found) nearest_offer(&renaming->nearest, text_chars(texts, name));
   }
   if (renaming->kind == NAMES_TEAM && reference->kind == NAMES_MESSAGE &&
-      strstr(text_chars(texts, name), TEAM_HOLE))
+      strstr(text_chars(texts, name), TEAM_PLACEHOLDER))
     map_set(&renaming->messages, text_folded(texts, pattern_fill(texts, name, renaming->from)),
             pattern_fill(texts, name, renaming->to));
   return name;
@@ -181,15 +183,15 @@ static Text rewrite_name(Renaming *renaming, const Reference *reference) {
 /* Whoever names no team is on "Player", and must now say the new name. */
 static void name_implied_teams(Renaming *renaming) {
   World *world = renaming->edit->world;
-  for (Part *part = NULL; (part = references_next_part(world, part));) {
-    Fields properties = part_type(world, part)->properties;
+  for (Component *component = NULL; (component = references_next_component(world, component));) {
+    Fields properties = component_type(world, component)->properties;
     for (const Field *field = properties.items; field < properties.items + properties.count;
          field++) {
-      if (!field->is_team || part_get(world, part, field).text ||
-          entity_team(world, part->entity) != TEXT_PLAYER || renaming->to == TEXT_PLAYER)
+      if (!field->is_team || component_get(world, component, field).text ||
+          entity_team(world, component->entity) != TEXT_PLAYER || renaming->to == TEXT_PLAYER)
         continue;
-      change_property(renaming->edit, part, field, value_text(renaming->to));
-      Reference where = {NAMES_TEAM, true, TEXT_PLAYER, part, .field = field};
+      change_property(renaming->edit, component, field, value_text(renaming->to));
+      Reference where = {NAMES_TEAM, true, TEXT_PLAYER, component, .field = field};
       array_push(&renaming->result->rewrote, (Rewrite){where, renaming->to});
       renaming->was_found = true;
     }
@@ -224,7 +226,7 @@ bool edit_rename(Edit *edit, NameKind kind, const char *from, const char *to, Ed
     name_implied_teams(&renaming);
   map_free(&renaming.messages);
   if (renaming.was_found && !text_same(texts, renaming.from, renaming.to))
-    array_push(&edit->renamed, (Lost){kind, renaming.from});
+    array_push(&edit->renamed, (RemovedName){kind, renaming.from});
   if (renaming.was_found) return true;
   error_fill(error, ERROR_NOT_FOUND, "Nothing in the scene names the %s \"%.100s\".",
              name_kind_name(kind), from);

@@ -59,16 +59,16 @@ static bool check_size(const Texts *texts, Vec2 corner, TextSpan stamp, size_t o
 bool edit_tiles(Edit *edit, Entity entity, const json_t *at, const json_t *rows, EditResult *result,
                 Error *error) {
   Texts *texts = edit->world->texts;
-  Part *part = lookup_part(edit->world, entity, "Tilemap", error);
+  Component *component = lookup_component(edit->world, entity, "Tilemap", error);
   const Field *tiles =
-      part ? type_find_property(part_type(edit->world, part), "tiles", error) : NULL;
+      component ? type_find_property(component_type(edit->world, component), "tiles", error) : NULL;
   Vec2 corner;
   Value lines;
   if (!tiles || !parse_corner(texts, at, &corner, error)) return false;
   if (!rows) return error_set(error, ERROR_INVALID_ARGUMENT, "It needs \"rows\" of tiles.");
   if (!field_parse(texts, tiles, rows, &lines, error)) return error_within(error, "rows: ");
   TextSpan stamp = text_items(texts, lines.text);
-  TextSpan old = text_items(texts, part_get(edit->world, part, tiles).text);
+  TextSpan old = text_items(texts, component_get(edit->world, component, tiles).text);
   if (!check_size(texts, corner, stamp, old.count, error)) return false;
 
   size_t top = (size_t)corner.y,
@@ -79,7 +79,7 @@ bool edit_tiles(Edit *edit, Entity entity, const json_t *at, const json_t *rows,
     new[top + i] = stamp_row(texts, new[top + i], (size_t)corner.x, stamp.items[i], &width);
     result->tiles += width;
   }
-  change_property(edit, part, tiles, value_lines(text_intern_list(texts, new, count)));
+  change_property(edit, component, tiles, value_lines(text_intern_list(texts, new, count)));
   free(new);
   result->entity = entity;
   return true;

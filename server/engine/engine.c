@@ -6,7 +6,7 @@
 #include "engine/storage.h"
 
 static void *make_default(Texts *texts, const ComponentType *type) {
-  void *component = memory_zeroed(1, type->size);
+  void *bytes = memory_zeroed(1, type->size);
   array_each (property, &type->properties) {
     const Field *source =
         property->follows ? fields_find(type->properties, property->follows) : property;
@@ -20,9 +20,9 @@ static void *make_default(Texts *texts, const ComponentType *type) {
       abort();
     }
     json_decref(json);
-    storage_store(texts, NULL, property, component, value);
+    storage_store(texts, NULL, property, bytes, value);
   }
-  return component;
+  return bytes;
 }
 
 static void classify(Engine *engine, const ComponentType *type) {

@@ -28,5 +28,5 @@ static inline const ComponentType *engine_type(const Engine *engine, uint32_t in
   return engine->registry->types[index];
 }
 
-/* The schema's default. For a property that follows another, see `part_default`. */
+/* The schema's default. For a property that follows another, see `component_default`. */
 Value engine_default(const Engine *engine, const ComponentType *type, const Field *property);

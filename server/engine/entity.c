@@ -45,7 +45,7 @@ Value entity_default(const World *world, EntityKey key) {
 void entity_set(World *world, Entity entity, EntityKey key, Value value) {
   Node *node = entity_node(world, entity);
   node->set |= (uint8_t)(1U << key);
-  lifecycle_notice(world, entity);
+  lifecycle_entity_changed(world, entity);
   switch (key) {
   case ENTITY_NAME: entity_rename(world, entity, value.text); break;
   case ENTITY_POSITION: entity_teleport(world, entity, value.vector); break;
@@ -57,7 +57,7 @@ void entity_set(World *world, Entity entity, EntityKey key, Value value) {
   case ENTITY_ACTIVE:
     node->active = value.boolean;
     entity_refresh_activity(world, entity);
-    lifecycle_regroup(world, entity);
+    lifecycle_children_changed(world, entity);
     break;
   case ENTITY_VISIBLE: node->visible = value.boolean; break;
   default: break;
@@ -80,9 +80,9 @@ bool entity_is_visible(const World *world, Entity entity) {
 static Text own_team(const World *world, Entity entity) {
   Text team = 0;
   for (TypeSet types = entity_node(world, entity)->types & world->engine->name_a_team; types;) {
-    const Part *part = part_find(world, entity, type_set_take(&types));
-    array_each (property, &part_type(world, part)->properties) {
-      Text named = property->is_team ? part_get(world, part, property).text : 0;
+    const Component *component = component_find(world, entity, type_set_take(&types));
+    array_each (property, &component_type(world, component)->properties) {
+      Text named = property->is_team ? component_get(world, component, property).text : 0;
       if (named) team = named;
     }
   }
@@ -111,7 +111,7 @@ void entity_teleport(World *world, Entity entity, Vec2 position) {
   Placement *placement = entity_placement(world, entity);
   placement->position = vec2_saturated(position);
   placement->moved_at = 0;
-  lifecycle_notice(world, entity);
+  lifecycle_entity_changed(world, entity);
 }
 
 Vec2 entity_direction(const World *world, Entity entity) {

@@ -23,8 +23,8 @@ static inline bool entity_exists(const World *world, Entity entity) {
 }
 
 /* It exists, and it and all above it are active. */
-static inline bool entity_takes_part(const World *world, Entity entity) {
-  return entity_exists(world, entity) && entity_node(world, entity)->takes_part;
+static inline bool entity_is_active(const World *world, Entity entity) {
+  return entity_exists(world, entity) && entity_node(world, entity)->active_in_tree;
 }
 
 static inline bool entity_is_root(Entity entity) { return entity.slot == WORLD_ROOT.slot; }
@@ -98,7 +98,7 @@ bool entity_reparent(World *world, Entity entity, Entity parent, Entity before, 
 
 /* Makes siblings their parent's last children, in this order. Each is given by one of its
  * components, and NULL ends the list. */
-void entity_put_last(World *world, Part *const *children);
+void entity_put_last(World *world, Component *const *children);
 
 /* At once, with what is inside it; returns how many went. Components use `game_destroy_entity`. */
 size_t entity_delete(World *world, Entity entity);
@@ -145,7 +145,7 @@ static inline Vec2 entity_point_to_world(const World *world, Entity entity, Vec2
 
 static inline Vec2 entity_point_from_world(const World *world, Entity entity, Vec2 point) {
   if (!entity_placement(world, entity)->is_nested) return point;
-  return affine_undo(entity_to_world(world, entity_parent(world, entity)), point);
+  return affine_apply_inverse(entity_to_world(world, entity_parent(world, entity)), point);
 }
 
 static inline Vec2 entity_world_position(const World *world, Entity entity) {
@@ -160,7 +160,7 @@ static inline void placement_move(Placement *placement, uint32_t frame, Vec2 pos
 
 /* Travels to `position`, crossing what lies between. A frame's moves count as one. */
 static inline void entity_move(World *world, Entity entity, Vec2 position) {
-  placement_move(entity_placement(world, entity), world->tally.frame, position);
+  placement_move(entity_placement(world, entity), world->state.frame, position);
 }
 
 /* Appears at `position`, crosses nothing, and forgets its last move. */

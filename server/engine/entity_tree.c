@@ -71,9 +71,9 @@ static void make_room(World *world, Node *node, uint64_t low) {
 
 void entity_note_change(World *world, Entity entity) {
   const Node *node = entity_node(world, entity);
-  world->tally.tree_version++;
-  world->tally.branch_version += node->child_count != 0;
-  for (TypeSet types = node->types; types;) world->pools[type_set_take(&types)].tally.version++;
+  world->state.tree_version++;
+  world->state.branch_version += node->child_count != 0;
+  for (TypeSet types = node->types; types;) world->pools[type_set_take(&types)].state.version++;
 }
 
 static void link_in(World *world, Entity entity, Entity parent, Entity before) {
@@ -99,62 +99,62 @@ static void link_out(World *world, Entity entity) {
 static void attach(World *world, Entity entity, Entity parent, Entity before) {
   link_in(world, entity, parent, before);
   entity_note_change(world, entity);
-  lifecycle_regroup(world, entity);
+  lifecycle_children_changed(world, entity);
 }
 
 /* It keeps its `parent`, which is told. */
 static void detach(World *world, Entity entity) {
   link_out(world, entity);
   entity_note_change(world, entity);
-  lifecycle_regroup(world, entity);
+  lifecycle_children_changed(world, entity);
 }
 
-void entity_put_last(World *world, Part *const *children) {
+void entity_put_last(World *world, Component *const *children) {
   if (!*children) return;
   Entity parent = entity_parent(world, (*children)->entity);
-  for (Part *const *child = children; *child; child++) {
+  for (Component *const *child = children; *child; child++) {
     link_out(world, (*child)->entity);
     link_in(world, (*child)->entity, parent, NO_ENTITY);
     entity_note_change(world, (*child)->entity);
   }
-  lifecycle_regroup(world, (*children)->entity);
+  lifecycle_children_changed(world, (*children)->entity);
 }
 
 void entity_rename(World *world, Entity entity, Text name) {
   Node *node = entity_node(world, entity);
   if (node->name) {
-    uint32_t previous = node->previous_namesake, next = node->next_namesake;
+    uint32_t previous = node->previous_same_name, next = node->next_same_name;
     if (previous)
-      node_at(world, previous)->next_namesake = next;
+      node_at(world, previous)->next_same_name = next;
     else
       map_set(&world->slot_by_name, node->name, next);
-    if (next) node_at(world, next)->previous_namesake = previous;
+    if (next) node_at(world, next)->previous_same_name = previous;
   }
   node->name = name;
-  node->previous_namesake = 0;
-  node->next_namesake = name ? map_get(&world->slot_by_name, name) : 0;
-  if (node->next_namesake) node_at(world, node->next_namesake)->previous_namesake = entity.slot;
+  node->previous_same_name = 0;
+  node->next_same_name = name ? map_get(&world->slot_by_name, name) : 0;
+  if (node->next_same_name) node_at(world, node->next_same_name)->previous_same_name = entity.slot;
   if (name) map_set(&world->slot_by_name, name, entity.slot);
-  world->tally.tree_version++;
+  world->state.tree_version++;
 }
 
 void entity_refresh_activity(World *world, Entity top) {
   for (Entity entity = top; entity.slot;) {
     Node *node = entity_node(world, entity);
-    bool takes_part = node->active && node_at(world, node->parent)->takes_part;
-    if (takes_part == node->takes_part) {
+    bool active_in_tree = node->active && node_at(world, node->parent)->active_in_tree;
+    if (active_in_tree == node->active_in_tree) {
       entity = entity_skip_inside(world, entity, top);
       continue;
     }
-    node->takes_part = takes_part;
+    node->active_in_tree = active_in_tree;
     entity_note_change(world, entity);
-    each_part (part, world, entity) {
-      if (!takes_part)
-        part_sleep(world, part);
-      else if (part_note(world, part->id)->is_started)
-        part_wake(world, part);
+    each_component(component, world, entity) {
+      if (!active_in_tree)
+        component_sleep(world, component);
+      else if (component_meta(world, component->id)->is_started)
+        component_wake(world, component);
       else if (world->game)
-        array_push(&world->unstarted, part->id);
+        array_push(&world->unstarted, component->id);
     }
     entity = entity_next_inside(world, entity, top);
   }
@@ -163,9 +163,9 @@ void entity_refresh_activity(World *world, Entity top) {
 static Entity make_entity(World *world, Entity parent, Entity before, uint32_t id) {
   if (!id || id > MAX_ID || map_get(&world->slot_by_id, id)) id = world->scene.next_id;
   world->scene.next_id = MAX(world->scene.next_id, id + 1);
-  Entity entity = {world->tally.first_free_slot, id};
+  Entity entity = {world->state.first_free_slot, id};
   if (entity.slot) {
-    world->tally.first_free_slot = entity_node(world, entity)->next;
+    world->state.first_free_slot = entity_node(world, entity)->next;
   } else {
     entity.slot = (uint32_t)world->nodes.count;
     array_push(&world->nodes, (Node){0});
@@ -177,11 +177,11 @@ static Entity make_entity(World *world, Entity parent, Entity before, uint32_t i
       .is_alive = true,
       .active = true,
       .visible = true,
-      .takes_part = entity_node(world, parent)->takes_part,
+      .active_in_tree = entity_node(world, parent)->active_in_tree,
   };
   *entity_placement(world, entity) = (Placement){.facing = FACING_SOUTH};
   map_set(&world->slot_by_id, id, entity.slot);
-  world->tally.entities++;
+  world->state.entities++;
   attach(world, entity, parent, before);
   return entity;
 }
@@ -202,7 +202,7 @@ static Extent extent_of(const World *world, Entity entity) {
 }
 
 static bool has_room(const World *world, Entity parent, Extent added, Error *error) {
-  if (world->tally.entities + added.count > MAX_ENTITIES)
+  if (world->state.entities + added.count > MAX_ENTITIES)
     return error_set(error, ERROR_LIMIT, "A scene holds at most 2,000,000 entities.");
   if (entity_depth(world, parent) + added.height > MAX_DEPTH)
     return error_set(error, ERROR_LIMIT, "Entities nest at most %d deep.", MAX_DEPTH);
@@ -233,7 +233,7 @@ Entity entity_copy_tree(World *world, Entity parent, const World *from, Entity o
   node->scale = source->scale;
   node->active = source->active;
   node->visible = source->visible;
-  node->takes_part = node->takes_part && source->active;
+  node->active_in_tree = node->active_in_tree && source->active;
   node->set = source->set;
   node->prefab = source->prefab;
   node->origin = source->origin;
@@ -241,7 +241,7 @@ Entity entity_copy_tree(World *world, Entity parent, const World *from, Entity o
   entity_rename(world, copy, source->name);
   entity_placement(world, copy)->position = entity_placement(from, original)->position;
   entity_placement(world, copy)->facing = entity_placement(from, original)->facing;
-  each_part (part, from, original) part_copy(world, copy, from, part);
+  each_component(component, from, original) component_copy(world, copy, from, component);
   each_child (child, from, original) entity_copy_tree(world, copy, from, child, keeps_ids);
   return copy;
 }
@@ -293,13 +293,14 @@ size_t entity_delete(World *world, Entity entity) {
   size_t count = 1;
   for (Entity child; (child = entity_last_child(world, entity)).slot;)
     count += entity_delete(world, child);
-  for (Part *part; (part = part_at(world, entity_node(world, entity)->first_part));)
-    part_remove(world, part);
+  for (Component *component;
+       (component = component_at(world, entity_node(world, entity)->first_component));)
+    component_remove(world, component);
   entity_rename(world, entity, 0);
   detach(world, entity);
   map_set(&world->slot_by_id, entity.id, 0);
-  *entity_node(world, entity) = (Node){.next = world->tally.first_free_slot};
-  world->tally.first_free_slot = entity.slot;
-  world->tally.entities--;
+  *entity_node(world, entity) = (Node){.next = world->state.first_free_slot};
+  world->state.first_free_slot = entity.slot;
+  world->state.entities--;
   return count;
 }

@@ -120,7 +120,7 @@ bool game_begin(Game *game, const GameOptions *options, Error *error) {
   map_free(&game->missing_media);
   game->deliveries = game->causes = game->scripted_spawns = 0;
   budget_clear(&game->budget);
-  budget_renew(game);
+  budget_begin_frame(game);
   store_free(&game->flags);
   store_free(&game->variables);
   resize_worlds(game, &game->remembered, 0);
@@ -135,7 +135,7 @@ bool game_begin(Game *game, const GameOptions *options, Error *error) {
   failure.code = ERROR_NONE;
   game->failure = &failure;
   scene_load(game, game->world, scene);
-  game_settle(game);
+  game_flush(game);
   game_end_phase(game);
   game->failure = NULL;
   if (failure.code && error) *error = failure;
@@ -173,14 +173,14 @@ static void transfer_game(Transfer *transfer, Game *game) {
   transfer_worlds(transfer, game, &game->remembered);
 }
 
-void game_save(Game *game, Buffer *image) {
+void game_save(Game *game, Buffer *snapshot) {
   size_t size = game_footprint(game);
-  buffer_reserve(image, size + size / 8); /* or it would grow to as much as twice its size */
-  transfer_game(&(Transfer){.saving = image}, game);
+  buffer_reserve(snapshot, size + size / 8); /* or it would grow to as much as twice its size */
+  transfer_game(&(Transfer){.saving = snapshot}, game);
 }
 
-void game_restore(Game *game, const char *image) {
-  transfer_game(&(Transfer){.restoring = image}, game);
+void game_restore(Game *game, const char *snapshot) {
+  transfer_game(&(Transfer){.restoring = snapshot}, game);
   game->world = array_last(&game->stack);
   game->dt = 1.0 / game->state.fps;
   game->messages.count = 0;
@@ -191,10 +191,10 @@ void game_restore(Game *game, const char *image) {
 Game *game_copy_with(Game *game, Texts *texts) {
   Game *fork = create_with(game->engine, game->content, texts);
   fork->viewer = game->viewer;
-  Buffer image = {0};
-  game_save(game, &image);
-  game_restore(fork, image.bytes);
-  buffer_free(&image);
+  Buffer snapshot = {0};
+  game_save(game, &snapshot);
+  game_restore(fork, snapshot.bytes);
+  buffer_free(&snapshot);
   return fork;
 }
 

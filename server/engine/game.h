@@ -35,9 +35,9 @@ typedef struct {
   double fade;  /* seconds out, and as many in */
   int32_t hops; /* changes in a row that each scene asked for as it loaded */
   enum { CHANGE_REPLACE, CHANGE_OPEN, CHANGE_CLOSE } kind;
-  uint32_t level;  /* in the stack, of the World that is replaced, opened or closed */
-  Opening opening; /* of one that is opened */
-  Ending ending;   /* of one that is closed */
+  uint32_t level;         /* in the stack, of the World that is replaced, opened or closed */
+  MinigameLaunch opening; /* of one that is opened */
+  MinigameResult ending;  /* of one that is closed */
   Cause cause;
 } SceneChange;
 
@@ -88,7 +88,7 @@ struct Game {
   /* These mean nothing between frames. */
   Arena *scratch; /* a read may use it too */
   Array(Message) messages;
-  Array(PartId) audience;
+  Array(ComponentId) audience;
   Entities targets; /* a stack, for components that look up several entities at once */
   uint32_t depth, deliveries, causes;
   uint32_t scripted_spawns;
@@ -128,13 +128,14 @@ void game_destroy(Game *game);
 void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes);
 
 /* Starts new components and delivers messages. Call it after editing `game->world`. */
-void game_settle(Game *game);
+void game_flush(Game *game);
 
 /* Appends an image of the state, and goes back to one. An image works in the game that made it and
- * in forks made from that game afterwards. Entity handles survive; World and Part pointers don't.
+ * in forks made from that game afterwards. Entity handles survive; World and Component pointers
+ * don't.
  */
-void game_save(Game *game, Buffer *image);
-void game_restore(Game *game, const char *image);
+void game_save(Game *game, Buffer *snapshot);
+void game_restore(Game *game, const char *snapshot);
 
 /* Of values only: never addresses, padding, caches, causes, sleep or the order of interning. */
 uint64_t game_hash(const Game *game);

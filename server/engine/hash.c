@@ -87,7 +87,7 @@ static void add_entity(Hasher *hasher, const World *world, Entity entity) {
   add(hasher, (uint64_t)entity.id << 32 | node->child_count);
   add_text(hasher, node->name);
   add_vector(hasher, placement->position);
-  if (placement->moved_at == world->tally.frame) add_vector(hasher, placement->moved_from);
+  if (placement->moved_at == world->state.frame) add_vector(hasher, placement->moved_from);
   add_number(hasher, node->rotation);
   add_vector(hasher, node->scale);
   add(hasher, (uint64_t)placement->facing << 2 | (uint64_t)node->active << 1 | node->visible);
@@ -96,18 +96,18 @@ static void add_entity(Hasher *hasher, const World *world, Entity entity) {
 /* In the order of its rows, which is the order of updates. */
 static void add_pool(Hasher *hasher, const World *world, const ComponentType *type) {
   const Pool *pool = &world->pools[type->index];
-  if (!pool->tally.count) return;
+  if (!pool->state.count) return;
   add(hasher, XXH3_64bits(type->name, strlen(type->name)));
   for (uint32_t row = 0; row < pool->rows.count; row++) {
-    const Part *part = slab_at(&pool->rows, row, type->size);
-    if (!part->entity.slot) continue;
-    add(hasher, (uint64_t)part->entity.id << 1 | pool->notes.items[row].is_started);
-    add_fields(hasher, type->properties, (const char *)part);
-    add_fields(hasher, type->state, (const char *)part);
+    const Component *component = slab_at(&pool->rows, row, type->size);
+    if (!component->entity.slot) continue;
+    add(hasher, (uint64_t)component->entity.id << 1 | pool->meta.items[row].is_started);
+    add_fields(hasher, type->properties, (const char *)component);
+    add_fields(hasher, type->state, (const char *)component);
   }
 }
 
-static void add_opening(Hasher *hasher, const Opening *opening) {
+static void add_opening(Hasher *hasher, const MinigameLaunch *opening) {
   add(hasher, (uint64_t)opening->by.id << 1 | opening->pauses_below);
   add_text(hasher, opening->won_message);
   add_text(hasher, opening->lost_message);
@@ -119,18 +119,18 @@ static void add_world(Hasher *hasher, const World *world) {
   add_text(hasher, world->scene.name);
   add_text(hasher, world->scene.on_load);
   add_text(hasher, world->scene.on_tick);
-  add(hasher, (uint64_t)world->scene.next_id << 1 | world->tally.is_forgotten);
+  add(hasher, (uint64_t)world->scene.next_id << 1 | world->state.is_forgotten);
   add_opening(hasher, &world->opening);
   array_each (script, &world->scripts) {
     add_text(hasher, script->name);
     add_text(hasher, script->steps);
   }
   each_inside (entity, world, WORLD_ROOT) add_entity(hasher, world, entity);
-  for (TypeSet types = world->tally.pools; types;)
+  for (TypeSet types = world->state.pools; types;)
     add_pool(hasher, world, engine_type(world->engine, type_set_take(&types)));
-  array_each (promise, &world->promises) {
-    add(hasher, (uint64_t)promise->entity.id << 32 | promise->action);
-    add_value(hasher, promise->with);
+  array_each (deferred, &world->deferred_actions) {
+    add(hasher, (uint64_t)deferred->entity.id << 32 | deferred->action);
+    add_value(hasher, deferred->with);
   }
 }
 

@@ -15,10 +15,10 @@
   HOOK_WITH(void, changed, int, property)                                                          \
   /* After a child of a started one's entity came, went, moved among its siblings, was switched */ \
   /* on or off, or gained or lost a component. The tree is mid-change: only take note of it. */    \
-  HOOK(void, regroup)                                                                              \
+  HOOK(void, children_changed)                                                                              \
   /* For a system: an entity was made, edited, teleported, moved in the tree or removed, or so */  \
   /* was one of its components. The change may be unfinished: only take note of it. */             \
-  HOOK_WITH(void, notice, Entity, changed)                                                         \
+  HOOK_WITH(void, entity_changed, Entity, changed)                                                         \
   /* For a system: the changes that it noticed are finished, and it may bring its caches up to */  \
   /* date. When and how often this is called must make no difference to the game. */               \
   HOOK(void, refresh)                                                                              \
@@ -29,17 +29,17 @@
   /* The game has come back to its scene, which was remembered as it was left. */                  \
   HOOK(void, resume)                                                                               \
   /* The minigame that its entity opened was won or lost. */                                       \
-  HOOK_WITH(void, ending, Ending, ending)                                                          \
+  HOOK_WITH(void, ending, MinigameResult, ending)                                                          \
   /* A message that a `hears` property names, or with no such property any. True if it cared. */   \
   HOOK_WITH(bool, hear, const Message *, message)                                                  \
   /* Does one of its `own_actions`. */                                                             \
-  HOOK_WITH(void, perform, const Deed *, deed)                                                     \
+  HOOK_WITH(void, perform, const ActionCall *, action_call)                                                     \
   /* Something that a person did. They are asked until one takes it, or consumes an input. */      \
   HOOK_WITH(Verdict, act, const Act *, act)                                                        \
   /* A click that was not refused, whether or not another took it. True if it cared. */            \
-  HOOK_WITH(bool, overhear, const Act *, click)                                                    \
+  HOOK_WITH(bool, observe_click, const Act *, click)                                                    \
   /* In a seat's view: takes out whatever `is_secret`, or leaves something harmless there. */      \
-  HOOK_WITH(void, conceal, const Veil *, veil)
+  HOOK_WITH(void, conceal, const Redaction *, redaction)
 
 /* These only answer a question, and so take a `const Game *` and a `const Type *`. */
 #define READING_HOOKS(HOOK, HOOK_WITH)                                                             \
@@ -47,7 +47,7 @@
   /* works on documents too, where `game` is NULL. */                                              \
   HOOK_WITH(bool, check, Check *, check)                                                           \
   /* Reports mistakes that its schema can't express, in a scene that is loaded and not started. */ \
-  HOOK_WITH(void, review, Review *, review)                                                        \
+  HOOK_WITH(void, lint, Checker *, checker)                                                        \
   /* The actions that this one has beyond its type's. Only in a game. */                           \
   HOOK(Actions, own_actions)                                                                       \
   /* Adds the acts that it would take now. */                                                      \

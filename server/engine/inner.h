@@ -23,17 +23,17 @@ void game_end_phase(Game *game);
 
 /* lifecycle.c */
 void lifecycle_start_new(Game *game);
-void lifecycle_stop(Game *game, Part *part);
-void lifecycle_notice(World *world, Entity changed);
-void lifecycle_regroup(World *world, Entity child);
-void lifecycle_remove_doomed(Game *game);
+void lifecycle_stop(Game *game, Component *component);
+void lifecycle_entity_changed(World *world, Entity changed);
+void lifecycle_children_changed(World *world, Entity child);
+void lifecycle_flush_destroys(Game *game);
 
 /* message.c */
-void listener_add(World *world, const Part *part);
-void listener_remove(World *world, const Part *part);
+void listener_add(World *world, const Component *component);
+void listener_remove(World *world, const Component *component);
 
 /* action.c */
-void actions_keep_promises(Game *game);
+void actions_run_deferred(Game *game);
 
 /* act.c */
 ActOutcome act_perform(Game *game, const Act *given);
@@ -55,16 +55,17 @@ void trace_report(Game *game, const Trace *trace);
 
 #define TRACE(game, ...)                                                                           \
   (game_is_traced(game) ? trace_report(game, &(Trace){__VA_ARGS__}) : (void)0)
-#define TRACE_PART(game, trace_kind, part, ...)                                                    \
-  TRACE(game, .kind = (trace_kind), .entity = (part)->entity,                                      \
-        .type = part_type((game)->world, part), __VA_ARGS__)
+#define TRACE_COMPONENT(game, trace_kind, component, ...)                                          \
+  TRACE(game, .kind = (trace_kind), .entity = (component)->entity,                                 \
+        .type = component_type((game)->world, component), __VA_ARGS__)
 
 /* The awake components of one type, in order. */
-#define each_awake(part, world, type)                                                              \
-  for (Part *part = pool_next_awake(&(world)->pools[(type)->index], 0, (type)->size); (part);      \
-       (part) = pool_next_awake(&(world)->pools[(type)->index], part_id_row((part)->id) + 1,       \
-                                (type)->size))
+#define each_awake(component, world, type)                                                         \
+  for (Component *component = pool_next_awake(&(world)->pools[(type)->index], 0, (type)->size);    \
+       (component);                                                                                \
+       (component) = pool_next_awake(&(world)->pools[(type)->index],                               \
+                                     component_id_row((component)->id) + 1, (type)->size))
 
-#define each_of_type(part, world, type)                                                            \
-  for (Part *part = part_next_of_type(world, (type)->index, NULL); (part);                         \
-       (part) = part_next_of_type(world, (type)->index, part))
+#define each_of_type(component, world, type)                                                       \
+  for (Component *component = component_next_of_type(world, (type)->index, NULL); (component);     \
+       (component) = component_next_of_type(world, (type)->index, component))

@@ -9,7 +9,7 @@ static bool is_for(const Game *game, const HeldInput *input, Text action, Text t
 }
 
 static bool follow(const Game *game, const HeldInput *input) {
-  game_because(game->world->game, input->cause);
+  game_resume_cause(game->world->game, input->cause);
   return true;
 }
 

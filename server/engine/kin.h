@@ -13,23 +13,23 @@ typedef struct {
   Entities inherited; /* in the prefab's order, without those that were removed */
   Entity *listed;     /* for each of the file's children: its pair, or NO_ENTITY */
   size_t listed_count;
-} Kin;
+} PrefabMatch;
 
 /* Also deletes the children that `removed` lists. Either array may be NULL. */
-void kin_match(Kin *kin, World *world, Entity parent, const json_t *children,
-               const json_t *removed);
+void prefab_match_children(PrefabMatch *match, World *world, Entity parent, const json_t *children,
+                           const json_t *removed);
 
 /* Once `listed` has the new children too, puts all in the file's order. Unless the copy has
  * reordered them, the prefab's children keep the prefab's order among themselves. */
-void kin_arrange(Kin *kin, bool is_reordered);
-void kin_free(Kin *kin);
+void prefab_match_reorder(PrefabMatch *match, bool is_reordered);
+void prefab_match_free(PrefabMatch *match);
 
 /* Appends the `origin` of an entity of a prefab. */
-void kin_print_origin(Buffer *out, Original original);
-Text kin_name_in(Texts *texts, const json_t *origin);
+void origin_print(Buffer *out, Original original);
+Text origin_name(Texts *texts, const json_t *origin);
 
 /* The child of `of_parent` that one origin means, if there is one. */
-Original kin_find_original(Original of_parent, const json_t *origin);
+Original origin_find(Original of_parent, const json_t *origin);
 
 /* Whether a listed child only gives ids to what came from a prefab, and so goes when that does. */
-bool kin_says_nothing(const json_t *child);
+bool origin_has_no_overrides(const json_t *child);

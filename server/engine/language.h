@@ -4,7 +4,7 @@
 #include "engine/reading.h"
 
 /* One of a component's own actions, to be done. */
-struct Deed {
+struct ActionCall {
   const Action *action;
   Value with;
 };

@@ -3,24 +3,24 @@
 
 enum { START_EARLY = -1, START_LAST = 2 };
 
-static void start_if_due(Game *game, Part *part, int order) {
+static void start_if_due(Game *game, Component *component, int order) {
   World *world = game->world;
-  const ComponentType *type = part_type(world, part);
-  PartNote *note = part_note(world, part->id);
+  const ComponentType *type = component_type(world, component);
+  ComponentMeta *note = component_meta(world, component->id);
   if (type->start_order != order || note->is_started ||
-      !entity_node(world, part->entity)->takes_part)
+      !entity_node(world, component->entity)->active_in_tree)
     return;
   note->is_started = true;
-  pool_mark_fresh(&world->pools[type->index], part_id_row(part->id));
-  world->tally.fresh |= type_bit(type->index);
-  part_wake(world, part);
-  if (type->hooks.hear) listener_add(world, part);
+  pool_mark_fresh(&world->pools[type->index], component_id_row(component->id));
+  world->state.fresh |= type_bit(type->index);
+  component_wake(world, component);
+  if (type->hooks.hear) listener_add(world, component);
   array_each (property, &type->properties)
     if (property->names == NAMES_IMAGE)
-      game_need_media(game, part->entity, part_get(world, part, property).text);
+      game_need_media(game, component->entity, component_get(world, component, property).text);
   if (!type->hooks.start) return;
-  TRACE_PART(game, TRACE_START, part, .name = NULL);
-  type->hooks.start(game, part);
+  TRACE_COMPONENT(game, TRACE_START, component, .name = NULL);
+  type->hooks.start(game, component);
   TRACE(game, .kind = TRACE_LEAVE);
 }
 
@@ -31,78 +31,82 @@ void lifecycle_start_new(Game *game) {
     size_t round = world->unstarted.count;
     for (int order = START_EARLY; order <= START_LAST; order++)
       for (size_t i = 0; i < round; i++)
-        start_if_due(game, part_at(world, world->unstarted.items[i]), order);
+        start_if_due(game, component_at(world, world->unstarted.items[i]), order);
     world->unstarted.count -= round;
     memmove(world->unstarted.items, world->unstarted.items + round,
-            world->unstarted.count * sizeof(PartId));
+            world->unstarted.count * sizeof(ComponentId));
   }
 }
 
-void lifecycle_stop(Game *game, Part *part) {
-  const ComponentType *type = part_type(game->world, part);
-  if (type->hooks.stop) type->hooks.stop(game, part);
-  if (type->hooks.hear) listener_remove(game->world, part);
+void lifecycle_stop(Game *game, Component *component) {
+  const ComponentType *type = component_type(game->world, component);
+  if (type->hooks.stop) type->hooks.stop(game, component);
+  if (type->hooks.hear) listener_remove(game->world, component);
 }
 
-static Part *system_of(const World *world, uint32_t type) {
+static Component *system_of(const World *world, uint32_t type) {
   return slab_at(&world->pools[type].rows, 0, 0); /* the only one of its type */
 }
 
-void lifecycle_notice(World *world, Entity changed) {
+void lifecycle_entity_changed(World *world, Entity changed) {
   if (!world->game) return;
-  world->tally.needs_refresh = true;
-  for (TypeSet types = entity_node(world, WORLD_ROOT)->types & world->engine->with.notice; types;) {
+  world->state.needs_refresh = true;
+  for (TypeSet types = entity_node(world, WORLD_ROOT)->types & world->engine->with.entity_changed;
+       types;) {
     uint32_t type = type_set_take(&types);
-    engine_type(world->engine, type)->hooks.notice(world->game, system_of(world, type), changed);
+    engine_type(world->engine, type)
+        ->hooks.entity_changed(world->game, system_of(world, type), changed);
   }
 }
 
 void game_refresh_caches(Game *game) {
   World *world = game->world;
-  if (!world->tally.needs_refresh) return;
-  world->tally.needs_refresh = false;
+  if (!world->state.needs_refresh) return;
+  world->state.needs_refresh = false;
   for (TypeSet types = world->engine->with.refresh; types;) {
     uint32_t type = type_set_take(&types);
     engine_type(world->engine, type)->hooks.refresh(game, system_of(world, type));
   }
 }
 
-void lifecycle_regroup(World *world, Entity child) {
+void lifecycle_children_changed(World *world, Entity child) {
   if (!world->game) return;
-  lifecycle_notice(world, child);
+  lifecycle_entity_changed(world, child);
   Entity parent = entity_parent(world, child);
-  for (TypeSet types = entity_node(world, parent)->types & world->engine->with.regroup; types;) {
-    Part *part = part_find(world, parent, type_set_take(&types));
-    if (part_note(world, part->id)->is_started)
-      part_type(world, part)->hooks.regroup(world->game, part);
+  for (TypeSet types = entity_node(world, parent)->types & world->engine->with.children_changed;
+       types;) {
+    Component *component = component_find(world, parent, type_set_take(&types));
+    if (component_meta(world, component->id)->is_started)
+      component_type(world, component)->hooks.children_changed(world->game, component);
   }
 }
 
-void game_fail(Game *game, const Part *part, const Check *check) {
+void game_fail(Game *game, const Component *component, const Check *check) {
   Buffer place = {0};
-  entity_print_path(&place, game->world, part->entity);
+  entity_print_path(&place, game->world, component->entity);
   buffer_add_string(&place, ", ");
-  part_print_name(&place, game->world, part);
+  component_print_name(&place, game->world, component);
   if (check->property) buffer_format(&place, ".%s", check->property);
   error_prepend(check->error, "%.300s: ", buffer_string(&place));
   buffer_free(&place);
   if (!game->failure)
-    game_warn(game, part->entity, error_code_name(check->error->code), "%s", check->error->message);
+    game_warn(game, component->entity, error_code_name(check->error->code), "%s",
+              check->error->message);
   else if (!game->failure->code)
     *game->failure = *check->error;
 }
 
 void game_announce_turn(Game *game, Entity order) {
-  for (TypeSet types = game->engine->with.turn & game->world->tally.pools; types;) {
+  for (TypeSet types = game->engine->with.turn & game->world->state.pools; types;) {
     const ComponentType *type = engine_type(game->engine, type_set_take(&types));
-    each_of_type (part, game->world, type) type->hooks.turn(game, part, order);
+    each_of_type (component, game->world, type) type->hooks.turn(game, component, order);
   }
 }
 
 bool game_announce_death(Game *game, Entity entity) {
   for (TypeSet types = entity_node(game->world, entity)->types & game->engine->with.dies; types;) {
-    Part *part = part_find(game->world, entity, type_set_take(&types));
-    if (part_type(game->world, part)->hooks.dies(game, part)) return true;
+    Component *component = component_find(game->world, entity, type_set_take(&types));
+    if (component_type(game->world, component)->hooks.dies(game, component)) return true;
   }
   return false;
 }
@@ -110,8 +114,8 @@ bool game_announce_death(Game *game, Entity entity) {
 static Entity copy_prefab(Game *game, const Asset *asset, Text name, Entity parent, Error *error) {
   const World *prefab = asset->prefab;
   if (!budget_grow(game, name, world_size(prefab), error)) return NO_ENTITY;
-  game->budget.steps += (uint64_t)prefab->tally.entities * SPAWN_COST;
-  game->work += prefab->tally.entities;
+  game->budget.steps += (uint64_t)prefab->state.entities * SPAWN_COST;
+  game->work += prefab->state.entities;
   return entity_copy(game->world, parent, NO_ENTITY, prefab, entity_first_child(prefab, WORLD_ROOT),
                      error);
 }
@@ -146,37 +150,38 @@ void game_launch(Game *game, Entity entity) {
   report(game, EVENT_SPAWN, entity);
   for (int order = START_EARLY; order <= START_LAST; order++)
     each_inside (inner, game->world, entity)
-      each_part (part, game->world, inner) start_if_due(game, part, order);
+      each_component(component, game->world, inner) start_if_due(game, component, order);
 }
 
 void game_destroy_entity(Game *game, Entity entity) {
   World *world = game->world;
-  if (!entity_exists(world, entity) || entity_is_root(entity) || entity_is_doomed(world, entity))
+  if (!entity_exists(world, entity) || entity_is_root(entity) ||
+      entity_is_destroying(world, entity))
     return;
-  entity_node(world, entity)->is_doomed = true;
-  array_push(&world->doomed, (Doomed){entity, game_cause(game)});
+  entity_node(world, entity)->is_destroying = true;
+  array_push(&world->to_destroy, (PendingDestroy){entity, game_cause(game)});
 }
 
-bool entity_is_doomed(const World *world, Entity entity) {
-  if (!world->doomed.count) return false;
+bool entity_is_destroying(const World *world, Entity entity) {
+  if (!world->to_destroy.count) return false;
   for (; entity.slot; entity = entity_parent(world, entity))
-    if (entity_node(world, entity)->is_doomed) return true;
+    if (entity_node(world, entity)->is_destroying) return true;
   return false;
 }
 
-void lifecycle_remove_doomed(Game *game) {
+void lifecycle_flush_destroys(Game *game) {
   World *world = game->world;
-  for (size_t i = 0; i < world->doomed.count; i++) {
-    Doomed doomed = world->doomed.items[i];
-    if (entity_exists(world, doomed.entity)) {
-      TRACE(game, .kind = TRACE_ENGINE, .entity = doomed.entity, .name = "it was destroyed",
-            .cause = doomed.cause);
-      report(game, EVENT_DESTROY, doomed.entity);
-      entity_delete(world, doomed.entity);
-      world->tally.last_removal = doomed.cause;
+  for (size_t i = 0; i < world->to_destroy.count; i++) {
+    PendingDestroy to_destroy = world->to_destroy.items[i];
+    if (entity_exists(world, to_destroy.entity)) {
+      TRACE(game, .kind = TRACE_ENGINE, .entity = to_destroy.entity, .name = "it was destroyed",
+            .cause = to_destroy.cause);
+      report(game, EVENT_DESTROY, to_destroy.entity);
+      entity_delete(world, to_destroy.entity);
+      world->state.last_removal = to_destroy.cause;
       TRACE(game, .kind = TRACE_LEAVE);
     }
-    if (i + 1 == world->doomed.count) game_settle(game);
+    if (i + 1 == world->to_destroy.count) game_flush(game);
   }
-  world->doomed.count = 0;
+  world->to_destroy.count = 0;
 }

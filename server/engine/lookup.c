@@ -90,7 +90,7 @@ static Entity next_candidate(const World *world, Candidates *candidates) {
   }
   Entity entity = entity_in_slot(world, candidates->slot);
   if (entity.slot) {
-    candidates->slot = entity_node(world, entity)->next_namesake;
+    candidates->slot = entity_node(world, entity)->next_same_name;
     return entity;
   }
   entity = candidates->by_id;
@@ -99,7 +99,7 @@ static Entity next_candidate(const World *world, Candidates *candidates) {
 }
 
 static bool is_match(const World *world, const Query *query, Entity entity) {
-  return (!world->game || query->takes_inactive || entity_node(world, entity)->takes_part) &&
+  return (!world->game || query->takes_inactive || entity_node(world, entity)->active_in_tree) &&
          !entity_is_root(entity) && query_fits(world, query, entity) &&
          !(query->except.slot && entity_is_inside(world, entity, query->except));
 }
@@ -290,25 +290,27 @@ Entity lookup_entity_json(const World *world, const json_t *name, Error *error) 
   return found;
 }
 
-void part_print_name(Buffer *out, const World *world, const Part *part) {
+void component_print_name(Buffer *out, const World *world, const Component *component) {
   size_t count = 0, ordinal = 0;
-  each_part (other, world, part->entity) {
-    count += part_id_type(other->id) == part_id_type(part->id);
-    if (other == part) ordinal = count;
+  each_component(other, world, component->entity) {
+    count += component_id_type(other->id) == component_id_type(component->id);
+    if (other == component) ordinal = count;
   }
-  buffer_add_string(out, part_type(world, part)->name);
+  buffer_add_string(out, component_type(world, component)->name);
   if (count > 1) buffer_format(out, "#%zu", ordinal);
 }
 
 /* Of one type, or with NULL of all. */
-static void offer_parts(const World *world, Entity entity, const ComponentType *type,
-                        Error *error) {
+static void offer_components(const World *world, Entity entity, const ComponentType *type,
+                             Error *error) {
   size_t offered = 0;
-  each_part (part, world, entity) {
-    if (type ? part_type(world, part) != type : !type_is_public(part_type(world, part))) continue;
+  each_component(component, world, entity) {
+    if (type ? component_type(world, component) != type
+             : !type_is_public(component_type(world, component)))
+      continue;
     if (offered == ERROR_MAX_CHOICES) break;
     Buffer name = {0};
-    part_print_name(&name, world, part);
+    component_print_name(&name, world, component);
     error_add_choice(error, buffer_string(&name));
     error_append(error, "%s %s", offered++ ? "," : "", name.bytes);
     buffer_free(&name);
@@ -316,7 +318,7 @@ static void offer_parts(const World *world, Entity entity, const ComponentType *
   error_append(error, offered ? "." : " none.");
 }
 
-Part *lookup_part(const World *world, Entity entity, const char *name, Error *error) {
+Component *lookup_component(const World *world, Entity entity, const char *name, Error *error) {
   char type_name[128];
   size_t length = MIN(strcspn(name, "#"), sizeof type_name - 1);
   memcpy(type_name, name, length);
@@ -326,9 +328,9 @@ Part *lookup_part(const World *world, Entity entity, const char *name, Error *er
 
   bool is_numbered = name[length];
   uint32_t wanted = is_numbered ? id_in(name + length, strlen(name + length)) : 1, count = 0;
-  Part *found = NULL;
-  each_part (part, world, entity)
-    if (part_type(world, part) == type && ++count == wanted) found = part;
+  Component *found = NULL;
+  each_component(component, world, entity) if (component_type(world, component) == type &&
+                                               ++count == wanted) found = component;
   if (found && (is_numbered || count == 1)) return found;
 
   if (found)
@@ -338,6 +340,6 @@ Part *lookup_part(const World *world, Entity entity, const char *name, Error *er
   else
     error_fill(error, ERROR_NOT_FOUND,
                "\"%.100s\" has no %.100s. Its components:", entity_name(world, entity), name);
-  if (error) offer_parts(world, entity, found ? type : NULL, error);
+  if (error) offer_components(world, entity, found ? type : NULL, error);
   return NULL;
 }

@@ -23,7 +23,7 @@ void lookup_all_meant(const World *world, Entity from, const char *name, Entity 
 
 /* `lookup_nearest` of a link's name, which the link may remember. See also `link_find`. */
 static inline Entity link_peek(const World *world, Entity from, const Link *link) {
-  if (USES_CACHES && link->tree_version == world->tally.tree_version) return link->found;
+  if (USES_CACHES && link->tree_version == world->state.tree_version) return link->found;
   return lookup_nearest(world, from, link->name);
 }
 
@@ -41,10 +41,10 @@ Entity lookup_entity_json(const World *world, const json_t *name, Error *error);
 bool lookup_check_id(const json_t *name, Error *error);
 
 /* "Health", or "Trigger#2" for the second of several. */
-Part *lookup_part(const World *world, Entity entity, const char *name, Error *error);
+Component *lookup_component(const World *world, Entity entity, const char *name, Error *error);
 
 /* Appends "/Table/Deck". An entity with no name stands in a path as "#17". */
 void entity_print_path(Buffer *out, const World *world, Entity entity);
 
-/* Appends what `lookup_part` takes. */
-void part_print_name(Buffer *out, const World *world, const Part *part);
+/* Appends what `lookup_component` takes. */
+void component_print_name(Buffer *out, const World *world, const Component *component);

@@ -7,13 +7,14 @@ static List *listeners_of(const World *world, Text message) {
   return place ? &world->listeners.items[place - 1] : NULL;
 }
 
-static Text message_heard_by(const World *world, const Part *part, const Field *property) {
-  return property->hears ? part_get(world, part, property).text : 0;
+static Text message_heard_by(const World *world, const Component *component,
+                             const Field *property) {
+  return property->hears ? component_get(world, component, property).text : 0;
 }
 
-void listener_add(World *world, const Part *part) {
-  array_each (property, &part_type(world, part)->properties) {
-    Text message = message_heard_by(world, part, property);
+void listener_add(World *world, const Component *component) {
+  array_each (property, &component_type(world, component)->properties) {
+    Text message = message_heard_by(world, component, property);
     if (!message) continue;
     List *list = listeners_of(world, message);
     if (!list) {
@@ -22,21 +23,23 @@ void listener_add(World *world, const Part *part) {
               (uint32_t)world->listeners.count);
       list = &array_last(&world->listeners);
     }
-    if (!list->count || list_items(&world->heap, list, PartId)[list->count - 1] != part->id)
-      *list_push(&world->heap, list, PartId) = part->id;
+    if (!list->count ||
+        list_items(&world->heap, list, ComponentId)[list->count - 1] != component->id)
+      *list_push(&world->heap, list, ComponentId) = component->id;
   }
 }
 
-void listener_remove(World *world, const Part *part) {
-  array_each (property, &part_type(world, part)->properties) {
-    Text message = message_heard_by(world, part, property);
+void listener_remove(World *world, const Component *component) {
+  array_each (property, &component_type(world, component)->properties) {
+    Text message = message_heard_by(world, component, property);
     List *list = message ? listeners_of(world, message) : NULL;
     if (!list || !list->count) continue;
-    const PartId *ids = list_items(&world->heap, list, PartId);
+    const ComponentId *ids = list_items(&world->heap, list, ComponentId);
     /* From both ends, since the oldest and the newest are the likeliest to go. */
     for (size_t front = 0, back = list->count; front < back--; front++) {
-      if (ids[front] != part->id && ids[back] != part->id) continue;
-      list_remove(&world->heap, list, ids[back] == part->id ? back : front, sizeof(PartId));
+      if (ids[front] != component->id && ids[back] != component->id) continue;
+      list_remove(&world->heap, list, ids[back] == component->id ? back : front,
+                  sizeof(ComponentId));
       break;
     }
   }
@@ -73,12 +76,12 @@ void game_send(Game *game, Entity sender, Text name, Value data) {
 }
 
 /* The nearest component above the sender that limits where its messages go. */
-static Part *scope_of(const World *world, Entity sender) {
-  TypeSet scoping = world->engine->with.reaches & world->tally.pools;
+static Component *scope_of(const World *world, Entity sender) {
+  TypeSet scoping = world->engine->with.reaches & world->state.pools;
   if (!scoping || !entity_exists(world, sender)) return NULL;
   for (Entity above = sender; above.slot; above = entity_parent(world, above)) {
     TypeSet types = entity_node(world, above)->types & scoping;
-    if (types) return part_find(world, above, type_set_take(&types));
+    if (types) return component_find(world, above, type_set_take(&types));
   }
   return NULL;
 }
@@ -89,18 +92,18 @@ static void gather_audience(Game *game, Text message) {
   const List *list = listeners_of(world, message);
   game->audience.count = 0;
   for (size_t i = 0; list && i < list->count; i++)
-    array_push(&game->audience, list_items(&world->heap, list, PartId)[i]);
-  for (TypeSet types = game->engine->hear_everything & world->tally.pools; types;) {
+    array_push(&game->audience, list_items(&world->heap, list, ComponentId)[i]);
+  for (TypeSet types = game->engine->hear_everything & world->state.pools; types;) {
     const ComponentType *type = engine_type(game->engine, type_set_take(&types));
-    each_of_type (part, world, type) array_push(&game->audience, part->id);
+    each_of_type (component, world, type) array_push(&game->audience, component->id);
   }
 }
 
-static void hand_to(Game *game, Part *part, const Message *message) {
-  TRACE_PART(game, TRACE_DELIVERY, part, .message = message, .cause = message->cause);
-  if (part_type(game->world, part)->hooks.hear(game, part, message)) {
-    part_wake(game->world, part);
-    game_emit(game, &(Event){EVENT_HEARD, message->name, .entity = part->entity});
+static void hand_to(Game *game, Component *component, const Message *message) {
+  TRACE_COMPONENT(game, TRACE_DELIVERY, component, .message = message, .cause = message->cause);
+  if (component_type(game->world, component)->hooks.hear(game, component, message)) {
+    component_wake(game->world, component);
+    game_emit(game, &(Event){EVENT_HEARD, message->name, .entity = component->entity});
   }
   TRACE(game, .kind = TRACE_LEAVE);
 }
@@ -109,24 +112,25 @@ static void deliver(Game *game, const Message *message) {
   World *world = game->world;
   game_emit(game, &(Event){EVENT_MESSAGE, message->name, message->sender, .data = message->data});
   gather_audience(game, message->name);
-  Part *scope = game->audience.count ? scope_of(world, message->sender) : NULL;
+  Component *scope = game->audience.count ? scope_of(world, message->sender) : NULL;
   game->depth = message->depth;
   array_each (id, &game->audience) {
-    Part *part = part_at(world, *id);
-    if (!entity_takes_part(world, part->entity) || !part_note(world, *id)->is_started) continue;
-    if (scope && !part_type(world, scope)->hooks.reaches(game, scope, part->entity)) {
-      TRACE_PART(game, TRACE_SCOPED, part, .message = message);
+    Component *component = component_at(world, *id);
+    if (!entity_is_active(world, component->entity) || !component_meta(world, *id)->is_started)
+      continue;
+    if (scope && !component_type(world, scope)->hooks.reaches(game, scope, component->entity)) {
+      TRACE_COMPONENT(game, TRACE_SCOPED, component, .message = message);
     } else if (!may_deliver(game, message)) {
       break;
     } else {
       game->work++;
-      hand_to(game, part, message);
+      hand_to(game, component, message);
     }
   }
   game->depth = 0;
 }
 
-void game_settle(Game *game) {
+void game_flush(Game *game) {
   game->seal = 0;
   bool has_warned = false;
   game_refresh_caches(game);

@@ -3,145 +3,153 @@
 #include "engine/inner.h"
 #include "engine/storage.h"
 
-Part *part_find_above(const World *world, Entity entity, uint32_t type) {
-  if (!entity_exists(world, entity) || !world->pools[type].tally.count) return NULL;
+Component *component_find_above(const World *world, Entity entity, uint32_t type) {
+  if (!entity_exists(world, entity) || !world->pools[type].state.count) return NULL;
   while (entity.slot && !(entity_node(world, entity)->types & type_bit(type)))
     entity = entity_parent(world, entity);
-  return part_find(world, entity, type);
+  return component_find(world, entity, type);
 }
 
 /* The link that leads to a component of the entity, and the component that holds that link. */
-static PartId *link_to(World *world, Entity entity, PartId id, PartId *previous) {
-  PartId *link = &entity_node(world, entity)->first_part;
-  for (*previous = 0; *link != id; link = &part_note(world, *link)->next) *previous = *link;
+static ComponentId *link_to(World *world, Entity entity, ComponentId id, ComponentId *previous) {
+  ComponentId *link = &entity_node(world, entity)->first_component;
+  for (*previous = 0; *link != id; link = &component_meta(world, *link)->next) *previous = *link;
   return link;
 }
 
-Part *part_add(World *world, Entity entity, const ComponentType *type, const Part *before) {
-  PartId id = pool_add(&world->pools[type->index], type);
-  Part *part = memcpy(part_at(world, id), world->engine->defaults[type->index], type->size);
-  *part = (Part){entity, id};
+Component *component_add(World *world, Entity entity, const ComponentType *type,
+                         const Component *before) {
+  ComponentId id = pool_add(&world->pools[type->index], type);
+  Component *component =
+      memcpy(component_at(world, id), world->engine->defaults[type->index], type->size);
+  *component = (Component){entity, id};
 
   Node *node = entity_node(world, entity);
   if (before) {
-    PartId previous;
+    ComponentId previous;
     *link_to(world, entity, before->id, &previous) = id;
-    part_note(world, id)->next = before->id;
+    component_meta(world, id)->next = before->id;
   } else {
-    *(node->last_part ? &part_note(world, node->last_part)->next : &node->first_part) = id;
-    node->last_part = id;
+    *(node->last_component ? &component_meta(world, node->last_component)->next
+                           : &node->first_component) = id;
+    node->last_component = id;
   }
   node->types |= type_bit(type->index);
-  world->tally.pools |= type_bit(type->index);
+  world->state.pools |= type_bit(type->index);
   entity_note_change(world, entity);
   if (world->game) array_push(&world->unstarted, id);
-  lifecycle_regroup(world, entity);
-  return part;
+  lifecycle_children_changed(world, entity);
+  return component;
 }
 
-Part *part_copy(World *world, Entity entity, const World *from, const Part *original) {
-  const ComponentType *type = part_type(from, original);
-  Part *part = part_add(world, entity, type, NULL);
+Component *component_copy(World *world, Entity entity, const World *from,
+                          const Component *original) {
+  const ComponentType *type = component_type(from, original);
+  Component *component = component_add(world, entity, type, NULL);
   array_each (property, &type->properties) {
     if (property->kind == KIND_LINK || property->kind == KIND_DATA) {
       Value value = storage_load(world->texts, &from->heap, property, original);
-      storage_store(world->texts, &world->heap, property, part, value);
+      storage_store(world->texts, &world->heap, property, component, value);
     } else {
-      memcpy((char *)part + property->offset, (const char *)original + property->offset,
+      memcpy((char *)component + property->offset, (const char *)original + property->offset,
              property->item_size);
     }
   }
-  PartNote *note = part_note(world, part->id);
-  const PartNote *source = part_note(from, original->id);
+  ComponentMeta *note = component_meta(world, component->id);
+  const ComponentMeta *source = component_meta(from, original->id);
   note->set = source->set;
   note->unknown = source->unknown;
   note->origin = source->origin;
-  return part;
+  return component;
 }
 
-void part_remove(World *world, Part *part) {
-  if (part_note(world, part->id)->is_started) lifecycle_stop(world->game, part);
-  const ComponentType *type = part_type(world, part);
-  storage_release(&world->heap, type->properties, part);
-  storage_release(&world->heap, type->state, part);
-  storage_release(&world->heap, type->cache, part);
+void component_remove(World *world, Component *component) {
+  if (component_meta(world, component->id)->is_started) lifecycle_stop(world->game, component);
+  const ComponentType *type = component_type(world, component);
+  storage_release(&world->heap, type->properties, component);
+  storage_release(&world->heap, type->state, component);
+  storage_release(&world->heap, type->cache, component);
 
-  Entity entity = part->entity;
+  Entity entity = component->entity;
   Node *node = entity_node(world, entity);
-  PartId previous;
-  *link_to(world, entity, part->id, &previous) = part_note(world, part->id)->next;
-  if (node->last_part == part->id) node->last_part = previous;
-  pool_remove(&world->pools[type->index], part);
+  ComponentId previous;
+  *link_to(world, entity, component->id, &previous) = component_meta(world, component->id)->next;
+  if (node->last_component == component->id) node->last_component = previous;
+  pool_remove(&world->pools[type->index], component);
   entity_note_change(world, entity);
-  lifecycle_regroup(world, entity);
+  lifecycle_children_changed(world, entity);
 
-  each_part (other, world, entity)
-    if (part_id_type(other->id) == type->index) return;
+  each_component(other, world, entity) if (component_id_type(other->id) == type->index) return;
   node->types &= ~type_bit(type->index);
 }
 
-Value part_read(const World *world, const Part *part, const Field *field, Text argument) {
-  if (!field->get) return storage_load(world->texts, &world->heap, field, part);
-  return world->game ? field->get(world->game, part, argument) : NO_VALUE;
+Value component_read(const World *world, const Component *component, const Field *field,
+                     Text argument) {
+  if (!field->get) return storage_load(world->texts, &world->heap, field, component);
+  return world->game ? field->get(world->game, component, argument) : NO_VALUE;
 }
 
-Value part_default(const World *world, const Part *part, const Field *property) {
-  const ComponentType *type = part_type(world, part);
+Value component_default(const World *world, const Component *component, const Field *property) {
+  const ComponentType *type = component_type(world, component);
   if (!property->follows) return engine_default(world->engine, type, property);
-  return part_get(world, part, fields_find(type->properties, property->follows));
+  return component_get(world, component, fields_find(type->properties, property->follows));
 }
 
-static uint32_t set_bit(const World *world, const Part *part, const Field *property) {
-  return 1U << (property - part_type(world, part)->properties.items);
+static uint32_t set_bit(const World *world, const Component *component, const Field *property) {
+  return 1U << (property - component_type(world, component)->properties.items);
 }
 
-bool part_is_set(const World *world, const Part *part, const Field *property) {
-  return part_note(world, part->id)->set & set_bit(world, part, property);
+bool component_is_set(const World *world, const Component *component, const Field *property) {
+  return component_meta(world, component->id)->set & set_bit(world, component, property);
 }
 
-static void carry_followers(World *world, Part *part, const Field *leader, Value value) {
-  Fields properties = part_type(world, part)->properties;
+static void carry_followers(World *world, Component *component, const Field *leader, Value value) {
+  Fields properties = component_type(world, component)->properties;
   for (const Field *other = leader + 1; other < properties.items + properties.count; other++) {
     if (!other->follows || strcmp(other->follows, leader->key) != 0) continue;
-    if (!part_is_set(world, part, other) &&
-        value_equal(part_get(world, part, other), part_get(world, part, leader)))
-      storage_store(world->texts, &world->heap, other, part, value);
+    if (!component_is_set(world, component, other) &&
+        value_equal(component_get(world, component, other),
+                    component_get(world, component, leader)))
+      storage_store(world->texts, &world->heap, other, component, value);
   }
 }
 
-void part_set(World *world, Part *part, const Field *property, Value value) {
-  PartNote *note = part_note(world, part->id);
-  note->set |= set_bit(world, part, property);
+void component_set(World *world, Component *component, const Field *property, Value value) {
+  ComponentMeta *note = component_meta(world, component->id);
+  note->set |= set_bit(world, component, property);
   bool is_started = note->is_started;
-  if (is_started && property->hears) listener_remove(world, part);
-  carry_followers(world, part, property, value);
-  storage_store(world->texts, &world->heap, property, part, value);
-  if (property->is_team) entity_note_change(world, part->entity);
-  lifecycle_notice(world, part->entity);
+  if (is_started && property->hears) listener_remove(world, component);
+  carry_followers(world, component, property, value);
+  storage_store(world->texts, &world->heap, property, component, value);
+  if (property->is_team) entity_note_change(world, component->entity);
+  lifecycle_entity_changed(world, component->entity);
   if (!is_started) return;
 
-  if (property->hears) listener_add(world, part);
+  if (property->hears) listener_add(world, component);
   if (property->names == NAMES_IMAGE)
-    game_need_media(world->game, part->entity, part_get(world, part, property).text);
-  part_wake(world, part);
-  const ComponentType *type = part_type(world, part);
+    game_need_media(world->game, component->entity, component_get(world, component, property).text);
+  component_wake(world, component);
+  const ComponentType *type = component_type(world, component);
   if (type->hooks.changed)
-    type->hooks.changed(world->game, part, (int)(property - type->properties.items));
+    type->hooks.changed(world->game, component, (int)(property - type->properties.items));
 }
 
-void part_reset(World *world, Part *part, const Field *property) {
-  part_set(world, part, property, part_default(world, part, property));
-  part_note(world, part->id)->set &= ~set_bit(world, part, property);
+void component_reset(World *world, Component *component, const Field *property) {
+  component_set(world, component, property, component_default(world, component, property));
+  component_meta(world, component->id)->set &= ~set_bit(world, component, property);
 }
 
-void part_sleep(World *world, Part *part) {
-  if (!USES_CACHES && entity_node(world, part->entity)->takes_part) return;
-  pool_set_awake(&world->pools[part_id_type(part->id)], part_id_row(part->id), false);
+void component_sleep(World *world, Component *component) {
+  if (!USES_CACHES && entity_node(world, component->entity)->active_in_tree) return;
+  pool_set_awake(&world->pools[component_id_type(component->id)], component_id_row(component->id),
+                 false);
 }
 
-void part_wake(World *world, Part *part) {
-  if (!part_note(world, part->id)->is_started || !entity_node(world, part->entity)->takes_part)
+void component_wake(World *world, Component *component) {
+  if (!component_meta(world, component->id)->is_started ||
+      !entity_node(world, component->entity)->active_in_tree)
     return;
-  pool_set_awake(&world->pools[part_id_type(part->id)], part_id_row(part->id), true);
-  world->tally.awake |= type_bit(part_id_type(part->id));
+  pool_set_awake(&world->pools[component_id_type(component->id)], component_id_row(component->id),
+                 true);
+  world->state.awake |= type_bit(component_id_type(component->id));
 }

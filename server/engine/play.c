@@ -85,12 +85,13 @@ void game_trace_note(Game *game, const char *format, ...) {
   TRACE(game, .kind = TRACE_NOTE, .name = note);
 }
 
-void game_trace_enter(Game *game, const Part *part) {
-  TRACE_PART(game, TRACE_UPDATE, part, .name = NULL);
+void game_trace_enter(Game *game, const Component *component) {
+  TRACE_COMPONENT(game, TRACE_UPDATE, component, .name = NULL);
 }
 
-void game_trace_enter_action(Game *game, const Part *part, const char *action, Value with) {
-  TRACE_PART(game, TRACE_ACTION, part, .name = action, .value = with);
+void game_trace_enter_action(Game *game, const Component *component, const char *action,
+                             Value with) {
+  TRACE_COMPONENT(game, TRACE_ACTION, component, .name = action, .value = with);
 }
 
 void game_trace_leave(Game *game) { TRACE(game, .kind = TRACE_LEAVE); }
@@ -101,6 +102,6 @@ Cause game_cause(Game *game) {
   return cause;
 }
 
-void game_because(Game *game, Cause cause) {
+void game_resume_cause(Game *game, Cause cause) {
   if (cause.serial) TRACE(game, .kind = TRACE_BECAUSE, .cause = cause);
 }

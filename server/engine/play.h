@@ -11,7 +11,7 @@ static inline const char *game_chars(const Game *game, Text text) {
 /* What a link names. The link remembers that until the tree changes. */
 static inline Entity link_find(Game *game, Entity from, Link *link) {
   link->found = link_peek(game->world, from, link);
-  link->tree_version = game->world->tally.tree_version;
+  link->tree_version = game->world->state.tree_version;
   return link->found;
 }
 
@@ -42,8 +42,8 @@ extern const Actions actions_of_every_entity;
 bool game_do(Game *game, Entity target, Text action, Value with);
 
 /* The same for one component and one of its generated constants (HEALTH_DO_DAMAGE). */
-void game_do_action(Game *game, Part *part, int action, Value with);
-void game_do_on_part(Game *game, Part *part, const Action *action, Value with);
+void game_do_action(Game *game, Component *component, int action, Value with);
+void game_do_on_component(Game *game, Component *component, const Action *action, Value with);
 
 /* Whether `game_do` would find the action, and take the value. It works on documents too. */
 bool action_check(const World *world, Entity target, const char *action, Value with, Error *error);
@@ -58,7 +58,7 @@ void game_refresh_caches(Game *game);
 /* Outputs. */
 
 typedef struct {
-  Part *part;
+  Component *component;
   const Field *field;
   Text argument;
 } Output;
@@ -91,7 +91,7 @@ void game_launch(Game *game, Entity entity);
 
 /* It goes at the end of the frame, with all that is inside it. Until then it still works. */
 void game_destroy_entity(Game *game, Entity entity);
-bool entity_is_doomed(const World *world, Entity entity);
+bool entity_is_destroying(const World *world, Entity entity);
 
 /* What is seen, and where. */
 
@@ -125,14 +125,14 @@ void game_go_to_scene(Game *game, Entity by, Text scene);
 enum { MAX_MINIGAMES = 16 };
 
 uint32_t game_level(const Game *game); /* of `game->world` in the stack: 0 is no minigame */
-bool game_open_minigame(Game *game, Text scene, Opening opening, Error *error);
-void game_close_minigame(Game *game, uint32_t level, Ending ending); /* and all above it */
+bool game_open_minigame(Game *game, Text scene, MinigameLaunch opening, Error *error);
+void game_close_minigame(Game *game, uint32_t level, MinigameResult ending); /* and all above it */
 
 /* The next visit starts from its file. That holds for a scene that is on now, too. */
 bool game_forget_scene(Game *game, Text name, Error *error);
 
 /* One of the game's scenes as it is before anything starts, for the caller to destroy. */
-World *game_load_afresh(Game *game, Text scene);
+World *game_load_fresh(Game *game, Text scene);
 
 void game_fade(Game *game, double from, double to, double seconds, Color color);
 double game_fade_level(const Game *game);
@@ -171,15 +171,15 @@ static inline Check game_check(Game *game, Error *error) {
   return (Check){game->world, game->content, game->scratch, error, NULL};
 }
 
-/* For `return check_blame(check, "table")` once the error is filled. */
-static inline bool check_blame(Check *check, const char *property) {
+/* For `return check_fail_at(check, "table")` once the error is filled. */
+static inline bool check_fail_at(Check *check, const char *property) {
   check->property = property;
   return false;
 }
 
 /* The component cannot do its job. At frame 0 that fails `game_begin`; later it is a warning. Both
  * name the entity, the component and the property. */
-void game_fail(Game *game, const Part *part, const Check *check);
+void game_fail(Game *game, const Component *component, const Check *check);
 
 /* Calls the `turn` hooks, and the `dies` hooks of one entity until one is true. */
 void game_announce_turn(Game *game, Entity order);
@@ -196,14 +196,15 @@ static inline bool game_is_traced(const Game *game) {
 #define game_note(game, ...) (game_is_traced(game) ? game_trace_note(game, __VA_ARGS__) : (void)0)
 void game_trace_note(Game *game, const char *format, ...) PRINTF_LIKE(2);
 
-/* For a system that works on behalf of others: what lies between these is `part`'s update. */
-void game_trace_enter(Game *game, const Part *part);
+/* For a system that works on behalf of others: what lies between these is `component`'s update. */
+void game_trace_enter(Game *game, const Component *component);
 void game_trace_leave(Game *game);
 
-/* In place of `game_trace_enter`, where what lies between amounts to an action of `part`'s. */
-void game_trace_enter_action(Game *game, const Part *part, const char *action, Value with);
+/* In place of `game_trace_enter`, where what lies between amounts to an action of `component`'s. */
+void game_trace_enter_action(Game *game, const Component *component, const char *action,
+                             Value with);
 
 /* For what is put off: keep the Cause in the component's state, and when the time comes say
- * `game_because` before doing it. */
+ * `game_resume_cause` before doing it. */
 Cause game_cause(Game *game);
-void game_because(Game *game, Cause cause);
+void game_resume_cause(Game *game, Cause cause);

@@ -32,10 +32,10 @@ static void note_origins(World *world, Entity entity, uint32_t origin) {
   node->origin = origin;
   node->prefab = node->unknown = 0;
   uint16_t seen[MAX_TYPES] = {0};
-  each_part (part, world, entity) {
-    PartNote *note = part_note(world, part->id);
-    note->origin = ++seen[part_id_type(part->id)];
-    if (part_type(world, part) != &unknown_type) note->unknown = 0;
+  each_component(component, world, entity) {
+    ComponentMeta *note = component_meta(world, component->id);
+    note->origin = ++seen[component_id_type(component->id)];
+    if (component_type(world, component) != &unknown_type) note->unknown = 0;
   }
 }
 
@@ -49,11 +49,13 @@ Entity original_copy(World *world, Entity parent, Entity before, Original origin
   return top;
 }
 
-const Part *original_part(Original original, const World *world, const Part *part) {
-  uint32_t ordinal = original.world ? part_note(world, part->id)->origin : 0;
+const Component *original_component(Original original, const World *world,
+                                    const Component *component) {
+  uint32_t ordinal = original.world ? component_meta(world, component->id)->origin : 0;
   if (!ordinal) return NULL;
-  each_part (other, original.world, original.entity)
-    if (part_id_type(other->id) == part_id_type(part->id) && !--ordinal) return other;
+  each_component(other, original.world, original.entity) if (component_id_type(other->id) ==
+                                                                 component_id_type(component->id) &&
+                                                             !--ordinal) return other;
   return NULL;
 }
 
@@ -63,16 +65,17 @@ Value original_key(Original original, const World *world, EntityKey key) {
 }
 
 /* A property that the prefab leaves alone may follow one that the copy overrides. */
-static const Part *original_that_sets(Original original, const World *world, const Part *part,
-                                      const Field *property) {
-  const Part *other = original_part(original, world, part);
-  return other && part_is_set(original.world, other, property) ? other : NULL;
+static const Component *original_that_sets(Original original, const World *world,
+                                           const Component *component, const Field *property) {
+  const Component *other = original_component(original, world, component);
+  return other && component_is_set(original.world, other, property) ? other : NULL;
 }
 
-Value original_property(Original original, const World *world, const Part *part,
+Value original_property(Original original, const World *world, const Component *component,
                         const Field *property) {
-  const Part *other = original_that_sets(original, world, part, property);
-  return other ? part_get(original.world, other, property) : part_default(world, part, property);
+  const Component *other = original_that_sets(original, world, component, property);
+  return other ? component_get(original.world, other, property)
+               : component_default(world, component, property);
 }
 
 bool key_is_own(Original original, const World *world, Entity entity, EntityKey key) {
@@ -81,12 +84,13 @@ bool key_is_own(Original original, const World *world, Entity entity, EntityKey 
          !value_equal(entity_get(world, entity, key), original_key(original, world, key));
 }
 
-bool property_is_own(Original original, const World *world, const Part *part,
+bool property_is_own(Original original, const World *world, const Component *component,
                      const Field *property) {
   /* In a game, components change their properties without marking them. */
-  if (!world->game && !part_is_set(world, part, property)) return false;
-  return original.is_missing || !value_equal(part_get(world, part, property),
-                                             original_property(original, world, part, property));
+  if (!world->game && !component_is_set(world, component, property)) return false;
+  return original.is_missing ||
+         !value_equal(component_get(world, component, property),
+                      original_property(original, world, component, property));
 }
 
 void key_assign(Original original, World *world, Entity entity, EntityKey key, Value value) {
@@ -94,12 +98,13 @@ void key_assign(Original original, World *world, Entity entity, EntityKey key, V
   if (!value.kind) entity_node(world, entity)->set &= (uint8_t) ~(1U << key);
 }
 
-void property_assign(Original original, World *world, Part *part, const Field *property,
+void property_assign(Original original, World *world, Component *component, const Field *property,
                      Value value) {
-  const Part *other = value.kind ? NULL : original_that_sets(original, world, part, property);
-  if (other) value = part_get(original.world, other, property);
+  const Component *other =
+      value.kind ? NULL : original_that_sets(original, world, component, property);
+  if (other) value = component_get(original.world, other, property);
   if (value.kind)
-    part_set(world, part, property, value);
+    component_set(world, component, property, value);
   else
-    part_reset(world, part, property);
+    component_reset(world, component, property);
 }

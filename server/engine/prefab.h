@@ -27,19 +27,20 @@ Original original_below(const Content *prefabs, const World *world, Entity entit
 /* Copies an original and what is inside it, and notes in each what it stands for. */
 Entity original_copy(World *world, Entity parent, Entity before, Original original, Error *error);
 
-/* The component that `part` stands for; NULL for one that the copy added. */
-const Part *original_part(Original original, const World *world, const Part *part);
+/* The component that `component` stands for; NULL for one that the copy added. */
+const Component *original_component(Original original, const World *world,
+                                    const Component *component);
 
 /* What a key or property is when the entity does not say: its prefab's value, else the default. */
 Value original_key(Original original, const World *world, EntityKey key);
-Value original_property(Original original, const World *world, const Part *part,
+Value original_property(Original original, const World *world, const Component *component,
                         const Field *property);
 
 bool key_is_own(Original original, const World *world, Entity entity, EntityKey key);
-bool property_is_own(Original original, const World *world, const Part *part,
+bool property_is_own(Original original, const World *world, const Component *component,
                      const Field *property);
 
 /* These set a value, or with NO_VALUE go back to the original's. */
 void key_assign(Original original, World *world, Entity entity, EntityKey key, Value value);
-void property_assign(Original original, World *world, Part *part, const Field *property,
+void property_assign(Original original, World *world, Component *component, const Field *property,
                      Value value);

@@ -36,7 +36,7 @@ static bool sort_members(const Reader *reader, const KeySet *keys, const json_t 
   return true;
 }
 
-bool entity_blame(const World *world, Entity entity, Error *error) {
+bool entity_locate_error(const World *world, Entity entity, Error *error) {
   Buffer path = {0};
   entity_print_path(&path, world, entity);
   error_prepend(error, "%.300s: ", buffer_string(&path));
@@ -77,14 +77,14 @@ static bool read_keys(Reader *reader, const Members *members, Entity entity, Err
 
 static void remove_components(World *world, Entity entity, const json_t *labels) {
   /* All are found first, since removing one would change what the next label means. */
-  Array(Part *) parts = {0};
+  Array(Component *) parts = {0};
   for (size_t i = 0; i < json_array_size(labels); i++) {
     const char *label = json_string_value(json_array_get(labels, i));
-    Part *part = label ? part_with_label(world, entity, label) : NULL;
-    if (part) array_push(&parts, part);
+    Component *component = label ? component_with_label(world, entity, label) : NULL;
+    if (component) array_push(&parts, component);
   }
-  array_each (part, &parts)
-    if ((*part)->entity.slot) part_remove(world, *part);
+  array_each (component, &parts)
+    if ((*component)->entity.slot) component_remove(world, *component);
   array_free(&parts);
 }
 
@@ -116,12 +116,12 @@ static bool overlay(Reader *reader, Members *members, Entity entity, Original or
                     Error *error) {
   World *world = reader->world;
   if (!read_keys(reader, members, entity, error) || !check_shapes(members, error))
-    return entity_blame(world, entity, error);
+    return entity_locate_error(world, entity, error);
   keep_unknown(world, members, entity, original);
   remove_components(world, entity, json_object_get(members->known[FILE_KEY_REMOVED], "components"));
   const json_t *components = members->known[FILE_KEY_COMPONENTS];
   if (components && !reader_components(reader, components, entity, original, error))
-    return entity_blame(world, entity, error);
+    return entity_locate_error(world, entity, error);
   return read_children(reader, members, entity, original, error);
 }
 
@@ -130,7 +130,7 @@ static bool overlay_json(Reader *reader, const json_t *json, Entity entity, Orig
   Members members;
   bool ok = sort_members(reader, &entity_keys, json, &members, error)
                 ? overlay(reader, &members, entity, original, error)
-                : entity_blame(reader->world, entity, error);
+                : entity_locate_error(reader->world, entity, error);
   json_decref(members.unknown);
   return ok;
 }
@@ -160,7 +160,7 @@ static bool find_original(const Reader *reader, const Members *members, Place pl
     return !original->is_missing || !reader->needs_prefabs;
   }
   if (of_parent.world && !place.is_settled && members->known[FILE_KEY_ORIGIN])
-    *original = kin_find_original(of_parent, members->known[FILE_KEY_ORIGIN]);
+    *original = origin_find(of_parent, members->known[FILE_KEY_ORIGIN]);
   return true;
 }
 
@@ -178,7 +178,7 @@ static bool make(Reader *reader, Members *members, Place place, Entity *made, Er
     node->origin = 0;
   } else if (origin && place.of_parent.world && !original.world) {
     /* Its original has left the prefab. What the copy said of it stays, under the old name. */
-    entity_set(world, *made, ENTITY_NAME, value_text(kin_name_in(world->texts, origin)));
+    entity_set(world, *made, ENTITY_NAME, value_text(origin_name(world->texts, origin)));
   } else if (origin && !original.world && !original.is_missing) {
     keep_member(members, "origin", origin);
   }
@@ -194,7 +194,7 @@ static bool make_json(Reader *reader, const json_t *json, Place place, Entity *m
   if (ok || made->slot) return ok;
   const char *name = json_string_value(json_object_get(json, "name"));
   if (name) error_prepend(error, "%.100s: ", name);
-  return !entity_is_root(place.parent) && entity_blame(reader->world, place.parent, error);
+  return !entity_is_root(place.parent) && entity_locate_error(reader->world, place.parent, error);
 }
 
 bool reader_entity(Reader *reader, const json_t *json, Entity parent, Entity before, Entity *made,
@@ -218,30 +218,30 @@ static bool read_children(Reader *reader, const Members *members, Entity entity,
   const json_t *children = members->known[FILE_KEY_CHILDREN];
   const json_t *removed = json_object_get(members->known[FILE_KEY_REMOVED], "children");
   if (!json_array_size(children) && !removed) return true;
-  Kin kin;
-  kin_match(&kin, world, entity, children, removed);
+  PrefabMatch match;
+  prefab_match_children(&match, world, entity, children, removed);
   bool follows_prefab =
       !original.is_missing && (original.world || had_original(world, members, entity));
   bool ok = true;
   for (size_t i = 0; ok && i < json_array_size(children); i++) {
     const json_t *json = json_array_get(children, i);
-    Entity *child = &kin.listed[i];
+    Entity *child = &match.listed[i];
     if (child->slot)
       ok = overlay_json(reader, json, *child,
                         original_below(reader->prefabs, world, *child, original), error);
-    else if (!follows_prefab || !kin_says_nothing(json))
+    else if (!follows_prefab || !origin_has_no_overrides(json))
       ok = make_json(reader, json, (Place){entity, NO_ENTITY, original, .is_settled = true}, child,
                      error);
   }
-  if (ok) kin_arrange(&kin, json_is_true(members->known[FILE_KEY_REORDERED]));
-  kin_free(&kin);
+  if (ok) prefab_match_reorder(&match, json_is_true(members->known[FILE_KEY_REORDERED]));
+  prefab_match_free(&match);
   return ok;
 }
 
 static void renumber(World *world, Entity entity, uint32_t id) {
   entity_node(world, entity)->id = id;
   map_set(&world->slot_by_id, id, entity.slot);
-  each_part (part, world, entity) part->entity.id = id;
+  each_component(component, world, entity) component->entity.id = id;
 }
 
 Entity reader_finish(Reader *reader, Entity top) {
@@ -261,7 +261,7 @@ Entity reader_finish(Reader *reader, Entity top) {
   }
   array_each (entity, &unnumbered) renumber(world, *entity, next_id++);
   world->scene.next_id = next_id;
-  world->tally.tree_version++;
+  world->state.tree_version++;
   array_free(&unnumbered);
   map_free(&reader->id_by_slot);
   return entity_in_slot(world, top.slot);

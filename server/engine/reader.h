@@ -39,8 +39,8 @@ Entity reader_finish(Reader *reader, Entity top);
 
 /* Adds one component, from an object with its `type`, before another or (NULL) last. With an
  * `origin`, it stands for that one of the prefab's components of its type. */
-Part *reader_component(Reader *reader, const json_t *json, Entity entity, const Part *before,
-                       uint16_t origin, Error *error);
+Component *reader_component(Reader *reader, const json_t *json, Entity entity,
+                            const Component *before, uint16_t origin, Error *error);
 
 /* For reader.c: an entity's `components`, in any of their forms. */
 bool reader_components(Reader *reader, const json_t *json, Entity entity, Original original,
@@ -67,4 +67,4 @@ bool script_parse(const World *world, const char *name, const json_t *steps, Tex
 bool slot_parse(Texts *texts, const char *key, const json_t *json, Text *script, Error *error);
 
 /* Puts "/Table/Deck: " before a filled error. Returns false. */
-bool entity_blame(const World *world, Entity entity, Error *error);
+bool entity_locate_error(const World *world, Entity entity, Error *error);

@@ -12,10 +12,11 @@ static Entity entity_of(const World *world, const Reading *reading) {
   return lookup_id(world, reading->id);
 }
 
-static Part *part_of(const World *world, const Reading *reading) {
+static Component *component_of(const World *world, const Reading *reading) {
   uint32_t ordinal = 0;
-  each_part (part, world, entity_of(world, reading))
-    if (part_type(world, part) == reading->type && ordinal++ == reading->ordinal) return part;
+  each_component(component, world,
+                 entity_of(world, reading)) if (component_type(world, component) == reading->type &&
+                                                ordinal++ == reading->ordinal) return component;
   return NULL;
 }
 
@@ -43,9 +44,10 @@ static Value read_whole(World *world, const Reading *reading) {
     return world_language(world)->evaluate(world, reading, &value, NULL) ? value : NO_VALUE;
   }
   if (reading->source == READ_COMPONENT || reading->source == READ_SYSTEM) {
-    const Part *part = part_of(world, reading);
-    if (!part) return NO_VALUE;
-    return field_shown(reading->field, part_read(world, part, reading->field, reading->argument));
+    const Component *component = component_of(world, reading);
+    if (!component) return NO_VALUE;
+    return field_shown(reading->field,
+                       component_read(world, component, reading->field, reading->argument));
   }
   if (reading->source >= READ_FRAME) return read_game(world->game, reading);
   Entity entity = entity_of(world, reading);
@@ -126,10 +128,10 @@ static const Field *data_behind(const Reading *reading) {
 bool reading_check_path(World *world, const Reading *reading, Error *error) {
   if (reading->source != READ_COMPONENT || reading->scene != world->scene.name) return true;
   const Field *data = data_behind(reading);
-  const Part *part = data ? part_of(world, reading) : NULL;
+  const Component *component = data ? component_of(world, reading) : NULL;
   Text path = reading->inside ? reading->inside : reading->argument;
-  if (!part || !path || reading_get(world, reading).kind != VALUE_NONE) return true;
-  Value whole = part_read(world, part, data, 0);
+  if (!component || !path || reading_get(world, reading).kind != VALUE_NONE) return true;
+  Value whole = component_read(world, component, data, 0);
   json_t *root = whole.kind == VALUE_DATA
                      ? json_loads(world_chars(world, whole.text), JSON_DECODE_ANY, NULL)
                      : NULL;
@@ -161,7 +163,7 @@ bool reading_set(World *world, const Reading *reading, Value given, Error *error
   Game *game = world->game;
   const char *key = world_chars(world, reading->key);
   Entity entity = entity_of(world, reading);
-  Part *part = reading->source == READ_COMPONENT ? part_of(world, reading) : NULL;
+  Component *component = reading->source == READ_COMPONENT ? component_of(world, reading) : NULL;
   Value value;
   if (reading->source == READ_VARIABLE) {
     store_set(&game->variables, game->texts, reading->argument, given);
@@ -169,11 +171,11 @@ bool reading_set(World *world, const Reading *reading, Value given, Error *error
     if (!field_convert(world->texts, &(Field){.kind = KIND_BOOLEAN}, given, &value, error))
       return error_within(error, "%.100s: ", key);
     game_set_flag(game, reading->argument, value.boolean);
-  } else if (reading->source == READ_ENTITY_KEY ? entity.slot : part && is_property(reading)) {
+  } else if (reading->source == READ_ENTITY_KEY ? entity.slot : component && is_property(reading)) {
     if (!fit_whole(world, reading, reading->field, given, &value, error))
       return error_within(error, "%.100s: ", key);
-    if (part)
-      part_set(world, part, reading->field, value);
+    if (component)
+      component_set(world, component, reading->field, value);
     else
       entity_set(world, entity, (EntityKey)(reading->field - entity_fields), value);
   } else {
@@ -185,7 +187,7 @@ bool reading_set(World *world, const Reading *reading, Value given, Error *error
   return true;
 }
 
-bool reading_find_driven(World *world, Entity entity, const char *name, Part **part,
+bool reading_find_driven(World *world, Entity entity, const char *name, Component **component,
                          const Field **field, Error *error) {
   Reading reading;
   bool is_settable = reading_bind(world, entity, name, &reading, NULL) && !reading.inside &&
@@ -194,10 +196,10 @@ bool reading_find_driven(World *world, Entity entity, const char *name, Part **p
   Kind kind = is_settable ? reading.field->kind : KIND_NONE;
   bool can_follow = kind == KIND_BOOLEAN || kind == KIND_INTEGER || kind == KIND_NUMBER;
   const char *dot = strrchr(name, '.'), *key = dot ? dot + 1 : name;
-  *part = NULL;
+  *component = NULL;
   *field = NULL;
   if (can_follow && ((*key >= 'a' && *key <= 'z') || !action_find(world, entity, name))) {
-    if (reading.source == READ_COMPONENT) *part = part_of(world, &reading);
+    if (reading.source == READ_COMPONENT) *component = component_of(world, &reading);
     *field = reading.field;
     return true;
   }

@@ -60,9 +60,9 @@ bool reading_check_path(World *world, const Reading *reading, Error *error);
 bool reading_set(World *world, const Reading *reading, Value value, Error *error);
 
 /* What a signal can drive on an entity: an action (`*field` is then NULL), a number or boolean
- * property of `*part`, or such a key of the entity's own (`*part` is then NULL). Where a name fits
- * both, a small first letter means the property. Works on documents. */
-bool reading_find_driven(World *world, Entity entity, const char *name, Part **part,
+ * property of `*component`, or such a key of the entity's own (`*component` is then NULL). Where a
+ * name fits both, a small first letter means the property. Works on documents. */
+bool reading_find_driven(World *world, Entity entity, const char *name, Component **component,
                          const Field **field, Error *error);
 
 typedef enum {

@@ -65,13 +65,13 @@ static bool bind_rest(World *world, Split key, Kind kind, Reading *reading, Erro
                    kind == KIND_VECTOR ? ", or its x or y" : " itself");
 }
 
-static bool bind_field(World *world, const Part *part, const Field *field, Split key,
+static bool bind_field(World *world, const Component *component, const Field *field, Split key,
                        Reading *reading, Error *error) {
-  reading->type = part_type(world, part);
+  reading->type = component_type(world, component);
   reading->field = field;
-  each_part (other, world, part->entity) {
-    if (other == part) break;
-    reading->ordinal += part_type(world, other) == reading->type;
+  each_component(other, world, component->entity) {
+    if (other == component) break;
+    reading->ordinal += component_type(world, other) == reading->type;
   }
   if (field->get && !world->game)
     return error_set(error, ERROR_INVALID_ARGUMENT,
@@ -88,12 +88,12 @@ static void offer_fields(Nearest *nearest, const ComponentType *type) {
 
 static bool bind_qualified(World *world, Entity entity, Split name, Reading *reading,
                            Error *error) {
-  const Part *part = lookup_part(world, entity, name.head, error);
-  if (!part) return false;
-  const ComponentType *type = part_type(world, part);
+  const Component *component = lookup_component(world, entity, name.head, error);
+  if (!component) return false;
+  const ComponentType *type = component_type(world, component);
   Split key = split(name.rest);
   const Field *field = type_find_readable(type, key.head);
-  if (field) return bind_field(world, part, field, key, reading, error);
+  if (field) return bind_field(world, component, field, key, reading, error);
   Nearest nearest = {.wanted = key.head};
   offer_fields(&nearest, type);
   error_fill(error, ERROR_NOT_FOUND, "%s has no property, live field or output \"%s\".", type->name,
@@ -101,9 +101,9 @@ static bool bind_qualified(World *world, Entity entity, Split name, Reading *rea
   return nearest_explain(&nearest, error);
 }
 
-static const Field *bare_field(const World *world, const Part *part, const char *key,
+static const Field *bare_field(const World *world, const Component *component, const char *key,
                                bool exactly) {
-  const Field *field = type_find_readable(part_type(world, part), key);
+  const Field *field = type_find_readable(component_type(world, component), key);
   return field && (!exactly || strcmp(field->key, key) == 0) ? field : NULL;
 }
 
@@ -112,11 +112,11 @@ static bool explain_ambiguous(const World *world, Entity entity, const char *key
   error_fill(error, ERROR_AMBIGUOUS,
              "Several components of \"%.100s\" have \"%s\"; say which:", entity_name(world, entity),
              key);
-  each_part (part, world, entity) {
-    const Field *field = bare_field(world, part, key, exactly);
+  each_component(component, world, entity) {
+    const Field *field = bare_field(world, component, key, exactly);
     if (!field || !error || error->choice_count == ERROR_MAX_CHOICES) continue;
     Buffer name = {0};
-    part_print_name(&name, world, part);
+    component_print_name(&name, world, component);
     buffer_format(&name, ".%s", field->key);
     error_append(error, "%s %s", error->choice_count ? "," : "", buffer_string(&name));
     error_add_choice(error, name.bytes);
@@ -127,7 +127,7 @@ static bool explain_ambiguous(const World *world, Entity entity, const char *key
 
 static bool explain_missing(const World *world, Entity entity, const char *key, Error *error) {
   Nearest nearest = {.wanted = key};
-  each_part (part, world, entity) offer_fields(&nearest, part_type(world, part));
+  each_component(component, world, entity) offer_fields(&nearest, component_type(world, component));
   for (size_t i = 0; i < ENTITY_KEY_COUNT; i++) nearest_offer(&nearest, entity_fields[i].key);
   for (ReadingSource source = READ_WORLD_POSITION; source <= READ_EXISTS; source++)
     nearest_offer(&nearest, source_names[source]);
@@ -138,11 +138,11 @@ static bool explain_missing(const World *world, Entity entity, const char *key, 
 
 static bool bind_bare(World *world, Entity entity, Split key, Reading *reading, Error *error) {
   for (int exactly = 1; exactly >= 0; exactly--) {
-    const Part *found = NULL;
-    each_part (part, world, entity) {
-      if (!bare_field(world, part, key.head, exactly)) continue;
+    const Component *found = NULL;
+    each_component(component, world, entity) {
+      if (!bare_field(world, component, key.head, exactly)) continue;
       if (found) return explain_ambiguous(world, entity, key.head, exactly, error);
-      found = part;
+      found = component;
     }
     if (found)
       return bind_field(world, found, bare_field(world, found, key.head, exactly), key, reading,
@@ -152,17 +152,19 @@ static bool bind_bare(World *world, Entity entity, Split key, Reading *reading, 
   return explain_missing(world, entity, key.head, error);
 }
 
-static bool names_a_part(const World *world, Entity entity, Split name) {
+static bool names_a_component(const World *world, Entity entity, Split name) {
   name.head[strcspn(name.head, "#")] = '\0';
-  each_part (part, world, entity)
-    if (spelling_same(part_type(world, part)->name, name.head)) return name.separator == '.';
+  each_component(component, world, entity) if (spelling_same(component_type(world, component)->name,
+                                                             name.head)) return name.separator ==
+      '.';
   return false;
 }
 
 static bool bind_to_entity(World *world, Entity entity, Split name, Reading *reading,
                            Error *error) {
   reading->id = entity.id;
-  if (names_a_part(world, entity, name)) return bind_qualified(world, entity, name, reading, error);
+  if (names_a_component(world, entity, name))
+    return bind_qualified(world, entity, name, reading, error);
   reading->field = fields_find((Fields){entity_fields, ENTITY_KEY_COUNT}, name.head);
   if (reading->field) {
     reading->source = READ_ENTITY_KEY;
@@ -191,8 +193,8 @@ static bool bind_to_game(World *world, Split name, Reading *reading, Error *erro
   }
 
   Nearest nearest = {.wanted = name.head};
-  each_part (system, world, WORLD_ROOT) {
-    Fields live = part_type(world, system)->live;
+  each_component(system, world, WORLD_ROOT) {
+    Fields live = component_type(world, system)->live;
     reading->source = READ_SYSTEM;
     const Field *field = fields_find(live, name.head);
     if (field) return bind_field(world, system, field, name, reading, error);
@@ -237,7 +239,7 @@ static bool bind_in_scene(World *world, const Asset *scene, const json_t *name, 
     return bind_named(world, name, field, reading, error);
   if (world->game->viewer)
     return error_set(error, ERROR_REFUSED, "A seat can read only the scene that is on.");
-  World *other = game_load_afresh(world->game, text_of(world->texts, scene->name));
+  World *other = game_load_fresh(world->game, text_of(world->texts, scene->name));
   bool is_bound = bind_named(other, name, field, reading, error);
   world_destroy(other);
   return is_bound;

@@ -24,11 +24,11 @@ bool references_may_be_in(const Field *property) {
   return property->names || is_action_value(property);
 }
 
-static Text action_of(const World *world, const Part *part) {
-  Fields properties = part_type(world, part)->properties;
+static Text action_of(const World *world, const Component *component) {
+  Fields properties = component_type(world, component)->properties;
   for (size_t i = 0; i < properties.count; i++)
     if (properties.items[i].names == NAMES_ACTION)
-      return part_get(world, part, &properties.items[i]).text;
+      return component_get(world, component, &properties.items[i]).text;
   return 0;
 }
 
@@ -65,7 +65,7 @@ static Text visit_name(const World *world, Reference reference, Visitor visitor)
 
 static Text visit_list(const World *world, Reference reference, Visitor visitor) {
   Text whole = reference.name;
-  const Names *names = (const void *)((const char *)reference.part + reference.field->offset);
+  const Names *names = (const void *)((const char *)reference.component + reference.field->offset);
   TextSpan items = text_items(world->texts, names->items);
   if (items.count == 1 && items.items[0] == whole) return visit_name(world, reference, visitor);
   Buffer joined = {0};
@@ -89,29 +89,32 @@ static Text visit_list(const World *world, Reference reference, Visitor visitor)
 }
 
 /* A Door's target, where the door leads to another scene. */
-static bool is_in_other_scene(const World *world, const Part *part, const Field *property) {
+static bool is_in_other_scene(const World *world, const Component *component,
+                              const Field *property) {
   if (property->names != NAMES_ENTITY || !property->of) return false;
-  return part_get(world, part, fields_find(part_type(world, part)->properties, property->of)).text;
+  return component_get(world, component,
+                       fields_find(component_type(world, component)->properties, property->of))
+      .text;
 }
 
-Value references_in_property(const World *world, Part *part, const Field *property,
+Value references_in_property(const World *world, Component *component, const Field *property,
                              Visitor visitor) {
-  Value value = part_get(world, part, property);
+  Value value = component_get(world, component, property);
   if (value.kind != VALUE_TEXT || !value.text) return value;
   const Field *naming =
-      is_action_value(property) ? taken_by(world, action_of(world, part)) : property;
+      is_action_value(property) ? taken_by(world, action_of(world, component)) : property;
   if (!naming || !naming->names) return value;
-  Reference reference = {naming->names, naming->declares, value.text, part, .field = property};
-  if (is_in_other_scene(world, part, property)) reference.kind = NAMES_NOTHING;
+  Reference reference = {naming->names, naming->declares, value.text, component, .field = property};
+  if (is_in_other_scene(world, component, property)) reference.kind = NAMES_NOTHING;
   return value_text(property->kind == KIND_NAMES ? visit_list(world, reference, visitor)
                                                  : visit_name(world, reference, visitor));
 }
 
-void references_in_part(const World *world, Part *part, Visitor visitor) {
-  Fields properties = part_type(world, part)->properties;
+void references_in_component(const World *world, Component *component, Visitor visitor) {
+  Fields properties = component_type(world, component)->properties;
   for (const Field *field = properties.items; field && field < properties.items + properties.count;
        field++)
-    if (references_may_be_in(field)) references_in_property(world, part, field, visitor);
+    if (references_may_be_in(field)) references_in_property(world, component, field, visitor);
 }
 
 typedef struct {
@@ -255,36 +258,36 @@ static bool names_anything(const ComponentType *type) {
   return false;
 }
 
-Part *references_next_part(const World *world, const Part *after) {
-  uint32_t row = after ? part_id_row(after->id) + 1 : 0;
-  for (uint32_t index = after ? part_id_type(after->id) : 0;
+Component *references_next_component(const World *world, const Component *after) {
+  uint32_t row = after ? component_id_row(after->id) + 1 : 0;
+  for (uint32_t index = after ? component_id_type(after->id) : 0;
        index < world->engine->registry->type_count; index++, row = 0) {
     const ComponentType *type = engine_type(world->engine, index);
     const Pool *pool = &world->pools[index];
-    if (!row && (!pool->tally.count || !names_anything(type))) continue;
-    for (; row < pool->notes.count; row++) {
-      Part *part = slab_at(&pool->rows, row, type->size);
-      if (part->entity.slot) return part;
+    if (!row && (!pool->state.count || !names_anything(type))) continue;
+    for (; row < pool->meta.count; row++) {
+      Component *component = slab_at(&pool->rows, row, type->size);
+      if (component->entity.slot) return component;
     }
   }
   return NULL;
 }
 
 void references_in_world(const World *world, Visitor visitor) {
-  for (Part *part = NULL; (part = references_next_part(world, part));)
-    references_in_part(world, part, visitor);
+  for (Component *component = NULL; (component = references_next_component(world, component));)
+    references_in_component(world, component, visitor);
   visit_name(world, (Reference){NAMES_SCRIPT, .name = world->scene.on_load}, visitor);
   visit_name(world, (Reference){NAMES_SCRIPT, .name = world->scene.on_tick}, visitor);
   array_each (script, &world->scripts) references_in_script(world, *script, visitor);
 }
 
 bool reference_applies(const World *world, const Reference *reference) {
-  const Part *part = reference->part;
-  if (!part || !reference->field->applies_json) return true;
+  const Component *component = reference->component;
+  if (!component || !reference->field->applies_json) return true;
   json_t *rule = json_loads(reference->field->applies_json, 0, NULL);
-  const Field *other = fields_find(part_type(world, part)->properties,
+  const Field *other = fields_find(component_type(world, component)->properties,
                                    json_string_value(json_object_get(rule, "key")));
-  Value value = field_shown(other, part_get(world, part, other));
+  Value value = field_shown(other, component_get(world, component, other));
   const json_t *values = json_object_get(rule, "is");
   double number = 0;
   bool applies =
@@ -300,22 +303,22 @@ static void add_to(Map *counts, Text name, int by) {
   if (name) map_set(counts, name, map_get(counts, name) + (uint32_t)by);
 }
 
-static void count_entity(const Count *count, Text name) {
+static void count_entity(const NameCounter *count, Text name) {
   Texts *texts = count->world->texts;
   const char *at = text_chars(texts, name);
-  add_to(&count->census->used[NAMES_ENTITY], text_folded(texts, name), count->by);
+  add_to(&count->counts->used[NAMES_ENTITY], text_folded(texts, name), count->by);
   if (!strchr(at, '/')) return;
   for (size_t length; *at; at += length + (at[length] == '/')) {
     length = strcspn(at, "/");
     Text step = text_folded(texts, text_intern(texts, at, length));
-    add_to(&count->census->used[NAMES_ENTITY], step, count->by);
-    add_to(&count->census->in_paths, step, count->by);
+    add_to(&count->counts->used[NAMES_ENTITY], step, count->by);
+    add_to(&count->counts->in_paths, step, count->by);
   }
 }
 
 static Text count_reference(void *context, const Reference *reference) {
-  const Count *count = context;
-  Census *census = count->census;
+  const NameCounter *count = context;
+  NameCounts *counts = count->counts;
   NameKind kind = reference->kind;
   Text name = reference->name;
   if (kind == NAMES_ENTITY || kind == NAMES_ENTITY_OR_TEAM) count_entity(count, name);
@@ -324,48 +327,50 @@ static Text count_reference(void *context, const Reference *reference) {
   Text folded = text_folded(count->world->texts, name);
   bool declares = reference->declares && reference_applies(count->world, reference);
   bool is_member = reference->field && reference->field->is_team;
-  if (kind == NAMES_MESSAGE && declares && strstr(world_chars(count->world, name), TEAM_HOLE))
-    add_to(&census->patterns, name, count->by);
+  if (kind == NAMES_MESSAGE && declares &&
+      strstr(world_chars(count->world, name), TEAM_PLACEHOLDER))
+    add_to(&counts->patterns, name, count->by);
   if (kind == NAMES_TEAM && (declares || is_member))
-    add_to(is_member ? &census->members : &census->lineups, folded, count->by);
-  if (name && count->by > 0 && (declares || !map_get(&census->spellings, folded)))
-    map_set(&census->spellings, folded, name);
-  add_to(declares ? &census->declared[kind] : &census->used[kind], folded, count->by);
+    add_to(is_member ? &counts->members : &counts->listed_teams, folded, count->by);
+  if (name && count->by > 0 && (declares || !map_get(&counts->spellings, folded)))
+    map_set(&counts->spellings, folded, name);
+  add_to(declares ? &counts->declared[kind] : &counts->used[kind], folded, count->by);
   return name;
 }
 
-Visitor census_counter(Count *count) { return (Visitor){count_reference, count}; }
+Visitor name_counts_visitor(NameCounter *count) { return (Visitor){count_reference, count}; }
 
-void census_take(Census *census, const World *world) {
-  census_free(census);
-  references_in_world(world, census_counter(&(Count){census, world, 1}));
+void name_counts_build(NameCounts *counts, const World *world) {
+  name_counts_free(counts);
+  references_in_world(world, name_counts_visitor(&(NameCounter){counts, world, 1}));
 }
 
-void census_free(Census *census) {
+void name_counts_free(NameCounts *counts) {
   for (size_t kind = 0; kind < NAME_KIND_COUNT; kind++) {
-    map_free(&census->used[kind]);
-    map_free(&census->declared[kind]);
+    map_free(&counts->used[kind]);
+    map_free(&counts->declared[kind]);
   }
-  map_free(&census->spellings);
-  map_free(&census->in_paths);
-  map_free(&census->patterns);
-  map_free(&census->lineups);
-  map_free(&census->members);
-  *census = (Census){0};
+  map_free(&counts->spellings);
+  map_free(&counts->in_paths);
+  map_free(&counts->patterns);
+  map_free(&counts->listed_teams);
+  map_free(&counts->members);
+  *counts = (NameCounts){0};
 }
 
-bool census_uses(const Census *census, const World *world, NameKind kind, Text name) {
-  return name && map_get(&census->used[kind], text_folded(world->texts, name));
+bool name_counts_uses(const NameCounts *counts, const World *world, NameKind kind, Text name) {
+  return name && map_get(&counts->used[kind], text_folded(world->texts, name));
 }
 
-bool census_declares(const Census *census, const World *world, NameKind kind, Text name) {
-  return name && map_get(&census->declared[kind], text_folded(world->texts, name));
+bool name_counts_declares(const NameCounts *counts, const World *world, NameKind kind, Text name) {
+  return name && map_get(&counts->declared[kind], text_folded(world->texts, name));
 }
 
 Text pattern_fill(Texts *texts, Text pattern, Text team) {
   Buffer filled = {0};
   const char *at = text_chars(texts, pattern);
-  for (const char *hole; (hole = strstr(at, TEAM_HOLE)); at = hole + strlen(TEAM_HOLE)) {
+  for (const char *hole; (hole = strstr(at, TEAM_PLACEHOLDER));
+       at = hole + strlen(TEAM_PLACEHOLDER)) {
     buffer_add(&filled, at, (size_t)(hole - at));
     buffer_add_string(&filled, text_chars(texts, team));
   }

@@ -15,7 +15,7 @@ void copy_pair(Copy *copy, Entity original, Entity top) {
   Entity from = original;
   for (Entity entity = top; entity.slot && from.slot;
        entity = entity_next_inside(copy->world, entity, top)) {
-    array_push(&copy->twins, (Twin){from, entity});
+    array_push(&copy->pairs, (CopyPair){from, entity});
     from = entity_next_inside(copy->from, from, original);
     if (copy->from == copy->world && entity_equal(from, top))
       from = entity_skip_inside(copy->from, from, original);
@@ -24,14 +24,14 @@ void copy_pair(Copy *copy, Entity original, Entity top) {
 
 void copy_drop_deleted(Copy *copy) {
   size_t kept = 0;
-  array_each (twin, &copy->twins)
-    if (entity_exists(copy->world, twin->copy)) copy->twins.items[kept++] = *twin;
-  copy->twins.count = kept;
+  array_each (pair, &copy->pairs)
+    if (entity_exists(copy->world, pair->copy)) copy->pairs.items[kept++] = *pair;
+  copy->pairs.count = kept;
 }
 
 typedef struct {
   const Copy *copy;
-  Twin top, holder;
+  CopyPair top, holder;
   Map copy_by_slot;
   Entities meant, found; /* by the reference at hand: the copies that it should find, and does */
   const Reference *slot; /* the property that names the script being looked through */
@@ -59,8 +59,8 @@ static bool find_meant(Retargeting *work, const Reference *reference) {
   if (reference->field->kind != KIND_NAMES) meant->count = 1;
   size_t kept = 0;
   array_each (original, meant) {
-    Entity twin = entity_in_slot(copy->world, map_get(&work->copy_by_slot, original->slot));
-    if (twin.slot) meant->items[kept++] = twin;
+    Entity pair = entity_in_slot(copy->world, map_get(&work->copy_by_slot, original->slot));
+    if (pair.slot) meant->items[kept++] = pair;
   }
   meant->count = kept;
   return true;
@@ -137,9 +137,9 @@ static void warn(const Retargeting *work, const Reference *reference, const char
   if (!copy->warnings || copy->warnings->count >= MOST_WARNINGS) return;
   const Reference *property = reference->script ? work->slot : reference;
   Buffer text = {0};
-  entity_print_path(&text, world, property->part->entity);
+  entity_print_path(&text, world, property->component->entity);
   buffer_add_string(&text, "'s ");
-  part_print_name(&text, world, property->part);
+  component_print_name(&text, world, property->component);
   buffer_format(&text, ".%s: \"%s\"", property->field->key, world_chars(world, reference->name));
   if (reference->script) buffer_format(&text, ", in %s,", world_chars(world, reference->step));
   buffer_format(&text, " %s", sentence);
@@ -216,34 +216,35 @@ static bool may_name_entities(const Field *property) {
 }
 
 /* Returns whether it changed. */
-static bool rewrite_property(World *world, Part *part, const Field *property, Visitor visitor,
-                             Visitor others) {
+static bool rewrite_property(World *world, Component *component, const Field *property,
+                             Visitor visitor, Visitor others) {
   Value value = property->kind == KIND_DATA
-                    ? references_in_data(world, part, property, visitor, others)
-                    : references_in_property(world, part, property, visitor);
-  if (value_equal(value, part_get(world, part, property))) return false;
-  part_set(world, part, property, value);
+                    ? references_in_data(world, component, property, visitor, others)
+                    : references_in_property(world, component, property, visitor);
+  if (value_equal(value, component_get(world, component, property))) return false;
+  component_set(world, component, property, value);
   return true;
 }
 
 /* A value that was laid over the copy means what it says where the copy stands. */
-static bool was_copied(const Retargeting *work, const Part *part, const Field *property) {
+static bool was_copied(const Retargeting *work, const Component *component, const Field *property) {
   const Copy *copy = work->copy;
-  Value value = part_get(copy->world, part, property);
+  Value value = component_get(copy->world, component, property);
   if (!value.kind || !value.text) return false;
-  each_part (other, copy->from, work->holder.original)
-    if (part_id_type(other->id) == part_id_type(part->id) &&
-        value_equal(part_get(copy->from, other, property), value))
-      return true;
+  each_component(other, copy->from,
+                 work->holder.original) if (component_id_type(other->id) ==
+                                                component_id_type(component->id) &&
+                                            value_equal(component_get(copy->from, other, property),
+                                                        value)) return true;
   return false;
 }
 
-static bool retarget_part(Retargeting *work, Part *part) {
+static bool retarget_component(Retargeting *work, Component *component) {
   World *world = work->copy->world;
   bool has_changed = false;
-  array_each (property, &part_type(world, part)->properties)
-    if (may_name_entities(property) && was_copied(work, part, property))
-      has_changed |= rewrite_property(world, part, property, (Visitor){retarget, work},
+  array_each (property, &component_type(world, component)->properties)
+    if (may_name_entities(property) && was_copied(work, component, property))
+      has_changed |= rewrite_property(world, component, property, (Visitor){retarget, work},
                                       (Visitor){check_data, work});
   return has_changed;
 }
@@ -251,26 +252,27 @@ static bool retarget_part(Retargeting *work, Part *part) {
 bool copy_retarget(Copy *copy) {
   Retargeting work = {.copy = copy};
   bool has_changed = false;
-  array_each (twin, &copy->twins) {
-    twin->copy = entity_in_slot(copy->world, twin->copy.slot);
-    twin->original = entity_in_slot(copy->from, twin->original.slot);
-    map_set(&work.copy_by_slot, twin->original.slot, twin->copy.slot);
+  array_each (pair, &copy->pairs) {
+    pair->copy = entity_in_slot(copy->world, pair->copy.slot);
+    pair->original = entity_in_slot(copy->from, pair->original.slot);
+    map_set(&work.copy_by_slot, pair->original.slot, pair->copy.slot);
   }
-  array_each (twin, &copy->twins) {
-    work.top = copy->twins.items[0];
-    work.holder = *twin;
-    each_part (part, copy->world, twin->copy) has_changed |= retarget_part(&work, part);
+  array_each (pair, &copy->pairs) {
+    work.top = copy->pairs.items[0];
+    work.holder = *pair;
+    each_component(component, copy->world, pair->copy) has_changed |=
+        retarget_component(&work, component);
   }
   map_free(&work.copy_by_slot);
   array_free(&work.meant);
   array_free(&work.found);
-  array_free(&copy->twins);
+  array_free(&copy->pairs);
   return has_changed;
 }
 
 static void pair_with_prefab(Copy *copy, Entity entity, Original original) {
   if (!original.world) return;
-  array_push(&copy->twins, (Twin){original.entity, entity});
+  array_push(&copy->pairs, (CopyPair){original.entity, entity});
   each_child (child, copy->world, entity)
     if (!entity_node(copy->world, child)->prefab)
       pair_with_prefab(copy, child, original_below(copy->content, copy->world, child, original));
@@ -306,10 +308,9 @@ static Text renumber(void *context, const Reference *reference) {
 void retarget_written_ids(World *world, Entity top, const Map *slot_by_written_id) {
   Visitor visitor = {renumber, &(Renumbering){world, slot_by_written_id}};
   each_inside (entity, world, top)
-    each_part (part, world, entity)
-      array_each (property, &part_type(world, part)->properties)
-        if (may_name_entities(property))
-          rewrite_property(world, part, property, visitor, (Visitor){0});
+    each_component(component, world, entity) array_each (
+        property, &component_type(world, component)->properties) if (may_name_entities(property))
+        rewrite_property(world, component, property, visitor, (Visitor){0});
 }
 
 /* The file is read back into a World of its own, where the branch stands alone as a copy's will. */

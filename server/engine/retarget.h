@@ -9,7 +9,7 @@ typedef Array(Text) Sentences;
 
 typedef struct {
   Entity original, copy;
-} Twin;
+} CopyPair;
 
 typedef enum {
   COPY_OF_ENTITY, /* in the original's World, where ids and whole paths hold */
@@ -23,16 +23,16 @@ typedef struct {
   World *world;
   const Content *content; /* for scripts and prefabs; may be NULL */
   Sentences *warnings;    /* gets one for each reference that can't be rewritten; may be NULL */
-  Array(Twin) twins;      /* the top of the branch first. Only the slots of the copies count */
+  Array(CopyPair) pairs;  /* the top of the branch first. Only the slots of the copies count */
 } Copy;
 
-/* Fills `twins` from a copy that still has its original's shape. */
+/* Fills `pairs` from a copy that still has its original's shape. */
 void copy_pair(Copy *copy, Entity original, Entity top);
 
-/* Takes out of `twins` the copies that have been deleted. Call it before their ids change. */
+/* Takes out of `pairs` the copies that have been deleted. Call it before their ids change. */
 void copy_drop_deleted(Copy *copy);
 
-/* The copy's components have not started. Returns whether any changed, and frees `twins`. */
+/* The copy's components have not started. Returns whether any changed, and frees `pairs`. */
 bool copy_retarget(Copy *copy);
 
 /* All of that for each copy of a prefab in a branch that has just been made. */

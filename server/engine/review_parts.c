@@ -8,8 +8,9 @@
 
 /* A Lua script's actions are known only in a game. */
 static bool has_unknown_actions(const World *world, Entity entity) {
-  each_part (part, world, entity)
-    if (!world->game && part_type(world, part)->hooks.own_actions) return true;
+  each_component(component, world,
+                 entity) if (!world->game &&
+                             component_type(world, component)->hooks.own_actions) return true;
   return false;
 }
 
@@ -17,54 +18,54 @@ static bool may_do(const World *world, Entity entity, const char *action) {
   return action_find(world, entity, action) || has_unknown_actions(world, entity);
 }
 
-bool review_action(Review *review, Site site, const Reference *action, Value with,
-                   const Entity *targets, size_t count) {
-  const World *world = review->world;
+bool checker_action(Checker *checker, ProblemSite site, const Reference *action, Value with,
+                    const Entity *targets, size_t count) {
+  const World *world = checker->world;
   const char *name = world_chars(world, action->name);
   size_t able = 0;
   while (able < count && !may_do(world, targets[able], name)) able++;
   if (able < count && has_unknown_actions(world, targets[able])) return true;
   Error error;
   if (action_check(world, targets[able < count ? able : 0], name, with,
-                   review_if_listing(review, &error)))
+                   checker_error_if_listing(checker, &error)))
     return true;
   if (able == count)
-    return review_miss(review, (Problem){SEVERITY_ERROR, "action_not_found", .site = site}, action,
-                       &error);
+    return checker_report_missing(
+        checker, (Problem){SEVERITY_ERROR, "action_not_found", .site = site}, action, &error);
   site.property = "with";
-  review_report(review, (Problem){SEVERITY_ERROR, "bad_action_value", .site = site}, "%s",
-                error.message);
+  checker_report(checker, (Problem){SEVERITY_ERROR, "bad_action_value", .site = site}, "%s",
+                 error.message);
   return false;
 }
 
 /* Of all that a name means, one that has the action; else the first. */
-static Entity best_target(Review *review, Text name, Entity from, Text action) {
-  const World *world = review->world;
+static Entity best_target(Checker *checker, Text name, Entity from, Text action) {
+  const World *world = checker->world;
   Entity first = lookup_nearest(world, from, name);
   if (!first.slot || may_do(world, first, world_chars(world, action))) return first;
-  Text key = review_key(review, "able", name, from, first, action);
-  if (!map_get(&review->answers, key)) {
+  Text key = checker_cache_key(checker, "able", name, from, first, action);
+  if (!map_get(&checker->answers, key)) {
     Entities equals = {0};
     lookup_all_nearest(world, from, name, &equals);
     array_each (entity, &equals)
       if (may_do(world, *entity, world_chars(world, action))) first = *entity;
-    map_set(&review->answers, key, first.slot);
+    map_set(&checker->answers, key, first.slot);
     array_free(&equals);
   }
-  return entity_in_slot(world, map_get(&review->answers, key));
+  return entity_in_slot(world, map_get(&checker->answers, key));
 }
 
 static Value value_for(const World *world, const Reference *action) {
-  array_each (property, &part_type(world, action->part)->properties)
+  array_each (property, &component_type(world, action->component)->properties)
     if (property->of && strcmp(property->of, action->field->key) == 0)
-      return part_get(world, action->part, property);
+      return component_get(world, action->component, property);
   return NO_VALUE;
 }
 
 /* Where the game picks the targets, it can only be asked whether anything has such an action. */
-static void review_any_action(Review *review, Site site, const Reference *action) {
-  const Registry *registry = review->world->engine->registry;
-  const char *name = world_chars(review->world, action->name), *dot = strrchr(name, '.');
+static void checker_any_action(Checker *checker, ProblemSite site, const Reference *action) {
+  const Registry *registry = checker->world->engine->registry;
+  const char *name = world_chars(checker->world, action->name), *dot = strrchr(name, '.');
   Nearest nearest = {.wanted = dot ? dot + 1 : name};
   for (size_t i = 0; i <= registry->type_count; i++)
     array_each (other, i < registry->type_count ? &registry->types[i]->actions
@@ -72,11 +73,11 @@ static void review_any_action(Review *review, Site site, const Reference *action
       if (spelling_same(other->name, nearest.wanted)) return;
       nearest_offer(&nearest, other->name);
     }
-  array_each (asset, &review_files(review)->assets) {
+  array_each (asset, &checker_files(checker)->assets) {
     if ((*asset)->kind != ASSET_LUA) continue;
-    if (!review->game) return;
+    if (!checker->game) return;
     Actions own = {0};
-    registry->language->load(review->game, (*asset)->name, &own, NULL);
+    registry->language->load(checker->game, (*asset)->name, &own, NULL);
     array_each (other, &own) {
       if (spelling_same(other->name, nearest.wanted)) return;
       nearest_offer(&nearest, other->name);
@@ -85,155 +86,160 @@ static void review_any_action(Review *review, Site site, const Reference *action
   Error error;
   error_fill(&error, ERROR_NOT_FOUND, "No component has an action \"%.100s\".", name);
   nearest_explain(&nearest, &error);
-  review_miss(review, (Problem){SEVERITY_ERROR, "action_not_found", .site = site}, action, &error);
+  checker_report_missing(checker, (Problem){SEVERITY_ERROR, "action_not_found", .site = site},
+                         action, &error);
 }
 
-static void review_part_action(Review *review, Site site, const Reference *action) {
-  const World *world = review->world;
+static void check_component_action(Checker *checker, ProblemSite site, const Reference *action) {
+  const World *world = checker->world;
   const Field *owner;
-  TextSpan names =
-      text_items(world->texts, names_make(world->texts, review_owner(world, action, &owner)).items);
+  TextSpan names = text_items(world->texts,
+                              names_make(world->texts, checker_owner(world, action, &owner)).items);
   if (!owner) {
-    review_any_action(review, site, action);
+    checker_any_action(checker, site, action);
     return;
   }
   Entities targets = {0};
   bool are_there = true; /* one that is not is reported already, or yet to be made */
   array_each (name, &names) {
-    array_push(&targets, best_target(review, *name, site.entity, action->name));
+    array_push(&targets, best_target(checker, *name, site.entity, action->name));
     are_there = are_there && array_last(&targets).slot;
   }
   if (!names.count) array_push(&targets, site.entity);
   if (are_there)
-    review_action(review, site, action, value_for(world, action), targets.items, targets.count);
+    checker_action(checker, site, action, value_for(world, action), targets.items, targets.count);
   array_free(&targets);
 }
 
-static void review_output(Review *review, Site site, const Reference *output) {
-  const World *world = review->world;
+static void checker_output(Checker *checker, ProblemSite site, const Reference *output) {
+  const World *world = checker->world;
   const char *name = world_chars(world, output->name);
   const Field *owner;
-  Text source = review_owner(world, output, &owner);
+  Text source = checker_owner(world, output, &owner);
   Entity first = source ? lookup_nearest(world, site.entity, source) : site.entity;
   Nearest nearest = {.wanted = name};
   if (!first.slot) return;
   for (Entity at = first; at.slot; at = source ? NO_ENTITY : entity_parent(world, at)) {
     if (output_find(world, at, name, &(Output){0})) return;
-    each_part (part, world, at)
-      array_each (other, &part_type(world, part)->outputs) nearest_offer(&nearest, other->key);
+    each_component(component, world, at)
+        array_each (other, &component_type(world, component)->outputs)
+            nearest_offer(&nearest, other->key);
   }
   Error error;
   error_fill(&error, ERROR_NOT_FOUND, "\"%.100s\" has no output \"%.100s\"%s.",
              entity_name(world, first), name, source ? "" : ", nor has anything that it is inside");
   nearest_explain(&nearest, &error);
-  review_miss(review, (Problem){SEVERITY_ERROR, "output_not_found", .site = site}, output, &error);
+  checker_report_missing(checker, (Problem){SEVERITY_ERROR, "output_not_found", .site = site},
+                         output, &error);
 }
 
-static void review_driven(Review *review, Site site, const Reference *input) {
-  Part *part;
+static void checker_driven(Checker *checker, ProblemSite site, const Reference *input) {
+  Component *component;
   const Field *field;
   Error error;
-  if (!has_unknown_actions(review->world, site.entity) &&
-      !reading_find_driven(review->world, site.entity, world_chars(review->world, input->name),
-                           &part, &field, &error))
-    review_miss(review, (Problem){SEVERITY_ERROR, "action_not_found", .site = site}, input, &error);
+  if (!has_unknown_actions(checker->world, site.entity) &&
+      !reading_find_driven(checker->world, site.entity, world_chars(checker->world, input->name),
+                           &component, &field, &error))
+    checker_report_missing(checker, (Problem){SEVERITY_ERROR, "action_not_found", .site = site},
+                           input, &error);
 }
 
 /* Components. */
 
 /* To be on a team is not enough for it to have a turn. */
-static void review_membership(Review *review, Part *part, const Field *property) {
-  Reference team = {NAMES_TEAM, false, entity_team(review->world, part->entity), part,
+static void checker_membership(Checker *checker, Component *component, const Field *property) {
+  Reference team = {NAMES_TEAM, false, entity_team(checker->world, component->entity), component,
                     .field = property};
   Error error;
-  if (review_has_turn(review, team.name, review_if_listing(review, &error))) return;
-  review_miss(review,
-              (Problem){SEVERITY_WARNING, "team_not_found",
-                        .site = review_site_of(review, part, property->key)},
-              &team, &error);
+  if (checker_has_turn(checker, team.name, checker_error_if_listing(checker, &error))) return;
+  checker_report_missing(checker,
+                         (Problem){SEVERITY_WARNING, "team_not_found",
+                                   .site = checker_site_of(checker, component, property->key)},
+                         &team, &error);
 }
 
 typedef struct {
-  Review *review;
+  Checker *checker;
   bool is_sound;
-} InPart;
+} InComponent;
 
-static bool is_driven_by_actions(Review *review, const Part *part) {
-  const World *world = review->world;
-  array_each (action, &part_type(world, part)->actions)
-    if (review_is_declared(review, NAMES_ACTION, text_of(world->texts, action->name), NULL))
+static bool is_driven_by_actions(Checker *checker, const Component *component) {
+  const World *world = checker->world;
+  array_each (action, &component_type(world, component)->actions)
+    if (checker_is_declared(checker, NAMES_ACTION, text_of(world->texts, action->name), NULL))
       return true;
   return false;
 }
 
 /* A default that nobody chose is no mistake where it merely goes unused. */
-static bool is_harmless_default(Review *review, const Reference *reference) {
-  const World *world = review->world;
-  if (!value_equal(part_get(world, reference->part, reference->field),
-                   part_default(world, reference->part, reference->field)))
+static bool is_harmless_default(Checker *checker, const Reference *reference) {
+  const World *world = checker->world;
+  if (!value_equal(component_get(world, reference->component, reference->field),
+                   component_default(world, reference->component, reference->field)))
     return false;
-  if (reference->kind == NAMES_MESSAGE) return is_driven_by_actions(review, reference->part);
+  if (reference->kind == NAMES_MESSAGE) return is_driven_by_actions(checker, reference->component);
   return reference->kind == NAMES_TEAM || reference->kind == NAMES_COLUMN ||
          reference->name == TEXT_PLAYER;
 }
 
-bool review_reference(Review *review, const Reference *reference) {
-  if (!reference->part) return review_name(review, (Site){0}, reference, WORLD_ROOT);
-  Site site = review_site_of(review, reference->part, reference->field->key);
+bool checker_reference(Checker *checker, const Reference *reference) {
+  if (!reference->component) return checker_name(checker, (ProblemSite){0}, reference, WORLD_ROOT);
+  ProblemSite site = checker_site_of(checker, reference->component, reference->field->key);
   if (reference->declares || !reference_applies(site.world, reference) ||
-      is_harmless_default(review, reference))
+      is_harmless_default(checker, reference))
     return true;
   if (reference->field->is_team)
-    review_membership(review, reference->part, reference->field);
+    checker_membership(checker, reference->component, reference->field);
   else if (reference->kind == NAMES_ACTION)
-    review_part_action(review, site, reference);
+    check_component_action(checker, site, reference);
   else if (reference->kind == NAMES_ACTION_OR_PROPERTY)
-    review_driven(review, site, reference);
+    checker_driven(checker, site, reference);
   else if (reference->kind == NAMES_OUTPUT)
-    review_output(review, site, reference);
+    checker_output(checker, site, reference);
   else
-    return review_name(review, site, reference, site.entity) ||
-           !(review_is_of_project(reference->kind) || reference->kind == NAMES_ROW ||
+    return checker_name(checker, site, reference, site.entity) ||
+           !(checker_is_global_kind(reference->kind) || reference->kind == NAMES_ROW ||
              reference->kind == NAMES_COLUMN);
   return true;
 }
 
-/* A team that is left empty is inherited, so `review_part` sees to every membership. */
-static Text review_in_part(void *context, const Reference *reference) {
-  InPart *in = context;
-  if (!reference->field->is_team && !review_reference(in->review, reference)) in->is_sound = false;
+/* A team that is left empty is inherited, so `checker_component` sees to every membership. */
+static Text check_in_component(void *context, const Reference *reference) {
+  InComponent *in = context;
+  if (!reference->field->is_team && !checker_reference(in->checker, reference))
+    in->is_sound = false;
   return reference->name;
 }
 
 typedef struct {
   Check check;
-  Review *review;
-  const Part *part;
-} PartCheck;
+  Checker *checker;
+  const Component *component;
+} ComponentCheck;
 
 static void report_warning(Check *check, const char *code, const char *property,
                            const char *sentence) {
-  const PartCheck *of = CONTAINER_OF(check, PartCheck, check);
-  Site site = review_site_of(of->review, of->part, property);
-  review_report(of->review, (Problem){SEVERITY_WARNING, code, .site = site}, "%s", sentence);
+  const ComponentCheck *of = CONTAINER_OF(check, ComponentCheck, check);
+  ProblemSite site = checker_site_of(of->checker, of->component, property);
+  checker_report(of->checker, (Problem){SEVERITY_WARNING, code, .site = site}, "%s", sentence);
 }
 
-void review_part(Review *review, Part *part) {
-  Game *game = review->game;
-  const ComponentType *type = part_type(game->world, part);
-  InPart in = {review, .is_sound = true};
+void checker_component(Checker *checker, Component *component) {
+  Game *game = checker->game;
+  const ComponentType *type = component_type(game->world, component);
+  InComponent in = {checker, .is_sound = true};
   arena_reset(game->scratch);
-  references_in_part(game->world, part, (Visitor){review_in_part, &in});
+  references_in_component(game->world, component, (Visitor){check_in_component, &in});
   array_each (property, &type->properties)
-    if (property->is_team && !property->declares) review_membership(review, part, property);
+    if (property->is_team && !property->declares) checker_membership(checker, component, property);
 
   if (!in.is_sound || !type->hooks.check) return;
   Error error;
-  PartCheck of = {game_check(game, &error), review, part};
-  if (!review->findings->is_in_a_hurry) of.check.warn = report_warning;
-  if (!type->hooks.check(game, part, &of.check))
-    review_report(review,
-                  (Problem){SEVERITY_ERROR, "bad_value",
-                            .site = review_site_of(review, part, of.check.property)},
-                  "%s", error.message);
+  ComponentCheck of = {game_check(game, &error), checker, component};
+  if (!checker->sink->skips_decoding) of.check.warn = report_warning;
+  if (!type->hooks.check(game, component, &of.check))
+    checker_report(checker,
+                   (Problem){SEVERITY_ERROR, "bad_value",
+                             .site = checker_site_of(checker, component, of.check.property)},
+                   "%s", error.message);
 }

@@ -42,7 +42,7 @@ void game_go_to_scene(Game *game, Entity by, Text scene) {
               entity_name(game->world, by), error.message);
 }
 
-bool game_open_minigame(Game *game, Text scene, Opening opening, Error *error) {
+bool game_open_minigame(Game *game, Text scene, MinigameLaunch opening, Error *error) {
   if (game->world != array_last(&game->stack))
     return error_set(error, ERROR_REFUSED, "A minigame is already being played on this scene.");
   if (game->stack.count > MAX_MINIGAMES)
@@ -51,7 +51,7 @@ bool game_open_minigame(Game *game, Text scene, Opening opening, Error *error) {
   return game_change_scene(game, change, error);
 }
 
-void game_close_minigame(Game *game, uint32_t level, Ending ending) {
+void game_close_minigame(Game *game, uint32_t level, MinigameResult ending) {
   begin_change(game, (SceneChange){
                          game->stack.items[level - 1]->scene.name,
                          .fade = game->stack.items[level]->opening.fade,
@@ -79,13 +79,13 @@ bool game_forget_scene(Game *game, Text name, Error *error) {
   name = text_of(game->texts, scene->name);
   world_destroy(take_remembered(game, name));
   array_each (world, &game->stack)
-    if ((*world)->scene.name == name) (*world)->tally.is_forgotten = true;
+    if ((*world)->scene.name == name) (*world)->state.is_forgotten = true;
   return true;
 }
 
 static bool is_to_be_remembered(const World *world) {
-  for (TypeSet types = world->engine->remembering; types && !world->tally.is_forgotten;)
-    if (part_next_of_type(world, type_set_take(&types), NULL)) return true;
+  for (TypeSet types = world->engine->remembering; types && !world->state.is_forgotten;)
+    if (component_next_of_type(world, type_set_take(&types), NULL)) return true;
   return false;
 }
 
@@ -110,7 +110,7 @@ void scene_load(Game *game, World *world, const Asset *scene) {
   budget_note_scene(world);
 }
 
-World *game_load_afresh(Game *game, Text scene) {
+World *game_load_fresh(Game *game, Text scene) {
   World *world = world_create(game->engine, game);
   scene_load(game, world, content_find(game->content, ASSET_SCENE, game_chars(game, scene), NULL));
   return world;
@@ -119,9 +119,9 @@ World *game_load_afresh(Game *game, Text scene) {
 static void resume(Game *game) {
   for (TypeSet types = game->engine->with.resume; types;) {
     const ComponentType *type = engine_type(game->engine, type_set_take(&types));
-    each_of_type (part, game->world, type) {
-      TRACE_PART(game, TRACE_START, part, .name = NULL);
-      type->hooks.resume(game, part);
+    each_of_type (component, game->world, type) {
+      TRACE_COMPONENT(game, TRACE_START, component, .name = NULL);
+      type->hooks.resume(game, component);
       TRACE(game, .kind = TRACE_LEAVE);
     }
     lifecycle_start_new(game);
@@ -133,11 +133,11 @@ static void enter(Game *game, const SceneChange *change) {
       content_find(game->content, ASSET_SCENE, game_chars(game, change->scene), NULL);
   Text name = text_of(game->texts, scene->name);
   /* A scene that takes a minigame's place is that minigame from then on. */
-  Opening opening =
+  MinigameLaunch opening =
       change->kind == CHANGE_OPEN ? change->opening : game->stack.items[change->level]->opening;
   leave(game, change->level, name);
   World *remembered = take_remembered(game, name);
-  game->world = remembered ? remembered : game_load_afresh(game, name);
+  game->world = remembered ? remembered : game_load_fresh(game, name);
   game->world->opening = opening;
   array_push(&game->stack, game->world);
   game_emit(game, &(Event){EVENT_SCENE, .name = name});
@@ -145,7 +145,7 @@ static void enter(Game *game, const SceneChange *change) {
 }
 
 static void return_to_opener(Game *game, const SceneChange *change) {
-  Opening opening = game->stack.items[change->level]->opening;
+  MinigameLaunch opening = game->stack.items[change->level]->opening;
   leave(game, change->level, 0);
   game->world = array_last(&game->stack);
   game_emit(game, &(Event){EVENT_SCENE, .name = game->world->scene.name});
@@ -155,9 +155,9 @@ static void return_to_opener(Game *game, const SceneChange *change) {
   Entity opener = entity_exists(game->world, opening.by) ? opening.by : NO_ENTITY;
   game_send(game, opener, is_won ? opening.won_message : opening.lost_message,
             value_number(change->ending.score));
-  each_part (part, game->world, opener) {
-    const Hooks *hooks = &part_type(game->world, part)->hooks;
-    if (hooks->ending) hooks->ending(game, part, change->ending);
+  each_component(component, game->world, opener) {
+    const Hooks *hooks = &component_type(game->world, component)->hooks;
+    if (hooks->ending) hooks->ending(game, component, change->ending);
   }
 }
 
@@ -171,7 +171,7 @@ static void arrive(Game *game) {
     return_to_opener(game, &change);
   else
     enter(game, &change);
-  game_settle(game);
+  game_flush(game);
   game_end_phase(game);
   if (!game->state.change.scene) game->state.change = (SceneChange){0};
   TRACE(game, .kind = TRACE_LEAVE);

@@ -4,7 +4,7 @@
 #include "base/spelling.h"
 #include "engine/pool.h"
 
-const ComponentType unknown_type = {.name = "Unknown", .size = sizeof(Part), .repeats = true};
+const ComponentType unknown_type = {.name = "Unknown", .size = sizeof(Component), .repeats = true};
 
 const ComponentType *registry_find(const Registry *registry, const char *name, Error *error) {
   for (size_t i = 0; i < registry->type_count; i++) {

@@ -9,17 +9,17 @@
 
 typedef struct Act Act;
 typedef struct Check Check;
-typedef struct Deed Deed;
+typedef struct ActionCall ActionCall;
 typedef struct DrawList DrawList;
 typedef struct Game Game;
 typedef struct Interpreter Interpreter;
 typedef struct Language Language;
 typedef struct Message Message;
 typedef struct Moves Moves;
-typedef struct Part Part;
+typedef struct Component Component;
 typedef struct Pool Pool;
-typedef struct Veil Veil;
-typedef struct Review Review;
+typedef struct Redaction Redaction;
+typedef struct Checker Checker;
 typedef struct SeatTurn SeatTurn;
 typedef struct StepTable StepTable;
 
@@ -29,7 +29,7 @@ typedef enum { VERDICT_IGNORED, VERDICT_REFUSED, VERDICT_TAKEN } Verdict;
 typedef struct {
   enum { RESULT_NONE, RESULT_WON, RESULT_LOST } result;
   int32_t score;
-} Ending;
+} MinigameResult;
 
 typedef enum {
   PHASE_BEGIN,
@@ -74,7 +74,7 @@ typedef struct {
 /* The same for an output. See `output_follow`. */
 typedef struct {
   uint32_t tree_version;
-  uint32_t part, output;
+  uint32_t component, output;
   Text argument;
 } OutputLink;
 
@@ -97,7 +97,7 @@ struct Field {
   Kind kind;
   uint32_t offset;
   /* Where it is worked out, not stored. */
-  Value (*get)(const Game *game, const Part *part, Text argument);
+  Value (*get)(const Game *game, const Component *component, Text argument);
 
   const char *default_json; /* NULL: zero or empty */
   const char *follows;      /* the property that it equals until it is set apart */
@@ -129,10 +129,11 @@ struct Field {
 typedef struct {
   const char *name;
   const char *description;
-  Field takes;                                         /* KIND_NONE if it takes no value */
-  bool is_deferred;                                    /* done at the start of the next frame */
-  bool (*promise)(Game *game, Part *part, Value with); /* whether to defer it at all; may be NULL */
-  void (*run)(Game *game, Part *part, Value with);
+  Field takes;      /* KIND_NONE if it takes no value */
+  bool is_deferred; /* done at the start of the next frame */
+  bool (*guard)(Game *game, Component *component,
+                Value with); /* whether to defer it at all; may be NULL */
+  void (*run)(Game *game, Component *component, Value with);
   const char *const
       *sends; /* messages that no property names. It ends with NULL, and may be NULL */
 } Action;
@@ -143,10 +144,10 @@ typedef struct {
 } Actions;
 
 /* clang-format off */
-#define WRITER(Result, name) Result (*name)(Game *, Part *);
-#define WRITER_WITH(Result, name, Extra, extra) Result (*name)(Game *, Part *, Extra);
-#define READER(Result, name) Result (*name)(const Game *, const Part *);
-#define READER_WITH(Result, name, Extra, extra) Result (*name)(const Game *, const Part *, Extra);
+#define WRITER(Result, name) Result (*name)(Game *, Component *);
+#define WRITER_WITH(Result, name, Extra, extra) Result (*name)(Game *, Component *, Extra);
+#define READER(Result, name) Result (*name)(const Game *, const Component *);
+#define READER_WITH(Result, name, Extra, extra) Result (*name)(const Game *, const Component *, Extra);
 typedef struct {
   WRITING_HOOKS(WRITER, WRITER_WITH)
   READING_HOOKS(READER, READER_WITH)

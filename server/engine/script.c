@@ -112,8 +112,8 @@ Entity script_find_entity(const World *world, Entity from, Text name, const char
   if (!type || entity_has(world, nearest, type->index)) return nearest;
 
   /* A doorway and the picture of its door often share a name. */
-  for (const Part *part = part_next_of_type(world, type->index, NULL); part;
-       part = part_next_of_type(world, type->index, part))
-    if (lookup_fits(world, part->entity, world_chars(world, name))) return part->entity;
+  for (const Component *component = component_next_of_type(world, type->index, NULL); component;
+       component = component_next_of_type(world, type->index, component))
+    if (lookup_fits(world, component->entity, world_chars(world, name))) return component->entity;
   return nearest;
 }

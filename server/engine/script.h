@@ -54,10 +54,10 @@ typedef struct {
 typedef struct {
   Text shown;
   Text tags; /* the bytes of a Tag array */
-} Speech;
+} DialogLine;
 
 typedef struct {
-  Speech speech;
+  DialogLine speech;
   StepIndex then;
 } Choice;
 
@@ -69,7 +69,7 @@ typedef struct {
   bool asks_if_exists;
   Comparison comparison;
   Value value;
-} Question;
+} StepCondition;
 
 enum { STEP_KEYS_SIZE = 64, MAX_STEP_NESTING = 40 };
 
@@ -144,7 +144,7 @@ static inline void *step_member(Step *step, const StepKey *key) {
 /* What a step's object has for a key, however that is spelled there; NULL if nothing, or null. */
 json_t *step_written(const json_t *object, const char *key);
 
-/* The items of interned bytes: a Speech's tags, a dialogue's choices, a program's steps. */
+/* The items of interned bytes: a DialogLine's tags, a dialogue's choices, a program's steps. */
 #define each_interned(Type, item, texts, bytes)                                                    \
   for (const Type *item = (const void *)text_chars(texts, bytes),                                  \
                   *item##_end = item + text_length(texts, bytes) / sizeof(Type);                   \

@@ -88,7 +88,7 @@ static void store_any(Value *to, Value value) {
 }
 
 /* Only its shape can be checked here. What it names is found as it runs, and by scene_check. */
-static bool read_question(Compiler *compiler, const json_t *json, Question *question) {
+static bool read_question(Compiler *compiler, const json_t *json, StepCondition *question) {
   static const char *const KEYS[] = {"entity", "field",   "scene", "op",
                                      "value",  "message", "lua",   NULL};
   if (!step_written(json, "field") && !step_written(json, "message") && !step_written(json, "lua"))
@@ -121,11 +121,11 @@ static bool read_question(Compiler *compiler, const json_t *json, Question *ques
   return true;
 }
 
-static bool read_speech(Compiler *compiler, const json_t *json, Speech *speech) {
+static bool read_speech(Compiler *compiler, const json_t *json, DialogLine *speech) {
   Text line;
   if (!read_text(compiler, json, &line)) return false;
-  *speech = json_is_string(json) ? speech_parse(compiler->texts, json_string_value(json))
-                                 : (Speech){.shown = line};
+  *speech = json_is_string(json) ? dialog_line_parse(compiler->texts, json_string_value(json))
+                                 : (DialogLine){.shown = line};
   return true;
 }
 

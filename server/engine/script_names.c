@@ -41,7 +41,7 @@ static void visit_key(Tour *tour, json_t *object, const char *key, const Field *
   }
 }
 
-static void visit_speech(Tour *tour, json_t *line, Speech speech) {
+static void visit_speech(Tour *tour, json_t *line, DialogLine speech) {
   if (!speech.tags) return;
   const char *old = json_string_value(line);
   Buffer new = {0};
@@ -69,11 +69,11 @@ static void visit_member(Tour *tour, json_t *object, const StepKey *key, const v
   const Field *field = &key->field;
   if (field->names) visit_key(tour, object, field->key, field, *(const Text *)member);
   if (key->form == FORM_SPEECH)
-    visit_speech(tour, step_written(object, field->key), *(const Speech *)member);
+    visit_speech(tour, step_written(object, field->key), *(const DialogLine *)member);
   if (key->form == FORM_CHOICES)
     visit_choices(tour, step_written(object, field->key), *(const Text *)member);
   if (key->form != FORM_CONDITION) return;
-  const Question *question = member;
+  const StepCondition *question = member;
   json_t *condition = step_written(object, field->key);
   visit_key(tour, condition, "message", &CONDITION_MESSAGE, question->message);
   if (!step_written(condition, "scene"))

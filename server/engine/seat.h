@@ -20,8 +20,8 @@ static inline int seat_of_team(const Game *game, Text team) {
 }
 
 /* Whether the entity, or one that it is inside, is kept from a team that has a seat. */
-bool seat_is_blind_to(const Game *game, Text team, Entity entity);
-SeatSet seats_blind_to(const Game *game, Entity entity);
+bool seat_cannot_see(const Game *game, Text team, Entity entity);
+SeatSet seats_hidden_from(const Game *game, Entity entity);
 
 /* How the turns stand for a seat, over all of the scene's turn orders. */
 struct SeatTurn {
@@ -52,11 +52,12 @@ Game *seat_view(Game *game, Text team, uint64_t salt);
 uint32_t seat_real_id(const Game *view, Entity entity);
 
 /* For `conceal` hooks. */
-struct Veil {
+struct Redaction {
   Text team;
   uint64_t salt;
 };
 
 /* Puts in an entity's place one with its pose and nothing else, under an alias for an id. Each
- * `hiding` gives another alias, so that what is hidden again can't be followed. */
-Entity veil_replace(Game *view, const Veil *veil, Entity entity, int32_t hiding, const char *name);
+ * `generation` gives another alias, so that what is hidden again can't be followed. */
+Entity redact_entity(Game *view, const Redaction *redaction, Entity entity, int32_t generation,
+                     const char *name);

@@ -24,7 +24,7 @@ static const char *read_tag(Texts *texts, const char *line, const char *open, Ta
 
 static bool is_gap(char c) { return c == ' ' || c == '\n'; }
 
-Speech speech_parse(Texts *texts, const char *line) {
+DialogLine dialog_line_parse(Texts *texts, const char *line) {
   Buffer shown = {0}, tags = {0};
   for (const char *at = line; *at;) {
     Tag tag;
@@ -39,8 +39,8 @@ Speech speech_parse(Texts *texts, const char *line) {
     if (!shown.length || is_gap(shown.bytes[shown.length - 1])) at += strspn(at, " ");
     while (!*at && shown.length && is_gap(shown.bytes[shown.length - 1])) shown.length--;
   }
-  Speech speech = {text_intern(texts, buffer_string(&shown), shown.length),
-                   text_intern_bytes(texts, buffer_string(&tags), tags.length)};
+  DialogLine speech = {text_intern(texts, buffer_string(&shown), shown.length),
+                       text_intern_bytes(texts, buffer_string(&tags), tags.length)};
   buffer_free(&shown);
   buffer_free(&tags);
   return speech;

@@ -4,4 +4,4 @@
 #include "engine/script.h"
 
 /* Brackets that hold anything but a tag are part of the line. */
-Speech speech_parse(Texts *texts, const char *line);
+DialogLine dialog_line_parse(Texts *texts, const char *line);

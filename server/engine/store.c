@@ -10,7 +10,7 @@ static size_t value_size(const Texts *texts, Value value) {
 }
 
 static size_t entry_size(const Texts *texts, Text name, Value value) {
-  return sizeof(Stored) + 4 * sizeof(MapEntry) +
+  return sizeof(StoreEntry) + 4 * sizeof(MapEntry) +
          2 * (sizeof(TextEntry) + text_length(texts, name)) + value_size(texts, value);
 }
 
@@ -30,7 +30,7 @@ void store_set(Store *store, const Texts *texts, Text name, Value value) {
     store->entries.items[place - 1].value = value;
   } else if (value.kind != VALUE_NONE) {
     store->size += entry_size(texts, name, value);
-    array_push(&store->entries, (Stored){name, value});
+    array_push(&store->entries, (StoreEntry){name, value});
     map_set(&store->index_by_name, text_folded(texts, name), (uint32_t)store->entries.count);
   }
 }

@@ -7,10 +7,10 @@
 typedef struct {
   Text name;
   Value value; /* NO_VALUE once it is cleared */
-} Stored;
+} StoreEntry;
 
 typedef struct {
-  Array(Stored) entries; /* in the order in which they were first set */
+  Array(StoreEntry) entries; /* in the order in which they were first set */
   Map index_by_name;
   size_t size; /* in bytes, with its texts */
 } Store;

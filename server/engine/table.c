@@ -130,7 +130,7 @@ int table_row(const Table *table, const char *name, Error *error) {
   return not_found(table, "row", name, table_row_count(table), table_row_name, error);
 }
 
-bool table_blame(const Table *table, int row, int column, Error *error) {
+bool table_locate_error(const Table *table, int row, int column, Error *error) {
   if (column >= 0)
     error_prepend(error, ", column \"%.100s\": ", table_column_name(table, column));
   else
@@ -217,7 +217,7 @@ bool table_number(const Table *table, int row, int column, double *number, Error
   Readings readings = read_both_ways(text);
   if (!readings.fits_point && !readings.fits_comma) {
     error_fill(error, ERROR_INVALID_ARGUMENT, "\"%.100s\" is not a number.", text);
-    return table_blame(table, row, column, error);
+    return table_locate_error(table, row, column, error);
   }
   char mark = readings.fits_point ? '.' : ',';
   if (readings.fits_point && readings.fits_comma && readings.by_point != readings.by_comma)
@@ -228,7 +228,7 @@ bool table_number(const Table *table, int row, int column, double *number, Error
              "\"%s\" could be %g or %g. Leave out a mark between thousands, or write a fraction "
              "with a fourth decimal (\"%s0\").",
              text, readings.by_point, readings.by_comma, text);
-  return table_blame(table, row, column, error);
+  return table_locate_error(table, row, column, error);
 }
 
 Table *table_create(const char *name, char separator) {
@@ -271,7 +271,7 @@ static bool finish_row(Table *table, int row, Error *error) {
   for (size_t i = 1; i < count; i++) {
     if (cells[i].column != cells[i - 1].column) continue;
     error_fill(error, ERROR_INVALID_ARGUMENT, "it is given twice. Keep one of the two.");
-    return table_blame(table, row, cells[i].column, error);
+    return table_locate_error(table, row, cells[i].column, error);
   }
   return true;
 }

@@ -31,7 +31,7 @@ bool table_number(const Table *table, int row, int column, double *number, Error
 
 /* Puts `Table "Cards", row "Imp" (line 4), column "Cost": ` before a filled error. Returns false.
  */
-bool table_blame(const Table *table, int row, int column, Error *error);
+bool table_locate_error(const Table *table, int row, int column, Error *error);
 
 /* For the readers of files. `separator` is what stood between cells, or 0; it hints at the decimal
  * mark. A cell goes to the row that was added last, and a `line` counts from 1. */

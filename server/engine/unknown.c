@@ -65,36 +65,38 @@ void unknown_write(JsonWriter *writer, const Texts *texts, Text unknown) {
   json_decref(object);
 }
 
-const char *part_type_name(const World *world, const Part *part) {
-  if (part_type(world, part) != &unknown_type) return part_type(world, part)->name;
-  json_t *kept = json_from_text(world->texts, part_note(world, part->id)->unknown);
+const char *component_type_name(const World *world, const Component *component) {
+  if (component_type(world, component) != &unknown_type)
+    return component_type(world, component)->name;
+  json_t *kept = json_from_text(world->texts, component_meta(world, component->id)->unknown);
   Text name = text_of(world->texts, json_string_value(json_object_get(kept, "type")));
   json_decref(kept);
   return world_chars(world, name);
 }
 
-static bool has_type_name(const World *world, const Part *part, const char *name, size_t length) {
-  const char *own = part_type_name(world, part);
+static bool has_type_name(const World *world, const Component *component, const char *name,
+                          size_t length) {
+  const char *own = component_type_name(world, component);
   return strncasecmp(own, name, length) == 0 && !own[length];
 }
 
-void part_print_label(Buffer *out, const World *world, const Part *part) {
-  const char *name = part_type_name(world, part);
+void component_print_label(Buffer *out, const World *world, const Component *component) {
+  const char *name = component_type_name(world, component);
   int ordinal = 1;
-  each_part (other, world, part->entity) {
-    if (other == part) break;
+  each_component(other, world, component->entity) {
+    if (other == component) break;
     ordinal += has_type_name(world, other, name, strlen(name));
   }
   buffer_add_string(out, name);
   if (ordinal > 1 || strchr(name, '#')) buffer_format(out, "#%d", ordinal);
 }
 
-Part *part_with_label(const World *world, Entity entity, const char *label) {
+Component *component_with_label(const World *world, Entity entity, const char *label) {
   const char *mark = strrchr(label, '#');
   size_t length = mark ? (size_t)(mark - label) : strlen(label);
   unsigned long ordinal = mark ? strtoul(mark + 1, NULL, 10) : 1;
-  each_part (part, world, entity)
-    if (has_type_name(world, part, label, length) && !--ordinal) return part;
+  each_component(component, world, entity) if (has_type_name(world, component, label, length) &&
+                                               !--ordinal) return component;
   return NULL;
 }
 
@@ -105,8 +107,8 @@ static bool misses_prefab(const Content *prefabs, const World *world, Entity ent
 
 bool entity_has_unknown(const Content *prefabs, const World *world, Entity entity) {
   if (entity_is_root(entity)) return world->scene.unknown;
-  each_part (part, world, entity)
-    if (part_note(world, part->id)->unknown) return true;
+  each_component(component, world,
+                 entity) if (component_meta(world, component->id)->unknown) return true;
   return entity_node(world, entity)->unknown || misses_prefab(prefabs, world, entity, NULL);
 }
 
@@ -120,9 +122,9 @@ static void visit_keys(const World *world, Unknown unknown, Text kept, UnknownVi
   json_t *object = json_from_text(world->texts, kept), *value;
   json_object_foreach (object, unknown.key, value) {
     /* A known key is kept where it waits for a missing prefab; "$schema" is for text editors. */
-    bool is_known =
-        unknown.part ? type_find_property(part_type(world, unknown.part), unknown.key, &error) != 0
-                     : key_set_find(keys, unknown.key, &error) >= 0;
+    bool is_known = unknown.component ? type_find_property(component_type(world, unknown.component),
+                                                           unknown.key, &error) != 0
+                                      : key_set_find(keys, unknown.key, &error) >= 0;
     if (!is_known && strcmp(unknown.key, "$schema") != 0) visit(context, &unknown);
   }
   json_decref(object);
@@ -139,11 +141,11 @@ void unknown_visit(const Content *prefabs, const World *world, Entity entity, Un
   if (misses_prefab(prefabs, world, entity, &error))
     visit(context, &(Unknown){"missing_prefab", entity, .key = "prefab", .error = &error});
   visit_keys(world, place, entity_node(world, entity)->unknown, visit, context);
-  each_part (part, world, entity) {
-    place.part = part;
-    if (part_type(world, part) != &unknown_type)
-      visit_keys(world, place, part_note(world, part->id)->unknown, visit, context);
-    else if (!registry_find(world->engine->registry, part_type_name(world, part), &error))
-      visit(context, &(Unknown){"unknown_component", entity, part, .error = &error});
+  each_component(component, world, entity) {
+    place.component = component;
+    if (component_type(world, component) != &unknown_type)
+      visit_keys(world, place, component_meta(world, component->id)->unknown, visit, context);
+    else if (!registry_find(world->engine->registry, component_type_name(world, component), &error))
+      visit(context, &(Unknown){"unknown_component", entity, component, .error = &error});
   }
 }

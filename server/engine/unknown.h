@@ -50,18 +50,18 @@ json_t *json_from_text(const Texts *texts, Text text);
 void unknown_write(JsonWriter *writer, const Texts *texts, Text unknown);
 
 /* The type of a component as its file has it, known or not. */
-const char *part_type_name(const World *world, const Part *part);
+const char *component_type_name(const World *world, const Component *component);
 
-/* Appends "Health" or "Trigger#2". Unlike `part_print_name`, it names unknown components too, and
- * the name does not change as later ones are added. */
-void part_print_label(Buffer *out, const World *world, const Part *part);
-Part *part_with_label(const World *world, Entity entity, const char *label);
+/* Appends "Health" or "Trigger#2". Unlike `component_print_name`, it names unknown components too,
+ * and the name does not change as later ones are added. */
+void component_print_label(Buffer *out, const World *world, const Component *component);
+Component *component_with_label(const World *world, Entity entity, const char *label);
 
 typedef struct {
-  const char *code; /* unknown_key, unknown_component or missing_prefab */
-  Entity entity;    /* WORLD_ROOT for the scene's own keys */
-  const Part *part; /* may be NULL */
-  const char *key;  /* may be NULL */
+  const char *code;           /* unknown_key, unknown_component or missing_prefab */
+  Entity entity;              /* WORLD_ROOT for the scene's own keys */
+  const Component *component; /* may be NULL */
+  const char *key;            /* may be NULL */
   const Error *error;
 } Unknown;
 

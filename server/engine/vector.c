@@ -37,7 +37,7 @@ Affine affine_combine(Affine outer, Affine inner) {
                   affine_apply(outer, inner.origin)};
 }
 
-Vec2 affine_undo(Affine affine, Vec2 point) {
+Vec2 affine_apply_inverse(Affine affine, Vec2 point) {
   double determinant = affine.x.x * affine.y.y - affine.x.y * affine.y.x;
   if (determinant == 0) return vec2(0, 0);
   Vec2 offset = vec2_subtract(point, affine.origin);

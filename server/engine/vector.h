@@ -34,9 +34,9 @@ static inline double saturated(double number) {
 
 static inline Vec2 vec2_saturated(Vec2 v) { return vec2(saturated(v.x), saturated(v.y)); }
 
-/* Exactly `to` when `part` reaches 1. */
-static inline Vec2 vec2_between(Vec2 from, Vec2 to, double part) {
-  return part >= 1 ? to : vec2_add(from, vec2_scale(vec2_subtract(to, from), part));
+/* Exactly `to` when `component` reaches 1. */
+static inline Vec2 vec2_lerp(Vec2 from, Vec2 to, double fraction) {
+  return fraction >= 1 ? to : vec2_add(from, vec2_scale(vec2_subtract(to, from), fraction));
 }
 
 /* (cos, sin), exact at multiples of 90. */
@@ -51,7 +51,7 @@ static inline Rect rect_around(Vec2 centre, Vec2 size) {
 }
 
 static inline Vec2 rect_size(Rect rect) { return vec2_subtract(rect.max, rect.min); }
-static inline Vec2 rect_centre(Rect rect) { return vec2_between(rect.min, rect.max, 0.5); }
+static inline Vec2 rect_centre(Rect rect) { return vec2_lerp(rect.min, rect.max, 0.5); }
 
 /* With its edges. */
 static inline bool rect_contains(Rect rect, Vec2 point) {
@@ -85,7 +85,7 @@ static inline Vec2 affine_apply(Affine affine, Vec2 point) {
 }
 
 /* The point that `affine` takes to `point`; the origin where a scale of 0 leaves none. */
-Vec2 affine_undo(Affine affine, Vec2 point);
+Vec2 affine_apply_inverse(Affine affine, Vec2 point);
 
 /* The upright box around a transformed one. */
 Rect affine_bounds(Affine affine, Rect rect);

@@ -39,14 +39,14 @@ static void tint_item(DrawItem *item, Color tint) {
 }
 
 /* Gives an item what its entity's hooks asked for. Returns whether it can be seen. */
-static bool place_item(DrawList *list, DrawItem *item, DrawMark *mark) {
-  const Manner *manner = &list->current.manner;
+static bool place_item(DrawList *list, DrawItem *item, DrawnEntity *mark) {
+  const InheritedStyle *style = &list->current.style;
   if (!item->has_order) item->order = list->current.order;
-  item->lift = manner->lift;
-  if (item->layer != LAYER_OVERLAY) tint_item(item, manner->tint);
+  item->lift = style->lift;
+  if (item->layer != LAYER_OVERLAY) tint_item(item, style->tint);
   if (item->layer == LAYER_SCREEN) return true;
 
-  item->transform = affine_combine(manner->to_world, item->transform);
+  item->transform = affine_combine(style->to_world, item->transform);
   Rect box = affine_bounds(item->transform, item_bounds(item));
   if (item->layer == LAYER_WORLD) {
     extend(&mark->is_drawn, &mark->bounds, box);
@@ -58,10 +58,10 @@ static bool place_item(DrawList *list, DrawItem *item, DrawMark *mark) {
 }
 
 static size_t item_limit(const DrawList *list) {
-  return list->options.is_rough ? ROUGH_ITEMS : MAX_DRAW_ITEMS;
+  return list->options.is_preview ? PREVIEW_ITEMS : MAX_DRAW_ITEMS;
 }
 
-static void place_items(DrawList *list, size_t first, DrawMark *mark) {
+static void place_items(DrawList *list, size_t first, DrawnEntity *mark) {
   size_t kept = first;
   for (size_t i = first; i < list->items.count; i++) {
     DrawItem *item = &list->items.items[i];
@@ -84,17 +84,17 @@ static void lift_pen(DrawList *list) {
 /* Runs the entity's hooks. Returns whether one of them covers what is inside it. */
 static bool run_hooks(DrawList *list, const Game *game, Entity entity) {
   bool covers = false;
-  each_part (part, game->world, entity) {
-    const Hooks *hooks = &part_type(game->world, part)->hooks;
-    if (hooks->covers && hooks->covers(game, part)) covers = true;
+  each_component(component, game->world, entity) {
+    const Hooks *hooks = &component_type(game->world, component)->hooks;
+    if (hooks->covers && hooks->covers(game, component)) covers = true;
     if (!hooks->draw) continue;
     lift_pen(list);
-    hooks->draw(game, part, list);
+    hooks->draw(game, component, list);
   }
   return covers;
 }
 
-static void note_entity(DrawList *list, const Game *game, DrawMark *mark, bool is_in_focus) {
+static void note_entity(DrawList *list, const Game *game, DrawnEntity *mark, bool is_in_focus) {
   const World *world = game->world;
   if (!mark->is_drawn && !game_bounds(game, mark->entity, &mark->bounds))
     mark->bounds = (Rect){mark->position, mark->position};
@@ -103,58 +103,58 @@ static void note_entity(DrawList *list, const Game *game, DrawMark *mark, bool i
     bool has_size = !vec2_equal(mark->bounds.min, mark->bounds.max);
     /* Nor must the view follow a card that is on its way somewhere. */
     bool is_carried =
-        list->current.manner.lift == LIFT_MOVING || list->current.manner.lift == LIFT_HELD;
+        list->current.style.lift == LIFT_MOVING || list->current.style.lift == LIFT_HELD;
     if (has_size && !is_carried) extend(&list->found.has_drawn, &list->found.drawn, mark->bounds);
     if (is_in_focus && has_size) extend(&list->found.has_focus, &list->found.focus, mark->bounds);
     arena_reset(&list->arena);
-  } else if (is_in_view(list, mark->bounds, 0) && list->marks.count < item_limit(list)) {
+  } else if (is_in_view(list, mark->bounds, 0) && list->entities.count < item_limit(list)) {
     mark->parent = entity_parent(world, mark->entity).id;
     mark->name = arena_string(&list->arena, entity_name(world, mark->entity));
     mark->is_clickable = entity_node(world, mark->entity)->types & game->engine->clickable;
-    array_push(&list->marks, *mark);
+    array_push(&list->entities, *mark);
   }
 }
 
-static void visit(DrawList *list, const Game *game, Entity entity, Manner manner,
+static void visit(DrawList *list, const Game *game, Entity entity, InheritedStyle style,
                   bool is_in_focus) {
   const World *world = game->world;
-  if (!entity_takes_part(world, entity)) return;
+  if (!entity_is_active(world, entity)) return;
   const Node *node = entity_node(world, entity);
   if (!node->visible) return;
 
-  DrawMark mark = {.entity = entity, .parent_to_world = manner.to_world};
-  manner.to_world = affine_combine(
-      manner.to_world, affine_make(entity_position(world, entity), node->rotation, node->scale));
-  mark.position = manner.to_world.origin;
+  DrawnEntity mark = {.entity = entity, .parent_to_world = style.to_world};
+  style.to_world = affine_combine(
+      style.to_world, affine_make(entity_position(world, entity), node->rotation, node->scale));
+  mark.position = style.to_world.origin;
   is_in_focus = is_in_focus || entity_equal(entity, list->options.focus);
 
   memset(&list->current, 0, sizeof list->current);
   list->current.entity = entity;
-  list->current.manner = manner;
+  list->current.style = style;
   size_t first_item = list->items.count, first_chosen = list->chosen.count;
   bool covers = run_hooks(list, game, entity);
   place_items(list, first_item, &mark);
   if (!entity_is_root(entity)) note_entity(list, game, &mark, is_in_focus);
 
-  manner = list->current.manner;
+  style = list->current.style;
   if (!covers && !list->current.skips_children) {
-    each_child (child, world, entity) visit(list, game, child, manner, is_in_focus);
+    each_child (child, world, entity) visit(list, game, child, style, is_in_focus);
   } else if (!covers) {
     for (size_t i = first_chosen, end = list->chosen.count; i < end; i++)
-      visit(list, game, list->chosen.items[i], manner, is_in_focus);
+      visit(list, game, list->chosen.items[i], style, is_in_focus);
   }
   list->chosen.count = first_chosen;
 }
 
 static void walk(DrawList *list, const Game *game) {
-  visit(list, game, WORLD_ROOT, (Manner){AFFINE_IDENTITY, COLOR_WHITE, LIFT_NONE}, false);
+  visit(list, game, WORLD_ROOT, (InheritedStyle){AFFINE_IDENTITY, COLOR_WHITE, LIFT_NONE}, false);
 }
 
 /* Choosing the area. */
 
-static Rect with_margin(Rect box, double part, double least_side) {
+static Rect with_margin(Rect box, double fraction, double least_side) {
   Vec2 size = rect_size(box);
-  double margin = 2 * part * fmax(size.x, size.y);
+  double margin = 2 * fraction * fmax(size.x, size.y);
   return rect_around(rect_centre(box),
                      vec2(fmax(size.x + margin, least_side), fmax(size.y + margin, least_side)));
 }
@@ -227,7 +227,7 @@ void view_build(DrawList *list, const Game *game, const ViewOptions *options) {
 
 void view_free(DrawList *list) {
   array_free(&list->items);
-  array_free(&list->marks);
+  array_free(&list->entities);
   array_free(&list->chosen);
   arena_free(&list->arena);
   *list = (DrawList){0};

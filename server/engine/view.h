@@ -8,7 +8,7 @@
 /* Past these, the rest of what is in view is counted in `left_out`, and a tile layer is sampled.
  * The second pair is for a list that is sent to a browser in every frame. */
 enum { MAX_DRAW_ITEMS = 200000, MAX_DRAW_CELLS = 1 << 20 };
-enum { ROUGH_ITEMS = 20000, ROUGH_CELLS = 1 << 16 };
+enum { PREVIEW_ITEMS = 20000, PREVIEW_CELLS = 1 << 16 };
 
 enum { DEFAULT_VIEW_WIDTH = 960 };
 #define DEFAULT_BACKGROUND ((Color)0x1B1F2AFF)
@@ -75,7 +75,7 @@ typedef struct {
   Rect bounds;      /* of what it draws, else of its areas, else its position */
   Affine parent_to_world;
   bool is_drawn, is_clickable;
-} DrawMark;
+} DrawnEntity;
 
 typedef struct {
   int width;  /* in pixels */
@@ -84,7 +84,7 @@ typedef struct {
   Rect area;    /* of the world, to show in place of what the camera sees */
   Entity focus; /* to fill the view, with what is inside it */
   bool vectors;
-  bool is_rough;
+  bool is_preview;
 } ViewOptions;
 
 /* What an entity's hooks have asked for it, and it hands down. */
@@ -92,16 +92,16 @@ typedef struct {
   Affine to_world;
   Color tint;
   Lift lift;
-} Manner;
+} InheritedStyle;
 
 struct DrawList {
   int width, height;
   Rect area;      /* what the picture shows of the world */
   double stretch; /* how many times as high as wide a unit is painted */
   Color background;
-  Color fade;            /* over the world */
-  Array(DrawItem) items; /* in the order of painting */
-  Array(DrawMark) marks; /* in tree order */
+  Color fade;                  /* over the world */
+  Array(DrawItem) items;       /* in the order of painting */
+  Array(DrawnEntity) entities; /* in tree order */
   size_t left_out;
   Arena arena;
 
@@ -119,7 +119,7 @@ struct DrawList {
   } pen;
   struct {
     Entity entity;
-    Manner manner;
+    InheritedStyle style;
     double order;
     bool skips_children;
   } current;

@@ -8,12 +8,13 @@ World *world_create(const Engine *engine, Game *game) {
   world->texts = game ? game->texts : engine->texts;
   world->game = game;
   world->scene.next_id = 1;
-  world->tally.frame = world->tally.tree_version = world->tally.branch_version = 1;
+  world->state.frame = world->state.tree_version = world->state.branch_version = 1;
   array_push(&world->nodes, (Node){0});
-  array_push(
-      &world->nodes,
-      (Node){
-          .scale = {1, 1}, .is_alive = true, .active = true, .visible = true, .takes_part = true});
+  array_push(&world->nodes, (Node){.scale = {1, 1},
+                                   .is_alive = true,
+                                   .active = true,
+                                   .visible = true,
+                                   .active_in_tree = true});
   for (size_t i = 0; i < world->nodes.count; i++) array_push(&world->placements, (Placement){0});
   return world;
 }
@@ -29,50 +30,50 @@ void world_destroy(World *world) {
   map_free(&world->slot_by_name);
   heap_free(&world->heap);
   array_free(&world->unstarted);
-  array_free(&world->doomed);
-  array_free(&world->promises);
+  array_free(&world->to_destroy);
+  array_free(&world->deferred_actions);
   array_free(&world->listeners);
   map_free(&world->listeners_by_message);
   free(world);
 }
 
 void world_transfer(Transfer *transfer, World *world) {
-  TypeSet used_before = world->tally.pools;
+  TypeSet used_before = world->state.pools;
   transfer_value(transfer, &world->scene);
   transfer_array(transfer, &world->scripts);
   transfer_value(transfer, &world->opening);
-  transfer_value(transfer, &world->tally);
+  transfer_value(transfer, &world->state);
   transfer_array(transfer, &world->nodes);
   transfer_array(transfer, &world->placements);
   transfer_map(transfer, &world->slot_by_id);
   transfer_map(transfer, &world->slot_by_name);
   heap_transfer(transfer, &world->heap);
   transfer_array(transfer, &world->unstarted);
-  transfer_array(transfer, &world->doomed);
-  transfer_array(transfer, &world->promises);
+  transfer_array(transfer, &world->to_destroy);
+  transfer_array(transfer, &world->deferred_actions);
   transfer_array(transfer, &world->listeners);
   transfer_map(transfer, &world->listeners_by_message);
-  for (TypeSet used = world->tally.pools; used;) {
+  for (TypeSet used = world->state.pools; used;) {
     uint32_t type = type_set_take(&used);
     pool_transfer(transfer, &world->pools[type], engine_type(world->engine, type)->size);
   }
-  for (TypeSet stale = used_before & ~world->tally.pools; stale;)
+  for (TypeSet stale = used_before & ~world->state.pools; stale;)
     pool_clear(&world->pools[type_set_take(&stale)]);
 }
 
-void world_freeze(const World *document, Buffer *image) {
+void world_bake(const World *document, Buffer *snapshot) {
   World *world = world_create(document->engine, NULL);
   world->scene = document->scene;
   array_assign(&world->scripts, &document->scripts);
   for (TypeSet systems = world->engine->systems; systems;)
-    part_add(world, WORLD_ROOT, engine_type(world->engine, type_set_take(&systems)), NULL);
-  array_reserve(&world->nodes, document->tally.entities + 2);
-  array_reserve(&world->placements, document->tally.entities + 2);
+    component_add(world, WORLD_ROOT, engine_type(world->engine, type_set_take(&systems)), NULL);
+  array_reserve(&world->nodes, document->state.entities + 2);
+  array_reserve(&world->placements, document->state.entities + 2);
   each_child (child, document, WORLD_ROOT)
     entity_copy_tree(world, WORLD_ROOT, document, child, true);
   each_inside (entity, world, WORLD_ROOT)
-    each_part (part, world, entity) array_push(&world->unstarted, part->id);
-  world->tally.needs_refresh = true;
-  world_transfer(&(Transfer){.saving = image}, world);
+    each_component(component, world, entity) array_push(&world->unstarted, component->id);
+  world->state.needs_refresh = true;
+  world_transfer(&(Transfer){.saving = snapshot}, world);
   world_destroy(world);
 }

@@ -29,15 +29,15 @@ typedef struct {
   uint32_t id;
   Text name;
   uint32_t parent, first_child, last_child, previous, next, child_count;
-  uint32_t previous_namesake, next_namesake;
+  uint32_t previous_same_name, next_same_name;
   uint64_t rank; /* grows from each sibling to the next */
   TypeSet types;
-  PartId first_part, last_part;
+  ComponentId first_component, last_component;
   double rotation;
   Vec2 scale;
   bool is_alive, active, visible;
-  bool takes_part; /* it and all above it are active */
-  bool is_doomed;  /* it goes at the end of this frame */
+  bool active_in_tree; /* it and all above it are active */
+  bool is_destroying;  /* it goes at the end of this frame */
 
   /* What a scene file needs in order to be written back. A game ignores these. */
   uint8_t set;     /* a bit for each EntityKey that was given a value */
@@ -54,17 +54,17 @@ typedef struct {
 /* An action that waits for the start of the next frame. */
 typedef struct {
   Entity entity;
-  PartId part;
+  ComponentId component;
   uint32_t action;
   Value with;
   Cause cause;
-} Promise;
+} DeferredAction;
 
 /* An entity that goes at the end of the frame. */
 typedef struct {
   Entity entity;
   Cause cause;
-} Doomed;
+} PendingDestroy;
 
 /* What a scene has besides entities and scripts. */
 typedef struct {
@@ -80,7 +80,7 @@ typedef struct {
   Text won_message, lost_message;
   double fade;
   bool pauses_below;
-} Opening;
+} MinigameLaunch;
 
 struct World {
   const Engine *engine;
@@ -90,7 +90,7 @@ struct World {
 
   Scene scene;
   Array(SceneScript) scripts;
-  Opening opening;
+  MinigameLaunch opening;
   struct {
     uint32_t entities; /* without the root */
     uint32_t first_free_slot;
@@ -108,17 +108,17 @@ struct World {
     TypeSet fresh;             /* that have one which started in this frame */
     bool needs_refresh;        /* something has changed since `game_refresh_caches` */
     bool is_forgotten;         /* it will not be remembered when the game leaves it */
-  } tally;
+  } state;
 
   Array(Node) nodes; /* by slot. These two move as entities are made: keep no pointer into them */
   Array(Placement) placements;
   Map slot_by_id, slot_by_name;
   Heap heap;
 
-  Array(PartId) unstarted;
-  Array(Doomed) doomed;
-  Array(Promise) promises;
-  Array(List) listeners; /* each a list of PartId */
+  Array(ComponentId) unstarted;
+  Array(PendingDestroy) to_destroy;
+  Array(DeferredAction) deferred_actions;
+  Array(List) listeners; /* each a list of ComponentId */
   Map listeners_by_message;
 
   Pool pools[]; /* by type */
@@ -135,13 +135,13 @@ void world_transfer(Transfer *transfer, World *world);
 
 /* The image from which a game loads a document. It is laid out afresh in tree order, so that how a
  * scene plays depends on what it holds and not on the edits that made it. */
-void world_freeze(const World *document, Buffer *image);
+void world_bake(const World *document, Buffer *snapshot);
 
 /* Like `tree_version`, but it does not grow with renames, nor with changes to an entity that has no
  * children and none of these components: a card that is drawn, a shot that is fired. */
 static inline uint32_t world_version_of(const World *world, TypeSet types) {
-  uint32_t version = world->tally.branch_version;
-  while (types) version += world->pools[type_set_take(&types)].tally.version;
+  uint32_t version = world->state.branch_version;
+  while (types) version += world->pools[type_set_take(&types)].state.version;
   return version;
 }
 

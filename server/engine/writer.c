@@ -24,11 +24,11 @@ static void write_label(Writer *writer, const char *key) {
 }
 
 /* A bit for each property to write. */
-static uint32_t own_properties(const World *world, const Part *part, Original original) {
-  Fields properties = part_type(world, part)->properties;
-  uint32_t own = 0, maybe = world->game ? UINT32_MAX : part_note(world, part->id)->set;
+static uint32_t own_properties(const World *world, const Component *component, Original original) {
+  Fields properties = component_type(world, component)->properties;
+  uint32_t own = 0, maybe = world->game ? UINT32_MAX : component_meta(world, component->id)->set;
   for (uint32_t i = 0; i < properties.count; i++)
-    if ((maybe & (1U << i)) && property_is_own(original, world, part, &properties.items[i]))
+    if ((maybe & (1U << i)) && property_is_own(original, world, component, &properties.items[i]))
       own |= 1U << i;
   return own;
 }
@@ -43,10 +43,10 @@ static bool fits_one_line(Fields properties, uint32_t own) {
 }
 
 /* Its type is in `label`. */
-static void write_part(Writer *writer, const char *key, const Part *part, uint32_t own,
-                       bool is_added) {
+static void write_component(Writer *writer, const char *key, const Component *component,
+                            uint32_t own, bool is_added) {
   const World *world = writer->world;
-  const ComponentType *type = part_type(world, part);
+  const ComponentType *type = component_type(world, component);
   write_object(writer->json, key);
   if (fits_one_line(type->properties, own)) write_on_one_line(writer->json);
   if (type != &unknown_type) write_label(writer, "type");
@@ -55,20 +55,21 @@ static void write_part(Writer *writer, const char *key, const Part *part, uint32
   for (uint32_t i = 0; i < type->properties.count; i++) {
     const Field *property = &type->properties.items[i];
     if (own & (1U << i))
-      value_write_exact(writer->json, property->key, world, part_get(world, part, property));
+      value_write_exact(writer->json, property->key, world,
+                        component_get(world, component, property));
   }
-  unknown_write(writer->json, world->texts, part_note(world, part->id)->unknown);
+  unknown_write(writer->json, world->texts, component_meta(world, component->id)->unknown);
   write_object_end(writer->json);
 }
 
-static void write_parts(Writer *writer, Entity entity, Original original) {
+static void write_components(Writer *writer, Entity entity, Original original) {
   const World *world = writer->world;
   bool is_copy = original.world || original.is_missing, is_open = false;
-  each_part (part, world, entity) {
-    const ComponentType *type = part_type(world, part);
-    const PartNote *note = part_note(world, part->id);
-    uint32_t own = own_properties(world, part, original);
-    bool is_inherited = original_part(original, world, part);
+  each_component(component, world, entity) {
+    const ComponentType *type = component_type(world, component);
+    const ComponentMeta *note = component_meta(world, component->id);
+    uint32_t own = own_properties(world, component, original);
+    bool is_inherited = original_component(original, world, component);
     if (type->is_system || (is_inherited && !own && (!note->unknown || type == &unknown_type)))
       continue;
     if (!is_open) write_array(writer->json, "components");
@@ -76,15 +77,16 @@ static void write_parts(Writer *writer, Entity entity, Original original) {
     buffer_add_string(&writer->label, type->name);
     if (is_copy && type->repeats && note->origin > 1)
       buffer_format(&writer->label, "#%d", note->origin);
-    write_part(writer, NULL, part, own,
-               is_copy && type->repeats && type != &unknown_type && !note->origin);
+    write_component(writer, NULL, component, own,
+                    is_copy && type->repeats && type != &unknown_type && !note->origin);
   }
   if (is_open) write_array_end(writer->json);
 }
 
 static bool has_copy_of(const World *world, Entity entity, uint32_t type, uint16_t origin) {
-  each_part (part, world, entity)
-    if (part_id_type(part->id) == type && part_note(world, part->id)->origin == origin) return true;
+  each_component(component, world,
+                 entity) if (component_id_type(component->id) == type &&
+                             component_meta(world, component->id)->origin == origin) return true;
   return false;
 }
 
@@ -98,14 +100,14 @@ static bool end_unless_empty(JsonWriter *json, JsonMark start) {
   return has_items;
 }
 
-static bool write_removed_parts(Writer *writer, Entity entity, Original original) {
+static bool write_removed_components(Writer *writer, Entity entity, Original original) {
   JsonMark start = write_mark(writer->json);
   write_array(writer->json, "components");
   uint16_t seen[MAX_TYPES] = {0};
-  each_part (part, original.world, original.entity) {
-    uint32_t type = part_id_type(part->id);
+  each_component(component, original.world, original.entity) {
+    uint32_t type = component_id_type(component->id);
     if (has_copy_of(writer->world, entity, type, ++seen[type])) continue;
-    part_print_label(&writer->label, original.world, part);
+    component_print_label(&writer->label, original.world, component);
     write_label(writer, NULL);
   }
   return end_unless_empty(writer->json, start);
@@ -121,7 +123,7 @@ static bool write_removed_children(Writer *writer, Entity entity, Original origi
   write_array(writer->json, "children");
   each_child (child, original.world, original.entity) {
     if (map_get(&present, child.id)) continue;
-    kin_print_origin(&writer->label, (Original){.world = original.world, .entity = child});
+    origin_print(&writer->label, (Original){.world = original.world, .entity = child});
     write_label(writer, NULL);
   }
   map_free(&present);
@@ -144,8 +146,8 @@ static void write_departures(Writer *writer, Entity entity, Original original) {
   JsonMark start = write_mark(writer->json);
   write_object(writer->json, "removed");
   write_on_one_line(writer->json);
-  bool has_parts = write_removed_parts(writer, entity, original);
-  if (write_removed_children(writer, entity, original) || has_parts)
+  bool has_components = write_removed_components(writer, entity, original);
+  if (write_removed_children(writer, entity, original) || has_components)
     write_object_end(writer->json);
   else
     write_undo(writer->json, start);
@@ -163,7 +165,7 @@ static void write_entity(Writer *writer, const char *key, Entity entity, Origina
   if (node->prefab && (original.world || original.is_missing)) {
     write_string(writer->json, "prefab", world_chars(world, node->prefab));
   } else if (original.world) {
-    kin_print_origin(&writer->label, original);
+    origin_print(&writer->label, original);
     write_label(writer, "origin");
   }
   for (EntityKey own = 0; own < ENTITY_KEY_COUNT; own++)
@@ -172,7 +174,7 @@ static void write_entity(Writer *writer, const char *key, Entity entity, Origina
                         entity_get(world, entity, own));
   unknown_write(writer->json, world->texts, node->unknown);
   if (original.world) write_departures(writer, entity, original);
-  write_parts(writer, entity, original);
+  write_components(writer, entity, original);
   if (node->child_count) {
     write_array(writer->json, "children");
     each_child (child, world, entity) write_entity(writer, NULL, child, original);
@@ -197,12 +199,12 @@ void entity_write_alone(JsonWriter *writer, const char *key, const Content *pref
   write_top((Writer){writer, prefabs, .world = world}, key, entity, (Original){0});
 }
 
-void part_write_own(JsonWriter *json, const char *key, const Content *prefabs, const World *world,
-                    const Part *part) {
+void component_write_own(JsonWriter *json, const char *key, const Content *prefabs,
+                         const World *world, const Component *component) {
   Writer writer = {json, prefabs, .world = world};
-  Original original = original_of(prefabs, world, part->entity);
-  buffer_add_string(&writer.label, part_type(world, part)->name);
-  write_part(&writer, key, part, own_properties(world, part, original), false);
+  Original original = original_of(prefabs, world, component->entity);
+  buffer_add_string(&writer.label, component_type(world, component)->name);
+  write_component(&writer, key, component, own_properties(world, component, original), false);
   buffer_free(&writer.label);
 }
 

@@ -21,8 +21,8 @@ void entity_write_alone(JsonWriter *writer, const char *key, const Content *pref
                         const World *world, Entity entity);
 
 /* A component's type, and the values that are its own. */
-void part_write_own(JsonWriter *writer, const char *key, const Content *prefabs, const World *world,
-                    const Part *part);
+void component_write_own(JsonWriter *writer, const char *key, const Content *prefabs,
+                         const World *world, const Component *component);
 
 /* So that `field_parse` gives it back: an empty text is "", since null means the default. */
 void value_write_exact(JsonWriter *writer, const char *key, const World *world, Value value);

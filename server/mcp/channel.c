@@ -7,7 +7,7 @@ typedef struct Message {
   uv_work_t job;
   Channel *channel; /* NULL once that has closed */
   Buffer text;
-  Outline outline;
+  MessageScan scan;
   json_t *json;
   json_error_t error;
 } Message;
@@ -31,11 +31,11 @@ bool channel_is_busy(const Channel *channel) {
 
 /* A peer writes each message anew, which may make it longer. */
 static bool is_too_large(const Channel *channel) {
-  return channel->outline.size > (size_t)CHANNEL_MAX_MESSAGE * (channel->session->is_peer ? 8 : 1);
+  return channel->scan.size > (size_t)CHANNEL_MAX_MESSAGE * (channel->session->is_peer ? 8 : 1);
 }
 
 void channel_add(Channel *channel, const char *bytes, size_t length) {
-  outline_add(&channel->outline, bytes, length);
+  message_scan_add(&channel->scan, bytes, length);
   if (is_too_large(channel))
     buffer_free(&channel->in);
   else
@@ -43,13 +43,13 @@ void channel_add(Channel *channel, const char *bytes, size_t length) {
 }
 
 /* Answers a message that won't be parsed, in the form that its sender is waiting for. */
-static void refuse_unread(Channel *channel, const Outline *outline, const Error *error) {
-  json_t *id = outline->id.length < sizeof outline->id.text
-                   ? json_loadb(outline->id.text, outline->id.length, JSON_DECODE_ANY, NULL)
+static void refuse_unread(Channel *channel, const MessageScan *scan, const Error *error) {
+  json_t *id = scan->id.length < sizeof scan->id.text
+                   ? json_loadb(scan->id.text, scan->id.length, JSON_DECODE_ANY, NULL)
                    : NULL;
   Request *request = request_create(channel, NULL, id);
   json_decref(id);
-  if (request->id && excerpt_is(&outline->method, "\"tools/call\"")) {
+  if (request->id && excerpt_is(&scan->method, "\"tools/call\"")) {
     if (!request->version) request->version = VERSION_LATEST;
     methods_reply_tool_error(request, error);
   } else {
@@ -66,7 +66,7 @@ static void refuse_unparsed(Channel *channel, const Message *message) {
     Error error;
     error_fill(&error, ERROR_INVALID_ARGUMENT, "The request can't be read: %s.",
                message->error.text);
-    refuse_unread(channel, &message->outline, &error);
+    refuse_unread(channel, &message->scan, &error);
     return;
   }
   request_reject(request_create(channel, NULL, NULL), RPC_PARSE_ERROR,
@@ -134,11 +134,11 @@ static bool check_limits(const Channel *channel, Error *error) {
   if (is_too_large(channel))
     return error_set(error, ERROR_LIMIT,
                      "A request may be at most %d MiB, and this one is %zu bytes. Split it.",
-                     CHANNEL_MAX_MESSAGE >> 20, channel->outline.size);
-  if (channel->outline.deepest > ARGUMENTS_MAX_DEPTH)
+                     CHANNEL_MAX_MESSAGE >> 20, channel->scan.size);
+  if (channel->scan.deepest > ARGUMENTS_MAX_DEPTH)
     return error_set(error, ERROR_LIMIT,
                      "A request may be nested at most %d deep, and this one is nested %zu deep.",
-                     ARGUMENTS_MAX_DEPTH, channel->outline.deepest);
+                     ARGUMENTS_MAX_DEPTH, channel->scan.deepest);
   return true;
 }
 
@@ -148,9 +148,9 @@ static bool is_blank(Buffer *text) {
 
 void channel_end_message(Channel *channel) {
   Error error;
-  Message message = {.channel = channel, .outline = channel->outline};
+  Message message = {.channel = channel, .scan = channel->scan};
   if (!check_limits(channel, &error)) {
-    refuse_unread(channel, &channel->outline, &error);
+    refuse_unread(channel, &channel->scan, &error);
     if (is_too_large(channel)) channel->http_status = 413;
     buffer_free(&channel->in);
   } else if (channel->in.length > CHANNEL_LARGE_MESSAGE) {
@@ -167,7 +167,7 @@ void channel_end_message(Channel *channel) {
     json_decref(message.json);
   }
   channel->in.length = 0;
-  channel->outline = (Outline){0};
+  channel->scan = (MessageScan){0};
 }
 
 void channel_set_sending(Channel *channel, size_t sending) {
@@ -179,7 +179,7 @@ void channel_set_sending(Channel *channel, size_t sending) {
     if ((*request)->subscription) subscription_flush((*request)->subscription);
 }
 
-void channel_wind_down(Channel *channel) {
+void channel_drain(Channel *channel) {
   Session *session = channel->session;
   for (size_t i = session->requests.count; i--;) {
     Request *request = session->requests.items[i];

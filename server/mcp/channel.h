@@ -31,7 +31,7 @@ typedef struct Channel {
 
   /* Private. */
   Buffer in;
-  Outline outline;
+  MessageScan scan;
   struct Message *parsing;
   size_t request_count, listen_count;
 } Channel;
@@ -54,7 +54,7 @@ bool channel_is_busy(const Channel *channel);
 void channel_set_sending(Channel *channel, size_t sending);
 
 /* Ends subscriptions, and asks calls to stop and reply with what they have. */
-void channel_wind_down(Channel *channel);
+void channel_drain(Channel *channel);
 
 /* Cancels what is still running. `wake` is not called again. */
 void channel_close(Channel *channel);

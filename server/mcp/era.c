@@ -2,7 +2,7 @@
 
 #include "base/base64.h"
 
-void era_write_versions(JsonWriter *writer, const char *key) {
+void protocol_write_versions(JsonWriter *writer, const char *key) {
   write_array(writer, key);
   for (Version version = VERSION_LATEST; version; version--)
     write_string(writer, NULL, version_name(version));
@@ -13,7 +13,7 @@ static bool refuse_version(Request *request, const char *requested) {
   JsonWriter *writer = request_error(request_malformed(request), RPC_UNSUPPORTED_VERSION,
                                      "Unsupported protocol version");
   write_object(writer, "data");
-  era_write_versions(writer, "supported");
+  protocol_write_versions(writer, "supported");
   write_chars(writer, "requested", requested, strnlen(requested, 100));
   write_object_end(writer);
   request_reply(request);
@@ -90,7 +90,7 @@ static bool is_offered(const Request *request, const Method *method) {
   return method->era != (request_is_stateless(request) ? ERA_HANDSHAKE : ERA_STATELESS);
 }
 
-bool era_admit(Request *request, const char *name, const Method *method) {
+bool protocol_admit(Request *request, const char *name, const Method *method) {
   const HttpHeaders *http = request->channel->http;
   Version declared =
       version_named(json_string_value(request_meta(request, META_KEY("protocolVersion"))));

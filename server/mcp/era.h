@@ -14,6 +14,6 @@ typedef struct {
 
 /* Sets the request's version. Where this returns false, the request has been answered. `method` is
  * NULL where there is none of that name. */
-bool era_admit(Request *request, const char *name, const Method *method);
+bool protocol_admit(Request *request, const char *name, const Method *method);
 
-void era_write_versions(JsonWriter *writer, const char *key);
+void protocol_write_versions(JsonWriter *writer, const char *key);

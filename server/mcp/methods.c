@@ -44,7 +44,7 @@ static void initialize(Request *request) {
 
 static void discover(Request *request) {
   JsonWriter *writer = request_result(request);
-  era_write_versions(writer, "supportedVersions");
+  protocol_write_versions(writer, "supportedVersions");
   write_introduction(writer);
   request_write_lifetime(request, true);
   request_reply(request);
@@ -252,5 +252,6 @@ void methods_receive(Channel *channel, Batch *batch, json_t *message) {
   }
   request->params = json_incref(params);
   const Method *method = find_method(name);
-  if (era_admit(request, name, method) && check_cursor(request, method)) method->serve(request);
+  if (protocol_admit(request, name, method) && check_cursor(request, method))
+    method->serve(request);
 }

@@ -18,8 +18,8 @@ typedef struct {
   size_t depth;
   bool in_string, is_escaped;
   Excerpt member; /* the key or value at the top level that is being read */
-  enum { OUTLINE_OTHER, OUTLINE_ID, OUTLINE_METHOD } key;
-} Outline;
+  enum { SCAN_OTHER, SCAN_ID, SCAN_METHOD } key;
+} MessageScan;
 
-void outline_add(Outline *outline, const char *bytes, size_t length);
+void message_scan_add(MessageScan *scan, const char *bytes, size_t length);
 bool excerpt_is(const Excerpt *excerpt, const char *text);

@@ -96,7 +96,7 @@ static void inspect_media(const Asset *asset, MediaInfo *info) {
   media_file_inspect(asset->name, &asset->bytes, info);
 }
 
-void asset_break(Asset *asset, const Error *problem) {
+void asset_set_problem(Asset *asset, const Error *problem) {
   if (!asset->problem) asset->problem = memory_zeroed(1, sizeof *asset->problem);
   *asset->problem = *problem;
   asset->scripts.count = 0;
@@ -122,7 +122,7 @@ Asset *asset_parse(const Engine *engine, const char *path, Buffer *bytes) {
   if (asset->kind == ASSET_LUA) ok = text_file_decode(path, &asset->bytes, &error);
   if (asset->kind == ASSET_MEDIA) asset->inspect_media = inspect_media;
   asset->hash = XXH3_64bits(buffer_string(&asset->bytes), asset->bytes.length);
-  if (!ok) asset_break(asset, &error);
+  if (!ok) asset_set_problem(asset, &error);
   return asset;
 }
 

@@ -20,7 +20,7 @@ Asset *asset_parse(const Engine *engine, const char *path, Buffer *bytes);
 
 /* An Asset with only its kind, name and path, and what gives one a problem before it is shared. */
 Asset *asset_at(const char *path);
-void asset_break(Asset *asset, const Error *problem);
+void asset_set_problem(Asset *asset, const Error *problem);
 
 /* Its file as JSON, with the format checked; or NULL. */
 json_t *asset_json(const Asset *asset, Error *error);

@@ -109,7 +109,7 @@ static Entry refresh_entry(const Assets *assets, const ListedFile *file, const E
   } else {
     entry.asset = asset_at(file->path);
     entry.asset->hash = entry.hash;
-    asset_break(entry.asset, &error);
+    asset_set_problem(entry.asset, &error);
   }
   buffer_free(&bytes);
   return entry;
@@ -163,7 +163,7 @@ static void add_unless_taken(Content *content, Asset *asset, json_t *paths_by_na
              "%.300s and %.300s are both the table \"%.100s\". Rename or delete one.", taken,
              asset->path, asset->name);
   Asset *clash = asset_at(asset->path);
-  asset_break(clash, &error);
+  asset_set_problem(clash, &error);
   content_add(content, clash);
   asset_release(clash);
 }

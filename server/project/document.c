@@ -18,17 +18,17 @@ Document *document_create(Project *project, const char *name) {
 }
 
 static void thaw(Document *document) {
-  asset_release(document->frozen);
-  document->frozen = NULL;
+  asset_release(document->baked);
+  document->baked = NULL;
 }
 
 void document_set_world(Document *document, World *world) {
   world_destroy(document->world);
   document->world = world;
-  buffer_free(&document->snapshot);
+  buffer_free(&document->packed);
   thaw(document);
-  census_free(&document->census);
-  if (world) census_take(&document->census, world);
+  name_counts_free(&document->counts);
+  if (world) name_counts_build(&document->counts, world);
 }
 
 void document_destroy(Document *document) {
@@ -50,15 +50,14 @@ void document_changed(Document *document) {
 
 uint64_t file_hash_of(const Buffer *bytes) { return XXH3_64bits(bytes->bytes, bytes->length) | 1; }
 
-const Buffer *document_snapshot(Document *document) {
-  if (!document->snapshot.length)
-    snapshot_write(&document->snapshot, document->prefabs, document->world);
-  return &document->snapshot;
+const Buffer *document_packed(Document *document) {
+  if (!document->packed.length) scene_pack(&document->packed, document->prefabs, document->world);
+  return &document->packed;
 }
 
-World *document_unpack(const Document *document, const Buffer *snapshot, Error *error) {
+World *document_unpack(const Document *document, const Buffer *packed, Error *error) {
   uint32_t next_id = document->world ? document->world->scene.next_id : document->history.next_id;
-  return snapshot_read(document->project->engine, document->prefabs, snapshot, next_id, error);
+  return scene_unpack(document->project->engine, document->prefabs, packed, next_id, error);
 }
 
 /* The file. */
@@ -94,16 +93,16 @@ static bool look_at_file(Document *document, Error *error) {
   return ok;
 }
 
-static World *read_file(Document *document, Buffer *snapshot, Error *error) {
+static World *read_file(Document *document, Buffer *packed, Error *error) {
   Buffer bytes = {0};
   World *world = NULL;
   Error fault;
   if (read_bytes(document, &bytes, &fault)) {
     if (!document->file_hash)
       error_fill(&fault, ERROR_NOT_FOUND, "The scene \"%.200s\" has no file.", document->name);
-    else if (!preload_take(document, document->file_hash, &world, snapshot, &fault))
+    else if (!preload_take(document, document->file_hash, &world, packed, &fault))
       world = scene_file_load(document->project->engine, document->prefabs, document->path, &bytes,
-                              snapshot, &fault);
+                              packed, &fault);
     forget_problem(document);
     if (!world) document->problem = memcpy(memory_zeroed(1, sizeof fault), &fault, sizeof fault);
   }
@@ -117,9 +116,9 @@ World *document_read_file(Document *document, Error *error) {
 }
 
 /* A file that was found broken is not parsed again until it changes. */
-static World *read_unless_broken(Document *document, Buffer *snapshot, Error *error) {
+static World *read_unless_broken(Document *document, Buffer *packed, Error *error) {
   if (document->problem && !look_at_file(document, error)) return NULL;
-  if (!document->problem) return read_file(document, snapshot, error);
+  if (!document->problem) return read_file(document, packed, error);
   if (error) *error = *document->problem;
   return NULL;
 }
@@ -131,7 +130,7 @@ static void note_base(Document *document) {
   if (document->history.is_kept)
     revision_checkpoint(document);
   else
-    document_snapshot(document);
+    document_packed(document);
 }
 
 typedef struct {
@@ -142,7 +141,7 @@ typedef struct {
 static bool replay_row(void *context, const HistoryRow *row) {
   Recovery *recovery = context;
   Document *document = recovery->document;
-  Edit edit = {document->world, document->prefabs, .census = &document->census};
+  Edit edit = {document->world, document->prefabs, .counts = &document->counts};
   edit_begin(&edit);
   bool ok = row->revision == recovery->revision + 1 && changes_apply(&edit, row->changes, false);
   edit_free(&edit);
@@ -186,7 +185,7 @@ static void give_up_recovery(Document *document, const Error *fault) {
       document->name, fault->message);
   journal_keep_copy(journal, buffer_string(&reason));
   buffer_free(&reason);
-  journal_insist(journal, forget, document, NULL);
+  journal_write_or_defer(journal, forget, document, NULL);
   document_set_world(document, NULL);
   document->history = (History){0};
 }
@@ -200,15 +199,15 @@ static bool load(Document *document, Error *error) {
   bool ok = history_load(journal, document->name, history, &base, error);
   errno = 0;
   if (ok && history->is_kept && !recover(document, &base, &fault)) {
-    ok = journal_is_to_blame(&fault); /* not for a prefab that has grown past a limit, say */
+    ok = journal_error_is_damage(&fault); /* not for a prefab that has grown past a limit, say */
     if (ok) give_up_recovery(document, &fault);
     if (!ok && error) *error = fault;
   }
   buffer_free(&base);
   if (ok && !history->is_kept) {
-    Buffer snapshot = {0};
-    document_set_world(document, read_unless_broken(document, &snapshot, error));
-    document->snapshot = snapshot;
+    Buffer packed = {0};
+    document_set_world(document, read_unless_broken(document, &packed, error));
+    document->packed = packed;
     history->file_hash = document->file_hash;
   }
   if (ok && document->world && history_load_states(journal, document->name, history, error))
@@ -235,8 +234,8 @@ static bool follow_prefabs(Document *document, Error *error) {
   if (prefabs == document->prefabs) return true;
   World *world = NULL;
   if (document->world && copies_differ(document->world, document->prefabs, prefabs)) {
-    world = snapshot_read(document->project->engine, prefabs, document_snapshot(document),
-                          document->world->scene.next_id, error);
+    world = scene_unpack(document->project->engine, prefabs, document_packed(document),
+                         document->world->scene.next_id, error);
     if (!world) return error_within(error, "With its prefabs as they are now: ");
   }
   content_release(document->prefabs);

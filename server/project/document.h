@@ -18,7 +18,7 @@ typedef struct {
 
   World *world;     /* NULL until it is loaded */
   Content *prefabs; /* those that its copies were made from */
-  Census census;
+  NameCounts counts;
   History history;
   Preload *preload; /* see preload.h */
   bool is_held;     /* a revision is open across turns of the loop, so nobody else may use it */
@@ -27,8 +27,8 @@ typedef struct {
   FileStamp stamp;
   uint64_t file_hash; /* of the file as it was at `stamp`; 0 for no file */
   Error *problem;     /* of that file, once it was found broken */
-  Buffer snapshot;    /* the World's packed text, until it changes */
-  Asset *frozen;      /* the same for a run */
+  Buffer packed;      /* the World's packed text, until it changes */
+  Asset *baked;       /* the same for a run */
 } Document;
 
 Document *document_create(Project *project, const char *name);
@@ -51,8 +51,8 @@ void document_catch_up(Document *document);
 World *document_read_file(Document *document, Error *error);
 
 /* A World from a snapshot, with the document's prefabs. */
-World *document_unpack(const Document *document, const Buffer *snapshot, Error *error);
-const Buffer *document_snapshot(Document *document);
+World *document_unpack(const Document *document, const Buffer *packed, Error *error);
+const Buffer *document_packed(Document *document);
 
 /* Takes the World over, in place of its own. With NULL, it is loaded again when next refreshed. */
 void document_set_world(Document *document, World *world);
@@ -61,6 +61,6 @@ void document_set_world(Document *document, World *world);
 void document_changed(Document *document);
 
 /* Borrowed. A scene that is broken, or misses a prefab, gives an Asset with a `problem`. */
-Asset *document_freeze(Document *document);
+Asset *document_bake(Document *document);
 
 uint64_t file_hash_of(const Buffer *bytes); /* never 0 */

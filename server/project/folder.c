@@ -96,12 +96,13 @@ static bool bad_link(const char *path, const char *where, Error *error) {
 
 /* Whether no part of a path is a link, as far as it exists. False where that can't be told. */
 static bool is_plain(const Folder *folder, const char *clean) {
-  char part[PATH_SIZE];
+  char component[PATH_SIZE];
   struct stat status;
   for (size_t end = 0; clean[end];) {
     end += 1 + strcspn(clean + end + 1, "/");
-    snprintf(part, sizeof part, "%.*s", (int)end, clean);
-    if (fstatat(folder->descriptor, part, &status, AT_SYMLINK_NOFOLLOW)) return errno == ENOENT;
+    snprintf(component, sizeof component, "%.*s", (int)end, clean);
+    if (fstatat(folder->descriptor, component, &status, AT_SYMLINK_NOFOLLOW))
+      return errno == ENOENT;
     if (S_ISLNK(status.st_mode)) return false;
   }
   return true;

@@ -8,7 +8,7 @@
 static void refuse_missing_prefab(void *context, const Unknown *unknown) {
   Asset *asset = context;
   if (asset->problem || strcmp(unknown->code, "missing_prefab") != 0) return;
-  asset_break(asset, unknown->error);
+  asset_set_problem(asset, unknown->error);
 }
 
 static void freeze(Asset *asset, const Content *prefabs, World *world) {
@@ -16,17 +16,17 @@ static void freeze(Asset *asset, const Content *prefabs, World *world) {
     if (entity_node(world, entity)->prefab)
       unknown_visit(prefabs, world, entity, refuse_missing_prefab, asset);
     if (!asset->problem) continue;
-    entity_blame(world, entity, asset->problem);
+    entity_locate_error(world, entity, asset->problem);
     error_prepend(asset->problem, "The scene \"%.200s\", ", asset->name);
     return;
   }
   world->scene.name = text_of(world->texts, asset->name);
-  world_freeze(world, &asset->bytes);
+  world_bake(world, &asset->bytes);
 }
 
 static Asset *scene_asset(const char *name, const Buffer *source, const Error *problem) {
   Asset *asset = asset_create(ASSET_SCENE, name);
-  if (problem) asset_break(asset, problem);
+  if (problem) asset_set_problem(asset, problem);
   if (source) buffer_add(&asset->source, source->bytes, source->length);
   asset->hash = XXH3_64bits(asset->source.bytes, asset->source.length);
   return asset;
@@ -35,24 +35,24 @@ static Asset *scene_asset(const char *name, const Buffer *source, const Error *p
 Asset *scene_asset_unpack(const Engine *engine, const Content *prefabs, const char *name,
                           const Buffer *source) {
   Error error;
-  World *world = snapshot_read(engine, prefabs, source, 0, &error);
+  World *world = scene_unpack(engine, prefabs, source, 0, &error);
   Asset *asset = scene_asset(name, source, world ? NULL : &error);
   if (world) freeze(asset, prefabs, world);
   world_destroy(world);
   return asset;
 }
 
-Asset *document_freeze(Document *document) {
+Asset *document_bake(Document *document) {
   Error error;
   bool is_sound = document_refresh(document, &error);
-  const Asset *old = document->frozen;
+  const Asset *old = document->baked;
   bool was_sound = old && old->source.length;
   if (old &&
       (is_sound ? was_sound : !was_sound && strcmp(old->problem->message, error.message) == 0))
-    return document->frozen;
-  asset_release(document->frozen);
-  if (!is_sound) return document->frozen = scene_asset(document->name, NULL, &error);
-  document->frozen = scene_asset(document->name, document_snapshot(document), NULL);
-  freeze(document->frozen, document->prefabs, document->world);
-  return document->frozen;
+    return document->baked;
+  asset_release(document->baked);
+  if (!is_sound) return document->baked = scene_asset(document->name, NULL, &error);
+  document->baked = scene_asset(document->name, document_packed(document), NULL);
+  freeze(document->baked, document->prefabs, document->world);
+  return document->baked;
 }

@@ -22,8 +22,8 @@ static bool load_base(Journal *journal, const char *scene, History *history, Buf
   if (rows_next(&rows)) {
     history->base_revision = rows_integer(&rows, 0);
     history->next_id = (uint32_t)rows_integer(&rows, 1);
-    Buffer snapshot = rows_bytes(&rows, 2);
-    buffer_add(base, snapshot.bytes, snapshot.length);
+    Buffer packed = rows_bytes(&rows, 2);
+    buffer_add(base, packed.bytes, packed.length);
   }
   return rows_end(&rows, error);
 }

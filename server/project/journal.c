@@ -29,7 +29,7 @@ struct Journal {
   bool is_owed;     /* the database has something acknowledged that the files lack */
   FileState untold; /* what was wrong with the file that it peeks at */
   int depth;        /* of transactions */
-  bool is_doomed;
+  bool is_destroying;
   Array(Prepared) prepared;
   Buffer notices;
 };
@@ -130,11 +130,11 @@ static void check_files(Journal *journal) {
     return;
   journal->is_owed = true;
   if (journal->whereabouts != ON_DISK) return;
-  journal_file_disown(journal->database);
+  journal_file_detach(journal->database);
   journal->whereabouts = UNLINKED;
 }
 
-void journal_permit(Journal *journal, bool may_write) {
+void journal_allow_writes(Journal *journal, bool may_write) {
   journal->may_write = may_write;
   journal->is_checked = false;
   if (may_write && journal->whereabouts == PEEKING && !journal->has_tried_disk) {
@@ -145,7 +145,7 @@ void journal_permit(Journal *journal, bool may_write) {
   tell_fault(journal);
 }
 
-void journal_look_again(Journal *journal) { journal->is_checked = false; }
+void journal_recheck(Journal *journal) { journal->is_checked = false; }
 
 bool journal_is_behind(Journal *journal) {
   check_files(journal);
@@ -161,7 +161,7 @@ static bool move_to_disk(Journal *journal, Error *error) {
                      "and may hold unsaved edits. Check that it is readable, and start the server "
                      "again.");
   AsideName aside;
-  if (journal_file_is_strange(file) && journal_file_set_aside(file, &aside))
+  if (journal_file_is_unread(file) && journal_file_set_aside(file, &aside))
     journal_notify(journal,
                    "A journal that is not this server's was set aside as " PRIVATE_FOLDER
                    "/%s. To restore a journal, end the server first.",
@@ -188,7 +188,7 @@ static bool move_to_memory(Journal *journal, Error *error) {
   return copy;
 }
 
-bool journal_is_to_blame(Error *fault) {
+bool journal_error_is_damage(Error *fault) {
   if (errno == ENOMEM) database_explain(NULL, SQLITE_NOMEM, fault);
   return fault->code != ERROR_LIMIT;
 }
@@ -205,7 +205,7 @@ void journal_keep_copy(Journal *journal, const char *reason) {
 
 /* Transactions */
 
-static bool explain_doom(Error *error) {
+static bool explain_destroy(Error *error) {
   return error_set(error, ERROR_IO, "The journal in " PRIVATE_FOLDER " could not be written.");
 }
 
@@ -217,7 +217,7 @@ static bool make_writable(Journal *journal, Error *error) {
 }
 
 bool journal_begin(Journal *journal, Error *error) {
-  if (journal->is_doomed) return explain_doom(error);
+  if (journal->is_destroying) return explain_destroy(error);
   if (!journal->depth && !make_writable(journal, error)) return false;
   /* Files that were just opened are in a transaction already. */
   if (!journal->depth && sqlite3_get_autocommit(journal->database) &&
@@ -228,10 +228,10 @@ bool journal_begin(Journal *journal, Error *error) {
 }
 
 bool journal_end(Journal *journal, bool ok, Error *error) {
-  ok = ok && (!journal->is_doomed || explain_doom(error));
-  journal->is_doomed = !ok;
+  ok = ok && (!journal->is_destroying || explain_destroy(error));
+  journal->is_destroying = !ok;
   if (--journal->depth) return ok;
-  journal->is_doomed = false;
+  journal->is_destroying = false;
   if (ok && journal_run(journal, error, "COMMIT", "")) return true;
   if (!sqlite3_get_autocommit(journal->database)) journal_run(journal, NULL, "ROLLBACK", "");
   /* The log may be unable to grow. After a checkpoint it has no need to. */
@@ -239,8 +239,8 @@ bool journal_end(Journal *journal, bool ok, Error *error) {
   return false;
 }
 
-bool journal_insist(Journal *journal, bool (*write)(void *context, Error *error), void *context,
-                    Error *error) {
+bool journal_write_or_defer(Journal *journal, bool (*write)(void *context, Error *error),
+                            void *context, Error *error) {
   if (journal_begin(journal, error) && journal_end(journal, write(context, error), error))
     return true;
   if (journal->depth || !journal->database) return false;

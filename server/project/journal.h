@@ -19,13 +19,13 @@ Journal *journal_create(const Folder *folder);
 void journal_destroy(Journal *journal);
 
 /* Whether the client that is being served may write to the folder. The dispatcher says. */
-void journal_permit(Journal *journal, bool may_write);
+void journal_allow_writes(Journal *journal, bool may_write);
 
 /* Whether the files lack something that was acknowledged: the disk refused it, or another program
- * has deleted or replaced them. They are looked at once, until `journal_permit` or
- * `journal_look_again` is next called. */
+ * has deleted or replaced them. They are looked at once, until `journal_allow_writes` or
+ * `journal_recheck` is next called. */
 bool journal_is_behind(Journal *journal);
-void journal_look_again(Journal *journal);
+void journal_recheck(Journal *journal);
 
 /* If they do, writes them again from what is open. False, with a notice, where that fails. */
 bool journal_catch_up(Journal *journal);
@@ -38,8 +38,8 @@ bool journal_end(Journal *journal, bool ok, Error *error);
 
 /* A transaction for what a mere read has to note, since reads must work on a full disk too. Where
  * the disk refuses, `write` runs again in memory, and the journal is behind. */
-bool journal_insist(Journal *journal, bool (*write)(void *context, Error *error), void *context,
-                    Error *error);
+bool journal_write_or_defer(Journal *journal, bool (*write)(void *context, Error *error),
+                            void *context, Error *error);
 
 /* What users should be told, one sentence a line; "" for nothing. It goes to stderr too. */
 const char *journal_notices(Journal *journal);
@@ -48,7 +48,7 @@ void journal_notify(Journal *journal, const char *format, ...) PRINTF_LIKE(2);
 /* Whether a failure to make sense of what the journal holds shows that it is damaged. Parsers
  * report a lack of memory as bad input, so clear `errno` before reading; such a `fault` becomes
  * `limit`. */
-bool journal_is_to_blame(Error *fault);
+bool journal_error_is_damage(Error *fault);
 
 /* Keeps a copy of the file as it is, before a part of it that makes no sense is dropped. */
 void journal_keep_copy(Journal *journal, const char *reason);

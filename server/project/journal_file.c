@@ -145,7 +145,7 @@ static void take_stamps(JournalFile *file) {
   file->log = folder_stamp(file->folder, LOG);
 }
 
-void journal_file_disown(sqlite3 *database) {
+void journal_file_detach(sqlite3 *database) {
   if (!database) return;
   sqlite3_db_config(database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
   sqlite3_wal_hook(database, NULL, NULL);
@@ -164,7 +164,7 @@ static sqlite3 *open_sound(JournalFile *file, Access access) {
     file->state = FILE_UNREACHABLE;
   take_stamps(file);
   if (file->state == FILE_SOUND) return database;
-  journal_file_disown(database);
+  journal_file_detach(database);
   sqlite3_close(database);
   return NULL;
 }
@@ -194,7 +194,7 @@ sqlite3 *journal_file_open_to_write(JournalFile *file) {
 sqlite3 *journal_file_open_to_read(JournalFile *file) {
   bool has_log = folder_stamp(file->folder, LOG).exists;
   sqlite3 *database = open_sound(file, has_log ? TO_READ : TO_READ_WITHOUT_LOG);
-  journal_file_disown(database);
+  journal_file_detach(database);
   return database;
 }
 
@@ -206,7 +206,7 @@ bool journal_file_is_intact(const JournalFile *file) {
          log.inode == file->log.inode && log.size >= file->log.size;
 }
 
-bool journal_file_is_strange(const JournalFile *file) {
+bool journal_file_is_unread(const JournalFile *file) {
   FileStamp now = folder_stamp(file->folder, DATABASE);
   return now.size && (now.inode != file->database.inode || file->state > FILE_EMPTY);
 }

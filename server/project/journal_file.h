@@ -29,10 +29,10 @@ void journal_file_checkpoint(JournalFile *file, sqlite3 *database);
 bool journal_file_is_intact(const JournalFile *file);
 
 /* Whether journal.db is a file that holds something, and that this process has not read. */
-bool journal_file_is_strange(const JournalFile *file);
+bool journal_file_is_unread(const JournalFile *file);
 
 /* Stops a database from writing to, or deleting, files that may be someone else's by now. */
-void journal_file_disown(sqlite3 *database);
+void journal_file_detach(sqlite3 *database);
 
 /* Replaces both files with a copy of `source`, and opens that for writing. */
 sqlite3 *journal_file_replace(JournalFile *file, sqlite3 *source, Error *error);

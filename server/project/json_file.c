@@ -88,7 +88,7 @@ static bool tidy(const char *name, Buffer *text, bool *is_balanced, Error *error
   text->length = (size_t)(tidying.out - text->bytes);
   *tidying.out = '\0';
   *is_balanced = !tidying.depth && !tidying.is_unbalanced;
-  if (!ok) return text_file_blame(name, text->bytes, text->length + 1, error);
+  if (!ok) return text_file_locate_error(name, text->bytes, text->length + 1, error);
   return tidying.previous || error_set(error, ERROR_INVALID_ARGUMENT,
                                        "%.300s, line 1, column 1: the file is empty, where JSON "
                                        "was expected.",
@@ -177,7 +177,8 @@ static json_t *parse_span(JsonList span, const char *key, JsonList *inner, Error
   }
   if (value) return value;
   explain(&fault, error);
-  text_file_blame(span.name, span.text, span.at + skipped + (size_t)MAX(fault.position, 0), error);
+  text_file_locate_error(span.name, span.text, span.at + skipped + (size_t)MAX(fault.position, 0),
+                         error);
   return NULL;
 }
 
@@ -207,12 +208,12 @@ json_t *json_list_take(JsonList *list, const char *key, JsonList *inner, Error *
   if (is_separated) return value;
   json_decref(value);
   error_fill(error, ERROR_INVALID_ARGUMENT, "',' or ']' expected.");
-  json_list_blame(list, error);
+  json_list_locate_error(list, error);
   return NULL;
 }
 
-bool json_list_blame(const JsonList *list, Error *error) {
-  return text_file_blame(list->name, list->text, list->at + 1, error);
+bool json_list_locate_error(const JsonList *list, Error *error) {
+  return text_file_locate_error(list->name, list->text, list->at + 1, error);
 }
 
 json_t *json_file_member(const json_t *object, const char *key) {

@@ -39,7 +39,7 @@ json_t *json_list_take(JsonList *list, const char *key, JsonList *inner, Error *
 
 /* Puts the place of the element that `list` would give next before a filled error: keep a copy of
  * the list from before the element was taken. Returns false. */
-bool json_list_blame(const JsonList *list, Error *error);
+bool json_list_locate_error(const JsonList *list, Error *error);
 
 /* The member with this key in any spelling ("startScene", "start_scene"); NULL if none, or null. */
 json_t *json_file_member(const json_t *object, const char *key);

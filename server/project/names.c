@@ -44,7 +44,7 @@ static void offer_once(NameList *list, Text name) {
   if (!name || map_get(&list->seen, name)) return;
   map_set(&list->seen, name, 1);
   const char *chars = text_chars(texts_of(list->scope), name);
-  if (list->kind == NAMES_MESSAGE && strstr(chars, TEAM_HOLE))
+  if (list->kind == NAMES_MESSAGE && strstr(chars, TEAM_PLACEHOLDER))
     array_push(&list->patterns, name);
   else
     offer(list, chars);
@@ -109,7 +109,7 @@ static void list_members(NameList *list) {
   const World *world = list->scope->world;
   for (size_t i = 0; i < registry->type_count; i++) {
     const ComponentType *type = registry->types[i];
-    if (!type_is_public(type) || (world && !world->pools[i].tally.count)) continue;
+    if (!type_is_public(type) || (world && !world->pools[i].state.count)) continue;
     if (list->kind == NAMES_ACTION && type->hooks.own_actions)
       names_each_lua_action(list->scope, offer_action, list);
     else if (list->kind == NAMES_ACTION)

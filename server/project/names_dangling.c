@@ -3,8 +3,8 @@
 #include "project/names.h"
 
 typedef struct {
-  Review review;
-  Findings findings;
+  Checker checker;
+  ProblemSink sink;
   NameScope *scope;
   DanglingVisit *visit;
   void *context;
@@ -19,9 +19,9 @@ typedef struct {
 } Hunt;
 
 /* To load the scenes would cost as much as they are large. */
-static const Content *open_files(Review *review, AssetKind kind) {
-  Hunt *hunt = CONTAINER_OF(review, Hunt, review);
-  if (kind != ASSET_SCENE || review->world->game) return names_assets(hunt->scope);
+static const Content *open_files(Checker *checker, AssetKind kind) {
+  Hunt *hunt = CONTAINER_OF(checker, Hunt, checker);
+  if (kind != ASSET_SCENE || checker->world->game) return names_assets(hunt->scope);
   if (hunt->scenes) return hunt->scenes;
   hunt->scenes = content_create();
   SceneList list = {0};
@@ -35,12 +35,10 @@ static const Content *open_files(Review *review, AssetKind kind) {
   return hunt->scenes;
 }
 
-static bool lists_next(Findings *findings) {
-  return !CONTAINER_OF(findings, Hunt, findings)->is_done;
-}
+static bool lists_next(ProblemSink *sink) { return !CONTAINER_OF(sink, Hunt, sink)->is_done; }
 
-static void pass_on(Findings *findings, const Problem *problem, const char *sentence) {
-  Hunt *hunt = CONTAINER_OF(findings, Hunt, findings);
+static void pass_on(ProblemSink *sink, const Problem *problem, const char *sentence) {
+  Hunt *hunt = CONTAINER_OF(sink, Hunt, sink);
   NameKind kind = hunt->reference->kind;
   bool may_come_later = hunt->was_written && (kind == NAMES_MESSAGE || kind == NAMES_CARD_KIND);
   if (may_come_later && !problem->meant) return;
@@ -52,19 +50,19 @@ static bool is_reported(Hunt *hunt, const Reference *reference, bool was_written
   hunt->reference = reference;
   hunt->was_written = was_written;
   hunt->was_reported = false;
-  review_reference(&hunt->review, reference);
+  checker_reference(&hunt->checker, reference);
   return hunt->was_reported;
 }
 
 static bool is_same_everywhere(const Reference *reference) {
-  return (review_is_of_project(reference->kind) || reference->kind == NAMES_MESSAGE ||
+  return (checker_is_global_kind(reference->kind) || reference->kind == NAMES_MESSAGE ||
           reference->kind == NAMES_CARD_KIND) &&
          !(reference->field && reference->field->applies_json);
 }
 
 static uint32_t bit_of(const Hunt *hunt, const Reference *reference) {
   return 1U << (reference->field -
-                part_type(hunt->scope->world, reference->part)->properties.items);
+                component_type(hunt->scope->world, reference->component)->properties.items);
 }
 
 static Text check_written(void *context, const Reference *reference) {
@@ -74,23 +72,24 @@ static Text check_written(void *context, const Reference *reference) {
     return name;
   if (!is_reported(hunt, reference, true)) {
     if (is_same_everywhere(reference)) map_set(&hunt->sound[reference->kind], name, 1);
-  } else if (reference->part) {
-    PartId id = reference->part->id;
+  } else if (reference->component) {
+    ComponentId id = reference->component->id;
     map_set(&hunt->reported, id, map_get(&hunt->reported, id) | bit_of(hunt, reference));
   }
   return name;
 }
 
-static void check_touched(Hunt *hunt, const Touched *touched) {
+static void check_touched(Hunt *hunt, const EditedComponent *touched) {
   World *world = hunt->scope->world;
-  Part *part = part_at(world, touched->part);
-  if (!entity_equal(part->entity, touched->entity)) return;
-  Fields properties = part_type(world, part)->properties;
-  uint32_t due =
-      touched->properties & part_note(world, part->id)->set & ~map_get(&hunt->reported, part->id);
+  Component *component = component_at(world, touched->component);
+  if (!entity_equal(component->entity, touched->entity)) return;
+  Fields properties = component_type(world, component)->properties;
+  uint32_t due = touched->properties & component_meta(world, component->id)->set &
+                 ~map_get(&hunt->reported, component->id);
   for (size_t i = 0; i < properties.count; i++)
     if (due & (1U << i))
-      references_in_property(world, part, &properties.items[i], (Visitor){check_written, hunt});
+      references_in_property(world, component, &properties.items[i],
+                             (Visitor){check_written, hunt});
 }
 
 static void check_scripts(Hunt *hunt, const Edit *edit) {
@@ -114,26 +113,27 @@ static void check_scripts(Hunt *hunt, const Edit *edit) {
 /* Notes a name as gone if something still holds it and it may no longer be found. */
 static void note_lost(Hunt *hunt, NameKind kind, Text name) {
   const World *world = hunt->scope->world;
-  const Census *census = hunt->review.census;
+  const NameCounts *counts = hunt->checker.counts;
   Text folded = text_folded(world->texts, name);
-  if (!census_uses(census, world, kind, name) || map_get(&hunt->gone[kind], folded)) return;
+  if (!name_counts_uses(counts, world, kind, name) || map_get(&hunt->gone[kind], folded)) return;
   bool is_gone = kind == NAMES_ENTITY
-                     ? map_get(&census->in_paths, folded) || !map_get(&world->slot_by_name, name)
+                     ? map_get(&counts->in_paths, folded) || !map_get(&world->slot_by_name, name)
                  : kind == NAMES_SCRIPT ? !script_find(world, names_assets(hunt->scope), name, NULL)
-                 : kind == NAMES_TEAM   ? !census_declares(census, world, kind, name)
-                                        : !review_is_declared(&hunt->review, kind, name, NULL);
+                 : kind == NAMES_TEAM   ? !name_counts_declares(counts, world, kind, name)
+                                        : !checker_is_declared(&hunt->checker, kind, name, NULL);
   if (is_gone) map_set(&hunt->gone[kind], folded, 1);
 }
 
 /* A team and a pattern each take with them the messages that were made of the two. */
-static void note_lost_messages(Hunt *hunt, const Lost *lost) {
+static void note_lost_messages(Hunt *hunt, const RemovedName *lost) {
   Texts *texts = hunt->scope->world->texts;
-  const Census *census = hunt->review.census;
+  const NameCounts *counts = hunt->checker.counts;
   if (lost->kind == NAMES_TEAM) {
-    each_entry (pattern, &census->patterns)
+    each_entry (pattern, &counts->patterns)
       note_lost(hunt, NAMES_MESSAGE, pattern_fill(texts, pattern->key, lost->name));
-  } else if (lost->kind == NAMES_MESSAGE && strstr(text_chars(texts, lost->name), TEAM_HOLE)) {
-    each_entry (team, &census->declared[NAMES_TEAM])
+  } else if (lost->kind == NAMES_MESSAGE &&
+             strstr(text_chars(texts, lost->name), TEAM_PLACEHOLDER)) {
+    each_entry (team, &counts->declared[NAMES_TEAM])
       note_lost(hunt, NAMES_MESSAGE, pattern_fill(texts, lost->name, team->key));
   }
 }
@@ -154,8 +154,9 @@ static Text check_against_gone(void *context, const Reference *reference) {
   NameKind kind = reference->kind;
   Text name = reference->name, folded = text_folded(hunt->scope->world->texts, name);
   bool is_entity = kind == NAMES_ENTITY || kind == NAMES_ENTITY_OR_TEAM;
-  if (hunt->is_done || (reference->part &&
-                        (map_get(&hunt->reported, reference->part->id) & bit_of(hunt, reference))))
+  if (hunt->is_done ||
+      (reference->component &&
+       (map_get(&hunt->reported, reference->component->id) & bit_of(hunt, reference))))
     return name;
   if (map_get(&hunt->gone[kind == NAMES_ENTITY_OR_TEAM ? NAMES_TEAM : kind], folded) ||
       (is_entity && names_gone_entity(hunt, name)))
@@ -164,9 +165,8 @@ static Text check_against_gone(void *context, const Reference *reference) {
 }
 
 void names_each_dangling(NameScope *scope, const Edit *edit, DanglingVisit *visit, void *context) {
-  Hunt hunt = {
-      .findings = {lists_next, pass_on}, .scope = scope, .visit = visit, .context = context};
-  hunt.review = (Review){scope->world, edit->census, &hunt.findings, .open_files = open_files};
+  Hunt hunt = {.sink = {lists_next, pass_on}, .scope = scope, .visit = visit, .context = context};
+  hunt.checker = (Checker){scope->world, edit->counts, &hunt.sink, .open_files = open_files};
   array_each (touched, &edit->touched) check_touched(&hunt, touched);
   check_scripts(&hunt, edit);
   bool has_gone = false;
@@ -179,15 +179,15 @@ void names_each_dangling(NameScope *scope, const Edit *edit, DanglingVisit *visi
   if (has_gone) references_in_world(scope->world, (Visitor){check_against_gone, &hunt});
   for (size_t kind = 0; kind < NAME_KIND_COUNT; kind++) map_free(&hunt.gone[kind]);
   map_free(&hunt.reported);
-  review_free(&hunt.review);
+  checker_free(&hunt.checker);
   content_release(hunt.scenes);
 }
 
 void reference_print_place(Buffer *out, const World *world, const Reference *reference) {
-  if (reference->part) {
-    entity_print_path(out, world, reference->part->entity);
+  if (reference->component) {
+    entity_print_path(out, world, reference->component->entity);
     buffer_add_string(out, "'s ");
-    part_print_name(out, world, reference->part);
+    component_print_name(out, world, reference->component);
     buffer_format(out, ".%s", reference->field->key);
   } else if (reference->script) {
     buffer_format(out, "In %s", world_chars(world, reference->step));

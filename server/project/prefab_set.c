@@ -40,7 +40,7 @@ static void visit_copy(void *context, const char *name) {
   if (!inner || holder->prefab->problem) return;
   Error error;
   if (!json_object_get(set->hashes, inner->name) && !check_trail(set, inner, &error)) {
-    asset_break(holder->prefab, &error);
+    asset_set_problem(holder->prefab, &error);
     return;
   }
   finish(set, inner);
@@ -62,7 +62,7 @@ static void finish(PrefabSet *set, const Asset *file) {
   if (json && !prefab->problem)
     prefab->prefab = prefab_file_read(set->engine, set->finished, file->path,
                                       path_last_name(file->name), json, &error);
-  if (!prefab->prefab && !prefab->problem) asset_break(prefab, &error);
+  if (!prefab->prefab && !prefab->problem) asset_set_problem(prefab, &error);
   json_decref(json);
   json_object_set_new(set->hashes, prefab->name, json_integer((json_int_t)prefab->hash));
   content_add(set->finished, prefab);

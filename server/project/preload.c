@@ -32,25 +32,24 @@ void preload_work(Preload *preload) {
   Buffer bytes = {0};
   if (preload->base.length) {
     preload->hash = file_hash_of(&preload->base);
-    preload->world = snapshot_read(preload->engine, preload->prefabs, &preload->base,
-                                   preload->next_id, &preload->error);
+    preload->world = scene_unpack(preload->engine, preload->prefabs, &preload->base,
+                                  preload->next_id, &preload->error);
   } else if (folder_read(preload->folder, path, &bytes, NULL, NULL)) {
     preload->hash = file_hash_of(&bytes);
     preload->world = scene_file_load(preload->engine, preload->prefabs, path, &bytes,
-                                     &preload->snapshot, &preload->error);
+                                     &preload->packed, &preload->error);
     buffer_free(&bytes);
   }
 }
 
-bool preload_take(Document *document, uint64_t hash, World **world, Buffer *snapshot,
-                  Error *error) {
+bool preload_take(Document *document, uint64_t hash, World **world, Buffer *packed, Error *error) {
   Preload *preload = document->preload;
   if (!preload || !preload->is_done || preload->is_taken || preload->hash != hash ||
       preload->prefabs != document->prefabs)
     return false;
   *world = preload->world;
   if (!*world && error) *error = preload->error;
-  if (snapshot) buffer_add(snapshot, preload->snapshot.bytes, preload->snapshot.length);
+  if (packed) buffer_add(packed, preload->packed.bytes, preload->packed.length);
   preload->world = NULL;
   preload->is_taken = true;
   return true;
@@ -62,7 +61,7 @@ void preload_drop(Document *document) {
   world_destroy(preload->world);
   content_release(preload->prefabs);
   buffer_free(&preload->base);
-  buffer_free(&preload->snapshot);
+  buffer_free(&preload->packed);
   free(preload);
   document->preload = NULL;
 }

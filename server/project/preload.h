@@ -18,7 +18,7 @@ struct Preload {
   uint64_t hash; /* of the base or the file */
   World *world;
   bool is_taken;
-  Buffer snapshot;
+  Buffer packed;
   Error error;
 };
 
@@ -30,7 +30,7 @@ void preload_work(Preload *preload);
 
 /* For document.c: whether a finished preload was of these bytes. If so, it hands over its World and
  * any snapshot, or NULL and its error. */
-bool preload_take(Document *document, uint64_t hash, World **world, Buffer *snapshot, Error *error);
+bool preload_take(Document *document, uint64_t hash, World **world, Buffer *packed, Error *error);
 
 /* Frees the Document's preload, unless that is still at work. */
 void preload_drop(Document *document);

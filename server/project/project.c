@@ -208,7 +208,7 @@ Content *project_content(Project *project, Error *error) {
   bool ok = assets_settings(project->assets, error) && project_list_scenes(project, &list, error);
   if (ok) {
     array_each (entry, &list.entries)
-      array_push(&scenes, document_freeze(project_document(project, entry->name)));
+      array_push(&scenes, document_bake(project_document(project, entry->name)));
     Content *assets = assets_content(project->assets);
     if (assets != project->content_assets ||
         !has_scenes(project->content, scenes.items, scenes.count, assets->assets.count))

@@ -1,6 +1,6 @@
 #include "project/request.h"
 
-bool request_recall(Journal *journal, const Request *request, Buffer *reply, Error *error) {
+bool request_key_find(Journal *journal, const KeyedRequest *request, Buffer *reply, Error *error) {
   Rows rows = journal_query(journal, "SELECT fingerprint, reply FROM requests WHERE key = ?", "t",
                             request->key);
   bool is_known = rows_next(&rows);
@@ -16,7 +16,7 @@ bool request_recall(Journal *journal, const Request *request, Buffer *reply, Err
                    "call exactly to get its reply, or give this one a key of its own.");
 }
 
-bool request_keep(Journal *journal, const Request *request, Error *error) {
+bool request_key_store(Journal *journal, const KeyedRequest *request, Error *error) {
   if (!journal_begin(journal, error)) return false;
   bool ok =
       journal_run(journal, error, "REPLACE INTO requests VALUES(?, ?, ?)", "tib", request->key,

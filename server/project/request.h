@@ -9,10 +9,10 @@ typedef struct {
   const char *key;
   uint64_t fingerprint; /* of the tool and its arguments */
   const Buffer *reply;
-} Request;
+} KeyedRequest;
 
 /* `reply` is left empty for a key that is new. One with another fingerprint is a `conflict`. */
-bool request_recall(Journal *journal, const Request *request, Buffer *reply, Error *error);
+bool request_key_find(Journal *journal, const KeyedRequest *request, Buffer *reply, Error *error);
 
 /* Forgets the oldest beyond REQUESTS_KEPT. */
-bool request_keep(Journal *journal, const Request *request, Error *error);
+bool request_key_store(Journal *journal, const KeyedRequest *request, Error *error);

@@ -8,7 +8,7 @@ enum { PRUNE_EVERY = 64, CHECKPOINT_EDITS = 2000, CHECKPOINT_BYTES = 8 << 20, EN
 
 void revision_begin(Revision *revision, Document *document) {
   *revision = (Revision){.document = document,
-                         .edit = {document->world, document->prefabs, .census = &document->census}};
+                         .edit = {document->world, document->prefabs, .counts = &document->counts}};
   edit_begin(&revision->edit);
 }
 
@@ -17,7 +17,7 @@ static void end(Revision *revision) {
   buffer_free(&revision->before);
 }
 
-void revision_abandon(Revision *revision) {
+void revision_abort(Revision *revision) {
   if (revision->has_replaced)
     document_set_world(revision->document, NULL);
   else
@@ -35,7 +35,7 @@ static void swap_world(Revision *revision, World *world) {
 }
 
 void revision_replace(Revision *revision, World *world, bool is_file) {
-  const Buffer *before = document_snapshot(revision->document);
+  const Buffer *before = document_packed(revision->document);
   buffer_add(&revision->before, before->bytes, before->length);
   revision->is_file = is_file;
   swap_world(revision, world);
@@ -103,7 +103,7 @@ static bool put_base(Document *document, History *history, Error *error) {
   history->is_kept = true;
   history->base_revision = history->revision;
   history->bytes_since_base = 0;
-  return history_put_base(journal, document->name, history, document_snapshot(document), error) &&
+  return history_put_base(journal, document->name, history, document_packed(document), error) &&
          history_put_file(journal, document->name, history, error);
 }
 
@@ -112,7 +112,7 @@ typedef struct {
   Document *document;
   Revision *revision;
   HistoryRow row;
-  const Request *request;
+  const KeyedRequest *request;
   History next;
 } Commit;
 
@@ -125,13 +125,13 @@ static bool write_checkpoint(void *context, Error *error) {
 
 void revision_checkpoint(Document *document) {
   Commit commit = {.document = document};
-  if (journal_insist(document->project->journal, write_checkpoint, &commit, NULL))
+  if (journal_write_or_defer(document->project->journal, write_checkpoint, &commit, NULL))
     document->history = commit.next;
 }
 
 /* A checkpoint costs by the scene's size, so a bigger scene takes one less often. */
 static bool is_checkpoint_due(const Document *document, const History *history) {
-  size_t entities = document->world->tally.entities;
+  size_t entities = document->world->state.entities;
   return (size_t)(history->revision - history->base_revision) >
              MAX(CHECKPOINT_EDITS, entities / 2) ||
          history->bytes_since_base > MAX(CHECKPOINT_BYTES, entities * ENTITY_BYTES);
@@ -151,7 +151,7 @@ static bool write_revision(void *context, Error *error) {
   History *next = &commit->next;
   *next = document->history;
   if (!keep_first_base(revision, next, error)) return false;
-  buffer_free(&document->snapshot);
+  buffer_free(&document->packed);
   row->previous_state = next->state;
   row->revision = ++next->revision;
   row->state = next->state =
@@ -160,7 +160,7 @@ static bool write_revision(void *context, Error *error) {
   row->next_id = next->next_id = document->world->scene.next_id;
   if (revision->before.length) {
     row->before = &revision->before;
-    row->after = document_snapshot(document);
+    row->after = document_packed(document);
   }
   if (revision->is_file) {
     next->file_hash = document->file_hash;
@@ -171,7 +171,7 @@ static bool write_revision(void *context, Error *error) {
   next->bytes_since_pruning += history_row_size(row);
   bool checkpoints = revision->has_replaced || is_checkpoint_due(document, next);
   return history_add(journal, document->name, row, error) &&
-         (!commit->request || request_keep(journal, commit->request, error)) &&
+         (!commit->request || request_key_store(journal, commit->request, error)) &&
          (!checkpoints || put_base(document, next, error)) &&
          ((!checkpoints && row->revision % PRUNE_EVERY) ||
           history_prune(journal, document->name, next, error));
@@ -203,9 +203,9 @@ static Commit prepare(Revision *revision, const char *client, const char *summar
 static bool conclude(const Commit *commit, bool is_committed) {
   Document *document = commit->document;
   if (!is_committed) {
-    revision_abandon(commit->revision);
-    buffer_free(&document->snapshot);
-    if (document->world && !document->history.is_kept) document_snapshot(document);
+    revision_abort(commit->revision);
+    buffer_free(&document->packed);
+    if (document->world && !document->history.is_kept) document_packed(document);
     return false;
   }
   document->history = commit->next;
@@ -216,7 +216,7 @@ static bool conclude(const Commit *commit, bool is_committed) {
 }
 
 bool revision_commit(Revision *revision, const char *client, const char *summary,
-                     const Request *request, Error *error) {
+                     const KeyedRequest *request, Error *error) {
   Journal *journal = revision->document->project->journal;
   Commit commit = prepare(revision, client, summary);
   commit.request = request;
@@ -226,6 +226,6 @@ bool revision_commit(Revision *revision, const char *client, const char *summary
 
 bool revision_note(Revision *revision, const char *client, const char *summary, Error *error) {
   Commit commit = prepare(revision, client, summary);
-  return conclude(&commit, journal_insist(revision->document->project->journal, write_revision,
-                                          &commit, error));
+  return conclude(&commit, journal_write_or_defer(revision->document->project->journal,
+                                                  write_revision, &commit, error));
 }

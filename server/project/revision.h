@@ -33,10 +33,10 @@ void revision_replace(Revision *revision, World *world, bool is_file);
 /* Both end the Revision; a commit that fails abandons it. `request`, which may be NULL, is kept in
  * the same transaction, so an edit is never on disk without its key. */
 bool revision_commit(Revision *revision, const char *client, const char *summary,
-                     const Request *request, Error *error);
-void revision_abandon(Revision *revision);
+                     const KeyedRequest *request, Error *error);
+void revision_abort(Revision *revision);
 
-/* A commit that a read makes: see `journal_insist`. */
+/* A commit that a read makes: see `journal_write_or_defer`. */
 bool revision_note(Revision *revision, const char *client, const char *summary, Error *error);
 
 /* Makes the scene as it is the base of its history, so that a recovery starts from here. */

@@ -53,7 +53,7 @@ bool save_document(Document *document, Error *error) {
   bool ok = announce(document, hash, error) &&
             (hash == document->file_hash || write_file(document, &text, error));
   if (ok) {
-    if (!document->snapshot.length) pack_bytes(&document->snapshot, text.bytes, text.length);
+    if (!document->packed.length) pack_bytes(&document->packed, text.bytes, text.length);
     document->file_hash = hash;
     document->stamp.is_fresh = true;
     history_settle_save(&document->history, hash);

@@ -33,7 +33,7 @@ static bool read_entities(Reader *reader, JsonList *list, Entity parent, Error *
     Entity entity = NO_ENTITY;
     bool ok = (!member(json, "prefab") || take_all(&children, member(json, "children"), error)) &&
               (reader_entity(reader, json, parent, NO_ENTITY, &entity, error) ||
-               json_list_blame(&place, error));
+               json_list_locate_error(&place, error));
     json_decref(json);
     if (!ok || !read_entities(reader, &children, entity, error)) return false;
   }
@@ -69,13 +69,13 @@ World *scene_file_read(const Engine *engine, const Content *prefabs, const char 
 }
 
 World *scene_file_load(const Engine *engine, const Content *prefabs, const char *path,
-                       Buffer *bytes, Buffer *snapshot, Error *error) {
+                       Buffer *bytes, Buffer *packed, Error *error) {
   World *world = scene_file_read(engine, prefabs, path, bytes, 0, error);
-  if (!world || !snapshot) return world;
+  if (!world || !packed) return world;
   if (holds_copies(world))
-    snapshot_write(snapshot, prefabs, world);
+    scene_pack(packed, prefabs, world);
   else
-    pack_bytes(snapshot, bytes->bytes, bytes->length);
+    pack_bytes(packed, bytes->bytes, bytes->length);
   return world;
 }
 
@@ -114,18 +114,18 @@ void prefab_file_each_copy(const json_t *file, void (*visit)(void *context, cons
   each_copy(member(file, "entity"), visit, context);
 }
 
-void snapshot_write(Buffer *snapshot, const Content *prefabs, const World *world) {
+void scene_pack(Buffer *packed, const Content *prefabs, const World *world) {
   Buffer text = {0};
   scene_write(&text, prefabs, world);
-  pack_bytes(snapshot, text.bytes, text.length);
+  pack_bytes(packed, text.bytes, text.length);
   buffer_free(&text);
 }
 
-World *snapshot_read(const Engine *engine, const Content *prefabs, const Buffer *snapshot,
-                     uint32_t next_id, Error *error) {
+World *scene_unpack(const Engine *engine, const Content *prefabs, const Buffer *packed,
+                    uint32_t next_id, Error *error) {
   Buffer text = {0};
   World *world = NULL;
-  if (unpack_bytes(&text, snapshot))
+  if (unpack_bytes(&text, packed))
     world = scene_file_read(engine, prefabs, "The journal's copy", &text, next_id, error);
   else
     error_fill(error, ERROR_IO, "The journal's copy of the scene is damaged.");

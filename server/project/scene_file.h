@@ -21,11 +21,11 @@ World *prefab_file_read(const Engine *engine, const Content *prefabs, const char
 void prefab_file_each_copy(const json_t *file, void (*visit)(void *context, const char *name),
                            void *context);
 
-/* `scene_file_read`, which also makes the scene's `snapshot` unless that is NULL. */
+/* `scene_file_read`, which also makes the scene's `packed` unless that is NULL. */
 World *scene_file_load(const Engine *engine, const Content *prefabs, const char *path,
-                       Buffer *bytes, Buffer *snapshot, Error *error);
+                       Buffer *bytes, Buffer *packed, Error *error);
 
 /* A snapshot is compressed text that reads as the scene, ids and all: how the journal keeps one. */
-void snapshot_write(Buffer *snapshot, const Content *prefabs, const World *world);
-World *snapshot_read(const Engine *engine, const Content *prefabs, const Buffer *snapshot,
-                     uint32_t next_id, Error *error);
+void scene_pack(Buffer *packed, const Content *prefabs, const World *world);
+World *scene_unpack(const Engine *engine, const Content *prefabs, const Buffer *packed,
+                    uint32_t next_id, Error *error);

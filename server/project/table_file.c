@@ -118,7 +118,8 @@ static bool read_json(const char *path, const char *name, Buffer *bytes, Table *
     JsonList place = rows;
     for (; counted < rows.at; counted++) line += rows.text[counted] == '\n';
     json_t *object = json_list_take(&rows, NULL, NULL, error);
-    bool ok = object && (add_object(*table, object, line, error) || json_list_blame(&place, error));
+    bool ok = object &&
+              (add_object(*table, object, line, error) || json_list_locate_error(&place, error));
     json_decref(object);
     if (!ok) return false;
   }

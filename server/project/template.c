@@ -60,7 +60,7 @@ json_t *preset_find(const char *name, Error *error) {
 typedef struct {
   Project *project;
   const char *template, *scene;
-  Plan *plan;
+  TemplatePlan *plan;
   Arena arena;
   Content *examples;           /* every embedded asset but the scenes */
   NameArray scenes;            /* that are needed, by their embedded names */
@@ -237,10 +237,10 @@ static void plan_empty(Gathering *gathering, const char *path) {
   plan_file(gathering, path, bytes, false);
 }
 
-bool template_plan(Project *project, const char *template, const char *scene, Plan *plan,
+bool template_plan(Project *project, const char *template, const char *scene, TemplatePlan *plan,
                    Error *error) {
   char path[PATH_SIZE];
-  *plan = (Plan){0};
+  *plan = (TemplatePlan){0};
   if (!project_new_scene_path(project, scene, path, error)) return false;
   Gathering gathering = {project, .plan = plan};
   gathering.scene = arena_copy(&gathering.arena, path, strlen(path) - strlen(SCENE_ENDING));
@@ -255,7 +255,7 @@ bool template_plan(Project *project, const char *template, const char *scene, Pl
                 error_set(error, ERROR_CONFLICT, "Something else is at %.300s already.", path));
 }
 
-bool plan_write(Project *project, const Plan *plan, Error *error) {
+bool template_write(Project *project, const TemplatePlan *plan, Error *error) {
   const PlannedFile *files = plan->files.items;
   for (size_t i = plan->files.count; i--;) {
     if (files[i].exists || folder_write(&project->folder, files[i].path, files[i].bytes.bytes,
@@ -268,7 +268,7 @@ bool plan_write(Project *project, const Plan *plan, Error *error) {
   return true;
 }
 
-void plan_free(Plan *plan) {
+void template_plan_free(TemplatePlan *plan) {
   array_each (file, &plan->files) {
     free(file->path);
     buffer_free(&file->bytes);

@@ -29,13 +29,13 @@ typedef struct {
 /* The files of a new scene. Its own is the first. */
 typedef struct {
   Array(PlannedFile) files;
-} Plan;
+} TemplatePlan;
 
 /* With NULL for `template`, an empty scene. The scenes in the template's own folder ("Village/Inn")
  * go into one named after the new scene, and their links follow. Free the plan either way. */
-bool template_plan(Project *project, const char *template, const char *scene, Plan *plan,
+bool template_plan(Project *project, const char *template, const char *scene, TemplatePlan *plan,
                    Error *error);
 
 /* Writes the files that do not exist, the scene's own last. After a failure none of them does. */
-bool plan_write(Project *project, const Plan *plan, Error *error);
-void plan_free(Plan *plan);
+bool template_write(Project *project, const TemplatePlan *plan, Error *error);
+void template_plan_free(TemplatePlan *plan);

@@ -39,7 +39,7 @@ static Utf8Census take_census(const char *chars, size_t length) {
 
 bool text_is_utf8(const char *chars, size_t length) { return !take_census(chars, length).invalid; }
 
-bool text_file_blame(const char *name, const char *text, size_t offset, Error *error) {
+bool text_file_locate_error(const char *name, const char *text, size_t offset, Error *error) {
   size_t line = 1, column = 0;
   for (size_t at = 0; at < offset; at++) {
     if (text[at] == '\n') {
@@ -96,7 +96,7 @@ static bool convert(const char *name, const char *encoding, Buffer *bytes, Error
   if (!left) return true;
   error_fill(error, ERROR_INVALID_ARGUMENT,
              "what follows is neither UTF-8 nor %s. Save the file as UTF-8.", encoding);
-  return text_file_blame(name, text.bytes, text.length, error);
+  return text_file_locate_error(name, text.bytes, text.length, error);
 }
 
 /* Windows-1252 now and then looks like UTF-8 by chance, but not most of the time: text that does is
@@ -108,7 +108,7 @@ static bool convert_narrow(const char *name, Buffer *bytes, Error *error) {
     return convert(name, "WINDOWS-1252", bytes, error);
   error_fill(error, ERROR_INVALID_ARGUMENT,
              "this character is not UTF-8, though the rest of the file is. Type it again.");
-  return text_file_blame(name, bytes->bytes, census.first_invalid + 1, error);
+  return text_file_locate_error(name, bytes->bytes, census.first_invalid + 1, error);
 }
 
 /* "\r\r\n" is one line end: it is what a Windows program makes of a "\r\n" that it writes. */

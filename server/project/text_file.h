@@ -17,4 +17,4 @@ bool text_is_merge_conflict(const char *line, Error *error);
 
 /* Puts "NAME, line 3, column 14: " before a filled error, for the character that ends at `offset`
  * in UTF-8 text. Returns false, like `error_within`. */
-bool text_file_blame(const char *name, const char *text, size_t offset, Error *error);
+bool text_file_locate_error(const char *name, const char *text, size_t offset, Error *error);

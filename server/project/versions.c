@@ -41,12 +41,12 @@ static bool open_store(const Folder *project, Folder *store, Error *error) {
 }
 
 static int compare_ages(const void *a, const void *b) {
-  int64_t one = ((const Version *)a)->number, other = ((const Version *)b)->number;
+  int64_t one = ((const FileVersion *)a)->number, other = ((const FileVersion *)b)->number;
   return (one < other) - (one > other);
 }
 
-void versions_list(const Folder *project, const char *path, Versions *versions) {
-  *versions = (Versions){0};
+void versions_list(const Folder *project, const char *path, FileVersions *versions) {
+  *versions = (FileVersions){0};
   Folder store;
   if (!open_store(project, &store, NULL)) return;
   folder_list(&store, KEPT, NULL, &versions->listing, NULL);
@@ -54,17 +54,17 @@ void versions_list(const Folder *project, const char *path, Versions *versions) 
   array_each (file, &versions->listing.files) {
     const char *start = file->path + strlen(KEPT "/"), *tilde = strrchr(start, '~');
     if (!tilde) continue;
-    Version version = {arena_copy(&versions->listing.paths, start, (size_t)(tilde - start)),
-                       strtoll(tilde + 1, NULL, 10), file->stamp.size};
+    FileVersion version = {arena_copy(&versions->listing.paths, start, (size_t)(tilde - start)),
+                           strtoll(tilde + 1, NULL, 10), file->stamp.size};
     bool is_ours = version.number > 0 && version.number < INT64_MAX;
     if (is_ours && (!path || strcmp(path, version.path) == 0))
       array_push(&versions->items, version);
   }
   if (versions->items.count)
-    qsort(versions->items.items, versions->items.count, sizeof(Version), compare_ages);
+    qsort(versions->items.items, versions->items.count, sizeof(FileVersion), compare_ages);
 }
 
-void versions_free(Versions *versions) {
+void versions_free(FileVersions *versions) {
   array_free(&versions->items);
   listing_free(&versions->listing);
 }
@@ -79,7 +79,7 @@ static bool read_stored(const Folder *project, StorePath path, Buffer *bytes, Er
 
 bool versions_read(const Folder *project, const char *path, int64_t number, Buffer *bytes,
                    Error *error) {
-  Versions versions;
+  FileVersions versions;
   versions_list(project, path, &versions);
   int64_t found = 0;
   error_fill(error, ERROR_NOT_FOUND,
@@ -113,7 +113,7 @@ static void discard(Project *project, const Folder *store, const char *path, int
 }
 
 static void discard_oldest(Project *project, const Folder *store) {
-  Versions versions;
+  FileVersions versions;
   versions_list(&project->folder, NULL, &versions);
   json_t *counts = json_object();
   uint64_t bytes = 0, count = 0;
@@ -133,7 +133,7 @@ static void discard_oldest(Project *project, const Folder *store) {
 }
 
 static int64_t next_number(const Folder *project) {
-  Versions versions;
+  FileVersions versions;
   versions_list(project, NULL, &versions);
   int64_t number = versions.items.count ? versions.items.items[0].number + 1 : 1;
   versions_free(&versions);
@@ -199,10 +199,10 @@ bool versions_are_missing(const Project *project, bool looks_at_all) {
 void versions_map(Project *project) {
   Folder store;
   if (!open_store(&project->folder, &store, NULL)) return;
-  Versions versions;
+  FileVersions versions;
   versions_list(&project->folder, NULL, &versions);
   for (size_t i = versions.items.count; i--;) {
-    const Version *version = &versions.items.items[i];
+    const FileVersion *version = &versions.items.items[i];
     mapped_files_add(&project->versions, &store, kept_path(version->path, version->number).chars);
   }
   versions_free(&versions);

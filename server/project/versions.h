@@ -12,16 +12,16 @@ typedef struct {
   const char *path;
   int64_t number; /* from 1, and growing across the project */
   uint64_t size;
-} Version;
+} FileVersion;
 
 typedef struct {
-  Array(Version) items; /* newest first */
+  Array(FileVersion) items; /* newest first */
   Listing listing;
-} Versions;
+} FileVersions;
 
 /* Of one file, or with NULL of all. It creates nothing. */
-void versions_list(const Folder *project, const char *path, Versions *versions);
-void versions_free(Versions *versions);
+void versions_list(const Folder *project, const char *path, FileVersions *versions);
+void versions_free(FileVersions *versions);
 
 /* A `number` of 0 is the file's newest version. */
 bool versions_read(const Folder *project, const char *path, int64_t number, Buffer *bytes,

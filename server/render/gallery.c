@@ -25,11 +25,11 @@ static bool decode(Picture *picture, const Content *content, Error *error) {
   return is_whole;
 }
 
-Picture *gallery_find(Gallery *gallery, const char *name, Color transparent) {
-  size_t low = 0, high = gallery->pictures.count;
+Picture *picture_cache_find(PictureCache *cache, const char *name, Color transparent) {
+  size_t low = 0, high = cache->pictures.count;
   while (low < high) {
     size_t middle = (low + high) / 2;
-    Picture *picture = gallery->pictures.items[middle];
+    Picture *picture = cache->pictures.items[middle];
     int order = strcmp(picture->name, name);
     if (!order && picture->transparent == transparent) return picture;
     if (order ? order < 0 : picture->transparent < transparent)
@@ -42,23 +42,22 @@ Picture *gallery_find(Gallery *gallery, const char *name, Color transparent) {
   picture->name = memory_copy_string(name);
   picture->transparent = transparent;
   Error error;
-  if (!decode(picture, gallery->content, &error))
+  if (!decode(picture, cache->content, &error))
     picture->problem = memory_copy_string(error.message);
 
-  array_push(&gallery->pictures, picture);
-  Picture **place = gallery->pictures.items + low;
-  memmove(place + 1, place,
-          (gallery->pictures.count - 1 - low) * array_item_size(&gallery->pictures));
+  array_push(&cache->pictures, picture);
+  Picture **place = cache->pictures.items + low;
+  memmove(place + 1, place, (cache->pictures.count - 1 - low) * array_item_size(&cache->pictures));
   *place = picture;
   return picture;
 }
 
-void gallery_free(Gallery *gallery) {
-  array_each (picture, &gallery->pictures) {
+void picture_cache_free(PictureCache *cache) {
+  array_each (picture, &cache->pictures) {
     free((*picture)->pixels);
     free((*picture)->name);
     free((*picture)->problem);
     free(*picture);
   }
-  array_free(&gallery->pictures);
+  array_free(&cache->pictures);
 }

@@ -15,8 +15,8 @@ typedef struct {
 typedef struct {
   const Content *content;
   Array(Picture *) pictures; /* sorted by name */
-} Gallery;
+} PictureCache;
 
 /* Never NULL. Where the alpha of `transparent` is not 0, pixels of that colour are made clear. */
-Picture *gallery_find(Gallery *gallery, const char *name, Color transparent);
-void gallery_free(Gallery *gallery);
+Picture *picture_cache_find(PictureCache *cache, const char *name, Color transparent);
+void picture_cache_free(PictureCache *cache);

@@ -136,7 +136,7 @@ static void write_item(JsonWriter *writer, const DrawItem *item, json_t *used) {
   write_object_end(writer);
 }
 
-static void write_entity(JsonWriter *writer, const DrawMark *mark) {
+static void write_entity(JsonWriter *writer, const DrawnEntity *mark) {
   write_object(writer, NULL);
   write_number(writer, "id", mark->entity.id);
   write_string(writer, "name", mark->name);
@@ -175,7 +175,7 @@ void list_json_write(JsonWriter *writer, const DrawList *list, const Content *co
   array_each (item, &list->items) write_item(writer, item, used);
   write_array_end(writer);
   write_array(writer, "entities");
-  array_each (mark, &list->marks) write_entity(writer, mark);
+  array_each (mark, &list->entities) write_entity(writer, mark);
   write_array_end(writer);
   write_hashes(writer, used, content);
   json_decref(used);

@@ -97,7 +97,7 @@ static bool overlaps_any(const Rect *taken, size_t count, Rect box) {
 static void draw_names(DrawList *list) {
   Rect taken[MAX_LABELS];
   size_t count = 0, tries = 0;
-  array_each (mark, &list->marks) {
+  array_each (mark, &list->entities) {
     if (count == MAX_LABELS || tries++ == 10 * (size_t)MAX_LABELS) break;
     const char *name =
         *mark->name ? mark->name : arena_format(&list->arena, "#%u", mark->entity.id);
@@ -133,18 +133,19 @@ static void draw_arrow(DrawList *list, Vec2 from, Vec2 to, Color color, const ch
     draw_polygon(list, (Vec2[]){to, vec2_add(base, side), vec2_subtract(base, side)}, 3,
                  (Paint){.fill = color});
   }
-  draw_label(list, label, vec2_add(vec2_between(from, to, 0.5), vec2(0, 4)), ALIGN_CENTRE, color);
+  draw_label(list, label, vec2_add(vec2_lerp(from, to, 0.5), vec2(0, 4)), ALIGN_CENTRE, color);
 }
 
-static void find_named(const World *world, const Part *part, const Field *field, Entities *found) {
-  const void *member = (const char *)part + field->offset;
+static void find_named(const World *world, const Component *component, const Field *field,
+                       Entities *found) {
+  const void *member = (const char *)component + field->offset;
   if (field->kind == KIND_LINK) {
-    Entity named = lookup_nearest(world, part->entity, ((const Link *)member)->name);
+    Entity named = lookup_nearest(world, component->entity, ((const Link *)member)->name);
     if (named.slot) array_push(found, named);
   } else if (field->kind == KIND_NAMES) {
     TextSpan names = text_items(world->texts, ((const Names *)member)->items);
     for (size_t i = 0; i < names.count; i++)
-      lookup_all_nearest(world, part->entity, names.items[i], found);
+      lookup_all_nearest(world, component->entity, names.items[i], found);
   }
 }
 
@@ -152,12 +153,13 @@ static void draw_wires_of(DrawList *list, const World *world, const ComponentTyp
                           const Field *field, size_t *count) {
   const Field *whose = fields_find(type->properties, field->of);
   Entities others = {0};
-  for (const Part *part = part_next_of_type(world, type->index, NULL); part && *count < MAX_WIRES;
-       part = part_next_of_type(world, type->index, part)) {
+  for (const Component *component = component_next_of_type(world, type->index, NULL);
+       component && *count < MAX_WIRES;
+       component = component_next_of_type(world, type->index, component)) {
     others.count = 0;
-    find_named(world, part, whose, &others);
-    const char *label = world_chars(world, part_get(world, part, field).text);
-    Vec2 here = entity_world_position(world, part->entity);
+    find_named(world, component, whose, &others);
+    const char *label = world_chars(world, component_get(world, component, field).text);
+    Vec2 here = entity_world_position(world, component->entity);
     array_each (other, &others) {
       Vec2 there = entity_world_position(world, *other);
       Rect span = rect_union((Rect){here, here}, (Rect){there, there});
@@ -173,7 +175,7 @@ static void draw_wires_of(DrawList *list, const World *world, const ComponentTyp
 
 static void draw_wires(DrawList *list, const World *world) {
   size_t count = 0;
-  for (TypeSet types = world->tally.pools; types;) {
+  for (TypeSet types = world->state.pools; types;) {
     const ComponentType *type = engine_type(world->engine, type_set_take(&types));
     for (size_t i = 0; i < type->properties.count; i++) {
       const Field *field = &type->properties.items[i];

@@ -18,7 +18,7 @@ typedef struct {
   Color background; /* between the panes */
   Pane *panes;
   size_t pane_count;
-  Gallery gallery; /* afterwards it knows which pictures had a problem */
+  PictureCache pictures; /* afterwards it knows which pictures had a problem */
   const atomic_bool *cancelled;
 } Painting;
 

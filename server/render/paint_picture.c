@@ -3,7 +3,7 @@
 
 typedef struct {
   Picture *picture;
-  Rect part; /* in its pixels */
+  Rect region; /* in its pixels */
   Rect box;
   uint32_t flips;
   Color tint;
@@ -47,7 +47,7 @@ static void multiply_group(Painter *painter, Color tint) {
 
 /* From the part's pixels, counted from its corner, to the item's coordinates. */
 static Affine stamp_placement(const Stamp *stamp) {
-  Vec2 pixels = rect_size(stamp->part), size = rect_size(stamp->box);
+  Vec2 pixels = rect_size(stamp->region), size = rect_size(stamp->box);
   if (stamp->flips & FLIP_X) size.x = -size.x;
   if (stamp->flips & FLIP_Y) size.y = -size.y;
   Vec2 origin = vec2_subtract(rect_centre(stamp->box), vec2_scale(size, 0.5));
@@ -59,7 +59,7 @@ static Affine stamp_placement(const Stamp *stamp) {
 static cairo_filter_t choose_filter(const Stamp *stamp, Affine to_pixels) {
   double zoom = fmin(vec2_length(to_pixels.x), vec2_length(to_pixels.y));
   /* Averaging costs by the size of the part, which is wasted on a speck. */
-  bool is_speck = zoom * fmax(rect_size(stamp->part).x, rect_size(stamp->part).y) < 3;
+  bool is_speck = zoom * fmax(rect_size(stamp->region).x, rect_size(stamp->region).y) < 3;
   if (zoom < 0.999) return is_speck ? CAIRO_FILTER_NEAREST : CAIRO_FILTER_GOOD;
   return stamp->is_smooth ? CAIRO_FILTER_BILINEAR : CAIRO_FILTER_NEAREST;
 }
@@ -68,23 +68,23 @@ static void paint_stamp(Painter *painter, const Stamp *stamp) {
   const Graphics *g = painter->g;
   cairo_t *cairo = painter->cairo;
   const Picture *picture = stamp->picture;
-  int left = (int)floor(stamp->part.min.x), top = (int)floor(stamp->part.min.y);
-  int right = MIN((int)ceil(stamp->part.max.x), picture->width);
-  int bottom = MIN((int)ceil(stamp->part.max.y), picture->height);
+  int left = (int)floor(stamp->region.min.x), top = (int)floor(stamp->region.min.y);
+  int right = MIN((int)ceil(stamp->region.max.x), picture->width);
+  int bottom = MIN((int)ceil(stamp->region.max.y), picture->height);
   Affine to_pixels = affine_combine(painter->to_pixels, stamp_placement(stamp));
   if (!painter_set_matrix(painter, to_pixels)) return;
 
   /* A surface of the part alone, so that no filter reaches into its neighbours on the sheet. */
-  cairo_surface_t *part = g->cairo_image_surface_create_for_data(
+  cairo_surface_t *region = g->cairo_image_surface_create_for_data(
       (unsigned char *)&picture->pixels[(size_t)top * picture->width + left], CAIRO_FORMAT_ARGB32,
       right - left, bottom - top, picture->width * 4);
   bool is_coloured = stamp->tint >> 8 != 0xFFFFFF;
   g->cairo_save(cairo);
   if (stamp->has_hard_edges) g->cairo_set_antialias(cairo, CAIRO_ANTIALIAS_NONE);
-  g->cairo_rectangle(cairo, 0, 0, rect_size(stamp->part).x, rect_size(stamp->part).y);
+  g->cairo_rectangle(cairo, 0, 0, rect_size(stamp->region).x, rect_size(stamp->region).y);
   g->cairo_clip(cairo);
   if (is_coloured) g->cairo_push_group(cairo);
-  g->cairo_set_source_surface(cairo, part, left - stamp->part.min.x, top - stamp->part.min.y);
+  g->cairo_set_source_surface(cairo, region, left - stamp->region.min.x, top - stamp->region.min.y);
   g->cairo_pattern_set_extend(g->cairo_get_source(cairo), CAIRO_EXTEND_PAD);
   g->cairo_pattern_set_filter(g->cairo_get_source(cairo), choose_filter(stamp, to_pixels));
   if (is_coloured) {
@@ -94,21 +94,21 @@ static void paint_stamp(Painter *painter, const Stamp *stamp) {
   }
   g->cairo_paint_with_alpha(cairo, (stamp->tint & 0xFF) / 255.0);
   g->cairo_restore(cairo);
-  g->cairo_surface_destroy(part);
+  g->cairo_surface_destroy(region);
 }
 
 /* Whether the part is there. One that is not is a problem of its picture. */
-static bool check_part(Picture *picture, Rect part) {
+static bool check_region(Picture *picture, Rect region) {
   if (!picture->pixels) return false;
   Error error;
-  if (picture_has_part(vec2(picture->width, picture->height), part,
-                       picture->problem ? NULL : &error))
+  if (picture_has_region(vec2(picture->width, picture->height), region,
+                         picture->problem ? NULL : &error))
     return true;
   if (!picture->problem) picture->problem = memory_copy_string(error.message);
   return false;
 }
 
-static Rect frame_part(const DrawPicture *drawn, const Picture *picture) {
+static Rect frame_region(const DrawPicture *drawn, const Picture *picture) {
   Rect crop = drawn->crop;
   if (!(crop.max.x > crop.min.x && crop.max.y > crop.min.y))
     crop = (Rect){{0, 0}, {picture->width, picture->height}};
@@ -128,19 +128,22 @@ static Rect inscribed(Rect room, Vec2 shape) {
 }
 
 void paint_picture(Painter *painter, const DrawPicture *drawn) {
-  Picture *picture = gallery_find(&painter->painting->gallery, drawn->image, drawn->transparent);
-  Stamp stamp = {picture,     frame_part(drawn, picture), drawn->box, drawn->flips,
-                 drawn->tint, drawn->is_smooth,           false};
-  if (!check_part(picture, stamp.part)) {
+  Picture *picture =
+      picture_cache_find(&painter->painting->pictures, drawn->image, drawn->transparent);
+  Stamp stamp = {picture,     frame_region(drawn, picture),
+                 drawn->box,  drawn->flips,
+                 drawn->tint, drawn->is_smooth,
+                 false};
+  if (!check_region(picture, stamp.region)) {
     paint_placeholder(painter, drawn->box);
     return;
   }
   if (!(rect_size(stamp.box).x > 0 && rect_size(stamp.box).y > 0)) return;
   bool is_turned = drawn->flips & FLIP_DIAGONAL;
   if (drawn->fit == FIT_INSIDE)
-    stamp.box = inscribed(stamp.box, swapped_if(is_turned, rect_size(stamp.part)));
+    stamp.box = inscribed(stamp.box, swapped_if(is_turned, rect_size(stamp.region)));
   if (drawn->fit == FIT_COVER)
-    stamp.part = inscribed(stamp.part, swapped_if(is_turned, rect_size(stamp.box)));
+    stamp.region = inscribed(stamp.region, swapped_if(is_turned, rect_size(stamp.box)));
   /* Upright pixel art is often laid edge to edge. */
   stamp.has_hard_edges = !drawn->is_smooth && !painter->to_pixels.x.y && !painter->to_pixels.y.x;
   paint_stamp(painter, &stamp);
@@ -162,13 +165,14 @@ static void paint_tile(Painter *painter, const ItemTiles *tiles, int column, int
     fill_box(painter, box, color_multiply(sheet->color, tiles->tint));
     return;
   }
-  Picture *picture = gallery_find(&painter->painting->gallery, sheet->image, sheet->transparent);
-  Rect part = tile_sheet_part(sheet, vec2(picture->width, picture->height),
-                              (cell & TILE_NUMBER) - sheet->first);
-  if (!check_part(picture, part))
+  Picture *picture =
+      picture_cache_find(&painter->painting->pictures, sheet->image, sheet->transparent);
+  Rect region = tile_sheet_region(sheet, vec2(picture->width, picture->height),
+                                  (cell & TILE_NUMBER) - sheet->first);
+  if (!check_region(picture, region))
     paint_placeholder(painter, box);
   else
-    paint_stamp(painter, &(Stamp){picture, part, box, cell, tiles->tint, false, true});
+    paint_stamp(painter, &(Stamp){picture, region, box, cell, tiles->tint, false, true});
 }
 
 void paint_tiles(Painter *painter, const ItemTiles *tiles) {

@@ -49,17 +49,17 @@ static Vec2 layout_size(const Painter *painter) {
 static double fit(Painter *painter, const DrawText *text) {
   const Graphics *g = painter->g;
   Vec2 room = rect_size(text->box);
-  double part = 1;
+  double fraction = 1;
   for (int shrinks = 0;; shrinks++) {
-    double unit = text->size * part / EM;
+    double unit = text->size * fraction / EM;
     g->pango_layout_set_width(painter->layout,
                               room.x > 0 ? clamp_to_int(room.x / unit * PANGO_SCALE) : -1);
     g->pango_layout_set_wrap(painter->layout,
-                             part < BREAK_WORDS ? PANGO_WRAP_WORD_CHAR : PANGO_WRAP_WORD);
+                             fraction < BREAK_WORDS ? PANGO_WRAP_WORD_CHAR : PANGO_WRAP_WORD);
     Vec2 size = vec2_scale(layout_size(painter), unit * (1 - 1e-6));
     bool fits = (room.x <= 0 || size.x <= room.x) && (room.y <= 0 || size.y <= room.y);
     if (fits || shrinks == MAX_SHRINKS) return unit;
-    part *= SHRINK;
+    fraction *= SHRINK;
   }
 }
 

@@ -44,7 +44,7 @@ ContentKey content_key(const Engine *engine, const Content *content) {
 static json_t *read_manifest(Journal *journal, ContentKey key, Error *error) {
   Buffer text = {0};
   json_t *manifest = NULL;
-  if (shelf_get(journal, (ShelfKey){CONTENTS, key.hex, LISTED}, &text, error)) {
+  if (blob_store_get(journal, (BlobKey){CONTENTS, key.hex, LISTED}, &text, error)) {
     manifest = json_loadb(text.bytes, text.length, 0, NULL);
     if (!manifest) error_fill(error, ERROR_IO, "The list of its files is damaged.");
   }
@@ -53,7 +53,7 @@ static json_t *read_manifest(Journal *journal, ContentKey key, Error *error) {
 }
 
 bool content_store_has(Journal *journal, ContentKey key) {
-  return shelf_get(journal, (ShelfKey){CONTENTS, key.hex, LISTED}, NULL, NULL);
+  return blob_store_get(journal, (BlobKey){CONTENTS, key.hex, LISTED}, NULL, NULL);
 }
 
 static bool add_asset(Journal *journal, JsonWriter *manifest, const Asset *asset, Error *error) {
@@ -67,10 +67,11 @@ static bool add_asset(Journal *journal, JsonWriter *manifest, const Asset *asset
   }
   write_object_end(manifest);
   const Buffer *bytes = asset->path ? &asset->bytes : &asset->source;
-  return asset->problem || shelf_get(journal, (ShelfKey){ASSETS, key.hex, LISTED}, NULL, NULL) ||
-         (shelf_put(journal, (ShelfKey){ASSETS, key.hex, LISTED}, "", 0, error) &&
-          shelf_put(journal, (ShelfKey){ASSETS, key.hex, BYTES}, bytes->bytes, bytes->length,
-                    error));
+  return asset->problem ||
+         blob_store_get(journal, (BlobKey){ASSETS, key.hex, LISTED}, NULL, NULL) ||
+         (blob_store_put(journal, (BlobKey){ASSETS, key.hex, LISTED}, "", 0, error) &&
+          blob_store_put(journal, (BlobKey){ASSETS, key.hex, BYTES}, bytes->bytes, bytes->length,
+                         error));
 }
 
 bool content_store_add(Journal *journal, const Engine *engine, const Content *content,
@@ -89,28 +90,29 @@ bool content_store_add(Journal *journal, const Engine *engine, const Content *co
   write_array_end(&manifest);
   write_object_end(&manifest);
   ContentKey key = content_key(engine, content);
-  ok = ok &&
-       shelf_put(journal, (ShelfKey){CONTENTS, key.hex, LISTED}, text.bytes, text.length, error);
+  ok = ok && blob_store_put(journal, (BlobKey){CONTENTS, key.hex, LISTED}, text.bytes, text.length,
+                            error);
   buffer_free(&text);
   return ok;
 }
 
-static void note_name(void *names, ShelfKey key, const char *bytes, size_t length) {
+static void note_name(void *names, BlobKey key, const char *bytes, size_t length) {
   json_object_set_new(names, key.name, json_true());
 }
 
-static bool cut_all(Journal *journal, const char *shelf, json_t *names, Error *error) {
+static bool cut_all(Journal *journal, const char *bucket, json_t *names, Error *error) {
   const char *name;
   json_t *unused;
   json_object_foreach (names, name, unused)
-    if (!shelf_cut(journal, (ShelfKey){shelf, name, LISTED}, error)) return false;
+    if (!blob_store_truncate(journal, (BlobKey){bucket, name, LISTED}, error)) return false;
   return true;
 }
 
 bool content_store_keep_only(Journal *journal, const ContentKey *keys, size_t count, Error *error) {
   json_t *contents = json_object(), *assets = json_object();
-  bool ok = shelf_each(journal, (ShelfKey){CONTENTS, NULL, LISTED}, note_name, contents, error) &&
-            shelf_each(journal, (ShelfKey){ASSETS, NULL, LISTED}, note_name, assets, error);
+  bool ok =
+      blob_store_each(journal, (BlobKey){CONTENTS, NULL, LISTED}, note_name, contents, error) &&
+      blob_store_each(journal, (BlobKey){ASSETS, NULL, LISTED}, note_name, assets, error);
   for (size_t i = 0; ok && i < count; i++) {
     if (json_object_del(contents, keys[i].hex) != 0) continue;
     json_t *manifest = read_manifest(journal, keys[i], NULL), *asset;
@@ -150,8 +152,8 @@ static bool load_asset(Loader *loader, json_t *entry, bool wants_scenes, Error *
     asset = scene ? asset_create(ASSET_SCENE, scene) : asset_at(path);
     Error broken;
     error_fill(&broken, (ErrorCode)code, "%s", problem);
-    asset_break(asset, &broken);
-  } else if (!shelf_get(loader->journal, (ShelfKey){ASSETS, key, BYTES}, &bytes, error)) {
+    asset_set_problem(asset, &broken);
+  } else if (!blob_store_get(loader->journal, (BlobKey){ASSETS, key, BYTES}, &bytes, error)) {
     return false;
   } else {
     asset = scene ? scene_asset_unpack(loader->engine, loader->content, scene, &bytes)

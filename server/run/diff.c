@@ -56,50 +56,55 @@ static void compare(Differ *differ, const char *prefix, const char *key, Value f
 
 /* Components */
 
-static Part *counterpart(const Side *own, const Part *part, const Side *other) {
+static Component *counterpart(const Side *own, const Component *component, const Side *other) {
   size_t ordinal = 0;
-  each_part (earlier, own->world, own->entity) {
-    if (earlier == part) break;
-    ordinal += part_id_type(earlier->id) == part_id_type(part->id);
+  each_component(earlier, own->world, own->entity) {
+    if (earlier == component) break;
+    ordinal += component_id_type(earlier->id) == component_id_type(component->id);
   }
-  each_part (candidate, other->world, other->entity)
-    if (part_id_type(candidate->id) == part_id_type(part->id) && !ordinal--) return candidate;
+  each_component(candidate, other->world, other->entity) if (component_id_type(candidate->id) ==
+                                                                 component_id_type(component->id) &&
+                                                             !ordinal--) return candidate;
   return NULL;
 }
 
-static void report_part(Differ *differ, const World *world, const Part *part, const char *key) {
+static void report_in_component(Differ *differ, const World *world, const Component *component,
+                                const char *key) {
   Buffer name = {0};
-  part_print_name(&name, world, part);
+  component_print_name(&name, world, component);
   report(differ, key ? buffer_string(&name) : "", key ? key : buffer_string(&name));
   buffer_free(&name);
 }
 
-static void compare_fields(Differ *differ, const Part *from, const Part *to, Fields fields) {
+static void compare_fields(Differ *differ, const Component *from, const Component *to,
+                           Fields fields) {
   for (const Field *field = fields.items; field < fields.items + fields.count; field++)
-    if (!are_alike(&differ->from, field_shown(field, part_get(differ->from.world, from, field)),
-                   &differ->to, field_shown(field, part_get(differ->to.world, to, field))))
-      report_part(differ, differ->to.world, to, field->key);
+    if (!are_alike(&differ->from,
+                   field_shown(field, component_get(differ->from.world, from, field)), &differ->to,
+                   field_shown(field, component_get(differ->to.world, to, field))))
+      report_in_component(differ, differ->to.world, to, field->key);
 }
 
-static void report_presence(Differ *differ, const World *world, const Part *part, bool is_added) {
+static void report_presence(Differ *differ, const World *world, const Component *component,
+                            bool is_added) {
   print(&differ->from, value_boolean(!is_added));
   print(&differ->to, value_boolean(is_added));
-  report_part(differ, world, part, NULL);
+  report_in_component(differ, world, component, NULL);
 }
 
-static void compare_parts(Differ *differ) {
+static void compare_components(Differ *differ) {
   Side *from = &differ->from, *to = &differ->to;
-  each_part (part, to->world, to->entity) {
-    const Part *before = counterpart(to, part, from);
+  each_component(component, to->world, to->entity) {
+    const Component *before = counterpart(to, component, from);
     if (before) {
-      compare_fields(differ, before, part, part_type(to->world, part)->properties);
-      compare_fields(differ, before, part, part_type(to->world, part)->live);
+      compare_fields(differ, before, component, component_type(to->world, component)->properties);
+      compare_fields(differ, before, component, component_type(to->world, component)->live);
     } else {
-      report_presence(differ, to->world, part, true);
+      report_presence(differ, to->world, component, true);
     }
   }
-  each_part (part, from->world, from->entity)
-    if (!counterpart(from, part, to)) report_presence(differ, from->world, part, false);
+  each_component(component, from->world, from->entity) if (!counterpart(from, component, to))
+      report_presence(differ, from->world, component, false);
 }
 
 /* Entities */
@@ -158,7 +163,7 @@ static void compare_entity(Differ *differ) {
             entity_get(to->world, to->entity, key));
   compare(differ, "", "parent", parent_of(from), parent_of(to));
   compare_order(differ);
-  compare_parts(differ);
+  compare_components(differ);
 }
 
 static void compare_entities(Differ *differ) {
@@ -247,7 +252,7 @@ static bool had_same_events(Run *a, Side *side_a, Run *b, Side *side_b) {
   side_b->world = b->head.game->world;
   if (first->count != second->count) return false;
   for (size_t i = 0; i < first->count; i++) {
-    const KeptEvent *x = &first->items[i], *y = &second->items[i];
+    const RecordedEvent *x = &first->items[i], *y = &second->items[i];
     if (x->type != y->type || x->id != y->id ||
         !are_alike(side_a, value_text(x->name), side_b, value_text(y->name)) ||
         !are_alike(side_a, x->data, side_b, y->data))
@@ -256,21 +261,22 @@ static bool had_same_events(Run *a, Side *side_a, Run *b, Side *side_b) {
   return true;
 }
 
-Parting diff_find_parting(Run *a, Run *b, Progress progress) {
-  Parting parting = {-1, -1};
+Divergence diff_find_divergence(Run *a, Run *b, Progress progress) {
+  Divergence divergence = {-1, -1};
   Side side_a = {0}, side_b = {0};
   int32_t last = MIN(a->recording.last_frame, b->recording.last_frame);
   for (int32_t frame = first_frame_in_doubt(&a->recording, &b->recording);
-       frame <= last && (parting.state < 0 || parting.events < 0) &&
+       frame <= last && (divergence.state < 0 || divergence.events < 0) &&
        progress_report(progress, frame, last);
        frame++) {
-    run_review(a, frame);
-    run_review(b, frame);
-    if (parting.state < 0 && game_hash(a->head.game) != game_hash(b->head.game))
-      parting.state = frame;
-    if (parting.events < 0 && !had_same_events(a, &side_a, b, &side_b)) parting.events = frame;
+    run_replay_frame(a, frame);
+    run_replay_frame(b, frame);
+    if (divergence.state < 0 && game_hash(a->head.game) != game_hash(b->head.game))
+      divergence.state = frame;
+    if (divergence.events < 0 && !had_same_events(a, &side_a, b, &side_b))
+      divergence.events = frame;
   }
   buffer_free(&side_a.text);
   buffer_free(&side_b.text);
-  return parting;
+  return divergence;
 }

@@ -21,7 +21,7 @@ void diff_games(Game *from, Game *to, DifferenceVisitor *visit, void *state);
 typedef struct {
   int32_t state;  /* the first with different hashes */
   int32_t events; /* the first in which different things happened */
-} Parting;
+} Divergence;
 
 /* Moves the playheads of both, which come from `run_copy`. */
-Parting diff_find_parting(Run *a, Run *b, Progress progress);
+Divergence diff_find_divergence(Run *a, Run *b, Progress progress);

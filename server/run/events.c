@@ -23,20 +23,20 @@ static Text name_of(const World *world, Entity entity) {
 static SeatSet seats_kept_from(const Game *game, const Event *event) {
   int addressee = seat_of_team(game, event->team);
   SeatSet others = addressee < 0 ? ~(SeatSet)0 : ~((SeatSet)1 << addressee);
-  return seats_blind_to(game, event->entity) | (event->sentence ? others : 0);
+  return seats_hidden_from(game, event->entity) | (event->sentence ? others : 0);
 }
 
-static bool is_repeat(const KeptEvent *first, const KeptEvent *event) {
+static bool is_repeat(const RecordedEvent *first, const RecordedEvent *event) {
   return first->type == EVENT_WARNING && first->name == event->name &&
          first->sentence == event->sentence && first->entity_name == event->entity_name &&
          first->scene == event->scene && first->hidden_from == event->hidden_from;
 }
 
-const KeptEvent *events_add(Events *events, Map *warnings, const KeptEvent *event) {
+const RecordedEvent *events_add(Events *events, Map *warnings, const RecordedEvent *event) {
   if (event->type == EVENT_WARNING) {
     uint32_t key = ((event->sentence * 65599 + event->entity_name) * 65599 + event->scene) * 2 + 1;
     uint32_t place = map_get(warnings, key);
-    KeptEvent *first = place && place <= events->count ? &events->items[place - 1] : NULL;
+    RecordedEvent *first = place && place <= events->count ? &events->items[place - 1] : NULL;
     if (first && is_repeat(first, event)) {
       first->repeats += 1 + event->repeats;
       first->last_frame = MAX(event->frame, event->last_frame);
@@ -60,7 +60,7 @@ static bool has_room(Recorder *recorder, const Event *event) {
 }
 
 static void count_left_out(Recorder *recorder, const Game *game) {
-  const KeptEvent warning = {
+  const RecordedEvent warning = {
       .frame = game->state.frame,
       .type = EVENT_WARNING,
       .name = text_of(game->texts, "too_many_events"),
@@ -82,18 +82,18 @@ static void record(Observer *observer, const Game *game, const Event *event) {
   if (event->type == EVENT_HEARD && events->count && array_last(events).type == EVENT_HEARD &&
       array_last(events).id == event->entity.id)
     return;
-  KeptEvent kept = {.frame = game->state.frame,
-                    .type = event->type,
-                    .name = event->name,
-                    .scene = world ? world->scene.name : 0,
-                    .id = event->entity.id,
-                    .entity_name = name_of(world, event->entity),
-                    .sentence = event->sentence ? text_of(game->texts, event->sentence) : 0,
-                    .data = event->data};
+  RecordedEvent kept = {.frame = game->state.frame,
+                        .type = event->type,
+                        .name = event->name,
+                        .scene = world ? world->scene.name : 0,
+                        .id = event->entity.id,
+                        .entity_name = name_of(world, event->entity),
+                        .sentence = event->sentence ? text_of(game->texts, event->sentence) : 0,
+                        .data = event->data};
   if (event->data.kind == VALUE_ENTITY) kept.data_name = name_of(world, event->data.entity);
   if (game->state.seats) kept.hidden_from = seats_kept_from(game, event);
   if (game->state.seats && event->data.kind == VALUE_ENTITY)
-    kept.data_hidden_from = seats_blind_to(game, event->data.entity);
+    kept.data_hidden_from = seats_hidden_from(game, event->data.entity);
   events_add(events, &recorder->warnings, &kept);
 }
 
@@ -128,7 +128,7 @@ static void write_listeners(JsonWriter *writer, const World *world, const Events
   size_t count = 0;
   write_array(writer, "heardBy");
   for (size_t i = message + 1; i < events->count; i++) {
-    const KeptEvent *row = &events->items[i];
+    const RecordedEvent *row = &events->items[i];
     if (row->type == EVENT_MESSAGE || row->frame != events->items[message].frame) break;
     if (row->type != EVENT_HEARD || !row->id) continue;
     bool is_new = true;
@@ -142,7 +142,7 @@ static void write_listeners(JsonWriter *writer, const World *world, const Events
 }
 
 void events_write(JsonWriter *writer, const World *world, const Events *events, size_t index) {
-  const KeptEvent *event = &events->items[index];
+  const RecordedEvent *event = &events->items[index];
   write_object(writer, NULL);
   write_number(writer, "frame", event->frame);
   write_string(writer, "type", event_type_name(event->type));

@@ -16,14 +16,14 @@ typedef struct {
   SeatSet hidden_from, data_hidden_from; /* as things stood when it happened */
   int32_t last_frame;                    /* of a warning's repeats, */
   uint64_t repeats;                      /* which are counted and not kept */
-} KeptEvent;
+} RecordedEvent;
 
 /* In order. The rows of type EVENT_HEARD belong to the message before them. */
-typedef Array(KeptEvent) Events;
+typedef Array(RecordedEvent) Events;
 
 /* Adds an event, or counts it as a repeat of an equal warning and returns that one's row.
  * `warnings` is an index of the rows, which may have been shortened since. */
-const KeptEvent *events_add(Events *events, Map *warnings, const KeptEvent *event);
+const RecordedEvent *events_add(Events *events, Map *warnings, const RecordedEvent *event);
 
 /* An Observer that keeps what it is told in one frame, up to a limit. */
 typedef struct {

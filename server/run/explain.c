@@ -68,7 +68,7 @@ static bool follow_causes(Run *run, TracedSteps *steps, TracedSteps *chain) {
 static void print_step(Buffer *out, const Texts *texts, const TracedStep *step) {
   const char *name = text_chars(texts, step->name), *json = text_chars(texts, step->json);
   if (step->kind != STEP_ACT && step->kind != STEP_EDIT && (step->kind != STEP_ENGINE || step->id))
-    print_doer(out, text_chars(texts, step->entity_name), step->id, step->type);
+    print_subject(out, text_chars(texts, step->entity_name), step->id, step->type);
   switch (step->kind) {
   case STEP_START: buffer_add_string(out, " started"); break;
   case STEP_UPDATE: buffer_add_string(out, step->sent || step->note ? "" : " updated"); break;
@@ -114,7 +114,8 @@ static void write_step(JsonWriter *writer, const Texts *texts, const TracedStep 
     write_string(writer, "action", words[step->kind].kind);
   write_text(writer, "message", texts, step->kind == STEP_HEARD ? step->name : step->sent);
   if (step->json && words[step->kind].json_key)
-    write_abridged(writer, words[step->kind].json_key, text_chars(texts, step->json), LONGEST_JSON);
+    write_truncated(writer, words[step->kind].json_key, text_chars(texts, step->json),
+                    LONGEST_JSON);
   if (step->kind == STEP_HEARD) write_text(writer, "sent", texts, step->sent);
   Buffer text = {0};
   print_step(&text, texts, step);
@@ -126,8 +127,8 @@ static void write_step(JsonWriter *writer, const Texts *texts, const TracedStep 
 static void write_change(JsonWriter *writer, Run *run, int32_t frame, TracedChange *change) {
   Texts *texts = run->head.game->texts;
   write_number(writer, "frame", frame);
-  write_abridged(writer, "from", text_chars(texts, change->from), LONGEST_VALUE);
-  write_abridged(writer, "to", text_chars(texts, change->to), LONGEST_VALUE);
+  write_truncated(writer, "from", text_chars(texts, change->from), LONGEST_VALUE);
+  write_truncated(writer, "to", text_chars(texts, change->to), LONGEST_VALUE);
   if (!change->steps.count)
     array_push(&change->steps,
                (TracedStep){STEP_ENGINE, frame, .name = text_of(texts, "it had changed")});

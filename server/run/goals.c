@@ -7,7 +7,7 @@ bool goal_parse(World *world, const json_t *json, const char *extra_key, Goal *g
   if (!json_object_get(json, "entity"))
     return condition_parse(world, json, NO_ENTITY, extra_key, &goal->condition, error);
   json_t *resolved = json_deep_copy(json);
-  lasting_names_resolve(world, resolved);
+  stable_names_resolve(world, resolved);
   bool is_valid = condition_parse(world, resolved, NO_ENTITY, extra_key, &goal->condition, error);
   json_decref(resolved);
   return is_valid;

@@ -12,15 +12,15 @@ enum {
 };
 
 uint64_t keyframes_spacing(const Keyframes *keyframes) {
-  uint64_t size = keyframes->image_size;
+  uint64_t size = keyframes->snapshot_size;
   uint64_t spacing = size * MIN(size, UINT64_C(2) * MIDDLING_IMAGE) / MIDDLING_IMAGE;
   return MAX(MAX(spacing, size / 16), LEAST_SPACING) << keyframes->thinnings;
 }
 
 static void release(Keyframes *keyframes, Keyframe *keyframe) {
-  keyframes->bytes -= keyframe->image.length;
+  keyframes->bytes -= keyframe->snapshot.length;
   if (--keyframe->references) return;
-  buffer_free(&keyframe->image);
+  buffer_free(&keyframe->snapshot);
   free(keyframe);
 }
 
@@ -40,12 +40,12 @@ void keyframes_add(Keyframes *keyframes, Game *game, size_t entry) {
   if (keyframes->kept.count >= MAX_KEYFRAMES) keyframes_thin(keyframes);
   Keyframe *keyframe = memory_zeroed(1, sizeof *keyframe);
   *keyframe = (Keyframe){.references = 1, .frame = game->state.frame, .entry = entry};
-  Buffer *image = &keyframe->image;
-  game_save(game, image);
-  image->capacity = image->length + 1;
-  image->bytes = memory_resize(image->bytes, image->capacity, 1);
-  keyframes->image_size = image->length;
-  keyframes->bytes += image->length;
+  Buffer *snapshot = &keyframe->snapshot;
+  game_save(game, snapshot);
+  snapshot->capacity = snapshot->length + 1;
+  snapshot->bytes = memory_resize(snapshot->bytes, snapshot->capacity, 1);
+  keyframes->snapshot_size = snapshot->length;
+  keyframes->bytes += snapshot->length;
 
   size_t place = count_up_to(keyframes, keyframe->frame);
   if (place && keyframes->kept.items[place - 1]->frame == keyframe->frame) {
@@ -64,12 +64,12 @@ const Keyframe *keyframes_find(const Keyframes *keyframes, int32_t frame) {
 }
 
 void keyframes_share(Keyframes *keyframes, const Keyframes *other, int32_t frame) {
-  keyframes->image_size = other->image_size;
+  keyframes->snapshot_size = other->snapshot_size;
   keyframes->thinnings = other->thinnings;
   for (size_t i = 0, count = count_up_to(other, frame); i < count; i++) {
     Keyframe *keyframe = other->kept.items[i];
     keyframe->references++;
-    keyframes->bytes += keyframe->image.length;
+    keyframes->bytes += keyframe->snapshot.length;
     array_push(&keyframes->kept, keyframe);
   }
 }

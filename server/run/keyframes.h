@@ -9,13 +9,13 @@ typedef struct {
   atomic_int references;
   int32_t frame;
   size_t entry; /* how many entries of the log it includes */
-  Buffer image;
+  Buffer snapshot;
 } Keyframe;
 
 typedef struct {
   Array(Keyframe *) kept; /* oldest first */
   size_t bytes;
-  size_t image_size; /* the latest, or before there is one a guess */
+  size_t snapshot_size; /* the latest, or before there is one a guess */
   int thinnings;
 } Keyframes;
 

@@ -26,7 +26,7 @@ static Entity find_numbered(World *world, const char *name) {
 
 static json_t *id_of(Entity entity) { return json_sprintf("#%u", entity.id); }
 
-static json_t *lasting_name_of(World *world, Entity entity) {
+static json_t *stable_name_of(World *world, Entity entity) {
   Buffer path = {0};
   entity_print_path(&path, world, entity);
   Entity named = lookup_entity(world, buffer_string(&path), NULL);
@@ -43,16 +43,16 @@ static json_t *lasting_name_of(World *world, Entity entity) {
   return name ? name : id_of(entity);
 }
 
-void lasting_names_make(World *world, json_t *object) {
+void stable_names_make(World *world, json_t *object) {
   for (size_t i = 0; i < COUNT_OF(entity_keys); i++) {
     const json_t *name = json_object_get(object, entity_keys[i]);
     Entity entity = name ? lookup_entity_json(world, name, NULL) : NO_ENTITY;
     if (entity.slot && !entity_is_root(entity))
-      json_object_set_new(object, entity_keys[i], lasting_name_of(world, entity));
+      json_object_set_new(object, entity_keys[i], stable_name_of(world, entity));
   }
 }
 
-void lasting_names_resolve(World *world, json_t *object) {
+void stable_names_resolve(World *world, json_t *object) {
   for (size_t i = 0; i < COUNT_OF(entity_keys); i++) {
     const char *name = json_string_value(json_object_get(object, entity_keys[i]));
     Entity entity = name ? find_numbered(world, name) : NO_ENTITY;

@@ -5,7 +5,7 @@
 #include "engine/lookup.h"
 
 /* Rewrites the keys that name entities in an act or a condition, where they name one now. */
-void lasting_names_make(World *world, json_t *object);
+void stable_names_make(World *world, json_t *object);
 
 /* Rewrites "/Hand/Goblin#2" in those keys as an id, which the engine's parsers take. */
-void lasting_names_resolve(World *world, json_t *object);
+void stable_names_resolve(World *world, json_t *object);

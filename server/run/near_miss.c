@@ -12,16 +12,17 @@ typedef struct {
   Entity subject;
 } Question;
 
-static Text property_text(const World *world, const Part *part, const char *key) {
-  const Field *field = key ? fields_find(part_type(world, part)->properties, key) : NULL;
-  Value value = field ? part_get(world, part, field) : NO_VALUE;
+static Text property_text(const World *world, const Component *component, const char *key) {
+  const Field *field = key ? fields_find(component_type(world, component)->properties, key) : NULL;
+  Value value = field ? component_get(world, component, field) : NO_VALUE;
   return value.kind == VALUE_TEXT ? value.text : 0;
 }
 
-static bool targets_subject(const Question *question, const Part *part, const Field *action) {
+static bool targets_subject(const Question *question, const Component *component,
+                            const Field *action) {
   World *world = question->world;
-  Text targets = property_text(world, part, action->of);
-  if (!targets) return entity_equal(part->entity, question->subject);
+  Text targets = property_text(world, component, action->of);
+  if (!targets) return entity_equal(component->entity, question->subject);
   TextSpan names = text_items(world->texts, names_make(world->texts, targets).items);
   array_each (name, &names)
     if (lookup_fits(world, question->subject, world_chars(world, *name))) return true;
@@ -42,7 +43,7 @@ static Bearing bearing_of(const Question *question, const Reference *reference) 
     return text_same(world->texts, reference->name, reading->argument) ? BEARS_ON_FIELD : BEARS_NOT;
   if (reference->kind == NAMES_SCENE && reading->source == READ_SCENE) return BEARS_ON_FIELD;
   if (reference->kind != NAMES_ACTION || !question->subject.slot ||
-      !targets_subject(question, reference->part, reference->field))
+      !targets_subject(question, reference->component, reference->field))
     return BEARS_NOT;
   const char *action = world_chars(world, reference->name), *dot = strchr(action, '.');
   return reading->type && type_find_action(reading->type, dot ? dot + 1 : action) ? BEARS_ON_FIELD
@@ -56,35 +57,36 @@ static Text weigh(void *context, const Reference *reference) {
   return reference->name;
 }
 
-static bool is_read(const Question *question, const Part *part) {
+static bool is_read(const Question *question, const Component *component) {
   uint32_t ordinal = 0;
-  each_part (own, question->world, question->subject)
-    if (part_type(question->world, own) == question->reading->type &&
-        ordinal++ == question->reading->ordinal)
-      return own == part;
+  each_component(
+      own, question->world,
+      question->subject) if (component_type(question->world, own) == question->reading->type &&
+                             ordinal++ == question->reading->ordinal) return own == component;
   return false;
 }
 
-static void add_listener(NearMisses *misses, const World *world, const Part *part) {
-  array_each (property, &part_type(world, part)->properties) {
-    Text message = property->hears ? part_get(world, part, property).text : 0;
+static void add_listener(NearMisses *misses, const World *world, const Component *component) {
+  array_each (property, &component_type(world, component)->properties) {
+    Text message = property->hears ? component_get(world, component, property).text : 0;
     if (message && misses->count < MOST_NEAR_MISSES)
       misses->items[misses->count++] =
-          (NearMiss){part->entity.id, entity_node(world, part->entity)->name,
-                     part_type(world, part), message, .from = property_text(world, part, "from")};
+          (NearMiss){component->entity.id, entity_node(world, component->entity)->name,
+                     component_type(world, component), message,
+                     .from = property_text(world, component, "from")};
   }
 }
 
 static NearMisses find_listeners(World *world, const Reading *reading) {
   Question question = {world, reading, reading->id ? lookup_id(world, reading->id) : NO_ENTITY};
   NearMisses by_bearing[BEARS_ON_FIELD + 1] = {0};
-  for (Part *part = NULL; (part = references_next_part(world, part));) {
+  for (Component *component = NULL; (component = references_next_component(world, component));) {
     Weighing weighing = {&question, BEARS_NOT};
-    if (question.subject.slot && is_read(&question, part))
+    if (question.subject.slot && is_read(&question, component))
       weighing.bearing = BEARS_ON_FIELD;
     else
-      references_in_part(world, part, (Visitor){weigh, &weighing});
-    if (weighing.bearing) add_listener(&by_bearing[weighing.bearing], world, part);
+      references_in_component(world, component, (Visitor){weigh, &weighing});
+    if (weighing.bearing) add_listener(&by_bearing[weighing.bearing], world, component);
   }
   return by_bearing[by_bearing[BEARS_ON_FIELD].count ? BEARS_ON_FIELD : BEARS_ON_ENTITY];
 }
@@ -95,10 +97,10 @@ typedef struct {
   Observer observer;
   NearMisses misses;
   Text scene;
-  Sending latest;
-  Entity sender;           /* of the latest */
-  Map was_sent;            /* by folded name */
-  Array(Sending) sendings; /* the first of each message */
+  SentMessage latest;
+  Entity sender;               /* of the latest */
+  Map was_sent;                /* by folded name */
+  Array(SentMessage) sendings; /* the first of each message */
 } Watch;
 
 static bool comes_from(const World *world, Entity sender, Text from) {
@@ -125,9 +127,9 @@ static void raise_to(Watch *watch, const Game *game, MissKind kind, const Entity
 
 static void note_message(Watch *watch, const Game *game, const Event *event) {
   const World *world = game->world;
-  watch->latest =
-      (Sending){event->name, game->state.frame, event->entity.id,
-                entity_exists(world, event->entity) ? entity_node(world, event->entity)->name : 0};
+  watch->latest = (SentMessage){
+      event->name, game->state.frame, event->entity.id,
+      entity_exists(world, event->entity) ? entity_node(world, event->entity)->name : 0};
   watch->sender = event->entity;
   Text folded = text_folded(game->texts, event->name);
   if (!map_get(&watch->was_sent, folded)) array_push(&watch->sendings, watch->latest);
@@ -154,9 +156,9 @@ static void find_similar(NearMiss *miss, const Watch *watch, const Texts *texts)
   Nearest nearest = {.wanted = text_chars(texts, miss->message)};
   array_each (sending, &watch->sendings)
     nearest_offer(&nearest, text_chars(texts, sending->message));
-  const char *slip = nearest_slip(&nearest);
+  const char *typo = nearest_typo(&nearest);
   array_each (sending, &watch->sendings) {
-    if (text_chars(texts, sending->message) != slip ||
+    if (text_chars(texts, sending->message) != typo ||
         text_same(texts, sending->message, miss->message))
       continue;
     miss->kind = MISS_SIMILAR_NAME;

@@ -21,7 +21,7 @@ typedef struct {
   int32_t frame;
   uint32_t sender; /* an id; 0 for one from outside */
   Text sender_name;
-} Sending;
+} SentMessage;
 
 typedef struct {
   uint32_t id;
@@ -31,8 +31,8 @@ typedef struct {
   Text from;    /* whom it must come from; empty for anyone */
 
   MissKind kind;
-  Sending nearest; /* the first that came so near */
-  Text warning;    /* the first about its entity */
+  SentMessage nearest; /* the first that came so near */
+  Text warning;        /* the first about its entity */
 } NearMiss;
 
 enum { MOST_NEAR_MISSES = 8 };

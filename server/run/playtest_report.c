@@ -140,7 +140,7 @@ static void write_outcomes(JsonWriter *writer, const Playtest *playtest) {
   write_array(writer, "outcomes");
   for (size_t i = 0; i < outcomes; i++) {
     write_object(writer, NULL);
-    write_json_abridged(writer, "condition", json_array_get(until, i), LONGEST_ECHO);
+    write_json_truncated(writer, "condition", json_array_get(until, i), LONGEST_ECHO);
     write_number(writer, "games", (double)groups[i].count);
     write_share(writer, groups[i].count, playtest->games.count);
     write_examples(writer, "examples", &groups[i]);
@@ -246,7 +246,7 @@ static void write_reading(JsonWriter *writer, const Playtest *playtest, size_t i
       array_push(&numbers, (Sample){.number = taken->number, .seed = seed});
   }
   write_object(writer, NULL);
-  write_json_abridged(writer, "reading", json_array_get(readings, index), LONGEST_ECHO);
+  write_json_truncated(writer, "reading", json_array_get(readings, index), LONGEST_ECHO);
   write_number(writer, "missing", (double)(playtest->games.count - numbers.count - texts.count));
   write_spread(writer, &numbers);
   write_commonest(writer, &texts);

@@ -26,7 +26,7 @@ static int32_t integer_at(const json_t *object, const char *key, int32_t otherwi
 /* Recording */
 
 /* An entity that has gone by the expectation's frame is named as it was at the start. */
-static bool make_lasting(Run *run, int32_t frame, json_t *condition, Error *error) {
+static bool make_stable(Run *run, int32_t frame, json_t *condition, Error *error) {
   Goal goal;
   playhead_seek(&run->head, &run->recording, MIN(frame, run->recording.last_frame));
   bool is_valid = goal_parse(run->head.game->world, condition, "frame", &goal, error);
@@ -36,7 +36,7 @@ static bool make_lasting(Run *run, int32_t frame, json_t *condition, Error *erro
     if (!is_valid && !goal_parse(run->head.game->world, condition, "frame", &goal, NULL))
       return false;
   }
-  if (!json_object_get(condition, "scene")) lasting_names_make(run->head.game->world, condition);
+  if (!json_object_get(condition, "scene")) stable_names_make(run->head.game->world, condition);
   return true;
 }
 
@@ -55,7 +55,7 @@ static bool write_expectations(JsonWriter *writer, Run *run, const json_t *expec
   write_array(writer, "expect");
   for (size_t i = 0; i < json_array_size(expect); i++) {
     json_t *condition = json_deep_copy(json_array_get(expect, i));
-    bool is_valid = make_lasting(run, integer_at(condition, "frame", run->frame), condition, error);
+    bool is_valid = make_stable(run, integer_at(condition, "frame", run->frame), condition, error);
     write_line(writer, NULL, 0, condition);
     if (!is_valid) return error_within(error, "expect[%zu]: ", i);
   }
@@ -270,7 +270,7 @@ static void check_acts(Trial *trial) {
   }
 }
 
-static void hear_warning(Trial *trial, const KeptEvent *event) {
+static void hear_warning(Trial *trial, const RecordedEvent *event) {
   const Texts *texts = trial->run->head.game->texts;
   const char *code = text_chars(texts, event->name), *sentence = text_chars(texts, event->sentence);
   const char *expected = NULL;

@@ -31,7 +31,7 @@ static LoggedAct read_act(Game *game, const Log *log, size_t index, Act *act) {
   LoggedAct logged = {0};
   Error error;
   json_t *json = log_parse(log, index);
-  lasting_names_resolve(game->world, json);
+  stable_names_resolve(game->world, json);
   if (!act_parse(game, json, act, &error))
     logged = (LoggedAct){text_of(game->texts, json_string_value(json_object_get(json, "type"))),
                          text_of(game->texts, error.message)};
@@ -88,7 +88,7 @@ bool playhead_edit(Playhead *head, const Recording *recording) {
   if (!edit_replay(head->game->world, operations, &error))
     game_warn(head->game, NO_ENTITY, EDIT_FAILED, "An edit could not be made again: %s",
               error.message);
-  game_settle(head->game);
+  game_flush(head->game);
   json_decref(operations);
   return true;
 }
@@ -109,7 +109,7 @@ void playhead_restore(Playhead *head, const Recording *recording, int32_t frame)
     playhead_restart(head, recording);
     return;
   }
-  game_restore(head->game, keyframe->image.bytes);
+  game_restore(head->game, keyframe->snapshot.bytes);
   head->entry = keyframe->entry;
   while (playhead_edit(head, recording)) continue;
 }

@@ -19,7 +19,7 @@ Run *run_create(const Engine *engine, Content *content, json_t *start) {
 }
 
 void run_destroy(Run *run) {
-  run_shrink(run);
+  run_unload(run);
   log_free(&run->recording.log);
   log_free(&run->replay.log);
   json_decref(run->recording.start);
@@ -88,7 +88,7 @@ static void keep_events(Run *run) {
   run->head.game->observer = NULL;
   if (playhead_frame(&run->head) < run->events_from) return;
   array_each (event, &run->latest.events) {
-    const KeptEvent *first = events_add(&run->events, &run->warnings, event);
+    const RecordedEvent *first = events_add(&run->events, &run->warnings, event);
     if (!first || first->frame == event->frame) continue;
     run->repeats.first = run->repeats.last ? MIN(run->repeats.first, first->frame) : first->frame;
     run->repeats.last = event->frame;
@@ -117,7 +117,7 @@ static bool make_game(Run *run, Observer *observer, Error *error) {
     return false;
   }
   const Asset *scene = content_find(recording->content, ASSET_SCENE, run_scene(run), NULL);
-  recording->keyframes.image_size = scene->bytes.length;
+  recording->keyframes.snapshot_size = scene->bytes.length;
   forget_effort(run);
   return true;
 }
@@ -139,7 +139,7 @@ static void add_rest_of_replay(Log *log, const Run *run) {
 void run_set_replay(Run *run, const Run *played) {
   log_add_range(&run->replay.log, &played->recording.log, 0, played->recording.log.entries.count);
   add_rest_of_replay(&run->replay.log, played);
-  run->replay.last_frame = run_reach(played);
+  run->replay.last_frame = run_last_frame(played);
 }
 
 /* The copy's playhead may be past `last_frame`, and must then be moved back. */
@@ -163,11 +163,11 @@ static Run *copy_up_to(Run *run, int32_t last_frame) {
 Run *run_copy(Run *run) {
   Run *copy = copy_up_to(run, MAX_FRAME);
   add_rest_of_replay(&copy->recording.log, run);
-  copy->recording.last_frame = run_reach(run);
+  copy->recording.last_frame = run_last_frame(run);
   return copy;
 }
 
-void run_review(Run *copy, int32_t frame) {
+void run_replay_frame(Run *copy, int32_t frame) {
   if (frame) playhead_seek(&copy->head, &copy->recording, frame - 1);
   start_watching(copy);
   if (frame)
@@ -215,7 +215,7 @@ size_t run_add_act(Run *run, const json_t *act) {
   json_t *logged = json_deep_copy(act);
   json_object_del(logged, "at");
   json_object_del(logged, "after");
-  lasting_names_make(run->head.game->world, logged);
+  stable_names_make(run->head.game->world, logged);
   log_add(log, playhead_frame(&run->head) + 1, LOG_ACT, logged);
   json_decref(logged);
   return log->entries.count - 1 - run->head.entry;
@@ -257,14 +257,14 @@ const Outcome *run_step(Run *run) {
 /* Editing. An edit is taken back by seeking, so one that succeeds costs no snapshot of its own. */
 
 Game *run_edit_begin(Run *run) {
-  if (run->effort * BYTES_SAVED_PER_EFFORT > run->recording.keyframes.image_size)
+  if (run->effort * BYTES_SAVED_PER_EFFORT > run->recording.keyframes.snapshot_size)
     take_keyframe(run);
   start_watching(run);
   return run->head.game;
 }
 
 void run_edit_commit(Run *run, const json_t *operations) {
-  game_settle(run->head.game);
+  game_flush(run->head.game);
   drop_future(run);
   log_add(&run->recording.log, run->frame, LOG_EDIT, operations);
   run->head.entry++;
@@ -272,7 +272,7 @@ void run_edit_commit(Run *run, const json_t *operations) {
   count_effort(run, 1);
 }
 
-void run_edit_abandon(Run *run) {
+void run_edit_abort(Run *run) {
   run->head.game->observer = NULL;
   recorder_clear(&run->latest);
   playhead_restore(&run->head, &run->recording, run->frame);
@@ -282,7 +282,7 @@ void run_edit_abandon(Run *run) {
 
 /* Memory */
 
-static size_t events_size(const Run *run) { return run->events.count * sizeof(KeptEvent); }
+static size_t events_size(const Run *run) { return run->events.count * sizeof(RecordedEvent); }
 
 void run_keep_history(Run *run, bool keeps) {
   run->events_from = keeps ? run->recording.last_frame + 1 : NO_HISTORY;
@@ -308,10 +308,10 @@ void run_thin(Run *run) {
   events->count -= dropped;
   memmove(events->items, events->items + dropped, events_size(run));
   events->capacity = events->count + 1;
-  events->items = memory_resize(events->items, events->capacity, sizeof(KeptEvent));
+  events->items = memory_resize(events->items, events->capacity, sizeof(RecordedEvent));
 }
 
-void run_shrink(Run *run) {
+void run_unload(Run *run) {
   keyframes_free(&run->recording.keyframes);
   array_free(&run->events);
   map_free(&run->warnings);

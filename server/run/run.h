@@ -23,7 +23,7 @@ typedef struct {
   size_t entries;
   size_t entries_unchanged; /* those before this one are still the log's */
   int32_t frame, last_frame;
-  bool is_revived;   /* it came from the journal, and has not been replayed yet */
+  bool is_restored;  /* it came from the journal, and has not been replayed yet */
   int replays_begun; /* after restarts, and not seen to their end */
 } StoredRun;
 
@@ -52,7 +52,7 @@ typedef struct Run {
   char *test;      /* the failed test that it shows, or NULL */
   char *save;      /* the slot that keeps its flags and variables, or NULL */
   json_t *seating; /* see seating.h; NULL where it has no seats */
-  int guests;      /* calls, such as seats', that need its game and do not own it */
+  int borrowers;   /* calls, such as seats', that need its game and do not own it */
   StoredRun stored;
 
   /* Private. */
@@ -82,7 +82,7 @@ Run *run_fork(Run *run, int32_t frame);
 Run *run_copy(Run *run);
 
 /* Plays a frame of a copy again, so that its events are `latest`. */
-void run_review(Run *copy, int32_t frame);
+void run_replay_frame(Run *copy, int32_t frame);
 
 static inline const char *run_scene(const Run *run) {
   return json_string_value(json_object_get(run->recording.start, "scene"));
@@ -96,7 +96,7 @@ static inline bool run_is_ready(const Run *run) {
 }
 
 /* The last frame that can be sought: the last that was played, or the last of its replay. */
-static inline int32_t run_reach(const Run *run) {
+static inline int32_t run_last_frame(const Run *run) {
   return MAX(run->recording.last_frame, run->replay.last_frame);
 }
 
@@ -124,8 +124,8 @@ Game *run_edit_begin(Run *run);
 /* `operations` are what makes the same change again, from the same state. */
 void run_edit_commit(Run *run, const json_t *operations);
 
-/* Takes the game back to exactly what it was. World and Part pointers don't survive. */
-void run_edit_abandon(Run *run);
+/* Takes the game back to exactly what it was. World and Component pointers don't survive. */
+void run_edit_abort(Run *run);
 
 /* Memory. */
 
@@ -139,4 +139,4 @@ size_t run_game_size(const Run *run);    /* roughly */
 void run_thin(Run *run);
 
 /* Drops all but its start and its log. */
-void run_shrink(Run *run);
+void run_unload(Run *run);

@@ -20,10 +20,10 @@ enum {
   MOST_REPLAYS_BEGUN = 2,
 };
 
-static bool put_json(Journal *journal, ShelfKey key, json_t *json, Error *error) {
+static bool put_json(Journal *journal, BlobKey key, json_t *json, Error *error) {
   Buffer text = {0};
   write_json(&(JsonWriter){.out = &text}, NULL, json);
-  bool ok = shelf_put(journal, key, text.bytes, text.length, error);
+  bool ok = blob_store_put(journal, key, text.bytes, text.length, error);
   buffer_free(&text);
   json_decref(json);
   return ok;
@@ -32,23 +32,23 @@ static bool put_json(Journal *journal, ShelfKey key, json_t *json, Error *error)
 /* Writing */
 
 /* A chunk has a line for each entry: its frame, its kind and its JSON. */
-static bool write_log(Journal *journal, ShelfKey key, const Log *log, size_t from, Error *error) {
+static bool write_log(Journal *journal, BlobKey key, const Log *log, size_t from, Error *error) {
   key.place = (int64_t)(from / ENTRIES_IN_CHUNK);
-  bool ok = shelf_cut(journal, key, error);
+  bool ok = blob_store_truncate(journal, key, error);
   Buffer chunk = {0};
   for (size_t i = from - from % ENTRIES_IN_CHUNK; ok && i < log->entries.count; key.place++) {
     chunk.length = 0;
     for (size_t end = MIN(i + ENTRIES_IN_CHUNK, log->entries.count); i < end; i++)
       buffer_format(&chunk, "%d %d %s\n", log->entries.items[i].frame, log->entries.items[i].kind,
                     log_text(log, i));
-    ok = shelf_put(journal, key, chunk.bytes, chunk.length, error);
+    ok = blob_store_put(journal, key, chunk.bytes, chunk.length, error);
   }
   buffer_free(&chunk);
   return ok;
 }
 
 static bool write_position(Journal *journal, const Run *run, StoredRun position, Error *error) {
-  return put_json(journal, (ShelfKey){RUNS, run->handle, POSITION},
+  return put_json(journal, (BlobKey){RUNS, run->handle, POSITION},
                   json_pack("[iii]", position.frame, position.last_frame, position.replays_begun),
                   error);
 }
@@ -68,10 +68,10 @@ static bool write_start(Project *project, const Runs *runs, const Run *run, Erro
   Journal *journal = project->journal;
   ContentKey key = content_key(project->engine, run->recording.content);
   return write_content(project, runs, run, key, error) &&
-         put_json(journal, (ShelfKey){NUMBERS, "last", 0},
+         put_json(journal, (BlobKey){NUMBERS, "last", 0},
                   json_integer((json_int_t)runs->last_number), error) &&
-         write_log(journal, (ShelfKey){REPLAYS, run->handle, 0}, &run->replay.log, 0, error) &&
-         put_json(journal, (ShelfKey){RUNS, run->handle, HEADER},
+         write_log(journal, (BlobKey){REPLAYS, run->handle, 0}, &run->replay.log, 0, error) &&
+         put_json(journal, (BlobKey){RUNS, run->handle, HEADER},
                   json_pack("{ss ss sO ss* ss* sO* si}", "version", DIORAMA_VERSION, "content",
                             key.hex, "start", run->recording.start, "test", run->test, "save",
                             run->save, "seating", run->seating, "replayed", run->replay.last_frame),
@@ -94,7 +94,7 @@ bool run_store_write(Project *project, const Runs *runs, const Run *run, Error *
   position.last_frame = run->recording.last_frame;
   return (*run->stored.content.hex || write_start(project, runs, run, error)) &&
          (log_is_current(run) ||
-          write_log(project->journal, (ShelfKey){LOGS, run->handle, 0}, &run->recording.log,
+          write_log(project->journal, (BlobKey){LOGS, run->handle, 0}, &run->recording.log,
                     run->stored.entries_unchanged, error)) &&
          (!run->save || !run_is_ready(run) || save_slot_write(project->journal, run, error)) &&
          write_position(project->journal, run, position, error);
@@ -110,8 +110,8 @@ void run_store_note_written(Run *run) {
 }
 
 void run_store_note_replay(Project *project, Run *run, bool begins) {
-  if (!run->stored.is_revived) return;
-  run->stored.is_revived = begins;
+  if (!run->stored.is_restored) return;
+  run->stored.is_restored = begins;
   run->stored.replays_begun = begins ? run->stored.replays_begun + 1 : 0;
   write_position(project->journal, run, run->stored, NULL);
 }
@@ -123,14 +123,15 @@ typedef struct {
 
 static bool cut_run(void *context, Error *error) {
   const Removal *removal = context;
-  return shelf_cut(removal->journal, (ShelfKey){RUNS, removal->handle, 0}, error) &&
-         shelf_cut(removal->journal, (ShelfKey){LOGS, removal->handle, 0}, error) &&
-         shelf_cut(removal->journal, (ShelfKey){REPLAYS, removal->handle, 0}, error);
+  return blob_store_truncate(removal->journal, (BlobKey){RUNS, removal->handle, 0}, error) &&
+         blob_store_truncate(removal->journal, (BlobKey){LOGS, removal->handle, 0}, error) &&
+         blob_store_truncate(removal->journal, (BlobKey){REPLAYS, removal->handle, 0}, error);
 }
 
 void run_store_remove(Project *project, const Run *run) {
   if (*run->stored.content.hex)
-    journal_insist(project->journal, cut_run, &(Removal){project->journal, run->handle}, NULL);
+    journal_write_or_defer(project->journal, cut_run, &(Removal){project->journal, run->handle},
+                           NULL);
 }
 
 /* Reading */
@@ -144,7 +145,7 @@ static void drop(Project *project, Runs *runs, const char *handle, const char *r
   journal_notify(project->journal, "%s", notice.message);
   if (!runs->dropped) runs->dropped = json_object();
   json_object_set_new(runs->dropped, handle, json_string_nocheck(notice.message));
-  journal_insist(project->journal, cut_run, &(Removal){project->journal, handle}, NULL);
+  journal_write_or_defer(project->journal, cut_run, &(Removal){project->journal, handle}, NULL);
 }
 
 /* After a failed read. Going on would drop runs as damaged, and give their handles to others. */
@@ -154,16 +155,16 @@ static void end_if_out_of_memory(void) {
   abort();
 }
 
-static void collect(void *items, ShelfKey key, const char *bytes, size_t length) {
+static void collect(void *items, BlobKey key, const char *bytes, size_t length) {
   json_t *json = json_loadb(bytes, length, JSON_DECODE_ANY, NULL);
   if (!json) end_if_out_of_memory();
   json_object_set_new(items, key.name, json ? json : json_null());
 }
 
-static json_t *read_items(Journal *journal, const char *shelf, int64_t place) {
+static json_t *read_items(Journal *journal, const char *bucket, int64_t place) {
   json_t *items = json_object();
   errno = 0;
-  if (!shelf_each(journal, (ShelfKey){shelf, NULL, place}, collect, items, NULL))
+  if (!blob_store_each(journal, (BlobKey){bucket, NULL, place}, collect, items, NULL))
     end_if_out_of_memory();
   return items;
 }
@@ -172,7 +173,7 @@ static void list_run(Project *project, Runs *runs, const char *handle, json_t *h
                      json_t *position) {
   const char *version = json_string_value(json_object_get(header, "version"));
   const char *content, *scene, *test = NULL;
-  StoredRun stored = {.is_revived = true};
+  StoredRun stored = {.is_restored = true};
   int replayed;
   if (version && strverscmp(version, DIORAMA_VERSION) > 0) {
     drop(project, runs, handle,
@@ -181,7 +182,7 @@ static void list_run(Project *project, Runs *runs, const char *handle, json_t *h
                          "test", &test, "replayed", &replayed) != 0 ||
              json_unpack(position, "[iii]", &stored.frame, &stored.last_frame,
                          &stored.replays_begun) != 0 ||
-             /* The last frame may be one short; see `run_store_revive`. */
+             /* The last frame may be one short; see `run_store_load`. */
              stored.frame < 0 || stored.frame - 1 > MAX(stored.last_frame, replayed) ||
              runs->all.count == MAX_RUNS) {
     drop(project, runs, handle, "Its record in the journal is damaged.");
@@ -226,7 +227,7 @@ typedef struct {
   bool is_damaged;
 } LogReader;
 
-static void read_chunk(void *context, ShelfKey key, const char *bytes, size_t length) {
+static void read_chunk(void *context, BlobKey key, const char *bytes, size_t length) {
   LogReader *reader = context;
   Log *log = reader->log;
   reader->is_damaged |= (size_t)key.place * ENTRIES_IN_CHUNK != log->entries.count;
@@ -240,9 +241,9 @@ static void read_chunk(void *context, ShelfKey key, const char *bytes, size_t le
   free(chunk);
 }
 
-static bool read_log(Journal *journal, const char *shelf, const Run *run, Log *log, Error *error) {
+static bool read_log(Journal *journal, const char *bucket, const Run *run, Log *log, Error *error) {
   LogReader reader = {.log = log};
-  return shelf_each(journal, (ShelfKey){shelf, run->handle, 0}, read_chunk, &reader, error) &&
+  return blob_store_each(journal, (BlobKey){bucket, run->handle, 0}, read_chunk, &reader, error) &&
          (!reader.is_damaged || error_set(error, ERROR_IO, "Its log in the journal is damaged."));
 }
 
@@ -257,7 +258,7 @@ static Content *find_content(Project *project, const Runs *runs, ContentKey key,
   return content_store_load(project->journal, project->engine, key, error);
 }
 
-bool run_store_revive(Project *project, Runs *runs, Run *run, Error *error) {
+bool run_store_load(Project *project, Runs *runs, Run *run, Error *error) {
   Error problem;
   Recording *recording = &run->recording;
   errno = 0;
@@ -272,7 +273,7 @@ bool run_store_revive(Project *project, Runs *runs, Run *run, Error *error) {
       recording->last_frame = MAX(recording->last_frame, array_last(&recording->log.entries).frame);
     return true;
   }
-  if (!journal_is_to_blame(&problem)) {
+  if (!journal_error_is_damage(&problem)) {
     content_release(recording->content);
     recording->content = NULL;
     log_truncate(&recording->log, 0);

@@ -35,7 +35,7 @@ Run *runs_find(const Runs *runs, const char *handle, Error *error) {
 }
 
 static bool can_shrink(const Run *run) {
-  return run->head.game && !run->owner && !run->guests && !run->playback;
+  return run->head.game && !run->owner && !run->borrowers && !run->playback;
 }
 
 static bool shrink_one(Runs *runs, const Run *in_use, size_t most) {
@@ -49,7 +49,7 @@ static bool shrink_one(Runs *runs, const Run *in_use, size_t most) {
       oldest = run;
   }
   if (total <= most || !oldest) return false;
-  run_shrink(oldest);
+  run_unload(oldest);
   return true;
 }
 
@@ -78,10 +78,10 @@ void runs_make_room(Runs *runs, const Run *in_use, size_t bytes) {
   while (!memory_has_room(bytes) && (thin_one(runs, 0) || shrink_one(runs, in_use, 0))) continue;
 }
 
-bool runs_shrink_idle(Runs *runs, uint64_t time) {
+bool runs_unload_idle(Runs *runs, uint64_t time) {
   bool has_games = false;
   array_each (run, &runs->all) {
-    if (can_shrink(*run) && (*run)->used_at < time) run_shrink(*run);
+    if (can_shrink(*run) && (*run)->used_at < time) run_unload(*run);
     has_games |= (*run)->head.game != NULL;
   }
   return has_games;

@@ -34,6 +34,6 @@ void runs_fit(Runs *runs, const Run *in_use);
 void runs_make_room(Runs *runs, const Run *in_use, size_t bytes);
 
 /* Shrinks those that were last used before `time`. Returns whether any run still has a game. */
-bool runs_shrink_idle(Runs *runs, uint64_t time);
+bool runs_unload_idle(Runs *runs, uint64_t time);
 
 void runs_free(Runs *runs);

@@ -23,7 +23,7 @@ bool save_slot_read(Journal *journal, const char *slot, json_t *start, Error *er
     return error_set(error, ERROR_INVALID_ARGUMENT, "`save` is a slot's name, of 1 to %d bytes.",
                      LONGEST_NAME);
   Buffer bytes = {0};
-  if (!shelf_get(journal, (ShelfKey){SLOTS, slot, 0}, &bytes, error))
+  if (!blob_store_get(journal, (BlobKey){SLOTS, slot, 0}, &bytes, error))
     return error->code == ERROR_NOT_FOUND;
   json_t *saved = json_loadb(bytes.bytes, bytes.length, 0, NULL);
   buffer_free(&bytes);
@@ -63,7 +63,7 @@ bool save_slot_write(Journal *journal, const Run *run, Error *error) {
   write_object(&writer, NULL);
   game_write_stores(&writer, run->head.game);
   write_object_end(&writer);
-  bool ok = shelf_put(journal, (ShelfKey){SLOTS, run->save, 0}, text.bytes, text.length, error);
+  bool ok = blob_store_put(journal, (BlobKey){SLOTS, run->save, 0}, text.bytes, text.length, error);
   buffer_free(&text);
   return ok;
 }

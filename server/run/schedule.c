@@ -47,7 +47,7 @@ bool schedule_check(const Schedule *schedule, Game *game, Error *error) {
     if (act->at >= 0) is_later = act->at > 0;
     if (act->waits) is_later = i || !game_is_idle(game);
     json_t *json = json_deep_copy(act->json);
-    lasting_names_resolve(game->world, json);
+    stable_names_resolve(game->world, json);
     bool is_real = (is_later ? act_parse_form : act_parse)(game, json, &(Act){0}, error);
     json_decref(json);
     if (!is_real) return blame(error, i);

@@ -36,7 +36,7 @@ Seat seating_find(const Runs *runs, const char *handle) {
   return (Seat){0};
 }
 
-Game *seat_look(Seat seat) {
+Game *seat_create_view(Seat seat) {
   Game *game = seat.run->head.game;
   uint64_t salt = (uint64_t)json_integer_value(json_object_get(seat.run->seating, "salt"));
   return seat_view(game, seat_teams(game).items[seat.index], salt + (uint64_t)seat.index);
@@ -46,7 +46,7 @@ void seat_filter_events(Seat seat, const Events *all, size_t first, Events *seen
   SeatSet own = (SeatSet)1 << seat.index;
   bool saw_message = false;
   for (size_t i = first; i < all->count; i++) {
-    KeptEvent event = all->items[i];
+    RecordedEvent event = all->items[i];
     bool is_seen = !(event.hidden_from & own) && (event.type != EVENT_HEARD || saw_message);
     if (event.type == EVENT_MESSAGE) saw_message = is_seen;
     if (event.data_hidden_from & own) event.data = NO_VALUE;

@@ -20,7 +20,7 @@ const char *seat_team_name(Seat seat);
 Seat seating_find(const Runs *runs, const char *handle);
 
 /* The run's game as the seat may see it, for the caller to destroy. The run is ready. */
-Game *seat_look(Seat seat);
+Game *seat_create_view(Seat seat);
 
 /* Appends the events, from index `first` on, as the seat was allowed to see each when it happened.
  */

@@ -34,7 +34,7 @@ static void consider(Search *search, const Reference *reference, Text message) {
     return;
   }
   for (size_t i = 0; i < search->count; i++)
-    if (search->senders[i].part == reference->part &&
+    if (search->senders[i].component == reference->component &&
         search->senders[i].script == reference->script)
       return;
   if (search->count < MOST_SENDERS) search->senders[search->count++] = *reference;
@@ -43,7 +43,7 @@ static void consider(Search *search, const Reference *reference, Text message) {
 static Text note_sender(void *context, const Reference *reference) {
   Search *search = context;
   if (reference->kind != NAMES_MESSAGE || !reference->declares) return reference->name;
-  if (!strstr(world_chars(search->world, reference->name), TEAM_HOLE))
+  if (!strstr(world_chars(search->world, reference->name), TEAM_PLACEHOLDER))
     consider(search, reference, reference->name);
   else
     array_each (team, &search->teams)
@@ -66,31 +66,32 @@ static void print_senders(Buffer *out, const Search *search) {
   for (size_t i = 0; i < search->count; i++) {
     const Reference *sender = &search->senders[i];
     buffer_add_string(out, i ? ", or by " : " It would be sent by ");
-    if (!sender->part) {
+    if (!sender->component) {
       buffer_format(out, "the script \"%.100s\"", world_chars(world, sender->script));
       continue;
     }
-    Entity entity = sender->part->entity;
-    print_doer(out, entity_name(world, entity), entity.id, part_type(world, sender->part));
+    Entity entity = sender->component->entity;
+    print_subject(out, entity_name(world, entity), entity.id,
+                  component_type(world, sender->component));
     buffer_format(out, " (its %s%s)", sender->field->key,
-                  entity_takes_part(world, entity) ? "" : "; it is inactive");
+                  entity_is_active(world, entity) ? "" : "; it is inactive");
   }
   if (search->count) {
     buffer_add_char(out, '.');
     return;
   }
   buffer_add_string(out, " Nothing in the scene is set to send it");
-  const char *slip = nearest_slip(&search->declared);
-  if (slip) buffer_format(out, ", though something would send \"%.100s\"", slip);
+  const char *typo = nearest_typo(&search->declared);
+  if (typo) buffer_format(out, ", though something would send \"%.100s\"", typo);
   buffer_add_char(out, '.');
 }
 
 /* Sentences */
 
-static void print_sending(Buffer *out, const World *world, const Sending *sending) {
+static void print_sending(Buffer *out, const World *world, const SentMessage *sending) {
   if (sending->sender) {
     buffer_add_string(out, "by ");
-    print_doer(out, world_chars(world, sending->sender_name), sending->sender, NULL);
+    print_subject(out, world_chars(world, sending->sender_name), sending->sender, NULL);
   } else {
     buffer_add_string(out, "from no entity");
   }
@@ -99,7 +100,7 @@ static void print_sending(Buffer *out, const World *world, const Sending *sendin
 
 static void print_miss(Buffer *out, const World *world, const NearMiss *miss,
                        const Search *search) {
-  print_doer(out, world_chars(world, miss->name), miss->id, miss->type);
+  print_subject(out, world_chars(world, miss->name), miss->id, miss->type);
   buffer_format(out, " waits for \"%.100s\", which was ", world_chars(world, miss->message));
   buffer_add_string(out, miss->kind <= MISS_SIMILAR_NAME ? "never sent" : "sent ");
   if (miss->kind == MISS_SIMILAR_NAME)
@@ -146,7 +147,8 @@ static void write_miss(JsonWriter *writer, const World *world, const NearMiss *m
     write_array(writer, "wouldBeSentBy");
     for (const Reference *sender = search->senders; sender < search->senders + search->count;
          sender++)
-      if (sender->part) value_write(writer, NULL, world, value_entity(sender->part->entity));
+      if (sender->component)
+        value_write(writer, NULL, world, value_entity(sender->component->entity));
     write_array_end(writer);
   }
   write_object_end(writer);
@@ -157,7 +159,7 @@ void why_not_write(JsonWriter *writer, Run *run, const Reading *reading, Progres
   World *world = run->head.game->world;
   Buffer text = {0};
   value_write(&(JsonWriter){.out = &text}, NULL, world, reading_get(world, reading));
-  write_abridged(writer, "value", buffer_string(&text), LONGEST_VALUE);
+  write_truncated(writer, "value", buffer_string(&text), LONGEST_VALUE);
 
   text.length = 0;
   buffer_format(&text, "It has not changed up to frame %d.", run->frame);

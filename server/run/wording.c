@@ -7,7 +7,7 @@ void write_entity_named(JsonWriter *writer, const char *key, uint32_t id, const 
   write_object_end(writer);
 }
 
-void write_abridged(JsonWriter *writer, const char *key, const char *json, size_t limit) {
+void write_truncated(JsonWriter *writer, const char *key, const char *json, size_t limit) {
   size_t length = strlen(json);
   if (length <= limit) {
     write_raw(writer, key, json, length);
@@ -19,14 +19,14 @@ void write_abridged(JsonWriter *writer, const char *key, const char *json, size_
   buffer_free(&text);
 }
 
-void write_json_abridged(JsonWriter *writer, const char *key, const json_t *json, size_t limit) {
+void write_json_truncated(JsonWriter *writer, const char *key, const json_t *json, size_t limit) {
   Buffer text = {0};
   write_json(&(JsonWriter){.out = &text}, NULL, json);
-  write_abridged(writer, key, buffer_string(&text), limit);
+  write_truncated(writer, key, buffer_string(&text), limit);
   buffer_free(&text);
 }
 
-void print_doer(Buffer *out, const char *name, uint32_t id, const ComponentType *type) {
+void print_subject(Buffer *out, const char *name, uint32_t id, const ComponentType *type) {
   if (*name)
     buffer_format(out, "%.100s", name);
   else if (id)

@@ -123,7 +123,7 @@ static const Content *hold_content(Call *call) {
 
 static bool list_deleted(Call *call, Page *page, const char *under) {
   const Folder *folder = &call->workspace->project->folder;
-  Versions versions;
+  FileVersions versions;
   versions_list(folder, NULL, &versions);
   json_t *seen = call_keep(call, json_object());
   array_each (version, &versions.items) {
@@ -172,7 +172,7 @@ bool tool_asset_list(Call *call) {
 }
 
 static void write_versions(Call *call, const char *path) {
-  Versions versions;
+  FileVersions versions;
   versions_list(&call->workspace->project->folder, path, &versions);
   write_array(&call->reply, "versions");
   array_each (version, &versions.items) write_number(&call->reply, NULL, (double)version->number);

@@ -86,7 +86,7 @@ static bool take_entity(Call *call, const char *path, Buffer *bytes, json_t *war
   int64_t expected = call_integer(call, "ifRevision", -1);
   if (expected >= 0 && !target.document)
     return call_fail(call, ERROR_INVALID_ARGUMENT, "ifRevision is for a scene; a run has none.");
-  if (expected >= 0 && !road_check_revision(call, target.document)) return false;
+  if (expected >= 0 && !transaction_check_revision(call, target.document)) return false;
   Entity entity = lookup_entity(target.world, call_string(call, "fromEntity"), &call->error);
   if (!entity.slot) return false;
   if (entity_is_root(entity))

@@ -73,11 +73,11 @@ static void do_work(uv_work_t *job) {
 static void after_work(uv_work_t *job, int status) {
   Call *call = CONTAINER_OF(job, Call, job);
   call->state = CALL_READY;
-  workspace_stir(call->workspace);
+  workspace_wake(call->workspace);
 }
 
 static void take_step(Call *call, CallStep *step, void *state) {
-  upkeep_prepare(call->workspace->upkeep, call->tool, !call->client.read_only);
+  repairer_prepare(call->workspace->repairer, call->tool, !call->client.read_only);
   call->state = CALL_RUNNING;
   bool succeeded = step(call, state);
   if (call->state == CALL_RUNNING) {
@@ -88,7 +88,7 @@ static void take_step(Call *call, CallStep *step, void *state) {
   if (call->state == CALL_WORKING)
     uv_queue_work(call->workspace->loop, &call->job, do_work, after_work);
   array_push(&call->workspace->calls, call);
-  workspace_stir(call->workspace);
+  workspace_wake(call->workspace);
 }
 
 static bool check_access(Call *call) {
@@ -173,7 +173,7 @@ bool call_wait(Call *call, uint64_t milliseconds, CallStep *next, void *state) {
 void call_wake(Call *call) {
   if (call->state != CALL_WAITING) return;
   call->state = CALL_READY;
-  workspace_stir(call->workspace);
+  workspace_wake(call->workspace);
 }
 
 void call_cancel(Call *call) {

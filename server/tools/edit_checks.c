@@ -5,15 +5,17 @@
 typedef struct {
   Check check;
   Warnings *warnings;
-  Part *part;
+  Component *component;
 } EditCheck;
 
 static void add_warning(Check *check, const char *code, const char *property,
                         const char *sentence) {
   const EditCheck *of = CONTAINER_OF(check, EditCheck, check);
-  const Field *field = fields_find(part_type(check->world, of->part)->properties, property);
+  const Field *field =
+      fields_find(component_type(check->world, of->component)->properties, property);
   Buffer place = {0};
-  reference_print_place(&place, check->world, &(Reference){.part = of->part, .field = field});
+  reference_print_place(&place, check->world,
+                        &(Reference){.component = of->component, .field = field});
   warnings_add(of->warnings, "%.300s: %s", buffer_string(&place), sentence);
   buffer_free(&place);
 }
@@ -35,18 +37,19 @@ void warnings_add_checks(Warnings *warnings, NameScope *scope, const Edit *edit)
   Arena scratch = {0};
   Map checked = {0};
   array_each (touched, &edit->touched) {
-    Part *part = part_at(world, touched->part);
-    if (warnings->is_full || !entity_equal(part->entity, touched->entity)) continue;
-    const ComponentType *type = part_type(world, part);
-    if (!type->hooks.check || map_get(&checked, part->id) ||
-        !bears_on_files(type->properties, touched->properties & part_note(world, part->id)->set))
+    Component *component = component_at(world, touched->component);
+    if (warnings->is_full || !entity_equal(component->entity, touched->entity)) continue;
+    const ComponentType *type = component_type(world, component);
+    if (!type->hooks.check || map_get(&checked, component->id) ||
+        !bears_on_files(type->properties,
+                        touched->properties & component_meta(world, component->id)->set))
       continue;
-    map_set(&checked, part->id, true);
+    map_set(&checked, component->id, true);
     Error error;
     EditCheck of = {
-        {world, names_assets(scope), &scratch, &error, .warn = add_warning}, warnings, part};
+        {world, names_assets(scope), &scratch, &error, .warn = add_warning}, warnings, component};
     /* What fails the check fails the game's start too, and scene_check reports it. */
-    type->hooks.check(NULL, part, &of.check);
+    type->hooks.check(NULL, component, &of.check);
     arena_reset(&scratch);
   }
   map_free(&checked);

@@ -105,11 +105,11 @@ static void write_rewrite(const Report *report, const Rewrite *rewrite) {
   const World *world = report->world;
   const Reference *where = &rewrite->where;
   write_object(reply, NULL);
-  if (where->part) {
+  if (where->component) {
     Buffer label = {0};
-    part_print_name(&label, world, where->part);
+    component_print_name(&label, world, where->component);
     write_object(reply, "entity");
-    report_identity(report, where->part->entity);
+    report_identity(report, where->component->entity);
     write_object_end(reply);
     write_string(reply, "component", buffer_string(&label));
     buffer_free(&label);
@@ -138,7 +138,7 @@ typedef enum { DETAIL_FULL, DETAIL_NAMED, DETAIL_ID } Detail;
 
 static void write_result(const Report *report, const EditResult *result, Detail detail) {
   JsonWriter *reply = &report->call->reply;
-  bool is_whole_entity = detail == DETAIL_FULL && !result->part && !result->tiles;
+  bool is_whole_entity = detail == DETAIL_FULL && !result->component && !result->tiles;
   if (result->entity.slot && is_whole_entity) {
     report_entity(report, "entity", result->entity, 0, CHILDREN_SHOWN);
   } else if (result->entity.slot) {
@@ -152,7 +152,7 @@ static void write_result(const Report *report, const EditResult *result, Detail 
   if (result->deleted) write_number(reply, "deleted", (double)result->deleted);
   if (result->tiles) write_number(reply, "tiles", (double)result->tiles);
   if (detail != DETAIL_FULL) return;
-  if (result->part) report_component(report, "component", result->part);
+  if (result->component) report_component(report, "component", result->component);
   if (result->script) report_value(report, "script", value_text(result->script));
   if (result->has_renamed) write_rewrites(report, result);
 }
@@ -204,17 +204,17 @@ static const char *summarize(Call *call, const json_t *operations) {
 }
 
 typedef struct {
-  Road road;
+  EditTransaction txn;
   Results results;
   size_t next;
 } Batch;
 
 static bool apply_next(Call *call, Batch *batch) {
   size_t index = batch->next++;
-  json_t *operation = json_array_get(batch->road.operations, index);
+  json_t *operation = json_array_get(batch->txn.operations, index);
   EditResult result = {0};
-  bool ok = check_operation(call, operation, &batch->road.target) &&
-            edit_apply(batch->road.edit, operation, &result, &call->error);
+  bool ok = check_operation(call, operation, &batch->txn.target) &&
+            edit_apply(batch->txn.edit, operation, &result, &call->error);
   /* Elsewhere a default may be the new value, and has to show. */
   batch->results.report.is_brief =
       ok && strcmp(argument_string(operation, "op"), "entity_create") == 0;
@@ -229,14 +229,14 @@ static bool apply_next(Call *call, Batch *batch) {
  * edited, since anyone may read it while it has an owner. */
 static bool apply_slice(Call *call, void *state) {
   Batch *batch = state;
-  Road *road = &batch->road;
-  Slice slice = slice_begin();
+  EditTransaction *txn = &batch->txn;
+  TimeSlice slice = slice_begin();
   bool ok = !call_is_cancelled(call);
-  while (ok && batch->next < json_array_size(road->operations)) {
-    if (road->target.document && batch->next % OPERATIONS_UNTIMED == OPERATIONS_UNTIMED - 1 &&
+  while (ok && batch->next < json_array_size(txn->operations)) {
+    if (txn->target.document && batch->next % OPERATIONS_UNTIMED == OPERATIONS_UNTIMED - 1 &&
         uv_hrtime() >= slice.end) {
-      call_hold_scene(call, road->target.document);
-      call_progress(call, (double)batch->next, (double)json_array_size(road->operations));
+      call_hold_scene(call, txn->target.document);
+      call_progress(call, (double)batch->next, (double)json_array_size(txn->operations));
       return call_continue(call, apply_slice, batch);
     }
     ok = apply_next(call, batch);
@@ -246,14 +246,14 @@ static bool apply_slice(Call *call, void *state) {
   if (results->shortened)
     write_number(&call->reply, "resultsShortened", (double)results->shortened);
   if (results->omitted) write_number(&call->reply, "resultsOmitted", (double)results->omitted);
-  return road_end(road, ok, summarize(call, road->operations));
+  return transaction_end(txn, ok, summarize(call, txn->operations));
 }
 
 /* A copy passes through JSON and into the journal, so it takes far more than the entity keeps. */
 static bool copies_fit(Call *call, const Target *target, const json_t *operations) {
   enum { BYTES_TO_COPY_AN_ENTITY = 2048 };
   size_t entities;
-  return edit_forecast(target->world, operations, &entities, &call->error) &&
+  return edit_estimate(target->world, operations, &entities, &call->error) &&
          (!entities || headroom_check(entities * BYTES_TO_COPY_AN_ENTITY, &call->error));
 }
 
@@ -261,11 +261,11 @@ bool tool_scene_edit(Call *call) {
   Target target;
   Batch *batch = arena_new(&call->arena, Batch, 1);
   if (!call_edit_target(call, &target) || !copies_fit(call, &target, call_json(call, "ops")) ||
-      !road_begin(&batch->road, call, target))
+      !transaction_begin(&batch->txn, call, target))
     return false;
-  batch->road.operations = call_json(call, "ops");
-  batch->results = (Results){{call, .world = batch->road.edit->world},
-                             .left = json_array_size(batch->road.operations)};
+  batch->txn.operations = call_json(call, "ops");
+  batch->results = (Results){{call, .world = batch->txn.edit->world},
+                             .left = json_array_size(batch->txn.operations)};
   write_array(&call->reply, "results");
   return apply_slice(call, batch);
 }
@@ -278,16 +278,16 @@ static bool apply_one(Call *call) {
   array_each (parameter, &own)
     if (call_json(call, parameter->name))
       json_object_set(operation, parameter->name, call_json(call, parameter->name));
-  Road road;
+  EditTransaction txn;
   if (!finish_operation(operation, call->tool->name, &call->error) ||
-      !copies_fit(call, &target, operations) || !road_begin(&road, call, target))
+      !copies_fit(call, &target, operations) || !transaction_begin(&txn, call, target))
     return false;
-  road.operations = operations;
+  txn.operations = operations;
   EditResult result;
-  bool ok = edit_apply(road.edit, operation, &result, &call->error);
-  if (ok) write_result(&(Report){call, road.edit->world, .end = REPORT_SIZE}, &result, DETAIL_FULL);
+  bool ok = edit_apply(txn.edit, operation, &result, &call->error);
+  if (ok) write_result(&(Report){call, txn.edit->world, .end = REPORT_SIZE}, &result, DETAIL_FULL);
   array_free(&result.rewrote);
-  return road_end(&road, ok, summarize(call, operations));
+  return transaction_end(&txn, ok, summarize(call, operations));
 }
 
 bool tool_entity_create(Call *call) { return apply_one(call); }

@@ -21,8 +21,8 @@ static void write_difference(void *state, const Difference *difference) {
   value_write(reply, "entity", difference->world,
               difference->entity.slot ? value_entity(difference->entity) : NO_VALUE);
   write_string(reply, "field", difference->field);
-  write_abridged(reply, "from", difference->from, LONGEST_VALUE);
-  write_abridged(reply, "to", difference->to, LONGEST_VALUE);
+  write_truncated(reply, "from", difference->from, LONGEST_VALUE);
+  write_truncated(reply, "to", difference->to, LONGEST_VALUE);
   write_object_end(reply);
 }
 
@@ -37,9 +37,9 @@ static void compare(Call *call, void *state) {
   Comparing *comparing = state;
   Run *first = comparing->first, *second = comparing->second;
   if (comparing->has_other) {
-    Parting parting = diff_find_parting(first, second, call_as_progress(call));
-    write_frame(&call->reply, "firstDifference", parting.state);
-    write_frame(&call->reply, "firstDifferentEvent", parting.events);
+    Divergence divergence = diff_find_divergence(first, second, call_as_progress(call));
+    write_frame(&call->reply, "firstDifference", divergence.state);
+    write_frame(&call->reply, "firstDifferentEvent", divergence.events);
   }
   if (call_is_cancelled(call)) return;
   playhead_seek(&first->head, &first->recording, comparing->from);
@@ -63,10 +63,10 @@ bool tool_game_diff(Call *call) {
   const char *other_handle = call_string(call, "other");
   OpenRun open, other;
   if (!call_open_run(call, call_string(call, "run"), RUN_TO_READ, &open)) return false;
-  open.run->guests++; /* so that making room for the one does not shrink the other */
+  open.run->borrowers++; /* so that making room for the one does not shrink the other */
   bool is_open =
       call_open_run(call, other_handle ? other_handle : open.run->handle, RUN_TO_READ, &other);
-  open.run->guests--;
+  open.run->borrowers--;
   if (!is_open) return false;
   if (other.seat.run)
     return call_fail(call, ERROR_REFUSED, "A seat can't use game_diff: give its run as `other`.");
@@ -78,9 +78,9 @@ bool tool_game_diff(Call *call) {
   if (other_handle) write_string(&call->reply, "other", other.run->handle);
   write_number(&call->reply, "from", comparing->from);
   write_number(&call->reply, "to", comparing->to);
-  other.run->guests++;
+  other.run->borrowers++;
   comparing->first = call_copy_run(call, open.run);
-  other.run->guests--;
+  other.run->borrowers--;
   comparing->second = comparing->first ? call_copy_run(call, other.run) : NULL;
   return comparing->second &&
          call_in_background(call, compare, call_end_unless_cancelled, comparing);

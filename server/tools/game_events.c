@@ -27,7 +27,7 @@ typedef struct {
   Error shortage; /* of memory, which ends a replay */
 } Query;
 
-static bool entity_fits(const Query *query, const World *world, const KeptEvent *event) {
+static bool entity_fits(const Query *query, const World *world, const RecordedEvent *event) {
   if (!event->id) return false;
   if (query->scene) return event->id == query->id && event->scene == query->scene;
   const char *slash = strrchr(query->entity, '/');
@@ -50,7 +50,7 @@ static void free_query(Call *call, void *state) {
   map_free(&query->warning_rows);
 }
 
-static void list_warning(Query *query, const World *world, const KeptEvent *event) {
+static void list_warning(Query *query, const World *world, const RecordedEvent *event) {
   if (events_add(&query->warnings, &query->warning_rows, event))
     query->has_repeats = true;
   else if (page_next(&query->page))
@@ -63,7 +63,7 @@ static void list_events(Query *query, World *world, const Events *all) {
   const Events *events = visible(query, all);
   Text name = text_of(world->texts, query->name);
   for (size_t i = events_find(events, query->from); i < events->count; i++) {
-    const KeptEvent *event = &events->items[i];
+    const RecordedEvent *event = &events->items[i];
     if (event->frame > query->to) break;
     if (event->type == EVENT_HEARD || (query->type >= 0 && (int)event->type != query->type) ||
         (name && !text_same(world->texts, name, event->name)) ||
@@ -81,7 +81,7 @@ static bool replay_once(Call *call, Query *query) {
   uint64_t checked_at = 0;
   for (int32_t frame = query->from; frame <= query->to && !call_is_cancelled(call); frame++) {
     if (!headroom_check_often(copy->head.game, &checked_at, &query->shortage)) return false;
-    run_review(copy, frame);
+    run_replay_frame(copy, frame);
     if (copy->latest.events.count) list_events(query, copy->head.game->world, &copy->latest.events);
     call_progress(call, frame - query->from, query->to - query->from);
   }
@@ -130,8 +130,9 @@ static void warn_of_name(Call *call, const Run *run, const Query *query) {
   Text name = text_of(texts, query->name);
   array_each (event, &run->events)
     if (text_same(texts, event->name, name)) return;
-  Review *project = call_project_review(call, run->recording.content);
-  if (review_is_declared(project, NAMES_MESSAGE, text_of(project->world->texts, query->name), NULL))
+  Checker *project = call_project_checker(call, run->recording.content);
+  if (checker_is_declared(project, NAMES_MESSAGE, text_of(project->world->texts, query->name),
+                          NULL))
     return;
   Map names = {0};
   array_each (event, &run->events)
@@ -141,11 +142,11 @@ static void warn_of_name(Call *call, const Run *run, const Query *query) {
   each_entry (entry, &names) nearest_offer(&nearest, text_chars(texts, entry->key));
   map_free(&names);
   NameWarnings warnings = {call, run->recording.content, .run = run};
-  if (nearest_slip(&nearest))
+  if (nearest_typo(&nearest))
     name_warnings_add(&warnings, "name",
                       arena_format(&call->arena,
                                    "No event is named \"%.100s\". Did you mean \"%.100s\"?",
-                                   query->name, nearest_slip(&nearest)));
+                                   query->name, nearest_typo(&nearest)));
   else if (query->type < 0 || query->type == EVENT_MESSAGE)
     name_warnings_check(&warnings, "name",
                         call_keep(call, json_pack("{ss}", "message", query->name)));

@@ -74,13 +74,13 @@ static void write_seats(Call *call, Run *run) {
 }
 
 typedef struct {
-  Findings findings;
+  ProblemSink sink;
   Warnings warnings;
   const Game *game;
 } StartCheck;
 
-static bool has_room(Findings *findings) {
-  return !CONTAINER_OF(findings, StartCheck, findings)->warnings.is_full;
+static bool has_room(ProblemSink *sink) {
+  return !CONTAINER_OF(sink, StartCheck, sink)->warnings.is_full;
 }
 
 /* A flag or a variable that the game starts with needs nothing to set it. */
@@ -92,9 +92,9 @@ static bool is_given(const Game *game, const Problem *problem) {
          store_get(store, game->texts, text_of(game->texts, problem->name)).kind != VALUE_NONE;
 }
 
-static void warn_of_problem(Findings *findings, const Problem *problem, const char *sentence) {
-  StartCheck *check = CONTAINER_OF(findings, StartCheck, findings);
-  if (!has_room(findings) || is_given(check->game, problem)) return;
+static void warn_of_problem(ProblemSink *sink, const Problem *problem, const char *sentence) {
+  StartCheck *check = CONTAINER_OF(sink, StartCheck, sink);
+  if (!has_room(sink) || is_given(check->game, problem)) return;
   Buffer message = {0};
   problem_print(&message, problem, sentence);
   warnings_add(&check->warnings, "%s (%s)", buffer_string(&message), problem->code);
@@ -102,14 +102,14 @@ static void warn_of_problem(Findings *findings, const Problem *problem, const ch
 }
 
 /* `given` is an array of names, or an object with them as its keys. */
-static void warn_of_unused(Warnings *warnings, Review *project, NameKind kind, json_t *given) {
+static void warn_of_unused(Warnings *warnings, Checker *project, NameKind kind, json_t *given) {
   void *member = json_object_iter(given);
   for (size_t i = 0; !warnings->is_full && (member || i < json_array_size(given)); i++) {
     const char *name =
         member ? json_object_iter_key(member) : json_string_value(json_array_get(given, i));
     member = json_object_iter_next(given, member);
     Error error;
-    if (!review_is_held(project, kind, text_of(project->world->texts, name), &error))
+    if (!checker_is_known(project, kind, text_of(project->world->texts, name), &error))
       warnings_add(warnings, "%ss: %s", name_kind_name(kind), error.message);
   }
 }
@@ -117,15 +117,15 @@ static void warn_of_unused(Warnings *warnings, Review *project, NameKind kind, j
 /* What scene_check would say, since most mistakes show only later in a game, or never. */
 static void write_warnings(Call *call, const Run *run) {
   Content *content = run->recording.content;
-  Review *project = call_project_review(call, content);
+  Checker *project = call_project_checker(call, content);
   StartCheck check = {
-      {has_room, warn_of_problem, .is_in_a_hurry = true}, {.call = call}, run->head.game};
+      {has_room, warn_of_problem, .skips_decoding = true}, {.call = call}, run->head.game};
   warn_of_unused(&check.warnings, project, NAMES_FLAG, call_json(call, "flags"));
   warn_of_unused(&check.warnings, project, NAMES_VARIABLE, call_json(call, "variables"));
-  review_scene(
+  checker_scene(
       project,
       content_find(content, ASSET_SCENE, argument_string(run->recording.start, "scene"), NULL),
-      &check.findings);
+      &check.sink);
   warnings_end(&check.warnings, false);
 }
 
@@ -152,7 +152,7 @@ bool tool_game_start(Call *call) {
   call_write_run(call, run);
   write_string(&call->reply, "scene", run_scene(run));
   write_number(&call->reply, "seed", (double)(int64_t)recording_options(run->recording.start).seed);
-  if (replayed) write_number(&call->reply, "lastFrame", run_reach(run));
+  if (replayed) write_number(&call->reply, "lastFrame", run_last_frame(run));
   write_seats(call, run);
   write_warnings(call, run);
   call_write_events(call, run->head.game->world, &run->latest.events, 0);
@@ -166,7 +166,7 @@ static bool finish_seek(Call *call, void *state) {
   if (!run_is_ready(run) && !call_is_cancelled(call) && !run->is_stopped)
     return call_continue(call, finish_seek, run);
   call_write_run(call, run);
-  write_number(&call->reply, "lastFrame", run_reach(run));
+  write_number(&call->reply, "lastFrame", run_last_frame(run));
   return true;
 }
 
@@ -188,7 +188,7 @@ bool tool_game_rewind(Call *call) {
   } else {
     playback_end(host, run);
     /* Texts outlast a seek, but not a replay from the start. */
-    if (!run->guests && !headroom_check_texts(run->head.game, NULL)) run_shrink(run);
+    if (!run->borrowers && !headroom_check_texts(run->head.game, NULL)) run_unload(run);
     run_seek(run, frame);
   }
   return finish_seek(call, run);

@@ -9,7 +9,7 @@ static bool step_slice(Call *call, void *state) {
   Stepping *stepping = state;
   Run *run = stepping->open.run;
   if (call_is_cancelled(call) || run->is_stopped) stepping->stopped = "cancelled";
-  Slice slice = slice_begin();
+  TimeSlice slice = slice_begin();
   while (!stepping->stopped) {
     schedule_give(&stepping->schedule, run);
     stepping_note(stepping, run_step(run));

@@ -7,11 +7,11 @@
 
 enum { MOST_WARNINGS = 6 };
 
-Review *call_project_review(Call *call, Content *content) {
-  Review **kept = &call->workspace->project_review;
+Checker *call_project_checker(Call *call, Content *content) {
+  Checker **kept = &call->workspace->project_checker;
   if (*kept && (*kept)->game->content == content) return *kept;
-  review_project_destroy(*kept);
-  return *kept = review_project_create(call->workspace->project->engine, content);
+  checker_project_destroy(*kept);
+  return *kept = checker_project_create(call->workspace->project->engine, content);
 }
 
 const char *call_item_name(Call *call, const char *argument, size_t index) {
@@ -68,19 +68,19 @@ static bool run_has_met(const Run *run, NameKind kind, const char *chars) {
 
 typedef struct {
   NameWarnings *warnings;
-  Review *project;
+  Checker *project;
   const char *place;
 } Asking;
 
 static void check_name(const Asking *asking, NameKind kind, const char *name) {
   NameWarnings *warnings = asking->warnings;
-  Review *project = asking->project;
+  Checker *project = asking->project;
   if (!name || !*name || strcmp(name, "null") == 0) return;
   Error error;
   bool exists =
       kind == NAMES_SCENE
           ? content_find(warnings->content, ASSET_SCENE, name, &error) != NULL
-          : review_is_declared(project, kind, text_of(project->world->texts, name), &error);
+          : checker_is_declared(project, kind, text_of(project->world->texts, name), &error);
   if (!exists && !has_word(warnings->given, name) &&
       !(warnings->run && run_has_met(warnings->run, kind, name)))
     name_warnings_add(warnings, asking->place, error.message);
@@ -116,7 +116,7 @@ void name_warnings_check(NameWarnings *warnings, const char *place, json_t *read
   Call *call = warnings->call;
   if (call->client.seat || is_full(warnings)) return;
   if (json_is_string(reading)) reading = call_keep(call, json_pack("{sO}", "field", reading));
-  Asking asking = {warnings, call_project_review(call, warnings->content), place};
+  Asking asking = {warnings, call_project_checker(call, warnings->content), place};
   check_name(&asking, NAMES_MESSAGE, json_string_value(json_object_get(reading, "message")));
   check_entity(&asking, reading);
   references_in_reading(asking.project->world, reading, (Reference){0},

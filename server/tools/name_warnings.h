@@ -9,7 +9,7 @@
 #include "tools/call.h"
 
 /* Knows every name in the content. It is good until the next such call, and only on the loop. */
-Review *call_project_review(Call *call, Content *content);
+Checker *call_project_checker(Call *call, Content *content);
 
 /* Fill in the first two members, and any of the next two. A seat is told of no name, since the
  * nearest might be a secret. */

@@ -51,7 +51,7 @@ const Outcome *playback_step(RunHost *host, Run *run) {
   return run->outcomes.items;
 }
 
-static void play_due_frames(RunHost *host, Run *run, Slice *slice) {
+static void play_due_frames(RunHost *host, Run *run, TimeSlice *slice) {
   Playback *playback = run->playback;
   double rate = playback->speed * run->head.game->state.fps;
   uint64_t now = uv_hrtime();
@@ -79,7 +79,7 @@ static void play_due_frames(RunHost *host, Run *run, Slice *slice) {
 }
 
 void playback_tick(RunHost *host) {
-  Slice slice = slice_begin();
+  TimeSlice slice = slice_begin();
   array_each (run, &host->runs.all)
     if ((*run)->playback) play_due_frames(host, *run, &slice);
   uv_update_time(host->clock.loop);

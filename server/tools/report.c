@@ -72,15 +72,17 @@ void report_value(const Report *report, const char *key, Value value) {
   write_object_end(reply);
 }
 
-static void write_fields(const Report *report, const Part *part, Fields fields) {
+static void write_fields(const Report *report, const Component *component, Fields fields) {
   array_each (field, &fields)
     if (!field->by)
-      report_value(report, field->key, field_shown(field, part_get(report->world, part, field)));
+      report_value(report, field->key,
+                   field_shown(field, component_get(report->world, component, field)));
 }
 
-static void write_properties(const Report *report, const Part *part, const ComponentType *type) {
+static void write_properties(const Report *report, const Component *component,
+                             const ComponentType *type) {
   array_each (property, &type->properties) {
-    Value value = part_get(report->world, part, property);
+    Value value = component_get(report->world, component, property);
     if (!report->is_brief ||
         !value_equal(value, engine_default(report->world->engine, type, property)))
       report_value(report, property->key, field_shown(property, value));
@@ -97,23 +99,23 @@ static void write_kept(const Report *report, Text unknown) {
                  "Keys that only its file has, which are too long for this reply.");
 }
 
-void report_component(const Report *report, const char *key, const Part *part) {
+void report_component(const Report *report, const char *key, const Component *component) {
   JsonWriter *reply = &report->call->reply;
-  const ComponentType *type = part_type(report->world, part);
-  Text kept = part_note(report->world, part->id)->unknown;
+  const ComponentType *type = component_type(report->world, component);
+  Text kept = component_meta(report->world, component->id)->unknown;
   write_object(reply, key);
   if (type != &unknown_type || is_past(report, text_length(report->world->texts, kept))) {
-    const char *name = part_type_name(report->world, part);
+    const char *name = component_type_name(report->world, component);
     write_clipped(report->call, "type", name, strlen(name));
   }
-  write_properties(report, part, type);
+  write_properties(report, component, type);
   write_kept(report, kept);
   if (report->with_live) {
     write_object(reply, "live");
-    write_fields(report, part, type->live);
+    write_fields(report, component, type->live);
     write_object_end(reply);
     write_object(reply, "outputs");
-    write_fields(report, part, type->outputs);
+    write_fields(report, component, type->outputs);
     write_object_end(reply);
   }
   write_object_end(reply);
@@ -123,11 +125,11 @@ static void write_components(const Report *report, Entity entity) {
   JsonWriter *reply = &report->call->reply;
   size_t omitted = 0, written = 0;
   write_array(reply, "components");
-  each_part (part, report->world, entity) {
+  each_component(component, report->world, entity) {
     if (omitted || (written++ && is_past(report, ROOM_FOR_A_COMPONENT / 2)))
       omitted++;
     else
-      report_component(report, NULL, part);
+      report_component(report, NULL, component);
   }
   write_array_end(reply);
   if (omitted) write_number(reply, "componentsOmitted", (double)omitted);

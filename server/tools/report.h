@@ -24,7 +24,7 @@ void report_path(const Report *report, Entity entity);
 /* A value that would not fit becomes {"omitted": a sentence}. */
 void report_value(const Report *report, const char *key, Value value);
 
-void report_component(const Report *report, const char *key, const Part *part);
+void report_component(const Report *report, const char *key, const Component *component);
 
 /* With `count` of its children at most, from the index `first`. Returns how many it listed. */
 size_t report_entity(const Report *report, const char *key, Entity entity, size_t first,

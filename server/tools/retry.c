@@ -8,7 +8,7 @@
 enum { LONGEST_KEY = 1000 };
 
 struct Retry {
-  Request request;
+  KeyedRequest request;
   Buffer reply; /* borrows the call's text */
   bool is_taken;
 };
@@ -22,7 +22,7 @@ static uint64_t fingerprint_of(const Call *call) {
   return hash;
 }
 
-const Request *retry_take(Call *call) {
+const KeyedRequest *retry_take(Call *call) {
   Retry *retry = call->retry;
   if (!retry || retry->is_taken) return NULL;
   retry->is_taken = true;
@@ -35,9 +35,9 @@ const Request *retry_take(Call *call) {
 
 /* An announcement is kept under a key of its own, as the file's path, its state and the reply, with
  * a NUL between them. */
-static Request announcement_of(Call *call, const Retry *retry) {
-  return (Request){arena_format(&call->arena, "announced %s", retry->request.key),
-                   retry->request.fingerprint};
+static KeyedRequest announcement_of(Call *call, const Retry *retry) {
+  return (KeyedRequest){arena_format(&call->arena, "announced %s", retry->request.key),
+                        retry->request.fingerprint};
 }
 
 static const char *state_of(Call *call, const Buffer *bytes) {
@@ -46,22 +46,22 @@ static const char *state_of(Call *call, const Buffer *bytes) {
 
 bool retry_announce(Call *call, const char *path, const Buffer *after) {
   if (!call->retry) return true;
-  Request announcement = announcement_of(call, call->retry);
+  KeyedRequest announcement = announcement_of(call, call->retry);
   Buffer *text = call_buffer(call);
   const char *state = state_of(call, after);
   buffer_add(text, path, strlen(path) + 1);
   buffer_add(text, state, strlen(state) + 1);
   buffer_add(text, call->text.bytes, call->text.length);
   announcement.reply = text;
-  return request_keep(call->workspace->project->journal, &announcement, &call->error);
+  return request_key_store(call->workspace->project->journal, &announcement, &call->error);
 }
 
 /* Fills `reply` if this call was announced before, and its file is as it meant to leave it. */
 static void recall_announced(Call *call, const Retry *retry, Buffer *reply) {
   const Project *project = call->workspace->project;
-  Request announcement = announcement_of(call, retry);
+  KeyedRequest announcement = announcement_of(call, retry);
   Buffer *text = call_buffer(call), *file = call_buffer(call);
-  if (!request_recall(project->journal, &announcement, text, NULL) || !text->length) return;
+  if (!request_key_find(project->journal, &announcement, text, NULL) || !text->length) return;
   const char *path = buffer_string(text), *end = path + text->length;
   const char *state = MIN(path + strlen(path) + 1, end),
              *rest = MIN(state + strlen(state) + 1, end);
@@ -72,13 +72,13 @@ static void recall_announced(Call *call, const Retry *retry, Buffer *reply) {
 
 static bool keep(void *context, Error *error) {
   const Call *call = context;
-  return request_keep(call->workspace->project->journal, &call->retry->request, error);
+  return request_key_store(call->workspace->project->journal, &call->retry->request, error);
 }
 
 static void at_end(Call *call, void *unused) {
   Workspace *workspace = call->workspace;
   if (!call->error.code && retry_take(call))
-    journal_insist(workspace->project->journal, keep, call, NULL);
+    journal_write_or_defer(workspace->project->journal, keep, call, NULL);
   for (size_t i = workspace->keyed_calls.count; i--;)
     if (workspace->keyed_calls.items[i] == call) array_remove(&workspace->keyed_calls, i);
 }
@@ -91,7 +91,7 @@ static bool run_unless_repeated(Call *call, void *state) {
     if (strcmp((*other)->retry->request.key, retry->request.key) == 0)
       return call_wait(call, 1, run_unless_repeated, retry);
   Buffer first = {0};
-  bool ok = request_recall(workspace->project->journal, &retry->request, &first, &call->error);
+  bool ok = request_key_find(workspace->project->journal, &retry->request, &first, &call->error);
   bool is_kept = first.length;
   if (ok && !is_kept) recall_announced(call, retry, &first);
   bool is_repeat = first.length;
@@ -116,7 +116,7 @@ bool retry_dispatch(Call *call) {
   Retry *retry = arena_new(&call->arena, Retry, 1);
   /* A seat's keys are its own, so that no player can learn another's reply. */
   const char *seat = call->client.seat ? call->client.seat : "";
-  retry->request = (Request){arena_format(&call->arena, "%s/%s", seat, key),
-                             .fingerprint = fingerprint_of(call)};
+  retry->request = (KeyedRequest){arena_format(&call->arena, "%s/%s", seat, key),
+                                  .fingerprint = fingerprint_of(call)};
   return run_unless_repeated(call, retry);
 }

@@ -12,9 +12,9 @@
 bool retry_dispatch(Call *call);
 
 /* A key is kept when its call ends. A handler that writes to the journal should instead keep it in
- * the same transaction, once all of the reply is written: this hands the Request over for that, and
- * is NULL where there is none. It also works in a `call_at_end` cleanup. */
-const Request *retry_take(Call *call);
+ * the same transaction, once all of the reply is written: this hands the KeyedRequest over for
+ * that, and is NULL where there is none. It also works in a `call_at_end` cleanup. */
+const KeyedRequest *retry_take(Call *call);
 
 /* A file can't change in the journal's transaction. So a handler that is about to make one hold
  * `after`, or with NULL to delete it, says so first, with its reply as good as written. If the

@@ -5,7 +5,7 @@
 #include "tools/report.h"
 #include "tools/retry.h"
 
-bool road_check_revision(Call *call, const Document *document) {
+bool transaction_check_revision(Call *call, const Document *document) {
   long long now = document->history.revision, expected = call_integer(call, "ifRevision", now);
   return expected == now ||
          call_fail(call, ERROR_CONFLICT,
@@ -14,21 +14,21 @@ bool road_check_revision(Call *call, const Document *document) {
                    document->name, now, expected, now);
 }
 
-bool road_begin(Road *road, Call *call, Target target) {
-  *road = (Road){call, .target = target};
+bool transaction_begin(EditTransaction *txn, Call *call, Target target) {
+  *txn = (EditTransaction){call, .target = target};
   if (target.document) {
-    if (!road_check_revision(call, target.document)) return false;
-    revision_begin(&road->revision, target.document);
-    road->edit = &road->revision.edit;
+    if (!transaction_check_revision(call, target.document)) return false;
+    revision_begin(&txn->revision, target.document);
+    txn->edit = &txn->revision.edit;
     return true;
   }
   if (call_json(call, "ifRevision"))
     return call_fail(call, ERROR_INVALID_ARGUMENT,
                      "A run has frames, not revisions: leave out ifRevision.");
-  World *world = road->target.world = run_edit_begin(target.run)->world;
-  census_take(&road->run_census, world);
-  road->run_edit = (Edit){world, target.prefabs, .census = &road->run_census};
-  edit_begin(road->edit = &road->run_edit);
+  World *world = txn->target.world = run_edit_begin(target.run)->world;
+  name_counts_build(&txn->run_counts, world);
+  txn->run_edit = (Edit){world, target.prefabs, .counts = &txn->run_counts};
+  edit_begin(txn->edit = &txn->run_edit);
   return true;
 }
 
@@ -54,13 +54,13 @@ static void warn_of_other_files(Warnings *warnings, NameScope *scope, const Edit
                      (*asset)->path, world_chars(edit->world, old->name));
 }
 
-static void write_warnings(Road *road) {
-  const Edit *edit = road->edit;
-  Dangling dangling = {{.call = road->call}, edit->world};
-  NameScope scope = {road->call->workspace->project, edit->world,
-                     road->target.run ? road->target.prefabs : NULL};
-  const Document *document = road->target.document;
-  if (document && !road->revision.is_file) warnings_add_conflict(&dangling.warnings, document);
+static void write_warnings(EditTransaction *txn) {
+  const Edit *edit = txn->edit;
+  Dangling dangling = {{.call = txn->call}, edit->world};
+  NameScope scope = {txn->call->workspace->project, edit->world,
+                     txn->target.run ? txn->target.prefabs : NULL};
+  const Document *document = txn->target.document;
+  if (document && !txn->revision.is_file) warnings_add_conflict(&dangling.warnings, document);
   array_each (sentence, &edit->warnings)
     warnings_add(&dangling.warnings, "%s", world_chars(edit->world, *sentence));
   warn_of_other_files(&dangling.warnings, &scope, edit);
@@ -69,35 +69,35 @@ static void write_warnings(Road *road) {
   warnings_end(&dangling.warnings, true);
 }
 
-static void end_in_run(Road *road, bool commits) {
-  edit_free(road->edit);
-  census_free(&road->run_census);
+static void end_in_run(EditTransaction *txn, bool commits) {
+  edit_free(txn->edit);
+  name_counts_free(&txn->run_counts);
   if (commits)
-    run_edit_commit(road->target.run, road->operations);
+    run_edit_commit(txn->target.run, txn->operations);
   else
-    run_edit_abandon(road->target.run);
+    run_edit_abort(txn->target.run);
 }
 
-bool road_end(Road *road, bool ok, const char *summary) {
-  Call *call = road->call;
-  const Document *document = road->target.document;
+bool transaction_end(EditTransaction *txn, bool ok, const char *summary) {
+  Call *call = txn->call;
+  const Document *document = txn->target.document;
   bool is_dry = call_flag(call, "dryRun"), commits = ok && !is_dry;
   if (ok) {
     if (document) {
       write_string(&call->reply, "scene", document->name);
       write_number(&call->reply, "revision", (double)(document->history.revision + commits));
     } else {
-      call_write_run(call, road->target.run);
+      call_write_run(call, txn->target.run);
     }
     if (is_dry) write_boolean(&call->reply, "dryRun", true);
-    write_warnings(road);
+    write_warnings(txn);
   }
   if (!document)
-    end_in_run(road, commits);
+    end_in_run(txn, commits);
   else if (commits)
-    return revision_commit(&road->revision, call->client.name, summary, retry_take(call),
+    return revision_commit(&txn->revision, call->client.name, summary, retry_take(call),
                            &call->error);
   else
-    revision_abandon(&road->revision);
+    revision_abort(&txn->revision);
   return ok;
 }

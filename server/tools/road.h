@@ -1,8 +1,8 @@
 /* The one road of every edit tool, on a scene or a run:
  *
- *   Road road;
- *   if (!road_begin(&road, call, target)) return false;
- *   return road_end(&road, change road.edit and write the reply, "what it did");
+ *   EditTransaction txn;
+ *   if (!transaction_begin(&txn, call, target)) return false;
+ *   return transaction_end(&txn, change txn.edit and write the reply, "what it did");
  *
  * It sees to `ifRevision`, `dryRun`, `requestKey`, the reply's `warnings`, and the journal. */
 #pragma once
@@ -19,13 +19,13 @@ typedef struct {
 
   /* Private. */
   Edit run_edit;
-  Census run_census;
-} Road;
+  NameCounts run_counts;
+} EditTransaction;
 
-bool road_begin(Road *road, Call *call, Target target);
+bool transaction_begin(EditTransaction *txn, Call *call, Target target);
 
 /* Commits if `ok`, and otherwise takes everything back. Nothing may be added to the reply after. */
-bool road_end(Road *road, bool ok, const char *summary);
+bool transaction_end(EditTransaction *txn, bool ok, const char *summary);
 
 /* A `conflict` where the call has an `ifRevision` that the scene has moved on from. */
-bool road_check_revision(Call *call, const Document *document);
+bool transaction_check_revision(Call *call, const Document *document);

@@ -49,22 +49,22 @@ void run_host_destroy(RunHost *host) {
 typedef struct {
   RunHost *host;
   Run *run;
-  const Request *request;
+  const KeyedRequest *request;
 } Storing;
 
 static bool store(void *context, Error *error) {
   const Storing *storing = context;
   Project *project = storing->host->workspace->project;
   return run_store_write(project, &storing->host->runs, storing->run, error) &&
-         (!storing->request || request_keep(project->journal, storing->request, error));
+         (!storing->request || request_key_store(project->journal, storing->request, error));
 }
 
 /* A game goes on even where the disk takes nothing. It is written once the disk does. */
-void run_host_store(RunHost *host, Run *run, const Request *request) {
+void run_host_store(RunHost *host, Run *run, const KeyedRequest *request) {
   if (run_store_is_current(run) && !request) return;
   Project *project = host->workspace->project;
-  journal_permit(project->journal, true);
-  if (journal_insist(project->journal, store, &(Storing){host, run, request}, NULL))
+  journal_allow_writes(project->journal, true);
+  if (journal_write_or_defer(project->journal, store, &(Storing){host, run, request}, NULL))
     run_store_note_written(run);
   else
     host->is_behind = true;
@@ -80,7 +80,7 @@ static void on_tick(uv_timer_t *clock) {
   RunHost *host = CONTAINER_OF(clock, RunHost, clock);
   playback_tick(host);
   uint64_t now = uv_now(clock->loop);
-  if (runs_shrink_idle(&host->runs, now - MIN(now, host->idle_time)))
+  if (runs_unload_idle(&host->runs, now - MIN(now, host->idle_time)))
     run_host_set_alarm(host, host->idle_time / 2 + 1);
 }
 
@@ -125,8 +125,8 @@ void run_host_announce(RunHost *host, Run *run) {
   runs_fit(&host->runs, run);
 }
 
-Slice slice_begin(void) {
-  return (Slice){.end = uv_hrtime() + (uint64_t)SLICE_MILLISECONDS * MILLISECOND};
+TimeSlice slice_begin(void) {
+  return (TimeSlice){.end = uv_hrtime() + (uint64_t)SLICE_MILLISECONDS * MILLISECOND};
 }
 
 static bool make_room(RunHost *host, const Run *run, size_t bytes, Error *error) {
@@ -143,10 +143,10 @@ bool run_host_catch_up(RunHost *host, Run *run, Error *error) {
   if (!run_is_ready(run) &&
       !make_room(host, run, run->head.game ? headroom_to_step(run->head.game) : 0, error)) {
     run_store_note_replay(host->workspace->project, run, false); /* it was no crash */
-    if (!run->guests) run_shrink(run);
+    if (!run->borrowers) run_unload(run);
     return false;
   }
-  Slice slice = slice_begin();
+  TimeSlice slice = slice_begin();
   while (!run_is_ready(run)) {
     if (!run_catch_up(run, error)) return false;
     if (slice_is_over(&slice, run->head.game)) break;
@@ -212,7 +212,7 @@ Run *call_find_run(Call *call, const char *handle) {
   Run *run = call->client.seat ? seating_find(runs, call->client.seat).run
                                : runs_find(runs, handle, &call->error);
   if (!run || run->recording.content) return run;
-  return run_store_revive(call->workspace->project, runs, run, &call->error) ? run : NULL;
+  return run_store_load(call->workspace->project, runs, run, &call->error) ? run : NULL;
 }
 
 static void destroy_view(Call *call, void *view) { game_destroy(view); }
@@ -229,7 +229,7 @@ bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *op
     }
     own(call, run);
   }
-  if (!run->head.game && run->stored.is_revived)
+  if (!run->head.game && run->stored.is_restored)
     run_store_note_replay(call->workspace->project, run, true);
   if (!run_is_ready(run) && !run_host_catch_up(host, run, &call->error)) return false;
   if (!run_is_ready(run)) {
@@ -241,7 +241,7 @@ bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *op
   if (!call->client.seat) return true;
   if (!call_make_room_to_copy(call, run)) return false;
   open->seat = seating_find(&host->runs, call->client.seat);
-  open->game = seat_look(open->seat);
+  open->game = seat_create_view(open->seat);
   call_at_end(call, destroy_view, open->game);
   return true;
 }
@@ -291,11 +291,11 @@ bool call_read_frame(Call *call, const char *argument, const Run *run, int32_t o
                      int32_t *frame) {
   int64_t given = call_integer(call, argument, otherwise);
   *frame = (int32_t)MIN(given, MAX_FRAME);
-  return given <= run_reach(run) ||
+  return given <= run_last_frame(run) ||
          call_fail(call, ERROR_INVALID_ARGUMENT,
                    "`%s` is %lld, but %s has been played only from frame 0 to %d. game_step plays "
                    "further.",
-                   argument, (long long)given, run->handle, run_reach(run));
+                   argument, (long long)given, run->handle, run_last_frame(run));
 }
 
 static bool report_to_call(void *call, double done, double total) {

@@ -38,7 +38,7 @@ void run_host_stop(RunHost *host, Run *run);
 Run *call_find_run(Call *call, const char *handle);
 
 /* Journals what has changed in a run, for a client that may write. `request` may be NULL. */
-void run_host_store(RunHost *host, Run *run, const Request *request);
+void run_host_store(RunHost *host, Run *run, const KeyedRequest *request);
 
 /* Tries again, where the host `is_behind`. */
 void run_host_store_all(RunHost *host);
@@ -54,12 +54,12 @@ typedef struct {
   uint64_t end;
   uint64_t work; /* the game's, when the clock was last read */
   int frames;    /* since then */
-} Slice;
+} TimeSlice;
 
-Slice slice_begin(void);
+TimeSlice slice_begin(void);
 
 /* Call it after each frame. Reading the clock can cost more than a frame, so it seldom does. */
-static inline bool slice_is_over(Slice *slice, const Game *game) {
+static inline bool slice_is_over(TimeSlice *slice, const Game *game) {
   enum { FRAMES_UNTIMED = 16, WORK_UNTIMED = 256 };
   if (++slice->frames < FRAMES_UNTIMED && game->work - slice->work < WORK_UNTIMED) return false;
   slice->frames = 0;

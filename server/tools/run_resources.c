@@ -9,7 +9,7 @@
 static bool read_status(Call *call, OpenRun open) {
   JsonWriter *reply = &call->reply;
   call_write_run(call, open.run);
-  write_number(reply, "lastFrame", run_reach(open.run));
+  write_number(reply, "lastFrame", run_last_frame(open.run));
   write_number(reply, "fps", open.game->state.fps);
   write_string(reply, "scene", world_chars(open.game->world, open.game->world->scene.name));
   write_boolean(reply, "playing", open.run->playback != NULL);
@@ -40,7 +40,7 @@ static Game *fork_for(Call *call, Game *game) {
 static bool read_state(Call *call, OpenRun open) {
   enum { FEW_ENTITIES = 500 };
   read_status(call, open);
-  if (open.game->world->tally.entities > FEW_ENTITIES)
+  if (open.game->world->state.entities > FEW_ENTITIES)
     return call_in_background(call, write_entities, call_end_unless_cancelled,
                               fork_for(call, open.game));
   write_entities(call, open.game);

@@ -9,7 +9,7 @@
 #include "tools/target.h"
 
 typedef struct {
-  Findings findings;
+  ProblemSink sink;
   Call *call;
   Page page;
   size_t errors, warnings;
@@ -21,12 +21,12 @@ typedef struct {
   size_t next_scene;
 } Checking;
 
-static bool lists_next(Findings *findings) {
-  const Page *page = &CONTAINER_OF(findings, Checking, findings)->page;
+static bool lists_next(ProblemSink *sink) {
+  const Page *page = &CONTAINER_OF(sink, Checking, sink)->page;
   return page->total >= page->first && page->written < page->limit && !page->is_full;
 }
 
-static void write_site(JsonWriter *reply, const Site *site) {
+static void write_site(JsonWriter *reply, const ProblemSite *site) {
   Buffer text = {0};
   if (site->file) write_string(reply, "file", site->file);
   if (site_has_entity(site)) {
@@ -40,15 +40,15 @@ static void write_site(JsonWriter *reply, const Site *site) {
     write_null(reply, "entity");
   }
   text.length = 0;
-  if (site->part) site_print_component(&text, site);
-  write_string(reply, "component", site->part ? buffer_string(&text) : NULL);
+  if (site->component) site_print_component(&text, site);
+  write_string(reply, "component", site->component ? buffer_string(&text) : NULL);
   write_string(reply, "property", site->property);
   if (site->script) write_string(reply, "script", site->script);
   buffer_free(&text);
 }
 
-static void add_problem(Findings *findings, const Problem *problem, const char *sentence) {
-  Checking *checking = CONTAINER_OF(findings, Checking, findings);
+static void add_problem(ProblemSink *sink, const Problem *problem, const char *sentence) {
+  Checking *checking = CONTAINER_OF(sink, Checking, sink);
   ++*(problem->severity == SEVERITY_ERROR ? &checking->errors : &checking->warnings);
   if (!page_next(&checking->page)) return;
   JsonWriter *reply = &checking->call->reply;
@@ -66,8 +66,7 @@ static void add_problem(Findings *findings, const Problem *problem, const char *
 }
 
 static void add_broken(Checking *checking, const Error *error) {
-  add_problem(&checking->findings, &(Problem){SEVERITY_ERROR, .code = "broken_file"},
-              error->message);
+  add_problem(&checking->sink, &(Problem){SEVERITY_ERROR, .code = "broken_file"}, error->message);
 }
 
 static void add_unknown(void *context, const Unknown *unknown) {
@@ -75,8 +74,8 @@ static void add_unknown(void *context, const Unknown *unknown) {
   bool is_prefab = strcmp(unknown->code, "missing_prefab") == 0;
   Problem problem = {
       is_prefab ? SEVERITY_ERROR : SEVERITY_WARNING, is_prefab ? "prefab_not_found" : unknown->code,
-      .site = {checking->document, unknown->entity, unknown->part, .property = unknown->key}};
-  add_problem(&checking->findings, &problem, unknown->error->message);
+      .site = {checking->document, unknown->entity, unknown->component, .property = unknown->key}};
+  add_problem(&checking->sink, &problem, unknown->error->message);
 }
 
 static void check_scene(Checking *checking, const char *name) {
@@ -94,8 +93,8 @@ static void check_scene(Checking *checking, const char *name) {
   /* It is frozen anew, since one that lacks a prefab can't be played and still has other problems.
    */
   Asset *scene = asset_create(ASSET_SCENE, world_chars(world, world->scene.name));
-  world_freeze(world, &scene->bytes);
-  review_scene(call_project_review(checking->call, checking->content), scene, &checking->findings);
+  world_bake(world, &scene->bytes);
+  checker_scene(call_project_checker(checking->call, checking->content), scene, &checking->sink);
   asset_release(scene);
 }
 
@@ -104,11 +103,11 @@ static void check_files(Checking *checking, Project *project) {
   const Settings *settings = assets_settings(project->assets, &error);
   if (!settings) add_broken(checking, &error);
   for (size_t i = 0; settings && i < json_array_size(settings->warnings); i++)
-    add_problem(&checking->findings, &(Problem){SEVERITY_WARNING, .code = "unknown_key"},
+    add_problem(&checking->sink, &(Problem){SEVERITY_WARNING, .code = "unknown_key"},
                 json_string_value(json_array_get(settings->warnings, i)));
   if (settings && settings->start_scene &&
       !project_find_scene(project, settings->start_scene, &error))
-    add_problem(&checking->findings,
+    add_problem(&checking->sink,
                 &(Problem){SEVERITY_ERROR, "scene_not_found", .site.file = SETTINGS_PATH},
                 error.message);
   array_each (asset, &checking->content->assets)
@@ -153,7 +152,7 @@ static bool check_media(Call *call, void *state) {
     if (!is_meant_as_media(*asset) || call_is_cancelled(call)) continue;
     const Error *problem = &asset_media_info(*asset)->problem;
     if (problem->code != ERROR_NONE)
-      add_problem(&checking->findings,
+      add_problem(&checking->sink,
                   &(Problem){SEVERITY_WARNING, "broken_file", .site.file = (*asset)->path},
                   problem->message);
   }

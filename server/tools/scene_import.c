@@ -138,7 +138,7 @@ static bool find_destination(Call *call, Document **document, char path[PATH_SIZ
     return false;
   }
   *document = project_scene(project, scene, &call->error);
-  return *document && road_check_revision(call, *document);
+  return *document && transaction_check_revision(call, *document);
 }
 
 static void write_reply(Call *call, const Import *import, const Document *document,
@@ -151,7 +151,7 @@ static void write_reply(Call *call, const Import *import, const Document *docume
     write_chars(reply, "scene", path, strlen(path) - strlen(SCENE_ENDING));
   write_number(reply, "revision", document ? (double)(document->history.revision + !is_dry) : 0);
   write_boolean(reply, is_dry ? "dryRun" : "saved", is_dry || !document);
-  write_number(reply, "entityCount", import->world->tally.entities);
+  write_number(reply, "entityCount", import->world->state.entities);
   write_number(reply, "picturesCopied", (double)placings.count);
   call_write_sentences(call, import->tiled.warnings);
 }

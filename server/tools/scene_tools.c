@@ -11,7 +11,7 @@
 
 enum { CHANGES_SIZE = 4000, CHANGE_SIZE = 600, CHANGES_PARSED = 4 << 20 };
 
-static void write_plan(Call *call, const Plan *plan) {
+static void write_plan(Call *call, const TemplatePlan *plan) {
   write_array(&call->reply, "assets");
   array_each (file, &plan->files)
     if (file != plan->files.items && !file->exists) write_string(&call->reply, NULL, file->path);
@@ -25,7 +25,7 @@ static void write_plan(Call *call, const Plan *plan) {
   warnings_end(&warnings, true);
 }
 
-static bool carry_out(Call *call, const Plan *plan) {
+static bool carry_out(Call *call, const TemplatePlan *plan) {
   Project *project = call->workspace->project;
   const PlannedFile *file = plan->files.items;
   const char *name =
@@ -38,7 +38,8 @@ static bool carry_out(Call *call, const Plan *plan) {
   JsonMark before_revision = write_mark(&call->reply);
   write_number(&call->reply, "revision", 0);
   if (is_dry) return true;
-  if (!retry_announce(call, file->path, &file->bytes) || !plan_write(project, plan, &call->error))
+  if (!retry_announce(call, file->path, &file->bytes) ||
+      !template_write(project, plan, &call->error))
     return false;
   /* The revisions of an earlier scene of this name go on. */
   const Document *document = project_scene(project, name, NULL);
@@ -51,41 +52,41 @@ static bool carry_out(Call *call, const Plan *plan) {
 bool tool_scene_create(Call *call) {
   if (call_integer(call, "ifRevision", 0))
     return call_fail(call, ERROR_CONFLICT, "A scene that is yet to be made is at revision 0.");
-  Plan plan;
+  TemplatePlan plan;
   bool ok = template_plan(call->workspace->project, call_string(call, "template"),
                           call_string(call, "scene"), &plan, &call->error) &&
             carry_out(call, &plan);
-  plan_free(&plan);
+  template_plan_free(&plan);
   return ok;
 }
 
-static bool begin_on_scene(Call *call, Road *road) {
+static bool begin_on_scene(Call *call, EditTransaction *txn) {
   Document *document = call_open_scene(call, call_string(call, "scene"), false);
   return document &&
-         road_begin(road, call, (Target){document->world, document->prefabs, .document = document});
+         transaction_begin(txn, call,
+                           (Target){document->world, document->prefabs, .document = document});
 }
 
 bool tool_scene_undo(Call *call) {
-  Road road;
-  if (!begin_on_scene(call, &road)) return false;
+  EditTransaction txn;
+  if (!begin_on_scene(call, &txn)) return false;
   size_t steps = (size_t)call_integer(call, "steps", 1);
-  bool redo = call_flag(call, "redo"),
-       ok = revision_undo(&road.revision, steps, redo, &call->error);
+  bool redo = call_flag(call, "redo"), ok = revision_undo(&txn.revision, steps, redo, &call->error);
   write_number(&call->reply, redo ? "redone" : "undone", (double)steps);
-  return road_end(&road, ok,
-                  arena_format(&call->arena, "%s of %zu edit%s", redo ? "redo" : "undo", steps,
-                               steps == 1 ? "" : "s"));
+  return transaction_end(&txn, ok,
+                         arena_format(&call->arena, "%s of %zu edit%s", redo ? "redo" : "undo",
+                                      steps, steps == 1 ? "" : "s"));
 }
 
 bool tool_scene_revert(Call *call) {
-  Road road;
-  if (!begin_on_scene(call, &road)) return false;
-  World *world = document_read_file(road.target.document, &call->error);
+  EditTransaction txn;
+  if (!begin_on_scene(call, &txn)) return false;
+  World *world = document_read_file(txn.target.document, &call->error);
   if (world) {
-    write_number(&call->reply, "entityCount", world->tally.entities);
-    revision_replace(&road.revision, world, true);
+    write_number(&call->reply, "entityCount", world->state.entities);
+    revision_replace(&txn.revision, world, true);
   }
-  return road_end(&road, world, "scene_revert");
+  return transaction_end(&txn, world, "scene_revert");
 }
 
 /* History. */
@@ -199,7 +200,7 @@ bool tool_scene_save(Call *call) {
   Documents documents = {0};
   if (call_json(call, "scene")) {
     Document *document = call_open_scene(call, call_string(call, "scene"), false);
-    if (!document || !road_check_revision(call, document)) return false;
+    if (!document || !transaction_check_revision(call, document)) return false;
     call_write_scene(call, document);
     array_push(&documents, document);
   }

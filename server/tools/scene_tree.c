@@ -21,8 +21,8 @@ static void write_types(const Report *report, Entity entity) {
   JsonWriter *reply = &report->call->reply;
   size_t count = 0;
   write_array(reply, "components");
-  each_part (part, report->world, entity) {
-    const char *name = part_type_name(report->world, part);
+  each_component(component, report->world, entity) {
+    const char *name = component_type_name(report->world, component);
     if (count++ < MOST_TYPES) write_chars(reply, NULL, name, strnlen(name, ERROR_CHOICE_SIZE));
   }
   write_array_end(reply);
@@ -112,7 +112,7 @@ bool tool_scene_tree(Call *call) {
                call_integer(call, "depth", MAX_DEPTH),
                .prefabs = target.prefabs};
   call_write_target(call, &target);
-  write_number(&call->reply, "entityCount", target.world->tally.entities);
+  write_number(&call->reply, "entityCount", target.world->state.entities);
   if (!entity_is_root(top)) {
     write_object(&call->reply, "entity");
     report_identity(&tree.report, top);

@@ -18,7 +18,7 @@ enum {
 };
 
 typedef struct {
-  Sitter *sitter;
+  RenderSource *source;
   ViewOptions options;
   unsigned overlays;
   bool is_strip;
@@ -40,8 +40,8 @@ static bool read_overlays(Call *call, Shot *shot) {
 
 /* A count spreads over the frames played so far, or with none over half a second for each. */
 static void spread_frames(Shot *shot, size_t count) {
-  int64_t last = shot->sitter->frame;
-  if (!last) last = (int64_t)(count - 1) * shot->sitter->content->fps / 2;
+  int64_t last = shot->source->frame;
+  if (!last) last = (int64_t)(count - 1) * shot->source->content->fps / 2;
   for (size_t i = 0; i < count; i++)
     shot->frames[i] = (int32_t)(count > 1 ? last * (int64_t)i / (int64_t)(count - 1) : last);
 }
@@ -63,7 +63,7 @@ static bool check_frames(Call *call) {
 
 static bool read_frames(Call *call, Shot *shot) {
   shot->painting.pane_count = 1;
-  shot->frames[0] = shot->sitter->frame;
+  shot->frames[0] = shot->source->frame;
   if (!shot->is_strip) return true;
   const json_t *frames = call_json(call, "frames");
   shot->painting.pane_count =
@@ -71,9 +71,9 @@ static bool read_frames(Call *call, Shot *shot) {
   if (json_is_integer(frames)) spread_frames(shot, shot->painting.pane_count);
   for (size_t i = 0; i < json_array_size(frames); i++) {
     shot->frames[i] = (int32_t)json_integer_value(json_array_get(frames, i));
-    if (shot->frames[i] - shot->sitter->last_frame > MAX_AHEAD)
+    if (shot->frames[i] - shot->source->last_frame > MAX_AHEAD)
       return call_fail(call, ERROR_LIMIT, "Frame %d is more than %d past the last one played, %d.",
-                       shot->frames[i], MAX_AHEAD, shot->sitter->last_frame);
+                       shot->frames[i], MAX_AHEAD, shot->source->last_frame);
   }
   return true;
 }
@@ -96,9 +96,9 @@ static void draw_caption(DrawList *list, int32_t frame) {
 static bool draw_panes(Call *call, Shot *shot) {
   for (size_t i = 0; i < shot->painting.pane_count; i++) {
     DrawList *list = &shot->panes[i].list;
-    if (!sitter_go_to(call, shot->sitter, shot->frames[i])) return false;
+    if (!render_source_seek(call, shot->source, shot->frames[i])) return false;
     view_free(list);
-    overlays_build(list, shot->sitter->game, shot->options, shot->overlays);
+    overlays_build(list, shot->source->game, shot->options, shot->overlays);
     if (shot->is_strip) draw_caption(list, shot->frames[i]);
     shot->options.height = list->height;
   }
@@ -123,8 +123,8 @@ static bool share_area(Shot *shot) {
 static bool find_focus(Call *call, Shot *shot) {
   const char *name = call_string(call, "focus");
   if (!name) return true;
-  if (!sitter_go_to(call, shot->sitter, shot->sitter->frame)) return false;
-  shot->options.focus = lookup_entity(shot->sitter->game->world, name, &call->error);
+  if (!render_source_seek(call, shot->source, shot->source->frame)) return false;
+  shot->options.focus = lookup_entity(shot->source->game->world, name, &call->error);
   return shot->options.focus.slot;
 }
 
@@ -185,7 +185,7 @@ static void write_box(JsonWriter *writer, const char *key, Rect box, double prec
   write_array_end(writer);
 }
 
-static void write_entity(JsonWriter *writer, const Pane *pane, const DrawMark *mark) {
+static void write_entity(JsonWriter *writer, const Pane *pane, const DrawnEntity *mark) {
   Rect box = affine_bounds(view_to_pixels(&pane->list), mark->bounds);
   Vec2 corner = vec2(pane->x, pane->y);
   write_object(writer, NULL);
@@ -203,7 +203,7 @@ static void write_entities(JsonWriter *writer, const Pane *pane, Entity focus, s
   size_t end = writer->out->length + room, written = 0;
   write_array(writer, "entities");
   for (int turn = 0; turn < 3; turn++) {
-    array_each (mark, &pane->list.marks) {
+    array_each (mark, &pane->list.entities) {
       if (turn != (entity_equal(mark->entity, focus) ? 0 : mark->is_drawn ? 1 : 2)) continue;
       JsonMark before = write_mark(writer);
       write_entity(writer, pane, mark);
@@ -215,8 +215,8 @@ static void write_entities(JsonWriter *writer, const Pane *pane, Entity focus, s
     }
   }
   write_array_end(writer);
-  if (written < pane->list.marks.count)
-    write_number(writer, "total", (double)pane->list.marks.count);
+  if (written < pane->list.entities.count)
+    write_number(writer, "total", (double)pane->list.entities.count);
 }
 
 static void write_pane(JsonWriter *writer, const Shot *shot, const Pane *pane) {
@@ -227,7 +227,7 @@ static void write_pane(JsonWriter *writer, const Shot *shot, const Pane *pane) {
                  REPLY_LIMIT * 2 / 3 / shot->painting.pane_count - FIXED_PART);
 }
 
-static void write_problems(JsonWriter *writer, const Gallery *gallery) {
+static void write_problems(JsonWriter *writer, const PictureCache *gallery) {
   size_t count = 0;
   write_array(writer, "warnings");
   array_each (picture, &gallery->pictures) {
@@ -242,10 +242,10 @@ static void write_problems(JsonWriter *writer, const Gallery *gallery) {
 }
 
 static void write_text(JsonWriter *writer, const Shot *shot) {
-  sitter_write(writer, shot->sitter);
+  render_source_write(writer, shot->source);
   write_number(writer, "width", shot->painting.width);
   write_number(writer, "height", shot->painting.height);
-  write_problems(writer, &shot->painting.gallery);
+  write_problems(writer, &shot->painting.pictures);
   if (!shot->is_strip) {
     write_pane(writer, shot, shot->panes);
     return;
@@ -255,7 +255,7 @@ static void write_text(JsonWriter *writer, const Shot *shot) {
     const Pane *pane = &shot->panes[i];
     write_object(writer, NULL);
     write_number(writer, "frame", shot->frames[i]);
-    if (shot->frames[i] > shot->sitter->last_frame) write_boolean(writer, "foreseen", true);
+    if (shot->frames[i] > shot->source->last_frame) write_boolean(writer, "foreseen", true);
     write_box(writer, "box",
               (Rect){{pane->x, pane->y}, {pane->x + pane->list.width, pane->y + pane->list.height}},
               1);
@@ -275,7 +275,7 @@ static void take(Call *call, void *state) {
     write_text(&call->reply, shot);
   }
   buffer_free(&png);
-  gallery_free(&shot->painting.gallery);
+  picture_cache_free(&shot->painting.pictures);
   for (size_t i = 0; i < shot->painting.pane_count; i++) view_free(&shot->panes[i].list);
 }
 
@@ -288,12 +288,13 @@ bool tool_screenshot(Call *call) {
   Target target;
   if (!read_overlays(call, shot) || !call_read_target(call, &target)) return false;
   const char *run = call->client.seat;
-  shot->sitter = target.run ? sitter_of_run(call, run ? run : target.run->handle, shot->is_strip)
-                            : sitter_of_scene(call, target.document->name);
-  if (!shot->sitter || !read_frames(call, shot)) return false;
+  shot->source = target.run
+                     ? render_source_of_run(call, run ? run : target.run->handle, shot->is_strip)
+                     : render_source_of_scene(call, target.document->name);
+  if (!shot->source || !read_frames(call, shot)) return false;
   shot->painting.panes = shot->panes;
   shot->painting.background = shot->is_strip ? COLOR_BLACK : 0;
-  shot->painting.gallery.content = shot->sitter->content;
+  shot->painting.pictures.content = shot->source->content;
   shot->painting.cancelled = &call->cancelled;
   return call_in_background(call, take, finish, shot);
 }

@@ -48,7 +48,7 @@ static bool give_act(Run *run, Game *view, ScheduledAct *scheduled, bool is_off_
   json_object_set_new(json, "team", json_string(game_chars(view, view->viewer)));
   json_object_del(json, "offClock");
   if (is_off_clock) json_object_set_new(json, "offClock", json_true());
-  lasting_names_resolve(view->world, json);
+  stable_names_resolve(view->world, json);
   Act act;
   Error error;
   bool is_real = act_parse(view, json, &act, &error);
@@ -114,7 +114,7 @@ static void catch_up_on_events(Turn *turn, Seat seat) {
 
 static int find_met(const Turn *turn, Seat seat) {
   if (!turn->stepping->until.count) return -1;
-  Game *view = seat_look(seat);
+  Game *view = seat_create_view(seat);
   int met = goals_find_met(view->world, &turn->stepping->until);
   game_destroy(view);
   return met;
@@ -147,7 +147,7 @@ static bool may_play_frame(const Turn *turn, const Run *run) {
 static bool give_acts(Schedule *schedule, Seat seat, bool is_off_clock) {
   schedule_take_due(schedule, seat.run);
   if (!schedule->in_frame.count) return false;
-  Game *view = seat_look(seat);
+  Game *view = seat_create_view(seat);
   bool has_given = false;
   array_each (act, &schedule->in_frame) has_given |= give_act(seat.run, view, *act, is_off_clock);
   game_destroy(view);
@@ -174,7 +174,7 @@ static void play_frame(RunHost *host, Turn *turn, Seat seat) {
 
 static bool reply(Call *call, Turn *turn, Seat seat) {
   Stepping *stepping = turn->stepping;
-  stepping->open.game = seat_look(seat);
+  stepping->open.game = seat_create_view(seat);
   stepping_write_reply(stepping);
   write_boolean(&call->reply, "canAct", seat_may_move(seat.run->head.game, turn->team));
   game_destroy(stepping->open.game);
@@ -197,7 +197,7 @@ static bool go_on(Call *call, void *state) {
 
   int32_t from = run->frame;
   bool is_out_of_time = false;
-  Slice slice = slice_begin();
+  TimeSlice slice = slice_begin();
   while (!(stepping->stopped = reason_to_stop(turn, seat)) && !is_out_of_time &&
          may_play_frame(turn, run)) {
     play_frame(host, turn, seat);
@@ -221,7 +221,7 @@ static void get_up(Call *call, void *unused) {
   for (size_t i = host->seated.count; i--;)
     if (host->seated.items[i] == call) array_remove(&host->seated, i);
   Run *run = seating_find(&host->runs, call->client.seat).run;
-  if (run) run->guests--;
+  if (run) run->borrowers--;
 }
 
 bool seat_step(Call *call, bool waits) {
@@ -246,7 +246,7 @@ bool seat_step(Call *call, bool waits) {
     stepping->stopped = "frames";
     return reply(call, turn, open.seat);
   }
-  open.run->guests++;
+  open.run->borrowers++;
   array_push(&host->seated, call);
   call_at_end(call, get_up, NULL);
   return go_on(call, turn);

@@ -4,14 +4,14 @@
 #include "tools/target.h"
 
 static void dismiss(Call *call, void *state) {
-  Sitter *sitter = state;
-  if (sitter->run)
-    run_destroy(sitter->run);
+  RenderSource *source = state;
+  if (source->run)
+    run_destroy(source->run);
   else
-    game_destroy(sitter->game);
+    game_destroy(source->game);
 }
 
-Sitter *sitter_of_run(Call *call, const char *handle, bool travels) {
+RenderSource *render_source_of_run(Call *call, const char *handle, bool travels) {
   OpenRun open;
   if (!call_open_run(call, handle, RUN_TO_READ, &open)) return NULL;
   if (travels && open.game != open.run->head.game) {
@@ -19,45 +19,45 @@ Sitter *sitter_of_run(Call *call, const char *handle, bool travels) {
     return NULL;
   }
   if (!call_make_room_to_copy(call, open.run)) return NULL;
-  Sitter *sitter = arena_new(&call->arena, Sitter, 1);
-  *sitter = (Sitter){
+  RenderSource *source = arena_new(&call->arena, RenderSource, 1);
+  *source = (RenderSource){
       .content = open.game->content,
-      .entity_count = open.game->world->tally.entities,
+      .entity_count = open.game->world->state.entities,
       .handle = arena_string(&call->arena, handle),
       .frame = open.run->frame,
-      .last_frame = run_reach(open.run),
+      .last_frame = run_last_frame(open.run),
       .is_playing = open.run->playback != NULL,
   };
   if (travels)
-    sitter->run = run_fork(open.run, sitter->last_frame);
+    source->run = run_fork(open.run, source->last_frame);
   else
-    sitter->game = game_fork(open.game);
-  call_at_end(call, dismiss, sitter);
-  return sitter;
+    source->game = game_fork(open.game);
+  call_at_end(call, dismiss, source);
+  return source;
 }
 
-Sitter *sitter_of_scene(Call *call, const char *name) {
+RenderSource *render_source_of_scene(Call *call, const char *name) {
   Project *project = call->workspace->project;
   const Document *document = call_open_scene(call, name, true);
   Content *content = document ? call_open_content(call) : NULL;
   if (!content) return NULL;
-  Sitter *sitter = arena_new(&call->arena, Sitter, 1);
-  *sitter = (Sitter){
+  RenderSource *source = arena_new(&call->arena, RenderSource, 1);
+  *source = (RenderSource){
       .run = run_create(project->engine, content,
                         call_keep(call, json_pack("{ss}", "scene", document->name))),
       .content = content,
-      .entity_count = document->world->tally.entities,
+      .entity_count = document->world->state.entities,
       .scene = arena_string(&call->arena, document->name),
       .revision = document->history.revision,
       .first_spawned = document->world->scene.next_id,
   };
-  call_at_end(call, dismiss, sitter);
-  return sitter;
+  call_at_end(call, dismiss, source);
+  return source;
 }
 
-bool sitter_go_to(Call *call, Sitter *sitter, int32_t frame) {
+bool render_source_seek(Call *call, RenderSource *source, int32_t frame) {
   const uint64_t patience = UINT64_C(30000000000); /* nanoseconds, as for game_step */
-  Run *run = sitter->run;
+  Run *run = source->run;
   if (!run) return true;
   if (!run->head.game && !run_begin(run, &call->error)) return false;
   run_seek(run, frame);
@@ -72,15 +72,15 @@ bool sitter_go_to(Call *call, Sitter *sitter, int32_t frame) {
         !run_catch_up(run, &call->error))
       return false;
   }
-  sitter->game = run->head.game;
+  source->game = run->head.game;
   return true;
 }
 
-void sitter_write(JsonWriter *writer, const Sitter *sitter) {
-  write_string(writer, sitter->handle ? "run" : "scene",
-               sitter->handle ? sitter->handle : sitter->scene);
-  if (sitter->handle)
-    write_number(writer, "frame", sitter->frame);
+void render_source_write(JsonWriter *writer, const RenderSource *source) {
+  write_string(writer, source->handle ? "run" : "scene",
+               source->handle ? source->handle : source->scene);
+  if (source->handle)
+    write_number(writer, "frame", source->frame);
   else
-    write_number(writer, "revision", (double)sitter->revision);
+    write_number(writer, "revision", (double)source->revision);
 }

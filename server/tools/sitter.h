@@ -5,7 +5,7 @@
 #include "tools/run_access.h"
 
 typedef struct {
-  Game *game; /* NULL until `sitter_go_to`, where there is a `run` */
+  Game *game; /* NULL until `render_source_seek`, where there is a `run` */
   Run *run;   /* for a scene, or to move through time; otherwise NULL */
   Content *content;
   size_t entity_count;
@@ -17,15 +17,15 @@ typedef struct {
   const char *scene;
   int64_t revision;
   uint32_t first_spawned; /* the first id that the scene does not hold */
-} Sitter;
+} RenderSource;
 
 /* These last until the call ends. They are NULL in the cases where `call_open_run` is false. */
-Sitter *sitter_of_run(Call *call, const char *handle, bool travels);
-Sitter *sitter_of_scene(Call *call, const char *name);
+RenderSource *render_source_of_run(Call *call, const char *handle, bool travels);
+RenderSource *render_source_of_scene(Call *call, const char *name);
 
 /* On any thread. Past the last frame played, the game goes on with nobody at the controls. One that
  * does not travel can only go to the frame that it is at. */
-bool sitter_go_to(Call *call, Sitter *sitter, int32_t frame);
+bool render_source_seek(Call *call, RenderSource *source, int32_t frame);
 
 /* Writes `run` and `frame`, or `scene` and `revision`. */
-void sitter_write(JsonWriter *writer, const Sitter *sitter);
+void render_source_write(JsonWriter *writer, const RenderSource *source);

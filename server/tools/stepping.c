@@ -150,7 +150,7 @@ static void trim_events(Stepping *stepping) {
   *kept = (Events){0};
   map_free(&stepping->warning_rows);
   for (size_t i = 0; i < all.count; i++) {
-    const KeptEvent *event = &all.items[i];
+    const RecordedEvent *event = &all.items[i];
     if (i >= first || (event->type == EVENT_WARNING && kept->count < EARLIER_WARNINGS_KEPT))
       events_add(kept, &stepping->warning_rows, event);
     else

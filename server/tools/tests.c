@@ -163,7 +163,7 @@ static void write_failure(JsonWriter *reply, const Test *test, size_t index) {
   const char *key;
   json_t *value;
   json_object_foreach (json_array_get(test->failures, index), key, value)
-    write_json_abridged(reply, key, value, LONGEST_VALUE);
+    write_json_truncated(reply, key, value, LONGEST_VALUE);
   if (test->handle) write_string(reply, "run", test->handle);
   write_object_end(reply);
 }

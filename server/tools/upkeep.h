@@ -8,20 +8,20 @@
 #include "tools/tool.h"
 #include "tools/workspace.h"
 
-Upkeep *upkeep_create(Workspace *workspace);
-void upkeep_destroy(Upkeep *upkeep);
+Repairer *repairer_create(Workspace *workspace);
+void repairer_destroy(Repairer *repairer);
 
 /* For a server that may write, so that it need not wait for its first call. */
-void upkeep_permit(Upkeep *upkeep);
+void repairer_allow_writes(Repairer *repairer);
 
 /* Adds a small file of .diorama, which is written again whenever it is missing. */
-void upkeep_add_file(Upkeep *upkeep, const char *name, const char *text);
-void upkeep_forget_files(Upkeep *upkeep);
+void repairer_add_file(Repairer *repairer, const char *name, const char *text);
+void repairer_forget_files(Repairer *repairer);
 
-void upkeep_project_opened(Upkeep *upkeep);
+void repairer_project_opened(Repairer *repairer);
 
 /* Before each step of a call. It tells the journal whether the client may write. */
-void upkeep_prepare(Upkeep *upkeep, const Tool *tool, bool may_write);
+void repairer_prepare(Repairer *repairer, const Tool *tool, bool may_write);
 
 /* Looks at everything, and writes what is missing. */
-void upkeep_restore(Upkeep *upkeep);
+void repairer_restore(Repairer *repairer);

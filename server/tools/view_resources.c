@@ -12,7 +12,7 @@
 /* diorama://draw/run/HANDLE and diorama://draw/scene/NAME, with options after a "?". */
 
 typedef struct {
-  Sitter *sitter;
+  RenderSource *source;
   ViewOptions options;
   unsigned overlays;
   bool succeeded;
@@ -64,23 +64,23 @@ static bool parse_options(Viewing *viewing, char *query, Error *error) {
 
 static void draw(Call *call, void *state) {
   Viewing *viewing = state;
-  Sitter *sitter = viewing->sitter;
+  RenderSource *source = viewing->source;
   JsonWriter *reply = &call->reply;
-  viewing->succeeded = sitter_go_to(call, sitter, sitter->frame);
+  viewing->succeeded = render_source_seek(call, source, source->frame);
   if (!viewing->succeeded) return;
-  Game *game = sitter->game;
-  sitter_write(reply, sitter);
-  if (sitter->handle) {
+  Game *game = source->game;
+  render_source_write(reply, source);
+  if (source->handle) {
     write_string(reply, "scene", world_chars(game->world, game->world->scene.name));
-    write_number(reply, "lastFrame", sitter->last_frame);
+    write_number(reply, "lastFrame", source->last_frame);
     write_number(reply, "fps", game->state.fps);
-    write_boolean(reply, "playing", sitter->is_playing);
+    write_boolean(reply, "playing", source->is_playing);
   } else {
-    write_number(reply, "firstSpawned", sitter->first_spawned);
+    write_number(reply, "firstSpawned", source->first_spawned);
   }
   DrawList list = {0};
   overlays_build(&list, game, viewing->options, viewing->overlays);
-  list_json_write(reply, &list, sitter->content);
+  list_json_write(reply, &list, source->content);
   view_free(&list);
 }
 
@@ -90,7 +90,7 @@ static bool read_view(Call *call, const char *uri) {
   /* Drawing this many takes less than a trip to a thread pool that may be busy with playtests. */
   enum { FEW_ENTITIES = 2000 };
   Viewing *viewing = arena_new(&call->arena, Viewing, 1);
-  viewing->options = (ViewOptions){.width = DEFAULT_VIEW_WIDTH, .is_rough = true};
+  viewing->options = (ViewOptions){.width = DEFAULT_VIEW_WIDTH, .is_preview = true};
   char *name = arena_string(&call->arena, uri);
   char *query = strrchr(name, '?');
   if (query && strchr(query, '=')) {
@@ -99,13 +99,13 @@ static bool read_view(Call *call, const char *uri) {
   }
   const char *kind = strsep(&name, "/");
   if (name && strcmp(kind, "run") == 0)
-    viewing->sitter = sitter_of_run(call, name, false);
+    viewing->source = render_source_of_run(call, name, false);
   else if (name && strcmp(kind, "scene") == 0 && !call->client.seat)
-    viewing->sitter = sitter_of_scene(call, name);
+    viewing->source = render_source_of_scene(call, name);
   else
     return call_fail(call, ERROR_NOT_FOUND, "A view is named like \"run/r1\" or \"scene/Duel\".");
-  if (!viewing->sitter) return false;
-  if (viewing->sitter->entity_count > FEW_ENTITIES)
+  if (!viewing->source) return false;
+  if (viewing->source->entity_count > FEW_ENTITIES)
     return call_in_background(call, draw, finish, viewing);
   draw(call, viewing);
   return viewing->succeeded;

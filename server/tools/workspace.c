@@ -16,7 +16,7 @@ bool workspace_open(Workspace *workspace, Error *error) {
   workspace->runs = run_host_create(workspace);
   workspace->scene_watch = scene_watch_create(workspace);
   workspace->is_open = true;
-  upkeep_project_opened(workspace->upkeep);
+  repairer_project_opened(workspace->repairer);
   workspace_runs(workspace); /* so that the seats of an earlier server's runs are let in */
   return true;
 }
@@ -37,12 +37,12 @@ void workspace_close(Workspace *workspace) {
   workspace_end_calls(workspace);
   if (!workspace->is_open) return;
   run_host_pause_all(workspace->runs);
-  upkeep_restore(workspace->upkeep);
+  repairer_restore(workspace->repairer);
   run_host_destroy(workspace->runs);
   workspace->runs = NULL;
   scene_watch_destroy(workspace->scene_watch);
-  review_project_destroy(workspace->project_review);
-  workspace->project_review = NULL;
+  checker_project_destroy(workspace->project_checker);
+  workspace->project_checker = NULL;
   project_close(workspace->project);
   workspace->project = NULL;
   workspace->is_open = false;
@@ -60,7 +60,7 @@ Workspace *workspace_create(uv_loop_t *loop, const char *folder, const Registry 
   workspace->loop = loop;
   workspace->folder = opened;
   workspace->registry = registry;
-  workspace->upkeep = upkeep_create(workspace);
+  workspace->repairer = repairer_create(workspace);
   uv_idle_init(loop, &workspace->idle);
   uv_timer_init(loop, &workspace->tick);
   return workspace;
@@ -88,7 +88,7 @@ static void close_tick(uv_handle_t *idle) {
 
 void workspace_destroy(Workspace *workspace) {
   workspace_close(workspace);
-  upkeep_destroy(workspace->upkeep);
+  repairer_destroy(workspace->repairer);
   uv_timer_stop(&workspace->tick);
   uv_close((uv_handle_t *)&workspace->idle, close_tick);
 }
@@ -103,7 +103,7 @@ static void tell_watchers(Workspace *workspace) {
   workspace->changes.count = 0;
 }
 
-static void on_tick(uv_timer_t *tick) { workspace_stir(CONTAINER_OF(tick, Workspace, tick)); }
+static void on_tick(uv_timer_t *tick) { workspace_wake(CONTAINER_OF(tick, Workspace, tick)); }
 
 static void on_idle(uv_idle_t *idle) {
   Workspace *workspace = CONTAINER_OF(idle, Workspace, idle);
@@ -116,14 +116,14 @@ static void on_idle(uv_idle_t *idle) {
     uv_timer_stop(&workspace->tick);
 }
 
-void workspace_stir(Workspace *workspace) { uv_idle_start(&workspace->idle, on_idle); }
+void workspace_wake(Workspace *workspace) { uv_idle_start(&workspace->idle, on_idle); }
 
 void workspace_publish(Workspace *workspace, const char *topic) {
   if (!workspace->watchers.count) return;
   array_each (known, &workspace->changes)
     if (strcmp(*known, topic) == 0) return;
   array_push(&workspace->changes, memory_copy_string(topic));
-  workspace_stir(workspace);
+  workspace_wake(workspace);
 }
 
 void workspace_watch(Workspace *workspace, Watcher *watcher) {

@@ -17,7 +17,7 @@ typedef struct Call Call;
 typedef struct RunHost RunHost;
 typedef struct Project Project;
 typedef struct SceneWatch SceneWatch;
-typedef struct Upkeep Upkeep;
+typedef struct Repairer Repairer;
 
 enum { WORKSPACE_TICK = 50 }; /* milliseconds between progress reports, and checks of deadlines */
 
@@ -35,7 +35,7 @@ typedef struct Workspace {
   const Registry *registry;
   Project *project; /* while it is open */
   RunHost *runs;
-  Upkeep *upkeep;
+  Repairer *repairer;
 
   /* Private. While another process owns the project, calls go to `relay` and nothing is open. */
   bool is_open;
@@ -46,7 +46,7 @@ typedef struct Workspace {
   Array(Call *) awaiting_scenes;
   Array(Watcher *) watchers;
   SceneWatch *scene_watch;
-  struct Review *project_review; /* see `call_project_review` */
+  struct Checker *project_checker; /* see `call_project_checker` */
   Array(char *) changes;
   Array(char *) seats;
   uv_idle_t idle;
@@ -87,4 +87,4 @@ void workspace_revoke_seat(Workspace *workspace, const char *handle);
 void workspace_revoke_seats(Workspace *workspace);
 
 /* Has the loop look at the calls and the changes on its next turn. */
-void workspace_stir(Workspace *workspace);
+void workspace_wake(Workspace *workspace);

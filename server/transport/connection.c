@@ -14,11 +14,11 @@ static const uint64_t stage_seconds[] = {
 };
 
 struct Connection {
-  Site *site;
+  HttpServer *server;
   Stream *stream;
   uv_timer_t timer;
   Stage stage;
-  Reader *reader;     /* from a request's first byte to the end of its response */
+  HttpReader *reader; /* from a request's first byte to the end of its response */
   Exchange *exchange; /* from the end of its head */
   Buffer out;
 };
@@ -26,7 +26,7 @@ struct Connection {
 static void on_timer(uv_timer_t *timer) {
   Connection *connection = CONTAINER_OF(timer, Connection, timer);
   if (connection->stage == ANSWERING)
-    exchange_beat(connection->exchange);
+    exchange_keep_alive(connection->exchange);
   else
     connection_destroy(connection);
 }
@@ -39,7 +39,7 @@ static void enter(Connection *connection, Stage stage) {
 
 static void end_request(Connection *connection, Stage next) {
   if (connection->exchange) exchange_destroy(connection->exchange);
-  if (connection->reader) reader_destroy(connection->reader);
+  if (connection->reader) http_reader_destroy(connection->reader);
   connection->exchange = NULL;
   connection->reader = NULL;
   enter(connection, next);
@@ -48,39 +48,39 @@ static void end_request(Connection *connection, Stage next) {
 static void refuse(Connection *connection, Refusal refusal) {
   /* A request gets one response, and this one's may have begun. */
   if (!connection->exchange || exchange_state(connection->exchange) == EXCHANGE_AWAITING_BODY)
-    site_write_refusal(&connection->out, refusal);
+    http_server_write_refusal(&connection->out, refusal);
   end_request(connection, FLUSHING);
 }
 
 /* Returns false where the connection is gone. */
 static bool upgrade(Connection *connection) {
-  const Head *head = reader_head(connection->reader);
+  const HttpHead *head = http_reader_head(connection->reader);
   Client client;
-  Refusal refusal = websocket_admit(connection->site, head, &client);
+  Refusal refusal = websocket_admit(connection->server, head, &client);
   if (refusal.status) {
     refuse(connection, refusal);
     return true;
   }
-  websocket_adopt(connection->site->websockets, connection->stream, head, &client);
+  websocket_adopt(connection->server->websockets, connection->stream, head, &client);
   connection_destroy(connection);
   return false;
 }
 
 /* Returns false where the connection is gone. */
-static bool read_part(Connection *connection) {
+static bool read_component(Connection *connection) {
   Stream *stream = connection->stream;
   if (!connection->reader) {
-    connection->reader = reader_create();
+    connection->reader = http_reader_create();
     enter(connection, READING_HEAD);
   }
-  RequestPart part = reader_read(connection->reader, stream->input, stream->input_length);
+  RequestPart part = http_reader_read(connection->reader, stream->input, stream->input_length);
   stream_skip(stream, part.used);
-  const Head *head = reader_head(connection->reader);
+  const HttpHead *head = http_reader_head(connection->reader);
   switch (part.kind) {
   case PART_NONE: break;
   case PART_HEAD:
     if (!head->asks_for_websocket)
-      connection->exchange = exchange_create(connection->site, head, stream, &connection->out);
+      connection->exchange = exchange_create(connection->server, head, stream, &connection->out);
     enter(connection, READING_BODY);
     break;
   case PART_BODY:
@@ -149,7 +149,7 @@ static void pump(void *owner) {
   Stream *stream = connection->stream;
   if (connection->stage == IDLE) skip_line_breaks(stream);
   while (is_reading(connection))
-    if (!read_part(connection)) return;
+    if (!read_component(connection)) return;
   if (connection->exchange) answer(connection);
   if (stream->has_ended && connection->stage < FLUSHING) end_request(connection, FLUSHING);
   stream_write(stream, &connection->out);
@@ -157,25 +157,25 @@ static void pump(void *owner) {
   if (stream->has_failed || (stream->has_ended && !is_sending(connection)))
     connection_destroy(connection);
   else if (is_reading(connection))
-    stream_poke(stream);
+    stream_wake(stream);
 }
 
-void connection_accept(Site *site, uv_stream_t *listener) {
+void connection_accept(HttpServer *server, uv_stream_t *listener) {
   Connection *connection = memory_zeroed(1, sizeof *connection);
-  connection->site = site;
+  connection->server = server;
   connection->stream = stream_accept(listener, pump, connection);
   uv_timer_init(listener->loop, &connection->timer);
   enter(connection, READING_HEAD);
-  array_push(&site->connections, connection);
-  if (site->connections.count > MAX_CONNECTIONS) connection_destroy(connection);
+  array_push(&server->connections, connection);
+  if (server->connections.count > MAX_CONNECTIONS) connection_destroy(connection);
 }
 
 static void free_connection(uv_handle_t *timer) { free(CONTAINER_OF(timer, Connection, timer)); }
 
 void connection_destroy(Connection *connection) {
-  Site *site = connection->site;
-  for (size_t i = site->connections.count; i--;)
-    if (site->connections.items[i] == connection) array_remove(&site->connections, i);
+  HttpServer *server = connection->server;
+  for (size_t i = server->connections.count; i--;)
+    if (server->connections.items[i] == connection) array_remove(&server->connections, i);
   end_request(connection, LINGERING);
   stream_destroy(connection->stream);
   buffer_free(&connection->out);

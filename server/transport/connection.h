@@ -4,5 +4,5 @@
 
 #include "transport/site.h"
 
-void connection_accept(Site *site, uv_stream_t *listener);
+void connection_accept(HttpServer *server, uv_stream_t *listener);
 void connection_destroy(Connection *connection);

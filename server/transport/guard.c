@@ -37,7 +37,7 @@ static bool names_this_machine(const char *name) {
          (!name[length] || strcasecmp(name + length, ".local") == 0);
 }
 
-bool guard_knows_site(const Guard *guard, const char *host, const char *origin) {
+bool guard_allows_origin(const Guard *guard, const char *host, const char *origin) {
   Authority asked, page;
   if (!host || !read_authority(host, &asked)) return false;
   if (!names_loopback(asked.name) && strcasecmp(asked.name, guard->host) != 0 &&

@@ -13,7 +13,7 @@ typedef struct {
 } Guard;
 
 /* The two headers, NULL where absent. */
-bool guard_knows_site(const Guard *guard, const char *host, const char *origin);
+bool guard_allows_origin(const Guard *guard, const char *host, const char *origin);
 
 /* Where the token is a seat's handle, `*seat` becomes `token`; else NULL. */
 bool guard_admits(const Guard *guard, const char *token, const char **seat);

@@ -9,8 +9,8 @@ enum { MAX_SESSIONS = 1024 };
 static const Refusal too_large = {413, "A request may be at most 32 MiB. Split it."};
 
 struct Exchange {
-  Site *site;
-  const Head *head;
+  HttpServer *server;
+  const HttpHead *head;
   Stream *stream;
   Buffer *response;
   Channel channel; /* open only for a message or a stream of notifications */
@@ -21,55 +21,55 @@ struct Exchange {
 
 /* Sessions */
 
-static HttpSession *find_session(Site *site, const char *id, const Client *client) {
-  for (size_t i = site->sessions.count; i--;) {
-    HttpSession found = site->sessions.items[i];
+static HttpSession *find_session(HttpServer *server, const char *id, const Client *client) {
+  for (size_t i = server->sessions.count; i--;) {
+    HttpSession found = server->sessions.items[i];
     const char *seat = found.session->client.seat;
     if (strcmp(found.id, id) != 0 ||
         strcmp(seat ? seat : "", client->seat ? client->seat : "") != 0)
       continue;
-    array_remove(&site->sessions, i);
-    array_push(&site->sessions, found);
-    return &array_last(&site->sessions);
+    array_remove(&server->sessions, i);
+    array_push(&server->sessions, found);
+    return &array_last(&server->sessions);
   }
   return NULL;
 }
 
-static void end_streams(Site *site, const Session *session, const Exchange *except) {
-  array_each (entry, &site->exchanges) {
+static void end_streams(HttpServer *server, const Session *session, const Exchange *except) {
+  array_each (entry, &server->exchanges) {
     Exchange *exchange = *entry;
     if (exchange == except || exchange->channel.session != session ||
         exchange->head->method != METHOD_GET)
       continue;
     exchange->state = EXCHANGE_ANSWERED;
-    stream_poke(exchange->stream);
+    stream_wake(exchange->stream);
   }
 }
 
-static void end_session(Site *site, HttpSession *entry) {
-  end_streams(site, entry->session, NULL);
+static void end_session(HttpServer *server, HttpSession *entry) {
+  end_streams(server, entry->session, NULL);
   session_release(entry->session);
-  array_remove(&site->sessions, (size_t)(entry - site->sessions.items));
+  array_remove(&server->sessions, (size_t)(entry - server->sessions.items));
 }
 
-static const char *keep_session(Site *site, Session *session) {
-  if (site->sessions.count == MAX_SESSIONS) end_session(site, site->sessions.items);
-  array_push(&site->sessions, (HttpSession){.session = session_retain(session)});
-  secret_make(array_last(&site->sessions).id);
-  return array_last(&site->sessions).id;
+static const char *keep_session(HttpServer *server, Session *session) {
+  if (server->sessions.count == MAX_SESSIONS) end_session(server, server->sessions.items);
+  array_push(&server->sessions, (HttpSession){.session = session_retain(session)});
+  secret_make(array_last(&server->sessions).id);
+  return array_last(&server->sessions).id;
 }
 
 /* The request */
 
 static void refuse(Exchange *exchange, Refusal refusal) {
   if (exchange->channel.session) channel_close(&exchange->channel);
-  site_write_refusal(exchange->response, refusal);
+  http_server_write_refusal(exchange->response, refusal);
   exchange->state = EXCHANGE_ANSWERED;
   exchange->must_close = true;
 }
 
 static void wake(Channel *channel) {
-  stream_poke(CONTAINER_OF(channel, Exchange, channel)->stream);
+  stream_wake(CONTAINER_OF(channel, Exchange, channel)->stream);
 }
 
 static void open_channel(Exchange *exchange, Session *session) {
@@ -79,7 +79,7 @@ static void open_channel(Exchange *exchange, Session *session) {
 
 /* Its end is the end of the connection. */
 static void begin_stream(Exchange *exchange) {
-  site_begin_response(exchange->response, 200);
+  http_server_begin_response(exchange->response, 200);
   buffer_add_string(exchange->response,
                     "Content-Type: text/event-stream\r\nX-Accel-Buffering: no\r\n"
                     "Connection: close\r\n\r\n");
@@ -88,7 +88,7 @@ static void begin_stream(Exchange *exchange) {
 }
 
 static Refusal begin_post(Exchange *exchange, const HttpSession *known, const Client *client) {
-  const Head *head = exchange->head;
+  const HttpHead *head = exchange->head;
   if (head->transfer_encoding && strcasecmp(head->transfer_encoding, "chunked") != 0)
     return (Refusal){400, "Send a body with a Content-Length or in chunks, and in no other way."};
   if (!head->transfer_encoding && !head->content_length)
@@ -97,7 +97,7 @@ static Refusal begin_post(Exchange *exchange, const HttpSession *known, const Cl
     return too_large;
   if (head->expect) buffer_add_string(exchange->response, "HTTP/1.1 100 Continue\r\n\r\n");
   Session *session =
-      known ? session_retain(known->session) : session_create(exchange->site->workspace, client);
+      known ? session_retain(known->session) : session_create(exchange->server->workspace, client);
   open_channel(exchange, session);
   session_release(session);
   exchange->state = EXCHANGE_AWAITING_BODY;
@@ -105,45 +105,46 @@ static Refusal begin_post(Exchange *exchange, const HttpSession *known, const Cl
 }
 
 static Refusal begin_mcp(Exchange *exchange) {
-  const Head *head = exchange->head;
+  const HttpHead *head = exchange->head;
   Client client;
-  Refusal refusal = site_admit(exchange->site, head, false, &client);
+  Refusal refusal = http_server_admit(exchange->server, head, false, &client);
   if (refusal.status) return refusal;
   if (strcmp(head->path, "/mcp") != 0 && head->method != METHOD_OTHER)
     return (Refusal){404, "There is nothing here. MCP is at /mcp."};
   bool has_session = head->session_id && version_named(head->mcp.version) != VERSION_LATEST;
-  HttpSession *known = has_session ? find_session(exchange->site, head->session_id, &client) : NULL;
+  HttpSession *known =
+      has_session ? find_session(exchange->server, head->session_id, &client) : NULL;
   if (has_session && !known) return (Refusal){404, "That session has ended. Initialize a new one."};
   if (head->method == METHOD_POST) return begin_post(exchange, known, &client);
   if (!known || head->method == METHOD_OTHER)
     return (Refusal){405, "POST a message here. GET and DELETE need an Mcp-Session-Id."};
 
   if (head->method == METHOD_DELETE) {
-    end_session(exchange->site, known);
-    site_begin_response(exchange->response, 200);
-    site_end_response(exchange->response, NULL, NULL, 0);
+    end_session(exchange->server, known);
+    http_server_begin_response(exchange->response, 200);
+    http_server_end_response(exchange->response, NULL, NULL, 0);
     return refusal;
   }
   open_channel(exchange, known->session);
-  end_streams(exchange->site, known->session, exchange);
+  end_streams(exchange->server, known->session, exchange);
   begin_stream(exchange);
   channel_take_notifications(&exchange->channel);
   return refusal;
 }
 
-Exchange *exchange_create(Site *site, const Head *head, Stream *stream, Buffer *out) {
+Exchange *exchange_create(HttpServer *server, const HttpHead *head, Stream *stream, Buffer *out) {
   Exchange *exchange = memory_zeroed(1, sizeof *exchange);
-  *exchange = (Exchange){.site = site,
+  *exchange = (Exchange){.server = server,
                          .head = head,
                          .stream = stream,
                          .response = out,
                          .state = EXCHANGE_ANSWERED,
                          .must_close = !head->keeps_alive};
-  array_push(&site->exchanges, exchange);
+  array_push(&server->exchanges, exchange);
   /* Only a POST has a use for a body. Chunks on another request leave its end in doubt. */
   if (head->method != METHOD_POST && head->transfer_encoding) exchange->must_close = true;
   Refusal refusal = head->method == METHOD_GET && strcmp(head->path, "/mcp") != 0
-                        ? pages_serve(site, head, out)
+                        ? pages_serve(server, head, out)
                         : begin_mcp(exchange);
   if (refusal.status) refuse(exchange, refusal);
   return exchange;
@@ -183,12 +184,14 @@ static void answer_whole(Exchange *exchange) {
   const char *reply = last_line(&channel->out);
   size_t length =
       channel->out.length ? channel->out.length - 1 - (size_t)(reply - channel->out.bytes) : 0;
-  site_begin_response(response, channel->http_status ? channel->http_status : length ? 200 : 202);
+  http_server_begin_response(response, channel->http_status ? channel->http_status
+                                       : length             ? 200
+                                                            : 202);
   if (channel->session->version && !exchange->head->session_id)
     buffer_format(response, "Mcp-Session-Id: %s\r\n",
-                  keep_session(exchange->site, channel->session));
+                  keep_session(exchange->server, channel->session));
   if (exchange->must_close) buffer_add_string(response, "Connection: close\r\n");
-  site_end_response(response, "application/json", reply, length);
+  http_server_end_response(response, "application/json", reply, length);
   exchange->state = EXCHANGE_ANSWERED;
 }
 
@@ -229,10 +232,10 @@ void exchange_write(Exchange *exchange) {
   exchange->is_beat_due = false;
 }
 
-void exchange_beat(Exchange *exchange) {
+void exchange_keep_alive(Exchange *exchange) {
   if (exchange->state != EXCHANGE_AWAITING_REPLY && exchange->state != EXCHANGE_STREAMING) return;
   exchange->is_beat_due = true;
-  stream_poke(exchange->stream);
+  stream_wake(exchange->stream);
 }
 
 ExchangeState exchange_state(const Exchange *exchange) { return exchange->state; }
@@ -240,10 +243,10 @@ bool exchange_must_close(const Exchange *exchange) { return exchange->must_close
 void exchange_close_after(Exchange *exchange) { exchange->must_close = true; }
 
 void exchange_destroy(Exchange *exchange) {
-  Site *site = exchange->site;
-  for (size_t i = site->exchanges.count; i--;)
-    if (site->exchanges.items[i] == exchange)
-      site->exchanges.items[i] = array_pop(&site->exchanges);
+  HttpServer *server = exchange->server;
+  for (size_t i = server->exchanges.count; i--;)
+    if (server->exchanges.items[i] == exchange)
+      server->exchanges.items[i] = array_pop(&server->exchanges);
   if (exchange->channel.session) channel_close(&exchange->channel);
   free(exchange);
 }

@@ -13,7 +13,7 @@ typedef enum {
 
 /* The response is appended to `out`, and `stream` is poked when there is more of it to write. All
  * four arguments must outlive the exchange. */
-Exchange *exchange_create(Site *site, const Head *head, Stream *stream, Buffer *out);
+Exchange *exchange_create(HttpServer *server, const HttpHead *head, Stream *stream, Buffer *out);
 void exchange_destroy(Exchange *exchange);
 
 void exchange_receive(Exchange *exchange, const char *bytes, size_t length);
@@ -24,7 +24,7 @@ void exchange_write(Exchange *exchange);
 
 /* Sends something on a response that is still open, which shows whether anyone is left to read it.
  */
-void exchange_beat(Exchange *exchange);
+void exchange_keep_alive(Exchange *exchange);
 
 ExchangeState exchange_state(const Exchange *exchange);
 

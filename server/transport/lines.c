@@ -18,7 +18,7 @@ struct Lines {
 
 static void wake(Channel *channel) {
   Lines *lines = CONTAINER_OF(channel, Lines, channel);
-  if (!lines->is_pumping) stream_poke(lines->stream);
+  if (!lines->is_pumping) stream_wake(lines->stream);
 }
 
 static void feed(Lines *lines) {
@@ -34,14 +34,14 @@ static void feed(Lines *lines) {
   }
 }
 
-static void on_grace_over(uv_timer_t *grace) { lines_wind_down(CONTAINER_OF(grace, Lines, grace)); }
+static void on_grace_over(uv_timer_t *grace) { lines_drain(CONTAINER_OF(grace, Lines, grace)); }
 
 /* A script may pipe in its requests and then read the replies, so those are still owed. But the
  * client may as well be dead, and nothing should go on for long on its behalf. */
 static void end_input(Lines *lines) {
   lines->is_closed_to_input = true;
   if (lines->channel.session->is_peer) {
-    lines_wind_down(lines);
+    lines_drain(lines);
     return;
   }
   channel_end_message(&lines->channel);
@@ -55,11 +55,11 @@ static void pump(void *owner) {
   lines->is_pumping = true;
   if (!lines->is_closed_to_input) feed(lines);
   if (!lines->is_closed_to_input && stream->has_ended && !channel->parsing) end_input(lines);
-  if (lines->is_winding_down) channel_wind_down(channel);
+  if (lines->is_winding_down) channel_drain(channel);
   bool is_done = lines->is_closed_to_input && !channel_is_busy(channel);
   if (is_done && !lines->has_said_goodbye) {
     lines->has_said_goodbye = true;
-    channel_wind_down(channel);
+    channel_drain(channel);
     if (channel->session->is_peer) peer_send_goodbye(channel);
   }
   stream_write(stream, &channel->out);
@@ -67,7 +67,7 @@ static void pump(void *owner) {
   channel_set_sending(channel, stream->unsent);
 
   if (stream->input_length && !lines->is_closed_to_input && channel_is_ready(channel))
-    stream_poke(stream);
+    stream_wake(stream);
   if (lines->on_end && (stream->has_failed || (is_done && !stream->unsent))) {
     void (*on_end)(Lines *, void *) = lines->on_end;
     lines->on_end = NULL;
@@ -89,9 +89,9 @@ Lines *lines_create(Session *session, int in, int out, void (*on_end)(Lines *lin
 
 Channel *lines_channel(Lines *lines) { return &lines->channel; }
 
-void lines_wind_down(Lines *lines) {
+void lines_drain(Lines *lines) {
   lines->is_closed_to_input = lines->is_winding_down = true;
-  stream_poke(lines->stream);
+  stream_wake(lines->stream);
 }
 
 static void free_lines(uv_handle_t *grace) { free(CONTAINER_OF(grace, Lines, grace)); }

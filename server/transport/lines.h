@@ -14,6 +14,6 @@ Lines *lines_create(Session *session, int in, int out, void (*on_end)(Lines *lin
 Channel *lines_channel(Lines *lines);
 
 /* Takes no more input, has running calls reply with what they have, then ends. */
-void lines_wind_down(Lines *lines);
+void lines_drain(Lines *lines);
 
 void lines_destroy(Lines *lines);

@@ -10,15 +10,15 @@
 typedef struct {
   int folder;
   struct sockaddr_un address;
-} Meeting;
+} ProjectLock;
 
-bool meeting_open(Meeting *meeting, const char *folder, Error *error);
-void meeting_close(Meeting *meeting); /* gives up the lock too */
+bool project_lock_open(ProjectLock *lock, const char *folder, Error *error);
+void project_lock_close(ProjectLock *lock); /* gives up the lock too */
 
-bool meeting_lock(const Meeting *meeting);
-void meeting_unlock(const Meeting *meeting);
+bool project_lock_acquire(const ProjectLock *lock);
+void project_lock_release(const ProjectLock *lock);
 
 /* Each returns a socket that never blocks, or -1. */
-int meeting_listen(const Meeting *meeting);
-int meeting_accept(int listener);
-int meeting_connect(const Meeting *meeting);
+int project_lock_listen(const ProjectLock *lock);
+int project_lock_accept(int listener);
+int project_lock_connect(const ProjectLock *lock);

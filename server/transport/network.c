@@ -5,41 +5,42 @@
 #include "transport/websocket.h"
 
 struct Network {
-  Site site;
+  HttpServer server;
   Arena arena;
   uv_tcp_t listener;
 };
 
 Network *network_create(Workspace *workspace, const Client *client, const char *token) {
   Network *network = memory_zeroed(1, sizeof *network);
-  network->site = (Site){.workspace = workspace,
-                         .client = client_copy(&network->arena, client),
-                         .guard = {.workspace = workspace,
-                                   .token = token ? arena_string(&network->arena, token) : NULL}};
-  network->site.websockets = websockets_create(workspace);
+  network->server =
+      (HttpServer){.workspace = workspace,
+                   .client = client_copy(&network->arena, client),
+                   .guard = {.workspace = workspace,
+                             .token = token ? arena_string(&network->arena, token) : NULL}};
+  network->server.websockets = websockets_create(workspace);
   uv_tcp_init(workspace->loop, &network->listener);
   return network;
 }
 
 static void name_site(Network *network, const Address *address, int port) {
   Arena *arena = &network->arena;
-  Site *site = &network->site;
-  site->guard.host = arena_string(arena, address->host);
-  site->guard.is_loopback = address->is_loopback;
-  site->url = site->client.inspector = arena_format(
+  HttpServer *server = &network->server;
+  server->guard.host = arena_string(arena, address->host);
+  server->guard.is_loopback = address->is_loopback;
+  server->url = server->client.inspector = arena_format(
       arena, strchr(address->host, ':') ? "http://[%s]:%d/" : "http://%s:%d/", address->host, port);
-  if (!site->guard.token) return;
-  site->client.inspector =
-      arena_format(arena, "%s?token=%s", site->url, url_encode(arena, site->guard.token));
+  if (!server->guard.token) return;
+  server->client.inspector =
+      arena_format(arena, "%s?token=%s", server->url, url_encode(arena, server->guard.token));
 }
 
 static void on_connection(uv_stream_t *listener, int status) {
-  if (status == 0) connection_accept(&CONTAINER_OF(listener, Network, listener)->site, listener);
+  if (status == 0) connection_accept(&CONTAINER_OF(listener, Network, listener)->server, listener);
 }
 
 bool network_listen(Network *network, const Address *address, Error *error) {
   int fd, port;
-  if (!websockets_start(network->site.websockets, error) ||
+  if (!websockets_start(network->server.websockets, error) ||
       !address_listen(address, &fd, &port, error))
     return false;
   int status = uv_tcp_open(&network->listener, fd);
@@ -51,22 +52,22 @@ bool network_listen(Network *network, const Address *address, Error *error) {
   return true;
 }
 
-const char *network_url(const Network *network) { return network->site.url; }
-const char *network_inspector(const Network *network) { return network->site.client.inspector; }
+const char *network_url(const Network *network) { return network->server.url; }
+const char *network_inspector(const Network *network) { return network->server.client.inspector; }
 
 void network_close(Network *network) {
-  Site *site = &network->site;
+  HttpServer *server = &network->server;
   uv_close((uv_handle_t *)&network->listener, NULL);
-  while (site->connections.count) connection_destroy(array_last(&site->connections));
-  websockets_close(site->websockets);
-  while (site->sessions.count) session_release(array_pop(&site->sessions).session);
+  while (server->connections.count) connection_destroy(array_last(&server->connections));
+  websockets_close(server->websockets);
+  while (server->sessions.count) session_release(array_pop(&server->sessions).session);
 }
 
 void network_destroy(Network *network) {
-  websockets_destroy(network->site.websockets);
-  array_free(&network->site.connections);
-  array_free(&network->site.sessions);
-  array_free(&network->site.exchanges);
+  websockets_destroy(network->server.websockets);
+  array_free(&network->server.connections);
+  array_free(&network->server.sessions);
+  array_free(&network->server.exchanges);
   arena_free(&network->arena);
   free(network);
 }

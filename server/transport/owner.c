@@ -6,7 +6,7 @@
 #include "transport/lines.h"
 #include "transport/meeting.h"
 
-enum { PARTING_MILLISECONDS = 1000 };
+enum { DIVERGENCE_MILLISECONDS = 1000 };
 
 struct Owner {
   Workspace *workspace;
@@ -24,7 +24,7 @@ static void on_peer_end(Lines *peer, void *context) {
 
 static void on_connection(uv_poll_t *poll, int status, int events) {
   Owner *owner = CONTAINER_OF(poll, Owner, poll);
-  int fd = meeting_accept(owner->listener);
+  int fd = project_lock_accept(owner->listener);
   if (fd < 0) return;
   Session *session = session_create(owner->workspace, &(Client){.name = "another server"});
   Lines *peer = lines_create(session, fd, fd, on_peer_end, owner);
@@ -48,9 +48,9 @@ void owner_destroy(Owner *owner) {
   uv_loop_t *loop = owner->workspace->loop;
   uv_poll_stop(&owner->poll);
   close(owner->listener);
-  array_each (peer, &owner->peers) lines_wind_down(*peer);
+  array_each (peer, &owner->peers) lines_drain(*peer);
   uv_update_time(loop);
-  for (uint64_t end = uv_now(loop) + PARTING_MILLISECONDS;
+  for (uint64_t end = uv_now(loop) + DIVERGENCE_MILLISECONDS;
        owner->peers.count && uv_now(loop) < end;)
     workspace_run_briefly(owner->workspace);
   while (owner->peers.count) lines_destroy(array_pop(&owner->peers));

@@ -26,19 +26,20 @@ static const char *media_type_of(const char *path) {
   return "application/octet-stream";
 }
 
-Refusal pages_serve(const Site *site, const Head *head, Buffer *out) {
+Refusal pages_serve(const HttpServer *server, const HttpHead *head, Buffer *out) {
   const char *path = strcmp(head->path, "/") == 0 ? "index.html" : head->path + 1;
   const EmbeddedFile *file = embedded_find(&embedded_web, path);
   /* A page can't put the token on its requests for modules and styles. They are the same in every
    * copy of the program and tell nothing of a project, so they need none. */
   Client client;
-  Refusal refusal = file && !path_ends_with(path, ".html") ? site_check_origin(site, head)
-                                                           : site_admit(site, head, true, &client);
+  Refusal refusal = file && !path_ends_with(path, ".html")
+                        ? http_server_check_origin(server, head)
+                        : http_server_admit(server, head, true, &client);
   if (refusal.status) return refusal;
   if (!file)
     return (Refusal){404, "There is nothing here. MCP is at /mcp, and the inspector at /."};
-  site_begin_response(out, 200);
+  http_server_begin_response(out, 200);
   buffer_add_string(out, policy);
-  site_end_response(out, media_type_of(path), file->bytes, file->length);
+  http_server_end_response(out, media_type_of(path), file->bytes, file->length);
   return refusal;
 }

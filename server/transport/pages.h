@@ -4,4 +4,4 @@
 #include "transport/site.h"
 
 /* Appends the response to a GET, or says why there is none. */
-Refusal pages_serve(const Site *site, const Head *head, Buffer *out);
+Refusal pages_serve(const HttpServer *server, const HttpHead *head, Buffer *out);

@@ -24,31 +24,31 @@ static const char *const header_names[] = {
     "Upgrade",
 };
 
-struct Reader {
+struct HttpReader {
   http_parser parser;
   Buffer target, name, values[COUNT_OF(header_names)];
   Buffer *value; /* of the header being read, where that one matters */
   bool is_in_value;
   Arena arena;
-  Head head;
+  HttpHead head;
   RequestPart part;
 };
 
-static Buffer *value_of(Reader *reader, const char *name) {
+static Buffer *value_of(HttpReader *reader, const char *name) {
   for (size_t i = 0; i < COUNT_OF(header_names); i++)
     if (strcasecmp(header_names[i], name) == 0) return &reader->values[i];
   return NULL;
 }
 
-static const char *header(Reader *reader, const char *name) {
+static const char *header(HttpReader *reader, const char *name) {
   Buffer *value = value_of(reader, name);
   while (value->length && strchr(" \t", value->bytes[value->length - 1])) value->length--;
   return value->length ? buffer_string(value) : NULL;
 }
 
-static void read_target(Reader *reader) {
+static void read_target(HttpReader *reader) {
   static const char key[] = "token=";
-  Head *head = &reader->head;
+  HttpHead *head = &reader->head;
   const char *target = buffer_string(&reader->target);
   struct http_parser_url url = {0};
   if (http_parser_parse_url(target, reader->target.length, false, &url) != 0) return;
@@ -63,31 +63,31 @@ static void read_target(Reader *reader) {
           url_decode(&reader->arena, pair + strlen(key), strlen(pair) - strlen(key));
 }
 
-static void read_head(Reader *reader) {
+static void read_head(HttpReader *reader) {
   const http_parser *parser = &reader->parser;
   const char *upgrade = header(reader, "Upgrade"), *authorization = header(reader, "Authorization");
-  Head *head = &reader->head;
-  *head = (Head){.method = parser->method == HTTP_GET      ? METHOD_GET
-                           : parser->method == HTTP_POST   ? METHOD_POST
-                           : parser->method == HTTP_DELETE ? METHOD_DELETE
-                                                           : METHOD_OTHER,
-                 .path = "",
-                 .host = header(reader, "Host"),
-                 .origin = header(reader, "Origin"),
-                 .accept = header(reader, "Accept"),
-                 .content_length = header(reader, "Content-Length"),
-                 .transfer_encoding = header(reader, "Transfer-Encoding"),
-                 .expect = header(reader, "Expect"),
-                 .session_id = header(reader, "Mcp-Session-Id"),
-                 .mcp = {.version = header(reader, "MCP-Protocol-Version"),
-                         .method = header(reader, "Mcp-Method"),
-                         .name = header(reader, "Mcp-Name")},
-                 .websocket = {.key = header(reader, "Sec-WebSocket-Key"),
-                               .version = header(reader, "Sec-WebSocket-Version"),
-                               .protocol = header(reader, "Sec-WebSocket-Protocol")},
-                 .asks_for_websocket = parser->method == HTTP_GET && parser->upgrade && upgrade &&
-                                       strcasestr(upgrade, "websocket"),
-                 .keeps_alive = http_should_keep_alive(parser)};
+  HttpHead *head = &reader->head;
+  *head = (HttpHead){.method = parser->method == HTTP_GET      ? METHOD_GET
+                               : parser->method == HTTP_POST   ? METHOD_POST
+                               : parser->method == HTTP_DELETE ? METHOD_DELETE
+                                                               : METHOD_OTHER,
+                     .path = "",
+                     .host = header(reader, "Host"),
+                     .origin = header(reader, "Origin"),
+                     .accept = header(reader, "Accept"),
+                     .content_length = header(reader, "Content-Length"),
+                     .transfer_encoding = header(reader, "Transfer-Encoding"),
+                     .expect = header(reader, "Expect"),
+                     .session_id = header(reader, "Mcp-Session-Id"),
+                     .mcp = {.version = header(reader, "MCP-Protocol-Version"),
+                             .method = header(reader, "Mcp-Method"),
+                             .name = header(reader, "Mcp-Name")},
+                     .websocket = {.key = header(reader, "Sec-WebSocket-Key"),
+                                   .version = header(reader, "Sec-WebSocket-Version"),
+                                   .protocol = header(reader, "Sec-WebSocket-Protocol")},
+                     .asks_for_websocket = parser->method == HTTP_GET && parser->upgrade &&
+                                           upgrade && strcasestr(upgrade, "websocket"),
+                     .keeps_alive = http_should_keep_alive(parser)};
   if (authorization && strncasecmp(authorization, "Bearer ", 7) == 0)
     head->bearer = authorization + 7 + strspn(authorization + 7, " ");
   read_target(reader);
@@ -96,12 +96,12 @@ static void read_head(Reader *reader) {
 /* The parser's callbacks. A target, a name or a value may come in several pieces. */
 
 static int on_target(http_parser *parser, const char *bytes, size_t length) {
-  buffer_add(&CONTAINER_OF(parser, Reader, parser)->target, bytes, length);
+  buffer_add(&CONTAINER_OF(parser, HttpReader, parser)->target, bytes, length);
   return 0;
 }
 
 static int on_name(http_parser *parser, const char *bytes, size_t length) {
-  Reader *reader = CONTAINER_OF(parser, Reader, parser);
+  HttpReader *reader = CONTAINER_OF(parser, HttpReader, parser);
   if (reader->is_in_value) reader->name.length = 0;
   reader->is_in_value = false;
   buffer_add(&reader->name, bytes, length);
@@ -109,7 +109,7 @@ static int on_name(http_parser *parser, const char *bytes, size_t length) {
 }
 
 static int on_value(http_parser *parser, const char *bytes, size_t length) {
-  Reader *reader = CONTAINER_OF(parser, Reader, parser);
+  HttpReader *reader = CONTAINER_OF(parser, HttpReader, parser);
   if (reader->head.path) return 0; /* a trailer, which must not change the head */
   if (!reader->is_in_value) {
     reader->is_in_value = true;
@@ -121,13 +121,13 @@ static int on_value(http_parser *parser, const char *bytes, size_t length) {
 }
 
 static int stop_at(http_parser *parser, RequestPart part) {
-  CONTAINER_OF(parser, Reader, parser)->part = part;
+  CONTAINER_OF(parser, HttpReader, parser)->part = part;
   http_parser_pause(parser, true);
   return 0;
 }
 
 static int on_head(http_parser *parser) {
-  read_head(CONTAINER_OF(parser, Reader, parser));
+  read_head(CONTAINER_OF(parser, HttpReader, parser));
   return stop_at(parser, (RequestPart){.kind = PART_HEAD});
 }
 
@@ -137,7 +137,7 @@ static int on_body(http_parser *parser, const char *bytes, size_t length) {
 
 static int on_end(http_parser *parser) { return stop_at(parser, (RequestPart){.kind = PART_END}); }
 
-static RequestPart describe_fault(Reader *reader, enum http_errno fault) {
+static RequestPart describe_fault(HttpReader *reader, enum http_errno fault) {
   if (fault == HPE_HEADER_OVERFLOW)
     return (RequestPart){
         .kind = PART_FAULT, .status = 431, .bytes = "A request's headers may be at most 80 KiB."};
@@ -147,7 +147,7 @@ static RequestPart describe_fault(Reader *reader, enum http_errno fault) {
                                              http_errno_description(fault))};
 }
 
-RequestPart reader_read(Reader *reader, const char *input, size_t length) {
+RequestPart http_reader_read(HttpReader *reader, const char *input, size_t length) {
   static const http_parser_settings callbacks = {.on_url = on_target,
                                                  .on_header_field = on_name,
                                                  .on_header_value = on_value,
@@ -164,15 +164,15 @@ RequestPart reader_read(Reader *reader, const char *input, size_t length) {
   return part;
 }
 
-const Head *reader_head(const Reader *reader) { return &reader->head; }
+const HttpHead *http_reader_head(const HttpReader *reader) { return &reader->head; }
 
-Reader *reader_create(void) {
-  Reader *reader = memory_zeroed(1, sizeof *reader);
+HttpReader *http_reader_create(void) {
+  HttpReader *reader = memory_zeroed(1, sizeof *reader);
   http_parser_init(&reader->parser, HTTP_REQUEST);
   return reader;
 }
 
-void reader_destroy(Reader *reader) {
+void http_reader_destroy(HttpReader *reader) {
   buffer_free(&reader->target);
   buffer_free(&reader->name);
   for (size_t i = 0; i < COUNT_OF(reader->values); i++) buffer_free(&reader->values[i]);

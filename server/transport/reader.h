@@ -18,7 +18,7 @@ typedef struct {
   } websocket;
   bool asks_for_websocket; /* an offer of any other upgrade is ignored */
   bool keeps_alive;
-} Head;
+} HttpHead;
 
 typedef struct {
   enum { PART_NONE, PART_HEAD, PART_BODY, PART_END, PART_FAULT } kind;
@@ -28,14 +28,14 @@ typedef struct {
   int status;        /* for the response to a fault */
 } RequestPart;
 
-typedef struct Reader Reader;
+typedef struct HttpReader HttpReader;
 
-Reader *reader_create(void);
-void reader_destroy(Reader *reader);
+HttpReader *http_reader_create(void);
+void http_reader_destroy(HttpReader *reader);
 
 /* Reads up to the next part of the request, or else all of the input, which must not be empty.
  * Nothing may be read after PART_END or PART_FAULT. */
-RequestPart reader_read(Reader *reader, const char *input, size_t length);
+RequestPart http_reader_read(HttpReader *reader, const char *input, size_t length);
 
 /* Valid from PART_HEAD until the reader is destroyed. */
-const Head *reader_head(const Reader *reader);
+const HttpHead *http_reader_head(const HttpReader *reader);

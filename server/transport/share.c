@@ -21,7 +21,7 @@ typedef struct {
 
 struct Share {
   Workspace *workspace;
-  Meeting meeting;
+  ProjectLock lock;
   Owner *owner; /* once the project is open here */
 
   Stream *link; /* to the owner */
@@ -51,7 +51,7 @@ static void send_call(Relayed *relayed) {
   if (!share->is_welcome || relayed->is_sent || is_settled(relayed)) return;
   peer_write_call(&share->out, relayed->id, relayed->call);
   relayed->is_sent = true;
-  stream_poke(share->link);
+  stream_wake(share->link);
 }
 
 static void forget_call(Relayed *relayed) {
@@ -72,7 +72,7 @@ static bool resume(Call *call, void *state) {
   if (!call_is_cancelled(call)) return call_dispatch(call, NULL);
   if (relayed->is_sent) {
     peer_write_cancel(&share->out, relayed->id);
-    stream_poke(share->link);
+    stream_wake(share->link);
   }
   return call_fail(call, ERROR_REFUSED, "%s was cancelled.", call->tool->name);
 }
@@ -157,7 +157,7 @@ static void pump(void *context) {
 /* Returns false only where the project is ours to open, and that fails. */
 static bool try_to_join(Share *share, Error *error) {
   Workspace *workspace = share->workspace;
-  int listener = meeting_lock(&share->meeting) ? meeting_listen(&share->meeting) : -1;
+  int listener = project_lock_acquire(&share->lock) ? project_lock_listen(&share->lock) : -1;
   if (listener >= 0) {
     workspace_revoke_seats(workspace);
     if (workspace_open(workspace, error)) {
@@ -168,9 +168,9 @@ static bool try_to_join(Share *share, Error *error) {
     }
     close(listener);
   }
-  meeting_unlock(&share->meeting);
+  project_lock_release(&share->lock);
   if (listener >= 0) return false;
-  int fd = meeting_connect(&share->meeting);
+  int fd = project_lock_connect(&share->lock);
   if (fd >= 0) share->link = stream_create(workspace->loop, fd, fd, pump, share);
   return true;
 }
@@ -202,7 +202,8 @@ Share *share_join(Workspace *workspace, Error *error) {
   uv_timer_init(workspace->loop, &share->retry);
   workspace->relay = relay;
   workspace->relay_state = share;
-  if (!meeting_open(&share->meeting, workspace->folder.path, error) || !try_to_join(share, error)) {
+  if (!project_lock_open(&share->lock, workspace->folder.path, error) ||
+      !try_to_join(share, error)) {
     share_leave(share);
     return NULL;
   }
@@ -220,7 +221,7 @@ void share_leave(Share *share) {
   share->owner = NULL;
   workspace_close(share->workspace);
   share->workspace->relay = NULL;
-  meeting_close(&share->meeting);
+  project_lock_close(&share->lock);
   array_free(&share->calls);
   uv_close((uv_handle_t *)&share->retry, free_share);
 }

@@ -1,20 +1,21 @@
 #include "transport/site.h"
 
-Refusal site_check_origin(const Site *site, const Head *head) {
-  if (guard_knows_site(&site->guard, head->host, head->origin)) return (Refusal){0};
+Refusal http_server_check_origin(const HttpServer *server, const HttpHead *head) {
+  if (guard_allows_origin(&server->guard, head->host, head->origin)) return (Refusal){0};
   return (Refusal){403, "The request's Host or Origin is not this server's."};
 }
 
-Refusal site_admit(const Site *site, const Head *head, bool may_use_url, Client *client) {
-  Refusal refusal = site_check_origin(site, head);
+Refusal http_server_admit(const HttpServer *server, const HttpHead *head, bool may_use_url,
+                          Client *client) {
+  Refusal refusal = http_server_check_origin(server, head);
   if (refusal.status) return refusal;
-  *client = site->client;
+  *client = server->client;
   const char *token = head->bearer || !may_use_url ? head->bearer : head->query_token;
-  if (!guard_admits(&site->guard, token, &client->seat))
+  if (!guard_admits(&server->guard, token, &client->seat))
     return (Refusal){401, "Show the token from DIORAMA_TOKEN or .diorama/token as the header "
                           "'Authorization: Bearer T' or, for a WebSocket or the inspector, as "
                           "?token=T."};
-  if (client->seat) client->inspector = site->url;
+  if (client->seat) client->inspector = server->url;
   return (Refusal){0};
 }
 
@@ -33,7 +34,7 @@ static const char *reason_for(int status) {
   }
 }
 
-void site_begin_response(Buffer *out, int status) {
+void http_server_begin_response(Buffer *out, int status) {
   buffer_format(out,
                 "HTTP/1.1 %d %s\r\nCache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n",
                 status, reason_for(status));
@@ -41,13 +42,14 @@ void site_begin_response(Buffer *out, int status) {
   if (status == 405) buffer_add_string(out, "Allow: POST\r\n");
 }
 
-void site_end_response(Buffer *out, const char *media_type, const char *body, size_t length) {
+void http_server_end_response(Buffer *out, const char *media_type, const char *body,
+                              size_t length) {
   if (length) buffer_format(out, "Content-Type: %s\r\n", media_type);
   buffer_format(out, "Content-Length: %zu\r\n\r\n", length);
   buffer_add(out, body, length);
 }
 
-void site_write_refusal(Buffer *out, Refusal refusal) {
+void http_server_write_refusal(Buffer *out, Refusal refusal) {
   Buffer body = {0};
   JsonWriter writer = {.out = &body};
   write_object(&writer, NULL);
@@ -59,8 +61,8 @@ void site_write_refusal(Buffer *out, Refusal refusal) {
   write_string(&writer, "code",
                error_code_name(refusal.status == 413 ? ERROR_LIMIT : ERROR_REFUSED));
   while (writer.depth) write_object_end(&writer);
-  site_begin_response(out, refusal.status);
+  http_server_begin_response(out, refusal.status);
   buffer_add_string(out, "Connection: close\r\n");
-  site_end_response(out, "application/json", body.bytes, body.length);
+  http_server_end_response(out, "application/json", body.bytes, body.length);
   buffer_free(&body);
 }

@@ -23,7 +23,7 @@ typedef struct {
   Array(Connection *) connections;
   Array(Exchange *) exchanges;
   WebSockets *websockets;
-} Site;
+} HttpServer;
 
 /* Why a request is turned away. A status of 0 means that it is not. */
 typedef struct {
@@ -31,15 +31,16 @@ typedef struct {
   const char *message;
 } Refusal;
 
-Refusal site_check_origin(const Site *site, const Head *head);
+Refusal http_server_check_origin(const HttpServer *server, const HttpHead *head);
 
 /* Fills `client` for one who is let in. Only what a browser can't add a header to may show the
  * token in its URL. */
-Refusal site_admit(const Site *site, const Head *head, bool may_use_url, Client *client);
+Refusal http_server_admit(const HttpServer *server, const HttpHead *head, bool may_use_url,
+                          Client *client);
 
 /* Appends a status line and the headers that every response has. */
-void site_begin_response(Buffer *out, int status);
-void site_end_response(Buffer *out, const char *media_type, const char *body, size_t length);
+void http_server_begin_response(Buffer *out, int status);
+void http_server_end_response(Buffer *out, const char *media_type, const char *body, size_t length);
 
 /* Appends a whole response, after which the connection must be closed. */
-void site_write_refusal(Buffer *out, Refusal refusal);
+void http_server_write_refusal(Buffer *out, Refusal refusal);

@@ -14,7 +14,7 @@ static void on_idle(uv_idle_t *idle) {
   run_pump(idle->data);
 }
 
-void stream_poke(Stream *stream) {
+void stream_wake(Stream *stream) {
   if (stream->pump) uv_idle_start(&stream->idle, on_idle);
 }
 
@@ -53,14 +53,14 @@ static void update_reading(Stream *stream) {
   if (stream->in.is_file) {
     if (!wants_more) return;
     take_input(stream, read(stream->in.fd, stream->block, sizeof stream->block));
-    stream_poke(stream);
+    stream_wake(stream);
   } else if (wants_more != stream->is_reading) {
     stream->is_reading = wants_more;
     if (!wants_more) {
       uv_read_stop(&stream->in.as.stream);
     } else if (uv_read_start(&stream->in.as.stream, lend_block, on_read) != 0) {
       stream->has_ended = true;
-      stream_poke(stream);
+      stream_wake(stream);
     }
   }
 }
@@ -80,7 +80,7 @@ static void on_written(uv_write_t *request, int status) {
   stream->has_failed |= status != 0;
   stream->unsent = 0;
   empty(&stream->writing);
-  stream_poke(stream);
+  stream_wake(stream);
 }
 
 static bool write_file(int fd, const Buffer *bytes) {
@@ -142,7 +142,7 @@ static Stream *allocate(uv_loop_t *loop, void (*pump)(void *owner), void *owner)
   uv_idle_init(loop, &stream->idle);
   stream->idle.data = stream;
   stream->open_handles++;
-  stream_poke(stream);
+  stream_wake(stream);
   return stream;
 }
 

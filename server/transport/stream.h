@@ -67,4 +67,4 @@ void stream_end_output(Stream *stream);
 int stream_copy_socket(const Stream *stream);
 
 /* Has `pump` called on the loop's next turn. */
-void stream_poke(Stream *stream);
+void stream_wake(Stream *stream);

@@ -99,8 +99,8 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
   }
 }
 
-Refusal websocket_admit(const Site *site, const Head *head, Client *client) {
-  Refusal refusal = site_admit(site, head, true, client);
+Refusal websocket_admit(const HttpServer *server, const HttpHead *head, Client *client) {
+  Refusal refusal = http_server_admit(server, head, true, client);
   if (refusal.status) return refusal;
   if (strcmp(head->path, "/mcp") != 0) return (Refusal){404, "The WebSocket is at /mcp."};
   if (!head->websocket.key || !head->websocket.version)
@@ -108,7 +108,7 @@ Refusal websocket_admit(const Site *site, const Head *head, Client *client) {
   return refusal;
 }
 
-void websocket_adopt(WebSockets *sockets, const Stream *stream, const Head *head,
+void websocket_adopt(WebSockets *sockets, const Stream *stream, const HttpHead *head,
                      const Client *client) {
   int fd = stream_copy_socket(stream);
   if (fd < 0) return;

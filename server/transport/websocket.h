@@ -13,9 +13,9 @@ void websockets_close(WebSockets *sockets);
 void websockets_destroy(WebSockets *sockets);
 
 /* Fills `client` for a request to upgrade that is let in. */
-Refusal websocket_admit(const Site *site, const Head *head, Client *client);
+Refusal websocket_admit(const HttpServer *server, const HttpHead *head, Client *client);
 
 /* Goes on with a copy of the stream's socket, and with its unread input. The caller destroys the
  * stream. */
-void websocket_adopt(WebSockets *sockets, const Stream *stream, const Head *head,
+void websocket_adopt(WebSockets *sockets, const Stream *stream, const HttpHead *head,
                      const Client *client);

@@ -39,7 +39,7 @@ static void converse(Workspace *workspace, const HttpHeaders *http, const char *
     if (at + 1 == size || (bytes[at] == '\n' && !http)) channel_end_message(&channel);
     while (channel.parsing) workspace_run_briefly(workspace);
   }
-  for (channel_wind_down(&channel); channel_is_busy(&channel); channel_wind_down(&channel))
+  for (channel_drain(&channel); channel_is_busy(&channel); channel_drain(&channel))
     workspace_run_briefly(workspace);
   check_output(&channel.out);
   channel_close(&channel);
@@ -51,15 +51,15 @@ static void read_request(const char *start, const char *bytes, size_t size, size
   Buffer input = {0};
   buffer_add_string(&input, start);
   buffer_add(&input, bytes, size);
-  Reader *reader = reader_create();
+  HttpReader *reader = http_reader_create();
   RequestPart part = {0};
   for (size_t at = 0; at < input.length && part.kind < PART_END; at += part.used) {
-    part = reader_read(reader, input.bytes + at, MIN(step, input.length - at));
+    part = http_reader_read(reader, input.bytes + at, MIN(step, input.length - at));
     require(part.used || part.kind);
-    if (part.kind == PART_HEAD) require(reader_head(reader)->path);
+    if (part.kind == PART_HEAD) require(http_reader_head(reader)->path);
     if (part.kind == PART_BODY) buffer_add(body, part.bytes, part.length);
   }
-  reader_destroy(reader);
+  http_reader_destroy(reader);
   buffer_free(&input);
 }
 

@@ -46,14 +46,14 @@ static void require_text(const Content *prefabs, const World *world, Buffer *exp
 }
 
 static void delete_and_restore(const Content *prefabs, World *world) {
-  Census census = {0};
-  census_take(&census, world);
-  Edit edit = {world, prefabs, .census = &census};
+  NameCounts counts = {0};
+  name_counts_build(&counts, world);
+  Edit edit = {world, prefabs, .counts = &counts};
   edit_begin(&edit);
-  while (world->tally.entities) change_delete(&edit, entity_first_child(world, WORLD_ROOT));
+  while (world->state.entities) change_delete(&edit, entity_first_child(world, WORLD_ROOT));
   edit_roll_back(&edit);
   edit_free(&edit);
-  census_free(&census);
+  name_counts_free(&counts);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

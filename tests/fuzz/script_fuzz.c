@@ -14,9 +14,9 @@ static const char scene[] =
     "{\"name\": \"Mat\", \"position\": [0, 1], \"components\": [{\"type\": \"Geometry\"},"
     " {\"type\": \"ScriptSlots\", \"onLoad\": \"main\", \"onInteract\": \"main\"}]}]}";
 
-static bool lists_all(Findings *findings) { return true; }
+static bool lists_all(ProblemSink *sink) { return true; }
 
-static void require_sentence(Findings *findings, const Problem *problem, const char *sentence) {
+static void require_sentence(ProblemSink *sink, const Problem *problem, const char *sentence) {
   require(*sentence);
 }
 
@@ -49,12 +49,12 @@ static void play(const Engine *engine, Content *content) {
   Game *game = game_create(engine, content);
   require(game_begin(game, &(GameOptions){.scene = "A", .fps = 5}, NULL));
   play_on(game);
-  Buffer image = {0};
-  game_save(game, &image);
+  Buffer snapshot = {0};
+  game_save(game, &snapshot);
   uint64_t hash = play_on(game);
-  game_restore(game, image.bytes);
+  game_restore(game, snapshot.bytes);
   require(play_on(game) == hash);
-  buffer_free(&image);
+  buffer_free(&snapshot);
   game_destroy(game);
 }
 
@@ -72,11 +72,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     Content *content = content_create();
     Asset *asset = asset_create(ASSET_SCENE, "A");
-    world_freeze(world, &asset->bytes);
+    world_bake(world, &asset->bytes);
     content_add(content, asset);
-    Review *project = review_project_create(engine, content);
-    review_scene(project, asset, &(Findings){lists_all, require_sentence});
-    review_project_destroy(project);
+    Checker *project = checker_project_create(engine, content);
+    checker_scene(project, asset, &(ProblemSink){lists_all, require_sentence});
+    checker_project_destroy(project);
     asset_release(asset);
     play(engine, content);
     content_release(content);

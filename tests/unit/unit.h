@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-#define assert_contains(text, part)                                                                \
+#define assert_contains(text, component)                                                           \
   do {                                                                                             \
-    if (!strstr(text, part)) fail_msg("\"%s\" does not contain \"%s\"", text, part);               \
+    if (!strstr(text, component)) fail_msg("\"%s\" does not contain \"%s\"", text, component);     \
   } while (0)

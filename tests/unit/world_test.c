@@ -21,7 +21,7 @@ static int close_world(void **state) {
 }
 
 static Entity any_entity(const World *world, Random *random) {
-  uint32_t skipped = random_below(random, world->tally.entities + 1);
+  uint32_t skipped = random_below(random, world->state.entities + 1);
   each_inside (entity, world, WORLD_ROOT)
     if (!skipped--) return entity;
   return WORLD_ROOT;
@@ -35,7 +35,7 @@ static void edit_at_random(World *world, Random *random) {
     entity = entity_create(world, parent, before, 0, NULL);
   else if (choice < 10)
     entity_reparent(world, entity, parent, before, NULL);
-  else if (world->tally.entities < 60)
+  else if (world->state.entities < 60)
     entity_copy(world, parent, before, world, entity, NULL);
   else
     entity_delete(world, entity);
@@ -113,9 +113,9 @@ static void entities_nest_at_most_100_deep(void **state) {
 static void adding_components_never_moves_one(void **state) {
   World *world = *state;
   Entity entity = entity_create(world, WORLD_ROOT, NO_ENTITY, 0, NULL);
-  Part *first = part_add(world, entity, &unknown_type, NULL);
-  for (int i = 0; i < 1000; i++) part_add(world, entity, &unknown_type, NULL);
-  assert_ptr_equal(part_find(world, entity, unknown_type.index), first);
+  Component *first = component_add(world, entity, &unknown_type, NULL);
+  for (int i = 0; i < 1000; i++) component_add(world, entity, &unknown_type, NULL);
+  assert_ptr_equal(component_find(world, entity, unknown_type.index), first);
 }
 
 static void lists_keep_their_items_as_others_grow_and_go(void **state) {

@@ -130,15 +130,15 @@ static void add_text(Importer *importer, const Object *object, double opacity, j
   double size = element_number(importer, text, "pixelsize", 16), lines = 1;
   for (const char *at = value; (at = strchr(at, '\n')); at++) lines++;
   double height = lines * size * 1.2;
-  Vec2 part = vec2(strcmp(across, "center") == 0 ? 0.5 : strcmp(across, "right") == 0,
-                   strcmp(down, "center") == 0 ? 0.5 : strcmp(down, "bottom") == 0);
+  Vec2 anchor = vec2(strcmp(across, "center") == 0 ? 0.5 : strcmp(across, "right") == 0,
+                     strcmp(down, "center") == 0 ? 0.5 : strcmp(down, "bottom") == 0);
   json_t *component = import_component(entity, "Text");
   json_object_set_new(component, "value", json_string(value));
   json_object_set_new(component, "size", json_real(MAX(size, 1) / importer->cell.y));
   json_object_set_new(component, "align",
-                      json_string(part.x == 0   ? "Left"
-                                  : part.x == 1 ? "Right"
-                                                : "Center"));
+                      json_string(anchor.x == 0   ? "Left"
+                                  : anchor.x == 1 ? "Right"
+                                                  : "Center"));
   json_object_set_new(component, "order", json_integer(importer->order));
   json_object_set_new(component, "bold", json_boolean(element_flag(text, "bold", false)));
   if (element_flag(text, "wrap", false))
@@ -146,7 +146,7 @@ static void add_text(Importer *importer, const Object *object, double opacity, j
   import_set_color(component, "color",
                    color_faded(element_color(importer, text, "color", COLOR_BLACK), opacity));
   place(importer, object,
-        vec2(object->size.x * part.x, (object->size.y - height) * part.y + height / 2), entity);
+        vec2(object->size.x * anchor.x, (object->size.y - height) * anchor.y + height / 2), entity);
   const char *const styles[] = {"fontfamily", "italic", "underline", "strikeout"};
   for (size_t i = 0; i < COUNT_OF(styles); i++)
     if (element_flag(text, styles[i], false))

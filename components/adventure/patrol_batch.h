@@ -7,6 +7,6 @@
 
 #include "generated/components.h"
 
-void gliding_begin(Game *game, Part *patrol, Vec2 stride, int32_t until);
-void gliding_end(Game *game, const Part *patrol);
-bool gliding_has(const Game *game, const Part *patrol);
+void patrol_batch_add(Game *game, Component *patrol, Vec2 stride, int32_t until);
+void patrol_batch_remove(Game *game, const Component *patrol);
+bool patrol_batch_has(const Game *game, const Component *patrol);
