@@ -53,7 +53,7 @@ threads = dependency('threads')
 utf8proc = dependency('libutf8proc')
 xxhash = dependency('libxxhash')
 
-# Sources say "engine/world.h", "generated/timer.h" and "components/turns/turns.h".
+# Sources say "engine/world/world.h", "generated/timer.h" and "components/turns/turns.h".
 includes = include_directories('.', 'server')
 
 version_argument = '-DDIORAMA_VERSION="@0@"'.format(meson.project_version())

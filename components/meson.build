@@ -2,13 +2,16 @@ component_schemas = []
 component_headers = []
 component_sources = []
 
-# A module lists its `behaviours` (each type, and the name of its C file) and its `other_sources`.
-foreach module : ['core', 'turns', 'cards', 'adventure', 'steps', 'lua', 'ui']
-  subdir(module)
+# A folder lists its `behaviours` (each type, and the name of its C file) and its `other_sources`.
+foreach folder : [
+  'core', 'tables', 'scenes', 'turns', 'spatial', 'movement', 'combat', 'cards', 'steps', 'doors',
+  'looks', 'ui', 'lua',
+]
+  subdir(folder)
   foreach type, file : behaviours
-    component_schemas += files('../schema/components' / type + '.json')
+    component_schemas += files('../schema/components' / folder / type + '.json')
     component_headers += file + '.h'
-    component_sources += files(module / file + '.c')
+    component_sources += files(folder / file + '.c')
   endforeach
   component_sources += other_sources
 endforeach

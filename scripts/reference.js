@@ -32,7 +32,10 @@ function table(header, rows) {
 
 /** @param {string} folder @returns {Json[]} */
 function schemasIn(folder) {
-  const names = fs.readdirSync(path.join(root, 'schema', folder)).sort();
+  const names = fs
+    .readdirSync(path.join(root, 'schema', folder), {recursive: true})
+    .filter((name) => name.endsWith('.json'))
+    .sort((a, b) => (path.basename(a) < path.basename(b) ? -1 : 1));
   return names.map((name) => JSON.parse(fs.readFileSync(path.join(root, 'schema', folder, name), 'utf8')));
 }
 

@@ -2,12 +2,12 @@
  */
 #include "generated/card.h"
 
-#include "components/adventure/motion.h"
 #include "components/cards/card.h"
 #include "components/cards/effects.h"
 #include "components/cards/hand.h"
 #include "components/cards/holder.h"
 #include "components/core/health.h"
+#include "components/spatial/motion.h"
 
 const char *card_title(const Game *game, const Card *card) {
   return card->title ? game_chars(game, card->title) : entity_name(game->world, card->base.entity);

@@ -2,10 +2,10 @@
 #include "generated/card_effect.h"
 
 #include "components/cards/card.h"
-#include "components/cards/dice.h"
 #include "components/cards/effects.h"
 #include "components/cards/hand.h"
 #include "components/core/health.h"
+#include "components/tables/dice.h"
 
 /* The effect after `after` on a card, or with NULL its first. */
 static CardEffect *next_effect(const Game *game, const Card *card, const CardEffect *after) {

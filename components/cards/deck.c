@@ -5,7 +5,7 @@
 #include "components/cards/deck.h"
 #include "components/cards/hand.h"
 #include "components/cards/holder.h"
-#include "components/cards/rules.h"
+#include "components/cards/play_rules.h"
 
 static void shuffle(Game *game, Deck *deck, LayoutMode mode) {
   Entity self = deck->base.entity;

@@ -2,7 +2,7 @@
  * sheet from another card tool names and orders its columns in its own way. */
 #pragma once
 
-#include "engine/play.h"
+#include "engine/game/component_api.h"
 
 typedef struct {
   const Table *table;

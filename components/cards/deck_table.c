@@ -2,7 +2,7 @@
  * made, and which a check of a document stops at. */
 #include "components/cards/deck.h"
 #include "components/cards/deck_columns.h"
-#include "components/core/table_row.h"
+#include "components/tables/table_row.h"
 
 /* A sort of card: a prefab, or with none a plain one. */
 typedef struct Make Make;

@@ -4,7 +4,7 @@
 #include "components/cards/effects.h"
 #include "components/cards/hand.h"
 #include "components/cards/holder.h"
-#include "components/cards/rules.h"
+#include "components/cards/play_rules.h"
 
 /* How near a point must be to a target that has no area. */
 static const double BARE_TARGET_REACH = 1;

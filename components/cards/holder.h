@@ -2,7 +2,7 @@
  * and each card has a place to slide to. Moving a card costs the same however many there are. */
 #pragma once
 
-#include "engine/play.h"
+#include "engine/game/component_api.h"
 #include "generated/components.h"
 
 /* One of `deck`, `hand` and `zone` is set, and `component` is the same component; or all are NULL.

@@ -7,15 +7,14 @@ behaviours = {
 }
 
 other_sources = files(
-  'card_look.c',
-  'card_secrets.c',
+  'card_draw.c',
+  'card_redaction.c',
   'deck_columns.c',
   'deck_table.c',
-  'dice.c',
-  'hand_computer.c',
+  'hand_ai.c',
   'hand_input.c',
   'holder.c',
-  'holder_look.c',
-  'rules.c',
+  'holder_draw.c',
+  'play_rules.c',
   'sides.c',
 )

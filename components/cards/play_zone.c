@@ -5,7 +5,7 @@
 #include "components/cards/card.h"
 #include "components/cards/effects.h"
 #include "components/cards/holder.h"
-#include "components/cards/rules.h"
+#include "components/cards/play_rules.h"
 #include "components/turns/turns.h"
 
 void play_zone_start(Game *game, Entity self, PlayZone *zone) {

@@ -6,7 +6,7 @@
  * typed. */
 #pragma once
 
-#include "engine/world.h"
+#include "engine/world/world.h"
 
 typedef struct {
   Value value;   /* NO_VALUE leaves the hole empty */

@@ -2,12 +2,8 @@ behaviours = {
   'Health': 'health',
   'Lifetime': 'lifetime',
   'MessageScope': 'message_scope',
-  'Minigame': 'minigame',
-  'Multiplayer': 'multiplayer',
-  'RememberScene': 'remember_scene',
+  'Properties': 'properties',
   'Spawner': 'spawner',
-  'Switch': 'switch',
-  'TableValues': 'table_values',
   'Team': 'team',
   'Timer': 'timer',
   'Trigger': 'trigger',
@@ -16,6 +12,5 @@ behaviours = {
 
 other_sources = files(
   'format.c',
-  'spawner_review.c',
-  'table_row.c',
+  'spawner_lint.c',
 )

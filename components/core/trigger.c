@@ -1,7 +1,7 @@
 /* Trigger: when its message arrives, it does an action on its targets. */
 #include "generated/trigger.h"
 
-#include "components/core/minigame.h"
+#include "components/scenes/minigame.h"
 
 static bool is_from_its_sender(Game *game, Entity self, Trigger *trigger, const Message *message) {
   if (!trigger->from.name) return true;

@@ -1,7 +1,7 @@
 /* Wire: carries an output to an action or a property of its own entity. */
 #include "generated/wire.h"
 
-#include "engine/reading.h"
+#include "engine/query/reading.h"
 
 static void warn_once(Game *game, Entity self, Wire *wire, const char *why) {
   if (!wire->has_warned)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/schema.h"
+#include "engine/reflect/schema.h"
 
 /* Appends a LuaLS definition file for all that a script can use, made from the same tables as what
  * it runs against. */

@@ -1,9 +1,9 @@
 /* The table `Game`: all that a script does to the game other than through a handle. */
 #include "base/spelling.h"
-#include "components/core/minigame.h"
 #include "components/lua/data.h"
 #include "components/lua/handles.h"
 #include "components/lua/library.h"
+#include "components/scenes/minigame.h"
 #include "components/turns/turns.h"
 
 /* For all scripts together. Past them a file may still take a small share of its own in a frame, so

@@ -11,7 +11,7 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-#include "engine/language.h"
+#include "engine/query/language.h"
 #include "generated/components.h"
 
 enum {
@@ -35,7 +35,7 @@ struct Invocation {
   void *argument; /* for its body */
   int64_t steps;  /* that it has left */
   Error *error;
-  bool is_throttled; /* it began with few steps, as the frame's culprit (engine/budget.h) */
+  bool is_throttled; /* it began with few steps, as the frame's culprit (engine/game/budget.h) */
   int64_t surcharge; /* what it owes the frame's budget, less the steps that it has used */
 
   /* Kept by `interpreter_run`. */

@@ -1,7 +1,7 @@
 #include "components/steps/dialog.h"
 
 #include "base/number.h"
-#include "engine/draw.h"
+#include "engine/draw/draw.h"
 
 static void perform_tags(Runner *runner, DialogLine speech) {
   Game *game = runner->game;

@@ -1,26 +1,25 @@
 behaviours = {
-  'Door': 'door',
   'Passage': 'transition',
-  'Scripting': 'scripting',
   'ScriptSlots': 'script_slots',
+  'Scripting': 'scripting',
 }
 
 other_sources = files(
-  'advice.c',
-  'advice_doorways.c',
-  'advice_journeys.c',
-  'advice_reach.c',
-  'book.c',
   'dialog.c',
-  'finding.c',
-  'memo.c',
+  'lint.c',
+  'lint_doorways.c',
+  'lint_reachability.c',
+  'lint_travel.c',
   'runner.c',
+  'script_cache.c',
+  'script_graph.c',
   'slot.c',
+  'step_lookup.c',
 )
 
 # Each family of steps is a schema and a C file.
 step_schemas = []
-foreach family : ['places', 'memory', 'flow', 'audience', 'reach']
+foreach family : ['movement_steps', 'variable_steps', 'flow_steps', 'player_steps', 'component_steps']
   step_schemas += files('../../schema/steps' / family + '.json')
   other_sources += files(family + '.c')
 endforeach

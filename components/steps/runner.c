@@ -2,7 +2,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "components/steps/memo.h"
+#include "components/steps/script_cache.h"
 #include "components/steps/slot.h"
 
 enum { MAX_STEPS = 10000, MAX_COPIES = 64 };

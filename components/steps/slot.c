@@ -1,6 +1,6 @@
 #include "components/steps/slot.h"
 
-#include "components/adventure/player.h"
+#include "components/movement/player.h"
 
 Slot *slot_of(Game *game, Entity owner, SlotKind kind) {
   if (entity_is_root(owner)) {

@@ -1,9 +1,9 @@
 #include "generated/transition.h"
 
-#include "components/adventure/geometry.h"
-#include "components/adventure/player.h"
+#include "components/movement/player.h"
+#include "components/spatial/geometry.h"
 #include "components/steps/transition.h"
-#include "engine/draw.h"
+#include "engine/draw/draw.h"
 
 Vec2 transition_place_of(const Game *game, Entity target) {
   const Geometry *geometry = geometry_of(game, target);

@@ -4,5 +4,4 @@ behaviours = {
   'TurnTaker': 'turn_taker',
 }
 
-other_sources = files(
-)
+other_sources = []

@@ -4,7 +4,7 @@
 #include "components/core/format.h"
 #include "components/turns/roster.h"
 #include "components/turns/turns.h"
-#include "engine/seat.h"
+#include "engine/game/seat.h"
 
 static TextSpan teams_of(const Game *game, const TurnOrder *order) {
   return text_items(game->texts, order->teams.items);

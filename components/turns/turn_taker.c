@@ -3,7 +3,7 @@
 
 #include "components/turns/roster.h"
 #include "components/turns/turns.h"
-#include "engine/seat.h"
+#include "engine/game/seat.h"
 
 static TurnTaker *taker_over(const Game *game, Entity entity) {
   return (TurnTaker *)component_find_above(game->world, entity, TYPE_TURN_TAKER);

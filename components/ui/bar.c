@@ -1,7 +1,7 @@
 /* Bar: shows how full something is. */
 #include "generated/bar.h"
 
-#include "engine/draw.h"
+#include "engine/draw/draw.h"
 
 void bar_update(Game *game, Entity self, Bar *bar) {
   if (!bar->output && !bar->track.name) {

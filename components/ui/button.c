@@ -2,7 +2,7 @@
 #include "generated/button.h"
 
 #include "components/turns/turns.h"
-#include "engine/draw.h"
+#include "engine/draw/draw.h"
 
 /* The order that covers it or, for a button that stands outside every `within`, the first. */
 static TurnOrder *order_to_end(const Game *game, Entity self) {

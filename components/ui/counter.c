@@ -2,7 +2,7 @@
 #include "generated/counter.h"
 
 #include "components/core/format.h"
-#include "engine/draw.h"
+#include "engine/draw/draw.h"
 
 static bool is_tracking(const Counter *counter) { return counter->output || counter->track.name; }
 

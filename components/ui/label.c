@@ -3,7 +3,7 @@
 #include "generated/label.h"
 
 #include "components/core/format.h"
-#include "engine/draw.h"
+#include "engine/draw/draw.h"
 
 static void print_output(const Game *game, Entity self, const Label *label, Buffer *words) {
   World *world = game->world;

@@ -1,12 +1,9 @@
 behaviours = {
   'Bar': 'bar',
   'Button': 'button',
-  'Camera': 'camera',
   'Counter': 'counter',
   'Panel': 'panel',
-  'Sprite': 'sprite',
   'Text': 'label',
 }
 
-other_sources = files(
-)
+other_sources = []

@@ -1,10 +1,10 @@
 /* Panel: a box that opens over the game, and may pause it. */
 #include "generated/panel.h"
 
-#include "components/ui/camera.h"
-#include "engine/draw.h"
-#include "engine/review.h"
-#include "engine/seat.h"
+#include "components/looks/camera.h"
+#include "engine/check/checker.h"
+#include "engine/draw/draw.h"
+#include "engine/game/seat.h"
 
 #define PAUSES_UNSEEN "so the game stands still for no reason that a player can see."
 #define PUT_IT_IN_VIEW " Move it into view, or inside the entity that the Camera follows."

@@ -4,7 +4,7 @@
  * header for each behaviour file (its reflection table and update loop), and registry.c. */
 #include <stdio.h>
 
-#include "schema/gen/component.h"
+#include "schema/gen/component_spec.h"
 #include "schema/gen/emit.h"
 
 enum { MOST_TYPES = 63 }; /* a TypeSet has a bit for each, and one for the unknown type */
@@ -228,8 +228,9 @@ static void write_behaviour_header(const char *directory, const ComponentSpec *c
 
 static void write_shared_header(const char *directory, const ComponentSpec *all, size_t count) {
   Buffer code = {0};
-  buffer_add_string(&code,
-                    "#pragma once\n\n#include \"engine/play.h\"\n\nenum {\n  TYPE_UNKNOWN,\n");
+  buffer_add_string(
+      &code,
+      "#pragma once\n\n#include \"engine/game/component_api.h\"\n\nenum {\n  TYPE_UNKNOWN,\n");
   for (size_t i = 0; i < count; i++)
     buffer_format(&code, "  TYPE_%s,\n", upper_case(all[i].source.arena, all[i].name));
   buffer_add_string(&code, "};\n\n");

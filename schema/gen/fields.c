@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "engine/name_kinds.h"
+#include "engine/reflect/name_kinds.h"
 #include "schema/gen/emit.h"
 
 enum {

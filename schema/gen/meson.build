@@ -16,7 +16,7 @@ generator_support = declare_dependency(
 embed = executable('embed', 'embed.c', dependencies: generator_support, override_options: generator_options)
 generate_tools = executable('tools', 'tools.c', dependencies: generator_support, override_options: generator_options)
 generate_components = executable(
-  'components', 'components.c', 'component.c', 'fields.c',
+  'components', 'components.c', 'component_spec.c', 'fields.c',
   dependencies: generator_support,
   override_options: generator_options,
 )

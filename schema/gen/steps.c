@@ -109,7 +109,7 @@ int main(int argc, char **argv) {
   }
   Arena arena = {0};
   Output out = {.actions = json_object()};
-  buffer_add_string(&out.header, "#pragma once\n\n#include \"engine/script.h\"\n\n"
+  buffer_add_string(&out.header, "#pragma once\n\n#include \"engine/steps/script.h\"\n\n"
                                  "extern const StepTable step_table;\n\n");
   buffer_add_string(&out.thunks, "#include \"generated/steps.h\"\n\n");
   for (int i = 2; i < argc; i++) {

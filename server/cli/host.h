@@ -1,7 +1,7 @@
 /* A project, as a subcommand has it: opened here, or reached through the server that owns it. */
 #pragma once
 
-#include "tools/call.h"
+#include "host/call.h"
 #include "transport/share.h"
 
 typedef void HostProgress(Call *call, double done, double total);

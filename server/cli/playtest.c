@@ -6,8 +6,8 @@
 #include "cli/cli.h"
 #include "cli/host.h"
 #include "cli/playtest_text.h"
-#include "run/playtest_report.h"
-#include "run/playtest_shard.h"
+#include "run/playtest/playtest_report.h"
+#include "run/playtest/playtest_shard.h"
 
 enum { BAR_WIDTH = 40 };
 

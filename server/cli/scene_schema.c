@@ -1,8 +1,8 @@
 #include "cli/scene_schema.h"
 
 #include "base/json_writer.h"
-#include "engine/script.h"
-#include "engine/unknown.h"
+#include "engine/format/unknown.h"
+#include "engine/steps/script.h"
 
 /* Draft 7 ignores whatever stands beside a $ref, such as a description, so it goes in an allOf. */
 static json_t *like(const char *definition) {

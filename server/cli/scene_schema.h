@@ -2,7 +2,7 @@
  * that a save writes, in their own letter case, and no unknown key. */
 #pragma once
 
-#include "engine/schema.h"
+#include "engine/reflect/schema.h"
 
 /* `frame` is the text of schema/editor/scene.schema.json, which has all but the entity's own keys,
  * the components and the steps. */

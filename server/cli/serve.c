@@ -5,8 +5,8 @@
 
 #include "cli/cli.h"
 #include "cli/host.h"
-#include "project/private_folder.h"
-#include "tools/upkeep.h"
+#include "host/repairer.h"
+#include "project/files/private_folder.h"
 #include "transport/guard.h"
 #include "transport/lines.h"
 #include "transport/network.h"

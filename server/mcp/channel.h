@@ -2,7 +2,7 @@
  * connection has one channel; on HTTP each request has one. */
 #pragma once
 
-#include "mcp/outline.h"
+#include "mcp/message_scan.h"
 #include "mcp/session.h"
 
 enum {

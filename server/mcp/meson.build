@@ -1,10 +1,10 @@
 mcp_sources = files(
   'channel.c',
-  'era.c',
+  'message_scan.c',
   'methods.c',
-  'outline.c',
   'peer.c',
   'prompts.c',
+  'protocol.c',
   'request.c',
   'session.c',
   'subscription.c',

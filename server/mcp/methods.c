@@ -1,9 +1,9 @@
 #include "mcp/methods.h"
 
 #include "base/base64.h"
-#include "mcp/era.h"
 #include "mcp/peer.h"
 #include "mcp/prompts.h"
+#include "mcp/protocol.h"
 #include "mcp/subscription.h"
 #include "tools/resources.h"
 

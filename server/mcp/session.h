@@ -2,7 +2,7 @@
  * it; the older ones begin with `initialize`. */
 #pragma once
 
-#include "tools/call.h"
+#include "host/call.h"
 
 typedef enum {
   VERSION_NONE,

@@ -4,12 +4,12 @@
 #include <xxhash.h>
 
 #include "base/spelling.h"
-#include "engine/field.h"
-#include "engine/script.h"
-#include "project/json_file.h"
-#include "project/media_file.h"
-#include "project/table_file.h"
-#include "project/text_file.h"
+#include "engine/format/json_file.h"
+#include "engine/format/table_file.h"
+#include "engine/format/text_file.h"
+#include "engine/reflect/field.h"
+#include "engine/steps/script.h"
+#include "project/files/media_file.h"
 
 static const struct {
   AssetKind kind;

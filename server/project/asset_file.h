@@ -3,8 +3,8 @@
 
 #include <jansson.h>
 
-#include "engine/content.h"
-#include "project/path.h"
+#include "engine/format/path.h"
+#include "engine/world/content.h"
 
 #define SETTINGS_PATH "project.json"
 

@@ -5,9 +5,9 @@
  * a run takes those as they are edited. */
 #pragma once
 
-#include "engine/content.h"
+#include "engine/world/content.h"
 #include "project/asset_file.h"
-#include "project/folder.h"
+#include "project/files/folder.h"
 
 typedef struct Assets Assets;
 

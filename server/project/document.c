@@ -3,10 +3,10 @@
 #include <errno.h>
 #include <xxhash.h>
 
+#include "project/journal/packed_scene.h"
 #include "project/preload.h"
 #include "project/project.h"
 #include "project/revision.h"
-#include "project/scene_file.h"
 
 Document *document_create(Project *project, const char *name) {
   Document *document = memory_zeroed(1, sizeof *document);

@@ -5,9 +5,9 @@
  * whatever became of the file. revision.h changes a Document, and save.h writes it. */
 #pragma once
 
-#include "engine/content.h"
-#include "engine/reference.h"
-#include "project/history.h"
+#include "engine/edit/reference.h"
+#include "engine/world/content.h"
+#include "project/journal/history.h"
 
 typedef struct Preload Preload;
 typedef struct Project Project;

@@ -1,9 +1,9 @@
 /* Names as the open project has them: which exist, to be offered as choices, and which an edit left
- * dangling. engine/review.h is the judge of that. */
+ * dangling. engine/check/checker.h is the judge of that. */
 #pragma once
 
-#include "engine/change.h"
-#include "engine/review.h"
+#include "engine/check/checker.h"
+#include "engine/edit/change.h"
 #include "project/project.h"
 
 typedef struct {

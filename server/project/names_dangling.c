@@ -1,5 +1,5 @@
 /* The names that one edit left dangling. */
-#include "engine/script.h"
+#include "engine/steps/script.h"
 #include "project/names.h"
 
 typedef struct {

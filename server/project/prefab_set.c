@@ -1,8 +1,8 @@
 /* Reads a project's prefabs, each after those that it holds copies of. */
 #include <xxhash.h>
 
+#include "engine/format/scene_file.h"
 #include "project/asset_file.h"
-#include "project/scene_file.h"
 
 typedef struct {
   const Engine *engine;

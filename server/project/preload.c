@@ -1,7 +1,7 @@
 #include "project/preload.h"
 
+#include "project/journal/packed_scene.h"
 #include "project/project.h"
-#include "project/scene_file.h"
 
 /* Either takes some tens of milliseconds to parse. */
 enum { BIG_FILE = 512 << 10, BIG_BASE = 16 << 10 };

@@ -3,7 +3,7 @@
 #include <strings.h>
 
 #include "base/spelling.h"
-#include "project/scene_file.h"
+#include "engine/format/scene_file.h"
 
 Project *project_open(const char *folder, const Registry *registry, Error *error) {
   Project *project = memory_zeroed(1, sizeof *project);

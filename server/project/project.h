@@ -7,7 +7,7 @@
 
 #include "project/assets.h"
 #include "project/document.h"
-#include "project/mapped_files.h"
+#include "project/files/mapped_files.h"
 
 struct Project {
   Folder folder;

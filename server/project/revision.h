@@ -5,9 +5,9 @@
  * `revision_replace`. */
 #pragma once
 
-#include "engine/change.h"
+#include "engine/edit/change.h"
 #include "project/document.h"
-#include "project/request.h"
+#include "project/journal/request_key.h"
 
 typedef struct {
   Document *document;

@@ -1,10 +1,10 @@
 #include "project/save.h"
 
-#include "engine/writer.h"
-#include "project/pack.h"
+#include "engine/format/writer.h"
+#include "project/file_versions.h"
+#include "project/files/pack.h"
 #include "project/project.h"
 #include "project/revision.h"
-#include "project/versions.h"
 
 bool save_check(const Document *document, bool force, Error *error) {
   if (force || !document_is_in_conflict(document)) return true;

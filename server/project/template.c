@@ -1,10 +1,10 @@
 #include "project/template.h"
 
 #include "base/embedded.h"
-#include "engine/edit.h"
-#include "engine/writer.h"
+#include "engine/edit/edit.h"
+#include "engine/format/scene_file.h"
+#include "engine/format/writer.h"
 #include "project/names.h"
-#include "project/scene_file.h"
 
 extern const EmbeddedFiles embedded_scenes, embedded_presets;
 

@@ -1,8 +1,8 @@
 /* A draw list as JSON, for a painter elsewhere. docs/seeing.md describes the shape. */
 #pragma once
 
-#include "engine/content.h"
-#include "engine/view.h"
+#include "engine/draw/view.h"
+#include "engine/world/content.h"
 
 /* Writes its members into an open object. Each picture that it uses is listed with its hash in
  * `content`, so that a client knows when to read it again. */

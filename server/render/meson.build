@@ -1,11 +1,11 @@
 render_sources = files(
-  'gallery.c',
   'graphics.c',
   'list_json.c',
   'overlay.c',
   'paint.c',
   'paint_picture.c',
   'paint_text.c',
+  'picture_cache.c',
 )
 render_needs = [project]
 

@@ -3,7 +3,7 @@
 #include <strings.h>
 
 #include "base/number.h"
-#include "engine/play.h"
+#include "engine/game/component_api.h"
 
 enum { MAX_LABELS = 300, MAX_WIRES = 2000, LABEL_SIZE = 11 /* pixels */ };
 

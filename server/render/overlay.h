@@ -2,7 +2,7 @@
  * both painters show the same. */
 #pragma once
 
-#include "engine/view.h"
+#include "engine/draw/view.h"
 
 typedef enum {
   OVERLAY_VECTORS = 1,

@@ -2,8 +2,8 @@
  * browser, by the same rules. */
 #pragma once
 
-#include "engine/view.h"
-#include "render/gallery.h"
+#include "engine/draw/view.h"
+#include "render/picture_cache.h"
 
 enum { MAX_PAINTED_PIXELS = 64000000 };
 

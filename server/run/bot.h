@@ -2,7 +2,7 @@
  * state, so it plays the same game in a playtest, in a run, and after a rewind. */
 #pragma once
 
-#include "engine/game.h"
+#include "engine/game/game.h"
 
 typedef enum { BOT_IDLE, BOT_FIRST, BOT_RANDOM } Bot;
 

@@ -5,8 +5,8 @@
 #include <xxhash.h>
 
 #include "project/asset_file.h"
+#include "project/journal/blob_store.h"
 #include "project/project.h"
-#include "project/shelf.h"
 
 /* A content is its manifest. An asset has an empty item at LISTED, so that listing reads no bytes.
  */

@@ -2,8 +2,8 @@
  * began with. An asset is stored once, however many runs have it. */
 #pragma once
 
-#include "engine/content.h"
-#include "project/journal.h"
+#include "engine/world/content.h"
+#include "project/journal/journal.h"
 
 typedef struct {
   char hex[17];

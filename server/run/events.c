@@ -1,6 +1,6 @@
 #include "run/events.h"
 
-#include "run/wording.h"
+#include "run/reply_format.h"
 
 enum { LISTENERS_SHOWN = 20, MOST_ROWS = 400000, MOST_LATE_ROWS = 10000 };
 

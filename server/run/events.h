@@ -1,7 +1,7 @@
 /* Events as a run keeps them. They hold names rather than handles, since their entities go. */
 #pragma once
 
-#include "engine/seat.h"
+#include "engine/game/seat.h"
 
 typedef struct {
   int32_t frame;

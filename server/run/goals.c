@@ -1,6 +1,6 @@
 #include "run/goals.h"
 
-#include "run/lasting_name.h"
+#include "run/stable_name.h"
 
 bool goal_parse(World *world, const json_t *json, const char *extra_key, Goal *goal, Error *error) {
   *goal = (Goal){0};

@@ -1,7 +1,7 @@
 /* Conditions that are watched as a game goes on. Zero has none. */
 #pragma once
 
-#include "engine/reading.h"
+#include "engine/query/reading.h"
 #include "run/events.h"
 
 typedef struct {

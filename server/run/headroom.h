@@ -1,9 +1,9 @@
-/* Whether the server has the memory to go on with a game. A game's own budget (engine/budget.h) is
- * the same on every machine. These answers are not, so they only ever end a call, with `limit`, and
- * leave the game as it is. */
+/* Whether the server has the memory to go on with a game. A game's own budget
+ * (engine/game/budget.h) is the same on every machine. These answers are not, so they only ever end
+ * a call, with `limit`, and leave the game as it is. */
 #pragma once
 
-#include "engine/game.h"
+#include "engine/game/game.h"
 
 /* What the next frames may take, and what a fork takes while it is made. */
 size_t headroom_to_step(const Game *game);

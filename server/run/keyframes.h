@@ -2,7 +2,7 @@
  * them may be dropped. Zero is an empty set. */
 #pragma once
 
-#include "engine/game.h"
+#include "engine/game/game.h"
 
 /* It never changes, so forks share it, on any thread. */
 typedef struct {

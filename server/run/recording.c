@@ -1,8 +1,8 @@
 #include "run/recording.h"
 
-#include "engine/edit.h"
-#include "engine/play.h"
-#include "run/lasting_name.h"
+#include "engine/edit/edit.h"
+#include "engine/game/component_api.h"
+#include "run/stable_name.h"
 
 GameOptions recording_options(const json_t *start) {
   const json_t *seed = json_object_get(start, "seed");

@@ -1,7 +1,7 @@
 #include "run/run.h"
 
 #include "run/headroom.h"
-#include "run/lasting_name.h"
+#include "run/stable_name.h"
 
 /* What `Game.work` does not count, in its units. */
 enum { EFFORT_OF_FRAME = 8, EFFORT_OF_ENTRY = 256, BYTES_SAVED_PER_EFFORT = 16 };

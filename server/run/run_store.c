@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "project/shelf.h"
+#include "project/journal/blob_store.h"
 #include "run/save_slot.h"
 
 #define RUNS "run"

@@ -1,6 +1,6 @@
 #include "run/save_slot.h"
 
-#include "project/shelf.h"
+#include "project/journal/blob_store.h"
 
 #define SLOTS "save"
 

@@ -4,7 +4,7 @@
  * later. Only that run writes to it: never a fork, a test or a playtest. */
 #pragma once
 
-#include "project/journal.h"
+#include "project/journal/journal.h"
 #include "run/run.h"
 
 /* Lays the `flags` and `variables` of `start` over the slot's. A slot that is new is empty. */

@@ -1,7 +1,7 @@
 #include "run/schedule.h"
 
 #include "base/spelling.h"
-#include "run/lasting_name.h"
+#include "run/stable_name.h"
 
 enum { IDLE_PATIENCE = 3600 };
 

@@ -3,10 +3,10 @@
  * false, 0 or null without a word. */
 #pragma once
 
-#include "engine/reading.h"
-#include "engine/review.h"
+#include "engine/check/checker.h"
+#include "engine/query/reading.h"
+#include "host/call.h"
 #include "run/run.h"
-#include "tools/call.h"
 
 /* Knows every name in the content. It is good until the next such call, and only on the loop. */
 Checker *call_project_checker(Call *call, Content *content);

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "tools/call.h"
+#include "host/call.h"
 
 typedef struct {
   Call *call;

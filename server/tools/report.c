@@ -3,8 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "engine/field.h"
-#include "engine/unknown.h"
+#include "engine/format/unknown.h"
+#include "engine/reflect/field.h"
 
 enum {
   LONGEST_NAME = 400,

@@ -2,7 +2,7 @@
  * it left out. */
 #pragma once
 
-#include "tools/target.h"
+#include "host/target.h"
 
 enum {
   WARNINGS_SIZE = 3000,

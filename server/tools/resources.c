@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "tools/view_resources.h"
+#include "tools/view/view_resources.h"
 
 static const ResourceFamily *const families[] = {
     &help_resources, &component_resources, &scene_resources,    &run_resources,

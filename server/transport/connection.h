@@ -2,7 +2,7 @@
  * is listed in its site until it closes or becomes a WebSocket. */
 #pragma once
 
-#include "transport/site.h"
+#include "transport/http_server.h"
 
 void connection_accept(HttpServer *server, uv_stream_t *listener);
 void connection_destroy(Connection *connection);

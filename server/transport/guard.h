@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/secret.h"
-#include "tools/workspace.h"
+#include "host/workspace.h"
 
 typedef struct {
   const Workspace *workspace;

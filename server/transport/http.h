@@ -1,7 +1,7 @@
 /* One HTTP request and its response: Streamable HTTP at /mcp, or a file of the inspector. */
 #pragma once
 
-#include "transport/site.h"
+#include "transport/http_server.h"
 #include "transport/stream.h"
 
 typedef enum {

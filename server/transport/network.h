@@ -2,7 +2,7 @@
  * inspector at /. */
 #pragma once
 
-#include "tools/call.h"
+#include "host/call.h"
 #include "transport/address.h"
 
 typedef struct Network Network;

@@ -4,7 +4,7 @@
 
 #include "mcp/peer.h"
 #include "transport/lines.h"
-#include "transport/meeting.h"
+#include "transport/project_lock.h"
 
 enum { DIVERGENCE_MILLISECONDS = 1000 };
 

@@ -1,7 +1,7 @@
 /* The server that has a project open answers the calls of the other servers on it. */
 #pragma once
 
-#include "tools/workspace.h"
+#include "host/workspace.h"
 
 typedef struct Owner Owner;
 

@@ -1,7 +1,7 @@
 #include "transport/pages.h"
 
 #include "base/embedded.h"
-#include "project/path.h"
+#include "engine/format/path.h"
 
 extern const EmbeddedFiles embedded_web;
 

@@ -3,7 +3,7 @@
  * on, with nothing for a client to do. */
 #pragma once
 
-#include "tools/workspace.h"
+#include "host/workspace.h"
 
 typedef struct Share Share;
 

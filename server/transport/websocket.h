@@ -2,7 +2,7 @@
  * to upgrade has been read and admitted. */
 #pragma once
 
-#include "transport/site.h"
+#include "transport/http_server.h"
 #include "transport/stream.h"
 
 /* Ending takes two steps, and the loop must be run to its end between them. Both are due even where

@@ -4,7 +4,7 @@ import {spawnSync} from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 
-import {makeProject, root, startServer} from '../mcp/harness.js';
+import {makeProject, root, startServer} from '../support/harness.js';
 import {cost, interleave, memoryOf, ROUNDS, saving, timed} from './measure.js';
 import {patrols} from './scenes.js';
 

@@ -2,7 +2,7 @@
 // the server's peak.
 import assert from 'node:assert/strict';
 
-import {copyExamples, startServer} from '../mcp/harness.js';
+import {copyExamples, startServer} from '../support/harness.js';
 import {makeBigProject, openAndSave} from './documents.js';
 import {figure, interleave, memoryOf, ROUNDS, timed} from './measure.js';
 import {pipelineReads} from './protocol.js';

@@ -5,7 +5,7 @@ import {once} from 'node:events';
 import path from 'node:path';
 import {setTimeout} from 'node:timers/promises';
 
-import {copyExamples, program, root} from '../mcp/harness.js';
+import {copyExamples, program, root} from '../support/harness.js';
 import {interleave, memoryOf, rate, saving, timed} from './measure.js';
 import {times} from './scenes.js';
 

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import {execFileSync} from 'node:child_process';
 import path from 'node:path';
 
-import {copyExamples, program, root, startServer} from '../mcp/harness.js';
+import {copyExamples, program, root, startServer} from '../support/harness.js';
 import {cost, interleave, median, rate, saving, timed} from './measure.js';
 import {cardGame, cardPlaytest, decksAtRest, patrols, patrolsWithAreas, times} from './scenes.js';
 

@@ -3,7 +3,7 @@
 #include "cli/host.h"
 #include "mcp/channel.h"
 #include "tests/fuzz/fuzz.h"
-#include "transport/reader.h"
+#include "transport/http_reader.h"
 
 static void ignore_wake(Channel *channel) {}
 

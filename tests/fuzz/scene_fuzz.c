@@ -1,10 +1,10 @@
 /* The scene reader. Whatever it takes is written in a form that reads back as the same bytes, and
  * survives being deleted and restored by the record of changes. */
 #include "components/registry.h"
-#include "engine/change.h"
-#include "engine/writer.h"
+#include "engine/edit/change.h"
+#include "engine/format/scene_file.h"
+#include "engine/format/writer.h"
 #include "project/asset_file.h"
-#include "project/scene_file.h"
 #include "tests/fuzz/fuzz.h"
 
 static const char *const prefab_files[][2] = {

@@ -1,9 +1,9 @@
 /* A script's JSON. It is compiled, renamed, reviewed, and run for a few frames, after which a
  * rewind must come to the same hash. */
 #include "components/registry.h"
-#include "engine/reader.h"
-#include "engine/review.h"
-#include "engine/script.h"
+#include "engine/check/checker.h"
+#include "engine/format/reader.h"
+#include "engine/steps/script.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { FRAMES = 4 };

@@ -2,8 +2,8 @@
  * found by its name, and every cell is UTF-8. */
 #include <math.h>
 
-#include "project/table_file.h"
-#include "project/text_file.h"
+#include "engine/format/table_file.h"
+#include "engine/format/text_file.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_table(const Table *table) {

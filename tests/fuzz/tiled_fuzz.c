@@ -1,9 +1,9 @@
 /* Any bytes, as a Tiled map; after a zero byte come those of every file that it names. A map that
  * imports must give a scene that reads. */
 #include "components/registry.h"
-#include "engine/reader.h"
-#include "project/path.h"
-#include "project/tiled/tiled.h"
+#include "engine/format/path.h"
+#include "engine/format/reader.h"
+#include "project/import/tiled/tiled.h"
 #include "tests/fuzz/fuzz.h"
 
 typedef struct {

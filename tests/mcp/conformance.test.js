@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import {execFile} from 'node:child_process';
 import path from 'node:path';
 import test from 'node:test';
-import {isBrief, root, shareServer} from './harness.js';
+import {isBrief, root, shareServer} from '../support/harness.js';
 
 const server = shareServer({flags: ['--listen', '0', '--no-auth']});
 

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
-import {root, shareServer, startServer} from './harness.js';
-import {stateless} from './network.js';
-import {checkMessage, withoutSchemas} from './schemas.js';
+import {root, shareServer, startServer} from '../support/harness.js';
+import {stateless} from '../support/network.js';
+import {checkMessage, withoutSchemas} from '../support/schemas.js';
 
 const server = shareServer();
 const versions = ['2026-07-28', '2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'];

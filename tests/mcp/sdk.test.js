@@ -7,9 +7,9 @@ import {StreamableHTTPClientTransport} from '@modelcontextprotocol/sdk/client/st
 import {WebSocketClientTransport} from '@modelcontextprotocol/sdk/client/websocket.js';
 import {ResourceUpdatedNotificationSchema} from '@modelcontextprotocol/sdk/types.js';
 import WebSocket from 'ws';
-import {eventually, makeProject, program, startServer} from './harness.js';
-import {bearer, listening, socketUrl} from './network.js';
-import {checkMessage, withoutSchemas} from './schemas.js';
+import {eventually, makeProject, program, startServer} from '../support/harness.js';
+import {bearer, listening, socketUrl} from '../support/network.js';
+import {checkMessage, withoutSchemas} from '../support/schemas.js';
 
 globalThis.WebSocket ??= WebSocket;
 const about = {name: 'official client', version: '1'};

@@ -1,7 +1,7 @@
 // The comparison with a release allows what may change, and nothing else.
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
-import {startServer, writeFiles} from '../mcp/harness.js';
+import {startServer, writeFiles} from '../support/harness.js';
 import {Corrections, differences, promised} from './compare.js';
 import {replayGame} from './frames.js';
 import {Release} from './release.js';

@@ -8,7 +8,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
 import zlib from 'node:zlib';
-import {makeProject} from '../mcp/harness.js';
+import {makeProject} from '../support/harness.js';
 
 const here = fileURLToPath(new URL('.', import.meta.url));
 

@@ -1,7 +1,7 @@
 // Today's program opens what each release stored, answers as it answered, and plays as it played.
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
-import {startServer} from '../mcp/harness.js';
+import {startServer} from '../support/harness.js';
 import {Corrections} from './compare.js';
 import {corrections} from './corrections.js';
 import {replayGame} from './frames.js';

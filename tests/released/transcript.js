@@ -11,7 +11,7 @@
 //   {route, body, anonymous}   the status and type of an HTTP response
 import fs from 'node:fs';
 import path from 'node:path';
-import {eventually, runProgram, startServer} from '../mcp/harness.js';
+import {eventually, runProgram, startServer} from '../support/harness.js';
 import {differences, promised} from './compare.js';
 
 const matches = (text, pattern) => [...new Set(Array.from(text.matchAll(pattern), (match) => match.at(-1)))];

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "project/folder.h"
+#include "project/files/folder.h"
 
 /* Each test runs in a fresh folder that holds game/ (the project), and secret.txt beside it. */
 static char home[64];

@@ -4,7 +4,7 @@
 
 #include "base/json_writer.h"
 #include "base/random.h"
-#include "project/json_file.h"
+#include "engine/format/json_file.h"
 
 static Error error;
 

@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
 
-#include "project/table_file.h"
+#include "engine/format/table_file.h"
 
 static Error error;
 

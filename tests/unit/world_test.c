@@ -1,7 +1,7 @@
 /* A World against plain models of it, under seeded random edits. */
 #include "tests/unit/unit.h"
 
-#include "engine/play.h"
+#include "engine/game/component_api.h"
 
 static const ComponentType *const types[] = {&unknown_type};
 static const Registry registry = {.types = types, .type_count = COUNT_OF(types)};

@@ -5,7 +5,7 @@ import {once} from 'node:events';
 import net from 'node:net';
 import {pipeline} from 'node:stream';
 import {chromium} from 'playwright-core';
-import {isOwnPort} from '../mcp/ports.js';
+import {isOwnPort} from '../support/ports.js';
 
 /** One connection of a SOCKS5 proxy (RFC 1928) that reaches only the test's own servers. */
 async function relay(browser) {

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import {after, before, test} from 'node:test';
 import {isDeepStrictEqual} from 'node:util';
 import {PNG} from 'pngjs';
-import {Game, eventually, startServer} from '../mcp/harness.js';
-import {listening} from '../mcp/network.js';
-import {makePng} from '../mcp/tiled_maps.js';
+import {Game, eventually, startServer} from '../support/harness.js';
+import {listening} from '../support/network.js';
+import {makePng} from '../support/tiled_maps.js';
 import {Inspector, launchBrowser} from './browser.js';
 
 const HOSTILE = '<img src=x onerror=alert(1)>';

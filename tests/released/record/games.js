@@ -1,5 +1,5 @@
 // Chooses the games of a release's templates, and plays them.
-import {startServer} from '../../mcp/harness.js';
+import {startServer} from '../../support/harness.js';
 import {Observer} from '../frames.js';
 
 /** A frame of a card game is several times as costly to read and to store as another. */

@@ -1,6 +1,6 @@
 // Makes the project that is stored: a release's examples, some files of our own, and a journal in use.
 import path from 'node:path';
-import {makeProject, startServer} from '../../mcp/harness.js';
+import {makeProject, startServer} from '../../support/harness.js';
 import {blanks, readFiles} from '../release.js';
 
 const TALLY = `local Tally = { values = { ticks = 0, rolls = {} }, actions = {}, on = {}, inputs = { "Fire" } }

@@ -1,0 +1,173 @@
+/* How a card looks: its face, its back, and what shows that it is held, aimed at or playable. */
+#include "base/number.h"
+#include "components/cards/card.h"
+#include "components/cards/card_style.h"
+#include "components/cards/hand.h"
+#include "components/cards/holder.h"
+#include "components/cards/play_rules.h"
+#include "components/cards/sides.h"
+
+static const Color INK = 0x241C17FF, PAPER = 0xF6EEDAFF, PLAIN_BACK = 0x2D4F8AFF;
+static const Color MANA = 0x2F6FD6FF, GOLD = 0xB9791AFF, BLOOD = 0xC0362CFF, WOUNDED = 0xFFD0A0FF;
+static const Color PLAYABLE = 0x7DF59AD0;
+static const double CORNER = 0.12, LUNGE_SECONDS = 0.2;
+
+double look_scale(Vec2 card_size) { return MIN(fabs(card_size.x) / 1.6, fabs(card_size.y) / 2.24); }
+
+double look_fading(const Game *game, int32_t since, double seconds) {
+  double elapsed = ((double)game->world->state.frame - since) * game->dt;
+  return since && elapsed < seconds ? 1 - elapsed / seconds : 0;
+}
+
+void look_blank(DrawList *list, Rect box, Color color) {
+  double scale = look_scale(rect_size(box));
+  Vec2 drop = vec2(0.02 * scale, 0.04 * scale);
+  draw_box(list, (Rect){vec2_add(box.min, drop), vec2_add(box.max, drop)}, CORNER * scale,
+           (Paint){.fill = 0x00000048});
+  draw_box(list, box, CORNER * scale,
+           (Paint){color, color_mix(color, COLOR_BLACK, 0.65), .width = 0.025 * scale});
+}
+
+static void draw_diamond(DrawList *list, Vec2 centre, double radius, Paint paint) {
+  const Vec2 corners[] = {{centre.x, centre.y - radius * 1.4},
+                          {centre.x + radius, centre.y},
+                          {centre.x, centre.y + radius * 1.4},
+                          {centre.x - radius, centre.y}};
+  draw_polygon(list, corners, COUNT_OF(corners), paint);
+}
+
+void look_back(const Game *game, DrawList *list, Rect box, const Deck *deck) {
+  double scale = look_scale(rect_size(box));
+  Color color = deck ? deck->back_color : PLAIN_BACK;
+  look_blank(list, box, color);
+  if (deck && deck->back) {
+    draw_picture(list, (DrawPicture){.image = game_chars(game, deck->back),
+                                     .box = look_inset(box, 0.06 * scale),
+                                     .is_smooth = true});
+    return;
+  }
+  Color line = color_mix(color, COLOR_WHITE, 0.5);
+  draw_box(list, look_inset(box, 0.12 * scale), 0.07 * scale,
+           (Paint){.stroke = line, .width = 0.025 * scale});
+  draw_diamond(list, rect_centre(box), 0.44 * scale,
+               (Paint){color_mix(color, COLOR_BLACK, 0.25), line, .width = 0.025 * scale});
+  draw_diamond(list, rect_centre(box), 0.17 * scale, (Paint){.fill = line});
+}
+
+/* The face. */
+
+typedef struct {
+  DrawList *list;
+  Rect box;
+  double scale;
+} Face;
+
+/* A band across the face, between two parts of its height. */
+static Rect band(Face face, double top, double bottom, double margin) {
+  double height = rect_size(face.box).y;
+  return (Rect){{face.box.min.x + margin * face.scale, face.box.min.y + top * height},
+                {face.box.max.x - margin * face.scale, face.box.min.y + bottom * height}};
+}
+
+static void draw_number(Face face, Rect box, double number, double size, Color color) {
+  char digits[NUMBER_SIZE];
+  number_format(number, digits);
+  draw_text(face.list, (DrawText){digits, box, size * face.scale, color, .is_bold = true});
+}
+
+/* `corner` is -1 or 1 on each axis. */
+static void draw_badge(Face face, Vec2 corner, double number, Color fill, Color ink) {
+  Vec2 half = vec2_scale(rect_size(face.box), 0.5);
+  double inset = 0.16 * face.scale, width = 0.46 * face.scale;
+  Rect box = rect_around(vec2(corner.x * (half.x - inset), corner.y * (half.y - inset)),
+                         vec2(width, width));
+  draw_ellipse(face.list, box, (Paint){fill, PAPER, .width = 0.03 * face.scale});
+  draw_number(face, look_inset(box, 0.03 * face.scale), number, 0.31, ink);
+}
+
+static void draw_title(const Game *game, Face face, const Card *card) {
+  Rect box = band(face, 0.02, 0.155, 0.08);
+  if (card->cost) box.min.x += 0.33 * face.scale;
+  draw_text(face.list, (DrawText){card_title(game, card), box, 0.19 * face.scale,
+                                  color_ink_on(card->color), .is_bold = true});
+}
+
+/* With no picture the text takes its room, and with neither the value does. */
+static void draw_body(const Game *game, Face face, const Card *card) {
+  double split = !card->image ? 0.17 : card->text ? 0.56 : 0.96;
+  if (card->image) {
+    Rect box = band(face, 0.17, split, 0.08);
+    draw_box(face.list, box, 0,
+             (Paint){color_mix(card->color, INK, 0.6), INK, .width = 0.03 * face.scale});
+    draw_picture(face.list, (DrawPicture){.image = game_chars(game, card->image),
+                                          .box = box,
+                                          .fit = FIT_COVER,
+                                          .is_smooth = true});
+    if (!card->text) return;
+    split += 0.015;
+  }
+  draw_box(face.list, band(face, split, 0.965, 0.08), 0.06 * face.scale, (Paint){.fill = PAPER});
+  Rect box = band(face, split + 0.01, card->kind ? 0.865 : 0.95, 0.13);
+  if (card->text)
+    draw_text(face.list, (DrawText){game_chars(game, card->text), box, 0.175 * face.scale, INK,
+                                    .is_bold = false});
+  else if (card->value != 0)
+    draw_number(face, box, card->value, 0.9, color_mix(card->color, INK, 0.35));
+  if (card->kind)
+    draw_text(face.list, (DrawText){game_chars(game, card->kind), band(face, 0.875, 0.955, 0.4),
+                                    0.12 * face.scale, color_faded(INK, 0.6), .is_bold = true});
+}
+
+static void draw_face(const Game *game, DrawList *list, const Card *card, Rect box) {
+  Face face = {list, box, look_scale(card->size)};
+  look_blank(list, box, card->color);
+  draw_title(game, face, card);
+  draw_body(game, face, card);
+  if (card->cost) draw_badge(face, vec2(-1, -1), card->cost, MANA, COLOR_WHITE);
+  if (card->value != 0 && (card->image || card->text))
+    draw_badge(face, vec2(-1, 1), card->value, GOLD, COLOR_WHITE);
+  const Health *health = health_of(game, card->base.entity);
+  if (!health) return;
+  bool is_hurt = health->current < health->max;
+  draw_badge(face, vec2(1, 1), health->current, is_hurt ? color_mix(BLOOD, INK, 0.45) : BLOOD,
+             is_hurt ? WOUNDED : COLOR_WHITE);
+}
+
+/* The colour around it, or 0. A card that can be played shows it, to its own player alone. */
+static Color halo_of(const Game *game, const Card *card, Hand *hand, bool shows_face) {
+  if (!hand) return rules_highlights(game, card->base.entity) ? COLOR_DROP_TARGET : 0;
+  if (hand_pointed(game, hand) == card) return COLOR_DROP_TARGET;
+  bool is_playable = shows_face && !hand_turn_state(game, hand).is_automatic &&
+                     hand_may_act(game, hand) && rules_next_aim(game, hand, card, NULL);
+  return is_playable ? PLAYABLE : 0;
+}
+
+/* A card that is dragged over its target shrinks, so that the target stays in sight. */
+static void lift_and_swell(const Game *game, const Card *card, const Hand *hand, DrawList *list) {
+  double lunge = look_fading(game, card->acted_at, LUNGE_SECONDS), swell = 1 + lunge * 0.18;
+  if (hand && hand_pointed(game, hand) == card) {
+    draw_entity_lift(list, LIFT_HELD);
+    if (hand->grip == GRIP_DRAGGED && target_is_in_play(game, hand->aim)) swell = 0.45;
+  } else if (card_is_sliding(card) && !hand) {
+    draw_entity_lift(list, LIFT_MOVING);
+  }
+  if (swell != 1) draw_entity_moved(list, affine_make(vec2(0, 0), lunge * -6, vec2(swell, swell)));
+}
+
+void card_draw(const Game *game, Entity self, const Card *card, DrawList *list) {
+  Holder holder = holder_of(game, card);
+  lift_and_swell(game, card, holder.hand, list);
+  Rect box = rect_around(vec2(0, 0), card->size);
+  double scale = look_scale(card->size);
+  bool shows_face = card->face_up && card_face_is_seen(game, self, draw_viewer(list));
+  Color halo = halo_of(game, card, holder.hand, shows_face);
+  if (halo)
+    draw_box(list, look_inset(box, -0.06 * scale), (CORNER + 0.06) * scale, (Paint){.fill = halo});
+  if (shows_face) {
+    draw_face(game, list, card, box);
+    return;
+  }
+  Deck *deck = holder.deck ? holder.deck : card_home(game, card);
+  look_back(game, list, box, !deck && holder.hand ? hand_deck(game, holder.hand) : deck);
+  draw_skip_children(list);
+}

@@ -1,0 +1,205 @@
+#include "components/cards/play_rules.h"
+
+#include "components/cards/card.h"
+#include "components/cards/effects.h"
+#include "components/cards/hand.h"
+#include "components/cards/holder.h"
+#include "components/turns/turns.h"
+
+static bool name_means(const Game *game, Entity from, Text name, Entity entity) {
+  if (!lookup_fits(game->world, entity, game_chars(game, name))) return false;
+  if (entity_equal(lookup_nearest(game->world, from, name), entity)) return true;
+  Entities namesakes = {0};
+  lookup_all_nearest(game->world, from, name, &namesakes);
+  bool is_meant = false;
+  array_each (namesake, &namesakes) is_meant |= entity_equal(*namesake, entity);
+  array_free(&namesakes);
+  return is_meant;
+}
+
+static bool zone_is_open_to(const Game *game, const PlayZone *zone, const Hand *hand) {
+  TextSpan names = text_items(game->texts, zone->from.items);
+  for (size_t i = 0; i < names.count; i++)
+    if (name_means(game, zone->base.entity, names.items[i], hand->base.entity)) return true;
+  return names.count == 0;
+}
+
+static PlayError zone_objection(const Game *game, PlayZone *zone, const Hand *hand,
+                                const Card *card) {
+  if (zone->accepts.items && text_index_in(game->texts, zone->accepts.items, card->kind) < 0)
+    return PLAY_WRONG_KIND;
+  if (!zone_is_open_to(game, zone, hand)) return PLAY_WRONG_SOURCE;
+  if (play_zone_get_is_full(game, zone->base.entity, zone)) return PLAY_ZONE_FULL;
+  return card->cost > hand->mana ? PLAY_NO_MANA : PLAY_OK;
+}
+
+/* The first zone that takes the card, or else the one that objects last. */
+static PlayZone *likeliest_zone(const Game *game, const Hand *hand, const Card *card) {
+  PlayZone *best = NULL;
+  PlayError latest = PLAY_OK;
+  for (PlayZone *zone = play_zone_first(game); zone; zone = play_zone_next(game, zone)) {
+    PlayError objection = zone_objection(game, zone, hand, card);
+    if (!objection) return zone;
+    if (objection <= latest) continue;
+    best = zone;
+    latest = objection;
+  }
+  return best;
+}
+
+static PlayError objection_to(const Game *game, const Play *play, bool needs_target) {
+  if (play->pile) return play->pile->takes_drops ? PLAY_OK : PLAY_NO_DROPS;
+  if (!play->zone) return PLAY_NO_PLACE;
+  PlayError objection = zone_objection(game, play->zone, play->hand, play->card);
+  if (objection || !needs_target) return objection;
+  return play->target.slot && effects_may_choose(game, play->card, play->target) ? PLAY_OK
+                                                                                 : PLAY_BAD_TARGET;
+}
+
+static Play judge_in_turn(const Game *game, const Hand *hand, const Card *card, Entity aim) {
+  Play play = {.hand = hand, .card = card};
+  bool needs_target = effects_need_target(game, card);
+  Holder place = holder_at(game, aim);
+  if (needs_target && target_is_in_play(game, aim)) play.target = aim;
+  if (!play.target.slot) {
+    play.zone = place.zone;
+    play.pile = place.deck;
+  }
+  if (needs_target && !play.zone && !play.pile) play.zone = likeliest_zone(game, hand, card);
+  play.error = objection_to(game, &play, needs_target);
+  return play;
+}
+
+Play rules_check_play(const Game *game, const Hand *hand, const Card *card, Entity aim) {
+  Play play = judge_in_turn(game, hand, card, aim);
+  if (!hand_may_act(game, hand)) play.error = PLAY_OUT_OF_TURN;
+  return play;
+}
+
+Play rules_check_any_zone(const Game *game, const Hand *hand, const Card *card) {
+  const PlayZone *zone = likeliest_zone(game, hand, card);
+  return rules_check_play(game, hand, card, zone ? zone->base.entity : NO_ENTITY);
+}
+
+const Component *rules_next_aim(const Game *game, const Hand *hand, const Card *card,
+                                const Component *after) {
+  uint32_t type = after                             ? component_id_type(after->id)
+                  : effects_need_target(game, card) ? TYPE_HEALTH
+                                                    : TYPE_PLAY_ZONE;
+  for (;;) {
+    after = component_next_of_type(game->world, type, after);
+    if (!after) {
+      if (type == TYPE_DECK) return NULL;
+      type = TYPE_DECK;
+    } else if (type == TYPE_DECK && !((const Deck *)after)->takes_drops) {
+      continue;
+    } else if (!judge_in_turn(game, hand, card, after->entity).error &&
+               game_shows(game, after->entity)) {
+      return after;
+    }
+  }
+}
+
+bool rules_highlights(const Game *game, Entity aim) {
+  for (Hand *hand = hand_first(game); hand; hand = hand_next(game, hand)) {
+    Card *card = entity_equal(hand->aim, aim) ? hand_picked(game, hand) : NULL;
+    if (card && !rules_check_play(game, hand, card, aim).error) return true;
+  }
+  return false;
+}
+
+static Hand *hand_in(Game *game, const Play *play) {
+  return hand_of(game, play->hand->base.entity);
+}
+
+/* Refusing. */
+
+static Verdict explain(Game *game, const Play *play) {
+  const char *card = card_title(game, play->card);
+  const char *hand = entity_name(game->world, play->hand->base.entity);
+  if (play->error == PLAY_OUT_OF_TURN) return hand_refuse_turn(game, play->hand);
+  if (play->pile)
+    return act_refuse(game, "\"%s\" takes no cards from hands: its takesDrops is off.",
+                      entity_name(game->world, play->pile->base.entity));
+  const PlayZone *zone = play->zone;
+  if (!zone) return act_refuse(game, "There is no play zone or pile there for \"%s\".", card);
+  const char *place = entity_name(game->world, zone->base.entity);
+  switch (play->error) {
+  case PLAY_WRONG_KIND:
+    return act_refuse(game, "\"%s\" accepts only %s, and the kind of \"%s\" is %s.", place,
+                      game_chars(game, zone->accepts.text), card,
+                      play->card->kind ? game_chars(game, play->card->kind) : "not set");
+  case PLAY_WRONG_SOURCE:
+    return act_refuse(game, "\"%s\" takes cards only from %s, and not from the hand \"%s\".", place,
+                      game_chars(game, zone->from.text), hand);
+  case PLAY_ZONE_FULL:
+    return act_refuse(game, "\"%s\" is full: its limit is %d.", place, zone->limit);
+  case PLAY_NO_MANA:
+    return act_refuse(game, "\"%s\" costs %d mana, and \"%s\" has %d.", card, play->card->cost,
+                      hand, play->hand->mana);
+  default:
+    if (play->target.slot)
+      return act_refuse(game, "\"%s\" is on the wrong side to be the target of \"%s\".",
+                        entity_name(game->world, play->target), card);
+    return act_refuse(game, "\"%s\" needs a target: drag it onto a hero or a creature.", card);
+  }
+}
+
+/* Everyone can read what a hand says, so it never names a card that they might not know. */
+Verdict rules_refuse(Game *game, const Play *play) {
+  static const char *const remarks[] = {
+      [PLAY_OUT_OF_TURN] = "Not your turn",      [PLAY_NO_PLACE] = "It can't go there",
+      [PLAY_NO_DROPS] = "It can't go there",     [PLAY_WRONG_KIND] = "It can't go there",
+      [PLAY_WRONG_SOURCE] = "It can't go there", [PLAY_ZONE_FULL] = "There is no room",
+      [PLAY_NO_MANA] = "Not enough mana",        [PLAY_BAD_TARGET] = "Choose a target"};
+  hand_in(game, play)->said = text_of(game->texts, remarks[play->error]);
+  if (play->zone) game_sound(game, play->zone->base.entity, play->zone->refuse_sound);
+  return explain(game, play);
+}
+
+/* Playing. */
+
+static void announce(Game *game, const Play *play) {
+  const char *title = play->card->face_up ? card_title(game, play->card) : "a card face down";
+  const Card *creature = card_of(game, play->target);
+  if (!play->target.slot || (creature && !creature->face_up))
+    hand_in(game, play)->said = text_format(game->texts, "Played %s", title);
+  else
+    hand_in(game, play)->said =
+        text_format(game->texts, "Played %s on %s", title,
+                    creature ? card_title(game, creature) : entity_name(game->world, play->target));
+}
+
+static bool stays_on_table(Game *game, const Card *card) {
+  return health_of(game, card->base.entity) ||
+         effects_happen(game, card, CARD_EFFECT_WHEN_EACH_TURN);
+}
+
+void rules_play(Game *game, const Play *play) {
+  Card *card = card_of(game, play->card->base.entity);
+  PlayZone *zone = play->zone;
+  Entity hand = play->hand->base.entity, place = zone ? zone->base.entity : play->pile->base.entity;
+  game_note(game, "%s %s %s onto %s", entity_name(game->world, hand), zone ? "played" : "discarded",
+            card_title(game, card), entity_name(game->world, place));
+  if (!zone) {
+    card_discard(game, card, play->pile);
+    return;
+  }
+  if (!holder_receive(game, place, card)) return;
+  card->face_up = zone->face_up;
+  card->chosen = play->target;
+  card_set_player(game, card, play->hand);
+  if (zone->discard_after > 0 && !stays_on_table(game, card)) {
+    card->leaves_in = clamp_to_int((double)MAX(game_frames_in(game, zone->slide_time), 1) +
+                                   game_frames_in(game, zone->discard_after));
+    component_wake(game->world, &card->base);
+  }
+  count_up(&zone->played);
+  hand_in(game, play)->mana -= card->cost;
+  turns_use_action(game, hand);
+  announce(game, play);
+  game_sound(game, place, zone->play_sound);
+  game_send(game, place, zone->play_message, value_entity(card->base.entity));
+  if (effects_happen(game, card, CARD_EFFECT_WHEN_PLAYED))
+    effects_run(game, card, CARD_EFFECT_WHEN_PLAYED, side_of(game, hand));
+}

@@ -1,0 +1,144 @@
+/* Shooter: launches copies of a prefab, at a key, at a target or all the time. */
+#include "generated/shooter.h"
+
+#include "components/combat/combat.h"
+#include "components/movement/body.h"
+#include "components/movement/player.h"
+#include "components/turns/turns.h"
+#include "engine/draw/draw.h"
+
+#define TILT_DEGREES_A_SECOND 60.0
+#define STEEPEST 0.02 /* how much of a tilted direction stays forward */
+
+static Vec2 turned(Vec2 v, double degrees) {
+  Vec2 turn = vec2_from_angle(degrees);
+  return vec2(v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x);
+}
+
+/* In the entity's own coordinates. */
+static Vec2 own_direction(const Game *game, Entity self, const Shooter *shooter) {
+  Vec2 direction = shooter->direction, ahead = entity_direction(game->world, self);
+  if (shooter->aim == SHOOTER_AIM_FACING)
+    return affine_apply((Affine){ahead, {-ahead.y, ahead.x}, {0, 0}}, direction);
+  if (shooter->aim == SHOOTER_AIM_ARTILLERY && ahead.x < 0) direction.x = -direction.x;
+  return direction;
+}
+
+/* The higher of the two arcs that land on a place; out of reach, the one that goes farthest. */
+static Vec2 lob(Vec2 way, double speed, double gravity) {
+  double square = speed * speed;
+  double room = square * square - gravity * (gravity * way.x * way.x - 2 * way.y * square);
+  if (room < 0) return vec2(copysign(1, way.x), -copysign(1, gravity));
+  return vec2(fabs(gravity) * way.x, -copysign(square + sqrt(room), gravity));
+}
+
+static Vec2 launch_direction(Game *game, Entity self, Shooter *shooter, const Body *shot) {
+  Affine to_world = entity_to_world(game->world, self);
+  Entity target = combat_target_within(game, self, &shooter->target, shooter->range);
+  if (!target.slot)
+    return vec2_subtract(affine_apply(to_world, own_direction(game, self, shooter)),
+                         to_world.origin);
+  Vec2 way = vec2_subtract(entity_world_position(game->world, target), to_world.origin);
+  entity_face(game->world, self, shooter->aim == SHOOTER_AIM_ARTILLERY ? vec2(way.x, 0) : way);
+  if (shooter->aim != SHOOTER_AIM_ARTILLERY || shot->gravity_scale == 0) return way;
+  return lob(way, shooter->speed, GRAVITY * shot->gravity_scale);
+}
+
+static Component *component_given(Game *game, Entity entity, uint32_t type) {
+  Component *component = component_find(game->world, entity, type);
+  return component ? component
+                   : component_add(game->world, entity, engine_type(game->engine, type), NULL);
+}
+
+static void fire(Game *game, Entity self, Shooter *shooter) {
+  World *world = game->world;
+  shooter->cooldown_left = shooter->interval;
+  if (turns_may_act(game, self)) turns_use_action(game, self);
+  game_note(game, "%s fired", entity_label(game->world, self));
+  Entity shot = game_prepare(game, self, shooter->prefab, WORLD_ROOT);
+  if (!shot.slot) {
+    /* It has been said once why, and would be the same at every shot, unless it is only that
+     * something else has filled the game. */
+    if (!budget_is_exceeded(game) || budget_is_culprit(game, shooter->prefab))
+      shooter->running = false;
+    return;
+  }
+  bool had_body = body_of(game, shot);
+  Body *body = (Body *)component_given(game, shot, TYPE_BODY);
+  if (!had_body) body->gravity_scale = 0;
+  Vec2 direction = launch_direction(game, self, shooter, body);
+  if (shooter->spread > 0)
+    direction = turned(direction, (random_unit(&game->state.random) - 0.5) * shooter->spread);
+  body->velocity = vec2_with_length(direction, shooter->speed);
+  body->is_shot = true;
+  body->shooter = self;
+
+  Text team = entity_team(world, self);
+  if (team) ((Team *)component_given(game, shot, TYPE_TEAM))->name = team;
+  entity_teleport(world, shot, entity_world_position(world, self));
+  entity_face(world, shot, direction);
+  game_sound(game, self, shooter->sound);
+  game_launch(game, shot);
+}
+
+static bool tilts(const Shooter *shooter) {
+  return shooter->aim == SHOOTER_AIM_ARTILLERY && shooter->action && !shooter->target.name;
+}
+
+static void tilt(Game *game, Entity self, Shooter *shooter) {
+  double way = input_direction(game, entity_team(game->world, self)).y;
+  if (way == 0 || !player_may_steer(game, self)) return;
+  Vec2 direction = vec2_with_length(shooter->direction, 1);
+  direction = turned(direction, way * TILT_DEGREES_A_SECOND * game->dt);
+  shooter->direction = vec2(MAX(direction.x, STEEPEST), direction.y);
+}
+
+static bool wants_to_fire(Game *game, Entity self, Shooter *shooter) {
+  if (shooter->action)
+    return input_is_held(game, shooter->action, entity_team(game->world, self)) &&
+           player_may_steer(game, self);
+  return turns_may_act(game, self) &&
+         (!shooter->target.name ||
+          combat_target_within(game, self, &shooter->target, shooter->range).slot);
+}
+
+void shooter_update(Game *game, Entity self, Shooter *shooter) {
+  if (!shooter->running) {
+    component_sleep(game->world, &shooter->base);
+    return;
+  }
+  if (tilts(shooter)) tilt(game, self, shooter);
+  if (!countdown(game, &shooter->cooldown_left)) return;
+  if (wants_to_fire(game, self, shooter))
+    fire(game, self, shooter);
+  else if (!shooter->action)
+    combat_pass_if_idle(game, self);
+}
+
+void shooter_do_fire(Game *game, Entity self, Shooter *shooter) { fire(game, self, shooter); }
+
+Verdict shooter_act(Game *game, Entity self, Shooter *shooter, const Act *act) {
+  if (!shooter->running || !player_is_press_of(game, act, shooter->action)) return VERDICT_IGNORED;
+  return combat_check_input(game, self, act, shooter->cooldown_left);
+}
+
+void shooter_moves(const Game *game, Entity self, const Shooter *shooter, Moves *moves) {
+  if (!shooter->running || !shooter->action) return;
+  if (combat_is_ready(game, shooter->cooldown_left))
+    player_offer_press(game, self, moves, shooter->action);
+  if (!tilts(shooter)) return;
+  player_offer_press(game, self, moves, TEXT_UP);
+  player_offer_press(game, self, moves, TEXT_DOWN);
+}
+
+void shooter_draw(const Game *game, Entity self, const Shooter *shooter, DrawList *list) {
+  Vec2 direction = vec2_with_length(own_direction(game, self, shooter), 1);
+  for (int dot = 0; dot < 4 && tilts(shooter) && player_may_steer(game, self); dot++)
+    draw_ellipse(list, rect_around(vec2_scale(direction, 0.9 + 0.4 * dot), vec2(0.14, 0.14)),
+                 (Paint){.fill = color_faded(COLOR_WHITE, 1 - 0.2 * dot)});
+  if (!draw_vectors(list)) return;
+  if (shooter->target.name)
+    combat_draw_range(game, self, shooter->range, VECTOR_TRIGGER, list);
+  else
+    draw_polyline(list, (Vec2[]){{0, 0}, direction}, 2, (Paint){.stroke = VECTOR_PATH});
+}

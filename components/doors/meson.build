@@ -1,0 +1,5 @@
+behaviours = {
+  'Door': 'door',
+}
+
+other_sources = []

@@ -1,0 +1,7 @@
+behaviours = {
+  'Camera': 'camera',
+  'MapFrame': 'map_frame',
+  'Sprite': 'sprite',
+}
+
+other_sources = []

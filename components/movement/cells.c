@@ -1,0 +1,146 @@
+#include "components/movement/cells.h"
+
+#include "components/movement/grid_movement.h"
+#include "components/spatial/tilemap.h"
+
+enum { MOST_CELLS_SEARCHED = 1 << 20 };
+
+/* A diagonal is one step like any other, but a straight line is preferred to a zigzag. */
+#define DIAGONAL_COST (1 + 0x1p-12)
+
+/* A place on the line between two cells is in the one to the right, or below. */
+static Vec2 nudged(Vec2 place) { return vec2(place.x + 10 * EPSILON, place.y + 10 * EPSILON); }
+
+typedef struct {
+  const Game *game;
+  Vec2 place;
+  Tilemap *map;
+} MapChoice;
+
+/* A solid map comes before scenery, and then the lowest id. */
+static void choose_map(void *context, const Shape *shape) {
+  MapChoice *choice = context;
+  Tilemap *map = tilemap_of(choice->game, shape->entity), *best = choice->map;
+  if (!best || (map->solid != best->solid ? map->solid : shape->entity.id < best->base.entity.id)) {
+    Affine to_world = entity_to_world(choice->game->world, shape->entity);
+    if (rect_contains(tilemap_area(choice->game, shape->entity, map),
+                      affine_apply_inverse(to_world, choice->place)))
+      choice->map = map;
+  }
+}
+
+CellFrame cells_at(const Game *game, Vec2 place) {
+  MapChoice choice = {game, nudged(place), NULL};
+  space_visit(game, SHAPE_TILES, rect_at(choice.place), choose_map, &choice);
+  if (choice.map) {
+    Rect cell = tilemap_cell_box(game, choice.map->base.entity, choice.map, 0, 0);
+    Vec2 size = rect_size(cell);
+    if (size.x > EPSILON && size.y > EPSILON) return (CellFrame){cell.min, size};
+  }
+  return (CellFrame){.size = {1, 1}};
+}
+
+Vec2 cell_of(CellFrame frame, Vec2 place) {
+  Vec2 offset = vec2_subtract(nudged(place), frame.origin);
+  return vec2(floor(offset.x / frame.size.x), floor(offset.y / frame.size.y));
+}
+
+Vec2 cell_place_for(CellFrame frame, Vec2 from, Vec2 place) {
+  Vec2 steps = vec2_subtract(cell_of(frame, place), cell_of(frame, from));
+  return vec2(from.x + steps.x * frame.size.x, from.y + steps.y * frame.size.y);
+}
+
+typedef struct {
+  const Game *game;
+  Entity mover;
+  Text layer;
+  Vec2 from, to;
+  double length; /* of the step's longer side */
+  Entity blocker;
+} Step;
+
+static bool has_solid_tile_at(const Game *game, Tilemap *map, Vec2 place) {
+  Vec2 own = affine_apply_inverse(entity_to_world(game->world, map->base.entity), nudged(place));
+  return tilemap_is_solid(game, map, clamp_to_int(floor(own.x / map->tile_size)),
+                          clamp_to_int(floor(own.y / map->tile_size)));
+}
+
+/* A diagonal step cuts no corner. */
+static bool tiles_block(const Step *step, Tilemap *map) {
+  if (has_solid_tile_at(step->game, map, step->to)) return true;
+  return step->from.x != step->to.x && step->from.y != step->to.y &&
+         (has_solid_tile_at(step->game, map, vec2(step->from.x, step->to.y)) ||
+          has_solid_tile_at(step->game, map, vec2(step->to.x, step->from.y)));
+}
+
+static bool shape_blocks(const Step *step, const Shape *shape) {
+  const Game *game = step->game;
+  if (entity_is_inside(game->world, shape->entity, step->mover)) return false;
+  if ((shape->flags & SHAPE_TILES) && tiles_block(step, tilemap_of(game, shape->entity)))
+    return true;
+  if (!layers_collide(step->layer, shape->layer) ||
+      entity_is_inside(game->world, step->mover, shape->entity))
+    return false;
+  if (shape->flags & SHAPE_GRID) {
+    Rect cell = rect_expanded(rect_at(step->to), step->length / 2 + EPSILON);
+    return rect_contains(cell, grid_place_of(game, shape->entity));
+  }
+  Rect box = rect_expanded(shape_box(game, shape), -EPSILON);
+  double fraction;
+  return (shape->flags & SHAPE_SOLID) && !rect_contains(box, step->from) &&
+         segment_enters(step->from, step->to, box, &fraction);
+}
+
+static void try_blocker(void *context, const Shape *shape) {
+  Step *step = context;
+  if ((!step->blocker.slot || shape->entity.id < step->blocker.id) && shape_blocks(step, shape))
+    step->blocker = shape->entity;
+}
+
+Entity cells_blocker(const Game *game, Entity mover, uint32_t flags, Vec2 from, Vec2 to) {
+  const Collider *collider = collider_of(game, mover);
+  Step step = {game, mover, collider ? text_folded(game->texts, collider->layer) : 0,
+               from, to,    .length = MAX(fabs(to.x - from.x), fabs(to.y - from.y))};
+  /* Another mover holds the cell that it is going to, while it is still filed a cell away. */
+  Rect around = rect_union(rect_at(from), rect_expanded(rect_at(to), 1.5 * step.length));
+  space_visit(game, flags, around, try_blocker, &step);
+  return step.blocker;
+}
+
+static double extra_cost(const PathSearch *search, Vec2 from, Vec2 to) {
+  const CellSearch *cells = CONTAINER_OF(search, CellSearch, search);
+  return cells_blocker(search->game, cells->mover, cells->blockers, from, to).slot ? INFINITY : 0;
+}
+
+bool cells_arrives(const PathSearch *search, Vec2 place) {
+  const CellSearch *cells = CONTAINER_OF(search, CellSearch, search);
+  const Game *game = search->game;
+  if (vec2_is_near(place, search->goal, 0)) return true;
+  if (!cells->target.slot || tilemap_of(game, cells->target)) return false;
+
+  /* Beside the target, which may be a solid box of many cells. */
+  Vec2 way = vec2_subtract(search->goal, place);
+  Vec2 step = fabs(way.x) >= fabs(way.y) ? vec2(copysign(search->spacing.x, way.x), 0)
+                                         : vec2(0, copysign(search->spacing.y, way.y));
+  Entity blocker =
+      cells_blocker(game, cells->mover, SHAPE_WALL | SHAPE_BLOCKER, place, vec2_add(place, step));
+  return entity_equal(blocker, cells->target);
+}
+
+CellSearch cells_search(const Game *game, const GridMovement *grid, Vec2 goal) {
+  Vec2 start = grid_place_of(game, grid->base.entity);
+  CellFrame frame = cells_at(game, start);
+  return (CellSearch){.search = {.game = game,
+                                 .start = start,
+                                 .goal = cell_place_for(frame, start, goal),
+                                 .origin = start,
+                                 .spacing = frame.size,
+                                 .diagonal_cost = grid->diagonal ? DIAGONAL_COST : 0,
+                                 .most_cost = INFINITY,
+                                 .bounds = EVERYWHERE,
+                                 .most_points = MOST_CELLS_SEARCHED,
+                                 .extra_cost = extra_cost,
+                                 .arrives = cells_arrives},
+                      .mover = grid->base.entity,
+                      .blockers = SHAPE_WALL | SHAPE_BLOCKER};
+}

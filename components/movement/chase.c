@@ -1,0 +1,106 @@
+/* Chase: goes after a target that is within its range. */
+#include "generated/chase.h"
+
+#include "components/combat/combat.h"
+#include "components/movement/body.h"
+#include "components/movement/cells.h"
+#include "components/movement/grid_movement.h"
+#include "components/turns/turns.h"
+#include "engine/draw/draw.h"
+
+enum { FEWEST_CELLS_SEARCHED = 1024, MOST_CELLS_SEARCHED = 65536 };
+
+/* Another mover may be gone by the time that it gets there. So it goes this many cells out of its
+ * way to get round one, and otherwise queues; and it minds only those that are near. */
+#define QUEUE_TOLL 8
+#define QUEUE_SIGHT 4
+
+typedef struct {
+  CellSearch cells;
+  Vec2 quarry;
+  double stop_distance;
+} Pursuit;
+
+static double extra_cost(const PathSearch *search, Vec2 from, Vec2 to) {
+  const Pursuit *pursuit = CONTAINER_OF(search, Pursuit, cells.search);
+  Entity self = pursuit->cells.mover;
+  if (cells_blocker(search->game, self, SHAPE_WALL, from, to).slot) return INFINITY;
+  if (!vec2_is_near(search->start, to, QUEUE_SIGHT * search->spacing.x)) return 0;
+  Entity other = cells_blocker(search->game, self, SHAPE_BLOCKER, from, to);
+  return other.slot && !entity_equal(other, pursuit->cells.target) ? QUEUE_TOLL : 0;
+}
+
+static bool arrives(const PathSearch *search, Vec2 place) {
+  const Pursuit *pursuit = CONTAINER_OF(search, Pursuit, cells.search);
+  return vec2_is_near(place, pursuit->quarry, pursuit->stop_distance) ||
+         cells_arrives(search, place);
+}
+
+static void step(Game *game, Entity self, Chase *chase, GridMovement *grid, Entity target) {
+  if (grid_is_stepping(game, grid) || !countdown(game, &chase->rest)) return;
+  Pursuit pursuit = {cells_search(game, grid, chase->seen_at), chase->seen_at,
+                     chase->stop_distance};
+  PathSearch *search = &pursuit.cells.search;
+  double across = 4 * chase->range / search->spacing.x;
+  pursuit.cells.target = target;
+  search->most_points =
+      (size_t)MIN(MAX(across * across, FEWEST_CELLS_SEARCHED), MOST_CELLS_SEARCHED);
+  search->extra_cost = extra_cost;
+  search->arrives = arrives;
+  if (arrives(search, search->start)) {
+    entity_face(game->world, self, vec2_subtract(chase->seen_at, search->start));
+    return;
+  }
+  PointSpan path = path_find(game, search);
+  game_note(game, "%s chases %s", entity_label(game->world, self),
+            entity_label(game->world, target));
+  if (path.count > 1 && !grid_step_to(game, grid, path.items[1]).slot) turns_use_action(game, self);
+  /* In real time, one that is stuck does not search again in every frame. */
+  else if (!turn_taker_of(game, self))
+    chase->rest = grid->step_time;
+}
+
+static void run(Game *game, Entity self, const Chase *chase, Entity target) {
+  Vec2 way = vec2_subtract(chase->seen_at, entity_world_position(game->world, self));
+  double gap = vec2_length(way) - chase->stop_distance;
+  if (body_that_falls(game, self)) way.y = 0;
+  entity_face(game->world, self, way);
+  if (gap <= EPSILON) return;
+  game_note(game, "%s chases %s", entity_label(game->world, self),
+            entity_label(game->world, target));
+  double stride = MIN(MIN(gap, vec2_length(way)), chase->speed * game->dt);
+  Mover mover = mover_of(game, self);
+  sweep_slide(game, &mover, vec2_with_length(way, stride));
+}
+
+void chase_update(Game *game, Entity self, Chase *chase) {
+  Entity target = combat_find_target(game, self, &chase->target);
+  GridMovement *grid = grid_movement_of(game, self);
+  if (target.slot) {
+    /* The way round a wall may lead out of range, so it keeps on while the target stays put. */
+    Vec2 place = grid_place_of(game, target);
+    chase->is_chasing =
+        vec2_is_near(grid_place_of(game, self), place, chase->range) ||
+        (chase->is_chasing && chase->is_detouring && vec2_equal(place, chase->seen_at));
+    chase->seen_at = place;
+  } else {
+    chase->is_chasing = false;
+  }
+  chase->is_detouring = chase->is_chasing && grid;
+  if (chase->is_chasing && turns_may_act(game, self)) {
+    if (!grid)
+      run(game, self, chase, target);
+    else if (!combat_saves_action(game, self))
+      step(game, self, chase, grid, target);
+  }
+  /* On a grid, a Patrol has its chance first. */
+  if (!grid && !patrol_of(game, self)) combat_pass_if_idle(game, self);
+}
+
+void chase_changed(Game *game, Entity self, Chase *chase, int property) {
+  chase->is_detouring = false;
+}
+
+void chase_draw(const Game *game, Entity self, const Chase *chase, DrawList *list) {
+  if (draw_vectors(list)) combat_draw_range(game, self, chase->range, VECTOR_SHAPE, list);
+}

@@ -1,0 +1,17 @@
+behaviours = {
+  'Body': 'body',
+  'Chase': 'chase',
+  'Gliding': 'patrol_batch',
+  'GridMovement': 'grid_movement',
+  'Patrol': 'patrol',
+  'Player': 'player',
+  'Selectable': 'selectable',
+  'Switch': 'switch',
+  'Walks': 'walks',
+}
+
+other_sources = files(
+  'cells.c',
+  'player_control.c',
+  'route.c',
+)

@@ -1,0 +1,246 @@
+/* Patrol: goes from point to point, and turns back at a wall. */
+#include "generated/patrol.h"
+
+#include "components/combat/combat.h"
+#include "components/movement/body.h"
+#include "components/movement/cells.h"
+#include "components/movement/grid_movement.h"
+#include "components/movement/patrol.h"
+#include "components/movement/patrol_batch.h"
+#include "components/spatial/motion.h"
+#include "components/turns/turns.h"
+#include "engine/draw/draw.h"
+
+enum { MOST_TURNS_IN_A_FRAME = 64, MOST_CELLS_SEARCHED = 4096 };
+enum { ARRIVES = -1 }; /* as `strides_until`: this move ends at the goal */
+
+/* The route is its points, with the start first unless they pass through that anyway. */
+static bool needs_start(PointSpan points) {
+  for (size_t i = 0; i < points.count; i++)
+    if (segment_distance(points.items[i ? i - 1 : 0], points.items[i], vec2(0, 0)) <= EPSILON)
+      return false;
+  return true;
+}
+
+static int32_t stop_count(const Game *game, const Patrol *patrol) {
+  return (int32_t)text_points(game->texts, patrol->points).count + patrol->visits_start;
+}
+
+static Vec2 stop_at(const Game *game, const Patrol *patrol, int32_t index) {
+  index -= patrol->visits_start;
+  if (index < 0) return patrol->origin;
+  return vec2_add(patrol->origin, text_points(game->texts, patrol->points).items[index]);
+}
+
+static void begin_route(Game *game, Entity self, Patrol *patrol) {
+  patrol->visits_start = needs_start(text_points(game->texts, patrol->points));
+  bool is_on_first = vec2_equal(entity_position(game->world, self), stop_at(game, patrol, 0));
+  patrol->next = stop_count(game, patrol) > 1 && (is_on_first || patrol->visits_start);
+  patrol->goal = stop_at(game, patrol, patrol->next);
+  patrol->is_returning = false;
+}
+
+void patrol_start(Game *game, Entity self, Patrol *patrol) {
+  patrol->origin = entity_position(game->world, self);
+  begin_route(game, self, patrol);
+}
+
+static void break_stride(Game *game, Patrol *patrol) {
+  patrol->strides_until = 0;
+  patrol_batch_remove(game, &patrol->base);
+}
+
+void patrol_stop(Game *game, Entity self, Patrol *patrol) { break_stride(game, patrol); }
+
+void patrol_changed(Game *game, Entity self, Patrol *patrol, int property) {
+  break_stride(game, patrol);
+  if (property == PATROL_POINTS) begin_route(game, self, patrol);
+}
+
+/* At a stop, or at a wall short of it. */
+static void turn(Game *game, Patrol *patrol, bool is_blocked) {
+  int32_t last = stop_count(game, patrol) - 1;
+  bool is_at_end = patrol->next == (patrol->is_returning ? 0 : last);
+  if (patrol->mode == PATROL_MODE_PING_PONG || is_blocked) {
+    if (is_at_end || is_blocked) patrol->is_returning = !patrol->is_returning;
+  } else if (patrol->mode == PATROL_MODE_ONCE && is_at_end) {
+    patrol->running = false;
+    return;
+  }
+  patrol->next += patrol->is_returning ? -1 : 1;
+  if (patrol->next < 0 || patrol->next > last) patrol->next = patrol->next < 0 ? last : 0;
+  patrol->goal = stop_at(game, patrol, patrol->next);
+  patrol->wait_left = patrol->wait;
+}
+
+void patrol_forget_survey(Game *game, Entity entity) {
+  Patrol *patrol = patrol_of(game, entity);
+  if (!patrol) return;
+  patrol->checked_version = 0;
+  patrol_batch_remove(game, &patrol->base);
+  component_wake(game->world, &patrol->base);
+}
+
+/* Most patrols have nothing to look out for, and need only look again when the walls change. */
+static void survey(Game *game, Entity self, Patrol *patrol, const Space *space) {
+  const World *world = game->world;
+  Vec2 position = entity_position(world, self);
+  double strides_left = MAX((double)patrol->strides_until - world->state.frame + 1, 0);
+  Rect route = rect_between(position, vec2_add(position, vec2_scale(patrol->stride, strides_left)));
+  for (int32_t i = 0; i < stop_count(game, patrol); i++)
+    route = rect_union(route, rect_at(stop_at(game, patrol, i)));
+  route = rect_expanded(route, EPSILON);
+  patrol->surveyed_min = route.min;
+  patrol->surveyed_max = route.max;
+  route = affine_bounds(entity_to_world(world, entity_parent(world, self)), route);
+
+  Mover mover = mover_of(game, self);
+  patrol->checked_version = space->walls_version;
+  patrol->is_unobstructed =
+      !component_find_above(game->world, self, TYPE_TURN_TAKER) && !grid_movement_of(game, self) &&
+      !chase_of(game, self) && !body_of(game, self) && !player_of(game, self) &&
+      !space_is_carried(world, self) && !sweep_has_wall_near(game, &mover, route);
+}
+
+/* Where it ends up on the way to a position. Only walls stop it: it has a timetable to keep. */
+static Vec2 stopped_by_walls(Game *game, Entity self, Vec2 position) {
+  Mover mover = mover_of(game, self);
+  mover.stopped_by = SHAPE_WALL;
+  Sweep stop = sweep(game, &mover, entity_world_position(game->world, self),
+                     entity_point_to_world(game->world, self, position));
+  if (!stop.blocker.slot) return position;
+  damage_on_touch_strike_wall(game, self, stop.blocker);
+  return entity_point_from_world(game->world, self, stop.end);
+}
+
+/* It goes on as it went in the last frame, unless something else has moved it since. */
+static bool is_in_stride(const World *world, Entity self, const Patrol *patrol) {
+  return (int64_t)world->state.frame <= patrol->strides_until &&
+         entity_placement(world, self)->moved_at + 1 == world->state.frame;
+}
+
+/* Where `length` more takes it on the way to its goal. It also counts out the strides after that.
+ */
+static Vec2 head_for_goal(Game *game, Entity self, Patrol *patrol, double length) {
+  Vec2 from = entity_position(game->world, self), way = vec2_subtract(patrol->goal, from);
+  const Body *body = patrol->is_unobstructed ? NULL : body_of(game, self);
+  if (body && body->gravity_scale != 0) way.y = 0;
+  entity_face(game->world, self, way);
+  double distance = vec2_length(way), stride = patrol->speed * game->dt;
+  patrol->strides_until = ARRIVES;
+  if (distance <= length + EPSILON)
+    return vec2(patrol->goal.x, way.y != 0 ? patrol->goal.y : from.y);
+
+  patrol->stride = vec2_scale(way, stride / distance);
+  double strides = body ? 0 : MAX(floor((distance - length - 2 * EPSILON) / stride), 0);
+  patrol->strides_until = clamp_to_int(game->world->state.frame + strides);
+  return vec2_add(from, vec2_scale(way, length / distance));
+}
+
+static void walk(Game *game, Entity self, Patrol *patrol) {
+  World *world = game->world;
+  double stride = patrol->speed * game->dt, left = stride;
+  for (int turns = 0; turns < MOST_TURNS_IN_A_FRAME; turns++) {
+    Vec2 from = entity_position(world, self), wanted = vec2_add(from, patrol->stride);
+    if (!is_in_stride(world, self, patrol)) wanted = head_for_goal(game, self, patrol, left);
+    Vec2 to = patrol->is_unobstructed ? wanted : stopped_by_walls(game, self, wanted);
+    motion_move(game, self, to);
+
+    bool arrives = patrol->strides_until == ARRIVES, is_blocked = !vec2_equal(to, wanted);
+    if (!arrives && !is_blocked) {
+      if (patrol->is_unobstructed)
+        patrol_batch_add(game, &patrol->base, patrol->stride, patrol->strides_until);
+      return;
+    }
+    patrol->strides_until = 0;
+    if (is_blocked && patrol->mode == PATROL_MODE_ONCE) return;
+    turn(game, patrol, is_blocked);
+    left -= vec2_distance(from, to);
+    if (left <= EPSILON || !patrol->running || patrol->wait_left > 0) return;
+    motion_corner(game, self, 1 - left / stride);
+  }
+}
+
+/* The next cell on the way round any walls; false where the goal can't be reached. */
+static bool next_cell(Game *game, const GridMovement *grid, Vec2 goal, Vec2 *place) {
+  CellSearch cells = cells_search(game, grid, goal);
+  cells.search.most_points = MOST_CELLS_SEARCHED;
+  cells.blockers = SHAPE_WALL;
+  Vec2 way = vec2_subtract(cells.search.goal, cells.search.start), size = cells.search.spacing;
+  if (fabs(way.x) <= EPSILON || fabs(way.y) <= EPSILON) {
+    /* Along a row or a column it keeps straight, like a patrol that is not on a grid. */
+    *place = vec2_add(cells.search.start,
+                      vec2_with_length(way, fabs(way.x) > EPSILON ? size.x : size.y));
+    return !cells_blocker(game, grid->base.entity, SHAPE_WALL, cells.search.start, *place).slot;
+  }
+  PointSpan path = path_find(game, &cells.search);
+  if (path.count > 1) *place = path.items[1];
+  return path.count > 1;
+}
+
+static void step(Game *game, Entity self, Patrol *patrol, GridMovement *grid) {
+  Vec2 here = grid_place_of(game, self), place;
+  CellFrame frame = cells_at(game, here);
+  for (int turns = 0; turns < 2 && patrol->running && patrol->wait_left <= 0; turns++) {
+    Vec2 goal = entity_point_to_world(game->world, self, patrol->goal);
+    bool has_arrived = vec2_equal(cell_of(frame, here), cell_of(frame, goal));
+    if (!has_arrived && next_cell(game, grid, goal, &place) &&
+        !grid_step_to(game, grid, place).slot) {
+      turns_use_action(game, self);
+      return;
+    }
+    if (!has_arrived && patrol->mode == PATROL_MODE_ONCE) return;
+    turn(game, patrol, !has_arrived);
+  }
+}
+
+static bool is_held_up(Game *game, Entity self) {
+  const Chase *chase = chase_of(game, self);
+  const GridMovement *grid = grid_movement_of(game, self);
+  return !turns_may_act(game, self) || (chase && chase->is_chasing) ||
+         (grid && (grid_is_stepping(game, grid) || combat_saves_action(game, self)));
+}
+
+void patrol_update(Game *game, Entity self, Patrol *patrol) {
+  if (!patrol->running || !patrol->points || patrol_batch_has(game, &patrol->base)) {
+    component_sleep(game->world, &patrol->base);
+    return;
+  }
+  const Space *space = space_get(game);
+  bool has_strayed = !rect_contains((Rect){patrol->surveyed_min, patrol->surveyed_max},
+                                    entity_position(game->world, self));
+  if (USES_CACHES && (has_strayed || patrol->checked_version != space->walls_version))
+    survey(game, self, patrol, space);
+  if (!patrol->is_unobstructed && is_held_up(game, self)) {
+    patrol->strides_until = 0;
+    return;
+  }
+
+  GridMovement *grid = patrol->is_unobstructed ? NULL : grid_movement_of(game, self);
+  if (patrol->wait_left > 0)
+    countdown(game, &patrol->wait_left);
+  else if (grid)
+    step(game, self, patrol, grid);
+  else
+    walk(game, self, patrol);
+}
+
+void patrol_do_start(Game *game, Entity self, Patrol *patrol) { patrol->running = true; }
+
+void patrol_do_stop(Game *game, Entity self, Patrol *patrol) {
+  patrol->running = false;
+  break_stride(game, patrol);
+}
+
+void patrol_draw(const Game *game, Entity self, const Patrol *patrol, DrawList *list) {
+  if (!patrol->points || !draw_vectors(list)) return;
+  size_t count = (size_t)stop_count(game, patrol);
+  Vec2 *points = arena_new(draw_arena(list), Vec2, count + 1);
+  Affine to_world = entity_to_world(game->world, self);
+  for (size_t i = 0; i <= count; i++) {
+    Vec2 stop = stop_at(game, patrol, (int32_t)(i % count));
+    points[i] = affine_apply_inverse(to_world, entity_point_to_world(game->world, self, stop));
+  }
+  draw_polyline(list, points, count + (patrol->mode == PATROL_MODE_LOOP),
+                (Paint){.stroke = VECTOR_PATH, .is_dashed = true});
+}

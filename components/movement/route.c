@@ -1,0 +1,222 @@
+#include "components/movement/route.h"
+
+#include "components/movement/cells.h"
+#include "components/movement/grid_movement.h"
+#include "components/spatial/geometry.h"
+
+enum { MOST_POINTS = 400000, MOST_FINE_POINTS = 40000, MOST_FRAMES_TRIED = 100000 };
+
+#define SPARE_SECONDS 5.0 /* for a run to fall and jump in */
+
+Vec2 route_goal_of(Game *game, Entity target) {
+  const Geometry *geometry = geometry_of(game, target);
+  if (geometry) return geometry_anchor(game, geometry);
+  Vec2 place = grid_place_of(game, target);
+  if (grid_movement_of(game, target)) return place;
+  return vec2_add(place, rect_centre(space_box_around(game, target)));
+}
+
+typedef struct {
+  const Game *game;
+  Rect box;
+} Bounds;
+
+static void take_in(void *context, const Shape *shape) {
+  Bounds *bounds = context;
+  Vec2 place = entity_world_position(bounds->game->world, shape->entity);
+  bounds->box = rect_union(bounds->box, rect_moved(shape->extent, place));
+}
+
+/* No way need go farther out than round the outside of everything solid. */
+static Rect search_bounds(const Game *game, Vec2 start, Vec2 goal, double margin) {
+  Bounds bounds = {game, rect_between(start, goal)};
+  space_visit(game, SHAPE_WALL | SHAPE_BLOCKER, EVERYWHERE, take_in, &bounds);
+  return rect_expanded(bounds.box, margin);
+}
+
+static bool no_way(Game *game, RouteRequest request, const char *why, Error *error) {
+  const char *walker = entity_label(game->world, request.walker);
+  if (request.target.slot)
+    return error_set(error, ERROR_REFUSED, "%s has no way to %s: %s.", walker,
+                     entity_label(game->world, request.target), why);
+  return error_set(error, ERROR_REFUSED, "%s has no way to [%g, %g]: %s.", walker, request.goal.x,
+                   request.goal.y, why);
+}
+
+static bool search_failed(Game *game, RouteRequest request, const PathSearch *search,
+                          Error *error) {
+  return no_way(game, request,
+                search->ran_out ? "none was found in a search of reasonable size; walk in stages"
+                                : "something solid is there, or closes it off",
+                error);
+}
+
+static bool plan_on_grid(Game *game, RouteRequest request, PointSpan *route, Error *error) {
+  CellSearch cells = cells_search(game, grid_movement_of(game, request.walker), request.goal);
+  PathSearch *search = &cells.search;
+  cells.target = request.target;
+  search->bounds =
+      search_bounds(game, search->start, search->goal, 2 * vec2_length(search->spacing));
+  search->most_points = MOST_POINTS;
+  PointSpan path = path_find(game, search);
+  if (!path.count) return search_failed(game, request, search, error);
+  *route = (PointSpan){path.items + 1, path.count - 1};
+  return true;
+}
+
+typedef struct {
+  PathSearch search;
+  RouteRequest request;
+  Mover mover;
+  double reach; /* from farther than this, it does not try the last stretch */
+} FreeSearch;
+
+static bool is_clear(const FreeSearch *roam, Vec2 from, Vec2 to) {
+  return !sweep(roam->search.game, &roam->mover, from, to).blocker.slot;
+}
+
+static double extra_cost(const PathSearch *search, Vec2 from, Vec2 to) {
+  return is_clear(CONTAINER_OF(search, FreeSearch, search), from, to) ? 0 : INFINITY;
+}
+
+static bool has_reached(const Game *game, RouteRequest request, const Mover *mover, Sweep stop) {
+  if (!stop.blocker.slot ||
+      rect_contains(rect_expanded(rect_moved(mover->box, stop.end), -EPSILON), request.goal))
+    return true;
+  const Geometry *geometry = geometry_of(game, request.target);
+  if (geometry && geometry_contains(game, geometry, stop.end)) return true;
+  return request.target.slot && !tilemap_of(game, stop.blocker) &&
+         entity_is_inside(game->world, stop.blocker, request.target);
+}
+
+/* Whether going straight at the goal from a place gets there, or as near as anyone could. */
+static bool can_finish(const FreeSearch *roam, Vec2 from, Vec2 *end) {
+  Sweep stop = sweep(roam->search.game, &roam->mover, from, roam->request.goal);
+  *end = stop.end;
+  return has_reached(roam->search.game, roam->request, &roam->mover, stop);
+}
+
+static bool arrives(const PathSearch *search, Vec2 place) {
+  const FreeSearch *roam = CONTAINER_OF(search, FreeSearch, search);
+  Vec2 end;
+  return vec2_is_near(place, search->goal, roam->reach) && can_finish(roam, place, &end);
+}
+
+/* Keeps only the points at which the way has to bend. */
+static PointSpan pull_tight(const FreeSearch *roam, PointSpan path) {
+  Vec2 *points = arena_new(roam->search.game->scratch, Vec2, path.count), from = path.items[0], end;
+  size_t count = 0;
+  for (size_t at = 0; !can_finish(roam, from, &end);) {
+    /* It looks twice as far each time, so a long straight costs few sweeps. */
+    size_t next = at + 1;
+    for (size_t leap = 1; next + 1 < path.count;) {
+      size_t farther = MIN(next + leap, path.count - 1);
+      bool can_leap = is_clear(roam, from, path.items[farther]);
+      if (!can_leap && leap == 1) break;
+      if (can_leap) next = farther;
+      leap = can_leap ? leap * 2 : 1;
+    }
+    at = next;
+    from = points[count++] = path.items[at];
+  }
+  points[count++] = end;
+  return (PointSpan){points, count};
+}
+
+static bool plan_freely(Game *game, RouteRequest request, PointSpan *route, Error *error) {
+  Vec2 start = entity_world_position(game->world, request.walker), end;
+  FreeSearch roam = {.request = request, .mover = mover_of(game, request.walker)};
+  CellFrame frame = cells_at(game, start);
+  double girth = vec2_length(rect_size(roam.mover.box)) + vec2_length(frame.size);
+  /* The lattice puts the walker's box in the middle of cells and on their edges. */
+  roam.search = (PathSearch){game,
+                             start,
+                             request.goal,
+                             .origin = vec2_subtract(frame.origin, rect_centre(roam.mover.box)),
+                             .spacing = vec2_scale(frame.size, 0.5),
+                             .diagonal_cost = M_SQRT2,
+                             .most_cost = INFINITY,
+                             .most_points = MOST_POINTS,
+                             .extra_cost = extra_cost,
+                             .arrives = arrives};
+  roam.reach = girth;
+  if (request.target.slot)
+    roam.reach += vec2_length(rect_size(space_box_around(game, request.target)));
+
+  PointSpan path = {&start, 1};
+  if (!can_finish(&roam, start, &end)) {
+    roam.search.bounds = search_bounds(game, start, request.goal, girth);
+    path = path_find(game, &roam.search);
+  }
+  if (!path.count && !roam.search.ran_out) {
+    /* A gap between colliders may lie off that lattice. */
+    FreeSearch fine = roam;
+    fine.search.spacing = vec2_scale(frame.size, 0.125);
+    fine.search.most_points = MOST_FINE_POINTS;
+    path = path_find(game, &fine.search);
+  }
+  if (!path.count) return search_failed(game, request, &roam.search, error);
+  *route = pull_tight(&roam, path);
+  return true;
+}
+
+/* Whether a wall or a drop is just ahead, or the goal is overhead. */
+static bool needs_jump(Game *game, RouteRequest request, const Mover *mover,
+                       const BodyState *flight) {
+  const Player *player = player_of(game, request.walker);
+  const Body *body = body_of(game, request.walker);
+  double takeoff = body_jump_velocity(body, player->jump), up = copysign(1, takeoff);
+  double rise = (request.goal.y - flight->place.y) * up;
+  double run_up = player->speed * 2 * player->jump / fabs(takeoff);
+  if (rise > 1 && fabs(request.goal.x - flight->place.x) <= run_up) return true;
+
+  Vec2 ahead = {flight->place.x + flight->velocity.x * game->dt, flight->place.y};
+  if (sweep(game, mover, flight->place, ahead).blocker.slot) return true;
+  return !sweep(game, mover, ahead, vec2(ahead.x, ahead.y - up * (1 + MAX(-rise, 0)))).blocker.slot;
+}
+
+bool route_run(Game *game, RouteRequest request, const Mover *mover, BodyState *flight) {
+  const Player *player = player_of(game, request.walker);
+  const Body *body = body_of(game, request.walker);
+  Vec2 way = vec2_subtract(request.goal, flight->place);
+  double run = MIN(MAX(way.x / game->dt, -player->speed), player->speed);
+  bool stands = body_ground_at(game, body, mover, flight->place).slot;
+  bool is_there = fabs(way.x) <= EPSILON && fabs(way.y) <= (stands ? 1 : 0.5);
+  Sweep stop = sweep(game, mover, flight->place,
+                     vec2(flight->place.x + copysign(10 * EPSILON, run), flight->place.y));
+  flight->velocity.x = 0;
+  if (is_there || (stop.blocker.slot && has_reached(game, request, mover, stop))) return false;
+
+  flight->velocity.x = run;
+  if (stands && player->jump > 0 && needs_jump(game, request, mover, flight))
+    flight->velocity.y = body_jump_velocity(body, player->jump);
+  return true;
+}
+
+/* Where it can get by running and jumping is found by trying it. */
+static bool plan_run(Game *game, RouteRequest request, PointSpan *route, Error *error) {
+  const Body *body = body_of(game, request.walker);
+  Mover mover = mover_of(game, request.walker);
+  BodyState flight = {entity_world_position(game->world, request.walker),
+                      .velocity = body->velocity};
+  double seconds =
+      2 * fabs(request.goal.x - flight.place.x) / player_of(game, request.walker)->speed;
+  int32_t frames = MIN(game_frames_in(game, seconds + SPARE_SECONDS), MOST_FRAMES_TRIED);
+  while (route_run(game, request, &mover, &flight)) {
+    if (frames-- <= 0)
+      return no_way(game, request, "running and jumping straight at it does not get there", error);
+    body_integrate(game, body, &mover, &flight, false);
+  }
+  Vec2 *end = arena_new(game->scratch, Vec2, 1);
+  *end = flight.place;
+  *route = (PointSpan){end, 1};
+  return true;
+}
+
+bool route_plan(Game *game, RouteRequest request, PointSpan *route, Error *error) {
+  if (grid_movement_of(game, request.walker)) return plan_on_grid(game, request, route, error);
+  const Player *player = player_of(game, request.walker);
+  if (!player || player->speed <= 0) return no_way(game, request, "its speed is 0", error);
+  if (body_that_falls(game, request.walker)) return plan_run(game, request, route, error);
+  return plan_freely(game, request, route, error);
+}

@@ -1,0 +1,7 @@
+behaviours = {
+  'Minigame': 'minigame',
+  'Multiplayer': 'multiplayer',
+  'RememberScene': 'remember_scene',
+}
+
+other_sources = []

@@ -1,0 +1,238 @@
+/* Contacts: after everything has moved, finds who entered and left what, in the order in which it
+ * happened. Only entities that were stirred are looked at. Each is then told how far it can go
+ * before anything could change, and moves for free until it gets there. */
+#include "generated/contacts.h"
+
+#include "components/spatial/motion.h"
+#include "components/spatial/sensors.h"
+
+static const SensorType *const sensor_types[SENSOR_COUNT] = {
+    [SENSOR_COLLIDER] = &collider_sensor,
+    [SENSOR_ROOM] = &room_sensor,
+    [SENSOR_PLATE] = &plate_sensor,
+    [SENSOR_HARM] = &damage_sensor,
+};
+
+typedef struct {
+  double time; /* the part of the frame after which it happened */
+  Entity sensor, visitor;
+  SensorKind sense;
+  bool is_inside; /* from then on */
+  double since;   /* of a leaving: when it had entered, or 0 for an earlier frame */
+} Change;
+
+/* What is found out about one visitor. */
+typedef struct {
+  Game *game;
+  Contacts *contacts;
+  const Shape *visitor;
+  Trail trail;
+  uint32_t first_contact;
+  Rect safe_box;
+} ContactQuery;
+
+static Contact *touch_at(Game *game, Contacts *contacts, uint32_t number) {
+  return number ? &list_items(&game->world->heap, &contacts->pairs, Contact)[number - 1] : NULL;
+}
+
+static void add_change(ContactQuery *query, Change change) {
+  *list_push(&query->game->world->heap, &query->contacts->changes, Change) = change;
+}
+
+static Contact *find_touch(ContactQuery *query, Entity sensor, SensorKind sense) {
+  Contact *touch = touch_at(query->game, query->contacts, query->first_contact);
+  while (touch && !(touch->sense == (int32_t)sense && entity_equal(touch->sensor, sensor) &&
+                    entity_equal(touch->visitor, query->visitor->entity)))
+    touch = touch_at(query->game, query->contacts, (uint32_t)touch->next);
+  return touch;
+}
+
+/* Follows the visitor's trail as the sensor sees it, and notes each time that it goes in or out. */
+static void follow_trail(ContactQuery *query, const Trail *sensor, Rect zone, Change change) {
+  const Trail *visitor = &query->trail;
+  Vec2 from = vec2_subtract(visitor->from, sensor->from);
+  for (double start = 0; start < 1;) {
+    double end = MIN(trail_next_corner(visitor, start), trail_next_corner(sensor, start)), fraction;
+    Vec2 to = vec2_subtract(trail_at(visitor, end), trail_at(sensor, end));
+    if (!change.is_inside && segment_enters(from, to, zone, &fraction)) {
+      change.time = MIN(MAX(start + fraction * (end - start), nextafter(start, 1)), end);
+      change.since = change.time;
+      change.is_inside = true;
+      add_change(query, change);
+    }
+    if (change.is_inside && !rect_contains(zone, to)) {
+      change.time = end;
+      change.is_inside = false;
+      add_change(query, change);
+    }
+    from = to;
+    start = end;
+  }
+}
+
+/* Cuts `safe_box` down so that it stays on the same side of the zone's edge as `place`. */
+static void limit_safe_box(Rect *safe_box, Vec2 place, Rect zone) {
+  if (rect_contains(zone, place)) {
+    *safe_box = rect_intersection(*safe_box, rect_expanded(zone, -EPSILON));
+    return;
+  }
+  zone = rect_expanded(zone, EPSILON);
+  if (!rect_intersects(*safe_box, zone)) return;
+  double across = MAX(zone.min.x - place.x, place.x - zone.max.x);
+  double down = MAX(zone.min.y - place.y, place.y - zone.max.y);
+  if (across > down && place.x < zone.min.x)
+    safe_box->max.x = zone.min.x;
+  else if (across > down)
+    safe_box->min.x = zone.max.x;
+  else if (place.y < zone.min.y)
+    safe_box->max.y = zone.min.y;
+  else
+    safe_box->min.y = zone.max.y;
+}
+
+static void check_sensor(void *context, const Shape *sensor) {
+  ContactQuery *query = context;
+  Game *game = query->game;
+  if (entity_equal(sensor->entity, query->visitor->entity)) return;
+  Trail trail = motion_trail(game, sensor->entity, game->world->state.frame);
+  for (SensorKind sense = 0; sense < SENSOR_COUNT; sense++) {
+    Rect zone;
+    if (!sensor_types[sense]->zone(game, sensor, query->visitor, &zone) || rect_is_empty(zone))
+      continue;
+    limit_safe_box(&query->safe_box, query->trail.to, rect_moved(zone, trail.to));
+    Contact *touch = find_touch(query, sensor->entity, sense);
+    if (touch) touch->is_followed = true;
+    follow_trail(query, &trail, zone,
+                 (Change){0, sensor->entity, query->visitor->entity, sense, touch != NULL});
+  }
+}
+
+/* A calm is kept in the parent's coordinates, as positions are. */
+static Rect safe_box_as_positions(const World *world, Entity entity, Rect safe_box) {
+  if (!entity_placement(world, entity)->is_nested) return safe_box;
+  Affine parent = entity_to_world(world, entity_parent(world, entity));
+  if (!vec2_equal(parent.x, vec2(1, 0)) || !vec2_equal(parent.y, vec2(0, 1))) return NOWHERE;
+  return rect_moved(safe_box, vec2_scale(parent.origin, -1));
+}
+
+/* Whatever a visitor leaves in a frame, it leaves before it enters the next thing. So two zones
+ * that set and clear one flag leave it set when something goes straight from one into the other. */
+static void put_leaving_first(Change *changes, size_t count) {
+  for (Change *leave = changes; leave < changes + count; leave++) {
+    for (const Change *enter = changes; !leave->is_inside && enter < changes + count; enter++)
+      if (enter->is_inside && enter->time > leave->since && enter->time <= leave->time)
+        leave->time = nextafter(enter->time, 0);
+  }
+}
+
+static void check_slot(Game *game, Contacts *contacts, Space *space, uint32_t slot) {
+  Entity entity = entity_in_slot(game->world, slot);
+  Shape shape = space_shape(game, entity);
+  const Shape *visitor = &shape;
+  uint32_t first_change = contacts->changes.count;
+  SpaceEntry *entry = space_entry(game, space, slot);
+  ContactQuery query = {.game = game, .contacts = contacts, .visitor = visitor};
+  query.first_contact = entry->first_contact;
+  entry->is_queued = false;
+  if (visitor->flags) {
+    query.trail = motion_trail(game, entity, game->world->state.frame);
+    query.safe_box = (Rect){vec2_subtract(visitor->fat_box.min, visitor->extent.min),
+                            vec2_subtract(visitor->fat_box.max, visitor->extent.max)};
+    uint32_t sensors = (visitor->flags & SHAPE_VISITOR ? SHAPE_SENSOR : 0) |
+                       (visitor->flags & SHAPE_DAMAGEABLE ? SHAPE_HARMFUL : 0);
+    space_visit(game, sensors, rect_expanded(visitor->fat_box, 2 * EPSILON), check_sensor, &query);
+    /* Others depend on where a wall or a sensor is, so it reports every move. */
+    if (!entry->carries && !shape_visitor_flags(visitor) && !(visitor->flags & SHAPE_WALL))
+      entry->safe_box = safe_box_as_positions(game->world, entity, query.safe_box);
+  }
+  for (Contact *touch = touch_at(game, contacts, query.first_contact); touch;
+       touch = touch_at(game, contacts, (uint32_t)touch->next)) {
+    if (!touch->is_followed)
+      add_change(&query, (Change){1, touch->sensor, touch->visitor, touch->sense, false});
+    touch->is_followed = false;
+  }
+  if (contacts->changes.count > first_change)
+    put_leaving_first(list_items(&game->world->heap, &contacts->changes, Change) + first_change,
+                      contacts->changes.count - first_change);
+}
+
+static void queue_around_sensor(Game *game, Space *space, uint32_t slot) {
+  Shape sensor = space_shape(game, entity_in_slot(game->world, slot));
+  if (!shape_visitor_flags(&sensor)) return;
+  Trail trail = motion_trail(game, sensor.entity, game->world->state.frame);
+  Rect swept = rect_minkowski_sum(trail_bounds(&trail), sensor.extent);
+  space_queue_visitors(game, space, &sensor, rect_expanded(swept, 2 * EPSILON));
+}
+
+static int compare_changes(const void *first, const void *second) {
+  const Change *a = first, *b = second;
+  if (a->time != b->time) return a->time < b->time ? -1 : 1;
+  if (a->is_inside != b->is_inside) return a->is_inside ? -1 : 1;
+  if (a->sensor.id != b->sensor.id) return a->sensor.id < b->sensor.id ? -1 : 1;
+  if (a->visitor.id != b->visitor.id) return a->visitor.id < b->visitor.id ? -1 : 1;
+  return (int)a->sense - (int)b->sense;
+}
+
+static void begin_touch(Game *game, Contacts *contacts, SpaceEntry *entry, Change change) {
+  uint32_t number = (uint32_t)contacts->first_free;
+  if (number) {
+    contacts->first_free = touch_at(game, contacts, number)->next;
+  } else {
+    list_push(&game->world->heap, &contacts->pairs, Contact);
+    number = contacts->pairs.count;
+  }
+  *touch_at(game, contacts, number) = (Contact){.sensor = change.sensor,
+                                                .visitor = change.visitor,
+                                                .sense = (int32_t)change.sense,
+                                                .next = (int32_t)entry->first_contact};
+  entry->first_contact = number;
+}
+
+static void end_touch(Game *game, Contacts *contacts, SpaceEntry *entry, Change change) {
+  Contact *before = NULL;
+  for (uint32_t number = entry->first_contact; number; number = (uint32_t)before->next) {
+    Contact *touch = touch_at(game, contacts, number);
+    if (touch->sense == (int32_t)change.sense && entity_equal(touch->sensor, change.sensor) &&
+        entity_equal(touch->visitor, change.visitor)) {
+      if (before)
+        before->next = touch->next;
+      else
+        entry->first_contact = (uint32_t)touch->next;
+      *touch = (Contact){.next = contacts->first_free};
+      contacts->first_free = (int32_t)number;
+      return;
+    }
+    before = touch;
+  }
+}
+
+static void apply_change(Game *game, Contacts *contacts, Space *space, Change change) {
+  SpaceEntry *entry = space_entry(game, space, change.visitor.slot);
+  const SensorType *sense = sensor_types[change.sense];
+  if (change.is_inside) {
+    begin_touch(game, contacts, entry, change);
+    sense->enter(game, change.sensor, change.visitor);
+  } else {
+    end_touch(game, contacts, entry, change);
+    if (sense->leave) sense->leave(game, change.sensor, change.visitor);
+  }
+}
+
+void contacts_update(Game *game, Entity self, Contacts *contacts) {
+  Heap *heap = &game->world->heap;
+  Space *space = space_of(game, WORLD_ROOT);
+  for (uint32_t slot = 0; !USES_CACHES && slot < space->entries.count; slot++)
+    space_queue_contacts(game, space, slot);
+  for (uint32_t i = 0, count = space->contact_queue.count; i < count; i++)
+    queue_around_sensor(game, space, list_items(heap, &space->contact_queue, uint32_t)[i]);
+  for (uint32_t i = 0; i < space->contact_queue.count; i++)
+    check_slot(game, contacts, space, list_items(heap, &space->contact_queue, uint32_t)[i]);
+  space->contact_queue.count = 0;
+  component_sleep(game->world, &contacts->base);
+
+  Change *changes = list_items(heap, &contacts->changes, Change);
+  if (changes) qsort(changes, contacts->changes.count, sizeof(Change), compare_changes);
+  for (uint32_t i = 0; changes && i < contacts->changes.count; i++)
+    apply_change(game, contacts, space, changes[i]);
+  contacts->changes.count = 0;
+}

@@ -1,0 +1,19 @@
+behaviours = {
+  'Collider': 'collider',
+  'Contacts': 'contacts',
+  'Geometry': 'geometry',
+  'Room': 'room',
+  'Space': 'space',
+  'Tilemap': 'tilemap',
+}
+
+other_sources = files(
+  'geometry_math.c',
+  'motion.c',
+  'path.c',
+  'spatial_hash.c',
+  'sweep.c',
+  'tilemap_check.c',
+  'tilemap_grid.c',
+  'tilemap_lint.c',
+)

@@ -1,0 +1,201 @@
+#include "components/spatial/sweep.h"
+
+#include "components/combat/combat.h"
+#include "components/spatial/motion.h"
+#include "components/spatial/tilemap.h"
+
+/* A longer move over tiles is halved until the box around it is about this many cells. */
+enum { CELLS_AT_ONCE = 64, MOST_HALVINGS = 48, MOST_CELLS_SURVEYED = 4096 };
+
+Mover mover_of(const Game *game, Entity entity) {
+  const Collider *collider = collider_of(game, entity);
+  const Body *body = body_of(game, entity);
+  bool is_shot = body && body->is_shot, is_ghost = is_shot || (collider && collider->is_trigger);
+  return (Mover){entity, space_box_around(game, entity),
+                 .layer = collider ? text_folded(game->texts, collider->layer) : 0,
+                 .stopped_by = is_ghost ? SHAPE_WALL : SHAPE_WALL | SHAPE_BLOCKER,
+                 .ignored_team = is_shot ? entity_team(game->world, entity) : 0};
+}
+
+static bool box_stops(const Game *game, const Mover *mover, const Shape *shape) {
+  if (!(shape->flags & SHAPE_SOLID) || !layers_collide(mover->layer, shape->layer) ||
+      entities_are_nested(game->world, mover->entity, shape->entity))
+    return false;
+  return !mover->ignored_team ||
+         !text_same(game->texts, mover->ignored_team, entity_team(game->world, shape->entity));
+}
+
+typedef struct {
+  const Game *game;
+  const Mover *mover;
+  Vec2 from, to;
+  Rect box;     /* the mover's */
+  Rect trimmed; /* that, without what overlaps something at the start */
+  Sweep result;
+  bool met_corner;
+} Cast;
+
+/* Cuts the overlap off the side where that loses least. */
+static void trim(Cast *cast, Rect obstacle) {
+  Rect other = rect_moved(obstacle, vec2_scale(cast->from, -1)), *trimmed = &cast->trimmed;
+  Vec2 centre = rect_centre(cast->box);
+  if (rect_contains(rect_expanded(other, -EPSILON), centre)) return;
+  double losses[] = {other.min.x + EPSILON >= centre.x ? cast->box.max.x - other.min.x : INFINITY,
+                     other.max.x - EPSILON <= centre.x ? other.max.x - cast->box.min.x : INFINITY,
+                     other.min.y + EPSILON >= centre.y ? cast->box.max.y - other.min.y : INFINITY,
+                     other.max.y - EPSILON <= centre.y ? other.max.y - cast->box.min.y : INFINITY};
+  double least = MIN(MIN(losses[0], losses[1]), MIN(losses[2], losses[3]));
+  if (least == losses[2])
+    trimmed->max.y = MIN(trimmed->max.y, other.min.y);
+  else if (least == losses[3])
+    trimmed->min.y = MAX(trimmed->min.y, other.max.y);
+  else if (least == losses[0])
+    trimmed->max.x = MIN(trimmed->max.x, other.min.x);
+  else
+    trimmed->min.x = MAX(trimmed->min.x, other.max.x);
+}
+
+/* Whether a move on one axis runs into the near end of a stretch; if so, where and when. */
+static bool reaches_face(double from, double to, double min, double max, double *face,
+                         double *fraction) {
+  *face = to > from ? min : max;
+  if (to > from ? from > min + EPSILON || to <= min : from < max - EPSILON || to >= max)
+    return false;
+  if (from == to) return false;
+  *fraction = MAX((*face - from) / (to - from), 0);
+  return true;
+}
+
+/* Whether the other axis is within the stretch just then, or is at its end and going in. */
+static bool is_across(double at, double motion, double min, double max, bool *is_corner) {
+  *is_corner = at <= min + EPSILON || at >= max - EPSILON;
+  if (!*is_corner) return true;
+  return (fabs(at - min) <= EPSILON && motion > 0) || (fabs(at - max) <= EPSILON && motion < 0);
+}
+
+/* Among stops at one moment a face beats a corner, or the seams of a floor would trip a runner. */
+static void consider(Cast *cast, Sweep stop, bool is_corner) {
+  const Sweep *best = &cast->result;
+  if (best->blocker.slot) {
+    double sooner = (best->fraction - stop.fraction) * vec2_distance(cast->from, cast->to);
+    if (is_corner != cast->met_corner && fabs(sooner) <= EPSILON) {
+      if (is_corner) return;
+    } else if (stop.fraction != best->fraction) {
+      if (stop.fraction > best->fraction) return;
+    } else if (stop.normal.y != best->normal.y) {
+      if (stop.normal.y == 0) return;
+    } else if (stop.blocker.id >= best->blocker.id) {
+      return;
+    }
+  }
+  cast->result = stop;
+  cast->met_corner = is_corner;
+}
+
+static void cast_at_box(Cast *cast, Entity blocker, Rect obstacle) {
+  Rect places = rect_minkowski_diff(obstacle, cast->box);
+  Vec2 from = cast->from, to = cast->to, motion = vec2_subtract(to, from);
+  if (rect_contains(rect_expanded(places, -EPSILON), from)) {
+    trim(cast, obstacle);
+    return;
+  }
+  double face, fraction;
+  bool is_corner;
+  if (reaches_face(from.y, to.y, places.min.y, places.max.y, &face, &fraction)) {
+    Vec2 end = {from.x + motion.x * fraction, face};
+    if (is_across(end.x, motion.x, places.min.x, places.max.x, &is_corner))
+      consider(cast, (Sweep){end, fraction, blocker, {0, motion.y > 0 ? -1 : 1}}, is_corner);
+  }
+  if (reaches_face(from.x, to.x, places.min.x, places.max.x, &face, &fraction)) {
+    Vec2 end = {face, from.y + motion.y * fraction};
+    if (is_across(end.y, motion.y, places.min.y, places.max.y, &is_corner))
+      consider(cast, (Sweep){end, fraction, blocker, {motion.x > 0 ? -1 : 1, 0}}, is_corner);
+  }
+}
+
+static double cell_count(CellRange range) {
+  return (double)MAX(range.right - range.left, 0) * MAX(range.bottom - range.top, 0);
+}
+
+/* For the stretch of the move between two parts of it. */
+static void cast_at_tiles(Cast *cast, Tilemap *map, double first, double last, int halvings) {
+  Entity entity = map->base.entity;
+  Vec2 from = vec2_lerp(cast->from, cast->to, first), to = vec2_lerp(cast->from, cast->to, last);
+  Rect swept = rect_expanded(rect_minkowski_sum(rect_between(from, to), cast->box), EPSILON);
+  CellRange range = tilemap_cells_in(cast->game, entity, map, swept);
+  if (cell_count(range) > CELLS_AT_ONCE && halvings < MOST_HALVINGS &&
+      vec2_distance(from, to) > vec2_length(rect_size(cast->box)) + EPSILON) {
+    double middle = (first + last) / 2;
+    cast_at_tiles(cast, map, first, middle, halvings + 1);
+    if (cast->result.fraction >= middle) cast_at_tiles(cast, map, middle, last, halvings + 1);
+    return;
+  }
+  for (int32_t row = range.top; row < range.bottom; row++)
+    for (int32_t column = range.left; column < range.right; column++)
+      if (tilemap_is_solid(cast->game, map, column, row))
+        cast_at_box(cast, entity, tilemap_cell_box(cast->game, entity, map, column, row));
+}
+
+static void cast_at_shape(void *context, const Shape *shape) {
+  Cast *cast = context;
+  const Game *game = cast->game;
+  if ((shape->flags & SHAPE_TILES) &&
+      !entity_is_inside(game->world, shape->entity, cast->mover->entity))
+    cast_at_tiles(cast, tilemap_of(game, shape->entity), 0, 1, 0);
+  if (box_stops(game, cast->mover, shape)) cast_at_box(cast, shape->entity, shape_box(game, shape));
+}
+
+static Cast cast_box(const Game *game, const Mover *mover, Rect box, Vec2 from, Vec2 to) {
+  Cast cast = {game, mover, from, to, box, box, .result = {.end = to, .fraction = 1}};
+  Rect swept = rect_expanded(rect_minkowski_sum(rect_between(from, to), box), EPSILON);
+  space_visit(game, mover->stopped_by, swept, cast_at_shape, &cast);
+  return cast;
+}
+
+Sweep sweep(const Game *game, const Mover *mover, Vec2 from, Vec2 to) {
+  Cast cast = cast_box(game, mover, mover->box, from, to);
+  if (!rect_encloses(cast.trimmed, cast.box)) cast = cast_box(game, mover, cast.trimmed, from, to);
+  return cast.result;
+}
+
+void sweep_slide(Game *game, const Mover *mover, Vec2 offset) {
+  Vec2 from = entity_world_position(game->world, mover->entity), to = vec2_add(from, offset);
+  Sweep first = sweep(game, mover, from, to);
+  if (!vec2_equal(first.end, from)) motion_move_in_world(game, mover->entity, first.end);
+  if (!first.blocker.slot) return;
+  damage_on_touch_strike_wall(game, mover->entity, first.blocker);
+
+  to = first.normal.x != 0 ? vec2(first.end.x, to.y) : vec2(to.x, first.end.y);
+  Vec2 end = sweep(game, mover, first.end, to).end;
+  if (!vec2_equal(end, first.end)) {
+    motion_corner(game, mover->entity, first.fraction);
+    motion_move_in_world(game, mover->entity, end);
+  }
+}
+
+typedef struct {
+  const Game *game;
+  const Mover *mover;
+  Rect box;
+  bool found;
+} Survey;
+
+static void survey_shape(void *context, const Shape *shape) {
+  Survey *survey = context;
+  const Game *game = survey->game;
+  if (box_stops(game, survey->mover, shape) && rect_intersects(shape_box(game, shape), survey->box))
+    survey->found = true;
+  Tilemap *map = shape->flags & SHAPE_TILES ? tilemap_of(game, shape->entity) : NULL;
+  if (!map || !map->solid) return;
+  CellRange range = tilemap_cells_in(game, shape->entity, map, survey->box);
+  if (cell_count(range) > MOST_CELLS_SURVEYED) survey->found = true;
+  for (int32_t row = range.top; row < range.bottom && !survey->found; row++)
+    for (int32_t column = range.left; column < range.right; column++)
+      if (tilemap_is_solid(game, map, column, row)) survey->found = true;
+}
+
+bool sweep_has_wall_near(Game *game, const Mover *mover, Rect places) {
+  Survey survey = {game, mover, rect_minkowski_sum(places, mover->box), false};
+  space_visit(game, SHAPE_WALL, survey.box, survey_shape, &survey);
+  return survey.found;
+}

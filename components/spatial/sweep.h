@@ -1,0 +1,32 @@
+/* Moving a box until something solid stops it. However long the move, nothing is passed through.
+ *
+ * A box that already overlaps something may slide along it or leave it, but goes no deeper. One
+ * whose centre is inside something is free of it until it is out. */
+#pragma once
+
+#include "components/spatial/space.h"
+
+typedef struct {
+  Entity entity;
+  Rect box; /* around its place in the world */
+  Text layer;
+  uint32_t stopped_by; /* SHAPE_WALL, and perhaps SHAPE_BLOCKER */
+  Text ignored_team;   /* a shot flies through its own side */
+} Mover;
+
+Mover mover_of(const Game *game, Entity entity);
+
+typedef struct {
+  Vec2 end;
+  double fraction; /* of the way; 1 if nothing stopped it */
+  Entity blocker;  /* NO_ENTITY if nothing did */
+  Vec2 normal;     /* of the face that it met */
+} Sweep;
+
+Sweep sweep(const Game *game, const Mover *mover, Vec2 from, Vec2 to);
+
+/* Moves the entity by `offset` in the world, sliding along whatever it meets. */
+void sweep_slide(Game *game, const Mover *mover, Vec2 offset);
+
+/* Whether there is any wall that the mover could meet while its place stays inside `places`. */
+bool sweep_has_wall_near(Game *game, const Mover *mover, Rect places);

@@ -1,0 +1,106 @@
+/* Tilemap: rows of text, as tiles to draw and cells that block. */
+#include "generated/tilemap.h"
+
+#include "components/spatial/tilemap.h"
+#include "components/spatial/tilemap_grid.h"
+
+/* The overlay looks at no more cells than this; past it, they are too small to see anyway. */
+enum { MOST_OUTLINED_CELLS = 1 << 20 };
+
+CellRange tilemap_cells(const Game *game, const Tilemap *tilemap) {
+  const Grid *grid = grid_of(game, tilemap);
+  return (CellRange){0, 0, grid->width, grid->height};
+}
+
+static int32_t within(double cell, int32_t count) { return MIN(MAX(clamp_to_int(cell), 0), count); }
+
+CellRange tilemap_cells_in(const Game *game, Entity self, Tilemap *tilemap, Rect box) {
+  Affine to_world = entity_to_world(game->world, self);
+  Vec2 corners[] = {box.min, box.max, {box.min.x, box.max.y}, {box.max.x, box.min.y}};
+  Rect own = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+  for (size_t i = 0; i < COUNT_OF(corners); i++) {
+    Vec2 point = affine_apply_inverse(to_world, corners[i]);
+    own = rect_union(own, (Rect){point, point});
+  }
+  const Grid *grid = grid_of(game, tilemap);
+  double size = tilemap->tile_size;
+  return (CellRange){within(ceil(own.min.x / size) - 1, grid->width),
+                     within(ceil(own.min.y / size) - 1, grid->height),
+                     within(floor(own.max.x / size) + 1, grid->width),
+                     within(floor(own.max.y / size) + 1, grid->height)};
+}
+
+bool tilemap_is_solid(const Game *game, const Tilemap *tilemap, int32_t column, int32_t row) {
+  return tilemap->solid && !grid_kind_at(game->texts, grid_of(game, tilemap), column, row).is_open;
+}
+
+static Rect own_box(const Tilemap *tilemap, CellRange range) {
+  return (Rect){vec2_scale(vec2(range.left, range.top), tilemap->tile_size),
+                vec2_scale(vec2(range.right, range.bottom), tilemap->tile_size)};
+}
+
+Rect tilemap_range_box(const Game *game, Entity self, const Tilemap *tilemap, CellRange range) {
+  return affine_bounds(entity_to_world(game->world, self), own_box(tilemap, range));
+}
+
+Rect tilemap_area(const Game *game, Entity self, const Tilemap *tilemap) {
+  return own_box(tilemap, tilemap_cells(game, tilemap));
+}
+
+void tilemap_start(Game *game, Entity self, Tilemap *tilemap) {
+  GridFaults faults = grid_faults(game->texts, grid_of(game, tilemap));
+  array_each (fault, &faults)
+    game_warn(game, self, "bad_legend", "%s", game_chars(game, fault->sentence));
+  DrawTiles tiles = {0};
+  grid_fill_sheets(game->texts, grid_of(game, tilemap), game->scratch, &tiles);
+  for (size_t i = 0; i < tiles.sheet_count; i++)
+    game_need_media(game, self, text_of(game->texts, tiles.sheets[i].image));
+}
+
+void tilemap_changed(Game *game, Entity self, Tilemap *tilemap, int property) {
+  if (property == TILEMAP_LEGEND || property == TILEMAP_TILESETS)
+    tilemap_start(game, self, tilemap);
+}
+
+typedef struct {
+  const Texts *texts;
+  const Grid *grid;
+} TileSource;
+
+static uint32_t tile_at(const void *context, int column, int row) {
+  const TileSource *source = context;
+  return grid_kind_at(source->texts, source->grid, column, row).tile;
+}
+
+/* One box for each run of solid cells in a row. */
+static void outline_solid_cells(const Game *game, const Tilemap *tilemap, DrawList *list) {
+  CellRange all = tilemap_cells(game, tilemap);
+  for (int32_t row = 0; row < all.bottom && (int64_t)row * all.right < MOST_OUTLINED_CELLS; row++) {
+    for (int32_t column = 0; column < MIN(all.right, MOST_OUTLINED_CELLS); column++) {
+      int32_t start = column;
+      while (tilemap_is_solid(game, tilemap, column, row)) column++;
+      if (column == start) continue;
+      Rect run = own_box(tilemap, (CellRange){start, row, column, row + 1});
+      draw_box(list, run, 0, vector_paint(VECTOR_SOLID));
+    }
+  }
+}
+
+void tilemap_draw(const Game *game, Entity self, const Tilemap *tilemap, DrawList *list) {
+  TileSource *source = arena_new(draw_arena(list), TileSource, 1);
+  *source = (TileSource){game->texts, grid_of(game, tilemap)};
+  int order = tilemap->draw_order;
+  DrawTiles tiles = {
+      .cell = vec2(tilemap->tile_size, tilemap->tile_size),
+      .columns = source->grid->width,
+      .rows = source->grid->height,
+      .tint = tilemap->tint,
+      .from_right = order == TILEMAP_DRAW_ORDER_LEFT_DOWN || order == TILEMAP_DRAW_ORDER_LEFT_UP,
+      .from_bottom = order == TILEMAP_DRAW_ORDER_RIGHT_UP || order == TILEMAP_DRAW_ORDER_LEFT_UP,
+      .tile_at = tile_at,
+      .context = source};
+  grid_fill_sheets(game->texts, source->grid, draw_arena(list), &tiles);
+  draw_at_order(list, tilemap->order);
+  if (tiles.columns && (tilemap->tint & 0xFF)) draw_tiles(list, tiles);
+  if (tilemap->solid && draw_vectors(list)) outline_solid_cells(game, tilemap, list);
+}

@@ -1,0 +1,63 @@
+/* A Tilemap's texts, compiled so that a cell is found in constant time. A Grid is interned, so it
+ * never changes, and a snapshot holds only its number. */
+#pragma once
+
+#include "engine/draw/draw.h"
+#include "generated/components.h"
+
+/* Plain colours are sheets too, numbered from the top down. */
+enum { PLAIN_TILE = TILE_NUMBER, LAST_PICTURED_TILE = TILE_NUMBER - 0x110000 };
+
+/* What a character stands for. */
+typedef struct {
+  uint32_t character;
+  uint32_t tile; /* a number and flips, as the draw list takes them; 0 is nothing */
+  uint32_t is_open;
+} TileKind;
+
+/* The properties that a Grid is made from. */
+typedef struct {
+  Text tiles, legend, tilesets, image;
+  int32_t columns;
+  Color color;
+} GridSource;
+
+/* A line of the legend or the tilesets that does not parse, and so is left out. */
+typedef struct {
+  Text property, sentence;
+} GridFault;
+
+typedef struct {
+  GridSource source;
+  int32_t width, height;
+  Text rows, kinds, sheets; /* interned arrays */
+  Text faults;              /* an interned array of GridFaults */
+  TileKind ascii[128];
+} Grid;
+
+/* It lasts as long as the game. Where the Tilemap has changed since `grid_refresh`, each call
+ * compiles it. */
+const Grid *grid_of(const Game *game, const Tilemap *tilemap);
+void grid_refresh(Game *game, Tilemap *tilemap);
+
+/* The same for a Tilemap in no game, whose cache it leaves alone. */
+const Grid *grid_compile(Texts *texts, const Tilemap *tilemap);
+
+/* Reads one character of a row or a line, and returns what follows it. */
+const char *grid_take_character(const char *at, uint32_t *character);
+
+TileKind grid_kind_of(const Texts *texts, const Grid *grid, uint32_t character);
+
+/* Outside the map, the kind of an empty cell. */
+TileKind grid_kind_at(const Texts *texts, const Grid *grid, int32_t column, int32_t row);
+
+/* The faults of a Grid, which last as long as the game. */
+typedef struct {
+  const GridFault *items;
+  size_t count;
+} GridFaults;
+
+GridFaults grid_faults(const Texts *texts, const Grid *grid);
+
+/* Sets the sheets of `tiles`, whose `cell` is set already. */
+void grid_fill_sheets(const Texts *texts, const Grid *grid, Arena *arena, DrawTiles *tiles);

@@ -1,0 +1,111 @@
+/* The mistakes in a Tilemap's legend and tilesets: lines that do not parse, and lines that parse
+ * and do not fit the map or its pictures. */
+#include <ctype.h>
+
+#include "components/spatial/tilemap_grid.h"
+#include "engine/check/checker.h"
+
+typedef struct {
+  Checker *checker;
+  const Tilemap *tilemap;
+  const Grid *grid;
+  DrawTiles tiles; /* only its sheets, in the order of their first tiles */
+} MapLint;
+
+static Problem problem_in(const MapLint *map, Severity severity, const char *code,
+                          const char *property) {
+  return (Problem){severity, code,
+                   .site = checker_site_of(map->checker, &map->tilemap->base, property)};
+}
+
+static void check_sheets(const MapLint *map) {
+  for (size_t i = 0; i < map->tiles.sheet_count; i++) {
+    const TileSheet *sheet = &map->tiles.sheets[i];
+    if (i && sheet->image && sheet[-1].first == sheet->first)
+      checker_report(map->checker, problem_in(map, SEVERITY_WARNING, "bad_legend", "tilesets"),
+                     "\"%.100s\" and \"%.100s\" both start at tile %u, so only one is drawn. Give "
+                     "each its own first=N.",
+                     sheet[-1].image, sheet->image, sheet->first);
+  }
+}
+
+static void check_tile(const MapLint *map, size_t line, uint32_t tile) {
+  if (!tile || tile > LAST_PICTURED_TILE) return;
+  const TileSheet *sheet = NULL;
+  for (size_t i = 0; i < map->tiles.sheet_count && map->tiles.sheets[i].first <= tile; i++)
+    sheet = &map->tiles.sheets[i];
+  Problem problem = problem_in(map, SEVERITY_WARNING, "bad_legend", "legend");
+  if (!sheet)
+    checker_report(
+        map->checker, problem,
+        "Line %zu has tile=%u, which no sheet has. Give the Tilemap an `image`, or a line "
+        "of `tilesets`.",
+        line, tile);
+  else if (!sheet->columns && !sheet->tile_width && tile != sheet->first)
+    checker_report(map->checker, problem,
+                   "Line %zu has tile=%u, but \"%.100s\" has no grid=W,H, and so is only tile %u.",
+                   line, tile, sheet->image, sheet->first);
+}
+
+static void note_characters(Map *set, const Texts *texts, Text lines, bool only_first) {
+  TextSpan span = text_items(texts, lines);
+  array_each (line, &span) {
+    uint32_t character, last = 0;
+    for (const char *at = text_chars(texts, *line); *at; last = character) {
+      at = grid_take_character(at, &character);
+      if (character != last) map_set(set, character, 1);
+      if (only_first) break;
+    }
+  }
+}
+
+/* Whether the map has a character that is neither in the legend nor one that speaks for itself. */
+static bool has_stray(const MapLint *map, const Map *drawn, const Map *described) {
+  each_entry (entry, drawn) {
+    bool is_numeral = map->tilemap->image && entry->key < 0x80 && isalnum((int)entry->key);
+    if (entry->key != '.' && entry->key != '#' && !is_numeral && !map_get(described, entry->key))
+      return true;
+  }
+  return false;
+}
+
+/* A line for a character that the map lacks may be meant for later, unless the map has one that
+ * lacks a line. */
+static void check_legend(const MapLint *map) {
+  const Texts *texts = map->checker->world->texts;
+  Map drawn = {0}, described = {0};
+  note_characters(&drawn, texts, map->tilemap->tiles, false);
+  note_characters(&described, texts, map->tilemap->legend, true);
+  bool is_suspect = has_stray(map, &drawn, &described) && !grid_faults(texts, map->grid).count;
+  TextSpan lines = text_items(texts, map->tilemap->legend);
+  for (size_t i = 0; i < lines.count; i++) {
+    const char *line = text_chars(texts, lines.items[i]);
+    if (!*line) continue;
+    uint32_t character;
+    int size = (int)(grid_take_character(line, &character) - line);
+    check_tile(map, i + 1, grid_kind_of(texts, map->grid, character).tile & TILE_NUMBER);
+    if (is_suspect && !map_get(&drawn, character))
+      checker_report(
+          map->checker, problem_in(map, SEVERITY_WARNING, "bad_legend", "legend"),
+          "Line %zu is for \"%.*s\", which no cell has, while some cells have a character "
+          "with no line. The line is \"%.100s\".",
+          i + 1, size, line, line);
+  }
+  map_free(&drawn);
+  map_free(&described);
+}
+
+void tilemap_lint(const Game *game, Entity self, const Tilemap *tilemap, Checker *checker) {
+  if (!text_items(game->texts, tilemap->legend).count &&
+      !text_items(game->texts, tilemap->tilesets).count)
+    return;
+  MapLint map = {checker, tilemap, .grid = grid_of(game, tilemap)};
+  grid_fill_sheets(game->texts, map.grid, game->scratch, &map.tiles);
+  GridFaults faults = grid_faults(game->texts, map.grid);
+  array_each (fault, &faults)
+    checker_report(
+        checker, problem_in(&map, SEVERITY_ERROR, "bad_legend", game_chars(game, fault->property)),
+        "%s", game_chars(game, fault->sentence));
+  check_sheets(&map);
+  check_legend(&map);
+}

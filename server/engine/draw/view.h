@@ -1,0 +1,160 @@
+/* Building a draw list, and what a painter finds in it. A finished list refers to nothing in the
+ * game, so it can be painted on any thread while the game goes on. */
+#pragma once
+
+#include "engine/draw/draw.h"
+#include "engine/world/lookup.h"
+
+/* Past these, the rest of what is in view is counted in `left_out`, and a tile layer is sampled.
+ * The second pair is for a list that is sent to a browser in every frame. */
+enum { MAX_DRAW_ITEMS = 200000, MAX_DRAW_CELLS = 1 << 20 };
+enum { PREVIEW_ITEMS = 20000, PREVIEW_CELLS = 1 << 16 };
+
+enum { DEFAULT_VIEW_WIDTH = 960 };
+#define DEFAULT_BACKGROUND ((Color)0x1B1F2AFF)
+
+typedef enum {
+  ITEM_BOX,
+  ITEM_ELLIPSE,
+  ITEM_POLYLINE,
+  ITEM_POLYGON,
+  ITEM_TEXT,
+  ITEM_PICTURE,
+  ITEM_TILES,
+} ItemKind;
+
+/* The fade covers the world and nothing else. */
+typedef enum { LAYER_WORLD, LAYER_OVERLAY, LAYER_SCREEN } Layer;
+
+typedef struct {
+  Rect box;
+  double radius;
+  const Vec2 *points;
+  size_t count;
+  Paint paint;
+} ItemShape;
+
+/* The part of a tile layer that is in view. */
+typedef struct {
+  Vec2 origin, cell;
+  int columns, rows;
+  const uint32_t *cells;   /* row by row */
+  const TileSheet *sheets; /* each with its `size` filled in */
+  size_t sheet_count;
+  Color tint;
+  bool from_right, from_bottom;
+} ItemTiles;
+
+/* Its entity's tint is in its colours already, and a tint of its own is never 0. */
+typedef struct {
+  ItemKind kind;
+  Layer layer;
+  Lift lift;
+  bool has_order;
+  double order;
+  uint32_t sequence;
+  uint32_t entity; /* an id */
+  int choice;
+  Vec2 anchor;      /* on the screen */
+  Affine transform; /* to the world, or to the screen's units */
+  union {
+    ItemShape shape;
+    DrawText text;
+    DrawPicture picture;
+    ItemTiles tiles;
+  };
+} DrawItem;
+
+/* An entity in view, whether or not it draws anything. */
+typedef struct {
+  Entity entity;
+  uint32_t parent; /* an id */
+  const char *name;
+  const char *says; /* the first text that it draws, or NULL */
+  Vec2 position;    /* in the world */
+  Rect bounds;      /* of what it draws, else of its areas, else its position */
+  Affine parent_to_world;
+  bool is_drawn, is_clickable;
+} DrawnEntity;
+
+typedef struct {
+  int width;  /* in pixels */
+  int height; /* 0 for the height that suits the camera or the scene */
+  bool has_area;
+  Rect area;    /* of the world, to show in place of what the camera sees */
+  Entity focus; /* to fill the view, with what is inside it */
+  bool vectors;
+  bool is_preview;
+} ViewOptions;
+
+/* What an entity's hooks have asked for it, and it hands down. */
+typedef struct {
+  Affine to_world;
+  Color tint;
+  Lift lift;
+} InheritedStyle;
+
+struct DrawList {
+  int width, height;
+  Rect area;      /* what the picture shows of the world */
+  double stretch; /* how many times as high as wide a unit is painted */
+  Color background;
+  Color fade;                  /* over the world */
+  Array(DrawItem) items;       /* in the order of painting */
+  Array(DrawnEntity) entities; /* in tree order */
+  size_t left_out;
+  Arena arena;
+
+  /* While it is being built. */
+  ViewOptions options;
+  Text viewer;
+  bool is_measuring; /* the first walk, which finds the area and keeps no item */
+  struct {
+    Affine transform;
+    Layer layer;
+    Vec2 anchor;
+    bool has_order;
+    double order;
+    int choice;
+  } pen;
+  struct {
+    Entity entity;
+    InheritedStyle style;
+    double order;
+    bool skips_children;
+  } current;
+  Entities chosen; /* a stack of the children that `draw_child` has named */
+  struct {
+    bool has_camera, has_frame, has_drawn, has_focus;
+    Vec2 centre;
+    double half_height;
+    Rect frame, drawn, focus;
+  } found;
+};
+
+/* Fills a zeroed list with the game's top World. It changes nothing in the game but caches. */
+void view_build(DrawList *list, const Game *game, const ViewOptions *options);
+void view_free(DrawList *list);
+
+/* Points the pen at the overlay, in the world's coordinates, for adding to a finished list.
+ * `view_sort` then puts what was added in its place. */
+void view_begin_overlay(DrawList *list);
+void view_sort(DrawList *list);
+
+/* Pixels across a unit of the world. */
+static inline double view_scale(const DrawList *list) {
+  return list->width / rect_size(list->area).x;
+}
+
+/* From the world, and from an item's own coordinates, to the picture's pixels. */
+Affine view_to_pixels(const DrawList *list);
+Affine view_item_to_pixels(const DrawList *list, const DrawItem *item);
+
+/* In its own coordinates. For a text with no box this is an estimate, since fonts are the
+ * painter's. */
+Rect item_bounds(const DrawItem *item);
+
+/* The sheet of a cell that is not empty; NULL where its number is below them all. */
+const TileSheet *tiles_find_sheet(const ItemTiles *tiles, uint32_t cell);
+
+Color color_multiply(Color a, Color b);

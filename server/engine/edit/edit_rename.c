@@ -1,0 +1,234 @@
+/* Renames, which rewrite whatever held the old name. */
+#include "engine/edit/edit.h"
+
+#include "base/spelling.h"
+#include "engine/reflect/field.h"
+
+typedef struct Renaming Renaming;
+
+struct Renaming {
+  Edit *edit;
+  EditResult *result;
+  Text (*rewrite)(Renaming *renaming, const Reference *reference);
+  Text from, to;
+
+  Entity entity;
+  NameKind kind;
+  Map messages; /* from the folded messages made of a team's old name to those of its new */
+  Nearest nearest;
+  bool was_found;
+};
+
+static Text rewrite_and_note(void *context, const Reference *reference) {
+  Renaming *renaming = context;
+  Text to = renaming->rewrite(renaming, reference);
+  if (to != reference->name) array_push(&renaming->result->rewrote, (Rewrite){*reference, to});
+  return to;
+}
+
+static void rewrite_everywhere(Renaming *renaming) {
+  Edit *edit = renaming->edit;
+  World *world = edit->world;
+  Visitor visitor = {rewrite_and_note, renaming};
+  for (Component *component = NULL; (component = references_next_component(world, component));) {
+    Fields properties = component_type(world, component)->properties;
+    for (const Field *field = properties.items; field < properties.items + properties.count;
+         field++) {
+      size_t rewrites = renaming->result->rewrote.count;
+      Value value = references_in_property(world, component, field, visitor);
+      if (renaming->result->rewrote.count > rewrites)
+        change_property(edit, component, field, value);
+    }
+  }
+  for (size_t i = 0; i < world->scripts.count; i++) {
+    SceneScript script = world->scripts.items[i];
+    Text steps = references_in_script(world, script, visitor);
+    if (steps != script.steps) change_script(edit, script.name, steps, i);
+  }
+}
+
+/* Entities. The references are judged under the old name and under the new in turn. */
+
+static void wear_name(const Renaming *renaming, Text name) {
+  World *world = renaming->edit->world;
+  uint8_t set = entity_node(world, renaming->entity)->set;
+  entity_set(world, renaming->entity, ENTITY_NAME, value_text(name));
+  entity_node(world, renaming->entity)->set = set;
+}
+
+/* The name or path with its step for the entity renamed, as it leads to `found`; else 0. */
+static Text with_new_step(const Renaming *renaming, Text name, Entity found) {
+  const World *world = renaming->edit->world;
+  const char *path = world_chars(world, name), *end = path + strlen(path);
+  if (name == renaming->from) return entity_equal(found, renaming->entity) ? renaming->to : 0;
+  for (; found.slot && end > path; found = entity_parent(world, found)) {
+    const char *slash = memrchr(path, '/', (size_t)(end - path)), *step = slash ? slash + 1 : path;
+    if (entity_equal(found, renaming->entity) &&
+        text_find(world->texts, step, (size_t)(end - step)) == renaming->from)
+      return text_format(world->texts, "%.*s%s%s", (int)(step - path), path,
+                         world_chars(world, renaming->to), end);
+    end = slash ? slash : path;
+  }
+  return 0;
+}
+
+/* The new name may not fit a list, or may find something nearer. A path or an id will do then. */
+static Text make_sure(const Renaming *renaming, const Reference *reference, Text name, Entity from,
+                      Entity target) {
+  const World *world = renaming->edit->world;
+  wear_name(renaming, renaming->to);
+  Buffer path = {0};
+  entity_print_path(&path, world, target);
+  const Text ways[] = {name, text_of(world->texts, buffer_string(&path))};
+  buffer_free(&path);
+  Text sure = 0;
+  for (size_t i = 0; !sure && i < COUNT_OF(ways); i++) {
+    bool splits = reference->field && reference->field->kind == KIND_NAMES &&
+                  text_items(world->texts, names_make(world->texts, ways[i]).items).count != 1;
+    if (!splits && entity_equal(lookup_nearest(world, from, ways[i]), target)) sure = ways[i];
+  }
+  wear_name(renaming, renaming->from);
+  return sure ? sure : text_format(world->texts, "#%u", target.id);
+}
+
+static Text rewrite_entity(Renaming *renaming, const Reference *reference) {
+  const World *world = renaming->edit->world;
+  Text name = reference->name;
+  if ((reference->kind != NAMES_ENTITY && reference->kind != NAMES_ENTITY_OR_TEAM) ||
+      !strstr(world_chars(world, name), world_chars(world, renaming->from)))
+    return name;
+  Entity from = reference->component ? reference->component->entity : WORLD_ROOT,
+         target = NO_ENTITY;
+  bool is_list = reference->field && reference->field->kind == KIND_NAMES;
+  Entities found = {0};
+  if (is_list)
+    lookup_all_nearest(world, from, name, &found);
+  else
+    array_push(&found, lookup_nearest(world, from, name));
+  Text renamed = 0;
+  /* In a list a name means all its matches, and perhaps a team, and goes on meaning the others. */
+  const NameCounts *counts = renaming->edit->counts;
+  bool means_others = is_list && reference->kind == NAMES_ENTITY_OR_TEAM &&
+                      name_counts_declares(counts, world, NAMES_TEAM, name);
+  array_each (entity, &found) {
+    Text text = with_new_step(renaming, name, *entity);
+    bool is_ours = entity->slot && entity_is_inside(world, *entity, renaming->entity) &&
+                   (text || (!renaming->to && entity_equal(*entity, renaming->entity)));
+    means_others |= !is_ours;
+    if (is_ours && !target.slot) target = *entity, renamed = text;
+  }
+  array_free(&found);
+  if (!target.slot) return name;
+  renamed = make_sure(renaming, reference, renamed, from, target);
+  if (!means_others) return renamed;
+  return text_format(world->texts, "%s, %s", world_chars(world, name), world_chars(world, renamed));
+}
+
+/* A replayed edit keeps no census, but must come out as it did with one. */
+static void rewrite_with_census(Renaming *renaming) {
+  Edit *edit = renaming->edit;
+  NameCounts own = {0}, *kept = edit->counts;
+  if (!kept) name_counts_build(edit->counts = &own, edit->world);
+  if (name_counts_uses(edit->counts, edit->world, NAMES_ENTITY, renaming->from))
+    rewrite_everywhere(renaming);
+  edit->counts = kept;
+  name_counts_free(&own);
+}
+
+void edit_rename_entity(Edit *edit, Entity entity, Value name, EditResult *result) {
+  Renaming renaming = {edit,           result,
+                       rewrite_entity, entity_node(edit->world, entity)->name,
+                       name.text,      .entity = entity};
+  result->has_renamed = true;
+  if (renaming.from != renaming.to) rewrite_with_census(&renaming);
+  change_key(edit, entity, ENTITY_NAME, name);
+}
+
+/* Teams, messages and kinds. */
+
+static bool is_of_kind(const Reference *reference, NameKind kind) {
+  return reference->kind == kind || (kind == NAMES_TEAM && reference->kind == NAMES_ENTITY_OR_TEAM);
+}
+
+static Text survey(void *context, const Reference *reference) {
+  Renaming *renaming = context;
+  Texts *texts = renaming->edit->world->texts;
+  Text name = reference->name;
+  if (is_of_kind(reference, renaming->kind)) {
+    renaming->was_found |= text_same(texts, name, renaming->from);
+    if (!renaming->was_found) nearest_offer(&renaming->nearest, text_chars(texts, name));
+  }
+  if (renaming->kind == NAMES_TEAM && reference->kind == NAMES_MESSAGE &&
+      strstr(text_chars(texts, name), TEAM_PLACEHOLDER))
+    map_set(&renaming->messages, text_folded(texts, pattern_fill(texts, name, renaming->from)),
+            pattern_fill(texts, name, renaming->to));
+  return name;
+}
+
+static Text rewrite_name(Renaming *renaming, const Reference *reference) {
+  const World *world = renaming->edit->world;
+  Text name = reference->name, folded = text_folded(world->texts, name);
+  if (reference->kind == NAMES_MESSAGE && map_get(&renaming->messages, folded))
+    return map_get(&renaming->messages, folded);
+  if (!is_of_kind(reference, renaming->kind) || !text_same(world->texts, name, renaming->from))
+    return name;
+  bool is_entity_too = reference->kind == NAMES_ENTITY_OR_TEAM && reference->field &&
+                       reference->field->kind == KIND_NAMES &&
+                       lookup_nearest(world, WORLD_ROOT, name).slot;
+  if (!is_entity_too) return renaming->to;
+  return text_format(world->texts, "%s, %s", world_chars(world, name),
+                     world_chars(world, renaming->to));
+}
+
+/* Whoever names no team is on "Player", and must now say the new name. */
+static void name_implied_teams(Renaming *renaming) {
+  World *world = renaming->edit->world;
+  for (Component *component = NULL; (component = references_next_component(world, component));) {
+    Fields properties = component_type(world, component)->properties;
+    for (const Field *field = properties.items; field < properties.items + properties.count;
+         field++) {
+      if (!field->is_team || component_get(world, component, field).text ||
+          entity_team(world, component->entity) != TEXT_PLAYER || renaming->to == TEXT_PLAYER)
+        continue;
+      change_property(renaming->edit, component, field, value_text(renaming->to));
+      Reference where = {NAMES_TEAM, true, TEXT_PLAYER, component, .field = field};
+      array_push(&renaming->result->rewrote, (Rewrite){where, renaming->to});
+      renaming->was_found = true;
+    }
+  }
+}
+
+static bool parse_name(Texts *texts, const char *given, Text *name, Error *error) {
+  TextSpan items = text_items(texts, names_make(texts, text_of(texts, given)).items);
+  if (items.count != 1 || strchr(given, ','))
+    return error_set(
+        error, ERROR_INVALID_ARGUMENT,
+        "\"%.100s\" can't be a name: one is not empty, and has no comma or line break.", given);
+  *name = items.items[0];
+  return true;
+}
+
+bool edit_rename(Edit *edit, NameKind kind, const char *from, const char *to, EditResult *result,
+                 Error *error) {
+  Texts *texts = edit->world->texts;
+  Renaming renaming = {edit,
+                       result,
+                       rewrite_name,
+                       text_of(texts, from),
+                       text_of(texts, to),
+                       .kind = kind,
+                       .nearest.wanted = from};
+  if (kind != NAMES_SCENE && !parse_name(texts, to, &renaming.to, error)) return false;
+  result->has_renamed = true;
+  references_in_world(edit->world, (Visitor){survey, &renaming});
+  if (renaming.was_found) rewrite_everywhere(&renaming);
+  if (kind == NAMES_TEAM && text_same(texts, renaming.from, TEXT_PLAYER))
+    name_implied_teams(&renaming);
+  map_free(&renaming.messages);
+  if (renaming.was_found && !text_same(texts, renaming.from, renaming.to))
+    array_push(&edit->renamed, (RemovedName){kind, renaming.from});
+  if (renaming.was_found) return true;
+  error_fill(error, ERROR_NOT_FOUND, "Nothing in the scene names the %s \"%.100s\".",
+             name_kind_name(kind), from);
+  return nearest_explain(&renaming.nearest, error);
+}

@@ -1,0 +1,183 @@
+/* Performing acts, and listing those that would be taken. */
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "engine/game/internal.h"
+
+static const char paused[] = "The game is paused by an open panel.";
+
+Verdict act_refuse(Game *game, const char *format, ...) {
+  if (game->refusal) return VERDICT_REFUSED; /* the first reason stands */
+  char reason[ERROR_MESSAGE_SIZE];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(reason, sizeof reason, format, arguments);
+  va_end(arguments);
+  game->refusal = text_of(game->texts, reason);
+  return VERDICT_REFUSED;
+}
+
+bool act_concerns(const Game *game, Text by, Text team) {
+  return !by || !team || text_same(game->texts, by, team);
+}
+
+/* A pause holds still whatever updates in the phases that it stops, so those take no acts. */
+static TypeSet open_to_acts(const Game *game, TypeSet types) {
+  types &= game->world->state.pools;
+  if (!game_is_paused(game)) return types;
+  for (Phase phase = PHASE_TURNS; phase < PHASE_END; phase++)
+    types &= ~game->engine->in_phase[phase];
+  return types;
+}
+
+/* An input is there for all that respond to it, until one consumes it. Any other act has one taker.
+ */
+static Verdict offer(Game *game, const Act *act) {
+  World *world = game->world;
+  Verdict best = VERDICT_IGNORED;
+  for (TypeSet types = open_to_acts(game, game->engine->with.act); types;) {
+    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
+    each_of_type (component, world, type) {
+      Verdict verdict = type->hooks.act(game, component, act);
+      best = MAX(best, verdict);
+      if (verdict != VERDICT_TAKEN) continue;
+      component_wake(world, component);
+      if (act->type > ACT_HOLD || !input_is_held(game, act->name, act->team)) return verdict;
+    }
+  }
+  return best;
+}
+
+static Verdict perform_input(Game *game, const Act *act) {
+  bool goes_down = act->type != ACT_RELEASE;
+  /* Down before it is offered, so that a component can consume it. */
+  input_apply(game, act);
+  Verdict verdict = offer(game, act);
+  if (verdict == VERDICT_IGNORED && act->type == ACT_PRESS && game_is_paused(game))
+    verdict = act_refuse(game, "%s", paused);
+  if (verdict != VERDICT_REFUSED || !goes_down) return VERDICT_TAKEN;
+  input_apply(game, &(Act){ACT_RELEASE, act->team, .name = act->name});
+  return VERDICT_REFUSED;
+}
+
+static bool overhear(Game *game, const Act *click) {
+  bool has_cared = false;
+  for (TypeSet types = game->engine->with.observe_click & game->world->state.pools; types;) {
+    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
+    each_of_type (component, game->world, type)
+      has_cared |= type->hooks.observe_click(game, component, click);
+  }
+  return has_cared;
+}
+
+static Verdict perform_pointer(Game *game, Act act) {
+  World *world = game->world;
+  bool is_drag = act.type == ACT_DRAG;
+  Entity *under = is_drag ? &act.to : &act.entity;
+  if (!act.has_position)
+    act.position = entity_world_position(world, *under);
+  else if (!under->slot)
+    *under = game_pick(game, act.position, is_drag ? act.entity : NO_ENTITY);
+  game->state.pointer = act.position;
+  /* A seat's pointer goes through what that seat can't see, to the deck or hand that holds it. */
+  while (act.has_position && seat_cannot_see(game, act.team, *under))
+    *under = entity_parent(world, *under);
+  if (entity_is_root(*under)) *under = NO_ENTITY;
+
+  Verdict verdict = offer(game, &act);
+  if (act.type == ACT_POINT) return VERDICT_TAKEN;
+  bool is_heard = verdict == VERDICT_TAKEN || (verdict == VERDICT_IGNORED && !game_is_paused(game));
+  if (!is_drag && is_heard && overhear(game, &act)) return VERDICT_TAKEN;
+  if (verdict != VERDICT_IGNORED) return verdict;
+  if (game_is_paused(game)) return act_refuse(game, "%s", paused);
+  if (!act.entity.slot) return act_refuse(game, "There is nothing to click there.");
+  return act_refuse(game,
+                    is_drag ? "\"%.100s\" can't be dragged; only a card in a hand can."
+                            : "Clicking \"%.100s\" does nothing.",
+                    entity_name(world, act.entity));
+}
+
+/* There is one pointer. A seat that waits leaves it where the seat whose turn it is had it. */
+static Verdict borrow_pointer(Game *game, Act act) {
+  Vec2 was = game->state.pointer;
+  Verdict verdict = perform_pointer(game, act);
+  game->state.pointer = was;
+  return verdict;
+}
+
+static Verdict perform_offered(Game *game, const Act *act, const char *otherwise) {
+  Verdict verdict = offer(game, act);
+  if (verdict != VERDICT_IGNORED) return verdict;
+  return act_refuse(game, "%s", game_is_paused(game) ? paused : otherwise);
+}
+
+static Verdict perform(Game *game, Act act) {
+  World *world = game->world;
+  Entity named[] = {act.entity, act.to};
+  for (size_t i = 0; i < COUNT_OF(named); i++) {
+    if (!named[i].slot || entity_is_active(world, named[i])) continue;
+    if (!entity_exists(world, named[i]))
+      return act_refuse(game, "Entity #%u is gone.", named[i].id);
+    return act_refuse(game, "\"%.100s\" is inactive.", entity_name(world, named[i]));
+  }
+  switch (act.type) {
+  case ACT_PRESS:
+  case ACT_HOLD:
+  case ACT_RELEASE: return perform_input(game, &act);
+  case ACT_CLICK:
+  case ACT_POINT:
+  case ACT_DRAG:
+    return seat_waits(game, act.team) ? borrow_pointer(game, act) : perform_pointer(game, act);
+  case ACT_WALK:
+    if (!act.has_position) act.position = entity_world_position(world, act.entity);
+    return perform_offered(game, &act, "There is no player to walk: no Player or GridMovement.");
+  case ACT_CHOOSE: return perform_offered(game, &act, "No dialogue is waiting for a choice.");
+  case ACT_DO:
+    if (game_do(game, act.entity, act.name, act.value)) return VERDICT_TAKEN;
+    return act_refuse(game, "\"%.100s\" has no action \"%.100s\" any more.",
+                      entity_name(world, act.entity), game_chars(game, act.name));
+  case ACT_SEND: game_send(game, act.entity, act.name, act.value); break;
+  }
+  return VERDICT_TAKEN;
+}
+
+ActOutcome act_perform(Game *game, const Act *act) {
+  game->refusal = 0;
+  if (act->is_off_clock) game->off_clock_team = act->team;
+  TRACE(game, .kind = TRACE_ACT, .entity = act->entity, .act = act);
+  ActOutcome outcome = {.taken = perform(game, *act) == VERDICT_TAKEN};
+  if (!outcome.taken) {
+    bool would_tell =
+        seat_cannot_see(game, act->team, act->entity) || seat_cannot_see(game, act->team, act->to);
+    outcome.reason =
+        would_tell ? text_of(game->texts, "That is face down, and nothing can be done with it.")
+                   : game->refusal;
+    game_emit(game,
+              &(Event){EVENT_REFUSED, text_of(game->texts, act_type_name(act->type)), act->entity,
+                       .sentence = game_chars(game, outcome.reason), .team = act->team});
+  }
+  TRACE(game, .kind = TRACE_LEAVE);
+  game_flush(game);
+  return outcome;
+}
+
+/* So that whoever always takes the first move plays before passing. */
+static void put_last_ones_last(Moves *moves) {
+  size_t count = 0, kept = 0;
+  array_each (act, &moves->acts) count += act->is_listed_last;
+  if (!count || count == moves->acts.count) return;
+  Act *last = memory_resize(NULL, count, sizeof *last), *next = last;
+  array_each (act, &moves->acts)
+    *(act->is_listed_last ? next++ : &moves->acts.items[kept++]) = *act;
+  memcpy(moves->acts.items + kept, last, count * sizeof *last);
+  free(last);
+}
+
+void game_list_moves(const Game *game, Moves *moves) {
+  if (game->viewer) moves->team = game->viewer;
+  for (TypeSet types = open_to_acts(game, game->engine->with.moves); types;) {
+    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
+    each_of_type (component, game->world, type) type->hooks.moves(game, component, moves);
+  }
+  put_last_ones_last(moves);
+}

@@ -1,0 +1,131 @@
+/* One frame, phase by phase. */
+#include <assert.h>
+#include <xxhash.h>
+
+#include "engine/game/internal.h"
+
+/* The slow twin of the generated loop, which tells the observer of each update. */
+static void update_traced(Game *game, const ComponentType *type) {
+  World *world = game->world;
+  each_awake (component, world, type) {
+    if (pool_is_fresh(&world->pools[type->index], component_id_row(component->id))) continue;
+    TRACE_COMPONENT(game, TRACE_UPDATE, component, .name = NULL);
+    type->hooks.update(game, component);
+    TRACE(game, .kind = TRACE_LEAVE);
+  }
+}
+
+static void run_phase(Game *game, Phase phase) {
+  World *world = game->world;
+  if (world->state.needs_refresh) game_refresh_caches(game);
+  /* `awake` is read anew for each type, since an update may wake one of a later type. */
+  for (TypeSet ahead = game->engine->in_phase[phase], due; (due = ahead & world->state.awake);) {
+    ahead &= ~(due ^ (due - 1));
+    const ComponentType *type = engine_type(game->engine, type_set_take(&due));
+    Pool *pool = &world->pools[type->index];
+    game->work += pool->state.awake;
+    if (!pool->state.awake)
+      world->state.awake &= ~type_bit(type->index);
+    else if (game_is_traced(game))
+      update_traced(game, type);
+    else
+      type->update_all(game, pool);
+    if (world->state.needs_refresh) game_refresh_caches(game);
+  }
+  if (game->messages.count || world->unstarted.count) game_flush(game);
+}
+
+/* What a message of this phase destroys goes too, so that no frame ends with the doomed in it. */
+void game_end_phase(Game *game) {
+  if (game->world->to_destroy.count) lifecycle_flush_destroys(game);
+  run_phase(game, PHASE_END);
+  if (game->world->to_destroy.count) lifecycle_flush_destroys(game);
+}
+
+static void open_frame(Game *game) {
+  World *world = game->world;
+  world->state.frame++;
+  while (world->state.fresh) pool_clear_fresh(&world->pools[type_set_take(&world->state.fresh)]);
+  if (world->deferred_actions.count) actions_run_deferred(game);
+}
+
+static void run_phases(Game *game) {
+  run_phase(game, PHASE_BEGIN);
+  for (Phase phase = PHASE_TURNS; phase < PHASE_END && !game_is_paused(game); phase++)
+    run_phase(game, phase);
+  game_end_phase(game);
+}
+
+/* What lies under a minigame that does not pause it runs on, with no acts and no input. */
+static void step_worlds_below(Game *game) {
+  for (size_t level = game->stack.count - 1; level && !game->world->opening.pauses_below; level--) {
+    game->world = game->stack.items[level - 1];
+    open_frame(game);
+    run_phases(game);
+  }
+  game->world = array_last(&game->stack);
+}
+
+#ifndef NDEBUG
+/* `const` does not reach through pointers, so this holds reads to changing no byte, not even of a
+ * cache. Big games are left out, for the time that it takes. */
+static uint64_t seal_of(Game *game) {
+  enum { MOST_ENTITIES_SEALED = 500 };
+  if (game->world->state.entities > MOST_ENTITIES_SEALED) return 0;
+  Buffer image = {0};
+  game_save(game, &image);
+  uint64_t seal = XXH3_64bits(image.bytes, image.length);
+  buffer_free(&image);
+  return seal;
+}
+#endif
+
+void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes) {
+  assert(!game->seal || game->seal == seal_of(game));
+  game->state.frame++;
+  game->deliveries = game->causes = game->scripted_spawns = 0;
+  game->off_clock_team = 0;
+  budget_begin_frame(game);
+  game->work++;
+  arena_reset(game->scratch);
+  input_expire(game);
+
+  open_frame(game);
+  for (size_t i = 0; i < count; i++) {
+    ActOutcome outcome = act_perform(game, &acts[i]);
+    if (outcomes) outcomes[i] = outcome;
+  }
+  run_phases(game);
+  step_worlds_below(game);
+  scene_change_advance(game);
+#ifndef NDEBUG
+  game->seal = seal_of(game);
+#endif
+}
+
+typedef bool (*Question)(const Game *game, const Component *component);
+
+static bool any_awake(const Game *game, TypeSet types, Question (*pick)(const Hooks *hooks)) {
+  for (types &= game->world->state.awake; types;) {
+    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
+    each_awake (component, game->world, type)
+      if (pick(&type->hooks)(game, component)) return true;
+  }
+  return false;
+}
+
+static Question pauses_hook(const Hooks *hooks) { return hooks->pauses; }
+static Question busy_hook(const Hooks *hooks) { return hooks->busy; }
+
+bool game_is_paused(const Game *game) {
+  return any_awake(game, game->engine->with.pauses, pauses_hook);
+}
+
+/* While the game is paused nothing can play out, so it waits for a person whatever is under way. */
+bool game_is_idle(const Game *game) {
+  const GameState *state = &game->state;
+  if (game->world->deferred_actions.count || state->change.scene ||
+      state->fade.elapsed < state->fade.frames)
+    return false;
+  return !any_awake(game, game->engine->with.busy, busy_hook) || game_is_paused(game);
+}

@@ -1,0 +1,155 @@
+/* Messages: who listens for what, and the queue. A delivery costs by its listeners alone. */
+#include "engine/game/internal.h"
+
+/* Those that listen for a message, in the order in which they began to. NULL if none ever did. */
+static List *listeners_of(const World *world, Text message) {
+  uint32_t place = map_get(&world->listeners_by_message, text_folded(world->texts, message));
+  return place ? &world->listeners.items[place - 1] : NULL;
+}
+
+static Text message_heard_by(const World *world, const Component *component,
+                             const Field *property) {
+  return property->hears ? component_get(world, component, property).text : 0;
+}
+
+void listener_add(World *world, const Component *component) {
+  array_each (property, &component_type(world, component)->properties) {
+    Text message = message_heard_by(world, component, property);
+    if (!message) continue;
+    List *list = listeners_of(world, message);
+    if (!list) {
+      array_push(&world->listeners, (List){0});
+      map_set(&world->listeners_by_message, text_folded(world->texts, message),
+              (uint32_t)world->listeners.count);
+      list = &array_last(&world->listeners);
+    }
+    if (!list->count ||
+        list_items(&world->heap, list, ComponentId)[list->count - 1] != component->id)
+      *list_push(&world->heap, list, ComponentId) = component->id;
+  }
+}
+
+void listener_remove(World *world, const Component *component) {
+  array_each (property, &component_type(world, component)->properties) {
+    Text message = message_heard_by(world, component, property);
+    List *list = message ? listeners_of(world, message) : NULL;
+    if (!list || !list->count) continue;
+    const ComponentId *ids = list_items(&world->heap, list, ComponentId);
+    /* From both ends, since the oldest and the newest are the likeliest to go. */
+    for (size_t front = 0, back = list->count; front < back--; front++) {
+      if (ids[front] != component->id && ids[back] != component->id) continue;
+      list_remove(&world->heap, list, ids[back] == component->id ? back : front,
+                  sizeof(ComponentId));
+      break;
+    }
+  }
+}
+
+static void warn_of_flood(Game *game, Entity sender, Text name, const char *limit) {
+  game_warn(game, sender, "too_many_messages",
+            "This frame reached %s at \"%.100s\", and its other messages were dropped. Look for "
+            "triggers that set each other off.",
+            limit, game_chars(game, name));
+}
+
+/* Counts one, unless it is one too many. Then the frame delivers no more. */
+static bool may_deliver(Game *game, const Message *message) {
+  game->budget.steps += DELIVERY_COST;
+  bool has_steps = game->budget.steps <= FRAME_STEPS_MESSAGES;
+  if (++game->deliveries <= MAX_DELIVERIES && has_steps) return true;
+  game->deliveries = MAX_DELIVERIES + 1;
+  warn_of_flood(game, message->sender, message->name,
+                has_steps ? "1,000,000 deliveries" : "its budget of work");
+  return false;
+}
+
+void game_send(Game *game, Entity sender, Text name, Value data) {
+  if (!name || game->deliveries > MAX_DELIVERIES) return;
+  if (game->messages.count >= MAX_WAITING) {
+    warn_of_flood(game, NO_ENTITY, name, "2,000,000 messages at once");
+    game->deliveries = MAX_DELIVERIES + 1;
+    return;
+  }
+  Message message = {name, sender, data, game->depth + 1, {game->state.frame, ++game->causes}};
+  TRACE(game, .kind = TRACE_KEEP, .cause = message.cause, .message = &message);
+  array_push(&game->messages, message);
+}
+
+/* The nearest component above the sender that limits where its messages go. */
+static Component *scope_of(const World *world, Entity sender) {
+  TypeSet scoping = world->engine->with.reaches & world->state.pools;
+  if (!scoping || !entity_exists(world, sender)) return NULL;
+  for (Entity above = sender; above.slot; above = entity_parent(world, above)) {
+    TypeSet types = entity_node(world, above)->types & scoping;
+    if (types) return component_find(world, above, type_set_take(&types));
+  }
+  return NULL;
+}
+
+/* A copy, since hearing a message can change who listens for it. */
+static void gather_audience(Game *game, Text message) {
+  const World *world = game->world;
+  const List *list = listeners_of(world, message);
+  game->audience.count = 0;
+  for (size_t i = 0; list && i < list->count; i++)
+    array_push(&game->audience, list_items(&world->heap, list, ComponentId)[i]);
+  for (TypeSet types = game->engine->hear_everything & world->state.pools; types;) {
+    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
+    each_of_type (component, world, type) array_push(&game->audience, component->id);
+  }
+}
+
+static void hand_to(Game *game, Component *component, const Message *message) {
+  TRACE_COMPONENT(game, TRACE_DELIVERY, component, .message = message, .cause = message->cause);
+  if (component_type(game->world, component)->hooks.hear(game, component, message)) {
+    component_wake(game->world, component);
+    game_emit(game, &(Event){EVENT_HEARD, message->name, .entity = component->entity});
+  }
+  TRACE(game, .kind = TRACE_LEAVE);
+}
+
+static void deliver(Game *game, const Message *message) {
+  World *world = game->world;
+  game_emit(game, &(Event){EVENT_MESSAGE, message->name, message->sender, .data = message->data});
+  gather_audience(game, message->name);
+  Component *scope = game->audience.count ? scope_of(world, message->sender) : NULL;
+  game->depth = message->depth;
+  array_each (id, &game->audience) {
+    Component *component = component_at(world, *id);
+    if (!entity_is_active(world, component->entity) || !component_meta(world, *id)->is_started)
+      continue;
+    if (scope && !component_type(world, scope)->hooks.reaches(game, scope, component->entity)) {
+      TRACE_COMPONENT(game, TRACE_SCOPED, component, .message = message);
+    } else if (!may_deliver(game, message)) {
+      break;
+    } else {
+      game->work++;
+      hand_to(game, component, message);
+    }
+  }
+  game->depth = 0;
+}
+
+void game_flush(Game *game) {
+  game->seal = 0;
+  bool has_warned = false;
+  game_refresh_caches(game);
+  lifecycle_start_new(game);
+  for (size_t i = 0; i < game->messages.count && game->deliveries <= MAX_DELIVERIES; i++) {
+    Message message = game->messages.items[i];
+    if (message.depth <= MAX_CHAIN) {
+      deliver(game, &message);
+    } else if (!has_warned) {
+      has_warned = true;
+      game_warn(game, message.sender, "chain_too_long",
+                "A chain of messages stopped at depth %d, and \"%.100s\" was dropped. Look for "
+                "triggers that set each other off; a Timer can carry a chain on in a later frame.",
+                MAX_CHAIN, game_chars(game, message.name));
+    }
+    game->depth = message.depth; /* what starts now is part of this chain */
+    lifecycle_start_new(game);
+    game->depth = 0;
+  }
+  game->messages.count = 0;
+  game_refresh_caches(game);
+}

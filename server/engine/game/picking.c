@@ -1,0 +1,63 @@
+/* What shows, and what is where. */
+#include "engine/game/internal.h"
+
+static bool covers_inside(const Game *game, Entity entity) {
+  const World *world = game->world;
+  for (TypeSet types = entity_node(world, entity)->types & game->engine->with.covers; types;) {
+    Component *component = component_find(world, entity, type_set_take(&types));
+    if (component_type(world, component)->hooks.covers(game, component)) return true;
+  }
+  return false;
+}
+
+bool game_shows(const Game *game, Entity entity) {
+  const World *world = game->world;
+  if (!entity_is_active(world, entity) || !entity_node(world, entity)->visible) return false;
+  while (entity_placement(world, entity)->is_nested) {
+    entity = entity_parent(world, entity);
+    if (!entity_node(world, entity)->visible || covers_inside(game, entity)) return false;
+  }
+  return true;
+}
+
+bool game_bounds(const Game *game, Entity entity, Rect *bounds) {
+  const World *world = game->world;
+  bool has_area = false;
+  each_component(component, world, entity) {
+    const Hooks *hooks = &component_type(world, component)->hooks;
+    if (!hooks->area) continue;
+    Rect own = affine_bounds(entity_to_world(world, entity), hooks->area(game, component));
+    *bounds = has_area ? rect_union(*bounds, own) : own;
+    has_area = true;
+  }
+  return has_area;
+}
+
+bool game_area_contains(const Game *game, Entity entity, TypeSet types, Vec2 point) {
+  const World *world = game->world;
+  types &= entity_node(world, entity)->types & game->engine->with.area;
+  if (types) point = affine_apply_inverse(entity_to_world(world, entity), point);
+  while (types) {
+    Component *component = component_find(world, entity, type_set_take(&types));
+    if (rect_contains(component_type(world, component)->hooks.area(game, component), point))
+      return true;
+  }
+  return false;
+}
+
+Entity game_pick(const Game *game, Vec2 point, Entity except) {
+  const World *world = game->world;
+  Entity top = NO_ENTITY;
+  for (TypeSet types = game->engine->clickable & world->state.pools; types;) {
+    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
+    each_of_type (component, world, type) {
+      Entity entity = component->entity;
+      if (entity_equal(entity, except) ||
+          !game_area_contains(game, entity, type_bit(type->index), point))
+        continue;
+      if ((!top.slot || entity_compare_order(world, entity, top) > 0) && game_shows(game, entity))
+        top = entity;
+    }
+  }
+  return top;
+}

@@ -1,0 +1,25 @@
+/* What the engine and the tools need of Lua, which components/lua provides. */
+#pragma once
+
+#include "engine/query/reading.h"
+
+/* One of a component's own actions, to be done. */
+struct ActionCall {
+  const Action *action;
+  Value with;
+};
+
+struct Language {
+  /* Compiles a script and runs its top level. Its actions last as long as the game. */
+  bool (*load)(Game *game, const char *file, Actions *actions, Error *error);
+
+  /* Works out a READ_LUA, and changes nothing. An expression that fails on what the World holds
+   * now, and so might work at another time or on another entity, is a `not_found`. */
+  bool (*evaluate)(World *world, const Reading *reading, Value *value, Error *error);
+
+  void (*destroy)(Interpreter *interpreter);
+};
+
+static inline const Language *world_language(const World *world) {
+  return world->engine->registry->language;
+}

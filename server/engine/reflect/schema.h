@@ -1,0 +1,227 @@
+/* Reflection: what the generator makes of schema/components, and all that the engine, the files
+ * and the tools know about any component. docs/adding-a-component.md describes the schema files. */
+#pragma once
+
+#include "base/error.h"
+#include "engine/reflect/hooks.h"
+#include "engine/reflect/name_kinds.h"
+#include "engine/reflect/value.h"
+
+typedef struct Act Act;
+typedef struct Check Check;
+typedef struct ActionCall ActionCall;
+typedef struct DrawList DrawList;
+typedef struct Game Game;
+typedef struct Interpreter Interpreter;
+typedef struct Language Language;
+typedef struct Message Message;
+typedef struct Moves Moves;
+typedef struct Component Component;
+typedef struct Pool Pool;
+typedef struct Redaction Redaction;
+typedef struct Checker Checker;
+typedef struct SeatTurn SeatTurn;
+typedef struct StepTable StepTable;
+
+typedef enum { VERDICT_IGNORED, VERDICT_REFUSED, VERDICT_TAKEN } Verdict;
+
+/* How a minigame ended. */
+typedef struct {
+  enum { RESULT_NONE, RESULT_WON, RESULT_LOST } result;
+  int32_t score;
+} MinigameResult;
+
+typedef enum {
+  PHASE_BEGIN,
+  PHASE_TURNS,
+  PHASE_SCRIPTS,
+  PHASE_MOVE,
+  PHASE_RULES,
+  PHASE_END,
+  PHASE_COUNT,
+} Phase;
+
+/* How a field is stored. The comments give the C type. */
+typedef enum {
+  KIND_NONE,
+  KIND_BOOLEAN, /* bool */
+  KIND_INTEGER, /* int32_t */
+  KIND_NUMBER,  /* double */
+  KIND_VECTOR,  /* Vec2 */
+  KIND_COLOR,   /* Color */
+  KIND_ENUM,    /* a generated enum */
+  KIND_TEXT,    /* Text */
+  KIND_LINK,    /* Link: a text that names one entity */
+  KIND_NAMES,   /* Names: a text that lists names */
+  KIND_LINES,   /* Text, for text_items */
+  KIND_POINTS,  /* Text, for text_points */
+  KIND_DATA,    /* List of char: compact JSON, or nothing for {} */
+  KIND_ENTITY,  /* Entity */
+  KIND_ANY,     /* Value */
+  KIND_CAUSE,   /* Cause; never hashed */
+  KIND_OUTPUT,  /* OutputLink; only in a cache */
+  KIND_BYTE,    /* uint8_t */
+  KIND_RECORD,  /* a generated struct */
+} Kind;
+
+/* Remembers what its name found, until the tree or a name changes. See `link_find`. */
+typedef struct {
+  Text name;
+  uint32_t tree_version;
+  Entity found;
+} Link;
+
+/* The same for an output. See `output_follow`. */
+typedef struct {
+  uint32_t tree_version;
+  uint32_t component, output;
+  Text argument;
+} OutputLink;
+
+typedef struct {
+  Text text;  /* "Blue, Red" */
+  Text items; /* Blue and Red, for text_items and text_index_in */
+} Names;
+
+typedef struct Field Field;
+
+typedef struct {
+  const Field *items;
+  size_t count;
+} Fields;
+
+/* A property, live field, output, piece of private state, or the value that an action takes. */
+struct Field {
+  const char *key;
+  const char *description;
+  Kind kind;
+  uint32_t offset;
+  /* Where it is worked out, not stored. */
+  Value (*get)(const Game *game, const Component *component, Text argument);
+
+  const char *default_json; /* NULL: zero or empty */
+  const char *follows;      /* the property that it equals until it is set apart */
+  bool has_min, has_max;
+  double min, max;             /* for a list of names, `min` is a count */
+  const char *const *values;   /* of an enum. These arrays end with NULL, and may be NULL */
+  const char *const *formerly; /* earlier keys, still read */
+
+  NameKind names;
+  bool declares;     /* it brings the name into being (a team, a kind, a message that it sends) */
+  bool hears;        /* the component's `hear` hook gets the message that it names */
+  bool is_team;      /* it says which team its entity is on */
+  const char *of;    /* the property that names whose action, output, row or column this is */
+  const char *needs; /* the component that the entity which it names must have */
+
+  const char *group;
+  const char *editor;       /* nameList, format, actionValue or multiline */
+  const char *const *holes; /* what {0}, {1}... stand for */
+  const char *applies_json; /* when it has an effect: {"key", "is"?: [values]} */
+
+  const char *out_of; /* of an output: the property that is its full measure */
+  NameKind by;        /* of an output: what is named after a colon, as in "Left:Enemy" */
+
+  bool is_list;       /* of state: a List whose items are of `kind` */
+  uint32_t item_size; /* of `kind` */
+  Fields record;      /* where `kind` is KIND_RECORD */
+};
+
+typedef struct {
+  const char *name;
+  const char *description;
+  Field takes;      /* KIND_NONE if it takes no value */
+  bool is_deferred; /* done at the start of the next frame */
+  bool (*guard)(Game *game, Component *component,
+                Value with); /* whether to defer it at all; may be NULL */
+  void (*run)(Game *game, Component *component, Value with);
+  const char *const
+      *sends; /* messages that no property names. It ends with NULL, and may be NULL */
+} Action;
+
+typedef struct {
+  const Action *items;
+  size_t count;
+} Actions;
+
+/* clang-format off */
+#define WRITER(Result, name) Result (*name)(Game *, Component *);
+#define WRITER_WITH(Result, name, Extra, extra) Result (*name)(Game *, Component *, Extra);
+#define READER(Result, name) Result (*name)(const Game *, const Component *);
+#define READER_WITH(Result, name, Extra, extra) Result (*name)(const Game *, const Component *, Extra);
+typedef struct {
+  WRITING_HOOKS(WRITER, WRITER_WITH)
+  READING_HOOKS(READER, READER_WITH)
+} Hooks;
+#undef WRITER
+#undef WRITER_WITH
+#undef READER
+#undef READER_WITH
+/* clang-format on */
+
+typedef struct {
+  const char *name;
+  const char *module;
+  const char *summary;
+  const char *const *works_with;
+  const char *example_json;
+  const char *main; /* the property that a table's column of this type's name sets */
+  uint32_t index;   /* in the registry */
+  uint32_t size;
+
+  bool repeats;      /* it may stand several times on one entity */
+  bool is_system;    /* the engine puts one on each running scene's root; users never see it */
+  bool is_clickable; /* a click inside its area is a click on its entity */
+  bool is_ground;    /* its area is a place that things stand in */
+  bool remembers;    /* a scene that has one is kept as it was left */
+  bool acts_once;    /* its actions are done once for an entity, however many it has */
+  int start_order;   /* -1 before the others, 1 after them */
+  Phase phase;
+
+  Fields properties, live, outputs;
+  Fields state; /* hashed with the properties; it includes the live fields that are stored */
+  Fields cache; /* can be rebuilt from the rest, and is not hashed */
+  Actions actions;
+
+  Hooks hooks;
+  void (*update_all)(Game *game, Pool *pool);
+} ComponentType;
+
+/* Every type, in the order in which they update. */
+typedef struct {
+  const ComponentType *const *types;
+  size_t type_count;
+  const StepTable *steps;   /* see script.h */
+  const Language *language; /* see language.h */
+} Registry;
+
+/* Type 0 of every registry: it stands for a component that a file has and this program lacks. */
+extern const ComponentType unknown_type;
+
+typedef uint64_t TypeSet; /* a bit for each type */
+enum { MAX_TYPES = 64, MAX_PROPERTIES = 32 };
+
+static inline TypeSet type_bit(uint32_t index) { return (TypeSet)1 << index; }
+
+/* Takes the first type out of a set that is not empty. */
+static inline uint32_t type_set_take(TypeSet *set) {
+  uint32_t index = (uint32_t)__builtin_ctzll(*set);
+  *set &= *set - 1;
+  return index;
+}
+
+/* Whether users can see and add it. */
+static inline bool type_is_public(const ComponentType *type) {
+  return type != &unknown_type && !type->is_system;
+}
+
+/* These match in any letter case and know former names. Their errors offer the nearest names. */
+const ComponentType *registry_find(const Registry *registry, const char *name, Error *error);
+const Field *type_find_property(const ComponentType *type, const char *key, Error *error);
+const Field *fields_find(Fields fields, const char *key);
+const Action *type_find_action(const ComponentType *type, const char *name);
+
+/* A property, live field or output. Where two differ only in case, the exact one wins. */
+const Field *type_find_readable(const ComponentType *type, const char *key);
+
+const char *kind_name(Kind kind);           /* as users know it: a Link is "text" */
+const char *name_kind_name(NameKind names); /* NULL for NAMES_NOTHING */

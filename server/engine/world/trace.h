@@ -1,0 +1,69 @@
+/* What a game tells whoever watches it: events always, and each step of a frame when asked.
+ * Watching never changes what happens. */
+#pragma once
+
+#include "engine/reflect/schema.h"
+
+typedef enum {
+  EVENT_MESSAGE,
+  EVENT_ACTION,
+  EVENT_SOUND,
+  EVENT_SPAWN,
+  EVENT_DESTROY,
+  EVENT_SCENE,
+  EVENT_REFUSED,
+  EVENT_WARNING,
+  EVENT_PRINT,
+  EVENT_HEARD, /* not an event of its own: `entity` heard the latest EVENT_MESSAGE */
+} EventType;
+
+typedef struct {
+  EventType type;
+  Text name;     /* of the message, action, sound, entity, scene or act; a warning's code */
+  Entity entity; /* the sender, target or subject, in the game's current World */
+  Value data;
+  const char *sentence; /* of a refusal, warning or print; borrowed for the call */
+  Text team;            /* of a refusal: whose act it was */
+} Event;
+
+/* The place in a frame where something was put off: a message queued, an action promised, a gap
+ * begun. Tracing that frame again shows what led there. Causes are never hashed. */
+typedef struct {
+  int32_t frame;
+  uint32_t serial; /* 0: no cause */
+} Cause;
+
+typedef enum {
+  /* These open a step, which may hold others, and which TRACE_LEAVE closes. */
+  TRACE_START,    /* a component starts */
+  TRACE_UPDATE,   /* a component updates */
+  TRACE_ACT,      /* `act` is performed */
+  TRACE_ACTION,   /* a component or entity does `name` with `value`; deferred from `cause` */
+  TRACE_DELIVERY, /* a component is handed `message` */
+  TRACE_ENGINE,   /* the engine does what `name` says, for `cause`: removes, changes the scene */
+  TRACE_LEAVE,
+
+  TRACE_NOTE,    /* the open step says why it does what follows, in `name` */
+  TRACE_KEEP,    /* the open steps are what `cause` stands for; `message` if one was sent */
+  TRACE_BECAUSE, /* the rest of the open step follows from `cause` */
+  TRACE_SCOPED,  /* a scope kept `message` from this component */
+} TraceKind;
+
+typedef struct {
+  TraceKind kind;
+  Entity entity;
+  const ComponentType *type;
+  const char *name;
+  Value value;
+  Cause cause;
+  const Message *message;
+  const Act *act;
+} Trace;
+
+typedef struct Observer Observer;
+
+/* Either may be NULL. With `trace`, frames take a slower path. Callbacks may read the game. */
+struct Observer {
+  void (*event)(Observer *observer, const Game *game, const Event *event);
+  void (*trace)(Observer *observer, const Game *game, const Trace *trace);
+};

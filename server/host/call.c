@@ -1,0 +1,226 @@
+#include "host/call.h"
+
+#include "host/repairer.h"
+#include "host/retry.h"
+#include "host/run_access.h"
+
+typedef struct CallCleanup {
+  struct CallCleanup *earlier;
+  CallWork *run;
+  void *state;
+} CallCleanup;
+
+static const char *copy_or_null(Arena *arena, const char *string) {
+  return string ? arena_string(arena, string) : NULL;
+}
+
+Client client_copy(Arena *arena, const Client *client) {
+  return (Client){.name = arena_string(arena, client->name),
+                  .seat = copy_or_null(arena, client->seat),
+                  .inspector = copy_or_null(arena, client->inspector),
+                  .read_only = client->read_only};
+}
+
+Call *call_create(Workspace *workspace, const Tool *tool, const Client *client, json_t *arguments) {
+  Call *call = memory_resize(NULL, 1, sizeof *call);
+  *call = (Call){.workspace = workspace, .tool = tool, .error.op = -1};
+  /* Most calls end before the next begins, so one spare arena and buffer serve nearly all. */
+  call->arena = workspace->spare_arena;
+  call->text = workspace->spare_text;
+  workspace->spare_arena = (Arena){0};
+  workspace->spare_text = (Buffer){0};
+  call->client = client_copy(&call->arena, client);
+  call->arguments =
+      arguments && !json_is_null(arguments) ? arguments_unquote(arguments) : json_object();
+  call->reply.out = &call->text;
+  write_object(&call->reply, NULL);
+  return call;
+}
+
+static void destroy(Call *call) {
+  Workspace *workspace = call->workspace;
+  arena_free(&workspace->spare_arena);
+  buffer_free(&workspace->spare_text);
+  arena_reset(&call->arena);
+  if (call->text.capacity > (size_t)REPLY_LIMIT * 4) buffer_free(&call->text);
+  call->text.length = 0;
+  workspace->spare_arena = call->arena;
+  workspace->spare_text = call->text;
+  buffer_free(&call->media);
+  json_decref(call->arguments);
+  free(call);
+}
+
+static void finish(Call *call, bool succeeded) {
+  if (succeeded) {
+    call->error.code = ERROR_NONE;
+    write_object_end(&call->reply);
+  } else if (call->error.code == ERROR_NONE) {
+    error_fill(&call->error, ERROR_REFUSED, "%s %s.", call->tool->name,
+               call_is_cancelled(call) ? "was cancelled" : "failed, and gave no reason");
+  }
+  for (const CallCleanup *cleanup = call->cleanups; cleanup; cleanup = cleanup->earlier)
+    cleanup->run(call, cleanup->state);
+  call->on_done(call);
+  destroy(call);
+}
+
+static void do_work(uv_work_t *job) {
+  Call *call = CONTAINER_OF(job, Call, job);
+  call->work(call, call->next_state);
+}
+
+static void after_work(uv_work_t *job, int status) {
+  Call *call = CONTAINER_OF(job, Call, job);
+  call->state = CALL_READY;
+  workspace_wake(call->workspace);
+}
+
+static void take_step(Call *call, CallStep *step, void *state) {
+  repairer_prepare(call->workspace->repairer, call->tool, !call->client.read_only);
+  call->state = CALL_RUNNING;
+  bool succeeded = step(call, state);
+  if (call->state == CALL_RUNNING) {
+    finish(call, succeeded);
+    return;
+  }
+  /* The work starts only now, so that it never overlaps the step that asked for it. */
+  if (call->state == CALL_WORKING)
+    uv_queue_work(call->workspace->loop, &call->job, do_work, after_work);
+  array_push(&call->workspace->calls, call);
+  workspace_wake(call->workspace);
+}
+
+static bool check_access(Call *call) {
+  const Tool *tool = call->tool;
+  const char *run = call_string(call, "run");
+  if ((run || call->client.seat) && !call_take_seat(call, run)) return false;
+  if (call->client.seat && !tool->seat)
+    return call_fail(call, ERROR_REFUSED, "A seat can't use %s.", tool->name);
+  bool writes =
+      tool->effect == EFFECT_WRITES || (tool->effect == EFFECT_EDITS && !call_json(call, "run"));
+  if (call->client.read_only && writes && !call_flag(call, "dryRun"))
+    return call_fail(call, ERROR_REFUSED,
+                     "This server was started with --read-only, so %s can't change the project. "
+                     "Runs can still be played and edited.",
+                     tool->name);
+  return true;
+}
+
+bool call_dispatch(Call *call, void *unused) {
+  const Tool *tool = call->tool;
+  return arguments_check(call->arguments, tool->parameters, tool->name, &call->error) &&
+         check_access(call) && retry_dispatch(call);
+}
+
+void call_start(Call *call) {
+  const Workspace *workspace = call->workspace;
+  take_step(call, workspace->relay ? workspace->relay : call_dispatch, workspace->relay_state);
+}
+
+static void report_progress(Call *call) {
+  double done = call->done;
+  if (!call->on_progress || done <= call->reported) return;
+  call->reported = done;
+  call->on_progress(call, done, call->total);
+}
+
+bool calls_advance(Workspace *workspace) {
+  uint64_t now = uv_now(workspace->loop);
+  bool reports = now >= workspace->next_report;
+  if (reports) workspace->next_report = now + WORKSPACE_TICK;
+  /* A step may start or wake other calls. They join the emptied list, and wait for the next turn.
+   */
+  __typeof__(workspace->calls) calls = workspace->calls;
+  memset(&workspace->calls, 0, sizeof calls);
+  array_each (entry, &calls) {
+    Call *call = *entry;
+    if (reports) report_progress(call);
+    if (call->deadline && now >= call->deadline) call_wake(call);
+    if (call->state == CALL_READY)
+      take_step(call, call->next, call->next_state);
+    else
+      array_push(&workspace->calls, call);
+  }
+  array_free(&calls);
+  array_each (entry, &workspace->calls)
+    if ((*entry)->state == CALL_READY) return true;
+  return false;
+}
+
+bool call_continue(Call *call, CallStep *next, void *state) {
+  call->state = CALL_READY;
+  call->next = next;
+  call->next_state = state;
+  call->deadline = 0;
+  return true;
+}
+
+bool call_in_background(Call *call, CallWork *work, CallStep *next, void *state) {
+  call_continue(call, next, state);
+  call->state = CALL_WORKING;
+  call->work = work;
+  return true;
+}
+
+bool call_wait(Call *call, uint64_t milliseconds, CallStep *next, void *state) {
+  call_continue(call, next, state);
+  call->state = CALL_WAITING;
+  call->deadline = milliseconds ? uv_now(call->workspace->loop) + milliseconds : 0;
+  return true;
+}
+
+void call_wake(Call *call) {
+  if (call->state != CALL_WAITING) return;
+  call->state = CALL_READY;
+  workspace_wake(call->workspace);
+}
+
+void call_cancel(Call *call) {
+  atomic_store(&call->cancelled, true);
+  call_wake(call);
+}
+
+void call_progress(Call *call, double done, double total) {
+  call->total = total;
+  call->done = done;
+}
+
+void call_attach(Call *call, const char *media_type, const void *bytes, size_t length) {
+  call->media_type = arena_string(&call->arena, media_type);
+  call->media.length = 0;
+  buffer_add(&call->media, bytes, length);
+}
+
+void call_at_end(Call *call, CallWork *cleanup, void *state) {
+  CallCleanup *entry = arena_new(&call->arena, CallCleanup, 1);
+  *entry = (CallCleanup){call->cleanups, cleanup, state};
+  call->cleanups = entry;
+}
+
+static void release_json(Call *call, void *json) { json_decref(json); }
+
+json_t *call_keep(Call *call, json_t *json) {
+  call_at_end(call, release_json, json);
+  return json;
+}
+
+void call_write_error(JsonWriter *writer, const Error *error) {
+  write_string(writer, "code", error_code_name(error->code));
+  write_string(writer, "message", error->message);
+  if (error->choice_count) {
+    write_array(writer, "choices");
+    for (size_t i = 0; i < error->choice_count; i++) write_string(writer, NULL, error->choices[i]);
+    write_array_end(writer);
+  }
+  if (error->op >= 0) write_number(writer, "op", error->op);
+}
+
+void call_format_error(Buffer *out, const Error *error) {
+  JsonWriter writer = {.out = out};
+  write_object(&writer, NULL);
+  write_object(&writer, "error");
+  call_write_error(&writer, error);
+  write_object_end(&writer);
+  write_object_end(&writer);
+}

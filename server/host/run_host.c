@@ -1,0 +1,308 @@
+#include "host/run_host.h"
+
+#include "base/number.h"
+#include "host/playback.h"
+#include "host/retry.h"
+#include "run/headroom.h"
+#include "run/run_store.h"
+
+enum { SLICE_MILLISECONDS = 5, HISTORY_SHARE = 6 };
+
+static double setting(const char *variable, double otherwise) {
+  const char *text = getenv(variable);
+  double number;
+  return text && number_parse(text, strlen(text), &number) && number >= 0 ? MIN(number, 1e9)
+                                                                          : otherwise;
+}
+
+RunHost *run_host_create(Workspace *workspace) {
+  RunHost *host = memory_zeroed(1, sizeof *host);
+  host->workspace = workspace;
+  size_t wanted = (size_t)(setting("DIORAMA_RUN_MEMORY_MIB", 2048) * (1 << 20));
+  host->runs.memory = MIN(wanted, memory_limit() / HISTORY_SHARE);
+  host->step_budget = (uint64_t)(setting("DIORAMA_STEP_SECONDS", 30) * 1000 * MILLISECOND);
+  host->idle_time = (uint64_t)(setting("DIORAMA_IDLE_SECONDS", 600) * 1000);
+  uv_timer_init(workspace->loop, &host->clock);
+  uv_unref((uv_handle_t *)&host->clock);
+  return host;
+}
+
+static void free_host(uv_handle_t *clock) { free(CONTAINER_OF(clock, RunHost, clock)); }
+
+void run_host_pause_all(RunHost *host) {
+  array_each (entry, &host->runs.all) {
+    Run *run = *entry;
+    bool may_write = run->playback && run->playback->may_write;
+    playback_end(host, run);
+    if (may_write) run_host_store(host, run, NULL);
+    if (run->head.game) run_store_note_replay(host->workspace->project, run, false);
+  }
+}
+
+void run_host_destroy(RunHost *host) {
+  runs_free(&host->runs);
+  array_free(&host->waiting);
+  array_free(&host->seated);
+  uv_close((uv_handle_t *)&host->clock, free_host);
+}
+
+typedef struct {
+  RunHost *host;
+  Run *run;
+  const KeyedRequest *request;
+} Storing;
+
+static bool store(void *context, Error *error) {
+  const Storing *storing = context;
+  Project *project = storing->host->workspace->project;
+  return run_store_write(project, &storing->host->runs, storing->run, error) &&
+         (!storing->request || request_key_store(project->journal, storing->request, error));
+}
+
+/* A game goes on even where the disk takes nothing. It is written once the disk does. */
+void run_host_store(RunHost *host, Run *run, const KeyedRequest *request) {
+  if (run_store_is_current(run) && !request) return;
+  Project *project = host->workspace->project;
+  journal_allow_writes(project->journal, true);
+  if (journal_write_or_defer(project->journal, store, &(Storing){host, run, request}, NULL))
+    run_store_note_written(run);
+  else
+    host->is_behind = true;
+}
+
+void run_host_store_all(RunHost *host) {
+  if (!host->is_behind) return;
+  host->is_behind = false;
+  array_each (run, &host->runs.all) run_host_store(host, *run, NULL);
+}
+
+static void on_tick(uv_timer_t *clock) {
+  RunHost *host = CONTAINER_OF(clock, RunHost, clock);
+  playback_tick(host);
+  uint64_t now = uv_now(clock->loop);
+  if (runs_unload_idle(&host->runs, now - MIN(now, host->idle_time)))
+    run_host_set_alarm(host, host->idle_time / 2 + 1);
+}
+
+void run_host_set_alarm(RunHost *host, uint64_t milliseconds) {
+  uint64_t alarm = uv_now(host->clock.loop) + milliseconds;
+  if (uv_is_active((uv_handle_t *)&host->clock) && host->alarm <= alarm) return;
+  host->alarm = alarm;
+  uv_timer_start(&host->clock, on_tick, milliseconds, 0);
+}
+
+static void touch(RunHost *host, Run *run) {
+  run->used_at = uv_now(host->clock.loop);
+  run_host_set_alarm(host, host->idle_time + 1);
+}
+
+static void wake_seats(RunHost *host) {
+  array_each (call, &host->seated) call_wake(*call);
+}
+
+static void admit_seats(Workspace *workspace, Run *run) {
+  for (size_t i = 0; i < seating_count(run); i++)
+    workspace_admit_seat(workspace, seating_at(run, i).handle);
+}
+
+void run_host_stop(RunHost *host, Run *run) {
+  for (size_t i = 0; i < seating_count(run); i++)
+    workspace_revoke_seat(host->workspace, seating_at(run, i).handle);
+  wake_seats(host);
+  playback_end(host, run);
+  run_resources_publish(host->workspace, run);
+  runs_remove(&host->runs, run);
+  run_store_remove(host->workspace->project, run);
+  workspace_publish(host->workspace, TOPIC_RESOURCE_LIST);
+  run->is_stopped = true;
+  if (!run->owner) run_destroy(run);
+}
+
+void run_host_announce(RunHost *host, Run *run) {
+  touch(host, run);
+  wake_seats(host);
+  run_resources_publish(host->workspace, run);
+  runs_fit(&host->runs, run);
+}
+
+TimeSlice slice_begin(void) {
+  return (TimeSlice){.end = uv_hrtime() + (uint64_t)SLICE_MILLISECONDS * MILLISECOND};
+}
+
+static bool make_room(RunHost *host, const Run *run, size_t bytes, Error *error) {
+  runs_make_room(&host->runs, run, bytes);
+  return headroom_check(bytes, error);
+}
+
+bool run_host_make_room(RunHost *host, const Run *run, Error *error) {
+  return headroom_check_texts(run->head.game, error) &&
+         make_room(host, run, headroom_to_step(run->head.game), error);
+}
+
+bool run_host_catch_up(RunHost *host, Run *run, Error *error) {
+  if (!run_is_ready(run) &&
+      !make_room(host, run, run->head.game ? headroom_to_step(run->head.game) : 0, error)) {
+    run_store_note_replay(host->workspace->project, run, false); /* it was no crash */
+    if (!run->borrowers) run_unload(run);
+    return false;
+  }
+  TimeSlice slice = slice_begin();
+  while (!run_is_ready(run)) {
+    if (!run_catch_up(run, error)) return false;
+    if (slice_is_over(&slice, run->head.game)) break;
+  }
+  if (run_is_ready(run)) run_store_note_replay(host->workspace->project, run, false);
+  runs_thin(&host->runs);
+  return true;
+}
+
+/* Calls */
+
+static void release(Call *call, void *state) {
+  RunHost *host = call->workspace->runs;
+  Run *run = state;
+  run->owner = NULL;
+  if (run->is_stopped) {
+    run_destroy(run);
+  } else {
+    /* With its request key, so that after a crash a retry finds both or neither. */
+    if (!call->client.read_only)
+      run_host_store(host, run, call->error.code ? NULL : retry_take(call));
+    run_host_announce(host, run);
+  }
+  array_each (waiting, &host->waiting) call_wake(*waiting);
+}
+
+static void own(Call *call, Run *run) {
+  run->owner = call;
+  call_at_end(call, release, run);
+}
+
+void call_add_run(Call *call, Run *run) {
+  runs_add(workspace_runs(call->workspace), run);
+  own(call, run);
+  admit_seats(call->workspace, run);
+  workspace_publish(call->workspace, TOPIC_RESOURCE_LIST);
+}
+
+static bool try_again(Call *call, void *unused) {
+  RunHost *host = call->workspace->runs;
+  for (size_t i = host->waiting.count; i--;)
+    if (host->waiting.items[i] == call) array_remove(&host->waiting, i);
+  return !call_is_cancelled(call) && call->tool->handler(call);
+}
+
+bool call_take_seat(Call *call, const char *handle) {
+  const Runs *runs = workspace_runs(call->workspace);
+  if (!call->client.seat) {
+    if (handle && seating_find(runs, handle).run)
+      call->client.seat = arena_string(&call->arena, handle);
+    return true;
+  }
+  if (!seating_find(runs, call->client.seat).run)
+    return call_fail(call, ERROR_NOT_FOUND, "The host has stopped this game.");
+  if (call_json(call, "scene") || (handle && strcmp(handle, call->client.seat) != 0))
+    return call_fail(call, ERROR_REFUSED,
+                     "A seat opens only its own game: give its handle as `run`.");
+  return true;
+}
+
+Run *call_find_run(Call *call, const char *handle) {
+  Runs *runs = workspace_runs(call->workspace);
+  Run *run = call->client.seat ? seating_find(runs, call->client.seat).run
+                               : runs_find(runs, handle, &call->error);
+  if (!run || run->recording.content) return run;
+  return run_store_load(call->workspace->project, runs, run, &call->error) ? run : NULL;
+}
+
+static void destroy_view(Call *call, void *view) { game_destroy(view); }
+
+bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *open) {
+  RunHost *host = call->workspace->runs;
+  Run *run = call_take_seat(call, handle) ? call_find_run(call, handle) : NULL;
+  if (!run) return false;
+  touch(host, run);
+  if (access == RUN_TO_OWN && run->owner != call) {
+    if (run->owner) {
+      array_push(&host->waiting, call);
+      return !call_wait(call, 0, try_again, NULL);
+    }
+    own(call, run);
+  }
+  if (!run->head.game && run->stored.is_restored)
+    run_store_note_replay(call->workspace->project, run, true);
+  if (!run_is_ready(run) && !run_host_catch_up(host, run, &call->error)) return false;
+  if (!run_is_ready(run)) {
+    call_progress(call, playhead_frame(&run->head), run->frame);
+    return !call_continue(call, try_again, NULL);
+  }
+  run->head.game->budget.reading_steps = 0;
+  *open = (OpenRun){.run = run, .game = run->head.game};
+  if (!call->client.seat) return true;
+  if (!call_make_room_to_copy(call, run)) return false;
+  open->seat = seating_find(&host->runs, call->client.seat);
+  open->game = seat_create_view(open->seat);
+  call_at_end(call, destroy_view, open->game);
+  return true;
+}
+
+static void destroy_copy(Call *call, void *copy) { run_destroy(copy); }
+
+bool call_make_room_to_copy(Call *call, const Run *run) {
+  return make_room(call->workspace->runs, run, headroom_to_copy(run->head.game), &call->error);
+}
+
+Run *call_copy_run(Call *call, Run *run) {
+  if (!call_make_room_to_copy(call, run)) return NULL;
+  Run *copy = run_copy(run);
+  call_at_end(call, destroy_copy, copy);
+  return copy;
+}
+
+void call_write_run(Call *call, const Run *run) {
+  write_string(&call->reply, "run", call->client.seat ? call->client.seat : run->handle);
+  write_number(&call->reply, "frame", run->frame);
+}
+
+Runs *workspace_runs(Workspace *workspace) {
+  RunHost *host = workspace->runs;
+  if (host->is_loaded) return &host->runs;
+  host->is_loaded = true;
+  run_store_list(workspace->project, &host->runs);
+  array_each (run, &host->runs.all) admit_seats(workspace, *run);
+  return &host->runs;
+}
+
+void call_write_runs(Call *call) {
+  write_array(&call->reply, "runs");
+  array_each (run, &workspace_runs(call->workspace)->all) {
+    write_object(&call->reply, NULL);
+    call_write_run(call, *run);
+    write_string(&call->reply, "scene", run_scene(*run));
+    write_boolean(&call->reply, "playing", (*run)->playback != NULL);
+    if ((*run)->seating)
+      write_json(&call->reply, "seats", json_object_get((*run)->recording.start, "seats"));
+    write_object_end(&call->reply);
+  }
+  write_array_end(&call->reply);
+}
+
+bool call_read_frame(Call *call, const char *argument, const Run *run, int32_t otherwise,
+                     int32_t *frame) {
+  int64_t given = call_integer(call, argument, otherwise);
+  *frame = (int32_t)MIN(given, MAX_FRAME);
+  return given <= run_last_frame(run) ||
+         call_fail(call, ERROR_INVALID_ARGUMENT,
+                   "`%s` is %lld, but %s has been played only from frame 0 to %d. game_step plays "
+                   "further.",
+                   argument, (long long)given, run->handle, run_last_frame(run));
+}
+
+static bool report_to_call(void *call, double done, double total) {
+  call_progress(call, done, total);
+  return !call_is_cancelled(call);
+}
+
+Progress call_as_progress(Call *call) { return (Progress){report_to_call, call}; }
+
+bool call_end_unless_cancelled(Call *call, void *unused) { return !call_is_cancelled(call); }

@@ -1,0 +1,88 @@
+/* The runs of a workspace, on its loop: who waits for them, their clock, and their memory. Tools
+ * other than the game's own need only run_access.h. */
+#pragma once
+
+#include "host/run_access.h"
+#include "project/journal/request_key.h"
+#include "run/progress.h"
+#include "tools/resources.h"
+
+enum { MILLISECOND = 1000000 }; /* in the nanoseconds of `uv_hrtime` */
+
+struct RunHost {
+  Workspace *workspace;
+  Runs runs; /* get at them through `workspace_runs` */
+  bool is_loaded;
+  bool is_behind;        /* a run could not be stored, even in memory */
+  uint64_t step_budget;  /* nanoseconds that one game_step may take */
+  uint64_t idle_time;    /* milliseconds after which a run that nobody uses shrinks */
+  Array(Call *) waiting; /* for an owner to let go */
+  Array(Call *) seated;  /* seats' steps, which wait for a run to move */
+  uv_timer_t clock;
+  uint64_t alarm; /* when the clock is due, in the loop's time */
+};
+
+RunHost *run_host_create(Workspace *workspace);
+
+/* Before the end: pauses the runs that play, and stores how far they came. */
+void run_host_pause_all(RunHost *host);
+void run_host_destroy(RunHost *host);
+
+/* Takes a new run over, once `runs_have_room` has said yes. The call owns it. */
+void call_add_run(Call *call, Run *run);
+
+/* Its handle ends at once, and the run itself when its owner lets go. */
+void run_host_stop(RunHost *host, Run *run);
+
+/* With its recording, but perhaps no game. */
+Run *call_find_run(Call *call, const char *handle);
+
+/* Journals what has changed in a run, for a client that may write. `request` may be NULL. */
+void run_host_store(RunHost *host, Run *run, const KeyedRequest *request);
+
+/* Tries again, where the host `is_behind`. */
+void run_host_store_all(RunHost *host);
+
+/* Tells subscribers that a run has moved, and keeps the runs within their memory. */
+void run_host_announce(RunHost *host, Run *run);
+
+/* Has the clock tick within this many milliseconds. */
+void run_host_set_alarm(RunHost *host, uint64_t milliseconds);
+
+/* A slice is as much stepping as the loop can spare at once. */
+typedef struct {
+  uint64_t end;
+  uint64_t work; /* the game's, when the clock was last read */
+  int frames;    /* since then */
+} TimeSlice;
+
+TimeSlice slice_begin(void);
+
+/* Call it after each frame. Reading the clock can cost more than a frame, so it seldom does. */
+static inline bool slice_is_over(TimeSlice *slice, const Game *game) {
+  enum { FRAMES_UNTIMED = 16, WORK_UNTIMED = 256 };
+  if (++slice->frames < FRAMES_UNTIMED && game->work - slice->work < WORK_UNTIMED) return false;
+  slice->frames = 0;
+  slice->work = game->work;
+  return uv_hrtime() >= slice->end;
+}
+
+/* Frees what other runs can do without, and fails where this one still has no room to be stepped.
+ */
+bool run_host_make_room(RunHost *host, const Run *run, Error *error);
+
+/* Seeks for a slice. */
+bool run_host_catch_up(RunHost *host, Run *run, Error *error);
+
+/* Tells the subscribers of each of a run's resources. */
+void run_resources_publish(Workspace *workspace, Run *run);
+
+/* An argument that is a frame which the run can seek. */
+bool call_read_frame(Call *call, const char *argument, const Run *run, int32_t otherwise,
+                     int32_t *frame);
+
+/* For work in the background. */
+Progress call_as_progress(Call *call);
+
+/* A step that ends a call whose work has written its reply. */
+bool call_end_unless_cancelled(Call *call, void *unused);

@@ -1,0 +1,142 @@
+#include "host/target.h"
+
+#include "project/preload.h"
+
+static bool list_choices(Call *call, const SceneList *scenes, const Runs *runs) {
+  if (!scenes->entries.count && !(runs && runs->all.count))
+    return call_fail(call, ERROR_NOT_FOUND,
+                     "The project has no scene yet. scene_create makes one.");
+  error_fill(&call->error, ERROR_AMBIGUOUS,
+             "Say which %s this is for:", runs && runs->all.count ? "`scene` or `run`" : "`scene`");
+  for (size_t i = 0; runs && i < MIN(runs->all.count, ERROR_MAX_CHOICES / 2); i++)
+    error_add_choice(&call->error, runs->all.items[runs->all.count - 1 - i]->handle);
+  array_each (entry, &scenes->entries) error_add_choice(&call->error, entry->name);
+  for (size_t i = 0; i < call->error.choice_count; i++)
+    error_append(&call->error, " %.60s%s", call->error.choices[i],
+                 i + 1 < call->error.choice_count ? "," : ".");
+  error_append(&call->error, " project_info lists them all.");
+  return false;
+}
+
+/* `runs` are the other choices, or NULL. */
+static const char *default_scene(Call *call, bool reads, const Runs *runs) {
+  Project *project = call->workspace->project;
+  const Settings *settings = reads ? assets_settings(project->assets, &call->error) : NULL;
+  if (reads && !settings) return NULL;
+  if (settings && settings->start_scene) return arena_string(&call->arena, settings->start_scene);
+  SceneList scenes = {0};
+  const char *name = NULL;
+  if (project_list_scenes(project, &scenes, &call->error)) {
+    if (scenes.entries.count == 1 && (reads || !runs || !runs->all.count))
+      name = arena_string(&call->arena, scenes.entries.items[0].name);
+    else
+      list_choices(call, &scenes, runs);
+  }
+  scene_list_free(&scenes);
+  return name;
+}
+
+/* A big scene is parsed off the loop. The calls that want it meanwhile wait, and keep their order.
+ */
+
+static bool try_again(Call *call, void *unused) {
+  Workspace *workspace = call->workspace;
+  for (size_t i = 0; i < workspace->awaiting_scenes.count; i++)
+    if (workspace->awaiting_scenes.items[i] == call) array_remove(&workspace->awaiting_scenes, i);
+  return !call_is_cancelled(call) && call->tool->handler(call);
+}
+
+static void parse_scene(Call *call, void *preload) { preload_work(preload); }
+
+static void wake_waiting(Workspace *workspace) {
+  array_each (waiting, &workspace->awaiting_scenes) call_wake(*waiting);
+  workspace->awaiting_scenes.count = 0;
+}
+
+static void let_go(Call *call, void *document) {
+  ((Document *)document)->is_held = false;
+  wake_waiting(call->workspace);
+}
+
+void call_hold_scene(Call *call, Document *document) {
+  if (!document->is_held) call_at_end(call, let_go, document);
+  document->is_held = true;
+}
+
+static bool after_parsing(Call *call, void *state) {
+  Preload *preload = state;
+  preload->is_done = true;
+  wake_waiting(call->workspace);
+  return try_again(call, NULL);
+}
+
+/* False where the handler will be called again. */
+static bool await_scene(Call *call, Document *document) {
+  Preload *preload = preload_begin(document);
+  if (preload) return !call_in_background(call, parse_scene, after_parsing, preload);
+  if (!document->is_held && (!document->preload || document->preload->is_done)) return true;
+  array_push(&call->workspace->awaiting_scenes, call);
+  return !call_wait(call, 0, try_again, NULL);
+}
+
+Document *call_open_scene(Call *call, const char *name, bool reads) {
+  if (!name) name = default_scene(call, reads, NULL);
+  Document *document =
+      name ? project_find_scene(call->workspace->project, name, &call->error) : NULL;
+  return document && await_scene(call, document) && document_refresh(document, &call->error)
+             ? document
+             : NULL;
+}
+
+Content *call_open_content(Call *call) {
+  Project *project = call->workspace->project;
+  SceneList list = {0};
+  bool is_ready = project_list_scene_files(project, &list, &call->error);
+  for (size_t i = 0; is_ready && i < list.entries.count; i++)
+    is_ready = await_scene(call, project_document(project, list.entries.items[i].name));
+  scene_list_free(&list);
+  return is_ready ? project_content(project, &call->error) : NULL;
+}
+
+static bool open_target(Call *call, bool reads, Target *target) {
+  const Runs *runs = workspace_runs(call->workspace);
+  const char *scene = call_string(call, "scene"), *handle = call_string(call, "run");
+  if (scene && handle)
+    return call_fail(call, ERROR_INVALID_ARGUMENT,
+                     "Give `scene` or `run`, not both: one is the scene being edited, the other a "
+                     "running game.");
+  if (!handle) handle = call->client.seat;
+  if (!scene && !handle && reads && runs->all.count == 1 && !runs->all.items[0]->seating)
+    handle = runs->all.items[0]->handle;
+  if (handle) {
+    OpenRun open;
+    if (!call_open_run(call, handle, reads ? RUN_TO_READ : RUN_TO_OWN, &open)) return false;
+    *target = (Target){open.game->world, open.game->content, .run = open.run};
+    return true;
+  }
+  if (!scene) scene = default_scene(call, reads, runs);
+  Document *document = scene ? call_open_scene(call, scene, reads) : NULL;
+  if (document) *target = (Target){document->world, document->prefabs, .document = document};
+  return document;
+}
+
+bool call_read_target(Call *call, Target *target) { return open_target(call, true, target); }
+bool call_edit_target(Call *call, Target *target) { return open_target(call, false, target); }
+
+bool call_optional_target(Call *call, Target *target) {
+  *target = (Target){0};
+  return call_read_target(call, target) ||
+         (call->state == CALL_RUNNING && !call_json(call, "scene") && !call_json(call, "run"));
+}
+
+void call_write_scene(Call *call, const Document *document) {
+  write_string(&call->reply, "scene", document->name);
+  write_number(&call->reply, "revision", (double)document->history.revision);
+}
+
+void call_write_target(Call *call, const Target *target) {
+  if (target->run)
+    call_write_run(call, target->run);
+  else
+    call_write_scene(call, target->document);
+}

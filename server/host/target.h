@@ -1,0 +1,36 @@
+/* What a tool that takes `scene` or `run` works on. */
+#pragma once
+
+#include "host/run_access.h"
+#include "project/project.h"
+
+typedef struct {
+  World *world;
+  const Content *prefabs; /* those that its copies stand for */
+  Document *document;     /* NULL for a run */
+  Run *run;               /* NULL for a scene */
+} Target;
+
+/* With neither argument, a read takes the only run, else the start scene or the only scene; an edit
+ * takes the only scene if there is no run. Like `call_open_run` these may have the handler called
+ * again from its top, so call them first, and on false just return false. */
+bool call_read_target(Call *call, Target *target);
+bool call_edit_target(Call *call, Target *target);
+
+/* A read that can do without: where neither is given and none is the default, `world` is NULL. */
+bool call_optional_target(Call *call, Target *target);
+
+/* For tools that work only on scenes: `name`, or with NULL the start scene (where it `reads`) or
+ * the only one. It too may have the handler called again, after a big scene has loaded. */
+Document *call_open_scene(Call *call, const char *name, bool reads);
+
+/* `project_content`, once the big scenes have been parsed off the loop: it too may have the handler
+ * called again. */
+Content *call_open_content(Call *call);
+
+/* Until the call ends, others that want the scene wait. */
+void call_hold_scene(Call *call, Document *document);
+
+/* Writes `scene` and `revision`, or `run` and `frame`. */
+void call_write_target(Call *call, const Target *target);
+void call_write_scene(Call *call, const Document *document);

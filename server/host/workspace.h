@@ -1,0 +1,90 @@
+/* What handlers work on: one project's folder, and all that is open in it. It belongs to one loop.
+ *
+ * Opening it writes nothing to the folder. Whether anything may be written is a matter of each
+ * call's client, since a read-only server may own the project for others that are not. */
+#pragma once
+
+#include <uv.h>
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/buffer.h"
+#include "base/error.h"
+#include "engine/reflect/schema.h"
+#include "project/files/folder.h"
+
+typedef struct Call Call;
+typedef struct RunHost RunHost;
+typedef struct Project Project;
+typedef struct SceneWatch SceneWatch;
+typedef struct Repairer Repairer;
+
+enum { WORKSPACE_TICK = 50 }; /* milliseconds between progress reports, and checks of deadlines */
+
+/* Topics that are published beside the URIs of resources. */
+#define TOPIC_RESOURCE_LIST "resources" /* one was added or removed */
+#define TOPIC_SEATS "seats"
+
+typedef struct Watcher {
+  void (*changed)(struct Watcher *watcher, const char *topic);
+} Watcher;
+
+typedef struct Workspace {
+  uv_loop_t *loop;
+  Folder folder;
+  const Registry *registry;
+  Project *project; /* while it is open */
+  RunHost *runs;
+  Repairer *repairer;
+
+  /* Private. While another process owns the project, calls go to `relay` and nothing is open. */
+  bool is_open;
+  bool (*relay)(Call *call, void *state);
+  void *relay_state;
+  Array(Call *) calls;       /* those that did not end at once */
+  Array(Call *) keyed_calls; /* those under way that have a request key */
+  Array(Call *) awaiting_scenes;
+  Array(Watcher *) watchers;
+  SceneWatch *scene_watch;
+  struct Checker *project_checker; /* see `call_project_checker` */
+  Array(char *) changes;
+  Array(char *) seats;
+  uv_idle_t idle;
+  uv_timer_t tick;
+  uint64_t next_report;
+  Arena spare_arena;
+  Buffer spare_text;
+} Workspace;
+
+/* Fails where `folder` is not a folder. */
+Workspace *workspace_create(uv_loop_t *loop, const char *folder, const Registry *registry,
+                            Error *error);
+
+/* Opens the project. The caller holds its lock. */
+bool workspace_open(Workspace *workspace, Error *error);
+
+/* For waiting while things end: turns the loop once, and never blocks for long. */
+void workspace_run_briefly(Workspace *workspace);
+
+/* Cancels the calls, and runs the loop until they have ended. */
+void workspace_end_calls(Workspace *workspace);
+
+/* Ends the calls, and closes the project. */
+void workspace_close(Workspace *workspace);
+
+/* The loop must run once more afterwards, to give back the memory. */
+void workspace_destroy(Workspace *workspace);
+
+/* Says that a resource changed. Watchers hear of it on the loop's next turn, once however often it
+ * was said. */
+void workspace_publish(Workspace *workspace, const char *topic);
+void workspace_watch(Workspace *workspace, Watcher *watcher);
+void workspace_unwatch(Workspace *workspace, Watcher *watcher);
+
+/* A handle that is admitted works as a network token. Its calls have it as `client.seat`. */
+void workspace_admit_seat(Workspace *workspace, const char *handle);
+void workspace_revoke_seat(Workspace *workspace, const char *handle);
+void workspace_revoke_seats(Workspace *workspace);
+
+/* Has the loop look at the calls and the changes on its next turn. */
+void workspace_wake(Workspace *workspace);

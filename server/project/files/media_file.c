@@ -1,0 +1,35 @@
+#include "project/files/media_file.h"
+
+#include "engine/format/path.h"
+#include "project/files/picture_file.h"
+#include "project/files/sound_file.h"
+
+static bool has_picture_ending(const char *name) {
+  return PATH_ENDS_WITH_ANY(name, PICTURE_ENDINGS, ".svg", ".webp", ".avif", ".heic", ".jxl",
+                            ".tif", ".tiff", ".tga", ".ico", ".dds", ".qoi");
+}
+
+bool media_file_has_ending(const char *name) {
+  return has_picture_ending(name) || sound_file_type(name) ||
+         PATH_ENDS_WITH_ANY(name, ".m4a", ".aac", ".opus", ".oga", ".aif", ".aiff", ".wma", ".mid",
+                            ".midi", ".webm");
+}
+
+void media_file_inspect(const char *name, const Buffer *bytes, MediaInfo *info) {
+  *info = (MediaInfo){0};
+  if (picture_file_type(bytes) || has_picture_ending(name)) {
+    PictureFile picture;
+    picture_file_decode(name, bytes, &picture, &info->problem);
+    free(picture.pixels);
+    info->kind = NAMES_IMAGE;
+    info->size = vec2(picture.width, picture.height);
+  } else if (sound_file_type(name)) {
+    sound_file_check(name, bytes, &info->problem);
+    info->kind = NAMES_SOUND;
+  } else {
+    error_fill(&info->problem, ERROR_INVALID_ARGUMENT,
+               "%.300s is neither a picture in PNG, GIF, JPEG or BMP, nor a sound in a .wav, .ogg, "
+               ".mp3 or .flac file.",
+               name);
+  }
+}

@@ -1,0 +1,248 @@
+#include "project/import/asset_check.h"
+
+#include <lauxlib.h>
+
+#include "engine/format/json_file.h"
+#include "engine/format/scene_file.h"
+#include "engine/format/text_file.h"
+#include "engine/format/unknown.h"
+#include "engine/steps/script.h"
+#include "project/files/media_file.h"
+#include "project/files/picture_file.h"
+#include "project/files/sound_file.h"
+#include "project/import/tiled/tmx.h"
+
+static void warn(json_t *warnings, const Error *note) {
+  json_array_append_new(warnings, json_string_nocheck(note->message));
+}
+
+static void warn_of_unknown(void *warnings, const Unknown *unknown) {
+  warn(warnings, unknown->error);
+}
+
+static Asset *parse_copy(const Engine *engine, const char *path, const Buffer *bytes) {
+  Buffer copy = buffer_copy(bytes);
+  return asset_parse(engine, path, &copy);
+}
+
+/* Reads it among the project's other prefabs, since it may hold copies of them, or they of it. */
+static bool check_prefab(Project *project, Asset *prefab, json_t *warnings, Error *error) {
+  Array(Asset *) files = {0};
+  const Content *present = assets_prefabs(project->assets);
+  array_each (other, &present->assets)
+    if (strcmp((*other)->name, prefab->name) != 0)
+      array_push(&files, parse_copy(project->engine, (*other)->path, &(*other)->bytes));
+  array_push(&files, asset_retain(prefab));
+  Content *prefabs = content_create();
+  asset_add_prefabs(project->engine, prefabs, files.items, files.count);
+  const Asset *found = content_find(prefabs, ASSET_PREFAB, prefab->name, error);
+  if (found)
+    each_inside (entity, found->prefab, WORLD_ROOT)
+      unknown_visit(prefabs, found->prefab, entity, warn_of_unknown, warnings);
+  bool ok = found;
+  content_release(prefabs);
+  array_each (file, &files) asset_release(*file);
+  array_free(&files);
+  return ok;
+}
+
+static bool check_steps(const Engine *engine, const Asset *asset, Error *error) {
+  array_each (script, &asset->scripts)
+    if (!script_check(engine, text_chars(engine->texts, script->name),
+                      text_chars(engine->texts, script->steps), error))
+      return error_within(error, "%.300s: ", asset->path);
+  return true;
+}
+
+/* It is compiled, and never run. */
+static bool check_lua(const Asset *asset, Error *error) {
+  char name[PATH_SIZE + 1];
+  snprintf(name, sizeof name, "@%s", asset->path);
+  lua_State *lua = luaL_newstate();
+  bool ok = luaL_loadbufferx(lua, asset->bytes.bytes, asset->bytes.length, name, "t") == LUA_OK ||
+            error_set(error, ERROR_INVALID_ARGUMENT, "%s.", lua_tostring(lua, -1));
+  lua_close(lua);
+  return ok;
+}
+
+static bool check_only_table(Project *project, const Asset *table, Error *error) {
+  const char *const endings[] = {".csv", ".tsv", ".json"};
+  for (size_t i = 0; i < COUNT_OF(endings); i++) {
+    char other[PATH_SIZE + 16];
+    snprintf(other, sizeof other, "%s/%s%s", asset_folder(ASSET_TABLE), table->name, endings[i]);
+    if (!path_ends_with(table->path, endings[i]) && folder_stamp(&project->folder, other).exists)
+      return error_set(
+          error, ERROR_CONFLICT,
+          "%.300s is the table \"%.100s\" already. Write to that file, or delete it first.", other,
+          table->name);
+  }
+  return true;
+}
+
+static bool check_asset(Project *project, Asset *asset, json_t *warnings, Error *error) {
+  if (asset->problem) *error = *asset->problem;
+  if (asset->problem) return false;
+  switch (asset->kind) {
+  case ASSET_PREFAB: return check_prefab(project, asset, warnings, error);
+  case ASSET_TABLE: return check_only_table(project, asset, error);
+  case ASSET_STEPS: return check_steps(project->engine, asset, error);
+  case ASSET_LUA: return check_lua(asset, error);
+  default: return true;
+  }
+}
+
+static bool check_settings(Buffer *text, json_t *warnings, Error *error) {
+  Settings settings;
+  bool ok = settings_parse(&settings, text, error);
+  json_array_extend(warnings, settings.warnings);
+  settings_free(&settings);
+  return ok;
+}
+
+/* What is named like a picture and shows nothing is not written. */
+static bool check_picture(const char *path, const Buffer *bytes, json_t *warnings, Error *error) {
+  PictureFile picture;
+  bool is_whole = picture_file_decode(path, bytes, &picture, error), shows = picture.pixels;
+  if (shows && !is_whole) warn(warnings, error);
+  free(picture.pixels);
+  return shows;
+}
+
+static void warn_of_media(const char *path, const Buffer *bytes, json_t *warnings) {
+  MediaInfo info;
+  media_file_inspect(path, bytes, &info);
+  if (info.problem.code != ERROR_NONE) warn(warnings, &info.problem);
+}
+
+static bool is_from_tiled(const json_t *root) {
+  return json_object_get(root, "tilewidth") || json_object_get(root, "object");
+}
+
+/* For a file that is no asset, or is in Assets/: what its ending and its place promise. */
+static bool check_format(const char *path, Buffer *bytes, bool is_media, json_t *warnings,
+                         Error *error) {
+  if (PATH_ENDS_WITH_ANY(path, PICTURE_ENDINGS)) return check_picture(path, bytes, warnings, error);
+  if (sound_file_type(path) ||
+      (is_media && (media_file_has_ending(path) || picture_file_type(bytes))))
+    warn_of_media(path, bytes, warnings);
+  bool is_xml = PATH_ENDS_WITH_ANY(path, ".tmx", ".tx", ".tsx");
+  if (!is_xml && !PATH_ENDS_WITH_ANY(path, ".json", ".tmj", ".tsj", ".tj")) return true;
+  json_t *root = !is_xml                                ? json_file_parse(path, bytes, error)
+                 : text_file_decode(path, bytes, error) ? tmx_parse(path, bytes, error)
+                                                        : NULL;
+  bool ok =
+      root && (!path_ends_with(path, ".test.json") || json_file_check_format(path, root, error));
+  /* Such as the description of a sprite sheet. */
+  if (ok && is_media && !is_xml && !is_from_tiled(root)) warn_of_media(path, bytes, warnings);
+  json_decref(root);
+  return ok;
+}
+
+static void warn_of_place(const char *path, const Buffer *bytes, bool is_asset, json_t *warnings) {
+  Error note;
+  bool is_sound = sound_file_type(path);
+  const char *home = path_ends_with(path, ".prefab.json")       ? "Prefabs/NAME.prefab.json"
+                     : PATH_ENDS_WITH_ANY(path, ".csv", ".tsv") ? "Tables/"
+                     : path_ends_with(path, ".lua")             ? "Scripts/"
+                     : is_sound || picture_file_type(bytes)     ? "Assets/"
+                                                                : NULL;
+  if (strncasecmp(path, "Prefabs/", strlen("Prefabs/")) == 0) home = "Prefabs/NAME.prefab.json";
+  if (is_asset || !home) return;
+  error_fill(&note, ERROR_NONE, "A game will not see %.300s: it looks for such files only at %s%s",
+             path, home,
+             picture_file_type(bytes)
+                 ? ". That is no matter for a map's picture, which scene_import copies there."
+                 : "");
+  warn(warnings, &note);
+}
+
+static bool check_scene(Project *project, const char *path, Buffer *bytes, Error *error) {
+  World *world =
+      scene_file_read(project->engine, assets_prefabs(project->assets), path, bytes, 0, error);
+  bool is_sound = world;
+  world_destroy(world);
+  return is_sound;
+}
+
+bool asset_check(Project *project, const char *path, const Buffer *bytes, AssetCheck *check,
+                 Error *error) {
+  AssetKind kind;
+  char name[PATH_SIZE];
+  bool is_asset = asset_identify(path, &kind, name);
+  warn_of_place(path, bytes, is_asset, check->warnings);
+  if (is_asset && kind != ASSET_MEDIA) {
+    check->asset = parse_copy(project->engine, path, bytes);
+    return check_asset(project, check->asset, check->warnings, error);
+  }
+  Buffer copy = buffer_copy(bytes);
+  bool ok = strcmp(path, SETTINGS_PATH) == 0 ? check_settings(&copy, check->warnings, error)
+            : path_ends_with(path, SCENE_ENDING)
+                ? check_scene(project, path, &copy, error)
+                : check_format(path, &copy, is_asset, check->warnings, error);
+  buffer_free(&copy);
+  return ok;
+}
+
+typedef struct {
+  const Engine *engine;
+  Content *only; /* holds nothing but the asset, so that names find it as they do in a game */
+  bool is_named;
+} Search;
+
+static bool is_wanted(const Search *search, AssetKind kind, Text name) {
+  return name && content_find(search->only, kind, text_chars(search->engine->texts, name), NULL);
+}
+
+static Text visit_name(void *context, const Reference *reference) {
+  static const struct {
+    NameKind names;
+    AssetKind kind;
+  } kinds[] = {{NAMES_PREFAB, ASSET_PREFAB},
+               {NAMES_TABLE, ASSET_TABLE},
+               {NAMES_LUA, ASSET_LUA},
+               {NAMES_IMAGE, ASSET_MEDIA},
+               {NAMES_SOUND, ASSET_MEDIA}};
+  Search *search = context;
+  for (size_t i = 0; i < COUNT_OF(kinds); i++)
+    if (reference->kind == kinds[i].names && is_wanted(search, kinds[i].kind, reference->name))
+      search->is_named = true;
+  if (reference->kind == NAMES_SCRIPT)
+    array_each (script, &search->only->assets.items[0]->scripts)
+      search->is_named |= text_same(search->engine->texts, script->name, reference->name);
+  return reference->name;
+}
+
+static void warn_if_named(Search search, const World *world, const char *what, const char *name,
+                          json_t *warnings) {
+  references_in_world(world, (Visitor){visit_name, &search});
+  each_inside (entity, world, WORLD_ROOT)
+    search.is_named |= is_wanted(&search, ASSET_PREFAB, entity_node(world, entity)->prefab);
+  if (search.is_named)
+    json_array_append_new(warnings, json_sprintf("The %s \"%s\" still needs %s.", what, name,
+                                                 search.only->assets.items[0]->path));
+}
+
+void asset_find_users(Project *project, const char *path, json_t *warnings) {
+  AssetKind kind;
+  char name[PATH_SIZE];
+  if (!asset_identify(path, &kind, name)) return;
+  const Asset *present =
+      kind == ASSET_STEPS ? content_find(assets_content(project->assets), kind, name, NULL) : NULL;
+  Asset *asset = asset_at(path);
+  if (present) array_assign(&asset->scripts, &present->scripts);
+  Search search = {.engine = project->engine, .only = content_create()};
+  content_add(search.only, asset);
+  asset_release(asset);
+  SceneList scenes = {0};
+  project_list_scenes(project, &scenes, NULL);
+  array_each (scene, &scenes.entries) {
+    const Document *document = project_scene(project, scene->name, NULL);
+    if (document) warn_if_named(search, document->world, "scene", scene->name, warnings);
+  }
+  scene_list_free(&scenes);
+  const Content *prefabs = assets_prefabs(project->assets);
+  array_each (prefab, &prefabs->assets)
+    if ((*prefab)->prefab && strcmp((*prefab)->path, path) != 0)
+      warn_if_named(search, (*prefab)->prefab, "prefab", (*prefab)->name, warnings);
+  content_release(search.only);
+}

@@ -1,0 +1,176 @@
+#include "project/import/tiled/importer.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/number.h"
+#include "engine/format/json_file.h"
+#include "engine/format/text_file.h"
+#include "project/import/tiled/tmx.h"
+
+/* Far more than any map needs, and small enough that sums and products of them stay finite. */
+#define LARGEST_NUMBER 1e12
+
+void import_fail(Importer *importer, ErrorCode code, const char *format, ...) {
+  if (importer->has_failed) return;
+  char message[ERROR_MESSAGE_SIZE];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  importer->has_failed = !error_set(importer->error, code, "%s", message);
+}
+
+void import_warn(Importer *importer, const char *format, ...) {
+  char sentence[ERROR_MESSAGE_SIZE];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(sentence, sizeof sentence, format, arguments);
+  va_end(arguments);
+  if (json_object_get(importer->warned, sentence)) return;
+  json_object_set_new_nocheck(importer->warned, sentence, json_true());
+  json_array_append_new(importer->result->warnings, json_string_nocheck(sentence));
+}
+
+json_t *import_keep(Importer *importer, json_t *json) {
+  json_array_append_new(importer->kept, json);
+  return json;
+}
+
+void *import_recall(const Importer *importer, const char *key) {
+  const json_t *place = json_object_get(importer->known, key);
+  return place ? importer->loaded.items[json_integer_value(place)] : NULL;
+}
+
+void import_remember(Importer *importer, const char *key, void *made) {
+  json_object_set_new_nocheck(importer->known, key,
+                              json_integer((json_int_t)importer->loaded.count));
+  array_push(&importer->loaded, made);
+}
+
+const char *import_path(Importer *importer, Element from, const char *relative, const char *what) {
+  char path[PATH_SIZE];
+  if (importer->has_failed) return NULL;
+  if (path_beside(from.path, relative, path, importer->error))
+    return arena_string(importer->arena, path);
+  importer->has_failed = !error_within(importer->error, "%.200s needs a %s: ", from.path, what);
+  error_append(importer->error, " Copy the %s into the project, and point the map at it in Tiled.",
+               what);
+  return NULL;
+}
+
+/* As jansson's nodes, 64 million tile numbers would take 2 GB. So `"data": [1, 2]` becomes
+ * `"data": "1,2"` before it is parsed, in the same bytes and with its line ends after it. */
+static void quote_tile_numbers(Buffer *text) {
+  for (char *at = text->bytes; (at = strstr(at, "\"data\""));) {
+    at += strlen("\"data\"");
+    at += strspn(at, ": \t\n");
+    if (*at != '[') continue;
+    char *close = at + 1 + strspn(at + 1, "0123456789, \t\n"), *out = at;
+    if (*close != ']') continue;
+    size_t lines = 0;
+    *out++ = '"';
+    for (at++; at < close; at++) {
+      lines += *at == '\n';
+      if (*at != '\n' && *at != '\t') *out++ = *at;
+    }
+    *out++ = '"';
+    memset(out, ' ', (size_t)(close + 1 - out));
+    memset(out, '\n', lines);
+  }
+}
+
+static json_t *parse(const char *path, Buffer *bytes, Error *error) {
+  if (!text_file_decode(path, bytes, error)) return NULL;
+  if (bytes->bytes[strspn(bytes->bytes, " \t\n")] == '<') return tmx_parse(path, bytes, error);
+  quote_tile_numbers(bytes);
+  return json_file_parse(path, bytes, error);
+}
+
+static bool is_of_type(Element root, const char *type) {
+  if (*element_text(root, "type")) return strcmp(element_text(root, "type"), type) == 0;
+  /* Files from before Tiled 1.0 don't say. */
+  return json_object_get(root.json, "tilewidth") &&
+         !json_object_get(root.json, "layers") == (strcmp(type, "map") != 0);
+}
+
+Element import_document(Importer *importer, const char *path, const char *type) {
+  if (importer->has_failed) return (Element){NULL, ""};
+  Element root = {json_object_get(importer->documents, path), path};
+  if (!root.json) {
+    Buffer bytes = {0};
+    if (importer->files.read(importer->files.context, path, &bytes, importer->error))
+      root.json = parse(path, &bytes, importer->error);
+    else if (importer->map.json)
+      error_prepend(importer->error, "%.200s needs a %s: ", importer->map.path, type);
+    buffer_free(&bytes);
+    importer->has_failed = !root.json;
+    json_object_set_new(importer->documents, path, root.json);
+  }
+  if (!is_of_type(root, type))
+    import_fail(importer, ERROR_INVALID_ARGUMENT, "%.200s is not a Tiled %s.", path, type);
+  return root;
+}
+
+const char *element_text(Element element, const char *key) {
+  const char *text = json_string_value(json_object_get(element.json, key));
+  return text ? text : "";
+}
+
+bool element_flag(Element element, const char *key, bool otherwise) {
+  const json_t *value = json_object_get(element.json, key);
+  if (json_is_boolean(value)) return json_is_true(value);
+  if (json_is_number(value)) return json_number_value(value) != 0;
+  const char *text = element_text(element, key);
+  return *text ? strcmp(text, "0") != 0 && strcasecmp(text, "false") != 0 : otherwise;
+}
+
+static void misfit(Importer *importer, Element element, const char *key, const char *wanted) {
+  const char *name = element_text(element, "name");
+  import_fail(importer, ERROR_INVALID_ARGUMENT, "%.200s: \"%s\"%s%.100s must be %s.", element.path,
+              key, *name ? " of " : "", name, wanted);
+}
+
+double element_number(Importer *importer, Element element, const char *key, double otherwise) {
+  const json_t *value = json_object_get(element.json, key);
+  if (!value || json_is_null(value)) return otherwise;
+  double number = json_number_value(value);
+  bool is_number = json_is_number(value) ||
+                   (json_is_string(value) &&
+                    number_parse(json_string_value(value), json_string_length(value), &number));
+  if (is_number && fabs(number) <= LARGEST_NUMBER) return number;
+  misfit(importer, element, key, "a number, at most 10^12 in size");
+  return otherwise;
+}
+
+Vec2 element_pair(Importer *importer, Element element, const char *x, const char *y) {
+  double first = element_number(importer, element, x, 0);
+  return vec2(first, element_number(importer, element, y, 0));
+}
+
+int64_t element_whole(Importer *importer, Element element, const char *key, int64_t least,
+                      int64_t most) {
+  double number = element_number(importer, element, key, 0);
+  if (number == floor(number) && number >= (double)least && number <= (double)most)
+    return (int64_t)number;
+  char wanted[80];
+  snprintf(wanted, sizeof wanted, "a whole number from %" PRId64 " to %" PRId64, least, most);
+  misfit(importer, element, key, wanted);
+  return MAX(least, 0);
+}
+
+bool tiled_color_parse(const char *text, Color *color) {
+  text += *text == '#';
+  size_t digits = strspn(text, "0123456789abcdefABCDEF");
+  if (text[digits] || (digits != 6 && digits != 8)) return false;
+  uint32_t argb = (uint32_t)strtoul(text, NULL, 16);
+  *color = argb << 8 | (digits == 8 ? argb >> 24 : 0xFF);
+  return true;
+}
+
+Color element_color(Importer *importer, Element element, const char *key, Color otherwise) {
+  const char *text = element_text(element, key);
+  if (*text && !tiled_color_parse(text, &otherwise)) misfit(importer, element, key, "a colour");
+  return otherwise;
+}

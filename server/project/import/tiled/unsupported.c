@@ -1,0 +1,147 @@
+/* Warnings that name the properties which would decide how a map plays, and here do not. */
+#include <stdio.h>
+#include <strings.h>
+
+#include "base/spelling.h"
+#include "project/import/tiled/importer.h"
+
+#define SOLID_ADVICE                                                                               \
+  "A tile blocks if it has a collision shape, and all do in a layer that has no such tile and "    \
+  "the "                                                                                           \
+  "property Tilemap.solid."
+
+static void warn_of_property(Importer *importer, const char *name, const char *owner,
+                             const char *advice) {
+  import_warn(importer, "The property \"%.100s\" of %s is left out. %s", name, owner, advice);
+}
+
+/* Before Tiled 1.2, JSON had properties as one object. */
+static void warn_of_each(Importer *importer, Element list, const char *owner, const char *advice) {
+  for (size_t i = 0; i < json_array_size(list.json); i++)
+    warn_of_property(importer, element_text(element_item(list, i), "name"), owner, advice);
+  const char *name;
+  json_t *value;
+  json_object_foreach (list.json, name, value) warn_of_property(importer, name, owner, advice);
+}
+
+/* `class_key` is "class", or "type" where that is its former name. */
+static void warn_of_all(Importer *importer, Element element, const char *class_key,
+                        const char *owner, const char *advice) {
+  const char *class = element_text(element, "class");
+  if (!*class) class = element_text(element, class_key);
+  if (*class) {
+    import_warn(importer, "The class \"%.100s\" of %s is left out. %s", class, owner, advice);
+    warn_of_class_defaults(importer, class, NULL);
+  }
+  warn_of_each(importer, element_member(element, "properties"), owner, advice);
+}
+
+void warn_of_tileset_properties(Importer *importer, const Tileset *tileset) {
+  const char *owner = arena_format(importer->arena, "the tileset \"%.100s\"", tileset->name);
+  warn_of_all(importer, tileset->element, "class", owner, "Give it to a layer or an object.");
+  const char *id;
+  json_t *list;
+  json_object_foreach (json_object_get(tileset->element.json, "tileproperties"), id, list)
+    warn_of_each(importer, (Element){list, tileset->element.path},
+                 arena_format(importer->arena, "tiles of %s", owner),
+                 "Save the tileset again with Tiled 1.2 or later.");
+}
+
+void warn_of_tile_shapes(Importer *importer, const Tile *tile) {
+  Element group = element_member(tile->element, "objectgroup");
+  if (!group.json) return;
+  Element shapes = element_member(group, "objects");
+  char owner[200];
+  snprintf(owner, sizeof owner, "collision shapes in the tileset \"%.100s\"", tile->tileset->name);
+  const char *advice = "In a tile layer, any shape makes its cell a wall from all sides.";
+  warn_of_all(importer, group, "class", owner, advice);
+  for (size_t i = 0; i < json_array_size(shapes.json); i++)
+    warn_of_all(importer, element_item(shapes, i), "type", owner, advice);
+}
+
+/* Shapes are drawn by hand, so one may fall a little short. */
+static bool fills_its_tile(Importer *importer, Element shape, Vec2 tile) {
+  Vec2 at = element_pair(importer, shape, "x", "y");
+  Vec2 end = vec2_add(at, element_pair(importer, shape, "width", "height"));
+  return !element_flag(shape, "ellipse", false) && MAX(at.x / tile.x, at.y / tile.y) <= 0.1 &&
+         MIN(end.x / tile.x, end.y / tile.y) >= 0.9;
+}
+
+void warn_of_layer_tile(Importer *importer, const Tile *tile) {
+  char owner[200];
+  snprintf(owner, sizeof owner, "tiles of the tileset \"%.100s\" in tile layers",
+           tile->tileset->name);
+  warn_of_all(importer, tile->element, "type", owner,
+              "Only a tile that is placed as an object keeps it. " SOLID_ADVICE);
+  warn_of_tile_shapes(importer, tile);
+  Element shapes = element_member(element_member(tile->element, "objectgroup"), "objects");
+  bool is_filled = !tile->is_solid;
+  for (size_t i = 0; i < json_array_size(shapes.json); i++)
+    is_filled |= fills_its_tile(importer, element_item(shapes, i), rect_size(tile->crop));
+  if (!is_filled)
+    import_warn(importer,
+                "Some collision shapes of the tileset \"%.100s\", such as slopes and ledges, cover "
+                "part of a tile. Those tiles block their whole cell.",
+                tile->tileset->name);
+}
+
+void warn_of_class_defaults(Importer *importer, const char *class, const json_t *values) {
+  const char *name;
+  json_t *member;
+  json_object_foreach (class_members(importer, class), name, member)
+    if (!json_object_get(values, name))
+      import_warn(importer,
+                  "The default of \"%.100s\" in the class \"%.100s\" is left out. Set it wherever "
+                  "the class is used, or export the map with Tiled's \"Resolve object types and "
+                  "properties\".",
+                  name, class);
+}
+
+/* What other engines take from a map's properties, and this one from components. */
+static bool is_about_physics(const char *name) {
+  static const char *const words[] = {
+      "collide",  "collides", "collidable", "collider",   "collision", "collisions", "solid",
+      "block",    "blocks",   "blocked",    "blocking",   "wall",      "walls",      "obstacle",
+      "walkable", "passable", "impassable", "oneWay",     "platform",  "ladder",     "climbable",
+      "sensor",   "trigger",  "static",     "bodyType",   "friction",  "density",    "bounce",
+      "gravity",  "floating", "hazard",     "restitution"};
+  for (size_t i = 0; i < COUNT_OF(words); i++)
+    if (spelling_same(name, words[i]) ||
+        (strncasecmp(name, "is", 2) == 0 && spelling_same(name + 2, words[i])))
+      return true;
+  return false;
+}
+
+static json_t *find_component(const json_t *entity, const char *type) {
+  size_t index;
+  json_t *component;
+  json_array_foreach (json_object_get(entity, "components"), index, component)
+    if (strcmp(element_text((Element){component}, "type"), type) == 0) return component;
+  return NULL;
+}
+
+void warn_of_inert_properties(Importer *importer, const json_t *entity, const char *owner) {
+  json_t *kept = find_component(entity, "Properties"), *value;
+  if (!kept) return;
+  json_t *tilemap = find_component(entity, "Tilemap");
+  const char *advice = tilemap ? SOLID_ADVICE
+                               : "An object blocks with the property Collider.isTrigger set to "
+                                 "false, and falls with Body.gravityScale.";
+  const char *name = element_text((Element){kept}, "kind");
+  if (is_about_physics(name) && !find_component(entity, "Collider") &&
+      !json_is_true(json_object_get(tilemap, "solid")))
+    import_warn(importer, "The class \"%.100s\" of %s is kept in Properties, and does nothing. %s",
+                name, owner, advice);
+  json_object_foreach (json_object_get(kept, "values"), name, value) {
+    const ComponentType *type = registry_find(importer->registry, name, NULL);
+    if (type && json_is_object(value))
+      import_warn(importer,
+                  "The property \"%.100s\" of %s is kept in Properties, and does nothing. Give "
+                  "each of its members as a property of its own, %s.KEY.",
+                  name, owner, type->name);
+    else if (is_about_physics(name))
+      import_warn(importer,
+                  "The property \"%.100s\" of %s is kept in Properties, and does nothing. %s", name,
+                  owner, advice);
+  }
+}

@@ -1,0 +1,58 @@
+/* Scenes as Assets, from which runs start. */
+#include <xxhash.h>
+
+#include "engine/format/reader.h"
+#include "project/journal/packed_scene.h"
+#include "project/project.h"
+
+static void refuse_missing_prefab(void *context, const Unknown *unknown) {
+  Asset *asset = context;
+  if (asset->problem || strcmp(unknown->code, "missing_prefab") != 0) return;
+  asset_set_problem(asset, unknown->error);
+}
+
+static void freeze(Asset *asset, const Content *prefabs, World *world) {
+  each_inside (entity, world, WORLD_ROOT) {
+    if (entity_node(world, entity)->prefab)
+      unknown_visit(prefabs, world, entity, refuse_missing_prefab, asset);
+    if (!asset->problem) continue;
+    entity_locate_error(world, entity, asset->problem);
+    error_prepend(asset->problem, "The scene \"%.200s\", ", asset->name);
+    return;
+  }
+  world->scene.name = text_of(world->texts, asset->name);
+  world_bake(world, &asset->bytes);
+}
+
+static Asset *scene_asset(const char *name, const Buffer *source, const Error *problem) {
+  Asset *asset = asset_create(ASSET_SCENE, name);
+  if (problem) asset_set_problem(asset, problem);
+  if (source) buffer_add(&asset->source, source->bytes, source->length);
+  asset->hash = XXH3_64bits(asset->source.bytes, asset->source.length);
+  return asset;
+}
+
+Asset *scene_asset_unpack(const Engine *engine, const Content *prefabs, const char *name,
+                          const Buffer *source) {
+  Error error;
+  World *world = scene_unpack(engine, prefabs, source, 0, &error);
+  Asset *asset = scene_asset(name, source, world ? NULL : &error);
+  if (world) freeze(asset, prefabs, world);
+  world_destroy(world);
+  return asset;
+}
+
+Asset *document_bake(Document *document) {
+  Error error;
+  bool is_sound = document_refresh(document, &error);
+  const Asset *old = document->baked;
+  bool was_sound = old && old->source.length;
+  if (old &&
+      (is_sound ? was_sound : !was_sound && strcmp(old->problem->message, error.message) == 0))
+    return document->baked;
+  asset_release(document->baked);
+  if (!is_sound) return document->baked = scene_asset(document->name, NULL, &error);
+  document->baked = scene_asset(document->name, document_packed(document), NULL);
+  freeze(document->baked, document->prefabs, document->world);
+  return document->baked;
+}

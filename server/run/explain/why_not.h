@@ -1,0 +1,9 @@
+/* Why a reading never changed: which messages could have changed it, and how near each came. */
+#pragma once
+
+#include "engine/query/reading.h"
+#include "run/progress.h"
+#include "run/run.h"
+
+/* Writes `value`, `whyNot` and `nearMisses`. `run` comes from `run_copy`. */
+void why_not_write(JsonWriter *writer, Run *run, const Reading *reading, Progress progress);

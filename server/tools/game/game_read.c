@@ -1,0 +1,67 @@
+/* game_read and game_moves */
+#include "host/stepping.h"
+#include "tools/handlers.h"
+
+bool tool_game_read(Call *call) {
+  OpenRun open;
+  Readings readings;
+  if (!call_open_run(call, call_string(call, "run"), RUN_TO_READ, &open) ||
+      !readings_parse(call, open.game->world, "readings", &readings))
+    return false;
+  call_write_run(call, open.run);
+  NameWarnings warnings = {call, open.run->recording.content, .run = open.run};
+  readings_check(&warnings, open.game->world, "readings", readings);
+  name_warnings_write(&warnings);
+  readings_write(call, open.game->world, readings);
+  return true;
+}
+
+enum { NAMES_SIZE = 4000, LONGEST_NAME = 100 };
+
+static void write_name(Call *call, const World *world, Entity entity, Map *named) {
+  if (!entity.slot || map_get(named, entity.id)) return;
+  map_set(named, entity.id, 1);
+  const char *name = entity_name(world, entity);
+  if (strlen(name) <= LONGEST_NAME)
+    write_string(&call->reply, arena_format(&call->arena, "#%u", entity.id), name);
+}
+
+/* A move gives ids, since names repeat. These say what the ids of a page's moves stand for. */
+static void write_names(Call *call, const World *world, const Moves *moves, const Page *page) {
+  size_t end = call->text.length + NAMES_SIZE / 2;
+  Map named = {0};
+  write_object(&call->reply, "names");
+  for (size_t i = 0; i < page->written && call->text.length < end; i++) {
+    const Act *act = &moves->acts.items[page->first + i];
+    write_name(call, world, act->entity, &named);
+    write_name(call, world, act->to, &named);
+  }
+  write_object_end(&call->reply);
+  map_free(&named);
+}
+
+bool tool_game_moves(Call *call) {
+  OpenRun open;
+  if (!call_open_run(call, call_string(call, "run"), RUN_TO_READ, &open)) return false;
+  call_write_run(call, open.run);
+  write_boolean(&call->reply, "idle", game_is_idle(open.game));
+  Page page;
+  if (!page_begin(&page, call, "moves")) return false;
+  page.size -= NAMES_SIZE;
+  Moves moves = {.team = text_of(open.game->texts, call_string(call, "team"))};
+  if (!act_check_team(open.game, moves.team, &call->error)) return false;
+  if (open.seat.run && !act_concerns(open.game, moves.team, open.game->viewer))
+    return call_fail(call, ERROR_REFUSED, "This seat has only the moves of %.100s.",
+                     text_chars(open.game->texts, open.game->viewer));
+  game_list_moves(open.game, &moves);
+  array_each (act, &moves.acts) {
+    if (!page_next(&page)) continue;
+    write_object(&call->reply, NULL);
+    act_write_keys(&call->reply, open.game, act);
+    write_object_end(&call->reply);
+  }
+  page_end(&page);
+  write_names(call, open.game->world, &moves, &page);
+  array_free(&moves.acts);
+  return true;
+}

@@ -1,0 +1,204 @@
+/* game_start, game_rewind and game_stop */
+#include "base/secret.h"
+#include "engine/game/component_api.h"
+#include "host/playback.h"
+#include "host/target.h"
+#include "project/project.h"
+#include "run/headroom.h"
+#include "run/save_slot.h"
+#include "tools/handlers.h"
+#include "tools/name_warnings.h"
+#include "tools/report.h"
+
+static const char *const start_keys[] = {"scene",     "seed",      "fps",   "flags",
+                                         "variables", "warpState", "seats", "bot"};
+
+/* "Blue, Red" is two seats, as it is two teams. */
+static void split_seats(json_t *start) {
+  const json_t *given = argument_json(start, "seats");
+  if (json_array_size(given) != 1) return;
+  json_t *seats = json_array();
+  for (const char *at = json_string_value(json_array_get(given, 0)); at && *at;) {
+    at += strspn(at, ", ");
+    size_t span = strcspn(at, ","), length = span;
+    while (length && at[length - 1] == ' ') length--;
+    if (length) json_array_append_new(seats, json_stringn(at, length));
+    at += span;
+  }
+  if (json_array_size(seats)) json_object_set(start, "seats", seats);
+  json_decref(seats);
+}
+
+/* The arguments, over those of the run that is replayed. Its bot's acts are in its log. */
+static json_t *make_start(Call *call, const Run *replayed) {
+  json_t *start = replayed ? json_deep_copy(replayed->recording.start) : json_object();
+  json_object_del(start, "bot");
+  for (size_t i = 0; i < COUNT_OF(start_keys); i++) {
+    json_t *value = call_json(call, start_keys[i]);
+    if (value) json_object_set_new(start, start_keys[i], json_deep_copy(value));
+  }
+  split_seats(start);
+  return call_keep(call, start);
+}
+
+/* The run's start holds the scene's exact name and its rate, so that it means the same later. */
+static Run *create_run(Call *call, json_t *start) {
+  Project *project = call->workspace->project;
+  Content *content = call_open_content(call);
+  const char *name = argument_string(start, "scene");
+  if (!content) return NULL;
+  if (!name) {
+    error_fill(&call->error, ERROR_INVALID_ARGUMENT,
+               "game_start needs a `scene`, or a run to `replay`.");
+    array_each (asset, &content->assets)
+      if ((*asset)->kind == ASSET_SCENE) error_add_choice(&call->error, (*asset)->name);
+    return NULL;
+  }
+  const Asset *scene = content_find(content, ASSET_SCENE, name, &call->error);
+  if (!scene) return NULL;
+  json_object_set_new(start, "scene", json_string(scene->name));
+  /* Whoever knows the seed knows every shuffle. */
+  bool has_seats = json_array_size(argument_json(start, "seats"));
+  if (!argument_json(start, "seed"))
+    json_object_set_new(start, "seed", json_integer(has_seats ? (json_int_t)secret_number() : 1));
+  if (!argument_json(start, "fps")) json_object_set_new(start, "fps", json_integer(content->fps));
+  return run_create(project->engine, content, start);
+}
+
+static void write_seats(Call *call, Run *run) {
+  if (!run->seating) return;
+  write_object(&call->reply, "seats");
+  for (size_t i = 0; i < seating_count(run); i++)
+    write_string(&call->reply, seat_team_name(seating_at(run, i)), seating_at(run, i).handle);
+  write_object_end(&call->reply);
+}
+
+typedef struct {
+  ProblemSink sink;
+  Warnings warnings;
+  const Game *game;
+} StartCheck;
+
+static bool has_room(ProblemSink *sink) {
+  return !CONTAINER_OF(sink, StartCheck, sink)->warnings.is_full;
+}
+
+/* A flag or a variable that the game starts with needs nothing to set it. */
+static bool is_given(const Game *game, const Problem *problem) {
+  const Store *store = strcmp(problem->code, "flag_never_set") == 0       ? &game->flags
+                       : strcmp(problem->code, "variable_never_set") == 0 ? &game->variables
+                                                                          : NULL;
+  return store &&
+         store_get(store, game->texts, text_of(game->texts, problem->name)).kind != VALUE_NONE;
+}
+
+static void warn_of_problem(ProblemSink *sink, const Problem *problem, const char *sentence) {
+  StartCheck *check = CONTAINER_OF(sink, StartCheck, sink);
+  if (!has_room(sink) || is_given(check->game, problem)) return;
+  Buffer message = {0};
+  problem_print(&message, problem, sentence);
+  warnings_add(&check->warnings, "%s (%s)", buffer_string(&message), problem->code);
+  buffer_free(&message);
+}
+
+/* `given` is an array of names, or an object with them as its keys. */
+static void warn_of_unused(Warnings *warnings, Checker *project, NameKind kind, json_t *given) {
+  void *member = json_object_iter(given);
+  for (size_t i = 0; !warnings->is_full && (member || i < json_array_size(given)); i++) {
+    const char *name =
+        member ? json_object_iter_key(member) : json_string_value(json_array_get(given, i));
+    member = json_object_iter_next(given, member);
+    Error error;
+    if (!checker_is_known(project, kind, text_of(project->world->texts, name), &error))
+      warnings_add(warnings, "%ss: %s", name_kind_name(kind), error.message);
+  }
+}
+
+/* What scene_check would say, since most mistakes show only later in a game, or never. */
+static void write_warnings(Call *call, const Run *run) {
+  Content *content = run->recording.content;
+  Checker *project = call_project_checker(call, content);
+  StartCheck check = {
+      {has_room, warn_of_problem, .skips_decoding = true}, {.call = call}, run->head.game};
+  warn_of_unused(&check.warnings, project, NAMES_FLAG, call_json(call, "flags"));
+  warn_of_unused(&check.warnings, project, NAMES_VARIABLE, call_json(call, "variables"));
+  checker_scene(
+      project,
+      content_find(content, ASSET_SCENE, argument_string(run->recording.start, "scene"), NULL),
+      &check.sink);
+  warnings_end(&check.warnings, false);
+}
+
+bool tool_game_start(Call *call) {
+  const char *handle = call_string(call, "replay");
+  const Run *replayed = handle ? call_find_run(call, handle) : NULL;
+  if ((handle && !replayed) || !runs_have_room(workspace_runs(call->workspace), &call->error))
+    return false;
+  json_t *start = make_start(call, replayed);
+  const char *slot = call_string(call, "save");
+  if (slot && !save_slot_read(call->workspace->project->journal, slot, start, &call->error))
+    return false;
+  runs_make_room(workspace_runs(call->workspace), replayed, 0);
+  Run *run = headroom_check(0, &call->error) ? create_run(call, start) : NULL;
+  if (!run) return false;
+  run->save = slot ? memory_copy_string(slot) : NULL;
+  seating_make(run);
+  if (replayed) run_set_replay(run, replayed);
+  if (!run_begin(run, &call->error)) {
+    run_destroy(run);
+    return false;
+  }
+  call_add_run(call, run);
+  call_write_run(call, run);
+  write_string(&call->reply, "scene", run_scene(run));
+  write_number(&call->reply, "seed", (double)(int64_t)recording_options(run->recording.start).seed);
+  if (replayed) write_number(&call->reply, "lastFrame", run_last_frame(run));
+  write_seats(call, run);
+  write_warnings(call, run);
+  call_write_events(call, run->head.game->world, &run->latest.events, 0);
+  return true;
+}
+
+/* Even a cancelled seek has taken effect: whoever uses the run next finishes it. */
+static bool finish_seek(Call *call, void *state) {
+  Run *run = state;
+  if (!run_host_catch_up(call->workspace->runs, run, &call->error)) return false;
+  if (!run_is_ready(run) && !call_is_cancelled(call) && !run->is_stopped)
+    return call_continue(call, finish_seek, run);
+  call_write_run(call, run);
+  write_number(&call->reply, "lastFrame", run_last_frame(run));
+  return true;
+}
+
+bool tool_game_rewind(Call *call) {
+  RunHost *host = call->workspace->runs;
+  bool forks = call_flag(call, "fork");
+  OpenRun open;
+  int32_t frame;
+  if (!call_open_run(call, call_string(call, "run"), forks ? RUN_TO_READ : RUN_TO_OWN, &open) ||
+      !call_read_frame(call, "frame", open.run, 0, &frame))
+    return false;
+  Run *run = open.run;
+  if (forks) {
+    if (!runs_have_room(workspace_runs(call->workspace), &call->error) ||
+        !call_make_room_to_copy(call, run))
+      return false;
+    run = run_fork(run, frame);
+    call_add_run(call, run);
+  } else {
+    playback_end(host, run);
+    /* Texts outlast a seek, but not a replay from the start. */
+    if (!run->borrowers && !headroom_check_texts(run->head.game, NULL)) run_unload(run);
+    run_seek(run, frame);
+  }
+  return finish_seek(call, run);
+}
+
+bool tool_game_stop(Call *call) {
+  RunHost *host = call->workspace->runs;
+  Run *run = runs_find(workspace_runs(call->workspace), call_string(call, "run"), &call->error);
+  if (!run) return false;
+  call_write_run(call, run);
+  run_host_stop(host, run);
+  return true;
+}

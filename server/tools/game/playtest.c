@@ -1,0 +1,84 @@
+/* playtest */
+#include "host/run_host.h"
+#include "host/target.h"
+#include "project/project.h"
+#include "run/content_store.h"
+#include "run/playtest/playtest_report.h"
+#include "run/playtest/playtest_shard.h"
+#include "tools/handlers.h"
+#include "tools/name_warnings.h"
+
+enum { DEFAULT_SECONDS = 600 };
+
+typedef struct {
+  Playtest playtest;
+  PlaytestSetup setup;
+  bool is_played;
+} Session;
+
+static void free_session(Call *call, void *state) {
+  Session *session = state;
+  playtest_free(&session->playtest);
+  content_release(session->setup.content);
+}
+
+static void play(Call *call, void *state) {
+  Session *session = state;
+  session->is_played = playtest_play(&session->playtest, &session->setup, &call->error);
+  if (!session->is_played || call_is_cancelled(call)) return;
+  if (!call_json(call, "shards")) {
+    playtest_write_report(&call->reply, &session->playtest);
+    return;
+  }
+  Buffer lines = {0};
+  playtest_write_shard(&lines, &session->playtest);
+  write_chars(&call->reply, "lines", lines.bytes, lines.length);
+  buffer_free(&lines);
+}
+
+static bool end(Call *call, void *state) {
+  return ((Session *)state)->is_played && !call_is_cancelled(call);
+}
+
+static json_t *make_plan(Call *call, const Content *content, const char *scene) {
+  const char *bot = call_string(call, "bot");
+  const json_t *measure = call_json(call, "measure");
+  return json_pack("{ss sI sI ss sf si so so ss}", "scene", scene, "games",
+                   (json_int_t)call_integer(call, "games", 0), "seed",
+                   (json_int_t)call_integer(call, "seed", 1), "bot", bot ? bot : "random",
+                   "maxSeconds", call_number(call, "maxSeconds", DEFAULT_SECONDS), "fps",
+                   (int)call_integer(call, "fps", content->fps), "until",
+                   json_deep_copy(call_json(call, "until")), "measure",
+                   measure ? json_deep_copy(measure) : json_array(), "content",
+                   arena_format(&call->arena, "%s %s", DIORAMA_VERSION,
+                                content_key(call->workspace->project->engine, content).hex));
+}
+
+bool tool_playtest(Call *call) {
+  Project *project = call->workspace->project;
+  int shards = (int)call_integer(call, "shards", 1), shard = (int)call_integer(call, "shard", 1);
+  if (shard > shards)
+    return call_fail(call, ERROR_INVALID_ARGUMENT, "`shard` counts from 1 to `shards`, %d.",
+                     shards);
+  if (!json_array_size(call_json(call, "until")))
+    return call_fail(call, ERROR_INVALID_ARGUMENT,
+                     "`until` needs a condition that ends a game, as {\"message\": \"Victory\"}.");
+  Content *content = call_open_content(call);
+  const Asset *scene =
+      content ? content_find(content, ASSET_SCENE, call_string(call, "scene"), &call->error) : NULL;
+  if (!scene) return false;
+  int cores = (int)MIN(uv_available_parallelism(), MAX_PLAYTEST_THREADS);
+  Session *session = arena_new(&call->arena, Session, 1);
+  *session = (Session){
+      .playtest.plan = make_plan(call, content, scene->name),
+      .setup = {project->engine, content_retain(content), (int)call_integer(call, "threads", cores),
+                shard - 1, shards, call_as_progress(call)},
+  };
+  call_at_end(call, free_session, session);
+  NameWarnings warnings = {call, .content = content};
+  name_warnings_check_all(&warnings, "until", call_json(call, "until"));
+  name_warnings_check_all(&warnings, "measure", call_json(call, "measure"));
+  if (warnings.sentences) json_object_set(session->playtest.plan, "warnings", warnings.sentences);
+  runs_make_room(&call->workspace->runs->runs, NULL, PLAYTEST_THREAD_BYTES);
+  return call_in_background(call, play, end, session);
+}

@@ -1,0 +1,31 @@
+/* The one road of every edit tool, on a scene or a run:
+ *
+ *   EditTransaction txn;
+ *   if (!transaction_begin(&txn, call, target)) return false;
+ *   return transaction_end(&txn, change txn.edit and write the reply, "what it did");
+ *
+ * It sees to `ifRevision`, `dryRun`, `requestKey`, the reply's `warnings`, and the journal. */
+#pragma once
+
+#include "host/target.h"
+#include "project/revision.h"
+
+typedef struct {
+  Call *call;
+  Target target;
+  Edit *edit;
+  Revision revision;        /* of a scene */
+  const json_t *operations; /* for a run's log: what makes the same change again */
+
+  /* Private. */
+  Edit run_edit;
+  NameCounts run_counts;
+} EditTransaction;
+
+bool transaction_begin(EditTransaction *txn, Call *call, Target target);
+
+/* Commits if `ok`, and otherwise takes everything back. Nothing may be added to the reply after. */
+bool transaction_end(EditTransaction *txn, bool ok, const char *summary);
+
+/* A `conflict` where the call has an `ifRevision` that the scene has moved on from. */
+bool transaction_check_revision(Call *call, const Document *document);

@@ -1,8 +1,0 @@
-/* game_step and game_act through a seat. */
-#pragma once
-
-#include "tools/call.h"
-
-/* Performs the call's acts as its team's. With `waits`, it then lets the game run until that team
- * can act again. Returns as a handler does. */
-bool seat_step(Call *call, bool waits);

@@ -1,0 +1,31 @@
+/* What a picture is made of: a private copy of a run, or a scene as it will be at its start. Being
+ * private, it can be drawn and moved through time off the loop, and disturbs nobody. */
+#pragma once
+
+#include "host/run_access.h"
+
+typedef struct {
+  Game *game; /* NULL until `render_source_seek`, where there is a `run` */
+  Run *run;   /* for a scene, or to move through time; otherwise NULL */
+  Content *content;
+  size_t entity_count;
+
+  const char *handle; /* of the run that it is a copy of; NULL for a scene */
+  int32_t frame, last_frame;
+  bool is_playing;
+
+  const char *scene;
+  int64_t revision;
+  uint32_t first_spawned; /* the first id that the scene does not hold */
+} RenderSource;
+
+/* These last until the call ends. They are NULL in the cases where `call_open_run` is false. */
+RenderSource *render_source_of_run(Call *call, const char *handle, bool travels);
+RenderSource *render_source_of_scene(Call *call, const char *name);
+
+/* On any thread. Past the last frame played, the game goes on with nobody at the controls. One that
+ * does not travel can only go to the frame that it is at. */
+bool render_source_seek(Call *call, RenderSource *source, int32_t frame);
+
+/* Writes `run` and `frame`, or `scene` and `revision`. */
+void render_source_write(JsonWriter *writer, const RenderSource *source);

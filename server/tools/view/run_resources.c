@@ -1,0 +1,101 @@
+/* diorama://runs/HANDLE/VIEW: what a client can read of a run whole, and subscribe to. */
+#include <stdio.h>
+
+#include "host/playback.h"
+#include "run/save_slot.h"
+#include "tools/report.h"
+#include "tools/view/view_resources.h"
+
+static bool read_status(Call *call, OpenRun open) {
+  JsonWriter *reply = &call->reply;
+  call_write_run(call, open.run);
+  write_number(reply, "lastFrame", run_last_frame(open.run));
+  write_number(reply, "fps", open.game->state.fps);
+  write_string(reply, "scene", world_chars(open.game->world, open.game->world->scene.name));
+  write_boolean(reply, "playing", open.run->playback != NULL);
+  if (open.run->playback) write_number(reply, "speed", open.run->playback->speed);
+  write_boolean(reply, "idle", game_is_idle(open.game));
+  game_write_stores(reply, open.game);
+  return true;
+}
+
+static void write_entities(Call *call, void *game) {
+  World *world = ((Game *)game)->world;
+  Report report = {call, world, .end = SIZE_MAX / 2, .with_live = true};
+  write_array(&call->reply, "entities");
+  each_inside (entity, world, WORLD_ROOT)
+    if (!entity_is_root(entity) && !call_is_cancelled(call))
+      report_entity(&report, NULL, entity, 0, SIZE_MAX / 2);
+  write_array_end(&call->reply);
+}
+
+static void destroy_fork(Call *call, void *fork) { game_destroy(fork); }
+
+static Game *fork_for(Call *call, Game *game) {
+  Game *fork = game_fork(game);
+  call_at_end(call, destroy_fork, fork);
+  return fork;
+}
+
+static bool read_state(Call *call, OpenRun open) {
+  enum { FEW_ENTITIES = 500 };
+  read_status(call, open);
+  if (open.game->world->state.entities > FEW_ENTITIES)
+    return call_in_background(call, write_entities, call_end_unless_cancelled,
+                              fork_for(call, open.game));
+  write_entities(call, open.game);
+  return true;
+}
+
+static const struct {
+  const char *name, *description;
+  bool (*read)(Call *call, OpenRun open);
+} views[] = {
+    {"state", "Its status, and every entity as entity_get gives it", read_state},
+    {"status", "Its frame, scene, flags and variables", read_status},
+};
+
+enum { NAME_SIZE = 80 };
+
+static void list_views(Call *call, ResourceList *list) {
+  if (call->client.seat) return;
+  array_each (run, &workspace_runs(call->workspace)->all)
+    for (size_t i = 0; i < COUNT_OF(views); i++)
+      resources_add(list, arena_format(&call->arena, "%s/%s", (*run)->handle, views[i].name),
+                    views[i].description);
+}
+
+static bool read_view(Call *call, const char *name) {
+  const char *slash = strchr(name, '/');
+  for (size_t i = 0; slash && i < COUNT_OF(views); i++) {
+    if (strcmp(slash + 1, views[i].name) != 0) continue;
+    OpenRun open;
+    const char *handle = arena_copy(&call->arena, name, (size_t)(slash - name));
+    return call_open_run(call, handle, RUN_TO_READ, &open) && views[i].read(call, open);
+  }
+  return call_fail(call, ERROR_NOT_FOUND,
+                   "A run has no resource \"%.100s\". They are named like \"r1/state\".", name);
+}
+
+const ResourceFamily run_resources = {
+    .prefix = "diorama://runs/",
+    .description = "A running game, as HANDLE/state or HANDLE/status",
+    .media_type = "application/json",
+    .seat = true,
+    .list = list_views,
+    .read = read_view,
+};
+
+static void publish_as(Workspace *workspace, const char *handle) {
+  for (size_t i = 0; i < COUNT_OF(views); i++) {
+    char name[NAME_SIZE];
+    snprintf(name, sizeof name, "%s/%s", handle, views[i].name);
+    resources_publish(workspace, &run_resources, name);
+  }
+  view_resources_publish(workspace, "run", handle);
+}
+
+void run_resources_publish(Workspace *workspace, Run *run) {
+  publish_as(workspace, run->handle);
+  for (size_t i = 0; i < seating_count(run); i++) publish_as(workspace, seating_at(run, i).handle);
+}

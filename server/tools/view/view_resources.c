@@ -1,0 +1,183 @@
+/* What a painter elsewhere needs: draw lists, pictures and sounds, and the project's keys. */
+#include "tools/view/view_resources.h"
+
+#include "base/number.h"
+#include "project/files/picture_file.h"
+#include "project/files/sound_file.h"
+#include "project/project.h"
+#include "render/list_json.h"
+#include "render/overlay.h"
+#include "tools/view/render_source.h"
+
+/* diorama://draw/run/HANDLE and diorama://draw/scene/NAME, with options after a "?". */
+
+typedef struct {
+  RenderSource *source;
+  ViewOptions options;
+  unsigned overlays;
+  bool succeeded;
+} Viewing;
+
+static bool parse_numbers(const char *text, double *numbers, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    size_t length = strcspn(text, ",");
+    bool is_last = !text[length];
+    if (!number_parse(text, length, &numbers[i]) || is_last != (i == count - 1)) return false;
+    text += length + 1;
+  }
+  return true;
+}
+
+static bool parse_side(const char *text, int *side) {
+  double pixels;
+  if (!parse_numbers(text, &pixels, 1) || pixels < 1 || pixels > PICTURE_SIDE_LIMIT) return false;
+  *side = (int)pixels;
+  return true;
+}
+
+static bool parse_area(const char *text, ViewOptions *options) {
+  double box[4];
+  if (!parse_numbers(text, box, COUNT_OF(box)) || box[2] <= 0 || box[3] <= 0) return false;
+  options->has_area = true;
+  options->area = (Rect){{box[0], box[1]}, {box[0] + box[2], box[1] + box[3]}};
+  return true;
+}
+
+static bool parse_options(Viewing *viewing, char *query, Error *error) {
+  for (char *value; (value = strsep(&query, "&"));) {
+    const char *key = strsep(&value, "=");
+    if (!*key) continue;
+    if (value && strcmp(key, "overlay") == 0) {
+      if (!overlays_parse(value, &viewing->overlays, error)) return false;
+    } else if (!value ||
+               !((strcmp(key, "width") == 0 && parse_side(value, &viewing->options.width)) ||
+                 (strcmp(key, "height") == 0 && parse_side(value, &viewing->options.height)) ||
+                 (strcmp(key, "area") == 0 && parse_area(value, &viewing->options)))) {
+      return error_set(error, ERROR_INVALID_ARGUMENT,
+                       "A view can't take that \"%.40s\". Its options are like "
+                       "?width=960&height=540&area=-8,-4.5,16,9&overlay=names,grid.",
+                       key);
+    }
+  }
+  return true;
+}
+
+static void draw(Call *call, void *state) {
+  Viewing *viewing = state;
+  RenderSource *source = viewing->source;
+  JsonWriter *reply = &call->reply;
+  viewing->succeeded = render_source_seek(call, source, source->frame);
+  if (!viewing->succeeded) return;
+  Game *game = source->game;
+  render_source_write(reply, source);
+  if (source->handle) {
+    write_string(reply, "scene", world_chars(game->world, game->world->scene.name));
+    write_number(reply, "lastFrame", source->last_frame);
+    write_number(reply, "fps", game->state.fps);
+    write_boolean(reply, "playing", source->is_playing);
+  } else {
+    write_number(reply, "firstSpawned", source->first_spawned);
+  }
+  DrawList list = {0};
+  overlays_build(&list, game, viewing->options, viewing->overlays);
+  list_json_write(reply, &list, source->content);
+  view_free(&list);
+}
+
+static bool finish(Call *call, void *state) { return ((const Viewing *)state)->succeeded; }
+
+static bool read_view(Call *call, const char *uri) {
+  /* Drawing this many takes less than a trip to a thread pool that may be busy with playtests. */
+  enum { FEW_ENTITIES = 2000 };
+  Viewing *viewing = arena_new(&call->arena, Viewing, 1);
+  viewing->options = (ViewOptions){.width = DEFAULT_VIEW_WIDTH, .is_preview = true};
+  char *name = arena_string(&call->arena, uri);
+  char *query = strrchr(name, '?');
+  if (query && strchr(query, '=')) {
+    *query++ = '\0';
+    if (!parse_options(viewing, query, &call->error)) return false;
+  }
+  const char *kind = strsep(&name, "/");
+  if (name && strcmp(kind, "run") == 0)
+    viewing->source = render_source_of_run(call, name, false);
+  else if (name && strcmp(kind, "scene") == 0 && !call->client.seat)
+    viewing->source = render_source_of_scene(call, name);
+  else
+    return call_fail(call, ERROR_NOT_FOUND, "A view is named like \"run/r1\" or \"scene/Duel\".");
+  if (!viewing->source) return false;
+  if (viewing->source->entity_count > FEW_ENTITIES)
+    return call_in_background(call, draw, finish, viewing);
+  draw(call, viewing);
+  return viewing->succeeded;
+}
+
+static void list_views(Call *call, ResourceList *list) {
+  if (call->client.seat) return;
+  SceneList scenes = {0};
+  project_list_scenes(call->workspace->project, &scenes, NULL);
+  array_each (scene, &scenes.entries)
+    resources_add(list, arena_format(&call->arena, "scene/%s", scene->name),
+                  "The scene's draw list");
+  scene_list_free(&scenes);
+  array_each (run, &workspace_runs(call->workspace)->all)
+    resources_add(list, arena_format(&call->arena, "run/%s", (*run)->handle),
+                  "The run's draw list");
+}
+
+const ResourceFamily view_resources = {
+    .prefix = "diorama://draw/",
+    .description = "The draw list of run/HANDLE or scene/NAME",
+    .media_type = "application/json",
+    .seat = true,
+    .list = list_views,
+    .read = read_view,
+};
+
+void view_resources_publish(Workspace *workspace, const char *kind, const char *name) {
+  if (!workspace->watchers.count) return;
+  Buffer path = {0};
+  buffer_format(&path, "%s/%s", kind, name);
+  resources_publish(workspace, &view_resources, buffer_string(&path));
+  buffer_free(&path);
+}
+
+/* diorama://media/NAME */
+
+static bool read_media(Call *call, const char *name) {
+  const Content *content = assets_content(call->workspace->project->assets);
+  /* The nearest names are no business of a seat's. */
+  const Asset *asset =
+      content_find(content, ASSET_MEDIA, name, call->client.seat ? NULL : &call->error);
+  if (!asset && !call->client.seat) return false;
+  const char *type = asset ? picture_file_type(&asset->bytes) : NULL;
+  if (asset && !type) type = sound_file_type(asset->name);
+  if (!type)
+    return call_fail(call, ERROR_NOT_FOUND, "Assets has no picture or sound \"%.200s\".", name);
+  call_attach(call, type, asset->bytes.bytes, asset->bytes.length);
+  return true;
+}
+
+const ResourceFamily media_resources = {
+    .prefix = "diorama://media/",
+    .description = "A picture or sound, by its name in Assets",
+    .seat = true,
+    .read = read_media,
+};
+
+/* diorama://settings/inputs */
+
+static bool read_settings(Call *call, const char *name) {
+  if (strcmp(name, "inputs") != 0)
+    return call_fail(call, ERROR_NOT_FOUND, "Of the settings, only \"inputs\" is a resource.");
+  const Settings *settings = assets_settings(call->workspace->project->assets, &call->error);
+  if (settings) write_json(&call->reply, "inputs", settings->inputs);
+  return settings;
+}
+
+const ResourceFamily settings_resources = {
+    .prefix = "diorama://settings/",
+    .description = "As \"inputs\", the keys that project.json gives each input action",
+    .media_type = "application/json",
+    .seat = true,
+    .read = read_settings,
+};
