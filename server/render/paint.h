@@ -1,5 +1,5 @@
-/* Paints draw lists into a PNG, on any thread. server/web/paint.js paints the same lists in the
- * browser, by the same rules. */
+/* Paints draw lists into a PNG, on any thread. server/web/common/paint.js paints the same lists in
+ * the browser, by the same rules. */
 #pragma once
 
 #include "engine/draw/view.h"

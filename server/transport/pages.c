@@ -1,5 +1,7 @@
 #include "transport/pages.h"
 
+#include <stdio.h>
+
 #include "base/embedded.h"
 #include "engine/format/path.h"
 
@@ -26,9 +28,21 @@ static const char *media_type_of(const char *path) {
   return "application/octet-stream";
 }
 
+/* A file is served at its path below server/web, and at its name alone. */
+static const EmbeddedFile *find_file(const char *path) {
+  static const char *const folders[] = {"", "inspector/", "common/"};
+  const EmbeddedFile *file = NULL;
+  for (size_t i = 0; !file && i < COUNT_OF(folders); i++) {
+    char full[128];
+    if (snprintf(full, sizeof full, "%s%s", folders[i], path) < (int)sizeof full)
+      file = embedded_find(&embedded_web, full);
+  }
+  return file;
+}
+
 Refusal pages_serve(const HttpServer *server, const HttpHead *head, Buffer *out) {
   const char *path = strcmp(head->path, "/") == 0 ? "index.html" : head->path + 1;
-  const EmbeddedFile *file = embedded_find(&embedded_web, path);
+  const EmbeddedFile *file = find_file(path);
   /* A page can't put the token on its requests for modules and styles. They are the same in every
    * copy of the program and tell nothing of a project, so they need none. */
   Client client;

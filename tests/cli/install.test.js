@@ -28,7 +28,7 @@ test('an_installed_program_has_its_templates_painter_and_inspector', async (cont
   let said = '';
   server.stderr.on('data', (text) => (said += text));
   const [, address] = await eventually(() => said.match(/inspector: (\S+)\n/));
-  assert.equal(await (await fetch(address)).text(), read(root, 'server/web/index.html'));
+  assert.equal(await (await fetch(address)).text(), read(root, 'server/web/inspector/index.html'));
 });
 
 test('the_debian_package_has_the_version_and_the_libraries_of_the_build', () => {

@@ -3,11 +3,11 @@ import assert from 'node:assert/strict';
 import {test} from 'node:test';
 
 import {makeProject, runProgram, shareServer, startServer} from '../support/harness.js';
-import {makeWav} from '../support/media_files.js';
+import {makeWav} from '../project/media_files.js';
 import {
   PLAYER, actor, control, copy, delay, hero, ifWarp, load, point, run, say, send, setTick, shape, teleport,
   walk, warp, watch,
-} from '../support/steps.js';
+} from '../components/steps/fixtures.js';
 
 const thing = (name, ...components) => ({name, components});
 const prefab = (entity) => ({format: 1, entity});

@@ -4,7 +4,7 @@ import path from 'node:path';
 import test from 'node:test';
 import {root, shareServer, startServer} from '../support/harness.js';
 import {stateless} from '../support/network.js';
-import {checkMessage, withoutSchemas} from '../support/schemas.js';
+import {checkMessage, withoutSchemas} from './schemas.js';
 
 const server = shareServer();
 const versions = ['2026-07-28', '2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'];

@@ -9,7 +9,7 @@ import {ResourceUpdatedNotificationSchema} from '@modelcontextprotocol/sdk/types
 import WebSocket from 'ws';
 import {eventually, makeProject, program, startServer} from '../support/harness.js';
 import {bearer, listening, socketUrl} from '../support/network.js';
-import {checkMessage, withoutSchemas} from '../support/schemas.js';
+import {checkMessage, withoutSchemas} from './schemas.js';
 
 globalThis.WebSocket ??= WebSocket;
 const about = {name: 'official client', version: '1'};

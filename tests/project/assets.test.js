@@ -4,7 +4,7 @@ import path from 'node:path';
 import {test} from 'node:test';
 
 import {makeProject, shareServer, startServer} from '../support/harness.js';
-import {makePng} from '../support/tiled_maps.js';
+import {makePng} from './tiled_maps.js';
 
 const server = shareServer();
 const write = (file, text, more) => server.call('asset_write', {path: file, text, ...more});

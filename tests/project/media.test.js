@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import {test} from 'node:test';
 
 import {shareServer, startServer} from '../support/harness.js';
-import {makeBmp, makeJpeg, makeWav} from '../support/media_files.js';
-import {makeGif, makePng} from '../support/tiled_maps.js';
+import {makeBmp, makeJpeg, makeWav} from './media_files.js';
+import {makeGif, makePng} from './tiled_maps.js';
 
 const png = makePng(8, 8);
 const jpeg = makeJpeg([[0, 200, 30, 250], [90, 10, 240, 20]]);

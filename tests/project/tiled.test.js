@@ -8,7 +8,7 @@ import {PNG} from 'pngjs';
 import {root, shareServer} from '../support/harness.js';
 import {
   FLIP_DIAGONAL, FLIP_X, FLIP_Y, base64, colorAt, csv, layer, makeGif, makePng, properties, tileset, tmx,
-} from '../support/tiled_maps.js';
+} from './tiled_maps.js';
 
 const server = shareServer({
   files: {

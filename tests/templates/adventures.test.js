@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import {test} from 'node:test';
-import {hold, perform, press, walk} from '../support/adventure.js';
+import {hold, perform, press, walk} from '../components/movement/fixtures.js';
 import {root, shareServer} from '../support/harness.js';
 
 const server = shareServer();

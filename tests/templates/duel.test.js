@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
 
-import {held, press, readAll} from '../support/cards.js';
+import {held, press, readAll} from '../components/cards/fixtures.js';
 import {copyExamples, isBrief, shareServer} from '../support/harness.js';
 
 const server = shareServer({folder: copyExamples()});

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import {test} from 'node:test';
 
 import {shareServer} from '../support/harness.js';
-import {choose, press} from '../support/steps.js';
+import {choose, press} from '../components/steps/fixtures.js';
 
 const server = shareServer();
 

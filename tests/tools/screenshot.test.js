@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import {test} from 'node:test';
 import {PNG} from 'pngjs';
 import {shareServer} from '../support/harness.js';
-import {makeJpeg, orientPng} from '../support/media_files.js';
-import {makePng} from '../support/tiled_maps.js';
+import {makeJpeg, orientPng} from '../project/media_files.js';
+import {makePng} from '../project/tiled_maps.js';
 
 const RED = [255, 0, 0, 255];
 const GREEN = [0, 255, 0, 255];

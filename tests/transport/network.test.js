@@ -14,7 +14,7 @@ import {endpointOf, listenersOn} from '../support/ports.js';
 const server = shareServer(listening);
 const ping = {jsonrpc: '2.0', id: 1, method: 'ping'};
 const pong = '{"jsonrpc":"2.0","id":1,"result":{}}';
-const pageText = fs.readFileSync(path.join(root, 'server/web/index.html'), 'utf8');
+const pageText = fs.readFileSync(path.join(root, 'server/web/inspector/index.html'), 'utf8');
 const pingText = JSON.stringify(ping);
 
 const statusOf = async (options, to = server) => (await send(to, {body: ping, ...options})).status;

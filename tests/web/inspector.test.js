@@ -4,7 +4,7 @@ import {isDeepStrictEqual} from 'node:util';
 import {PNG} from 'pngjs';
 import {Game, eventually, startServer} from '../support/harness.js';
 import {listening} from '../support/network.js';
-import {makePng} from '../support/tiled_maps.js';
+import {makePng} from '../project/tiled_maps.js';
 import {Inspector, launchBrowser} from './browser.js';
 
 const HOSTILE = '<img src=x onerror=alert(1)>';

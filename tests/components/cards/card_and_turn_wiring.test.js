@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
 
-import {card, cards, deck, drag, entity, hand, heard, held, pile, press, settle, turns, zone} from '../../support/cards.js';
+import {card, cards, deck, drag, entity, hand, heard, held, pile, press, settle, turns, zone} from './fixtures.js';
 import {Game, shareServer} from '../../support/harness.js';
 import {Scene} from '../../support/scene.js';
 

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
 
-import {card, cards, deck, doing, drag, entity, hand, pile, press, settle, take, turns, zone} from '../../support/cards.js';
+import {card, cards, deck, doing, drag, entity, hand, pile, press, settle, take, turns, zone} from './fixtures.js';
 import {copyExamples, shareServer} from '../../support/harness.js';
 
 const server = shareServer({folder: copyExamples()});

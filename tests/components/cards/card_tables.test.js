@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
 
-import {deck, entity, held, readAll} from '../../support/cards.js';
+import {deck, entity, held, readAll} from './fixtures.js';
 import {shareServer} from '../../support/harness.js';
-import {makePng} from '../../support/tiled_maps.js';
+import {makePng} from '../../project/tiled_maps.js';
 
 const prefab = (components, children) => ({format: 1, entity: {components, children}});
 const server = shareServer({

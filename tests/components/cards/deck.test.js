@@ -4,7 +4,7 @@ import {test} from 'node:test';
 import {
   card, cards, click, deck, doing, drag, entity, hand, heard, held, pile, press, readAll, refusal,
   settle, take, turns, zone,
-} from '../../support/cards.js';
+} from './fixtures.js';
 import {shareServer} from '../../support/harness.js';
 
 const server = shareServer();

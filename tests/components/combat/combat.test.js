@@ -1,7 +1,7 @@
 // Attack, Shooter and DamageOnTouch, and how all that moves and fights takes turns.
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
-import {assertNear, doing, hold, map, messages, moves, perform, press, testAtEachRate, thing, walk} from '../../support/adventure.js';
+import {assertNear, doing, hold, map, messages, moves, perform, press, testAtEachRate, thing, walk} from '../movement/fixtures.js';
 import {shareServer} from '../../support/harness.js';
 
 const prefab = (name, components) => ({[`Prefabs/${name}.prefab.json`]: {format: 1, entity: thing(name, [0, 0], components)}});

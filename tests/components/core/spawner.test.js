@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
 
-import {doing, entity, heard} from '../../support/cards.js';
+import {doing, entity, heard} from '../cards/fixtures.js';
 import {shareServer} from '../../support/harness.js';
 
 const server = shareServer({

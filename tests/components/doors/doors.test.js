@@ -6,7 +6,7 @@ import {shareServer} from '../../support/harness.js';
 import {
   PLAYER, actor, choose, control, hero, hold, ifWarp, is, load, point, press, run, say, setTick, shape,
   teleport, walk, warp, watch,
-} from '../../support/steps.js';
+} from '../steps/fixtures.js';
 
 const server = shareServer();
 const thin = (name, position) => shape(name, position, {size: [0.1, 2]});

@@ -1,7 +1,7 @@
 // GridMovement and Selectable, and what Patrol, Chase and the walk act do on a grid.
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
-import {click, doing, hold, map, messages, moves, perform, press, testAtEachRate, thing, walk} from '../../support/adventure.js';
+import {click, doing, hold, map, messages, moves, perform, press, testAtEachRate, thing, walk} from './fixtures.js';
 import {shareServer} from '../../support/harness.js';
 
 const server = shareServer();

@@ -1,7 +1,7 @@
 // Player, Body, Patrol, Chase and the walk act, away from any grid.
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
-import {assertNear, doing, hold, map, moves, perform, press, testAtEachRate, thing, walk} from '../../support/adventure.js';
+import {assertNear, doing, hold, map, moves, perform, press, testAtEachRate, thing, walk} from './fixtures.js';
 import {shareServer} from '../../support/harness.js';
 
 const server = shareServer();

@@ -1,7 +1,7 @@
 // Colliders, rooms and switches: who is told of what, and when.
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
-import {doing, hold, messages, moves, perform, press, testAtEachRate, thing, walk} from '../../support/adventure.js';
+import {doing, hold, messages, moves, perform, press, testAtEachRate, thing, walk} from '../movement/fixtures.js';
 import {shareServer} from '../../support/harness.js';
 
 const server = shareServer();

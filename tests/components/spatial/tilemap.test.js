@@ -3,7 +3,7 @@ import {test} from 'node:test';
 import {PNG} from 'pngjs';
 
 import {shareServer} from '../../support/harness.js';
-import {colorAt, makePng} from '../../support/tiled_maps.js';
+import {colorAt, makePng} from '../../project/tiled_maps.js';
 
 const server = shareServer({files: {'Assets/sheet.png': makePng(32, 32)}});
 

@@ -6,7 +6,7 @@ import {shareServer} from '../../support/harness.js';
 import {
   PLAYER, actor, add, choose, control, copy, delay, hero, is, load, point, press, run, say, send, setTick,
   shape, teleport, walk, warp, watch,
-} from '../../support/steps.js';
+} from './fixtures.js';
 
 const server = shareServer({files: {'Scripts/common.json': {format: 1, scripts: {shared: [send('File')], hidden: [send('File')]}}}});
 

@@ -35,7 +35,7 @@ export class Media {
   /** @type {AudioContext | undefined} */
   #audio;
 
-  /** @param {import('./client.js').Client} client @param {() => void} onLoad */
+  /** @param {import('../inspector/client.js').Client} client @param {() => void} onLoad */
   constructor(client, onLoad) {
     this.client = client;
     this.onLoad = onLoad;

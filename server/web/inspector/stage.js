@@ -1,8 +1,8 @@
 // The view: reads the draw list, paints it, and knows what is where on the canvas.
 import {ToolError} from './client.js';
 import {button, byId, div, fill, iconButton, make, toggle} from './dom.js';
-import {Media} from './media.js';
-import {itemMatrix, paintView} from './paint.js';
+import {Media} from '../common/media.js';
+import {itemMatrix, paintView} from '../common/paint.js';
 import {coalesced, viewUri} from './session.js';
 
 const OVERLAYS = {

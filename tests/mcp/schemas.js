@@ -5,7 +5,7 @@ import path from 'node:path';
 import Ajv from 'ajv';
 import Ajv2020 from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
-import {root} from './harness.js';
+import {root} from '../support/harness.js';
 
 const folder = path.join(root, '../shared/mcp');
 export const withoutSchemas = !fs.existsSync(folder) && "the protocol's schemas are not here";

@@ -36,7 +36,7 @@ export class Timeline {
   #list = div('scroll');
 
   /**
-   * @param {import('./session.js').Session} session @param {import('./media.js').Media} media
+   * @param {import('./session.js').Session} session @param {import('../common/media.js').Media} media
    * @param {import('./controls.js').Controls} controls
    */
   constructor(session, media, controls) {
