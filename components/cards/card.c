@@ -45,7 +45,8 @@ bool card_face_is_seen(const Game *game, Entity entity, Text viewer) {
 
 static void take_pose(Game *game, Card *card, Pose pose) {
   motion_move(game, card->base.entity, pose.position);
-  entity_node(game->world, card->base.entity)->rotation = pose.angle;
+  if (entity_node(game->world, card->base.entity)->rotation != pose.angle)
+    entity_set(game->world, card->base.entity, ENTITY_ROTATION, value_number(pose.angle));
 }
 
 void card_slide(Game *game, Card *card, Pose pose, double seconds) {

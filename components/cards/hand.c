@@ -180,14 +180,14 @@ bool hand_busy(const Game *game, Entity self, const Hand *hand) {
   return hand->draws.cards || hand->discards.cards || hand->needs_layout;
 }
 
-/* It stays awake for its whole turn, as its team may be handed to the computer at any time. */
+/* One that the computer may play stays awake, as an edit or a move can bring it the turn. */
 void hand_update(Game *game, Entity self, Hand *hand) {
   HandTurn turn = hand_turn_state(game, hand);
   if (turn.has_turn && turn.is_automatic && !hand->draws.cards) hand_play_automatically(game, hand);
   if (hand->discards.cards) discard_at_random(game, hand);
   hand_make_due_draw(game, hand);
   if (hand->needs_layout) holder_lay_out(game, self, LAYOUT_ANIMATED);
-  if (!turn.has_turn && !hand_busy(game, self, hand)) component_sleep(game->world, &hand->base);
+  if (!hand->auto_play && !hand_busy(game, self, hand)) component_sleep(game->world, &hand->base);
 }
 
 void hand_changed(Game *game, Entity self, Hand *hand, int property) {
@@ -199,6 +199,7 @@ void hand_changed(Game *game, Entity self, Hand *hand, int property) {
 
 void hand_children_changed(Game *game, Entity self, Hand *hand) {
   if (hand->is_counted || !hand->needs_layout) holder_invalidate(game, self);
+  hand->is_counted = false; /* also while another component of its entity holds the cards */
 }
 
 void hand_do_draw(Game *game, Entity self, Hand *hand, int32_t count) {

@@ -182,7 +182,7 @@ bool holder_receive(Game *game, Entity holder, Card *card) {
     return false;
   }
   left.count--;
-  joined.count++;
+  joined.count += to.component != from.component;
   holder_restore_state(from, left);
   holder_restore_state(to, joined);
 

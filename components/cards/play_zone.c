@@ -24,6 +24,7 @@ void play_zone_changed(Game *game, Entity self, PlayZone *zone, int property) {
 
 void play_zone_children_changed(Game *game, Entity self, PlayZone *zone) {
   if (zone->is_counted || !zone->needs_layout) holder_invalidate(game, self);
+  zone->is_counted = false; /* also while another component of its entity holds the cards */
 }
 bool play_zone_busy(const Game *game, Entity self, const PlayZone *zone) {
   return zone->needs_layout;

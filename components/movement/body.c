@@ -101,8 +101,10 @@ void body_update(Game *game, Entity self, Body *body) {
   /* A wall wakes what rests on it when it goes. What moves by itself does not. */
   bool is_held = body->gravity_scale == 0 ||
                  (is_wall(game, flight.ground) && !entity_placement(game->world, self)->is_nested);
-  if (is_held && vec2_is_zero(body->velocity) && !motion_has_moved(game, self))
-    component_sleep(game->world, &body->base);
+  if (!is_held || !vec2_is_zero(body->velocity) || motion_has_moved(game, self)) return;
+  component_sleep(game->world, &body->base);
+  /* Whatever moves it may move it off its ground, and then has to wake it. */
+  if (body->ground.slot) space_entry(game, space_get(game), self.slot)->safe_box = NOWHERE;
 }
 
 bool body_get_on_ground(const Game *game, Entity self, const Body *body) {

@@ -50,14 +50,14 @@ static void hand_back(World *world, PatrolBatch *batch, PatrolMove *moves, uint3
   world->state.awake |= type_bit(TYPE_PATROL);
 }
 
-static void checker(Game *game, PatrolBatch *batch, const Space *space) {
+static void drop_outdated(Game *game, PatrolBatch *batch, const Space *space) {
   World *world = game->world;
   PatrolMove *moves = list_items(&world->heap, &batch->moves, PatrolMove);
   for (uint32_t row = 0; row < batch->moves.count; row++) {
     if (!moves[row].slot) continue;
     if (!world->nodes.items[moves[row].slot].active_in_tree)
       patrol_batch_remove(game, patrol_in_row(world, row));
-    else if (batch->walls_version != space->walls_version)
+    else if (game_is_traced(game) || batch->walls_version != space->walls_version)
       hand_back(world, batch, moves, row);
   }
   batch->walls_version = space->walls_version;
@@ -67,10 +67,8 @@ static void checker(Game *game, PatrolBatch *batch, const Space *space) {
 static __attribute__((noinline)) void stride_with_care(Game *game, const PatrolMove *move,
                                                        uint32_t row) {
   const Component *patrol = patrol_in_row(game->world, row);
-  if (game_is_traced(game)) game_trace_enter(game, patrol);
   motion_move(game, patrol->entity,
               vec2_add(entity_position(game->world, patrol->entity), move->stride));
-  if (game_is_traced(game)) game_trace_leave(game);
 }
 
 /* Inlined once with a constant `is_watched` of each value. */
@@ -88,8 +86,7 @@ static void stride_all(Game *game, PatrolBatch *batch, const Space *space, bool 
       continue;
     }
     Vec2 position = vec2_add(placement->position, moves[row].stride);
-    if (is_watched &&
-        (game_is_traced(game) || !motion_is_in_safe_box(world, space, slot, position)))
+    if (is_watched && !motion_is_in_safe_box(world, space, slot, position))
       stride_with_care(game, &moves[row], row);
     else
       placement_move(placement, frame, position);
@@ -103,11 +100,11 @@ void patrol_batch_update(Game *game, Entity self, PatrolBatch *batch) {
     return;
   }
   const Space *space = space_get(game);
-  if (batch->walls_version != space->walls_version ||
+  if (game_is_traced(game) || batch->walls_version != space->walls_version ||
       batch->tree_version != (int32_t)world_version_of(world, type_bit(TYPE_PATROL)))
-    checker(game, batch, space);
+    drop_outdated(game, batch, space);
   game->work += (uint64_t)batch->count;
-  if (game_is_traced(game) || motion_is_watched(space))
+  if (motion_is_watched(space))
     stride_all(game, batch, space, true);
   else
     stride_all(game, batch, space, false);

@@ -2,7 +2,7 @@
  * this system and sleeps, so a frame touches 24 bytes of it and a crowd stays in the cache.
  *
  * A glide ends, and the patrol wakes in time for that frame's move, after its last stride, when the
- * walls change, and when anything else moves its entity. */
+ * walls change, when anything else moves its entity, and in a frame that is being explained. */
 #pragma once
 
 #include "generated/components.h"

@@ -141,8 +141,12 @@ static void check_slot(Game *game, Contacts *contacts, Space *space, uint32_t sl
     uint32_t sensors = (visitor->flags & SHAPE_VISITOR ? SHAPE_SENSOR : 0) |
                        (visitor->flags & SHAPE_DAMAGEABLE ? SHAPE_HARMFUL : 0);
     space_visit(game, sensors, rect_expanded(visitor->fat_box, 2 * EPSILON), check_sensor, &query);
-    /* Others depend on where a wall or a sensor is, so it reports every move. */
-    if (!entry->carries && !shape_visitor_flags(visitor) && !(visitor->flags & SHAPE_WALL))
+    /* Others depend on where a wall or a sensor is, and a body that stands may be asleep, so these
+     * report every move. */
+    const Body *body = visitor->flags & SHAPE_BODY ? body_of(game, entity) : NULL;
+    bool stands = body && body->ground.slot;
+    if (!entry->carries && !shape_visitor_flags(visitor) && !(visitor->flags & SHAPE_WALL) &&
+        !stands)
       entry->safe_box = safe_box_as_positions(game->world, entity, query.safe_box);
   }
   for (Contact *touch = touch_at(game, contacts, query.first_contact); touch;

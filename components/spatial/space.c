@@ -336,6 +336,7 @@ void space_note_move(Game *game, Entity moved) {
     Shape *shape = shape_at(game, space, space_entry(game, space, entity.slot)->shape);
     if (shape) {
       refit(game, space, shape);
+      if (shape->flags & SHAPE_BODY) wake_body(game, shape);
       space_queue_contacts(game, space, entity.slot);
     }
     if (!carries) break;

@@ -17,11 +17,12 @@ void step_do(Runner *runner, const DoStep *step) {
     runner_warn(runner, "bad_action", "%s", error.message);
 }
 
-/* What was worked out from `about` for this entity; NULL if nothing has been. */
+/* What was bound from `about` for this entity; NULL if nothing has been. This is a rule and no mere
+ * cache: as in any condition, what was there at first reads as null once it has gone. */
 static const void *recall(Runner *runner, CacheKind topic, Text about, Entity entity) {
   const CacheEntry *cached =
       script_cache_entry(runner->game, runner->scripting, topic, about, entity.slot);
-  return USES_CACHES && cached->text && entity_equal(cached->entity, entity)
+  return cached->text && entity_equal(cached->entity, entity)
              ? game_chars(runner->game, cached->text)
              : NULL;
 }

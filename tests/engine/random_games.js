@@ -330,7 +330,8 @@ export class RandomGame {
     for (const name of vocabulary.lua) files[`Scripts/${name}.lua`] = this.luaFile();
     files['Other.scene.json'] = this.scene(outlines(3, 6));
     const {entities} = (files['Main.scene.json'] = this.scene(main));
-    const players = pick([{}, {}, {}, {bot: 'random'}, {seats: ['Player', 'Enemy']}]);
+    const limitsSeats = JSON.stringify(files).includes('Multiplayer');
+    const players = pick([{}, {}, {}, {bot: 'random'}, limitsSeats ? {} : {seats: ['Player', 'Enemy']}]);
     if (players.seats) entities.push({id: 99, name: 'Seats', components: [{type: 'Multiplayer', teams: players.seats}]});
     return {files, start: {scene: 'Main', seed: 1 + below(100), fps: pick([60, 20, 10]), flags: chance(0.5) ? vocabulary.flag : [], ...players}};
   }

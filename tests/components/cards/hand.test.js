@@ -198,3 +198,37 @@ test('the_presets_make_a_game_that_can_be_played', async () => {
   await take(game, drag('Card', 'Play Zone'));
   assert.deepEqual(await readAll(game, ['Deck', 'Hand', 'Play Zone'], 'Count'), [5, 5, 1]);
 });
+
+test('computer_plays_a_hand_that_joins_the_team_whose_turn_it_is', async () => {
+  const member = {...hand([card('A')], {thinkTime: 0}), position: [0, 0]};
+  const game = await server.play([
+    turns({computerTeams: 'Blue', computerTurnTime: 0}), zone([]),
+    entity('Side', [{type: 'Team', name: 'Red'}], {children: [member]}),
+  ]);
+  await game.step(5);
+  await game.call('component_set', {entity: 'Side', component: 'Team', values: {name: 'Blue'}});
+  await game.step(1);
+  assert.equal(await held(game, 'Zone'), 'A');
+});
+
+test('card_drawn_into_the_entity_that_it_came_from_is_counted_once', async () => {
+  const game = await server.play([entity('Both', [{type: 'Deck'}, {type: 'Hand', startWith: 2}], {children: cards('ABC')})]);
+  await game.step(20);
+  assert.equal(await game.read('Both', 'Deck.count'), 3);
+});
+
+test('it_counts_the_cards_that_came_while_a_deck_beside_it_held_them', async () => {
+  const game = await server.play([hand(cards('AB'))]);
+  await game.call('component_add', {entity: 'Hand', component: 'Deck'});
+  await game.call('entity_create', {parent: 'Hand', ...card('C')});
+  await game.call('component_remove', {entity: 'Hand', component: 'Deck'});
+  assert.equal(await game.read('Hand', 'Hand.count'), 3);
+});
+
+test('collider_of_a_card_turns_with_it_as_it_slides_into_the_fan', async () => {
+  const long = card('B', {}, {type: 'Collider', size: [20, 0.1], isTrigger: true});
+  const game = await server.play([hand([long], {fan: 45, spacing: 0}), entity('Post', [{type: 'Collider'}], {position: [8, 2]})]);
+  await game.call('entity_create', {parent: 'Hand', ...card('C')});
+  await game.step(30);
+  assert.deepEqual([await game.read('B', 'rotation'), await game.read('B', 'Collider.touching')], [-22.5, ['Post']]);
+});

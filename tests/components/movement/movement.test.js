@@ -335,3 +335,21 @@ test('explanation_of_a_patrols_position_names_the_patrol', async () => {
   assert.equal(frame, 8);
   assert.match(JSON.stringify(causes[0]), /Guard.*Patrol/);
 });
+
+test('resting_body_falls_when_something_else_walks_it_off_its_ledge', async () => {
+  const game = await server.play([
+    {name: 'Ledge', position: [0, 1], components: [{type: 'Collider'}]},
+    {name: 'Crate', components: [{type: 'Collider'}, {type: 'Body'}, {type: 'GridMovement', stepTime: 0}]},
+  ]);
+  await game.step(30);
+  await game.step({frames: 60, acts: [{type: 'press', action: 'Right'}]});
+  assert.equal(await game.read('Crate', 'position.x'), 1);
+  assert.ok((await game.read('Crate', 'position.y')) > 5);
+});
+
+test('patrol_in_mid_stride_is_the_only_cause_of_its_move', async () => {
+  const game = await server.play([{name: 'Guard', components: [{type: 'Patrol', points: [[9, 0]]}]}]);
+  await game.step(30);
+  const {causes} = await game.call('game_explain', {entity: 'Guard', field: 'position'});
+  assert.deepEqual(causes.map(({component}) => component), ['Patrol']);
+});
