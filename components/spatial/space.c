@@ -215,15 +215,18 @@ void space_queue_visitors(Game *game, Space *space, const Shape *shape, Rect box
   buckets_visit(&game->world->heap, space, shape_visitor_flags(shape), box, queue_shape, game);
 }
 
+/* A wall that comes or goes may change what a body stands on. */
+static void note_wall(Game *game, Space *space, const Shape *shape) {
+  if (!(shape->flags & SHAPE_WALL)) return;
+  space->walls_version++;
+  buckets_visit(&game->world->heap, space, SHAPE_BODY, rect_expanded(shape->fat_box, 2 * EPSILON),
+                wake_body, game);
+}
+
 /* Before a shape goes from its place: what rested on it may fall, and what was in it is out. */
 static void disturb_neighbours(Game *game, Space *space, const Shape *shape) {
-  const Heap *heap = &game->world->heap;
-  Rect around = rect_expanded(shape->fat_box, 2 * EPSILON);
-  if (shape->flags & SHAPE_WALL) {
-    space->walls_version++;
-    buckets_visit(heap, space, SHAPE_BODY, around, wake_body, game);
-  }
-  space_queue_visitors(game, space, shape, around);
+  note_wall(game, space, shape);
+  space_queue_visitors(game, space, shape, rect_expanded(shape->fat_box, 2 * EPSILON));
 }
 
 static void drop_shape(Game *game, Space *space, uint32_t slot) {
@@ -250,7 +253,7 @@ static void add_shape(Game *game, Space *space, const Shape *description) {
   Shape *shape = shape_at(game, space, number);
   *shape = *description;
   buckets_add(&world->heap, space, shape);
-  if (shape->flags & SHAPE_WALL) space->walls_version++;
+  note_wall(game, space, shape);
 
   space_entry(game, space, shape->entity.slot)->shape = number;
   space_queue_contacts(game, space, shape->entity.slot);
@@ -325,6 +328,7 @@ static void refit(Game *game, Space *space, Shape *shape) {
   buckets_remove(&game->world->heap, space, shape);
   shape->fat_box = growth.x + growth.y <= FAT_BOX_GROWTH ? grown : fresh;
   buckets_add(&game->world->heap, space, shape);
+  note_wall(game, space, shape);
 }
 
 void space_note_move(Game *game, Entity moved) {

@@ -410,9 +410,12 @@ export class RandomGame {
   /** The moves of a trial (see cache_trials.js). Each `yield` gives that move's reply. */
   *moves(rounds, editShare = this.random.pick([0.1, 0.5, 0.9])) {
     const {pick, below, chance, several} = this.random;
+    // Without caches, a frame costs the square of the number of entities.
+    const mostEntities = 120;
+    const until = [{lua: `#Game.FindAll("*") > ${mostEntities}`}];
     for (let round = 0; round < rounds; round++) {
       const {frame, entities} = yield {tool: 'state', isRead: true};
-      if (!entities.length || entities.length > 200) return;
+      if (!entities.length || entities.length > mostEntities) return;
       const typesOf = (entity) => entity.components.map(({type}) => type);
       this.entities = entities.map((entity) => ({id: entity.id, name: entity.name, components: typesOf(entity)}));
       const {moves = []} = yield {tool: 'game_moves', args: {}, isRead: true};
@@ -424,8 +427,8 @@ export class RandomGame {
       if (chance(0.2)) yield {upset: pick(['rewind', 'rewind', 'detour', 'detour', 'fork', 'restart']), frame: below(frame + 1)};
       const acts = several(0, 2, () => (moves.length && chance(0.6) ? pick(moves) : this.act()));
       const frames = pick([1, 2, 5, 12, 30, 60]);
-      const {error} = yield {tool: 'game_step', args: {frames, acts}};
-      if (error) yield {tool: 'game_step', args: {frames}};
+      const {error} = yield {tool: 'game_step', args: {frames, acts, until}};
+      if (error) yield {tool: 'game_step', args: {frames, until}};
     }
   }
 }

@@ -353,3 +353,17 @@ test('patrol_in_mid_stride_is_the_only_cause_of_its_move', async () => {
   const {causes} = await game.call('game_explain', {entity: 'Guard', field: 'position'});
   assert.deepEqual(causes.map(({component}) => component), ['Patrol']);
 });
+
+test('resting_body_stands_on_a_wall_that_comes_under_it_as_one_that_is_awake_does', async () => {
+  const wall = (name, x) => ({name, position: [x, 1], components: [{type: 'Collider', size: [4, 1]}]});
+  const hashAfter = async (values) => {
+    const game = await server.play(scene);
+    await game.step(30);
+    await game.call('entity_update', {entity: 'Slab', position: [0, 1]});
+    await game.call('component_set', {entity: 'Crate', component: 'Body', values});
+    await game.step(2);
+    return game.read('hash');
+  };
+  const scene = server.makeScene([wall('Slab', 20), wall('Floor', 0), {name: 'Crate', components: [{type: 'Collider'}, {type: 'Body'}]}]);
+  assert.equal(await hashAfter({}), await hashAfter({bounciness: 0}));
+});
