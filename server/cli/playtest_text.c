@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/json_writer.h"
-#include "tools/arguments.h"
+#include "host/arguments.h"
 
 enum { LABEL_WIDTH = 30 };
 

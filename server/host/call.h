@@ -11,8 +11,8 @@
 
 #include "base/arena.h"
 #include "base/json_writer.h"
+#include "host/tool.h"
 #include "host/workspace.h"
-#include "tools/tool.h"
 
 enum { REPLY_LIMIT = 24000 }; /* characters, beyond which a list goes on at `nextCursor` */
 

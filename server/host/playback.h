@@ -1,7 +1,7 @@
 /* Runs that play by the wall clock. */
 #pragma once
 
-#include "host/stepping.h"
+#include "tools/game/stepping.h"
 
 struct Playback {
   double speed;

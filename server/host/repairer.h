@@ -5,8 +5,8 @@
  * It writes nothing until someone who may write has used the workspace. */
 #pragma once
 
+#include "host/tool.h"
 #include "host/workspace.h"
-#include "tools/tool.h"
 
 Repairer *repairer_create(Workspace *workspace);
 void repairer_destroy(Repairer *repairer);

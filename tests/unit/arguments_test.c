@@ -1,8 +1,8 @@
 #include <math.h>
 
 #include "base/base64.h"
+#include "host/arguments.h"
 #include "tests/unit/unit.h"
-#include "tools/arguments.h"
 
 #define ANY_SIZE .minimum = -INFINITY, .maximum = INFINITY
 

@@ -1,5 +1,5 @@
 /* game_read and game_moves */
-#include "host/stepping.h"
+#include "tools/game/stepping.h"
 #include "tools/handlers.h"
 
 bool tool_game_read(Call *call) {

@@ -1,6 +1,6 @@
 /* game_step and game_act */
 #include "host/playback.h"
-#include "host/seat_step.h"
+#include "tools/game/seat_step.h"
 #include "tools/handlers.h"
 
 enum { MOST_FRAMES_UNTIL = 3600 };

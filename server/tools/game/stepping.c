@@ -1,4 +1,4 @@
-#include "host/stepping.h"
+#include "tools/game/stepping.h"
 
 #include "engine/game/component_api.h"
 #include "tools/report.h"

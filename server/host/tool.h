@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "tools/arguments.h"
+#include "host/arguments.h"
 
 typedef struct Call Call;
 

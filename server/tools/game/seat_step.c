@@ -1,6 +1,6 @@
 /* Seats share one run, and one of them may wait long for another. So a seat's call never owns the
  * run: it plays frames while nobody else does, and otherwise sleeps until the run has moved. */
-#include "host/seat_step.h"
+#include "tools/game/seat_step.h"
 
 #include "engine/game/component_api.h"
 #include "engine/game/seat.h"

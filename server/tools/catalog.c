@@ -1,4 +1,4 @@
-#include "tools/tool.h"
+#include "host/tool.h"
 
 #include "base/spelling.h"
 

@@ -1,4 +1,4 @@
-#include "tools/arguments.h"
+#include "host/arguments.h"
 
 #include <math.h>
 
