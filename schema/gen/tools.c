@@ -240,7 +240,9 @@ int main(int count, char **words) {
   Generator generator = {.lister.out = &generator.list};
   generator.groups = source_load(&generator.arena, words[2]);
   buffer_add_string(&generator.header, "#pragma once\n\n#include \"host/call.h\"\n\n");
-  buffer_add_string(&generator.table, "#include <math.h>\n\n#include \"tools/handlers.h\"\n\n");
+  buffer_add_string(
+      &generator.table,
+      "#include <math.h>\n\n#include \"tools/catalog.h\"\n#include \"tools/handlers.h\"\n\n");
   add_group_tables(&generator);
   buffer_add_string(&generator.table, "\nconst Tool tools[] = {\n");
   write_array(&generator.lister, NULL);

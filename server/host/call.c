@@ -1,5 +1,8 @@
 #include "host/call.h"
 
+#include <inttypes.h>
+#include <xxhash.h>
+
 #include "host/repairer.h"
 #include "host/retry.h"
 #include "host/run_access.h"
@@ -203,6 +206,19 @@ static void release_json(Call *call, void *json) { json_decref(json); }
 json_t *call_keep(Call *call, json_t *json) {
   call_at_end(call, release_json, json);
   return json;
+}
+
+static void free_buffer(Call *call, void *buffer) { buffer_free(buffer); }
+
+Buffer *call_buffer(Call *call) {
+  Buffer *buffer = arena_new(&call->arena, Buffer, 1);
+  call_at_end(call, free_buffer, buffer);
+  return buffer;
+}
+
+const char *call_hash_bytes(Call *call, const Buffer *bytes) {
+  return arena_format(&call->arena, "%016" PRIx64,
+                      (uint64_t)XXH3_64bits(bytes->bytes, bytes->length));
 }
 
 void call_write_error(JsonWriter *writer, const Error *error) {

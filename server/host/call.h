@@ -82,6 +82,12 @@ void call_at_end(Call *call, CallWork *cleanup, void *state);
 /* Takes over a reference until the call ends, and returns it. */
 json_t *call_keep(Call *call, json_t *json);
 
+/* An empty buffer that lasts until the call ends. */
+Buffer *call_buffer(Call *call);
+
+/* 16 hex digits, as `hash` and `ifHash` have them. */
+const char *call_hash_bytes(Call *call, const Buffer *bytes);
+
 /* Lets other clients be served, then goes on. A slice should take a few milliseconds. */
 bool call_continue(Call *call, CallStep *next, void *state);
 

@@ -1,27 +1,23 @@
-/* game_play */
 #include "host/playback.h"
-
-#include "tools/handlers.h"
 
 /* A run that can't keep up slows down; it doesn't race to make up for more than this. */
 static const double MOST_SECONDS_OWED = 0.25;
 
-static void dismiss(Playback *playback, size_t index) {
-  Stepping *stepping = playback->joined.items[index];
-  array_remove(&playback->joined, index);
-  stepping_write_reply(stepping);
-  call_wake(stepping->call);
+static void remove_listener(Playback *playback, size_t index) {
+  FrameListener *listener = playback->listeners.items[index];
+  array_remove(&playback->listeners, index);
+  listener->on_removed(listener);
 }
 
 /* Returns whether it should play on. */
 static bool play_frame(Run *run) {
   Playback *playback = run->playback;
-  array_each (stepping, &playback->joined) schedule_give(&(*stepping)->schedule, run);
+  array_each (listener, &playback->listeners) schedule_give((*listener)->schedule, run);
   const Outcome *outcomes = run_step(run);
-  for (size_t i = 0; i < playback->joined.count;) {
-    stepping_note(playback->joined.items[i], outcomes);
-    if (playback->joined.items[i]->stopped)
-      dismiss(playback, i);
+  for (size_t i = 0; i < playback->listeners.count;) {
+    FrameListener *listener = playback->listeners.items[i];
+    if (listener->after_frame(listener, outcomes))
+      remove_listener(playback, i);
     else
       i++;
   }
@@ -32,13 +28,10 @@ static bool play_frame(Run *run) {
 void playback_end(RunHost *host, Run *run) {
   Playback *playback = run->playback;
   if (!playback) return;
-  if (playback->joined.count && array_last(&playback->joined)->schedule.start == run->frame)
+  if (playback->listeners.count && array_last(&playback->listeners)->schedule->start == run->frame)
     play_frame(run);
-  while (playback->joined.count) {
-    playback->joined.items[0]->stopped = "frames";
-    dismiss(playback, 0);
-  }
-  array_free(&playback->joined);
+  while (playback->listeners.count) remove_listener(playback, 0);
+  array_free(&playback->listeners);
   array_free(&playback->until);
   free(playback);
   run->playback = NULL;
@@ -59,7 +52,7 @@ static void play_due_frames(RunHost *host, Run *run, TimeSlice *slice) {
   playback->owed = MIN(playback->owed, MOST_SECONDS_OWED * rate + 1);
   playback->counted_at = now;
   int32_t from = run->frame;
-  bool plays_on = run_host_make_room(host, run, NULL), has_calls = playback->joined.count;
+  bool plays_on = run_host_make_room(host, run, NULL), has_calls = playback->listeners.count;
   while (plays_on && playback->owed >= 1) {
     playback->owed--;
     plays_on = play_frame(run);
@@ -85,55 +78,24 @@ void playback_tick(RunHost *host) {
   uv_update_time(host->clock.loop);
 }
 
-static bool leave(Call *call, void *state) {
-  Stepping *stepping = state;
-  if (stepping->stopped) return true;
-  Playback *playback = stepping->open.run->playback;
-  stepping->stopped = "cancelled";
-  for (size_t i = playback->joined.count; i--;)
-    if (playback->joined.items[i] == stepping) dismiss(playback, i);
-  return true;
+void playback_join(Run *run, FrameListener *listener, bool may_write) {
+  run->playback->may_write |= may_write;
+  array_push(&run->playback->listeners, listener);
 }
 
-bool playback_join(Stepping *stepping) {
-  Playback *playback = stepping->open.run->playback;
-  playback->may_write |= !stepping->call->client.read_only;
-  array_push(&playback->joined, stepping);
-  return call_wait(stepping->call, 0, leave, stepping);
+void playback_leave(Run *run, FrameListener *listener) {
+  for (size_t i = run->playback->listeners.count; i--;)
+    if (run->playback->listeners.items[i] == listener) remove_listener(run->playback, i);
 }
 
-static bool start_playing(Call *call, OpenRun open) {
-  Goals until = {0};
-  if (!goals_parse(open.game->world, call_json(call, "until"), "until", &until, &call->error)) {
-    array_free(&until);
-    return false;
-  }
-  Run *run = open.run;
+void playback_start(RunHost *host, Run *run, double speed, Goals until, bool may_write) {
   if (!run->playback) {
     run->playback = memory_zeroed(1, sizeof *run->playback);
     run->playback->counted_at = uv_hrtime();
   }
   array_free(&run->playback->until);
   run->playback->until = until;
-  run->playback->may_write = !call->client.read_only;
-  run->playback->speed = call_number(call, "speed", 1);
-  run_host_set_alarm(call->workspace->runs, 1);
-  NameWarnings warnings = {call, run->recording.content, .run = run};
-  name_warnings_check_all(&warnings, "until", call_json(call, "until"));
-  name_warnings_write(&warnings);
-  return true;
-}
-
-bool tool_game_play(Call *call) {
-  OpenRun open;
-  if (!call_open_run(call, call_string(call, "run"), RUN_TO_OWN, &open)) return false;
-  if (!call_flag(call, "playing"))
-    playback_end(call->workspace->runs, open.run);
-  else if (!run_host_make_room(call->workspace->runs, open.run, &call->error) ||
-           !start_playing(call, open))
-    return false;
-  call_write_run(call, open.run);
-  write_boolean(&call->reply, "playing", open.run->playback != NULL);
-  if (open.run->playback) write_number(&call->reply, "speed", open.run->playback->speed);
-  return true;
+  run->playback->may_write = may_write;
+  run->playback->speed = speed;
+  run_host_set_alarm(host, 1);
 }

@@ -1,7 +1,16 @@
 /* Runs that play by the wall clock. */
 #pragma once
 
-#include "tools/game/stepping.h"
+#include "host/run_host.h"
+#include "run/goals.h"
+#include "run/schedule.h"
+
+/* Adds acts to the frames of a playing run, and hears how each frame went. */
+typedef struct FrameListener {
+  Schedule *schedule;
+  bool (*after_frame)(struct FrameListener *listener, const Outcome *outcomes); /* true to leave */
+  void (*on_removed)(struct FrameListener *listener); /* once, for whatever reason */
+} FrameListener;
 
 struct Playback {
   double speed;
@@ -9,8 +18,11 @@ struct Playback {
   bool may_write;      /* the journal */
   uint64_t counted_at; /* the `uv_hrtime` up to which `owed` is counted */
   double owed;         /* frames that are due */
-  Array(Stepping *) joined;
+  Array(FrameListener *) listeners;
 };
+
+/* Starts the run playing, or changes how it plays. Takes ownership of `until`. */
+void playback_start(RunHost *host, Run *run, double speed, Goals until, bool may_write);
 
 /* Plays the frames that are due, in every playing run. */
 void playback_tick(RunHost *host);
@@ -18,8 +30,9 @@ void playback_tick(RunHost *host);
 /* `run_step` for a run that may be playing: the frame is then one that the clock need not play. */
 const Outcome *playback_step(RunHost *host, Run *run);
 
-/* The acts of a call go with the run's next frames. Returns as a handler does. */
-bool playback_join(Stepping *stepping);
+/* The run must be playing. */
+void playback_join(Run *run, FrameListener *listener, bool may_write);
+void playback_leave(Run *run, FrameListener *listener);
 
 /* Pauses a run, if it plays. Acts that have joined it still get their frame. */
 void playback_end(RunHost *host, Run *run);

@@ -3,7 +3,6 @@
 #include <xxhash.h>
 
 #include "project/project.h"
-#include "tools/asset/asset_tools.h"
 
 enum { LONGEST_KEY = 1000 };
 

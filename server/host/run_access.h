@@ -40,6 +40,3 @@ void call_write_run(Call *call, const Run *run);
 
 /* Those of earlier servers are among them, with only their handle, start and frames until used. */
 Runs *workspace_runs(Workspace *workspace);
-
-/* Writes project_info's `runs`. */
-void call_write_runs(Call *call);

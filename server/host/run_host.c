@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "host/playback.h"
 #include "host/retry.h"
+#include "host/uri.h"
 #include "run/headroom.h"
 #include "run/run_store.h"
 
@@ -100,6 +101,12 @@ static void wake_seats(RunHost *host) {
   array_each (call, &host->seated) call_wake(*call);
 }
 
+static void publish_run(Workspace *workspace, Run *run) {
+  uri_publish_run(workspace, run->handle);
+  for (size_t i = 0; i < seating_count(run); i++)
+    uri_publish_run(workspace, seating_at(run, i).handle);
+}
+
 static void admit_seats(Workspace *workspace, Run *run) {
   for (size_t i = 0; i < seating_count(run); i++)
     workspace_admit_seat(workspace, seating_at(run, i).handle);
@@ -110,7 +117,7 @@ void run_host_stop(RunHost *host, Run *run) {
     workspace_revoke_seat(host->workspace, seating_at(run, i).handle);
   wake_seats(host);
   playback_end(host, run);
-  run_resources_publish(host->workspace, run);
+  publish_run(host->workspace, run);
   runs_remove(&host->runs, run);
   run_store_remove(host->workspace->project, run);
   workspace_publish(host->workspace, TOPIC_RESOURCE_LIST);
@@ -121,7 +128,7 @@ void run_host_stop(RunHost *host, Run *run) {
 void run_host_announce(RunHost *host, Run *run) {
   touch(host, run);
   wake_seats(host);
-  run_resources_publish(host->workspace, run);
+  publish_run(host->workspace, run);
   runs_fit(&host->runs, run);
 }
 
@@ -207,6 +214,20 @@ bool call_take_seat(Call *call, const char *handle) {
   return true;
 }
 
+static void stop_following(Call *call, void *unused) {
+  RunHost *host = call->workspace->runs;
+  for (size_t i = host->seated.count; i--;)
+    if (host->seated.items[i] == call) array_remove(&host->seated, i);
+  Run *run = seating_find(&host->runs, call->client.seat).run;
+  if (run) run->borrowers--;
+}
+
+void call_follow_seat(Call *call, Run *run) {
+  run->borrowers++;
+  array_push(&call->workspace->runs->seated, call);
+  call_at_end(call, stop_following, NULL);
+}
+
 Run *call_find_run(Call *call, const char *handle) {
   Runs *runs = workspace_runs(call->workspace);
   Run *run = call->client.seat ? seating_find(runs, call->client.seat).run
@@ -271,20 +292,6 @@ Runs *workspace_runs(Workspace *workspace) {
   run_store_list(workspace->project, &host->runs);
   array_each (run, &host->runs.all) admit_seats(workspace, *run);
   return &host->runs;
-}
-
-void call_write_runs(Call *call) {
-  write_array(&call->reply, "runs");
-  array_each (run, &workspace_runs(call->workspace)->all) {
-    write_object(&call->reply, NULL);
-    call_write_run(call, *run);
-    write_string(&call->reply, "scene", run_scene(*run));
-    write_boolean(&call->reply, "playing", (*run)->playback != NULL);
-    if ((*run)->seating)
-      write_json(&call->reply, "seats", json_object_get((*run)->recording.start, "seats"));
-    write_object_end(&call->reply);
-  }
-  write_array_end(&call->reply);
 }
 
 bool call_read_frame(Call *call, const char *argument, const Run *run, int32_t otherwise,

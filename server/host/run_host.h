@@ -5,7 +5,6 @@
 #include "host/run_access.h"
 #include "project/journal/request_key.h"
 #include "run/progress.h"
-#include "tools/resources.h"
 
 enum { MILLISECOND = 1000000 }; /* in the nanoseconds of `uv_hrtime` */
 
@@ -74,8 +73,9 @@ bool run_host_make_room(RunHost *host, const Run *run, Error *error);
 /* Seeks for a slice. */
 bool run_host_catch_up(RunHost *host, Run *run, Error *error);
 
-/* Tells the subscribers of each of a run's resources. */
-void run_resources_publish(Workspace *workspace, Run *run);
+/* For a seat's step: until the call ends, it is woken whenever a run moves or stops, and its own
+ * run stays loaded. */
+void call_follow_seat(Call *call, Run *run);
 
 /* An argument that is a frame which the run can seek. */
 bool call_read_frame(Call *call, const char *argument, const Run *run, int32_t otherwise,

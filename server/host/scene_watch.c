@@ -1,7 +1,7 @@
 #include "host/scene_watch.h"
 
+#include "host/uri.h"
 #include "project/project.h"
-#include "tools/view/view_resources.h"
 
 enum { LOOK_EVERY = 500 }; /* milliseconds */
 
@@ -10,10 +10,7 @@ struct SceneWatch {
   uv_timer_t timer;
 };
 
-static void publish(void *workspace, const char *scene) {
-  resources_publish(workspace, &scene_resources, scene);
-  view_resources_publish(workspace, "scene", scene);
-}
+static void publish(void *workspace, const char *scene) { uri_publish_scene(workspace, scene); }
 
 static void look_at_disk(uv_timer_t *timer) {
   Workspace *workspace = CONTAINER_OF(timer, SceneWatch, timer)->workspace;

@@ -1,4 +1,4 @@
-/* The tools, as schema/tools declares them. "tools/handlers.h" is generated from the same files. */
+/* The description of one tool: its name, its handler, its parameters and what it may change. */
 #pragma once
 
 #include "base/error.h"
@@ -22,14 +22,3 @@ typedef struct {
   Parameters parameters; /* its own first, then those of the groups that it includes */
   size_t own_count;
 } Tool;
-
-extern const Tool tools[];
-extern const size_t tools_count;
-extern const char tools_list[]; /* the JSON array that tools/list replies with */
-
-const Tool *tools_find(const char *name, Error *error);
-
-/* Without the shared groups: what the tool takes as one operation among several. */
-static inline Parameters tools_own_parameters(const Tool *tool) {
-  return (Parameters){tool->parameters.items, tool->own_count};
-}

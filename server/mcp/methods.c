@@ -5,7 +5,8 @@
 #include "mcp/prompts.h"
 #include "mcp/protocol.h"
 #include "mcp/subscription.h"
-#include "tools/resources.h"
+#include "tools/catalog.h"
+#include "tools/learn/resource_methods.h"
 
 enum { MAX_CLIENT_NAME = 100 };
 

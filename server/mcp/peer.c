@@ -2,7 +2,8 @@
 
 #include "base/base64.h"
 #include "mcp/subscription.h"
-#include "tools/resources.h"
+#include "tools/catalog.h"
+#include "tools/learn/resource_methods.h"
 
 static void send_seats(Channel *channel, const char *method) {
   JsonWriter writer = notification_begin(channel, method);

@@ -1,4 +1,4 @@
-#include "host/tool.h"
+#include "tools/catalog.h"
 
 #include "base/spelling.h"
 

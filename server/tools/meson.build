@@ -43,24 +43,14 @@ tool_names = [
 ]
 
 tools_sources = files(
-  '../host/call.c',
-  '../host/playback.c',
-  '../host/repairer.c',
-  '../host/retry.c',
-  '../host/run_host.c',
-  '../host/scene_watch.c',
-  'game/seat_step.c',
-  'game/stepping.c',
-  '../host/target.c',
-  '../host/workspace.c',
-  '../host/arguments.c',
+  'catalog.c',
   'name_warnings.c',
   'page.c',
   'report.c',
   'resources.c',
-  'catalog.c',
   'asset/asset_read.c',
   'asset/asset_write.c',
+  'asset/scene_import.c',
   'game/game_diff.c',
   'game/game_events.c',
   'game/game_explain.c',
@@ -68,15 +58,20 @@ tools_sources = files(
   'game/game_start.c',
   'game/game_step.c',
   'game/playtest.c',
+  'game/seat_step.c',
+  'game/stepping.c',
   'game/test_tools.c',
-  'learn/help.c',
   'learn/component_tools.c',
+  'learn/help.c',
+  'learn/project_info.c',
+  'learn/resource_methods.c',
   'scene/edit_checks.c',
   'scene/edit_tools.c',
   'scene/entity_find.c',
   'scene/scene_check.c',
-  'asset/scene_import.c',
+  'scene/scene_create.c',
   'scene/scene_history.c',
+  'scene/scene_save.c',
   'scene/scene_tree.c',
   'scene/transaction.c',
   'view/render_source.c',
@@ -84,14 +79,7 @@ tools_sources = files(
   'view/screenshot.c',
   'view/view_resources.c',
 )
-
-tools_needs = [
-  base,
-  libuv,
-  project,
-  render,
-  run,
-]
+tools_needs = [host, render]
 
 tool_schemas = files('../../schema/argument_groups.json')
 foreach name : tool_names

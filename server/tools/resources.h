@@ -1,7 +1,8 @@
-/* Resources: what a client can read by URI, whole, and subscribe to. A family of tools provides
- * those under one prefix, and has a line in the table in resources.c. */
+/* MCP resources: what a client can read whole by URI, and subscribe to. A ResourceFamily serves all
+ * URIs with one prefix, and has a line in the table in learn/resource_methods.c. */
 #pragma once
 
+#include "host/uri.h"
 #include "tools/page.h"
 
 typedef struct ResourceList ResourceList;
@@ -18,19 +19,13 @@ typedef struct {
   bool (*read)(Call *call, const char *name);
 } ResourceFamily;
 
-extern const ResourceFamily help_resources;
-extern const ResourceFamily component_resources;
-extern const ResourceFamily scene_resources;
-extern const ResourceFamily run_resources;
+struct ResourceList {
+  Page page;
+  const ResourceFamily *family; /* the one being listed */
+};
 
 /* `description` may be NULL. */
 void resources_add(ResourceList *list, const char *name, const char *description);
 
-/* Tells the subscribers of one resource that it changed. */
-void resources_publish(Workspace *workspace, const ResourceFamily *family, const char *name);
-
 /* Appends a URI in the one spelling in which it is published. */
 void resources_normalize(Buffer *out, const char *uri);
-
-/* Calls that are not offered as tools, named for the MCP methods that they answer. */
-const Tool *resources_find_method(const char *method);

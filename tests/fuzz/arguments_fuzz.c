@@ -2,6 +2,7 @@
  * error with a message. */
 #include "cli/host.h"
 #include "tests/fuzz/fuzz.h"
+#include "tools/catalog.h"
 
 enum { MILLISECONDS_BEFORE_CANCELLING = 20 };
 

@@ -3,7 +3,7 @@ cmocka = dependency('cmocka', required: false, disabler: true)
 # NAME_test.c, and the layer that it tests.
 unit_tests = {
   'world': engine,
-  'arguments': tools,
+  'arguments': host,
   'base': base,
   'folder': project,
   'json_file': project,

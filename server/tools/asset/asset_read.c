@@ -1,7 +1,4 @@
 /* asset_list and asset_read. */
-#include <inttypes.h>
-#include <xxhash.h>
-
 #include "base/base64.h"
 #include "base/spelling.h"
 #include "engine/format/scene_file.h"
@@ -27,14 +24,6 @@ bool call_asset_path(Call *call, char path[PATH_SIZE]) {
                    path);
 }
 
-static void free_buffer(Call *call, void *buffer) { buffer_free(buffer); }
-
-Buffer *call_buffer(Call *call) {
-  Buffer *buffer = arena_new(&call->arena, Buffer, 1);
-  call_at_end(call, free_buffer, buffer);
-  return buffer;
-}
-
 static bool offer_paths(Call *call, const char *wanted) {
   Listing listing = {0};
   Nearest nearest = {.wanted = wanted};
@@ -48,11 +37,6 @@ static bool offer_paths(Call *call, const char *wanted) {
 bool call_read_file(Call *call, const char *path, Buffer *bytes) {
   if (folder_read(&call->workspace->project->folder, path, bytes, NULL, &call->error)) return true;
   return call->error.code == ERROR_NOT_FOUND && offer_paths(call, path);
-}
-
-const char *call_hash_bytes(Call *call, const Buffer *bytes) {
-  return arena_format(&call->arena, "%016" PRIx64,
-                      (uint64_t)XXH3_64bits(bytes->bytes, bytes->length));
 }
 
 void call_write_asset_kind(Call *call, const char *path) {

@@ -8,14 +8,8 @@
 /* The call's `path`, clean; "" without one. */
 bool call_asset_path(Call *call, char path[PATH_SIZE]);
 
-/* An empty buffer that lasts until the call ends. */
-Buffer *call_buffer(Call *call);
-
 /* Reads the project's file. A `not_found` offers the nearest paths. */
 bool call_read_file(Call *call, const char *path, Buffer *bytes);
-
-/* 16 hex digits, as `hash` and `ifHash` have them. */
-const char *call_hash_bytes(Call *call, const Buffer *bytes);
 
 /* Writes what the engine makes of a file: its `kind`, and the `name` by which scenes know it. */
 void call_write_asset_kind(Call *call, const char *path);

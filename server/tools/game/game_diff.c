@@ -3,6 +3,7 @@
 #include "run/explain/diff.h"
 #include "run/reply_format.h"
 #include "tools/handlers.h"
+#include "tools/page.h"
 
 enum { LONGEST_VALUE = 2000 };
 

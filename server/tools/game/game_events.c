@@ -4,6 +4,7 @@
 #include "run/headroom.h"
 #include "tools/handlers.h"
 #include "tools/name_warnings.h"
+#include "tools/page.h"
 
 typedef struct {
   Page page;

@@ -1,6 +1,7 @@
 /* game_read and game_moves */
 #include "tools/game/stepping.h"
 #include "tools/handlers.h"
+#include "tools/page.h"
 
 bool tool_game_read(Call *call) {
   OpenRun open;

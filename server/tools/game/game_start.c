@@ -6,6 +6,7 @@
 #include "project/project.h"
 #include "run/headroom.h"
 #include "run/save_slot.h"
+#include "tools/game/stepping.h"
 #include "tools/handlers.h"
 #include "tools/name_warnings.h"
 #include "tools/report.h"

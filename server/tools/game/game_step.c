@@ -1,6 +1,7 @@
-/* game_step and game_act */
+/* game_step, game_act and game_play */
 #include "host/playback.h"
 #include "tools/game/seat_step.h"
+#include "tools/game/stepping.h"
 #include "tools/handlers.h"
 
 enum { MOST_FRAMES_UNTIL = 3600 };
@@ -61,6 +62,34 @@ bool tool_game_step(Call *call) {
   return step(call, stepping);
 }
 
+static bool after_frame(FrameListener *listener, const Outcome *outcomes) {
+  Stepping *stepping = CONTAINER_OF(listener, Stepping, listener);
+  stepping_note(stepping, outcomes);
+  return stepping->stopped;
+}
+
+static void reply_and_wake(FrameListener *listener) {
+  Stepping *stepping = CONTAINER_OF(listener, Stepping, listener);
+  if (!stepping->stopped) stepping->stopped = "frames";
+  stepping_write_reply(stepping);
+  call_wake(stepping->call);
+}
+
+static bool leave_playback(Call *call, void *state) {
+  Stepping *stepping = state;
+  if (stepping->stopped) return true;
+  stepping->stopped = "cancelled";
+  playback_leave(stepping->open.run, &stepping->listener);
+  return true;
+}
+
+/* The clock plays the frames of a playing run, so the call only waits for them. */
+static bool join_playback(Call *call, Stepping *stepping) {
+  stepping->listener = (FrameListener){&stepping->schedule, after_frame, reply_and_wake};
+  playback_join(stepping->open.run, &stepping->listener, !call->client.read_only);
+  return call_wait(call, 0, leave_playback, stepping);
+}
+
 bool tool_game_act(Call *call) {
   if (call->client.seat) return seat_step(call, false);
   OpenRun open;
@@ -72,5 +101,34 @@ bool tool_game_act(Call *call) {
   if (!stepping) return false;
   stepping->ends_with_acts = schedule_has_later_acts(&stepping->schedule);
   if (!stepping->ends_with_acts) stepping->last_frame = open.run->frame + 1;
-  return joins ? playback_join(stepping) : step(call, stepping);
+  return joins ? join_playback(call, stepping) : step(call, stepping);
+}
+
+static bool start_playing(Call *call, OpenRun open) {
+  Goals until = {0};
+  if (!goals_parse(open.game->world, call_json(call, "until"), "until", &until, &call->error)) {
+    array_free(&until);
+    return false;
+  }
+  Run *run = open.run;
+  playback_start(call->workspace->runs, run, call_number(call, "speed", 1), until,
+                 !call->client.read_only);
+  NameWarnings warnings = {call, run->recording.content, .run = run};
+  name_warnings_check_all(&warnings, "until", call_json(call, "until"));
+  name_warnings_write(&warnings);
+  return true;
+}
+
+bool tool_game_play(Call *call) {
+  OpenRun open;
+  if (!call_open_run(call, call_string(call, "run"), RUN_TO_OWN, &open)) return false;
+  if (!call_flag(call, "playing"))
+    playback_end(call->workspace->runs, open.run);
+  else if (!run_host_make_room(call->workspace->runs, open.run, &call->error) ||
+           !start_playing(call, open))
+    return false;
+  call_write_run(call, open.run);
+  write_boolean(&call->reply, "playing", open.run->playback != NULL);
+  if (open.run->playback) write_number(&call->reply, "speed", open.run->playback->speed);
+  return true;
 }

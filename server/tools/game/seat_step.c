@@ -6,6 +6,7 @@
 #include "engine/game/seat.h"
 #include "host/playback.h"
 #include "run/stable_name.h"
+#include "tools/game/stepping.h"
 
 enum { MOST_SECONDS = 25, MOST_FRAMES_UNTIL = 3600, MOST_ACTS_TRIED = 8, NAP_MILLISECONDS = 1000 };
 
@@ -216,14 +217,6 @@ static bool go_on(Call *call, void *state) {
   return call_wait(call, (stepping->deadline - now) / MILLISECOND + 1, go_on, turn);
 }
 
-static void get_up(Call *call, void *unused) {
-  RunHost *host = call->workspace->runs;
-  for (size_t i = host->seated.count; i--;)
-    if (host->seated.items[i] == call) array_remove(&host->seated, i);
-  Run *run = seating_find(&host->runs, call->client.seat).run;
-  if (run) run->borrowers--;
-}
-
 bool seat_step(Call *call, bool waits) {
   RunHost *host = call->workspace->runs;
   OpenRun open;
@@ -246,8 +239,6 @@ bool seat_step(Call *call, bool waits) {
     stepping->stopped = "frames";
     return reply(call, turn, open.seat);
   }
-  open.run->borrowers++;
-  array_push(&host->seated, call);
-  call_at_end(call, get_up, NULL);
+  call_follow_seat(call, open.run);
   return go_on(call, turn);
 }

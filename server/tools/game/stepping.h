@@ -2,9 +2,7 @@
  * itself, or the clock of a playing run. */
 #pragma once
 
-#include "host/run_host.h"
-#include "run/goals.h"
-#include "run/schedule.h"
+#include "host/playback.h"
 #include "tools/name_warnings.h"
 
 typedef struct {
@@ -33,6 +31,7 @@ typedef struct {
   int32_t last_frame; /* where it stops at the latest */
   bool ends_with_acts;
   uint64_t deadline;
+  FrameListener listener; /* while the clock plays its frames */
 
   const char *stopped; /* why it is over; NULL until then */
   int met;             /* the index of the condition that held, or -1 */

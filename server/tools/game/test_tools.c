@@ -9,6 +9,7 @@
 #include "run/reply_format.h"
 #include "tools/handlers.h"
 #include "tools/name_warnings.h"
+#include "tools/page.h"
 
 #define TEST_FOLDER "Tests"
 #define TEST_ENDING ".test.json"

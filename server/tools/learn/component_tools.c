@@ -1,72 +1,14 @@
-/* project_info, component_list and component_describe, and components as resources. */
+/* component_list and component_describe, and components as resources. */
 #include <strings.h>
 
+#include "base/spelling.h"
 #include "engine/reflect/field.h"
 #include "project/names.h"
-#include "project/template.h"
 #include "tools/handlers.h"
+#include "tools/learn/resource_methods.h"
 #include "tools/report.h"
-#include "tools/resources.h"
 
 enum { MOST_CHOICES = 100, CHOICES_SIZE = 1200, LONGEST_CHOICE = 200, OWN_ACTIONS_SIZE = 12000 };
-
-static void write_names(Call *call, const char *key, void (*list)(Arena *, NameArray *)) {
-  NameArray names = {0};
-  list(&call->arena, &names);
-  write_array(&call->reply, key);
-  array_each (name, &names) write_string(&call->reply, NULL, *name);
-  write_array_end(&call->reply);
-  array_free(&names);
-}
-
-static void write_settings(Call *call) {
-  Project *project = call->workspace->project;
-  Error problem;
-  const Settings *settings = assets_settings(project->assets, &problem);
-  if (settings) {
-    write_string(&call->reply, "startScene", settings->start_scene);
-    write_number(&call->reply, "fps", settings->fps);
-  }
-  Warnings warnings = {.call = call};
-  if (!settings) warnings_add(&warnings, "%s", problem.message);
-  for (size_t i = 0; settings && i < json_array_size(settings->warnings); i++)
-    warnings_add(&warnings, "%s", json_string_value(json_array_get(settings->warnings, i)));
-  for (const char *at = journal_notices(project->journal); *at; at = strchr(at, '\n') + 1)
-    warnings_add(&warnings, "%.*s", (int)strcspn(at, "\n"), at);
-  warnings_end(&warnings, false);
-}
-
-static bool write_scenes(Call *call, const SceneList *list) {
-  Page page;
-  if (!page_begin(&page, call, "scenes")) return false;
-  array_each (entry, &list->entries) {
-    if (!page_next(&page)) continue;
-    write_object(&call->reply, NULL);
-    write_string(&call->reply, "name", entry->name);
-    write_number(&call->reply, "revision", (double)entry->revision);
-    write_boolean(&call->reply, "unsaved", entry->is_unsaved);
-    if (entry->is_in_conflict) write_boolean(&call->reply, "changedOnDisk", true);
-    write_object_end(&call->reply);
-  }
-  return page_end(&page);
-}
-
-bool tool_project_info(Call *call) {
-  SceneList list = {0};
-  bool ok = project_list_scenes(call->workspace->project, &list, &call->error);
-  if (ok) {
-    write_string(&call->reply, "folder", folder_path(&call->workspace->folder).chars);
-    write_string(&call->reply, "inspector", call->client.inspector);
-    write_boolean(&call->reply, "readOnly", call->client.read_only);
-    write_names(call, "templates", templates_list);
-    write_names(call, "presets", presets_list);
-    call_write_runs(call);
-    write_settings(call);
-    ok = write_scenes(call, &list);
-  }
-  scene_list_free(&list);
-  return ok;
-}
 
 /* component_list */
 

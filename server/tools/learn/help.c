@@ -3,7 +3,7 @@
 #include "base/spelling.h"
 #include "project/project.h"
 #include "tools/handlers.h"
-#include "tools/resources.h"
+#include "tools/learn/resource_methods.h"
 
 extern const EmbeddedFiles embedded_docs;
 

@@ -5,6 +5,7 @@
 #include "host/run_host.h"
 #include "project/template.h"
 #include "run/headroom.h"
+#include "tools/catalog.h"
 #include "tools/handlers.h"
 #include "tools/report.h"
 #include "tools/scene/transaction.h"

@@ -1,6 +1,4 @@
 /* diorama://runs/HANDLE/VIEW: what a client can read of a run whole, and subscribe to. */
-#include <stdio.h>
-
 #include "host/playback.h"
 #include "run/save_slot.h"
 #include "tools/report.h"
@@ -47,6 +45,7 @@ static bool read_state(Call *call, OpenRun open) {
   return true;
 }
 
+/* `uri_publish_run` names these too. */
 static const struct {
   const char *name, *description;
   bool (*read)(Call *call, OpenRun open);
@@ -54,8 +53,6 @@ static const struct {
     {"state", "Its status, and every entity as entity_get gives it", read_state},
     {"status", "Its frame, scene, flags and variables", read_status},
 };
-
-enum { NAME_SIZE = 80 };
 
 static void list_views(Call *call, ResourceList *list) {
   if (call->client.seat) return;
@@ -78,24 +75,10 @@ static bool read_view(Call *call, const char *name) {
 }
 
 const ResourceFamily run_resources = {
-    .prefix = "diorama://runs/",
+    .prefix = URI_RUNS,
     .description = "A running game, as HANDLE/state or HANDLE/status",
     .media_type = "application/json",
     .seat = true,
     .list = list_views,
     .read = read_view,
 };
-
-static void publish_as(Workspace *workspace, const char *handle) {
-  for (size_t i = 0; i < COUNT_OF(views); i++) {
-    char name[NAME_SIZE];
-    snprintf(name, sizeof name, "%s/%s", handle, views[i].name);
-    resources_publish(workspace, &run_resources, name);
-  }
-  view_resources_publish(workspace, "run", handle);
-}
-
-void run_resources_publish(Workspace *workspace, Run *run) {
-  publish_as(workspace, run->handle);
-  for (size_t i = 0; i < seating_count(run); i++) publish_as(workspace, seating_at(run, i).handle);
-}

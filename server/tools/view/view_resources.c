@@ -1,7 +1,10 @@
-/* What a painter elsewhere needs: draw lists, pictures and sounds, and the project's keys. */
+/* Draw lists, pictures and sounds, input settings and scene files, as resources. */
 #include "tools/view/view_resources.h"
 
 #include "base/number.h"
+#include "engine/format/scene_file.h"
+#include "engine/format/writer.h"
+#include "host/target.h"
 #include "project/files/picture_file.h"
 #include "project/files/sound_file.h"
 #include "project/project.h"
@@ -125,21 +128,13 @@ static void list_views(Call *call, ResourceList *list) {
 }
 
 const ResourceFamily view_resources = {
-    .prefix = "diorama://draw/",
+    .prefix = URI_DRAW,
     .description = "The draw list of run/HANDLE or scene/NAME",
     .media_type = "application/json",
     .seat = true,
     .list = list_views,
     .read = read_view,
 };
-
-void view_resources_publish(Workspace *workspace, const char *kind, const char *name) {
-  if (!workspace->watchers.count) return;
-  Buffer path = {0};
-  buffer_format(&path, "%s/%s", kind, name);
-  resources_publish(workspace, &view_resources, buffer_string(&path));
-  buffer_free(&path);
-}
 
 /* diorama://media/NAME */
 
@@ -180,4 +175,31 @@ const ResourceFamily settings_resources = {
     .media_type = "application/json",
     .seat = true,
     .read = read_settings,
+};
+
+/* diorama://scenes/NAME */
+
+static void list_scenes(Call *call, ResourceList *resources) {
+  SceneList list = {0};
+  project_list_scenes(call->workspace->project, &list, NULL);
+  array_each (entry, &list.entries) resources_add(resources, entry->name, NULL);
+  scene_list_free(&list);
+}
+
+static bool read_scene(Call *call, const char *name) {
+  const Document *document = call_open_scene(call, name, true);
+  if (!document) return false;
+  Buffer text = {0};
+  scene_write(&text, document->prefabs, document->world);
+  call_attach(call, "application/json", text.bytes, text.length);
+  buffer_free(&text);
+  return true;
+}
+
+const ResourceFamily scene_resources = {
+    .prefix = URI_SCENES,
+    .description = "A scene as it is edited, in the form of its file",
+    .media_type = "application/json",
+    .list = list_scenes,
+    .read = read_scene,
 };

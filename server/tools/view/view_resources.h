@@ -1,9 +1,8 @@
-/* The resources that the inspector paints and plays from. docs/seeing.md describes them. */
+/* The resources that show a project and its runs: scenes, run states, draw lists, media and input
+ * settings. The inspector paints and plays from them, as docs/seeing.md describes. */
 #pragma once
 
 #include "tools/resources.h"
 
-extern const ResourceFamily view_resources, media_resources, settings_resources;
-
-/* Tells the subscribers of a draw list that it changed. `kind` is "run" or "scene". */
-void view_resources_publish(Workspace *workspace, const char *kind, const char *name);
+extern const ResourceFamily scene_resources, run_resources, view_resources, media_resources,
+    settings_resources;

@@ -1,0 +1,18 @@
+host_sources = files(
+  'arguments.c',
+  'call.c',
+  'playback.c',
+  'repairer.c',
+  'retry.c',
+  'run_host.c',
+  'scene_watch.c',
+  'target.c',
+  'uri.c',
+  'workspace.c',
+)
+host_needs = [libuv, run]
+
+host = declare_dependency(
+  link_with: static_library('host', host_sources, dependencies: host_needs),
+  dependencies: host_needs,
+)
