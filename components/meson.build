@@ -4,7 +4,7 @@ component_sources = []
 
 # A folder lists its `behaviours` (each type, and the name of its C file) and its `other_sources`.
 foreach folder : [
-  'core', 'tables', 'scenes', 'turns', 'spatial', 'movement', 'combat', 'cards', 'steps', 'doors',
+  'core', 'tables', 'scenes', 'turns', 'spatial', 'movement', 'combat', 'cards', 'doors', 'steps',
   'looks', 'ui', 'lua',
 ]
   subdir(folder)

@@ -6,7 +6,6 @@ behaviours = {
   'Spawner': 'spawner',
   'Team': 'team',
   'Timer': 'timer',
-  'Trigger': 'trigger',
   'Wire': 'wire',
 }
 

@@ -1,12 +1,12 @@
 /* Door: takes the player who steps into it somewhere else, if it is open. */
 #include "generated/door.h"
 
+#include "components/doors/transition.h"
 #include "components/movement/player.h"
 #include "components/spatial/geometry.h"
 #include "components/spatial/geometry_math.h"
 #include "components/spatial/motion.h"
 #include "components/spatial/space.h"
-#include "components/steps/transition.h"
 
 static Rect collider_box(const Game *game, Entity entity) {
   return rect_moved(space_box_around(game, entity), entity_world_position(game->world, entity));

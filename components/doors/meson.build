@@ -1,5 +1,6 @@
 behaviours = {
   'Door': 'door',
+  'Passage': 'transition',
 }
 
 other_sources = []

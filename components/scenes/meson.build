@@ -2,6 +2,7 @@ behaviours = {
   'Minigame': 'minigame',
   'Multiplayer': 'multiplayer',
   'RememberScene': 'remember_scene',
+  'Trigger': 'trigger',
 }
 
 other_sources = []

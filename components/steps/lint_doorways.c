@@ -1,10 +1,10 @@
 /* Where doorways are: whether the player can get in, and whether they arrive inside one. */
+#include "components/doors/transition.h"
 #include "components/spatial/geometry.h"
 #include "components/spatial/geometry_math.h"
 #include "components/spatial/space.h"
 #include "components/spatial/tilemap.h"
 #include "components/steps/lint.h"
-#include "components/steps/transition.h"
 
 /* Finding them. */
 

@@ -1,7 +1,7 @@
 /* Whether the player can walk to a place: a flood fill from there, over open cells, until it meets
  * a cell where the player starts or arrives. The player counts as a point. */
+#include "components/doors/transition.h"
 #include "components/steps/lint.h"
-#include "components/steps/transition.h"
 
 enum { MOST_CELLS = 1 << 17, LONGEST_SIDE = 30000 }; /* past these, all counts as within reach */
 

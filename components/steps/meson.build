@@ -1,5 +1,4 @@
 behaviours = {
-  'Passage': 'transition',
   'ScriptSlots': 'script_slots',
   'Scripting': 'scripting',
 }

@@ -1,11 +1,11 @@
 /* Scripting: gives each slot of a scene its turn, the scene's own first and then in tree order. */
 #include "generated/scripting.h"
 
+#include "components/doors/transition.h"
 #include "components/movement/player.h"
 #include "components/steps/dialog.h"
 #include "components/steps/scripting.h"
 #include "components/steps/slot.h"
-#include "components/steps/transition.h"
 #include "components/turns/turns.h"
 #include "engine/game/seat.h"
 

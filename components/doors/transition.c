@@ -1,8 +1,8 @@
 #include "generated/transition.h"
 
+#include "components/doors/transition.h"
 #include "components/movement/player.h"
 #include "components/spatial/geometry.h"
-#include "components/steps/transition.h"
 #include "engine/draw/draw.h"
 
 Vec2 transition_place_of(const Game *game, Entity target) {
