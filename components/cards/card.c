@@ -1,5 +1,4 @@
-/* Card: slides to where its holder wants it, and goes to a discard pile when it is spent or dead.
- */
+/* Card: slides to its place in its holder, and is discarded when it is spent or dead. */
 #include "generated/card.h"
 
 #include "components/cards/card.h"
@@ -75,9 +74,10 @@ void card_put_at(Game *game, Card *card, Vec2 point) {
   entity_teleport(game->world, self, entity_point_from_world(game->world, self, point));
 }
 
-/* It sets off fast and settles gently. */
-static void slide_on(Game *game, Card *card) {
+/* With a quadratic ease-out. */
+static void advance_slide(Game *game, Card *card) {
   Slide *slide = &card->slide;
+  assert(slide->elapsed < slide->frames);
   if (++slide->elapsed >= slide->frames) {
     take_pose(game, card, (Pose){slide->to, slide->to_angle});
     *slide = (Slide){0};
@@ -108,7 +108,7 @@ void card_discard(Game *game, Card *card, Deck *pile) {
 }
 
 /* The pile that its zone names, else its player's, else the scene's first. */
-static Deck *grave_of(Game *game, Card *card) {
+static Deck *discard_pile_of(Game *game, Card *card) {
   Holder holder = holder_of(game, card);
   if (!holder.hand && !holder.zone) return NULL;
   Hand *hand = holder.hand ? holder.hand : card_player(game, card);
@@ -117,23 +117,24 @@ static Deck *grave_of(Game *game, Card *card) {
   return deck_find(game, hand->base.entity, &hand->discard_pile, true);
 }
 
-/* It leaves in its own update, so that one death's effects never run inside another's. */
+/* The card is discarded in its own update, so one death's effects never run inside another's. */
 bool card_dies(Game *game, Entity self, Card *card) {
-  if (!grave_of(game, card)) return false;
+  if (!discard_pile_of(game, card)) return false;
   card->is_dying = true;
   card->cause = game_cause(game);
   component_wake(game->world, &card->base);
   return true;
 }
 
-static void bury(Game *game, Card *card) {
+static void discard_dead(Game *game, Card *card) {
   card->is_dying = false;
-  Deck *grave = grave_of(game, card);
+  Deck *pile = discard_pile_of(game, card);
   game_note(game, "%s died", card_title(game, card));
-  if (grave) card_discard(game, card, grave);
+  if (pile) card_discard(game, card, pile);
 }
 
 static void leave_zone(Game *game, Card *card, PlayZone *zone) {
+  assert(zone);
   Deck *pile = deck_require(game, zone->base.entity, &zone->discard_pile, true);
   game_note(game, "%s had lain on %s for its discardAfter", card_title(game, card),
             entity_name(game->world, zone->base.entity));
@@ -166,9 +167,9 @@ void card_update(Game *game, Entity self, Card *card) {
   if (!holder.zone) card->leaves_in = 0;
 
   if (card_busy(game, self, card)) game_resume_cause(game, card->cause);
-  if (card_is_sliding(card)) slide_on(game, card);
+  if (card_is_sliding(card)) advance_slide(game, card);
   if (card->is_dying)
-    bury(game, card);
+    discard_dead(game, card);
   else if (card->leaves_in && --card->leaves_in == 0)
     leave_zone(game, card, holder.zone);
   if (!card_busy(game, self, card)) component_sleep(game->world, &card->base);

@@ -12,15 +12,15 @@ static const Color MANA = 0x2F6FD6FF, GOLD = 0xB9791AFF, BLOOD = 0xC0362CFF, WOU
 static const Color PLAYABLE = 0x7DF59AD0;
 static const double CORNER = 0.12, LUNGE_SECONDS = 0.2;
 
-double look_scale(Vec2 card_size) { return MIN(fabs(card_size.x) / 1.6, fabs(card_size.y) / 2.24); }
+double card_scale(Vec2 card_size) { return MIN(fabs(card_size.x) / 1.6, fabs(card_size.y) / 2.24); }
 
-double look_fading(const Game *game, int32_t since, double seconds) {
+double fading_since(const Game *game, int32_t since, double seconds) {
   double elapsed = ((double)game->world->state.frame - since) * game->dt;
   return since && elapsed < seconds ? 1 - elapsed / seconds : 0;
 }
 
-void look_blank(DrawList *list, Rect box, Color color) {
-  double scale = look_scale(rect_size(box));
+void draw_blank_card(DrawList *list, Rect box, Color color) {
+  double scale = card_scale(rect_size(box));
   Vec2 drop = vec2(0.02 * scale, 0.04 * scale);
   draw_box(list, (Rect){vec2_add(box.min, drop), vec2_add(box.max, drop)}, CORNER * scale,
            (Paint){.fill = 0x00000048});
@@ -36,18 +36,18 @@ static void draw_diamond(DrawList *list, Vec2 centre, double radius, Paint paint
   draw_polygon(list, corners, COUNT_OF(corners), paint);
 }
 
-void look_back(const Game *game, DrawList *list, Rect box, const Deck *deck) {
-  double scale = look_scale(rect_size(box));
+void draw_card_back(const Game *game, DrawList *list, Rect box, const Deck *deck) {
+  double scale = card_scale(rect_size(box));
   Color color = deck ? deck->back_color : PLAIN_BACK;
-  look_blank(list, box, color);
+  draw_blank_card(list, box, color);
   if (deck && deck->back) {
     draw_picture(list, (DrawPicture){.image = game_chars(game, deck->back),
-                                     .box = look_inset(box, 0.06 * scale),
+                                     .box = rect_expanded(box, -0.06 * scale),
                                      .is_smooth = true});
     return;
   }
   Color line = color_mix(color, COLOR_WHITE, 0.5);
-  draw_box(list, look_inset(box, 0.12 * scale), 0.07 * scale,
+  draw_box(list, rect_expanded(box, -0.12 * scale), 0.07 * scale,
            (Paint){.stroke = line, .width = 0.025 * scale});
   draw_diamond(list, rect_centre(box), 0.44 * scale,
                (Paint){color_mix(color, COLOR_BLACK, 0.25), line, .width = 0.025 * scale});
@@ -62,7 +62,7 @@ typedef struct {
   double scale;
 } Face;
 
-/* A band across the face, between two parts of its height. */
+/* A band across the face, between two fractions of its height. */
 static Rect band(Face face, double top, double bottom, double margin) {
   double height = rect_size(face.box).y;
   return (Rect){{face.box.min.x + margin * face.scale, face.box.min.y + top * height},
@@ -82,7 +82,7 @@ static void draw_badge(Face face, Vec2 corner, double number, Color fill, Color 
   Rect box = rect_around(vec2(corner.x * (half.x - inset), corner.y * (half.y - inset)),
                          vec2(width, width));
   draw_ellipse(face.list, box, (Paint){fill, PAPER, .width = 0.03 * face.scale});
-  draw_number(face, look_inset(box, 0.03 * face.scale), number, 0.31, ink);
+  draw_number(face, rect_expanded(box, -0.03 * face.scale), number, 0.31, ink);
 }
 
 static void draw_title(const Game *game, Face face, const Card *card) {
@@ -119,8 +119,8 @@ static void draw_body(const Game *game, Face face, const Card *card) {
 }
 
 static void draw_face(const Game *game, DrawList *list, const Card *card, Rect box) {
-  Face face = {list, box, look_scale(card->size)};
-  look_blank(list, box, card->color);
+  Face face = {list, box, card_scale(card->size)};
+  draw_blank_card(list, box, card->color);
   draw_title(game, face, card);
   draw_body(game, face, card);
   if (card->cost) draw_badge(face, vec2(-1, -1), card->cost, MANA, COLOR_WHITE);
@@ -143,31 +143,32 @@ static Color halo_of(const Game *game, const Card *card, Hand *hand, bool shows_
 }
 
 /* A card that is dragged over its target shrinks, so that the target stays in sight. */
-static void lift_and_swell(const Game *game, const Card *card, const Hand *hand, DrawList *list) {
-  double lunge = look_fading(game, card->acted_at, LUNGE_SECONDS), swell = 1 + lunge * 0.18;
+static void lift_and_scale(const Game *game, const Card *card, const Hand *hand, DrawList *list) {
+  double lunge = fading_since(game, card->acted_at, LUNGE_SECONDS), scale = 1 + lunge * 0.18;
   if (hand && hand_pointed(game, hand) == card) {
     draw_entity_lift(list, LIFT_HELD);
-    if (hand->grip == GRIP_DRAGGED && target_is_in_play(game, hand->aim)) swell = 0.45;
+    if (hand->grip == GRIP_DRAGGED && target_is_in_play(game, hand->aim)) scale = 0.45;
   } else if (card_is_sliding(card) && !hand) {
     draw_entity_lift(list, LIFT_MOVING);
   }
-  if (swell != 1) draw_entity_moved(list, affine_make(vec2(0, 0), lunge * -6, vec2(swell, swell)));
+  if (scale != 1) draw_entity_moved(list, affine_make(vec2(0, 0), lunge * -6, vec2(scale, scale)));
 }
 
 void card_draw(const Game *game, Entity self, const Card *card, DrawList *list) {
   Holder holder = holder_of(game, card);
-  lift_and_swell(game, card, holder.hand, list);
+  lift_and_scale(game, card, holder.hand, list);
   Rect box = rect_around(vec2(0, 0), card->size);
-  double scale = look_scale(card->size);
+  double scale = card_scale(card->size);
   bool shows_face = card->face_up && card_face_is_seen(game, self, draw_viewer(list));
   Color halo = halo_of(game, card, holder.hand, shows_face);
   if (halo)
-    draw_box(list, look_inset(box, -0.06 * scale), (CORNER + 0.06) * scale, (Paint){.fill = halo});
+    draw_box(list, rect_expanded(box, 0.06 * scale), (CORNER + 0.06) * scale,
+             (Paint){.fill = halo});
   if (shows_face) {
     draw_face(game, list, card, box);
     return;
   }
   Deck *deck = holder.deck ? holder.deck : card_home(game, card);
-  look_back(game, list, box, !deck && holder.hand ? hand_deck(game, holder.hand) : deck);
+  draw_card_back(game, list, box, !deck && holder.hand ? hand_deck(game, holder.hand) : deck);
   draw_skip_children(list);
 }

@@ -66,7 +66,7 @@ static bool hits_many(const CardEffect *effect) {
   return effect->target >= CARD_EFFECT_TARGET_ALL_FOES;
 }
 
-static bool takes_in(Game *game, const CardEffect *effect, Side side, Entity entity) {
+static bool is_in_target_group(Game *game, const CardEffect *effect, Side side, Entity entity) {
   if (!side_reaches(game, side, entity)) return false;
   return effect->target == CARD_EFFECT_TARGET_EVERYONE ||
          side_is_friend(game, side, side_of(game, entity)) ==
@@ -88,19 +88,19 @@ static Hand *only_hand(Game *game, const CardEffect *effect, Side side, Entity c
 
 EffectEstimate effects_estimate(Game *game, const Card *card, Side side, Entity chosen,
                                 Entity entity) {
-  EffectEstimate forecast = {0};
+  EffectEstimate estimate = {0};
   each_effect (effect, game, card) {
     if (effect->when != CARD_EFFECT_WHEN_PLAYED) continue;
-    if (hits_many(effect) ? !takes_in(game, effect, side, entity)
+    if (hits_many(effect) ? !is_in_target_group(game, effect, side, entity)
                           : !entity_equal(only_target(game, effect, side, chosen), entity))
       continue;
     Dice dice = {0};
     dice_parse(game_chars(game, effect->damage_roll), &dice, NULL);
-    forecast.sure_damage += MAX(effect->damage + dice_least(&dice), 0);
-    forecast.likely_damage += MAX(effect->damage + dice_mean(&dice), 0);
-    forecast.healing += effect->heal;
+    estimate.sure_damage += MAX(effect->damage + dice_least(&dice), 0);
+    estimate.likely_damage += MAX(effect->damage + dice_mean(&dice), 0);
+    estimate.healing += effect->heal;
   }
-  return forecast;
+  return estimate;
 }
 
 /* Doing. */
@@ -146,12 +146,13 @@ static bool hit_one(Game *game, const CardEffect *effect, Side side, Entity chos
 /* The targets are listed first, so that one which an action makes meanwhile is not hit. */
 static bool hit_many(Game *game, const CardEffect *effect, Side side) {
   for (Hand *hand = hand_first(game); hand; hand = hand_next(game, hand))
-    if (takes_in(game, effect, side, hand->base.entity))
+    if (is_in_target_group(game, effect, side, hand->base.entity))
       hand_queue_discards(game, hand, effect->discard);
   Entity *targets = arena_new(game->scratch, Entity, game->world->pools[TYPE_HEALTH].state.count);
   size_t count = 0;
   for (Health *target = target_next(game, NULL); target; target = target_next(game, target))
-    if (takes_in(game, effect, side, target->base.entity)) targets[count++] = target->base.entity;
+    if (is_in_target_group(game, effect, side, target->base.entity))
+      targets[count++] = target->base.entity;
   double damage = roll_damage(game, effect);
   bool is_done = count == 0;
   for (size_t i = 0; i < count; i++) is_done |= hit(game, effect, targets[i], damage);
@@ -175,7 +176,7 @@ void effects_run(Game *game, Card *card, CardEffectWhen when, Side side) {
     Hand *own = side_hand(game, side);
     if (own) {
       hand_queue_draws(game, own, effect->draw);
-      hand_gain_mana(own, effect->gain_mana);
+      hand_do_gain_mana(game, own->base.entity, own, effect->gain_mana);
     }
     game_trace_leave(game);
   }

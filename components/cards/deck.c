@@ -16,7 +16,7 @@ static void shuffle(Game *game, Deck *deck, LayoutMode mode) {
     cards[pick] = cards[left - 1];
     cards[left - 1] = card;
   }
-  holder_reorder(game, self, cards);
+  entity_put_last(game->world, (Component *const *)cards);
   holder_lay_out(game, self, mode);
   count_up(&deck->shuffles);
   deck->shaken_at = (int32_t)game->world->state.frame;
@@ -48,9 +48,7 @@ void deck_changed(Game *game, Entity self, Deck *deck, int property) {
     each_card (card, game, self) card->face_up = deck->face_up;
 }
 
-void deck_children_changed(Game *game, Entity self, Deck *deck) {
-  if (deck->is_counted || !deck->needs_layout) holder_invalidate(game, self);
-}
+void deck_children_changed(Game *game, Entity self, Deck *deck) { holder_invalidate(game, self); }
 bool deck_busy(const Game *game, Entity self, const Deck *deck) { return deck->needs_layout; }
 
 /* Drawing. */

@@ -1,9 +1,9 @@
-/* What hands ask of a deck, and how a deck makes its cards from a table. */
+/* Drawing from a Deck, and making its cards from a table as the game starts. */
 #pragma once
 
 #include "generated/components.h"
 
-/* The card to draw, after a refill if it needs one. With none it sends its emptyMessage. */
+/* The top card, after a refill if the deck is empty. Else NULL, and it sends its emptyMessage. */
 Card *deck_offer(Game *game, Deck *deck);
 
 /* Whether a draw would do anything: give a card, or say that there is none. */

@@ -139,25 +139,25 @@ static Meaning likely_meaning(const DeckColumns *columns, int column) {
 
 static void warn_of_column(const DeckColumns *columns, int column, Meaning meaning, Check *check) {
   const Table *table = columns->table;
-  const char *header = table_column_name(table, column), *advice;
+  const char *header = table_column_name(table, column), *hint;
   if (meaning == MEANS_COUNT && columns->count_column >= 0)
-    advice = arena_format(check->scratch,
-                          "\"%.100s\" says how many cards a row makes. If this one should, name it "
-                          "in the Deck's countColumn.",
-                          table_column_name(table, columns->count_column));
+    hint = arena_format(check->scratch,
+                        "\"%.100s\" says how many cards a row makes. If this one should, name it "
+                        "in the Deck's countColumn.",
+                        table_column_name(table, columns->count_column));
   else if (meaning == MEANS_COUNT)
-    advice = "Each row makes one card. If the column says how many, call it \"Count\", or name it "
-             "in the Deck's countColumn.";
+    hint = "Each row makes one card. If the column says how many, call it \"Count\", or name it "
+           "in the Deck's countColumn.";
   else if (meaning == MEANS_IMAGE)
-    advice = "A card's picture is in the column \"Image\", as its path inside Assets/.";
+    hint = "A card's picture is in the column \"Image\", as its path inside Assets/.";
   else
-    advice = arena_format(check->scratch, "If it is meant as the cards' %s, call it \"%s\".",
-                          meanings[meaning].words[0], meanings[meaning].header);
+    hint = arena_format(check->scratch, "If it is meant as the cards' %s, call it \"%s\".",
+                        meanings[meaning].words[0], meanings[meaning].header);
   const char *which = *header
                           ? arena_format(check->scratch, "the column \"%.100s\"", header)
                           : arena_format(check->scratch, "column %d has no name, and", column + 1);
   check_warn(check, "unused_column", "table", "In table \"%.100s\", %s sets nothing. %s",
-             columns->name, which, advice);
+             columns->name, which, hint);
 }
 
 static bool is_number(const char *cell) { return !cell[strspn(cell, "0123456789+-.,")]; }
@@ -175,10 +175,10 @@ static int find_names(const Table *table) {
   return -1;
 }
 
-static void warn_of_row(const Table *table, int row, int column, const char *sentence,
+static void warn_of_row(const Table *table, int row, int column, const char *message,
                         Check *check) {
   Error error;
-  error_fill(&error, ERROR_NONE, "%s", sentence);
+  error_fill(&error, ERROR_NONE, "%s", message);
   table_locate_error(table, row, column, &error);
   check_warn(check, "unnamed_cards", "table", "%s", error.message);
 }

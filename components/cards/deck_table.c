@@ -1,13 +1,13 @@
-/* A Deck's table. It is first read whole into a recipe, which finds every fault before a card is
- * made, and which a check of a document stops at. */
+/* Makes a Deck's cards from its table. The table is first read whole into a Recipe, so that every
+ * error is found before a card is made. A check stops there. */
 #include "components/cards/deck.h"
 #include "components/cards/deck_columns.h"
 #include "components/tables/table_row.h"
 
 /* A sort of card: a prefab, or with none a plain one. */
-typedef struct Make Make;
-struct Make {
-  const Make *next;
+typedef struct CardTemplate CardTemplate;
+struct CardTemplate {
+  const CardTemplate *next;
   const char *name;
   const World *prefab;
   Entity top;
@@ -16,7 +16,7 @@ struct Make {
 };
 
 typedef struct {
-  const Make *make;
+  const CardTemplate *template;
   const Value *values;
   double copies;
 } Batch;
@@ -28,53 +28,55 @@ struct Recipe {
   const Asset *making; /* the prefab that is being looked into */
   const Table *table;
   int prefab_column, count_column;
-  const Make *makes;
+  const CardTemplate *templates;
   Batch *batches; /* by row */
   double entities;
 };
 
 static bool read_recipe(Recipe *recipe, Check *check);
 
-static bool weigh_prefab(Recipe *recipe, const Asset *asset, Make *make, Check *check) {
+static bool count_prefab_entities(Recipe *recipe, const Asset *asset, CardTemplate *template,
+                                  Check *check) {
   for (const Recipe *outer = recipe->outer; outer; outer = outer->outer)
     if (outer->making == asset)
       return error_set(check->error, ERROR_INVALID_ARGUMENT,
                        "Prefab \"%s\" contains itself: a Deck inside it makes copies of it.",
                        asset->name);
   recipe->making = asset;
-  make->prefab = asset->prefab;
-  make->top = entity_first_child(make->prefab, WORLD_ROOT);
-  make->entities = make->prefab->state.entities;
-  each_inside (entity, make->prefab, make->top) {
-    Recipe inner = {(const Deck *)component_find(make->prefab, entity, TYPE_DECK), .outer = recipe};
+  template->prefab = asset->prefab;
+  template->top = entity_first_child(template->prefab, WORLD_ROOT);
+  template->entities = template->prefab->state.entities;
+  each_inside (entity, template->prefab, template->top) {
+    Recipe inner = {(const Deck *)component_find(template->prefab, entity, TYPE_DECK),
+                    .outer = recipe};
     if (!inner.deck || !inner.deck->table || inner.deck->started) continue;
     if (!read_recipe(&inner, check))
       return error_within(check->error, "In prefab \"%s\": ", asset->name);
-    make->entities += inner.entities;
+    template->entities += inner.entities;
   }
   return true;
 }
 
-static const Make *find_make(Recipe *recipe, const char *name, Check *check) {
-  for (const Make *make = recipe->makes; make; make = make->next)
-    if (strcmp(make->name, name) == 0) return make;
-  Make *make = arena_new(check->scratch, Make, 1);
-  *make = (Make){.next = recipe->makes, .name = name, .entities = 1};
+static const CardTemplate *find_template(Recipe *recipe, const char *name, Check *check) {
+  for (const CardTemplate *template = recipe->templates; template; template = template->next)
+    if (strcmp(template->name, name) == 0) return template;
+  CardTemplate *template = arena_new(check->scratch, CardTemplate, 1);
+  *template = (CardTemplate){.next = recipe->templates, .name = name, .entities = 1};
   if (*name) {
     const Asset *asset = content_find(check->content, ASSET_PREFAB, name, check->error);
-    if (!asset || !weigh_prefab(recipe, asset, make, check)) return NULL;
+    if (!asset || !count_prefab_entities(recipe, asset, template, check)) return NULL;
   }
-  make->plan = (RowPlan){.table = recipe->table,
-                         .world = make->prefab,
-                         .entity = make->top,
-                         .added = type_bit(TYPE_CARD),
-                         .unused = {recipe->prefab_column + 1, recipe->count_column + 1}};
-  if (!row_plan_make(&make->plan, check)) {
+  template->plan = (RowPlan){.table = recipe->table,
+                             .world = template->prefab,
+                             .entity = template->top,
+                             .added = type_bit(TYPE_CARD),
+                             .unused = {recipe->prefab_column + 1, recipe->count_column + 1}};
+  if (!row_plan_make(&template->plan, check)) {
     error_prepend(check->error, "In prefab \"%s\": ", name);
     return NULL;
   }
-  recipe->makes = make;
-  return make;
+  recipe->templates = template;
+  return template;
 }
 
 static bool read_copies(const Recipe *recipe, int row, double *copies, Error *error) {
@@ -88,21 +90,21 @@ static bool read_copies(const Recipe *recipe, int row, double *copies, Error *er
   return table_locate_error(recipe->table, row, recipe->count_column, error);
 }
 
-static bool read_batch(Recipe *recipe, int row, const Make *usual, Check *check) {
+static bool read_batch(Recipe *recipe, int row, const CardTemplate *usual, Check *check) {
   Batch *batch = &recipe->batches[row];
   const char *prefab = table_cell(recipe->table, row, recipe->prefab_column);
-  batch->make = *prefab ? find_make(recipe, prefab, check) : usual;
-  if (!batch->make)
+  batch->template = *prefab ? find_template(recipe, prefab, check) : usual;
+  if (!batch->template)
     return table_locate_error(recipe->table, row, recipe->prefab_column, check->error);
   if (!read_copies(recipe, row, &batch->copies, check->error)) return false;
-  recipe->entities += batch->copies * batch->make->entities;
+  recipe->entities += batch->copies * batch->template->entities;
   if (recipe->entities + check->world->state.entities > MAX_ENTITIES) {
     error_fill(check->error, ERROR_LIMIT,
                "with %.15g of this card the scene would pass the limit of 2,000,000 entities.",
                batch->copies);
     return table_locate_error(recipe->table, row, recipe->count_column, check->error);
   }
-  batch->values = row_plan_read(&batch->make->plan, row, check);
+  batch->values = row_plan_read(&batch->template->plan, row, check);
   return batch->values != NULL;
 }
 
@@ -128,7 +130,7 @@ static bool read_recipe(Recipe *recipe, Check *check) {
   if (!asset) return check_fail_at(check, "table");
   recipe->table = asset->table;
   if (!find_columns(recipe, check)) return check_fail_at(check, "countColumn");
-  const Make *usual = find_make(recipe, world_chars(check->world, deck->prefab), check);
+  const CardTemplate *usual = find_template(recipe, world_chars(check->world, deck->prefab), check);
   if (!usual) return check_fail_at(check, "prefab");
   int rows = table_row_count(recipe->table);
   recipe->batches = arena_new(check->scratch, Batch, (size_t)rows);
@@ -141,15 +143,15 @@ static void warn_of_table(const Recipe *recipe, Check *check) {
   int count = table_column_count(recipe->table);
   bool *is_used = arena_new(check->scratch, bool, (size_t)count);
   for (int column = 0; column < count; column++)
-    for (const Make *make = recipe->makes; make; make = make->next)
-      is_used[column] |= row_plan_uses(&make->plan, column);
+    for (const CardTemplate *template = recipe->templates; template; template = template->next)
+      is_used[column] |= row_plan_uses(&template->plan, column);
   deck_check_columns(&(DeckColumns){recipe->table, world_chars(check->world, recipe->deck->table),
                                     recipe->count_column, recipe->prefab_column, is_used},
                      check);
   Map reported = {0};
   for (int row = 0; row < table_row_count(recipe->table); row++)
     if (recipe->batches[row].copies > 0)
-      row_plan_check_media(&recipe->batches[row].make->plan, row, &reported, check);
+      row_plan_check_media(&recipe->batches[row].template->plan, row, &reported, check);
   map_free(&reported);
 }
 
@@ -167,11 +169,11 @@ static Component *find_or_add(World *world, Entity entity, const ComponentType *
 }
 
 static bool make_card(World *world, const Deck *deck, const Batch *batch, Text name, Error *error) {
-  const Make *make = batch->make;
+  const CardTemplate *template = batch->template;
   Entity parent = deck->base.entity;
-  Entity entity = make->prefab
-                      ? entity_copy(world, parent, NO_ENTITY, make->prefab, make->top, error)
-                      : entity_create(world, parent, NO_ENTITY, 0, error);
+  Entity entity = template->prefab ? entity_copy(world, parent, NO_ENTITY, template->prefab,
+                                                 template->top, error)
+                                   : entity_create(world, parent, NO_ENTITY, 0, error);
   if (!entity.slot) return false;
   entity_set(world, entity, ENTITY_NAME, value_text(name));
   Card *card = (Card *)find_or_add(world, entity, &card_type);
@@ -181,7 +183,7 @@ static bool make_card(World *world, const Deck *deck, const Batch *batch, Text n
   values->table = deck->table;
   values->row = name;
   values->is_applied = true;
-  row_plan_apply(&make->plan, batch->values, world, entity);
+  row_plan_apply(&template->plan, batch->values, world, entity);
   return true;
 }
 

@@ -1,16 +1,16 @@
-/* A card's CardEffects, taken together. */
+/* Runs and inspects a card's CardEffect components, of which it may have several. */
 #pragma once
 
 #include "components/cards/sides.h"
 
-/* Whether it has one for that moment. */
+/* Whether the card has an effect for that moment. */
 bool effects_happen(Game *game, const Card *card, CardEffectWhen when);
 
-/* Whether it is played by dragging it onto a target, and whether this one will do. */
+/* Whether the card is played by dragging it onto a target, and whether `target` is allowed. */
 bool effects_need_target(const Game *game, const Card *card);
 bool effects_may_choose(const Game *game, const Card *card, Entity target);
 
-/* Does those for that moment, in their order, on behalf of a side. */
+/* Runs the effects for that moment, in their order, on behalf of a side. */
 void effects_run(Game *game, Card *card, CardEffectWhen when, Side side);
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* Hand: its turns, its mana, and the cards that come to it and leave it. A person's play is in
- * hand_input.c, and the computer's in hand_computer.c. */
+ * hand_input.c, and the computer's in hand_ai.c. */
 #include "generated/hand.h"
 
 #include "components/cards/card.h"
@@ -74,10 +74,6 @@ void hand_turn(Game *game, Entity self, Hand *hand, Entity order) {
   component_wake(game->world, &hand->base);
 }
 
-void hand_gain_mana(Hand *hand, int32_t amount) {
-  hand->mana = MAX(add_without_overflow(hand->mana, amount), 0);
-}
-
 /* Drawing. */
 
 Deck *hand_deck(const Game *game, const Hand *hand) {
@@ -105,21 +101,22 @@ bool hand_draw_card(Game *game, Hand *hand) {
   return true;
 }
 
-static void owe(Game *game, Hand *hand, PendingCards *debt, int32_t count) {
+static void queue_cards(Game *game, Hand *hand, PendingCards *pending, int32_t count) {
   if (count <= 0) return;
-  debt->cards = add_without_overflow(debt->cards, count);
-  debt->cause = game_cause(game);
+  pending->cards = add_without_overflow(pending->cards, count);
+  pending->cause = game_cause(game);
   component_wake(game->world, &hand->base);
 }
 
 void hand_queue_draws(Game *game, Hand *hand, int32_t count) {
-  owe(game, hand, &hand->draws, count);
+  queue_cards(game, hand, &hand->draws, count);
 }
 
 void hand_make_due_draw(Game *game, Hand *hand) {
   int32_t frame = (int32_t)game->world->state.frame;
   if (!hand->draws.cards || frame < hand->next_draw_at) return;
   game_resume_cause(game, hand->draws.cause);
+  assert(hand->draws.cards > 0);
   hand->draws.cards--;
   if (!hand_draw_card(game, hand)) hand->draws.cards = 0;
   hand->next_draw_at = hand->draws.cards ? frame + game_frames_in(game, SECONDS_BETWEEN_DRAWS) : 0;
@@ -135,18 +132,18 @@ void hand_redeal(Game *game, Hand *hand) {
 /* Discarding. */
 
 void hand_queue_discards(Game *game, Hand *hand, int32_t count) {
-  owe(game, hand, &hand->discards, count);
+  queue_cards(game, hand, &hand->discards, count);
 }
 
 static void discard_at_random(Game *game, Hand *hand) {
   Entity self = hand->base.entity;
-  uint32_t left = (uint32_t)holder_count(game, self), owed = (uint32_t)hand->discards.cards;
+  uint32_t left = (uint32_t)holder_count(game, self), wanted = (uint32_t)hand->discards.cards;
   hand->discards.cards = 0;
   game_resume_cause(game, hand->discards.cause);
   Deck *pile = left ? deck_require(game, self, &hand->discard_pile, true) : NULL;
   if (!pile) return;
   Card **cards = holder_list(game, self);
-  for (; owed && left; owed--) {
+  for (; wanted && left; wanted--) {
     uint32_t pick = random_below(&game->state.random, left);
     Card *card = cards[pick];
     cards[pick] = cards[--left];
@@ -198,7 +195,7 @@ void hand_changed(Game *game, Entity self, Hand *hand, int property) {
 }
 
 void hand_children_changed(Game *game, Entity self, Hand *hand) {
-  if (hand->is_counted || !hand->needs_layout) holder_invalidate(game, self);
+  holder_invalidate(game, self);
   hand->is_counted = false; /* also while another component of its entity holds the cards */
 }
 
@@ -207,7 +204,7 @@ void hand_do_draw(Game *game, Entity self, Hand *hand, int32_t count) {
 }
 
 void hand_do_gain_mana(Game *game, Entity self, Hand *hand, int32_t amount) {
-  hand_gain_mana(hand, amount);
+  hand->mana = MAX(add_without_overflow(hand->mana, amount), 0);
 }
 
 Rect hand_area(const Game *game, Entity self, const Hand *hand) {

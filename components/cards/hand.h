@@ -1,4 +1,4 @@
-/* What the rest of the Cards module asks of a hand. */
+/* A player's hand of cards: when it may act, its queued draws and discards, and the picked card. */
 #pragma once
 
 #include "generated/components.h"
@@ -30,19 +30,17 @@ bool hand_is_full(const Game *game, const Hand *hand);
 /* Draws one card now. False where the hand is full or its deck has none. */
 bool hand_draw_card(Game *game, Hand *hand);
 
-/* Adds to the draws that wait. If none did, the first is due at once. */
+/* Queued draws are made one at a time. If the queue was empty, the first is due at once. */
 void hand_queue_draws(Game *game, Hand *hand, int32_t count);
 void hand_make_due_draw(Game *game, Hand *hand);
 
-/* Forgets the draws that wait, and deals its startWith. */
+/* Clears its queues, and deals its startWith. */
 void hand_redeal(Game *game, Hand *hand);
 
 /* It discards that many at random, in its next update. */
 void hand_queue_discards(Game *game, Hand *hand, int32_t count);
 
-void hand_gain_mana(Hand *hand, int32_t amount);
-
-/* The card in its player's fingers. */
+/* The card that the player is pointing at, has picked or is dragging. */
 
 typedef enum { GRIP_NONE, GRIP_POINTED, GRIP_PICKED, GRIP_DRAGGED } Grip;
 
@@ -50,7 +48,7 @@ typedef enum { GRIP_NONE, GRIP_POINTED, GRIP_PICKED, GRIP_DRAGGED } Grip;
 Card *hand_pointed(const Game *game, const Hand *hand);
 Card *hand_picked(const Game *game, const Hand *hand);
 
-/* That card slides back to its place. */
+/* Lets go of that card, which slides back to its place. */
 void hand_release_card(Game *game, Hand *hand);
 
 /* One frame of the computer's turn: it thinks, plays a card, or ends the turn. */

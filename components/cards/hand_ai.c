@@ -6,7 +6,7 @@
 #include "components/cards/play_rules.h"
 #include "components/turns/turns.h"
 
-/* A hero is low at this part of its health. */
+/* A hero is low at this fraction of its health. */
 static const double LOW_HEALTH = 1.0 / 3;
 
 /* What makes a play good. Each counts only where all before it are equal. */
@@ -15,29 +15,29 @@ enum { MERIT_WINS, MERIT_RESCUE, MERIT_DAMAGE, MERIT_VALUE, MERIT_AIM, MERIT_COU
 typedef struct {
   Play play; /* with no card where there is nothing to play */
   double merits[MERIT_COUNT];
-  bool is_foolish;
+  bool backfires;
 } Option;
 
-static void weigh_target(Game *game, Option *option, Side side, const Health *health) {
+static void score_target(Game *game, Option *option, Side side, const Health *health) {
   Entity entity = health->base.entity;
-  EffectEstimate forecast =
+  EffectEstimate estimate =
       effects_estimate(game, option->play.card, side, option->play.target, entity);
-  if (forecast.likely_damage == 0 && forecast.healing == 0) return;
+  if (estimate.likely_damage == 0 && estimate.healing == 0) return;
   const Card *creature = card_of(game, entity);
   bool is_friend = side_is_friend(game, side, side_of(game, entity));
   bool is_chosen = entity_equal(entity, option->play.target);
-  bool kills = forecast.sure_damage >= health->current;
-  double mended = MIN(forecast.healing, health->max - health->current);
+  bool kills = estimate.sure_damage >= health->current;
+  double healed = MIN(estimate.healing, health->max - health->current);
   double *merits = option->merits;
 
-  merits[MERIT_DAMAGE] += is_friend ? -forecast.likely_damage : forecast.likely_damage;
-  double harm = forecast.likely_damage - forecast.healing;
-  option->is_foolish |= is_chosen && (is_friend ? harm > 0 : harm < 0);
+  merits[MERIT_DAMAGE] += is_friend ? -estimate.likely_damage : estimate.likely_damage;
+  double harm = estimate.likely_damage - estimate.healing;
+  option->backfires |= is_chosen && (is_friend ? harm > 0 : harm < 0);
   if (is_friend) {
-    merits[MERIT_AIM] += mended;
+    merits[MERIT_AIM] += healed;
     if (creature) return;
-    option->is_foolish |= kills;
-    if (health->current <= health->max * LOW_HEALTH) merits[MERIT_RESCUE] += mended;
+    option->backfires |= kills;
+    if (health->current <= health->max * LOW_HEALTH) merits[MERIT_RESCUE] += healed;
   } else if (!creature) {
     merits[MERIT_WINS] += kills;
     merits[MERIT_AIM] += 1;
@@ -60,11 +60,11 @@ static Option best_option(Game *game, Hand *hand) {
     for (const Component *aim = NULL; (aim = rules_next_aim(game, hand, card, aim));) {
       Option option = {rules_check_play(game, hand, card, aim->entity),
                        {[MERIT_VALUE] = card->value},
-                       .is_foolish = false};
+                       .backfires = false};
       if (option.play.pile) break;
       for (Health *target = NULL; has_effect && (target = target_next(game, target));)
-        weigh_target(game, &option, side, target);
-      if (!option.is_foolish && (!best.play.card || is_better(&option, &best))) best = option;
+        score_target(game, &option, side, target);
+      if (!option.backfires && (!best.play.card || is_better(&option, &best))) best = option;
     }
   }
   return best;
@@ -82,6 +82,7 @@ static bool team_has_more_to_play(Game *game, const Hand *done) {
 }
 
 void hand_play_automatically(Game *game, Hand *hand) {
+  assert(hand_turn_state(game, hand).is_automatic);
   if (!hand_may_act(game, hand) || ++hand->thought < game_frames_in(game, hand->think_time)) return;
   hand->thought = 0;
   const char *name = entity_name(game->world, hand->base.entity);

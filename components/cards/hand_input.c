@@ -24,6 +24,7 @@ Entity hand_get_picked(const Game *game, Entity self, const Hand *hand) {
 }
 
 static Verdict grip(Game *game, Hand *hand, const Card *card, Grip firmness) {
+  assert((card != NULL) == (firmness != GRIP_NONE));
   hand->pointed = card ? card->base.entity : NO_ENTITY;
   hand->grip = (uint8_t)firmness;
   hand->aim = NO_ENTITY;
@@ -37,12 +38,12 @@ void hand_release_card(Game *game, Hand *hand) {
 }
 
 /* Whether this hand is one that a team's act or list of moves, or anyone's, can reach. */
-static bool is_within_reach(const Game *game, const Hand *hand, Text team) {
+static bool is_controlled_by(const Game *game, const Hand *hand, Text team) {
   HandTurn turn = hand_turn_state(game, hand);
   return act_concerns(game, team, turn.team) && !turn.is_automatic;
 }
 
-static Verdict refuse_stranger(Game *game, const Hand *hand) {
+static Verdict refuse_other_team(Game *game, const Hand *hand) {
   HandTurn turn = hand_turn_state(game, hand);
   return act_refuse(game, "That card is in the hand of %s, %s.", game_chars(game, turn.team),
                     turn.is_automatic ? "which the computer plays on its own turn"
@@ -148,7 +149,7 @@ static Verdict drag(Game *game, Hand *hand, const Act *act) {
   const Hand *holder = holder_of(game, card).hand;
   if (!holder) return act_refuse(game, "That card is not in a hand, so it cannot be dragged.");
   if (holder != hand) return VERDICT_IGNORED;
-  if (!is_within_reach(game, hand, act->team)) return refuse_stranger(game, hand);
+  if (!is_controlled_by(game, hand, act->team)) return refuse_other_team(game, hand);
   if (act->keeps_hold && !hand_may_act(game, hand)) return hand_refuse_turn(game, hand);
   carry(game, hand, card, act);
   return act->keeps_hold ? VERDICT_TAKEN : drop(game, hand, card, hand->aim);
@@ -157,8 +158,8 @@ static Verdict drag(Game *game, Hand *hand, const Act *act) {
 static Verdict click(Game *game, Hand *hand, const Act *act) {
   Card *clicked = (Card *)component_above(game, act->entity, TYPE_CARD);
   bool is_own = clicked && holder_of(game, clicked).hand == hand;
-  if (!is_within_reach(game, hand, act->team))
-    return is_own ? refuse_stranger(game, hand) : VERDICT_IGNORED;
+  if (!is_controlled_by(game, hand, act->team))
+    return is_own ? refuse_other_team(game, hand) : VERDICT_IGNORED;
 
   Card *picked = hand_picked(game, hand);
   if (is_own && !(picked && hand->grip == GRIP_DRAGGED && act->has_position)) {
@@ -178,7 +179,7 @@ static Verdict click(Game *game, Hand *hand, const Act *act) {
 /* Others may care where the pointer rests too, so this takes nothing. */
 static void point(Game *game, Hand *hand, const Act *act) {
   Card *picked = hand_picked(game, hand);
-  if (!picked || !is_within_reach(game, hand, act->team)) return;
+  if (!picked || !is_controlled_by(game, hand, act->team)) return;
   if (hand->grip == GRIP_DRAGGED)
     carry(game, hand, picked, act);
   else
@@ -233,7 +234,7 @@ static Verdict pick(Game *game, Hand *hand) {
 }
 
 static Verdict press(Game *game, Hand *hand, const Act *act) {
-  if (!is_within_reach(game, hand, act->team)) return VERDICT_IGNORED;
+  if (!is_controlled_by(game, hand, act->team)) return VERDICT_IGNORED;
   if (text_same(game->texts, act->name, hand->draw_action)) {
     Deck *deck = hand_deck(game, hand);
     return deck ? draw(game, hand, deck) : VERDICT_IGNORED;
@@ -258,7 +259,7 @@ Verdict hand_act(Game *game, Entity self, Hand *hand, const Act *act) {
 
 /* Each play is listed once, as a drag. Clicks and keys are other ways to the same plays. */
 void hand_moves(const Game *game, Entity self, const Hand *hand, Moves *moves) {
-  if (!hand_may_act(game, hand) || !is_within_reach(game, hand, moves->team)) return;
+  if (!hand_may_act(game, hand) || !is_controlled_by(game, hand, moves->team)) return;
   Text team = entity_team(game->world, self);
   each_card (card, game, self) {
     if (!game_shows(game, card->base.entity)) continue;

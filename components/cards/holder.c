@@ -25,6 +25,7 @@ typedef struct {
   ((HolderFields){&(owner)->counted, &(owner)->is_counted, &(owner)->needs_layout})
 
 static HolderFields fields_of(Holder holder) {
+  assert(holder.component);
   if (holder.deck) return FIELDS_OF(holder.deck);
   return holder.hand ? FIELDS_OF(holder.hand) : FIELDS_OF(holder.zone);
 }
@@ -67,6 +68,7 @@ Card **holder_list(Game *game, Entity holder) {
   Card **cards = arena_new(game->scratch, Card *, (size_t)holder_count(game, holder) + 1);
   size_t count = 0;
   each_card (card, game, holder) cards[count++] = card;
+  assert(count == (size_t)holder_count(game, holder));
   return cards;
 }
 
@@ -157,6 +159,7 @@ HolderState holder_save_state(Game *game, Holder holder) {
 void holder_restore_state(Holder holder, HolderState saved) {
   if (!holder.component) return;
   HolderFields fields = fields_of(holder);
+  assert(saved.count >= 0);
   *fields.counted = saved.count;
   *fields.is_counted = true;
   *fields.needs_layout = saved.needs_layout;
@@ -171,6 +174,7 @@ bool holder_receive(Game *game, Entity holder, Card *card) {
   World *world = game->world;
   Entity entity = card->base.entity;
   Holder from = holder_of(game, card), to = holder_at(game, holder);
+  assert(to.component);
   HolderState left = holder_save_state(game, from), joined = holder_save_state(game, to);
   left.needs_layout |= !is_pile(from) || holder_top(game, from.component->entity) != card;
   joined.needs_layout |= !is_pile(to);
@@ -197,10 +201,6 @@ bool holder_receive(Game *game, Entity holder, Card *card) {
     card_slide(game, card, layout_pose(&layout, joined.count - 1), layout.seconds);
   }
   return true;
-}
-
-void holder_reorder(Game *game, Entity holder, Card *const *cards) {
-  entity_put_last(game->world, (Component *const *)cards);
 }
 
 /* Finding decks. */

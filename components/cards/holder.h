@@ -1,12 +1,14 @@
-/* What decks, hands and zones have in common: their cards are their active children with a Card,
- * and each card has a place to slide to. Moving a card costs the same however many there are. */
+/* A holder is a Deck, a Hand or a PlayZone. Its cards are its active children that have a Card;
+ * this module counts them, lays them out and moves them. A move costs the same however many there
+ * are. */
 #pragma once
+
+#include <assert.h>
 
 #include "engine/game/component_api.h"
 #include "generated/components.h"
 
-/* One of `deck`, `hand` and `zone` is set, and `component` is the same component; or all are NULL.
- */
+/* `component` and the one member of its type are set; all are NULL for what is no holder. */
 typedef struct {
   Component *component;
   Deck *deck;
@@ -16,7 +18,7 @@ typedef struct {
 
 Holder holder_at(const Game *game, Entity entity);
 
-/* The one that a card is in. */
+/* The holder that a card is in. */
 static inline Holder holder_of(const Game *game, const Card *card) {
   return holder_at(game, entity_parent(game->world, card->base.entity));
 }
@@ -42,19 +44,16 @@ double holder_total(const Game *game, Entity holder);
 /* The cards as they are now, in scratch memory, for a loop that moves them. NULL ends the list. */
 Card **holder_list(Game *game, Entity holder);
 
-/* Puts a card from anywhere else on top, where it is on the table, and starts it sliding. False,
- * after a warning, where the tree cannot take that shape. */
+/* Moves a card from elsewhere to the holder's top, and starts it sliding from where it lay. False,
+ * after a warning, if it can't be reparented. */
 bool holder_receive(Game *game, Entity holder, Card *card);
 
-/* Puts the holder's own cards in this order. */
-void holder_reorder(Game *game, Entity holder, Card *const *cards);
-
-/* Its cards or its looks have changed: it counts and tidies them again before they next move. */
+/* Marks the count as stale, and has the cards laid out in the holder's next update. */
 void holder_invalidate(Game *game, Entity holder);
 bool holder_needs_layout(Holder holder);
 
-/* The engine disturbs a holder whenever its children change. Whoever knows better what a change
- * means takes the holder's books before it, and puts them right after it. */
+/* Any change of its children invalidates a holder. Code that knows the exact effect of a change
+ * saves this state before it, and restores it, adjusted, afterwards. */
 typedef struct {
   int32_t count;
   bool needs_layout;

@@ -14,7 +14,7 @@ static const Color EDGE = 0xD9CFB8FF, OUTLINE = 0xFFFFFF50, DROP_TINT = 0xFFE9A0
 
 static void shake(const Game *game, const Deck *deck, DrawList *list) {
   /* The shuffle of the scene's first frame is left out, so that a still of it is straight. */
-  double left = deck->shaken_at > 1 ? look_fading(game, deck->shaken_at, SHAKE_SECONDS) : 0;
+  double left = deck->shaken_at > 1 ? fading_since(game, deck->shaken_at, SHAKE_SECONDS) : 0;
   if (left == 0) return;
   double swing = left * vec2_from_angle(left * SHAKES * 360).x;
   draw_entity_moved(list, affine_make(vec2(swing * 0.1, 0), swing * 6, vec2(1, 1)));
@@ -26,12 +26,12 @@ static Rect layer_box(const Deck *deck, int32_t index) {
 
 /* However thick the pile, it is some edges and one card. */
 static void draw_pile(const Game *game, const Deck *deck, int32_t count, DrawList *list) {
-  double scale = look_scale(deck->size);
-  if (count > 1) look_blank(list, layer_box(deck, 0), EDGE);
+  double scale = card_scale(deck->size);
+  if (count > 1) draw_blank_card(list, layer_box(deck, 0), EDGE);
   for (int32_t index = 1, stride = count / MOST_LAYERS + 1; index < count - 1; index += stride)
     draw_box(list, layer_box(deck, index), 0.12 * scale,
              (Paint){EDGE, color_mix(EDGE, COLOR_BLACK, 0.45), .width = 0.008 * scale});
-  if (!deck->face_up) look_back(game, list, layer_box(deck, count - 1), deck);
+  if (!deck->face_up) draw_card_back(game, list, layer_box(deck, count - 1), deck);
 }
 
 /* A shuffle makes cards slide too, but only up and down the pile. */
@@ -43,12 +43,12 @@ void deck_draw(const Game *game, Entity self, const Deck *deck, DrawList *list) 
   shake(game, deck, list);
   bool is_lit = rules_highlights(game, self);
   if (is_lit) draw_entity_tint(list, DROP_TINT);
-  double scale = look_scale(deck->size);
-  draw_box(list, look_inset(layer_box(deck, 0), is_lit ? -0.08 * scale : 0), 0.14 * scale,
+  double scale = card_scale(deck->size);
+  draw_box(list, rect_expanded(layer_box(deck, 0), is_lit ? 0.08 * scale : 0), 0.14 * scale,
            (Paint){is_lit ? color_faded(COLOR_DROP_TARGET, 0.6) : 0x00000028, OUTLINE, 0.03 * scale,
                    .is_dashed = !is_lit});
 
-  /* Counted from the books, since a seat's view of a face-down deck has no cards in it. */
+  /* From the cached count, since a seat's view of a face-down deck has no cards in it. */
   int32_t settled = holder_count(game, self), arriving = 0;
   const Card *top = NULL;
   each_card (card, game, self) {
@@ -74,8 +74,8 @@ void play_zone_draw(const Game *game, Entity self, const PlayZone *zone, DrawLis
   Color color = rules_highlights(game, self) ? zone->hover_color : zone->color;
   if (color & 0xFF) draw_box(list, box, 0.2, (Paint){color, color, .width = 0.04});
   if (!zone->label || holder_top(game, self)) return;
-  draw_text(list, (DrawText){game_chars(game, zone->label), look_inset(box, 0.12), 0.36, 0xFFFFFF90,
-                             .is_bold = true});
+  draw_text(list, (DrawText){game_chars(game, zone->label), rect_expanded(box, -0.12), 0.36,
+                             0xFFFFFF90, .is_bold = true});
 }
 
 /* Hand. Zones, decks and creatures light up by themselves, but a hero knows nothing of cards. */
@@ -88,7 +88,7 @@ void hand_draw(const Game *game, Entity self, const Hand *hand, DrawList *list) 
   Rect bounds = rect_around(entity_world_position(game->world, aim), vec2(1.6, 1.6));
   game_bounds(game, aim, &bounds);
   Affine to_world = entity_to_world(game->world, self);
-  bounds = look_inset(bounds, -0.12);
+  bounds = rect_expanded(bounds, 0.12);
   Vec2 a = affine_apply_inverse(to_world, bounds.min),
        b = affine_apply_inverse(to_world, bounds.max);
   draw_box(list, rect_union((Rect){a, a}, (Rect){b, b}), 0.25,

@@ -9,11 +9,11 @@
 static bool name_means(const Game *game, Entity from, Text name, Entity entity) {
   if (!lookup_fits(game->world, entity, game_chars(game, name))) return false;
   if (entity_equal(lookup_nearest(game->world, from, name), entity)) return true;
-  Entities namesakes = {0};
-  lookup_all_nearest(game->world, from, name, &namesakes);
+  Entities matches = {0};
+  lookup_all_nearest(game->world, from, name, &matches);
   bool is_meant = false;
-  array_each (namesake, &namesakes) is_meant |= entity_equal(*namesake, entity);
-  array_free(&namesakes);
+  array_each (match, &matches) is_meant |= entity_equal(*match, entity);
+  array_free(&matches);
   return is_meant;
 }
 
@@ -24,8 +24,7 @@ static bool zone_is_open_to(const Game *game, const PlayZone *zone, const Hand *
   return names.count == 0;
 }
 
-static PlayError zone_objection(const Game *game, PlayZone *zone, const Hand *hand,
-                                const Card *card) {
+static PlayError zone_error(const Game *game, PlayZone *zone, const Hand *hand, const Card *card) {
   if (zone->accepts.items && text_index_in(game->texts, zone->accepts.items, card->kind) < 0)
     return PLAY_WRONG_KIND;
   if (!zone_is_open_to(game, zone, hand)) return PLAY_WRONG_SOURCE;
@@ -38,25 +37,25 @@ static PlayZone *likeliest_zone(const Game *game, const Hand *hand, const Card *
   PlayZone *best = NULL;
   PlayError latest = PLAY_OK;
   for (PlayZone *zone = play_zone_first(game); zone; zone = play_zone_next(game, zone)) {
-    PlayError objection = zone_objection(game, zone, hand, card);
-    if (!objection) return zone;
-    if (objection <= latest) continue;
+    PlayError error = zone_error(game, zone, hand, card);
+    if (!error) return zone;
+    if (error <= latest) continue;
     best = zone;
-    latest = objection;
+    latest = error;
   }
   return best;
 }
 
-static PlayError objection_to(const Game *game, const Play *play, bool needs_target) {
+static PlayError play_error(const Game *game, const Play *play, bool needs_target) {
   if (play->pile) return play->pile->takes_drops ? PLAY_OK : PLAY_NO_DROPS;
   if (!play->zone) return PLAY_NO_PLACE;
-  PlayError objection = zone_objection(game, play->zone, play->hand, play->card);
-  if (objection || !needs_target) return objection;
+  PlayError error = zone_error(game, play->zone, play->hand, play->card);
+  if (error || !needs_target) return error;
   return play->target.slot && effects_may_choose(game, play->card, play->target) ? PLAY_OK
                                                                                  : PLAY_BAD_TARGET;
 }
 
-static Play judge_in_turn(const Game *game, const Hand *hand, const Card *card, Entity aim) {
+static Play check_in_turn(const Game *game, const Hand *hand, const Card *card, Entity aim) {
   Play play = {.hand = hand, .card = card};
   bool needs_target = effects_need_target(game, card);
   Holder place = holder_at(game, aim);
@@ -66,12 +65,12 @@ static Play judge_in_turn(const Game *game, const Hand *hand, const Card *card, 
     play.pile = place.deck;
   }
   if (needs_target && !play.zone && !play.pile) play.zone = likeliest_zone(game, hand, card);
-  play.error = objection_to(game, &play, needs_target);
+  play.error = play_error(game, &play, needs_target);
   return play;
 }
 
 Play rules_check_play(const Game *game, const Hand *hand, const Card *card, Entity aim) {
-  Play play = judge_in_turn(game, hand, card, aim);
+  Play play = check_in_turn(game, hand, card, aim);
   if (!hand_may_act(game, hand)) play.error = PLAY_OUT_OF_TURN;
   return play;
 }
@@ -93,7 +92,7 @@ const Component *rules_next_aim(const Game *game, const Hand *hand, const Card *
       type = TYPE_DECK;
     } else if (type == TYPE_DECK && !((const Deck *)after)->takes_drops) {
       continue;
-    } else if (!judge_in_turn(game, hand, card, after->entity).error &&
+    } else if (!check_in_turn(game, hand, card, after->entity).error &&
                game_shows(game, after->entity)) {
       return after;
     }
@@ -106,10 +105,6 @@ bool rules_highlights(const Game *game, Entity aim) {
     if (card && !rules_check_play(game, hand, card, aim).error) return true;
   }
   return false;
-}
-
-static Hand *hand_in(Game *game, const Play *play) {
-  return hand_of(game, play->hand->base.entity);
 }
 
 /* Refusing. */
@@ -147,27 +142,27 @@ static Verdict explain(Game *game, const Play *play) {
 
 /* Everyone can read what a hand says, so it never names a card that they might not know. */
 Verdict rules_refuse(Game *game, const Play *play) {
-  static const char *const remarks[] = {
+  static const char *const texts[] = {
       [PLAY_OUT_OF_TURN] = "Not your turn",      [PLAY_NO_PLACE] = "It can't go there",
       [PLAY_NO_DROPS] = "It can't go there",     [PLAY_WRONG_KIND] = "It can't go there",
       [PLAY_WRONG_SOURCE] = "It can't go there", [PLAY_ZONE_FULL] = "There is no room",
       [PLAY_NO_MANA] = "Not enough mana",        [PLAY_BAD_TARGET] = "Choose a target"};
-  hand_in(game, play)->said = text_of(game->texts, remarks[play->error]);
+  assert(play->error);
+  hand_of(game, play->hand->base.entity)->said = text_of(game->texts, texts[play->error]);
   if (play->zone) game_sound(game, play->zone->base.entity, play->zone->refuse_sound);
   return explain(game, play);
 }
 
 /* Playing. */
 
-static void announce(Game *game, const Play *play) {
+static Text announcement(const Game *game, const Play *play) {
   const char *title = play->card->face_up ? card_title(game, play->card) : "a card face down";
   const Card *creature = card_of(game, play->target);
   if (!play->target.slot || (creature && !creature->face_up))
-    hand_in(game, play)->said = text_format(game->texts, "Played %s", title);
-  else
-    hand_in(game, play)->said =
-        text_format(game->texts, "Played %s on %s", title,
-                    creature ? card_title(game, creature) : entity_name(game->world, play->target));
+    return text_format(game->texts, "Played %s", title);
+  return text_format(game->texts, "Played %s on %s", title,
+                     creature ? card_title(game, creature)
+                              : entity_name(game->world, play->target));
 }
 
 static bool stays_on_table(Game *game, const Card *card) {
@@ -176,6 +171,7 @@ static bool stays_on_table(Game *game, const Card *card) {
 }
 
 void rules_play(Game *game, const Play *play) {
+  assert(!play->error && (play->zone || play->pile));
   Card *card = card_of(game, play->card->base.entity);
   PlayZone *zone = play->zone;
   Entity hand = play->hand->base.entity, place = zone ? zone->base.entity : play->pile->base.entity;
@@ -195,9 +191,9 @@ void rules_play(Game *game, const Play *play) {
     component_wake(game->world, &card->base);
   }
   count_up(&zone->played);
-  hand_in(game, play)->mana -= card->cost;
+  hand_of(game, hand)->mana -= card->cost;
   turns_use_action(game, hand);
-  announce(game, play);
+  hand_of(game, hand)->said = announcement(game, play);
   game_sound(game, place, zone->play_sound);
   game_send(game, place, zone->play_message, value_entity(card->base.entity));
   if (effects_happen(game, card, CARD_EFFECT_WHEN_PLAYED))

@@ -32,14 +32,14 @@ Play rules_check_play(const Game *game, const Hand *hand, const Card *card, Enti
 /* The play on the zone that comes nearest to taking it. */
 Play rules_check_any_zone(const Game *game, const Hand *hand, const Card *card);
 
-/* The aims that would be taken while the hand may act, one after another from NULL: zones or
- * targets, then piles. */
+/* Iterates, from NULL, over where the card could be played in turn: zones or targets, then
+ * piles. */
 const Component *rules_next_aim(const Game *game, const Hand *hand, const Card *card,
                                 const Component *after);
 
 /* Whether a card that would be taken is held over this zone, deck or target. */
 bool rules_highlights(const Game *game, Entity aim);
 
-/* For a play with an objection, and for one with none. */
+/* `rules_refuse` is for a play with an error, and `rules_play` for one without. */
 Verdict rules_refuse(Game *game, const Play *play);
 void rules_play(Game *game, const Play *play);

@@ -1,5 +1,4 @@
-/* PlayZone: keeps played cards laid out, and wakes their effects each turn. What it takes is in
- * rules.c. */
+/* PlayZone: lays out played cards, and runs their effects each turn. See also play_rules.c. */
 #include "generated/play_zone.h"
 
 #include "components/cards/card.h"
@@ -23,7 +22,7 @@ void play_zone_changed(Game *game, Entity self, PlayZone *zone, int property) {
 }
 
 void play_zone_children_changed(Game *game, Entity self, PlayZone *zone) {
-  if (zone->is_counted || !zone->needs_layout) holder_invalidate(game, self);
+  holder_invalidate(game, self);
   zone->is_counted = false; /* also while another component of its entity holds the cards */
 }
 bool play_zone_busy(const Game *game, Entity self, const PlayZone *zone) {

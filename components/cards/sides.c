@@ -9,7 +9,7 @@ static Entity named_hero(const Game *game, Hand *hand) {
 }
 
 /* A card that began on a zone is of the side whose row that is. */
-static Hand *hand_behind_card(const Game *game, Card *card) {
+static Hand *hand_owning_card(const Game *game, Card *card) {
   Holder holder = holder_of(game, card);
   Hand *hand = holder.hand ? holder.hand : card_player(game, card);
   if (hand || !holder.zone) return hand;
@@ -18,10 +18,10 @@ static Hand *hand_behind_card(const Game *game, Card *card) {
   return hand_of(game, lookup_nearest(game->world, holder.component->entity, names.items[0]));
 }
 
-static Hand *hand_behind(const Game *game, Entity entity) {
+static Hand *owning_hand(const Game *game, Entity entity) {
   Hand *hand = hand_of(game, entity);
   Card *card = card_of(game, entity);
-  if (!hand && card) hand = hand_behind_card(game, card);
+  if (!hand && card) hand = hand_owning_card(game, card);
   if (hand) return hand;
   for (hand = hand_first(game); hand; hand = hand_next(game, hand))
     if (entity_equal(named_hero(game, hand), entity)) return hand;
@@ -29,7 +29,7 @@ static Hand *hand_behind(const Game *game, Entity entity) {
 }
 
 Side side_of(const Game *game, Entity entity) {
-  Hand *hand = hand_behind(game, entity);
+  Hand *hand = owning_hand(game, entity);
   return (Side){hand, entity_team(game->world, hand ? hand->base.entity : entity)};
 }
 

@@ -1,4 +1,5 @@
-/* Who is on whose side, and who can be hit. */
+/* Friends and foes in a card game, for aiming effects. A hero is the entity whose Health stands for
+ * a player, and a creature is a card with a Health. */
 #pragma once
 
 #include "generated/components.h"

@@ -34,7 +34,7 @@ typedef struct {
   struct {
     const void *table;
     const char *key; /* of the entry that is being written; NULL in a list */
-    lua_Integer place;
+    lua_Integer index;
   } open[MAX_DATA_DEPTH];
 } Encoder;
 
@@ -47,7 +47,7 @@ static _Noreturn void refuse(Encoder *encoder, const char *what) {
     if (key)
       buffer_format(path, "%s%.40s", *key == '[' ? "" : ".", key);
     else
-      buffer_format(path, "[" LUA_INTEGER_FMT "]", encoder->open[i].place);
+      buffer_format(path, "[" LUA_INTEGER_FMT "]", encoder->open[i].index);
   }
   invocation_fail(encoder->lua,
                   "`%.400s` %s. Only plain data can be kept or sent: numbers, strings, booleans, "
@@ -104,6 +104,7 @@ static bool is_list(lua_State *lua, int keys, lua_Integer count) {
 static void encode_table(Encoder *encoder, const char *key, int table) {
   lua_State *lua = encoder->lua;
   int depth = encoder->depth;
+  assert(depth <= MAX_DATA_DEPTH);
   for (int i = 0; i < depth; i++)
     if (encoder->open[i].table == lua_topointer(lua, table))
       refuse(encoder, "makes a cycle: it is a table that it is inside");
@@ -124,7 +125,7 @@ static void encode_table(Encoder *encoder, const char *key, int table) {
       refuse(encoder, "has a key that is no short text, number, boolean or entity");
     lua_rawget(lua, contents);
     encoder->open[depth].key = inner;
-    encoder->open[depth].place = i;
+    encoder->open[depth].index = i;
     encoder->depth++;
     encode(encoder, inner, lua_gettop(lua));
     encoder->depth--;

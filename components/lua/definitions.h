@@ -1,7 +1,7 @@
+/* Type annotations of the scripting API, for the Lua Language Server (LuaLS) in an editor. */
 #pragma once
 
 #include "engine/reflect/schema.h"
 
-/* Appends a LuaLS definition file for all that a script can use, made from the same tables as what
- * it runs against. */
+/* Generated from the same schemas and tables that scripts run against. */
 void definitions_write(Buffer *out, const Registry *registry);

@@ -202,14 +202,14 @@ typedef struct {
 } Freezer;
 
 /* Moves the table's entries out of it, and leaves its new metatable on the stack. */
-static void hollow_out(Freezer *freezer, int table) {
+static void freeze_table(Freezer *freezer, int table) {
   lua_State *lua = freezer->lua;
+  assert(!frozen_is(lua, table));
   invocation_spend(lua, METATABLE_STEPS);
-  if (push_slot(lua, table, OWN_METATABLE) == LUA_TNIL) {
+  if (push_slot(lua, table, OWN_METATABLE) == LUA_TNIL)
     lua_newtable(lua);
-  } else {
+  else
     push_private_metatable(lua, lua_gettop(lua)); /* it may have gained metamethods since */
-  }
   lua_remove(lua, -2);
   int metatable = lua_gettop(lua), contents = metatable + 1;
   /* By way of the sorted keys, so that where a list has holes its length is always the same. */
@@ -273,13 +273,13 @@ static void check_stateless(Freezer *freezer, int value, int name) {
 
 /* Takes a name and a value off the stack. `parent` is the table that holds it, or 0 for a
  * variable, whose name is the one that a script knows it by. */
-static void reach(Freezer *freezer, int parent) {
+static void visit(Freezer *freezer, int parent) {
   lua_State *lua = freezer->lua;
   int value = lua_gettop(lua), name = value - 1;
   check_stateless(freezer, value, name);
   bool is_seen = lua_type(lua, value) >= LUA_TTABLE && has_entry(lua, freezer->seen, value);
   bool is_new_table = lua_istable(lua, value) && !frozen_is(lua, value);
-  if (is_new_table) hollow_out(freezer, value);
+  if (is_new_table) freeze_table(freezer, value);
   if (is_new_table ||
       (is_seen && !parent && lua_istable(lua, value) && lua_getmetatable(lua, value))) {
     lua_pushvalue(lua, name);
@@ -295,7 +295,7 @@ static void reach(Freezer *freezer, int parent) {
   lua_settop(lua, name - 1);
 }
 
-static void reach_from_table(Freezer *freezer, int table) {
+static void visit_entries(Freezer *freezer, int table) {
   lua_State *lua = freezer->lua;
   frozen_push_contents(lua, table);
   int contents = lua_gettop(lua), keys = contents + 1;
@@ -304,17 +304,17 @@ static void reach_from_table(Freezer *freezer, int table) {
     lua_rawgeti(lua, keys, i);
     lua_pushvalue(lua, -1);
     lua_rawget(lua, contents);
-    reach(freezer, table);
+    visit(freezer, table);
     lua_pushliteral(lua, "(a key)");
     lua_rawgeti(lua, keys, i);
-    reach(freezer, table);
+    visit(freezer, table);
   }
   lua_pushliteral(lua, "(its metatable)");
   push_slot(lua, table, OWN_METATABLE);
-  reach(freezer, table);
+  visit(freezer, table);
 }
 
-static void reach_from_function(Freezer *freezer, int function) {
+static void visit_upvalues(Freezer *freezer, int function) {
   lua_State *lua = freezer->lua;
   const char *name;
   for (int i = 1; (name = lua_getupvalue(lua, function, i)); i++) {
@@ -324,7 +324,7 @@ static void reach_from_function(Freezer *freezer, int function) {
     lua_pop(lua, 1);
     lua_pushlstring(lua, name, strlen(name));
     lua_insert(lua, -2);
-    reach(freezer, 0);
+    visit(freezer, 0);
   }
 }
 
@@ -337,12 +337,12 @@ void frozen_freeze(lua_State *lua, int table, FrozenKind kind, const char *name)
   lua_newtable(lua);
   lua_pushlstring(lua, name, strlen(name));
   lua_pushvalue(lua, table);
-  reach(&freezer, 0);
+  visit(&freezer, 0);
   for (lua_Integer i = 1; i <= freezer.count; i++) {
     if (lua_rawgeti(lua, freezer.queue, i) == LUA_TTABLE)
-      reach_from_table(&freezer, lua_gettop(lua));
+      visit_entries(&freezer, lua_gettop(lua));
     else
-      reach_from_function(&freezer, lua_gettop(lua));
+      visit_upvalues(&freezer, lua_gettop(lua));
     lua_settop(lua, freezer.seen);
   }
   lua_settop(lua, top);

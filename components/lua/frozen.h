@@ -1,5 +1,4 @@
-/* Tables that can't be written to. All that outlives a call is frozen, so that no state can hide
- * from a rewind.
+/* Read-only Lua tables. All that outlives a call is frozen, so no state can hide from a rewind.
  *
  * A frozen table is empty, and its metatable leads to its contents. That is out of a script's
  * reach, because `setmetatable` gives a table a private copy of the metamethods. */

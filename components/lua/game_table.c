@@ -17,7 +17,7 @@ static Game *begin_effect(lua_State *lua) {
   return invocation_game_to_change(lua);
 }
 
-static BudgetUsage *own_account(lua_State *lua) {
+static BudgetUsage *own_usage(lua_State *lua) {
   return budget_account(invocation_game(lua), invocation_of(lua)->script->file);
 }
 
@@ -82,7 +82,7 @@ static int send_message(lua_State *lua) {
   Text message = check_name(lua, 1);
   Value data = data_to_value(lua, 2);
   Entity sender = lua_isnoneornil(lua, 3) ? caller(lua) : handles_check_entity(lua, 3);
-  if (++own_account(lua)->messages > OWN_SHARE && game->messages.count >= MOST_MESSAGES)
+  if (++own_usage(lua)->messages > OWN_SHARE && game->messages.count >= MOST_MESSAGES)
     invocation_halt(lua, ERROR_LIMIT, "it passed the budget of %d messages at once", MOST_MESSAGES);
   game_send(game, sender, message, data);
   return 0;
@@ -96,9 +96,9 @@ static int spawn(lua_State *lua) {
                        : handles_check_field(lua, 2, &entity_fields[ENTITY_POSITION]);
   Entity parent = lua_isnoneornil(lua, 3) ? WORLD_ROOT : handles_check_entity(lua, 3);
   game->scripted_spawns += prefab->prefab->state.entities;
-  BudgetUsage *account = own_account(lua);
-  account->spawns += prefab->prefab->state.entities;
-  if (account->spawns > OWN_SHARE && game->scripted_spawns > MOST_SPAWNS)
+  BudgetUsage *usage = own_usage(lua);
+  usage->spawns += prefab->prefab->state.entities;
+  if (usage->spawns > OWN_SHARE && game->scripted_spawns > MOST_SPAWNS)
     invocation_halt(lua, ERROR_LIMIT, "scripts passed their budget of %d new entities in a frame",
                     MOST_SPAWNS);
   Entity entity = game_spawn(game, caller(lua), text_of(game->texts, prefab->name), parent);
@@ -162,17 +162,15 @@ static int play_minigame(lua_State *lua) {
   return 0;
 }
 
-static int end_minigame(lua_State *lua, MinigameResult ending) {
+static int end_minigame(lua_State *lua, bool is_won) {
   Game *game = begin_effect(lua);
-  ending.score = clamp_to_int(luaL_optnumber(lua, 1, 0));
-  minigame_finish(game, caller(lua), ending);
+  int32_t score = clamp_to_int(luaL_optnumber(lua, 1, 0));
+  minigame_finish(game, caller(lua), (MinigameResult){is_won ? RESULT_WON : RESULT_LOST, score});
   return 0;
 }
 
-static int win_minigame(lua_State *lua) { return end_minigame(lua, (MinigameResult){RESULT_WON}); }
-static int lose_minigame(lua_State *lua) {
-  return end_minigame(lua, (MinigameResult){RESULT_LOST});
-}
+static int win_minigame(lua_State *lua) { return end_minigame(lua, true); }
+static int lose_minigame(lua_State *lua) { return end_minigame(lua, false); }
 
 static int sound(lua_State *lua) {
   Game *game = begin_effect(lua);
@@ -276,12 +274,9 @@ static const GameFunction FUNCTIONS[] = {
     {"Frame", game_frame, "", "integer", "Frames since the game began."},
 };
 
-const GameFunctions game_functions = {FUNCTIONS, COUNT_OF(FUNCTIONS)};
+const struct GameFunctions game_functions = {FUNCTIONS, COUNT_OF(FUNCTIONS)};
 
 void game_table_push(lua_State *lua) {
   lua_newtable(lua);
-  array_each (function, &game_functions) {
-    lua_pushcfunction(lua, function->call);
-    lua_setfield(lua, -2, function->name);
-  }
+  array_each (function, &game_functions) library_set(lua, function->name, function->call);
 }

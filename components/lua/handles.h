@@ -1,5 +1,5 @@
-/* Entities, components and vectors as a script holds them. All that they offer comes from the
- * schema tables. A handle holds an id and no pointer, so one that outlives its entity is safe. */
+/* Handles: the userdata through which a Lua script uses entities, components and vectors. Their
+ * keys come from the schemas. A handle holds an id and no pointer, so it may outlive its entity. */
 #pragma once
 
 #include "components/lua/interpreter.h"
@@ -11,7 +11,7 @@ void handles_push_entity(lua_State *lua, Entity entity);
 void handles_push_entity_id(lua_State *lua, uint32_t id);
 uint32_t handles_entity_id(lua_State *lua, int index); /* 0 for anything else */
 
-/* The nearest of that name to the script's entity; else the only one, though it is inactive. */
+/* The entity of that name nearest to the script's own; else the only one, even if inactive. */
 Entity handles_find(lua_State *lua, const char *name);
 
 /* An argument that is an entity which exists, or the name of one. */
@@ -20,9 +20,5 @@ Entity handles_check_entity(lua_State *lua, int index);
 void handles_push_vector(lua_State *lua, Vec2 vector);
 bool handles_to_vector(lua_State *lua, int index, Vec2 *vector);
 
-/* The value at an index, made to fit a field. */
+/* The value at a stack index, converted to a field's kind. */
 Value handles_check_field(lua_State *lua, int index, const Field *field);
-
-/* The call of this script that is under way and holds its `self`, or NULL. */
-const Invocation *handles_running(const Interpreter *interpreter, const LuaScript *script);
-void handles_push_self(lua_State *lua, const Invocation *running);

@@ -14,24 +14,24 @@ enum {
 };
 
 /* The innermost function of a script that is running on `lua`. */
-static bool find_place(lua_State *lua, lua_Debug *place) {
-  for (int level = 0; lua_getstack(lua, level, place); level++)
-    if (lua_getinfo(lua, "Sl", place) && place->currentline > 0) return true;
+static bool find_script_frame(lua_State *lua, lua_Debug *frame) {
+  for (int level = 0; lua_getstack(lua, level, frame); level++)
+    if (lua_getinfo(lua, "Sl", frame) && frame->currentline > 0) return true;
   return false;
 }
 
-static void blame(Invocation *invocation, lua_State *lua) {
-  lua_Debug place;
-  if (lua && find_place(lua, &place)) {
-    if (strncmp(invocation->error->message, place.short_src, strlen(place.short_src)) != 0)
-      error_prepend(invocation->error, "%s:%d: ", place.source + 1, place.currentline);
+static void locate_error(Invocation *invocation, lua_State *lua) {
+  lua_Debug frame;
+  if (lua && find_script_frame(lua, &frame)) {
+    if (strncmp(invocation->error->message, frame.short_src, strlen(frame.short_src)) != 0)
+      error_prepend(invocation->error, "%s:%d: ", frame.source + 1, frame.currentline);
   } else if (invocation->module) {
     module_locate_error(invocation->module, invocation->error);
   }
 }
 
-/* What Lua shares or grows by halves depends on what the state did before, so a budget that is
- * the same on replay can't count it. The budget of steps bounds it instead. */
+/* Interned strings and resized blocks depend on what the state did before, so a budget that must be
+ * the same on replay can't count them. The budget of steps bounds them instead. */
 static bool is_counted(const void *block, size_t type, size_t size) {
   if (block) return false;
   return type == LUA_TSTRING ? size > SHORT_STRING_SIZE
@@ -51,7 +51,7 @@ static bool may_allocate(Interpreter *interpreter, const void *block, size_t typ
   error_fill(invocation->error, ERROR_LIMIT, "it passed a call's budget of memory, %d MB",
              CALL_BYTES >> 20);
   /* Any other block may be the stack itself, which can't be read while it moves. */
-  blame(invocation, is_over ? interpreter->threads[invocation->depth] : NULL);
+  locate_error(invocation, is_over ? interpreter->threads[invocation->depth] : NULL);
   return false;
 }
 
@@ -59,6 +59,7 @@ static bool may_allocate(Interpreter *interpreter, const void *block, size_t typ
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
   Interpreter *interpreter = context;
   size_t held = block ? old_size : 0;
+  assert(held <= interpreter->bytes_held);
   if (size > held && !may_allocate(interpreter, block, old_size, size)) return NULL;
   interpreter->bytes_held += size - held;
   if (size) return memory_resize(block, size, 1);
@@ -66,39 +67,34 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
   return NULL;
 }
 
-static _Noreturn void raise_top(lua_State *lua) {
-  lua_error(lua);
-  abort();
-}
-
 void invocation_check(lua_State *lua) {
   if (!invocation_of(lua)->is_halted) return;
   lua_pushnil(lua);
-  raise_top(lua);
+  lua_error(lua);
 }
 
 void invocation_halt(lua_State *lua, ErrorCode code, const char *format, ...) {
   invocation_check(lua);
   Invocation *invocation = invocation_of(lua);
-  char sentence[ERROR_MESSAGE_SIZE];
+  char message[ERROR_MESSAGE_SIZE];
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(sentence, sizeof sentence, format, arguments);
+  vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
   invocation->is_halted = true;
-  error_fill(invocation->error, code, "%s", sentence);
-  blame(invocation, lua);
-  lua_pushnil(lua);
-  raise_top(lua);
+  error_fill(invocation->error, code, "%s", message);
+  locate_error(invocation, lua);
+  invocation_check(lua);
+  abort();
 }
 
 void invocation_fail(lua_State *lua, const char *format, ...) {
-  char sentence[ERROR_MESSAGE_SIZE];
+  char message[ERROR_MESSAGE_SIZE];
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(sentence, sizeof sentence, format, arguments);
+  vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
-  luaL_error(lua, "%s", sentence);
+  luaL_error(lua, "%s", message);
   abort();
 }
 
@@ -126,11 +122,12 @@ Text invocation_intern(lua_State *lua, const char *chars, size_t length) {
 void invocation_grow(lua_State *lua, size_t bytes) {
   const Invocation *invocation = invocation_of(lua);
   Error error;
+  assert(invocation->script);
   if (bytes && !budget_grow(invocation->world->game, invocation->script->file, bytes, &error))
     invocation_halt(lua, ERROR_LIMIT, "%s", error.message);
 }
 
-/* One instruction may compare two long strings, so they make all instructions dearer. */
+/* The count hook. One instruction may compare two long strings, so those raise the cost of all. */
 static void count_steps(lua_State *lua, lua_Debug *running) {
   invocation_spend(lua, HOOK_PERIOD + invocation_of(lua)->longest / 128);
   if (lua_getlocal(lua, running, -(MAX_VALUES + 1)))
@@ -162,13 +159,13 @@ Game *invocation_game_to_change(lua_State *lua) {
   return invocation_game(lua);
 }
 
-/* Lua calls it where the error was raised, while the place is still known. */
-static int take_error(lua_State *lua) {
+/* Lua calls it where the error was raised, while the line is still known. */
+static int on_error(lua_State *lua) {
   Invocation *invocation = invocation_of(lua);
   if (invocation->is_halted) return 1;
   error_fill(invocation->error, ERROR_NOT_FOUND, "%.900s",
              lua_isstring(lua, 1) ? lua_tostring(lua, 1) : "it raised an error that is no text");
-  blame(invocation, lua);
+  locate_error(invocation, lua);
   return 1;
 }
 
@@ -182,22 +179,38 @@ static void collect_if_bloated(Interpreter *interpreter) {
 bool interpreter_run(Interpreter *interpreter, Invocation *invocation, lua_CFunction body) {
   Invocation *outer = invocation->outer = interpreter->current;
   invocation->depth = outer ? outer->depth + 1 : 0;
+  assert(invocation->depth <= MAX_NESTING);
   invocation->bytes = CALL_BYTES;
   invocation->longest = invocation->module ? invocation->module->longest : 0;
   error_fill(invocation->error, ERROR_LIMIT, "its functions call each other too deeply");
   lua_State *lua = interpreter->threads[invocation->depth];
-  lua_sethook(lua, count_steps, LUA_MASKCOUNT, HOOK_PERIOD); /* which starts the count afresh */
-  lua_pushcfunction(lua, take_error);
+  assert(lua_gettop(lua) == 0);
+  lua_sethook(lua, count_steps, LUA_MASKCOUNT, HOOK_PERIOD); /* which starts the count again */
+  lua_pushcfunction(lua, on_error);
   lua_pushcfunction(lua, body);
   interpreter->current = invocation;
   bool ok = lua_pcall(lua, 0, 0, 1) == LUA_OK && !invocation->is_halted;
+  assert(interpreter->current == invocation);
   interpreter->current = outer;
   lua_settop(lua, 0);
   if (!outer) collect_if_bloated(interpreter);
   return ok;
 }
 
-static int keep_new_table(lua_State *lua) {
+const Invocation *interpreter_running(const Interpreter *interpreter, const Component *script) {
+  for (const Invocation *at = interpreter ? interpreter->current : NULL; at; at = at->outer)
+    if (at->has_self && &at->script->base == script) return at;
+  return NULL;
+}
+
+void invocation_push_self(lua_State *lua, const Invocation *running) {
+  assert(running->has_self);
+  interpreter_push(lua, interpreter_of(lua)->selves);
+  lua_rawgeti(lua, -1, running->depth);
+  lua_remove(lua, -2);
+}
+
+static int new_registry_table(lua_State *lua) {
   lua_newtable(lua);
   return luaL_ref(lua, LUA_REGISTRYINDEX);
 }
@@ -212,11 +225,11 @@ Interpreter *interpreter_in(Interpreter **kept, Texts *texts) {
     interpreter->threads[i] = lua_newthread(lua);
     luaL_ref(lua, LUA_REGISTRYINDEX);
   }
-  interpreter->handles = keep_new_table(lua);
-  interpreter->expressions = keep_new_table(lua);
-  interpreter->selves = keep_new_table(lua);
-  interpreter->builtins = keep_new_table(lua);
-  interpreter->globals = keep_new_table(lua);
+  interpreter->handles = new_registry_table(lua);
+  interpreter->expressions = new_registry_table(lua);
+  interpreter->selves = new_registry_table(lua);
+  interpreter->builtins = new_registry_table(lua);
+  interpreter->globals = new_registry_table(lua);
   Error error;
   if (!interpreter_run(interpreter, &(Invocation){.steps = CALL_STEPS, .error = &error},
                        library_open)) {
@@ -227,12 +240,12 @@ Interpreter *interpreter_in(Interpreter **kept, Texts *texts) {
 }
 
 void interpreter_destroy(Interpreter *interpreter) {
+  assert(!interpreter->current);
   lua_close(interpreter->main);
   array_each (module, &interpreter->modules) module_destroy(*module);
   array_free(&interpreter->modules);
   map_free(&interpreter->modules_by_file);
   buffer_free(&interpreter->text);
-  array_free(&interpreter->found);
   json_decref(interpreter->json);
   free(interpreter);
 }

@@ -8,6 +8,7 @@
  * `interpreter_run`, which catches everything. */
 #pragma once
 
+#include <assert.h>
 #include <lauxlib.h>
 #include <lua.h>
 
@@ -27,6 +28,7 @@ enum {
 typedef struct Module Module;
 typedef struct Invocation Invocation;
 
+/* One call into Lua: a script's callback, the load of a file, or an expression. */
 struct Invocation {
   World *world;      /* NULL while a file loads, which must not depend on the game */
   Entity entity;     /* on whose behalf it runs, if any */
@@ -35,8 +37,8 @@ struct Invocation {
   void *argument; /* for its body */
   int64_t steps;  /* that it has left */
   Error *error;
-  bool is_throttled; /* it began with few steps, as the frame's culprit (engine/game/budget.h) */
-  int64_t surcharge; /* what it owes the frame's budget, less the steps that it has used */
+  bool is_throttled; /* its limit was cut, as its file used most of the frame's budget */
+  int64_t surcharge; /* added to the steps that it used, when the frame is charged */
 
   /* Kept by `interpreter_run`. */
   Invocation *outer;
@@ -59,18 +61,21 @@ struct Interpreter {
   Map modules_by_file;
   int globals, handles, expressions, selves, builtins; /* tables, by reference in the registry */
 
-  /* Lent to functions that may not return. */
+  /* Scratch memory for functions that may not return. */
   Buffer text;
-  Entities found;
   json_t *json;
 };
 
-/* Makes one in `*kept` if there is none. */
+/* Returns `*kept`, which it creates on first use. */
 Interpreter *interpreter_in(Interpreter **kept, Texts *texts);
 void interpreter_destroy(Interpreter *interpreter);
 
 /* Runs `body`. Where it fails, the error begins with the file and the line. */
 bool interpreter_run(Interpreter *interpreter, Invocation *invocation, lua_CFunction body);
+
+/* The call under way that holds this component's `self`. NULL if it is no running Script. */
+const Invocation *interpreter_running(const Interpreter *interpreter, const Component *script);
+void invocation_push_self(lua_State *lua, const Invocation *running);
 
 static inline Interpreter *interpreter_of(lua_State *lua) {
   return *(Interpreter **)lua_getextraspace(lua);
@@ -82,7 +87,7 @@ static inline void interpreter_push(lua_State *lua, int reference) {
   lua_rawgeti(lua, LUA_REGISTRYINDEX, reference);
 }
 
-/* Takes from the budget, for work that is done in C. */
+/* Charges the current call for work that is done in C, and halts it when its steps run out. */
 void invocation_spend(lua_State *lua, uint64_t steps);
 
 /* Interns a text that a script made, at a cost to the frame's budget. */
@@ -95,7 +100,7 @@ void invocation_grow(lua_State *lua, size_t bytes);
 _Noreturn void invocation_halt(lua_State *lua, ErrorCode code, const char *format, ...)
     PRINTF_LIKE(3);
 
-/* For whatever catches errors: raises again one that may not be caught. */
+/* Raises an error if the call is halted. Code that catches errors calls this afterwards. */
 void invocation_check(lua_State *lua);
 
 /* Raises an ordinary error. */

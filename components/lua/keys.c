@@ -11,7 +11,7 @@ typedef struct {
   lua_Integer integer; /* tells apart those too large for a double */
   const char *chars;
   size_t length;
-  lua_Integer place;
+  lua_Integer index;
 } Key;
 
 static Key key_at(lua_State *lua, int index, bool is_lenient) {
@@ -58,7 +58,7 @@ lua_Integer keys_push_sorted(lua_State *lua, int table, bool is_lenient) {
   for (lua_Integer i = 0; i < count; i++) {
     lua_rawgeti(lua, -2, i + 1);
     keys[i] = key_at(lua, -1, is_lenient);
-    keys[i].place = i + 1;
+    keys[i].index = i + 1;
     bytes += keys[i].length;
     lua_pop(lua, 1);
   }
@@ -66,7 +66,7 @@ lua_Integer keys_push_sorted(lua_State *lua, int table, bool is_lenient) {
   qsort(keys, (size_t)count, sizeof(Key), compare_keys);
   lua_createtable(lua, (int)count, 0);
   for (lua_Integer i = 0; i < count; i++) {
-    lua_rawgeti(lua, -3, keys[i].place);
+    lua_rawgeti(lua, -3, keys[i].index);
     lua_rawseti(lua, -2, i + 1);
   }
   lua_replace(lua, -3);

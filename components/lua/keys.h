@@ -1,5 +1,5 @@
-/* A table's keys in a fixed order: numbers, then strings by their bytes, false, true, and entities
- * by id. Lua's own order depends on addresses. */
+/* Deterministic `next` and `pairs`. Lua's own order depends on addresses; here keys come as
+ * numbers, then strings by their bytes, false, true, and entities by id. */
 #pragma once
 
 #include "components/lua/interpreter.h"

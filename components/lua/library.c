@@ -24,6 +24,7 @@ int library_call_original(lua_State *lua) {
 
 void library_wrap(lua_State *lua, const char *name, lua_CFunction wrapper) {
   lua_getfield(lua, -1, name);
+  assert(lua_iscfunction(lua, -1));
   lua_pushcclosure(lua, wrapper, 1);
   lua_setfield(lua, -2, name);
 }
@@ -158,10 +159,8 @@ static void coroutines_install(lua_State *lua) {
   library_wrap(lua, "wrap", make_coroutine);
   library_wrap(lua, "resume", library_call_original);
   library_wrap(lua, "close", library_call_original);
-  lua_pushcfunction(lua, coroutine_running);
-  lua_setfield(lua, -2, "running");
-  lua_pushcfunction(lua, coroutine_yield);
-  lua_setfield(lua, -2, "yield");
+  library_set(lua, "running", coroutine_running);
+  library_set(lua, "yield", coroutine_yield);
 }
 
 static void utf8_install(lua_State *lua) {

@@ -1,5 +1,5 @@
-/* What a script finds among its globals: Lua's own library, less what reaches outside the game,
- * and with whatever depends on an address, the collector or libm replaced. */
+/* The sandbox's globals: Lua's standard library without what reaches outside the game, and with
+ * replacements for whatever depends on an address, the garbage collector or libm. */
 #pragma once
 
 #include "components/lua/interpreter.h"
@@ -19,12 +19,10 @@ typedef struct {
   const char *parameters, *results, *description;
 } GameFunction;
 
-typedef struct {
+extern const struct GameFunctions {
   const GameFunction *items;
   size_t count;
-} GameFunctions;
-
-extern const GameFunctions game_functions;
+} game_functions;
 
 /* Pushes the table `Game`. */
 void game_table_push(lua_State *lua);
@@ -33,6 +31,12 @@ void game_table_push(lua_State *lua);
  * `library_call_original`. That costs steps by the length of its strings. */
 void library_wrap(lua_State *lua, const char *name, lua_CFunction wrapper);
 int library_call_original(lua_State *lua);
+
+/* Sets a function in the table on top of the stack, or with NULL removes it. */
+static inline void library_set(lua_State *lua, const char *name, lua_CFunction function) {
+  function ? lua_pushcfunction(lua, function) : lua_pushnil(lua);
+  lua_setfield(lua, -2, name);
+}
 
 /* Like luaL_tolstring, but a table or a function is only its __name or type, with no address. */
 const char *library_push_string(lua_State *lua, int index, size_t *length);

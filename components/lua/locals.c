@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 void locals_watch(lua_State *lua, int function, int upvalue) {
+  assert(invocation_of(lua)->module);
   Local local = {.upvalue = upvalue};
   lua_pushvalue(lua, function);
   local.function = luaL_ref(lua, LUA_REGISTRYINDEX);
@@ -54,6 +55,7 @@ static int line_of_write(const Module *module, const char *name) {
 
 bool locals_restore(Interpreter *interpreter, const Module *module, Error *error) {
   lua_State *lua = interpreter->main;
+  assert(lua_gettop(lua) == 0);
   bool ok = true;
   array_each (local, &module->locals) {
     interpreter_push(lua, local->function);

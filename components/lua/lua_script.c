@@ -11,7 +11,7 @@
 
 enum { SELF = 1, CALL_COST = 200 };
 
-/* With no function, it only gives `values` their defaults. */
+/* A call to make. With no callback, it only gives `values` their defaults. */
 typedef struct {
   Callback callback;
   int count;
@@ -45,9 +45,9 @@ static void swap_entity(lua_State *lua) {
 /* A script that is called while it runs shares the `self` that it has already. */
 static void push_self(lua_State *lua, Invocation *invocation) {
   Interpreter *interpreter = interpreter_of(lua);
-  const Invocation *running = handles_running(interpreter, invocation->script);
+  const Invocation *running = interpreter_running(interpreter, &invocation->script->base);
   if (running) {
-    handles_push_self(lua, running);
+    invocation_push_self(lua, running);
     return;
   }
   const List *values = &invocation->script->values;
@@ -86,6 +86,7 @@ static int run_request(lua_State *lua) {
   const Request *request = invocation->argument;
   invocation_spend(lua, CALL_COST + invocation->module->locals.count);
   push_self(lua, invocation);
+  assert(lua_gettop(lua) == SELF);
   if (request->callback.function) {
     interpreter_push(lua, request->callback.function);
     lua_pushvalue(lua, SELF);
@@ -114,13 +115,14 @@ static void stop(Game *game, LuaScript *script, const Error *error) {
 
 static void call(Game *game, LuaScript *script, Module *module, Request request) {
   Interpreter *interpreter = game->interpreter;
+  assert(!module->problem);
   Invocation *outer = interpreter->current;
   Error error;
   Text file = script->file;
-  int64_t throttle = (int64_t)budget_call_limit(game, file, CALL_STEPS);
+  int64_t limit = (int64_t)budget_call_limit(game, file, CALL_STEPS);
   Invocation invocation = {
-      game->world,           script->base.entity, script, module, &request, throttle, &error,
-      throttle < CALL_STEPS, .bytes = CALL_BYTES};
+      game->world,        script->base.entity, script, module, &request, limit, &error,
+      limit < CALL_STEPS, .bytes = CALL_BYTES};
   if (request.callback.function)
     game_note(game, "%s:%d runs %s", module->asset->path, request.callback.line,
               request.callback.label);
@@ -132,7 +134,7 @@ static void call(Game *game, LuaScript *script, Module *module, Request request)
     module_locate_error(module, &error);
   }
   bool ok = !is_too_deep && interpreter_run(interpreter, &invocation, run_request);
-  int64_t used = throttle - invocation.steps;
+  int64_t used = limit - invocation.steps;
   if (!ok) {
     locals_restore(interpreter, module, NULL);
     stop(game, script, &error);
@@ -154,8 +156,8 @@ static Module *module_to_run(Game *game, LuaScript *script) {
   return module->problem ? NULL : module;
 }
 
-/* The same, once its `start` has been called: another's `start` may ask an action of it first. */
-static Module *module_begun(Game *game, LuaScript *script) {
+/* Calls `start` first if it is still due: another script's `start` may ask for an action. */
+static Module *started_module(Game *game, LuaScript *script) {
   Module *module = module_to_run(game, script);
   if (!module || script->has_begun) return module;
   script->has_begun = true;
@@ -166,10 +168,10 @@ static Module *module_begun(Game *game, LuaScript *script) {
   return script->is_stopped ? NULL : module;
 }
 
-void lua_script_start(Game *game, Entity self, LuaScript *script) { module_begun(game, script); }
+void lua_script_start(Game *game, Entity self, LuaScript *script) { started_module(game, script); }
 
 void lua_script_update(Game *game, Entity self, LuaScript *script) {
-  Module *module = module_begun(game, script);
+  Module *module = started_module(game, script);
   if (!module && script->file && !script->is_stopped) return; /* it waits, and must stay awake */
   if (module && module->update.function)
     call(game, script, module, (Request){module->update, .is_update = true});
@@ -187,14 +189,15 @@ void lua_script_changed(Game *game, Entity self, LuaScript *script, int property
 }
 
 bool lua_script_hear(Game *game, Entity self, LuaScript *script, const Message *message) {
-  Module *module = module_begun(game, script);
-  uint32_t place =
+  Module *module = started_module(game, script);
+  uint32_t number =
       module ? map_get(&module->handlers_by_message, text_folded(game->texts, message->name)) : 0;
-  if (place)
+  if (number)
     call(game, script, module,
-         (Request){
-             module->handlers.items[place - 1], 2, {message->data, value_entity(message->sender)}});
-  return place;
+         (Request){module->handlers.items[number - 1],
+                   2,
+                   {message->data, value_entity(message->sender)}});
+  return number;
 }
 
 Actions lua_script_own_actions(const Game *game, Entity self, const LuaScript *script) {
@@ -204,7 +207,7 @@ Actions lua_script_own_actions(const Game *game, Entity self, const LuaScript *s
 }
 
 /* A Trigger's or a Wire's `with` is always a text, and so is what many clients send. */
-static Value as_typed(const Game *game, Value with) {
+static Value parse_argument(const Game *game, Value with) {
   if (with.kind != VALUE_TEXT) return with;
   const char *text = game_chars(game, with.text);
   double number;
@@ -217,9 +220,10 @@ static Value as_typed(const Game *game, Value with) {
 }
 
 void lua_script_perform(Game *game, Entity self, LuaScript *script, const ActionCall *action_call) {
-  Module *module = module_begun(game, script);
+  Module *module = started_module(game, script);
   if (!module) return;
-  Value with = game->interpreter->current ? action_call->with : as_typed(game, action_call->with);
+  Value with =
+      game->interpreter->current ? action_call->with : parse_argument(game, action_call->with);
   /* A method may have been taken from the file that it had before. */
   for (size_t i = 0; i < module->actions.count; i++)
     if (!strcmp(module->actions.items[i].name, action_call->action->name))
@@ -228,10 +232,15 @@ void lua_script_perform(Game *game, Entity self, LuaScript *script, const Action
 
 /* The pointer. */
 
+/* NULL where the script has no file, is stopped, or did not load. */
+static const Module *working_module(const Game *game, const LuaScript *script) {
+  const Module *module = script->file && !script->is_stopped ? module_of(game, script->file) : NULL;
+  return module && !module->problem ? module : NULL;
+}
+
 static bool wants_clicks(const Game *game, const LuaScript *script) {
-  if (!script->file || script->is_stopped) return false;
-  const Module *module = module_of(game, script->file);
-  return !module->problem && module->clicked.function && game_shows(game, script->base.entity);
+  const Module *module = working_module(game, script);
+  return module && module->clicked.function && game_shows(game, script->base.entity);
 }
 
 static bool is_under(Game *game, LuaScript *script, Vec2 point) {
@@ -258,15 +267,14 @@ bool lua_script_observe_click(Game *game, Entity self, LuaScript *script, const 
     return false;
   }
   Value team = act->team ? value_text(act->team) : NO_VALUE;
-  Module *module = module_begun(game, script);
+  Module *module = started_module(game, script);
   if (module) call(game, script, module, (Request){module->clicked, 1, {team}});
   return true;
 }
 
 static bool reads_input(Game *game, const LuaScript *script, Text action) {
-  if (!script->file || script->is_stopped) return false;
-  const Module *module = module_of(game, script->file);
-  for (size_t i = 0; !module->problem && i < module->inputs.count; i++)
+  const Module *module = working_module(game, script);
+  for (size_t i = 0; module && i < module->inputs.count; i++)
     if (module->inputs.items[i] == action) return true;
   return false;
 }
@@ -287,20 +295,20 @@ void lua_script_moves(const Game *game, Entity self, const LuaScript *script, Mo
   if (!script->file || script->is_stopped || !turns_admit(game, self, moves->team) ||
       !act_concerns(game, moves->team, entity_team(game->world, self)))
     return;
-  const Module *module = module_of(game, script->file);
+  const Module *module = working_module(game, script);
   if (wants_clicks(game, script) && !button_of(game, self))
     array_push(&moves->acts, (Act){ACT_CLICK, moves->team, .entity = self});
-  for (size_t i = 0; !module->problem && i < module->inputs.count; i++)
+  for (size_t i = 0; module && i < module->inputs.count; i++)
     array_push(&moves->acts, (Act){ACT_PRESS, moves->team, module->inputs.items[i]});
 }
 
 /* Outputs. While the script runs, its `self` is newer than its `values`. */
 
-/* It makes nothing in Lua, and so can't raise an error across the engine. */
+/* Allocates nothing in Lua, and so can't raise an error across the engine. */
 static Value running_value(Interpreter *interpreter, const Invocation *running, const char *key) {
   lua_State *lua = interpreter->main;
   Value value = NO_VALUE;
-  handles_push_self(lua, running);
+  invocation_push_self(lua, running);
   for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1)) {
     if (lua_type(lua, -2) != LUA_TSTRING || strcmp(lua_tostring(lua, -2), key) != 0) continue;
     if (lua_isboolean(lua, -1)) value = value_boolean(lua_toboolean(lua, -1));
@@ -314,7 +322,7 @@ static Value running_value(Interpreter *interpreter, const Invocation *running, 
 }
 
 static Value own_value(const Game *game, const LuaScript *script, const char *key) {
-  const Invocation *running = handles_running(game->interpreter, script);
+  const Invocation *running = interpreter_running(game->interpreter, &script->base);
   if (running) return running_value(game->interpreter, running, key);
   if (!script->values.count) return NO_VALUE;
   json_t *values = json_loadb(list_bytes(&game->world->heap, &script->values), script->values.count,

@@ -21,12 +21,12 @@ static uint32_t bits_of_two_over_pi(int first) {
       0x6D367ECF, 0x27CB09B7, 0x4F463F66, 0x9E5FEA2D, 0x7527BAC7, 0xEBE5F17B, 0x3D0739F7,
       0x8A5292EA, 0x6BFB5FB1, 0x1F8D5D08, 0x56033046};
   int word = (first + 64) / 32, skipped = (first + 64) % 32;
+  assert(first >= -64 && word + 1 < (int)COUNT_OF(words));
   return (uint32_t)(((uint64_t)words[word] << 32 | words[word + 1]) >> (32 - skipped));
 }
 
 /* Payne and Hanek's reduction. The angle times 2/pi counts quarter turns, and the bits of 2/pi that
- * would only add whole turns are left out. The product has 2 bits before its point and 190 after.
- */
+ * would only add whole turns are left out. The product has 2 integer and 190 fraction bits. */
 static Vec2 unit_at_large(double radians) {
   enum { WORDS = 6 };
   int twos;
@@ -105,40 +105,40 @@ static double logarithm_in(double x, double base) {
 
 static double argument(lua_State *lua) { return luaL_checknumber(lua, 1); }
 
-static int answer(lua_State *lua, double number) {
+static int push_result(lua_State *lua, double number) {
   invocation_spend(lua, SERIES_STEPS);
   lua_pushnumber(lua, number);
   return 1;
 }
 
-static int maths_sin(lua_State *lua) { return answer(lua, unit_at(argument(lua)).y); }
-static int maths_cos(lua_State *lua) { return answer(lua, unit_at(argument(lua)).x); }
-static int maths_exp(lua_State *lua) { return answer(lua, exponential(argument(lua))); }
+static int maths_sin(lua_State *lua) { return push_result(lua, unit_at(argument(lua)).y); }
+static int maths_cos(lua_State *lua) { return push_result(lua, unit_at(argument(lua)).x); }
+static int maths_exp(lua_State *lua) { return push_result(lua, exponential(argument(lua))); }
 
 static int maths_tan(lua_State *lua) {
   Vec2 unit = unit_at(argument(lua));
-  return answer(lua, unit.y / unit.x);
+  return push_result(lua, unit.y / unit.x);
 }
 
 static int maths_asin(lua_State *lua) {
   double x = argument(lua);
-  return answer(lua, angle_of(x, sqrt((1 - x) * (1 + x))));
+  return push_result(lua, angle_of(x, sqrt((1 - x) * (1 + x))));
 }
 
 static int maths_acos(lua_State *lua) {
   double x = argument(lua);
-  return answer(lua, angle_of(sqrt((1 - x) * (1 + x)), x));
+  return push_result(lua, angle_of(sqrt((1 - x) * (1 + x)), x));
 }
 
 static int maths_atan(lua_State *lua) {
   double y = argument(lua);
-  return answer(lua, angle_of(y, luaL_optnumber(lua, 2, 1)));
+  return push_result(lua, angle_of(y, luaL_optnumber(lua, 2, 1)));
 }
 
 static int maths_log(lua_State *lua) {
   double x = argument(lua);
-  return answer(lua,
-                lua_isnoneornil(lua, 2) ? logarithm(x) : logarithm_in(x, luaL_checknumber(lua, 2)));
+  return push_result(lua, lua_isnoneornil(lua, 2) ? logarithm(x)
+                                                  : logarithm_in(x, luaL_checknumber(lua, 2)));
 }
 
 int maths_random(lua_State *lua) {
@@ -178,8 +178,5 @@ void maths_install(lua_State *lua) {
   static const char *const removed[] = {"cosh",  "sinh",  "tanh",  "pow",
                                         "frexp", "ldexp", "log10", "atan2"};
   luaL_setfuncs(lua, replaced, 0);
-  for (size_t i = 0; i < COUNT_OF(removed); i++) {
-    lua_pushnil(lua);
-    lua_setfield(lua, -2, removed[i]);
-  }
+  for (size_t i = 0; i < COUNT_OF(removed); i++) library_set(lua, removed[i], NULL);
 }

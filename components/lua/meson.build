@@ -3,8 +3,10 @@ behaviours = {
 }
 
 other_sources = files(
+  'component_handle.c',
   'data.c',
   'definitions.c',
+  'entity_handle.c',
   'frozen.c',
   'game_table.c',
   'handles.c',
@@ -19,4 +21,5 @@ other_sources = files(
   'power.c',
   'strings.c',
   'tables.c',
+  'vector_handle.c',
 )

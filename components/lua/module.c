@@ -148,6 +148,8 @@ static int load_file(lua_State *lua) {
   push_section(lua, "values");
   data_encode(lua, -1, "values"); /* only to see that it is plain data */
   module->defaults = luaL_ref(lua, LUA_REGISTRYINDEX);
+  assert(lua_gettop(lua) == SCRIPT);
+  assert(module->actions.count == module->action_callbacks.count);
   return 0;
 }
 
@@ -167,8 +169,8 @@ static Module *module_load(Game *game, Text file) {
 Module *module_of(const Game *reader, Text file) {
   Game *game = (Game *)reader; /* loading fills only the interpreter, which is outside the state */
   Interpreter *interpreter = interpreter_in(&game->interpreter, game->texts);
-  uint32_t place = map_get(&interpreter->modules_by_file, file);
-  if (place) return interpreter->modules.items[place - 1];
+  uint32_t number = map_get(&interpreter->modules_by_file, file);
+  if (number) return interpreter->modules.items[number - 1];
   Module *module = module_load(game, file);
   array_push(&interpreter->modules, module);
   map_set(&interpreter->modules_by_file, file, (uint32_t)interpreter->modules.count);

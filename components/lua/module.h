@@ -1,4 +1,4 @@
-/* A script's file: compiled, run once and frozen. All that run it in one game share it. */
+/* A Module is a Lua file, compiled, run once and made read-only. A game's Scripts share it. */
 #pragma once
 
 #include "components/lua/interpreter.h"
@@ -11,7 +11,7 @@ typedef struct {
 } Callback;
 
 typedef struct {
-  int function, upvalue; /* a function that uses it, and its place there */
+  int function, upvalue; /* a function that captures it, and its upvalue index */
   int value;
 } Local;
 
@@ -25,16 +25,16 @@ struct Module {
   Callback start, update, clicked;
   Array(Action) actions;
   Array(Callback) action_callbacks, handlers;
-  Map handlers_by_message; /* folded; a place from 1 */
+  Map handlers_by_message; /* from a case-folded name to its index + 1 */
   Array(Text) inputs;
-  Array(Text) prints; /* of its top level, to be told as each script starts */
+  Array(Text) prints; /* what its top level printed; repeated as each script starts */
   Array(Local) locals;
   size_t longest; /* of the strings that loading it made, and that it may have kept */
 
-  Callback called; /* last: an error that has no line of its own gets this one's */
+  Callback called; /* the latest, whose line goes to errors that have none */
 };
 
-/* Never NULL. Loading it, the first time, changes nothing in the game. */
+/* Never NULL. The first call loads the file, which changes nothing in the game. */
 Module *module_of(const Game *game, Text file);
 void module_destroy(Module *module);
 

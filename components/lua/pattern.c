@@ -181,6 +181,7 @@ static const char *match_rest(Matcher *matcher, const char *at, const char *patt
 }
 
 const char *pattern_match(Matcher *matcher, const char *at) {
+  assert(at >= matcher->subject && at <= matcher->subject_end);
   matcher->depth = matcher->count = 0;
   return try_rest(matcher, at, matcher->pattern);
 }

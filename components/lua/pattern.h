@@ -1,5 +1,5 @@
-/* Lua's string patterns. Its own matcher can backtrack for years inside one instruction, where no
- * budget reaches it; this one spends a step on each move. */
+/* Lua's string patterns, matched within a call's budget. Lua's own matcher can backtrack for years
+ * inside one instruction, where nothing can stop it; this one spends a step on each move. */
 #pragma once
 
 #include "components/lua/interpreter.h"

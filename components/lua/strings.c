@@ -20,9 +20,10 @@ static bool take_anchor(Matcher *matcher) {
 
 /* From 0, and maybe past the end. */
 static lua_Integer starting_offset(lua_State *lua, const Matcher *matcher) {
-  lua_Integer place = luaL_optinteger(lua, 3, 1), length = matcher->subject_end - matcher->subject;
-  if (place >= 0) return MAX(place, 1) - 1;
-  return place < -length ? 0 : length + place;
+  lua_Integer position = luaL_optinteger(lua, 3, 1),
+              length = matcher->subject_end - matcher->subject;
+  if (position >= 0) return MAX(position, 1) - 1;
+  return position < -length ? 0 : length + position;
 }
 
 /* The first match at or after an offset, other than one that ends at `not_at`. */
@@ -226,6 +227,5 @@ void strings_install(lua_State *lua) {
   library_wrap(lua, "rep", string_rep);
   for (size_t i = 0; i < COUNT_OF(metered); i++)
     library_wrap(lua, metered[i], library_call_original);
-  lua_pushnil(lua);
-  lua_setfield(lua, -2, "dump");
+  library_set(lua, "dump", NULL);
 }

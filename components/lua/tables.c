@@ -168,6 +168,5 @@ void tables_install(lua_State *lua) {
   library_wrap(lua, "pack", table_pack);
   library_wrap(lua, "remove", table_remove);
   library_wrap(lua, "unpack", table_unpack);
-  lua_pushcfunction(lua, table_sort);
-  lua_setfield(lua, -2, "sort");
+  library_set(lua, "sort", table_sort);
 }
