@@ -232,3 +232,39 @@ test('collider_of_a_card_turns_with_it_as_it_slides_into_the_fan', async () => {
   await game.step(30);
   assert.deepEqual([await game.read('B', 'rotation'), await game.read('B', 'Collider.touching')], [-22.5, ['Post']]);
 });
+
+test('mana_is_set_to_max_mana_as_a_turn_starts_and_carries_over_without_one', async () => {
+  for (const [maxMana, mana] of [[4, 4], [0, 9]]) {
+    const game = await server.play([turns(), hand([], {team: 'Blue', mana: 9, maxMana})]);
+    await settle(game);
+    assert.equal(await game.read('Hand', 'Hand.mana'), mana);
+  }
+});
+
+test('a_hand_that_is_already_dealt_is_not_dealt_to', async () => {
+  for (const [dealt, names] of [[false, 'CB'], [true, '']]) {
+    const game = await server.play([deck(cards('ABC')), hand([], {startWith: 2, dealt})]);
+    await settle(game);
+    assert.deepEqual([await held(game, 'Hand'), await game.read('Hand', 'dealt')], [names, true]);
+  }
+});
+
+test('draw_action_and_pick_action_replace_the_usual_inputs', async () => {
+  const game = await server.play([deck(cards('AB'), {clickToDraw: true}), zone([]), hand([], {drawAction: 'Jump', pickAction: 'Fire'})]);
+  const after = async (...actions) => {
+    for (const action of actions) await game.step({frames: 60, acts: [press(action)]});
+    return [await held(game, 'Hand'), await held(game, 'Zone')];
+  };
+  assert.deepEqual(await after('Draw'), ['', '']);
+  assert.deepEqual(await after('Jump'), ['B', '']);
+  assert.deepEqual(await after('Interact', 'Interact'), ['B', '']);
+  assert.deepEqual(await after('Fire', 'Fire'), ['', 'B']);
+});
+
+test('said_tells_what_was_played_or_why_it_could_not_be', async () => {
+  const game = await server.play([zone([]), hand([card('Dear', {cost: 5}), card('Cheap', {cost: 1})], {mana: 1})]);
+  await refusal(game, drag('Dear', 'Zone'));
+  assert.equal(await game.read('Hand', 'said'), 'Not enough mana');
+  await take(game, drag('Cheap', 'Zone'));
+  assert.equal(await game.read('Hand', 'said'), 'Played Cheap');
+});

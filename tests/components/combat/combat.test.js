@@ -262,3 +262,10 @@ for (const [kind, arena] of Object.entries(arenas)) {
     assert.equal(await game.read('Hero', 'isTurn'), true);
   });
 }
+
+test('cooldown_left_puts_off_a_shooters_first_shot', async () => {
+  const game = await server.play([thing('Gun', [0, 0], {Shooter: {prefab: 'Arrow', cooldownLeft: 0.5}})]);
+  await game.step(105);
+  assert.deepEqual((await game.events({type: 'spawn'})).map(({frame}) => frame), [30, 90]);
+  assert.equal(await game.read('Gun', 'cooldownLeft'), 0.75);
+});

@@ -48,3 +48,17 @@ test('a_missing_prefab_fails_the_start', async () => {
   const error = await server.fails('game_start', {scene: server.makeScene([nest({prefab: 'Rok'})])});
   assert.match(error.message, /\/Nest, Spawner.prefab: .*"Rok".*Rock/);
 });
+
+test('time_left_takes_the_place_of_the_delay', async () => {
+  const game = await server.play([nest({delay: 5, timeLeft: 0.5, interval: 1})]);
+  await game.step(105);
+  assert.deepEqual([await frames(game, 'spawn'), await game.read('Nest', 'timeLeft')], [[30, 90], 0.75]);
+});
+
+test('a_lifetime_ends_after_its_time_left', async () => {
+  const game = await server.play([entity('Spark', [{type: 'Lifetime', seconds: 5, timeLeft: 0.5}])]);
+  await game.step(15);
+  assert.equal(await game.read('Spark', 'timeLeft'), 0.25);
+  await game.step(60);
+  assert.deepEqual(await frames(game, 'destroy'), [30]);
+});

@@ -172,3 +172,16 @@ test('loose_wire_warns_once', async () => {
     assert.equal((await game.events({type: 'warning'})).length, 1);
   }
 });
+
+test('minigame_carries_on_from_the_results_that_it_starts_with', async () => {
+  const how = {type: 'Minigame', scene: arcade(), lostMessage: 'Minigame Over', won: true, best: 20, plays: 5, wins: 3};
+  const game = await server.play([named('Cabinet', how, on('Coin', 'PlayMinigame'))]);
+  const recordAfter = async (ending) => {
+    await settle(game, send('Coin'));
+    await settle(game, send(ending));
+    return Promise.all(['won', 'best', 'plays', 'wins'].map((key) => game.read('Cabinet', `Minigame.${key}`)));
+  };
+  assert.deepEqual(await recordAfter('Lose'), [false, 20, 6, 3]);
+  assert.deepEqual(await recordAfter('Jackpot'), [true, 50, 7, 4]);
+  assert.deepEqual(await results(game), [['Minigame Over', 0], ['Minigame Won', 50]]);
+});

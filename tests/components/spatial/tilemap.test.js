@@ -42,3 +42,12 @@ test('a_character_shows_its_tile_of_the_sheet_or_its_colour', async () => {
   const corners = [0, 16, 32, 48].map((x) => [...data.subarray(x * 4, x * 4 + 4)]);
   assert.deepEqual([height, ...corners], [16, colorAt(0, 0), colorAt(16, 16), [1, 2, 3, 255], colorAt(31, 0)]);
 });
+
+test('draw_order_says_from_which_corner_the_cells_are_drawn', async () => {
+  const corners = {RightDown: [false, false], RightUp: [false, true], LeftDown: [true, false], LeftUp: [true, true]};
+  for (const [drawOrder, expected] of Object.entries(corners)) {
+    const scene = server.makeScene([{components: [{type: 'Tilemap', tiles: ['##', '##'], drawOrder}]}]);
+    const [{fromRight = false, fromBottom = false}] = (await server.resource(`diorama://draw/scene/${scene}`)).items;
+    assert.deepEqual([fromRight, fromBottom], expected);
+  }
+});
