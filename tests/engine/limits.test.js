@@ -37,8 +37,8 @@ const server = shareServer({files});
 const isSanitized = fs.readFileSync(program).includes('__sanitizer_');
 const needsPlainBuild = {skip: isSanitized && 'a sanitizer needs more address space than the limit'};
 
-function startLimitedServer(context, folder = makeProject(files)) {
-  const limited = path.join(makeProject({run: `#!/bin/sh\nulimit -v 1500000\nexec "${program}" "$@"\n`}), 'run');
+function startLimitedServer(context, megabytes, folder = makeProject(files)) {
+  const limited = path.join(makeProject({run: `#!/bin/sh\nulimit -v ${megabytes * 1000}\nexec "${program}" "$@"\n`}), 'run');
   fs.chmodSync(limited, 0o755);
   return startServer({folder, program: limited}, context);
 }
@@ -116,7 +116,7 @@ test('scene_check_finds_a_prefab_that_spawns_itself', async () => {
 });
 
 test('a_prefab_that_spawns_itself_is_stopped_within_1500_mb', needsPlainBuild, async (context) => {
-  const limited = await startLimitedServer(context);
+  const limited = await startLimitedServer(context, 1500);
   await limited.call('entity_create', {scene: 'Slimes', name: 'Unsaved'});
   const game = await limited.play('Slimes');
   assert.equal((await game.step(30)).stopped, 'frames');
@@ -131,13 +131,13 @@ test('a_prefab_that_spawns_itself_is_stopped_within_1500_mb', needsPlainBuild, a
 
   const hash = await game.read('hash');
   await limited.kill();
-  const again = await startLimitedServer(context, limited.folder);
+  const again = await startLimitedServer(context, 1500, limited.folder);
   assert.equal(await new Game(again, game.started).read('hash'), hash);
   assert.equal((await again.call('entity_get', {scene: 'Slimes', entity: 'Unsaved'})).entity.name, 'Unsaved');
 });
 
-test('endless_new_texts_end_a_step_with_limit_within_1500_mb', needsPlainBuild, async (context) => {
-  const limited = await startLimitedServer(context);
+test('endless_new_texts_end_a_step_with_limit_within_500_mb', needsPlainBuild, async (context) => {
+  const limited = await startLimitedServer(context, 500);
   const game = await limited.play([script('Gossip', 'Chatter')]);
   const reply = await game.step(1000);
   assert.equal(reply.stopped, 'limit');
