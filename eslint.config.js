@@ -15,4 +15,14 @@ export default [
   {ignores: ['server/web/**'], languageOptions: {globals: globals.node}},
   // Browser tests hand functions to the page.
   {files: ['server/web/**', 'tests/web/**'], languageOptions: {globals: globals.browser}},
+  {
+    files: ['server/web/common/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {patterns: [{regex: '\\.\\./|^/', message: 'common/ serves every page, and depends on none.'}]},
+      ],
+      'no-restricted-syntax': ['error', 'ImportExpression'],
+    },
+  },
 ];

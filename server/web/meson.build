@@ -1,5 +1,7 @@
-# The inspector. Only a page needs the token, so no other file here may hold a secret.
+# The inspector, and in common/ what any page that shows a game needs.
+# Only a page needs the token, so no other file here may hold a secret.
 web_files = files(
+  'common/input.js',
   'common/media.js',
   'common/paint.js',
   'common/paint_picture.js',

@@ -139,9 +139,18 @@ test('the_page_needs_the_token_and_has_a_strict_policy', async () => {
   assert.equal(page.status, 200);
   assert.match(page.text, /^<!doctype html>/i);
   assert.match(page.headers['content-security-policy'], /default-src 'none'; script-src 'self';/);
-  for (const path of ['/', '/index.html', '/nothing']) assert.equal((await get(path)).status, 401);
+  for (const path of ['/', '/index.html', '/inspector/index.html', '/nothing']) assert.equal((await get(path)).status, 401);
   assert.equal((await get(`/.diorama/token${query}`)).status, 404);
   assert.ok(server.stderr.includes(`inspector: ${await server.address()}?token=a+test%2Ftoken%2B1\n`));
+});
+
+test('a_script_or_style_is_served_at_its_path_and_at_its_name_alone', async () => {
+  for (const file of ['inspector/main.js', 'inspector/style.css', 'common/paint.js']) {
+    for (const route of [file, path.basename(file)]) {
+      const {text} = await send(server, {method: 'GET', path: `/${route}`, headers: {}});
+      assert.equal(text, fs.readFileSync(path.join(root, 'server/web', file), 'utf8'));
+    }
+  }
 });
 
 test('two_posts_in_one_write_do_not_hang_the_server', async () => {

@@ -1,4 +1,4 @@
-// The project's pictures and sounds, read as MCP resources and kept.
+// Loads and caches a project's pictures and sounds, and plays the sounds.
 
 /** @typedef {ImageBitmap | OffscreenCanvas} Pixels */
 
@@ -35,9 +35,9 @@ export class Media {
   /** @type {AudioContext | undefined} */
   #audio;
 
-  /** @param {import('../inspector/client.js').Client} client @param {() => void} onLoad */
-  constructor(client, onLoad) {
-    this.client = client;
+  /** @param {(name: string) => Promise<Blob>} read @param {() => void} onLoad */
+  constructor(read, onLoad) {
+    this.read = read;
     this.onLoad = onLoad;
     // A browser plays no sound before the person has touched the page.
     for (const type of ['pointerdown', 'keydown'])
@@ -47,19 +47,14 @@ export class Media {
       });
   }
 
-  /** @param {string} name @returns {Promise<Blob>} */
-  #read(name) {
-    return this.client.read(`diorama://media/${encodeURIComponent(name)}`);
-  }
-
-  /** Reads those of a view's pictures that are new or changed. @param {View['pictures']} hashes */
+  /** Loads a view's new and changed pictures. @param {View['pictures']} hashes */
   load(hashes) {
     for (const [name, hash] of Object.entries(hashes)) {
       if (this.#pictures.get(name)?.hash === hash) continue;
       const entry = {hash, picture: hash ? this.#pictures.get(name)?.picture : null};
       this.#pictures.set(name, entry);
       if (!hash) continue;
-      this.#read(name)
+      this.read(name)
         .then((blob) => createImageBitmap(blob, {colorSpaceConversion: 'none'}))
         .catch((error) => {
           if (error.code === 'offline') this.#pictures.delete(name);
@@ -92,12 +87,12 @@ export class Media {
     this.#sounds.clear();
   }
 
-  /** One that is missing or broken is silent; scene_check reports it. @param {string} name */
+  /** A missing or broken sound is silent; scene_check reports it. @param {string} name */
   async play(name) {
     const audio = this.#audio;
     if (!audio || this.isMuted) return;
     if (!this.#sounds.has(name)) {
-      const bytes = this.#read(name).then((blob) => blob.arrayBuffer());
+      const bytes = this.read(name).then((blob) => blob.arrayBuffer());
       this.#sounds.set(
         name,
         bytes.then((bytes) => audio.decodeAudioData(bytes)),

@@ -1,4 +1,4 @@
-// Pictures and tiles: a part of a picture, flipped and tinted, into a box.
+// Paints a draw list's pictures and tile maps.
 import {channels} from './media.js';
 
 const FLIP_X = 0x80000000;
@@ -17,12 +17,12 @@ function paintPlaceholder(context, [x, y, width, height]) {
   context.fillRect(x + width / 2, y + height / 2, width / 2, height / 2);
 }
 
-/** @param {Pixels} picture @param {Box} part */
-const hasPart = (picture, [x, y, width, height]) =>
+/** @param {Pixels} picture @param {Box} region */
+const hasRegion = (picture, [x, y, width, height]) =>
   x >= 0 && y >= 0 && x + width <= picture.width + 1e-6 && y + height <= picture.height + 1e-6;
 
 /**
- * Points the context at an upright box's own whole pixels, so that neighbours meet without a seam.
+ * Points the context at the whole pixels of an axis-aligned box, so that neighbours meet without a seam.
  * Returns the box as it must then be given.
  * @param {CanvasRenderingContext2D} context @param {DOMMatrix} matrix @param {Box} box
  * @returns {Box}
@@ -41,20 +41,20 @@ function snap(context, matrix, box) {
 }
 
 /**
- * @param {CanvasRenderingContext2D} context @param {Pixels} picture @param {Box} part
+ * @param {CanvasRenderingContext2D} context @param {Pixels} picture @param {Box} region
  * @param {Box} box @param {number} flips
  */
-function stamp(context, picture, part, [x, y, width, height], flips) {
+function blit(context, picture, region, [x, y, width, height], flips) {
   const across = flips & FLIP_X ? -width : width;
   const down = flips & FLIP_Y ? -height : height;
   const [middleX, middleY] = [x + width / 2, y + height / 2];
   if (flips & FLIP_DIAGONAL) context.transform(0, down, across, 0, middleX, middleY);
   else context.transform(across, 0, 0, down, middleX, middleY);
-  context.drawImage(picture, ...part, -0.5, -0.5, 1, 1);
+  context.drawImage(picture, ...region, -0.5, -0.5, 1, 1);
 }
 
-/** Whether a box is painted smaller than its part. @param {DOMMatrix} matrix @param {number} width @param {Box} part */
-const isReduced = ({a, b}, width, part) => Math.hypot(a, b) * width < 0.999 * part[2];
+/** Whether a box is painted smaller than its region. @param {DOMMatrix} matrix @param {number} width @param {Box} region */
+const isReduced = ({a, b}, width, region) => Math.hypot(a, b) * width < 0.999 * region[2];
 
 /** The largest box of a shape's proportions in the middle of `room`. @param {Box} room @param {Box} shape @param {number} flips @returns {Box} */
 function inscribed([x, y, width, height], shape, flips) {
@@ -69,7 +69,7 @@ function inscribed([x, y, width, height], shape, flips) {
 }
 
 /** @param {PictureItem} item @param {Pixels} picture @returns {Box} */
-function framePart({crop, sheet: [columns, rows, frame] = [1, 1, 0]}, picture) {
+function frameRegion({crop, sheet: [columns, rows, frame] = [1, 1, 0]}, picture) {
   const [x, y, allWidth, allHeight] = crop ?? [0, 0, picture.width, picture.height];
   const [width, height] = [allWidth / columns, allHeight / rows];
   return [x + (frame % columns) * width, y + Math.floor(frame / columns) * height, width, height];
@@ -80,21 +80,21 @@ export function paintPicture(context, item, media) {
   const {tint, flips = 0} = item;
   const picture = tint && media.picture(item.image, tint, item.transparent);
   if (!tint || picture === undefined) return;
-  if (!picture || !hasPart(picture, framePart(item, picture)))
+  if (!picture || !hasRegion(picture, frameRegion(item, picture)))
     return paintPlaceholder(context, item.box);
 
-  const whole = framePart(item, picture);
-  const part = item.fit === 'cover' ? inscribed(whole, item.box, flips) : whole;
+  const whole = frameRegion(item, picture);
+  const region = item.fit === 'cover' ? inscribed(whole, item.box, flips) : whole;
   const box = item.fit === 'inside' ? inscribed(item.box, whole, flips) : item.box;
   const matrix = context.getTransform();
-  context.imageSmoothingEnabled = item.smooth || isReduced(matrix, box[2], part);
+  context.imageSmoothingEnabled = item.smooth || isReduced(matrix, box[2], region);
   context.globalAlpha = channels(tint)[3] / 255;
-  stamp(context, picture, part, item.smooth ? box : snap(context, matrix, box), flips);
+  blit(context, picture, region, item.smooth ? box : snap(context, matrix, box), flips);
   context.globalAlpha = 1;
 }
 
 /** @param {TileSheet} sheet @param {Pixels} picture @param {number} index @returns {Box} */
-function tilePart({tile: [width, height], margin = 0, spacing = 0, columns = 0}, picture, index) {
+function tileRegion({tile: [width, height], margin = 0, spacing = 0, columns = 0}, picture, index) {
   if (width <= 0 || height <= 0) {
     if (!columns) return [0, 0, picture.width, picture.height];
     width = height = picture.width / columns;
@@ -141,13 +141,13 @@ export function paintTiles(context, item, media, stretch) {
     const x = left + offset[0] + (column * width) / columns;
     const y = top + offset[1] + ((row + 1) * height) / rows - down;
     const box = snap(context, matrix, [x, y, across, down]);
-    const part = picture && tilePart(sheet, picture, number - sheet.first);
+    const region = picture && tileRegion(sheet, picture, number - sheet.first);
     if (sheet.color) {
       context.fillStyle = sheet.color;
       context.fillRect(...box);
-    } else if (picture && part && hasPart(picture, part)) {
-      context.imageSmoothingEnabled = isReduced(matrix, size[0], part);
-      stamp(context, picture, part, box, cell);
+    } else if (picture && region && hasRegion(picture, region)) {
+      context.imageSmoothingEnabled = isReduced(matrix, size[0], region);
+      blit(context, picture, region, box, cell);
     } else if (picture !== undefined) {
       paintPlaceholder(context, box);
     }

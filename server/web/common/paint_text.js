@@ -1,4 +1,4 @@
-// Text is laid out at one size and scaled, so that it breaks at the same words at any zoom.
+// Paints a draw list's text. It is laid out at one size and scaled, so lines break alike at any zoom.
 
 const EM = 100;
 const LINE_HEIGHT = 1.2 * EM;
@@ -39,13 +39,13 @@ function breakLines(text, measure, room, breaksWords) {
   });
 }
 
-/** The largest that fits. @param {CanvasRenderingContext2D} context @param {TextItem} item @returns {Layout} */
+/** The largest layout that fits the item's box. @param {CanvasRenderingContext2D} context @param {TextItem} item @returns {Layout} */
 function fit(context, {text, size, box: [, , width, height]}) {
   const measure = (/** @type {string} */ line) => context.measureText(line.trimEnd()).width;
   for (let shrinks = 0; ; shrinks++) {
-    const part = SHRINK ** shrinks;
-    const unit = (size * part) / EM;
-    const lines = breakLines(text, measure, width / unit, part < BREAK_WORDS).map((line) => ({
+    const scale = SHRINK ** shrinks;
+    const unit = (size * scale) / EM;
+    const lines = breakLines(text, measure, width / unit, scale < BREAK_WORDS).map((line) => ({
       text: line.trimEnd(),
       width: measure(line),
     }));

@@ -141,7 +141,7 @@ function linesEditor(print, parse, className = 'code') {
   };
 }
 
-/** What is not JSON goes as it is, for the server to explain. @param {string} text */
+/** Text that is not JSON is sent unparsed, for the server to explain. @param {string} text */
 function parseData(text) {
   try {
     return JSON.parse(text || '{}');

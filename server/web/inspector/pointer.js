@@ -68,7 +68,7 @@ function preview(stage, mark, to) {
 function moveEntity(stage, press, {id, position: [x, y], parentTransform}) {
   const from = stage.toWorld(press);
   const toWorld = new DOMMatrix(parentTransform);
-  /** In its parent's coordinates. @param {PointerEvent} event */
+  /** The dragged entity's position, in its parent's coordinates. @param {PointerEvent} event */
   function destination(event) {
     const now = stage.toWorld(event);
     const step = event.shiftKey ? SNAP.coarse : SNAP.fine;

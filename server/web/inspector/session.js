@@ -15,22 +15,22 @@ import {byId, changeDetector, div, isTyping} from './dom.js';
 export const viewUri = ({scene, run}) =>
   `diorama://draw/${run ? 'run' : 'scene'}/${encodeURIComponent(run ?? scene ?? '')}`;
 
-/** Shows a sentence for a while. @param {string} sentence */
-export function notify(sentence, kind = 'error') {
+/** Shows a message for a few seconds. @param {string} message */
+export function notify(message, kind = 'error') {
   const notices = byId('notices');
-  if (notices.lastChild?.textContent === sentence) return;
-  const notice = notices.appendChild(div(`notice ${kind}`, sentence));
+  if (notices.lastChild?.textContent === message) return;
+  const notice = notices.appendChild(div(`notice ${kind}`, message));
   if (notices.children.length > 3) notices.firstChild?.remove();
-  setTimeout(() => notice.remove(), 3000 + 40 * sentence.length);
+  setTimeout(() => notice.remove(), 3000 + 40 * message.length);
 }
 
-/** Tells the person what the server refused. A fault of the page's own goes on. @param {unknown} error */
+/** Tells the person what the server refused. Any other error is thrown again. @param {unknown} error */
 export function report(error) {
   if (!(error instanceof ToolError)) throw error;
   notify(error.message);
 }
 
-/** For a read whose subject may have gone meanwhile. @param {unknown} error */
+/** Ignores the server's refusal, for a read of what may since have been deleted. @param {unknown} error */
 export function ignoreRefusal(error) {
   if (!(error instanceof ToolError)) throw error;
 }

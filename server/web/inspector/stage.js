@@ -34,7 +34,10 @@ export class Stage {
   /** @param {import('./session.js').Session} session */
   constructor(session) {
     this.session = session;
-    this.media = new Media(session.client, () => this.repaint());
+    this.media = new Media(
+      (name) => session.client.read(`diorama://media/${encodeURIComponent(name)}`),
+      () => this.repaint(),
+    );
     fill(byId('stage'), div('stage-canvas', this.canvas, this.#message), this.#makeTools());
     new ResizeObserver(() => this.read()).observe(this.canvas);
     session.on(['change'], this.read);

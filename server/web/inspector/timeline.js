@@ -115,7 +115,7 @@ export class Timeline {
     () => 30,
   );
 
-  /** Of the frames that have just gone by; a leap through the game is silent. @param {number} frame @param {number} fps */
+  /** Plays the sounds of the frames that have just passed. A seek is silent. @param {number} frame @param {number} fps */
   #playSounds(frame, fps) {
     const from = Math.max(this.#heardTo ?? frame, frame - fps / 2);
     this.#heardTo = frame;

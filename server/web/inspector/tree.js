@@ -42,7 +42,7 @@ export class Tree {
     );
   }
 
-  /** In the middle of the view. @param {string} preset */
+  /** Creates an entity in the middle of the view. @param {string} preset */
   async #createFrom(preset) {
     const [x, y, width, height] = this.session.view?.area ?? [0, 0, 0, 0];
     const position = [Math.round(x + width / 2), Math.round(y + height / 2)];
