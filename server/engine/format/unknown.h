@@ -2,6 +2,7 @@
  * a JSON object, reported, and written back as they came. */
 #pragma once
 
+#include "engine/reflect/json_text.h"
 #include "engine/world/prefab.h"
 
 /* The keys of an entity in a file, after those of `entity_fields`. */
@@ -37,16 +38,7 @@ extern const KeySet entity_keys, scene_keys;
 /* In any spelling. -1 for none, and the error offers the nearest. */
 int key_set_find(const KeySet *keys, const char *name, Error *error);
 
-/* Compact JSON, interned; the empty text for NULL or an empty object. */
-Text json_to_text(Texts *texts, const json_t *json);
-
-/* Parses what a JsonWriter wrote. NULL if it is no JSON. */
-json_t *json_parse_written(const char *chars);
-
-/* A new reference; an empty object for the empty text. */
-json_t *json_from_text(const Texts *texts, Text text);
-
-/* Writes the members of such an object into the one that is open. */
+/* Writes the members of an object that is stored as text into the one that is open. */
 void unknown_write(JsonWriter *writer, const Texts *texts, Text unknown);
 
 /* The type of a component as its file has it, known or not. */

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "engine/game/game.h"
+#include "engine/steps/comparison.h"
 
 typedef enum {
   READ_COMPONENT,
@@ -65,17 +66,6 @@ bool reading_set(World *world, const Reading *reading, Value value, Error *error
 bool reading_find_driven(World *world, Entity entity, const char *name, Component **component,
                          const Field **field, Error *error);
 
-typedef enum {
-  COMPARE_EQUAL,
-  COMPARE_NOT_EQUAL,
-  COMPARE_LESS,
-  COMPARE_LESS_OR_EQUAL,
-  COMPARE_GREATER,
-  COMPARE_GREATER_OR_EQUAL,
-  COMPARE_CONTAINS,
-  COMPARE_CHANGED,
-} Comparison;
-
 typedef struct {
   Reading reading;
   Comparison comparison;
@@ -90,9 +80,3 @@ bool condition_parse(World *world, const json_t *json, Entity entity, const char
                      Condition *condition, Error *error);
 
 bool condition_holds(World *world, const Condition *condition);
-
-bool comparison_parse(const char *name, Comparison *comparison, Error *error);
-
-/* Numbers are equal to within rounding error, texts in any letter case, and an entity equals its
- * id, name or path. Only numbers have an order. */
-bool comparison_holds(const World *world, Value got, Comparison comparison, Value wanted);

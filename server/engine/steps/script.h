@@ -2,7 +2,8 @@
  * script's JSON against that and lays it out flat. components/steps runs the result. */
 #pragma once
 
-#include "engine/query/reading.h"
+#include "engine/steps/comparison.h"
+#include "engine/world/content.h"
 
 /* In a script, these stand for no script and for two entities. */
 #define NULL_SCRIPT "null_script"

@@ -1,10 +1,10 @@
 /* From a script's JSON to a flat array of steps, each of which knows the one that follows it. */
 #include "base/number.h"
 #include "base/spelling.h"
-#include "engine/format/unknown.h"
 #include "engine/reflect/field.h"
 #include "engine/reflect/field_storage.h"
 #include "engine/reflect/json_keys.h"
+#include "engine/reflect/json_text.h"
 #include "engine/steps/dialog_line.h"
 
 /* Long enough for any wait that a game means, and short enough to count in frames. */
