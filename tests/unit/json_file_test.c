@@ -5,6 +5,7 @@
 #include "base/json_writer.h"
 #include "base/random.h"
 #include "engine/format/json_file.h"
+#include "engine/format/text_file.h"
 
 static Error error;
 
@@ -56,6 +57,33 @@ static void every_encoding_reads_the_same(void **state) {
     iconv_close(converter);
     assert_reads(bytes, sizeof bytes - room, "{\"name\":\"Café “€”\"}");
   }
+}
+
+static void wide_text_needs_no_mark_in_any_language(void **state) {
+  const char *encodings[] = {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"};
+  const char *texts[] = {"名前,一\n上　一,最\n", "Имя\nМеч", "一;名前", "Name", "[\"∀一一一\"]"};
+  for (size_t i = 0; i < COUNT_OF(encodings) * COUNT_OF(texts); i++) {
+    const char *text = texts[i / COUNT_OF(encodings)];
+    Buffer file = {0};
+    size_t left = strlen(text), room = 4 * left;
+    char *in = (char *)text, *out = buffer_reserve(&file, room);
+    iconv_t converter = iconv_open(encodings[i % COUNT_OF(encodings)], "UTF-8");
+    assert_int_equal(iconv(converter, &in, &left, &out, &room), 0);
+    iconv_close(converter);
+    file.length = (size_t)(out - file.bytes);
+    assert_true(text_file_decode("a.csv", &file, &error));
+    assert_string_equal(buffer_string(&file), text);
+    buffer_free(&file);
+  }
+}
+
+static void a_stray_nul_does_not_make_text_wide(void **state) {
+  const char text[] = "Name,Count\nSword,1\nShield,2\nBow,30\n";
+  Buffer file = {0};
+  buffer_add(&file, text, sizeof text);
+  assert_false(text_file_decode("a.csv", &file, &error));
+  assert_contains(error.message, "it holds zero bytes");
+  buffer_free(&file);
 }
 
 static void comments_and_trailing_commas_are_read(void **state) {
@@ -112,6 +140,8 @@ static void splitting_takes_and_refuses_what_a_whole_reading_does(void **state) 
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_encoding_reads_the_same),
+      cmocka_unit_test(wide_text_needs_no_mark_in_any_language),
+      cmocka_unit_test(a_stray_nul_does_not_make_text_wide),
       cmocka_unit_test(comments_and_trailing_commas_are_read),
       cmocka_unit_test(a_fault_is_named_with_line_and_column),
       cmocka_unit_test(nesting_past_the_limit_is_refused),

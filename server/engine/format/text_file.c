@@ -1,14 +1,12 @@
-/* iconv converts, and utf8proc validates. The choice of encoding is made here, because the
- * detectors of ICU and uchardet miss UTF-16 without a mark where it is Japanese or Russian, take
- * short Windows-1252 for other code pages, and cannot tell it from UTF-8 with one damaged
- * character. */
+/* iconv converts, and utf8proc validates. The encoding is chosen by a fixed rule, since the
+ * detectors of ICU and uchardet miss unmarked UTF-16 in Japanese or Russian, and take short
+ * Windows-1252 for other code pages: a byte-order mark decides; else a NUL byte means UTF-16 or
+ * UTF-32; else the text is UTF-8 or, failing that, Windows-1252. */
 #include "engine/format/text_file.h"
 
 #include <errno.h>
 #include <iconv.h>
 #include <utf8proc.h>
-
-enum { SNIFFED_BYTES = 4096 };
 
 #define UTF8_MARK "\xEF\xBB\xBF"
 #define STARTS_WITH(buffer, literal)                                                               \
@@ -18,26 +16,26 @@ enum { SNIFFED_BYTES = 4096 };
 typedef struct {
   size_t valid, invalid; /* sequences outside ASCII */
   size_t first_invalid;
-} Utf8Census;
+} Utf8Scan;
 
-static Utf8Census take_census(const char *chars, size_t length) {
-  Utf8Census census = {0};
+static Utf8Scan scan_utf8(const char *chars, size_t length) {
+  Utf8Scan scan = {0};
   for (size_t at = 0; at < length; at++) {
     if ((unsigned char)chars[at] < 0x80) continue;
     utf8proc_int32_t point;
     utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)chars + at,
                                              (utf8proc_ssize_t)(length - at), &point);
     if (size > 0) {
-      census.valid++;
+      scan.valid++;
       at += (size_t)size - 1;
-    } else if (!census.invalid++) {
-      census.first_invalid = at;
+    } else if (!scan.invalid++) {
+      scan.first_invalid = at;
     }
   }
-  return census;
+  return scan;
 }
 
-bool text_is_utf8(const char *chars, size_t length) { return !take_census(chars, length).invalid; }
+bool text_is_utf8(const char *chars, size_t length) { return !scan_utf8(chars, length).invalid; }
 
 bool text_file_locate_error(const char *name, const char *text, size_t offset, Error *error) {
   size_t line = 1, column = 0;
@@ -60,40 +58,67 @@ bool text_is_merge_conflict(const char *line, Error *error) {
   return true;
 }
 
-/* The name of the encoding if it is UTF-16 or UTF-32, else NULL. Without a mark, ASCII characters
- * give it away by where their zero bytes fall. */
+/* Appends as much as is valid in the encoding, as UTF-8. False if that is not all. */
+static bool decode(const char *encoding, const Buffer *bytes, Buffer *text) {
+  buffer_string(text);
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if ((intptr_t)converter == -1) return false;
+  char *in = bytes->bytes;
+  size_t left = bytes->length;
+  for (bool needs_room = true; needs_room;) {
+    size_t room = left + 16;
+    char *out = buffer_reserve(text, room);
+    needs_room = iconv(converter, &in, &left, &out, &room) == (size_t)-1 && errno == E2BIG;
+    text->length = (size_t)(out - text->bytes);
+  }
+  iconv_close(converter);
+  return !left;
+}
+
+/* What shows that a wide encoding is the right one, weakest first. In the wrong byte order, ASCII
+ * turns into other characters. */
+typedef enum { SIGN_NONE, SIGN_ASCII_START, SIGN_DELIMITER, SIGN_LINE_BREAK } Sign;
+
+static Sign sign_of(const char *encoding, const Buffer *bytes) {
+  Buffer text = {0};
+  decode(encoding, bytes, &text);
+  const char *chars = buffer_string(&text);
+  Sign sign = !*chars || strlen(chars) < text.length ? SIGN_NONE
+              : strpbrk(chars, "\n\r")               ? SIGN_LINE_BREAK
+              : strpbrk(chars, ",;\t")               ? SIGN_DELIMITER
+              : (unsigned char)*chars < 0x80         ? SIGN_ASCII_START
+                                                     : SIGN_NONE;
+  buffer_free(&text);
+  return sign;
+}
+
+/* The name of the encoding if it is UTF-16 or UTF-32, else NULL. */
 static const char *wide_encoding(const Buffer *bytes) {
+  static const char *const WIDE[] = {"UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE"};
   if (STARTS_WITH(bytes, "\xFF\xFE\0\0")) return "UTF-32LE";
   if (STARTS_WITH(bytes, "\0\0\xFE\xFF")) return "UTF-32BE";
   if (STARTS_WITH(bytes, "\xFF\xFE")) return "UTF-16LE";
   if (STARTS_WITH(bytes, "\xFE\xFF")) return "UTF-16BE";
-  size_t zeros[4] = {0}, length = MIN(bytes->length, SNIFFED_BYTES);
-  for (size_t at = 0; at < length; at++) zeros[at % 4] += !bytes->bytes[at];
-  if (length >= 4 && zeros[2] + zeros[3] == length / 2) return "UTF-32LE";
-  if (length >= 4 && zeros[0] + zeros[1] == length / 2) return "UTF-32BE";
-  size_t even = zeros[0] + zeros[2], odd = zeros[1] + zeros[3];
-  if (MAX(even, odd) <= length / 32 || MAX(even, odd) <= 4 * MIN(even, odd)) return NULL;
-  return odd > even ? "UTF-16LE" : "UTF-16BE";
+  const char *nul = memchr(bytes->bytes, '\0', bytes->length), *best = NULL;
+  /* Past a few words, a lone NUL is damage to 8-bit text, which would decode to nonsense. */
+  if (!nul || (bytes->length >= 32 && nul == memrchr(bytes->bytes, '\0', bytes->length)))
+    return NULL;
+  Sign strongest = SIGN_NONE;
+  for (size_t i = 0; i < COUNT_OF(WIDE); i++) {
+    Sign sign = sign_of(WIDE[i], bytes);
+    if (sign <= strongest) continue;
+    strongest = sign;
+    best = WIDE[i];
+  }
+  return best;
 }
 
 static bool convert(const char *name, const char *encoding, Buffer *bytes, Error *error) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if ((intptr_t)converter == -1)
-    return error_set(error, ERROR_IO, "This system cannot read %s. Save %.300s as UTF-8.", encoding,
-                     name);
   Buffer text = {0};
-  char *in = bytes->bytes;
-  size_t left = bytes->length;
-  for (bool is_short_of_room = true; is_short_of_room;) {
-    size_t room = left + 16;
-    char *out = buffer_reserve(&text, room);
-    is_short_of_room = iconv(converter, &in, &left, &out, &room) == (size_t)-1 && errno == E2BIG;
-    text.length = (size_t)(out - text.bytes);
-  }
-  iconv_close(converter);
+  bool is_whole = decode(encoding, bytes, &text);
   buffer_free(bytes);
   *bytes = text;
-  if (!left) return true;
+  if (is_whole) return true;
   error_fill(error, ERROR_INVALID_ARGUMENT,
              "what follows is neither UTF-8 nor %s. Save the file as UTF-8.", encoding);
   return text_file_locate_error(name, text.bytes, text.length, error);
@@ -102,13 +127,13 @@ static bool convert(const char *name, const char *encoding, Buffer *bytes, Error
 /* Windows-1252 now and then looks like UTF-8 by chance, but not most of the time: text that does is
  * UTF-8 with damage in it, and to convert it would garble every accent. */
 static bool convert_narrow(const char *name, Buffer *bytes, Error *error) {
-  Utf8Census census = take_census(bytes->bytes, bytes->length);
-  if (!census.invalid) return true;
-  if (census.valid <= census.invalid && !STARTS_WITH(bytes, UTF8_MARK))
+  Utf8Scan scan = scan_utf8(bytes->bytes, bytes->length);
+  if (!scan.invalid) return true;
+  if (scan.valid <= scan.invalid && !STARTS_WITH(bytes, UTF8_MARK))
     return convert(name, "WINDOWS-1252", bytes, error);
   error_fill(error, ERROR_INVALID_ARGUMENT,
              "this character is not UTF-8, though the rest of the file is. Type it again.");
-  return text_file_locate_error(name, bytes->bytes, census.first_invalid + 1, error);
+  return text_file_locate_error(name, bytes->bytes, scan.first_invalid + 1, error);
 }
 
 /* "\r\r\n" is one line end: it is what a Windows program makes of a "\r\n" that it writes. */
