@@ -1,6 +1,6 @@
 component_schemas = []
 component_headers = []
-component_sources = []
+component_sources = files('type_words.c')
 
 # A folder lists its `behaviours` (each type, and the name of its C file) and its `other_sources`.
 foreach folder : [

@@ -5,3 +5,4 @@
 
 extern const Registry component_registry;
 extern const Language lua_language;
+extern const TypeWords type_words;

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "components/movement/player.h"
+#include "components/steps/runner.h"
 #include "engine/format/unknown.h"
 
 ScriptGraph *lint_graph_of(ScriptLint *lint, const char *scene) {

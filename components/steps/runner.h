@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "engine/query/reading.h"
 #include "generated/components.h"
 #include "generated/steps.h"
 
@@ -59,3 +60,9 @@ void runner_warn_not_found(Runner *runner, Text name, const char *needs);
 /* The field that a SET means. `entity` is the one that it names, or else its slot's. */
 bool set_step_bind(World *world, const SetStep *step, Entity entity, Reading *reading,
                    Error *error);
+
+/* Why the two special entity names may mean nothing. */
+#define NO_PLAYER_SENTENCE                                                                         \
+  PLAYER_ENTITY " means the entity with a Player or a controllable GridMovement, and there is "    \
+                "none."
+#define NO_SELF_SENTENCE SELF_ENTITY " means nothing in the scene's own slots: give an `entity`."

@@ -249,7 +249,7 @@ static void write_registry(const char *directory, const ComponentSpec *all, size
   buffer_add_string(&code,
                     "};\n\nconst Registry component_registry = {\n"
                     "  .types = types,\n  .type_count = COUNT_OF(types),\n  .steps = &step_table,\n"
-                    "  .language = &lua_language,\n};\n");
+                    "  .language = &lua_language,\n  .words = &type_words,\n};\n");
   emit_file(directory, "registry.c", &code);
 }
 

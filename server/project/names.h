@@ -23,9 +23,6 @@ bool names_each_lua_action(NameScope *scope, ActionVisit *visit, void *context);
 
 const Content *names_assets(NameScope *scope);
 
-/* Appends "/Boss's Trigger#2.targets", or where else in the scene it stands. */
-void reference_print_place(Buffer *out, const World *world, const Reference *reference);
-
 /* Visits the references that an edit wrote, or took something from, and that now name nothing,
  * until the visit returns false. It walks the scene only where there is something to find.
  *

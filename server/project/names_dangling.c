@@ -182,16 +182,3 @@ void names_each_dangling(NameScope *scope, const Edit *edit, DanglingVisit *visi
   checker_free(&hunt.checker);
   content_release(hunt.scenes);
 }
-
-void reference_print_place(Buffer *out, const World *world, const Reference *reference) {
-  if (reference->component) {
-    entity_print_path(out, world, reference->component->entity);
-    buffer_add_string(out, "'s ");
-    component_print_name(out, world, reference->component);
-    buffer_format(out, ".%s", reference->field->key);
-  } else if (reference->script) {
-    buffer_format(out, "In %s", world_chars(world, reference->step));
-  } else {
-    buffer_add_string(out, reference->name == world->scene.on_load ? "onLoad" : "onTick");
-  }
-}

@@ -310,8 +310,8 @@ bool checker_has_turn(Checker *checker, Text team, Error *error) {
   offer(checker, &nearest, &own->listed_teams, &own->spellings);
   offer(checker, &nearest, &others->listed_teams, &others->spellings);
   error_fill(error, ERROR_NOT_FOUND,
-             "It is on the team \"%.100s\", which no TurnOrder lists, so it never has a turn.",
-             nearest.wanted);
+             "It is on the team \"%.100s\", which no %s lists, so it never has a turn.",
+             nearest.wanted, checker->world->engine->registry->words->takes_turns);
   return nearest_explain(&nearest, error);
 }
 

@@ -1,4 +1,4 @@
-/* tiles_set: stamps rows of characters onto a Tilemap, which grows to hold them. */
+/* tiles_set: stamps rows of characters onto a grid of tiles, which grows to hold them. */
 #include "engine/edit/edit.h"
 
 #include "engine/reflect/field.h"
@@ -56,15 +56,27 @@ static bool check_size(const Texts *texts, Vec2 corner, TextSpan stamp, size_t o
                    MAX_ROWS, columns, rows);
 }
 
+/* The entity's component of the type whose schema has an `isTileGrid` property. */
+static Component *find_grid(World *world, Entity entity, const Field **grid, Error *error) {
+  const Registry *registry = world->engine->registry;
+  for (size_t i = 0; i < registry->type_count; i++)
+    array_each (property, &registry->types[i]->properties) {
+      if (!property->is_tile_grid) continue;
+      *grid = property;
+      return lookup_component(world, entity, registry->types[i]->name, error);
+    }
+  error_fill(error, ERROR_NOT_FOUND, "No component type has tiles.");
+  return NULL;
+}
+
 bool edit_tiles(Edit *edit, Entity entity, const json_t *at, const json_t *rows, EditResult *result,
                 Error *error) {
   Texts *texts = edit->world->texts;
-  Component *component = lookup_component(edit->world, entity, "Tilemap", error);
-  const Field *tiles =
-      component ? type_find_property(component_type(edit->world, component), "tiles", error) : NULL;
+  const Field *tiles = NULL;
+  Component *component = find_grid(edit->world, entity, &tiles, error);
   Vec2 corner;
   Value lines;
-  if (!tiles || !parse_corner(texts, at, &corner, error)) return false;
+  if (!component || !parse_corner(texts, at, &corner, error)) return false;
   if (!rows) return error_set(error, ERROR_INVALID_ARGUMENT, "It needs \"rows\" of tiles.");
   if (!field_parse(texts, tiles, rows, &lines, error)) return error_within(error, "rows: ");
   TextSpan stamp = text_items(texts, lines.text);

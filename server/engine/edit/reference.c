@@ -299,6 +299,19 @@ bool reference_applies(const World *world, const Reference *reference) {
   return applies;
 }
 
+void reference_print_place(Buffer *out, const World *world, const Reference *reference) {
+  if (reference->component) {
+    entity_print_path(out, world, reference->component->entity);
+    buffer_add_string(out, "'s ");
+    component_print_name(out, world, reference->component);
+    buffer_format(out, ".%s", reference->field->key);
+  } else if (reference->script) {
+    buffer_format(out, "In %s", world_chars(world, reference->step));
+  } else {
+    buffer_add_string(out, reference->name == world->scene.on_load ? "onLoad" : "onTick");
+  }
+}
+
 static void add_to(Map *counts, Text name, int by) {
   if (name) map_set(counts, name, map_get(counts, name) + (uint32_t)by);
 }

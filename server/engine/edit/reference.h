@@ -52,6 +52,9 @@ bool references_in_reading(const World *world, json_t *json, Reference place, Vi
 /* Whether a property has an effect, going by its schema's `applies`. */
 bool reference_applies(const World *world, const Reference *reference);
 
+/* Appends "/Boss's Trigger#2.targets", or where else in the scene it stands. */
+void reference_print_place(Buffer *out, const World *world, const Reference *reference);
+
 /* All of a scene's: in its components by type, then in its slots and its scripts. */
 void references_in_world(const World *world, Visitor visitor);
 

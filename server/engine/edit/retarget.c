@@ -137,10 +137,8 @@ static void warn(const Retargeting *work, const Reference *reference, const char
   if (!copy->warnings || copy->warnings->count >= MOST_WARNINGS) return;
   const Reference *property = reference->script ? work->slot : reference;
   Buffer text = {0};
-  entity_print_path(&text, world, property->component->entity);
-  buffer_add_string(&text, "'s ");
-  component_print_name(&text, world, property->component);
-  buffer_format(&text, ".%s: \"%s\"", property->field->key, world_chars(world, reference->name));
+  reference_print_place(&text, world, property);
+  buffer_format(&text, ": \"%s\"", world_chars(world, reference->name));
   if (reference->script) buffer_format(&text, ", in %s,", world_chars(world, reference->step));
   buffer_format(&text, " %s", sentence);
   array_push(copy->warnings, text_of(world->texts, buffer_string(&text)));
@@ -194,6 +192,16 @@ static Text rewrite(Retargeting *work, const Reference *reference) {
   return name ? name : reference->name;
 }
 
+static void warn_of_top_name(const Retargeting *work, const Reference *reference) {
+  const World *world = work->copy->world;
+  Text why =
+      text_format(world->texts,
+                  "finds the prefab's top entity by its name. The edit tools keep that working, "
+                  "but a copy that a file, a %s or a script gives another name loses it.",
+                  world->engine->registry->words->names_copies);
+  warn(work, reference, world_chars(world, why));
+}
+
 static Text retarget(void *context, const Reference *reference) {
   Retargeting *work = context;
   if (reference->kind == NAMES_SCRIPT && work->copy->warnings) {
@@ -205,9 +213,7 @@ static Text retarget(void *context, const Reference *reference) {
   Text name = goes_astray(work, reference) ? rewrite(work, reference) : reference->name;
   if (work->copy->kind == COPY_TO_PREFAB && reference->kind != NAMES_SCRIPT &&
       name == entity_node(work->copy->world, work->top.copy)->name && find_meant(work, reference))
-    warn(work, reference,
-         "finds the prefab's top entity by its name. The edit tools keep that working, but a copy "
-         "that a file, a Deck or a script gives another name loses it.");
+    warn_of_top_name(work, reference);
   return name;
 }
 

@@ -111,6 +111,13 @@ static Verdict perform_offered(Game *game, const Act *act, const char *otherwise
   return act_refuse(game, "%s", game_is_paused(game) ? paused : otherwise);
 }
 
+static Verdict perform_walk(Game *game, Act act) {
+  if (!act.has_position) act.position = entity_world_position(game->world, act.entity);
+  Text otherwise = text_format(game->texts, "There is no player to walk: no %s.",
+                               game->engine->registry->words->walks);
+  return perform_offered(game, &act, game_chars(game, otherwise));
+}
+
 static Verdict perform(Game *game, Act act) {
   World *world = game->world;
   Entity named[] = {act.entity, act.to};
@@ -128,9 +135,7 @@ static Verdict perform(Game *game, Act act) {
   case ACT_POINT:
   case ACT_DRAG:
     return seat_waits(game, act.team) ? borrow_pointer(game, act) : perform_pointer(game, act);
-  case ACT_WALK:
-    if (!act.has_position) act.position = entity_world_position(world, act.entity);
-    return perform_offered(game, &act, "There is no player to walk: no Player or GridMovement.");
+  case ACT_WALK: return perform_walk(game, act);
   case ACT_CHOOSE: return perform_offered(game, &act, "No dialogue is waiting for a choice.");
   case ACT_DO:
     if (game_do(game, act.entity, act.name, act.value)) return VERDICT_TAKEN;

@@ -136,9 +136,10 @@ bool act_check_team(const Game *game, Text team, Error *error) {
       }
     }
   }
-  error_fill(error, ERROR_NOT_FOUND, "There is no team \"%.100s\" in this game.%s", nearest.wanted,
-             nearest.count ? ""
-                           : " It has no teams yet: a TurnOrder, TurnTaker or Team names them.");
+  error_fill(error, ERROR_NOT_FOUND, "There is no team \"%.100s\" in this game.", nearest.wanted);
+  if (!nearest.count)
+    error_append(error, " It has no teams yet: a %s names them.",
+                 game->engine->registry->words->names_teams);
   return nearest_explain(&nearest, error);
 }
 

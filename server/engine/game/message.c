@@ -143,8 +143,9 @@ void game_flush(Game *game) {
       has_warned = true;
       game_warn(game, message.sender, "chain_too_long",
                 "A chain of messages stopped at depth %d, and \"%.100s\" was dropped. Look for "
-                "triggers that set each other off; a Timer can carry a chain on in a later frame.",
-                MAX_CHAIN, game_chars(game, message.name));
+                "triggers that set each other off; a %s can carry a chain on in a later frame.",
+                MAX_CHAIN, game_chars(game, message.name),
+                game->engine->registry->words->sends_later);
     }
     game->depth = message.depth; /* what starts now is part of this chain */
     lifecycle_start_new(game);

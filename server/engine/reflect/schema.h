@@ -110,6 +110,7 @@ struct Field {
   bool declares;     /* it brings the name into being (a team, a kind, a message that it sends) */
   bool hears;        /* the component's `hear` hook gets the message that it names */
   bool is_team;      /* it says which team its entity is on */
+  bool is_tile_grid; /* its lines are the rows of characters that tiles_set edits */
   const char *of;    /* the property that names whose action, output, row or column this is */
   const char *needs; /* the component that the entity which it names must have */
 
@@ -186,12 +187,22 @@ typedef struct {
   void (*update_all)(Game *game, Pool *pool);
 } ComponentType;
 
+/* The engine knows no type by name. Where its messages suggest one, the words come from here. */
+typedef struct {
+  const char *takes_turns;  /* the type that lists the teams which have turns */
+  const char *names_teams;  /* the types that bring a team into being: "A, B or C" */
+  const char *walks;        /* those that take a walk act */
+  const char *sends_later;  /* one that sends a message in a later frame */
+  const char *names_copies; /* one that gives its own names to the prefab copies that it makes */
+} TypeWords;
+
 /* Every type, in the order in which they update. */
 typedef struct {
   const ComponentType *const *types;
   size_t type_count;
   const StepTable *steps;   /* see script.h */
   const Language *language; /* see language.h */
+  const TypeWords *words;
 } Registry;
 
 /* Type 0 of every registry: it stands for a component that a file has and this program lacks. */

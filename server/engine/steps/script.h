@@ -122,12 +122,6 @@ const SceneScript *script_find(const World *world, const Content *content, Text 
  * such a component. Unlike a property, it may mean one that is not active. */
 Entity script_find_entity(const World *world, Entity from, Text name, const char *needs);
 
-/* Why the two special names may mean nothing. */
-#define NO_PLAYER_SENTENCE                                                                         \
-  PLAYER_ENTITY " means the entity with a Player or a controllable GridMovement, and there is "    \
-                "none."
-#define NO_SELF_SENTENCE SELF_ENTITY " means nothing in the scene's own slots: give an `entity`."
-
 /* Whether a script's name is empty or `null_script`. */
 bool script_is_null(const Texts *texts, Text name);
 
