@@ -59,6 +59,7 @@ includes = include_directories('.', 'server')
 version_argument = '-DDIORAMA_VERSION="@0@"'.format(meson.project_version())
 
 subdir('server/base')
+subdir('server/os')
 subdir('schema/gen')
 subdir('server/engine')
 subdir('components')

@@ -7,7 +7,6 @@ base_sources = files(
   'map.c',
   'memory.c',
   'number.c',
-  'secret.c',
   'spelling.c',
 )
 base_needs = [jansson, dependency('nettle'), utf8proc, xxhash, libm]

@@ -18,7 +18,6 @@ project_sources = files(
   'files/pack.c',
   'files/picture_file.c',
   'files/private_folder.c',
-  'files/shared_library.c',
   'files/sound_file.c',
   'import/asset_check.c',
   'import/tiled/cells.c',
@@ -50,7 +49,7 @@ endforeach
 
 project_needs = [
   engine,
-  dependency('dl'),
+  os,
   dependency('expat'),
   dependency('libexif'),
   dependency('libzstd'),

@@ -4,7 +4,7 @@
 
 #include <pango/pangocairo.h>
 
-#include "project/files/shared_library.h"
+#include "os/shared_library.h"
 
 /* clang-format off */
 #define GRAPHICS_FUNCTIONS(X)                                                                      \

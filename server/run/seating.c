@@ -1,7 +1,7 @@
 #include "run/seating.h"
 
-#include "base/secret.h"
 #include "engine/game/seat.h"
+#include "os/secret.h"
 
 void seating_make(Run *run) {
   size_t count = json_array_size(json_object_get(run->recording.start, "seats"));

@@ -2,8 +2,8 @@
  * Host and Origin keep out web pages that the user happens to have open. */
 #pragma once
 
-#include "base/secret.h"
 #include "host/workspace.h"
+#include "os/secret.h"
 
 typedef struct {
   const Workspace *workspace;

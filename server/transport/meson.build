@@ -9,7 +9,6 @@ transport_sources = files(
   'network.c',
   'owner.c',
   'pages.c',
-  'project_lock.c',
   'share.c',
   'stream.c',
   'url.c',

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "mcp/peer.h"
+#include "os/project_lock.h"
 #include "transport/lines.h"
-#include "transport/project_lock.h"
 
 enum { DIVERGENCE_MILLISECONDS = 1000 };
 

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "mcp/peer.h"
+#include "os/project_lock.h"
 #include "transport/owner.h"
-#include "transport/project_lock.h"
 #include "transport/stream.h"
 
 enum { RETRY_MILLISECONDS = 5, PATIENCE_MILLISECONDS = 5000 };

@@ -3,7 +3,7 @@
 #include <sndfile.h>
 
 #include "engine/format/path.h"
-#include "project/files/shared_library.h"
+#include "os/shared_library.h"
 
 /* A small file can hold hours of silence, so decoding stops after this many samples. */
 enum { MOST_CHECKED_SAMPLES = 1 << 25, BLOCK_SAMPLES = 4096 };

@@ -1,8 +1,8 @@
 /* game_start, game_rewind and game_stop */
-#include "base/secret.h"
 #include "engine/game/component_api.h"
 #include "host/playback.h"
 #include "host/target.h"
+#include "os/secret.h"
 #include "project/project.h"
 #include "run/headroom.h"
 #include "run/save_slot.h"

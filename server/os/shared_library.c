@@ -1,4 +1,4 @@
-#include "project/files/shared_library.h"
+#include "os/shared_library.h"
 
 #include <dlfcn.h>
 #include <string.h>

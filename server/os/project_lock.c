@@ -1,4 +1,4 @@
-#include "transport/project_lock.h"
+#include "os/project_lock.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "base/secret.h"
+#include "os/secret.h"
 
 #include <stdio.h>
 #include <stdlib.h>
