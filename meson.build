@@ -8,7 +8,9 @@ project(
 
 cc = meson.get_compiler('c')
 add_project_arguments(
-  '-D_GNU_SOURCE',
+  # POSIX.1-2008 and no more. What else is needed from the system goes through server/os.
+  '-D_XOPEN_SOURCE=700',
+  '-Werror=implicit-function-declaration',
   # A fused multiply-add rounds differently, and a game must hash the same on every build.
   '-ffp-contract=off',
   '-fno-math-errno',

@@ -174,7 +174,7 @@ static void sort_into_tree(Doorway *doorways, size_t count) {
   Rect reach = doorways[0].box;
   for (size_t i = 1; i < count; i++) reach = rect_union(reach, doorways[i].box);
   bool is_upright = rect_size(reach).y > rect_size(reach).x;
-  qsort_r(doorways, count, sizeof(Doorway), compare_centres, &is_upright);
+  sort_with_context(doorways, count, sizeof(Doorway), compare_centres, &is_upright);
   doorways[count / 2].reach = reach;
   sort_into_tree(doorways, count / 2);
   sort_into_tree(doorways + count / 2 + 1, count - count / 2 - 1);

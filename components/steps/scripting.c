@@ -42,7 +42,8 @@ static RunQueue round_gather(Game *game) {
           entity_compare_order(world, queue.entities[queue.count - 1], component->entity) < 0;
     queue.entities[queue.count++] = component->entity;
   }
-  if (!is_sorted) qsort_r(queue.entities, queue.count, sizeof(Entity), compare_in_tree, world);
+  if (!is_sorted)
+    sort_with_context(queue.entities, queue.count, sizeof(Entity), compare_in_tree, world);
   return queue;
 }
 

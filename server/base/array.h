@@ -1,8 +1,8 @@
-/* Growable arrays of any type. Zero is the empty array. The macros may evaluate `array` twice. */
+/* Growable arrays of any type. Zero is the empty array. The macros may evaluate
+ * `array` and `index` more than once. */
 #pragma once
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 
@@ -27,12 +27,13 @@ static inline void *array_grown(void *items, size_t *capacity, size_t wanted, si
   (array_reserve(array, (array)->count + 1), (array)->items[(array)->count] = (__VA_ARGS__),       \
    (void)(array)->count++)
 
-#define array_last(array) ((array)->items[(array)->count - 1])
-#define array_pop(array) ((array)->items[--(array)->count])
+#define array_last(array) ((array)->items[(assert((array)->count), (array)->count - 1)])
+#define array_pop(array) ((array)->items[(assert((array)->count), --(array)->count)])
 
 /* Closes the gap, so the order is kept. */
 #define array_remove(array, index)                                                                 \
-  ((void)memmove((array)->items + (index), (array)->items + (index) + 1,                           \
+  (assert((size_t)(index) < (array)->count),                                                       \
+   (void)memmove((array)->items + (index), (array)->items + (index) + 1,                           \
                  (--(array)->count - (index)) * array_item_size(array)))
 
 /* Makes `to` equal to `from`, in the memory that it already has where that is enough. */

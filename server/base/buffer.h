@@ -1,7 +1,5 @@
-/* Bytes that grow at the end. Zero is an empty buffer. */
+/* A growable array of bytes. Zero is an empty buffer. */
 #pragma once
-
-#include <string.h>
 
 #include "base/memory.h"
 

@@ -2,8 +2,6 @@
  * `const EmbeddedFiles embedded_NAME`, with the files in the order that they were listed. */
 #pragma once
 
-#include <string.h>
-
 #include "base/memory.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* What went wrong, as a stable code and a sentence that a user can act on.
+/* What went wrong, as a stable code and a message that a user can act on.
  *
  * A function that can fail returns false (or NULL) and fills an `Error *`. The pointer may be NULL
  * where the caller only wants to know whether it worked. */

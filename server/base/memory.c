@@ -1,13 +1,8 @@
 #include "base/memory.h"
 
-#include <malloc.h>
+#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-enum { SPARED_SHARE = 5, SMALLEST_MAPPED_BLOCK = 512 << 10 };
 
 static void *checked(void *block) {
   if (block) return block;
@@ -20,41 +15,13 @@ void *memory_zeroed(size_t count, size_t size) {
 }
 
 void *memory_resize(void *block, size_t count, size_t size) {
-  return checked(reallocarray(block, MAX(count, 1), MAX(size, 1)));
+  size_t bytes;
+  return checked(__builtin_mul_overflow(count, size, &bytes) ? NULL
+                                                             : realloc(block, MAX(bytes, 1)));
 }
 
 char *memory_copy_string(const char *string) { return checked(strdup(string)); }
 
-static size_t limit_on(int resource) {
-  struct rlimit limit;
-  return getrlimit(resource, &limit) || limit.rlim_cur == RLIM_INFINITY ? SIZE_MAX : limit.rlim_cur;
-}
+static void *allocate(size_t size) { return checked(malloc(size)); }
 
-size_t memory_limit(void) {
-  size_t space = limit_on(RLIMIT_AS), data = limit_on(RLIMIT_DATA);
-  return MIN(space, data);
-}
-
-static size_t bytes_mapped(void) {
-  char line[32] = "";
-  FILE *file = fopen("/proc/self/statm", "re");
-  if (!file) return 0;
-  size_t pages = fgets(line, sizeof line, file) ? strtoul(line, NULL, 10) : 0;
-  fclose(file);
-  return pages * (size_t)sysconf(_SC_PAGESIZE);
-}
-
-bool memory_has_room(size_t bytes) {
-  size_t limit = memory_limit();
-  if (limit == SIZE_MAX) return true;
-  size_t wanted = bytes_mapped() + bytes + limit / SPARED_SHARE;
-  /* Adding up the allocator's free blocks is slow, so it comes last. */
-  return wanted <= limit || wanted - limit <= mallinfo2().fordblks;
-}
-
-/* Each arena maps 64 MB, and a block that is not mapped by itself may never be given back. */
-void memory_respect_limit(void) {
-  if (memory_limit() == SIZE_MAX) return;
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_MMAP_THRESHOLD, SMALLEST_MAPPED_BLOCK);
-}
+void memory_check_json_allocations(void) { json_set_alloc_funcs(allocate, free); }

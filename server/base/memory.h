@@ -5,13 +5,16 @@
  * until that arena is reset.
  *
  * Allocation never returns NULL: inputs are bounded by stated limits, and whatever may take much
- * asks `memory_has_room` first, so exhaustion aborts. */
+ * asks os/memory_limit.h first, so exhaustion aborts. */
 #pragma once
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/param.h> /* MIN and MAX */
+
+#include "base/libc.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
@@ -24,13 +27,6 @@ void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 char *memory_copy_string(const char *string) __attribute__((returns_nonnull));
 
-/* The bytes that the process may map (`ulimit -v` or `-d`); SIZE_MAX where it has no limit. */
-size_t memory_limit(void);
-
-/* Whether this much more fits within that limit, and leaves a share of it for everything else. The
- * answer depends on the machine, so it may refuse a request but must never steer a game. */
-bool memory_has_room(size_t bytes);
-
-/* Under a limit, keeps the allocator from setting address space aside. Call it before any thread
- * starts. */
-void memory_respect_limit(void);
+/* Makes Jansson abort too when memory runs out. Left alone it overlooks some failed allocations,
+ * and goes on with values missing or with a corrupt parser. Call it before any thread starts. */
+void memory_check_json_allocations(void);

@@ -4,6 +4,7 @@ base_sources = files(
   'buffer.c',
   'error.c',
   'json_writer.c',
+  'libc.c',
   'map.c',
   'memory.c',
   'number.c',

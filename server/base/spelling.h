@@ -1,4 +1,4 @@
-/* Names as people type them: in any letter case, and sometimes wrong. */
+/* Comparing names as people type them: case folding, wildcards, and "Did you mean" for typos. */
 #pragma once
 
 #include "base/buffer.h"
@@ -7,7 +7,7 @@
 /* Appends the text with its case folded (by Unicode's rules, in NFC). */
 void spelling_fold(Buffer *out, const char *chars, size_t length);
 
-/* Whether two of the program's own names are one, whatever their ASCII case, spaces, hyphens and
+/* Whether two of the program's own names are equal, whatever their ASCII case, spaces, hyphens and
  * underscores: "End Turn" is "EndTurn", and "on_load" is "onLoad". */
 bool spelling_same(const char *a, const char *b);
 
@@ -27,7 +27,7 @@ typedef struct {
 
 void nearest_offer(Nearest *nearest, const char *name);
 
-/* The nearest name, if it is near enough to be a slip of the hand; else NULL. */
+/* The nearest name, if it is near enough to be a typo; else NULL. */
 const char *nearest_typo(const Nearest *nearest);
 
 /* Adds the names to a filled error as its choices, and to its message a sentence that proposes

@@ -134,6 +134,7 @@ static int run(const Command *command, char **words) {
 }
 
 int cli_main(int count, char **words) {
+  memory_check_json_allocations();
   fill_closed_standard_files();
   /* A write that fails is an error to report, not a reason to die. */
   signal(SIGPIPE, SIG_IGN);

@@ -1,6 +1,7 @@
 #include "cli/host.h"
 
 #include "components/registry.h"
+#include "os/memory_limit.h"
 #include "tools/catalog.h"
 
 static bool open_project(Host *host, const char *folder, HostMode mode, Error *error) {

@@ -10,7 +10,7 @@
 
 static bool make_folders(char *path, Error *error) {
   for (char *end = path; *end;) {
-    end = strchrnul(end + 1, '/');
+    end = string_find_or_end(end + 1, '/');
     char next = *end;
     *end = '\0';
     if (mkdir(path, 0777) != 0 && errno != EEXIST)

@@ -4,6 +4,7 @@
 #include "host/playback.h"
 #include "host/retry.h"
 #include "host/uri.h"
+#include "os/memory_limit.h"
 #include "run/headroom.h"
 #include "run/run_store.h"
 

@@ -1,4 +1,6 @@
 os_sources = files(
+  'files.c',
+  'memory_limit.c',
   'project_lock.c',
   'secret.c',
   'shared_library.c',

@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <uv.h>
 
 static void fill(void *bytes, size_t size) {
-  if (getentropy(bytes, size) == 0) return;
+  if (uv_random(NULL, NULL, bytes, size, 0, NULL) == 0) return;
   fputs("diorama: the system gives no random numbers\n", stderr);
   abort();
 }

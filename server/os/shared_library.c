@@ -15,3 +15,10 @@ bool library_load(const char *file, const LibraryFunction *functions, size_t cou
   if (library) dlclose(library);
   return found == count;
 }
+
+/* Fontconfig keeps its configuration for good, and links its parts by offsets and not pointers, so
+ * LeakSanitizer takes them for lost. It asks this function, by its name, what to overlook. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void) { return "leak:libfontconfig.so"; }
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

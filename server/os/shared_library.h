@@ -6,6 +6,11 @@
 
 #include "base/error.h"
 
+/* The files of those libraries. Pango's depends on Cairo and GObject, so their functions are found
+ * through it too. */
+#define LIBRARY_PANGOCAIRO "libpangocairo-1.0.so.0"
+#define LIBRARY_SNDFILE "libsndfile.so.1"
+
 /* A member of that struct, named and typed like the function. */
 #define LIBRARY_MEMBER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
 

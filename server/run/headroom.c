@@ -1,5 +1,7 @@
 #include "run/headroom.h"
 
+#include "os/memory_limit.h"
+
 enum { MOST_TEXT_BYTES = 1 << 30, TEXTS_SHARE = 6, WORK_UNCHECKED = 16384 };
 
 /* Arrays grow by doubling, and so does the heap with all its free places. */

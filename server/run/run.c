@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "os/memory_limit.h"
 #include "run/headroom.h"
 #include "run/stable_name.h"
 

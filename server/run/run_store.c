@@ -175,7 +175,7 @@ static void list_run(Project *project, Runs *runs, const char *handle, json_t *h
   const char *content, *scene, *test = NULL;
   StoredRun stored = {.is_restored = true};
   int replayed;
-  if (version && strverscmp(version, DIORAMA_VERSION) > 0) {
+  if (version && string_compare_natural(version, DIORAMA_VERSION) > 0) {
     drop(project, runs, handle,
          "Another version of Diorama, a later one, made it, so a replay might differ.");
   } else if (json_unpack(header, "{ss s{ss} s?s si}", "content", &content, "start", "scene", &scene,
@@ -205,7 +205,7 @@ static void list_run(Project *project, Runs *runs, const char *handle, json_t *h
 }
 
 static int compare_handles(const void *a, const void *b) {
-  return strverscmp((*(Run *const *)a)->handle, (*(Run *const *)b)->handle);
+  return string_compare_natural((*(Run *const *)a)->handle, (*(Run *const *)b)->handle);
 }
 
 void run_store_list(Project *project, Runs *runs) {

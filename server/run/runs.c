@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "os/memory_limit.h"
+
 bool runs_have_room(const Runs *runs, Error *error) {
   return runs->all.count < MAX_RUNS ||
          error_set(error, ERROR_LIMIT,

@@ -21,7 +21,7 @@ static bool resolve(Address *address, const char *port, Error *error) {
     if (best->ai_family != AF_INET && each->ai_family == AF_INET) best = each;
   memcpy(&address->socket, best->ai_addr, best->ai_addrlen);
   address->socket_size = best->ai_addrlen;
-  char number[NI_MAXHOST] = "";
+  char number[sizeof address->host] = "";
   getnameinfo(best->ai_addr, best->ai_addrlen, number, sizeof number, NULL, 0, NI_NUMERICHOST);
   freeaddrinfo(all);
   address->is_loopback = strncmp(number, "127.", 4) == 0 || strcmp(number, "::1") == 0;
@@ -57,7 +57,7 @@ static int try_to_listen(const Address *address, int *fd, int *port) {
     struct sockaddr_in four;
     struct sockaddr_in6 six;
   } bound = {.six = {0}};
-  *fd = socket(address->socket.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  *fd = socket(address->socket.ss_family, SOCK_STREAM, 0);
   if (*fd < 0) return errno;
   setsockopt(*fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
   if (bind(*fd, (const struct sockaddr *)&address->socket, address->socket_size) != 0 ||

@@ -174,7 +174,7 @@ static bool takes_events(const Exchange *exchange) {
 }
 
 static const char *last_line(const Buffer *lines) {
-  const char *end = lines->length ? memrchr(lines->bytes, '\n', lines->length - 1) : NULL;
+  const char *end = lines->length ? bytes_find_last(lines->bytes, '\n', lines->length - 1) : NULL;
   return end ? end + 1 : lines->bytes;
 }
 

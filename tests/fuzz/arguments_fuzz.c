@@ -24,7 +24,7 @@ static void check_reply(Call *call) {
 }
 
 static void call_line(Workspace *workspace, char *line) {
-  char *text = strchrnul(line, ' ');
+  char *text = string_find_or_end(line, ' ');
   if (*text) *text++ = '\0';
   const Tool *tool = tools_find(line, NULL);
   json_t *arguments = json_loads(text, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);

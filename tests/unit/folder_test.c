@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "os/files.h"
 #include "project/files/folder.h"
 
 /* Each test runs in a fresh folder that holds game/ (the project), and secret.txt beside it. */
@@ -151,11 +152,13 @@ static void a_stamp_notices_a_change_that_keeps_size_and_time(void **state) {
   struct stat status;
   assert_int_equal(stat("game/a.txt", &status), 0);
   FileStamp before = folder_stamp(&folder, "a.txt");
-  for (; before.is_fresh; before = folder_stamp(&folder, "a.txt")) usleep(5000);
+  for (; before.is_fresh; before = folder_stamp(&folder, "a.txt"))
+    nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
   FileStamp untouched = folder_stamp(&folder, "a.txt");
   assert_true(stamp_is_current(&before, &untouched));
   put("game/a.txt", "two");
-  utimensat(AT_FDCWD, "game/a.txt", (struct timespec[]){status.st_atim, status.st_mtim}, 0);
+  utimensat(AT_FDCWD, "game/a.txt",
+            (struct timespec[]){{.tv_nsec = UTIME_OMIT}, file_modified_time(&status)}, 0);
   FileStamp after = folder_stamp(&folder, "a.txt");
   assert_false(stamp_is_current(&before, &after));
 }

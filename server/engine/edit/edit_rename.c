@@ -62,7 +62,8 @@ static Text with_new_step(const Renaming *renaming, Text name, Entity found) {
   const char *path = world_chars(world, name), *end = path + strlen(path);
   if (name == renaming->from) return entity_equal(found, renaming->entity) ? renaming->to : 0;
   for (; found.slot && end > path; found = entity_parent(world, found)) {
-    const char *slash = memrchr(path, '/', (size_t)(end - path)), *step = slash ? slash + 1 : path;
+    const char *slash = bytes_find_last(path, '/', (size_t)(end - path)),
+               *step = slash ? slash + 1 : path;
     if (entity_equal(found, renaming->entity) &&
         text_find(world->texts, step, (size_t)(end - step)) == renaming->from)
       return text_format(world->texts, "%.*s%s%s", (int)(step - path), path,

@@ -73,7 +73,7 @@ static bool split(Sheet *sheet, const char *text, uint32_t first_line, size_t mo
   Splitting splitting = {sheet, {.line = first_line}, first_line};
   bool ok = true, has_conflict = false;
   for (; ok && *text && sheet->rows.count < most_rows; splitting.line++) {
-    const char *end = strchrnul(text, '\n');
+    const char *end = string_find_or_end(text, '\n');
     end += *end == '\n';
     has_conflict = splitting.row.line == splitting.line && text_is_merge_conflict(text, error);
     /* A table that was copied out of Markdown brings its fences along. */

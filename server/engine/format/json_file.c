@@ -29,7 +29,7 @@ static const char *skip_string(const char *at) {
 static const char *skip_ignored(const char *at) {
   if (at[0] == '\xC2' && at[1] == '\xA0') return at + 2;
   if (at[0] != '/') return at;
-  if (at[1] == '/') return strchrnul(at, '\n');
+  if (at[1] == '/') return string_find_or_end(at, '\n');
   if (at[1] != '*') return at;
   const char *close = strstr(at + 2, "*/");
   return close ? close + 2 : NULL;

@@ -85,7 +85,7 @@ static json_t *follow_path(json_t *json, const char *path, Error *error) {
   for (const char *step = path, *end = path; *end; step = end + 1) {
     char *after_digits;
     size_t index = strtoul(step, &after_digits, 10);
-    end = strchrnul(step, '.');
+    end = string_find_or_end(step, '.');
     json_t *holder = json;
     json = json_is_array(json) && after_digits == end
                ? json_array_get(json, index)

@@ -40,7 +40,7 @@ static Query query_of(const World *world, const char *name, Text whole) {
 /* Matches from the end, a name at a time, so that a name may itself hold a "/". */
 static bool path_fits(const World *world, Entity entity, const char *path) {
   for (size_t length = strlen(path); entity.slot && !entity_is_root(entity);) {
-    const char *slash = memrchr(path, '/', length), *last = slash ? slash + 1 : path;
+    const char *slash = bytes_find_last(path, '/', length), *last = slash ? slash + 1 : path;
     size_t own = (size_t)(path + length - last);
     if (id_in(last, own) != entity.id) {
       own = text_length(world->texts, entity_node(world, entity)->name);
@@ -171,8 +171,8 @@ static void find_all_inside(const World *world, Entity scope, const Query *query
     if (is_match(world, query, candidate) && entity_is_inside(world, candidate, scope))
       array_push(found, candidate);
   if (found->count > start + 1)
-    qsort_r(found->items + start, found->count - start, sizeof(Entity), compare_order,
-            (void *)world);
+    sort_with_context(found->items + start, found->count - start, sizeof(Entity), compare_order,
+                      (void *)world);
 }
 
 void lookup_all_nearest(const World *world, Entity from, Text name, Entities *found) {
@@ -225,7 +225,7 @@ static void explain_missing(const World *world, const char *name, Error *error) 
 
 static void explain_ambiguous(const World *world, const char *name, Entities *matches,
                               Error *error) {
-  qsort_r(matches->items, matches->count, sizeof(Entity), compare_order, (void *)world);
+  sort_with_context(matches->items, matches->count, sizeof(Entity), compare_order, (void *)world);
   error_fill(error, ERROR_AMBIGUOUS,
              "\"%.100s\" fits %zu entities; use an id or a longer path:", name, matches->count);
   size_t shown = MIN(matches->count, ERROR_MAX_CHOICES);

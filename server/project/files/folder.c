@@ -1,15 +1,14 @@
 #include "project/files/folder.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 #include <xxhash.h>
+
+#include "os/files.h"
 
 #define SECOND INT64_C(1000000000)
 
@@ -47,12 +46,7 @@ void folder_close(Folder *folder) {
 
 FolderPath folder_path(const Folder *folder) {
   FolderPath path;
-  char link[32];
-  snprintf(link, sizeof link, "/proc/self/fd/%d", folder->descriptor);
-  ssize_t length = readlink(link, path.chars, sizeof path.chars - 1);
-  if (length > 0)
-    path.chars[length] = '\0';
-  else
+  if (!file_current_path(folder->descriptor, path.chars, sizeof path.chars))
     snprintf(path.chars, sizeof path.chars, "%s", folder->path);
   return path;
 }
@@ -66,13 +60,13 @@ static int64_t nanoseconds(struct timespec time) {
 static FileStamp stamp_of(const struct stat *status) {
   struct timespec now;
   clock_gettime(CLOCK_REALTIME, &now);
-  int64_t changed = nanoseconds(status->st_ctim);
-  int64_t tick = status->st_ctim.tv_nsec ? SECOND / 50 : 2 * SECOND;
+  int64_t changed = nanoseconds(file_changed_time(status));
+  int64_t tick = changed % SECOND ? SECOND / 50 : 2 * SECOND;
   return (FileStamp){.exists = true,
                      .is_fresh = llabs(nanoseconds(now) - changed) <= tick,
                      .inode = status->st_ino,
                      .size = (uint64_t)status->st_size,
-                     .modified = nanoseconds(status->st_mtim),
+                     .modified = nanoseconds(file_modified_time(status)),
                      .changed = changed};
 }
 
@@ -159,6 +153,11 @@ static int open_parent(const Folder *folder, const char *resolved, int *made) {
   return parent;
 }
 
+/* The empty path is the folder itself. */
+static int stat_resolved(const Folder *folder, const char *resolved, struct stat *status) {
+  return fstatat(folder->descriptor, *resolved ? resolved : ".", status, 0);
+}
+
 static bool check_ordinary(const struct stat *status, const char *path, Error *error) {
   if (S_ISREG(status->st_mode)) return true;
   if (S_ISDIR(status->st_mode))
@@ -197,8 +196,7 @@ bool folder_read(const Folder *folder, const char *path, Buffer *bytes, FileStam
   struct stat status;
   if (!folder_resolve(folder, path, resolved, error)) return false;
   /* Opening a device can have effects of its own, so look first. */
-  if (fstatat(folder->descriptor, resolved, &status, AT_EMPTY_PATH))
-    return failed("read", path, error);
+  if (stat_resolved(folder, resolved, &status)) return failed("read", path, error);
   if (!check_ordinary(&status, path, error)) return false;
   int parent = open_parent(folder, resolved, NULL);
   int flags = O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
@@ -276,7 +274,7 @@ bool folder_write(const Folder *folder, const char *path, const void *bytes, siz
     return false;
   Replacement replacement = {.name = path_last_name(resolved), .bytes = bytes, .length = length};
   struct stat status;
-  if (fstatat(folder->descriptor, resolved, &status, AT_EMPTY_PATH) == 0) {
+  if (stat_resolved(folder, resolved, &status) == 0) {
     if (!check_ordinary(&status, path, error)) return false;
     if (faccessat(folder->descriptor, resolved, W_OK, 0)) return failed("write", path, error);
     replacement.mode = status.st_mode;
@@ -315,9 +313,9 @@ typedef struct {
 
 static void walk_folder(Walk *walk, const char *path, bool is_through_link);
 
-static void walk_entry(Walk *walk, const char *path, unsigned char type, bool is_through_link) {
+static void walk_entry(Walk *walk, const char *path, bool is_regular, bool is_through_link) {
   bool is_wanted = !walk->ending || path_ends_with(path, walk->ending);
-  if (type == DT_REG && !is_wanted) return;
+  if (is_regular && !is_wanted) return;
   char resolved[PATH_SIZE];
   struct stat status;
   int root = walk->folder->descriptor;
@@ -325,7 +323,7 @@ static void walk_entry(Walk *walk, const char *path, unsigned char type, bool is
   if (fstatat(root, path, &status, AT_SYMLINK_NOFOLLOW)) return;
   bool is_link = S_ISLNK(status.st_mode);
   if (is_link && (!folder_resolve(walk->folder, path, resolved, NULL) ||
-                  fstatat(root, resolved, &status, AT_EMPTY_PATH)))
+                  stat_resolved(walk->folder, resolved, &status)))
     return;
   if (S_ISREG(status.st_mode) && is_wanted) {
     ListedFile file = {arena_string(&walk->listing->paths, path), stamp_of(&status)};
@@ -349,7 +347,7 @@ static void walk_folder(Walk *walk, const char *path, bool is_through_link) {
     if (++walk->entries_seen > FOLDER_ENTRY_LIMIT) break;
     char inner[PATH_SIZE];
     if (snprintf(inner, sizeof inner, "%s%s%s", path, *path ? "/" : "", entry->d_name) < PATH_SIZE)
-      walk_entry(walk, inner, entry->d_type, is_through_link);
+      walk_entry(walk, inner, file_entry_is_regular(entry), is_through_link);
   }
   closedir(entries);
 }
@@ -365,7 +363,7 @@ bool folder_list(const Folder *folder, const char *under, const char *ending, Li
     return false;
   Walk walk = {.folder = folder, .ending = ending, .listing = listing};
   if (*clean)
-    walk_entry(&walk, clean, DT_UNKNOWN, false);
+    walk_entry(&walk, clean, false, false);
   else
     walk_folder(&walk, clean, false);
   if (walk.entries_seen > FOLDER_ENTRY_LIMIT)

@@ -24,7 +24,7 @@ static Path path_of(const Folder *project, const char *name) {
 static bool write_whole(const Folder *project, const char *name, const char *text, bool replaces,
                         Error *error) {
   Path path = path_of(project, name), temporary = path_of(project, ".writing-XXXXXX");
-  int file = mkostemp(temporary.text, O_CLOEXEC);
+  int file = mkstemp(temporary.text);
   bool ok = file >= 0 && dprintf(file, "%s", text) >= 0;
   /* Not every file system has links. */
   if (ok && (replaces || (link(temporary.text, path.text) != 0 && errno != EEXIST)))

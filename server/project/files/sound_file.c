@@ -18,7 +18,7 @@ static bool sndfile_load(Sndfile *sndfile, Error *error) {
 #define ENTRY(name) {#name, offsetof(Sndfile, name)},
   static const LibraryFunction functions[] = {SNDFILE_FUNCTIONS(ENTRY)};
 #undef ENTRY
-  return library_load("libsndfile.so.1", functions, COUNT_OF(functions), sndfile, error) ||
+  return library_load(LIBRARY_SNDFILE, functions, COUNT_OF(functions), sndfile, error) ||
          error_within(error, "Checking a sound needs libsndfile (Debian's libsndfile1): ");
 }
 

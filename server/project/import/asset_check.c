@@ -1,6 +1,7 @@
 #include "project/import/asset_check.h"
 
 #include <lauxlib.h>
+#include <strings.h>
 
 #include "engine/format/json_file.h"
 #include "engine/format/scene_file.h"

@@ -4,9 +4,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
+#include "os/memory_limit.h"
 #include "project/files/private_folder.h"
 
 #define DATABASE PRIVATE_FOLDER "/journal.db"
@@ -109,11 +109,9 @@ static FileState examine(sqlite3 *database) {
 /* Examining a file reads all of its pages. They stay in the cache, as far as memory can be spared,
  * so that the journal can be written again even after its files were overwritten in place. */
 static bool size_cache(sqlite3 *database) {
-  struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
-  getrlimit(RLIMIT_AS, &limit);
   char pragma[48];
   snprintf(pragma, sizeof pragma, "PRAGMA cache_size = %d",
-           (int)(MIN(limit.rlim_cur / 16, CACHE_BYTES) / PAGE_SIZE));
+           (int)(MIN(memory_limit() / 16, CACHE_BYTES) / PAGE_SIZE));
   return execute(database, pragma);
 }
 

@@ -2,9 +2,10 @@
 
 #include <math.h>
 #include <pthread.h>
-#include <unistd.h>
+#include <time.h>
 
 #include "engine/game/component_api.h"
+#include "os/memory_limit.h"
 #include "run/goals.h"
 #include "run/headroom.h"
 #include "run/recording.h"
@@ -283,7 +284,7 @@ static void work_within_memory(Shared *shared, size_t threads) {
   static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
   while (pthread_mutex_trylock(&turn) != 0) {
     if (!goes_on(shared)) return;
-    usleep(MICROSECONDS_BETWEEN_TRIES);
+    nanosleep(&(struct timespec){.tv_nsec = 1000L * MICROSECONDS_BETWEEN_TRIES}, NULL);
   }
   while (threads > 1 && !memory_has_room(threads * PLAYTEST_THREAD_BYTES)) threads--;
   work_on_threads(shared, threads);

@@ -1,4 +1,6 @@
 /* asset_write and asset_delete. */
+#include <strings.h>
+
 #include "base/base64.h"
 #include "engine/edit/retarget.h"
 #include "engine/format/scene_file.h"

@@ -1,4 +1,6 @@
 /* The help tool and its resources: the pages of docs/, as they are embedded in the program. */
+#include <strings.h>
+
 #include "base/embedded.h"
 #include "base/spelling.h"
 #include "project/project.h"
@@ -44,7 +46,7 @@ static Span find_section(Call *call, const char *text, const char *topic, bool e
   size_t section_level = 0;
   bool in_code = false;
   const char *line = text;
-  for (; *line; line = strchrnul(line, '\n'), line += *line == '\n') {
+  for (; *line; line = string_find_or_end(line, '\n'), line += *line == '\n') {
     if (strncmp(line, "```", 3) == 0) in_code = !in_code;
     size_t level = strspn(line, "#");
     if (in_code || !level || line[level] != ' ') continue;
@@ -114,7 +116,7 @@ bool tool_help(Call *call) {
   if (!page_read_cursor(call, &from)) return false;
   const char *start = text.start + MIN(from, (size_t)(text.end - text.start)), *end = text.end;
   if (end - start > TEXT_LIMIT) {
-    const char *line_end = memrchr(start, '\n', TEXT_LIMIT);
+    const char *line_end = bytes_find_last(start, '\n', TEXT_LIMIT);
     end = line_end ? line_end + 1 : start + TEXT_LIMIT;
   }
   write_chars(&call->reply, "text", start, (size_t)(end - start));

@@ -1,5 +1,4 @@
 /* A tile layer's numbers, from any of Tiled's encodings. */
-#include <endian.h>
 #include <inttypes.h>
 #include <zstd.h>
 #include <zstd_errors.h>
@@ -78,7 +77,10 @@ static size_t decode_base64(const char *text, const char *compression, uint32_t 
   }
   buffer_free(&packed);
   if (found >= TOO_MANY) return found;
-  for (size_t i = 0; i < found / sizeof *numbers; i++) numbers[i] = le32toh(numbers[i]);
+  for (size_t i = 0; i < found / sizeof *numbers; i++) {
+    const uint8_t *bytes = (const uint8_t *)&numbers[i]; /* the lowest comes first */
+    numbers[i] = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+  }
   return found / sizeof *numbers;
 }
 
