@@ -49,3 +49,11 @@ static inline void *array_grown(void *items, size_t *capacity, size_t wanted, si
 #define array_each(item, array)                                                                    \
   for (__typeof__(*(array)->items) *item = (array)->items;                                         \
        (item) && (item) < (array)->items + (array)->count; (item)++)
+
+/* Removes `item`, which the array must hold, and keeps the order. It searches from the end. */
+#define array_remove_item(array, item)                                                             \
+  do {                                                                                             \
+    size_t found_at = (array)->count - 1;                                                          \
+    while ((array)->items[found_at] != (item)) found_at--;                                         \
+    array_remove(array, found_at);                                                                 \
+  } while (0)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 void buffer_grow(Buffer *buffer, size_t extra) {
+  assert(buffer->length <= buffer->capacity);
   buffer->capacity = MAX(MAX(buffer->length + extra + 1, buffer->capacity * 2), 128);
   buffer->bytes = memory_resize(buffer->bytes, buffer->capacity, 1);
 }

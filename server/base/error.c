@@ -48,6 +48,7 @@ void error_add_choice(Error *error, const char *choice) {
 }
 
 const char *error_code_name(ErrorCode code) {
+  assert(code <= ERROR_IO);
   static const char *const names[] = {
       [ERROR_NONE] = "none",           [ERROR_INVALID_ARGUMENT] = "invalid_argument",
       [ERROR_NOT_FOUND] = "not_found", [ERROR_AMBIGUOUS] = "ambiguous",

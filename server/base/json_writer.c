@@ -84,6 +84,7 @@ static void open_container(JsonWriter *writer, const char *key, char bracket) {
 }
 
 static void close_container(JsonWriter *writer, char bracket) {
+  assert(writer->depth > 0);
   writer->depth--;
   if (writer->pretty && !writer->line_depth && writer->needs_comma) break_line(writer);
   if (writer->line_depth > writer->depth) writer->line_depth = 0;

@@ -5,11 +5,11 @@
 #include <string.h>
 
 /* glibc, musl, wasi-libc and the BSDs all have these, but hide them in a strict POSIX build. */
-#ifndef _GNU_SOURCE
+/* NOLINTBEGIN(readability-redundant-declaration,readability-inconsistent-declaration-*) */
 void *memmem(const void *bytes, size_t length, const void *wanted, size_t wanted_length);
 char *strcasestr(const char *string, const char *wanted);
 char *strsep(char **rest, const char *separators);
-#endif
+/* NOLINTEND(readability-redundant-declaration,readability-inconsistent-declaration-*) */
 
 /* The first `c` in the string, or else its terminating NUL. */
 static inline char *string_find_or_end(const char *string, char c) {

@@ -8,6 +8,7 @@ static uint32_t home_of(const Map *map, uint32_t key) {
 
 /* Where the key is, or the empty entry where it would go. */
 static uint32_t probe(const Map *map, uint32_t key) {
+  assert(map->count < map->capacity);
   uint32_t at = home_of(map, key);
   while (map->entries[at].key && map->entries[at].key != key) at = (at + 1) & (map->capacity - 1);
   return at;
@@ -39,6 +40,7 @@ uint32_t map_get(const Map *map, uint32_t key) {
 }
 
 void map_set(Map *map, uint32_t key, uint32_t value) {
+  assert(key || !value);
   if (!value) {
     if (map_get(map, key)) remove_at(map, probe(map, key));
     return;

@@ -22,6 +22,7 @@ static size_t format_decimal(bool negative, uint64_t digits, int decimals, char 
 }
 
 size_t number_format(double number, char out[NUMBER_SIZE]) {
+  assert(isfinite(number));
   /* Most numbers were typed with few decimals. Below 10^15 the digits and the power of ten are
    * both exact, so their quotient is rounded just as a parser would round the text. */
   double size = fabs(number), scale = 1;

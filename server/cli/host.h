@@ -1,4 +1,4 @@
-/* A project, as a subcommand has it: opened here, or reached through the server that owns it. */
+/* Lets a subcommand call tools on a project, opened here or through the server that owns it. */
 #pragma once
 
 #include "host/call.h"

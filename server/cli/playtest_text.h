@@ -1,4 +1,4 @@
-/* A playtest's report as a person reads it. */
+/* Prints a playtest's JSON report to stdout as text for people. */
 #pragma once
 
 #include <jansson.h>

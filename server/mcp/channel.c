@@ -2,6 +2,7 @@
 
 #include "mcp/methods.h"
 #include "mcp/subscription.h"
+#include "os/memory_limit.h"
 
 typedef struct Message {
   uv_work_t job;
@@ -130,6 +131,14 @@ static void after_parsing(uv_work_t *job, int status) {
   uv_queue_work(job->loop, job, release_in_background, after_release);
 }
 
+/* An estimate of what Jansson allocates for the message, which aborts if it runs out. Its lexer's
+ * buffer doubles as it grows, and each string is then copied out of that. */
+static size_t bytes_to_parse(const MessageScan *scan) {
+  enum { PER_BYTE = 3, PER_CONTAINER = 224, PER_SEPARATOR = 96 };
+  return scan->size * PER_BYTE + scan->containers * PER_CONTAINER +
+         scan->separators * PER_SEPARATOR;
+}
+
 static bool check_limits(const Channel *channel, Error *error) {
   if (is_too_large(channel))
     return error_set(error, ERROR_LIMIT,
@@ -139,7 +148,12 @@ static bool check_limits(const Channel *channel, Error *error) {
     return error_set(error, ERROR_LIMIT,
                      "A request may be nested at most %d deep, and this one is nested %zu deep.",
                      ARGUMENTS_MAX_DEPTH, channel->scan.deepest);
-  return true;
+  size_t needed = bytes_to_parse(&channel->scan);
+  return needed <= CHANNEL_LARGE_MESSAGE || memory_has_room(needed) ||
+         error_set(error, ERROR_LIMIT,
+                   "The server may use %zu MB of memory, and has too little left to read this "
+                   "request. Split it, end runs with game_stop, or raise the limit (ulimit -v).",
+                   memory_limit() >> 20);
 }
 
 static bool is_blank(Buffer *text) {
@@ -147,6 +161,7 @@ static bool is_blank(Buffer *text) {
 }
 
 void channel_end_message(Channel *channel) {
+  assert(!channel->parsing);
   Error error;
   Message message = {.channel = channel, .scan = channel->scan};
   if (!check_limits(channel, &error)) {
@@ -187,7 +202,7 @@ void channel_drain(Channel *channel) {
     if (request->call)
       call_cancel(request->call);
     else
-      subscription_end_listening(request);
+      request_reply_empty(request);
   }
 }
 

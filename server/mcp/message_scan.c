@@ -27,7 +27,9 @@ static void end_value(MessageScan *scan) {
 
 static void add_outside_string(MessageScan *scan, char c) {
   bool is_top = scan->depth == 1;
+  scan->separators += c == ':' || c == ',';
   if (c == '{' || c == '[') {
+    scan->containers++;
     scan->depth++;
     scan->deepest = MAX(scan->deepest, scan->depth);
   } else if (c == '}' || c == ']' || c == ',') {

@@ -1,5 +1,5 @@
-/* What can be told about a message without parsing it or keeping it: enough to refuse one that is
- * too large or too deep under its own id, so that its sender is not left waiting. */
+/* Scans a JSON-RPC message as it arrives, without parsing or keeping it: enough to refuse one that
+ * is too large or too deep under its own id, so that its sender is not left waiting. */
 #pragma once
 
 #include "base/memory.h"
@@ -9,10 +9,11 @@ typedef struct {
   size_t length; /* sizeof text where it did not fit */
 } Excerpt;
 
-/* Zero is the outline of nothing. */
+/* Zero is the scan of an empty message. */
 typedef struct {
   size_t size, deepest;
-  Excerpt id, method; /* as JSON text */
+  size_t containers, separators; /* how many of { and [, and of : and , */
+  Excerpt id, method;            /* as JSON text */
 
   /* Private. */
   size_t depth;

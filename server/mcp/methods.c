@@ -51,11 +51,6 @@ static void discover(Request *request) {
   request_reply(request);
 }
 
-static void ping(Request *request) {
-  request_result(request);
-  request_reply(request);
-}
-
 static void list_tools(Request *request) {
   write_raw(request_result(request), "tools", tools_list, strlen(tools_list));
   request_write_lifetime(request, true);
@@ -182,18 +177,18 @@ static void read_resource(Request *request) { call_resources(request, "resources
 static const Method methods[] = {
     {"tools/call", call_tool, .named_by = "name"},
     {"tools/list", list_tools, .list = LIST_WHOLE},
-    {"initialize", initialize, .era = ERA_HANDSHAKE, .before_handshake = true},
-    {"ping", ping, .era = ERA_HANDSHAKE, .before_handshake = true},
-    {"server/discover", discover, .era = ERA_STATELESS, .before_handshake = true},
+    {"initialize", initialize, .spoken_in = IN_HANDSHAKE_VERSIONS, .before_handshake = true},
+    {"ping", request_reply_empty, .spoken_in = IN_HANDSHAKE_VERSIONS, .before_handshake = true},
+    {"server/discover", discover, .spoken_in = IN_STATELESS_VERSIONS, .before_handshake = true},
     {"resources/list", list_resources, .list = LIST_PAGED},
     {"resources/templates/list", list_templates, .list = LIST_WHOLE},
     {"resources/read", read_resource, .named_by = "uri"},
-    {"resources/subscribe", subscription_subscribe, .era = ERA_HANDSHAKE},
-    {"resources/unsubscribe", subscription_unsubscribe, .era = ERA_HANDSHAKE},
-    {"subscriptions/listen", subscription_listen, .era = ERA_STATELESS},
+    {"resources/subscribe", subscription_subscribe, .spoken_in = IN_HANDSHAKE_VERSIONS},
+    {"resources/unsubscribe", subscription_unsubscribe, .spoken_in = IN_HANDSHAKE_VERSIONS},
+    {"subscriptions/listen", subscription_listen, .spoken_in = IN_STATELESS_VERSIONS},
     {"prompts/list", prompts_list, .list = LIST_WHOLE},
     {"prompts/get", prompts_get, .named_by = "name"},
-    {"peer/call", peer_serve_call, .era = ERA_PEER},
+    {"peer/call", peer_serve_call, .spoken_in = IN_PEER_PROTOCOL},
 };
 
 static const Method *find_method(const char *name) {
@@ -210,7 +205,7 @@ static void cancel(Session *session, const json_t *id) {
   }
 }
 
-static const char *fault_in(const json_t *message, const Request *request) {
+static const char *find_malformation(const json_t *message, const Request *request) {
   const char *version = argument_string(message, "jsonrpc");
   const json_t *params = argument_json(message, "params");
   if (!json_is_object(message)) return "A message must be a JSON object.";
@@ -246,9 +241,9 @@ void methods_receive(Channel *channel, Batch *batch, json_t *message) {
   if (!name && (json_object_get(message, "result") || json_object_get(message, "error"))) return;
 
   Request *request = request_create(channel, batch, id);
-  const char *fault = fault_in(message, request);
-  if (fault) {
-    request_reject(request, RPC_INVALID_REQUEST, "%s", fault);
+  const char *malformation = find_malformation(message, request);
+  if (malformation) {
+    request_reject(request, RPC_INVALID_REQUEST, "%s", malformation);
     return;
   }
   request->params = json_incref(params);

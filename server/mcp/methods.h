@@ -1,4 +1,4 @@
-/* The methods of MCP, in both of its eras. */
+/* Checks each JSON-RPC message and dispatches it to its MCP method, in any protocol version. */
 #pragma once
 
 #include "mcp/request.h"

@@ -6,7 +6,7 @@
 #include "tools/learn/resource_methods.h"
 
 static void send_seats(Channel *channel, const char *method) {
-  JsonWriter writer = notification_begin(channel, method);
+  JsonWriter writer = message_begin(&channel->out, method);
   write_array(&writer, "seats");
   array_each (handle, &channel->session->workspace->seats) write_string(&writer, NULL, *handle);
   write_array_end(&writer);
@@ -25,13 +25,13 @@ void peer_send_change(Channel *channel, const char *topic) {
     send_seats(channel, "peer/seats");
     return;
   }
-  JsonWriter writer = notification_begin(channel, "peer/changed");
+  JsonWriter writer = message_begin(&channel->out, "peer/changed");
   write_string(&writer, "topic", topic);
   notification_end(channel, &writer);
 }
 
 void peer_send_goodbye(Channel *channel) {
-  JsonWriter writer = notification_begin(channel, "peer/goodbye");
+  JsonWriter writer = message_begin(&channel->out, "peer/goodbye");
   notification_end(channel, &writer);
 }
 
@@ -72,17 +72,8 @@ void peer_serve_call(Request *request) {
                  "this tool. Restart it.");
 }
 
-static JsonWriter begin_message(Buffer *out, const char *method) {
-  JsonWriter writer = {.out = out};
-  write_object(&writer, NULL);
-  write_string(&writer, "jsonrpc", "2.0");
-  write_string(&writer, "method", method);
-  write_object(&writer, "params");
-  return writer;
-}
-
 void peer_write_call(Buffer *out, uint32_t id, const Call *call) {
-  JsonWriter writer = begin_message(out, "peer/call");
+  JsonWriter writer = message_begin(out, "peer/call");
   write_string(&writer, "name", call->tool->name);
   write_json(&writer, "arguments", call->arguments);
   write_string(&writer, "client", call->client.name);
@@ -94,7 +85,7 @@ void peer_write_call(Buffer *out, uint32_t id, const Call *call) {
 }
 
 void peer_write_cancel(Buffer *out, uint32_t id) {
-  begin_message(out, "notifications/cancelled");
+  message_begin(out, "notifications/cancelled");
   buffer_format(out, "\"requestId\":%u}}\n", id);
 }
 

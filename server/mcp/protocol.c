@@ -73,12 +73,14 @@ static bool admit_older(Request *request, const Method *method, Version version)
     return false;
   /* Discovery comes before the choice of a version, and its result has only one form. */
   request->version =
-      method && method->era == ERA_STATELESS && method->before_handshake ? VERSION_LATEST : version;
+      method && method->spoken_in == IN_STATELESS_VERSIONS && method->before_handshake
+          ? VERSION_LATEST
+          : version;
   return true;
 }
 
 static bool speaks_stateless(const Request *request, const Method *method) {
-  if (request_is_stateless(request) || (method && method->era == ERA_STATELESS) ||
+  if (request_is_stateless(request) || (method && method->spoken_in == IN_STATELESS_VERSIONS) ||
       request_meta(request, META_KEY("protocolVersion")))
     return true;
   /* On HTTP, each request stands alone, and old clients say nothing of their version. */
@@ -86,8 +88,9 @@ static bool speaks_stateless(const Request *request, const Method *method) {
 }
 
 static bool is_offered(const Request *request, const Method *method) {
-  if (method->era == ERA_PEER) return request->session->is_peer;
-  return method->era != (request_is_stateless(request) ? ERA_HANDSHAKE : ERA_STATELESS);
+  if (method->spoken_in == IN_PEER_PROTOCOL) return request->session->is_peer;
+  return method->spoken_in !=
+         (request_is_stateless(request) ? IN_HANDSHAKE_VERSIONS : IN_STATELESS_VERSIONS);
 }
 
 bool protocol_admit(Request *request, const char *name, const Method *method) {

@@ -6,7 +6,12 @@
 typedef struct {
   const char *name;
   void (*serve)(Request *request);
-  enum { ERA_BOTH, ERA_HANDSHAKE, ERA_STATELESS, ERA_PEER } era;
+  enum {
+    IN_ALL_VERSIONS,
+    IN_HANDSHAKE_VERSIONS,
+    IN_STATELESS_VERSIONS,
+    IN_PEER_PROTOCOL
+  } spoken_in;
   bool before_handshake;
   enum { LIST_NONE, LIST_WHOLE, LIST_PAGED } list; /* only a paged list gives out cursors */
   const char *named_by; /* the parameter that the header Mcp-Name repeats */

@@ -19,6 +19,7 @@ Batch *batch_create(void) {
 }
 
 void batch_release(Batch *batch, Channel *channel) {
+  assert(batch->references);
   if (--batch->references) return;
   if (channel && batch->replies.length) {
     buffer_add(&channel->out, batch->replies.bytes, batch->replies.length);
@@ -45,9 +46,7 @@ Request *request_create(Channel *channel, Batch *batch, json_t *id) {
 void request_drop(Request *request) {
   Session *session = request->session;
   Channel *channel = request->channel;
-  size_t index = session->requests.count - 1;
-  while (session->requests.items[index] != request) index--;
-  array_remove(&session->requests, index);
+  array_remove_item(&session->requests, request);
   if (request->batch) batch_release(request->batch, channel);
   if (channel) {
     channel->request_count--;
@@ -57,7 +56,7 @@ void request_drop(Request *request) {
   if (request->subscription) subscription_destroy(request->subscription);
   json_decref(request->id);
   json_decref(request->params);
-  buffer_free(&request->unheard);
+  buffer_free(&request->discarded_reply);
   free(request);
   session_release(session);
 }
@@ -67,9 +66,10 @@ json_t *request_meta(const Request *request, const char *key) {
 }
 
 static JsonWriter *begin_reply(Request *request, const char *key) {
+  assert(!request->writer.depth);
   JsonWriter *writer = &request->writer;
   if (!request->channel || request->is_cancelled) {
-    writer->out = &request->unheard;
+    writer->out = &request->discarded_reply;
   } else if (request->batch) {
     writer->out = &request->batch->replies;
     buffer_add_char(writer->out, writer->out->length ? ',' : '[');
@@ -111,10 +111,16 @@ JsonWriter *request_error(Request *request, RpcError code, const char *message) 
 }
 
 void request_reply(Request *request) {
+  assert(request->writer.depth == 2);
   write_object_end(&request->writer);
   write_object_end(&request->writer);
   if (!request->batch) buffer_add_char(request->writer.out, '\n');
   request_drop(request);
+}
+
+void request_reply_empty(Request *request) {
+  request_result(request);
+  request_reply(request);
 }
 
 void request_write_lifetime(Request *request, bool is_constant) {
@@ -148,8 +154,8 @@ Request *request_malformed(Request *request) {
   return request;
 }
 
-JsonWriter notification_begin(Channel *channel, const char *method) {
-  JsonWriter writer = {.out = &channel->out};
+JsonWriter message_begin(Buffer *out, const char *method) {
+  JsonWriter writer = {.out = out};
   write_object(&writer, NULL);
   write_string(&writer, "jsonrpc", "2.0");
   write_string(&writer, "method", method);
@@ -158,6 +164,7 @@ JsonWriter notification_begin(Channel *channel, const char *method) {
 }
 
 void notification_end(Channel *channel, JsonWriter *writer) {
+  assert(writer->out == &channel->out && writer->depth == 2);
   write_object_end(writer);
   write_object_end(writer);
   buffer_add_char(&channel->out, '\n');
@@ -168,7 +175,7 @@ static void send_progress(Call *call, double done, double total) {
   const Request *request = call->caller;
   Channel *channel = request->channel;
   if (!channel || request->is_cancelled || channel_is_congested(channel)) return;
-  JsonWriter writer = notification_begin(channel, "notifications/progress");
+  JsonWriter writer = message_begin(&channel->out, "notifications/progress");
   write_json(&writer, "progressToken", request_meta(request, "progressToken"));
   write_number(&writer, "progress", done);
   if (total > 0) write_number(&writer, "total", total);
@@ -177,6 +184,7 @@ static void send_progress(Call *call, double done, double total) {
 
 void request_call(Request *request, const Tool *tool, const Client *client, json_t *arguments,
                   void (*on_done)(Call *call)) {
+  assert(!request->call && !request->subscription);
   Call *call = request->call = call_create(request->session->workspace, tool, client, arguments);
   const json_t *token = request_meta(request, "progressToken");
   if (json_is_string(token) || json_is_number(token)) call->on_progress = send_progress;

@@ -39,7 +39,7 @@ struct Request {
 
   /* Private. */
   JsonWriter writer;
-  Buffer unheard;
+  Buffer discarded_reply;
 };
 
 Request *request_create(Channel *channel, Batch *batch, json_t *id);
@@ -54,6 +54,7 @@ json_t *request_meta(const Request *request, const char *key);
 JsonWriter *request_result(Request *request);
 JsonWriter *request_error(Request *request, RpcError code, const char *message);
 void request_reply(Request *request);
+void request_reply_empty(Request *request); /* a whole reply, whose result has no members */
 
 /* Adds how long a result may be cached, where the protocol has that. */
 void request_write_lifetime(Request *request, bool is_constant);
@@ -74,8 +75,9 @@ void request_call(Request *request, const Tool *tool, const Client *client, json
 /* No reply will be sent. The request may be gone when this returns. */
 void request_cancel(Request *request);
 
-/* A notification: write the members of its params between these two. */
-JsonWriter notification_begin(Channel *channel, const char *method);
+/* Opens a message up to the members of its params. `notification_end` closes and sends one that was
+ * begun in the channel's `out`. */
+JsonWriter message_begin(Buffer *out, const char *method);
 void notification_end(Channel *channel, JsonWriter *writer);
 
 void write_server_info(JsonWriter *writer, const char *key);

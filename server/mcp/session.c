@@ -33,7 +33,9 @@ Session *session_retain(Session *session) {
 }
 
 void session_release(Session *session) {
+  assert(session->references);
   if (--session->references) return;
+  assert(!session->requests.count);
   subscription_destroy(session->subscription);
   array_free(&session->requests);
   arena_free(&session->arena);

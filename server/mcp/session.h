@@ -17,8 +17,7 @@ typedef enum {
 #define VERSION_LATEST VERSION_2026_07_28
 
 const char *version_name(Version version);
-Version
-version_named(const char *name); /* VERSION_NONE for NULL, and for one that we don't speak */
+Version version_named(const char *name); /* VERSION_NONE for NULL or an unknown name */
 
 typedef struct Request Request;
 typedef struct Subscription Subscription;

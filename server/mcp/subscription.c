@@ -51,7 +51,7 @@ static void clear_interests(Subscription *subscription) {
 }
 
 static JsonWriter begin_notification(const Subscription *subscription, const char *method) {
-  JsonWriter writer = notification_begin(subscription->channel, method);
+  JsonWriter writer = message_begin(&subscription->channel->out, method);
   if (!subscription->id) return writer;
   write_object(&writer, "_meta");
   write_json(&writer, META_KEY("subscriptionId"), subscription->id);
@@ -143,12 +143,10 @@ static bool add_resource(Subscription *subscription, const char *uri, Error *err
 void subscription_subscribe(Request *request) {
   Error error;
   if (!add_resource(request->session->subscription, argument_string(request->params, "uri"),
-                    &error)) {
+                    &error))
     request_fail_with(request, RPC_INVALID_PARAMS, &error);
-    return;
-  }
-  request_result(request);
-  request_reply(request);
+  else
+    request_reply_empty(request);
 }
 
 void subscription_unsubscribe(Request *request) {
@@ -163,8 +161,7 @@ void subscription_unsubscribe(Request *request) {
   Interest *interest = find_interest(subscription, buffer_string(&topic));
   if (interest && interest->uri) remove_interest(subscription, interest);
   buffer_free(&topic);
-  request_result(request);
-  request_reply(request);
+  request_reply_empty(request);
 }
 
 /* Names what will be sent. Tools and prompts never change, so they are left out. */
@@ -212,9 +209,4 @@ void subscription_listen(Request *request) {
     acknowledge(request->subscription, argument_json(filter, "resourceSubscriptions"));
   else
     request_fail_with(request, RPC_INVALID_PARAMS, &error);
-}
-
-void subscription_end_listening(Request *request) {
-  request_result(request);
-  request_reply(request);
 }

@@ -1,5 +1,5 @@
-/* Telling a client that resources changed. However often one changes while the client lags behind,
- * it is told once. */
+/* Resource subscriptions: notifies a client that resources changed. Changes to one resource are
+ * merged into one notification while the client is slow to read. */
 #pragma once
 
 #include "mcp/request.h"
@@ -24,5 +24,3 @@ void subscription_watch_all(Subscription *subscription);
 void subscription_subscribe(Request *request);
 void subscription_unsubscribe(Request *request);
 void subscription_listen(Request *request);
-
-void subscription_end_listening(Request *request);

@@ -1,5 +1,6 @@
 #include "os/files.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -19,3 +20,12 @@ bool file_current_path(int descriptor, char *path, size_t size) {
 }
 
 bool file_entry_is_regular(const struct dirent *entry) { return entry->d_type == DT_REG; }
+
+bool file_write_all(int descriptor, const char *bytes, size_t length) {
+  for (size_t done = 0; done < length;) {
+    ssize_t count = write(descriptor, bytes + done, length - done);
+    if (count < 0 && errno != EINTR) return false;
+    done += (size_t)MAX(count, 0);
+  }
+  return true;
+}

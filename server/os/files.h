@@ -1,4 +1,4 @@
-/* What each system tells about files in its own way. */
+/* File operations that POSIX leaves out, or that each system spells in its own way. */
 #pragma once
 
 #include <dirent.h>
@@ -17,3 +17,7 @@ bool file_current_path(int descriptor, char *path, size_t size);
 
 /* Whether a folder's entry is known to be a regular file, without the cost of a `stat`. */
 bool file_entry_is_regular(const struct dirent *entry);
+
+/* Writes all the bytes to a descriptor that blocks, through short writes and signals. Sets errno.
+ */
+bool file_write_all(int descriptor, const char *bytes, size_t length);

@@ -1,4 +1,4 @@
-/* What a file in a project is, by its path, and what it holds, by its bytes. No I/O. */
+/* Identifies a project's asset files by their paths, and parses them and project.json. No I/O. */
 #pragma once
 
 #include <jansson.h>
@@ -15,7 +15,7 @@ const char *asset_folder(AssetKind kind);
 bool asset_identify(const char *path, AssetKind *kind, char name[PATH_SIZE]);
 
 /* Parses the file at a path that `asset_identify` knows, and takes over `bytes`. Never NULL: a
- * fault becomes its `problem`. A prefab has no World until `asset_add_prefabs`. */
+ * parse error becomes its `problem`. A prefab has no World until `asset_add_prefabs`. */
 Asset *asset_parse(const Engine *engine, const char *path, Buffer *bytes);
 
 /* An Asset with only its kind, name and path, and what gives one a problem before it is shared. */

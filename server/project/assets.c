@@ -10,15 +10,15 @@ typedef struct {
 } Entry;
 
 /* The files of one folder, sorted by path. */
-typedef Array(Entry) Rack;
+typedef Array(Entry) FolderCache;
 
-static const AssetKind rack_kinds[] = {ASSET_PREFAB, ASSET_TABLE, ASSET_STEPS, ASSET_MEDIA};
-enum { PREFAB_RACK, RACK_COUNT = COUNT_OF(rack_kinds) };
+static const AssetKind cached_kinds[] = {ASSET_PREFAB, ASSET_TABLE, ASSET_STEPS, ASSET_MEDIA};
+enum { PREFAB_CACHE, CACHE_COUNT = COUNT_OF(cached_kinds) };
 
 struct Assets {
   const Folder *folder;
   const Engine *engine;
-  Rack racks[RACK_COUNT];
+  FolderCache caches[CACHE_COUNT];
   Content *prefabs, *content; /* NULL where they are out of date */
 
   Settings settings;
@@ -36,18 +36,18 @@ Assets *assets_create(const Folder *folder, const Engine *engine) {
 }
 
 static void forget(Content **content) {
-  if (*content) content_release(*content);
+  content_release(*content);
   *content = NULL;
 }
 
-static void rack_free(Rack *rack) {
-  array_each (entry, rack) asset_release(entry->asset);
-  array_free(rack);
+static void cache_free(FolderCache *cache) {
+  array_each (entry, cache) asset_release(entry->asset);
+  array_free(cache);
 }
 
 void assets_destroy(Assets *assets) {
   if (!assets) return;
-  for (size_t i = 0; i < RACK_COUNT; i++) rack_free(&assets->racks[i]);
+  for (size_t i = 0; i < CACHE_COUNT; i++) cache_free(&assets->caches[i]);
   forget(&assets->prefabs);
   forget(&assets->content);
   settings_free(&assets->settings);
@@ -115,11 +115,11 @@ static Entry refresh_entry(const Assets *assets, const ListedFile *file, const E
   return entry;
 }
 
-/* Whether anything on it changed. A folder that cannot be listed has no assets. */
-static bool refresh_rack(Assets *assets, size_t index) {
-  Rack *old = &assets->racks[index], fresh = {0};
+/* Whether any file changed. A folder that cannot be listed has no assets. */
+static bool refresh_cache(Assets *assets, size_t index) {
+  FolderCache *old = &assets->caches[index], fresh = {0};
   Listing listing = {0};
-  folder_list(assets->folder, asset_folder(rack_kinds[index]), NULL, &listing, NULL);
+  folder_list(assets->folder, asset_folder(cached_kinds[index]), NULL, &listing, NULL);
   size_t at = 0, kept = 0;
   array_each (file, &listing.files) {
     AssetKind kind;
@@ -132,17 +132,17 @@ static bool refresh_rack(Assets *assets, size_t index) {
   }
   listing_free(&listing);
   bool has_changed = kept != old->count || kept != fresh.count;
-  rack_free(old);
+  cache_free(old);
   *old = fresh;
   if (has_changed) forget(&assets->content);
   return has_changed;
 }
 
 Content *assets_prefabs(Assets *assets) {
-  if (refresh_rack(assets, PREFAB_RACK)) forget(&assets->prefabs);
+  if (refresh_cache(assets, PREFAB_CACHE)) forget(&assets->prefabs);
   if (assets->prefabs) return assets->prefabs;
   Array(Asset *) parsed = {0};
-  array_each (entry, &assets->racks[PREFAB_RACK]) array_push(&parsed, entry->asset);
+  array_each (entry, &assets->caches[PREFAB_CACHE]) array_push(&parsed, entry->asset);
   assets->prefabs = content_create();
   asset_add_prefabs(assets->engine, assets->prefabs, parsed.items, parsed.count);
   array_free(&parsed);
@@ -171,7 +171,7 @@ static void add_unless_taken(Content *content, Asset *asset, json_t *paths_by_na
 Content *assets_content(Assets *assets) {
   refresh_settings(assets);
   const Content *prefabs = assets_prefabs(assets);
-  for (size_t i = PREFAB_RACK + 1; i < RACK_COUNT; i++) refresh_rack(assets, i);
+  for (size_t i = PREFAB_CACHE + 1; i < CACHE_COUNT; i++) refresh_cache(assets, i);
   if (assets->content) return assets->content;
 
   Content *content = assets->content = content_create();
@@ -181,8 +181,8 @@ Content *assets_content(Assets *assets) {
   json_object_foreach (assets->settings.inputs, action, keys)
     array_push(&content->inputs, text_of(assets->engine->texts, action));
   array_each (prefab, &prefabs->assets) content_add(content, *prefab);
-  for (size_t i = PREFAB_RACK + 1; i < RACK_COUNT; i++)
-    array_each (entry, &assets->racks[i]) add_unless_taken(content, entry->asset, tables);
+  for (size_t i = PREFAB_CACHE + 1; i < CACHE_COUNT; i++)
+    array_each (entry, &assets->caches[i]) add_unless_taken(content, entry->asset, tables);
   json_decref(tables);
   return content;
 }

@@ -17,7 +17,7 @@ Document *document_create(Project *project, const char *name) {
   return document;
 }
 
-static void thaw(Document *document) {
+static void drop_baked(Document *document) {
   asset_release(document->baked);
   document->baked = NULL;
 }
@@ -26,7 +26,7 @@ void document_set_world(Document *document, World *world) {
   world_destroy(document->world);
   document->world = world;
   buffer_free(&document->packed);
-  thaw(document);
+  drop_baked(document);
   name_counts_free(&document->counts);
   if (world) name_counts_build(&document->counts, world);
 }
@@ -44,7 +44,7 @@ void document_destroy(Document *document) {
 
 void document_changed(Document *document) {
   const Project *project = document->project;
-  thaw(document);
+  drop_baked(document);
   if (project->on_change) project->on_change(project->listener, document->name);
 }
 
@@ -241,7 +241,7 @@ static bool follow_prefabs(Document *document, Error *error) {
   content_release(document->prefabs);
   document->prefabs = content_retain(prefabs);
   forget_problem(document);
-  if (!document->world) thaw(document);
+  if (!document->world) drop_baked(document);
   if (!world) return true;
   document_set_world(document, world);
   note_base(document);

@@ -1,4 +1,4 @@
-/* A scene as it is edited: a World, and its standing with its file and the journal.
+/* A scene as it is edited: a World, and whether its file and the journal are up to date.
  *
  * A scene that was never edited is just its file. From its first edit on, the journal holds a base
  * (the whole scene at some revision) and each revision since, so the scene comes back after a crash
@@ -28,14 +28,14 @@ typedef struct {
   uint64_t file_hash; /* of the file as it was at `stamp`; 0 for no file */
   Error *problem;     /* of that file, once it was found broken */
   Buffer packed;      /* the World's packed text, until it changes */
-  Asset *baked;       /* the same for a run */
+  Asset *baked;       /* the World baked for runs, until it changes */
 } Document;
 
 Document *document_create(Project *project, const char *name);
 void document_destroy(Document *document);
 
-/* Loads it, or follows what changed on disk. With no unsaved edits it takes a changed file as a new
- * revision; with some it keeps them, and `document_is_in_conflict`. */
+/* Loads the scene, or follows what changed on disk. With no unsaved edits it takes a changed file
+ * as a new revision; with some it keeps them, and `document_is_in_conflict`. */
 bool document_refresh(Document *document, Error *error);
 
 static inline bool document_is_in_conflict(const Document *document) {
@@ -50,7 +50,7 @@ void document_catch_up(Document *document);
 /* Reads the file as it is now, and notes its hash. */
 World *document_read_file(Document *document, Error *error);
 
-/* A World from a snapshot, with the document's prefabs. */
+/* A World from a packed scene, with the document's prefabs. */
 World *document_unpack(const Document *document, const Buffer *packed, Error *error);
 const Buffer *document_packed(Document *document);
 

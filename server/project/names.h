@@ -1,5 +1,5 @@
-/* Names as the open project has them: which exist, to be offered as choices, and which an edit left
- * dangling. engine/check/checker.h is the judge of that. */
+/* Queries about the names (of entities, assets, messages and so on) in an open project: which
+ * exist, and which references an edit left dangling, as engine/check/checker.h decides. */
 #pragma once
 
 #include "engine/check/checker.h"
@@ -27,6 +27,6 @@ const Content *names_assets(NameScope *scope);
  * until the visit returns false. It walks the scene only where there is something to find.
  *
  * A message or a kind may come from outside the scene, so one that was just written is reported
- * only where it looks like a slip for one that exists. */
+ * only where it looks like a typo for one that exists. */
 typedef bool DanglingVisit(void *context, const Reference *reference, const char *why);
 void names_each_dangling(NameScope *scope, const Edit *edit, DanglingVisit *visit, void *context);

@@ -28,6 +28,7 @@ Preload *preload_begin(Document *document) {
 }
 
 void preload_work(Preload *preload) {
+  assert(!preload->is_done);
   const char *path = preload->document->path;
   Buffer bytes = {0};
   if (preload->base.length) {

@@ -29,7 +29,7 @@ Preload *preload_begin(Document *document);
 void preload_work(Preload *preload);
 
 /* For document.c: whether a finished preload was of these bytes. If so, it hands over its World and
- * any snapshot, or NULL and its error. */
+ * packed scene, or NULL and its error. */
 bool preload_take(Document *document, uint64_t hash, World **world, Buffer *packed, Error *error);
 
 /* Frees the Document's preload, unless that is still at work. */

@@ -22,7 +22,7 @@ struct Project {
   /* Private. */
   Array(Document *) documents;
   Content *content, *content_assets;
-  MappedFiles versions; /* oldest first; see versions.h */
+  MappedFiles versions; /* oldest first; see file_versions.h */
 };
 
 /* Reads and writes nothing yet. */
@@ -57,15 +57,14 @@ typedef struct {
 /* Those that have a file or unsaved edits. It loads none that was never edited. */
 bool project_list_scenes(Project *project, SceneList *list, Error *error);
 
-/* Only the names of those that have a file. It touches no document, so it is safe during an edit.
- */
+/* Only the names of the scenes with a file. It touches no document, so an edit may call it. */
 bool project_list_scene_files(Project *project, SceneList *list, Error *error);
 void scene_list_free(SceneList *list);
 
 /* The path that a new scene of that name would have. Fails where the name won't do, or is taken. */
 bool project_new_scene_path(Project *project, const char *name, char path[PATH_SIZE], Error *error);
 
-/* What a run starts from: the assets, and every scene frozen as it is edited. A broken scene is an
+/* What a run starts from: the assets, and every scene baked as it is edited. A broken scene is an
  * Asset with a `problem`. Borrowed until the next call; it is the same Content for as long as
  * nothing changes. */
 Content *project_content(Project *project, Error *error);

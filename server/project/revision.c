@@ -7,6 +7,7 @@
 enum { PRUNE_EVERY = 64, CHECKPOINT_EDITS = 2000, CHECKPOINT_BYTES = 8 << 20, ENTITY_BYTES = 100 };
 
 void revision_begin(Revision *revision, Document *document) {
+  assert(document->world);
   *revision = (Revision){.document = document,
                          .edit = {document->world, document->prefabs, .counts = &document->counts}};
   edit_begin(&revision->edit);
@@ -35,6 +36,7 @@ static void swap_world(Revision *revision, World *world) {
 }
 
 void revision_replace(Revision *revision, World *world, bool is_file) {
+  assert(world && !revision->has_replaced && !revision->is_undo);
   const Buffer *before = document_packed(revision->document);
   buffer_add(&revision->before, before->bytes, before->length);
   revision->is_file = is_file;
@@ -137,7 +139,7 @@ static bool is_checkpoint_due(const Document *document, const History *history) 
          history->bytes_since_base > MAX(CHECKPOINT_BYTES, entities * ENTITY_BYTES);
 }
 
-/* The scene as it was before its first edit. Its snapshot was made when it was loaded. */
+/* The scene as it was before its first edit. It was packed when it was loaded. */
 static bool keep_first_base(const Revision *revision, History *next, Error *error) {
   return next->is_kept || revision->has_replaced || put_base(revision->document, next, error);
 }
@@ -178,6 +180,7 @@ static bool write_revision(void *context, Error *error) {
 }
 
 static void note_state(History *history, const Revision *revision) {
+  assert(history->position < history->states.count);
   if (revision->is_undo) {
     history->position = revision->position;
     return;

@@ -1,5 +1,5 @@
-/* The one road by which a scene changes: begin a revision, change the World, then commit it to the
- * journal or abandon it. Only a commit makes it so, and nothing else may use the scene between.
+/* The transaction through which a scene document changes: begin a revision, change the World, then
+ * commit it to the journal or abort it. Nothing else may use the scene meanwhile.
  *
  * Exactly one of these changes the World: operations on `edit`, `revision_undo`, or
  * `revision_replace`. */
@@ -17,7 +17,7 @@ typedef struct {
   bool is_undo, is_file;
   size_t position; /* among the history's states, after an undo */
   bool has_replaced;
-  Buffer before; /* the snapshot of a scene that was replaced */
+  Buffer before; /* the packed scene that was replaced */
 } Revision;
 
 /* The document has just been refreshed. The Revision must not move. */
@@ -30,7 +30,7 @@ bool revision_undo(Revision *revision, size_t steps, bool redo, Error *error);
  * `document_read_file` gave, so that the scene then counts as saved. */
 void revision_replace(Revision *revision, World *world, bool is_file);
 
-/* Both end the Revision; a commit that fails abandons it. `request`, which may be NULL, is kept in
+/* Both end the Revision; a commit that fails aborts it. `request`, which may be NULL, is kept in
  * the same transaction, so an edit is never on disk without its key. */
 bool revision_commit(Revision *revision, const char *client, const char *summary,
                      const KeyedRequest *request, Error *error);

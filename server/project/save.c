@@ -20,7 +20,7 @@ bool save_check(const Document *document, bool force, Error *error) {
                    document->path);
 }
 
-static bool announce(Document *document, uint64_t hash, Error *error) {
+static bool record_pending_save(Document *document, uint64_t hash, Error *error) {
   Journal *journal = document->project->journal;
   History next = document->history;
   next.saving_hash = hash;
@@ -47,10 +47,11 @@ static bool write_file(const Document *document, const Buffer *text, Error *erro
 }
 
 bool save_document(Document *document, Error *error) {
+  assert(document->world && !document->is_held);
   Buffer text = {0};
   scene_write(&text, document->prefabs, document->world);
   uint64_t hash = file_hash_of(&text);
-  bool ok = announce(document, hash, error) &&
+  bool ok = record_pending_save(document, hash, error) &&
             (hash == document->file_hash || write_file(document, &text, error));
   if (ok) {
     if (!document->packed.length) pack_bytes(&document->packed, text.bytes, text.length);

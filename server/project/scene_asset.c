@@ -11,7 +11,7 @@ static void refuse_missing_prefab(void *context, const Unknown *unknown) {
   asset_set_problem(asset, unknown->error);
 }
 
-static void freeze(Asset *asset, const Content *prefabs, World *world) {
+static void bake(Asset *asset, const Content *prefabs, World *world) {
   each_inside (entity, world, WORLD_ROOT) {
     if (entity_node(world, entity)->prefab)
       unknown_visit(prefabs, world, entity, refuse_missing_prefab, asset);
@@ -37,22 +37,22 @@ Asset *scene_asset_unpack(const Engine *engine, const Content *prefabs, const ch
   Error error;
   World *world = scene_unpack(engine, prefabs, source, 0, &error);
   Asset *asset = scene_asset(name, source, world ? NULL : &error);
-  if (world) freeze(asset, prefabs, world);
+  if (world) bake(asset, prefabs, world);
   world_destroy(world);
   return asset;
 }
 
 Asset *document_bake(Document *document) {
   Error error;
-  bool is_sound = document_refresh(document, &error);
+  bool is_valid = document_refresh(document, &error);
   const Asset *old = document->baked;
-  bool was_sound = old && old->source.length;
+  bool was_valid = old && old->source.length;
   if (old &&
-      (is_sound ? was_sound : !was_sound && strcmp(old->problem->message, error.message) == 0))
+      (is_valid ? was_valid : !was_valid && strcmp(old->problem->message, error.message) == 0))
     return document->baked;
   asset_release(document->baked);
-  if (!is_sound) return document->baked = scene_asset(document->name, NULL, &error);
+  if (!is_valid) return document->baked = scene_asset(document->name, NULL, &error);
   document->baked = scene_asset(document->name, document_packed(document), NULL);
-  freeze(document->baked, document->prefabs, document->world);
+  bake(document->baked, document->prefabs, document->world);
   return document->baked;
 }

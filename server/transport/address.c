@@ -63,21 +63,22 @@ static int try_to_listen(const Address *address, int *fd, int *port) {
   if (bind(*fd, (const struct sockaddr *)&address->socket, address->socket_size) != 0 ||
       listen(*fd, SOMAXCONN) != 0 ||
       getsockname(*fd, &bound.any, &(socklen_t){sizeof bound}) != 0) {
-    int fault = errno;
+    int failure = errno;
     close(*fd);
-    return fault;
+    return failure;
   }
   *port = ntohs(bound.any.sa_family == AF_INET6 ? bound.six.sin6_port : bound.four.sin_port);
   return 0;
 }
 
 bool address_listen(const Address *address, int *fd, int *port, Error *error) {
-  int fault = try_to_listen(address, fd, port);
-  for (int tries = 1; fault == EADDRINUSE && tries < BIND_TRIES; tries++) {
+  int failure = try_to_listen(address, fd, port);
+  for (int tries = 1; failure == EADDRINUSE && tries < BIND_TRIES; tries++) {
     uv_sleep(BIND_PAUSE_MILLISECONDS);
-    fault = try_to_listen(address, fd, port);
+    failure = try_to_listen(address, fd, port);
   }
-  return !fault || error_set(error, ERROR_IO, "Can't listen on %s port %d: %s.%s", address->host,
-                             address->port, strerror(fault),
-                             fault == EADDRINUSE ? " Give another port, or 0 for a free one." : "");
+  return !failure ||
+         error_set(error, ERROR_IO, "Can't listen on %s port %d: %s.%s", address->host,
+                   address->port, strerror(failure),
+                   failure == EADDRINUSE ? " Give another port, or 0 for a free one." : "");
 }

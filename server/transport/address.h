@@ -1,4 +1,4 @@
-/* Where to listen. */
+/* Parses the address given to --listen, and opens a TCP socket that listens there. */
 #pragma once
 
 #include <netdb.h>

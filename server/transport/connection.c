@@ -67,7 +67,7 @@ static bool upgrade(Connection *connection) {
 }
 
 /* Returns false where the connection is gone. */
-static bool read_component(Connection *connection) {
+static bool read_part(Connection *connection) {
   Stream *stream = connection->stream;
   if (!connection->reader) {
     connection->reader = http_reader_create();
@@ -92,7 +92,7 @@ static bool read_component(Connection *connection) {
     exchange_end_body(connection->exchange);
     enter(connection, ANSWERING);
     break;
-  case PART_FAULT: refuse(connection, (Refusal){part.status, part.bytes}); break;
+  case PART_ERROR: refuse(connection, (Refusal){part.status, part.bytes}); break;
   }
   return true;
 }
@@ -134,7 +134,7 @@ static void answer(Connection *connection) {
 
 /* Closing on unread input would reset the connection, and the client might miss its response. So we
  * end our side, and read until the client ends its own or falls silent. */
-static void wind_down(Connection *connection) {
+static void close_gracefully(Connection *connection) {
   Stream *stream = connection->stream;
   if (connection->stage == FLUSHING && !is_sending(connection)) {
     stream_end_output(stream);
@@ -149,11 +149,11 @@ static void pump(void *owner) {
   Stream *stream = connection->stream;
   if (connection->stage == IDLE) skip_line_breaks(stream);
   while (is_reading(connection))
-    if (!read_component(connection)) return;
+    if (!read_part(connection)) return;
   if (connection->exchange) answer(connection);
   if (stream->has_ended && connection->stage < FLUSHING) end_request(connection, FLUSHING);
   stream_write(stream, &connection->out);
-  if (connection->stage >= FLUSHING) wind_down(connection);
+  if (connection->stage >= FLUSHING) close_gracefully(connection);
   if (stream->has_failed || (stream->has_ended && !is_sending(connection)))
     connection_destroy(connection);
   else if (is_reading(connection))
@@ -173,9 +173,7 @@ void connection_accept(HttpServer *server, uv_stream_t *listener) {
 static void free_connection(uv_handle_t *timer) { free(CONTAINER_OF(timer, Connection, timer)); }
 
 void connection_destroy(Connection *connection) {
-  HttpServer *server = connection->server;
-  for (size_t i = server->connections.count; i--;)
-    if (server->connections.items[i] == connection) array_remove(&server->connections, i);
+  array_remove_item(&connection->server->connections, connection);
   end_request(connection, LINGERING);
   stream_destroy(connection->stream);
   buffer_free(&connection->out);

@@ -1,5 +1,5 @@
 /* One TCP connection that speaks HTTP/1.1: its requests in turn, its time limits, and its end. It
- * is listed in its site until it closes or becomes a WebSocket. */
+ * is listed in its HttpServer until it closes or becomes a WebSocket. */
 #pragma once
 
 #include "transport/http_server.h"

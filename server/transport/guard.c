@@ -51,7 +51,6 @@ bool guard_allows_origin(const Guard *guard, const char *host, const char *origi
           (names_loopback(page.name) && names_loopback(asked.name)));
 }
 
-/* Takes as long wherever they differ. */
 bool guard_admits(const Guard *guard, const char *token, const char **seat) {
   *seat = NULL;
   array_each (handle, &guard->workspace->seats)

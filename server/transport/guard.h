@@ -1,4 +1,4 @@
-/* Who may come in over the network. The token keeps out other users and machines; the checks of
+/* Access control for network clients. The token keeps out other users and machines; the checks of
  * Host and Origin keep out web pages that the user happens to have open. */
 #pragma once
 

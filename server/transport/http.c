@@ -16,7 +16,7 @@ struct Exchange {
   Channel channel; /* open only for a message or a stream of notifications */
   size_t received;
   ExchangeState state;
-  bool must_close, is_beat_due;
+  bool must_close, is_keep_alive_due;
 };
 
 /* Sessions */
@@ -206,7 +206,7 @@ static void add_events(Exchange *exchange) {
     at += length;
   }
   buffer_free(lines);
-  if (exchange->is_beat_due) buffer_add_string(response, ":\n\n");
+  if (exchange->is_keep_alive_due) buffer_add_string(response, ":\n\n");
   if (exchange->head->method == METHOD_POST && !channel_is_busy(&exchange->channel))
     exchange->state = EXCHANGE_ANSWERED;
 }
@@ -217,7 +217,7 @@ void exchange_write(Exchange *exchange) {
   if (exchange->stream->unsent) return;
   if (exchange->state == EXCHANGE_AWAITING_REPLY) {
     bool is_busy = channel_is_busy(channel);
-    bool has_news = is_busy ? channel->out.length || exchange->is_beat_due
+    bool has_news = is_busy ? channel->out.length || exchange->is_keep_alive_due
                             : last_line(&channel->out) != channel->out.bytes;
     if (has_news && takes_events(exchange))
       begin_stream(exchange);
@@ -229,12 +229,12 @@ void exchange_write(Exchange *exchange) {
     stream_write(exchange->stream, exchange->response);
     channel_set_sending(channel, exchange->stream->unsent);
   }
-  exchange->is_beat_due = false;
+  exchange->is_keep_alive_due = false;
 }
 
 void exchange_keep_alive(Exchange *exchange) {
   if (exchange->state != EXCHANGE_AWAITING_REPLY && exchange->state != EXCHANGE_STREAMING) return;
-  exchange->is_beat_due = true;
+  exchange->is_keep_alive_due = true;
   stream_wake(exchange->stream);
 }
 
@@ -243,10 +243,7 @@ bool exchange_must_close(const Exchange *exchange) { return exchange->must_close
 void exchange_close_after(Exchange *exchange) { exchange->must_close = true; }
 
 void exchange_destroy(Exchange *exchange) {
-  HttpServer *server = exchange->server;
-  for (size_t i = server->exchanges.count; i--;)
-    if (server->exchanges.items[i] == exchange)
-      server->exchanges.items[i] = array_pop(&server->exchanges);
+  array_remove_item(&exchange->server->exchanges, exchange);
   if (exchange->channel.session) channel_close(&exchange->channel);
   free(exchange);
 }

@@ -11,7 +11,7 @@ typedef enum {
   EXCHANGE_ANSWERED, /* all of the response has been appended, perhaps before the body's end */
 } ExchangeState;
 
-/* The response is appended to `out`, and `stream` is poked when there is more of it to write. All
+/* The response is appended to `out`, and `stream` is woken when there is more of it to write. All
  * four arguments must outlive the exchange. */
 Exchange *exchange_create(HttpServer *server, const HttpHead *head, Stream *stream, Buffer *out);
 void exchange_destroy(Exchange *exchange);
@@ -22,8 +22,7 @@ void exchange_end_body(Exchange *exchange);
 /* Adds what there is of the response, as fast as the client reads it. */
 void exchange_write(Exchange *exchange);
 
-/* Sends something on a response that is still open, which shows whether anyone is left to read it.
- */
+/* Sends a comment on a response that is still open, to learn whether the client has gone. */
 void exchange_keep_alive(Exchange *exchange);
 
 ExchangeState exchange_state(const Exchange *exchange);

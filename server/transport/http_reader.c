@@ -140,14 +140,15 @@ static int on_end(http_parser *parser) { return stop_at(parser, (RequestPart){.k
 static RequestPart describe_fault(HttpReader *reader, enum http_errno fault) {
   if (fault == HPE_HEADER_OVERFLOW)
     return (RequestPart){
-        .kind = PART_FAULT, .status = 431, .bytes = "A request's headers may be at most 80 KiB."};
-  return (RequestPart){.kind = PART_FAULT,
+        .kind = PART_ERROR, .status = 431, .bytes = "A request's headers may be at most 80 KiB."};
+  return (RequestPart){.kind = PART_ERROR,
                        .status = 400,
                        .bytes = arena_format(&reader->arena, "The request is not HTTP/1.1: %s.",
                                              http_errno_description(fault))};
 }
 
 RequestPart http_reader_read(HttpReader *reader, const char *input, size_t length) {
+  assert(length);
   static const http_parser_settings callbacks = {.on_url = on_target,
                                                  .on_header_field = on_name,
                                                  .on_header_value = on_value,

@@ -21,11 +21,11 @@ typedef struct {
 } HttpHead;
 
 typedef struct {
-  enum { PART_NONE, PART_HEAD, PART_BODY, PART_END, PART_FAULT } kind;
+  enum { PART_NONE, PART_HEAD, PART_BODY, PART_END, PART_ERROR } kind;
   size_t used;       /* of the input */
-  const char *bytes; /* a piece of the body, within the input; or a sentence on the fault */
+  const char *bytes; /* a piece of the body, within the input; or a sentence on the failure */
   size_t length;     /* of that piece */
-  int status;        /* for the response to a fault */
+  int status;        /* for the response to a failure */
 } RequestPart;
 
 typedef struct HttpReader HttpReader;
@@ -34,7 +34,7 @@ HttpReader *http_reader_create(void);
 void http_reader_destroy(HttpReader *reader);
 
 /* Reads up to the next part of the request, or else all of the input, which must not be empty.
- * Nothing may be read after PART_END or PART_FAULT. */
+ * Nothing may be read after PART_END or PART_ERROR. */
 RequestPart http_reader_read(HttpReader *reader, const char *input, size_t length);
 
 /* Valid from PART_HEAD until the reader is destroyed. */

@@ -1,4 +1,4 @@
-/* What the HTTP and WebSocket halves of the network share. */
+/* The HTTP server's state, and the admission checks and responses that HTTP and WebSocket share. */
 #pragma once
 
 #include "transport/guard.h"

@@ -13,7 +13,7 @@ struct Lines {
   uv_timer_t grace;
   void (*on_end)(Lines *lines, void *owner);
   void *owner;
-  bool is_pumping, is_closed_to_input, is_winding_down, has_said_goodbye;
+  bool is_pumping, is_closed_to_input, is_draining, has_said_goodbye;
 };
 
 static void wake(Channel *channel) {
@@ -55,7 +55,7 @@ static void pump(void *owner) {
   lines->is_pumping = true;
   if (!lines->is_closed_to_input) feed(lines);
   if (!lines->is_closed_to_input && stream->has_ended && !channel->parsing) end_input(lines);
-  if (lines->is_winding_down) channel_drain(channel);
+  if (lines->is_draining) channel_drain(channel);
   bool is_done = lines->is_closed_to_input && !channel_is_busy(channel);
   if (is_done && !lines->has_said_goodbye) {
     lines->has_said_goodbye = true;
@@ -90,7 +90,7 @@ Lines *lines_create(Session *session, int in, int out, void (*on_end)(Lines *lin
 Channel *lines_channel(Lines *lines) { return &lines->channel; }
 
 void lines_drain(Lines *lines) {
-  lines->is_closed_to_input = lines->is_winding_down = true;
+  lines->is_closed_to_input = lines->is_draining = true;
   stream_wake(lines->stream);
 }
 

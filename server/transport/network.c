@@ -22,7 +22,7 @@ Network *network_create(Workspace *workspace, const Client *client, const char *
   return network;
 }
 
-static void name_site(Network *network, const Address *address, int port) {
+static void set_urls(Network *network, const Address *address, int port) {
   Arena *arena = &network->arena;
   HttpServer *server = &network->server;
   server->guard.host = arena_string(arena, address->host);
@@ -48,7 +48,7 @@ bool network_listen(Network *network, const Address *address, Error *error) {
   if (status)
     return error_set(error, ERROR_IO, "Can't listen on %s port %d: %s.", address->host, port,
                      uv_strerror(status));
-  name_site(network, address, port);
+  set_urls(network, address, port);
   return true;
 }
 

@@ -6,7 +6,7 @@
 #include "os/project_lock.h"
 #include "transport/lines.h"
 
-enum { DIVERGENCE_MILLISECONDS = 1000 };
+enum { DRAIN_MILLISECONDS = 1000 };
 
 struct Owner {
   Workspace *workspace;
@@ -17,8 +17,7 @@ struct Owner {
 
 static void on_peer_end(Lines *peer, void *context) {
   Owner *owner = context;
-  for (size_t i = owner->peers.count; i--;)
-    if (owner->peers.items[i] == peer) array_remove(&owner->peers, i);
+  array_remove_item(&owner->peers, peer);
   lines_destroy(peer);
 }
 
@@ -50,8 +49,7 @@ void owner_destroy(Owner *owner) {
   close(owner->listener);
   array_each (peer, &owner->peers) lines_drain(*peer);
   uv_update_time(loop);
-  for (uint64_t end = uv_now(loop) + DIVERGENCE_MILLISECONDS;
-       owner->peers.count && uv_now(loop) < end;)
+  for (uint64_t end = uv_now(loop) + DRAIN_MILLISECONDS; owner->peers.count && uv_now(loop) < end;)
     workspace_run_briefly(owner->workspace);
   while (owner->peers.count) lines_destroy(array_pop(&owner->peers));
   array_free(&owner->peers);

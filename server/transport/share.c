@@ -7,7 +7,7 @@
 #include "transport/owner.h"
 #include "transport/stream.h"
 
-enum { RETRY_MILLISECONDS = 5, PATIENCE_MILLISECONDS = 5000 };
+enum { RETRY_MILLISECONDS = 5, TIMEOUT_MILLISECONDS = 5000 };
 
 /* A call that is not for this process to run, or not yet. It lives in the call's arena. */
 typedef struct {
@@ -156,6 +156,7 @@ static void pump(void *context) {
 
 /* Returns false only where the project is ours to open, and that fails. */
 static bool try_to_join(Share *share, Error *error) {
+  assert(!share->owner && !share->link);
   Workspace *workspace = share->workspace;
   int listener = project_lock_acquire(&share->lock) ? project_lock_listen(&share->lock) : -1;
   if (listener >= 0) {
@@ -192,7 +193,7 @@ static void on_retry(uv_timer_t *retry) {
 }
 
 static void seek_owner(Share *share) {
-  share->give_up_at = uv_now(share->workspace->loop) + PATIENCE_MILLISECONDS;
+  share->give_up_at = uv_now(share->workspace->loop) + TIMEOUT_MILLISECONDS;
   uv_timer_start(&share->retry, on_retry, 1, RETRY_MILLISECONDS);
 }
 

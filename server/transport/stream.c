@@ -1,9 +1,10 @@
 #include "transport/stream.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#include "os/files.h"
 
 enum { LARGEST_KEPT_BUFFER = 1 << 20 };
 
@@ -19,12 +20,14 @@ void stream_wake(Stream *stream) {
 }
 
 static void take_input(Stream *stream, ssize_t count) {
+  assert(!stream->input_length);
   stream->input = stream->block;
   stream->input_length = count > 0 ? (size_t)count : 0;
   stream->has_ended = count <= 0;
 }
 
 void stream_skip(Stream *stream, size_t length) {
+  assert(length <= stream->input_length);
   stream->input += length;
   stream->input_length -= length;
 }
@@ -83,15 +86,6 @@ static void on_written(uv_write_t *request, int status) {
   stream_wake(stream);
 }
 
-static bool write_file(int fd, const Buffer *bytes) {
-  for (size_t at = 0; at < bytes->length;) {
-    ssize_t count = write(fd, bytes->bytes + at, bytes->length - at);
-    if (count < 0 && errno != EINTR) return false;
-    if (count > 0) at += (size_t)count;
-  }
-  return true;
-}
-
 static bool write_stream(Stream *stream, Buffer *bytes) {
   uv_buf_t rest = {.base = bytes->bytes, .len = bytes->length};
   int count = uv_try_write(&stream->out->as.stream, &rest, 1);
@@ -111,7 +105,8 @@ void stream_write(Stream *stream, Buffer *bytes) {
   if (!bytes->length || stream->unsent) return;
   if (!stream->has_failed)
     stream->has_failed =
-        !(stream->out->is_file ? write_file(stream->out->fd, bytes) : write_stream(stream, bytes));
+        !(stream->out->is_file ? file_write_all(stream->out->fd, bytes->bytes, bytes->length)
+                               : write_stream(stream, bytes));
   empty(bytes);
 }
 
@@ -182,6 +177,7 @@ static void close_end(StreamEnd *end) {
 }
 
 void stream_destroy(Stream *stream) {
+  assert(stream->pump);
   stream->pump = NULL;
   if (stream->out != &stream->in) close_end(stream->out);
   close_end(&stream->in);

@@ -43,6 +43,15 @@ function startLimitedServer(context, megabytes, folder = makeProject(files)) {
   return startServer({folder, program: limited}, context);
 }
 
+test('a_request_that_there_is_no_memory_to_parse_is_refused', needsPlainBuild, async (context) => {
+  const limited = await startLimitedServer(context);
+  const ops = Array(7_000_000).fill({});
+  const {code, message} = await limited.fails('scene_edit', {scene: 'Main', ops});
+  assert.equal(code, 'limit');
+  assert.match(message, /too little left to read this request/);
+  assert.ok(await limited.call('help'));
+});
+
 test('the_file_that_uses_up_a_frame_is_stopped_and_the_others_go_on', async () => {
   const game = await server.play([...times(100, (i) => script(`B${i}`, 'Busy')), script('Clock', 'Count')]);
   await game.step(3);

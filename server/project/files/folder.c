@@ -90,13 +90,12 @@ static bool bad_link(const char *path, const char *where, Error *error) {
 
 /* Whether no part of a path is a link, as far as it exists. False where that can't be told. */
 static bool is_plain(const Folder *folder, const char *clean) {
-  char component[PATH_SIZE];
+  char prefix[PATH_SIZE];
   struct stat status;
   for (size_t end = 0; clean[end];) {
     end += 1 + strcspn(clean + end + 1, "/");
-    snprintf(component, sizeof component, "%.*s", (int)end, clean);
-    if (fstatat(folder->descriptor, component, &status, AT_SYMLINK_NOFOLLOW))
-      return errno == ENOENT;
+    snprintf(prefix, sizeof prefix, "%.*s", (int)end, clean);
+    if (fstatat(folder->descriptor, prefix, &status, AT_SYMLINK_NOFOLLOW)) return errno == ENOENT;
     if (S_ISLNK(status.st_mode)) return false;
   }
   return true;
@@ -219,28 +218,22 @@ typedef struct {
 
 static bool fill(int file, const Replacement *replacement) {
   if (replacement->mode) fchmod(file, replacement->mode & 0777); /* not every disk has modes */
-  for (size_t done = 0; done < replacement->length;) {
-    ssize_t count = write(file, replacement->bytes + done, replacement->length - done);
-    if (count < 0 && errno != EINTR) return false;
-    done += (size_t)MAX(count, 0);
-  }
-  return fsync(file) == 0;
+  return file_write_all(file, replacement->bytes, replacement->length) && fsync(file) == 0;
 }
 
-/* Writes the temporary file in the folder `workshop` and moves it into place. Sets errno. */
-static bool replace_from(int workshop, const Replacement *replacement) {
-  unlinkat(workshop, replacement->temporary, 0);
-  int file =
-      openat(workshop, replacement->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+/* Writes the temporary file in the folder `staging` and moves it into place. Sets errno. */
+static bool replace_from(int staging, const Replacement *replacement) {
+  unlinkat(staging, replacement->temporary, 0);
+  int file = openat(staging, replacement->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (file < 0) return false;
   bool ok = fill(file, replacement) &&
-            renameat(workshop, replacement->temporary, replacement->parent, replacement->name) == 0;
+            renameat(staging, replacement->temporary, replacement->parent, replacement->name) == 0;
   int cause = errno;
   close(file);
   if (ok)
     fsync(replacement->parent);
   else
-    unlinkat(workshop, replacement->temporary, 0);
+    unlinkat(staging, replacement->temporary, 0);
   errno = cause;
   return ok;
 }

@@ -6,5 +6,5 @@
 void media_file_inspect(const char *name, const Buffer *bytes, MediaInfo *info);
 
 /* Whether its ending is that of a picture or a sound, in any common format. Other files in Assets/,
- * such as licences and an art program's own, are no mistake until something names them. */
+ * such as licences and an art program's own, are no problem until something names them. */
 bool media_file_has_ending(const char *name);

@@ -1,4 +1,5 @@
-/* Parses bytes as what their path would make them, before they are written there. */
+/* Validates a file before a tool writes it, by parsing it as the kind of asset that its path names.
+ */
 #pragma once
 
 #include "project/project.h"

@@ -44,7 +44,7 @@ typedef struct {
   int64_t revision, time; /* in seconds since 1970 */
   const char *client, *summary;
   const char *changes;          /* as engine/edit/change.h records them */
-  const Buffer *before, *after; /* where the whole scene was replaced, its snapshots */
+  const Buffer *before, *after; /* where the whole scene was replaced, its packed scenes */
   int64_t state, newest_state;  /* after it; the newest is the last that a redo can reach */
   int64_t previous_state;
   uint32_t next_id;
@@ -55,7 +55,7 @@ bool history_load(Journal *journal, const char *scene, History *history, Buffer 
                   Error *error);
 bool history_load_states(Journal *journal, const char *scene, History *history, Error *error);
 
-/* These write what `history` says. The base is the scene's snapshot at `base_revision`. */
+/* These write what `history` says. The base is the packed scene at `base_revision`. */
 bool history_put_base(Journal *journal, const char *scene, const History *history,
                       const Buffer *base, Error *error);
 bool history_put_file(Journal *journal, const char *scene, const History *history, Error *error);

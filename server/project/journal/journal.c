@@ -12,24 +12,24 @@ typedef struct {
   sqlite3_stmt *statement;
 } Prepared;
 
-/* What the open database is. */
+/* Where the open database is kept. */
 typedef enum {
   IN_MEMORY,
-  PEEKING, /* the files, read-only; or an empty one where they are of no use */
+  READ_ONLY, /* the files, read-only; or an empty one where they are of no use */
   ON_DISK,
   UNLINKED, /* files that another program has since deleted, replaced or overwritten */
-} Whereabouts;
+} Storage;
 
 struct Journal {
   JournalFile file;
   sqlite3 *database; /* NULL until it is first used */
-  Whereabouts whereabouts;
+  Storage storage;
   bool may_write, has_tried_disk;
-  bool is_checked;  /* the files were looked at for the client that is being served */
-  bool is_owed;     /* the database has something acknowledged that the files lack */
-  FileState untold; /* what was wrong with the file that it peeks at */
-  int depth;        /* of transactions */
-  bool is_destroying;
+  bool is_checked;      /* the files were looked at for the client that is being served */
+  bool is_behind;       /* the database has something acknowledged that the files lack */
+  FileState unreported; /* what was wrong with the file that is open read-only */
+  int depth;            /* of transactions */
+  bool must_roll_back;
   Array(Prepared) prepared;
   Buffer notices;
 };
@@ -40,12 +40,13 @@ Journal *journal_create(const Folder *folder) {
   return journal;
 }
 
-static void use_database(Journal *journal, sqlite3 *database, Whereabouts whereabouts) {
+static void use_database(Journal *journal, sqlite3 *database, Storage storage) {
+  assert(!journal->depth || !journal->database);
   array_each (prepared, &journal->prepared) sqlite3_finalize(prepared->statement);
   journal->prepared.count = 0;
   sqlite3_close(journal->database);
   journal->database = database;
-  journal->whereabouts = whereabouts;
+  journal->storage = storage;
 }
 
 void journal_destroy(Journal *journal) {
@@ -69,16 +70,16 @@ void journal_notify(Journal *journal, const char *format, ...) {
   if (journal->notices.length < sizeof notice * 4) buffer_format(&journal->notices, "%s\n", notice);
 }
 
-static const char *fault_of(FileState state) {
+static const char *describe_file_state(FileState state) {
   if (state == FILE_UNREACHABLE) return "can't be read";
   return state == FILE_FOREIGN ? "is of a format that this version does not read" : "is damaged";
 }
 
-static void tell_fault(Journal *journal) {
-  if (journal->untold <= FILE_EMPTY) return;
+static void report_file_state(Journal *journal) {
+  if (journal->unreported <= FILE_EMPTY) return;
   journal_notify(journal, "The journal %s. Scenes open as their files have them.",
-                 fault_of(journal->untold));
-  journal->untold = FILE_SOUND;
+                 describe_file_state(journal->unreported));
+  journal->unreported = FILE_VALID;
 }
 
 /* Opening */
@@ -94,29 +95,29 @@ static bool open_to_write(Journal *journal) {
   journal_notify(journal,
                  "The journal %s, and was set aside as " PRIVATE_FOLDER "/%s. Scenes open as their "
                  "files have them, without unsaved edits or history.",
-                 fault_of(state), aside.chars);
+                 describe_file_state(state), aside.chars);
   return false;
 }
 
 /* NULL only where memory has run out. */
 static sqlite3 *database_of(Journal *journal) {
   if (journal->database) return journal->database;
-  journal->untold = FILE_SOUND;
+  journal->unreported = FILE_VALID;
   journal->file.state = FILE_EMPTY;
   bool has_file = journal_file_exists(&journal->file);
   if (has_file && journal->may_write) has_file = open_to_write(journal);
   if (has_file && !journal->database) {
-    use_database(journal, journal_file_open_to_read(&journal->file), PEEKING);
-    journal->untold = journal->file.state;
+    use_database(journal, journal_file_open_to_read(&journal->file), READ_ONLY);
+    journal->unreported = journal->file.state;
   }
   if (!journal->database)
-    use_database(journal, database_in_memory(NULL, NULL), has_file ? PEEKING : IN_MEMORY);
+    use_database(journal, database_in_memory(NULL, NULL), has_file ? READ_ONLY : IN_MEMORY);
   return journal->database;
 }
 
 const char *journal_notices(Journal *journal) {
   database_of(journal);
-  tell_fault(journal);
+  report_file_state(journal);
   return buffer_string(&journal->notices);
 }
 
@@ -125,31 +126,31 @@ const char *journal_notices(Journal *journal) {
 static void check_files(Journal *journal) {
   if (journal->is_checked) return;
   journal->is_checked = true;
-  if (journal->is_owed || journal->file.state != FILE_SOUND ||
+  if (journal->is_behind || journal->file.state != FILE_VALID ||
       journal_file_is_intact(&journal->file))
     return;
-  journal->is_owed = true;
-  if (journal->whereabouts != ON_DISK) return;
+  journal->is_behind = true;
+  if (journal->storage != ON_DISK) return;
   journal_file_detach(journal->database);
-  journal->whereabouts = UNLINKED;
+  journal->storage = UNLINKED;
 }
 
 void journal_allow_writes(Journal *journal, bool may_write) {
   journal->may_write = may_write;
   journal->is_checked = false;
-  if (may_write && journal->whereabouts == PEEKING && !journal->has_tried_disk) {
+  if (may_write && journal->storage == READ_ONLY && !journal->has_tried_disk) {
     check_files(journal);
-    if (!journal->is_owed) use_database(journal, NULL, IN_MEMORY);
+    if (!journal->is_behind) use_database(journal, NULL, IN_MEMORY);
     database_of(journal);
   }
-  tell_fault(journal);
+  report_file_state(journal);
 }
 
 void journal_recheck(Journal *journal) { journal->is_checked = false; }
 
 bool journal_is_behind(Journal *journal) {
   check_files(journal);
-  return journal->is_owed;
+  return journal->is_behind;
 }
 
 static bool move_to_disk(Journal *journal, Error *error) {
@@ -169,7 +170,7 @@ static bool move_to_disk(Journal *journal, Error *error) {
   sqlite3 *database = journal_file_replace(file, journal->database, error);
   if (!database) return false;
   use_database(journal, database, ON_DISK);
-  journal->is_owed = false;
+  journal->is_behind = false;
   return true;
 }
 
@@ -182,20 +183,20 @@ bool journal_catch_up(Journal *journal) {
 }
 
 static bool move_to_memory(Journal *journal, Error *error) {
-  if (journal->whereabouts == IN_MEMORY) return true;
+  if (journal->storage == IN_MEMORY) return true;
   sqlite3 *copy = database_in_memory(journal->database, error);
   if (copy) use_database(journal, copy, IN_MEMORY);
   return copy;
 }
 
-bool journal_error_is_damage(Error *fault) {
-  if (errno == ENOMEM) database_explain(NULL, SQLITE_NOMEM, fault);
-  return fault->code != ERROR_LIMIT;
+bool journal_error_is_damage(Error *error) {
+  if (errno == ENOMEM) database_explain(NULL, SQLITE_NOMEM, error);
+  return error->code != ERROR_LIMIT;
 }
 
 void journal_keep_copy(Journal *journal, const char *reason) {
   AsideName aside;
-  if (journal->whereabouts == ON_DISK &&
+  if (journal->storage == ON_DISK &&
       journal_file_copy_aside(&journal->file, journal->database, &aside))
     journal_notify(journal, "%s The damaged journal was set aside as " PRIVATE_FOLDER "/%s.",
                    reason, aside.chars);
@@ -205,19 +206,19 @@ void journal_keep_copy(Journal *journal, const char *reason) {
 
 /* Transactions */
 
-static bool explain_destroy(Error *error) {
+static bool explain_rollback(Error *error) {
   return error_set(error, ERROR_IO, "The journal in " PRIVATE_FOLDER " could not be written.");
 }
 
 static bool make_writable(Journal *journal, Error *error) {
   if (!database_of(journal)) return database_explain(NULL, SQLITE_NOMEM, error);
   check_files(journal);
-  if (journal->whereabouts == ON_DISK) return true;
+  if (journal->storage == ON_DISK) return true;
   return journal->may_write ? move_to_disk(journal, error) : move_to_memory(journal, error);
 }
 
 bool journal_begin(Journal *journal, Error *error) {
-  if (journal->is_destroying) return explain_destroy(error);
+  if (journal->must_roll_back) return explain_rollback(error);
   if (!journal->depth && !make_writable(journal, error)) return false;
   /* Files that were just opened are in a transaction already. */
   if (!journal->depth && sqlite3_get_autocommit(journal->database) &&
@@ -228,14 +229,15 @@ bool journal_begin(Journal *journal, Error *error) {
 }
 
 bool journal_end(Journal *journal, bool ok, Error *error) {
-  ok = ok && (!journal->is_destroying || explain_destroy(error));
-  journal->is_destroying = !ok;
+  assert(journal->depth > 0);
+  ok = ok && (!journal->must_roll_back || explain_rollback(error));
+  journal->must_roll_back = !ok;
   if (--journal->depth) return ok;
-  journal->is_destroying = false;
+  journal->must_roll_back = false;
   if (ok && journal_run(journal, error, "COMMIT", "")) return true;
   if (!sqlite3_get_autocommit(journal->database)) journal_run(journal, NULL, "ROLLBACK", "");
   /* The log may be unable to grow. After a checkpoint it has no need to. */
-  if (journal->whereabouts == ON_DISK) journal_file_checkpoint(&journal->file, journal->database);
+  if (journal->storage == ON_DISK) journal_file_checkpoint(&journal->file, journal->database);
   return false;
 }
 
@@ -246,7 +248,7 @@ bool journal_write_or_defer(Journal *journal, bool (*write)(void *context, Error
   if (journal->depth || !journal->database) return false;
   bool may_write = journal->may_write;
   if (!move_to_memory(journal, error)) return false;
-  journal->is_owed |= may_write;
+  journal->is_behind |= may_write;
   journal->may_write = false;
   bool ok = journal_begin(journal, error) && journal_end(journal, write(context, error), error);
   journal->may_write = may_write;
@@ -272,6 +274,7 @@ static Rows query(Journal *journal, const char *sql, const char *types, va_list 
       rows.status =
           sqlite3_bind_text(rows.statement, i + 1, va_arg(values, const char *), -1, NULL);
     } else {
+      assert(types[i] == 'b');
       const Buffer *blob = va_arg(values, const Buffer *);
       rows.status = sqlite3_bind_blob64(rows.statement, i + 1, blob ? blob->bytes : NULL,
                                         blob ? blob->length : 0, NULL);

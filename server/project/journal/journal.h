@@ -3,9 +3,8 @@
  *
  * Nothing is written to the folder until someone who may write has something to keep. Until then
  * the file is only read, and writes go to a copy in memory, as for a --read-only server. One that
- * is damaged, or of another format, is set aside with a notice. The caller holds the project's
- * lock.
- */
+ * is damaged, or of another format, is set aside with a notice. The caller holds the project
+ * lock. */
 #pragma once
 
 #include <sqlite3.h>
@@ -45,10 +44,10 @@ bool journal_write_or_defer(Journal *journal, bool (*write)(void *context, Error
 const char *journal_notices(Journal *journal);
 void journal_notify(Journal *journal, const char *format, ...) PRINTF_LIKE(2);
 
-/* Whether a failure to make sense of what the journal holds shows that it is damaged. Parsers
- * report a lack of memory as bad input, so clear `errno` before reading; such a `fault` becomes
+/* Whether a failure to make sense of what the journal holds shows that it is damaged. Libraries
+ * report a lack of memory as bad input, so clear `errno` before reading; such a `error` becomes
  * `limit`. */
-bool journal_error_is_damage(Error *fault);
+bool journal_error_is_damage(Error *error);
 
 /* Keeps a copy of the file as it is, before a part of it that makes no sense is dropped. */
 void journal_keep_copy(Journal *journal, const char *reason);

@@ -78,13 +78,13 @@ sqlite3 *database_in_memory(sqlite3 *source, Error *error) {
 
 /* Opening */
 
-/* A failure that says nothing of the file, such as a lack of memory, must not condemn it. */
+/* A failure that says nothing of the file, such as a lack of memory, must not mark it damaged. */
 static FileState state_after(int code) {
   bool is_damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
   return is_damaged ? FILE_DAMAGED : FILE_UNREACHABLE;
 }
 
-/* FILE_SOUND where the first value of the query is `expected`. */
+/* FILE_VALID where the first value of the query is `expected`. */
 static FileState expect(sqlite3 *database, const char *query, const char *expected,
                         FileState otherwise) {
   sqlite3_stmt *statement;
@@ -94,15 +94,15 @@ static FileState expect(sqlite3 *database, const char *query, const char *expect
       sqlite3_step(statement) == SQLITE_ROW ? sqlite3_column_text(statement, 0) : NULL;
   bool is_expected = value && strcmp((const char *)value, expected) == 0;
   code = sqlite3_finalize(statement);
-  return code != SQLITE_OK ? state_after(code) : is_expected ? FILE_SOUND : otherwise;
+  return code != SQLITE_OK ? state_after(code) : is_expected ? FILE_VALID : otherwise;
 }
 
 /* quick_check reports a page that it could not get as damage, and only `errno` tells why. */
 static FileState examine(sqlite3 *database) {
   errno = 0;
   FileState state = expect(database, "SELECT count(*) > 0 FROM sqlite_schema", "1", FILE_EMPTY);
-  if (state == FILE_SOUND) state = expect(database, "PRAGMA user_version", FORMAT, FILE_FOREIGN);
-  if (state == FILE_SOUND) state = expect(database, "PRAGMA quick_check(1)", "ok", FILE_DAMAGED);
+  if (state == FILE_VALID) state = expect(database, "PRAGMA user_version", FORMAT, FILE_FOREIGN);
+  if (state == FILE_VALID) state = expect(database, "PRAGMA quick_check(1)", "ok", FILE_DAMAGED);
   return state == FILE_DAMAGED && (errno == ENOMEM || errno == EIO) ? FILE_UNREACHABLE : state;
 }
 
@@ -155,13 +155,13 @@ static sqlite3 *open_sound(JournalFile *file, Access access) {
   sqlite3 *database;
   bool is_open = open_database(file->folder, DATABASE, access, &database) && size_cache(database);
   file->state = is_open ? examine(database) : state_after(sqlite3_errcode(database));
-  if (file->state == FILE_SOUND &&
+  if (file->state == FILE_VALID &&
       !((access != TO_WRITE ||
          (execute(database, write_settings) && !sqlite3_db_readonly(database, "main"))) &&
         execute(database, "BEGIN; SELECT 1 FROM sqlite_schema")))
     file->state = FILE_UNREACHABLE;
   take_stamps(file);
-  if (file->state == FILE_SOUND) return database;
+  if (file->state == FILE_VALID) return database;
   journal_file_detach(database);
   sqlite3_close(database);
   return NULL;
@@ -225,12 +225,12 @@ static bool write_copy(const Folder *folder, const char *name, sqlite3 *source, 
   bool ok = open_database(folder, name, TO_CREATE, &copy) &&
             execute(copy, "PRAGMA journal_mode = OFF") && copy_database(copy, source) &&
             execute(copy, "PRAGMA journal_mode = WAL");
-  FileState state = ok && must_be_sound ? examine(copy) : FILE_SOUND;
+  FileState state = ok && must_be_sound ? examine(copy) : FILE_VALID;
   if (!ok)
     database_explain(copy, sqlite3_errcode(copy), error);
   else if (state == FILE_UNREACHABLE)
     ok = database_explain(copy, errno == ENOMEM ? SQLITE_NOMEM : SQLITE_IOERR, error);
-  else if (state != FILE_SOUND)
+  else if (state != FILE_VALID)
     ok = error_set(error, ERROR_IO,
                    "The journal in " PRIVATE_FOLDER " was overwritten, and no sound copy of it can "
                    "be made. Nothing has changed. Start the server again.");
@@ -256,7 +256,7 @@ sqlite3 *journal_file_replace(JournalFile *file, sqlite3 *source, Error *error) 
   discard(folder, DATABASE "-shm");
   sqlite3 *database = journal_file_open_to_write(file);
   if (database) return database;
-  file->state = FILE_SOUND; /* it is this process's own copy, and the next try may replace it */
+  file->state = FILE_VALID; /* it is this process's own copy, and the next try may replace it */
   database_explain(NULL, SQLITE_CANTOPEN, error);
   return NULL;
 }

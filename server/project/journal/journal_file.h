@@ -6,7 +6,7 @@
 
 #include "project/files/folder.h"
 
-typedef enum { FILE_SOUND, FILE_EMPTY, FILE_DAMAGED, FILE_FOREIGN, FILE_UNREACHABLE } FileState;
+typedef enum { FILE_VALID, FILE_EMPTY, FILE_DAMAGED, FILE_FOREIGN, FILE_UNREACHABLE } FileState;
 
 typedef struct {
   const Folder *folder;
@@ -16,7 +16,7 @@ typedef struct {
 
 bool journal_file_exists(const JournalFile *file);
 
-/* Each returns a database that is sound, or NULL; `state` says why. One that is open for writing is
+/* Each returns a database that is valid, or NULL; `state` says why. One that is open for writing is
  * locked against other programs, and borrows `file`. Opening for reading locks and writes nothing.
  */
 sqlite3 *journal_file_open_to_write(JournalFile *file);

@@ -173,7 +173,7 @@ json_t *class_members(Importer *importer, const char *class);
  * XML would. The result lasts until the import ends. */
 Element class_member_property(Importer *importer, Element owner, const char *name, json_t *value);
 
-/* left_out.c: warnings that name what would decide how the map plays, and does not. `owner` says
+/* unsupported.c: warnings that name what would decide how the map plays, and does not. `owner` says
  * whose it is. */
 
 void warn_of_tileset_properties(Importer *importer, const Tileset *tileset);

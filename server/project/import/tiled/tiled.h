@@ -15,8 +15,7 @@ enum { MAP_TILE_LIMIT = 64000000, MAP_ROW_LIMIT = 1000000 };
 typedef struct {
   bool (*read)(const void *context, const char *path, Buffer *bytes, Error *error);
   const void *context;
-  const char
-      *tiled_project; /* the path of the .tiled-project that has the map's classes, or NULL */
+  const char *tiled_project; /* the path of the file with the map's classes, or NULL */
 } FileSource;
 
 /* A picture that the scene shows and that lies outside Assets/, where a game cannot see it. */
