@@ -26,7 +26,9 @@ const loaded = new Map();
 
 function load(version) {
   const schema = JSON.parse(fs.readFileSync(path.join(folder, `schema-${version}.json`), 'utf8'));
-  const ajv = addFormats(new (schema.$defs ? Ajv2020 : Ajv)({strict: false})).addSchema(schema, 'mcp');
+  // Each validator runs a few times only, so compiling it is most of the cost.
+  const options = {strict: false, validateSchema: false, inlineRefs: false, code: {optimize: false}};
+  const ajv = addFormats(new (schema.$defs ? Ajv2020 : Ajv)(options)).addSchema(schema, 'mcp');
   return (type, value) => {
     const validate = ajv.getSchema(`mcp#/${schema.$defs ? '$defs' : 'definitions'}/${type}`);
     if (!validate(value)) assert.fail(`not a ${type}: ${ajv.errorsText(validate.errors)}`);

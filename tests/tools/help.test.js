@@ -1,0 +1,51 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'node:test';
+import {root, shareServer} from '../support/harness.js';
+
+const server = shareServer();
+
+test('help_and_its_resources_are_the_pages_of_the_manual', async () => {
+  for (const topic of (await server.call('help')).topics) {
+    const page = fs.readFileSync(path.join(root, `docs/${topic}.md`), 'utf8');
+    assert.equal(await server.resource(`diorama://help/${topic}`), page);
+    let text = '';
+    for (let cursor = null; cursor !== undefined; ) {
+      const reply = await server.call('help', {topic: topic.toUpperCase(), cursor});
+      text += reply.text;
+      cursor = reply.nextCursor;
+    }
+    assert.equal(text, page);
+  }
+});
+
+test('help_finds_a_heading_and_proposes_a_near_topic', async () => {
+  const {text} = await server.call('help', {topic: 'numbers'});
+  assert.deepEqual(text.match(/^#+ .*/gm), ['## Numbers']);
+  const {code, choices} = await server.fails('help', {topic: 'tabels'});
+  assert.deepEqual([code, choices[0]], ['not_found', 'tables']);
+});
+
+test('help_goes_by_whole_words_and_sends_a_component_on', async () => {
+  const title = async (topic) => (await server.call('help', {topic})).text.split('\n')[0];
+  assert.deepEqual([await title('script steps'), await title('the Lua API'), await title('recipes')], ['# Steps', '# Lua scripts', '# Recipes']);
+  assert.equal((await server.fails('help', {topic: 'zz'})).code, 'not_found');
+  assert.match((await server.fails('help', {topic: 'PlayZone'})).message, /component_describe/);
+});
+
+test('each_recipe_does_what_its_page_says', async () => {
+  const {text} = await server.call('help', {topic: 'recipes'});
+  const results = [['Victory', 'open', true], ['Table', 'played', 1], ['Hero', 'position', [20, 0]]];
+  const recipes = [...text.matchAll(/```json\n(.*?)```\s+The act `(.*?)`/gs)];
+  assert.equal(recipes.length, results.length);
+  for (const [index, [, ops, act]] of recipes.entries()) {
+    const scene = server.makeScene();
+    await server.call('scene_edit', {scene, ops});
+    assert.deepEqual((await server.call('scene_check', {scene})).problems, []);
+    const game = await server.play(scene);
+    await game.step({seconds: 3, acts: [JSON.parse(act)]});
+    const [entity, field, value] = results[index];
+    assert.deepEqual(await game.read(entity, field), value);
+  }
+});
