@@ -3,7 +3,7 @@ import {once} from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import test from 'node:test';
+import {after, test} from 'node:test';
 import {setTimeout as sleep} from 'node:timers/promises';
 import WebSocket from 'ws';
 import {Server, eventually, makeProject, root, runProgram, shareServer, startServer} from '../support/harness.js';
@@ -39,16 +39,17 @@ function modern(method, params, headers) {
   });
 }
 
-test('an_idle_connection_outlives_five_seconds', async (t) => {
-  const idle = await connectRaw(server);
-  idle.write(rawPing);
-  const client = await connectHttp(server);
-  const stream = await begin(server, {method: 'GET', headers: client.headers});
-  await sleep(6000);
-  idle.write(rawPing);
-  await eventually(() => idle.text.split(pong).length === 3);
-  assert.equal(stream.readableEnded || stream.destroyed, false);
-  t.after(() => [idle, stream].forEach((each) => each.destroy()));
+// Two connections that idle while the other tests run, for the last test to look at.
+const idling = startServer(listening).then(async (own) => {
+  const socket = await connectRaw(own);
+  socket.write(rawPing);
+  const stream = await begin(own, {method: 'GET', headers: (await connectHttp(own)).headers});
+  return {own, socket, stream, since: Date.now()};
+});
+after(async () => {
+  const {own, socket, stream} = await idling;
+  for (const connection of [socket, stream]) connection.destroy();
+  await own.stop();
 });
 
 test('only_loopback_is_bound', async () => {
@@ -349,4 +350,12 @@ test('an_ipv6_address_goes_in_brackets', {skip: !hasIpv6}, async (t) => {
   assert.match(await six.address(), /^http:\/\/\[::1\]:[1-9]\d*\/$/);
   assert.equal(await statusOf({}, six), 200);
   assert.deepEqual((await (await connectSocket(six)).request('ping')).result, {});
+});
+
+test('an_idle_connection_outlives_five_seconds', async () => {
+  const {socket, stream, since} = await idling;
+  await sleep(Math.max(since + 6000 - Date.now(), 0));
+  socket.write(rawPing);
+  await eventually(() => socket.text.split(pong).length === 3);
+  assert.equal(stream.readableEnded || stream.destroyed, false);
 });
