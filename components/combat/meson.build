@@ -1,6 +1,7 @@
 behaviours = {
   'Attack': 'attack',
   'DamageOnTouch': 'damage_on_touch',
+  'Selectable': 'selectable',
   'Shooter': 'shooter',
 }
 

@@ -5,7 +5,6 @@ behaviours = {
   'GridMovement': 'grid_movement',
   'Patrol': 'patrol',
   'Player': 'player',
-  'Selectable': 'selectable',
   'Switch': 'switch',
   'Walks': 'walks',
 }
