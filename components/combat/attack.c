@@ -5,16 +5,11 @@
 #include "components/movement/cells.h"
 #include "components/movement/grid_movement.h"
 #include "components/movement/player.h"
+#include "components/movement/unit_turn.h"
 #include "components/turns/turns.h"
 #include "engine/draw/draw.h"
 
 #define FLASH_SECONDS 0.15
-
-bool attack_can_hit(const Game *game, Entity self, Entity victim) {
-  const Attack *attack = attack_of(game, self);
-  return attack && combat_is_foe(game, self, victim) && entity_is_visible(game->world, victim) &&
-         vec2_is_near(grid_place_of(game, self), grid_place_of(game, victim), attack->range);
-}
 
 EntitySpan attack_foes_in_range(const Game *game, const Attack *attack) {
   Vec2 place = grid_place_of(game, attack->base.entity);
@@ -23,7 +18,7 @@ EntitySpan attack_foes_in_range(const Game *game, const Attack *attack) {
   EntitySpan near = space_gather(game, SHAPE_DAMAGEABLE, rect_expanded(rect_at(place), reach));
   size_t count = 0;
   for (size_t i = 0; i < near.count; i++)
-    if (attack_can_hit(game, attack->base.entity, near.items[i]))
+    if (target_is_in_reach(game, attack->base.entity, near.items[i]))
       near.items[count++] = near.items[i];
   return (EntitySpan){near.items, count};
 }
@@ -48,11 +43,16 @@ static void face(Game *game, Entity self, Entity other) {
               vec2_subtract(grid_place_of(game, other), grid_place_of(game, self)));
 }
 
-bool attack_swing_at(Game *game, Attack *attack, Entity victim) {
-  if (attack->cooldown_left > 0) return false;
-  if (victim.slot) face(game, attack->base.entity, victim);
+void attack_swing_at(Game *game, Attack *attack, Entity victim) {
+  if (attack->cooldown_left > 0) return;
+  face(game, attack->base.entity, victim);
   swing(game, attack->base.entity, attack, victim);
-  return true;
+}
+
+/* A step into a foe is a swing at it. */
+void attack_space_event(Game *game, Entity self, Attack *attack, const SpaceEvent *event) {
+  if (event->kind == SPACE_BUMPED && target_is_in_reach(game, self, event->other))
+    attack_swing_at(game, attack, event->other);
 }
 
 static bool takes_input(const Attack *attack) { return attack->action && !attack->target.name; }
@@ -68,12 +68,12 @@ void attack_update(Game *game, Entity self, Attack *attack) {
       component_sleep(game->world, &attack->base);
     return;
   }
-  Entity target = combat_target_within(game, self, &attack->target, attack->range);
+  Entity target = target_find_within(game, self, &attack->target, attack->range);
   if (target.slot && turns_may_act(game, self)) {
     face(game, self, target);
     swing(game, self, attack, NO_ENTITY);
   } else if (attack->target.name) {
-    combat_pass_if_idle(game, self);
+    unit_pass_if_idle(game, self);
   } else if (attack->flash_left <= 0) {
     component_sleep(game->world, &attack->base);
   }
@@ -109,5 +109,5 @@ void attack_draw(const Game *game, Entity self, const Attack *attack, DrawList *
     draw_polygon(list, crescent, COUNT_OF(crescent),
                  (Paint){.fill = color_faded(COLOR_WHITE, attack->flash_left / FLASH_SECONDS)});
   }
-  if (draw_vectors(list)) combat_draw_range(game, self, attack->range, VECTOR_TRIGGER, list);
+  if (draw_vectors(list)) target_draw_range(game, self, attack->range, VECTOR_TRIGGER, list);
 }

@@ -4,16 +4,18 @@
 #include "components/combat/combat.h"
 #include "components/spatial/sensors.h"
 
-static bool zone(Game *game, const Shape *sensor, const Shape *visitor, Rect *places) {
-  *places = shapes_touch_zone(sensor, visitor, (sensor->flags | visitor->flags) & SHAPE_SOLID);
-  const Body *body = body_of(game, sensor->entity);
+bool damage_on_touch_senses(const Game *game, Entity self, const DamageOnTouch *harm,
+                            SensorQuery *query) {
+  const Shape *sensor = query->sensor, *visitor = query->visitor;
+  const Body *body = body_of(game, self);
+  query->zone = sensor_box_zone(query, (sensor->flags | visitor->flags) & SHAPE_SOLID);
   return (sensor->flags & SHAPE_HARMFUL) && layers_collide(sensor->layer, visitor->layer) &&
          !(body && entity_equal(body->shooter, visitor->entity)) &&
-         combat_is_against(game, sensor->entity, visitor->entity);
+         target_is_hostile(game, self, visitor->entity);
 }
 
 static void hit(Game *game, Entity self, DamageOnTouch *harm, Entity victim) {
-  if (harm->is_spent || !combat_is_foe(game, self, victim)) return;
+  if (harm->is_spent || !target_is_foe(game, self, victim)) return;
   game_note(game, "%s touched %s", entity_label(game->world, self),
             entity_label(game->world, victim));
   combat_damage(game, victim, harm->amount);
@@ -22,30 +24,29 @@ static void hit(Game *game, Entity self, DamageOnTouch *harm, Entity victim) {
   if (harm->destroy_on_hit) game_destroy_entity(game, self);
 }
 
-static void enter(Game *game, Entity self, Entity victim) {
-  DamageOnTouch *harm = damage_on_touch_of(game, self);
-  if (!harm) return;
-  *list_push(&game->world->heap, &harm->met, Entity) = victim;
-  *list_push(&game->world->heap, &harm->victims, Entity) = victim;
-  component_wake(game->world, &harm->base);
+void damage_on_touch_space_event(Game *game, Entity self, DamageOnTouch *harm,
+                                 const SpaceEvent *event) {
+  Heap *heap = &game->world->heap;
+  if (event->kind == SPACE_ENTERED) {
+    *list_push(heap, &harm->met, Entity) = event->other;
+    *list_push(heap, &harm->victims, Entity) = event->other;
+    component_wake(game->world, &harm->base);
+  } else if (event->kind == SPACE_LEFT) {
+    Entity *victims = list_items(heap, &harm->victims, Entity);
+    for (uint32_t i = 0; i < harm->victims.count; i++)
+      if (entity_equal(victims[i], event->other)) victims[i] = victims[--harm->victims.count];
+  } else if (event->kind == SPACE_BLOCKED && harm->destroy_on_wall) {
+    harm->wall = event->other;
+    component_wake(game->world, &harm->base);
+  }
 }
-
-static void leave(Game *game, Entity self, Entity victim) {
-  DamageOnTouch *harm = damage_on_touch_of(game, self);
-  if (!harm) return;
-  Entity *victims = list_items(&game->world->heap, &harm->victims, Entity);
-  for (uint32_t i = 0; i < harm->victims.count; i++)
-    if (entity_equal(victims[i], victim)) victims[i] = victims[--harm->victims.count];
-}
-
-const SensorType damage_sensor = {zone, enter, leave};
 
 /* After whatever it met on the way there. */
 static void break_on_wall(Game *game, Entity self, DamageOnTouch *harm) {
   if (harm->is_spent) return;
   game_note(game, "%s struck %s", entity_label(game->world, self),
             entity_label(game->world, harm->wall));
-  if (!combat_is_against(game, self, harm->wall))
+  if (!target_is_hostile(game, self, harm->wall))
     game_send(game, self, harm->hit_message, value_entity(harm->wall));
   harm->is_spent = true;
   game_destroy_entity(game, self);
@@ -64,16 +65,4 @@ void damage_on_touch_update(Game *game, Entity self, DamageOnTouch *harm) {
     if (health && health->invincible_time > 0 && health->invincible_left <= 0 && harm->amount > 0)
       hit(game, self, harm, victim);
   }
-}
-
-bool damage_on_touch_breaks_on_walls(Game *game, Entity entity) {
-  const DamageOnTouch *harm = damage_on_touch_of(game, entity);
-  return harm && harm->destroy_on_wall;
-}
-
-void damage_on_touch_strike_wall(Game *game, Entity entity, Entity wall) {
-  if (!damage_on_touch_breaks_on_walls(game, entity)) return;
-  DamageOnTouch *harm = damage_on_touch_of(game, entity);
-  harm->wall = wall;
-  component_wake(game->world, &harm->base);
 }

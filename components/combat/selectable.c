@@ -5,7 +5,6 @@
 #include "components/movement/cells.h"
 #include "components/movement/grid_movement.h"
 #include "components/movement/player.h"
-#include "components/movement/selectable.h"
 #include "components/movement/walks.h"
 #include "components/turns/turns.h"
 #include "engine/draw/draw.h"
@@ -27,32 +26,14 @@ static bool awaits_orders(const Game *game, Entity self, Text team) {
          turns_may_act(game, self) && !turns_is_computer(game, self) && game_shows(game, self);
 }
 
-static CellSearch search_in_range(const Game *game, const Selectable *selectable, Vec2 goal) {
-  CellSearch cells = cells_search(game, grid_movement_of(game, selectable->base.entity), goal);
-  cells.search.most_cost = selectable->move_range + 0.5;
-  return cells;
-}
-
-/* Its own comes first. */
+/* The unit's own cell comes first. */
 static PointSpan cells_in_range(const Game *game, const Selectable *selectable) {
-  if (!grid_movement_of(game, selectable->base.entity)) return (PointSpan){0};
-  CellSearch cells = search_in_range(game, selectable, vec2(0, 0));
+  const GridMovement *grid = grid_movement_of(game, selectable->base.entity);
+  if (!grid) return (PointSpan){0};
+  CellSearch cells = cells_search(game, grid, vec2(0, 0));
+  cells.search.most_cost = selectable->move_range + 0.5;
   cells.search.arrives = NULL;
   return path_flood(&cells.search);
-}
-
-Verdict selectable_send(Game *game, Selectable *selectable, Vec2 place) {
-  Entity self = selectable->base.entity;
-  const char *name = entity_label(game->world, self);
-  if (!grid_movement_of(game, self)) return act_refuse(game, "%s has no GridMovement.", name);
-  if (walks_has(game, self)) return act_refuse(game, "%s is still on its way.", name);
-  CellSearch cells = search_in_range(game, selectable, place);
-  PointSpan route = path_find(game, &cells.search);
-  if (!route.count)
-    return act_refuse(game, "%s can't get there: that cell is blocked, or out of its range of %d.",
-                      name, selectable->move_range);
-  if (route.count > 1) walks_order(game, self, route);
-  return VERDICT_TAKEN;
 }
 
 static Verdict strike(Game *game, Entity self, Entity foe) {
@@ -60,7 +41,7 @@ static Verdict strike(Game *game, Entity self, Entity foe) {
   Attack *attack = attack_of(game, self);
   if (!attack) return act_refuse(game, "%s has no Attack.", name);
   if (walks_has(game, self)) return act_refuse(game, "%s is still on its way.", name);
-  if (!attack_can_hit(game, self, foe))
+  if (!target_is_in_reach(game, self, foe))
     return act_refuse(game, "%s is out of %s's range of %g.", entity_label(game->world, foe), name,
                       attack->range);
   if (!combat_is_ready(game, attack->cooldown_left))
@@ -71,14 +52,14 @@ static Verdict strike(Game *game, Entity self, Entity foe) {
 }
 
 static Entity foe_clicked(Game *game, Entity self, const Act *act) {
-  if (act->entity.slot) return combat_is_foe(game, self, act->entity) ? act->entity : NO_ENTITY;
+  if (act->entity.slot) return target_is_foe(game, self, act->entity) ? act->entity : NO_ENTITY;
   CellFrame frame = cells_at(game, grid_place_of(game, self));
   EntitySpan near =
       space_gather(game, SHAPE_DAMAGEABLE, rect_around(act->position, vec2_scale(frame.size, 4)));
   for (size_t i = 0; i < near.count; i++)
     if (vec2_equal(cell_of(frame, grid_place_of(game, near.items[i])),
                    cell_of(frame, act->position)) &&
-        combat_is_foe(game, self, near.items[i]))
+        target_is_foe(game, self, near.items[i]))
       return near.items[i];
   return NO_ENTITY;
 }
@@ -104,8 +85,8 @@ static bool is_under_attack(Game *game, Entity self, const Act *act) {
   for (Selectable *other = selectable_first(game); other; other = selectable_next(game, other))
     if (other->is_selected && awaits_orders(game, other->base.entity, act->team) &&
         entity_team(game->world, self) &&
-        (could_be_selected ? attack_can_hit(game, other->base.entity, self)
-                           : combat_is_foe(game, other->base.entity, self)))
+        (could_be_selected ? target_is_in_reach(game, other->base.entity, self)
+                           : target_is_foe(game, other->base.entity, self)))
       return true;
   return false;
 }
@@ -124,8 +105,9 @@ Verdict selectable_act(Game *game, Entity self, Selectable *selectable, const Ac
   Entity foe = foe_clicked(game, self, act);
   if (foe.slot && (entity_team(game->world, foe) || !selectable_of(game, foe)))
     return strike(game, self, foe);
-  return is_control(game, act->entity) ? VERDICT_IGNORED
-                                       : selectable_send(game, selectable, act->position);
+  return is_control(game, act->entity)
+             ? VERDICT_IGNORED
+             : walks_order(game, self, act->position, selectable->move_range);
 }
 
 static void offer_click(Moves *moves, Entity entity, Vec2 position) {
@@ -155,7 +137,7 @@ void selectable_draw(const Game *game, Entity self, const Selectable *selectable
   if (walks_has(game, self)) return;
   Vec2 place = entity_world_position(game->world, self),
        size = vec2_scale(cells_at(game, place).size, 0.86);
-  combat_draw_unscaled(game, self, list);
+  target_draw_unscaled(game, self, list);
   PointSpan cells = cells_in_range(game, selectable);
   for (size_t i = 1; i < cells.count; i++)
     draw_box(list, rect_around(vec2_subtract(cells.items[i], place), size), 0.1,

@@ -4,6 +4,7 @@
 #include "components/combat/combat.h"
 #include "components/movement/body.h"
 #include "components/movement/player.h"
+#include "components/movement/unit_turn.h"
 #include "components/turns/turns.h"
 #include "engine/draw/draw.h"
 
@@ -34,7 +35,7 @@ static Vec2 lob(Vec2 way, double speed, double gravity) {
 
 static Vec2 launch_direction(Game *game, Entity self, Shooter *shooter, const Body *shot) {
   Affine to_world = entity_to_world(game->world, self);
-  Entity target = combat_target_within(game, self, &shooter->target, shooter->range);
+  Entity target = target_find_within(game, self, &shooter->target, shooter->range);
   if (!target.slot)
     return vec2_subtract(affine_apply(to_world, own_direction(game, self, shooter)),
                          to_world.origin);
@@ -99,7 +100,7 @@ static bool wants_to_fire(Game *game, Entity self, Shooter *shooter) {
            player_may_steer(game, self);
   return turns_may_act(game, self) &&
          (!shooter->target.name ||
-          combat_target_within(game, self, &shooter->target, shooter->range).slot);
+          target_find_within(game, self, &shooter->target, shooter->range).slot);
 }
 
 void shooter_update(Game *game, Entity self, Shooter *shooter) {
@@ -112,7 +113,7 @@ void shooter_update(Game *game, Entity self, Shooter *shooter) {
   if (wants_to_fire(game, self, shooter))
     fire(game, self, shooter);
   else if (!shooter->action)
-    combat_pass_if_idle(game, self);
+    unit_pass_if_idle(game, self);
 }
 
 void shooter_do_fire(Game *game, Entity self, Shooter *shooter) { fire(game, self, shooter); }
@@ -138,7 +139,7 @@ void shooter_draw(const Game *game, Entity self, const Shooter *shooter, DrawLis
                  (Paint){.fill = color_faded(COLOR_WHITE, 1 - 0.2 * dot)});
   if (!draw_vectors(list)) return;
   if (shooter->target.name)
-    combat_draw_range(game, self, shooter->range, VECTOR_TRIGGER, list);
+    target_draw_range(game, self, shooter->range, VECTOR_TRIGGER, list);
   else
     draw_polyline(list, (Vec2[]){{0, 0}, direction}, 2, (Paint){.stroke = VECTOR_PATH});
 }

@@ -25,12 +25,14 @@ static void arrive(Game *game, Transition *transition) {
   }
   if (transition->fade > 0) game_fade(game, 1, 0, transition->fade, COLOR_BLACK);
   transition->player = transition->target = NO_ENTITY;
+  player_set_held(game, HOLD_TRANSITION, false);
 }
 
 void transition_begin(Game *game, Entity player, Entity target, double fade) {
   Transition *transition = transition_of(game, WORLD_ROOT);
   transition->player = player;
   transition->target = target;
+  player_set_held(game, HOLD_TRANSITION, player.slot);
   transition->fade = transition->time_left = fade;
   transition->cause = game_cause(game);
   if (fade > 0)

@@ -1,7 +1,6 @@
 /* Body: flies and falls, and stops or bounces at whatever is solid. */
 #include "generated/body.h"
 
-#include "components/combat/combat.h"
 #include "components/movement/body.h"
 #include "components/spatial/motion.h"
 
@@ -51,7 +50,8 @@ static void travel(Game *game, const Mover *mover, BodyState *flight, Vec2 to, d
 void body_integrate(Game *game, const Body *body, const Mover *mover, BodyState *flight,
                     bool is_real) {
   int pieces = (PIECES_PER_SECOND + game->state.fps - 1) / game->state.fps;
-  bool breaks = damage_on_touch_breaks_on_walls(game, mover->entity);
+  const DamageOnTouch *harm = damage_on_touch_of(game, mover->entity);
+  bool breaks = harm && harm->destroy_on_wall;
   flight->last_hit = NO_ENTITY;
   flight->velocity = rect_nearest(rect_expanded(rect_at(vec2(0, 0)), FASTEST), flight->velocity);
   for (int piece = 1; piece <= pieces; piece++) {
@@ -96,7 +96,7 @@ void body_update(Game *game, Entity self, Body *body) {
   body->ground = flight.ground;
   if (!body_that_falls(game, self) && !player_of(game, self))
     entity_face(game->world, self, vec2_subtract(flight.place, start));
-  if (flight.last_hit.slot) damage_on_touch_strike_wall(game, self, flight.last_hit);
+  if (flight.last_hit.slot) space_notify(game, self, (SpaceEvent){SPACE_BLOCKED, flight.last_hit});
 
   /* A wall wakes what rests on it when it goes. What moves by itself does not. */
   bool is_held = body->gravity_scale == 0 ||

@@ -1,10 +1,11 @@
 /* Chase: goes after a target that is within its range. */
 #include "generated/chase.h"
 
-#include "components/combat/combat.h"
 #include "components/movement/body.h"
 #include "components/movement/cells.h"
 #include "components/movement/grid_movement.h"
+#include "components/movement/target.h"
+#include "components/movement/unit_turn.h"
 #include "components/turns/turns.h"
 #include "engine/draw/draw.h"
 
@@ -74,7 +75,7 @@ static void run(Game *game, Entity self, const Chase *chase, Entity target) {
 }
 
 void chase_update(Game *game, Entity self, Chase *chase) {
-  Entity target = combat_find_target(game, self, &chase->target);
+  Entity target = target_find(game, self, &chase->target);
   GridMovement *grid = grid_movement_of(game, self);
   if (target.slot) {
     /* The way round a wall may lead out of range, so it keeps on while the target stays put. */
@@ -90,11 +91,11 @@ void chase_update(Game *game, Entity self, Chase *chase) {
   if (chase->is_chasing && turns_may_act(game, self)) {
     if (!grid)
       run(game, self, chase, target);
-    else if (!combat_saves_action(game, self))
+    else if (!unit_saves_action(game, self))
       step(game, self, chase, grid, target);
   }
   /* On a grid, a Patrol has its chance first. */
-  if (!grid && !patrol_of(game, self)) combat_pass_if_idle(game, self);
+  if (!grid && !patrol_of(game, self)) unit_pass_if_idle(game, self);
 }
 
 void chase_changed(Game *game, Entity self, Chase *chase, int property) {
@@ -102,5 +103,5 @@ void chase_changed(Game *game, Entity self, Chase *chase, int property) {
 }
 
 void chase_draw(const Game *game, Entity self, const Chase *chase, DrawList *list) {
-  if (draw_vectors(list)) combat_draw_range(game, self, chase->range, VECTOR_SHAPE, list);
+  if (draw_vectors(list)) target_draw_range(game, self, chase->range, VECTOR_SHAPE, list);
 }

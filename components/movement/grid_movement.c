@@ -2,10 +2,11 @@
  * it sets off, so two never end in one. */
 #include "generated/grid_movement.h"
 
-#include "components/combat/combat.h"
 #include "components/movement/cells.h"
 #include "components/movement/grid_movement.h"
 #include "components/movement/player.h"
+#include "components/movement/target.h"
+#include "components/movement/unit_turn.h"
 #include "components/movement/walks.h"
 #include "components/spatial/motion.h"
 #include "components/turns/turns.h"
@@ -33,7 +34,7 @@ Entity grid_step_to(Game *game, GridMovement *grid, Vec2 place) {
   entity_face(world, self, vec2_subtract(place, here));
   Entity blocker = cells_blocker(game, self, SHAPE_WALL | SHAPE_BLOCKER, here, place);
   if (blocker.slot) {
-    damage_on_touch_strike_wall(game, self, blocker);
+    space_notify(game, self, (SpaceEvent){SPACE_BLOCKED, blocker});
     return blocker;
   }
 
@@ -51,7 +52,6 @@ static Vec2 neighbour(const Game *game, Entity self, Vec2 direction) {
   return vec2(here.x + direction.x * size.x, here.y + direction.y * size.y);
 }
 
-/* A step into a foe is a swing at it. */
 static void try_direction(Game *game, Entity self, GridMovement *grid, Vec2 direction) {
   if (direction.x != 0 && direction.y != 0 && !grid->diagonal) {
     Vec2 here = grid_place_of(game, self), beside = neighbour(game, self, vec2(direction.x, 0));
@@ -64,8 +64,8 @@ static void try_direction(Game *game, Entity self, GridMovement *grid, Vec2 dire
   Entity blocker = grid_step_to(game, grid, neighbour(game, self, direction));
   if (!blocker.slot)
     turns_use_action(game, self);
-  else if (attack_can_hit(game, self, blocker))
-    attack_swing_at(game, attack_of(game, self), blocker);
+  else
+    space_notify(game, self, (SpaceEvent){SPACE_BUMPED, blocker});
 }
 
 /* A press during a step is kept for the end of it. True while there is input to attend to. */
@@ -93,7 +93,7 @@ void grid_movement_update(Game *game, Entity self, GridMovement *grid) {
     return;
   }
   grid->frames = grid->elapsed = 0;
-  if (!combat_pass_if_idle(game, self) && !has_input) component_sleep(game->world, &grid->base);
+  if (!unit_pass_if_idle(game, self) && !has_input) component_sleep(game->world, &grid->base);
 }
 
 Verdict grid_movement_act(Game *game, Entity self, GridMovement *grid, const Act *act) {
@@ -112,7 +112,7 @@ void grid_movement_moves(const Game *game, Entity self, const GridMovement *grid
     Entity blocker =
         cells_blocker(game, self, SHAPE_WALL | SHAPE_BLOCKER, grid_place_of(game, self),
                       neighbour(game, self, ways[i].direction));
-    if (!blocker.slot || attack_can_hit(game, self, blocker))
+    if (!blocker.slot || target_is_in_reach(game, self, blocker))
       player_offer_press(game, self, moves, ways[i].action);
   }
 }

@@ -13,4 +13,6 @@ other_sources = files(
   'cells.c',
   'player_control.c',
   'route.c',
+  'target.c',
+  'unit_turn.c',
 )

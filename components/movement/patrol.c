@@ -1,12 +1,11 @@
 /* Patrol: goes from point to point, and turns back at a wall. */
 #include "generated/patrol.h"
 
-#include "components/combat/combat.h"
 #include "components/movement/body.h"
 #include "components/movement/cells.h"
 #include "components/movement/grid_movement.h"
-#include "components/movement/patrol.h"
 #include "components/movement/patrol_batch.h"
+#include "components/movement/unit_turn.h"
 #include "components/spatial/motion.h"
 #include "components/turns/turns.h"
 #include "engine/draw/draw.h"
@@ -73,9 +72,8 @@ static void turn(Game *game, Patrol *patrol, bool is_blocked) {
   patrol->wait_left = patrol->wait;
 }
 
-void patrol_forget_survey(Game *game, Entity entity) {
-  Patrol *patrol = patrol_of(game, entity);
-  if (!patrol) return;
+void patrol_space_event(Game *game, Entity self, Patrol *patrol, const SpaceEvent *event) {
+  if (event->kind != SPACE_DISPLACED) return;
   patrol->checked_version = 0;
   patrol_batch_remove(game, &patrol->base);
   component_wake(game->world, &patrol->base);
@@ -109,7 +107,7 @@ static Vec2 stopped_by_walls(Game *game, Entity self, Vec2 position) {
   Sweep stop = sweep(game, &mover, entity_world_position(game->world, self),
                      entity_point_to_world(game->world, self, position));
   if (!stop.blocker.slot) return position;
-  damage_on_touch_strike_wall(game, self, stop.blocker);
+  space_notify(game, self, (SpaceEvent){SPACE_BLOCKED, stop.blocker});
   return entity_point_from_world(game->world, self, stop.end);
 }
 
@@ -198,7 +196,7 @@ static bool is_held_up(Game *game, Entity self) {
   const Chase *chase = chase_of(game, self);
   const GridMovement *grid = grid_movement_of(game, self);
   return !turns_may_act(game, self) || (chase && chase->is_chasing) ||
-         (grid && (grid_is_stepping(game, grid) || combat_saves_action(game, self)));
+         (grid && (grid_is_stepping(game, grid) || unit_saves_action(game, self)));
 }
 
 void patrol_update(Game *game, Entity self, Patrol *patrol) {

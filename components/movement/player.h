@@ -1,20 +1,8 @@
-/* Who the player is, and when a person's input reaches an entity. */
+/* When a person's input reaches an entity, for the `act` and `moves` hooks of what can be steered.
+ */
 #pragma once
 
-#include "generated/components.h"
-
-/* What %PLAYER% means: the first entity with a Player, or else with a controllable GridMovement
- * that the computer does not play. NO_ENTITY if there is none. */
-Entity player_find(const Game *game);
-
-/* The one after that, in a game with several; the first after NO_ENTITY. */
-Entity player_after(const Game *game, Entity after);
-
-/* Whether it is one of them: it has a Player or such a GridMovement. */
-bool player_is(const Game *game, Entity entity);
-
-/* Whether control is on and no dialogue, Door or change of scene holds the player. */
-bool player_has_control(const Game *game);
+#include "components/spatial/players.h"
 
 /* Whether input reaches the entity now: a person has control and plays its team, it may act, and
  * if it is a Selectable it is selected. */

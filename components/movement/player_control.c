@@ -1,43 +1,11 @@
-/* What player.h promises: who the player is, and when input reaches an entity. */
 #include "components/movement/player.h"
 
 #include "components/movement/cells.h"
 #include "components/movement/grid_movement.h"
-#include "components/steps/scripting.h"
 #include "components/turns/turns.h"
 
 /* From the edge of the player's cell or box to the edge of what it can talk to or work. */
 #define ARMS_LENGTH 0.5
-
-bool player_is(const Game *game, Entity entity) {
-  const GridMovement *grid = grid_movement_of(game, entity);
-  return player_of(game, entity) ||
-         (grid && grid->controllable && !turns_is_computer(game, entity));
-}
-
-Entity player_after(const Game *game, Entity after) {
-  const Player *player = player_of(game, after);
-  const GridMovement *grid = player ? NULL : grid_movement_of(game, after);
-  if (!grid) {
-    const Component *next =
-        component_next_of_type(game->world, TYPE_PLAYER, player ? &player->base : NULL);
-    if (next) return next->entity;
-  }
-  const Component *component = grid ? &grid->base : NULL;
-  while ((component = component_next_of_type(game->world, TYPE_GRID_MOVEMENT, component)))
-    if (!player_of(game, component->entity) && player_is(game, component->entity))
-      return component->entity;
-  return NO_ENTITY;
-}
-
-Entity player_find(const Game *game) {
-  const Space *space = space_peek(game);
-  return USES_CACHES && space->is_player_known ? space->player : player_after(game, NO_ENTITY);
-}
-
-bool player_has_control(const Game *game) {
-  return game->state.player_control && !scripting_holds_player(game);
-}
 
 static bool is_persons(const Game *game, Entity entity) {
   const Selectable *selectable =

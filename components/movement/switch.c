@@ -2,7 +2,6 @@
 #include "generated/switch.h"
 
 #include "components/movement/player.h"
-#include "components/movement/switch.h"
 #include "components/spatial/sensors.h"
 #include "components/turns/turns.h"
 #include "engine/draw/draw.h"
@@ -48,31 +47,31 @@ void switch_changed(Game *game, Entity self, Switch *lever, int property) {
   if (property == SWITCH_IS_ON) turn(game, self, lever, lever->is_on);
 }
 
-static bool plate_zone(Game *game, const Shape *sensor, const Shape *visitor, Rect *zone) {
-  const Switch *plate = switch_of(game, sensor->entity);
-  *zone = shapes_touch_zone(sensor, visitor, false);
-  return plate && plate->mode == SWITCH_MODE_PLATE && (visitor->flags & SHAPE_VISITOR) &&
-         collider_accepts(game, sensor, visitor);
+bool switch_senses(const Game *game, Entity self, const Switch *lever, SensorQuery *query) {
+  query->zone = sensor_box_zone(query, false);
+  return lever->mode == SWITCH_MODE_PLATE && (query->visitor->flags & SHAPE_VISITOR) &&
+         collider_accepts(game, query);
 }
 
-static void step_on(Game *game, Entity self, Entity visitor) {
-  Switch *plate = switch_of(game, self);
-  if (!plate || plate->load++) return;
+static void step_on(Game *game, Switch *plate, Entity visitor) {
+  if (plate->load++) return;
   game_note(game, "%s stepped on it", entity_label(game->world, visitor));
   plate->awaits_flag = is_locked(game, plate);
   game_do_action(game, &plate->base, SWITCH_DO_ON, NO_VALUE);
 }
 
-static void step_off(Game *game, Entity self, Entity visitor) {
-  Switch *plate = switch_of(game, self);
-  if (!plate || !plate->load || --plate->load) return;
+static void step_off(Game *game, Switch *plate, Entity visitor) {
+  if (!plate->load || --plate->load) return;
   game_note(game, "%s left it", entity_label(game->world, visitor));
   plate->awaits_flag = false;
   if (!plate->is_on) return;
   game_do_action(game, &plate->base, plate->on_time > 0 ? SWITCH_DO_ON : SWITCH_DO_OFF, NO_VALUE);
 }
 
-const SensorType plate_sensor = {plate_zone, step_on, step_off};
+void switch_space_event(Game *game, Entity self, Switch *lever, const SpaceEvent *event) {
+  if (event->kind == SPACE_ENTERED) step_on(game, lever, event->other);
+  if (event->kind == SPACE_LEFT) step_off(game, lever, event->other);
+}
 
 void switch_update(Game *game, Entity self, Switch *lever) {
   if (lever->awaits_flag) {
@@ -87,7 +86,8 @@ void switch_update(Game *game, Entity self, Switch *lever) {
   }
 }
 
-Verdict switch_operate(Game *game, Entity self, Switch *lever) {
+/* Someone pulls a Lever or pushes a Button. */
+static Verdict operate(Game *game, Entity self, Switch *lever) {
   if (!lever->is_on && is_locked(game, lever))
     return act_refuse(game, "\"%.100s\" needs the flag \"%.100s\".", entity_name(game->world, self),
                       game_chars(game, lever->needs_flag));
@@ -121,12 +121,12 @@ static bool is_at_hand(const Game *game, const Switch *lever, Text team) {
 
 Verdict switch_act(Game *game, Entity self, Switch *lever, const Act *act) {
   if (player_is_press_of(game, act, TEXT_INTERACT) && is_at_hand(game, lever, act->team))
-    return switch_operate(game, self, lever);
+    return operate(game, self, lever);
   if (act->type != ACT_CLICK || !entity_equal(act->entity, self) ||
       !can_be_clicked(game, self, lever))
     return VERDICT_IGNORED;
   if (!turns_admit(game, self, act->team)) return turns_refuse_seat(game, self, act->team);
-  return turns_may_act(game, self) ? switch_operate(game, self, lever) : turns_refuse(game, self);
+  return turns_may_act(game, self) ? operate(game, self, lever) : turns_refuse(game, self);
 }
 
 void switch_moves(const Game *game, Entity self, const Switch *lever, Moves *moves) {

@@ -2,10 +2,10 @@
  * pressed, or something else takes it over. */
 #include "generated/walks.h"
 
+#include "components/movement/cells.h"
 #include "components/movement/grid_movement.h"
 #include "components/movement/player.h"
 #include "components/movement/route.h"
-#include "components/movement/selectable.h"
 #include "components/movement/walks.h"
 #include "components/spatial/motion.h"
 #include "components/turns/turns.h"
@@ -43,9 +43,21 @@ static Walk *begin(Game *game, RouteRequest request, PointSpan route) {
   return walk;
 }
 
-void walks_order(Game *game, Entity walker, PointSpan route) {
-  RouteRequest request = {walker, NO_ENTITY, route.items[route.count - 1]};
-  begin(game, request, (PointSpan){route.items + 1, route.count - 1})->is_order = true;
+Verdict walks_order(Game *game, Entity walker, Vec2 goal, int32_t most_steps) {
+  const char *name = entity_label(game->world, walker);
+  const GridMovement *grid = grid_movement_of(game, walker);
+  if (!grid) return act_refuse(game, "%s has no GridMovement.", name);
+  if (walks_has(game, walker)) return act_refuse(game, "%s is still on its way.", name);
+  CellSearch cells = cells_search(game, grid, goal);
+  cells.search.most_cost = most_steps + 0.5;
+  PointSpan path = path_find(game, &cells.search);
+  if (!path.count)
+    return act_refuse(game, "%s can't get there: that cell is blocked, or out of its range of %d.",
+                      name, most_steps);
+  RouteRequest request = {walker, NO_ENTITY, path.items[path.count - 1]};
+  if (path.count > 1)
+    begin(game, request, (PointSpan){path.items + 1, path.count - 1})->is_order = true;
+  return VERDICT_TAKEN;
 }
 
 static RouteRequest request_of(Game *game, const Walk *walk) {
@@ -199,7 +211,7 @@ Verdict walks_act(Game *game, Entity self, Walks *walks, const Act *act) {
   RouteRequest request = {walker, act->entity,
                           act->entity.slot ? route_goal_of(game, act->entity) : act->position};
   Selectable *selectable = selectable_of(game, walker);
-  if (selectable) return selectable_send(game, selectable, request.goal);
+  if (selectable) return walks_order(game, walker, request.goal, selectable->move_range);
   if (entity_equal(request.target, walker)) return VERDICT_TAKEN;
   PointSpan route;
   Error error;

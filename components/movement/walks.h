@@ -5,5 +5,6 @@
 
 bool walks_has(const Game *game, Entity walker);
 
-/* Sends a Selectable along a route of cells that begins with its own, for one action in all. */
-void walks_order(Game *game, Entity walker, PointSpan route);
+/* For an `act` hook: sends a grid mover to the cell of `goal`, for one action in all. Refuses if
+ * that takes more than `most_steps`. */
+Verdict walks_order(Game *game, Entity walker, Vec2 goal, int32_t most_steps);

@@ -19,37 +19,29 @@ static bool is_listed(const Game *game, const Collider *collider, Entity visitor
   return false;
 }
 
-bool collider_accepts(const Game *game, const Shape *sensor, const Shape *visitor) {
+bool collider_accepts(const Game *game, const SensorQuery *query) {
+  const Shape *sensor = query->sensor, *visitor = query->visitor;
   const Collider *collider = collider_of(game, sensor->entity);
   return layers_collide(sensor->layer, visitor->layer) &&
          !entities_are_nested(game->world, sensor->entity, visitor->entity) &&
          (!collider || is_listed(game, collider, visitor->entity));
 }
 
-static bool zone(Game *game, const Shape *sensor, const Shape *visitor, Rect *places) {
-  const Collider *collider = collider_of(game, sensor->entity);
-  *places = shapes_touch_zone(sensor, visitor, sensor->flags & SHAPE_SOLID);
-  return collider && (collider->enter_message || collider->exit_message) &&
-         (visitor->flags & SHAPE_VISITOR) && collider_accepts(game, sensor, visitor);
+bool collider_senses(const Game *game, Entity self, const Collider *collider, SensorQuery *query) {
+  query->zone = sensor_box_zone(query, query->sensor->flags & SHAPE_SOLID);
+  return (collider->enter_message || collider->exit_message) &&
+         (query->visitor->flags & SHAPE_VISITOR) && collider_accepts(game, query);
 }
 
-static void enter(Game *game, Entity self, Entity visitor) {
-  const Collider *collider = collider_of(game, self);
-  if (!collider || !collider->enter_message) return;
-  game_note(game, "%s entered %s", entity_label(game->world, visitor),
+void collider_space_event(Game *game, Entity self, Collider *collider, const SpaceEvent *event) {
+  bool entered = event->kind == SPACE_ENTERED;
+  bool left = event->kind == SPACE_LEFT && entity_is_active(game->world, self);
+  Text message = entered ? collider->enter_message : left ? collider->exit_message : 0;
+  if (!message) return;
+  game_note(game, "%s %s %s", entity_label(game->world, event->other), entered ? "entered" : "left",
             entity_label(game->world, self));
-  game_send(game, self, collider->enter_message, value_entity(visitor));
+  game_send(game, self, message, value_entity(event->other));
 }
-
-static void leave(Game *game, Entity self, Entity visitor) {
-  const Collider *collider = collider_of(game, self);
-  if (!collider || !collider->exit_message || !entity_is_active(game->world, self)) return;
-  game_note(game, "%s left %s", entity_label(game->world, visitor),
-            entity_label(game->world, self));
-  game_send(game, self, collider->exit_message, value_entity(visitor));
-}
-
-const SensorType collider_sensor = {zone, enter, leave};
 
 Text collider_get_touching(const Game *game, Entity self, const Collider *collider) {
   Shape own = space_shape(game, self);
@@ -62,10 +54,11 @@ Text collider_get_touching(const Game *game, Entity self, const Collider *collid
   for (size_t i = 0; i < near.count; i++) {
     Entity entity = near.items[i];
     Shape other = space_shape(game, entity);
-    Rect places = shapes_touch_zone(&own, &other, own.flags & other.flags & SHAPE_SOLID);
+    SensorQuery query = {.sensor = &own, .visitor = &other};
+    Rect places = sensor_box_zone(&query, own.flags & other.flags & SHAPE_SOLID);
     if (((other.flags & SHAPE_VISITOR) || collider_of(game, entity)) &&
         rect_contains(places, vec2_subtract(entity_world_position(game->world, entity), place)) &&
-        collider_accepts(game, &own, &other))
+        collider_accepts(game, &query))
       names[count++] = text_of(game->texts, entity_label(game->world, entity));
   }
   return text_intern_list(game->texts, names, count);

@@ -6,17 +6,14 @@
 #include "components/spatial/motion.h"
 #include "components/spatial/sensors.h"
 
-static const SensorType *const sensor_types[SENSOR_COUNT] = {
-    [SENSOR_COLLIDER] = &collider_sensor,
-    [SENSOR_ROOM] = &room_sensor,
-    [SENSOR_PLATE] = &plate_sensor,
-    [SENSOR_HARM] = &damage_sensor,
-};
+/* The types with a `senses` hook. Contacts of one moment and one pair are told in this order. */
+static const uint32_t sensor_types[] = {TYPE_COLLIDER, TYPE_ROOM, TYPE_SWITCH,
+                                        TYPE_DAMAGE_ON_TOUCH};
 
 typedef struct {
   double time; /* the part of the frame after which it happened */
   Entity sensor, visitor;
-  SensorKind sense;
+  int32_t sense;  /* an index of `sensor_types` */
   bool is_inside; /* from then on */
   double since;   /* of a leaving: when it had entered, or 0 for an earlier frame */
 } Change;
@@ -39,9 +36,9 @@ static void add_change(ContactQuery *query, Change change) {
   *list_push(&query->game->world->heap, &query->contacts->changes, Change) = change;
 }
 
-static Contact *find_touch(ContactQuery *query, Entity sensor, SensorKind sense) {
+static Contact *find_touch(ContactQuery *query, Entity sensor, int32_t sense) {
   Contact *touch = touch_at(query->game, query->contacts, query->first_contact);
-  while (touch && !(touch->sense == (int32_t)sense && entity_equal(touch->sensor, sensor) &&
+  while (touch && !(touch->sense == sense && entity_equal(touch->sensor, sensor) &&
                     entity_equal(touch->visitor, query->visitor->entity)))
     touch = touch_at(query->game, query->contacts, (uint32_t)touch->next);
   return touch;
@@ -95,14 +92,17 @@ static void check_sensor(void *context, const Shape *sensor) {
   Game *game = query->game;
   if (entity_equal(sensor->entity, query->visitor->entity)) return;
   Trail trail = motion_trail(game, sensor->entity, game->world->state.frame);
-  for (SensorKind sense = 0; sense < SENSOR_COUNT; sense++) {
-    Rect zone;
-    if (!sensor_types[sense]->zone(game, sensor, query->visitor, &zone) || rect_is_empty(zone))
+  for (int32_t sense = 0; sense < (int32_t)COUNT_OF(sensor_types); sense++) {
+    const Component *component = component_find(game->world, sensor->entity, sensor_types[sense]);
+    SensorQuery asked = {.sensor = sensor, .visitor = query->visitor};
+    if (!component ||
+        !component_type(game->world, component)->hooks.senses(game, component, &asked) ||
+        rect_is_empty(asked.zone))
       continue;
-    limit_safe_box(&query->safe_box, query->trail.to, rect_moved(zone, trail.to));
+    limit_safe_box(&query->safe_box, query->trail.to, rect_moved(asked.zone, trail.to));
     Contact *touch = find_touch(query, sensor->entity, sense);
     if (touch) touch->is_followed = true;
-    follow_trail(query, &trail, zone,
+    follow_trail(query, &trail, asked.zone,
                  (Change){0, sensor->entity, query->visitor->entity, sense, touch != NULL});
   }
 }
@@ -174,7 +174,7 @@ static int compare_changes(const void *first, const void *second) {
   if (a->is_inside != b->is_inside) return a->is_inside ? -1 : 1;
   if (a->sensor.id != b->sensor.id) return a->sensor.id < b->sensor.id ? -1 : 1;
   if (a->visitor.id != b->visitor.id) return a->visitor.id < b->visitor.id ? -1 : 1;
-  return (int)a->sense - (int)b->sense;
+  return a->sense - b->sense;
 }
 
 static void begin_touch(Game *game, Contacts *contacts, SpaceEntry *entry, Change change) {
@@ -187,7 +187,7 @@ static void begin_touch(Game *game, Contacts *contacts, SpaceEntry *entry, Chang
   }
   *touch_at(game, contacts, number) = (Contact){.sensor = change.sensor,
                                                 .visitor = change.visitor,
-                                                .sense = (int32_t)change.sense,
+                                                .sense = change.sense,
                                                 .next = (int32_t)entry->first_contact};
   entry->first_contact = number;
 }
@@ -196,7 +196,7 @@ static void end_touch(Game *game, Contacts *contacts, SpaceEntry *entry, Change 
   Contact *before = NULL;
   for (uint32_t number = entry->first_contact; number; number = (uint32_t)before->next) {
     Contact *touch = touch_at(game, contacts, number);
-    if (touch->sense == (int32_t)change.sense && entity_equal(touch->sensor, change.sensor) &&
+    if (touch->sense == change.sense && entity_equal(touch->sensor, change.sensor) &&
         entity_equal(touch->visitor, change.visitor)) {
       if (before)
         before->next = touch->next;
@@ -212,14 +212,13 @@ static void end_touch(Game *game, Contacts *contacts, SpaceEntry *entry, Change 
 
 static void apply_change(Game *game, Contacts *contacts, Space *space, Change change) {
   SpaceEntry *entry = space_entry(game, space, change.visitor.slot);
-  const SensorType *sense = sensor_types[change.sense];
-  if (change.is_inside) {
+  if (change.is_inside)
     begin_touch(game, contacts, entry, change);
-    sense->enter(game, change.sensor, change.visitor);
-  } else {
+  else
     end_touch(game, contacts, entry, change);
-    if (sense->leave) sense->leave(game, change.sensor, change.visitor);
-  }
+  Component *sensor = component_find(game->world, change.sensor, sensor_types[change.sense]);
+  SpaceEvent event = {change.is_inside ? SPACE_ENTERED : SPACE_LEFT, change.visitor};
+  if (sensor) component_type(game->world, sensor)->hooks.space_event(game, sensor, &event);
 }
 
 void contacts_update(Game *game, Entity self, Contacts *contacts) {

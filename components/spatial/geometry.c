@@ -146,15 +146,6 @@ double path_length(PointSpan path) {
   return length;
 }
 
-Vec2 path_point_at(PointSpan path, double distance) {
-  for (size_t i = 1; i < path.count; i++) {
-    double leg = vec2_distance(path.items[i - 1], path.items[i]);
-    if (distance < leg) return vec2_lerp(path.items[i - 1], path.items[i], distance / leg);
-    distance -= leg;
-  }
-  return path.items[path.count - 1];
-}
-
 void geometry_draw(const Game *game, Entity self, const Geometry *geometry, DrawList *list) {
   if (!draw_vectors(list)) return;
   Outline outline = outline_of(game, geometry);

@@ -22,6 +22,3 @@ Vec2 geometry_anchor(const Game *game, const Geometry *geometry);
 PointSpan geometry_path(const Game *game, const Geometry *geometry);
 
 double path_length(PointSpan path);
-
-/* The point that lies `distance` along a path, or its end. */
-Vec2 path_point_at(PointSpan path, double distance);

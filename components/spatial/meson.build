@@ -11,9 +11,9 @@ other_sources = files(
   'geometry_math.c',
   'motion.c',
   'path.c',
+  'players.c',
   'spatial_hash.c',
   'sweep.c',
-  'tilemap_check.c',
   'tilemap_grid.c',
   'tilemap_lint.c',
 )

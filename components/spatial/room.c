@@ -1,7 +1,7 @@
 /* Room: an area with a name, which says when a player comes in. */
 #include "generated/room.h"
 
-#include "components/movement/player.h"
+#include "components/spatial/players.h"
 #include "components/spatial/sensors.h"
 #include "engine/draw/draw.h"
 
@@ -9,24 +9,20 @@ Rect room_area(const Game *game, Entity self, const Room *room) {
   return rect_around(vec2(0, 0), room->size);
 }
 
-static bool zone(Game *game, const Shape *sensor, const Shape *visitor, Rect *places) {
-  Room *room = room_of(game, sensor->entity);
-  if (!room || !room->enter_message || !player_is(game, visitor->entity)) return false;
-  Affine affine = entity_to_world(game->world, sensor->entity);
+bool room_senses(const Game *game, Entity self, const Room *room, SensorQuery *query) {
+  if (!room->enter_message || !player_is(game, query->visitor->entity)) return false;
+  Affine affine = entity_to_world(game->world, self);
   affine.origin = vec2(0, 0);
-  *places = affine_bounds(affine, room_area(game, sensor->entity, room));
+  query->zone = affine_bounds(affine, room_area(game, self, room));
   return true;
 }
 
-static void enter(Game *game, Entity self, Entity visitor) {
-  const Room *room = room_of(game, self);
-  if (!room) return;
-  game_note(game, "%s entered %s", entity_label(game->world, visitor),
+void room_space_event(Game *game, Entity self, Room *room, const SpaceEvent *event) {
+  if (event->kind != SPACE_ENTERED) return;
+  game_note(game, "%s entered %s", entity_label(game->world, event->other),
             entity_label(game->world, self));
-  game_send(game, self, room->enter_message, value_entity(visitor));
+  game_send(game, self, room->enter_message, value_entity(event->other));
 }
-
-const SensorType room_sensor = {.zone = zone, .enter = enter};
 
 void room_draw(const Game *game, Entity self, const Room *room, DrawList *list) {
   if (!draw_vectors(list)) return;

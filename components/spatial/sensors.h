@@ -1,28 +1,21 @@
-/* The ways in which one entity, the sensor, is set off by another, the visitor. contacts.c finds
- * when they begin and end; each component says who counts and what follows. */
+/* What a sensor needs. A sensor is a component with a zone that other entities, its visitors, set
+ * off: its `senses` hook says who counts and where, and its `space_event` hook hears them enter and
+ * leave. contacts.c lists the sensor types, and finds when that happens. */
 #pragma once
 
 #include "components/spatial/space.h"
 
-typedef enum { SENSOR_COLLIDER, SENSOR_ROOM, SENSOR_PLATE, SENSOR_HARM, SENSOR_COUNT } SensorKind;
-
-typedef struct {
-  /* False if the sensor lacks this sense or the visitor does not count. Otherwise it gives the
-   * places, relative to the sensor's, at which the visitor is in touch. */
-  bool (*zone)(Game *game, const Shape *sensor, const Shape *visitor, Rect *zone);
-  /* By the time of these, either entity may have gone, or lost its component. */
-  void (*enter)(Game *game, Entity sensor, Entity visitor);
-  void (*leave)(Game *game, Entity sensor, Entity visitor);
-} SensorType;
-
-extern const SensorType collider_sensor, room_sensor, plate_sensor, damage_sensor;
+struct SensorQuery {
+  const Shape *sensor, *visitor;
+  Rect zone; /* the answer: the visitor's positions, relative to the sensor's, that are a contact */
+};
 
 /* Whether their layers meet, and any `only` of the sensor's Collider lists the visitor. */
-bool collider_accepts(const Game *game, const Shape *sensor, const Shape *visitor);
+bool collider_accepts(const Game *game, const SensorQuery *query);
 
 /* The zone in which two boxes touch. Edge to edge counts where one of them is solid, since nothing
  * can get any nearer to that. */
-static inline Rect shapes_touch_zone(const Shape *sensor, const Shape *visitor, bool is_solid) {
-  return rect_expanded(rect_minkowski_diff(sensor->box, visitor->box),
+static inline Rect sensor_box_zone(const SensorQuery *query, bool is_solid) {
+  return rect_expanded(rect_minkowski_diff(query->sensor->box, query->visitor->box),
                        is_solid ? EPSILON : -EPSILON);
 }

@@ -2,9 +2,8 @@
  * and only those are looked at again. */
 #include "generated/space.h"
 
-#include "components/movement/patrol.h"
-#include "components/movement/player.h"
 #include "components/spatial/motion.h"
+#include "components/spatial/players.h"
 #include "components/spatial/spatial_hash.h"
 #include "components/spatial/tilemap.h"
 #include "components/spatial/tilemap_grid.h"
@@ -202,6 +201,14 @@ EntitySpan space_gather(const Game *game, uint32_t flags, Rect box) {
 
 /* Keeping up with changes. */
 
+void space_notify(Game *game, Entity entity, SpaceEvent event) {
+  if (!entity_exists(game->world, entity)) return;
+  each_component(component, game->world, entity) {
+    const ComponentType *type = component_type(game->world, component);
+    if (type->hooks.space_event) type->hooks.space_event(game, component, &event);
+  }
+}
+
 static void wake_body(void *game, const Shape *shape) {
   Body *body = body_of(game, shape->entity);
   if (body) component_wake(((Game *)game)->world, &body->base);
@@ -277,7 +284,7 @@ static void look_anew(Game *game, Space *space, uint32_t slot) {
   if (shape.flags) add_shape(game, space, &shape);
   if (shape.flags || patrol_of(game, entity)) mark_carriers(game, space, entity);
 
-  patrol_forget_survey(game, entity);
+  space_notify(game, entity, (SpaceEvent){SPACE_DISPLACED});
   /* It may have lost its footing, or been given turns to take. */
   wake_body(game, &shape);
   GridMovement *grid = grid_movement_of(game, entity);
@@ -344,6 +351,6 @@ void space_note_move(Game *game, Entity moved) {
       space_queue_contacts(game, space, entity.slot);
     }
     if (!carries) break;
-    if (!entity_equal(entity, moved)) patrol_forget_survey(game, entity);
+    if (!entity_equal(entity, moved)) space_notify(game, entity, (SpaceEvent){SPACE_DISPLACED});
   }
 }

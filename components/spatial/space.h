@@ -101,6 +101,21 @@ typedef struct {
 /* The entities of those shapes, by id, in `game->scratch`. */
 EntitySpan space_gather(const Game *game, uint32_t flags, Rect box);
 
+/* What a `space_event` hook is told. Components of later folders react to movement through this. */
+struct SpaceEvent {
+  enum {
+    SPACE_ENTERED,   /* `other` came into this sensor's zone; by now it may have been destroyed */
+    SPACE_LEFT,      /* `other` left that zone, or stopped counting */
+    SPACE_BLOCKED,   /* `other` stopped the entity's move */
+    SPACE_BUMPED,    /* after SPACE_BLOCKED, if a person steered that step on a grid */
+    SPACE_DISPLACED, /* the entity was edited, teleported or carried by an ancestor */
+  } kind;
+  Entity other;
+};
+
+/* Calls the `space_event` hook of each of the entity's components. */
+void space_notify(Game *game, Entity entity, SpaceEvent event);
+
 /* After a move that left the entity's calm: refiles and stirs it and all that it carries. */
 void space_note_move(Game *game, Entity entity);
 

@@ -1,6 +1,5 @@
 #include "components/spatial/sweep.h"
 
-#include "components/combat/combat.h"
 #include "components/spatial/motion.h"
 #include "components/spatial/tilemap.h"
 
@@ -163,7 +162,7 @@ void sweep_slide(Game *game, const Mover *mover, Vec2 offset) {
   Sweep first = sweep(game, mover, from, to);
   if (!vec2_equal(first.end, from)) motion_move_in_world(game, mover->entity, first.end);
   if (!first.blocker.slot) return;
-  damage_on_touch_strike_wall(game, mover->entity, first.blocker);
+  space_notify(game, mover->entity, (SpaceEvent){SPACE_BLOCKED, first.blocker});
 
   to = first.normal.x != 0 ? vec2(first.end.x, to.y) : vec2(to.x, first.end.y);
   Vec2 end = sweep(game, mover, first.end, to).end;

@@ -1,9 +1,10 @@
-/* The mistakes in a Tilemap's legend and tilesets: lines that do not parse, and lines that parse
- * and do not fit the map or its pictures. */
+/* A Tilemap's `lint` and `check` hooks: lines of its legend and tilesets that do not parse or do
+ * not fit the map, and tiles that its pictures do not hold. */
 #include <ctype.h>
 
 #include "components/spatial/tilemap_grid.h"
 #include "engine/check/checker.h"
+#include "engine/draw/view.h"
 
 typedef struct {
   Checker *checker;
@@ -18,7 +19,7 @@ static Problem problem_in(const MapLint *map, Severity severity, const char *cod
                    .site = checker_site_of(map->checker, &map->tilemap->base, property)};
 }
 
-static void check_sheets(const MapLint *map) {
+static void lint_sheets(const MapLint *map) {
   for (size_t i = 0; i < map->tiles.sheet_count; i++) {
     const TileSheet *sheet = &map->tiles.sheets[i];
     if (i && sheet->image && sheet[-1].first == sheet->first)
@@ -29,7 +30,7 @@ static void check_sheets(const MapLint *map) {
   }
 }
 
-static void check_tile(const MapLint *map, size_t line, uint32_t tile) {
+static void lint_tile(const MapLint *map, size_t line, uint32_t tile) {
   if (!tile || tile > LAST_PICTURED_TILE) return;
   const TileSheet *sheet = NULL;
   for (size_t i = 0; i < map->tiles.sheet_count && map->tiles.sheets[i].first <= tile; i++)
@@ -71,7 +72,7 @@ static bool has_stray(const MapLint *map, const Map *drawn, const Map *described
 
 /* A line for a character that the map lacks may be meant for later, unless the map has one that
  * lacks a line. */
-static void check_legend(const MapLint *map) {
+static void lint_legend(const MapLint *map) {
   const Texts *texts = map->checker->world->texts;
   Map drawn = {0}, described = {0};
   note_characters(&drawn, texts, map->tilemap->tiles, false);
@@ -83,7 +84,7 @@ static void check_legend(const MapLint *map) {
     if (!*line) continue;
     uint32_t character;
     int size = (int)(grid_take_character(line, &character) - line);
-    check_tile(map, i + 1, grid_kind_of(texts, map->grid, character).tile & TILE_NUMBER);
+    lint_tile(map, i + 1, grid_kind_of(texts, map->grid, character).tile & TILE_NUMBER);
     if (is_suspect && !map_get(&drawn, character))
       checker_report(
           map->checker, problem_in(map, SEVERITY_WARNING, "bad_legend", "legend"),
@@ -106,6 +107,61 @@ void tilemap_lint(const Game *game, Entity self, const Tilemap *tilemap, Checker
     checker_report(
         checker, problem_in(&map, SEVERITY_ERROR, "bad_legend", game_chars(game, fault->property)),
         "%s", game_chars(game, fault->sentence));
-  check_sheets(&map);
-  check_legend(&map);
+  lint_sheets(&map);
+  lint_legend(&map);
+}
+
+typedef struct {
+  Check *check;
+  ItemTiles tiles;            /* only its sheets */
+  const MediaInfo **pictures; /* by sheet; NULL where there is nothing more to say of it */
+} SheetCheck;
+
+static void check_tile(SheetCheck *sheets, uint32_t tile) {
+  const TileSheet *sheet = tile & TILE_NUMBER ? tiles_find_sheet(&sheets->tiles, tile) : NULL;
+  const MediaInfo **picture = sheet ? &sheets->pictures[sheet - sheets->tiles.sheets] : NULL;
+  if (!picture || !*picture) return;
+  Error error;
+  Vec2 size = (*picture)->size;
+  if (picture_has_region(size, tile_sheet_region(sheet, size, (tile & TILE_NUMBER) - sheet->first),
+                         &error))
+    return;
+  check_warn(sheets->check, "outside_picture", "tiles", "Tile %u is outside %.200s. %s",
+             (unsigned)(tile & TILE_NUMBER), sheet->image, error.message);
+  *picture = NULL;
+}
+
+/* A character that is not ASCII shows what the legend says, or else the first tile. */
+static void check_tiles(SheetCheck *sheets, const Texts *texts, const Grid *grid) {
+  bool is_used[256] = {0};
+  TextSpan rows = text_items(texts, grid->source.tiles);
+  array_each (row, &rows)
+    for (const char *at = text_chars(texts, *row); *at; at++) is_used[(unsigned char)*at] = true;
+  for (size_t i = 0; i < COUNT_OF(grid->ascii); i++)
+    if (is_used[i]) check_tile(sheets, grid->ascii[i].tile);
+  const TileKind *kinds = (const void *)text_chars(texts, grid->kinds);
+  for (size_t i = 0; i < text_length(texts, grid->kinds) / sizeof *kinds; i++)
+    check_tile(sheets, kinds[i].tile);
+}
+
+bool tilemap_check(const Game *game, Entity self, const Tilemap *tilemap, Check *check) {
+  if (!check->warn || (!tilemap->image && !tilemap->tilesets)) return true;
+  Texts *texts = check->world->texts;
+  const Grid *grid = grid_compile(texts, tilemap);
+  DrawTiles lent = {0};
+  grid_fill_sheets(texts, grid, check->scratch, &lent);
+  SheetCheck sheets = {check,
+                       {.sheets = lent.sheets, .sheet_count = lent.sheet_count},
+                       arena_new(check->scratch, const MediaInfo *, lent.sheet_count)};
+  for (size_t i = 0; i < lent.sheet_count; i++) {
+    const char *name = lent.sheets[i].image;
+    if (!name) continue;
+    Error error;
+    sheets.pictures[i] = content_find_media(check->content, NAMES_IMAGE, name, &error);
+    /* `image` is checked with the scene's other names. */
+    if (!sheets.pictures[i] && strcmp(name, text_chars(texts, tilemap->image)) != 0)
+      check_warn(check, "asset_not_found", "tilesets", "%s", error.message);
+  }
+  check_tiles(&sheets, texts, grid);
+  return true;
 }

@@ -1,6 +1,7 @@
 #include "components/steps/dialog.h"
 
 #include "base/number.h"
+#include "components/spatial/players.h"
 #include "engine/draw/draw.h"
 
 static void perform_tags(Runner *runner, DialogLine speech) {
@@ -25,7 +26,13 @@ static void open_box(Runner *runner, const ShowDialogStep *step) {
                                     .speaker = step->speaker,
                                     .text = step->text.shown,
                                     .choices = text_intern_list(game->texts, answers, count)};
+  player_set_held(game, HOLD_DIALOG, true);
   perform_tags(runner, step->text);
+}
+
+static void close_box(Game *game, Dialog *box) {
+  *box = (Dialog){0};
+  player_set_held(game, HOLD_DIALOG, false);
 }
 
 void dialog_show(Runner *runner, const ShowDialogStep *step) {
@@ -45,7 +52,7 @@ void dialog_show(Runner *runner, const ShowDialogStep *step) {
     perform_tags(runner, choice->speech);
     runner_go_to(runner, choice->then);
   }
-  *box = (Dialog){0};
+  close_box(game, box);
 }
 
 static bool take_press(Game *game, Text input) {
@@ -55,7 +62,7 @@ static bool take_press(Game *game, Text input) {
 }
 
 void dialog_update(Game *game, Dialog *box) {
-  if (box->slot && !entity_is_active(game->world, box->owner)) *box = (Dialog){0};
+  if (box->slot && !entity_is_active(game->world, box->owner)) close_box(game, box);
   if (!box->slot) return;
   int32_t count = (int32_t)text_items(game->texts, box->choices).count;
   if (count && !box->is_answered) {

@@ -4,7 +4,6 @@
 #include "components/doors/transition.h"
 #include "components/movement/player.h"
 #include "components/steps/dialog.h"
-#include "components/steps/scripting.h"
 #include "components/steps/slot.h"
 #include "components/turns/turns.h"
 #include "engine/game/seat.h"
@@ -198,8 +197,4 @@ void scripting_draw(const Game *game, Entity self, const Scripting *scripting, D
 
 Value scripting_get_dialog(const Game *game, Entity self, const Scripting *scripting) {
   return scripting->box.slot ? dialog_reading(game, &scripting->box) : NO_VALUE;
-}
-
-bool scripting_holds_player(const Game *game) {
-  return scripting_here(game)->box.slot || transition_is_under_way(game);
 }

@@ -38,6 +38,8 @@
   HOOK_WITH(Verdict, act, const Act *, act)                                                        \
   /* A click that was not refused, whether or not another took it. True if it cared. */            \
   HOOK_WITH(bool, observe_click, const Act *, click)                                                    \
+  /* Something happened to its entity in space: it was entered, left, blocked or displaced. */     \
+  HOOK_WITH(void, space_event, const SpaceEvent *, event)                                          \
   /* In a seat's view: takes out whatever `is_secret`, or leaves something harmless there. */      \
   HOOK_WITH(void, conceal, const Redaction *, redaction)
 
@@ -66,6 +68,8 @@
   HOOK_WITH(bool, is_secret, Text, team)                                                           \
   /* What a Text on its entity shows. */                                                           \
   HOOK_WITH(void, caption, Buffer *, words)                                                        \
+  /* For a sensor: whether a visitor can set it off, and if so in which zone. */                   \
+  HOOK_WITH(bool, senses, SensorQuery *, query)                                                    \
   /* The box that it takes up, in its entity's own coordinates. */                                 \
   HOOK(Rect, area)                                                                                 \
   /* Adds its looks to the draw list. */                                                           \

@@ -21,6 +21,8 @@ typedef struct Pool Pool;
 typedef struct Redaction Redaction;
 typedef struct Checker Checker;
 typedef struct SeatTurn SeatTurn;
+typedef struct SensorQuery SensorQuery;
+typedef struct SpaceEvent SpaceEvent;
 typedef struct StepTable StepTable;
 
 typedef enum { VERDICT_IGNORED, VERDICT_REFUSED, VERDICT_TAKEN } Verdict;
