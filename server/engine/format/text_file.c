@@ -101,7 +101,7 @@ static const char *wide_encoding(const Buffer *bytes) {
   if (STARTS_WITH(bytes, "\xFE\xFF")) return "UTF-16BE";
   const char *nul = memchr(bytes->bytes, '\0', bytes->length), *best = NULL;
   /* Past a few words, a lone NUL is damage to 8-bit text, which would decode to nonsense. */
-  if (!nul || (bytes->length >= 32 && nul == memrchr(bytes->bytes, '\0', bytes->length)))
+  if (!nul || (bytes->length >= 32 && nul == bytes_find_last(bytes->bytes, '\0', bytes->length)))
     return NULL;
   Sign strongest = SIGN_NONE;
   for (size_t i = 0; i < COUNT_OF(WIDE); i++) {
