@@ -1,4 +1,4 @@
-/* Every component of this program. `main` hands it to the engine, which knows no type by name. */
+/* Every component type, and the scripting language. `main` hands both to the engine. */
 #pragma once
 
 #include "engine/reflect/schema.h"

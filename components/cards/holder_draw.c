@@ -1,7 +1,6 @@
 /* How decks, zones and hands look. Their cards draw themselves, but for those deep in a pile. */
 #include "components/cards/card.h"
 #include "components/cards/card_style.h"
-#include "components/cards/hand.h"
 #include "components/cards/holder.h"
 #include "components/cards/play_rules.h"
 

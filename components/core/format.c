@@ -42,27 +42,27 @@ static void add_number(Buffer *out, double number, NumberStyle style) {
   buffer_add(out, digits + whole, (size_t)(length - whole));
 }
 
-/* `style` is what follows the hole's number: nothing, or a colon and a format. */
-static void add_hole(Buffer *out, const World *world, FormatArg hole, const char *style,
-                     const char *end) {
+/* `style` is what follows the placeholder's number: nothing, or a colon and a format. */
+static void add_arg(Buffer *out, const World *world, FormatArg arg, const char *style,
+                    const char *end) {
   double number;
-  if (value_as_number(hole.value, &number) && isfinite(number)) {
-    NumberStyle plain = {.most_decimals = hole.round_up ? 0 : 2};
+  if (value_as_number(arg.value, &number) && isfinite(number)) {
+    NumberStyle plain = {.most_decimals = arg.round_up ? 0 : 2};
     NumberStyle chosen = style < end ? style_of(style, end) : plain;
-    add_number(out, hole.round_up && !chosen.most_decimals ? ceil(number) : number, chosen);
-  } else if (hole.value.kind != VALUE_NONE) {
-    value_print(out, world, hole.value);
+    add_number(out, arg.round_up && !chosen.most_decimals ? ceil(number) : number, chosen);
+  } else if (arg.value.kind != VALUE_NONE) {
+    value_print(out, world, arg.value);
   }
 }
 
-void format_fill(Buffer *out, const World *world, Text format, const FormatArg *holes,
+void format_fill(Buffer *out, const World *world, Text format, const FormatArg *args,
                  size_t count) {
   for (const char *at = world_chars(world, format); *at; at++) {
-    bool opens_hole = *at == '{' && at[1] >= '0' && (size_t)(at[1] - '0') < count &&
-                      (at[2] == '}' || at[2] == ':');
-    const char *end = opens_hole ? at + 1 + strcspn(at + 1, "{}") : NULL;
+    bool is_placeholder = *at == '{' && at[1] >= '0' && (size_t)(at[1] - '0') < count &&
+                          (at[2] == '}' || at[2] == ':');
+    const char *end = is_placeholder ? at + 1 + strcspn(at + 1, "{}") : NULL;
     if (end && *end == '}') {
-      add_hole(out, world, holes[at[1] - '0'], at + 2, end);
+      add_arg(out, world, args[at[1] - '0'], at + 2, end);
       at = end;
       continue;
     }

@@ -3,7 +3,7 @@
 
 #include "components/core/health.h"
 
-static void die_if_spent(Game *game, Entity self, Health *health) {
+static void check_death(Game *game, Entity self, Health *health) {
   bool had_died = health->has_died;
   health->has_died = health->current <= 0;
   if (had_died || !health->has_died) return;
@@ -16,7 +16,7 @@ void health_hurt(Game *game, Entity self, Health *health, double amount) {
   if (health->current <= 0 || amount <= 0) return;
   health->current = MAX(health->current - amount, 0);
   game_sound(game, self, health->hurt_sound);
-  die_if_spent(game, self, health);
+  check_death(game, self, health);
 }
 
 void health_revive(Game *game, Entity self, Health *health) {
@@ -31,7 +31,7 @@ void health_start(Game *game, Entity self, Health *health) {
 
 void health_changed(Game *game, Entity self, Health *health, int property) {
   if (property == HEALTH_MAX) health->current = MIN(health->current, health->max);
-  die_if_spent(game, self, health);
+  check_death(game, self, health);
 }
 
 void health_update(Game *game, Entity self, Health *health) {

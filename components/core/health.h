@@ -3,7 +3,7 @@
 
 #include "generated/components.h"
 
-/* Damage that invincibility neither stops nor follows. */
+/* Damage that ignores invincibility, and starts none. */
 void health_hurt(Game *game, Entity self, Health *health, double amount);
 
 /* Back to `max`, even from death. */

@@ -1,7 +1,7 @@
 /* Spawner: makes copies of a prefab beside itself. */
 #include "generated/spawner.h"
 
-static void forget_the_gone(Game *game, Spawner *spawner) {
+static void prune_copies(Game *game, Spawner *spawner) {
   World *world = game->world;
   Entity *copies = list_items(&world->heap, &spawner->copies, Entity);
   uint32_t kept = 0;
@@ -15,18 +15,18 @@ static bool is_spent(const Spawner *spawner) {
 }
 
 /* The list is gone through only when it is long enough to matter and the tree has changed. */
-static bool is_crowded(Game *game, Spawner *spawner) {
+static bool is_at_max_alive(Game *game, Spawner *spawner) {
   if (!spawner->max_alive || spawner->copies.count < (uint32_t)spawner->max_alive) return false;
   int32_t version = (int32_t)(game->world->state.tree_version & INT32_MAX);
-  if (!USES_CACHES || spawner->pruned_at != version) forget_the_gone(game, spawner);
+  if (!USES_CACHES || spawner->pruned_at != version) prune_copies(game, spawner);
   spawner->pruned_at = version;
   return spawner->copies.count >= (uint32_t)spawner->max_alive;
 }
 
 /* With no maxAlive the list is thinned each time that it doubles, so it stays near the living. */
-static void remember(Game *game, Spawner *spawner, Entity copy) {
+static void add_copy(Game *game, Spawner *spawner, Entity copy) {
   if (spawner->copies.count >= (uint32_t)spawner->thin_at) {
-    forget_the_gone(game, spawner);
+    prune_copies(game, spawner);
     spawner->thin_at = (int32_t)spawner->copies.count * 2 + 1;
   }
   *list_push(&game->world->heap, &spawner->copies, Entity) = copy;
@@ -56,7 +56,7 @@ static void spawn(Game *game, Entity self, Spawner *spawner) {
                   vec2_add(entity_position(world, self),
                            random_point_within(&game->state.random, spawner->radius)));
   count_up(&spawner->spawned);
-  remember(game, spawner, copy);
+  add_copy(game, spawner, copy);
   game_launch(game, copy);
 }
 
@@ -85,12 +85,12 @@ void spawner_update(Game *game, Entity self, Spawner *spawner) {
     component_sleep(game->world, &spawner->base);
     return;
   }
-  if (!countdown(game, &spawner->time_left) || is_crowded(game, spawner)) return;
+  if (!countdown(game, &spawner->time_left) || is_at_max_alive(game, spawner)) return;
   spawner->time_left = spawner->interval;
   game_note(game, "it was time for %s to spawn", entity_name(game->world, self));
   spawn(game, self, spawner);
 }
 
 void spawner_do_spawn(Game *game, Entity self, Spawner *spawner) {
-  if (!is_spent(spawner) && !is_crowded(game, spawner)) spawn(game, self, spawner);
+  if (!is_spent(spawner) && !is_at_max_alive(game, spawner)) spawn(game, self, spawner);
 }

@@ -1,4 +1,4 @@
-/* Spawner's part in scene_check: finds prefabs whose copies multiply without bound. */
+/* Spawner's lint: finds prefabs whose copies multiply without bound. */
 #include "engine/check/checker.h"
 #include "generated/components.h"
 
@@ -13,8 +13,8 @@ static bool leads_to(const Game *game, const Asset *prefab, const Asset *wanted,
   Text name = text_of(game->texts, prefab->name);
   if (map_get(seen, name) || component_next_of_type(world, TYPE_LIFETIME, NULL)) return false;
   map_set(seen, name, 1);
-  for (const Component *component = component_next_of_type(world, TYPE_SPAWNER, NULL); component;
-       component = component_next_of_type(world, TYPE_SPAWNER, component)) {
+  for (const Component *component = NULL;
+       (component = component_next_of_type(world, TYPE_SPAWNER, component));) {
     const Spawner *spawner = (const void *)component;
     const Asset *next =
         content_find(game->content, ASSET_PREFAB, world_chars(world, spawner->prefab), NULL);

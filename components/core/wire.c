@@ -1,6 +1,8 @@
 /* Wire: carries an output to an action or a property of its own entity. */
 #include "generated/wire.h"
 
+#include <assert.h>
+
 #include "engine/query/reading.h"
 
 static void warn_once(Game *game, Entity self, Wire *wire, const char *why) {
@@ -52,7 +54,7 @@ static Value fit_signal(const Field *field, double signal) {
   return value_number(field->kind == KIND_INTEGER ? clamp_to_int(round(signal)) : signal);
 }
 
-static void follow(Game *game, Entity self, const Wire *wire) {
+static void drive_field(Game *game, Entity self, const Wire *wire) {
   World *world = game->world;
   if (wire->drives == WIRE_DRIVES_ENTITY_KEY) {
     EntityKey key = (EntityKey)wire->driven_field;
@@ -61,6 +63,7 @@ static void follow(Game *game, Entity self, const Wire *wire) {
     return;
   }
   Component *component = component_at(world, (ComponentId)wire->driven_component);
+  assert(component);
   const Field *property = &component_type(world, component)->properties.items[wire->driven_field];
   Value value = fit_signal(property, wire->signal);
   if (!value_equal(component_get(world, component, property), value))
@@ -77,7 +80,7 @@ void wire_update(Game *game, Entity self, Wire *wire) {
   if (wire->drives == WIRE_DRIVES_ACTION) {
     if (!was_on && wire->signal != 0) game_do(game, self, wire->input, value_text(wire->with));
   } else if (wire->drives != WIRE_DRIVES_NOTHING) {
-    follow(game, self, wire);
+    drive_field(game, self, wire);
   }
 }
 

@@ -26,11 +26,12 @@ static bool touches_collider(Game *game, Entity self, Entity player) {
   const World *world = game->world;
   Vec2 to = entity_world_position(world, player);
   Rect body = space_box_around(game, player);
-  Rect places = rect_expanded(rect_minkowski_diff(collider_box(game, self), body), EPSILON);
-  return segment_enters(motion_origin(world, player, world->state.frame), to, places, &(double){0});
+  Rect positions = rect_expanded(rect_minkowski_diff(collider_box(game, self), body), EPSILON);
+  return segment_enters(motion_origin(world, player, world->state.frame), to, positions,
+                        &(double){0});
 }
 
-static bool holds_player(Game *game, Entity self, Entity player) {
+static bool contains_player(Game *game, Entity self, Entity player) {
   if (!player.slot) return false;
   const Geometry *geometry = geometry_of(game, self);
   bool is_in =
@@ -63,7 +64,7 @@ static void lead_within_scene(Game *game, Entity self, Door *door, Entity player
 void door_update(Game *game, Entity self, Door *door) {
   Entity player = player_find(game);
   bool was_occupied = door->is_occupied;
-  door->is_occupied = holds_player(game, self, player);
+  door->is_occupied = contains_player(game, self, player);
   if (!door->is_occupied) door->is_spent = false;
   if (!door->is_occupied || door->is_spent || transition_is_under_way(game)) return;
 
@@ -83,7 +84,7 @@ void door_update(Game *game, Entity self, Door *door) {
 void doors_note_arrival(Game *game) {
   Entity player = player_find(game);
   for (Door *door = door_first(game); door; door = door_next(game, door))
-    door->is_occupied = door->is_spent = holds_player(game, door->base.entity, player);
+    door->is_occupied = door->is_spent = contains_player(game, door->base.entity, player);
 }
 
 bool door_output_open(const Game *game, Entity self, const Door *door) {

@@ -1,5 +1,7 @@
 #include "generated/transition.h"
 
+#include <assert.h>
+
 #include "components/doors/transition.h"
 #include "components/movement/player.h"
 #include "components/spatial/geometry.h"
@@ -30,6 +32,7 @@ static void arrive(Game *game, Transition *transition) {
 
 void transition_begin(Game *game, Entity player, Entity target, double fade) {
   Transition *transition = transition_of(game, WORLD_ROOT);
+  assert(player.slot && target.slot);
   transition->player = player;
   transition->target = target;
   player_set_held(game, HOLD_TRANSITION, player.slot);

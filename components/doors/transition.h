@@ -1,4 +1,4 @@
-/* Taking the player from a Door to the other side. */
+/* The transition that takes the player through a Door: fade out, move, fade in. */
 #pragma once
 
 #include "generated/components.h"
@@ -15,7 +15,7 @@ void transition_receive_player(Game *game);
 /* Any Door that the player has just appeared in waits until they have left it. */
 void doors_note_arrival(Game *game);
 
-/* The upright box around an entity's Geometry, or else its Collider. False if it has neither. */
+/* The axis-aligned box around an entity's Geometry, or else its Collider. False with neither. */
 bool door_area(const Game *game, Entity entity, Rect *box);
 
 /* Where a player who is sent to an entity stands. */

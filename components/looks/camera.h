@@ -1,4 +1,4 @@
-/* What other components can ask of the view. */
+/* Whether a part of the world is on screen. */
 #pragma once
 
 #include "generated/components.h"

@@ -1,12 +1,12 @@
 #include "components/lua/data.h"
 
 #include <stdio.h>
-#include <utf8proc.h>
 
 #include "base/number.h"
 #include "components/lua/frozen.h"
 #include "components/lua/handles.h"
 #include "components/lua/keys.h"
+#include "engine/format/text_file.h"
 
 #define ENTITY_KEY "$entity"
 #define LARGEST_EXACT 0x1p53
@@ -14,14 +14,7 @@
 enum { KEY_SIZE = 256 };
 
 static bool is_text(const char *chars, size_t length) {
-  for (size_t at = 0; at < length;) {
-    utf8proc_int32_t code;
-    utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)chars + at,
-                                             (utf8proc_ssize_t)(length - at), &code);
-    if (size < 0 || !code) return false;
-    at += (size_t)size;
-  }
-  return true;
+  return !memchr(chars, 0, length) && text_is_utf8(chars, length);
 }
 
 /* Encoding. */

@@ -44,7 +44,8 @@ static int push_entry(lua_State *lua, int table, const char *key) {
   return type;
 }
 
-static int finish_closing(lua_State *lua, int status, lua_KContext context) { return 0; }
+/* The continuation of a call that yielded. Its context is the number of results. */
+static int finish_call(lua_State *lua, int status, lua_KContext results) { return (int)results; }
 
 /* Its upvalue is the script's own __close, which must not run once the call is halted: a coroutine
  * that was halted inside the hook that counts steps is closed with that hook off. */
@@ -52,7 +53,7 @@ static int close_unless_halted(lua_State *lua) {
   invocation_check(lua);
   lua_pushvalue(lua, lua_upvalueindex(1));
   lua_insert(lua, 1);
-  lua_callk(lua, lua_gettop(lua) - 1, 0, 0, finish_closing);
+  lua_callk(lua, lua_gettop(lua) - 1, 0, 0, finish_call);
   return 0;
 }
 
@@ -174,8 +175,6 @@ static int frozen_length(lua_State *lua) {
   return 1;
 }
 
-static int finish_inheriting(lua_State *lua, int status, lua_KContext context) { return 1; }
-
 /* Its upvalue is the script's own __index. */
 static int frozen_inherit(lua_State *lua) {
   frozen_push_contents(lua, 1);
@@ -188,7 +187,7 @@ static int frozen_inherit(lua_State *lua) {
   }
   lua_pushvalue(lua, lua_upvalueindex(1));
   lua_insert(lua, 1);
-  lua_callk(lua, 2, 1, 0, finish_inheriting);
+  lua_callk(lua, 2, 1, 1, finish_call);
   return 1;
 }
 

@@ -4,7 +4,6 @@
 
 #include "base/number.h"
 #include "components/lua/data.h"
-#include "components/lua/frozen.h"
 #include "components/lua/handles.h"
 #include "components/lua/locals.h"
 #include "components/turns/turns.h"

@@ -16,12 +16,12 @@ static bool is_open(const Game *game, Entity self) {
 
 void minigame_play(Game *game, Entity opener, Text scene) {
   Minigame *own = minigame_of(game, opener);
-  const Minigame *how = own ? own : game->engine->defaults[TYPE_MINIGAME];
-  MinigameLaunch opening = {opener, how->won_message, how->lost_message, how->fade,
-                            how->pause_below};
+  const Minigame *settings = own ? own : game->engine->defaults[TYPE_MINIGAME];
+  MinigameLaunch opening = {opener, settings->won_message, settings->lost_message, settings->fade,
+                            settings->pause_below};
   if (game->state.change.scene) return;
   Error error;
-  if (!game_open_minigame(game, scene ? scene : how->scene, opening, &error))
+  if (!game_open_minigame(game, scene ? scene : settings->scene, opening, &error))
     game_warn(game, opener, "minigame_failed", "\"%.100s\" can't play a minigame: %s",
               entity_name(game->world, opener), error.message);
   else if (own)

@@ -3,8 +3,7 @@
 
 #include "generated/components.h"
 
-/* As the Minigame on `opener` says, or with none as a new one would. An empty `scene` is its own.
- */
+/* Uses the settings of `opener`'s Minigame, or the defaults. An empty `scene` is the setting. */
 void minigame_play(Game *game, Entity opener, Text scene);
 
 /* Ends the minigame that `by` is in. A score of 0 is replaced by the scene's own. */

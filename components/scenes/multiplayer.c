@@ -1,6 +1,8 @@
 /* Multiplayer: checks a game's seats, and gives each its character. */
 #include "generated/multiplayer.h"
 
+#include <assert.h>
+
 #include "engine/edit/retarget.h"
 #include "engine/game/seat.h"
 
@@ -32,13 +34,12 @@ static Entity copy_character(Game *game, Entity original, Error *error) {
   World *world = game->world;
   Entity copy =
       entity_copy(world, entity_parent(world, original), NO_ENTITY, world, original, error);
-  Copy twins = {COPY_OF_ENTITY, world, .world = world};
-  copy_pair(&twins, original, copy);
-  copy_retarget(&twins);
+  Copy pairs = {COPY_OF_ENTITY, world, .world = world};
+  copy_pair(&pairs, original, copy);
+  copy_retarget(&pairs);
   each_inside (inner, world, copy) {
-    Component *rules =
-        component_find(world, inner, TYPE_MULTIPLAYER); /* it would make copies in turn */
-    if (rules) component_remove(world, rules);
+    Component *rules = component_find(world, inner, TYPE_MULTIPLAYER);
+    if (rules) component_remove(world, rules); /* it would make copies in turn */
   }
   return copy;
 }
@@ -53,6 +54,7 @@ static bool make_characters(Game *game, Entity self, Multiplayer *rules, Check *
     return check_fail_at(check, "player");
   }
   TextSpan seats = seat_teams(game), places = text_items(game->texts, rules->start_at.items);
+  assert(seats.count <= MAX_SEATS);
   Entity characters[MAX_SEATS] = {original};
   for (size_t i = 1; i < seats.count; i++) {
     characters[i] = copy_character(game, original, check->error);

@@ -12,7 +12,7 @@ static void find_forgotten(const World *world, Entity keeper, Text name, Entitie
   }
 }
 
-/* Where the file has it, and under its own ids: whatever has one of them now has wandered off. */
+/* Restores an entity as the file has it, ids included. Whatever holds those ids is deleted. */
 static void put_back(World *world, const World *fresh, Entity original) {
   each_inside (inner, fresh, original) {
     Entity stray = lookup_id(world, inner.id);

@@ -19,7 +19,7 @@ void step_do(Runner *runner, const DoStep *step) {
 
 /* What was bound from `about` for this entity; NULL if nothing has been. This is a rule and no mere
  * cache: as in any condition, what was there at first reads as null once it has gone. */
-static const void *recall(Runner *runner, CacheKind topic, Text about, Entity entity) {
+static const void *cache_get(Runner *runner, CacheKind topic, Text about, Entity entity) {
   const CacheEntry *cached =
       script_cache_entry(runner->game, runner->scripting, topic, about, entity.slot);
   return cached->text && entity_equal(cached->entity, entity)
@@ -27,8 +27,8 @@ static const void *recall(Runner *runner, CacheKind topic, Text about, Entity en
              : NULL;
 }
 
-static const void *remember(Runner *runner, CacheKind topic, Text about, Entity entity,
-                            const void *bytes, size_t size) {
+static const void *cache_put(Runner *runner, CacheKind topic, Text about, Entity entity,
+                             const void *bytes, size_t size) {
   CacheEntry *cached =
       script_cache_entry(runner->game, runner->scripting, topic, about, entity.slot);
   cached->entity = entity;
@@ -47,12 +47,12 @@ static const Reading *find_reading(Runner *runner, const SetStep *step, Error *e
   World *world = runner->game->world;
   Entity entity = step->entity.name ? step->entity.found : runner_sender(runner);
   CacheKind topic = step->entity.name ? CACHE_READING : CACHE_OWN_READING;
-  const Reading *known = recall(runner, topic, step->field, entity);
+  const Reading *known = cache_get(runner, topic, step->field, entity);
   if (known) return known;
 
   Reading reading = {0};
   if (!set_step_bind(world, step, entity, &reading, error)) return NULL;
-  return remember(runner, topic, step->field, entity, &reading, sizeof(reading));
+  return cache_put(runner, topic, step->field, entity, &reading, sizeof(reading));
 }
 
 void step_set(Runner *runner, const SetStep *step) {
@@ -86,16 +86,16 @@ static bool has_changed(Runner *runner, Value now) {
 }
 
 static const Condition *find_condition(Runner *runner, Text json, Entity entity) {
-  const Condition *known = recall(runner, CACHE_CONDITION, json, entity);
+  const Condition *known = cache_get(runner, CACHE_CONDITION, json, entity);
   if (known) return known;
 
   Condition condition = {0};
   Error error;
   json_t *parsed = json_from_text(runner->game->texts, json);
-  bool is_sound = condition_parse(runner->game->world, parsed, entity, NULL, &condition, &error);
+  bool is_valid = condition_parse(runner->game->world, parsed, entity, NULL, &condition, &error);
   json_decref(parsed);
-  if (is_sound)
-    return remember(runner, CACHE_CONDITION, json, entity, &condition, sizeof(condition));
+  if (is_valid)
+    return cache_put(runner, CACHE_CONDITION, json, entity, &condition, sizeof(condition));
   runner_warn(runner, "bad_condition", "%s The step is passed over.", error.message);
   runner->is_undecided = true;
   return NULL;

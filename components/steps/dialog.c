@@ -4,7 +4,7 @@
 #include "components/spatial/players.h"
 #include "engine/draw/draw.h"
 
-static void perform_tags(Runner *runner, DialogLine speech) {
+static void run_tags(Runner *runner, DialogLine speech) {
   Game *game = runner->game;
   each_interned (Tag, tag, game->texts, speech.tags) {
     if (tag->verb == TAG_SEND)
@@ -27,7 +27,7 @@ static void open_box(Runner *runner, const ShowDialogStep *step) {
                                     .text = step->text.shown,
                                     .choices = text_intern_list(game->texts, answers, count)};
   player_set_held(game, HOLD_DIALOG, true);
-  perform_tags(runner, step->text);
+  run_tags(runner, step->text);
 }
 
 static void close_box(Game *game, Dialog *box) {
@@ -35,7 +35,7 @@ static void close_box(Game *game, Dialog *box) {
   player_set_held(game, HOLD_DIALOG, false);
 }
 
-void dialog_show(Runner *runner, const ShowDialogStep *step) {
+void step_show_dialog(Runner *runner, const ShowDialogStep *step) {
   Game *game = runner->game;
   Dialog *box = &runner->scripting->box;
   if (!box->slot) open_box(runner, step);
@@ -47,9 +47,10 @@ void dialog_show(Runner *runner, const ShowDialogStep *step) {
   runner->slot->cause = runner->scripting->pressed;
   game_resume_cause(game, runner->slot->cause);
   if (step->choices) {
+    assert(box->cursor >= 0 && (size_t)box->cursor < text_items(game->texts, box->choices).count);
     const Choice *choice =
         (const Choice *)(const void *)game_chars(game, step->choices) + box->cursor;
-    perform_tags(runner, choice->speech);
+    run_tags(runner, choice->speech);
     runner_go_to(runner, choice->then);
   }
   close_box(game, box);
@@ -138,7 +139,7 @@ Value dialog_reading(const Game *game, const Dialog *box) {
   return reading;
 }
 
-/* The look, in units of the screen from the middle of its bottom edge. */
+/* Drawing, in screen units from the middle of the bottom edge. */
 
 static const Color PAPER = 0x1D2033F0, RIM = 0xF2E6C8FF, ACCENT = 0xFFCF5CFF;
 static const Rect BOX = {{-7.2, -2.6}, {7.2, -0.35}};

@@ -1,10 +1,8 @@
-/* The dialogue box. A scene has one; a slot that wants it while it is in use waits for it. */
+/* The dialogue box that SHOW_DIALOG opens: its input, its choices and its drawing. A scene has one
+ * box; a script that wants it while it is in use waits. */
 #pragma once
 
 #include "components/steps/runner.h"
-
-/* The whole of SHOW_DIALOG. */
-void dialog_show(Runner *runner, const ShowDialogStep *step);
 
 /* Reads Interact, Up and Down. */
 void dialog_update(Game *game, Dialog *box);

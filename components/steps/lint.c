@@ -1,4 +1,4 @@
-/* The review of scripts, and the mistakes that can be seen in one step. */
+/* The lint of step scripts, and the problems that can be seen in one step. */
 #include "components/steps/lint.h"
 
 #include <strings.h>
@@ -43,10 +43,10 @@ bool lint_is_walk(StepRef ref) {
 typedef struct {
   ScriptLint *lint;
   ScriptNode *node;
-} InNode;
+} NodeContext;
 
 static Text check_name(void *context, StepIndex index, const Field *field, Text name) {
-  const InNode *in = context;
+  const NodeContext *in = context;
   ScriptGraph *graph = &in->lint->graph;
   StepRef ref = {in->node, index};
   const StepCondition *question = &ref_keys(ref, CheckStep)->condition;
@@ -102,10 +102,10 @@ static void check_do(ScriptLint *lint, StepRef ref) {
 typedef struct {
   ScriptLint *lint;
   StepRef ref;
-} InStep;
+} StepContext;
 
 static Text check_name_in_reading(void *context, const Reference *reference) {
-  const InStep *in = context;
+  const StepContext *in = context;
   const char *key = ref_step(in->ref)->type == STEP_CHECK ? "condition" : reference->field->key;
   checker_name(in->lint->checker, ref_site(&in->lint->graph, in->ref, key), reference, WORLD_ROOT);
   return reference->name;
@@ -117,7 +117,7 @@ static void check_names_in_reading(ScriptLint *lint, StepRef ref) {
   Reference place = {.declares = !condition, .script = ref.node->script.name};
   if (!step_written(condition, "scene"))
     references_in_reading(lint->graph.game->world, condition ? condition : step, place,
-                          (Visitor){check_name_in_reading, &(InStep){lint, ref}});
+                          (Visitor){check_name_in_reading, &(StepContext){lint, ref}});
 }
 
 static void check_set(ScriptLint *lint, StepRef ref) {
@@ -146,7 +146,7 @@ static void check_condition(ScriptLint *lint, StepRef ref) {
   const json_t *written = step_written(ref.node->program.written.items[ref.index], "condition");
   const char *field = json_string_value(step_written(written, "field"));
   check_special_name(lint, ref, "condition", question->entity);
-  /* A Question begins with its entity. */
+  /* A StepCondition begins with its entity. */
   Entity entity = ref_entity(&lint->graph, ref, "condition");
   Error error;
   if (field && (entity.slot || !question->entity) && !step_written(written, "scene") &&
@@ -154,7 +154,7 @@ static void check_condition(ScriptLint *lint, StepRef ref) {
     lint_report(lint, ref, SEVERITY_ERROR, "bad_condition", "condition", NULL, "%s", error.message);
 }
 
-/* Finds the way back to where the search began, through steps that neither wait nor choose. */
+/* Finds a path back to where the search began, through steps that neither wait nor choose. */
 static SearchAction look_for_loop(GraphSearch *search, StepRef ref) {
   const StepRef *jump = search->context;
   const StepType *type = &step_table.types[ref_step(ref)->type];
@@ -181,18 +181,18 @@ static void check_node(ScriptLint *lint, ScriptNode *node) {
   const Game *game = lint->graph.game;
   const char *name = game_chars(game, node->script.name);
   Error error;
-  if (node->is_sound)
+  if (node->is_valid)
     program_visit_names(&node->program, &step_table, game->texts, check_name,
-                        &(InNode){lint, node});
+                        &(NodeContext){lint, node});
   else if (!script_check(game->engine, name, game_chars(game, node->script.steps), &error))
     checker_report(lint->checker, (Problem){SEVERITY_ERROR, "bad_step", .site.script = name}, "%s",
                    error.message);
 }
 
-void lint_steps(ScriptLint *lint) {
+static void lint_steps(ScriptLint *lint) {
   array_each (node, &lint->graph.nodes)
-    if (node->is_open) check_node(lint, node);
-  each_step(ref, &lint->graph) {
+    if (node->is_compiled) check_node(lint, node);
+  each_step (ref, &lint->graph) {
     check_keys(lint, ref);
     check_names_in_reading(lint, ref);
     switch (ref_step(ref)->type) {

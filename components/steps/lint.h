@@ -1,4 +1,5 @@
-/* What a review says about a scene's scripts and doorways. */
+/* Static checks of a scene's step scripts and doorways, which report to the checker. A doorway is a
+ * Door, or a Geometry in which a script watches for the player. */
 #pragma once
 
 #include "components/spatial/tilemap.h"
@@ -19,31 +20,36 @@ ScriptGraph *lint_graph_of(ScriptLint *lint, const char *scene);
   checker_report((lint)->checker,                                                                  \
                  (Problem){severity, code, ref_site(&(lint)->graph, ref, key), fix}, __VA_ARGS__)
 
+/* The same for a problem in a component, or in its property `key`. */
+#define lint_report_in(lint, component, severity, code, key, ...)                                  \
+  checker_report((lint)->checker,                                                                  \
+                 (Problem){severity, code, checker_site_of((lint)->checker, component, key)},      \
+                 __VA_ARGS__)
+
 /* A copy of a script's JSON to change for a fix; NULL if no fix is wanted, or it is in a file. */
 json_t *lint_draft(const ScriptLint *lint, const ScriptNode *node);
 json_t *lint_fix(const ScriptLint *lint, const ScriptNode *node, json_t *draft);
 
-bool lint_is_player(ScriptGraph *graph, StepRef ref); /* the step's `entity` is */
+bool lint_is_player(ScriptGraph *graph,
+                    StepRef ref); /* whether the step's `entity` is the player */
 bool lint_is_walk(StepRef ref);
 
 typedef Array(Tilemap *) Walls;
 
-/* Which places the player can walk to from where they start or arrive, as far as solid tiles
- * decide. Fill in the first two members. */
+/* Finds where the player can walk from where they start or arrive, as far as solid tiles decide.
+ * Fill in the first two members, and free `marks` afterwards. */
 typedef struct {
   ScriptLint *lint;
   const Walls *walls;
-  Tilemap *lattice; /* whose cells are walked: the one with the smallest */
+  Tilemap *grid;    /* the wall with the smallest cells, which the fill goes by */
   CellRange bounds; /* of all the walls, with a ring of open cells around them */
   Map marks;
   size_t budget;
   bool knows_other_scenes;
 } Reachability;
 
-/* True only if it is certain that no way leads into this box of the world. */
+/* True only if it is certain that no path leads into this box of the world. */
 bool reach_is_cut_off(Reachability *reach, Rect box);
-void reach_free(Reachability *reach);
 
-void lint_steps(ScriptLint *lint);    /* each on its own */
 void lint_travel(ScriptLint *lint);   /* what a script leaves undone as the player travels */
 void lint_doorways(ScriptLint *lint); /* where they are, and who watches them */

@@ -41,7 +41,7 @@ static Doorways find_doorways(ScriptGraph *graph) {
   const Game *game = graph->game;
   Doorways doorways = {0};
   Map seen = {0};
-  each_step(ref, graph) {
+  each_step (ref, graph) {
     if (!is_watch(graph, ref) || !(ref.node->scene_runs_it || ref.node->runner.slot)) continue;
     Entity shape = ref_entity(graph, ref, "geometry");
     if (geometry_of(game, shape))
@@ -80,17 +80,17 @@ static void add_stop(Stops *stops, double stop) {
 }
 
 /* Evenly over the doorway, and wherever the body would lie against the edge of a cell. */
-static void find_stops(const Game *game, const Walls *walls, Rect places, Rect body, Stops *xs,
+static void find_stops(const Game *game, const Walls *walls, Rect positions, Rect body, Stops *xs,
                        Stops *ys) {
   for (int i = 0; i < EVEN_STOPS; i++) {
-    Vec2 point = vec2_lerp(places.min, places.max,
+    Vec2 point = vec2_lerp(positions.min, positions.max,
                            (double)((i + EVEN_STOPS / 2) % EVEN_STOPS) / (EVEN_STOPS - 1));
     add_stop(xs, point.x);
     add_stop(ys, point.y);
   }
   array_each (wall, walls) {
     Entity entity = (*wall)->base.entity;
-    CellRange cells = tilemap_cells_in(game, entity, *wall, rect_minkowski_sum(places, body));
+    CellRange cells = tilemap_cells_in(game, entity, *wall, rect_minkowski_sum(positions, body));
     for (int32_t i = 0;
          i < MIN(MAX(cells.right - cells.left, cells.bottom - cells.top), MOST_STOPS); i++) {
       Rect cell = tilemap_cell_box(game, entity, *wall, cells.left + i, cells.top + i);
@@ -104,18 +104,17 @@ static void find_stops(const Game *game, const Walls *walls, Rect places, Rect b
 
 static bool can_enter(const Game *game, const Walls *walls, const Doorway *doorway, Rect body) {
   const Geometry *geometry = geometry_of(game, doorway->entity);
-  Rect places = geometry ? doorway->box : rect_minkowski_diff(doorway->box, body);
-  if (is_free(game, walls,
-              rect_moved(body, geometry ? geometry_anchor(game, geometry) : rect_centre(places))))
-    return true;
+  Rect positions = geometry ? doorway->box : rect_minkowski_diff(doorway->box, body);
+  Vec2 middle = geometry ? geometry_anchor(game, geometry) : rect_centre(positions);
+  if (is_free(game, walls, rect_moved(body, middle))) return true;
   Stops xs = {0}, ys = {0};
-  find_stops(game, walls, places, body, &xs, &ys);
+  find_stops(game, walls, positions, body, &xs, &ys);
   array_each (x, &xs)
     array_each (y, &ys) {
       Vec2 point = vec2(*x, *y);
       /* To graze its very edge is not to get in. */
-      Vec2 inner = vec2_lerp(point, rect_centre(places), geometry ? 1e-4 : 0);
-      if (rect_contains(places, point) && is_free(game, walls, rect_moved(body, inner)) &&
+      Vec2 inner = vec2_lerp(point, rect_centre(positions), geometry ? 1e-4 : 0);
+      if (rect_contains(positions, point) && is_free(game, walls, rect_moved(body, inner)) &&
           (!geometry || geometry_contains(game, geometry, inner)))
         return true;
     }
@@ -141,31 +140,29 @@ static void check_blocked(ScriptLint *lint, const Doorways *doorways) {
   Reachability reach = {lint, .walls = &walls};
   array_each (doorway, doorways) {
     bool fits = can_enter(game, &walls, doorway, body);
-    Rect places = geometry_of(game, doorway->entity) ? rect_expanded(doorway->box, -EPSILON)
-                                                     : rect_minkowski_diff(doorway->box, body);
-    if (fits && !reach_is_cut_off(&reach, places)) continue;
+    bool has_geometry = geometry_of(game, doorway->entity);
+    Rect positions = has_geometry ? rect_expanded(doorway->box, -EPSILON)
+                                  : rect_minkowski_diff(doorway->box, body);
+    if (fits && !reach_is_cut_off(&reach, positions)) continue;
     const Component *shape =
-        component_find(game->world, doorway->entity,
-                       geometry_of(game, doorway->entity) ? TYPE_GEOMETRY : TYPE_COLLIDER);
-    checker_report(
-        lint->checker,
-        (Problem){SEVERITY_WARNING, "doorway_blocked",
-                  .site = checker_site_of(lint->checker, shape, NULL)},
+        component_find(game->world, doorway->entity, has_geometry ? TYPE_GEOMETRY : TYPE_COLLIDER);
+    lint_report_in(
+        lint, shape, SEVERITY_WARNING, "doorway_blocked", NULL,
         fits ? "This doorway is walled in: solid tiles cut it off from everywhere that the "
                "player starts or arrives. Open a way to it."
              : "Solid tiles keep the player out of this doorway. Open the tiles under it, or "
                "move it onto open ones.");
   }
-  reach_free(&reach);
+  map_free(&reach.marks);
   array_free(&walls);
 }
 
-/* Whether the player arrives in one. Sorted doorways are a tree whose root is the middle one. */
+/* Whether the player arrives in one. Sorted doorways are a k-d tree, rooted at the middle one. */
 
-static int compare_centres(const void *left, const void *right, void *is_upright) {
+static int compare_centres(const void *left, const void *right, void *is_vertical) {
   Vec2 a = rect_centre(((const Doorway *)left)->box),
        b = rect_centre(((const Doorway *)right)->box);
-  double difference = *(const bool *)is_upright ? a.y - b.y : a.x - b.x;
+  double difference = *(const bool *)is_vertical ? a.y - b.y : a.x - b.x;
   return (difference > 0) - (difference < 0);
 }
 
@@ -173,9 +170,9 @@ static void sort_into_tree(Doorway *doorways, size_t count) {
   if (!count) return;
   Rect reach = doorways[0].box;
   for (size_t i = 1; i < count; i++) reach = rect_union(reach, doorways[i].box);
-  bool is_upright = rect_size(reach).y > rect_size(reach).x;
-  sort_with_context(doorways, count, sizeof(Doorway), compare_centres, &is_upright);
-  doorways[count / 2].reach = reach;
+  bool is_vertical = rect_size(reach).y > rect_size(reach).x;
+  sort_with_context(doorways, count, sizeof(Doorway), compare_centres, &is_vertical);
+  doorways[count / 2].bounds = reach;
   sort_into_tree(doorways, count / 2);
   sort_into_tree(doorways + count / 2 + 1, count - count / 2 - 1);
 }
@@ -183,7 +180,7 @@ static void sort_into_tree(Doorway *doorways, size_t count) {
 static const Doorway *find_doorway(const Game *game, const Doorway *doorways, size_t count,
                                    Vec2 point) {
   const Doorway *middle = count ? &doorways[count / 2] : NULL;
-  if (!middle || !rect_contains(middle->reach, point)) return NULL;
+  if (!middle || !rect_contains(middle->bounds, point)) return NULL;
   const Geometry *geometry = geometry_of(game, middle->entity);
   if (middle->leads_away && rect_contains(middle->box, point) &&
       (!geometry || geometry_contains(game, geometry, point)))
@@ -234,15 +231,12 @@ static void check_teleport(ScriptLint *lint, StepRef teleport) {
 /* One Door may lead to another, which then waits for the player to leave it. */
 static void check_door(ScriptLint *lint, Door *door) {
   const Game *game = lint->graph.game;
-  ProblemSite site = checker_site_of(lint->checker, &door->base, "target");
   if (!door_area(game, door->base.entity, &(Rect){0}))
-    checker_report(
-        lint->checker,
-        (Problem){SEVERITY_ERROR, "missing_component",
-                  .site = checker_site_of(lint->checker, &door->base, NULL)},
+    lint_report_in(
+        lint, &door->base, SEVERITY_ERROR, "missing_component", NULL,
         "A Door needs a Geometry or a Collider on its entity, for the player to step into.");
   if (!door->scene && !door->target.name)
-    checker_report(lint->checker, (Problem){SEVERITY_ERROR, "entity_not_found", .site = site},
+    lint_report_in(lint, &door->base, SEVERITY_ERROR, "entity_not_found", "target",
                    "The Door leads nowhere: give it a `scene`, a `target` or both.");
 
   ScriptGraph *graph =
@@ -254,7 +248,7 @@ static void check_door(ScriptLint *lint, Door *door) {
   if (!target.slot || door_of(graph->game, target)) return;
   const Doorway *doorway = doorway_at(graph, transition_place_of(graph->game, target));
   if (doorway)
-    checker_report(lint->checker, (Problem){SEVERITY_WARNING, "arrives_in_doorway", .site = site},
+    lint_report_in(lint, &door->base, SEVERITY_WARNING, "arrives_in_doorway", "target",
                    ARRIVES_IN_DOORWAY, entity_name(world, target),
                    entity_name(world, doorway->entity));
 }
@@ -287,19 +281,18 @@ static bool watches_doorway(ScriptGraph *graph, ScriptNode *node) {
 
 #define WATCHER_ON_ENTITY                                                                          \
   "\"%.100s\" watches a doorway from an entity's onTick, which stops if that slot is set anew or " \
-  "the "                                                                                           \
-  "entity goes. Run it from the scene's onTick."
+  "the entity goes. Run it from the scene's onTick."
 
-static void check_watcher(ScriptLint *lint, const InitialSlot *opening) {
+static void check_watcher(ScriptLint *lint, const InitialSlot *initial) {
   const Game *game = lint->graph.game;
-  if (opening->kind != SLOT_TICK || entity_is_root(opening->owner) ||
-      !watches_doorway(&lint->graph, opening->node))
+  if (initial->kind != SLOT_TICK || entity_is_root(initial->owner) ||
+      !watches_doorway(&lint->graph, initial->node))
     return;
-  const Component *slots = &script_slots_of(game, opening->owner)->base;
-  const char *script = game_chars(game, opening->node->script.name);
+  const Component *slots = &script_slots_of(game, initial->owner)->base;
+  const char *script = game_chars(game, initial->node->script.name);
   json_t *fix = NULL;
   if (!game->world->scene.on_tick &&
-      !strcasestr(game_chars(game, opening->node->script.steps), SELF_ENTITY))
+      !strcasestr(game_chars(game, initial->node->script.steps), SELF_ENTITY))
     fix = json_pack("[o, {s:s, s:s}]",
                     checker_fix_component(lint->checker, slots, json_pack("{s:s}", "onTick", "")),
                     "op", "scene_set", "onTick", script);
@@ -314,7 +307,7 @@ void lint_doorways(ScriptLint *lint) {
   check_blocked(lint, doorways_of(graph));
 
   bool is_placed_on_load = false;
-  each_step(ref, graph) {
+  each_step (ref, graph) {
     uint32_t type = ref_step(ref)->type;
     if (type == STEP_TELEPORT_ENTITY_TO_GEOMETRY && lint_is_player(graph, ref)) {
       is_placed_on_load |= ref.node->is_on_load;
@@ -328,5 +321,5 @@ void lint_doorways(ScriptLint *lint) {
   if (!is_placed_on_load) check_start(lint);
   for (Door *door = door_first(graph->game); door; door = door_next(graph->game, door))
     check_door(lint, door);
-  array_each (opening, &graph->initial_slots) check_watcher(lint, opening);
+  array_each (initial, &graph->initial_slots) check_watcher(lint, initial);
 }

@@ -34,7 +34,7 @@ static CellRange cells_under(const Reachability *reach, Rect box) {
   Vec2 corners[] = {box.min, box.max, {box.min.x, box.max.y}, {box.max.x, box.min.y}};
   CellRange range = {INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN};
   for (size_t i = 0; i < COUNT_OF(corners); i++) {
-    MapCell cell = cell_in(game_of(reach), reach->lattice, corners[i]);
+    MapCell cell = cell_in(game_of(reach), reach->grid, corners[i]);
     range = (CellRange){MIN(range.left, cell.column), MIN(range.top, cell.row),
                         MAX(range.right, cell.column + 1), MAX(range.bottom, cell.row + 1)};
   }
@@ -44,7 +44,7 @@ static CellRange cells_under(const Reachability *reach, Rect box) {
 static bool is_open(const Reachability *reach, MapCell cell) {
   const Game *game = game_of(reach);
   Vec2 point = rect_centre(
-      tilemap_cell_box(game, reach->lattice->base.entity, reach->lattice, cell.column, cell.row));
+      tilemap_cell_box(game, reach->grid->base.entity, reach->grid, cell.column, cell.row));
   array_each (wall, reach->walls) {
     MapCell own = cell_in(game, *wall, point);
     if (tilemap_is_solid(game, *wall, own.column, own.row)) return false;
@@ -55,7 +55,7 @@ static bool is_open(const Reachability *reach, MapCell cell) {
 /* Where the player is. */
 
 static void mark_point(Reachability *reach, Vec2 point) {
-  MapCell cell = bounded(reach, cell_in(game_of(reach), reach->lattice, point));
+  MapCell cell = bounded(reach, cell_in(game_of(reach), reach->grid, point));
   map_set(&reach->marks, key_of(reach, cell), WITHIN_REACH);
 }
 
@@ -80,8 +80,8 @@ static void mark_door_arrivals(Reachability *reach, const Game *from) {
 static void mark_arrivals(Reachability *reach) {
   ScriptGraph *graph = &reach->lint->graph;
   mark_point(reach, entity_world_position(graph->game->world, graph->player));
-  each_step(ref, graph) if (ref_step(ref)->type == STEP_TELEPORT_ENTITY_TO_GEOMETRY &&
-                            lint_is_player(graph, ref))
+  each_step (ref, graph)
+    if (ref_step(ref)->type == STEP_TELEPORT_ENTITY_TO_GEOMETRY && lint_is_player(graph, ref))
       mark_arrival(reach, ref_entity(graph, ref, "geometry"));
   mark_door_arrivals(reach, graph->game);
 }
@@ -100,12 +100,12 @@ static void begin(Reachability *reach) {
   const Game *game = game_of(reach);
   Rect all = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
   double smallest = INFINITY;
-  reach->lattice = reach->walls->items[0];
+  reach->grid = reach->walls->items[0];
   array_each (wall, reach->walls) {
     Entity entity = (*wall)->base.entity;
     all = rect_union(all, tilemap_range_box(game, entity, *wall, tilemap_cells(game, *wall)));
     double size = vec2_length(rect_size(tilemap_cell_box(game, entity, *wall, 0, 0)));
-    if (size < smallest) reach->lattice = *wall;
+    if (size < smallest) reach->grid = *wall;
     smallest = fmin(smallest, size);
   }
   CellRange cells = cells_under(reach, all);
@@ -154,7 +154,7 @@ static bool fill(Reachability *reach, MapCells *filled, Rect box) {
 /* Other scenes are loaded only once something seems to be cut off. */
 bool reach_is_cut_off(Reachability *reach, Rect box) {
   if (!reach->walls->count) return false;
-  if (!reach->lattice) begin(reach);
+  if (!reach->grid) begin(reach);
   if (!reach->budget) return false;
   MapCells filled = {0};
   bool is_reached = fill(reach, &filled, box);
@@ -168,5 +168,3 @@ bool reach_is_cut_off(Reachability *reach, Rect box) {
   array_free(&filled);
   return !is_reached;
 }
-
-void reach_free(Reachability *reach) { map_free(&reach->marks); }

@@ -3,7 +3,7 @@
 #include "components/steps/lint.h"
 
 /* Beyond these, nothing is assumed. */
-enum { MOST_OPENINGS = 100, MOST_STEPS_BACK = 100 };
+enum { MOST_INITIAL_SLOTS = 100, MOST_STEPS_BACK = 100 };
 
 static bool is_a(StepRef ref, uint32_t type) { return ref_step(ref)->type == type; }
 
@@ -34,7 +34,7 @@ typedef struct {
   const char *state, *map;
 } Warp;
 
-static SearchAction look_for_deaf_map(GraphSearch *search, StepRef ref) {
+static SearchAction look_for_unhandled_warp(GraphSearch *search, StepRef ref) {
   Warp *warp = search->context;
   if (is_a(ref, STEP_SET_WARP_STATE)) return SEARCH_STOP;
   if (!is_a(ref, STEP_LOAD_MAP)) return SEARCH_FOLLOW;
@@ -45,13 +45,12 @@ static SearchAction look_for_deaf_map(GraphSearch *search, StepRef ref) {
 
 #define WARP_UNHANDLED                                                                             \
   "the warp state \"%.100s\" goes to \"%.100s\", where no slot's script has a CHECK_WARP_STATE "   \
-  "for it, "                                                                                       \
-  "so the player appears wherever that scene has them."
+  "for it, so the player appears wherever that scene has them."
 
 static void check_warp_state(ScriptLint *lint, StepRef set) {
   Text state = ref_name(set, "string");
   Warp warp = {lint, .state = game_chars(lint->graph.game, state)};
-  GraphSearch search = {&lint->graph, look_for_deaf_map, .knows_warp = true, .warp = state,
+  GraphSearch search = {&lint->graph, look_for_unhandled_warp, .knows_warp = true, .warp = state,
                         .context = &warp};
   if (state && search_from(&search, ref_next(set)))
     lint_report(lint, set, SEVERITY_WARNING, "warp_state_unhandled", "string", NULL, WARP_UNHANDLED,
@@ -64,9 +63,7 @@ static void check_door_warp_state(ScriptLint *lint, const Door *door) {
              *map = game_chars(lint->graph.game, door->scene);
   ScriptGraph *other = lint_graph_of(lint, map);
   if (other && !handles_warp(other, state))
-    checker_report(lint->checker,
-                   (Problem){SEVERITY_WARNING, "warp_state_unhandled",
-                             .site = checker_site_of(lint->checker, &door->base, "warpState")},
+    lint_report_in(lint, &door->base, SEVERITY_WARNING, "warp_state_unhandled", "warpState",
                    WARP_UNHANDLED, state, map);
 }
 
@@ -109,16 +106,17 @@ static SearchAction look_for_control_standing_still(GraphSearch *search, StepRef
 static bool slots_give_control(GraphSearch *from, ScriptGraph *graph, bool after_load) {
   Text warp = text_of(graph->game->texts, game_chars(from->graph->game, from->warp));
   for (size_t i = 0; i < graph->initial_slots.count; i++) {
-    const InitialSlot *opening = &graph->initial_slots.items[i];
-    if (opening->kind == SLOT_INTERACT || (opening->kind == SLOT_LOAD && !after_load)) continue;
+    const InitialSlot *initial = &graph->initial_slots.items[i];
+    if (initial->kind == SLOT_INTERACT || (initial->kind == SLOT_LOAD && !after_load)) continue;
     GraphSearch search = {graph,
-                          opening->kind == SLOT_LOAD ? look_for_control
+                          initial->kind == SLOT_LOAD ? look_for_control
                                                      : look_for_control_standing_still,
                           .enters_slots = true,
                           .knows_warp = from->knows_warp,
                           .warp = warp,
                           .context = from->context};
-    if (i == MOST_OPENINGS || search_from(&search, node_start(opening->node)) || search.gave_up)
+    if (i == MOST_INITIAL_SLOTS || search_from(&search, node_start(initial->node)) ||
+        search.gave_up)
       return true;
   }
   return false;
@@ -209,15 +207,15 @@ static void check_set_tick(ScriptLint *lint, StepRef set) {
 
 void lint_travel(ScriptLint *lint) {
   ScriptGraph *graph = &lint->graph;
-  each_step(ref, graph) {
+  each_step (ref, graph) {
     if (is_a(ref, STEP_LOAD_MAP)) check_step_after_load(lint, ref);
     if (is_a(ref, STEP_SET_WARP_STATE)) check_warp_state(lint, ref);
     if (is_a(ref, STEP_SET_PLAYER_CONTROL) && !gives_control(graph, ref)) check_control(lint, ref);
     if (is_a(ref, STEP_SET_ENTITY_TICK_SCRIPT)) check_set_tick(lint, ref);
   }
-  array_each (opening, &graph->initial_slots)
-    if (opening->kind == SLOT_TICK && !entity_is_root(opening->owner))
-      check_tick_walk(lint, opening->node, opening->owner);
+  array_each (initial, &graph->initial_slots)
+    if (initial->kind == SLOT_TICK && !entity_is_root(initial->owner))
+      check_tick_walk(lint, initial->node, initial->owner);
   for (const Door *door = door_first(graph->game); door; door = door_next(graph->game, door))
     check_door_warp_state(lint, door);
 }

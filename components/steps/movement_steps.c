@@ -11,6 +11,7 @@ static void begin_walk(Runner *runner, Entity walker, PointSpan path) {
   StepWalk *walk = &runner->slot->walk;
   memcpy(list_resize(&runner->game->world->heap, &walk->path, path.count, sizeof(Vec2)), path.items,
          path.count * sizeof(Vec2));
+  assert(path.count > 0);
   walk->walker = walker;
   walk->length = path_length(path);
   walk->leg = 0;

@@ -1,5 +1,5 @@
 /* Steps about the person who plays: their control, their buttons and what they see. */
-#include "components/steps/dialog.h"
+#include "components/steps/runner.h"
 #include "components/steps/script_cache.h"
 #include "components/turns/turns.h"
 
@@ -41,5 +41,3 @@ void step_screen_fade_in(Runner *runner, const ScreenFadeInStep *step) {
 void step_play_sound(Runner *runner, const PlaySoundStep *step) {
   game_sound(runner->game, runner_sender(runner), step->sound);
 }
-
-void step_show_dialog(Runner *runner, const ShowDialogStep *step) { dialog_show(runner, step); }

@@ -13,7 +13,7 @@ enum { LOOP_SAMPLE = 1000, LOOP_NAMES = 8 };
 static const char *const SLOT_NAMES[] = {
     [SLOT_LOAD] = "onLoad", [SLOT_TICK] = "onTick", [SLOT_INTERACT] = "onInteract"};
 
-static const char *place_of(const Runner *runner) {
+static const char *location_of(const Runner *runner) {
   Game *game = runner->game;
   Buffer place = {0};
   if (runner->steps) {
@@ -35,7 +35,7 @@ static CacheEntry *warning_entry(Runner *runner) {
                             (uint32_t)runner->at.step);
 }
 
-/* An edit to the scripts may mend one fault and bring another. */
+/* An edit to the scripts may fix one error and bring another. */
 static int32_t scripts_version(const Runner *runner) {
   return (int32_t)(runner->game->world->state.scripts_version + 1);
 }
@@ -47,12 +47,12 @@ bool runner_has_warned(Runner *runner) {
 void runner_warn(Runner *runner, const char *code, const char *format, ...) {
   if (runner_has_warned(runner)) return;
   warning_entry(runner)->version = scripts_version(runner);
-  char sentence[ERROR_MESSAGE_SIZE];
+  char message[ERROR_MESSAGE_SIZE];
   va_list arguments;
   va_start(arguments, format);
-  (void)vsnprintf(sentence, sizeof(sentence), format, arguments);
+  (void)vsnprintf(message, sizeof(message), format, arguments);
   va_end(arguments);
-  game_warn(runner->game, runner_sender(runner), code, "In %s: %s", place_of(runner), sentence);
+  game_warn(runner->game, runner_sender(runner), code, "In %s: %s", location_of(runner), message);
 }
 
 /* A script's JSON; 0, and a warning, if there is no such script. */
@@ -72,7 +72,7 @@ static Text source_of(Runner *runner, Text name) {
   return 0;
 }
 
-/* NULL, and a warning the first time, if the script is not sound. */
+/* NULL, and a warning the first time, if the script does not compile. */
 static const Step *steps_of(Runner *runner, Text name, Text source) {
   Game *game = runner->game;
   CacheEntry *cached = script_cache_entry(game, runner->scripting, CACHE_PROGRAM, source, 0);
@@ -100,6 +100,7 @@ static CallFrame *top_of(const Runner *runner) {
 static void enter(Runner *runner, Text script) {
   Text source = source_of(runner, script);
   const Step *steps = source ? steps_of(runner, script, source) : NULL;
+  assert(runner->slot->stack.count <= MAX_COPIES);
   if (!steps) return;
   *list_push(&runner->game->world->heap, &runner->slot->stack, CallFrame) =
       (CallFrame){.script = script, .source = source, .step = (int32_t)steps[0].next};
@@ -110,7 +111,7 @@ static void empty_slot(Runner *runner) {
   slot_follow_setting(runner->game, runner->owner, runner->kind);
 }
 
-static void begin_round(Slot *slot) {
+static void begin_pass(Slot *slot) {
   slot->is_looping = slot->has_waited;
   slot->has_waited = false;
 }
@@ -142,7 +143,7 @@ void runner_jump(Runner *runner, Text script) {
     empty_slot(runner);
     return;
   }
-  if (script == runner->at.script || script == runner->slot->script) begin_round(runner->slot);
+  if (script == runner->at.script || script == runner->slot->script) begin_pass(runner->slot);
   runner_end(runner);
   enter(runner, script);
 }
@@ -174,6 +175,7 @@ void runner_assign(Runner *runner, Entity owner, SlotKind kind, Text script) {
     component_wake(game->world, component);
     if (runner->queue) run_queue_add(game, runner->queue, owner);
   }
+  assert(slot_of(game, owner, kind));
   *slot_setting(game, owner, kind) = script;
   slot_follow_setting(game, owner, kind);
 }
@@ -193,6 +195,7 @@ static bool find_entities(Runner *runner, const StepType *type, Step *step) {
 }
 
 static void run_step(Runner *runner) {
+  assert(runner->steps && runner->at.step > 0);
   Step step = runner->steps[runner->at.step];
   const StepType *type = &step_table.types[step.type];
   runner->elapsed = runner->slot->elapsed;
@@ -218,7 +221,7 @@ static void run_traced_step(Runner *runner) {
   ScriptSlots *slots = script_slots_of(game, runner->owner);
   game_trace_enter(game, slots ? &slots->base : &runner->scripting->base);
   game_resume_cause(game, runner->slot->cause);
-  game_note(game, "%s", place_of(runner));
+  game_note(game, "%s", location_of(runner));
   run_step(runner);
   game_trace_leave(game);
 }
@@ -258,17 +261,17 @@ static void stop_loop(Runner *runner, const Loop *loop) {
               "In %s: 10,000 steps ran in one frame without waiting, so the slot is stopped. The "
               "loop goes through %s. Put a NON_BLOCKING_DELAY in it, or let it end: onTick starts "
               "again by itself.",
-              place_of(runner), buffer_string(&names));
+              location_of(runner), buffer_string(&names));
   cached->version = scripts_version(runner);
   buffer_free(&names);
   empty_slot(runner);
 }
 
-static void stop_culprit(Runner *runner, Text script) {
+static void stop_over_budget(Runner *runner, Text script) {
   game_warn(runner->game, runner_sender(runner), "script_budget",
             "In %s: the frame passed its budget of work, and the most went to \"%.100s\", so the "
             "slot is stopped. Put a NON_BLOCKING_DELAY in its loop, or run it on fewer entities.",
-            place_of(runner), game_chars(runner->game, script));
+            location_of(runner), game_chars(runner->game, script));
   empty_slot(runner);
 }
 
@@ -283,7 +286,7 @@ static void run_steps(Runner *runner) {
     if (count == MAX_STEPS)
       stop_loop(runner, &loop);
     else if (count == throttle)
-      stop_culprit(runner, script);
+      stop_over_budget(runner, script);
     else if (game_is_traced(runner->game))
       run_traced_step(runner);
     else
@@ -300,7 +303,7 @@ void slot_run(Game *game, RunQueue *queue, Entity owner, SlotKind kind) {
   if (slot->is_due) {
     slot->is_due = false;
     slot->cause = slot->origin;
-    begin_round(slot);
+    begin_pass(slot);
     enter(&runner, slot->script);
   }
   run_steps(&runner);

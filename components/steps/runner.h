@@ -1,9 +1,11 @@
-/* What a step can do to the slot that runs it. Every file of steps includes this.
+/* The interpreter of step scripts, as the code of a step sees it. A Runner runs the script of one
+ * slot (an onLoad, onTick or onInteract).
  *
- * A step that waits is run again in each frame, until it no longer says that it waits. The entities
- * that its keys name are found before its first run only, and it is passed over if one is missing.
- */
+ * A step that waits is run again in each frame, until it stops waiting. The entities that its keys
+ * name are found before its first run only, and it is skipped if one is missing. */
 #pragma once
+
+#include <assert.h>
 
 #include "engine/query/reading.h"
 #include "generated/components.h"
@@ -25,13 +27,13 @@ struct Runner {
   const Step *steps; /* of its script */
   int32_t elapsed;   /* frames for which it has waited; 0 on its first run */
   bool is_waiting;
-  bool is_undecided; /* a check that could not be made takes neither way */
+  bool is_undecided; /* a check that could not be made takes neither branch */
 };
 
 /* Runs this step again in the next frame. */
 void runner_yield(Runner *runner);
 
-/* Holds until `seconds` have passed, and returns how many of them have, from 0 to 1. */
+/* Waits for `seconds`, and returns the fraction of them that has passed. */
 double runner_wait(Runner *runner, double seconds);
 
 void runner_go_to(Runner *runner, StepIndex step); /* in place of the next one */
@@ -50,10 +52,10 @@ static inline Entity runner_sender(const Runner *runner) {
 /* Names the script and the step. Each step warns once in a visit to a scene. */
 void runner_warn(Runner *runner, const char *code, const char *format, ...) PRINTF_LIKE(3);
 
-/* Whether `runner_warn` would stay silent, so that the sentence is not worth making. */
+/* Whether `runner_warn` would stay silent, so that the message is not worth making. */
 bool runner_has_warned(Runner *runner);
 
-/* As seen from the slot's entity. `needs` is the name of a component, or NULL. */
+/* Looks a name up from the slot's entity. `needs` is the name of a component, or NULL. */
 Entity runner_find(Runner *runner, Text name, const char *needs);
 void runner_warn_not_found(Runner *runner, Text name, const char *needs);
 

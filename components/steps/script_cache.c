@@ -1,10 +1,13 @@
 #include "components/steps/script_cache.h"
 
+#include <assert.h>
+
 enum { FIRST_SIZE = 16 };
 
 /* The table's size is a power of two, and it is never more than half full. */
 static CacheEntry *probe(const Heap *heap, const List *table, const CacheEntry *key) {
   CacheEntry *entries = list_items(heap, table, CacheEntry);
+  assert(key->topic && table->count && !(table->count & (table->count - 1)));
   Random mixer = {((uint64_t)key->about << 32 | (uint32_t)key->detail) * 8 + (uint64_t)key->topic};
   for (uint64_t index = random_next(&mixer);; index++) {
     CacheEntry *entry = &entries[index & (table->count - 1)];

@@ -1,4 +1,4 @@
-/* What scripts need not work out twice, so that a steady frame parses and searches nothing. */
+/* A scene's cache for step scripts, so that a steady frame parses and looks up nothing. */
 #pragma once
 
 #include "generated/components.h"
@@ -15,6 +15,6 @@ typedef enum {
   CACHE_OWN_READING, /* and for a field that is set with no entity named */
 } CacheKind;
 
-/* The entry with this key, whose other members are zero if it is new. It moves at the next call. */
+/* The entry with this key; a new one is otherwise zero. Valid until the next call. */
 CacheEntry *script_cache_entry(Game *game, Scripting *scripting, CacheKind topic, Text about,
                                uint32_t detail);

@@ -26,20 +26,20 @@ ScriptNode *script_graph_find(ScriptGraph *graph, Text name) {
   if (!number) number = map_get(&graph->node_by_folded_name, text_folded(game->texts, name));
   if (!number) return NULL;
   ScriptNode *node = &graph->nodes.items[number - 1];
-  if (!node->is_open) {
-    node->is_open = true;
-    node->is_sound = program_compile(&node->program, &step_table, game->texts, "",
+  if (!node->is_compiled) {
+    node->is_compiled = true;
+    node->is_valid = program_compile(&node->program, &step_table, game->texts, "",
                                      game_chars(game, node->script.steps), NULL);
     node->marks = memory_zeroed(node->program.steps.count + 1, sizeof(uint64_t));
   }
-  return node->is_sound ? node : NULL;
+  return node->is_valid ? node : NULL;
 }
 
 StepRef script_graph_next(ScriptGraph *graph, StepRef ref) {
   ScriptNode *node = ref.node ? ref.node : graph->nodes.items;
   for (StepIndex index = ref.index + 1; node && node < graph->nodes.items + graph->nodes.count;
        node++, index = 1)
-    if (node->is_sound && index < node->program.steps.count) return (StepRef){node, index};
+    if (node->is_valid && index < node->program.steps.count) return (StepRef){node, index};
   return (StepRef){0};
 }
 
@@ -94,22 +94,22 @@ static ScriptNode *node_named_by(ScriptGraph *graph, StepRef ref) {
   return script_graph_find(graph, success ? success : ref_name(ref, "script"));
 }
 
-/* True if the chapter has learnt something that it must pass on. */
+/* Records who runs a node. True if that changed the node, whose successors then need it too. */
 static bool note_runner(InitialSlot by) {
   ScriptNode *node = by.node;
   bool is_scene = entity_is_root(by.owner), is_entity = by.owner.slot && !is_scene;
-  bool is_news = (is_scene && !node->scene_runs_it) || (is_entity && !node->runner.slot) ||
-                 (by.kind == SLOT_LOAD && !node->is_on_load) ||
-                 (by.kind == SLOT_TICK && !node->is_on_tick) || !node->marks[0];
+  bool has_changed = (is_scene && !node->scene_runs_it) || (is_entity && !node->runner.slot) ||
+                     (by.kind == SLOT_LOAD && !node->is_on_load) ||
+                     (by.kind == SLOT_TICK && !node->is_on_tick) || !node->marks[0];
   node->marks[0] = 1;
   node->scene_runs_it |= is_scene;
   if (is_entity && !node->runner.slot) node->runner = by.owner;
   node->is_on_load |= by.kind == SLOT_LOAD;
   node->is_on_tick |= by.kind == SLOT_TICK;
-  return is_news;
+  return has_changed;
 }
 
-static void spread(ScriptGraph *graph, InitialSlot first) {
+static void propagate_runner(ScriptGraph *graph, InitialSlot first) {
   Array(InitialSlot) pending = {0};
   array_push(&pending, first);
   while (pending.count) {
@@ -126,15 +126,15 @@ static void spread(ScriptGraph *graph, InitialSlot first) {
   array_free(&pending);
 }
 
-static void open_slot(ScriptGraph *graph, Map *seen, Entity owner, SlotKind kind) {
-  InitialSlot opening = {owner, kind,
+static void add_initial_slot(ScriptGraph *graph, Map *seen, Entity owner, SlotKind kind) {
+  InitialSlot initial = {owner, kind,
                          script_graph_find(graph, *slot_setting(graph->game, owner, kind))};
-  if (!opening.node) return;
-  uint32_t key = (uint32_t)(opening.node - graph->nodes.items) * 4 + kind;
+  if (!initial.node) return;
+  uint32_t key = (uint32_t)(initial.node - graph->nodes.items) * 4 + kind;
   if (map_get(seen, key) && !player_is(graph->game, owner)) return;
   map_set(seen, key, !entity_is_root(owner));
-  array_push(&graph->initial_slots, opening);
-  spread(graph, opening);
+  array_push(&graph->initial_slots, initial);
+  propagate_runner(graph, initial);
 }
 
 static void note_warp_check(ScriptGraph *graph, StepRef ref) {
@@ -155,16 +155,16 @@ void script_graph_build(ScriptGraph *graph, const Game *game) {
     add_nodes(graph, (*asset)->scripts.items, (*asset)->scripts.count, (*asset)->path);
 
   Map seen = {0};
-  open_slot(graph, &seen, WORLD_ROOT, SLOT_LOAD);
-  open_slot(graph, &seen, WORLD_ROOT, SLOT_TICK);
+  add_initial_slot(graph, &seen, WORLD_ROOT, SLOT_LOAD);
+  add_initial_slot(graph, &seen, WORLD_ROOT, SLOT_TICK);
   for (ScriptSlots *slots = script_slots_first(game); slots; slots = script_slots_next(game, slots))
     for (SlotKind kind = SLOT_LOAD; kind <= SLOT_INTERACT; kind++)
-      open_slot(graph, &seen, slots->base.entity, kind);
+      add_initial_slot(graph, &seen, slots->base.entity, kind);
   map_free(&seen);
   array_each (script, &world->scripts)
-    spread(graph, (InitialSlot){.node = script_graph_find(graph, script->name)});
+    propagate_runner(graph, (InitialSlot){.node = script_graph_find(graph, script->name)});
 
-  each_step(ref, graph) {
+  each_step (ref, graph) {
     ScriptNode *copied = ref_step(ref)->type == STEP_COPY_SCRIPT ? node_named_by(graph, ref) : NULL;
     if (copied) array_push(&copied->copiers, ref);
     if (ref.node->scene_runs_it || ref.node->runner.slot) note_warp_check(graph, ref);
@@ -192,97 +192,97 @@ typedef struct {
   bool knows_warp;
   bool may_return; /* at the end of its script, to whatever copies that in */
   Text warp;
-} Lead;
+} SearchItem;
 
-typedef Array(Lead) Leads;
+typedef Array(SearchItem) SearchStack;
 
-static void follow(Leads *leads, Lead from, StepIndex index) {
+static void follow(SearchStack *stack, SearchItem from, StepIndex index) {
   from.ref.index = index;
-  array_push(leads, from);
+  array_push(stack, from);
 }
 
-static void follow_into(Leads *leads, Lead from, ScriptNode *node) {
-  if (node) array_push(leads, (Lead){node_start(node), from.knows_warp, .warp = from.warp});
+static void follow_into(SearchStack *stack, SearchItem from, ScriptNode *node) {
+  if (node) array_push(stack, (SearchItem){node_start(node), from.knows_warp, .warp = from.warp});
 }
 
-static void follow_success(GraphSearch *search, Leads *leads, Lead check) {
+static void follow_success(GraphSearch *search, SearchStack *stack, SearchItem check) {
   const Step *step = ref_step(check.ref);
   if (step->success_script)
-    follow_into(leads, check, node_named_by(search->graph, check.ref));
+    follow_into(stack, check, node_named_by(search->graph, check.ref));
   else
-    follow(leads, check, step->then);
+    follow(stack, check, step->then);
 }
 
-static void follow_check(GraphSearch *search, Leads *leads, Lead lead) {
-  const Step *step = ref_step(lead.ref);
-  bool is_known = lead.knows_warp && step->type == STEP_CHECK_WARP_STATE;
-  bool succeeds = is_known && step->expected == text_same(search->graph->game->texts, lead.warp,
-                                                          ref_name(lead.ref, "string"));
-  if (!is_known || succeeds) follow_success(search, leads, lead);
-  if (!succeeds) follow(leads, lead, step->otherwise);
+static void follow_check(GraphSearch *search, SearchStack *stack, SearchItem item) {
+  const Step *step = ref_step(item.ref);
+  bool is_known = item.knows_warp && step->type == STEP_CHECK_WARP_STATE;
+  bool succeeds = is_known && step->expected == text_same(search->graph->game->texts, item.warp,
+                                                          ref_name(item.ref, "string"));
+  if (!is_known || succeeds) follow_success(search, stack, item);
+  if (!succeeds) follow(stack, item, step->otherwise);
 }
 
-static void follow_step(GraphSearch *search, Leads *leads, Lead lead) {
-  const Step *step = ref_step(lead.ref);
+static void follow_step(GraphSearch *search, SearchStack *stack, SearchItem item) {
+  const Step *step = ref_step(item.ref);
   if (step_table.types[step->type].is_check) {
-    follow_check(search, leads, lead);
+    follow_check(search, stack, item);
     return;
   }
   if (step->type == STEP_SET_WARP_STATE) {
-    lead.knows_warp = true;
-    lead.warp = ref_name(lead.ref, "string");
+    item.knows_warp = true;
+    item.warp = ref_name(item.ref, "string");
   }
-  if (!sets_slot(lead.ref) || search->enters_slots)
-    follow_into(leads, lead, node_named_by(search->graph, lead.ref));
-  Text choices = step->type == STEP_SHOW_DIALOG ? ref_keys(lead.ref, ShowDialogStep)->choices : 0;
+  if (!sets_slot(item.ref) || search->enters_slots)
+    follow_into(stack, item, node_named_by(search->graph, item.ref));
+  Text choices = step->type == STEP_SHOW_DIALOG ? ref_keys(item.ref, ShowDialogStep)->choices : 0;
   each_interned (Choice, choice, search->graph->game->texts, choices)
-    follow(leads, lead, choice->then);
+    follow(stack, item, choice->then);
   if (!choices && step->type != STEP_RUN_SCRIPT && step->type != STEP_LOAD_MAP &&
       step->type != STEP_LOOP_ENTITY_ALONG_GEOMETRY)
-    follow(leads, lead, step->next);
+    follow(stack, item, step->next);
 }
 
-static void follow_return(Leads *leads, Lead lead) {
-  const ScriptNode *node = lead.ref.node;
-  for (size_t i = 0; lead.may_return && i < MIN(node->copiers.count, SEARCH_BUDGET); i++) {
-    lead.ref = ref_next(node->copiers.items[i]);
-    array_push(leads, lead);
+static void follow_return(SearchStack *stack, SearchItem item) {
+  const ScriptNode *node = item.ref.node;
+  for (size_t i = 0; item.may_return && i < MIN(node->copiers.count, SEARCH_BUDGET); i++) {
+    item.ref = ref_next(node->copiers.items[i]);
+    array_push(stack, item);
   }
 }
 
-static bool run_search(GraphSearch *search, Leads *leads) {
+static bool run_search(GraphSearch *search, SearchStack *stack) {
   uint64_t serial = (uint64_t)++search->graph->searches << 32;
-  SearchAction way = SEARCH_FOLLOW;
-  for (size_t visits = 0; leads->count && way != SEARCH_FOUND; visits++) {
+  SearchAction action = SEARCH_FOLLOW;
+  for (size_t visits = 0; stack->count && action != SEARCH_FOUND; visits++) {
     if (visits == SEARCH_BUDGET) break;
-    Lead lead = array_pop(leads);
+    SearchItem item = array_pop(stack);
     /* A step is visited again under another warp state, within the budget. */
-    uint64_t mark = serial | lead.warp;
-    if (lead.ref.node->marks[lead.ref.index] == mark) continue;
-    lead.ref.node->marks[lead.ref.index] = mark;
-    if (!lead.ref.index) {
-      follow_return(leads, lead);
+    uint64_t mark = serial | item.warp;
+    if (item.ref.node->marks[item.ref.index] == mark) continue;
+    item.ref.node->marks[item.ref.index] = mark;
+    if (!item.ref.index) {
+      follow_return(stack, item);
       continue;
     }
-    search->knows_warp = lead.knows_warp;
-    search->warp = lead.warp;
-    way = search->visit(search, lead.ref);
-    if (way == SEARCH_FOLLOW) follow_step(search, leads, lead);
-    if (way == SEARCH_SKIP) follow(leads, lead, ref_step(lead.ref)->next);
+    search->knows_warp = item.knows_warp;
+    search->warp = item.warp;
+    action = search->visit(search, item.ref);
+    if (action == SEARCH_FOLLOW) follow_step(search, stack, item);
+    if (action == SEARCH_SKIP) follow(stack, item, ref_step(item.ref)->next);
   }
-  search->gave_up |= leads->count && way != SEARCH_FOUND;
-  array_free(leads);
-  return way == SEARCH_FOUND;
+  search->gave_up |= stack->count && action != SEARCH_FOUND;
+  array_free(stack);
+  return action == SEARCH_FOUND;
 }
 
 bool search_from(GraphSearch *search, StepRef start) {
-  Leads leads = {0};
-  array_push(&leads, (Lead){start, search->knows_warp, true, search->warp});
-  return run_search(search, &leads);
+  SearchStack stack = {0};
+  array_push(&stack, (SearchItem){start, search->knows_warp, true, search->warp});
+  return run_search(search, &stack);
 }
 
 bool search_from_success(GraphSearch *search, StepRef check) {
-  Leads leads = {0};
-  follow_success(search, &leads, (Lead){check, search->knows_warp, false, search->warp});
-  return run_search(search, &leads);
+  SearchStack stack = {0};
+  follow_success(search, &stack, (SearchItem){check, search->knows_warp, false, search->warp});
+  return run_search(search, &stack);
 }

@@ -1,4 +1,5 @@
-/* A scene's scripts, compiled and tied together, for following them without running them. */
+/* A scene's step scripts as a graph, so that lints can follow them without running them. Each node
+ * is a compiled script; the edges are the steps that run, copy or assign another. */
 #pragma once
 
 #include "components/steps/runner.h"
@@ -16,7 +17,7 @@ struct ScriptNode {
   SceneScript script;
   const char *file; /* NULL for one of the scene's own */
   Program program;
-  bool is_open, is_sound;
+  bool is_compiled, is_valid;
 
   bool scene_runs_it;
   Entity runner;   /* the first entity that runs it, if any does */
@@ -39,7 +40,7 @@ typedef struct {
   Rect box;
   bool leads_away;         /* it is a Door, or its script moves the player or loads a map */
   bool is_watched_at_once; /* from the scene's start */
-  Rect reach;              /* around it and those below it in the tree of `find_doorway` */
+  Rect bounds;             /* bounds of its subtree, in the k-d tree of `find_doorway` */
 } Doorway;
 
 typedef Array(Doorway) Doorways;
@@ -59,17 +60,18 @@ typedef struct {
   Doorways doorways;
 } ScriptGraph;
 
-/* The scene's own scripts, and those of Scripts/ that they or its slots lead to, are open. */
+/* Compiles the scene's own scripts, and those of Scripts/ that they or its slots lead to. */
 void script_graph_build(ScriptGraph *graph, const Game *game);
 void script_graph_free(ScriptGraph *graph);
 
-/* NULL unless there is such a script and it is sound. */
+/* NULL unless there is such a script and it compiles. */
 ScriptNode *script_graph_find(ScriptGraph *graph, Text name);
 
 static inline StepRef node_start(ScriptNode *node) {
   return (StepRef){node, node->program.steps.items[0].next};
 }
 static inline const Step *ref_step(StepRef ref) {
+  assert(ref.index < ref.node->program.steps.count);
   return &ref.node->program.steps.items[ref.index];
 }
 static inline StepRef ref_next(StepRef ref) { return (StepRef){ref.node, ref_step(ref)->next}; }
@@ -85,19 +87,18 @@ StepRef script_graph_next(ScriptGraph *graph, StepRef ref);
 /* What a step's key of that name holds, where it holds a name; otherwise 0. */
 Text ref_name(StepRef ref, const char *key);
 
-/* The entity that a step's key means, for the first that runs it; NO_ENTITY if that can't be told.
- */
+/* The entity that a step's key names, seen from the node's `runner`; NO_ENTITY if unknown. */
 Entity ref_entity(ScriptGraph *graph, StepRef ref, const char *key);
 
 /* Its `step` is in the game's scratch memory. */
 ProblemSite ref_site(ScriptGraph *graph, StepRef ref, const char *key);
 
-/* Searches along every way that a slot could take. */
+/* Searches along every path that a slot could take. */
 
 typedef enum {
   SEARCH_FOLLOW, /* to whatever may follow the step */
   SEARCH_SKIP,   /* to the next step, into no branch and no other script */
-  SEARCH_STOP,   /* no further this way */
+  SEARCH_STOP,   /* no further on this path */
   SEARCH_FOUND,
 } SearchAction;
 

@@ -18,7 +18,7 @@ static int compare_in_tree(const void *a, const void *b, void *world) {
   return entity_compare_order(world, *(const Entity *)a, *(const Entity *)b);
 }
 
-static void round_reserve(Game *game, RunQueue *queue) {
+static void run_queue_reserve(Game *game, RunQueue *queue) {
   if (queue->count < queue->capacity) return;
   queue->capacity = MAX(16, queue->capacity * 2);
   Entity *entities = arena_new(game->scratch, Entity, queue->capacity);
@@ -27,7 +27,7 @@ static void round_reserve(Game *game, RunQueue *queue) {
 }
 
 /* Slots with nothing to do sleep, so they cost nothing here. */
-static RunQueue round_gather(Game *game) {
+static RunQueue run_queue_gather(Game *game) {
   World *world = game->world;
   const Pool *pool = &world->pools[script_slots_type.index];
   RunQueue queue = {0};
@@ -35,7 +35,7 @@ static RunQueue round_gather(Game *game) {
   for (Component *component = pool_next_awake(pool, 0, sizeof(ScriptSlots)); component;
        component =
            pool_next_awake(pool, component_id_row(component->id) + 1, sizeof(ScriptSlots))) {
-    round_reserve(game, &queue);
+    run_queue_reserve(game, &queue);
     if (is_sorted && queue.count)
       is_sorted =
           entity_compare_order(world, queue.entities[queue.count - 1], component->entity) < 0;
@@ -58,15 +58,15 @@ void run_queue_add(Game *game, RunQueue *queue, Entity entity) {
       high = middle;
   }
   if (low < queue->next) return;
-  round_reserve(game, queue);
+  run_queue_reserve(game, queue);
   memmove(&queue->entities[low + 1], &queue->entities[low],
           (queue->count++ - low) * sizeof(Entity));
   queue->entities[low] = entity;
 }
 
 /* Each owner's slots from onLoad up to `last`. */
-static void run_round(Game *game, SlotKind last) {
-  RunQueue queue = round_gather(game);
+static void run_slots(Game *game, SlotKind last) {
+  RunQueue queue = run_queue_gather(game);
   for (SlotKind kind = SLOT_LOAD; kind <= MIN(last, SLOT_TICK); kind++) {
     slot_follow_setting(game, WORLD_ROOT, kind);
     slot_run(game, &queue, WORLD_ROOT, kind);
@@ -88,7 +88,7 @@ void scripting_resume(Game *game, Entity self, Scripting *scripting) {
   scripting_here(game)->load.script = 0;
   slot_follow_setting(game, WORLD_ROOT, SLOT_TICK);
   transition_receive_player(game);
-  run_round(game, SLOT_LOAD);
+  run_slots(game, SLOT_LOAD);
   if (game->state.frame) doors_note_arrival(game);
 }
 
@@ -140,7 +140,7 @@ static bool start_talking(Game *game, const Scripting *scripting) {
 void scripting_update(Game *game, Entity self, Scripting *scripting) {
   dialog_update(game, &scripting->box);
   bool has_talked = start_talking(game, scripting);
-  run_round(game, SLOT_INTERACT);
+  run_slots(game, SLOT_INTERACT);
   if (has_talked) input_consume(game, TEXT_INTERACT);
   scripting->heard.count = 0;
 }

@@ -3,6 +3,7 @@
 #include "components/movement/player.h"
 
 Slot *slot_of(Game *game, Entity owner, SlotKind kind) {
+  assert(kind != SLOT_NONE);
   if (entity_is_root(owner)) {
     Scripting *scene = scripting_here(game);
     return kind == SLOT_LOAD ? &scene->load : kind == SLOT_TICK ? &scene->tick : NULL;
@@ -16,6 +17,7 @@ Text *slot_setting(const Game *game, Entity owner, SlotKind kind) {
   Scene *scene = &game->world->scene;
   if (entity_is_root(owner)) return kind == SLOT_LOAD ? &scene->on_load : &scene->on_tick;
   ScriptSlots *slots = script_slots_of(game, owner);
+  assert(slots);
   return kind == SLOT_LOAD   ? &slots->on_load
          : kind == SLOT_TICK ? &slots->on_tick
                              : &slots->on_interact;
@@ -23,6 +25,7 @@ Text *slot_setting(const Game *game, Entity owner, SlotKind kind) {
 
 void slot_drop(Game *game, Entity owner, SlotKind kind) {
   Slot *slot = slot_of(game, owner, kind);
+  assert(slot);
   slot->is_due = slot->has_run = slot->has_waited = slot->is_looping = slot->is_fading = false;
   slot->stack.count = slot->last_values.count = 0;
   slot->elapsed = 0;

@@ -1,4 +1,5 @@
-/* Slots: each has a script of its own, and remembers where it stands. */
+/* Slots: the onLoad, onTick and onInteract of an entity, and the first two of a scene. Each runs
+ * one step script, and keeps its position in that script between frames. */
 #pragma once
 
 #include "components/steps/runner.h"
@@ -11,10 +12,10 @@ Slot *slot_of(Game *game, Entity owner, SlotKind kind);
 /* Where its owner keeps the name of the slot's script. The slot must exist. */
 Text *slot_setting(const Game *game, Entity owner, SlotKind kind);
 
-/* If that name is another than the slot last saw, it drops what it was doing. */
+/* Stops the slot and takes up the new script, if that name has changed. */
 void slot_follow_setting(Game *game, Entity owner, SlotKind kind);
 
-/* It stops, and its dialogue closes. */
+/* Stops the slot, and closes its dialogue. */
 void slot_drop(Game *game, Entity owner, SlotKind kind);
 
 static inline bool slot_is_running(const Slot *slot) { return slot->is_due || slot->stack.count; }

@@ -37,6 +37,7 @@ static double operate(Game *game, const MutateVariableStep *step, double old) {
   case MUTATE_VARIABLE_STEP_OPERATION_RNG:
     return value < 1 ? NAN : random_below(&game->state.random, (uint32_t)clamp_to_int(value));
   }
+  assert(!"every operation has a case");
   return NAN;
 }
 

@@ -1,5 +1,6 @@
 #include "components/tables/dice.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,6 +52,7 @@ double dice_roll(const Dice *dice, Random *random) {
   for (size_t i = 0; i < dice->term_count; i++) {
     int32_t count = dice->terms[i].count, sum = abs(count);
     uint32_t sides = (uint32_t)dice->terms[i].sides;
+    assert(sides >= 1 && sides <= MAX_DICE_SIDES);
     for (int32_t die = 0; sides > 1 && die < abs(count); die++)
       sum += (int32_t)random_below(random, sides);
     total += count < 0 ? -sum : sum;

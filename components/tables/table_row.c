@@ -24,8 +24,8 @@ static TypeSet types_of(const RowPlan *plan) {
 }
 
 static const Field *property_named(const ComponentType *type, const char *name) {
-  for (size_t i = 0; i < type->properties.count; i++)
-    if (spelling_same(type->properties.items[i].key, name)) return &type->properties.items[i];
+  array_each (property, &type->properties)
+    if (spelling_same(property->key, name)) return property;
   return NULL;
 }
 
@@ -76,9 +76,8 @@ static bool no_such_target(const RowPlan *plan, const char *target, Check *check
   Nearest nearest = {.wanted = target};
   for (TypeSet types = types_of(plan); types;) {
     const ComponentType *type = engine_type(check->world->engine, type_set_take(&types));
-    for (size_t i = 0; i < type->properties.count; i++)
-      nearest_offer(&nearest, arena_format(check->scratch, "%s.%s", type->name,
-                                           type->properties.items[i].key));
+    array_each (property, &type->properties)
+      nearest_offer(&nearest, arena_format(check->scratch, "%s.%s", type->name, property->key));
   }
   return nearest_explain(&nearest, check->error);
 }

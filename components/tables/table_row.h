@@ -1,5 +1,5 @@
-/* Setting an entity's properties from a table's row. Which column sets what is worked out once, and
- * a row is read whole before anything is set, so a bad cell changes nothing. */
+/* Sets an entity's properties from a table's row. A RowPlan binds columns to properties once. A row
+ * is read whole before anything is set, so a bad cell changes nothing. */
 #pragma once
 
 #include "engine/game/component_api.h"

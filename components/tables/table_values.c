@@ -3,7 +3,7 @@
 
 #include "components/tables/table_row.h"
 
-/* NULL on a fault. */
+/* NULL on an error. */
 static const Value *read_row(const TableValues *source, RowPlan *plan, Check *check) {
   const World *world = check->world;
   Entity self = source->base.entity;

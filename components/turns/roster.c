@@ -1,5 +1,4 @@
-/* Roster: matches takers with orders when they change, not once for each question.
- */
+/* Roster: caches which TurnOrder each TurnTaker is in, and each team's count of takers. */
 #include "generated/roster.h"
 
 #include "components/turns/roster.h"
@@ -119,7 +118,7 @@ static void count_taker(const Game *game, const TurnTaker *taker, const TurnOrde
   team_counts[team].unfinished += !taker->actions || taker->actions_used < taker->actions;
 }
 
-const TeamCount *roster_peek_tallies(const Game *game, const TurnOrder *order) {
+const TeamCount *roster_peek_counts(const Game *game, const TurnOrder *order) {
   const Roster *roster = current_roster(game);
   if (roster && roster->is_counted && !roster->area_orders.count &&
       entity_is_active(game->world, order->base.entity))
@@ -142,9 +141,8 @@ static void count_all(Game *game) {
   }
 }
 
-/* Where an order covers an area, things walk in and out, so the count is made anew in each frame.
- */
-const TeamCount *roster_update_tallies(Game *game, TurnOrder *order) {
+/* Where an order covers an area, takers walk in and out, so each frame counts them again. */
+const TeamCount *roster_update_counts(Game *game, TurnOrder *order) {
   World *world = game->world;
   Roster *roster = slab_at(&world->pools[TYPE_ROSTER].rows, 0, sizeof(Roster));
   if (!current_roster(game)) roster_refresh(game, WORLD_ROOT, roster);

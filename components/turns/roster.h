@@ -1,4 +1,4 @@
-/* Which order each taker takes turns in, and how many takers each team has there.
+/* Which TurnOrder each TurnTaker takes turns in, and how many takers each team has there.
  *
  * A taker belongs to the order whose `within` it is inside (the nearest), else to one in whose area
  * it stands, else to one over the whole scene (the first that lists its team, if any does). */
@@ -10,12 +10,12 @@ TurnOrder *roster_order_of_taker(const Game *game, const TurnTaker *taker);
 TurnOrder *roster_order_at(const Game *game, Entity entity); /* as if it had a taker */
 Text roster_team_of(const Game *game, const TurnTaker *taker);
 
-/* A tally for each of the order's teams, until the frame ends or a taker changes. */
-const TeamCount *roster_peek_tallies(const Game *game, const TurnOrder *order);
+/* The counts for each of the order's teams, valid until the frame ends or a taker changes. */
+const TeamCount *roster_peek_counts(const Game *game, const TurnOrder *order);
 
 /* The same for an order's update, while nothing moves: one count then serves every order. */
-const TeamCount *roster_update_tallies(Game *game, TurnOrder *order);
+const TeamCount *roster_update_counts(Game *game, TurnOrder *order);
 
-/* Say when a taker's actions have changed, and when an order's teams or `within` have. */
+/* Invalidate the counts when a taker's actions change, and all when an order's settings do. */
 void roster_recount(Game *game);
 void roster_reassign(Game *game);

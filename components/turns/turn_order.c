@@ -1,6 +1,8 @@
 /* TurnOrder: teams take turns, with a gap between one turn and the next. */
 #include "generated/turn_order.h"
 
+#include <assert.h>
+
 #include "components/core/format.h"
 #include "components/turns/roster.h"
 #include "components/turns/turns.h"
@@ -38,7 +40,7 @@ static bool is_skipped(const Game *game, const TurnOrder *order, const TeamCount
   return false;
 }
 
-/* The turn's course. */
+/* Passing the turn. */
 
 static void give_turn_to(Game *game, TurnOrder *order, Text team) {
   order->current = team;
@@ -54,7 +56,8 @@ static void give_turn_to(Game *game, TurnOrder *order, Text team) {
 
 /* The first place from `place` on whose team is not skipped. It counts on past the last. */
 static size_t first_to_play(const Game *game, const TurnOrder *order, size_t place) {
-  const TeamCount *team_counts = roster_peek_tallies(game, order);
+  const TeamCount *team_counts = roster_peek_counts(game, order);
+  assert(teams_of(game, order).count > 0);
   while (is_skipped(game, order, team_counts, place % teams_of(game, order).count)) place++;
   return place;
 }
@@ -125,22 +128,22 @@ static TeamStanding *standing_of(const Game *game, const TurnOrder *order, Text 
 
 static bool is_beaten(const Game *game, const TurnOrder *order, const TeamStanding *standing) {
   int team = text_index_in(game->texts, order->teams.items, standing->team);
-  if (team < 0 || roster_peek_tallies(game, order)[team].takers) return false;
+  if (team < 0 || roster_peek_counts(game, order)[team].takers) return false;
   TurnTaker *walker = turn_taker_of(game, standing->last_seen);
   return !walker || !entity_is_active(game->world, standing->last_seen) ||
          !text_same(game->texts, roster_team_of(game, walker), standing->team);
 }
 
-static void lint_standings(Game *game, Entity self, TurnOrder *order) {
+static void check_defeats(Game *game, Entity self, TurnOrder *order) {
   Heap *heap = &game->world->heap;
   TextSpan teams = teams_of(game, order);
   for (size_t i = 0; i < teams.count; i++) {
     Text team = teams.items[i];
-    TeamCount tally = roster_update_tallies(game, order)[i];
+    TeamCount count = roster_update_counts(game, order)[i];
     TeamStanding *standing = standing_of(game, order, team);
-    if (tally.takers) {
+    if (count.takers) {
       if (!standing) standing = list_push(heap, &order->standings, TeamStanding);
-      *standing = (TeamStanding){team, tally.first};
+      *standing = (TeamStanding){team, count.first};
     } else if (standing && is_beaten(game, order, standing)) {
       list_remove(heap, &order->standings,
                   (size_t)(standing - list_items(heap, &order->standings, TeamStanding)),
@@ -192,8 +195,9 @@ static void follow_teams(Game *game, TurnOrder *order) {
 
 static bool has_used_its_actions(const Game *game, const TurnOrder *order,
                                  const TeamCount *team_counts) {
-  TeamCount tally = team_counts[current_index(game, order)];
-  return tally.takers && !tally.unfinished;
+  assert(current_index(game, order) >= 0);
+  TeamCount count = team_counts[current_index(game, order)];
+  return count.takers && !count.unfinished;
 }
 
 static bool has_lost_its_takers(const Game *game, const TurnOrder *order,
@@ -202,7 +206,7 @@ static bool has_lost_its_takers(const Game *game, const TurnOrder *order,
 }
 
 static bool has_nobody_to_act(const Game *game, const TurnOrder *order) {
-  const TeamCount *team_counts = roster_peek_tallies(game, order);
+  const TeamCount *team_counts = roster_peek_counts(game, order);
   return has_used_its_actions(game, order, team_counts) ||
          has_lost_its_takers(game, order, team_counts);
 }
@@ -218,7 +222,7 @@ static bool is_off_clock(const Game *game, const TurnOrder *order) {
 
 static bool turn_is_over(Game *game, TurnOrder *order) {
   const char *team = game_chars(game, order->current);
-  const TeamCount *team_counts = roster_update_tallies(game, order);
+  const TeamCount *team_counts = roster_update_counts(game, order);
   if (has_used_its_actions(game, order, team_counts)) {
     game_resume_cause(game, order->last_action);
     game_note(game, "%s used all its actions", team);
@@ -236,7 +240,7 @@ static bool turn_is_over(Game *game, TurnOrder *order) {
 void turn_order_start(Game *game, Entity self, TurnOrder *order) {
   double time_left = order->time_left;
   order->known_teams = order->teams.items;
-  lint_standings(game, self, order);
+  check_defeats(game, self, order);
   give_turn_to_current(game, self, order);
   order->round = MAX(order->round, 1);
   if (time_left > 0) order->time_left = time_left;
@@ -244,12 +248,12 @@ void turn_order_start(Game *game, Entity self, TurnOrder *order) {
 }
 
 void turn_order_update(Game *game, Entity self, TurnOrder *order) {
-  lint_standings(game, self, order);
+  check_defeats(game, self, order);
   if (!order->awaits_turn) {
     if (turn_is_over(game, order)) turns_end(game, order);
     return;
   }
-  if (has_lost_its_takers(game, order, roster_update_tallies(game, order)))
+  if (has_lost_its_takers(game, order, roster_update_counts(game, order)))
     give_turn_to_next(game, order);
   if (!counts_down(game, order, &order->starts_in)) return;
   game_resume_cause(game, order->gap_cause);
@@ -300,31 +304,30 @@ void turn_order_seat_turn(const Game *game, Entity self, const TurnOrder *order,
 
 /* Ending a turn. */
 
-const char *turns_objection_to_end(const Game *game, const TurnOrder *order, Text team) {
-  const char *objection = NULL;
+const char *turns_why_not_end(const Game *game, const TurnOrder *order, Text team) {
+  const char *reason = NULL;
   if (order->awaits_turn)
-    objection = "has not begun: it is between turns";
+    reason = "has not begun: it is between turns";
   else if (turns_computer_plays(game, order, order->current))
-    objection = "is the computer's to end";
+    reason = "is the computer's to end";
   else if (!act_concerns(game, team, order->current))
-    objection = "is not this team's to end";
-  if (!objection) return NULL;
-  return arena_format(game->scratch, "%.100s's turn %s.", game_chars(game, order->current),
-                      objection);
+    reason = "is not this team's to end";
+  if (!reason) return NULL;
+  return arena_format(game->scratch, "%.100s's turn %s.", game_chars(game, order->current), reason);
 }
 
 Verdict turn_order_act(Game *game, Entity self, TurnOrder *order, const Act *act) {
   bool goes_down = act->type == ACT_PRESS || act->type == ACT_HOLD;
   if (!goes_down || !text_same(game->texts, act->name, order->end_action)) return VERDICT_IGNORED;
-  const char *objection = turns_objection_to_end(game, order, act->team);
-  if (objection) return act_refuse(game, "%s", objection);
+  const char *reason = turns_why_not_end(game, order, act->team);
+  if (reason) return act_refuse(game, "%s", reason);
   game_note(game, "%s ended its turn", game_chars(game, order->current));
   turns_end(game, order);
   return VERDICT_TAKEN;
 }
 
 void turn_order_moves(const Game *game, Entity self, const TurnOrder *order, Moves *moves) {
-  if (order->end_action && !turns_objection_to_end(game, order, moves->team))
+  if (order->end_action && !turns_why_not_end(game, order, moves->team))
     array_push(&moves->acts,
                (Act){ACT_PRESS, order->current, .name = order->end_action, .is_listed_last = true});
 }
@@ -335,7 +338,7 @@ bool turn_order_guard_end_turn(Game *game, Entity self, TurnOrder *order) {
   return true;
 }
 
-/* The turn may have ended some other way since the promise. */
+/* The turn may have ended some other way since this action was deferred. */
 void turn_order_do_end_turn(Game *game, Entity self, TurnOrder *order) {
   if (order->is_ending) turns_end(game, order);
 }
@@ -343,12 +346,12 @@ void turn_order_do_end_turn(Game *game, Entity self, TurnOrder *order) {
 /* What it shows. */
 
 void turn_order_caption(const Game *game, Entity self, const TurnOrder *order, Buffer *words) {
-  FormatArg holes[] = {
+  FormatArg args[] = {
       {.value = value_text(order->current)},
       {.value = value_number(order->round)},
       {order->time_left > 0 ? value_number(order->time_left) : NO_VALUE, .round_up = true},
   };
-  format_fill(words, game->world, order->format, holes, COUNT_OF(holes));
+  format_fill(words, game->world, order->format, args, COUNT_OF(args));
 }
 
 int32_t turn_order_output_left(const Game *game, Entity self, const TurnOrder *order, Text team) {

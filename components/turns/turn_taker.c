@@ -1,6 +1,8 @@
 /* TurnTaker: makes its entity, and all inside it, wait for its team's turn. */
 #include "generated/turn_taker.h"
 
+#include <assert.h>
+
 #include "components/turns/roster.h"
 #include "components/turns/turns.h"
 #include "engine/game/seat.h"
@@ -78,6 +80,7 @@ bool turns_is_computer(const Game *game, Entity entity) {
 static void use_actions(Game *game, TurnTaker *taker, int32_t count) {
   TurnOrder *order = roster_order_of_taker(game, taker);
   if (!order) return;
+  assert(count >= 0);
   taker->actions_used += MIN(count, INT32_MAX - taker->actions_used);
   order->last_action = game_cause(game);
   roster_recount(game);

@@ -26,9 +26,8 @@ void turns_use_action(Game *game, Entity entity);
 /* Gives up the actions that its taker has left in this turn. */
 void turns_pass(Game *game, Entity entity);
 
-/* Why a person of `team` (empty for any) could not end this order's turn now; NULL if they could.
- */
-const char *turns_objection_to_end(const Game *game, const TurnOrder *order, Text team);
+/* Why a person of `team` (empty for any) can't end this order's turn now; NULL if they can. */
+const char *turns_why_not_end(const Game *game, const TurnOrder *order, Text team);
 
 /* Ends the turn at once. */
 void turns_end(Game *game, TurnOrder *order);

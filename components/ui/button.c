@@ -10,26 +10,25 @@ static TurnOrder *order_to_end(const Game *game, Entity self) {
   return order ? order : turn_order_first(game);
 }
 
-static const char *objection(const Game *game, Entity self, const char *why) {
+static const char *reason(const Game *game, Entity self, const char *why) {
   return arena_format(game->scratch, "The button \"%.100s\" %s.", entity_name(game->world, self),
                       why);
 }
 
 /* Why a press by `team` would do nothing; NULL where it would work. */
-static const char *objection_to_press(const Game *game, Entity self, const Button *button,
-                                      Text team) {
-  if (!button->interactable) return objection(game, self, "is not interactable");
+static const char *why_not_press(const Game *game, Entity self, const Button *button, Text team) {
+  if (!button->interactable) return reason(game, self, "is not interactable");
   if (!act_concerns(game, team, entity_team(game->world, self)))
-    return objection(game, self, "belongs to another team");
-  if (!turns_is_on(game, self)) return objection(game, self, "works only on its team's turn");
+    return reason(game, self, "belongs to another team");
+  if (!turns_is_on(game, self)) return reason(game, self, "works only on its team's turn");
   if (button->action != BUTTON_ACTION_END_TURN) return NULL;
   const TurnOrder *order = order_to_end(game, self);
-  if (!order) return objection(game, self, "has no TurnOrder whose turn it could end");
-  if (game_is_paused(game)) return objection(game, self, "can't end a turn in a paused game");
-  return turns_objection_to_end(game, order, team);
+  if (!order) return reason(game, self, "has no TurnOrder whose turn it could end");
+  if (game_is_paused(game)) return reason(game, self, "can't end a turn in a paused game");
+  return turns_why_not_end(game, order, team);
 }
 
-static void work_panel(Game *game, Entity self, Button *button, int action) {
+static void do_on_panel(Game *game, Entity self, Button *button, int action) {
   World *world = game->world;
   Component *panel =
       button->panel.name
@@ -44,14 +43,14 @@ static void work_panel(Game *game, Entity self, Button *button, int action) {
 }
 
 void button_do_press(Game *game, Entity self, Button *button) {
-  if (objection_to_press(game, self, button, 0)) return;
+  if (why_not_press(game, self, button, 0)) return;
   switch (button->action) {
   case BUTTON_ACTION_NONE: break;
   case BUTTON_ACTION_END_TURN: turns_end(game, order_to_end(game, self)); break;
   case BUTTON_ACTION_LOAD_SCENE: game_go_to_scene(game, self, button->scene); break;
   case BUTTON_ACTION_RESTART_SCENE: game_go_to_scene(game, self, game->world->scene.name); break;
-  case BUTTON_ACTION_OPEN_PANEL: work_panel(game, self, button, PANEL_DO_OPEN); break;
-  case BUTTON_ACTION_CLOSE_PANEL: work_panel(game, self, button, PANEL_DO_CLOSE); break;
+  case BUTTON_ACTION_OPEN_PANEL: do_on_panel(game, self, button, PANEL_DO_OPEN); break;
+  case BUTTON_ACTION_CLOSE_PANEL: do_on_panel(game, self, button, PANEL_DO_CLOSE); break;
   case BUTTON_ACTION_SEND: game_send(game, self, button->message, NO_VALUE); break;
   }
 }
@@ -61,7 +60,7 @@ Verdict button_act(Game *game, Entity self, Button *button, const Act *act) {
   if (!game_shows(game, self))
     return act_refuse(game, "The button \"%.100s\" is hidden, or in a closed panel.",
                       entity_name(game->world, self));
-  const char *why_not = objection_to_press(game, self, button, act->team);
+  const char *why_not = why_not_press(game, self, button, act->team);
   if (why_not) return act_refuse(game, "%s", why_not);
   game_do_action(game, &button->base, BUTTON_DO_PRESS, NO_VALUE);
   return VERDICT_TAKEN;
@@ -69,7 +68,7 @@ Verdict button_act(Game *game, Entity self, Button *button, const Act *act) {
 
 void button_moves(const Game *game, Entity self, const Button *button, Moves *moves) {
   if (button->action == BUTTON_ACTION_NONE || !game_shows(game, self) ||
-      objection_to_press(game, self, button, moves->team))
+      why_not_press(game, self, button, moves->team))
     return;
   bool ends_turn = button->action == BUTTON_ACTION_END_TURN;
   Text team = ends_turn ? order_to_end(game, self)->current : entity_team(game->world, self);
@@ -85,7 +84,7 @@ void button_draw(const Game *game, Entity self, const Button *button, DrawList *
   Rect box = button_area(game, self, button);
   Vec2 size = rect_size(box);
   double corner = size.y * 0.22;
-  bool is_ready = !objection_to_press(game, self, button, draw_viewer(list));
+  bool is_ready = !why_not_press(game, self, button, draw_viewer(list));
   Color face = is_ready ? button->color : color_mix(button->color, 0x3A3F4BFF, 0.75);
   draw_box(list, rect_around(vec2(0, size.y * 0.08), size), corner,
            (Paint){.fill = color_mix(face, COLOR_BLACK, 0.45)});

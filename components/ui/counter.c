@@ -56,9 +56,9 @@ void counter_do_reset(Game *game, Entity self, Counter *counter) {
 }
 
 void counter_caption(const Game *game, Entity self, const Counter *counter, Buffer *words) {
-  FormatArg holes[] = {{.value = value_number(counter->value)},
-                       {.value = value_number(counter->goal)}};
-  format_fill(words, game->world, counter->format, holes, COUNT_OF(holes));
+  FormatArg args[] = {{.value = value_number(counter->value)},
+                      {.value = value_number(counter->goal)}};
+  format_fill(words, game->world, counter->format, args, COUNT_OF(args));
 }
 
 Text counter_get_text(const Game *game, Entity self, const Counter *counter) {

@@ -1,5 +1,4 @@
-/* Text: words on the screen. They are worked out when asked for, so a frame pays nothing for them.
- */
+/* Text: words on the screen, made only when they are read or drawn. */
 #include "generated/label.h"
 
 #include "components/core/format.h"
@@ -7,16 +6,16 @@
 
 static void print_output(const Game *game, Entity self, const Label *label, Buffer *words) {
   World *world = game->world;
-  FormatArg holes[2] = {0};
+  FormatArg args[2] = {0};
   Output output;
   if (output_find_tracked(world, self, &label->track, label->output, &output)) {
-    holes[0].value = output_read(world, output);
-    holes[1].value = output_out_of(world, output);
+    args[0].value = output_read(world, output);
+    args[1].value = output_out_of(world, output);
   }
   const Field *value = &label_type.properties.items[LABEL_VALUE];
   bool has_words =
       label->value && label->value != component_default(world, &label->base, value).text;
-  format_fill(words, world, has_words ? label->value : text_of(game->texts, "{0}"), holes, 2);
+  format_fill(words, world, has_words ? label->value : text_of(game->texts, "{0}"), args, 2);
 }
 
 Text label_get_shown(const Game *game, Entity self, const Label *label) {
@@ -39,7 +38,7 @@ Text label_get_shown(const Game *game, Entity self, const Label *label) {
 void label_draw(const Game *game, Entity self, const Label *label, DrawList *list) {
   static const struct {
     Align align;
-    double left; /* of its box, as a part of its width */
+    double left; /* of its box, as a fraction of its width */
   } sides[] = {
       [LABEL_ALIGN_LEFT] = {ALIGN_START, 0},
       [LABEL_ALIGN_CENTER] = {ALIGN_CENTRE, -0.5},

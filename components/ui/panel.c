@@ -15,7 +15,7 @@ static bool is_in_view(const Game *game, Entity self, const Panel *panel) {
 }
 
 /* It has just been opened or closed. Only what is awake is asked whether it pauses. */
-static void settle(Game *game, Entity self, Panel *panel) {
+static void on_open_changed(Game *game, Entity self, Panel *panel) {
   if (!panel->open) component_sleep(game->world, &panel->base);
   if (!game->observer || !panel_pauses(game, self, panel)) return;
   bool is_shown = game_shows(game, self);
@@ -29,14 +29,14 @@ static void settle(Game *game, Entity self, Panel *panel) {
 static void set_open(Game *game, Entity self, Panel *panel, bool open) {
   if (open && panel->open) return;
   panel->open = open;
-  settle(game, self, panel);
+  on_open_changed(game, self, panel);
 }
 
-void panel_start(Game *game, Entity self, Panel *panel) { settle(game, self, panel); }
+void panel_start(Game *game, Entity self, Panel *panel) { on_open_changed(game, self, panel); }
 
 void panel_changed(Game *game, Entity self, Panel *panel, int property) {
   if (!panel->open || property == PANEL_OPEN || property == PANEL_PAUSE_GAME)
-    settle(game, self, panel);
+    on_open_changed(game, self, panel);
 }
 
 bool panel_hear(Game *game, Entity self, Panel *panel, const Message *message) {
