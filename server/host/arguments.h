@@ -1,4 +1,5 @@
-/* Checks JSON against declared parameters, and puts what clients send loosely into one form. */
+/* Checks a tool's JSON arguments against its declared parameters, and converts loose forms, such as
+ * a number in a string, to the declared type. */
 #pragma once
 
 #include <jansson.h>

@@ -1,5 +1,6 @@
 #include "host/call.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <xxhash.h>
 
@@ -55,6 +56,7 @@ static void destroy(Call *call) {
 }
 
 static void finish(Call *call, bool succeeded) {
+  assert(call->state == CALL_RUNNING);
   if (succeeded) {
     call->error.code = ERROR_NONE;
     write_object_end(&call->reply);
@@ -75,6 +77,7 @@ static void do_work(uv_work_t *job) {
 
 static void after_work(uv_work_t *job, int status) {
   Call *call = CONTAINER_OF(job, Call, job);
+  assert(call->state == CALL_WORKING);
   call->state = CALL_READY;
   workspace_wake(call->workspace);
 }
@@ -117,6 +120,7 @@ bool call_dispatch(Call *call, void *unused) {
 }
 
 void call_start(Call *call) {
+  assert(call->on_done && call->state == CALL_RUNNING);
   const Workspace *workspace = call->workspace;
   take_step(call, workspace->relay ? workspace->relay : call_dispatch, workspace->relay_state);
 }
@@ -132,10 +136,9 @@ bool calls_advance(Workspace *workspace) {
   uint64_t now = uv_now(workspace->loop);
   bool reports = now >= workspace->next_report;
   if (reports) workspace->next_report = now + WORKSPACE_TICK;
-  /* A step may start or wake other calls. They join the emptied list, and wait for the next turn.
-   */
-  __typeof__(workspace->calls) calls = workspace->calls;
-  memset(&workspace->calls, 0, sizeof calls);
+  /* Calls that a step starts or wakes join the emptied list, and wait for the next turn. */
+  Calls calls = workspace->calls;
+  workspace->calls = (Calls){0};
   array_each (entry, &calls) {
     Call *call = *entry;
     if (reports) report_progress(call);
@@ -152,6 +155,7 @@ bool calls_advance(Workspace *workspace) {
 }
 
 bool call_continue(Call *call, CallStep *next, void *state) {
+  assert(call->state == CALL_RUNNING && next);
   call->state = CALL_READY;
   call->next = next;
   call->next_state = state;
@@ -171,6 +175,42 @@ bool call_wait(Call *call, uint64_t milliseconds, CallStep *next, void *state) {
   call->state = CALL_WAITING;
   call->deadline = milliseconds ? uv_now(call->workspace->loop) + milliseconds : 0;
   return true;
+}
+
+typedef struct {
+  CallStep *work;
+  void *state;
+  bool succeeded;
+} FinalJob;
+
+static void do_final_job(Call *call, void *state) {
+  FinalJob *job = state;
+  job->succeeded = job->work(call, job->state);
+}
+
+static bool end_final_job(Call *call, void *job) {
+  return ((FinalJob *)job)->succeeded && !call_is_cancelled(call);
+}
+
+bool call_finish_in_background(Call *call, CallStep *work, void *state) {
+  FinalJob *job = arena_new(&call->arena, FinalJob, 1);
+  *job = (FinalJob){work, state};
+  return call_in_background(call, do_final_job, end_final_job, job);
+}
+
+void calls_remove(Calls *calls, const Call *call) {
+  for (size_t i = calls->count; i--;)
+    if (calls->items[i] == call) array_remove(calls, i);
+}
+
+bool call_restart(Call *call, void *queue) {
+  if (queue) calls_remove(queue, call);
+  return !call_is_cancelled(call) && call->tool->handler(call);
+}
+
+bool call_wait_in(Call *call, Calls *queue) {
+  array_push(queue, call);
+  return !call_wait(call, 0, call_restart, queue);
 }
 
 void call_wake(Call *call) {

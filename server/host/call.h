@@ -94,6 +94,16 @@ bool call_continue(Call *call, CallStep *next, void *state);
 /* Runs `work` on the thread pool. It may use the call, but not the workspace. */
 bool call_in_background(Call *call, CallWork *work, CallStep *next, void *state);
 
+/* The same, for work that is the whole rest of the handler. The call succeeds if `work` returns
+ * true and the call was not cancelled. */
+bool call_finish_in_background(Call *call, CallStep *work, void *state);
+
+/* Waits in `queue` until woken, and then runs the handler again from its top. Returns false, for
+ * the handler to return. `call_restart` is the step that does so; its `queue` may be NULL. */
+bool call_wait_in(Call *call, Calls *queue);
+bool call_restart(Call *call, void *queue);
+void calls_remove(Calls *calls, const Call *call);
+
 /* Goes on after `call_wake`, a cancellation, or `milliseconds` (0 for no limit). */
 bool call_wait(Call *call, uint64_t milliseconds, CallStep *next, void *state);
 void call_wake(Call *call); /* does nothing unless the call is waiting */
@@ -121,5 +131,5 @@ void call_format_error(Buffer *out, const Error *error);
  * go on again straight away. */
 bool calls_advance(Workspace *workspace);
 
-/* For a relay: runs the call here after all. A step like any other. */
+/* The step that checks a call and runs its handler. A relay uses it to run a call locally. */
 bool call_dispatch(Call *call, void *unused);

@@ -1,9 +1,12 @@
 #include "host/playback.h"
 
+#include <assert.h>
+
 /* A run that can't keep up slows down; it doesn't race to make up for more than this. */
-static const double MOST_SECONDS_OWED = 0.25;
+static const double MOST_SECONDS_BEHIND = 0.25;
 
 static void remove_listener(Playback *playback, size_t index) {
+  assert(index < playback->listeners.count);
   FrameListener *listener = playback->listeners.items[index];
   array_remove(&playback->listeners, index);
   listener->on_removed(listener);
@@ -39,7 +42,7 @@ void playback_end(RunHost *host, Run *run) {
 
 const Outcome *playback_step(RunHost *host, Run *run) {
   if (!run->playback) return run_step(run);
-  run->playback->owed--;
+  run->playback->frames_due--;
   if (!play_frame(run)) playback_end(host, run);
   return run->outcomes.items;
 }
@@ -48,13 +51,13 @@ static void play_due_frames(RunHost *host, Run *run, TimeSlice *slice) {
   Playback *playback = run->playback;
   double rate = playback->speed * run->head.game->state.fps;
   uint64_t now = uv_hrtime();
-  playback->owed += (double)(now - playback->counted_at) * 1e-9 * rate;
-  playback->owed = MIN(playback->owed, MOST_SECONDS_OWED * rate + 1);
+  playback->frames_due += (double)(now - playback->counted_at) * 1e-9 * rate;
+  playback->frames_due = MIN(playback->frames_due, MOST_SECONDS_BEHIND * rate + 1);
   playback->counted_at = now;
   int32_t from = run->frame;
   bool plays_on = run_host_make_room(host, run, NULL), has_calls = playback->listeners.count;
-  while (plays_on && playback->owed >= 1) {
-    playback->owed--;
+  while (plays_on && playback->frames_due >= 1) {
+    playback->frames_due--;
     plays_on = play_frame(run);
     if (slice_is_over(slice, run->head.game)) break;
   }
@@ -65,7 +68,7 @@ static void play_due_frames(RunHost *host, Run *run, TimeSlice *slice) {
     run_host_store(host, run, NULL);
   /* Never 0: libuv would run such a timer again before it looks at the clients. */
   if (plays_on)
-    run_host_set_alarm(host, (uint64_t)(MAX(1 - playback->owed, 0) / rate * 1000) + 1);
+    run_host_set_alarm(host, (uint64_t)(MAX(1 - playback->frames_due, 0) / rate * 1000) + 1);
   else
     playback_end(host, run);
   if (run->frame != from) run_host_announce(host, run);
@@ -79,11 +82,13 @@ void playback_tick(RunHost *host) {
 }
 
 void playback_join(Run *run, FrameListener *listener, bool may_write) {
+  assert(run->playback);
   run->playback->may_write |= may_write;
   array_push(&run->playback->listeners, listener);
 }
 
 void playback_leave(Run *run, FrameListener *listener) {
+  assert(run->playback);
   for (size_t i = run->playback->listeners.count; i--;)
     if (run->playback->listeners.items[i] == listener) remove_listener(run->playback, i);
 }

@@ -1,4 +1,5 @@
-/* Runs that play by the wall clock. */
+/* Real-time play (game_play): a timer on the event loop steps each playing run at its frame rate
+ * times its speed. A run that cannot keep up slows down. */
 #pragma once
 
 #include "host/run_host.h"
@@ -16,8 +17,8 @@ struct Playback {
   double speed;
   Goals until;
   bool may_write;      /* the journal */
-  uint64_t counted_at; /* the `uv_hrtime` up to which `owed` is counted */
-  double owed;         /* frames that are due */
+  uint64_t counted_at; /* the `uv_hrtime` up to which `frames_due` is counted */
+  double frames_due;   /* frames that are due */
   Array(FrameListener *) listeners;
 };
 

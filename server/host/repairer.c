@@ -7,7 +7,7 @@
 #include "project/files/private_folder.h"
 #include "project/project.h"
 
-enum { LOOK_MILLISECONDS = 250, RETRY_MILLISECONDS = 1000 };
+enum { CHECK_MILLISECONDS = 250, RETRY_MILLISECONDS = 1000 };
 
 typedef struct {
   char *name, *text;
@@ -17,8 +17,8 @@ struct Repairer {
   Workspace *workspace;
   uv_timer_t timer;
   bool may_write;
-  bool saw_loss;     /* at the timer's last look */
-  uint64_t retry_at; /* after a failure, in the loop's time */
+  bool found_missing; /* at the timer's last check */
+  uint64_t retry_at;  /* after a failure, in the loop's time */
   Array(SmallFile) files;
 };
 
@@ -28,10 +28,10 @@ static bool is_missing(const Repairer *repairer, const SmallFile *file) {
   return !folder_stamp(&repairer->workspace->folder, path).exists;
 }
 
-/* How much is looked at: an edit pays only for the journal that it writes to. */
+/* How much is checked: an edit pays only for the journal that it writes to. */
 typedef enum { JOURNAL_ONLY, ONE_OF_EACH, EVERYTHING } Extent;
 
-static bool finds_loss(const Repairer *repairer, Extent extent) {
+static bool needs_repair(const Repairer *repairer, Extent extent) {
   const Workspace *workspace = repairer->workspace;
   Project *project = workspace->project;
   if (project && (journal_is_behind(project->journal) || workspace->runs->is_behind)) return true;
@@ -54,7 +54,7 @@ static void restore(Repairer *repairer) {
   array_each (file, &repairer->files)
     if (is_missing(repairer, file))
       ok &= private_file_write(&workspace->folder, file->name, file->text, false, NULL);
-  repairer->saw_loss = false;
+  repairer->found_missing = false;
   repairer->retry_at = ok ? 0 : uv_now(workspace->loop) + RETRY_MILLISECONDS;
 }
 
@@ -62,23 +62,23 @@ static bool is_due(const Repairer *repairer) {
   return repairer->may_write && uv_now(repairer->workspace->loop) >= repairer->retry_at;
 }
 
-static bool look_at_everything(Repairer *repairer) {
+static bool check_everything(Repairer *repairer) {
   Project *project = repairer->workspace->project;
   if (project) journal_recheck(project->journal);
-  return finds_loss(repairer, EVERYTHING);
+  return needs_repair(repairer, EVERYTHING);
 }
 
 void repairer_restore(Repairer *repairer) {
-  if (repairer->may_write && look_at_everything(repairer)) restore(repairer);
+  if (repairer->may_write && check_everything(repairer)) restore(repairer);
 }
 
-/* It waits for a second look, since new files would make an `rm -r` that is under way fail. */
+/* Repairs only on a second check, since new files would make an `rm -r` that is under way fail. */
 static void on_timer(uv_timer_t *timer) {
   Repairer *repairer = CONTAINER_OF(timer, Repairer, timer);
   if (!is_due(repairer)) return;
-  bool saw_loss_before = repairer->saw_loss;
-  repairer->saw_loss = look_at_everything(repairer);
-  if (saw_loss_before && repairer->saw_loss) restore(repairer);
+  bool was_missing = repairer->found_missing;
+  repairer->found_missing = check_everything(repairer);
+  if (was_missing && repairer->found_missing) restore(repairer);
 }
 
 void repairer_project_opened(Repairer *repairer) {
@@ -101,7 +101,7 @@ void repairer_prepare(Repairer *repairer, const Tool *tool, bool may_write) {
   Extent extent = tool->effect == EFFECT_WRITES  ? EVERYTHING
                   : tool->effect == EFFECT_EDITS ? JOURNAL_ONLY
                                                  : ONE_OF_EACH;
-  if (!is_due(repairer) || !finds_loss(repairer, extent)) return;
+  if (!is_due(repairer) || !needs_repair(repairer, extent)) return;
   restore(repairer);
   if (project) journal_allow_writes(project->journal, may_write);
 }
@@ -122,7 +122,7 @@ Repairer *repairer_create(Workspace *workspace) {
   Repairer *repairer = memory_zeroed(1, sizeof *repairer);
   repairer->workspace = workspace;
   uv_timer_init(workspace->loop, &repairer->timer);
-  uv_timer_start(&repairer->timer, on_timer, LOOK_MILLISECONDS, LOOK_MILLISECONDS);
+  uv_timer_start(&repairer->timer, on_timer, CHECK_MILLISECONDS, CHECK_MILLISECONDS);
   uv_unref((uv_handle_t *)&repairer->timer);
   return repairer;
 }

@@ -1,8 +1,8 @@
-/* Keeps .diorama whole while a server runs. What another program deletes there, as `git clean`
- * does, and what the disk refused for a while, is written again: before the next call, within a
- * second when there is none, and as the project closes.
+/* Restores the project's .diorama folder while a server runs. Files that another program deleted,
+ * as `git clean` does, or that the disk refused are written again: before the next call, within a
+ * second if there is none, and when the project closes.
  *
- * It writes nothing until someone who may write has used the workspace. */
+ * Nothing is written until a client that may write has used the workspace. */
 #pragma once
 
 #include "host/tool.h"
@@ -20,8 +20,9 @@ void repairer_forget_files(Repairer *repairer);
 
 void repairer_project_opened(Repairer *repairer);
 
-/* Before each step of a call. It tells the journal whether the client may write. */
+/* Call before each step of a call. Repairs what the tool needs, and tells
+ * the journal whether the client may write. */
 void repairer_prepare(Repairer *repairer, const Tool *tool, bool may_write);
 
-/* Looks at everything, and writes what is missing. */
+/* Checks everything, and writes what is missing. */
 void repairer_restore(Repairer *repairer);

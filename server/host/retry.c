@@ -78,8 +78,7 @@ static void at_end(Call *call, void *unused) {
   Workspace *workspace = call->workspace;
   if (!call->error.code && retry_take(call))
     journal_write_or_defer(workspace->project->journal, keep, call, NULL);
-  for (size_t i = workspace->keyed_calls.count; i--;)
-    if (workspace->keyed_calls.items[i] == call) array_remove(&workspace->keyed_calls, i);
+  calls_remove(&workspace->keyed_calls, call);
 }
 
 static bool run_unless_repeated(Call *call, void *state) {
@@ -89,16 +88,15 @@ static bool run_unless_repeated(Call *call, void *state) {
   array_each (other, &workspace->keyed_calls)
     if (strcmp((*other)->retry->request.key, retry->request.key) == 0)
       return call_wait(call, 1, run_unless_repeated, retry);
-  Buffer first = {0};
-  bool ok = request_key_find(workspace->project->journal, &retry->request, &first, &call->error);
-  bool is_kept = first.length;
-  if (ok && !is_kept) recall_announced(call, retry, &first);
-  bool is_repeat = first.length;
+  Buffer *first = call_buffer(call);
+  bool ok = request_key_find(workspace->project->journal, &retry->request, first, &call->error);
+  bool is_kept = first->length;
+  if (ok && !is_kept) recall_announced(call, retry, first);
+  bool is_repeat = first->length;
   if (is_repeat) {
     call->text.length = 0;
-    buffer_add(&call->text, first.bytes, first.length);
+    buffer_add(&call->text, first->bytes, first->length);
   }
-  buffer_free(&first);
   if (!ok || is_kept) return ok;
   call->retry = retry;
   array_push(&workspace->keyed_calls, call);

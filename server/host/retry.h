@@ -6,9 +6,7 @@
 #include "host/call.h"
 #include "project/journal/request_key.h"
 
-/* For the dispatcher: runs the handler of a call whose arguments are checked, unless it is a
- * repeat.
- */
+/* Runs the handler of a call whose arguments are checked, unless the call is a repeat. */
 bool retry_dispatch(Call *call);
 
 /* A key is kept when its call ends. A handler that writes to the journal should instead keep it in

@@ -1,5 +1,5 @@
-/* How a call gets at a run. Every tool goes through `call_open_run`, which is therefore the one
- * place that decides what a caller may see of a game. */
+/* Opens a run (one play of a scene) for a tool call. Every tool goes through `call_open_run`, so it
+ * alone decides who may change a run and what a seat (one team's player) may see. */
 #pragma once
 
 #include "host/call.h"
@@ -16,9 +16,9 @@ typedef struct {
   Seat seat;  /* that the caller sits at, if any */
 } OpenRun;
 
-/* False either where the call failed, or where it has to wait: for another owner, or for a shrunk
- * run to be replayed. Then the tool's handler is called again from its top. So a handler opens its
- * run before it changes or writes anything, and on false just returns false.
+/* False either where the call failed, or where it has to wait: for another owner, or for an
+ * unloaded run to be replayed. Then the tool's handler is called again from its top. So a handler
+ * opens its run before it changes or writes anything, and on false just returns false.
  *
  * When a call that owns a run ends, what it changed is journalled and subscribers hear of it. */
 bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *open);

@@ -1,5 +1,7 @@
 #include "host/run_host.h"
 
+#include <assert.h>
+
 #include "base/number.h"
 #include "host/playback.h"
 #include "host/retry.h"
@@ -10,7 +12,7 @@
 
 enum { SLICE_MILLISECONDS = 5, HISTORY_SHARE = 6 };
 
-static double setting(const char *variable, double otherwise) {
+static double environment_number(const char *variable, double otherwise) {
   const char *text = getenv(variable);
   double number;
   return text && number_parse(text, strlen(text), &number) && number >= 0 ? MIN(number, 1e9)
@@ -20,10 +22,11 @@ static double setting(const char *variable, double otherwise) {
 RunHost *run_host_create(Workspace *workspace) {
   RunHost *host = memory_zeroed(1, sizeof *host);
   host->workspace = workspace;
-  size_t wanted = (size_t)(setting("DIORAMA_RUN_MEMORY_MIB", 2048) * (1 << 20));
+  size_t wanted = (size_t)(environment_number("DIORAMA_RUN_MEMORY_MIB", 2048) * (1 << 20));
   host->runs.memory = MIN(wanted, memory_limit() / HISTORY_SHARE);
-  host->step_budget = (uint64_t)(setting("DIORAMA_STEP_SECONDS", 30) * 1000 * MILLISECOND);
-  host->idle_time = (uint64_t)(setting("DIORAMA_IDLE_SECONDS", 600) * 1000);
+  host->step_budget =
+      (uint64_t)(environment_number("DIORAMA_STEP_SECONDS", 30) * 1000 * MILLISECOND);
+  host->idle_time = (uint64_t)(environment_number("DIORAMA_IDLE_SECONDS", 600) * 1000);
   uv_timer_init(workspace->loop, &host->clock);
   uv_unref((uv_handle_t *)&host->clock);
   return host;
@@ -52,13 +55,13 @@ typedef struct {
   RunHost *host;
   Run *run;
   const KeyedRequest *request;
-} Storing;
+} StoreJob;
 
 static bool store(void *context, Error *error) {
-  const Storing *storing = context;
-  Project *project = storing->host->workspace->project;
-  return run_store_write(project, &storing->host->runs, storing->run, error) &&
-         (!storing->request || request_key_store(project->journal, storing->request, error));
+  const StoreJob *job = context;
+  Project *project = job->host->workspace->project;
+  return run_store_write(project, &job->host->runs, job->run, error) &&
+         (!job->request || request_key_store(project->journal, job->request, error));
 }
 
 /* A game goes on even where the disk takes nothing. It is written once the disk does. */
@@ -66,7 +69,7 @@ void run_host_store(RunHost *host, Run *run, const KeyedRequest *request) {
   if (run_store_is_current(run) && !request) return;
   Project *project = host->workspace->project;
   journal_allow_writes(project->journal, true);
-  if (journal_write_or_defer(project->journal, store, &(Storing){host, run, request}, NULL))
+  if (journal_write_or_defer(project->journal, store, &(StoreJob){host, run, request}, NULL))
     run_store_note_written(run);
   else
     host->is_behind = true;
@@ -114,6 +117,7 @@ static void admit_seats(Workspace *workspace, Run *run) {
 }
 
 void run_host_stop(RunHost *host, Run *run) {
+  assert(!run->is_stopped);
   for (size_t i = 0; i < seating_count(run); i++)
     workspace_revoke_seat(host->workspace, seating_at(run, i).handle);
   wake_seats(host);
@@ -143,6 +147,7 @@ static bool make_room(RunHost *host, const Run *run, size_t bytes, Error *error)
 }
 
 bool run_host_make_room(RunHost *host, const Run *run, Error *error) {
+  assert(run->head.game);
   return headroom_check_texts(run->head.game, error) &&
          make_room(host, run, headroom_to_step(run->head.game), error);
 }
@@ -169,6 +174,7 @@ bool run_host_catch_up(RunHost *host, Run *run, Error *error) {
 static void release(Call *call, void *state) {
   RunHost *host = call->workspace->runs;
   Run *run = state;
+  assert(run->owner == call);
   run->owner = NULL;
   if (run->is_stopped) {
     run_destroy(run);
@@ -182,6 +188,7 @@ static void release(Call *call, void *state) {
 }
 
 static void own(Call *call, Run *run) {
+  assert(!run->owner);
   run->owner = call;
   call_at_end(call, release, run);
 }
@@ -191,13 +198,6 @@ void call_add_run(Call *call, Run *run) {
   own(call, run);
   admit_seats(call->workspace, run);
   workspace_publish(call->workspace, TOPIC_RESOURCE_LIST);
-}
-
-static bool try_again(Call *call, void *unused) {
-  RunHost *host = call->workspace->runs;
-  for (size_t i = host->waiting.count; i--;)
-    if (host->waiting.items[i] == call) array_remove(&host->waiting, i);
-  return !call_is_cancelled(call) && call->tool->handler(call);
 }
 
 bool call_take_seat(Call *call, const char *handle) {
@@ -217,13 +217,13 @@ bool call_take_seat(Call *call, const char *handle) {
 
 static void stop_following(Call *call, void *unused) {
   RunHost *host = call->workspace->runs;
-  for (size_t i = host->seated.count; i--;)
-    if (host->seated.items[i] == call) array_remove(&host->seated, i);
+  calls_remove(&host->seated, call);
   Run *run = seating_find(&host->runs, call->client.seat).run;
   if (run) run->borrowers--;
 }
 
 void call_follow_seat(Call *call, Run *run) {
+  assert(call->client.seat);
   run->borrowers++;
   array_push(&call->workspace->runs->seated, call);
   call_at_end(call, stop_following, NULL);
@@ -245,10 +245,7 @@ bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *op
   if (!run) return false;
   touch(host, run);
   if (access == RUN_TO_OWN && run->owner != call) {
-    if (run->owner) {
-      array_push(&host->waiting, call);
-      return !call_wait(call, 0, try_again, NULL);
-    }
+    if (run->owner) return call_wait_in(call, &host->waiting);
     own(call, run);
   }
   if (!run->head.game && run->stored.is_restored)
@@ -256,7 +253,7 @@ bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *op
   if (!run_is_ready(run) && !run_host_catch_up(host, run, &call->error)) return false;
   if (!run_is_ready(run)) {
     call_progress(call, playhead_frame(&run->head), run->frame);
-    return !call_continue(call, try_again, NULL);
+    return !call_continue(call, call_restart, NULL);
   }
   run->head.game->budget.reading_steps = 0;
   *open = (OpenRun){.run = run, .game = run->head.game};
@@ -312,5 +309,3 @@ static bool report_to_call(void *call, double done, double total) {
 }
 
 Progress call_as_progress(Call *call) { return (Progress){report_to_call, call}; }
-
-bool call_end_unless_cancelled(Call *call, void *unused) { return !call_is_cancelled(call); }

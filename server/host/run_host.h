@@ -1,5 +1,5 @@
-/* The runs of a workspace, on its loop: who waits for them, their clock, and their memory. Tools
- * other than the game's own need only run_access.h. */
+/* Serves a workspace's runs on the event loop: queues calls for a run's owner, drives the clock,
+ * writes runs to the journal and keeps them within memory. Most tools need only run_access.h. */
 #pragma once
 
 #include "host/run_access.h"
@@ -12,11 +12,11 @@ struct RunHost {
   Workspace *workspace;
   Runs runs; /* get at them through `workspace_runs` */
   bool is_loaded;
-  bool is_behind;        /* a run could not be stored, even in memory */
-  uint64_t step_budget;  /* nanoseconds that one game_step may take */
-  uint64_t idle_time;    /* milliseconds after which a run that nobody uses shrinks */
-  Array(Call *) waiting; /* for an owner to let go */
-  Array(Call *) seated;  /* seats' steps, which wait for a run to move */
+  bool is_behind;       /* a run could not be stored, even in memory */
+  uint64_t step_budget; /* nanoseconds that one game_step may take */
+  uint64_t idle_time;   /* milliseconds after which a run that nobody uses is unloaded */
+  Calls waiting;        /* for an owner to let go */
+  Calls seated;         /* seats' steps, which wait for a run to move */
   uv_timer_t clock;
   uint64_t alarm; /* when the clock is due, in the loop's time */
 };
@@ -39,13 +39,13 @@ Run *call_find_run(Call *call, const char *handle);
 /* Journals what has changed in a run, for a client that may write. `request` may be NULL. */
 void run_host_store(RunHost *host, Run *run, const KeyedRequest *request);
 
-/* Tries again, where the host `is_behind`. */
+/* Retries the stores that failed, if the host `is_behind`. */
 void run_host_store_all(RunHost *host);
 
 /* Tells subscribers that a run has moved, and keeps the runs within their memory. */
 void run_host_announce(RunHost *host, Run *run);
 
-/* Has the clock tick within this many milliseconds. */
+/* Makes the clock tick within this many milliseconds. */
 void run_host_set_alarm(RunHost *host, uint64_t milliseconds);
 
 /* A slice is as much stepping as the loop can spare at once. */
@@ -66,11 +66,10 @@ static inline bool slice_is_over(TimeSlice *slice, const Game *game) {
   return uv_hrtime() >= slice->end;
 }
 
-/* Frees what other runs can do without, and fails where this one still has no room to be stepped.
- */
+/* Frees memory of other runs, and fails if this run still has too little to be stepped. */
 bool run_host_make_room(RunHost *host, const Run *run, Error *error);
 
-/* Seeks for a slice. */
+/* Replays towards the frame being sought, for one time slice. */
 bool run_host_catch_up(RunHost *host, Run *run, Error *error);
 
 /* For a seat's step: until the call ends, it is woken whenever a run moves or stops, and its own
@@ -83,6 +82,3 @@ bool call_read_frame(Call *call, const char *argument, const Run *run, int32_t o
 
 /* For work in the background. */
 Progress call_as_progress(Call *call);
-
-/* A step that ends a call whose work has written its reply. */
-bool call_end_unless_cancelled(Call *call, void *unused);

@@ -3,7 +3,7 @@
 #include "host/uri.h"
 #include "project/project.h"
 
-enum { LOOK_EVERY = 500 }; /* milliseconds */
+enum { POLL_INTERVAL = 500 }; /* milliseconds */
 
 struct SceneWatch {
   Workspace *workspace;
@@ -12,7 +12,7 @@ struct SceneWatch {
 
 static void publish(void *workspace, const char *scene) { uri_publish_scene(workspace, scene); }
 
-static void look_at_disk(uv_timer_t *timer) {
+static void poll_disk(uv_timer_t *timer) {
   Workspace *workspace = CONTAINER_OF(timer, SceneWatch, timer)->workspace;
   if (workspace->watchers.count) project_catch_up(workspace->project);
 }
@@ -23,7 +23,7 @@ SceneWatch *scene_watch_create(Workspace *workspace) {
   workspace->project->on_change = publish;
   workspace->project->listener = workspace;
   uv_timer_init(workspace->loop, &watch->timer);
-  uv_timer_start(&watch->timer, look_at_disk, LOOK_EVERY, LOOK_EVERY);
+  uv_timer_start(&watch->timer, poll_disk, POLL_INTERVAL, POLL_INTERVAL);
   uv_unref((uv_handle_t *)&watch->timer);
   return watch;
 }

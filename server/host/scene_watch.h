@@ -1,5 +1,5 @@
-/* Tells subscribers when a scene changes: by an edit, or on disk, at which it looks twice a second
- * for as long as anyone listens. */
+/* Tells the workspace's watchers when a scene changes, by an edit or on disk. The disk is polled
+ * twice a second while there is a watcher. */
 #pragma once
 
 #include "host/workspace.h"

@@ -36,16 +36,7 @@ static const char *default_scene(Call *call, bool reads, const Runs *runs) {
   return name;
 }
 
-/* A big scene is parsed off the loop. The calls that want it meanwhile wait, and keep their order.
- */
-
-static bool try_again(Call *call, void *unused) {
-  Workspace *workspace = call->workspace;
-  for (size_t i = 0; i < workspace->awaiting_scenes.count; i++)
-    if (workspace->awaiting_scenes.items[i] == call) array_remove(&workspace->awaiting_scenes, i);
-  return !call_is_cancelled(call) && call->tool->handler(call);
-}
-
+/* A big scene is parsed off the loop. Calls that want it meanwhile wait, and keep their order. */
 static void parse_scene(Call *call, void *preload) { preload_work(preload); }
 
 static void wake_waiting(Workspace *workspace) {
@@ -53,13 +44,13 @@ static void wake_waiting(Workspace *workspace) {
   workspace->awaiting_scenes.count = 0;
 }
 
-static void let_go(Call *call, void *document) {
+static void release_scene(Call *call, void *document) {
   ((Document *)document)->is_held = false;
   wake_waiting(call->workspace);
 }
 
 void call_hold_scene(Call *call, Document *document) {
-  if (!document->is_held) call_at_end(call, let_go, document);
+  if (!document->is_held) call_at_end(call, release_scene, document);
   document->is_held = true;
 }
 
@@ -67,7 +58,7 @@ static bool after_parsing(Call *call, void *state) {
   Preload *preload = state;
   preload->is_done = true;
   wake_waiting(call->workspace);
-  return try_again(call, NULL);
+  return call_restart(call, NULL);
 }
 
 /* False where the handler will be called again. */
@@ -75,8 +66,7 @@ static bool await_scene(Call *call, Document *document) {
   Preload *preload = preload_begin(document);
   if (preload) return !call_in_background(call, parse_scene, after_parsing, preload);
   if (!document->is_held && (!document->preload || document->preload->is_done)) return true;
-  array_push(&call->workspace->awaiting_scenes, call);
-  return !call_wait(call, 0, try_again, NULL);
+  return call_wait_in(call, &call->workspace->awaiting_scenes);
 }
 
 Document *call_open_scene(Call *call, const char *name, bool reads) {
@@ -86,6 +76,13 @@ Document *call_open_scene(Call *call, const char *name, bool reads) {
   return document && await_scene(call, document) && document_refresh(document, &call->error)
              ? document
              : NULL;
+}
+
+static void release_content(Call *call, void *content) { content_release(content); }
+
+Content *call_hold_content(Call *call, Content *content) {
+  if (content) call_at_end(call, release_content, content_retain(content));
+  return content;
 }
 
 Content *call_open_content(Call *call) {

@@ -1,4 +1,4 @@
-/* What a tool that takes `scene` or `run` works on. */
+/* Resolves a call's `scene` or `run` argument to the World that the tool reads or edits. */
 #pragma once
 
 #include "host/run_access.h"
@@ -27,6 +27,9 @@ Document *call_open_scene(Call *call, const char *name, bool reads);
 /* `project_content`, once the big scenes have been parsed off the loop: it too may have the handler
  * called again. */
 Content *call_open_content(Call *call);
+
+/* Retains the content, which may be NULL, until the call ends, and returns it. */
+Content *call_hold_content(Call *call, Content *content);
 
 /* Until the call ends, others that want the scene wait. */
 void call_hold_scene(Call *call, Document *document);

@@ -1,5 +1,6 @@
 #include "host/workspace.h"
 
+#include <assert.h>
 #include <errno.h>
 
 #include "engine/check/checker.h"
@@ -10,6 +11,7 @@
 #include "project/project.h"
 
 bool workspace_open(Workspace *workspace, Error *error) {
+  assert(!workspace->is_open);
   workspace->project =
       project_open(folder_path(&workspace->folder).chars, workspace->registry, error);
   if (!workspace->project) return false;

@@ -1,7 +1,8 @@
-/* What handlers work on: one project's folder, and all that is open in it. It belongs to one loop.
+/* The server's state for one project folder: the open project, its runs, the calls under way and
+ * the watchers of changes. Only its event loop's thread may use it.
  *
- * Opening it writes nothing to the folder. Whether anything may be written is a matter of each
- * call's client, since a read-only server may own the project for others that are not. */
+ * Opening it writes nothing to the folder. Each call's client decides whether that call may write,
+ * since a read-only server may own the project on behalf of others that are not read-only. */
 #pragma once
 
 #include <uv.h>
@@ -14,6 +15,7 @@
 #include "project/files/folder.h"
 
 typedef struct Call Call;
+typedef Array(Call *) Calls;
 typedef struct RunHost RunHost;
 typedef struct Project Project;
 typedef struct SceneWatch SceneWatch;
@@ -41,9 +43,9 @@ typedef struct Workspace {
   bool is_open;
   bool (*relay)(Call *call, void *state);
   void *relay_state;
-  Array(Call *) calls;       /* those that did not end at once */
-  Array(Call *) keyed_calls; /* those under way that have a request key */
-  Array(Call *) awaiting_scenes;
+  Calls calls;       /* those that did not end at once */
+  Calls keyed_calls; /* those under way that have a request key */
+  Calls awaiting_scenes;
   Array(Watcher *) watchers;
   SceneWatch *scene_watch;
   struct Checker *project_checker; /* see `call_project_checker` */

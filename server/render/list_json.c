@@ -136,16 +136,16 @@ static void write_item(JsonWriter *writer, const DrawItem *item, json_t *used) {
   write_object_end(writer);
 }
 
-static void write_entity(JsonWriter *writer, const DrawnEntity *mark) {
+static void write_entity(JsonWriter *writer, const DrawnEntity *drawn) {
   write_object(writer, NULL);
-  write_number(writer, "id", mark->entity.id);
-  write_string(writer, "name", mark->name);
-  write_amount(writer, "parent", mark->parent);
-  if (mark->parent) write_affine(writer, "parentTransform", mark->parent_to_world);
-  write_pair(writer, "position", mark->position);
-  write_box(writer, "box", mark->bounds);
-  write_flag(writer, "drawn", mark->is_drawn);
-  write_flag(writer, "clickable", mark->is_clickable);
+  write_number(writer, "id", drawn->entity.id);
+  write_string(writer, "name", drawn->name);
+  write_amount(writer, "parent", drawn->parent);
+  if (drawn->parent) write_affine(writer, "parentTransform", drawn->parent_to_world);
+  write_pair(writer, "position", drawn->position);
+  write_box(writer, "box", drawn->bounds);
+  write_flag(writer, "drawn", drawn->is_drawn);
+  write_flag(writer, "clickable", drawn->is_clickable);
   write_object_end(writer);
 }
 
@@ -175,7 +175,7 @@ void list_json_write(JsonWriter *writer, const DrawList *list, const Content *co
   array_each (item, &list->items) write_item(writer, item, used);
   write_array_end(writer);
   write_array(writer, "entities");
-  array_each (mark, &list->entities) write_entity(writer, mark);
+  array_each (drawn, &list->entities) write_entity(writer, drawn);
   write_array_end(writer);
   write_hashes(writer, used, content);
   json_decref(used);

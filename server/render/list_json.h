@@ -1,4 +1,4 @@
-/* A draw list as JSON, for a painter elsewhere. docs/seeing.md describes the shape. */
+/* Writes a draw list as JSON, for the browser's painter. docs/seeing.md describes the format. */
 #pragma once
 
 #include "engine/draw/view.h"

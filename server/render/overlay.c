@@ -62,19 +62,19 @@ static double round_step(const DrawList *list, double pixels) {
   return step;
 }
 
-static void draw_grid_lines(DrawList *list, bool is_upright) {
+static void draw_grid_lines(DrawList *list, bool is_vertical) {
   double step = round_step(list, 12), labelled = round_step(list, 36);
-  double low = is_upright ? list->area.min.x : list->area.min.y;
-  double high = is_upright ? list->area.max.x : list->area.max.y;
+  double low = is_vertical ? list->area.min.x : list->area.min.y;
+  double high = is_vertical ? list->area.max.x : list->area.max.y;
   for (int i = 0, count = clamp_to_int((high - low) / step) + 1; i < count; i++) {
     double at = (ceil(low / step) + i) * step + 0.0;
     bool has_label = fmod(at, labelled) == 0;
     Vec2 pixel = to_pixels(list, vec2(at, at));
-    Vec2 from = is_upright ? vec2(floor(pixel.x) + 0.5, 0) : vec2(0, floor(pixel.y) + 0.5);
-    Vec2 to = is_upright ? vec2(from.x, list->height) : vec2(list->width, from.y);
+    Vec2 from = is_vertical ? vec2(floor(pixel.x) + 0.5, 0) : vec2(0, floor(pixel.y) + 0.5);
+    Vec2 to = is_vertical ? vec2(from.x, list->height) : vec2(list->width, from.y);
     Color color = at == 0 ? 0xA8B4CCC0 : has_label ? 0xA8B4CC58 : 0xA8B4CC30;
     draw_line(list, from, to, (Paint){.stroke = color, .width = 1});
-    if (!has_label || (!is_upright && from.y < LABEL_SIZE + 4)) continue;
+    if (!has_label || (!is_vertical && from.y < LABEL_SIZE + 4)) continue;
     char number[NUMBER_SIZE];
     number_format(at, number);
     draw_label(list, number, vec2_add(from, vec2(3, 1)), ALIGN_START, 0xD5DCEAFF);
@@ -97,20 +97,20 @@ static bool overlaps_any(const Rect *taken, size_t count, Rect box) {
 static void draw_names(DrawList *list) {
   Rect taken[MAX_LABELS];
   size_t count = 0, tries = 0;
-  array_each (mark, &list->entities) {
+  array_each (drawn, &list->entities) {
     if (count == MAX_LABELS || tries++ == 10 * (size_t)MAX_LABELS) break;
     const char *name =
-        *mark->name ? mark->name : arena_format(&list->arena, "#%u", mark->entity.id);
+        *drawn->name ? drawn->name : arena_format(&list->arena, "#%u", drawn->entity.id);
     DrawItem label = {.kind = ITEM_TEXT, .text = {.chars = name, .size = LABEL_SIZE}};
     Vec2 size = rect_size(item_bounds(&label));
-    Vec2 at = to_pixels(list, vec2(rect_centre(mark->bounds).x, mark->bounds.min.y));
+    Vec2 at = to_pixels(list, vec2(rect_centre(drawn->bounds).x, drawn->bounds.min.y));
     at.x = fmax(fmin(at.x, list->width - size.x / 2), size.x / 2);
     at.y = fmax(at.y - size.y - 1, 0);
     for (int row = 0; row < 4; row++) {
       if (row) at.y += size.y;
       Rect box = {{at.x - size.x / 2, at.y}, {at.x + size.x / 2, at.y + size.y}};
       if (overlaps_any(taken, count, box)) continue;
-      draw_label(list, name, at, ALIGN_CENTRE, mark->is_drawn ? COLOR_WHITE : 0x9FE3FFFF);
+      draw_label(list, name, at, ALIGN_CENTRE, drawn->is_drawn ? COLOR_WHITE : 0x9FE3FFFF);
       taken[count++] = box;
       break;
     }
@@ -144,8 +144,7 @@ static void find_named(const World *world, const Component *component, const Fie
     if (named.slot) array_push(found, named);
   } else if (field->kind == KIND_NAMES) {
     TextSpan names = text_items(world->texts, ((const Names *)member)->items);
-    for (size_t i = 0; i < names.count; i++)
-      lookup_all_nearest(world, component->entity, names.items[i], found);
+    array_each (name, &names) lookup_all_nearest(world, component->entity, *name, found);
   }
 }
 
@@ -177,11 +176,9 @@ static void draw_wires(DrawList *list, const World *world) {
   size_t count = 0;
   for (TypeSet types = world->state.pools; types;) {
     const ComponentType *type = engine_type(world->engine, type_set_take(&types));
-    for (size_t i = 0; i < type->properties.count; i++) {
-      const Field *field = &type->properties.items[i];
+    array_each (field, &type->properties)
       if (field->of && (field->names == NAMES_ACTION || field->names == NAMES_OUTPUT))
         draw_wires_of(list, world, type, field, &count);
-    }
   }
 }
 

@@ -1,5 +1,5 @@
-/* Overlays: what a maker wants to see and a player does not. They are items like any other, so
- * both painters show the same. */
+/* Debug overlays: vectors, entity names, wires between components, and a grid. They are ordinary
+ * draw list items, so the PNG and browser painters show them alike. */
 #pragma once
 
 #include "engine/draw/view.h"

@@ -1,4 +1,4 @@
-/* Pictures and tiles: a part of a decoded picture, flipped and tinted, into a box. */
+/* Pictures and tiles: a region of a decoded picture, flipped and tinted, into a box. */
 #include "render/painter.h"
 
 typedef struct {
@@ -45,7 +45,7 @@ static void multiply_group(Painter *painter, Color tint) {
   g->cairo_surface_mark_dirty(group);
 }
 
-/* From the part's pixels, counted from its corner, to the item's coordinates. */
+/* From the region's pixels, counted from its corner, to the item's coordinates. */
 static Affine stamp_placement(const Stamp *stamp) {
   Vec2 pixels = rect_size(stamp->region), size = rect_size(stamp->box);
   if (stamp->flips & FLIP_X) size.x = -size.x;
@@ -58,7 +58,7 @@ static Affine stamp_placement(const Stamp *stamp) {
 
 static cairo_filter_t choose_filter(const Stamp *stamp, Affine to_pixels) {
   double zoom = fmin(vec2_length(to_pixels.x), vec2_length(to_pixels.y));
-  /* Averaging costs by the size of the part, which is wasted on a speck. */
+  /* Averaging costs by the size of the region, which is wasted on a speck. */
   bool is_speck = zoom * fmax(rect_size(stamp->region).x, rect_size(stamp->region).y) < 3;
   if (zoom < 0.999) return is_speck ? CAIRO_FILTER_NEAREST : CAIRO_FILTER_GOOD;
   return stamp->is_smooth ? CAIRO_FILTER_BILINEAR : CAIRO_FILTER_NEAREST;
@@ -74,7 +74,7 @@ static void paint_stamp(Painter *painter, const Stamp *stamp) {
   Affine to_pixels = affine_combine(painter->to_pixels, stamp_placement(stamp));
   if (!painter_set_matrix(painter, to_pixels)) return;
 
-  /* A surface of the part alone, so that no filter reaches into its neighbours on the sheet. */
+  /* A surface of the region alone, so that no filter reaches into its neighbours on the sheet. */
   cairo_surface_t *region = g->cairo_image_surface_create_for_data(
       (unsigned char *)&picture->pixels[(size_t)top * picture->width + left], CAIRO_FORMAT_ARGB32,
       right - left, bottom - top, picture->width * 4);
@@ -97,7 +97,7 @@ static void paint_stamp(Painter *painter, const Stamp *stamp) {
   g->cairo_surface_destroy(region);
 }
 
-/* Whether the part is there. One that is not is a problem of its picture. */
+/* Whether the region lies inside the picture. If not, the picture gets a `problem`. */
 static bool check_region(Picture *picture, Rect region) {
   if (!picture->pixels) return false;
   Error error;
@@ -130,10 +130,8 @@ static Rect inscribed(Rect room, Vec2 shape) {
 void paint_picture(Painter *painter, const DrawPicture *drawn) {
   Picture *picture =
       picture_cache_find(&painter->painting->pictures, drawn->image, drawn->transparent);
-  Stamp stamp = {picture,     frame_region(drawn, picture),
-                 drawn->box,  drawn->flips,
-                 drawn->tint, drawn->is_smooth,
-                 false};
+  Rect region = frame_region(drawn, picture);
+  Stamp stamp = {picture, region, drawn->box, drawn->flips, drawn->tint, drawn->is_smooth};
   if (!check_region(picture, stamp.region)) {
     paint_placeholder(painter, drawn->box);
     return;
@@ -144,7 +142,7 @@ void paint_picture(Painter *painter, const DrawPicture *drawn) {
     stamp.box = inscribed(stamp.box, swapped_if(is_turned, rect_size(stamp.region)));
   if (drawn->fit == FIT_COVER)
     stamp.region = inscribed(stamp.region, swapped_if(is_turned, rect_size(stamp.box)));
-  /* Upright pixel art is often laid edge to edge. */
+  /* Unrotated pixel art is often laid edge to edge. */
   stamp.has_hard_edges = !drawn->is_smooth && !painter->to_pixels.x.y && !painter->to_pixels.y.x;
   paint_stamp(painter, &stamp);
 }

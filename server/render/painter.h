@@ -1,4 +1,4 @@
-/* What the files of the painter share. */
+/* The Cairo state and helpers shared by paint.c, paint_picture.c and paint_text.c. */
 #pragma once
 
 #include "render/graphics.h"

@@ -11,7 +11,7 @@ typedef struct {
   char *problem;
 } Picture;
 
-/* Zero, with `content` set, is an empty gallery. */
+/* Zero, with `content` set, is an empty cache. */
 typedef struct {
   const Content *content;
   Array(Picture *) pictures; /* sorted by name */

@@ -8,8 +8,7 @@
 #include "project/journal/blob_store.h"
 #include "project/project.h"
 
-/* A content is its manifest. An asset has an empty item at LISTED, so that listing reads no bytes.
- */
+/* Content is stored as a manifest. An asset's item at LISTED is empty, so listing is cheap. */
 #define CONTENTS "content"
 #define ASSETS "content asset"
 enum { LISTED, BYTES };
@@ -100,7 +99,7 @@ static void note_name(void *names, BlobKey key, const char *bytes, size_t length
   json_object_set_new(names, key.name, json_true());
 }
 
-static bool cut_all(Journal *journal, const char *bucket, json_t *names, Error *error) {
+static bool delete_all(Journal *journal, const char *bucket, json_t *names, Error *error) {
   const char *name;
   json_t *unused;
   json_object_foreach (names, name, unused)
@@ -122,7 +121,8 @@ bool content_store_keep_only(Journal *journal, const ContentKey *keys, size_t co
       json_object_del(assets, json_string_value(json_object_get(asset, "key")));
     json_decref(manifest);
   }
-  ok = ok && cut_all(journal, CONTENTS, contents, error) && cut_all(journal, ASSETS, assets, error);
+  ok = ok && delete_all(journal, CONTENTS, contents, error) &&
+       delete_all(journal, ASSETS, assets, error);
   json_decref(contents);
   json_decref(assets);
   return ok;

@@ -1,5 +1,7 @@
 #include "run/events.h"
 
+#include <assert.h>
+
 #include "run/reply_format.h"
 
 enum { LISTENERS_SHOWN = 20, MOST_ROWS = 400000, MOST_LATE_ROWS = 10000 };
@@ -142,6 +144,7 @@ static void write_listeners(JsonWriter *writer, const World *world, const Events
 }
 
 void events_write(JsonWriter *writer, const World *world, const Events *events, size_t index) {
+  assert(index < events->count);
   const RecordedEvent *event = &events->items[index];
   write_object(writer, NULL);
   write_number(writer, "frame", event->frame);

@@ -1,4 +1,5 @@
-/* Events as a run keeps them. They hold names rather than handles, since their entities go. */
+/* Records the events of a game (messages, spawns, warnings) and writes them as JSON. A record holds
+ * ids and names rather than handles, since it outlives its entity. */
 #pragma once
 
 #include "engine/game/seat.h"

@@ -1,4 +1,5 @@
-/* Conditions that are watched as a game goes on. Zero has none. */
+/* Goals: conditions that are tested after each frame, as `until` and test expectations are. A goal
+ * on a message stays met once the message has been sent. */
 #pragma once
 
 #include "engine/query/reading.h"

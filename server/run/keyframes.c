@@ -1,23 +1,26 @@
 #include "run/keyframes.h"
 
+#include <assert.h>
+
 enum {
   /* At least half as many remain after thinning, so a seek replays about a thousandth of a run. */
   MAX_KEYFRAMES = 2048,
   MAX_THINNINGS = 24,
   LEAST_SPACING = 1024,
-  /* Saving an image costs about as much as one unit of work for every 16 bytes. A small image gets
+  /* Saving a snapshot costs about as much as one unit of work for every 16 bytes. A small one gets
    * a unit a byte, scaled down by its share of this size: it buys quick seeks with little memory.
    * A large one is spaced so that saving it is a few hundredths of the stepping. */
-  MIDDLING_IMAGE = 1 << 20,
+  MEDIUM_SNAPSHOT = 1 << 20,
 };
 
 uint64_t keyframes_spacing(const Keyframes *keyframes) {
   uint64_t size = keyframes->snapshot_size;
-  uint64_t spacing = size * MIN(size, UINT64_C(2) * MIDDLING_IMAGE) / MIDDLING_IMAGE;
+  uint64_t spacing = size * MIN(size, UINT64_C(2) * MEDIUM_SNAPSHOT) / MEDIUM_SNAPSHOT;
   return MAX(MAX(spacing, size / 16), LEAST_SPACING) << keyframes->thinnings;
 }
 
 static void release(Keyframes *keyframes, Keyframe *keyframe) {
+  assert(keyframe->references > 0 && keyframes->bytes >= keyframe->snapshot.length);
   keyframes->bytes -= keyframe->snapshot.length;
   if (--keyframe->references) return;
   buffer_free(&keyframe->snapshot);
@@ -94,5 +97,6 @@ void keyframes_thin(Keyframes *keyframes) {
 
 void keyframes_free(Keyframes *keyframes) {
   keyframes_drop_after(keyframes, -1);
+  assert(keyframes->bytes == 0);
   array_free(&keyframes->kept);
 }

@@ -1,5 +1,5 @@
-/* Snapshots along a run, from which any frame is a short replay away. They only save time: any of
- * them may be dropped. Zero is an empty set. */
+/* Snapshots of a game taken along a run, so that any frame is a short replay away. They only save
+ * time: any of them may be dropped. Zero is an empty set. */
 #pragma once
 
 #include "engine/game/game.h"

@@ -1,5 +1,7 @@
 #include "run/log.h"
 
+#include <assert.h>
+
 void log_add(Log *log, int32_t frame, LogKind kind, const json_t *json) {
   array_push(&log->entries, (LogEntry){frame, kind, log->text.length});
   write_json(&(JsonWriter){.out = &log->text}, NULL, json);
@@ -12,12 +14,14 @@ void log_add_text(Log *log, int32_t frame, LogKind kind, const char *json) {
 }
 
 void log_add_range(Log *log, const Log *other, size_t first, size_t end) {
+  assert(log != other && end <= other->entries.count);
   for (size_t i = first; i < end; i++)
     log_add_text(log, other->entries.items[i].frame, other->entries.items[i].kind,
                  log_text(other, i));
 }
 
 json_t *log_parse(const Log *log, size_t index) {
+  assert(index < log->entries.count);
   json_t *json = json_loads(log_text(log, index), JSON_ALLOW_NUL, NULL);
   /* A whole number is written without a point, and may be too big for an integer. */
   return json ? json

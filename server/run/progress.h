@@ -1,4 +1,4 @@
-/* How long work tells of its progress, and learns that it is no longer wanted. */
+/* A callback through which long work reports its progress and learns that it was cancelled. */
 #pragma once
 
 #include <stdbool.h>

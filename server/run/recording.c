@@ -1,5 +1,7 @@
 #include "run/recording.h"
 
+#include <assert.h>
+
 #include "engine/edit/edit.h"
 #include "engine/game/component_api.h"
 #include "run/stable_name.h"
@@ -69,6 +71,7 @@ static void step_with_acts(Playhead *head, const Log *log, size_t count, Outcome
 }
 
 void playhead_step(Playhead *head, const Recording *recording, Outcome *outcomes) {
+  assert(head->entry <= recording->log.entries.count);
   const Log *log = &recording->log;
   size_t count = log_skip(log, head->entry, playhead_frame(head) + 1, LOG_ACT) - head->entry;
   if (count)
@@ -123,6 +126,7 @@ bool playhead_approach(Playhead *head, const Recording *recording, int32_t frame
 }
 
 void playhead_seek(Playhead *head, const Recording *recording, int32_t frame) {
+  assert(head->game && frame >= 0);
   playhead_approach(head, recording, frame);
   while (playhead_frame(head) < frame) playhead_advance(head, recording);
 }

@@ -1,4 +1,4 @@
-/* Ways of putting things that the replies about runs share. */
+/* JSON and text formatting shared by the replies about runs. */
 #pragma once
 
 #include "engine/reflect/schema.h"

@@ -1,5 +1,7 @@
 #include "run/run.h"
 
+#include <assert.h>
+
 #include "os/memory_limit.h"
 #include "run/headroom.h"
 #include "run/stable_name.h"
@@ -55,12 +57,13 @@ static void count_effort(Run *run, size_t entries) {
 
 /* Recording */
 
-static bool parts_repeats(const Run *run, int32_t frame_before) {
+/* Whether a cut after this frame would fall between warnings that were counted together. */
+static bool splits_repeats(const Run *run, int32_t frame_before) {
   return run->repeats.first <= frame_before && frame_before < run->repeats.last;
 }
 
 bool run_has_events(const Run *run, int32_t from, int32_t to) {
-  return from >= run->events_from && !parts_repeats(run, from - 1) && !parts_repeats(run, to);
+  return from >= run->events_from && !splits_repeats(run, from - 1) && !splits_repeats(run, to);
 }
 
 static void drop_future(Run *run) {
@@ -73,7 +76,7 @@ static void drop_future(Run *run) {
   run->stored.entries_unchanged = MIN(run->stored.entries_unchanged, run->head.entry);
   run->events.count = events_find(&run->events, frame + 1);
   run->events_from = MIN(run->events_from, frame + 1);
-  if (parts_repeats(run, frame)) {
+  if (splits_repeats(run, frame)) {
     run->events.count = 0;
     run->events_from = frame + 1;
   }
@@ -124,6 +127,7 @@ static bool make_game(Run *run, Observer *observer, Error *error) {
 }
 
 bool run_begin(Run *run, Error *error) {
+  assert(!run->head.game);
   if (!make_game(run, &run->latest.observer, error)) return false;
   make_replayed_edits(run);
   keep_events(run);
@@ -145,6 +149,7 @@ void run_set_replay(Run *run, const Run *played) {
 
 /* The copy's playhead may be past `last_frame`, and must then be moved back. */
 static Run *copy_up_to(Run *run, int32_t last_frame) {
+  assert(run->head.game);
   const Recording *from = &run->recording;
   Run *copy = run_create(from->engine, from->content, from->start);
   Recording *recording = &copy->recording;
@@ -187,6 +192,7 @@ Run *run_fork(Run *run, int32_t frame) {
 /* Seeking */
 
 void run_seek(Run *run, int32_t frame) {
+  assert(frame >= 0);
   run->frame = frame;
   if (run->head.game && playhead_approach(&run->head, &run->recording, frame)) forget_effort(run);
 }
@@ -211,6 +217,7 @@ bool run_catch_up(Run *run, Error *error) {
 /* Stepping */
 
 size_t run_add_act(Run *run, const json_t *act) {
+  assert(run->head.game);
   drop_future(run);
   Log *log = &run->recording.log;
   json_t *logged = json_deep_copy(act);
@@ -238,6 +245,7 @@ static void add_bot_act(Run *run) {
 
 /* The frame is played from the log, so that it is the very frame that a replay gives. */
 const Outcome *run_step(Run *run) {
+  assert(run->head.game);
   drop_future(run);
   const Log *log = &run->recording.log;
   size_t entry = run->head.entry;
@@ -255,9 +263,10 @@ const Outcome *run_step(Run *run) {
   return run->outcomes.items;
 }
 
-/* Editing. An edit is taken back by seeking, so one that succeeds costs no snapshot of its own. */
+/* Editing. An edit is rolled back by seeking, so one that succeeds costs no snapshot of its own. */
 
 Game *run_edit_begin(Run *run) {
+  assert(run_is_ready(run));
   if (run->effort * BYTES_SAVED_PER_EFFORT > run->recording.keyframes.snapshot_size)
     take_keyframe(run);
   start_watching(run);
@@ -265,6 +274,8 @@ Game *run_edit_begin(Run *run) {
 }
 
 void run_edit_commit(Run *run, const json_t *operations) {
+  assert(run_is_ready(run));
+  assert(run->head.game->observer == &run->latest.observer);
   game_flush(run->head.game);
   drop_future(run);
   log_add(&run->recording.log, run->frame, LOG_EDIT, operations);
@@ -299,6 +310,7 @@ size_t run_game_size(const Run *run) {
 }
 
 void run_thin(Run *run) {
+  assert(run_history_size(run) > 0);
   Events *events = &run->events;
   if (run->recording.keyframes.bytes >= events_size(run)) {
     keyframes_thin(&run->recording.keyframes);

@@ -33,7 +33,7 @@ typedef struct Run {
   char handle[RUN_HANDLE_SIZE];
   Recording recording;
   Replay replay;
-  Playhead head; /* it has no game while the run is shrunk */
+  Playhead head; /* it has no game while the run is unloaded */
   int32_t frame; /* where the playhead is, or is on its way to */
 
   Events events; /* all from `events_from` to the last frame; older ones come back by replay */
@@ -44,7 +44,7 @@ typedef struct Run {
   } repeats;       /* the frames between which warnings were counted together */
   Recorder latest; /* the events of the latest start, step or edit */
 
-  /* For whoever serves it. */
+  /* Used by server/host. */
   void *owner;        /* the call that alone may move or change it just now */
   Playback *playback; /* while it plays by the wall clock */
   bool is_stopped;    /* its owner is the last to use it */
@@ -64,7 +64,7 @@ typedef struct Run {
   uint64_t work_counted;
 } Run;
 
-/* A run that is shrunk, with an empty log. It retains `start`, and `content` if there is any. */
+/* A run that is unloaded, with an empty log. It retains `start`, and `content` if there is any. */
 Run *run_create(const Engine *engine, Content *content, json_t *start);
 void run_destroy(Run *run);
 
@@ -77,8 +77,8 @@ bool run_begin(Run *run, Error *error);
 /* A run of its own with the same past up to `frame`, and on its way there. `run` has a game. */
 Run *run_fork(Run *run, int32_t frame);
 
-/* A run to look into on any thread, by moving its playhead. Its recording goes up to the reach of
- * `run`, and its `frame` stays where `run` is. */
+/* A run to look into on any thread, by moving its playhead. Its recording goes up to the last frame
+ * of `run`, and its `frame` stays where `run` is. */
 Run *run_copy(Run *run);
 
 /* Plays a frame of a copy again, so that its events are `latest`. */
@@ -88,7 +88,7 @@ static inline const char *run_scene(const Run *run) {
   return json_string_value(json_object_get(run->recording.start, "scene"));
 }
 
-/* Seeking. Set off with `run_seek`, then call `run_catch_up` until `run_is_ready`. All the
+/* Seeking. Start with `run_seek`, then call `run_catch_up` until `run_is_ready`. All the
  * functions after these need a run that is ready. */
 
 static inline bool run_is_ready(const Run *run) {
@@ -102,7 +102,7 @@ static inline int32_t run_last_frame(const Run *run) {
 
 void run_seek(Run *run, int32_t frame);
 
-/* Goes a frame nearer. It fails only where a shrunk run can no longer begin. */
+/* Goes a frame nearer. It fails only where an unloaded run can no longer begin. */
 bool run_catch_up(Run *run, Error *error);
 
 /* Whether `events` has all that happened in these frames, and counts nothing from outside them. */
@@ -117,7 +117,7 @@ size_t run_add_act(Run *run, const json_t *act);
  * The outcomes, by index, last until the next step. */
 const Outcome *run_step(Run *run);
 
-/* Editing. Begin, change `game->world` in any way, and then either commit or abandon. */
+/* Editing. Begin, change `game->world` in any way, and then either commit or abort. */
 
 Game *run_edit_begin(Run *run);
 

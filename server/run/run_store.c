@@ -121,7 +121,7 @@ typedef struct {
   const char *handle;
 } Removal;
 
-static bool cut_run(void *context, Error *error) {
+static bool delete_run(void *context, Error *error) {
   const Removal *removal = context;
   return blob_store_truncate(removal->journal, (BlobKey){RUNS, removal->handle, 0}, error) &&
          blob_store_truncate(removal->journal, (BlobKey){LOGS, removal->handle, 0}, error) &&
@@ -130,7 +130,7 @@ static bool cut_run(void *context, Error *error) {
 
 void run_store_remove(Project *project, const Run *run) {
   if (*run->stored.content.hex)
-    journal_write_or_defer(project->journal, cut_run, &(Removal){project->journal, run->handle},
+    journal_write_or_defer(project->journal, delete_run, &(Removal){project->journal, run->handle},
                            NULL);
 }
 
@@ -145,7 +145,7 @@ static void drop(Project *project, Runs *runs, const char *handle, const char *r
   journal_notify(project->journal, "%s", notice.message);
   if (!runs->dropped) runs->dropped = json_object();
   json_object_set_new(runs->dropped, handle, json_string_nocheck(notice.message));
-  journal_write_or_defer(project->journal, cut_run, &(Removal){project->journal, handle}, NULL);
+  journal_write_or_defer(project->journal, delete_run, &(Removal){project->journal, handle}, NULL);
 }
 
 /* After a failed read. Going on would drop runs as damaged, and give their handles to others. */

@@ -12,7 +12,7 @@ void run_store_list(Project *project, Runs *runs);
 /* Gives such a run its content and its log. Where they are damaged, it drops the run. */
 bool run_store_load(Project *project, Runs *runs, Run *run, Error *error);
 
-/* Notes that the first replay of a revived run begins, or that it did not crash. */
+/* Notes that the first replay of a restored run begins, or that it did not crash. */
 void run_store_note_replay(Project *project, Run *run, bool begins);
 
 /* Write what has changed inside a transaction, and note it once that is committed. */

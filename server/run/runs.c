@@ -1,5 +1,6 @@
 #include "run/runs.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -14,6 +15,7 @@ bool runs_have_room(const Runs *runs, Error *error) {
 }
 
 void runs_add(Runs *runs, Run *run) {
+  assert(!*run->handle);
   snprintf(run->handle, sizeof run->handle, "r%" PRIu64, ++runs->last_number);
   array_push(&runs->all, run);
 }
@@ -36,17 +38,17 @@ Run *runs_find(const Runs *runs, const char *handle, Error *error) {
   return NULL;
 }
 
-static bool can_shrink(const Run *run) {
+static bool can_unload(const Run *run) {
   return run->head.game && !run->owner && !run->borrowers && !run->playback;
 }
 
-static bool shrink_one(Runs *runs, const Run *in_use, size_t most) {
+static bool unload_one(Runs *runs, const Run *in_use, size_t most) {
   size_t total = 0;
   Run *oldest = NULL;
   array_each (entry, &runs->all) {
     Run *run = *entry;
     total += run_game_size(run);
-    if (run != in_use && can_shrink(run) && run_is_ready(run) &&
+    if (run != in_use && can_unload(run) && run_is_ready(run) &&
         (!oldest || run->used_at < oldest->used_at))
       oldest = run;
   }
@@ -72,18 +74,18 @@ void runs_thin(Runs *runs) {
 }
 
 void runs_fit(Runs *runs, const Run *in_use) {
-  while (shrink_one(runs, in_use, runs->memory / 2)) continue;
+  while (unload_one(runs, in_use, runs->memory / 2)) continue;
   runs_thin(runs);
 }
 
 void runs_make_room(Runs *runs, const Run *in_use, size_t bytes) {
-  while (!memory_has_room(bytes) && (thin_one(runs, 0) || shrink_one(runs, in_use, 0))) continue;
+  while (!memory_has_room(bytes) && (thin_one(runs, 0) || unload_one(runs, in_use, 0))) continue;
 }
 
 bool runs_unload_idle(Runs *runs, uint64_t time) {
   bool has_games = false;
   array_each (run, &runs->all) {
-    if (can_shrink(*run) && (*run)->used_at < time) run_unload(*run);
+    if (can_unload(*run) && (*run)->used_at < time) run_unload(*run);
     has_games |= (*run)->head.game != NULL;
   }
   return has_games;

@@ -1,4 +1,5 @@
-/* The runs of one project, and the memory that they share. */
+/* The table of a project's runs, by handle. It keeps them within a shared memory budget by dropping
+ * keyframes and events (thinning) or whole games (unloading); replay restores both. */
 #pragma once
 
 #include "run/run.h"
@@ -26,14 +27,14 @@ Run *runs_find(const Runs *runs, const char *handle, Error *error);
 /* Thins the biggest histories until all fit. */
 void runs_thin(Runs *runs);
 
-/* The same, after shrinking the runs that were used longest ago until the games fit. A run that has
+/* The same, after unloading the runs that were used longest ago until the games fit. A run that has
  * an owner, plays, or is `in_use` keeps its game. */
 void runs_fit(Runs *runs, const Run *in_use);
 
-/* Thins and shrinks until the process has room for this much more, or nothing is left to drop. */
+/* Thins and unloads until the process has room for this much more, or nothing is left to drop. */
 void runs_make_room(Runs *runs, const Run *in_use, size_t bytes);
 
-/* Shrinks those that were last used before `time`. Returns whether any run still has a game. */
+/* Unloads those that were last used before `time`. Returns whether any run still has a game. */
 bool runs_unload_idle(Runs *runs, uint64_t time);
 
 void runs_free(Runs *runs);

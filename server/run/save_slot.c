@@ -7,7 +7,7 @@
 enum { LONGEST_NAME = 200 };
 
 /* Names match in any letter case, and of two the later counts, so what is given goes in last. */
-static void lay_over(json_t *kept, const json_t *given) {
+static void merge_into(json_t *kept, const json_t *given) {
   const char *name;
   json_t *value;
   json_object_foreach ((json_t *)given, name, value) {
@@ -28,16 +28,16 @@ bool save_slot_read(Journal *journal, const char *slot, json_t *start, Error *er
   json_t *saved = json_loadb(bytes.bytes, bytes.length, 0, NULL);
   buffer_free(&bytes);
   static const char *const stores[] = {"flags", "variables"};
-  bool is_sound = true;
-  for (size_t i = 0; is_sound && i < COUNT_OF(stores); i++) {
+  bool is_valid = true;
+  for (size_t i = 0; is_valid && i < COUNT_OF(stores); i++) {
     json_t *kept = json_object_get(saved, stores[i]);
-    is_sound = json_is_object(kept);
-    if (!is_sound) break;
-    lay_over(kept, json_object_get(start, stores[i]));
+    is_valid = json_is_object(kept);
+    if (!is_valid) break;
+    merge_into(kept, json_object_get(start, stores[i]));
     json_object_set(start, stores[i], kept);
   }
   json_decref(saved);
-  return is_sound ||
+  return is_valid ||
          error_set(error, ERROR_IO, "The save slot \"%s\" is damaged. Use another.", slot);
 }
 

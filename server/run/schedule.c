@@ -1,11 +1,13 @@
 #include "run/schedule.h"
 
+#include <assert.h>
+
 #include "base/spelling.h"
 #include "run/stable_name.h"
 
-enum { IDLE_PATIENCE = 3600 };
+enum { MOST_FRAMES_UNTIL_IDLE = 3600 };
 
-static bool blame(Error *error, size_t index) {
+static bool locate_error(Error *error, size_t index) {
   error_prepend(error, "acts[%zu]: ", index);
   if (error) error->op = (int)index;
   return false;
@@ -25,7 +27,7 @@ bool schedule_read(Schedule *schedule, const json_t *acts, int32_t start, Error 
     act.waits = json_object_get(act.json, "after") != NULL;
     if (at && act.waits) {
       error_fill(error, ERROR_INVALID_ARGUMENT, "An act takes `at` or `after`, not both.");
-      return blame(error, i);
+      return locate_error(error, i);
     }
     bool follows = act.waits || (!at && i && array_last(&schedule->acts).at < 0);
     act.at = follows ? -1 : (int32_t)json_integer_value(at);
@@ -50,7 +52,7 @@ bool schedule_check(const Schedule *schedule, Game *game, Error *error) {
     stable_names_resolve(game->world, json);
     bool is_real = (is_later ? act_parse_form : act_parse)(game, json, &(Act){0}, error);
     json_decref(json);
-    if (!is_real) return blame(error, i);
+    if (!is_real) return locate_error(error, i);
   }
   return true;
 }
@@ -71,7 +73,7 @@ static void take(Schedule *schedule, Run *run, ScheduledAct *act) {
   if (act < end && act->waits) array_push(&schedule->waiting, act);
 }
 
-/* The place in `waiting` of the first whose wait is over; -1 for none. */
+/* The index in `waiting` of the first whose wait is over; -1 for none. */
 static ptrdiff_t find_waited(const Schedule *schedule, const Run *run) {
   if (!schedule->waiting.count || !game_is_idle(run->head.game)) return -1;
   for (size_t i = 0; i < schedule->waiting.count; i++) {
@@ -83,10 +85,10 @@ static ptrdiff_t find_waited(const Schedule *schedule, const Run *run) {
 
 /* Only one of those that wait goes in a frame, since it may leave the game busy. */
 static ScheduledAct *take_waiting(Schedule *schedule, Run *run) {
-  ptrdiff_t place = find_waited(schedule, run);
-  if (place < 0) return NULL;
-  ScheduledAct *act = schedule->waiting.items[place];
-  array_remove(&schedule->waiting, (size_t)place);
+  ptrdiff_t index = find_waited(schedule, run);
+  if (index < 0) return NULL;
+  ScheduledAct *act = schedule->waiting.items[index];
+  array_remove(&schedule->waiting, (size_t)index);
   return act;
 }
 
@@ -113,6 +115,7 @@ void schedule_give(Schedule *schedule, Run *run) {
 }
 
 void schedule_note(Schedule *schedule, const Outcome *outcomes) {
+  assert(schedule->performed + schedule->in_frame.count <= schedule->acts.count);
   array_each (entry, &schedule->in_frame) {
     ScheduledAct *act = *entry;
     if (act->index != NOT_GIVEN) act->outcome = outcomes[act->index];
@@ -127,8 +130,8 @@ void schedule_note(Schedule *schedule, const Outcome *outcomes) {
 bool schedule_is_over(const Schedule *schedule, Game *game) {
   int32_t quiet = game->state.frame - schedule->busy_until;
   if (quiet < 0 || schedule->next_timed < schedule->timed.count) return false;
-  return quiet >= IDLE_PATIENCE || (schedule->performed == schedule->acts.count &&
-                                    (!schedule->is_walking || game_is_idle(game)));
+  return quiet >= MOST_FRAMES_UNTIL_IDLE || (schedule->performed == schedule->acts.count &&
+                                             (!schedule->is_walking || game_is_idle(game)));
 }
 
 bool schedule_has_later_acts(const Schedule *schedule) {

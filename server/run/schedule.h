@@ -1,5 +1,6 @@
-/* A list of acts, and when each is due: at its `at`, or `after` the one before it. One with neither
- * is due in the first frame, or together with an act just before it that waits. */
+/* Decides in which frame each of a list of acts (player inputs) is performed: at its `at`, or
+ * `after` the one before it. An act with neither is due in the first frame, or with a waiting act
+ * just before it. */
 #pragma once
 
 #include "run/run.h"

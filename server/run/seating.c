@@ -1,5 +1,7 @@
 #include "run/seating.h"
 
+#include <assert.h>
+
 #include "engine/game/seat.h"
 #include "os/secret.h"
 
@@ -20,6 +22,7 @@ size_t seating_count(const Run *run) {
 }
 
 Seat seating_at(Run *run, size_t index) {
+  assert(index < seating_count(run));
   const json_t *handle = json_array_get(json_object_get(run->seating, "handles"), index);
   return (Seat){run, (int)index, json_is_string(handle) ? json_string_value(handle) : ""};
 }
@@ -37,6 +40,7 @@ Seat seating_find(const Runs *runs, const char *handle) {
 }
 
 Game *seat_create_view(Seat seat) {
+  assert(seat.run && seat.run->head.game);
   Game *game = seat.run->head.game;
   uint64_t salt = (uint64_t)json_integer_value(json_object_get(seat.run->seating, "salt"));
   return seat_view(game, seat_teams(game).items[seat.index], salt + (uint64_t)seat.index);

@@ -1,5 +1,5 @@
-/* The seats of a run: an unguessable handle for each team of its start's `seats`. They are the
- * run's own. A fork, a replay or a test of it has the same teams, and no handles. */
+/* A seat is one team's access to a run. Each team in the start's `seats` gets an unguessable
+ * handle. A fork, a replay or a test of the run has the same teams, but no handles. */
 #pragma once
 
 #include "run/runs.h"
@@ -22,6 +22,5 @@ Seat seating_find(const Runs *runs, const char *handle);
 /* The run's game as the seat may see it, for the caller to destroy. The run is ready. */
 Game *seat_create_view(Seat seat);
 
-/* Appends the events, from index `first` on, as the seat was allowed to see each when it happened.
- */
+/* Appends the events, from index `first` on, as the seat could see each when it happened. */
 void seat_filter_events(Seat seat, const Events *all, size_t first, Events *seen);

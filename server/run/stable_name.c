@@ -1,11 +1,12 @@
 #include "run/stable_name.h"
 
-/* Among more, counting namesakes would slow every replay of the act, and the id has to do. */
+/* With more siblings, counting equal names would slow every replay of the act, and the id has to
+ * do. */
 enum { MOST_SIBLINGS = 256 };
 
 static const char *const entity_keys[] = {"entity", "to", "from"};
 
-static Entities namesakes(World *world, const char *path, size_t length) {
+static Entities find_all_at_path(World *world, const char *path, size_t length) {
   Entities found = {0};
   lookup_all_nearest(world, WORLD_ROOT, text_intern(world->texts, path, length), &found);
   return found;
@@ -18,7 +19,7 @@ static Entity find_numbered(World *world, const char *name) {
   char *end;
   size_t number = strtoull(mark + 1, &end, 10);
   if (*end || !number) return NO_ENTITY;
-  Entities found = namesakes(world, name, (size_t)(mark - name));
+  Entities found = find_all_at_path(world, name, (size_t)(mark - name));
   Entity entity = number <= found.count ? found.items[number - 1] : NO_ENTITY;
   array_free(&found);
   return entity;
@@ -32,7 +33,7 @@ static json_t *stable_name_of(World *world, Entity entity) {
   Entity named = lookup_entity(world, buffer_string(&path), NULL);
   if (!named.slot &&
       entity_node(world, entity_parent(world, entity))->child_count <= MOST_SIBLINGS) {
-    Entities found = namesakes(world, path.bytes, path.length);
+    Entities found = find_all_at_path(world, path.bytes, path.length);
     for (size_t i = 0; i < found.count; i++)
       if (entity_equal(found.items[i], entity)) buffer_format(&path, "#%zu", i + 1);
     array_free(&found);

@@ -1,5 +1,5 @@
 /* Names for entities that outlast unrelated edits to a scene, as the ids of what a game makes do
- * not. A lasting name is a path; "/Hand/Goblin#2" is the second of several with one path. */
+ * not. A stable name is a path; "/Hand/Goblin#2" is the second of several with one path. */
 #pragma once
 
 #include "engine/world/lookup.h"

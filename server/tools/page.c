@@ -1,5 +1,7 @@
 #include "tools/page.h"
 
+#include <assert.h>
+
 enum { ROOM_FOR_THE_END = 100 };
 
 bool page_read_cursor(Call *call, size_t *position) {
@@ -28,7 +30,7 @@ bool page_begin(Page *page, Call *call, const char *key) {
   return page_read_cursor(call, &page->first);
 }
 
-static void take_back_overflow(Page *page) {
+static void undo_overflow(Page *page) {
   if (page->is_full || !page->written || page->call->text.length <= page->size) return;
   page->is_full = true;
   if (page->written == 1) return;
@@ -37,7 +39,8 @@ static void take_back_overflow(Page *page) {
 }
 
 bool page_next(Page *page) {
-  take_back_overflow(page);
+  assert(page->written <= page->limit);
+  undo_overflow(page);
   if (page->written == page->limit) page->is_full = true;
   if (page->total++ < page->first || page->is_full) return false;
   page->before_last = write_mark(&page->call->reply);
@@ -46,7 +49,7 @@ bool page_next(Page *page) {
 }
 
 bool page_end(Page *page) {
-  take_back_overflow(page);
+  undo_overflow(page);
   write_array_end(&page->call->reply);
   write_number(&page->call->reply, "total", (double)page->total);
   size_t next = page->first + page->written;

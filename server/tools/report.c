@@ -213,24 +213,24 @@ bool warnings_add(Warnings *warnings, const char *format, ...) {
 typedef struct {
   Warnings *warnings;
   const World *world;
-} Telling;
+} UnknownWarner;
 
-static void tell_unknown(void *context, const Unknown *unknown) {
-  const Telling *telling = context;
+static void warn_of_unknown(void *context, const Unknown *unknown) {
+  const UnknownWarner *warner = context;
   Buffer place = {0};
   if (entity_is_root(unknown->entity))
     buffer_add_string(&place, "The scene");
   else
-    entity_print_path(&place, telling->world, unknown->entity);
-  warnings_add(telling->warnings, "%.300s: %s What the file says is kept as it is.",
+    entity_print_path(&place, warner->world, unknown->entity);
+  warnings_add(warner->warnings, "%.300s: %s What the file says is kept as it is.",
                buffer_string(&place), unknown->error->message);
   buffer_free(&place);
 }
 
 void warnings_add_unknown(Warnings *warnings, const Target *target, Entity entity) {
   if (!warnings->is_full && entity_has_unknown(target->prefabs, target->world, entity))
-    unknown_visit(target->prefabs, target->world, entity, tell_unknown,
-                  &(Telling){warnings, target->world});
+    unknown_visit(target->prefabs, target->world, entity, warn_of_unknown,
+                  &(UnknownWarner){warnings, target->world});
 }
 
 void warnings_add_conflict(Warnings *warnings, const Document *document) {

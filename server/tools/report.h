@@ -1,5 +1,5 @@
-/* Entities, components and warnings as replies show them. Each stays within a size, and says what
- * it left out. */
+/* Writes entities, components and warnings into a reply, within a size limit. Whatever is left out
+ * is counted or named in the reply. */
 #pragma once
 
 #include "host/target.h"

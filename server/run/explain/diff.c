@@ -78,7 +78,7 @@ static void report_in_component(Differ *differ, const World *world, const Compon
 
 static void compare_fields(Differ *differ, const Component *from, const Component *to,
                            Fields fields) {
-  for (const Field *field = fields.items; field < fields.items + fields.count; field++)
+  array_each (field, &fields)
     if (!are_alike(&differ->from,
                    field_shown(field, component_get(differ->from.world, from, field)), &differ->to,
                    field_shown(field, component_get(differ->to.world, to, field))))

@@ -1,4 +1,4 @@
-/* What differs between two games, and where two recordings part. */
+/* Lists the fields that differ between two games, and finds the frame where two runs diverge. */
 #pragma once
 
 #include "run/progress.h"

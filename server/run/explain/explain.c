@@ -33,15 +33,15 @@ static int32_t last_change_before(Run *run, const Reading *reading, int32_t *end
 
 /* The chain */
 
-static bool is_same_doer(const TracedStep *a, const TracedStep *b) {
+static bool is_same_update(const TracedStep *a, const TracedStep *b) {
   return a->kind == b->kind && a->frame == b->frame && a->id == b->id && a->type == b->type &&
          a->name == b->name && (a->kind == STEP_UPDATE || a->kind == STEP_START);
 }
 
-/* A step that put something off only until later in the same update is still one step. */
+/* A step that deferred something only until later in the same update is still one step. */
 static void add_to_chain(TracedSteps *chain, const TracedStep *step, Texts *texts) {
   TracedStep *last = chain->count ? &array_last(chain) : NULL;
-  if (!last || !is_same_doer(last, step) || step->sent) {
+  if (!last || !is_same_update(last, step) || step->sent) {
     array_push(chain, *step);
   } else if (last->note && step->note && last->note != step->note) {
     last->note =
@@ -51,7 +51,7 @@ static void add_to_chain(TracedSteps *chain, const TracedStep *step, Texts *text
   }
 }
 
-/* From the innermost step outwards, and from each that was put off to where that was done. Returns
+/* From the innermost step outwards, and from each deferred step to where it was queued. Returns
  * whether it got to the end. */
 static bool follow_causes(Run *run, TracedSteps *steps, TracedSteps *chain) {
   for (size_t followed = 0; steps->count; followed++) {

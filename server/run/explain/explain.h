@@ -1,5 +1,5 @@
-/* Why a reading has its value. All of it comes from replaying frames with a tracing Observer, so
- * ordinary frames pay nothing for it. */
+/* Explains why a reading (a reference to one value in a game) has its value, by replaying frames
+ * with a tracing Observer. Ordinary frames pay nothing for this. */
 #pragma once
 
 #include "engine/query/reading.h"

@@ -29,31 +29,31 @@ static bool targets_subject(const Question *question, const Component *component
   return false;
 }
 
-typedef enum { BEARS_NOT, BEARS_ON_ENTITY, BEARS_ON_FIELD } Bearing;
+typedef enum { UNRELATED, AFFECTS_ENTITY, AFFECTS_FIELD } Relevance;
 
 typedef struct {
   const Question *question;
-  Bearing bearing;
-} Weighing;
+  Relevance relevance;
+} Rating;
 
-static Bearing bearing_of(const Question *question, const Reference *reference) {
+static Relevance relevance_of(const Question *question, const Reference *reference) {
   const Reading *reading = question->reading;
   const World *world = question->world;
   if (reference->kind == NAMES_FLAG && reading->source == READ_FLAG)
-    return text_same(world->texts, reference->name, reading->argument) ? BEARS_ON_FIELD : BEARS_NOT;
-  if (reference->kind == NAMES_SCENE && reading->source == READ_SCENE) return BEARS_ON_FIELD;
+    return text_same(world->texts, reference->name, reading->argument) ? AFFECTS_FIELD : UNRELATED;
+  if (reference->kind == NAMES_SCENE && reading->source == READ_SCENE) return AFFECTS_FIELD;
   if (reference->kind != NAMES_ACTION || !question->subject.slot ||
       !targets_subject(question, reference->component, reference->field))
-    return BEARS_NOT;
+    return UNRELATED;
   const char *action = world_chars(world, reference->name), *dot = strchr(action, '.');
-  return reading->type && type_find_action(reading->type, dot ? dot + 1 : action) ? BEARS_ON_FIELD
-                                                                                  : BEARS_ON_ENTITY;
+  return reading->type && type_find_action(reading->type, dot ? dot + 1 : action) ? AFFECTS_FIELD
+                                                                                  : AFFECTS_ENTITY;
 }
 
-static Text weigh(void *context, const Reference *reference) {
-  Weighing *weighing = context;
-  Bearing bearing = bearing_of(weighing->question, reference);
-  weighing->bearing = MAX(weighing->bearing, bearing);
+static Text rate_reference(void *context, const Reference *reference) {
+  Rating *rating = context;
+  Relevance relevance = relevance_of(rating->question, reference);
+  rating->relevance = MAX(rating->relevance, relevance);
   return reference->name;
 }
 
@@ -79,16 +79,16 @@ static void add_listener(NearMisses *misses, const World *world, const Component
 
 static NearMisses find_listeners(World *world, const Reading *reading) {
   Question question = {world, reading, reading->id ? lookup_id(world, reading->id) : NO_ENTITY};
-  NearMisses by_bearing[BEARS_ON_FIELD + 1] = {0};
+  NearMisses by_relevance[AFFECTS_FIELD + 1] = {0};
   for (Component *component = NULL; (component = references_next_component(world, component));) {
-    Weighing weighing = {&question, BEARS_NOT};
+    Rating rating = {&question, UNRELATED};
     if (question.subject.slot && is_read(&question, component))
-      weighing.bearing = BEARS_ON_FIELD;
+      rating.relevance = AFFECTS_FIELD;
     else
-      references_in_component(world, component, (Visitor){weigh, &weighing});
-    if (weighing.bearing) add_listener(&by_bearing[weighing.bearing], world, component);
+      references_in_component(world, component, (Visitor){rate_reference, &rating});
+    if (rating.relevance) add_listener(&by_relevance[rating.relevance], world, component);
   }
-  return by_bearing[by_bearing[BEARS_ON_FIELD].count ? BEARS_ON_FIELD : BEARS_ON_ENTITY];
+  return by_relevance[by_relevance[AFFECTS_FIELD].count ? AFFECTS_FIELD : AFFECTS_ENTITY];
 }
 
 /* What became of their messages */
@@ -98,9 +98,9 @@ typedef struct {
   NearMisses misses;
   Text scene;
   SentMessage latest;
-  Entity sender;               /* of the latest */
-  Map was_sent;                /* by folded name */
-  Array(SentMessage) sendings; /* the first of each message */
+  Entity sender;                 /* of the latest */
+  Map was_sent;                  /* by folded name */
+  Array(SentMessage) first_sent; /* the first of each message */
 } Watch;
 
 static bool comes_from(const World *world, Entity sender, Text from) {
@@ -132,7 +132,7 @@ static void note_message(Watch *watch, const Game *game, const Event *event) {
       entity_exists(world, event->entity) ? entity_node(world, event->entity)->name : 0};
   watch->sender = event->entity;
   Text folded = text_folded(game->texts, event->name);
-  if (!map_get(&watch->was_sent, folded)) array_push(&watch->sendings, watch->latest);
+  if (!map_get(&watch->was_sent, folded)) array_push(&watch->first_sent, watch->latest);
   map_set(&watch->was_sent, folded, 1);
   raise_to(watch, game, MISS_NOT_LISTENING, NULL);
 }
@@ -154,15 +154,13 @@ static void watch_trace(Observer *observer, const Game *game, const Trace *trace
 
 static void find_similar(NearMiss *miss, const Watch *watch, const Texts *texts) {
   Nearest nearest = {.wanted = text_chars(texts, miss->message)};
-  array_each (sending, &watch->sendings)
-    nearest_offer(&nearest, text_chars(texts, sending->message));
+  array_each (sent, &watch->first_sent) nearest_offer(&nearest, text_chars(texts, sent->message));
   const char *typo = nearest_typo(&nearest);
-  array_each (sending, &watch->sendings) {
-    if (text_chars(texts, sending->message) != typo ||
-        text_same(texts, sending->message, miss->message))
+  array_each (sent, &watch->first_sent) {
+    if (text_chars(texts, sent->message) != typo || text_same(texts, sent->message, miss->message))
       continue;
     miss->kind = MISS_SIMILAR_NAME;
-    miss->nearest = *sending;
+    miss->nearest = *sent;
   }
 }
 
@@ -190,6 +188,6 @@ NearMisses near_misses_find(Run *run, const Reading *reading, Progress progress)
     if (miss->kind == MISS_NEVER_SENT) find_similar(miss, &watch, head->game->texts);
   qsort(watch.misses.items, watch.misses.count, sizeof(NearMiss), compare_misses);
   map_free(&watch.was_sent);
-  array_free(&watch.sendings);
+  array_free(&watch.first_sent);
   return watch.misses;
 }

@@ -1,4 +1,5 @@
-/* The components that would change a reading on hearing a message, and how near each came. */
+/* Finds the components that would change a value on hearing a message, and for each how far its
+ * message got: never sent, misspelt, out of scope, or heard. */
 #pragma once
 
 #include "engine/query/reading.h"

@@ -33,7 +33,7 @@ static Text print_act(Tracer *tracer, const Game *game, const Act *act) {
   return keep_scratch(tracer, game);
 }
 
-static void look(Tracer *tracer, const Game *game) {
+static void sample_reading(Tracer *tracer, const Game *game) {
   if (game->world != array_last(&game->stack)) return; /* readings are of the top World */
   Value value = reading_get(game->world, tracer->reading);
   if (tracer->has_value && value_equal(value, tracer->value)) return;
@@ -87,10 +87,10 @@ static void keep_sending(Tracer *tracer, const Game *game, const Message *messag
   array_last(tracer->kept).sent = message->name;
 }
 
-static void follow(Observer *observer, const Game *game, const Trace *trace) {
+static void on_trace(Observer *observer, const Game *game, const Trace *trace) {
   Tracer *tracer = CONTAINER_OF(observer, Tracer, observer);
   if (tracer->reading && game->world && (tracer->has_value || trace->kind == TRACE_START))
-    look(tracer, game);
+    sample_reading(tracer, game);
   if (trace->kind < TRACE_LEAVE) {
     TracedStep step = make_step(tracer, game, trace);
     array_push(&tracer->open, step);
@@ -111,21 +111,21 @@ static void follow(Observer *observer, const Game *game, const Trace *trace) {
 static void play(Tracer *tracer, Playhead *head, const Recording *recording, int32_t frame) {
   Game *game = head->game;
   if (frame) playhead_seek(head, recording, frame - 1);
-  if (frame && tracer->reading) look(tracer, game);
-  tracer->observer.trace = follow;
+  if (frame && tracer->reading) sample_reading(tracer, game);
+  tracer->observer.trace = on_trace;
   game->observer = &tracer->observer;
   if (frame)
     playhead_step(head, recording, NULL);
   else
     playhead_begin(head, recording, NULL);
-  if (tracer->reading) look(tracer, game);
+  if (tracer->reading) sample_reading(tracer, game);
 
   for (size_t end = log_skip(&recording->log, head->entry, frame, LOG_EDIT); head->entry < end;) {
     array_push(&tracer->open,
                (TracedStep){STEP_EDIT, frame,
                             .json = text_of(game->texts, log_text(&recording->log, head->entry))});
     playhead_edit(head, recording);
-    if (tracer->reading) look(tracer, game);
+    if (tracer->reading) sample_reading(tracer, game);
     tracer->open.count = 0;
   }
   game->observer = NULL;

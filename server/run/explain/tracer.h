@@ -1,4 +1,5 @@
-/* Plays one frame again step by step, and keeps the steps that were open at one moment of it. */
+/* Replays one frame with tracing on, and captures the stack of nested steps (update, action,
+ * message delivery) at the moment that a value changed or something was deferred. */
 #pragma once
 
 #include "engine/query/reading.h"

@@ -17,10 +17,10 @@ typedef struct {
   Nearest declared;
   Array(Text) teams;
   Map has_team;
-} Search;
+} SenderSearch;
 
 static Text note_team(void *context, const Reference *reference) {
-  Search *search = context;
+  SenderSearch *search = context;
   if (reference->kind == NAMES_TEAM && !map_get(&search->has_team, reference->name)) {
     map_set(&search->has_team, reference->name, 1);
     array_push(&search->teams, reference->name);
@@ -28,7 +28,7 @@ static Text note_team(void *context, const Reference *reference) {
   return reference->name;
 }
 
-static void consider(Search *search, const Reference *reference, Text message) {
+static void consider(SenderSearch *search, const Reference *reference, Text message) {
   if (!text_same(search->world->texts, message, search->message)) {
     nearest_offer(&search->declared, world_chars(search->world, message));
     return;
@@ -41,7 +41,7 @@ static void consider(Search *search, const Reference *reference, Text message) {
 }
 
 static Text note_sender(void *context, const Reference *reference) {
-  Search *search = context;
+  SenderSearch *search = context;
   if (reference->kind != NAMES_MESSAGE || !reference->declares) return reference->name;
   if (!strstr(world_chars(search->world, reference->name), TEAM_PLACEHOLDER))
     consider(search, reference, reference->name);
@@ -51,8 +51,8 @@ static Text note_sender(void *context, const Reference *reference) {
   return reference->name;
 }
 
-static Search find_senders(World *world, Text message) {
-  Search search = {world, message, .declared.wanted = world_chars(world, message)};
+static SenderSearch find_senders(World *world, Text message) {
+  SenderSearch search = {world, message, .declared.wanted = world_chars(world, message)};
   note_team(&search, &(Reference){NAMES_TEAM, .name = TEXT_PLAYER});
   references_in_world(world, (Visitor){note_team, &search});
   references_in_world(world, (Visitor){note_sender, &search});
@@ -61,7 +61,7 @@ static Search find_senders(World *world, Text message) {
   return search;
 }
 
-static void print_senders(Buffer *out, const Search *search) {
+static void print_senders(Buffer *out, const SenderSearch *search) {
   const World *world = search->world;
   for (size_t i = 0; i < search->count; i++) {
     const Reference *sender = &search->senders[i];
@@ -99,7 +99,7 @@ static void print_sending(Buffer *out, const World *world, const SentMessage *se
 }
 
 static void print_miss(Buffer *out, const World *world, const NearMiss *miss,
-                       const Search *search) {
+                       const SenderSearch *search) {
   print_subject(out, world_chars(world, miss->name), miss->id, miss->type);
   buffer_format(out, " waits for \"%.100s\", which was ", world_chars(world, miss->message));
   buffer_add_string(out, miss->kind <= MISS_SIMILAR_NAME ? "never sent" : "sent ");
@@ -125,7 +125,7 @@ static void print_miss(Buffer *out, const World *world, const NearMiss *miss,
 }
 
 static void write_miss(JsonWriter *writer, const World *world, const NearMiss *miss,
-                       const Search *search) {
+                       const SenderSearch *search) {
   static const char *const reasons[] = {
       [MISS_NEVER_SENT] = "never_sent",       [MISS_SIMILAR_NAME] = "similar_name",
       [MISS_NOT_LISTENING] = "not_listening", [MISS_OUT_OF_SCOPE] = "out_of_scope",
@@ -166,8 +166,8 @@ void why_not_write(JsonWriter *writer, Run *run, const Reading *reading, Progres
   if (!misses.count) buffer_add_string(&text, " No component waits for a message to change it.");
   write_array(writer, "nearMisses");
   for (const NearMiss *miss = misses.items; miss < misses.items + misses.count; miss++) {
-    Search search =
-        miss->kind <= MISS_SIMILAR_NAME ? find_senders(world, miss->message) : (Search){0};
+    SenderSearch search =
+        miss->kind <= MISS_SIMILAR_NAME ? find_senders(world, miss->message) : (SenderSearch){0};
     buffer_add_char(&text, ' ');
     print_miss(&text, world, miss, &search);
     write_miss(writer, world, miss, &search);

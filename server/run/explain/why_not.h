@@ -1,4 +1,4 @@
-/* Why a reading never changed: which messages could have changed it, and how near each came. */
+/* Explains why a value never changed: which messages could have changed it, and why none did. */
 #pragma once
 
 #include "engine/query/reading.h"

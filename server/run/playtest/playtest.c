@@ -1,5 +1,6 @@
 #include "run/playtest/playtest.h"
 
+#include <assert.h>
 #include <math.h>
 #include <pthread.h>
 #include <time.h>
@@ -15,7 +16,7 @@ enum {
   FRAMES_BETWEEN_REPORTS = 256,
   WORK_BETWEEN_REPORTS = 1 << 20,
   MICROSECONDS_BETWEEN_TRIES = 20000,
-  MOST_TEXT_BYTES = 16 << 20, /* a game's texts only grow, so past this it is made anew */
+  MOST_TEXT_BYTES = 16 << 20, /* a game's texts only grow, so past this it is recreated */
   LONGEST_MEASURE = 200,
 };
 
@@ -48,7 +49,7 @@ typedef struct {
   Array(Reading) readings;
   Moves moves;
   PlayedGame *played;
-  int32_t last_lively_frame;
+  int32_t last_active_frame;
   Text warning_code;
   uint64_t checked_at, reported_at; /* in the game's work */
 
@@ -92,8 +93,8 @@ static void note_move(Worker *worker, const Act *act, size_t game) {
   kind->last_game = game + 1;
 }
 
-/* Hands in the counts, whose names are the game's, and ends the game. */
-static void retire_game(Worker *worker) {
+/* The move counts are keyed by the game's texts, so they are merged before it is destroyed. */
+static void flush_and_destroy_game(Worker *worker) {
   Shared *shared = worker->shared;
   const int64_t *count = worker->counts.items;
   Buffer move = {0};
@@ -119,7 +120,7 @@ static void retire_game(Worker *worker) {
 static void watch(Observer *observer, const Game *game, const Event *event) {
   Worker *worker = CONTAINER_OF(observer, Worker, observer);
   if (event->type == EVENT_MESSAGE) {
-    worker->last_lively_frame = game->state.frame;
+    worker->last_active_frame = game->state.frame;
     goals_hear(&worker->until, game->texts, event->name);
   } else if (event->type == EVENT_WARNING) {
     PlayedGame *played = worker->played;
@@ -139,11 +140,12 @@ static void watch(Observer *observer, const Game *game, const Event *event) {
 
 static bool begin(Worker *worker, Error *error) {
   const Shared *shared = worker->shared;
-  if (worker->game && texts_size(worker->game->texts) > MOST_TEXT_BYTES) retire_game(worker);
+  if (worker->game && texts_size(worker->game->texts) > MOST_TEXT_BYTES)
+    flush_and_destroy_game(worker);
   if (!worker->game) worker->game = game_create(shared->setup->engine, shared->setup->content);
   worker->game->observer = &worker->observer;
   worker->until.count = 0;
-  worker->last_lively_frame = 0;
+  worker->last_active_frame = 0;
   GameOptions options = shared->options;
   options.seed = (uint64_t)worker->played->seed;
   if (!game_begin(worker->game, &options, error)) return false;
@@ -157,7 +159,7 @@ static bool begin(Worker *worker, Error *error) {
   return goals_parse(world, shared->until, "until", &worker->until, error);
 }
 
-static bool goes_on(Shared *shared) {
+static bool should_continue(Shared *shared) {
   return progress_report(shared->setup->progress, (double)shared->done,
                          (double)shared->playtest->games.count);
 }
@@ -168,7 +170,7 @@ static bool is_cancelled(Worker *worker) {
       game->work - worker->reported_at < WORK_BETWEEN_REPORTS)
     return false;
   worker->reported_at = game->work;
-  return !goes_on(worker->shared);
+  return !should_continue(worker->shared);
 }
 
 static bool play(Worker *worker, size_t index, Error *error) {
@@ -183,7 +185,7 @@ static bool play(Worker *worker, size_t index, Error *error) {
     ActOutcome outcome = {0};
     if (act) note_move(worker, act, index);
     game_step(game, act, act ? 1 : 0, &outcome);
-    if (outcome.taken) worker->last_lively_frame = game->state.frame;
+    if (outcome.taken) worker->last_active_frame = game->state.frame;
     played->outcome = goals_find_met(game->world, &worker->until);
     if (!headroom_check_often(game, &worker->checked_at, error)) return false;
     if (is_cancelled(worker)) break;
@@ -191,7 +193,7 @@ static bool play(Worker *worker, size_t index, Error *error) {
   played->frames = game->state.frame;
   played->is_stuck =
       played->outcome == UNFINISHED &&
-      last - worker->last_lively_frame > MIN(game_frames_in(game, STUCK_SECONDS), last / 2);
+      last - worker->last_active_frame > MIN(game_frames_in(game, STUCK_SECONDS), last / 2);
   array_each (kind, &worker->kinds_in_game)
     worker->counts.items[*kind * count_outcomes(worker) + (size_t)(played->outcome + 1)]++;
   return true;
@@ -244,8 +246,8 @@ static void *work(void *state) {
   Worker worker = {.observer.event = watch, .shared = state};
   Shared *shared = state;
   Playtest *playtest = shared->playtest;
-  for (size_t index;
-       (index = shared->next++) < MIN(playtest->games.count, shared->failed) && goes_on(shared);
+  for (size_t index; (index = shared->next++) < MIN(playtest->games.count, shared->failed) &&
+                     should_continue(shared);
        shared->done++) {
     Error error;
     PlayedGame played = playtest->games.items[index];
@@ -261,7 +263,7 @@ static void *work(void *state) {
     playtest->games.items[index] = played;
     worker.game->observer = NULL;
   }
-  if (worker.game) retire_game(&worker);
+  if (worker.game) flush_and_destroy_game(&worker);
   array_free(&worker.until);
   array_free(&worker.readings);
   array_free(&worker.moves.acts);
@@ -283,7 +285,7 @@ static void work_on_threads(Shared *shared, size_t count) {
 static void work_within_memory(Shared *shared, size_t threads) {
   static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
   while (pthread_mutex_trylock(&turn) != 0) {
-    if (!goes_on(shared)) return;
+    if (!should_continue(shared)) return;
     nanosleep(&(struct timespec){.tv_nsec = 1000L * MICROSECONDS_BETWEEN_TRIES}, NULL);
   }
   while (threads > 1 && !memory_has_room(threads * PLAYTEST_THREAD_BYTES)) threads--;
@@ -292,6 +294,8 @@ static void work_within_memory(Shared *shared, size_t threads) {
 }
 
 bool playtest_play(Playtest *playtest, const PlaytestSetup *setup, Error *error) {
+  assert(setup->threads <= MAX_PLAYTEST_THREADS);
+  assert(setup->shard >= 0 && setup->shard < setup->shards);
   const json_t *plan = playtest->plan;
   Shared shared = {.playtest = playtest,
                    .setup = setup,

@@ -58,7 +58,7 @@ static void write_counted(JsonWriter *writer, const char *key, const char *examp
 }
 
 /* Whether no game met the condition at this index, or past those, had a value for the reading. */
-static bool is_fruitless(const Playtest *playtest, size_t index) {
+static bool never_had_result(const Playtest *playtest, size_t index) {
   size_t conditions = playtest_plan_count(playtest, "until");
   size_t readings = playtest_plan_count(playtest, "measure");
   for (size_t i = 0; i < playtest->games.count && index < conditions + readings; i++) {
@@ -76,7 +76,7 @@ static json_t *plan_warnings(const Playtest *playtest) {
   json_t *sentences = json_array();
   json_array_extend(sentences, json_object_get(playtest->plan, "warnings"));
   for (size_t i = 0; i < json_array_size(playtest->dead_ends); i++)
-    if (json_is_string(json_array_get(playtest->dead_ends, i)) && is_fruitless(playtest, i))
+    if (json_is_string(json_array_get(playtest->dead_ends, i)) && never_had_result(playtest, i))
       json_array_append(sentences, json_array_get(playtest->dead_ends, i));
   return sentences;
 }
@@ -204,13 +204,13 @@ static void write_spread(JsonWriter *writer, Samples *samples) {
   write_number(writer, "maxSeed", (double)array_last(samples).seed);
 }
 
-static int compare_tallies(const void *a, const void *b) {
+static int compare_counts(const void *a, const void *b) {
   const Sample *first = a, *second = b;
   if (first->number != second->number) return first->number > second->number ? -1 : 1;
   return strcmp(first->text, second->text);
 }
 
-/* The commonest first. Each tally's `number` is its count. */
+/* The commonest first. Each distinct sample's `number` is its count. */
 static void write_commonest(JsonWriter *writer, Samples *texts) {
   if (!texts->count) return;
   qsort(texts->items, texts->count, sizeof(Sample), compare_samples);
@@ -220,7 +220,7 @@ static void write_commonest(JsonWriter *writer, Samples *texts) {
       texts->items[distinct++] = *sample;
     texts->items[distinct - 1].number++;
   }
-  qsort(texts->items, distinct, sizeof(Sample), compare_tallies);
+  qsort(texts->items, distinct, sizeof(Sample), compare_counts);
   write_number(writer, "distinct", (double)distinct);
   write_array(writer, "commonest");
   for (size_t i = 0; i < MIN(distinct, COMMONEST_VALUES) && writer->out->length < ROOM_FOR_VALUES;
@@ -275,19 +275,19 @@ static void write_moves(JsonWriter *writer, const Playtest *playtest) {
     for (size_t i = 0; i < json_array_size(counts); i++)
       array_last(&moves).number += json_number_value(json_array_get(counts, i));
   }
-  if (moves.count) qsort(moves.items, moves.count, sizeof(Sample), compare_tallies);
+  if (moves.count) qsort(moves.items, moves.count, sizeof(Sample), compare_counts);
   size_t shown = 0;
   write_array(writer, "moves");
   for (; shown < MIN(moves.count, MOVES_SHOWN) && writer->out->length < ROOM_FOR_MOVES; shown++) {
-    const Sample *tally = &moves.items[shown];
-    counts = json_object_get(playtest->moves, tally->text);
+    const Sample *counted = &moves.items[shown];
+    counts = json_object_get(playtest->moves, counted->text);
     write_object(writer, NULL);
-    write_string(writer, "move", tally->text);
-    write_number(writer, "games", tally->number);
+    write_string(writer, "move", counted->text);
+    write_number(writer, "games", counted->number);
     write_array(writer, "shares");
     for (size_t i = 1; i < json_array_size(counts); i++)
       write_number(writer, NULL,
-                   rounded(json_number_value(json_array_get(counts, i)) / tally->number));
+                   rounded(json_number_value(json_array_get(counts, i)) / counted->number));
     write_array_end(writer);
     write_object_end(writer);
   }

@@ -1,4 +1,4 @@
-/* What the games of a playtest add up to. */
+/* Summarizes a playtest: outcome shares, statistics of the readings, warnings and moves. */
 #pragma once
 
 #include "run/playtest/playtest.h"

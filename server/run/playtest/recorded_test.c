@@ -136,7 +136,7 @@ typedef struct {
   Map warned;          /* the sentences of the game's warnings so far */
   bool is_checking;    /* past its last expectation, only a stopped script fails it */
   bool expects_a_stop; /* it reads Script.isStopped, so a script may be meant to fail */
-} Trial;
+} TestPlayer;
 
 static int compare_expectations(const void *a, const void *b) {
   const Expectation *first = a, *second = b;
@@ -185,24 +185,24 @@ static json_t *read_as_json(World *world, const Reading *reading) {
 }
 
 /* Tells of the first act that the rules turned down, which is often where a test went astray. */
-static void add_refusal(Buffer *text, const Trial *trial) {
-  array_each (act, &trial->schedule.acts) {
+static void add_refusal(Buffer *text, const TestPlayer *player) {
+  array_each (act, &player->schedule.acts) {
     if (!act->frame || act->outcome.taken) continue;
     buffer_format(text, " The act in frame %d was refused: %s", act->frame,
-                  text_chars(trial->run->head.game->texts, act->outcome.reason));
+                  text_chars(player->run->head.game->texts, act->outcome.reason));
     return;
   }
 }
 
 /* `problem` says why it can't be read, or is NULL. */
-static void fail_expectation(Trial *trial, const json_t *json, const Goal *goal,
+static void fail_expectation(TestPlayer *player, const json_t *json, const Goal *goal,
                              const char *problem) {
   json_t *message = json_object_get(json, "message");
   json_t *expected = message ? message : json_object_get(json, "value");
   if (!expected && json_object_get(json, "lua")) expected = json_true();
   json_t *got = problem || message
                     ? NULL
-                    : read_as_json(trial->run->head.game->world, &goal->condition.reading);
+                    : read_as_json(player->run->head.game->world, &goal->condition.reading);
   Buffer text = {0};
   buffer_add_string(&text, "Expected ");
   print_json(&text, json);
@@ -215,24 +215,24 @@ static void fail_expectation(Trial *trial, const json_t *json, const Goal *goal,
     print_json(&text, got);
     buffer_add_char(&text, '.');
   }
-  add_refusal(&text, trial);
-  json_t *entry = failure(trial->run->frame, json_deep_copy(expected), got, &text);
+  add_refusal(&text, player);
+  json_t *entry = failure(player->run->frame, json_deep_copy(expected), got, &text);
   json_object_set_new(entry, "condition", json_deep_copy(json));
-  json_array_append_new(trial->failures, entry);
+  json_array_append_new(player->failures, entry);
 }
 
-static void warn(Trial *trial, const char *sentence) {
-  if (json_array_size(trial->warnings) >= MOST_WARNINGS) return;
+static void warn(TestPlayer *player, const char *sentence) {
+  if (json_array_size(player->warnings) >= MOST_WARNINGS) return;
   Buffer text = {0};
-  buffer_format(&text, "Frame %d: %.400s", trial->run->frame, sentence);
-  json_array_append_new(trial->warnings, text_json(&text));
+  buffer_format(&text, "Frame %d: %.400s", player->run->frame, sentence);
+  json_array_append_new(player->warnings, text_json(&text));
 }
 
 /* It is read against the game as it is then, so that it may name what has been made since. The
  * reading from the start stands in for an entity that has gone. */
-static void check(Trial *trial, const Expectation *expectation) {
-  World *world = trial->run->head.game->world;
-  const Goal *at_start = &trial->at_start.items[expectation->index];
+static void check(TestPlayer *player, const Expectation *expectation) {
+  World *world = player->run->head.game->world;
+  const Goal *at_start = &player->at_start.items[expectation->index];
   const Condition *first = &at_start->condition;
   bool was_readable = first->message || first->reading.key;
   Goal now;
@@ -245,60 +245,60 @@ static void check(Trial *trial, const Expectation *expectation) {
       goal = NULL;
   }
   if (!goal || !goal_is_met(world, goal))
-    fail_expectation(trial, expectation->json, goal, goal ? NULL : error.message);
+    fail_expectation(player, expectation->json, goal, goal ? NULL : error.message);
   if (goal && !reading_check_path(world, &goal->condition.reading, &error))
-    warn(trial, error.message);
+    warn(player, error.message);
 }
 
-static void check_up_to(Trial *trial, int32_t frame) {
-  while (trial->checked < trial->expectations.count &&
-         trial->expectations.items[trial->checked].frame <= frame)
-    check(trial, &trial->expectations.items[trial->checked++]);
+static void check_up_to(TestPlayer *player, int32_t frame) {
+  while (player->checked < player->expectations.count &&
+         player->expectations.items[player->checked].frame <= frame)
+    check(player, &player->expectations.items[player->checked++]);
 }
 
-static void check_acts(Trial *trial) {
-  array_each (entry, &trial->schedule.in_frame) {
+static void check_acts(TestPlayer *player) {
+  array_each (entry, &player->schedule.in_frame) {
     if (!(*entry)->outcome.named_nothing) continue;
-    const char *reason = text_chars(trial->run->head.game->texts, (*entry)->outcome.reason);
+    const char *reason = text_chars(player->run->head.game->texts, (*entry)->outcome.reason);
     Buffer text = {0};
     buffer_add_string(&text, "The act ");
     print_json(&text, (*entry)->json);
     buffer_format(&text, " can't be performed: %s", reason);
     json_array_append_new(
-        trial->failures,
-        failure(trial->run->frame, json_deep_copy((*entry)->json), string_json(reason), &text));
+        player->failures,
+        failure(player->run->frame, json_deep_copy((*entry)->json), string_json(reason), &text));
   }
 }
 
-static void hear_warning(Trial *trial, const RecordedEvent *event) {
-  const Texts *texts = trial->run->head.game->texts;
+static void hear_warning(TestPlayer *player, const RecordedEvent *event) {
+  const Texts *texts = player->run->head.game->texts;
   const char *code = text_chars(texts, event->name), *sentence = text_chars(texts, event->sentence);
   const char *expected = NULL;
-  if (strcmp(code, EDIT_FAILED) == 0 && trial->is_checking)
+  if (strcmp(code, EDIT_FAILED) == 0 && player->is_checking)
     expected = "the edit to be made";
-  else if (warning_stops_script(code) && !trial->expects_a_stop)
+  else if (warning_stops_script(code) && !player->expects_a_stop)
     expected = "every script to run";
-  if (map_get(&trial->warned, event->sentence + 1)) return;
-  map_set(&trial->warned, event->sentence + 1, 1);
+  if (map_get(&player->warned, event->sentence + 1)) return;
+  map_set(&player->warned, event->sentence + 1, 1);
   if (!expected) {
-    warn(trial, sentence);
+    warn(player, sentence);
     return;
   }
   Buffer text = {0};
   buffer_add_string(&text, sentence);
-  json_array_append_new(trial->failures, failure(trial->run->frame, json_string(expected),
-                                                 string_json(sentence), &text));
+  json_array_append_new(player->failures, failure(player->run->frame, json_string(expected),
+                                                  string_json(sentence), &text));
 }
 
-static void hear_frame(Trial *trial) {
-  const Run *run = trial->run;
-  goals_hear_events(&trial->at_start, run->head.game->texts, &run->latest.events);
+static void hear_frame(TestPlayer *player) {
+  const Run *run = player->run;
+  goals_hear_events(&player->at_start, run->head.game->texts, &run->latest.events);
   array_each (event, &run->latest.events)
-    if (event->type == EVENT_WARNING) hear_warning(trial, event);
+    if (event->type == EVENT_WARNING) hear_warning(player, event);
 }
 
-static bool prepare(Trial *trial, const json_t *test, Error *error) {
-  Run *run = trial->run;
+static bool prepare(TestPlayer *player, const json_t *test, Error *error) {
+  Run *run = player->run;
   const json_t *edits = json_object_get(test, "edits"), *expect = json_object_get(test, "expect");
   for (size_t i = 0; i < json_array_size(edits); i++) {
     const json_t *edit = json_array_get(edits, i);
@@ -307,64 +307,65 @@ static bool prepare(Trial *trial, const json_t *test, Error *error) {
     run->replay.last_frame = integer_at(edit, "frame", 0);
     log_add(&run->replay.log, run->replay.last_frame, LOG_EDIT, json_object_get(edit, "ops"));
   }
-  if (!schedule_read(&trial->schedule, json_object_get(test, "acts"), 0, error) ||
+  if (!schedule_read(&player->schedule, json_object_get(test, "acts"), 0, error) ||
       !run_begin(run, error))
     return false;
   for (size_t i = 0; i < json_array_size(expect); i++) {
     const json_t *json = json_array_get(expect, i);
     int32_t frame = integer_at(json, "frame", integer_at(test, "frames", INT32_MAX));
-    array_push(&trial->expectations, (Expectation){json, frame, i});
+    array_push(&player->expectations, (Expectation){json, frame, i});
     const char *field = json_string_value(json_object_get(json, "field"));
-    trial->expects_a_stop |= field && strcasestr(field, "isStopped");
+    player->expects_a_stop |= field && strcasestr(field, "isStopped");
     Goal goal;
     if (!goal_parse(run->head.game->world, json, "frame", &goal, NULL)) goal = (Goal){0};
-    array_push(&trial->at_start, goal);
+    array_push(&player->at_start, goal);
   }
-  if (trial->expectations.count)
-    qsort(trial->expectations.items, trial->expectations.count, sizeof(Expectation),
+  if (player->expectations.count)
+    qsort(player->expectations.items, player->expectations.count, sizeof(Expectation),
           compare_expectations);
   return true;
 }
 
 /* Without `frames`, a test ends once its acts and edits are done and only the end is expected. */
-static bool is_at_its_end(const Trial *trial) {
-  const Run *run = trial->run;
-  return trial->expectations.items[trial->checked].frame == INT32_MAX &&
-         run->frame >= run->replay.last_frame && schedule_is_over(&trial->schedule, run->head.game);
+static bool is_at_its_end(const TestPlayer *player) {
+  const Run *run = player->run;
+  return player->expectations.items[player->checked].frame == INT32_MAX &&
+         run->frame >= run->replay.last_frame &&
+         schedule_is_over(&player->schedule, run->head.game);
 }
 
 json_t *recorded_test_play(const json_t *test, Run *run, json_t *warnings, Progress progress) {
-  Trial trial = {.run = run, .warnings = warnings, .is_checking = true};
+  TestPlayer player = {.run = run, .warnings = warnings, .is_checking = true};
   Error error;
   run_keep_history(run, false);
-  bool is_ready = prepare(&trial, test, &error);
-  trial.failures = is_ready ? json_array() : recorded_test_broken(&error);
+  bool is_ready = prepare(&player, test, &error);
+  player.failures = is_ready ? json_array() : recorded_test_broken(&error);
   uint64_t checked_at = 0;
   while (is_ready && progress_report(progress, run->frame, integer_at(test, "frames", 0))) {
-    hear_frame(&trial);
-    check_up_to(&trial, run->frame);
-    if (trial.checked < trial.expectations.count && is_at_its_end(&trial))
-      check_up_to(&trial, INT32_MAX);
-    trial.is_checking = trial.checked < trial.expectations.count;
-    if (json_array_size(trial.failures) ||
-        (!trial.is_checking && run->frame >= integer_at(test, "frames", 0)))
+    hear_frame(&player);
+    check_up_to(&player, run->frame);
+    if (player.checked < player.expectations.count && is_at_its_end(&player))
+      check_up_to(&player, INT32_MAX);
+    player.is_checking = player.checked < player.expectations.count;
+    if (json_array_size(player.failures) ||
+        (!player.is_checking && run->frame >= integer_at(test, "frames", 0)))
       break;
     if (!headroom_check_often(run->head.game, &checked_at, &error)) {
-      json_decref(trial.failures);
-      trial.failures = recorded_test_broken(&error);
+      json_decref(player.failures);
+      player.failures = recorded_test_broken(&error);
       break;
     }
-    schedule_give(&trial.schedule, run);
-    schedule_note(&trial.schedule, run_step(run));
-    if (trial.is_checking) check_acts(&trial);
-    if (!json_array_size(trial.failures)) continue;
-    hear_frame(&trial); /* which may tell why the act named nothing */
+    schedule_give(&player.schedule, run);
+    schedule_note(&player.schedule, run_step(run));
+    if (player.is_checking) check_acts(&player);
+    if (!json_array_size(player.failures)) continue;
+    hear_frame(&player); /* which may tell why the act named nothing */
     break;
   }
   run_keep_history(run, true);
-  schedule_free(&trial.schedule);
-  array_free(&trial.expectations);
-  array_free(&trial.at_start);
-  map_free(&trial.warned);
-  return trial.failures;
+  schedule_free(&player.schedule);
+  array_free(&player.expectations);
+  array_free(&player.at_start);
+  map_free(&player.warned);
+  return player.failures;
 }

@@ -15,7 +15,7 @@ json_t *recorded_test_start(const json_t *test);
 
 /* Plays a test, whose keys have their declared types, in a run of its start that has not begun.
  * Returns a new array of failures {frame, expected, got, text}: those of the first frame that has
- * any, where it leaves the run. A script that is stopped is a failure. The first few other faults
+ * any, where it leaves the run. A script that is stopped is a failure. The first few other problems
  * are appended to the array `warnings`, as sentences. */
 json_t *recorded_test_play(const json_t *test, Run *run, json_t *warnings, Progress progress);
 

@@ -3,6 +3,7 @@
 #include "base/spelling.h"
 #include "engine/format/scene_file.h"
 #include "engine/format/text_file.h"
+#include "host/target.h"
 #include "project/files/media_file.h"
 #include "project/project.h"
 #include "tools/asset/asset_tools.h"
@@ -89,20 +90,16 @@ static const Asset *write_problem(Call *call, const Content *content, const char
   char name[PATH_SIZE];
   Error error;
   const Asset *asset = NULL;
-  bool is_sound = asset_identify(path, &kind, name)
+  bool is_valid = asset_identify(path, &kind, name)
                       ? (asset = content_find(content, kind, name, &error)) != NULL
                       : strcmp(path, SETTINGS_PATH) != 0 ||
                             assets_settings(call->workspace->project->assets, &error);
-  if (!is_sound) write_string(&call->reply, "problem", error.message);
+  if (!is_valid) write_string(&call->reply, "problem", error.message);
   return asset;
 }
 
-static void release_content(Call *call, void *content) { content_release(content); }
-
 static const Content *hold_content(Call *call) {
-  Content *content = content_retain(assets_content(call->workspace->project->assets));
-  call_at_end(call, release_content, content);
-  return content;
+  return call_hold_content(call, assets_content(call->workspace->project->assets));
 }
 
 static bool list_deleted(Call *call, Page *page, const char *under) {

@@ -23,12 +23,12 @@ typedef struct {
 typedef struct {
   const char *path;
   Buffer *before, *after; /* `before` is NULL where nothing is */
-} Placing;
+} PictureCopy;
 
 typedef struct {
-  Placing *items;
+  PictureCopy *items;
   size_t count;
-} Placings;
+} PictureCopies;
 
 static bool read_file(const void *folder, const char *path, Buffer *bytes, Error *error) {
   return folder_read(folder, path, bytes, NULL, error);
@@ -83,42 +83,42 @@ static void warn_of_missing_scripts(Project *project, const Import *import) {
   }
 }
 
-static bool plan_pictures(Call *call, const Import *import, Placings *placings) {
-  *placings = (Placings){arena_new(&call->arena, Placing, import->tiled.copies.count), 0};
+static bool plan_pictures(Call *call, const Import *import, PictureCopies *pictures) {
+  *pictures = (PictureCopies){arena_new(&call->arena, PictureCopy, import->tiled.copies.count), 0};
   array_each (copy, &import->tiled.copies) {
-    Placing placing = {copy->to, call_buffer(call), call_buffer(call)};
-    if (!folder_read(import->folder, copy->from, placing.after, NULL, &call->error)) return false;
-    if (!folder_read(import->folder, copy->to, placing.before, NULL, &call->error)) {
+    PictureCopy picture = {copy->to, call_buffer(call), call_buffer(call)};
+    if (!folder_read(import->folder, copy->from, picture.after, NULL, &call->error)) return false;
+    if (!folder_read(import->folder, copy->to, picture.before, NULL, &call->error)) {
       if (call->error.code != ERROR_NOT_FOUND) return false;
-      placing.before = NULL;
+      picture.before = NULL;
     }
-    if (placing.before && buffer_equal(placing.before, placing.after)) continue;
-    if (placing.before)
+    if (picture.before && buffer_equal(picture.before, picture.after)) continue;
+    if (picture.before)
       json_array_append_new(
           import->tiled.warnings,
           json_sprintf("%s is replaced by the map's %s. asset_write with restore brings it back.",
                        copy->to, copy->from));
-    placings->items[placings->count++] = placing;
+    pictures->items[pictures->count++] = picture;
   }
   return true;
 }
 
-static void take_back_pictures(const Folder *folder, Placings placed) {
-  array_each (placing, &placed) {
-    if (placing->before)
-      folder_write(folder, placing->path, placing->before->bytes, placing->before->length, NULL);
-    else if (folder_remove(folder, placing->path, NULL))
-      folder_prune(folder, placing->path);
+static void roll_back_pictures(const Folder *folder, PictureCopies copied) {
+  array_each (picture, &copied) {
+    if (picture->before)
+      folder_write(folder, picture->path, picture->before->bytes, picture->before->length, NULL);
+    else if (folder_remove(folder, picture->path, NULL))
+      folder_prune(folder, picture->path);
   }
 }
 
-static bool place_pictures(Project *project, Placings placings, Error *error) {
-  for (size_t i = 0; i < placings.count; i++) {
-    const Placing *placing = &placings.items[i];
+static bool copy_pictures(Project *project, PictureCopies pictures, Error *error) {
+  for (size_t i = 0; i < pictures.count; i++) {
+    const PictureCopy *picture = &pictures.items[i];
     int64_t kept;
-    if (versions_change(project, placing->path, placing->before, placing->after, &kept, error))
+    if (versions_change(project, picture->path, picture->before, picture->after, &kept, error))
       continue;
-    take_back_pictures(&project->folder, (Placings){placings.items, i});
+    roll_back_pictures(&project->folder, (PictureCopies){pictures.items, i});
     return false;
   }
   return true;
@@ -142,7 +142,7 @@ static bool find_destination(Call *call, Document **document, char path[PATH_SIZ
 }
 
 static void write_reply(Call *call, const Import *import, const Document *document,
-                        const char *path, Placings placings) {
+                        const char *path, PictureCopies pictures) {
   JsonWriter *reply = &call->reply;
   bool is_dry = call_flag(call, "dryRun");
   if (document)
@@ -152,7 +152,7 @@ static void write_reply(Call *call, const Import *import, const Document *docume
   write_number(reply, "revision", document ? (double)(document->history.revision + !is_dry) : 0);
   write_boolean(reply, is_dry ? "dryRun" : "saved", is_dry || !document);
   write_number(reply, "entityCount", import->world->state.entities);
-  write_number(reply, "picturesCopied", (double)placings.count);
+  write_number(reply, "picturesCopied", (double)pictures.count);
   call_write_sentences(call, import->tiled.warnings);
 }
 
@@ -169,20 +169,20 @@ static bool finish(Call *call, void *state) {
   Import *import = state;
   Document *document;
   char path[PATH_SIZE];
-  Placings placings;
+  PictureCopies pictures;
   if (!import->world) return false;
   if (call_is_cancelled(call)) return call_fail(call, ERROR_REFUSED, "The import was cancelled.");
   warn_of_missing_scripts(call->workspace->project, import);
-  if (!find_destination(call, &document, path) || !plan_pictures(call, import, &placings))
+  if (!find_destination(call, &document, path) || !plan_pictures(call, import, &pictures))
     return false;
-  write_reply(call, import, document, path, placings);
+  write_reply(call, import, document, path, pictures);
   if (call_flag(call, "dryRun")) return true;
   if (!document && !retry_announce(call, path, &import->file)) return false;
-  if (!place_pictures(call->workspace->project, placings, &call->error)) return false;
+  if (!copy_pictures(call->workspace->project, pictures, &call->error)) return false;
   bool ok = document ? replace_scene(call, import, document)
                      : folder_write(import->folder, path, import->file.bytes, import->file.length,
                                     &call->error);
-  if (!ok) take_back_pictures(import->folder, placings);
+  if (!ok) roll_back_pictures(import->folder, pictures);
   if (ok && !document) workspace_publish(call->workspace, TOPIC_RESOURCE_LIST);
   return ok;
 }

@@ -12,7 +12,7 @@ typedef struct {
   Run *first, *second; /* copies */
   int32_t from, to;
   bool has_other;
-} Comparing;
+} DiffJob;
 
 static void write_difference(void *state, const Difference *difference) {
   Page *page = state;
@@ -34,55 +34,53 @@ static void write_frame(JsonWriter *reply, const char *key, int32_t frame) {
     write_number(reply, key, frame);
 }
 
-static void compare(Call *call, void *state) {
-  Comparing *comparing = state;
-  Run *first = comparing->first, *second = comparing->second;
-  if (comparing->has_other) {
+static bool compare(Call *call, void *state) {
+  DiffJob *job = state;
+  Run *first = job->first, *second = job->second;
+  if (job->has_other) {
     Divergence divergence = diff_find_divergence(first, second, call_as_progress(call));
     write_frame(&call->reply, "firstDifference", divergence.state);
     write_frame(&call->reply, "firstDifferentEvent", divergence.events);
   }
-  if (call_is_cancelled(call)) return;
-  playhead_seek(&first->head, &first->recording, comparing->from);
-  playhead_seek(&second->head, &second->recording, comparing->to);
-  page_begin(&comparing->page, call, "changes");
-  diff_games(first->head.game, second->head.game, write_difference, &comparing->page);
-  page_end(&comparing->page);
+  if (call_is_cancelled(call)) return false;
+  playhead_seek(&first->head, &first->recording, job->from);
+  playhead_seek(&second->head, &second->recording, job->to);
+  page_begin(&job->page, call, "changes");
+  diff_games(first->head.game, second->head.game, write_difference, &job->page);
+  return page_end(&job->page);
 }
 
 /* Between runs, a frame that is given for one holds for both. */
-static bool read_frames(Call *call, const Run *run, const Run *other, Comparing *comparing) {
+static bool read_frames(Call *call, const Run *run, const Run *other, DiffJob *job) {
   const char *from = "from", *to = "to";
-  if (comparing->has_other && !call_json(call, from)) from = "to";
-  if (comparing->has_other && !call_json(call, to)) to = "from";
-  return call_read_frame(call, from, run, comparing->has_other ? run->frame : 0,
-                         &comparing->from) &&
-         call_read_frame(call, to, other, other->frame, &comparing->to);
+  if (job->has_other && !call_json(call, from)) from = "to";
+  if (job->has_other && !call_json(call, to)) to = "from";
+  return call_read_frame(call, from, run, job->has_other ? run->frame : 0, &job->from) &&
+         call_read_frame(call, to, other, other->frame, &job->to);
 }
 
 bool tool_game_diff(Call *call) {
   const char *other_handle = call_string(call, "other");
   OpenRun open, other;
   if (!call_open_run(call, call_string(call, "run"), RUN_TO_READ, &open)) return false;
-  open.run->borrowers++; /* so that making room for the one does not shrink the other */
+  open.run->borrowers++; /* so that loading the other run does not unload this one */
   bool is_open =
       call_open_run(call, other_handle ? other_handle : open.run->handle, RUN_TO_READ, &other);
   open.run->borrowers--;
   if (!is_open) return false;
   if (other.seat.run)
     return call_fail(call, ERROR_REFUSED, "A seat can't use game_diff: give its run as `other`.");
-  Comparing *comparing = arena_new(&call->arena, Comparing, 1);
-  comparing->has_other = other_handle != NULL;
-  if (!read_frames(call, open.run, other.run, comparing) || !page_read_cursor(call, &(size_t){0}))
+  DiffJob *job = arena_new(&call->arena, DiffJob, 1);
+  job->has_other = other_handle != NULL;
+  if (!read_frames(call, open.run, other.run, job) || !page_read_cursor(call, &(size_t){0}))
     return false;
   call_write_run(call, open.run);
   if (other_handle) write_string(&call->reply, "other", other.run->handle);
-  write_number(&call->reply, "from", comparing->from);
-  write_number(&call->reply, "to", comparing->to);
+  write_number(&call->reply, "from", job->from);
+  write_number(&call->reply, "to", job->to);
   other.run->borrowers++;
-  comparing->first = call_copy_run(call, open.run);
+  job->first = call_copy_run(call, open.run);
   other.run->borrowers--;
-  comparing->second = comparing->first ? call_copy_run(call, other.run) : NULL;
-  return comparing->second &&
-         call_in_background(call, compare, call_end_unless_cancelled, comparing);
+  job->second = job->first ? call_copy_run(call, other.run) : NULL;
+  return job->second && call_finish_in_background(call, compare, job);
 }

@@ -25,7 +25,6 @@ typedef struct {
   Events warnings, counted; /* so far, and by a whole replay before this one */
   Map warning_rows;
   bool has_repeats;
-  Error shortage; /* of memory, which ends a replay */
 } Query;
 
 static bool entity_fits(const Query *query, const World *world, const RecordedEvent *event) {
@@ -81,7 +80,7 @@ static bool replay_once(Call *call, Query *query) {
   Run *copy = query->copy;
   uint64_t checked_at = 0;
   for (int32_t frame = query->from; frame <= query->to && !call_is_cancelled(call); frame++) {
-    if (!headroom_check_often(copy->head.game, &checked_at, &query->shortage)) return false;
+    if (!headroom_check_often(copy->head.game, &checked_at, &call->error)) return false;
     run_replay_frame(copy, frame);
     if (copy->latest.events.count) list_events(query, copy->head.game->world, &copy->latest.events);
     call_progress(call, frame - query->from, query->to - query->from);
@@ -89,22 +88,17 @@ static bool replay_once(Call *call, Query *query) {
   return true;
 }
 
-static void replay_events(Call *call, void *state) {
+static bool replay_events(Call *call, void *state) {
   Query *query = state;
   Page empty = query->page;
   JsonMark start = write_mark(&call->reply);
-  if (!replay_once(call, query) || !query->has_repeats) return;
+  if (!replay_once(call, query)) return false;
+  if (!query->has_repeats) return page_end(&query->page);
   write_undo(&call->reply, start);
   query->page = empty;
   query->counted = query->warnings;
   query->warnings = (Events){0};
-  replay_once(call, query);
-}
-
-static bool end_page(Call *call, void *state) {
-  Query *query = state;
-  if (query->shortage.code) call->error = query->shortage;
-  return !query->shortage.code && !call_is_cancelled(call) && page_end(&query->page);
+  return replay_once(call, query) && page_end(&query->page);
 }
 
 static bool find_entity(Call *call, OpenRun open, Query *query) {
@@ -173,13 +167,14 @@ bool tool_game_events(Call *call) {
   for (int i = 0; type && i < EVENT_HEARD; i++)
     if (strcmp(type, event_type_name((EventType)i)) == 0) query->type = i;
   if (query->entity && !find_entity(call, open, query)) return false;
+  call->error.code = ERROR_NONE; /* the entity may have been found only among the events */
 
   call_write_run(call, run);
   warn_of_name(call, run, query);
   if (!page_begin(&query->page, call, "events")) return false;
   if (!run_has_events(run, query->from, query->to) && query->from <= query->to) {
     query->copy = call_copy_run(call, run);
-    return query->copy && call_in_background(call, replay_events, end_page, query);
+    return query->copy && call_finish_in_background(call, replay_events, query);
   }
   list_events(query, open.game->world, &run->events);
   return page_end(&query->page);

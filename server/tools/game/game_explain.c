@@ -8,10 +8,9 @@ typedef struct {
   Run *copy;
   json_t *reading;
   int32_t last_seen; /* a frame at which its entity may have been there, if it is gone now */
-  bool is_answered;
 } ExplainJob;
 
-static int32_t frame_before_it_went(const Run *run, const char *entity) {
+static int32_t frame_before_destruction(const Run *run, const char *entity) {
   const char *slash = strrchr(entity, '/');
   uint32_t id = (uint32_t)strtoul(entity + (*entity == '#'), NULL, 10);
   for (size_t i = run->events.count; i--;) {
@@ -39,15 +38,12 @@ static bool parse_reading(ExplainJob *job, Reading *reading, Error *error) {
                    "The hash changes in every frame. game_diff tells which fields changed.");
 }
 
-static void explain(Call *call, void *state) {
+static bool explain(Call *call, void *state) {
   ExplainJob *job = state;
   Reading reading;
-  job->is_answered = parse_reading(job, &reading, &call->error);
-  if (job->is_answered) explain_reading(&call->reply, job->copy, &reading, call_as_progress(call));
-}
-
-static bool end(Call *call, void *state) {
-  return ((ExplainJob *)state)->is_answered && !call_is_cancelled(call);
+  if (!parse_reading(job, &reading, &call->error)) return false;
+  explain_reading(&call->reply, job->copy, &reading, call_as_progress(call));
+  return true;
 }
 
 static void write_warnings(Call *call, OpenRun open, json_t *json) {
@@ -67,9 +63,9 @@ bool tool_game_explain(Call *call) {
   job->reading =
       call_keep(call, json_pack("{ss* ss}", "entity", entity, "field", call_string(call, "field")));
   if (entity && !lookup_entity(open.game->world, entity, NULL).slot)
-    job->last_seen = frame_before_it_went(open.run, entity);
+    job->last_seen = frame_before_destruction(open.run, entity);
   job->copy = call_copy_run(call, open.run);
   write_string(&call->reply, "run", open.run->handle);
   write_warnings(call, open, job->reading);
-  return job->copy && call_in_background(call, explain, end, job);
+  return job->copy && call_finish_in_background(call, explain, job);
 }

@@ -4,8 +4,6 @@
 #include "tools/game/stepping.h"
 #include "tools/handlers.h"
 
-enum { MOST_FRAMES_UNTIL = 3600 };
-
 static bool step_slice(Call *call, void *state) {
   Stepping *stepping = state;
   Run *run = stepping->open.run;

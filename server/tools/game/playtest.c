@@ -13,31 +13,22 @@ enum { DEFAULT_SECONDS = 600 };
 typedef struct {
   Playtest playtest;
   PlaytestSetup setup;
-  bool is_played;
-} Session;
+} PlaytestJob;
 
-static void free_session(Call *call, void *state) {
-  Session *session = state;
-  playtest_free(&session->playtest);
-  content_release(session->setup.content);
-}
+static void free_playtest(Call *call, void *playtest) { playtest_free(playtest); }
 
-static void play(Call *call, void *state) {
-  Session *session = state;
-  session->is_played = playtest_play(&session->playtest, &session->setup, &call->error);
-  if (!session->is_played || call_is_cancelled(call)) return;
-  if (!call_json(call, "shards")) {
-    playtest_write_report(&call->reply, &session->playtest);
-    return;
+static bool play(Call *call, void *state) {
+  PlaytestJob *job = state;
+  if (!playtest_play(&job->playtest, &job->setup, &call->error) || call_is_cancelled(call))
+    return false;
+  if (call_json(call, "shards")) {
+    Buffer *lines = call_buffer(call);
+    playtest_write_shard(lines, &job->playtest);
+    write_chars(&call->reply, "lines", lines->bytes, lines->length);
+  } else {
+    playtest_write_report(&call->reply, &job->playtest);
   }
-  Buffer lines = {0};
-  playtest_write_shard(&lines, &session->playtest);
-  write_chars(&call->reply, "lines", lines.bytes, lines.length);
-  buffer_free(&lines);
-}
-
-static bool end(Call *call, void *state) {
-  return ((Session *)state)->is_played && !call_is_cancelled(call);
+  return true;
 }
 
 static json_t *make_plan(Call *call, const Content *content, const char *scene) {
@@ -68,17 +59,18 @@ bool tool_playtest(Call *call) {
       content ? content_find(content, ASSET_SCENE, call_string(call, "scene"), &call->error) : NULL;
   if (!scene) return false;
   int cores = (int)MIN(uv_available_parallelism(), MAX_PLAYTEST_THREADS);
-  Session *session = arena_new(&call->arena, Session, 1);
-  *session = (Session){
+  PlaytestJob *job = arena_new(&call->arena, PlaytestJob, 1);
+  *job = (PlaytestJob){
       .playtest.plan = make_plan(call, content, scene->name),
-      .setup = {project->engine, content_retain(content), (int)call_integer(call, "threads", cores),
-                shard - 1, shards, call_as_progress(call)},
+      .setup = {project->engine, call_hold_content(call, content),
+                (int)call_integer(call, "threads", cores), shard - 1, shards,
+                call_as_progress(call)},
   };
-  call_at_end(call, free_session, session);
+  call_at_end(call, free_playtest, &job->playtest);
   NameWarnings warnings = {call, .content = content};
   name_warnings_check_all(&warnings, "until", call_json(call, "until"));
   name_warnings_check_all(&warnings, "measure", call_json(call, "measure"));
-  if (warnings.sentences) json_object_set(session->playtest.plan, "warnings", warnings.sentences);
+  if (warnings.sentences) json_object_set(job->playtest.plan, "warnings", warnings.sentences);
   runs_make_room(&call->workspace->runs->runs, NULL, PLAYTEST_THREAD_BYTES);
-  return call_in_background(call, play, end, session);
+  return call_finish_in_background(call, play, job);
 }

@@ -8,7 +8,7 @@
 #include "run/stable_name.h"
 #include "tools/game/stepping.h"
 
-enum { MOST_SECONDS = 25, MOST_FRAMES_UNTIL = 3600, MOST_ACTS_TRIED = 8, NAP_MILLISECONDS = 1000 };
+enum { MOST_SECONDS = 25, MOST_ACTS_TRIED = 8, RETRY_MILLISECONDS = 1000 };
 
 typedef struct {
   Stepping *stepping;
@@ -17,7 +17,7 @@ typedef struct {
   bool has_length; /* `frames` or `seconds` was given */
   int32_t from;    /* the frame at which it was called */
   int32_t seen_to; /* the last frame whose events it has looked at */
-} Turn;
+} SeatStep;
 
 /* Acts */
 
@@ -80,8 +80,8 @@ static bool needs_turn(const json_t *json, Game *view, Game *game) {
   return !outcome.taken;
 }
 
-/* For how many frames a call's acts are put off, so that they come as the seat's turn begins. */
-static int32_t frames_to_put_off(const Schedule *schedule, Game *view, Game *game) {
+/* For how many frames a call's acts are deferred, so that they come as the seat's turn begins. */
+static int32_t frames_to_defer(const Schedule *schedule, Game *view, Game *game) {
   SeatTurn turn = seat_turn(game, view->viewer);
   if (!turn.begins_in || turn.is_own || game_is_paused(game)) return 0;
   array_each (act, &schedule->acts)
@@ -94,54 +94,54 @@ static int32_t frames_to_put_off(const Schedule *schedule, Game *view, Game *gam
 
 /* Frames */
 
-static bool has_acts_to_come(const Turn *turn, Game *game) {
-  const Schedule *schedule = &turn->stepping->schedule;
+static bool has_acts_to_come(const SeatStep *step, Game *game) {
+  const Schedule *schedule = &step->stepping->schedule;
   return schedule->performed < schedule->acts.count || game->state.frame < schedule->busy_until;
 }
 
-static bool has_acts_due(const Turn *turn, const Run *run) {
-  return schedule_has_due_acts(&turn->stepping->schedule, run);
+static bool has_acts_due(const SeatStep *step, const Run *run) {
+  return schedule_has_due_acts(&step->stepping->schedule, run);
 }
 
-static void catch_up_on_events(Turn *turn, Seat seat) {
+static void catch_up_on_events(SeatStep *step, Seat seat) {
   const Events *all = &seat.run->events;
   Events seen = {0};
-  seat_filter_events(seat, all, events_find(all, turn->seen_to + 1), &seen);
+  seat_filter_events(seat, all, events_find(all, step->seen_to + 1), &seen);
   while (seen.count && array_last(&seen).frame > seat.run->frame) seen.count--;
-  stepping_hear(turn->stepping, &seen);
+  stepping_hear(step->stepping, &seen);
   array_free(&seen);
-  turn->seen_to = seat.run->frame;
+  step->seen_to = seat.run->frame;
 }
 
-static int find_met(const Turn *turn, Seat seat) {
-  if (!turn->stepping->until.count) return -1;
+static int find_met(const SeatStep *step, Seat seat) {
+  if (!step->stepping->until.count) return -1;
   Game *view = seat_create_view(seat);
-  int met = goals_find_met(view->world, &turn->stepping->until);
+  int met = goals_find_met(view->world, &step->stepping->until);
   game_destroy(view);
   return met;
 }
 
-static const char *reason_to_stop(Turn *turn, Seat seat) {
-  Stepping *stepping = turn->stepping;
+static const char *reason_to_stop(SeatStep *step, Seat seat) {
+  Stepping *stepping = step->stepping;
   Game *game = seat.run->head.game;
-  if (seat.run->frame == turn->from) return NULL;
-  catch_up_on_events(turn, seat);
-  stepping->met = find_met(turn, seat);
+  if (seat.run->frame == step->from) return NULL;
+  catch_up_on_events(step, seat);
+  stepping->met = find_met(step, seat);
   if (stepping->met >= 0) return "until";
-  if (seat.run->frame >= stepping->last_frame && (turn->waits || !has_acts_due(turn, seat.run)))
+  if (seat.run->frame >= stepping->last_frame && (step->waits || !has_acts_due(step, seat.run)))
     return "frames";
-  if (turn->has_length || has_acts_to_come(turn, game)) return NULL;
-  if (!turn->waits) return "frames";
-  return !stepping->until.count && seat_may_move(game, turn->team) ? "until" : NULL;
+  if (step->has_length || has_acts_to_come(step, game)) return NULL;
+  if (!step->waits) return "frames";
+  return !stepping->until.count && seat_may_move(game, step->team) ? "until" : NULL;
 }
 
-/* It never plays away the time of a seat that the game is waiting for, nor outruns the clock. */
-static bool may_play_frame(const Turn *turn, const Run *run) {
+/* A seat never uses up the time of a seat that the game is waiting for, nor outruns the clock. */
+static bool may_play_frame(const SeatStep *step, const Run *run) {
   Game *game = run->head.game;
-  bool is_acting = has_acts_due(turn, run);
-  if (run->playback) return is_acting && run->playback->owed > -1;
-  return is_acting || (!seat_waits_on_clock(game, turn->team) &&
-                       (!game_is_idle(game) || seat_may_move(game, turn->team)));
+  bool is_acting = has_acts_due(step, run);
+  if (run->playback) return is_acting && run->playback->frames_due > -1;
+  return is_acting || (!seat_waits_on_clock(game, step->team) &&
+                       (!game_is_idle(game) || seat_may_move(game, step->team)));
 }
 
 /* Returns whether the run was given any. */
@@ -155,10 +155,10 @@ static bool give_acts(Schedule *schedule, Seat seat, bool is_off_clock) {
   return has_given;
 }
 
-static void play_frame(RunHost *host, Turn *turn, Seat seat) {
+static void play_frame(RunHost *host, SeatStep *step, Seat seat) {
   Run *run = seat.run;
-  Schedule *schedule = &turn->stepping->schedule;
-  bool is_off_clock = !run->playback && seat_waits_on_clock(run->head.game, turn->team);
+  Schedule *schedule = &step->stepping->schedule;
+  bool is_off_clock = !run->playback && seat_waits_on_clock(run->head.game, step->team);
   if (!give_acts(schedule, seat, is_off_clock) && is_off_clock) {
     array_each (act, &schedule->in_frame) (*act)->frame = MAX(run->frame, 1);
     schedule_note(schedule, NULL);
@@ -173,18 +173,18 @@ static void play_frame(RunHost *host, Turn *turn, Seat seat) {
 
 /* The call */
 
-static bool reply(Call *call, Turn *turn, Seat seat) {
-  Stepping *stepping = turn->stepping;
+static bool reply(Call *call, SeatStep *step, Seat seat) {
+  Stepping *stepping = step->stepping;
   stepping->open.game = seat_create_view(seat);
   stepping_write_reply(stepping);
-  write_boolean(&call->reply, "canAct", seat_may_move(seat.run->head.game, turn->team));
+  write_boolean(&call->reply, "canAct", seat_may_move(seat.run->head.game, step->team));
   game_destroy(stepping->open.game);
   return true;
 }
 
-static bool go_on(Call *call, void *state) {
-  Turn *turn = state;
-  Stepping *stepping = turn->stepping;
+static bool advance(Call *call, void *state) {
+  SeatStep *step = state;
+  Stepping *stepping = step->stepping;
   RunHost *host = call->workspace->runs;
   Seat seat = seating_find(&host->runs, call->client.seat);
   Run *run = seat.run;
@@ -192,16 +192,16 @@ static bool go_on(Call *call, void *state) {
   if (run->owner || !run_is_ready(run)) {
     if (!run->owner && !run_host_catch_up(host, run, &call->error)) return false;
     if (call_is_cancelled(call)) return false;
-    return run->owner ? call_wait(call, NAP_MILLISECONDS, go_on, turn)
-                      : call_continue(call, go_on, turn);
+    return run->owner ? call_wait(call, RETRY_MILLISECONDS, advance, step)
+                      : call_continue(call, advance, step);
   }
 
   int32_t from = run->frame;
   bool is_out_of_time = false;
   TimeSlice slice = slice_begin();
-  while (!(stepping->stopped = reason_to_stop(turn, seat)) && !is_out_of_time &&
-         may_play_frame(turn, run)) {
-    play_frame(host, turn, seat);
+  while (!(stepping->stopped = reason_to_stop(step, seat)) && !is_out_of_time &&
+         may_play_frame(step, run)) {
+    play_frame(host, step, seat);
     is_out_of_time = slice_is_over(&slice, run->head.game);
   }
   if (run->frame != from) {
@@ -212,9 +212,9 @@ static bool go_on(Call *call, void *state) {
   uint64_t now = uv_hrtime();
   if (!stepping->stopped && call_is_cancelled(call)) stepping->stopped = "cancelled";
   if (!stepping->stopped && now >= stepping->deadline) stepping->stopped = "budget";
-  if (stepping->stopped) return reply(call, turn, seat);
-  if (is_out_of_time) return call_continue(call, go_on, turn);
-  return call_wait(call, (stepping->deadline - now) / MILLISECOND + 1, go_on, turn);
+  if (stepping->stopped) return reply(call, step, seat);
+  if (is_out_of_time) return call_continue(call, advance, step);
+  return call_wait(call, (stepping->deadline - now) / MILLISECOND + 1, advance, step);
 }
 
 bool seat_step(Call *call, bool waits) {
@@ -224,21 +224,22 @@ bool seat_step(Call *call, bool waits) {
   Stepping *stepping = stepping_create(call, open);
   if (!stepping || !check_acts(call, open.game)) return false;
 
-  Turn *turn = arena_new(&call->arena, Turn, 1);
+  SeatStep *step = arena_new(&call->arena, SeatStep, 1);
   int64_t frames = stepping_frames_asked(stepping);
-  int32_t delay = frames_to_put_off(&stepping->schedule, open.game, open.run->head.game);
+  int32_t delay = frames_to_defer(&stepping->schedule, open.game, open.run->head.game);
   if (delay >= (frames >= 0 ? frames : MOST_FRAMES_UNTIL)) delay = 0;
   stepping->schedule.start += delay;
   if (!waits && !schedule_has_later_acts(&stepping->schedule)) frames = delay + 1;
-  *turn = (Turn){stepping, open.game->viewer, waits, frames >= 0, open.run->frame, open.run->frame};
+  *step =
+      (SeatStep){stepping, open.game->viewer, waits, frames >= 0, open.run->frame, open.run->frame};
   if (frames < 0 && stepping->until.count) frames = MOST_FRAMES_UNTIL;
   if (frames >= 0) stepping->last_frame = (int32_t)MIN(open.run->frame + frames, MAX_FRAME);
   stepping->deadline =
       uv_hrtime() + MIN(host->step_budget, (uint64_t)MOST_SECONDS * 1000 * MILLISECOND);
   if (frames == 0) {
     stepping->stopped = "frames";
-    return reply(call, turn, open.seat);
+    return reply(call, step, open.seat);
   }
   call_follow_seat(call, open.run);
-  return go_on(call, turn);
+  return advance(call, step);
 }

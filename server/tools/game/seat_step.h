@@ -1,4 +1,4 @@
-/* game_step and game_act through a seat. */
+/* game_step and game_act for a client that holds a seat: one team's access to a shared run. */
 #pragma once
 
 #include "host/call.h"

@@ -1,5 +1,7 @@
 #include "tools/game/stepping.h"
 
+#include <assert.h>
+
 #include "engine/game/component_api.h"
 #include "tools/report.h"
 
@@ -227,6 +229,7 @@ static void write_warnings(const Stepping *stepping, World *world) {
 }
 
 void stepping_write_reply(Stepping *stepping) {
+  assert(stepping->stopped);
   Call *call = stepping->call;
   World *world = stepping->open.game->world;
   call_write_run(call, stepping->open.run);

@@ -1,9 +1,12 @@
-/* What one game_step or game_act asked for and what it has seen, whoever plays the frames: the call
- * itself, or the clock of a playing run. */
+/* The state of one game_step or game_act call: its acts, stop conditions and watched readings, the
+ * events so far, and its reply. The call plays the frames itself, or the clock of a playing run
+ * does. */
 #pragma once
 
 #include "host/playback.h"
 #include "tools/name_warnings.h"
+
+enum { MOST_FRAMES_UNTIL = 3600 }; /* that a step waits for `until`, unless given a length */
 
 typedef struct {
   Reading *items;

@@ -44,7 +44,6 @@ static void free_suite(Call *call, void *state) {
     if (test->run) run_destroy(test->run);
   }
   array_free(&suite->tests);
-  content_release(suite->content);
 }
 
 static Suite *create_suite(Call *call) {
@@ -52,7 +51,7 @@ static Suite *create_suite(Call *call) {
   Content *content = call_open_content(call);
   if (!content) return NULL;
   Suite *suite = arena_new(&call->arena, Suite, 1);
-  *suite = (Suite){.engine = project->engine, .content = content_retain(content)};
+  *suite = (Suite){.engine = project->engine, .content = call_hold_content(call, content)};
   call_at_end(call, free_suite, suite);
   return suite;
 }
@@ -68,8 +67,7 @@ static const char *plain_name(Call *call, const char *name) {
 
 static json_t *parse_test(Call *call, const Test *test, Error *error) {
   const char *path = arena_format(&call->arena, TEST_FOLDER "/%s" TEST_ENDING, test->name);
-  Buffer bytes = {0};
-  buffer_add(&bytes, test->file.bytes, test->file.length);
+  Buffer bytes = buffer_copy(&test->file);
   json_t *json = json_file_parse(path, &bytes, error);
   buffer_free(&bytes);
   if (json_number_value(json_object_get(json, "format")) > TEST_FORMAT)
@@ -120,7 +118,7 @@ static void check_names(Call *call, const Suite *suite, Test *test) {
   buffer_free(&rest);
 }
 
-static bool is_still_wanted(void *call, double done, double total) {
+static bool is_not_cancelled(void *call, double done, double total) {
   return !call_is_cancelled(call);
 }
 
@@ -130,7 +128,7 @@ static void play_tests(Call *call, void *state) {
   for (size_t i = 0; i < suite->tests.count && !call_is_cancelled(call); i++) {
     Test *test = &suite->tests.items[i];
     uint64_t began = uv_hrtime();
-    if (!test->failures) play_test(call, suite, test, (Progress){is_still_wanted, call});
+    if (!test->failures) play_test(call, suite, test, (Progress){is_not_cancelled, call});
     test->seconds = (double)(uv_hrtime() - began) * 1e-9;
     if (test->run && runs++ >= MOST_RUNS_KEPT) {
       run_destroy(test->run);

@@ -192,16 +192,14 @@ static void add_result(Results *results, const EditResult *result) {
 static const char *summarize(Call *call, const json_t *operations) {
   static const char *const keys[] = {"op",        "entity", "copyOf", "prefab", "name",
                                      "component", "what",   "from",   "to"};
-  Buffer summary = {0};
+  Buffer *summary = call_buffer(call);
   for (size_t i = 0; i < COUNT_OF(keys); i++) {
     const char *word = argument_string(json_array_get(operations, 0), keys[i]);
-    if (word) buffer_format(&summary, "%s%.60s", i ? " " : "", word);
+    if (word) buffer_format(summary, "%s%.60s", i ? " " : "", word);
   }
   if (json_array_size(operations) > 1)
-    buffer_format(&summary, ", and %zu more", json_array_size(operations) - 1);
-  const char *kept = arena_string(&call->arena, buffer_string(&summary));
-  buffer_free(&summary);
-  return kept;
+    buffer_format(summary, ", and %zu more", json_array_size(operations) - 1);
+  return buffer_string(summary);
 }
 
 typedef struct {

@@ -10,7 +10,7 @@ enum { MOST_FIELDS = 32, FIELD_NAME_SIZE = 100 };
 typedef struct {
   const json_t *json;
   TypeSet types; /* that have it; 0 where every entity does */
-} Asked;
+} QueryField;
 
 typedef struct {
   Call *call;
@@ -18,7 +18,7 @@ typedef struct {
   const char *name;
   const ComponentType *type;
   Text team;
-  Asked where[MOST_FIELDS], fields[MOST_FIELDS];
+  QueryField where[MOST_FIELDS], fields[MOST_FIELDS];
   size_t where_count, field_count;
 } Query;
 
@@ -61,14 +61,15 @@ static bool find_types(const Registry *registry, const char *field, TypeSet *typ
   return nearest_explain(&nearest, error);
 }
 
-static bool read_asked(const Query *query, const char *argument, Asked *asked, size_t *count) {
+static bool read_query_fields(const Query *query, const char *argument, QueryField *asked,
+                              size_t *count) {
   Call *call = query->call;
   const json_t *list = call_json(call, argument);
   for (*count = 0; *count < json_array_size(list); ++*count) {
     const json_t *json = json_array_get(list, *count);
     const char *field =
         json_string_value(json_is_string(json) ? json : json_object_get(json, "field"));
-    asked[*count] = (Asked){.json = json};
+    asked[*count] = (QueryField){.json = json};
     if (json_object_get(json, "lua")) continue;
     if (!field)
       return call_fail(call, ERROR_INVALID_ARGUMENT,
@@ -80,13 +81,13 @@ static bool read_asked(const Query *query, const char *argument, Asked *asked, s
   return true;
 }
 
-static bool may_have(const Query *query, const Asked *asked, Entity entity) {
+static bool may_have(const Query *query, const QueryField *asked, Entity entity) {
   return !asked->types || (entity_node(query->world, entity)->types & asked->types) ||
          argument_json(asked->json, "entity");
 }
 
 /* False for an error. */
-static bool judge(const Query *query, Entity entity, bool *matches) {
+static bool match_entity(const Query *query, Entity entity, bool *matches) {
   World *world = query->world;
   Error *error = &query->call->error;
   *matches = (!query->type || entity_has(world, entity, query->type->index)) &&
@@ -138,15 +139,15 @@ bool tool_entity_find(Call *call) {
   if (type && !query.type) return false;
   Entity top =
       inside && strcmp(inside, "/") != 0 ? lookup_entity(world, inside, &call->error) : WORLD_ROOT;
-  if (!top.slot || !read_asked(&query, "where", query.where, &query.where_count) ||
-      !read_asked(&query, "fields", query.fields, &query.field_count))
+  if (!top.slot || !read_query_fields(&query, "where", query.where, &query.where_count) ||
+      !read_query_fields(&query, "fields", query.fields, &query.field_count))
     return false;
   call_write_target(call, &target);
   Page page;
   if (!page_begin(&page, call, "entities")) return false;
   for (Entity entity = top; (entity = entity_next_inside(world, entity, top)).slot;) {
     bool matches;
-    if (!judge(&query, entity, &matches) ||
+    if (!match_entity(&query, entity, &matches) ||
         (matches && page_next(&page) && !write_found(&query, entity)))
       return false;
   }

@@ -19,7 +19,7 @@ static void write_plan(Call *call, const TemplatePlan *plan) {
   warnings_end(&warnings, true);
 }
 
-static bool carry_out(Call *call, const TemplatePlan *plan) {
+static bool apply_plan(Call *call, const TemplatePlan *plan) {
   Project *project = call->workspace->project;
   const PlannedFile *file = plan->files.items;
   const char *name =
@@ -49,7 +49,7 @@ bool tool_scene_create(Call *call) {
   TemplatePlan plan;
   bool ok = template_plan(call->workspace->project, call_string(call, "template"),
                           call_string(call, "scene"), &plan, &call->error) &&
-            carry_out(call, &plan);
+            apply_plan(call, &plan);
   template_plan_free(&plan);
   return ok;
 }

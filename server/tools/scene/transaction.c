@@ -1,5 +1,7 @@
 #include "tools/scene/transaction.h"
 
+#include <assert.h>
+
 #include "host/retry.h"
 #include "project/names.h"
 #include "tools/report.h"
@@ -15,6 +17,7 @@ bool transaction_check_revision(Call *call, const Document *document) {
 }
 
 bool transaction_begin(EditTransaction *txn, Call *call, Target target) {
+  assert(!target.document != !target.run);
   *txn = (EditTransaction){call, .target = target};
   if (target.document) {
     if (!transaction_check_revision(call, target.document)) return false;

@@ -1,10 +1,10 @@
-/* The one road of every edit tool, on a scene or a run:
+/* The transaction in which every edit tool changes a scene or a run, wholly or not at all:
  *
  *   EditTransaction txn;
  *   if (!transaction_begin(&txn, call, target)) return false;
  *   return transaction_end(&txn, change txn.edit and write the reply, "what it did");
  *
- * It sees to `ifRevision`, `dryRun`, `requestKey`, the reply's `warnings`, and the journal. */
+ * It handles `ifRevision`, `dryRun`, `requestKey`, the reply's `warnings`, and the journal. */
 #pragma once
 
 #include "host/target.h"
@@ -24,7 +24,7 @@ typedef struct {
 
 bool transaction_begin(EditTransaction *txn, Call *call, Target target);
 
-/* Commits if `ok`, and otherwise takes everything back. Nothing may be added to the reply after. */
+/* Commits if `ok`, and otherwise rolls back. Nothing may be added to the reply after. */
 bool transaction_end(EditTransaction *txn, bool ok, const char *summary);
 
 /* A `conflict` where the call has an `ifRevision` that the scene has moved on from. */

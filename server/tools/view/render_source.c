@@ -3,7 +3,7 @@
 #include "host/target.h"
 #include "run/headroom.h"
 
-static void dismiss(Call *call, void *state) {
+static void free_source(Call *call, void *state) {
   RenderSource *source = state;
   if (source->run)
     run_destroy(source->run);
@@ -11,10 +11,10 @@ static void dismiss(Call *call, void *state) {
     game_destroy(source->game);
 }
 
-RenderSource *render_source_of_run(Call *call, const char *handle, bool travels) {
+RenderSource *render_source_of_run(Call *call, const char *handle, bool can_seek) {
   OpenRun open;
   if (!call_open_run(call, handle, RUN_TO_READ, &open)) return NULL;
-  if (travels && open.game != open.run->head.game) {
+  if (can_seek && open.game != open.run->head.game) {
     error_fill(&call->error, ERROR_REFUSED, "A seat sees only the present. Leave out \"frames\".");
     return NULL;
   }
@@ -28,11 +28,11 @@ RenderSource *render_source_of_run(Call *call, const char *handle, bool travels)
       .last_frame = run_last_frame(open.run),
       .is_playing = open.run->playback != NULL,
   };
-  if (travels)
+  if (can_seek)
     source->run = run_fork(open.run, source->last_frame);
   else
     source->game = game_fork(open.game);
-  call_at_end(call, dismiss, source);
+  call_at_end(call, free_source, source);
   return source;
 }
 
@@ -51,12 +51,12 @@ RenderSource *render_source_of_scene(Call *call, const char *name) {
       .revision = document->history.revision,
       .first_spawned = document->world->scene.next_id,
   };
-  call_at_end(call, dismiss, source);
+  call_at_end(call, free_source, source);
   return source;
 }
 
 bool render_source_seek(Call *call, RenderSource *source, int32_t frame) {
-  const uint64_t patience = UINT64_C(30000000000); /* nanoseconds, as for game_step */
+  const uint64_t time_limit = UINT64_C(30000000000); /* nanoseconds, as for game_step */
   Run *run = source->run;
   if (!run) return true;
   if (!run->head.game && !run_begin(run, &call->error)) return false;
@@ -64,7 +64,7 @@ bool render_source_seek(Call *call, RenderSource *source, int32_t frame) {
   uint64_t checked_at = 0;
   for (uint64_t start = uv_hrtime(); !run_is_ready(run);) {
     if (call_is_cancelled(call)) return call_fail(call, ERROR_REFUSED, "It was cancelled.");
-    if (uv_hrtime() - start > patience)
+    if (uv_hrtime() - start > time_limit)
       return call_fail(
           call, ERROR_LIMIT,
           "Getting to frame %d takes more than 30 s. Play up to it with game_step first.", frame);

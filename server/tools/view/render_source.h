@@ -1,5 +1,5 @@
-/* What a picture is made of: a private copy of a run, or a scene as it will be at its start. Being
- * private, it can be drawn and moved through time off the loop, and disturbs nobody. */
+/* The game that a screenshot or draw list is made from: a private copy of a run, or a new game of a
+ * scene. Being private, it can be drawn and stepped off the event loop. */
 #pragma once
 
 #include "host/run_access.h"
@@ -20,11 +20,11 @@ typedef struct {
 } RenderSource;
 
 /* These last until the call ends. They are NULL in the cases where `call_open_run` is false. */
-RenderSource *render_source_of_run(Call *call, const char *handle, bool travels);
+RenderSource *render_source_of_run(Call *call, const char *handle, bool can_seek);
 RenderSource *render_source_of_scene(Call *call, const char *name);
 
-/* On any thread. Past the last frame played, the game goes on with nobody at the controls. One that
- * does not travel can only go to the frame that it is at. */
+/* On any thread. Past the last frame played, the game goes on with nobody at the controls. A source
+ * made without `can_seek` stays at its frame. */
 bool render_source_seek(Call *call, RenderSource *source, int32_t frame);
 
 /* Writes `run` and `frame`, or `scene` and `revision`. */

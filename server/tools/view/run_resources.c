@@ -17,7 +17,7 @@ static bool read_status(Call *call, OpenRun open) {
   return true;
 }
 
-static void write_entities(Call *call, void *game) {
+static bool write_entities(Call *call, void *game) {
   World *world = ((Game *)game)->world;
   Report report = {call, world, .end = SIZE_MAX / 2, .with_live = true};
   write_array(&call->reply, "entities");
@@ -25,24 +25,18 @@ static void write_entities(Call *call, void *game) {
     if (!entity_is_root(entity) && !call_is_cancelled(call))
       report_entity(&report, NULL, entity, 0, SIZE_MAX / 2);
   write_array_end(&call->reply);
+  return true;
 }
 
 static void destroy_fork(Call *call, void *fork) { game_destroy(fork); }
 
-static Game *fork_for(Call *call, Game *game) {
-  Game *fork = game_fork(game);
-  call_at_end(call, destroy_fork, fork);
-  return fork;
-}
-
 static bool read_state(Call *call, OpenRun open) {
   enum { FEW_ENTITIES = 500 };
   read_status(call, open);
-  if (open.game->world->state.entities > FEW_ENTITIES)
-    return call_in_background(call, write_entities, call_end_unless_cancelled,
-                              fork_for(call, open.game));
-  write_entities(call, open.game);
-  return true;
+  if (open.game->world->state.entities <= FEW_ENTITIES) return write_entities(call, open.game);
+  Game *fork = game_fork(open.game);
+  call_at_end(call, destroy_fork, fork);
+  return call_finish_in_background(call, write_entities, fork);
 }
 
 /* `uri_publish_run` names these too. */

@@ -14,7 +14,7 @@ enum {
   MAX_AHEAD = 216000, /* frames past the last that was played */
   GUTTER = 4,         /* pixels between panes */
   MAX_PROBLEMS = 20,
-  MAX_SAYING = 200, /* bytes */
+  MAX_TEXT_SHOWN = 200, /* bytes */
 };
 
 typedef struct {
@@ -25,7 +25,6 @@ typedef struct {
   int32_t frames[MAX_PANES];
   Pane panes[MAX_PANES];
   Painting painting;
-  bool succeeded;
 } Shot;
 
 /* Arguments. */
@@ -133,7 +132,7 @@ typedef struct {
   int columns, rows, gutter;
 } Layout;
 
-/* Sizes the panes for a picture of this size, and draws them. With no height, that follows. */
+/* Sizes the panes for a picture of this size, and draws them. A height of 0 is chosen to fit. */
 static bool draw_at_size(Call *call, Shot *shot, Layout *layout, int width, int height) {
   shot->painting.width = width;
   layout->gutter = width < 16 * GUTTER * layout->columns ? 0 : GUTTER;
@@ -175,7 +174,7 @@ static bool lay_out(Call *call, Shot *shot) {
   return true;
 }
 
-/* The text. */
+/* The JSON that goes with the picture. */
 
 static void write_box(JsonWriter *writer, const char *key, Rect box, double precision) {
   double numbers[] = {box.min.x, box.min.y, rect_size(box).x, rect_size(box).y};
@@ -185,16 +184,16 @@ static void write_box(JsonWriter *writer, const char *key, Rect box, double prec
   write_array_end(writer);
 }
 
-static void write_entity(JsonWriter *writer, const Pane *pane, const DrawnEntity *mark) {
-  Rect box = affine_bounds(view_to_pixels(&pane->list), mark->bounds);
+static void write_entity(JsonWriter *writer, const Pane *pane, const DrawnEntity *drawn) {
+  Rect box = affine_bounds(view_to_pixels(&pane->list), drawn->bounds);
   Vec2 corner = vec2(pane->x, pane->y);
   write_object(writer, NULL);
-  write_number(writer, "id", mark->entity.id);
-  write_string(writer, "name", mark->name);
+  write_number(writer, "id", drawn->entity.id);
+  write_string(writer, "name", drawn->name);
   write_box(writer, "box", (Rect){vec2_add(box.min, corner), vec2_add(box.max, corner)}, 1);
-  if (mark->says && strcmp(mark->says, mark->name) != 0)
-    write_chars(writer, "text", mark->says, strnlen(mark->says, MAX_SAYING));
-  if (!mark->is_drawn) write_boolean(writer, "drawn", false);
+  if (drawn->says && strcmp(drawn->says, drawn->name) != 0)
+    write_chars(writer, "text", drawn->says, strnlen(drawn->says, MAX_TEXT_SHOWN));
+  if (!drawn->is_drawn) write_boolean(writer, "drawn", false);
   write_object_end(writer);
 }
 
@@ -203,10 +202,10 @@ static void write_entities(JsonWriter *writer, const Pane *pane, Entity focus, s
   size_t end = writer->out->length + room, written = 0;
   write_array(writer, "entities");
   for (int turn = 0; turn < 3; turn++) {
-    array_each (mark, &pane->list.entities) {
-      if (turn != (entity_equal(mark->entity, focus) ? 0 : mark->is_drawn ? 1 : 2)) continue;
+    array_each (drawn, &pane->list.entities) {
+      if (turn != (entity_equal(drawn->entity, focus) ? 0 : drawn->is_drawn ? 1 : 2)) continue;
       JsonMark before = write_mark(writer);
-      write_entity(writer, pane, mark);
+      write_entity(writer, pane, drawn);
       if (writer->out->length > end) {
         write_undo(writer, before);
         break;
@@ -227,10 +226,10 @@ static void write_pane(JsonWriter *writer, const Shot *shot, const Pane *pane) {
                  REPLY_LIMIT * 2 / 3 / shot->painting.pane_count - FIXED_PART);
 }
 
-static void write_problems(JsonWriter *writer, const PictureCache *gallery) {
+static void write_problems(JsonWriter *writer, const PictureCache *cache) {
   size_t count = 0;
   write_array(writer, "warnings");
-  array_each (picture, &gallery->pictures) {
+  array_each (picture, &cache->pictures) {
     if (!(*picture)->problem || count++ >= MAX_PROBLEMS) continue;
     write_object(writer, NULL);
     write_string(writer, "image", (*picture)->name);
@@ -265,21 +264,20 @@ static void write_text(JsonWriter *writer, const Shot *shot) {
   write_array_end(writer);
 }
 
-static void take(Call *call, void *state) {
+static bool render(Call *call, void *state) {
   Shot *shot = state;
   Buffer png = {0};
-  shot->succeeded = find_focus(call, shot) && lay_out(call, shot) &&
-                    paint_png(&shot->painting, &png, &call->error);
-  if (shot->succeeded) {
+  bool ok = find_focus(call, shot) && lay_out(call, shot) &&
+            paint_png(&shot->painting, &png, &call->error);
+  if (ok) {
     call_attach(call, "image/png", png.bytes, png.length);
     write_text(&call->reply, shot);
   }
   buffer_free(&png);
   picture_cache_free(&shot->painting.pictures);
   for (size_t i = 0; i < shot->painting.pane_count; i++) view_free(&shot->panes[i].list);
+  return ok;
 }
-
-static bool finish(Call *call, void *state) { return ((const Shot *)state)->succeeded; }
 
 bool tool_screenshot(Call *call) {
   Shot *shot = arena_new(&call->arena, Shot, 1);
@@ -296,5 +294,5 @@ bool tool_screenshot(Call *call) {
   shot->painting.background = shot->is_strip ? COLOR_BLACK : 0;
   shot->painting.pictures.content = shot->source->content;
   shot->painting.cancelled = &call->cancelled;
-  return call_in_background(call, take, finish, shot);
+  return call_finish_in_background(call, render, shot);
 }

@@ -18,8 +18,7 @@ typedef struct {
   RenderSource *source;
   ViewOptions options;
   unsigned overlays;
-  bool succeeded;
-} Viewing;
+} DrawJob;
 
 static bool parse_numbers(const char *text, double *numbers, size_t count) {
   for (size_t i = 0; i < count; i++) {
@@ -46,16 +45,16 @@ static bool parse_area(const char *text, ViewOptions *options) {
   return true;
 }
 
-static bool parse_options(Viewing *viewing, char *query, Error *error) {
+static bool parse_options(DrawJob *job, char *query, Error *error) {
   for (char *value; (value = strsep(&query, "&"));) {
     const char *key = strsep(&value, "=");
     if (!*key) continue;
     if (value && strcmp(key, "overlay") == 0) {
-      if (!overlays_parse(value, &viewing->overlays, error)) return false;
+      if (!overlays_parse(value, &job->overlays, error)) return false;
     } else if (!value ||
-               !((strcmp(key, "width") == 0 && parse_side(value, &viewing->options.width)) ||
-                 (strcmp(key, "height") == 0 && parse_side(value, &viewing->options.height)) ||
-                 (strcmp(key, "area") == 0 && parse_area(value, &viewing->options)))) {
+               !((strcmp(key, "width") == 0 && parse_side(value, &job->options.width)) ||
+                 (strcmp(key, "height") == 0 && parse_side(value, &job->options.height)) ||
+                 (strcmp(key, "area") == 0 && parse_area(value, &job->options)))) {
       return error_set(error, ERROR_INVALID_ARGUMENT,
                        "A view can't take that \"%.40s\". Its options are like "
                        "?width=960&height=540&area=-8,-4.5,16,9&overlay=names,grid.",
@@ -65,12 +64,11 @@ static bool parse_options(Viewing *viewing, char *query, Error *error) {
   return true;
 }
 
-static void draw(Call *call, void *state) {
-  Viewing *viewing = state;
-  RenderSource *source = viewing->source;
+static bool draw(Call *call, void *state) {
+  DrawJob *job = state;
+  RenderSource *source = job->source;
   JsonWriter *reply = &call->reply;
-  viewing->succeeded = render_source_seek(call, source, source->frame);
-  if (!viewing->succeeded) return;
+  if (!render_source_seek(call, source, source->frame)) return false;
   Game *game = source->game;
   render_source_write(reply, source);
   if (source->handle) {
@@ -82,36 +80,33 @@ static void draw(Call *call, void *state) {
     write_number(reply, "firstSpawned", source->first_spawned);
   }
   DrawList list = {0};
-  overlays_build(&list, game, viewing->options, viewing->overlays);
+  overlays_build(&list, game, job->options, job->overlays);
   list_json_write(reply, &list, source->content);
   view_free(&list);
+  return true;
 }
-
-static bool finish(Call *call, void *state) { return ((const Viewing *)state)->succeeded; }
 
 static bool read_view(Call *call, const char *uri) {
   /* Drawing this many takes less than a trip to a thread pool that may be busy with playtests. */
   enum { FEW_ENTITIES = 2000 };
-  Viewing *viewing = arena_new(&call->arena, Viewing, 1);
-  viewing->options = (ViewOptions){.width = DEFAULT_VIEW_WIDTH, .is_preview = true};
+  DrawJob *job = arena_new(&call->arena, DrawJob, 1);
+  job->options = (ViewOptions){.width = DEFAULT_VIEW_WIDTH, .is_preview = true};
   char *name = arena_string(&call->arena, uri);
   char *query = strrchr(name, '?');
   if (query && strchr(query, '=')) {
     *query++ = '\0';
-    if (!parse_options(viewing, query, &call->error)) return false;
+    if (!parse_options(job, query, &call->error)) return false;
   }
   const char *kind = strsep(&name, "/");
   if (name && strcmp(kind, "run") == 0)
-    viewing->source = render_source_of_run(call, name, false);
+    job->source = render_source_of_run(call, name, false);
   else if (name && strcmp(kind, "scene") == 0 && !call->client.seat)
-    viewing->source = render_source_of_scene(call, name);
+    job->source = render_source_of_scene(call, name);
   else
     return call_fail(call, ERROR_NOT_FOUND, "A view is named like \"run/r1\" or \"scene/Duel\".");
-  if (!viewing->source) return false;
-  if (viewing->source->entity_count > FEW_ENTITIES)
-    return call_in_background(call, draw, finish, viewing);
-  draw(call, viewing);
-  return viewing->succeeded;
+  if (!job->source) return false;
+  if (job->source->entity_count > FEW_ENTITIES) return call_finish_in_background(call, draw, job);
+  return draw(call, job);
 }
 
 static void list_views(Call *call, ResourceList *list) {
