@@ -23,12 +23,12 @@ typedef struct {
 typedef struct {
   const char *path;
   Buffer *before, *after; /* `before` is NULL where nothing is */
-} PictureCopy;
+} PictureWrite;
 
 typedef struct {
-  PictureCopy *items;
+  PictureWrite *items;
   size_t count;
-} PictureCopies;
+} PictureWrites;
 
 static bool read_file(const void *folder, const char *path, Buffer *bytes, Error *error) {
   return folder_read(folder, path, bytes, NULL, error);
@@ -83,10 +83,10 @@ static void warn_of_missing_scripts(Project *project, const Import *import) {
   }
 }
 
-static bool plan_pictures(Call *call, const Import *import, PictureCopies *pictures) {
-  *pictures = (PictureCopies){arena_new(&call->arena, PictureCopy, import->tiled.copies.count), 0};
+static bool plan_pictures(Call *call, const Import *import, PictureWrites *pictures) {
+  *pictures = (PictureWrites){arena_new(&call->arena, PictureWrite, import->tiled.copies.count), 0};
   array_each (copy, &import->tiled.copies) {
-    PictureCopy picture = {copy->to, call_buffer(call), call_buffer(call)};
+    PictureWrite picture = {copy->to, call_buffer(call), call_buffer(call)};
     if (!folder_read(import->folder, copy->from, picture.after, NULL, &call->error)) return false;
     if (!folder_read(import->folder, copy->to, picture.before, NULL, &call->error)) {
       if (call->error.code != ERROR_NOT_FOUND) return false;
@@ -103,7 +103,7 @@ static bool plan_pictures(Call *call, const Import *import, PictureCopies *pictu
   return true;
 }
 
-static void roll_back_pictures(const Folder *folder, PictureCopies copied) {
+static void roll_back_pictures(const Folder *folder, PictureWrites copied) {
   array_each (picture, &copied) {
     if (picture->before)
       folder_write(folder, picture->path, picture->before->bytes, picture->before->length, NULL);
@@ -112,13 +112,13 @@ static void roll_back_pictures(const Folder *folder, PictureCopies copied) {
   }
 }
 
-static bool copy_pictures(Project *project, PictureCopies pictures, Error *error) {
+static bool copy_pictures(Project *project, PictureWrites pictures, Error *error) {
   for (size_t i = 0; i < pictures.count; i++) {
-    const PictureCopy *picture = &pictures.items[i];
+    const PictureWrite *picture = &pictures.items[i];
     int64_t kept;
     if (versions_change(project, picture->path, picture->before, picture->after, &kept, error))
       continue;
-    roll_back_pictures(&project->folder, (PictureCopies){pictures.items, i});
+    roll_back_pictures(&project->folder, (PictureWrites){pictures.items, i});
     return false;
   }
   return true;
@@ -142,7 +142,7 @@ static bool find_destination(Call *call, Document **document, char path[PATH_SIZ
 }
 
 static void write_reply(Call *call, const Import *import, const Document *document,
-                        const char *path, PictureCopies pictures) {
+                        const char *path, PictureWrites pictures) {
   JsonWriter *reply = &call->reply;
   bool is_dry = call_flag(call, "dryRun");
   if (document)
@@ -169,7 +169,7 @@ static bool finish(Call *call, void *state) {
   Import *import = state;
   Document *document;
   char path[PATH_SIZE];
-  PictureCopies pictures;
+  PictureWrites pictures;
   if (!import->world) return false;
   if (call_is_cancelled(call)) return call_fail(call, ERROR_REFUSED, "The import was cancelled.");
   warn_of_missing_scripts(call->workspace->project, import);

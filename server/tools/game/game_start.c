@@ -196,10 +196,9 @@ bool tool_game_rewind(Call *call) {
 }
 
 bool tool_game_stop(Call *call) {
-  RunHost *host = call->workspace->runs;
   Run *run = runs_find(workspace_runs(call->workspace), call_string(call, "run"), &call->error);
   if (!run) return false;
   call_write_run(call, run);
-  run_host_stop(host, run);
+  run_host_stop(call->workspace->runs, run);
   return true;
 }

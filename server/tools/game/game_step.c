@@ -108,10 +108,9 @@ static bool start_playing(Call *call, OpenRun open) {
     array_free(&until);
     return false;
   }
-  Run *run = open.run;
-  playback_start(call->workspace->runs, run, call_number(call, "speed", 1), until,
+  playback_start(call->workspace->runs, open.run, call_number(call, "speed", 1), until,
                  !call->client.read_only);
-  NameWarnings warnings = {call, run->recording.content, .run = run};
+  NameWarnings warnings = {call, open.run->recording.content, .run = open.run};
   name_warnings_check_all(&warnings, "until", call_json(call, "until"));
   name_warnings_write(&warnings);
   return true;

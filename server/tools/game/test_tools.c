@@ -274,13 +274,12 @@ static bool write_test(Call *call, void *state) {
                      hint, warnings ? " " : "");
 
   const Folder *folder = &call->workspace->project->folder;
-  Buffer before = {0};
+  Buffer *before = call_buffer(call);
   int64_t kept = 0;
   bool exists = folder_stamp(folder, suite->path).exists;
-  bool is_written = (!exists || folder_read(folder, suite->path, &before, NULL, &call->error)) &&
-                    versions_change(call->workspace->project, suite->path, exists ? &before : NULL,
+  bool is_written = (!exists || folder_read(folder, suite->path, before, NULL, &call->error)) &&
+                    versions_change(call->workspace->project, suite->path, exists ? before : NULL,
                                     &test->file, &kept, &call->error);
-  buffer_free(&before);
   write_string(&call->reply, "test", test->name);
   write_string(&call->reply, "path", suite->path);
   write_boolean(&call->reply, "passes", !failure);

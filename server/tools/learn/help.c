@@ -92,17 +92,16 @@ static bool find_text_by_word(Call *call, const char *topic, Span *text) {
 }
 
 static bool write_index(Call *call) {
-  Buffer text = {0};
-  buffer_add_string(&text, "Call help with one of these topics, or with a heading in one.\n\n");
+  Buffer *text = call_buffer(call);
+  buffer_add_string(text, "Call help with one of these topics, or with a heading in one.\n\n");
   write_array(&call->reply, "topics");
   for (size_t i = 0; i < embedded_docs.count; i++) {
     const EmbeddedFile *page = &embedded_docs.items[i];
     write_string(&call->reply, NULL, topic_of(call, page));
-    buffer_format(&text, "- %s: %s\n", topic_of(call, page), heading_text(call, page->bytes));
+    buffer_format(text, "- %s: %s\n", topic_of(call, page), heading_text(call, page->bytes));
   }
   write_array_end(&call->reply);
-  write_chars(&call->reply, "text", text.bytes, text.length);
-  buffer_free(&text);
+  write_chars(&call->reply, "text", text->bytes, text->length);
   return true;
 }
 
