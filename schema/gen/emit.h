@@ -1,4 +1,4 @@
-/* Writing C. */
+/* Helpers with which the generators write C: identifiers, literals and whole files. */
 #pragma once
 
 #include <jansson.h>

@@ -1,4 +1,4 @@
-/* Reading a schema file. Whatever is wrong with one ends the build, with its file and line. */
+/* Reading a schema file. Any error in it ends the build, with its file and line. */
 #pragma once
 
 #include <jansson.h>

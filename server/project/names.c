@@ -121,15 +121,11 @@ static void list_members(NameList *list) {
     array_each (action, &actions_of_every_entity) offer(list, action->name);
 }
 
-static bool is_sound(const char *name) {
-  return path_ends_with(name, ".wav") || path_ends_with(name, ".ogg") ||
-         path_ends_with(name, ".mp3");
-}
-
 static void list_asset(NameList *list, const Asset *asset) {
   AssetKind kind;
   if (name_kind_is_asset(list->kind, &kind) && asset->kind == kind &&
-      (kind != ASSET_MEDIA || is_sound(asset->name) == (list->kind == NAMES_SOUND)))
+      (kind != ASSET_MEDIA ||
+       PATH_ENDS_WITH_ANY(asset->name, ".wav", ".ogg", ".mp3") == (list->kind == NAMES_SOUND)))
     offer(list, asset->name);
   if (list->kind == NAMES_SCRIPT)
     array_each (script, &asset->scripts) offer_once(list, script->name);

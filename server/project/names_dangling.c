@@ -172,14 +172,16 @@ void names_each_dangling(NameScope *scope, const Edit *edit, DanglingVisit *visi
   array_each (touched, &edit->touched) check_touched(&search, touched);
   check_scripts(&search, edit);
   bool has_gone = false;
-  for (size_t kind = 0; kind < NAME_KIND_COUNT; kind++) map_free(&search.valid[kind]);
   array_each (lost, &edit->lost) {
     note_lost(&search, lost->kind, lost->name);
     note_lost_messages(&search, lost);
   }
   for (size_t kind = 0; kind < NAME_KIND_COUNT; kind++) has_gone |= search.gone[kind].count > 0;
   if (has_gone) references_in_world(scope->world, (Visitor){check_against_gone, &search});
-  for (size_t kind = 0; kind < NAME_KIND_COUNT; kind++) map_free(&search.gone[kind]);
+  for (size_t kind = 0; kind < NAME_KIND_COUNT; kind++) {
+    map_free(&search.gone[kind]);
+    map_free(&search.valid[kind]);
+  }
   map_free(&search.reported);
   checker_free(&search.checker);
   content_release(search.scenes);

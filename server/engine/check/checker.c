@@ -1,5 +1,6 @@
 #include "engine/check/checker.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -8,6 +9,7 @@
 #include "engine/steps/script.h"
 
 void checker_report(Checker *checker, Problem problem, const char *format, ...) {
+  assert(checker->sink && problem.code);
   char sentence[2 * ERROR_MESSAGE_SIZE] = "";
   va_list arguments;
   va_start(arguments, format);
@@ -24,6 +26,7 @@ ProblemSite checker_site_of(const Checker *checker, const Component *component,
 }
 
 void site_print_component(Buffer *out, const ProblemSite *site) {
+  assert(site->world && site->component);
   if (component_id_type(site->component->id))
     component_print_name(out, site->world, site->component);
   else
@@ -99,8 +102,8 @@ typedef struct {
 
 static Text swap_name(void *context, const Reference *reference) {
   const Swap *swap = context;
-  bool is_it = reference->kind == swap->old->kind && reference->name == swap->old->name;
-  return is_it ? swap->name : reference->name;
+  bool is_match = reference->kind == swap->old->kind && reference->name == swap->old->name;
+  return is_match ? swap->name : reference->name;
 }
 
 json_t *checker_fix_name(const Checker *checker, ProblemSite site, const Reference *reference,
@@ -127,15 +130,15 @@ json_t *checker_fix_name(const Checker *checker, ProblemSite site, const Referen
   return json_pack("[o]", operation);
 }
 
-/* The order of a review. */
+/* Checking a whole scene. */
 
-static void checker_slot(Checker *checker, const char *key, Text script) {
+static void check_slot(Checker *checker, const char *key, Text script) {
   if (script)
     checker_name(checker, (ProblemSite){.property = key},
                  &(Reference){NAMES_SCRIPT, .name = script}, WORLD_ROOT);
 }
 
-static void ask_hooks(Checker *checker, Entity entity) {
+static void run_lint_hooks(Checker *checker, Entity entity) {
   each_component(component, checker->world, entity) {
     const Hooks *hooks = &component_type(checker->world, component)->hooks;
     if (hooks->lint) hooks->lint(checker->game, component, checker);
@@ -148,7 +151,7 @@ typedef struct {
 } InPrefab;
 
 /* What a prefab's other names mean depends on where a copy is put. */
-static Text checker_in_prefab(void *context, const Reference *reference) {
+static Text check_in_prefab(void *context, const Reference *reference) {
   const InPrefab *in = context;
   const World *world = in->prefab->prefab;
   if ((checker_is_global_kind(reference->kind) || reference->kind == NAMES_FLAG) &&
@@ -163,7 +166,7 @@ static Text checker_in_prefab(void *context, const Reference *reference) {
 }
 
 /* A script may also show or play any file that it names. */
-static void checker_quoted(Checker *checker, const LuaLiteral *quoted) {
+static void check_lua_literal(Checker *checker, const LuaLiteral *quoted) {
   const Content *content = checker->game->content;
   const char *name = world_chars(checker->world, quoted->text);
   ProblemSite site = {.file = quoted->script->path, .line = quoted->line};
@@ -206,6 +209,7 @@ void checker_project_destroy(Checker *project) {
 }
 
 void checker_scene(Checker *project, const Asset *scene, ProblemSink *sink) {
+  assert(project->project == project && scene->kind == ASSET_SCENE);
   /* Games start often, and a project's content never changes. */
   Text is_clean = text_format(project->world->texts, "clean %s", scene->name);
   if (sink->skips_decoding && map_get(&project->answers, is_clean)) return;
@@ -214,9 +218,9 @@ void checker_scene(Checker *project, const Asset *scene, ProblemSink *sink) {
   NameCounts counts = {0};
   name_counts_build(&counts, world);
   Checker checker = {world, &counts, sink, files_of_game, game, .project = project};
-  checker_slot(&checker, "onLoad", world->scene.on_load);
-  checker_slot(&checker, "onTick", world->scene.on_tick);
-  ask_hooks(&checker, WORLD_ROOT);
+  check_slot(&checker, "onLoad", world->scene.on_load);
+  check_slot(&checker, "onTick", world->scene.on_tick);
+  run_lint_hooks(&checker, WORLD_ROOT);
 
   /* What is switched off may be switched on, so its names count like any others. */
   each_inside (entity, world, WORLD_ROOT)
@@ -224,13 +228,13 @@ void checker_scene(Checker *project, const Asset *scene, ProblemSink *sink) {
       entity_set(world, entity, ENTITY_ACTIVE, value_boolean(true));
   each_inside (entity, world, WORLD_ROOT) {
     each_component(component, world, entity) checker_component(&checker, component);
-    if (!entity_is_root(entity)) ask_hooks(&checker, entity);
+    if (!entity_is_root(entity)) run_lint_hooks(&checker, entity);
   }
   array_each (asset, &checker_files(&checker)->assets)
     if ((*asset)->prefab)
       references_in_world((*asset)->prefab,
-                          (Visitor){checker_in_prefab, &(InPrefab){&checker, *asset}});
-  array_each (quoted, &checker.files.quoted) checker_quoted(&checker, quoted);
+                          (Visitor){check_in_prefab, &(InPrefab){&checker, *asset}});
+  array_each (quoted, &checker.files.quoted) check_lua_literal(&checker, quoted);
   if (sink->skips_decoding && !checker.reported) map_set(&project->answers, is_clean, 1);
   checker_free(&checker);
   name_counts_free(&counts);

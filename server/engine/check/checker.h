@@ -1,10 +1,9 @@
-/* Finding mistakes without playing: the one judge of names, for an edit's warnings, scene_check,
- * game_start and the conditions that clients give. Most mistakes follow from the schemas' `names`;
- * a component adds what only it knows through its `check` and `lint` hooks.
+/* The checker finds a scene's problems without playing it. It decides whether a name exists, for
+ * an edit's warnings, scene_check, game_start and the conditions that clients give. Most problems
+ * follow from the schemas' `names`; a component adds its own through its `check` and `lint` hooks.
  *
- * The review of a whole scene reads a game whose scene is loaded and not started, so that it can
- * ask what components ask, and change nothing that anyone keeps. The review of an edit has no game,
- * and leaves out what would cost more in a larger scene or project. */
+ * To check a whole scene it loads a private game and does not start it. To check an edit it has no
+ * game, and leaves out what would cost more in a larger scene or project. */
 #pragma once
 
 #include "engine/edit/reference.h"
@@ -30,16 +29,16 @@ typedef struct {
   ProblemSite site;
   json_t *fix;       /* operations for scene_edit, or NULL */
   const char *name;  /* that found nothing, or NULL */
-  const char *meant; /* the real name for which that looks like a slip, or NULL */
+  const char *meant; /* the real name for which that looks like a typo, or NULL */
 } Problem;
 
 bool site_has_entity(const ProblemSite *site);
 void site_print_component(Buffer *out, const ProblemSite *site); /* "Trigger#2" */
 
-/* Appends where it is, and then the sentence. */
+/* Appends the problem's site, and then its message text. */
 void problem_print(Buffer *out, const Problem *problem, const char *sentence);
 
-/* Whoever takes the problems. It may list only some, and count the rest. */
+/* Receives the problems. It may list only some, and count the rest. */
 typedef struct ProblemSink {
   bool (*lists_next)(struct ProblemSink *sink);
   void (*add)(struct ProblemSink *sink, const Problem *problem, const char *sentence);
@@ -54,12 +53,11 @@ typedef struct {
   NameKind kind; /* where the function that it is given to tells */
 } LuaLiteral;
 
-/* What the files that a scene uses can bring into being. Names are folded, but for entities'. */
+/* The names that a scene's files can create. All but entities' names are case-folded. */
 typedef struct {
   bool is_gathered;
   NameCounts counts; /* with the messages that actions send and that patterns make */
-  Map mentioned; /* in a table or a Lua script, where it might be any kind of name; to its spelling
-                  */
+  Map mentioned; /* strings in tables and Lua, which may be any kind of name; to their spelling */
   Map fragments; /* "Wave*", where a Lua script joins "Wave" to something */
   Map spawnable; /* the names of entities that a prefab would bring */
   TypeSet spawnable_types;
@@ -89,7 +87,7 @@ struct Checker {
 
 void checker_free(Checker *checker);
 
-/* A review to which every name of every scene and file is known. It reads them when first asked. */
+/* A checker that knows the names of every scene and file. It reads them when first asked. */
 Checker *checker_project_create(const Engine *engine, Content *content);
 void checker_project_destroy(Checker *project);
 
@@ -112,15 +110,14 @@ bool asset_holds_name(const Asset *asset, const World *world, NameKind kind, Tex
 
 bool name_kind_is_asset(NameKind kind, AssetKind *asset);
 
-/* For `lint` hooks. Those of systems see the scene as it loads; the others, with all of it
- * active. */
+/* For `lint` hooks. A system's sees the scene as it loads; any other, with every entity active. */
 
 const FileNames *checker_files(Checker *checker);
 
 /* Takes over the problem's `fix`. */
 void checker_report(Checker *checker, Problem problem, const char *format, ...) PRINTF_LIKE(3);
 
-/* Whether the next problem will be read, and so is worth the search for a sentence and a fix. */
+/* Whether the next problem will be read, and so is worth the search for a message and a fix. */
 static inline bool checker_is_listing(const Checker *checker) {
   return checker->sink->lists_next(checker->sink);
 }
@@ -136,14 +133,14 @@ bool checker_action(Checker *checker, ProblemSite site, const Reference *action,
                     const Entity *targets, size_t count);
 
 /* Another scene, loaded and not started. It has texts of its own. NULL if missing or broken,
- * and in the review of an edit. */
+ * and when checking an edit. */
 Game *checker_preview(Checker *checker, const char *scene);
 
 /* Operations for a fix. Each takes over `values` or `steps`. */
 json_t *checker_fix_component(const Checker *checker, const Component *component, json_t *values);
 json_t *checker_fix_script(const char *script, json_t *steps);
 
-/* For the review's own files. */
+/* Private to engine/check. */
 
 void file_names_free(FileNames *files);
 
@@ -161,14 +158,12 @@ bool checker_is_global_kind(NameKind kind);
 /* The error to fill, or NULL where nobody will read it. */
 Error *checker_error_if_listing(const Checker *checker, Error *error);
 
-/* Whether no TurnOrder leaves this team out. If one does, the error offers those that it lists. */
+/* Whether the team is listed to have turns, or no team is. If not, the error offers those listed.
+ */
 bool checker_has_turn(Checker *checker, Text team, Error *error);
 
-/* Reports a name that found nothing, with a fix where it is a slip of the hand. Returns false. */
+/* Reports a name that found nothing, with a fix where it is a typo. Returns false. */
 bool checker_report_missing(Checker *checker, Problem problem, const Reference *reference,
                             const Error *error);
-
-/* What the property that a reference's field is `of` holds. `owner` is NULL where there is none. */
-Text checker_owner(const World *world, const Reference *reference, const Field **owner);
 
 void checker_component(Checker *checker, Component *component);

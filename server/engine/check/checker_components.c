@@ -1,4 +1,6 @@
-/* Whether a component's actions, outputs and other names are sound. */
+/* Whether a component's actions, outputs and other names are valid. */
+#include <assert.h>
+
 #include "base/spelling.h"
 #include "engine/check/checker.h"
 #include "engine/query/language.h"
@@ -20,6 +22,7 @@ static bool may_do(const World *world, Entity entity, const char *action) {
 
 bool checker_action(Checker *checker, ProblemSite site, const Reference *action, Value with,
                     const Entity *targets, size_t count) {
+  assert(count > 0);
   const World *world = checker->world;
   const char *name = world_chars(world, action->name);
   size_t able = 0;
@@ -45,12 +48,12 @@ static Entity best_target(Checker *checker, Text name, Entity from, Text action)
   if (!first.slot || may_do(world, first, world_chars(world, action))) return first;
   Text key = checker_cache_key(checker, "able", name, from, first, action);
   if (!map_get(&checker->answers, key)) {
-    Entities equals = {0};
-    lookup_all_nearest(world, from, name, &equals);
-    array_each (entity, &equals)
+    Entities nearest = {0};
+    lookup_all_nearest(world, from, name, &nearest);
+    array_each (entity, &nearest)
       if (may_do(world, *entity, world_chars(world, action))) first = *entity;
     map_set(&checker->answers, key, first.slot);
-    array_free(&equals);
+    array_free(&nearest);
   }
   return entity_in_slot(world, map_get(&checker->answers, key));
 }
@@ -62,26 +65,29 @@ static Value value_for(const World *world, const Reference *action) {
   return NO_VALUE;
 }
 
-/* Where the game picks the targets, it can only be asked whether anything has such an action. */
-static void checker_any_action(Checker *checker, ProblemSite site, const Reference *action) {
+/* Whether one of the actions is the wanted one. The others become suggestions. */
+static bool offer_actions(Nearest *nearest, Actions actions) {
+  array_each (action, &actions) {
+    if (spelling_same(action->name, nearest->wanted)) return true;
+    nearest_offer(nearest, action->name);
+  }
+  return false;
+}
+
+/* Where the game picks the targets, checks only that something has such an action. */
+static void check_any_action(Checker *checker, ProblemSite site, const Reference *action) {
   const Registry *registry = checker->world->engine->registry;
   const char *name = world_chars(checker->world, action->name), *dot = strrchr(name, '.');
   Nearest nearest = {.wanted = dot ? dot + 1 : name};
-  for (size_t i = 0; i <= registry->type_count; i++)
-    array_each (other, i < registry->type_count ? &registry->types[i]->actions
-                                                : &actions_of_every_entity) {
-      if (spelling_same(other->name, nearest.wanted)) return;
-      nearest_offer(&nearest, other->name);
-    }
+  for (size_t i = 0; i < registry->type_count; i++)
+    if (offer_actions(&nearest, registry->types[i]->actions)) return;
+  if (offer_actions(&nearest, actions_of_every_entity)) return;
   array_each (asset, &checker_files(checker)->assets) {
     if ((*asset)->kind != ASSET_LUA) continue;
     if (!checker->game) return;
     Actions own = {0};
     registry->language->load(checker->game, (*asset)->name, &own, NULL);
-    array_each (other, &own) {
-      if (spelling_same(other->name, nearest.wanted)) return;
-      nearest_offer(&nearest, other->name);
-    }
+    if (offer_actions(&nearest, own)) return;
   }
   Error error;
   error_fill(&error, ERROR_NOT_FOUND, "No component has an action \"%.100s\".", name);
@@ -92,15 +98,14 @@ static void checker_any_action(Checker *checker, ProblemSite site, const Referen
 
 static void check_component_action(Checker *checker, ProblemSite site, const Reference *action) {
   const World *world = checker->world;
-  const Field *owner;
-  TextSpan names = text_items(world->texts,
-                              names_make(world->texts, checker_owner(world, action, &owner)).items);
-  if (!owner) {
-    checker_any_action(checker, site, action);
+  if (!action->field->of) {
+    check_any_action(checker, site, action);
     return;
   }
+  TextSpan names =
+      text_items(world->texts, names_make(world->texts, reference_owner(world, action)).items);
   Entities targets = {0};
-  bool are_there = true; /* one that is not is reported already, or yet to be made */
+  bool are_there = true; /* a missing target is reported elsewhere, or is spawned later */
   array_each (name, &names) {
     array_push(&targets, best_target(checker, *name, site.entity, action->name));
     are_there = are_there && array_last(&targets).slot;
@@ -111,11 +116,10 @@ static void check_component_action(Checker *checker, ProblemSite site, const Ref
   array_free(&targets);
 }
 
-static void checker_output(Checker *checker, ProblemSite site, const Reference *output) {
+static void check_output(Checker *checker, ProblemSite site, const Reference *output) {
   const World *world = checker->world;
   const char *name = world_chars(world, output->name);
-  const Field *owner;
-  Text source = checker_owner(world, output, &owner);
+  Text source = reference_owner(world, output);
   Entity first = source ? lookup_nearest(world, site.entity, source) : site.entity;
   Nearest nearest = {.wanted = name};
   if (!first.slot) return;
@@ -133,7 +137,7 @@ static void checker_output(Checker *checker, ProblemSite site, const Reference *
                          output, &error);
 }
 
-static void checker_driven(Checker *checker, ProblemSite site, const Reference *input) {
+static void check_driven(Checker *checker, ProblemSite site, const Reference *input) {
   Component *component;
   const Field *field;
   Error error;
@@ -147,7 +151,7 @@ static void checker_driven(Checker *checker, ProblemSite site, const Reference *
 /* Components. */
 
 /* To be on a team is not enough for it to have a turn. */
-static void checker_membership(Checker *checker, Component *component, const Field *property) {
+static void check_membership(Checker *checker, Component *component, const Field *property) {
   Reference team = {NAMES_TEAM, false, entity_team(checker->world, component->entity), component,
                     .field = property};
   Error error;
@@ -160,7 +164,7 @@ static void checker_membership(Checker *checker, Component *component, const Fie
 
 typedef struct {
   Checker *checker;
-  bool is_sound;
+  bool is_valid;
 } InComponent;
 
 static bool is_driven_by_actions(Checker *checker, const Component *component) {
@@ -171,7 +175,7 @@ static bool is_driven_by_actions(Checker *checker, const Component *component) {
   return false;
 }
 
-/* A default that nobody chose is no mistake where it merely goes unused. */
+/* A default that nobody chose is no problem where it merely goes unused. */
 static bool is_harmless_default(Checker *checker, const Reference *reference) {
   const World *world = checker->world;
   if (!value_equal(component_get(world, reference->component, reference->field),
@@ -189,13 +193,13 @@ bool checker_reference(Checker *checker, const Reference *reference) {
       is_harmless_default(checker, reference))
     return true;
   if (reference->field->is_team)
-    checker_membership(checker, reference->component, reference->field);
+    check_membership(checker, reference->component, reference->field);
   else if (reference->kind == NAMES_ACTION)
     check_component_action(checker, site, reference);
   else if (reference->kind == NAMES_ACTION_OR_PROPERTY)
-    checker_driven(checker, site, reference);
+    check_driven(checker, site, reference);
   else if (reference->kind == NAMES_OUTPUT)
-    checker_output(checker, site, reference);
+    check_output(checker, site, reference);
   else
     return checker_name(checker, site, reference, site.entity) ||
            !(checker_is_global_kind(reference->kind) || reference->kind == NAMES_ROW ||
@@ -207,7 +211,7 @@ bool checker_reference(Checker *checker, const Reference *reference) {
 static Text check_in_component(void *context, const Reference *reference) {
   InComponent *in = context;
   if (!reference->field->is_team && !checker_reference(in->checker, reference))
-    in->is_sound = false;
+    in->is_valid = false;
   return reference->name;
 }
 
@@ -225,15 +229,16 @@ static void report_warning(Check *check, const char *code, const char *property,
 }
 
 void checker_component(Checker *checker, Component *component) {
+  assert(checker->game);
   Game *game = checker->game;
   const ComponentType *type = component_type(game->world, component);
-  InComponent in = {checker, .is_sound = true};
+  InComponent in = {checker, .is_valid = true};
   arena_reset(game->scratch);
   references_in_component(game->world, component, (Visitor){check_in_component, &in});
   array_each (property, &type->properties)
-    if (property->is_team && !property->declares) checker_membership(checker, component, property);
+    if (property->is_team && !property->declares) check_membership(checker, component, property);
 
-  if (!in.is_sound || !type->hooks.check) return;
+  if (!in.is_valid || !type->hooks.check) return;
   Error error;
   ComponentCheck of = {game_check(game, &error), checker, component};
   if (!checker->sink->skips_decoding) of.check.warn = report_warning;

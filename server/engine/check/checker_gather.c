@@ -1,9 +1,9 @@
-/* The names that a scene can bring into being: by itself, as its census tells, and through the
- * files that it uses. Those are read only when the census does not settle a question. */
+/* The names that a scene can create: by itself, as its name counts tell, and through the files that
+ * it uses. The files are read only when the counts do not settle a question. */
 #include "base/spelling.h"
 #include "engine/check/checker.h"
 
-enum { MOST_OFFERED = 2000 }; /* of one map, so that a slip in a huge scene is answered quickly */
+enum { MOST_OFFERED = 2000 }; /* of one map, so that a typo in a huge scene is answered quickly */
 
 static void mark(Map *set, Text name) {
   if (name) map_set(set, name, 1);
@@ -18,8 +18,7 @@ static void add_asset(Checker *checker, const Asset *asset) {
 }
 
 static void count_name(Checker *checker, Reference reference) {
-  NameCounter count = {&checker->files.counts, checker->world, 1};
-  name_counts_visitor(&count).visit(&count, &reference);
+  name_counts_add(&checker->files.counts, checker->world, &reference, 1);
 }
 
 static void declare(Checker *checker, NameKind kind, const char *name) {
@@ -253,7 +252,7 @@ static void offer(const Checker *checker, Nearest *nearest, const Map *names,
   }
 }
 
-/* What is only mentioned is of no known kind, so it is offered only for a slip. */
+/* What is only mentioned is of no known kind, so it is offered only for a typo. */
 static bool explain_nearest(const Checker *checker, NameKind kind, Nearest nearest, Error *error) {
   const FileNames *files = &checker->files;
   Nearest mentioned = {.wanted = nearest.wanted};

@@ -1,4 +1,6 @@
 /* Whether each kind of name finds something. */
+#include <assert.h>
+
 #include "base/spelling.h"
 #include "engine/check/checker.h"
 #include "engine/query/language.h"
@@ -28,6 +30,7 @@ static const char *typo_among(const Error *error, const char *wanted) {
 
 bool checker_report_missing(Checker *checker, Problem problem, const Reference *reference,
                             const Error *error) {
+  assert(problem.code && !problem.fix);
   problem.name = world_chars(checker->world, reference->name);
   problem.meant = typo_among(error, problem.name);
   if (checker_is_listing(checker))
@@ -45,95 +48,100 @@ Error *checker_error_if_listing(const Checker *checker, Error *error) {
   return checker_is_listing(checker) ? error : NULL;
 }
 
-/* Flags and variables outlast a scene, so any scene of the project may be the one that sets them.
- */
-static bool checker_declared(Checker *checker, ProblemSite site, const Reference *reference,
-                             const char *code) {
-  NameKind kind = reference->kind;
-  bool is_lasting = kind == NAMES_FLAG || kind == NAMES_VARIABLE;
-  Checker *judge = is_lasting ? checker->project : checker;
-  if (!judge || checker_is_declared(checker, kind, reference->name, NULL)) return true;
-  Text name = text_of(judge->world->texts, world_chars(checker->world, reference->name));
-  Error error;
-  return checker_is_declared(judge, kind, name, checker_error_if_listing(checker, &error)) ||
-         checker_report_missing(checker, (Problem){SEVERITY_WARNING, code, .site = site}, reference,
-                                &error);
+/* Each `find_` function tells whether a name exists, and otherwise fills the error. */
+
+static bool find_declared(Checker *checker, const Reference *reference, Error *error) {
+  return checker_is_declared(checker, reference->kind, reference->name, error);
 }
 
-static bool checker_asset(Checker *checker, ProblemSite site, const Reference *reference,
-                          const char *code) {
+/* Flags and variables outlast a scene, so any scene of the project may set them. */
+static bool find_in_project(Checker *checker, const Reference *reference, Error *error) {
+  Checker *project = checker->project;
+  if (!project || find_declared(checker, reference, NULL)) return true;
+  Text name = text_of(project->world->texts, world_chars(checker->world, reference->name));
+  return checker_is_declared(project, reference->kind, name, error);
+}
+
+static bool find_asset(Checker *checker, const Reference *reference, Error *error) {
   AssetKind kind = ASSET_MEDIA;
   name_kind_is_asset(reference->kind, &kind);
-  Error error;
-  return content_find(checker->open_files(checker, kind), kind,
-                      world_chars(checker->world, reference->name),
-                      checker_error_if_listing(checker, &error)) ||
-         checker_report_missing(checker, (Problem){SEVERITY_ERROR, code, .site = site}, reference,
-                                &error);
+  const char *name = world_chars(checker->world, reference->name);
+  return content_find(checker->open_files(checker, kind), kind, name, error);
 }
 
-static bool checker_media(Checker *checker, ProblemSite site, const Reference *reference) {
-  if (!checker_asset(checker, site, reference, "asset_not_found")) return false;
-  Error error;
-  if (checker->sink->skips_decoding ||
-      content_find_media(checker->open_files(checker, ASSET_MEDIA), reference->kind,
-                         world_chars(checker->world, reference->name), &error))
-    return true;
-  Severity severity = site.line ? SEVERITY_WARNING : SEVERITY_ERROR;
-  checker_report(checker, (Problem){severity, "asset_not_found", .site = site}, "%s",
-                 error.message);
-  return false;
-}
-
-static bool checker_script(Checker *checker, ProblemSite site, const Reference *reference) {
+static bool find_script(Checker *checker, const Reference *reference, Error *error) {
   const World *world = checker->world;
   Text key = text_format(world->texts, "script %u", reference->name);
   if (map_get(&checker->answers, key) || script_is_null(world->texts, reference->name)) return true;
-  Error error;
-  if (!script_find(world, checker->open_files(checker, ASSET_STEPS), reference->name,
-                   checker_error_if_listing(checker, &error)))
-    return checker_report_missing(
-        checker, (Problem){SEVERITY_ERROR, "script_not_found", .site = site}, reference, &error);
+  if (!script_find(world, checker->open_files(checker, ASSET_STEPS), reference->name, error))
+    return false;
   map_set(&checker->answers, key, 1);
   return true;
 }
 
-static bool checker_input(Checker *checker, ProblemSite site, const Reference *reference) {
-  const World *world = checker->world;
-  Error error;
-  return input_find(world->texts, checker->open_files(checker, ASSET_STEPS),
-                    world_chars(world, reference->name),
-                    checker_error_if_listing(checker, &error)) ||
-         checker_report_missing(checker, (Problem){SEVERITY_ERROR, "input_not_found", .site = site},
-                                reference, &error);
+static bool find_input(Checker *checker, const Reference *reference, Error *error) {
+  return input_find(checker->world->texts, checker->open_files(checker, ASSET_STEPS),
+                    world_chars(checker->world, reference->name), error);
 }
 
-static bool checker_row_or_column(Checker *checker, ProblemSite site, const Reference *reference) {
+/* A missing table is reported for the property that names it. */
+static bool find_in_table(Checker *checker, const Reference *reference, Error *error) {
   const World *world = checker->world;
-  const char *table = world_chars(world, checker_owner(world, reference, &(const Field *){0}));
+  const char *table = world_chars(world, reference_owner(world, reference));
   const Asset *asset =
       content_find(checker->open_files(checker, ASSET_TABLE), ASSET_TABLE, table, NULL);
-  bool is_row = reference->kind == NAMES_ROW;
-  Error error;
-  return !asset ||
-         (is_row ? table_row : table_column)(asset->table, world_chars(world, reference->name),
-                                             checker_error_if_listing(checker, &error)) >= 0 ||
-         checker_report_missing(checker, (Problem){SEVERITY_ERROR, "bad_value", .site = site},
-                                reference, &error);
+  return !asset || (reference->kind == NAMES_ROW ? table_row : table_column)(
+                       asset->table, world_chars(world, reference->name), error) >= 0;
 }
+
+static bool find_in_other_scene(Checker *checker, const Reference *reference, Error *error) {
+  if (!reference->component) return true;
+  const World *world = checker->world;
+  Game *other = checker_preview(checker, world_chars(world, reference_owner(world, reference)));
+  const char *name = world_chars(world, reference->name);
+  if (!other || lookup_nearest(other->world, WORLD_ROOT, text_of(other->texts, name)).slot)
+    return true;
+  lookup_entity(other->world, name, error);
+  return false;
+}
+
+/* Actions and outputs have no rule here, since they depend on the entities that they are for. */
+static const struct {
+  bool (*find)(Checker *checker, const Reference *reference, Error *error);
+  Severity severity;
+  const char *code;
+} RULES[NAME_KIND_COUNT] = {
+    [NAMES_NOTHING] = {find_in_other_scene, SEVERITY_ERROR, "entity_not_found"},
+    [NAMES_MESSAGE] = {find_declared, SEVERITY_WARNING, "message_never_sent"},
+    [NAMES_TEAM] = {find_declared, SEVERITY_WARNING, "team_not_found"},
+    [NAMES_CARD_KIND] = {find_declared, SEVERITY_WARNING, "kind_not_found"},
+    [NAMES_FLAG] = {find_in_project, SEVERITY_WARNING, "flag_never_set"},
+    [NAMES_VARIABLE] = {find_in_project, SEVERITY_WARNING, "variable_never_set"},
+    [NAMES_ROW] = {find_in_table, SEVERITY_ERROR, "bad_value"},
+    [NAMES_COLUMN] = {find_in_table, SEVERITY_ERROR, "bad_value"},
+    [NAMES_INPUT] = {find_input, SEVERITY_ERROR, "input_not_found"},
+    [NAMES_SCRIPT] = {find_script, SEVERITY_ERROR, "script_not_found"},
+    [NAMES_SCENE] = {find_asset, SEVERITY_ERROR, "scene_not_found"},
+    [NAMES_PREFAB] = {find_asset, SEVERITY_ERROR, "prefab_not_found"},
+    [NAMES_TABLE] = {find_asset, SEVERITY_ERROR, "table_not_found"},
+    [NAMES_LUA] = {find_asset, SEVERITY_ERROR, "script_not_found"},
+    [NAMES_IMAGE] = {find_asset, SEVERITY_ERROR, "asset_not_found"},
+    [NAMES_SOUND] = {find_asset, SEVERITY_ERROR, "asset_not_found"},
+};
 
 /* Entities. */
 
-static size_t count_equals(Checker *checker, Text name, Entity from, Entity first,
-                           const ComponentType *type) {
-  Text key = checker_cache_key(checker, "equals", name, from, first, type ? type->index : 0);
+static size_t count_nearest(Checker *checker, Text name, Entity from, Entity first,
+                            const ComponentType *type) {
+  Text key = checker_cache_key(checker, "nearest", name, from, first, type ? type->index : 0);
   if (!map_get(&checker->answers, key)) {
-    Entities equals = {0};
-    lookup_all_nearest(checker->world, from, name, &equals);
+    Entities nearest = {0};
+    lookup_all_nearest(checker->world, from, name, &nearest);
     uint32_t count = 0;
-    array_each (entity, &equals) count += !type || entity_has(checker->world, *entity, type->index);
+    array_each (entity, &nearest)
+      count += !type || entity_has(checker->world, *entity, type->index);
     map_set(&checker->answers, key, count + 1);
-    array_free(&equals);
+    array_free(&nearest);
   }
   return map_get(&checker->answers, key) - 1;
 }
@@ -150,8 +158,8 @@ static void report_ambiguous(Checker *checker, ProblemSite site, const Reference
   buffer_free(&path);
 }
 
-static bool checker_entity(Checker *checker, ProblemSite site, const Reference *reference,
-                           Entity from) {
+static bool check_entity(Checker *checker, ProblemSite site, const Reference *reference,
+                         Entity from) {
   const World *world = checker->world;
   const char *name = world_chars(world, reference->name), *needs = reference->field->needs;
   const ComponentType *type = needs ? registry_find(world->engine->registry, needs, NULL) : NULL;
@@ -165,73 +173,49 @@ static bool checker_entity(Checker *checker, ProblemSite site, const Reference *
         checker, (Problem){SEVERITY_ERROR, "entity_not_found", .site = site}, reference, &error);
   }
   if (type && !entity_has(world, first, type->index) &&
-      !(is_list && count_equals(checker, reference->name, from, first, type))) {
+      !(is_list && count_nearest(checker, reference->name, from, first, type))) {
     checker_report(checker, (Problem){SEVERITY_ERROR, "missing_component", .site = site},
                    "\"%.100s\" has no %s, which is needed here.", name, needs);
     return false;
   }
   if (is_list || !checker->game) return true;
   size_t count =
-      count_equals(checker, reference->name, from, first, reference->script ? type : NULL);
+      count_nearest(checker, reference->name, from, first, reference->script ? type : NULL);
   if (count > 1) report_ambiguous(checker, site, reference, first, count);
   return true;
 }
 
-Text checker_owner(const World *world, const Reference *reference, const Field **owner) {
-  const char *key = reference->component ? reference->field->of : NULL;
-  *owner = key ? fields_find(component_type(world, reference->component)->properties, key) : NULL;
-  return *owner ? component_get(world, reference->component, *owner).text : 0;
-}
-
-static bool checker_entity_of_scene(Checker *checker, ProblemSite site,
-                                    const Reference *reference) {
-  Text scene = checker_owner(checker->world, reference, &(const Field *){0});
-  Game *other = checker_preview(checker, world_chars(checker->world, scene));
-  const char *name = world_chars(checker->world, reference->name);
-  if (!other || lookup_nearest(other->world, WORLD_ROOT, text_of(other->texts, name)).slot)
-    return true;
+/* A script that exists must also compile, and a picture or sound must decode. */
+static bool check_loads(Checker *checker, ProblemSite site, const Reference *file) {
+  const char *name = world_chars(checker->world, file->name);
+  Problem problem = {SEVERITY_ERROR, "script_error", .site = site};
   Error error;
-  lookup_entity(other->world, name, checker_error_if_listing(checker, &error));
-  return checker_report_missing(
-      checker, (Problem){SEVERITY_ERROR, "entity_not_found", .site = site}, reference, &error);
-}
-
-static bool checker_lua(Checker *checker, ProblemSite site, const Reference *file) {
-  if (!checker_asset(checker, site, file, "script_not_found")) return false;
-  Game *game = checker->game;
-  if (!game) return true;
-  Error error;
-  if (world_language(game->world)->load(game, game_chars(game, file->name), &(Actions){0}, &error))
-    return true;
-  checker_report(checker, (Problem){SEVERITY_ERROR, "script_error", .site = site}, "%s",
-                 error.message);
+  if (file->kind == NAMES_LUA) {
+    Game *game = checker->game;
+    if (!game || world_language(game->world)->load(game, name, &(Actions){0}, &error)) return true;
+  } else {
+    if ((file->kind != NAMES_IMAGE && file->kind != NAMES_SOUND) || checker->sink->skips_decoding ||
+        content_find_media(checker->open_files(checker, ASSET_MEDIA), file->kind, name, &error))
+      return true;
+    problem.code = "asset_not_found";
+    if (site.line) problem.severity = SEVERITY_WARNING;
+  }
+  checker_report(checker, problem, "%s", error.message);
   return false;
 }
 
 bool checker_name(Checker *checker, ProblemSite site, const Reference *reference, Entity from) {
-  if (reference->declares) return true;
-  switch (reference->kind) {
-  case NAMES_ENTITY_OR_TEAM:
-    return checker_is_declared(checker, NAMES_TEAM, reference->name, NULL) ||
-           checker_entity(checker, site, reference, from);
-  case NAMES_ENTITY: return checker_entity(checker, site, reference, from);
-  case NAMES_NOTHING:
-    return !reference->component || checker_entity_of_scene(checker, site, reference);
-  case NAMES_MESSAGE: return checker_declared(checker, site, reference, "message_never_sent");
-  case NAMES_TEAM: return checker_declared(checker, site, reference, "team_not_found");
-  case NAMES_CARD_KIND: return checker_declared(checker, site, reference, "kind_not_found");
-  case NAMES_FLAG: return checker_declared(checker, site, reference, "flag_never_set");
-  case NAMES_VARIABLE: return checker_declared(checker, site, reference, "variable_never_set");
-  case NAMES_ROW:
-  case NAMES_COLUMN: return checker_row_or_column(checker, site, reference);
-  case NAMES_INPUT: return checker_input(checker, site, reference);
-  case NAMES_SCRIPT: return checker_script(checker, site, reference);
-  case NAMES_SCENE: return checker_asset(checker, site, reference, "scene_not_found");
-  case NAMES_PREFAB: return checker_asset(checker, site, reference, "prefab_not_found");
-  case NAMES_TABLE: return checker_asset(checker, site, reference, "table_not_found");
-  case NAMES_LUA: return checker_lua(checker, site, reference);
-  case NAMES_IMAGE:
-  case NAMES_SOUND: return checker_media(checker, site, reference);
-  default: return true; /* an action or an output, which only its targets can tell of */
-  }
+  NameKind kind = reference->kind;
+  assert((size_t)kind < COUNT_OF(RULES));
+  if (reference->declares || (kind == NAMES_ENTITY_OR_TEAM &&
+                              checker_is_declared(checker, NAMES_TEAM, reference->name, NULL)))
+    return true;
+  if (kind == NAMES_ENTITY || kind == NAMES_ENTITY_OR_TEAM)
+    return check_entity(checker, site, reference, from);
+  Error error;
+  if (!RULES[kind].find ||
+      RULES[kind].find(checker, reference, checker_error_if_listing(checker, &error)))
+    return check_loads(checker, site, reference);
+  Problem problem = {RULES[kind].severity, RULES[kind].code, .site = site};
+  return checker_report_missing(checker, problem, reference, &error);
 }

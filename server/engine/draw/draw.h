@@ -56,8 +56,7 @@ void draw_text(DrawList *list, DrawText text);
 
 typedef enum { FIT_STRETCH, FIT_INSIDE, FIT_COVER } Fit;
 
-/* The diagonal flip swaps x and y, and comes first. These are the top bits of a tile, as in Tiled.
- */
+/* The diagonal flip swaps x and y, and comes first. These are a tile's top bits, as in Tiled. */
 #define FLIP_X UINT32_C(0x80000000)
 #define FLIP_Y UINT32_C(0x40000000)
 #define FLIP_DIAGONAL UINT32_C(0x20000000)
@@ -95,7 +94,7 @@ typedef struct {
 /* The pixels of a tile, counted from 0, in a picture of that size. They may lie outside it. */
 Rect tile_sheet_region(const TileSheet *sheet, Vec2 picture, uint32_t index);
 
-/* Whether a picture of that size has such a part. The error says what it lacks. */
+/* Whether a picture of that size has such a region. The error says what it lacks. */
 bool picture_has_region(Vec2 picture, Rect region, Error *error);
 
 typedef struct {

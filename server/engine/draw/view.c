@@ -101,7 +101,7 @@ static void note_entity(DrawList *list, const Game *game, DrawnEntity *mark, boo
 
   if (list->is_measuring) {
     bool has_size = !vec2_equal(mark->bounds.min, mark->bounds.max);
-    /* Nor must the view follow a card that is on its way somewhere. */
+    /* The view must not follow what is lifted while it moves. */
     bool is_carried =
         list->current.style.lift == LIFT_MOVING || list->current.style.lift == LIFT_HELD;
     if (has_size && !is_carried) extend(&list->found.has_drawn, &list->found.drawn, mark->bounds);

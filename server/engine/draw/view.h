@@ -87,7 +87,7 @@ typedef struct {
   bool is_preview;
 } ViewOptions;
 
-/* What an entity's hooks have asked for it, and it hands down. */
+/* What an entity's hooks have set for it, and its children inherit. */
 typedef struct {
   Affine to_world;
   Color tint;

@@ -1,9 +1,12 @@
 #include "engine/edit/change.h"
 
+#include <assert.h>
+
 #include "engine/format/writer.h"
 #include "engine/game/budget.h"
 
 void edit_begin(Edit *edit) {
+  assert(edit->world && !edit->change_count);
   if (edit->world->game) budget_begin_frame(edit->world->game);
   edit->next_id = edit->world->scene.next_id;
   edit->log = (JsonWriter){.out = &edit->changes};
@@ -51,31 +54,31 @@ static JsonWriter *record(Edit *edit, const char *op, Entity entity, const Compo
   return log;
 }
 
-/* Keeping the census. */
+/* Keeping the name counts. */
 
-static void lose(Edit *edit, NameKind kind, Text name) {
+static void note_removed(Edit *edit, NameKind kind, Text name) {
   const RemovedName *last = edit->lost.count ? &array_last(&edit->lost) : NULL;
   if (!last || last->kind != kind || last->name != name)
     array_push(&edit->lost, (RemovedName){kind, name});
 }
 
-static void lose_entity_name(Edit *edit, Text name) {
+static void note_removed_entity(Edit *edit, Text name) {
   if (edit->counts && name_counts_uses(edit->counts, edit->world, NAMES_ENTITY, name))
-    lose(edit, NAMES_ENTITY, name);
+    note_removed(edit, NAMES_ENTITY, name);
 }
 
 static Text uncount(void *context, const Reference *reference) {
   Edit *edit = context;
-  if (reference->declares) lose(edit, reference->kind, reference->name);
-  NameCounter count = {edit->counts, edit->world, -1};
-  return name_counts_visitor(&count).visit(&count, reference);
+  if (reference->declares) note_removed(edit, reference->kind, reference->name);
+  name_counts_add(edit->counts, edit->world, reference, -1);
+  return reference->name;
 }
 
-static void component_leaves(Edit *edit, Component *component) {
+static void uncount_component(Edit *edit, Component *component) {
   if (edit->counts) references_in_component(edit->world, component, (Visitor){uncount, edit});
 }
 
-static void component_arrives(Edit *edit, Component *component, uint32_t properties) {
+static void count_component(Edit *edit, Component *component, uint32_t properties) {
   if (!edit->counts) return;
   references_in_component(edit->world, component,
                           name_counts_visitor(&(NameCounter){edit->counts, edit->world, 1}));
@@ -129,10 +132,11 @@ static State key_state(Original original, const World *world, Entity entity, Ent
 }
 
 void change_key(Edit *edit, Entity entity, EntityKey key, Value value) {
+  assert(entity_exists(edit->world, entity));
   World *world = edit->world;
   Original original = original_of(edit->prefabs, world, entity);
   State from = key_state(original, world, entity, key);
-  if (key == ENTITY_NAME) lose_entity_name(edit, from.value.text);
+  if (key == ENTITY_NAME) note_removed_entity(edit, from.value.text);
   key_assign(original, world, entity, key, value);
   record_set(edit, entity, NULL, &entity_fields[key], from,
              key_state(original, world, entity, key));
@@ -174,12 +178,13 @@ static uint32_t followers_apart(Original original, const World *world, const Com
 void change_property(Edit *edit, Component *component, const Field *property, Value value) {
   World *world = edit->world;
   Original original = original_of(edit->prefabs, world, component->entity);
+  assert((size_t)(property - component_type(world, component)->properties.items) < MAX_PROPERTIES);
   uint32_t bit = 1U << (property - component_type(world, component)->properties.items);
   uint32_t apart = followers_apart(original, world, component) & ~bit;
   State from = property_state(original, world, component, property);
-  component_leaves(edit, component);
+  uncount_component(edit, component);
   property_assign(original, world, component, property, value);
-  component_arrives(edit, component, bit);
+  count_component(edit, component, bit);
   State to = property_state(original, world, component, property);
   /* A record that is played back has the rejoining as a change of its own. */
   if (edit->is_replaying && property->follows) {
@@ -204,10 +209,10 @@ static void record_texts(Edit *edit, JsonWriter *log, Text from, Text to, bool i
 }
 
 void change_unknown(Edit *edit, Component *component, Text unknown) {
-  ComponentMeta *note = component_meta(edit->world, component->id);
+  ComponentMeta *meta = component_meta(edit->world, component->id);
   JsonWriter *log = record(edit, "keep", component->entity, component);
-  if (log) record_texts(edit, log, note->unknown, unknown, true);
-  note->unknown = unknown;
+  if (log) record_texts(edit, log, meta->unknown, unknown, true);
+  meta->unknown = unknown;
 }
 
 /* Entities. */
@@ -229,23 +234,25 @@ static void record_entity(Edit *edit, const char *op, Entity entity) {
 void change_created(Edit *edit, Entity entity) {
   record_entity(edit, "create", entity);
   each_inside (inner, edit->world, entity)
-    each_component(component, edit->world, inner) component_arrives(edit, component, UINT32_MAX);
+    each_component(component, edit->world, inner) count_component(edit, component, UINT32_MAX);
 }
 
 size_t change_delete(Edit *edit, Entity entity) {
+  assert(entity_exists(edit->world, entity) && !entity_is_root(entity));
   World *world = edit->world;
   record_entity(edit, "delete", entity);
   each_inside (inner, world, entity) {
     char id[16];
     int length = snprintf(id, sizeof id, "#%u", inner.id);
-    lose_entity_name(edit, text_find(world->texts, id, (size_t)length));
-    lose_entity_name(edit, entity_node(world, inner)->name);
-    each_component(component, world, inner) component_leaves(edit, component);
+    note_removed_entity(edit, text_find(world->texts, id, (size_t)length));
+    note_removed_entity(edit, entity_node(world, inner)->name);
+    each_component(component, world, inner) uncount_component(edit, component);
   }
   return entity_delete(world, entity);
 }
 
-/* Deletes it and makes it again elsewhere, under the same ids and with every value its own. */
+/* Deletes the entity and makes it again elsewhere, under the same ids and with every value its own.
+ */
 static Entity move_out_of_copy(Edit *edit, Entity entity, Entity parent, Entity before,
                                Error *error) {
   World *world = edit->world;
@@ -287,7 +294,7 @@ Entity change_move(Edit *edit, Entity entity, Entity parent, Entity before, Erro
     write_object_end(log);
     write_object_end(log);
   }
-  lose_entity_name(edit, node->name);
+  note_removed_entity(edit, node->name);
   return entity;
 }
 
@@ -311,18 +318,19 @@ static void record_component(Edit *edit, const char *op, const Component *compon
 
 void change_added(Edit *edit, Component *component) {
   record_component(edit, "add", component);
-  component_arrives(edit, component, UINT32_MAX);
+  count_component(edit, component, UINT32_MAX);
 }
 
 void change_remove(Edit *edit, Component *component) {
   record_component(edit, "remove", component);
-  component_leaves(edit, component);
+  uncount_component(edit, component);
   component_remove(edit->world, component);
 }
 
 /* Scripts. */
 
 static void put_script(World *world, size_t place, SceneScript script) {
+  assert(place <= world->scripts.count);
   array_push(&world->scripts, script);
   SceneScript *at = world->scripts.items + place;
   memmove(at + 1, at, (world->scripts.count - 1 - place) * sizeof *at);
@@ -353,10 +361,11 @@ void change_script(Edit *edit, Text name, Text steps, size_t place) {
   if (steps)
     array_push(&edit->touched_scripts, name);
   else
-    lose(edit, NAMES_SCRIPT, name);
+    note_removed(edit, NAMES_SCRIPT, name);
 }
 
 void change_slot(Edit *edit, SceneKey slot, Text script) {
+  assert(slot == SCENE_KEY_ON_LOAD || slot == SCENE_KEY_ON_TICK);
   Scene *scene = &edit->world->scene;
   Text *held = slot == SCENE_KEY_ON_LOAD ? &scene->on_load : &scene->on_tick;
   JsonWriter *log = record(edit, "slot", NO_ENTITY, NULL);
@@ -365,9 +374,8 @@ void change_slot(Edit *edit, SceneKey slot, Text script) {
     record_texts(edit, log, *held, script, false);
   }
   if (edit->counts) {
-    NameCounter count = {edit->counts, edit->world, 1};
     uncount(edit, &(Reference){NAMES_SCRIPT, .name = *held});
-    name_counts_visitor(&count).visit(&count, &(Reference){NAMES_SCRIPT, .name = script});
+    name_counts_add(edit->counts, edit->world, &(Reference){NAMES_SCRIPT, .name = script}, 1);
     array_push(&edit->touched_scripts, 0);
   }
   *held = script;

@@ -23,7 +23,7 @@ typedef struct {
   Text name;
 } RemovedName;
 
-/* Fill the first three members, and call `edit_begin`. It must not move after that. */
+/* Fill the first three members, and call `edit_begin`. The struct must not move after that. */
 typedef struct {
   World *world;
   const Content *prefabs;
@@ -32,7 +32,7 @@ typedef struct {
   Buffer changes; /* see `edit_changes` */
   size_t change_count;
 
-  /* Where a name may have been left dangling. Kept only with a census. */
+  /* Where a name may have been left dangling. Kept only where there are `counts`. */
   Array(EditedComponent) touched;
   Array(Text) touched_scripts; /* the empty text stands for the scene's slots */
   Array(RemovedName) lost;

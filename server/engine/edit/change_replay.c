@@ -1,4 +1,4 @@
-/* Playing the record of change.c, in either direction. */
+/* Applying the changes that change.c recorded, forward or backward. */
 #include "engine/edit/change.h"
 
 #include "engine/reflect/field.h"

@@ -1,4 +1,4 @@
-/* It goes through the compact JSON text, since parsing that would lose which numbers are floats. */
+/* This scans the compact JSON text, since parsing it would lose which numbers are floats. */
 #include "engine/edit/data_references.h"
 
 #include "base/json_writer.h"

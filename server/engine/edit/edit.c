@@ -52,7 +52,7 @@ static bool find_parent(const Operation *op, Entity *parent) {
   return parent->slot;
 }
 
-/* `index` is the place that the entity will have. `moved` is it, where it exists already. */
+/* `index` is the place that the entity will have. `moved` is the entity, if it exists already. */
 static bool find_before(const Operation *op, Entity parent, Entity moved, Entity *before) {
   const World *world = op->world;
   *before = NO_ENTITY;

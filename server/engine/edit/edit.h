@@ -1,7 +1,8 @@
 /* The operations of scene_edit, on a document or on a game's World alike. An operation is a JSON
- * object: its `op`, and the arguments of the tool of that name. It costs by its own size.
+ * object: its `op`, and the arguments of the tool of that name. Its cost depends on its own size.
  *
- * One that fails may have made some of its changes. The caller rolls the whole edit back. */
+ * An operation that fails may have made some of its changes. The caller rolls the whole edit back.
+ */
 #pragma once
 
 #include "engine/edit/change.h"

@@ -1,4 +1,6 @@
 /* Renames, which rewrite whatever held the old name. */
+#include <assert.h>
+
 #include "engine/edit/edit.h"
 
 #include "base/spelling.h"
@@ -31,9 +33,7 @@ static void rewrite_everywhere(Renaming *renaming) {
   World *world = edit->world;
   Visitor visitor = {rewrite_and_note, renaming};
   for (Component *component = NULL; (component = references_next_component(world, component));) {
-    Fields properties = component_type(world, component)->properties;
-    for (const Field *field = properties.items; field < properties.items + properties.count;
-         field++) {
+    array_each (field, &component_type(world, component)->properties) {
       size_t rewrites = renaming->result->rewrote.count;
       Value value = references_in_property(world, component, field, visitor);
       if (renaming->result->rewrote.count > rewrites)
@@ -47,9 +47,9 @@ static void rewrite_everywhere(Renaming *renaming) {
   }
 }
 
-/* Entities. The references are judged under the old name and under the new in turn. */
+/* Entities. The references are resolved under the old name and under the new in turn. */
 
-static void wear_name(const Renaming *renaming, Text name) {
+static void set_trial_name(const Renaming *renaming, Text name) {
   World *world = renaming->edit->world;
   uint8_t set = entity_node(world, renaming->entity)->set;
   entity_set(world, renaming->entity, ENTITY_NAME, value_text(name));
@@ -74,22 +74,24 @@ static Text with_new_step(const Renaming *renaming, Text name, Entity found) {
 }
 
 /* The new name may not fit a list, or may find something nearer. A path or an id will do then. */
-static Text make_sure(const Renaming *renaming, const Reference *reference, Text name, Entity from,
-                      Entity target) {
+static Text unambiguous_name(const Renaming *renaming, const Reference *reference, Text name,
+                             Entity from, Entity target) {
   const World *world = renaming->edit->world;
-  wear_name(renaming, renaming->to);
+  set_trial_name(renaming, renaming->to);
   Buffer path = {0};
   entity_print_path(&path, world, target);
-  const Text ways[] = {name, text_of(world->texts, buffer_string(&path))};
+  const Text candidates[] = {name, text_of(world->texts, buffer_string(&path))};
   buffer_free(&path);
-  Text sure = 0;
-  for (size_t i = 0; !sure && i < COUNT_OF(ways); i++) {
-    bool splits = reference->field && reference->field->kind == KIND_NAMES &&
-                  text_items(world->texts, names_make(world->texts, ways[i]).items).count != 1;
-    if (!splits && entity_equal(lookup_nearest(world, from, ways[i]), target)) sure = ways[i];
+  Text chosen = 0;
+  for (size_t i = 0; !chosen && i < COUNT_OF(candidates); i++) {
+    bool splits =
+        reference->field && reference->field->kind == KIND_NAMES &&
+        text_items(world->texts, names_make(world->texts, candidates[i]).items).count != 1;
+    if (!splits && entity_equal(lookup_nearest(world, from, candidates[i]), target))
+      chosen = candidates[i];
   }
-  wear_name(renaming, renaming->from);
-  return sure ? sure : text_format(world->texts, "#%u", target.id);
+  set_trial_name(renaming, renaming->from);
+  return chosen ? chosen : text_format(world->texts, "#%u", target.id);
 }
 
 static Text rewrite_entity(Renaming *renaming, const Reference *reference) {
@@ -120,13 +122,13 @@ static Text rewrite_entity(Renaming *renaming, const Reference *reference) {
   }
   array_free(&found);
   if (!target.slot) return name;
-  renamed = make_sure(renaming, reference, renamed, from, target);
+  renamed = unambiguous_name(renaming, reference, renamed, from, target);
   if (!means_others) return renamed;
   return text_format(world->texts, "%s, %s", world_chars(world, name), world_chars(world, renamed));
 }
 
-/* A replayed edit keeps no census, but must come out as it did with one. */
-static void rewrite_with_census(Renaming *renaming) {
+/* A replayed edit keeps no name counts, but must come out as it did with them. */
+static void rewrite_with_counts(Renaming *renaming) {
   Edit *edit = renaming->edit;
   NameCounts own = {0}, *kept = edit->counts;
   if (!kept) name_counts_build(edit->counts = &own, edit->world);
@@ -137,11 +139,12 @@ static void rewrite_with_census(Renaming *renaming) {
 }
 
 void edit_rename_entity(Edit *edit, Entity entity, Value name, EditResult *result) {
+  assert(entity_exists(edit->world, entity));
   Renaming renaming = {edit,           result,
                        rewrite_entity, entity_node(edit->world, entity)->name,
                        name.text,      .entity = entity};
   result->has_renamed = true;
-  if (renaming.from != renaming.to) rewrite_with_census(&renaming);
+  if (renaming.from != renaming.to) rewrite_with_counts(&renaming);
   change_key(edit, entity, ENTITY_NAME, name);
 }
 
@@ -151,7 +154,7 @@ static bool is_of_kind(const Reference *reference, NameKind kind) {
   return reference->kind == kind || (kind == NAMES_TEAM && reference->kind == NAMES_ENTITY_OR_TEAM);
 }
 
-static Text survey(void *context, const Reference *reference) {
+static Text find_uses(void *context, const Reference *reference) {
   Renaming *renaming = context;
   Texts *texts = renaming->edit->world->texts;
   Text name = reference->name;
@@ -181,13 +184,11 @@ static Text rewrite_name(Renaming *renaming, const Reference *reference) {
                      world_chars(world, renaming->to));
 }
 
-/* Whoever names no team is on "Player", and must now say the new name. */
+/* A member that names no team is on "Player", so it must be given that team's new name. */
 static void name_implied_teams(Renaming *renaming) {
   World *world = renaming->edit->world;
   for (Component *component = NULL; (component = references_next_component(world, component));) {
-    Fields properties = component_type(world, component)->properties;
-    for (const Field *field = properties.items; field < properties.items + properties.count;
-         field++) {
+    array_each (field, &component_type(world, component)->properties) {
       if (!field->is_team || component_get(world, component, field).text ||
           entity_team(world, component->entity) != TEXT_PLAYER || renaming->to == TEXT_PLAYER)
         continue;
@@ -221,7 +222,7 @@ bool edit_rename(Edit *edit, NameKind kind, const char *from, const char *to, Ed
                        .nearest.wanted = from};
   if (kind != NAMES_SCENE && !parse_name(texts, to, &renaming.to, error)) return false;
   result->has_renamed = true;
-  references_in_world(edit->world, (Visitor){survey, &renaming});
+  references_in_world(edit->world, (Visitor){find_uses, &renaming});
   if (renaming.was_found) rewrite_everywhere(&renaming);
   if (kind == NAMES_TEAM && text_same(texts, renaming.from, TEXT_PLAYER))
     name_implied_teams(&renaming);

@@ -1,5 +1,7 @@
 #include "engine/edit/reference.h"
 
+#include <assert.h>
+
 #include "base/spelling.h"
 #include "engine/format/unknown.h"
 #include "engine/reflect/field.h"
@@ -25,10 +27,8 @@ bool references_may_be_in(const Field *property) {
 }
 
 static Text action_of(const World *world, const Component *component) {
-  Fields properties = component_type(world, component)->properties;
-  for (size_t i = 0; i < properties.count; i++)
-    if (properties.items[i].names == NAMES_ACTION)
-      return component_get(world, component, &properties.items[i]).text;
+  array_each (property, &component_type(world, component)->properties)
+    if (property->names == NAMES_ACTION) return component_get(world, component, property).text;
   return 0;
 }
 
@@ -64,6 +64,7 @@ static Text visit_name(const World *world, Reference reference, Visitor visitor)
 }
 
 static Text visit_list(const World *world, Reference reference, Visitor visitor) {
+  assert(reference.component && reference.field->kind == KIND_NAMES);
   Text whole = reference.name;
   const Names *names = (const void *)((const char *)reference.component + reference.field->offset);
   TextSpan items = text_items(world->texts, names->items);
@@ -88,13 +89,11 @@ static Text visit_list(const World *world, Reference reference, Visitor visitor)
   return whole;
 }
 
-/* A Door's target, where the door leads to another scene. */
-static bool is_in_other_scene(const World *world, const Component *component,
-                              const Field *property) {
-  if (property->names != NAMES_ENTITY || !property->of) return false;
-  return component_get(world, component,
-                       fields_find(component_type(world, component)->properties, property->of))
-      .text;
+Text reference_owner(const World *world, const Reference *reference) {
+  const Component *component = reference->component;
+  if (!component || !reference->field->of) return 0;
+  Fields properties = component_type(world, component)->properties;
+  return component_get(world, component, fields_find(properties, reference->field->of)).text;
 }
 
 Value references_in_property(const World *world, Component *component, const Field *property,
@@ -105,15 +104,14 @@ Value references_in_property(const World *world, Component *component, const Fie
       is_action_value(property) ? taken_by(world, action_of(world, component)) : property;
   if (!naming || !naming->names) return value;
   Reference reference = {naming->names, naming->declares, value.text, component, .field = property};
-  if (is_in_other_scene(world, component, property)) reference.kind = NAMES_NOTHING;
+  if (property->names == NAMES_ENTITY && reference_owner(world, &reference))
+    reference.kind = NAMES_NOTHING; /* the entity is in another scene */
   return value_text(property->kind == KIND_NAMES ? visit_list(world, reference, visitor)
                                                  : visit_name(world, reference, visitor));
 }
 
 void references_in_component(const World *world, Component *component, Visitor visitor) {
-  Fields properties = component_type(world, component)->properties;
-  for (const Field *field = properties.items; field && field < properties.items + properties.count;
-       field++)
+  array_each (field, &component_type(world, component)->properties)
     if (references_may_be_in(field)) references_in_property(world, component, field, visitor);
 }
 
@@ -166,8 +164,8 @@ static const Field *find_naming_property(const Registry *registry, const char *f
   return NULL;
 }
 
-static bool replace_text(const World *world, json_t *string, Text old, Text new) {
-  return new != old &&json_string_set(string, world_chars(world, new)) == 0;
+static bool replace_text(const World *world, json_t *string, Text old, Text name) {
+  return name != old && json_string_set(string, world_chars(world, name)) == 0;
 }
 
 /* "flags.HasKey" names a flag, "variables.gold" a variable, and "Left:Red" a team. */
@@ -253,8 +251,8 @@ Text references_in_script(const World *world, SceneScript script, Visitor visito
 }
 
 static bool names_anything(const ComponentType *type) {
-  for (size_t i = 0; i < type->properties.count; i++)
-    if (type->properties.items[i].names) return true;
+  array_each (property, &type->properties)
+    if (property->names) return true;
   return false;
 }
 
@@ -313,6 +311,7 @@ void reference_print_place(Buffer *out, const World *world, const Reference *ref
 }
 
 static void add_to(Map *counts, Text name, int by) {
+  assert(by == 1 || by == -1);
   if (name) map_set(counts, name, map_get(counts, name) + (uint32_t)by);
 }
 
@@ -353,6 +352,10 @@ static Text count_reference(void *context, const Reference *reference) {
 
 Visitor name_counts_visitor(NameCounter *count) { return (Visitor){count_reference, count}; }
 
+void name_counts_add(NameCounts *counts, const World *world, const Reference *reference, int by) {
+  count_reference(&(NameCounter){counts, world, by}, reference);
+}
+
 void name_counts_build(NameCounts *counts, const World *world) {
   name_counts_free(counts);
   references_in_world(world, name_counts_visitor(&(NameCounter){counts, world, 1}));
@@ -382,9 +385,9 @@ bool name_counts_declares(const NameCounts *counts, const World *world, NameKind
 Text pattern_fill(Texts *texts, Text pattern, Text team) {
   Buffer filled = {0};
   const char *at = text_chars(texts, pattern);
-  for (const char *hole; (hole = strstr(at, TEAM_PLACEHOLDER));
-       at = hole + strlen(TEAM_PLACEHOLDER)) {
-    buffer_add(&filled, at, (size_t)(hole - at));
+  for (const char *placeholder; (placeholder = strstr(at, TEAM_PLACEHOLDER));
+       at = placeholder + strlen(TEAM_PLACEHOLDER)) {
+    buffer_add(&filled, at, (size_t)(placeholder - at));
     buffer_add_string(&filled, text_chars(texts, team));
   }
   buffer_add_string(&filled, at);

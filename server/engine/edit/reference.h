@@ -49,6 +49,9 @@ void references_in_component(const World *world, Component *component, Visitor v
  * `json`. */
 bool references_in_reading(const World *world, json_t *json, Reference place, Visitor visitor);
 
+/* The text of the property that the reference's field is `of`, such as a row's table; else 0. */
+Text reference_owner(const World *world, const Reference *reference);
+
 /* Whether a property has an effect, going by its schema's `applies`. */
 bool reference_applies(const World *world, const Reference *reference);
 
@@ -63,7 +66,8 @@ void references_in_world(const World *world, Visitor visitor);
 Component *references_next_component(const World *world, const Component *after);
 
 /* How often a scene holds each name. With it, an edit learns whether a name exists, or whether
- * anything misses one that went, without a walk through the scene. Zero counts nothing. */
+ * anything still uses one that was removed, without a walk through the scene. A zeroed one is
+ * empty. */
 typedef struct {
   Map used[NAME_KIND_COUNT], declared[NAME_KIND_COUNT]; /* by folded name */
   Map spellings;    /* from a folded name to how it was last declared, or else first used */
@@ -81,6 +85,7 @@ typedef struct {
 } NameCounter;
 
 Visitor name_counts_visitor(NameCounter *count);
+void name_counts_add(NameCounts *counts, const World *world, const Reference *reference, int by);
 void name_counts_build(NameCounts *counts, const World *world);
 void name_counts_free(NameCounts *counts);
 
@@ -88,7 +93,7 @@ void name_counts_free(NameCounts *counts);
 bool name_counts_uses(const NameCounts *counts, const World *world, NameKind kind, Text name);
 bool name_counts_declares(const NameCounts *counts, const World *world, NameKind kind, Text name);
 
-/* A pattern with a team's name in each of its holes. */
+/* A pattern with a team's name in place of each placeholder. */
 Text pattern_fill(Texts *texts, Text pattern, Text team);
 
 /* `entry` points at each entry of a Map in turn. */

@@ -9,7 +9,7 @@
 
 enum { MOST_WARNINGS = 200 }; /* more than a reply has room for */
 
-#define ASTRAY "will not lead into the copy. "
+#define MISSES_COPY "will not lead into the copy. "
 
 void copy_pair(Copy *copy, Entity original, Entity top) {
   Entity from = original;
@@ -145,8 +145,8 @@ static void warn(const Retargeting *work, const Reference *reference, const char
   buffer_free(&text);
 }
 
-/* Whether it means a part of the branch, and in the copy does not find that part's twin. */
-static bool goes_astray(Retargeting *work, const Reference *reference) {
+/* Whether a reference means an entity of the branch, and in the copy misses that entity's copy. */
+static bool misses_copy(Retargeting *work, const Reference *reference) {
   return find_meant(work, reference) &&
          !leads_to(work, reference, reference->name, work->meant.items, work->meant.count);
 }
@@ -156,9 +156,9 @@ static void look_through_script(Retargeting *work, Text name);
 /* Others run the same script, so it can't be rewritten. */
 static Text check_step(void *context, const Reference *reference) {
   if (reference->kind == NAMES_SCRIPT) look_through_script(context, reference->name);
-  if (goes_astray(context, reference))
+  if (misses_copy(context, reference))
     warn(context, reference,
-         ASTRAY
+         MISSES_COPY
          "The script is shared: have it use a name alone, which finds the nearest, or " SELF_ENTITY
          ".");
   return reference->name;
@@ -174,18 +174,18 @@ static void look_through_script(Retargeting *work, Text name) {
 }
 
 static Text check_data(void *context, const Reference *reference) {
-  if (goes_astray(context, reference))
-    warn(context, reference, ASTRAY "As a value {\"$entity\": NAME} it would.");
+  if (misses_copy(context, reference))
+    warn(context, reference, MISSES_COPY "As a value {\"$entity\": NAME} it would.");
   return reference->name;
 }
 
 static Text rewrite(Retargeting *work, const Reference *reference) {
-  const char *why = ASTRAY "Give what it means a name that nothing else in the branch has.";
+  const char *why = MISSES_COPY "Give what it means a name that nothing else in the branch has.";
   Text name = 0;
   if (work->copy->kind == COPY_OF_PREFAB && is_id(world_chars(work->copy->world, reference->name)))
-    why = ASTRAY "An id in a prefab means an entity of the scene: have the prefab use a name.";
+    why = MISSES_COPY "An id in a prefab means an entity of the scene: have the prefab use a name.";
   else if (!work->meant.count)
-    why = ASTRAY "What it means was left out of the copy.";
+    why = MISSES_COPY "What it means was left out of the copy.";
   else
     name = new_name(work, reference);
   if (!name) warn(work, reference, why);
@@ -210,7 +210,7 @@ static Text retarget(void *context, const Reference *reference) {
     map_free(&work->scripts_seen);
     work->slot = NULL;
   }
-  Text name = goes_astray(work, reference) ? rewrite(work, reference) : reference->name;
+  Text name = misses_copy(work, reference) ? rewrite(work, reference) : reference->name;
   if (work->copy->kind == COPY_TO_PREFAB && reference->kind != NAMES_SCRIPT &&
       name == entity_node(work->copy->world, work->top.copy)->name && find_meant(work, reference))
     warn_of_top_name(work, reference);
@@ -221,7 +221,7 @@ static bool may_name_entities(const Field *property) {
   return property->kind == KIND_DATA || references_may_be_in(property);
 }
 
-/* Returns whether it changed. */
+/* Returns whether the component changed. */
 static bool rewrite_property(World *world, Component *component, const Field *property,
                              Visitor visitor, Visitor others) {
   Value value = property->kind == KIND_DATA

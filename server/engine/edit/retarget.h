@@ -1,4 +1,4 @@
-/* After a branch of the tree has been copied: rewrites each name, path or id by which one part of
+/* After a branch of the tree has been copied: rewrites each name, path or id by which one entity of
  * the original means another, so that in the copy it means the copy's. Those that lead there
  * already, and those that lead out of the branch, stay as they are. */
 #pragma once
@@ -35,7 +35,7 @@ void copy_drop_deleted(Copy *copy);
 /* The copy's components have not started. Returns whether any changed, and frees `pairs`. */
 bool copy_retarget(Copy *copy);
 
-/* All of that for each copy of a prefab in a branch that has just been made. */
+/* Pairs and retargets each copy of a prefab in a branch that has just been made. */
 void retarget_prefab_copies(World *world, const Content *prefabs, Entity top, Sentences *warnings);
 
 /* For a branch that was written with ids of its own, as one from another scene is, and has been

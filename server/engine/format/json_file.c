@@ -110,7 +110,8 @@ static const char *skip_value(const char *at, const char *end) {
   return MIN(at, end);
 }
 
-/* The opening bracket of the array to split off, or NULL. Faults are left for jansson to name. */
+/* The opening bracket of the array to split off, or NULL. Syntax errors are left for jansson to
+ * name. */
 static const char *find_array(const char *at, const char *end, const char *key) {
   at = skip_spaces(at);
   if (!key) return *at == '[' ? at : NULL;
@@ -142,7 +143,7 @@ static void explain(const json_error_t *fault, Error *error) {
 }
 
 /* Half of an indented file is spaces, which are quicker to drop here than for jansson to read. NULL
- * where the value is long or faulty: a fault's place needs the text as it was. */
+ * where the value is long or invalid: an error's position needs the text as it was. */
 static json_t *parse_squeezed(const char *at, const char *end) {
   char squeezed[4096], *out = squeezed;
   if (end - at > (ptrdiff_t)sizeof squeezed) return NULL;
@@ -187,7 +188,7 @@ json_t *json_file_split(const char *name, Buffer *bytes, const char *key, JsonLi
   bool is_balanced;
   if (list) *list = (JsonList){0};
   if (!text_file_decode(name, bytes, error) || !tidy(name, bytes, &is_balanced, error)) return NULL;
-  /* Where brackets don't pair up, only a reading from the start finds the first fault. */
+  /* Where brackets don't pair up, only a reading from the start finds the first error. */
   JsonList whole = {name, bytes->bytes, 0, bytes->length};
   return parse_span(whole, key, is_balanced ? list : NULL, error);
 }

@@ -10,8 +10,7 @@
 
 enum { JSON_FILE_DEPTH_LIMIT = 512 };
 
-/* The whole file, of any JSON type, or NULL. `bytes` is rewritten in place; `name` is for errors.
- */
+/* The whole file, of any JSON type, or NULL. It rewrites `bytes`; `name` is for errors. */
 json_t *json_file_parse(const char *name, Buffer *bytes, Error *error);
 
 /* The elements of an array, not parsed yet. It borrows the name and the bytes. Zero has none. */
@@ -28,7 +27,7 @@ typedef struct {
  *   while (json_list_has_more(&entities))
  *     entity = json_list_take(&entities, "children", &children, error);
  *
- * A fault inside an element shows only when that element is taken. */
+ * An error inside an element shows only when that element is taken. */
 json_t *json_file_split(const char *name, Buffer *bytes, const char *key, JsonList *list,
                         Error *error);
 

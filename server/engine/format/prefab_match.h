@@ -1,4 +1,4 @@
-/* Pairs the children that a file lists for a copy with those that the copy has from its prefab.
+/* Pairs the children that a file lists for a prefab's copy with those that the copy inherits.
  *
  * A file gives a child's `origin` as its name and id in the prefab: "Label#2". Either is enough, so
  * overrides stay with a child that was renamed in the prefab, or that was renumbered because the
@@ -31,5 +31,5 @@ Text origin_name(Texts *texts, const json_t *origin);
 /* The child of `of_parent` that one origin means, if there is one. */
 Original origin_find(Original of_parent, const json_t *origin);
 
-/* Whether a listed child only gives ids to what came from a prefab, and so goes when that does. */
+/* Whether a listed child only gives ids to what came from a prefab, and so is dropped with that. */
 bool origin_has_no_overrides(const json_t *child);

@@ -143,7 +143,7 @@ bool reader_overlay(Reader *reader, const json_t *json, Entity entity, Error *er
 typedef struct {
   Entity parent, before;
   Original of_parent;
-  bool is_settled; /* the parent's inherited children are all spoken for */
+  bool is_settled; /* the parent's inherited children are all matched */
 } Place;
 
 /* What a new entity is a copy of: its prefab, or the child of its parent's that it stands for. */

@@ -27,14 +27,14 @@ typedef struct {
 bool reader_entity(Reader *reader, const json_t *json, Entity parent, Entity before, Entity *made,
                    Error *error);
 
-/* Lays more keys, components and children over one that this reader made. */
+/* Lays more keys, components and children over an entity that this reader made. */
 bool reader_overlay(Reader *reader, const json_t *json, Entity entity, Error *error);
 
 /* The scene's own keys, and whatever entities the JSON holds. */
 bool reader_scene(Reader *reader, const json_t *json, Error *error);
 
 /* Gives `top`, unless it is the root or NO_ENTITY, and all inside it their ids, and returns its new
- * handle. The reader is spent. */
+ * handle. The reader can't be used again. */
 Entity reader_finish(Reader *reader, Entity top);
 
 /* Adds one component, from an object with its `type`, before another or (NULL) last. With an
@@ -56,7 +56,7 @@ typedef struct {
 bool property_values_add(PropertyValues *values, Texts *texts, const ComponentType *type,
                          const char *key, const json_t *json, bool *unknown, Error *error);
 
-/* Refuses a `format` that is newer than this program's. NULL is today's. */
+/* Refuses a `format` that is newer than this program's. NULL means the current format. */
 bool format_check(const json_t *format, Error *error);
 
 /* Checks a script's steps, and gives them as a World keeps them. */

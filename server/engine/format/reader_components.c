@@ -83,7 +83,7 @@ static Component *keep_unknown(const ComponentList *list, const char *name, cons
   return component;
 }
 
-/* The one that it had already and that `ordinal` means; with 0, the next that is still untouched.
+/* The inherited component that `ordinal` means; with 0, the next that is still untouched.
  */
 static Component *find_inherited(ComponentList *list, const ComponentType *type,
                                  unsigned long ordinal) {

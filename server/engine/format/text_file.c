@@ -4,6 +4,7 @@
  * UTF-32; else the text is UTF-8 or, failing that, Windows-1252. */
 #include "engine/format/text_file.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <iconv.h>
 #include <utf8proc.h>
@@ -38,6 +39,7 @@ static Utf8Scan scan_utf8(const char *chars, size_t length) {
 bool text_is_utf8(const char *chars, size_t length) { return !scan_utf8(chars, length).invalid; }
 
 bool text_file_locate_error(const char *name, const char *text, size_t offset, Error *error) {
+  assert(name && text);
   size_t line = 1, column = 0;
   for (size_t at = 0; at < offset; at++) {
     if (text[at] == '\n') {

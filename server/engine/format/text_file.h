@@ -1,12 +1,11 @@
-/* Text as people save it. */
+/* Decoding text files, in the encodings and with the line ends that editors write. */
 #pragma once
 
 #include "base/buffer.h"
 #include "base/error.h"
 
 /* Turns a file's bytes into UTF-8 with "\n" at each line's end, no byte-order mark and no NUL.
- * Takes UTF-8, UTF-16 and UTF-32 (with or without a mark) and Windows-1252. `name` is for errors.
- */
+ * Takes UTF-8, UTF-16 and UTF-32 (marked or not) and Windows-1252. `name` is for errors. */
 bool text_file_decode(const char *name, Buffer *bytes, Error *error);
 
 bool text_is_utf8(const char *chars, size_t length);

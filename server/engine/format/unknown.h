@@ -1,5 +1,5 @@
-/* What a file holds and this program lacks: keys and whole components. They are kept as the text of
- * a JSON object, reported, and written back as they came. */
+/* The keys of scene files, and the unknown keys and components that a file may hold. Those are kept
+ * as the text of a JSON object, reported, and written back as they came. */
 #pragma once
 
 #include "engine/reflect/json_text.h"

@@ -42,7 +42,7 @@ static bool fits_one_line(Fields properties, uint32_t own) {
   return true;
 }
 
-/* Its type is in `label`. */
+/* The component's type is in `label`. */
 static void write_component(Writer *writer, const char *key, const Component *component,
                             uint32_t own, bool is_added) {
   const World *world = writer->world;

@@ -6,7 +6,7 @@ static bool is_ordering(Comparison comparison) {
   return comparison >= COMPARE_LESS && comparison <= COMPARE_GREATER_OR_EQUAL;
 }
 
-/* A condition that could never hold is a mistake, and is better told than waited for. */
+/* A condition that could never hold is refused, so that nobody waits for it. */
 static bool check_value(World *world, Value now, Condition *condition, Error *error) {
   const Reading *reading = &condition->reading;
   const Field *field = reading->inside ? NULL : reading->field;

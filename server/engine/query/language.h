@@ -3,7 +3,7 @@
 
 #include "engine/query/reading.h"
 
-/* One of a component's own actions, to be done. */
+/* A call of an action that a Lua script defines. */
 struct ActionCall {
   const Action *action;
   Value with;
@@ -13,7 +13,7 @@ struct Language {
   /* Compiles a script and runs its top level. Its actions last as long as the game. */
   bool (*load)(Game *game, const char *file, Actions *actions, Error *error);
 
-  /* Works out a READ_LUA, and changes nothing. An expression that fails on what the World holds
+  /* Evaluates a READ_LUA, and changes nothing. An expression that fails on what the World holds
    * now, and so might work at another time or on another entity, is a `not_found`. */
   bool (*evaluate)(World *world, const Reading *reading, Value *value, Error *error);
 

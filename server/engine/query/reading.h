@@ -1,4 +1,5 @@
-/* Readings and conditions: {"entity": "Turns", "field": "TurnOrder.round", "op": ">=", "value": 3}.
+/* A reading refers to one value in a game, and a condition compares that with another:
+ * {"entity": "Turns", "field": "TurnOrder.round", "op": ">=", "value": 3}.
  * Parsing checks all that can be checked and resolves names; reading is then cheap. Both are plain
  * data, good in the game that they were parsed in and in its later forks. */
 #pragma once
@@ -42,9 +43,7 @@ typedef struct {
   bool is_test;  /* of an expression: only whether it is true is wanted */
 } Reading;
 
-/* From an object with `entity`?, `field` or `lua`, and `scene`?; or a string that is a field of the
- * game's.
- */
+/* From {`entity`?, `field` or `lua`, `scene`?}, or a string that names a field of the game. */
 bool reading_parse(World *world, const json_t *json, Reading *reading, Error *error);
 
 /* A field of this entity, or with NO_ENTITY of the game. Works on documents, for what they have. */
@@ -69,9 +68,8 @@ bool reading_find_driven(World *world, Entity entity, const char *name, Componen
 typedef struct {
   Reading reading;
   Comparison comparison;
-  Value value; /* for `changed`, what it was when parsed */
-  Text
-      message; /* when set, the condition is that this message was sent, and the caller judges it */
+  Value value;  /* for `changed`, what it was when parsed */
+  Text message; /* if set, the condition is that this was sent, which the caller evaluates */
 } Condition;
 
 /* With an `entity` that exists, that one stands in for a missing "entity" key. `extra_key` is one

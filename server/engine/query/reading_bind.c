@@ -245,7 +245,7 @@ static bool bind_in_scene(World *world, const Asset *scene, const json_t *name, 
   return is_bound;
 }
 
-/* It is worked out once here, so that a mistake is told at once rather than waited for. */
+/* The expression is evaluated once here, so that an error in it is reported at once. */
 static bool bind_expression(World *world, const json_t *json, Entity entity, Reading *reading,
                             Error *error) {
   const char *expression;

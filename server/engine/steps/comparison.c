@@ -1,5 +1,7 @@
 #include "engine/steps/comparison.h"
 
+#include <assert.h>
+
 #include "base/spelling.h"
 #include "engine/reflect/field.h"
 
@@ -107,6 +109,7 @@ static bool contains(const World *world, Value got, Value wanted) {
 }
 
 bool comparison_holds(const World *world, Value got, Comparison comparison, Value wanted) {
+  assert(comparison < COUNT_OF(comparison_names));
   switch (comparison) {
   case COMPARE_EQUAL: return are_equal(world, got, wanted);
   case COMPARE_NOT_EQUAL: return !are_equal(world, got, wanted);

@@ -1,6 +1,7 @@
-/* Finding scripts, and speaking of their steps. */
+/* Finding scripts, their entities and their steps' keys, and printing where a step is. */
 #include "engine/steps/script.h"
 
+#include <assert.h>
 #include <strings.h>
 
 #include "base/spelling.h"
@@ -37,9 +38,13 @@ json_t *step_written(const json_t *object, const char *key) {
 
 void step_print_place(Buffer *out, const StepTable *table, const char *script, const Step *steps,
                       StepIndex index) {
+  assert(index > 0);
   const Step *path[MAX_STEP_NESTING + 1];
   size_t depth = 0;
-  for (StepIndex at = index; at; at = steps[at].parent) path[depth++] = &steps[at];
+  for (StepIndex at = index; at; at = steps[at].parent) {
+    assert(depth < COUNT_OF(path));
+    path[depth++] = &steps[at];
+  }
 
   buffer_format(out, "script \"%.100s\", step ", script);
   while (depth--) {

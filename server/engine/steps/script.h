@@ -18,8 +18,8 @@ typedef enum {
   FORM_FIELD,      /* as its Field says */
   FORM_DURATION,   /* double, in seconds */
   FORM_COMPARISON, /* Comparison */
-  FORM_CONDITION,  /* Question */
-  FORM_SPEECH,     /* Speech */
+  FORM_CONDITION,  /* StepCondition */
+  FORM_SPEECH,     /* DialogLine */
   FORM_CHOICES,    /* Text: the bytes of a Choice array */
   FORM_STEPS,      /* StepIndex */
 } StepForm;
@@ -66,7 +66,7 @@ typedef struct {
 typedef struct {
   Text entity, message;
   Text rest; /* compact JSON of the condition without its entity */
-  /* Enough of the rest to judge it when the entity is not there. */
+  /* Enough of `rest` to evaluate the condition when its entity does not exist. */
   bool asks_if_exists;
   Comparison comparison;
   Value value;
@@ -93,7 +93,7 @@ typedef struct {
 
 enum { LIST_THEN = -1, LIST_ELSE = -2 };
 
-/* Zero is ready to compile into. Item 0 is no step: its `next` is the first one. */
+/* A compiled script; compile into a zeroed one. Item 0 is no step: its `next` is the first. */
 typedef struct {
   Array(Step) steps;
   Array(json_t *) written; /* each step's object, inside `json` */

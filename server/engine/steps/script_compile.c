@@ -1,4 +1,6 @@
 /* From a script's JSON to a flat array of steps, each of which knows the one that follows it. */
+#include <assert.h>
+
 #include "base/number.h"
 #include "base/spelling.h"
 #include "engine/reflect/field.h"
@@ -88,7 +90,7 @@ static void store_any(Value *to, Value value) {
 }
 
 /* Only its shape can be checked here. What it names is found as it runs, and by scene_check. */
-static bool read_question(Compiler *compiler, const json_t *json, StepCondition *question) {
+static bool read_condition(Compiler *compiler, const json_t *json, StepCondition *condition) {
   static const char *const KEYS[] = {"entity", "field",   "scene", "op",
                                      "value",  "message", "lua",   NULL};
   if (!step_written(json, "field") && !step_written(json, "message") && !step_written(json, "lua"))
@@ -97,15 +99,15 @@ static bool read_question(Compiler *compiler, const json_t *json, StepCondition 
                      "\"Health.current\", \"op\": \"<\", \"value\": 2}, or with a `message`.");
   const json_t *op = step_written(json, "op");
   if (!allow_keys(json, KEYS, compiler->error) || !keys_check_constant(json, compiler->error) ||
-      (op && !read_comparison(compiler, op, &question->comparison)) ||
-      !read_text(compiler, step_written(json, "entity"), &question->entity) ||
-      !read_text(compiler, step_written(json, "message"), &question->message))
+      (op && !read_comparison(compiler, op, &condition->comparison)) ||
+      !read_text(compiler, step_written(json, "entity"), &condition->entity) ||
+      !read_text(compiler, step_written(json, "message"), &condition->message))
     return false;
 
   const char *field = json_string_value(step_written(json, "field"));
-  question->asks_if_exists = field && spelling_same(field, "exists");
+  condition->asks_if_exists = field && spelling_same(field, "exists");
   const json_t *wanted = json_object_get(json, "value");
-  store_any(&question->value,
+  store_any(&condition->value,
             wanted ? value_from_json(compiler->texts, wanted) : value_boolean(true));
 
   Buffer rest = {0};
@@ -116,12 +118,12 @@ static bool read_question(Compiler *compiler, const json_t *json, StepCondition 
     if (value || json_object_get(json, *key)) write_json(&writer, *key, value);
   }
   write_object_end(&writer);
-  question->rest = text_intern(compiler->texts, rest.bytes, rest.length);
+  condition->rest = text_intern(compiler->texts, rest.bytes, rest.length);
   buffer_free(&rest);
   return true;
 }
 
-static bool read_speech(Compiler *compiler, const json_t *json, DialogLine *speech) {
+static bool read_line(Compiler *compiler, const json_t *json, DialogLine *speech) {
   Text line;
   if (!read_text(compiler, json, &line)) return false;
   *speech = json_is_string(json) ? dialog_line_parse(compiler->texts, json_string_value(json))
@@ -132,7 +134,7 @@ static bool read_speech(Compiler *compiler, const json_t *json, DialogLine *spee
 static bool read_choice(Compiler *compiler, const json_t *json, int32_t number, Choice *choice) {
   static const char *const KEYS[] = {"text", "then", NULL};
   const json_t *text = json_is_object(json) ? step_written(json, "text") : json;
-  if (!allow_keys(json, KEYS, compiler->error) || !read_speech(compiler, text, &choice->speech))
+  if (!allow_keys(json, KEYS, compiler->error) || !read_line(compiler, text, &choice->speech))
     return error_within(compiler->error, "choice %d: ", number);
   if (!choice->speech.shown)
     return error_set(compiler->error, ERROR_INVALID_ARGUMENT, "choice %d needs a `text` to show.",
@@ -174,8 +176,8 @@ static bool read_key(Compiler *compiler, const StepKey *key, const json_t *json,
   case FORM_FIELD: return read_field(compiler, key, json, step);
   case FORM_DURATION: return read_duration(json, member, compiler->error);
   case FORM_COMPARISON: return read_comparison(compiler, json, member);
-  case FORM_CONDITION: return read_question(compiler, json, member);
-  case FORM_SPEECH: return read_speech(compiler, json, member);
+  case FORM_CONDITION: return read_condition(compiler, json, member);
+  case FORM_SPEECH: return read_line(compiler, json, member);
   case FORM_CHOICES: return read_choices(compiler, json, member);
   case FORM_STEPS:
     return compile_list(compiler, json, compiler->at, member == &step->then ? LIST_THEN : LIST_ELSE,
@@ -219,6 +221,7 @@ static const StepType *find_type(Compiler *compiler, const json_t *object) {
 }
 
 static bool compile_step(Compiler *compiler, StepIndex index) {
+  assert(index > 0 && index < compiler->program->steps.count);
   Program *program = compiler->program;
   const json_t *object = program->written.items[index];
   compiler->at = index;
@@ -280,6 +283,7 @@ static bool compile_list(Compiler *compiler, const json_t *list, StepIndex paren
 
 bool program_compile(Program *program, const StepTable *table, Texts *texts, const char *name,
                      const char *steps, Error *error) {
+  assert(!program->json && !program->steps.count);
   program->json = json_parse_written(steps);
   if (!program->json)
     return error_set(error, ERROR_INVALID_ARGUMENT, "The script \"%.100s\" is not JSON.", name);
@@ -309,8 +313,8 @@ void program_free(Program *program) {
 bool script_check(const Engine *engine, const char *name, const char *steps, Error *error) {
   Texts *texts = texts_create(engine->texts); /* so that a refused script leaves nothing behind */
   Program program = {0};
-  bool is_sound = program_compile(&program, engine->registry->steps, texts, name, steps, error);
+  bool is_valid = program_compile(&program, engine->registry->steps, texts, name, steps, error);
   program_free(&program);
   texts_destroy(texts);
-  return is_sound;
+  return is_valid;
 }

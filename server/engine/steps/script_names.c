@@ -1,4 +1,5 @@
 /* The names that a script holds, found from the `names` of its steps' keys. */
+#include <assert.h>
 #include <strings.h>
 
 #include "engine/steps/dialog_line.h"
@@ -17,39 +18,39 @@ typedef struct {
   void *context;
   StepIndex step;
   bool has_changed;
-} Tour;
+} Walk;
 
-static Text visit_name(Tour *tour, const Field *field, Text name) {
-  const char *chars = text_chars(tour->texts, name);
-  bool is_special = field->names == NAMES_SCRIPT ? script_is_null(tour->texts, name)
+static Text visit_name(Walk *walk, const Field *field, Text name) {
+  const char *chars = text_chars(walk->texts, name);
+  bool is_special = field->names == NAMES_SCRIPT ? script_is_null(walk->texts, name)
                                                  : strcasecmp(chars, PLAYER_ENTITY) == 0 ||
                                                        strcasecmp(chars, SELF_ENTITY) == 0;
   if (!name || is_special) return name;
-  Text wanted = tour->visit(tour->context, tour->step, field, name);
-  tour->has_changed |= wanted != name;
+  Text wanted = walk->visit(walk->context, walk->step, field, name);
+  walk->has_changed |= wanted != name;
   return wanted;
 }
 
-static void visit_key(Tour *tour, json_t *object, const char *key, const Field *field, Text name) {
-  Text wanted = visit_name(tour, field, name);
+static void visit_key(Walk *walk, json_t *object, const char *key, const Field *field, Text name) {
+  Text wanted = visit_name(walk, field, name);
   if (wanted == name) return;
   const json_t *old = step_written(object, key);
   for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
     if (json_object_iter_value(at) != old) continue;
-    json_object_iter_set_new(object, at, json_string(text_chars(tour->texts, wanted)));
+    json_object_iter_set_new(object, at, json_string(text_chars(walk->texts, wanted)));
     return;
   }
 }
 
-static void visit_speech(Tour *tour, json_t *line, DialogLine speech) {
-  if (!speech.tags) return;
+static void visit_line(Walk *walk, json_t *line, DialogLine parsed) {
+  if (!parsed.tags) return;
   const char *old = json_string_value(line);
   Buffer new = {0};
   size_t copied = 0;
-  each_interned (Tag, tag, tour->texts, speech.tags) {
+  each_interned (Tag, tag, walk->texts, parsed.tags) {
     buffer_add(&new, old + copied, tag->at - copied);
     buffer_add_string(&new,
-                      text_chars(tour->texts, visit_name(tour, &TAG_FIELDS[tag->verb], tag->name)));
+                      text_chars(walk->texts, visit_name(walk, &TAG_FIELDS[tag->verb], tag->name)));
     copied = tag->at + tag->length;
   }
   buffer_add_string(&new, old + copied);
@@ -57,37 +58,38 @@ static void visit_speech(Tour *tour, json_t *line, DialogLine speech) {
   buffer_free(&new);
 }
 
-static void visit_choices(Tour *tour, json_t *list, Text choices) {
+static void visit_choices(Walk *walk, json_t *list, Text choices) {
   size_t index = 0;
-  each_interned (Choice, choice, tour->texts, choices) {
+  each_interned (Choice, choice, walk->texts, choices) {
     json_t *item = json_array_get(list, index++);
-    visit_speech(tour, json_is_object(item) ? step_written(item, "text") : item, choice->speech);
+    visit_line(walk, json_is_object(item) ? step_written(item, "text") : item, choice->speech);
   }
 }
 
-static void visit_member(Tour *tour, json_t *object, const StepKey *key, const void *member) {
+static void visit_member(Walk *walk, json_t *object, const StepKey *key, const void *member) {
   const Field *field = &key->field;
-  if (field->names) visit_key(tour, object, field->key, field, *(const Text *)member);
+  if (field->names) visit_key(walk, object, field->key, field, *(const Text *)member);
   if (key->form == FORM_SPEECH)
-    visit_speech(tour, step_written(object, field->key), *(const DialogLine *)member);
+    visit_line(walk, step_written(object, field->key), *(const DialogLine *)member);
   if (key->form == FORM_CHOICES)
-    visit_choices(tour, step_written(object, field->key), *(const Text *)member);
+    visit_choices(walk, step_written(object, field->key), *(const Text *)member);
   if (key->form != FORM_CONDITION) return;
-  const StepCondition *question = member;
+  const StepCondition *asked = member;
   json_t *condition = step_written(object, field->key);
-  visit_key(tour, condition, "message", &CONDITION_MESSAGE, question->message);
+  visit_key(walk, condition, "message", &CONDITION_MESSAGE, asked->message);
   if (!step_written(condition, "scene"))
-    visit_key(tour, condition, "entity", &CONDITION_ENTITY, question->entity);
+    visit_key(walk, condition, "entity", &CONDITION_ENTITY, asked->entity);
 }
 
 bool program_visit_names(Program *program, const StepTable *table, Texts *texts,
                          StepNameVisit *visit, void *context) {
-  Tour tour = {.texts = texts, .visit = visit, .context = context};
-  for (tour.step = 1; tour.step < program->steps.count; tour.step++) {
-    Step *step = &program->steps.items[tour.step];
+  assert(program->steps.count == program->written.count);
+  Walk walk = {.texts = texts, .visit = visit, .context = context};
+  for (walk.step = 1; walk.step < program->steps.count; walk.step++) {
+    Step *step = &program->steps.items[walk.step];
     const StepKey *key;
     for (size_t i = 0; (key = step_key(&table->types[step->type], i)); i++)
-      visit_member(&tour, program->written.items[tour.step], key, step_member(step, key));
+      visit_member(&walk, program->written.items[walk.step], key, step_member(step, key));
   }
-  return tour.has_changed;
+  return walk.has_changed;
 }
