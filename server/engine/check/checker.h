@@ -158,8 +158,7 @@ bool checker_is_global_kind(NameKind kind);
 /* The error to fill, or NULL where nobody will read it. */
 Error *checker_error_if_listing(const Checker *checker, Error *error);
 
-/* Whether the team is listed to have turns, or no team is. If not, the error offers those listed.
- */
+/* Whether the team is listed for turns, or no team is. If not, the error offers those listed. */
 bool checker_has_turn(Checker *checker, Text team, Error *error);
 
 /* Reports a name that found nothing, with a fix where it is a typo. Returns false. */

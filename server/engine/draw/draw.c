@@ -1,5 +1,6 @@
 #include "engine/draw/view.h"
 
+#include <assert.h>
 #include <utf8proc.h>
 
 /* Colours. */
@@ -53,11 +54,11 @@ static DrawItem *add_item(DrawList *list, ItemKind kind) {
   return &array_last(&list->items);
 }
 
-static void *keep(DrawList *list, const void *bytes, size_t size) {
+static void *copy_to_list(DrawList *list, const void *bytes, size_t size) {
   return memcpy(arena_alloc(&list->arena, size), bytes, size);
 }
 
-static Rect upright(Rect box) {
+static Rect normalized(Rect box) {
   return rect_union((Rect){box.min, box.min}, (Rect){box.max, box.max});
 }
 
@@ -65,21 +66,21 @@ static bool paint_shows(Paint paint) { return (paint.fill | paint.stroke) & 0xFF
 
 void draw_box(DrawList *list, Rect box, double corner_radius, Paint paint) {
   if (!paint_shows(paint)) return;
-  box = upright(box);
+  box = normalized(box);
   double radius = fmin(fmax(corner_radius, 0), fmin(rect_size(box).x, rect_size(box).y) / 2);
   add_item(list, ITEM_BOX)->shape = (ItemShape){.box = box, .radius = radius, .paint = paint};
 }
 
 void draw_ellipse(DrawList *list, Rect box, Paint paint) {
   if (!paint_shows(paint)) return;
-  add_item(list, ITEM_ELLIPSE)->shape = (ItemShape){.box = upright(box), .paint = paint};
+  add_item(list, ITEM_ELLIPSE)->shape = (ItemShape){.box = normalized(box), .paint = paint};
 }
 
 static void add_path(DrawList *list, ItemKind kind, const Vec2 *points, size_t count, Paint paint) {
   if (count < 2 || !paint_shows(paint)) return;
   Rect box = {points[0], points[0]};
   for (size_t i = 1; i < count; i++) box = rect_union(box, (Rect){points[i], points[i]});
-  points = keep(list, points, count * sizeof *points);
+  points = copy_to_list(list, points, count * sizeof *points);
   add_item(list, kind)->shape =
       (ItemShape){.box = box, .points = points, .count = count, .paint = paint};
 }
@@ -99,14 +100,14 @@ void draw_text(DrawList *list, DrawText text) {
   size_t length = strnlen(text.chars, LONGEST);
   while (length && (text.chars[length] & 0xC0) == 0x80) length--;
   text.chars = arena_copy(&list->arena, text.chars, length);
-  text.box = upright(text.box);
+  text.box = normalized(text.box);
   add_item(list, ITEM_TEXT)->text = text;
 }
 
 void draw_picture(DrawList *list, DrawPicture picture) {
   if (!picture.image || !*picture.image) return;
   picture.image = arena_string(&list->arena, picture.image);
-  picture.box = upright(picture.box);
+  picture.box = normalized(picture.box);
   picture.columns = MAX(picture.columns, 1);
   picture.rows = MAX(picture.rows, 1);
   picture.frame = (int)(MAX(picture.frame, 0) % ((int64_t)picture.columns * picture.rows));
@@ -116,8 +117,8 @@ void draw_picture(DrawList *list, DrawPicture picture) {
 
 /* Tiles. */
 
-static TileSheet *keep_sheets(DrawList *list, const DrawTiles *tiles, double *reach) {
-  TileSheet *sheets = keep(list, tiles->sheets, tiles->sheet_count * sizeof *sheets);
+static TileSheet *copy_sheets(DrawList *list, const DrawTiles *tiles, double *reach) {
+  TileSheet *sheets = copy_to_list(list, tiles->sheets, tiles->sheet_count * sizeof *sheets);
   for (TileSheet *sheet = sheets; sheet < sheets + tiles->sheet_count; sheet++) {
     sheet->image = sheet->image && *sheet->image ? arena_string(&list->arena, sheet->image) : NULL;
     if (!sheet->size.x || !sheet->size.y) sheet->size = tiles->cell;
@@ -152,8 +153,9 @@ static int sampling_step(const DrawList *list, Rect cells) {
 }
 
 static void read_cells(DrawList *list, const DrawTiles *tiles, ItemTiles *item) {
+  assert(tiles->tile_at && !list->is_measuring);
   double reach = 0;
-  TileSheet *sheets = keep_sheets(list, tiles, &reach);
+  TileSheet *sheets = copy_sheets(list, tiles, &reach);
   Rect seen = cells_in_view(list, tiles, reach);
   item->columns = item->rows = 0;
   if (!(seen.min.x < seen.max.x && seen.min.y < seen.max.y)) return;
@@ -248,7 +250,7 @@ static Vec2 estimate_text(const DrawText *text) {
   return vec2(widest * text->size, lines * line_height * text->size);
 }
 
-static void spread(double *min, double *max, double length, Align align) {
+static void align_span(double *min, double *max, double length, Align align) {
   if (*max > *min) return;
   *min -= align == ALIGN_START ? 0 : align == ALIGN_END ? length : length / 2;
   *max = *min + length;
@@ -260,8 +262,8 @@ Rect item_bounds(const DrawItem *item) {
     Rect box = item->text.box;
     if (box.max.x > box.min.x && box.max.y > box.min.y) return box;
     Vec2 size = estimate_text(&item->text);
-    spread(&box.min.x, &box.max.x, size.x, item->text.across);
-    spread(&box.min.y, &box.max.y, size.y, item->text.down);
+    align_span(&box.min.x, &box.max.x, size.x, item->text.across);
+    align_span(&box.min.y, &box.max.y, size.y, item->text.down);
     return box;
   }
   case ITEM_PICTURE: return item->picture.box;

@@ -3,6 +3,8 @@
  * and not the scene. */
 #include "engine/draw/view.h"
 
+#include <assert.h>
+
 #include "engine/game/component_api.h"
 
 /* Painters can't place what lies further out than this, in units. */
@@ -39,7 +41,7 @@ static void tint_item(DrawItem *item, Color tint) {
 }
 
 /* Gives an item what its entity's hooks asked for. Returns whether it can be seen. */
-static bool place_item(DrawList *list, DrawItem *item, DrawnEntity *mark) {
+static bool place_item(DrawList *list, DrawItem *item, DrawnEntity *drawn) {
   const InheritedStyle *style = &list->current.style;
   if (!item->has_order) item->order = list->current.order;
   item->lift = style->lift;
@@ -49,8 +51,8 @@ static bool place_item(DrawList *list, DrawItem *item, DrawnEntity *mark) {
   item->transform = affine_combine(style->to_world, item->transform);
   Rect box = affine_bounds(item->transform, item_bounds(item));
   if (item->layer == LAYER_WORLD) {
-    extend(&mark->is_drawn, &mark->bounds, box);
-    if (item->kind == ITEM_TEXT && !mark->says) mark->says = item->text.chars;
+    extend(&drawn->is_drawn, &drawn->bounds, box);
+    if (item->kind == ITEM_TEXT && !drawn->says) drawn->says = item->text.chars;
   }
   if (list->is_measuring) return false;
   /* Outlines, wide letters and tall tiles reach beyond the box. */
@@ -61,11 +63,11 @@ static size_t item_limit(const DrawList *list) {
   return list->options.is_preview ? PREVIEW_ITEMS : MAX_DRAW_ITEMS;
 }
 
-static void place_items(DrawList *list, size_t first, DrawnEntity *mark) {
+static void place_items(DrawList *list, size_t first, DrawnEntity *drawn) {
   size_t kept = first;
   for (size_t i = first; i < list->items.count; i++) {
     DrawItem *item = &list->items.items[i];
-    if (!place_item(list, item, mark) || list->is_measuring) continue;
+    if (!place_item(list, item, drawn) || list->is_measuring) continue;
     if (kept >= item_limit(list) && item->layer != LAYER_SCREEN) {
       list->left_out++;
       continue;
@@ -76,7 +78,7 @@ static void place_items(DrawList *list, size_t first, DrawnEntity *mark) {
   list->items.count = kept;
 }
 
-static void lift_pen(DrawList *list) {
+static void reset_pen(DrawList *list) {
   memset(&list->pen, 0, sizeof list->pen);
   list->pen.transform = AFFINE_IDENTITY;
 }
@@ -88,30 +90,30 @@ static bool run_hooks(DrawList *list, const Game *game, Entity entity) {
     const Hooks *hooks = &component_type(game->world, component)->hooks;
     if (hooks->covers && hooks->covers(game, component)) covers = true;
     if (!hooks->draw) continue;
-    lift_pen(list);
+    reset_pen(list);
     hooks->draw(game, component, list);
   }
   return covers;
 }
 
-static void note_entity(DrawList *list, const Game *game, DrawnEntity *mark, bool is_in_focus) {
+static void note_entity(DrawList *list, const Game *game, DrawnEntity *drawn, bool is_in_focus) {
   const World *world = game->world;
-  if (!mark->is_drawn && !game_bounds(game, mark->entity, &mark->bounds))
-    mark->bounds = (Rect){mark->position, mark->position};
+  if (!drawn->is_drawn && !game_bounds(game, drawn->entity, &drawn->bounds))
+    drawn->bounds = (Rect){drawn->position, drawn->position};
 
   if (list->is_measuring) {
-    bool has_size = !vec2_equal(mark->bounds.min, mark->bounds.max);
+    bool has_size = !vec2_equal(drawn->bounds.min, drawn->bounds.max);
     /* The view must not follow what is lifted while it moves. */
     bool is_carried =
         list->current.style.lift == LIFT_MOVING || list->current.style.lift == LIFT_HELD;
-    if (has_size && !is_carried) extend(&list->found.has_drawn, &list->found.drawn, mark->bounds);
-    if (is_in_focus && has_size) extend(&list->found.has_focus, &list->found.focus, mark->bounds);
+    if (has_size && !is_carried) extend(&list->found.has_drawn, &list->found.drawn, drawn->bounds);
+    if (is_in_focus && has_size) extend(&list->found.has_focus, &list->found.focus, drawn->bounds);
     arena_reset(&list->arena);
-  } else if (is_in_view(list, mark->bounds, 0) && list->entities.count < item_limit(list)) {
-    mark->parent = entity_parent(world, mark->entity).id;
-    mark->name = arena_string(&list->arena, entity_name(world, mark->entity));
-    mark->is_clickable = entity_node(world, mark->entity)->types & game->engine->clickable;
-    array_push(&list->entities, *mark);
+  } else if (is_in_view(list, drawn->bounds, 0) && list->entities.count < item_limit(list)) {
+    drawn->parent = entity_parent(world, drawn->entity).id;
+    drawn->name = arena_string(&list->arena, entity_name(world, drawn->entity));
+    drawn->is_clickable = entity_node(world, drawn->entity)->types & game->engine->clickable;
+    array_push(&list->entities, *drawn);
   }
 }
 
@@ -122,10 +124,10 @@ static void visit(DrawList *list, const Game *game, Entity entity, InheritedStyl
   const Node *node = entity_node(world, entity);
   if (!node->visible) return;
 
-  DrawnEntity mark = {.entity = entity, .parent_to_world = style.to_world};
+  DrawnEntity drawn = {.entity = entity, .parent_to_world = style.to_world};
   style.to_world = affine_combine(
       style.to_world, affine_make(entity_position(world, entity), node->rotation, node->scale));
-  mark.position = style.to_world.origin;
+  drawn.position = style.to_world.origin;
   is_in_focus = is_in_focus || entity_equal(entity, list->options.focus);
 
   memset(&list->current, 0, sizeof list->current);
@@ -133,8 +135,8 @@ static void visit(DrawList *list, const Game *game, Entity entity, InheritedStyl
   list->current.style = style;
   size_t first_item = list->items.count, first_chosen = list->chosen.count;
   bool covers = run_hooks(list, game, entity);
-  place_items(list, first_item, &mark);
-  if (!entity_is_root(entity)) note_entity(list, game, &mark, is_in_focus);
+  place_items(list, first_item, &drawn);
+  if (!entity_is_root(entity)) note_entity(list, game, &drawn, is_in_focus);
 
   style = list->current.style;
   if (!covers && !list->current.skips_children) {
@@ -212,6 +214,7 @@ static void choose_area(DrawList *list, const Game *game) {
 }
 
 void view_build(DrawList *list, const Game *game, const ViewOptions *options) {
+  assert(!list->items.count && !list->entities.count);
   list->options = *options;
   list->viewer = game->viewer;
   list->background = DEFAULT_BACKGROUND;
@@ -234,8 +237,9 @@ void view_free(DrawList *list) {
 }
 
 void view_begin_overlay(DrawList *list) {
+  assert(!list->is_measuring);
   memset(&list->current, 0, sizeof list->current);
-  lift_pen(list);
+  reset_pen(list);
   list->pen.layer = LAYER_OVERLAY;
 }
 

@@ -251,8 +251,7 @@ size_t change_delete(Edit *edit, Entity entity) {
   return entity_delete(world, entity);
 }
 
-/* Deletes the entity and makes it again elsewhere, under the same ids and with every value its own.
- */
+/* Deletes the entity and makes it again elsewhere, with the same ids and every value its own. */
 static Entity move_out_of_copy(Edit *edit, Entity entity, Entity parent, Entity before,
                                Error *error) {
   World *world = edit->world;

@@ -1,8 +1,7 @@
 /* The operations of scene_edit, on a document or on a game's World alike. An operation is a JSON
  * object: its `op`, and the arguments of the tool of that name. Its cost depends on its own size.
  *
- * An operation that fails may have made some of its changes. The caller rolls the whole edit back.
- */
+ * A failed operation may have made some of its changes. The caller rolls the whole edit back. */
 #pragma once
 
 #include "engine/edit/change.h"

@@ -1,5 +1,7 @@
 #include "engine/format/prefab_match.h"
 
+#include <assert.h>
+
 #include "base/spelling.h"
 
 /* What one entry of a file asks for, and what it got. */
@@ -47,6 +49,7 @@ typedef struct {
 } Unclaimed;
 
 static Text name_at(const PrefabMatch *match, uint32_t index) {
+  assert(index >= 1 && index <= match->inherited.count);
   return entity_node(match->world, match->inherited.items[index - 1])->name;
 }
 

@@ -1,5 +1,6 @@
 #include "engine/query/reading.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <strings.h>
 
@@ -21,6 +22,7 @@ static Component *component_of(const World *world, const Reading *reading) {
 }
 
 static Value read_game(Game *game, const Reading *reading) {
+  assert(game && reading->source >= READ_FRAME && reading->source <= READ_VARIABLE);
   switch (reading->source) {
   case READ_FRAME: return value_number(game->state.frame);
   case READ_TIME: return value_number((double)game->state.frame / game->state.fps);
@@ -65,7 +67,7 @@ static bool is_x(const World *world, const Reading *reading) {
   return strcasecmp(world_chars(world, reading->inside), "x") == 0;
 }
 
-static bool explain_dead_end(json_t *holder, const char *step, size_t length, Error *error) {
+static bool explain_missing_key(json_t *holder, const char *step, size_t length, Error *error) {
   char wanted[101] = "";
   memcpy(wanted, step, MIN(length, sizeof wanted - 1));
   error_fill(error, ERROR_NOT_FOUND, "there is no \"%s\" in it.", wanted);
@@ -91,7 +93,7 @@ static json_t *follow_path(json_t *json, const char *path, Error *error) {
                ? json_array_get(json, index)
                : json_object_getn(json, step, (size_t)(end - step));
     if (json) continue;
-    if (error) explain_dead_end(holder, step, (size_t)(end - step), error);
+    if (error) explain_missing_key(holder, step, (size_t)(end - step), error);
     break;
   }
   return json;
@@ -141,8 +143,8 @@ bool reading_check_path(World *world, const Reading *reading, Error *error) {
 }
 
 /* The new value of the whole field, where the reading may be one axis of it. */
-static bool fit_whole(World *world, const Reading *reading, const Field *field, Value given,
-                      Value *value, Error *error) {
+static bool convert_whole(World *world, const Reading *reading, const Field *field, Value given,
+                          Value *value, Error *error) {
   if (!reading->inside) return field_convert(world->texts, field, given, value, error);
   Value whole = read_whole(world, reading), axis;
   if (whole.kind != VALUE_VECTOR)
@@ -172,7 +174,7 @@ bool reading_set(World *world, const Reading *reading, Value given, Error *error
       return error_within(error, "%.100s: ", key);
     game_set_flag(game, reading->argument, value.boolean);
   } else if (reading->source == READ_ENTITY_KEY ? entity.slot : component && is_property(reading)) {
-    if (!fit_whole(world, reading, reading->field, given, &value, error))
+    if (!convert_whole(world, reading, reading->field, given, &value, error))
       return error_within(error, "%.100s: ", key);
     if (component)
       component_set(world, component, reading->field, value);
