@@ -13,7 +13,7 @@
 
 EntitySpan attack_foes_in_range(const Game *game, const Attack *attack) {
   Vec2 place = grid_place_of(game, attack->base.entity);
-  /* A foe in the middle of a step is still filed a cell away. */
+  /* A foe in the middle of a step still has its shape a cell away. */
   double reach = attack->range + 1.5 * cells_at(game, place).size.x;
   EntitySpan near = space_gather(game, SHAPE_DAMAGEABLE, rect_expanded(rect_at(place), reach));
   size_t count = 0;

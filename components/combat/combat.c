@@ -1,8 +1,11 @@
 #include "components/combat/combat.h"
 
+#include <assert.h>
+
 #include "components/movement/player.h"
 
 void combat_damage(Game *game, Entity victim, double amount) {
+  assert(health_of(game, victim));
   game_do_action(game, &health_of(game, victim)->base, HEALTH_DO_DAMAGE, value_number(amount));
 }
 

@@ -41,7 +41,7 @@ void damage_on_touch_space_event(Game *game, Entity self, DamageOnTouch *harm,
   }
 }
 
-/* After whatever it met on the way there. */
+/* Comes after the hits on whatever it touched on its way to the wall. */
 static void break_on_wall(Game *game, Entity self, DamageOnTouch *harm) {
   if (harm->is_spent) return;
   game_note(game, "%s struck %s", entity_label(game->world, self),
@@ -61,7 +61,7 @@ void damage_on_touch_update(Game *game, Entity self, DamageOnTouch *harm) {
   for (uint32_t i = 0; i < harm->victims.count; i++) {
     Entity victim = list_items(&game->world->heap, &harm->victims, Entity)[i];
     const Health *health = health_of(game, victim);
-    /* With no pause after a hurt, it would be hurt in every frame, and so by the frame rate. */
+    /* With no pause after a hurt, the damage would depend on the frame rate. */
     if (health && health->invincible_time > 0 && health->invincible_left <= 0 && harm->amount > 0)
       hit(game, self, harm, victim);
   }

@@ -20,7 +20,7 @@ Rect selectable_area(const Game *game, Entity self, const Selectable *selectable
   return rect_around(vec2(0, 0), vec2(1, 1));
 }
 
-/* Whether a person of `team` (empty for any) could give it an order now. */
+/* Whether a person of `team` (empty for any) could give the unit an order now. */
 static bool awaits_orders(const Game *game, Entity self, Text team) {
   return player_has_control(game) && act_concerns(game, team, entity_team(game->world, self)) &&
          turns_may_act(game, self) && !turns_is_computer(game, self) && game_shows(game, self);

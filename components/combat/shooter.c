@@ -11,7 +11,7 @@
 #define TILT_DEGREES_A_SECOND 60.0
 #define STEEPEST 0.02 /* how much of a tilted direction stays forward */
 
-static Vec2 turned(Vec2 v, double degrees) {
+static Vec2 rotated(Vec2 v, double degrees) {
   Vec2 turn = vec2_from_angle(degrees);
   return vec2(v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x);
 }
@@ -25,7 +25,7 @@ static Vec2 own_direction(const Game *game, Entity self, const Shooter *shooter)
   return direction;
 }
 
-/* The higher of the two arcs that land on a place; out of reach, the one that goes farthest. */
+/* The higher of the two arcs that land at `way`; out of reach, the one that goes farthest. */
 static Vec2 lob(Vec2 way, double speed, double gravity) {
   double square = speed * speed;
   double room = square * square - gravity * (gravity * way.x * way.x - 2 * way.y * square);
@@ -45,7 +45,7 @@ static Vec2 launch_direction(Game *game, Entity self, Shooter *shooter, const Bo
   return lob(way, shooter->speed, GRAVITY * shot->gravity_scale);
 }
 
-static Component *component_given(Game *game, Entity entity, uint32_t type) {
+static Component *find_or_add(Game *game, Entity entity, uint32_t type) {
   Component *component = component_find(game->world, entity, type);
   return component ? component
                    : component_add(game->world, entity, engine_type(game->engine, type), NULL);
@@ -58,24 +58,23 @@ static void fire(Game *game, Entity self, Shooter *shooter) {
   game_note(game, "%s fired", entity_label(game->world, self));
   Entity shot = game_prepare(game, self, shooter->prefab, WORLD_ROOT);
   if (!shot.slot) {
-    /* It has been said once why, and would be the same at every shot, unless it is only that
-     * something else has filled the game. */
+    /* Every shot would fail with the same warning, unless something else used up the budget. */
     if (!budget_is_exceeded(game) || budget_is_culprit(game, shooter->prefab))
       shooter->running = false;
     return;
   }
   bool had_body = body_of(game, shot);
-  Body *body = (Body *)component_given(game, shot, TYPE_BODY);
+  Body *body = (Body *)find_or_add(game, shot, TYPE_BODY);
   if (!had_body) body->gravity_scale = 0;
   Vec2 direction = launch_direction(game, self, shooter, body);
   if (shooter->spread > 0)
-    direction = turned(direction, (random_unit(&game->state.random) - 0.5) * shooter->spread);
+    direction = rotated(direction, (random_unit(&game->state.random) - 0.5) * shooter->spread);
   body->velocity = vec2_with_length(direction, shooter->speed);
   body->is_shot = true;
   body->shooter = self;
 
   Text team = entity_team(world, self);
-  if (team) ((Team *)component_given(game, shot, TYPE_TEAM))->name = team;
+  if (team) ((Team *)find_or_add(game, shot, TYPE_TEAM))->name = team;
   entity_teleport(world, shot, entity_world_position(world, self));
   entity_face(world, shot, direction);
   game_sound(game, self, shooter->sound);
@@ -90,7 +89,7 @@ static void tilt(Game *game, Entity self, Shooter *shooter) {
   double way = input_direction(game, entity_team(game->world, self)).y;
   if (way == 0 || !player_may_steer(game, self)) return;
   Vec2 direction = vec2_with_length(shooter->direction, 1);
-  direction = turned(direction, way * TILT_DEGREES_A_SECOND * game->dt);
+  direction = rotated(direction, way * TILT_DEGREES_A_SECOND * game->dt);
   shooter->direction = vec2(MAX(direction.x, STEEPEST), direction.y);
 }
 

@@ -1,5 +1,7 @@
 #include "components/movement/cells.h"
 
+#include <assert.h>
+
 #include "components/movement/grid_movement.h"
 #include "components/spatial/tilemap.h"
 
@@ -8,30 +10,33 @@ enum { MOST_CELLS_SEARCHED = 1 << 20 };
 /* A diagonal is one step like any other, but a straight line is preferred to a zigzag. */
 #define DIAGONAL_COST (1 + 0x1p-12)
 
-/* A place on the line between two cells is in the one to the right, or below. */
-static Vec2 nudged(Vec2 place) { return vec2(place.x + 10 * EPSILON, place.y + 10 * EPSILON); }
+/* A position on the line between two cells is in the one to the right, or below. */
+static Vec2 nudged(Vec2 position) {
+  return vec2(position.x + 10 * EPSILON, position.y + 10 * EPSILON);
+}
 
 typedef struct {
   const Game *game;
-  Vec2 place;
+  Vec2 position;
   Tilemap *map;
 } MapChoice;
 
 /* A solid map comes before scenery, and then the lowest id. */
 static void choose_map(void *context, const Shape *shape) {
   MapChoice *choice = context;
+  assert(tilemap_of(choice->game, shape->entity));
   Tilemap *map = tilemap_of(choice->game, shape->entity), *best = choice->map;
   if (!best || (map->solid != best->solid ? map->solid : shape->entity.id < best->base.entity.id)) {
     Affine to_world = entity_to_world(choice->game->world, shape->entity);
     if (rect_contains(tilemap_area(choice->game, shape->entity, map),
-                      affine_apply_inverse(to_world, choice->place)))
+                      affine_apply_inverse(to_world, choice->position)))
       choice->map = map;
   }
 }
 
-CellFrame cells_at(const Game *game, Vec2 place) {
-  MapChoice choice = {game, nudged(place), NULL};
-  space_visit(game, SHAPE_TILES, rect_at(choice.place), choose_map, &choice);
+CellFrame cells_at(const Game *game, Vec2 position) {
+  MapChoice choice = {game, nudged(position), NULL};
+  space_visit(game, SHAPE_TILES, rect_at(choice.position), choose_map, &choice);
   if (choice.map) {
     Rect cell = tilemap_cell_box(game, choice.map->base.entity, choice.map, 0, 0);
     Vec2 size = rect_size(cell);
@@ -40,13 +45,13 @@ CellFrame cells_at(const Game *game, Vec2 place) {
   return (CellFrame){.size = {1, 1}};
 }
 
-Vec2 cell_of(CellFrame frame, Vec2 place) {
-  Vec2 offset = vec2_subtract(nudged(place), frame.origin);
+Vec2 cell_of(CellFrame frame, Vec2 position) {
+  Vec2 offset = vec2_subtract(nudged(position), frame.origin);
   return vec2(floor(offset.x / frame.size.x), floor(offset.y / frame.size.y));
 }
 
-Vec2 cell_place_for(CellFrame frame, Vec2 from, Vec2 place) {
-  Vec2 steps = vec2_subtract(cell_of(frame, place), cell_of(frame, from));
+Vec2 cell_place_for(CellFrame frame, Vec2 from, Vec2 position) {
+  Vec2 steps = vec2_subtract(cell_of(frame, position), cell_of(frame, from));
   return vec2(from.x + steps.x * frame.size.x, from.y + steps.y * frame.size.y);
 }
 
@@ -59,8 +64,8 @@ typedef struct {
   Entity blocker;
 } Step;
 
-static bool has_solid_tile_at(const Game *game, Tilemap *map, Vec2 place) {
-  Vec2 own = affine_apply_inverse(entity_to_world(game->world, map->base.entity), nudged(place));
+static bool has_solid_tile_at(const Game *game, Tilemap *map, Vec2 position) {
+  Vec2 own = affine_apply_inverse(entity_to_world(game->world, map->base.entity), nudged(position));
   return tilemap_is_solid(game, map, clamp_to_int(floor(own.x / map->tile_size)),
                           clamp_to_int(floor(own.y / map->tile_size)));
 }
@@ -98,10 +103,9 @@ static void try_blocker(void *context, const Shape *shape) {
 }
 
 Entity cells_blocker(const Game *game, Entity mover, uint32_t flags, Vec2 from, Vec2 to) {
-  const Collider *collider = collider_of(game, mover);
-  Step step = {game, mover, collider ? text_folded(game->texts, collider->layer) : 0,
+  Step step = {game, mover, shape_layer_of(game, mover),
                from, to,    .length = MAX(fabs(to.x - from.x), fabs(to.y - from.y))};
-  /* Another mover holds the cell that it is going to, while it is still filed a cell away. */
+  /* Another mover holds the cell that it is going to, while its shape is still a cell away. */
   Rect around = rect_union(rect_at(from), rect_expanded(rect_at(to), 1.5 * step.length));
   space_visit(game, flags, around, try_blocker, &step);
   return step.blocker;
@@ -112,18 +116,18 @@ static double extra_cost(const PathSearch *search, Vec2 from, Vec2 to) {
   return cells_blocker(search->game, cells->mover, cells->blockers, from, to).slot ? INFINITY : 0;
 }
 
-bool cells_arrives(const PathSearch *search, Vec2 place) {
+bool cells_arrives(const PathSearch *search, Vec2 position) {
   const CellSearch *cells = CONTAINER_OF(search, CellSearch, search);
   const Game *game = search->game;
-  if (vec2_is_near(place, search->goal, 0)) return true;
+  if (vec2_is_near(position, search->goal, 0)) return true;
   if (!cells->target.slot || tilemap_of(game, cells->target)) return false;
 
   /* Beside the target, which may be a solid box of many cells. */
-  Vec2 way = vec2_subtract(search->goal, place);
+  Vec2 way = vec2_subtract(search->goal, position);
   Vec2 step = fabs(way.x) >= fabs(way.y) ? vec2(copysign(search->spacing.x, way.x), 0)
                                          : vec2(0, copysign(search->spacing.y, way.y));
-  Entity blocker =
-      cells_blocker(game, cells->mover, SHAPE_WALL | SHAPE_BLOCKER, place, vec2_add(place, step));
+  Entity blocker = cells_blocker(game, cells->mover, SHAPE_WALL | SHAPE_BLOCKER, position,
+                                 vec2_add(position, step));
   return entity_equal(blocker, cells->target);
 }
 

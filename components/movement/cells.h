@@ -1,5 +1,5 @@
-/* Cells, for whatever moves by them: how large they are, what blocks them, and the way across them.
- * Places are the world's. A grid mover keeps its offset within a cell; nothing snaps it. */
+/* The cells that grid movers step between: their size, what blocks them, and paths across them.
+ * Positions are in the world. A grid mover keeps its offset within a cell; nothing snaps it. */
 #pragma once
 
 #include "components/spatial/path.h"
@@ -9,15 +9,14 @@ typedef struct {
   Vec2 origin, size;
 } CellFrame;
 
-/* The cells of the tilemap under a place; with none, squares of one unit from the world's origin.
- */
-CellFrame cells_at(const Game *game, Vec2 place);
+/* The cells of the tilemap under a position; with none, unit squares from the world's origin. */
+CellFrame cells_at(const Game *game, Vec2 position);
 
-/* The column and row that a place is in. */
-Vec2 cell_of(CellFrame frame, Vec2 place);
+/* The column and row that a position is in. */
+Vec2 cell_of(CellFrame frame, Vec2 position);
 
-/* Where something at `from` would stand in the cell of `place`. */
-Vec2 cell_place_for(CellFrame frame, Vec2 from, Vec2 place);
+/* Where something at `from` would stand in the cell of `position`. */
+Vec2 cell_place_for(CellFrame frame, Vec2 from, Vec2 position);
 
 /* What keeps `mover` from a step between neighbouring cells; NO_ENTITY if nothing does. With
  * SHAPE_WALL alone, whatever moves is left out. */
@@ -27,11 +26,11 @@ Entity cells_blocker(const Game *game, Entity mover, uint32_t flags, Vec2 from, 
 typedef struct {
   PathSearch search;
   Entity mover;
-  uint32_t blockers; /* the traits of what blocks */
-  Entity target;     /* if this holds the goal's cell, the way ends beside it */
+  uint32_t blockers; /* the shape flags of what blocks */
+  Entity target;     /* if this holds the goal's cell, the path ends beside it */
 } CellSearch;
 
 CellSearch cells_search(const Game *game, const GridMovement *grid, Vec2 goal);
 
-/* Its test of arrival, for a search that adds to it. */
-bool cells_arrives(const PathSearch *search, Vec2 place);
+/* A CellSearch's `arrives`, for a search that extends it. */
+bool cells_arrives(const PathSearch *search, Vec2 position);

@@ -11,14 +11,14 @@
 
 enum { FEWEST_CELLS_SEARCHED = 1024, MOST_CELLS_SEARCHED = 65536 };
 
-/* Another mover may be gone by the time that it gets there. So it goes this many cells out of its
- * way to get round one, and otherwise queues; and it minds only those that are near. */
-#define QUEUE_TOLL 8
+/* Another mover may be gone by the time that the chaser gets there. So the chaser detours by at
+ * most QUEUE_COST cells and otherwise queues, and it ignores movers beyond QUEUE_SIGHT cells. */
+#define QUEUE_COST 8
 #define QUEUE_SIGHT 4
 
 typedef struct {
   CellSearch cells;
-  Vec2 quarry;
+  Vec2 target_position;
   double stop_distance;
 } Pursuit;
 
@@ -28,13 +28,13 @@ static double extra_cost(const PathSearch *search, Vec2 from, Vec2 to) {
   if (cells_blocker(search->game, self, SHAPE_WALL, from, to).slot) return INFINITY;
   if (!vec2_is_near(search->start, to, QUEUE_SIGHT * search->spacing.x)) return 0;
   Entity other = cells_blocker(search->game, self, SHAPE_BLOCKER, from, to);
-  return other.slot && !entity_equal(other, pursuit->cells.target) ? QUEUE_TOLL : 0;
+  return other.slot && !entity_equal(other, pursuit->cells.target) ? QUEUE_COST : 0;
 }
 
-static bool arrives(const PathSearch *search, Vec2 place) {
+static bool arrives(const PathSearch *search, Vec2 position) {
   const Pursuit *pursuit = CONTAINER_OF(search, Pursuit, cells.search);
-  return vec2_is_near(place, pursuit->quarry, pursuit->stop_distance) ||
-         cells_arrives(search, place);
+  return vec2_is_near(position, pursuit->target_position, pursuit->stop_distance) ||
+         cells_arrives(search, position);
 }
 
 static void step(Game *game, Entity self, Chase *chase, GridMovement *grid, Entity target) {
@@ -56,34 +56,34 @@ static void step(Game *game, Entity self, Chase *chase, GridMovement *grid, Enti
   game_note(game, "%s chases %s", entity_label(game->world, self),
             entity_label(game->world, target));
   if (path.count > 1 && !grid_step_to(game, grid, path.items[1]).slot) turns_use_action(game, self);
-  /* In real time, one that is stuck does not search again in every frame. */
+  /* In real time, a chaser that is stuck does not search again in every frame. */
   else if (!turn_taker_of(game, self))
     chase->rest = grid->step_time;
 }
 
 static void run(Game *game, Entity self, const Chase *chase, Entity target) {
-  Vec2 way = vec2_subtract(chase->seen_at, entity_world_position(game->world, self));
-  double gap = vec2_length(way) - chase->stop_distance;
-  if (body_that_falls(game, self)) way.y = 0;
-  entity_face(game->world, self, way);
+  Vec2 offset = vec2_subtract(chase->seen_at, entity_world_position(game->world, self));
+  double gap = vec2_length(offset) - chase->stop_distance;
+  if (body_that_falls(game, self)) offset.y = 0;
+  entity_face(game->world, self, offset);
   if (gap <= EPSILON) return;
   game_note(game, "%s chases %s", entity_label(game->world, self),
             entity_label(game->world, target));
-  double stride = MIN(MIN(gap, vec2_length(way)), chase->speed * game->dt);
+  double stride = MIN(MIN(gap, vec2_length(offset)), chase->speed * game->dt);
   Mover mover = mover_of(game, self);
-  sweep_slide(game, &mover, vec2_with_length(way, stride));
+  sweep_slide(game, &mover, vec2_with_length(offset, stride));
 }
 
 void chase_update(Game *game, Entity self, Chase *chase) {
   Entity target = target_find(game, self, &chase->target);
   GridMovement *grid = grid_movement_of(game, self);
   if (target.slot) {
-    /* The way round a wall may lead out of range, so it keeps on while the target stays put. */
-    Vec2 place = grid_place_of(game, target);
+    /* A detour may lead out of range, so the chase goes on while the target stays put. */
+    Vec2 position = grid_place_of(game, target);
     chase->is_chasing =
-        vec2_is_near(grid_place_of(game, self), place, chase->range) ||
-        (chase->is_chasing && chase->is_detouring && vec2_equal(place, chase->seen_at));
-    chase->seen_at = place;
+        vec2_is_near(grid_place_of(game, self), position, chase->range) ||
+        (chase->is_chasing && chase->is_detouring && vec2_equal(position, chase->seen_at));
+    chase->seen_at = position;
   } else {
     chase->is_chasing = false;
   }

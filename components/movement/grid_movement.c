@@ -2,6 +2,8 @@
  * it sets off, so two never end in one. */
 #include "generated/grid_movement.h"
 
+#include <assert.h>
+
 #include "components/movement/cells.h"
 #include "components/movement/grid_movement.h"
 #include "components/movement/player.h"
@@ -12,6 +14,7 @@
 #include "components/turns/turns.h"
 
 static Vec2 position_in_step(const GridMovement *grid) {
+  assert(grid->frames > 0 && grid->elapsed <= grid->frames);
   return vec2_lerp(grid->from, grid->to, (double)grid->elapsed / grid->frames);
 }
 
@@ -27,19 +30,19 @@ Vec2 grid_place_of(const Game *game, Entity entity) {
   return entity_point_to_world(game->world, entity, grid->to);
 }
 
-Entity grid_step_to(Game *game, GridMovement *grid, Vec2 place) {
+Entity grid_step_to(Game *game, GridMovement *grid, Vec2 position) {
   World *world = game->world;
   Entity self = grid->base.entity;
   Vec2 here = entity_world_position(world, self);
-  entity_face(world, self, vec2_subtract(place, here));
-  Entity blocker = cells_blocker(game, self, SHAPE_WALL | SHAPE_BLOCKER, here, place);
+  entity_face(world, self, vec2_subtract(position, here));
+  Entity blocker = cells_blocker(game, self, SHAPE_WALL | SHAPE_BLOCKER, here, position);
   if (blocker.slot) {
     space_notify(game, self, (SpaceEvent){SPACE_BLOCKED, blocker});
     return blocker;
   }
 
   grid->from = entity_position(world, self);
-  grid->to = entity_point_from_world(world, self, place);
+  grid->to = entity_point_from_world(world, self, position);
   grid->frames = MAX(game_frames_in(game, grid->step_time), 1);
   grid->elapsed = 0;
   grid->cause = game_cause(game);
@@ -125,8 +128,8 @@ bool grid_movement_busy(const Game *game, Entity self, const GridMovement *grid)
 }
 
 Vec2 grid_movement_get_cell(const Game *game, Entity self, const GridMovement *grid) {
-  Vec2 place = grid_place_of(game, self);
-  return cell_of(cells_at(game, place), place);
+  Vec2 position = grid_place_of(game, self);
+  return cell_of(cells_at(game, position), position);
 }
 
 bool grid_movement_get_is_moving(const Game *game, Entity self, const GridMovement *grid) {

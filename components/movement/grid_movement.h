@@ -1,4 +1,4 @@
-/* Steps on a grid, for whatever steers a GridMovement. */
+/* Steps from cell to cell, for whatever steers a GridMovement: input, a Patrol, a Chase, a walk. */
 #pragma once
 
 #include "generated/components.h"
@@ -8,6 +8,6 @@ Vec2 grid_place_of(const Game *game, Entity entity);
 
 bool grid_is_stepping(const Game *game, const GridMovement *grid);
 
-/* Faces a neighbouring cell's place and, unless something blocks it, sets off. Returns what blocked
- * it, or NO_ENTITY. The caller counts the action. */
-Entity grid_step_to(Game *game, GridMovement *grid, Vec2 place);
+/* Faces a neighbouring cell's position and, unless something blocks it, sets off. Returns what
+ * blocked it, or NO_ENTITY. The caller uses up the turn's action. */
+Entity grid_step_to(Game *game, GridMovement *grid, Vec2 position);

@@ -1,6 +1,8 @@
 /* Patrol: goes from point to point, and turns back at a wall. */
 #include "generated/patrol.h"
 
+#include <assert.h>
+
 #include "components/movement/body.h"
 #include "components/movement/cells.h"
 #include "components/movement/grid_movement.h"
@@ -26,6 +28,7 @@ static int32_t stop_count(const Game *game, const Patrol *patrol) {
 }
 
 static Vec2 stop_at(const Game *game, const Patrol *patrol, int32_t index) {
+  assert(index >= 0 && index < stop_count(game, patrol));
   index -= patrol->visits_start;
   if (index < 0) return patrol->origin;
   return vec2_add(patrol->origin, text_points(game->texts, patrol->points).items[index]);
@@ -44,19 +47,19 @@ void patrol_start(Game *game, Entity self, Patrol *patrol) {
   begin_route(game, self, patrol);
 }
 
-static void break_stride(Game *game, Patrol *patrol) {
+static void cancel_strides(Game *game, Patrol *patrol) {
   patrol->strides_until = 0;
   patrol_batch_remove(game, &patrol->base);
 }
 
-void patrol_stop(Game *game, Entity self, Patrol *patrol) { break_stride(game, patrol); }
+void patrol_stop(Game *game, Entity self, Patrol *patrol) { cancel_strides(game, patrol); }
 
 void patrol_changed(Game *game, Entity self, Patrol *patrol, int property) {
-  break_stride(game, patrol);
+  cancel_strides(game, patrol);
   if (property == PATROL_POINTS) begin_route(game, self, patrol);
 }
 
-/* At a stop, or at a wall short of it. */
+/* Picks the next stop, on reaching one or a wall short of it. */
 static void turn(Game *game, Patrol *patrol, bool is_blocked) {
   int32_t last = stop_count(game, patrol) - 1;
   bool is_at_end = patrol->next == (patrol->is_returning ? 0 : last);
@@ -79,8 +82,8 @@ void patrol_space_event(Game *game, Entity self, Patrol *patrol, const SpaceEven
   component_wake(game->world, &patrol->base);
 }
 
-/* Most patrols have nothing to look out for, and need only look again when the walls change. */
-static void survey(Game *game, Entity self, Patrol *patrol, const Space *space) {
+/* Most patrols have no wall near their route, and so need no sweep until the walls change. */
+static void check_route_for_walls(Game *game, Entity self, Patrol *patrol, const Space *space) {
   const World *world = game->world;
   Vec2 position = entity_position(world, self);
   double strides_left = MAX((double)patrol->strides_until - world->state.frame + 1, 0);
@@ -100,7 +103,7 @@ static void survey(Game *game, Entity self, Patrol *patrol, const Space *space) 
       !space_is_carried(world, self) && !sweep_has_wall_near(game, &mover, route);
 }
 
-/* Where it ends up on the way to a position. Only walls stop it: it has a timetable to keep. */
+/* Where a move to `position` ends. Only walls stop a patrol, so that it keeps its timing. */
 static Vec2 stopped_by_walls(Game *game, Entity self, Vec2 position) {
   Mover mover = mover_of(game, self);
   mover.stopped_by = SHAPE_WALL;
@@ -111,28 +114,27 @@ static Vec2 stopped_by_walls(Game *game, Entity self, Vec2 position) {
   return entity_point_from_world(game->world, self, stop.end);
 }
 
-/* It goes on as it went in the last frame, unless something else has moved it since. */
+/* Whether the patrol can repeat the last frame's move, with nothing else having moved it since. */
 static bool is_in_stride(const World *world, Entity self, const Patrol *patrol) {
   return (int64_t)world->state.frame <= patrol->strides_until &&
          entity_placement(world, self)->moved_at + 1 == world->state.frame;
 }
 
-/* Where `length` more takes it on the way to its goal. It also counts out the strides after that.
- */
+/* The position `length` nearer to the goal. Also counts the whole strides that follow it. */
 static Vec2 head_for_goal(Game *game, Entity self, Patrol *patrol, double length) {
-  Vec2 from = entity_position(game->world, self), way = vec2_subtract(patrol->goal, from);
+  Vec2 from = entity_position(game->world, self), offset = vec2_subtract(patrol->goal, from);
   const Body *body = patrol->is_unobstructed ? NULL : body_of(game, self);
-  if (body && body->gravity_scale != 0) way.y = 0;
-  entity_face(game->world, self, way);
-  double distance = vec2_length(way), stride = patrol->speed * game->dt;
+  if (body && body->gravity_scale != 0) offset.y = 0;
+  entity_face(game->world, self, offset);
+  double distance = vec2_length(offset), stride = patrol->speed * game->dt;
   patrol->strides_until = ARRIVES;
   if (distance <= length + EPSILON)
-    return vec2(patrol->goal.x, way.y != 0 ? patrol->goal.y : from.y);
+    return vec2(patrol->goal.x, offset.y != 0 ? patrol->goal.y : from.y);
 
-  patrol->stride = vec2_scale(way, stride / distance);
+  patrol->stride = vec2_scale(offset, stride / distance);
   double strides = body ? 0 : MAX(floor((distance - length - 2 * EPSILON) / stride), 0);
   patrol->strides_until = clamp_to_int(game->world->state.frame + strides);
-  return vec2_add(from, vec2_scale(way, length / distance));
+  return vec2_add(from, vec2_scale(offset, length / distance));
 }
 
 static void walk(Game *game, Entity self, Patrol *patrol) {
@@ -159,16 +161,16 @@ static void walk(Game *game, Entity self, Patrol *patrol) {
   }
 }
 
-/* The next cell on the way round any walls; false where the goal can't be reached. */
+/* The next cell on the path round any walls; false where the goal can't be reached. */
 static bool next_cell(Game *game, const GridMovement *grid, Vec2 goal, Vec2 *place) {
   CellSearch cells = cells_search(game, grid, goal);
   cells.search.most_points = MOST_CELLS_SEARCHED;
   cells.blockers = SHAPE_WALL;
-  Vec2 way = vec2_subtract(cells.search.goal, cells.search.start), size = cells.search.spacing;
-  if (fabs(way.x) <= EPSILON || fabs(way.y) <= EPSILON) {
+  Vec2 offset = vec2_subtract(cells.search.goal, cells.search.start), size = cells.search.spacing;
+  if (fabs(offset.x) <= EPSILON || fabs(offset.y) <= EPSILON) {
     /* Along a row or a column it keeps straight, like a patrol that is not on a grid. */
     *place = vec2_add(cells.search.start,
-                      vec2_with_length(way, fabs(way.x) > EPSILON ? size.x : size.y));
+                      vec2_with_length(offset, fabs(offset.x) > EPSILON ? size.x : size.y));
     return !cells_blocker(game, grid->base.entity, SHAPE_WALL, cells.search.start, *place).slot;
   }
   PointSpan path = path_find(game, &cells.search);
@@ -192,7 +194,7 @@ static void step(Game *game, Entity self, Patrol *patrol, GridMovement *grid) {
   }
 }
 
-static bool is_held_up(Game *game, Entity self) {
+static bool must_wait(Game *game, Entity self) {
   const Chase *chase = chase_of(game, self);
   const GridMovement *grid = grid_movement_of(game, self);
   return !turns_may_act(game, self) || (chase && chase->is_chasing) ||
@@ -208,8 +210,8 @@ void patrol_update(Game *game, Entity self, Patrol *patrol) {
   bool has_strayed = !rect_contains((Rect){patrol->surveyed_min, patrol->surveyed_max},
                                     entity_position(game->world, self));
   if (USES_CACHES && (has_strayed || patrol->checked_version != space->walls_version))
-    survey(game, self, patrol, space);
-  if (!patrol->is_unobstructed && is_held_up(game, self)) {
+    check_route_for_walls(game, self, patrol, space);
+  if (!patrol->is_unobstructed && must_wait(game, self)) {
     patrol->strides_until = 0;
     return;
   }
@@ -227,7 +229,7 @@ void patrol_do_start(Game *game, Entity self, Patrol *patrol) { patrol->running 
 
 void patrol_do_stop(Game *game, Entity self, Patrol *patrol) {
   patrol->running = false;
-  break_stride(game, patrol);
+  cancel_strides(game, patrol);
 }
 
 void patrol_draw(const Game *game, Entity self, const Patrol *patrol, DrawList *list) {

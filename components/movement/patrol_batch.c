@@ -1,5 +1,7 @@
 #include "generated/patrol_batch.h"
 
+#include <assert.h>
+
 #include "components/movement/patrol_batch.h"
 #include "components/spatial/motion.h"
 
@@ -42,8 +44,9 @@ static Component *patrol_in_row(const World *world, uint32_t row) {
   return slab_at(&world->pools[TYPE_PATROL].rows, row, sizeof(Patrol));
 }
 
-/* It is known to take part, so this wakes it without a look at its entity. */
+/* The patrol is known to be active, so this wakes it without a look at its entity. */
 static void hand_back(World *world, PatrolBatch *batch, PatrolMove *moves, uint32_t row) {
+  assert(moves[row].slot && batch->count > 0);
   moves[row].slot = 0;
   batch->count--;
   pool_set_awake(&world->pools[TYPE_PATROL], row, true);
@@ -64,8 +67,8 @@ static void drop_outdated(Game *game, PatrolBatch *batch, const Space *space) {
   batch->tree_version = (int32_t)world_version_of(world, type_bit(TYPE_PATROL));
 }
 
-static __attribute__((noinline)) void stride_with_care(Game *game, const PatrolMove *move,
-                                                       uint32_t row) {
+static __attribute__((noinline)) void stride_and_reindex(Game *game, const PatrolMove *move,
+                                                         uint32_t row) {
   const Component *patrol = patrol_in_row(game->world, row);
   motion_move(game, patrol->entity,
               vec2_add(entity_position(game->world, patrol->entity), move->stride));
@@ -87,7 +90,7 @@ static void stride_all(Game *game, PatrolBatch *batch, const Space *space, bool 
     }
     Vec2 position = vec2_add(placement->position, moves[row].stride);
     if (is_watched && !motion_is_in_safe_box(world, space, slot, position))
-      stride_with_care(game, &moves[row], row);
+      stride_and_reindex(game, &moves[row], row);
     else
       placement_move(placement, frame, position);
   }

@@ -22,6 +22,6 @@ Verdict player_check_input(Game *game, Entity entity, const Act *act);
 /* Adds a press of `action` to the moves, if the entity may be steered and none is there yet. */
 void player_offer_press(const Game *game, Entity entity, Moves *moves, Text action);
 
-/* The player who is next to `thing`, which shows, and who may be steered by `team` (empty for any);
+/* A player who is next to the visible `thing` and may be steered by `team` (empty for any);
  * with `must_face`, one who also faces it. NO_ENTITY if there is none. */
 Entity player_beside(const Game *game, Entity thing, Text team, bool must_face);

@@ -7,14 +7,14 @@
 /* From the edge of the player's cell or box to the edge of what it can talk to or work. */
 #define ARMS_LENGTH 0.5
 
-static bool is_persons(const Game *game, Entity entity) {
+static bool takes_human_input(const Game *game, Entity entity) {
   const Selectable *selectable =
       (Selectable *)component_find_above(game->world, entity, TYPE_SELECTABLE);
   return (!selectable || selectable->is_selected) && !turns_is_computer(game, entity);
 }
 
 bool player_may_steer(const Game *game, Entity entity) {
-  return player_has_control(game) && turns_may_act(game, entity) && is_persons(game, entity);
+  return player_has_control(game) && turns_may_act(game, entity) && takes_human_input(game, entity);
 }
 
 bool player_is_press_of(const Game *game, const Act *act, Text action) {
@@ -38,7 +38,7 @@ bool player_pressed_direction(const Game *game, Text team) {
 
 Verdict player_check_input(Game *game, Entity entity, const Act *act) {
   if (!act_concerns(game, act->team, entity_team(game->world, entity)) ||
-      !player_has_control(game) || !is_persons(game, entity))
+      !player_has_control(game) || !takes_human_input(game, entity))
     return VERDICT_IGNORED;
   if (turns_may_act(game, entity)) return VERDICT_TAKEN;
   /* A key that stays down may still be down when the turn comes. */
@@ -58,9 +58,9 @@ void player_offer_press(const Game *game, Entity entity, Moves *moves, Text acti
 
 /* In the world: its Collider's box or its Geometry's, and at least a cell. */
 static Rect reach_box(const Game *game, Entity entity) {
-  Vec2 place = grid_place_of(game, entity);
+  Vec2 position = grid_place_of(game, entity);
   Geometry *geometry = geometry_of(game, entity);
-  Rect box = rect_moved(space_box_around(game, entity), place);
+  Rect box = rect_moved(space_box_around(game, entity), position);
   if (geometry && !collider_of(game, entity))
     box =
         affine_bounds(entity_to_world(game->world, entity), geometry_area(game, entity, geometry));
@@ -68,7 +68,7 @@ static Rect reach_box(const Game *game, Entity entity) {
 }
 
 static bool is_beside(const Game *game, Entity player, Entity thing, bool must_face) {
-  Vec2 place = grid_place_of(game, player), facing = entity_direction(game->world, player);
+  Vec2 position = grid_place_of(game, player), facing = entity_direction(game->world, player);
   Rect own = reach_box(game, player), other = reach_box(game, thing);
   if (!rect_intersects(rect_expanded(own, ARMS_LENGTH + EPSILON), other)) return false;
   /* Cells that meet only at a corner are not neighbours. */
@@ -76,14 +76,14 @@ static bool is_beside(const Game *game, Entity player, Entity thing, bool must_f
   if (MAX(shared.x, shared.y) <= EPSILON) return false;
   if (!must_face) return true;
 
-  Vec2 way = vec2_subtract(rect_nearest(other, place), place);
-  if (vec2_is_zero(way)) return vec2_dot(vec2_subtract(rect_centre(other), place), facing) >= 0;
+  Vec2 way = vec2_subtract(rect_nearest(other, position), position);
+  if (vec2_is_zero(way)) return vec2_dot(vec2_subtract(rect_centre(other), position), facing) >= 0;
   return vec2_dot(way, facing) >= fabs(vec2_cross(way, facing));
 }
 
 Entity player_beside(const Game *game, Entity thing, Text team, bool must_face) {
   if (!player_find(game).slot || !game_shows(game, thing)) return NO_ENTITY;
-  /* A player in the middle of a step is still filed a cell away. */
+  /* A player in the middle of a step still has its shape a cell away. */
   Rect box = reach_box(game, thing);
   double reach = ARMS_LENGTH + 1 + cells_at(game, rect_centre(box)).size.x;
   EntitySpan near = space_gather(game, SHAPE_VISITOR, rect_expanded(box, reach));

@@ -1,5 +1,7 @@
 #include "components/movement/route.h"
 
+#include <assert.h>
+
 #include "components/movement/cells.h"
 #include "components/movement/grid_movement.h"
 #include "components/spatial/geometry.h"
@@ -11,9 +13,9 @@ enum { MOST_POINTS = 400000, MOST_FINE_POINTS = 40000, MOST_FRAMES_TRIED = 10000
 Vec2 route_goal_of(Game *game, Entity target) {
   const Geometry *geometry = geometry_of(game, target);
   if (geometry) return geometry_anchor(game, geometry);
-  Vec2 place = grid_place_of(game, target);
-  if (grid_movement_of(game, target)) return place;
-  return vec2_add(place, rect_centre(space_box_around(game, target)));
+  Vec2 position = grid_place_of(game, target);
+  if (grid_movement_of(game, target)) return position;
+  return vec2_add(position, rect_centre(space_box_around(game, target)));
 }
 
 typedef struct {
@@ -21,20 +23,20 @@ typedef struct {
   Rect box;
 } Bounds;
 
-static void take_in(void *context, const Shape *shape) {
+static void extend_bounds(void *context, const Shape *shape) {
   Bounds *bounds = context;
-  Vec2 place = entity_world_position(bounds->game->world, shape->entity);
-  bounds->box = rect_union(bounds->box, rect_moved(shape->extent, place));
+  Vec2 position = entity_world_position(bounds->game->world, shape->entity);
+  bounds->box = rect_union(bounds->box, rect_moved(shape->extent, position));
 }
 
-/* No way need go farther out than round the outside of everything solid. */
+/* No path need go farther out than round the outside of everything solid. */
 static Rect search_bounds(const Game *game, Vec2 start, Vec2 goal, double margin) {
   Bounds bounds = {game, rect_between(start, goal)};
-  space_visit(game, SHAPE_WALL | SHAPE_BLOCKER, EVERYWHERE, take_in, &bounds);
+  space_visit(game, SHAPE_WALL | SHAPE_BLOCKER, EVERYWHERE, extend_bounds, &bounds);
   return rect_expanded(bounds.box, margin);
 }
 
-static bool no_way(Game *game, RouteRequest request, const char *why, Error *error) {
+static bool no_path(Game *game, RouteRequest request, const char *why, Error *error) {
   const char *walker = entity_label(game->world, request.walker);
   if (request.target.slot)
     return error_set(error, ERROR_REFUSED, "%s has no way to %s: %s.", walker,
@@ -45,10 +47,10 @@ static bool no_way(Game *game, RouteRequest request, const char *why, Error *err
 
 static bool search_failed(Game *game, RouteRequest request, const PathSearch *search,
                           Error *error) {
-  return no_way(game, request,
-                search->ran_out ? "none was found in a search of reasonable size; walk in stages"
-                                : "something solid is there, or closes it off",
-                error);
+  return no_path(game, request,
+                 search->ran_out ? "none was found in a search of reasonable size; walk in stages"
+                                 : "something solid is there, or closes it off",
+                 error);
 }
 
 static bool plan_on_grid(Game *game, RouteRequest request, PointSpan *route, Error *error) {
@@ -71,8 +73,8 @@ typedef struct {
   double reach; /* from farther than this, it does not try the last stretch */
 } FreeSearch;
 
-static bool is_clear(const FreeSearch *roam, Vec2 from, Vec2 to) {
-  return !sweep(roam->search.game, &roam->mover, from, to).blocker.slot;
+static bool is_clear(const FreeSearch *walk, Vec2 from, Vec2 to) {
+  return !sweep(walk->search.game, &walk->mover, from, to).blocker.slot;
 }
 
 static double extra_cost(const PathSearch *search, Vec2 from, Vec2 to) {
@@ -89,29 +91,30 @@ static bool has_reached(const Game *game, RouteRequest request, const Mover *mov
          entity_is_inside(game->world, stop.blocker, request.target);
 }
 
-/* Whether going straight at the goal from a place gets there, or as near as anyone could. */
-static bool can_finish(const FreeSearch *roam, Vec2 from, Vec2 *end) {
-  Sweep stop = sweep(roam->search.game, &roam->mover, from, roam->request.goal);
+/* Whether going straight at the goal from a position gets there, or as near as anyone could. */
+static bool can_finish(const FreeSearch *walk, Vec2 from, Vec2 *end) {
+  Sweep stop = sweep(walk->search.game, &walk->mover, from, walk->request.goal);
   *end = stop.end;
-  return has_reached(roam->search.game, roam->request, &roam->mover, stop);
+  return has_reached(walk->search.game, walk->request, &walk->mover, stop);
 }
 
-static bool arrives(const PathSearch *search, Vec2 place) {
-  const FreeSearch *roam = CONTAINER_OF(search, FreeSearch, search);
+static bool arrives(const PathSearch *search, Vec2 position) {
+  const FreeSearch *walk = CONTAINER_OF(search, FreeSearch, search);
   Vec2 end;
-  return vec2_is_near(place, search->goal, roam->reach) && can_finish(roam, place, &end);
+  return vec2_is_near(position, search->goal, walk->reach) && can_finish(walk, position, &end);
 }
 
-/* Keeps only the points at which the way has to bend. */
-static PointSpan pull_tight(const FreeSearch *roam, PointSpan path) {
-  Vec2 *points = arena_new(roam->search.game->scratch, Vec2, path.count), from = path.items[0], end;
+/* Keeps only the points at which the path has to bend. */
+static PointSpan smooth_path(const FreeSearch *walk, PointSpan path) {
+  assert(path.count);
+  Vec2 *points = arena_new(walk->search.game->scratch, Vec2, path.count), from = path.items[0], end;
   size_t count = 0;
-  for (size_t at = 0; !can_finish(roam, from, &end);) {
+  for (size_t at = 0; !can_finish(walk, from, &end);) {
     /* It looks twice as far each time, so a long straight costs few sweeps. */
     size_t next = at + 1;
     for (size_t leap = 1; next + 1 < path.count;) {
       size_t farther = MIN(next + leap, path.count - 1);
-      bool can_leap = is_clear(roam, from, path.items[farther]);
+      bool can_leap = is_clear(walk, from, path.items[farther]);
       if (!can_leap && leap == 1) break;
       if (can_leap) next = farther;
       leap = can_leap ? leap * 2 : 1;
@@ -125,90 +128,91 @@ static PointSpan pull_tight(const FreeSearch *roam, PointSpan path) {
 
 static bool plan_freely(Game *game, RouteRequest request, PointSpan *route, Error *error) {
   Vec2 start = entity_world_position(game->world, request.walker), end;
-  FreeSearch roam = {.request = request, .mover = mover_of(game, request.walker)};
+  FreeSearch walk = {.request = request, .mover = mover_of(game, request.walker)};
   CellFrame frame = cells_at(game, start);
-  double girth = vec2_length(rect_size(roam.mover.box)) + vec2_length(frame.size);
+  double clearance = vec2_length(rect_size(walk.mover.box)) + vec2_length(frame.size);
   /* The lattice puts the walker's box in the middle of cells and on their edges. */
-  roam.search = (PathSearch){game,
+  walk.search = (PathSearch){game,
                              start,
                              request.goal,
-                             .origin = vec2_subtract(frame.origin, rect_centre(roam.mover.box)),
+                             .origin = vec2_subtract(frame.origin, rect_centre(walk.mover.box)),
                              .spacing = vec2_scale(frame.size, 0.5),
                              .diagonal_cost = M_SQRT2,
                              .most_cost = INFINITY,
                              .most_points = MOST_POINTS,
                              .extra_cost = extra_cost,
                              .arrives = arrives};
-  roam.reach = girth;
+  walk.reach = clearance;
   if (request.target.slot)
-    roam.reach += vec2_length(rect_size(space_box_around(game, request.target)));
+    walk.reach += vec2_length(rect_size(space_box_around(game, request.target)));
 
   PointSpan path = {&start, 1};
-  if (!can_finish(&roam, start, &end)) {
-    roam.search.bounds = search_bounds(game, start, request.goal, girth);
-    path = path_find(game, &roam.search);
+  if (!can_finish(&walk, start, &end)) {
+    walk.search.bounds = search_bounds(game, start, request.goal, clearance);
+    path = path_find(game, &walk.search);
   }
-  if (!path.count && !roam.search.ran_out) {
+  if (!path.count && !walk.search.ran_out) {
     /* A gap between colliders may lie off that lattice. */
-    FreeSearch fine = roam;
+    FreeSearch fine = walk;
     fine.search.spacing = vec2_scale(frame.size, 0.125);
     fine.search.most_points = MOST_FINE_POINTS;
     path = path_find(game, &fine.search);
   }
-  if (!path.count) return search_failed(game, request, &roam.search, error);
-  *route = pull_tight(&roam, path);
+  if (!path.count) return search_failed(game, request, &walk.search, error);
+  *route = smooth_path(&walk, path);
   return true;
 }
 
 /* Whether a wall or a drop is just ahead, or the goal is overhead. */
 static bool needs_jump(Game *game, RouteRequest request, const Mover *mover,
-                       const BodyState *flight) {
+                       const BodyState *state) {
   const Player *player = player_of(game, request.walker);
   const Body *body = body_of(game, request.walker);
   double takeoff = body_jump_velocity(body, player->jump), up = copysign(1, takeoff);
-  double rise = (request.goal.y - flight->place.y) * up;
+  double rise = (request.goal.y - state->position.y) * up;
   double run_up = player->speed * 2 * player->jump / fabs(takeoff);
-  if (rise > 1 && fabs(request.goal.x - flight->place.x) <= run_up) return true;
+  if (rise > 1 && fabs(request.goal.x - state->position.x) <= run_up) return true;
 
-  Vec2 ahead = {flight->place.x + flight->velocity.x * game->dt, flight->place.y};
-  if (sweep(game, mover, flight->place, ahead).blocker.slot) return true;
+  Vec2 ahead = {state->position.x + state->velocity.x * game->dt, state->position.y};
+  if (sweep(game, mover, state->position, ahead).blocker.slot) return true;
   return !sweep(game, mover, ahead, vec2(ahead.x, ahead.y - up * (1 + MAX(-rise, 0)))).blocker.slot;
 }
 
-bool route_run(Game *game, RouteRequest request, const Mover *mover, BodyState *flight) {
+bool route_run(Game *game, RouteRequest request, const Mover *mover, BodyState *state) {
+  assert(player_of(game, request.walker) && body_of(game, request.walker));
   const Player *player = player_of(game, request.walker);
   const Body *body = body_of(game, request.walker);
-  Vec2 way = vec2_subtract(request.goal, flight->place);
+  Vec2 way = vec2_subtract(request.goal, state->position);
   double run = MIN(MAX(way.x / game->dt, -player->speed), player->speed);
-  bool stands = body_ground_at(game, body, mover, flight->place).slot;
+  bool stands = body_ground_at(game, body, mover, state->position).slot;
   bool is_there = fabs(way.x) <= EPSILON && fabs(way.y) <= (stands ? 1 : 0.5);
-  Sweep stop = sweep(game, mover, flight->place,
-                     vec2(flight->place.x + copysign(10 * EPSILON, run), flight->place.y));
-  flight->velocity.x = 0;
+  Sweep stop = sweep(game, mover, state->position,
+                     vec2(state->position.x + copysign(10 * EPSILON, run), state->position.y));
+  state->velocity.x = 0;
   if (is_there || (stop.blocker.slot && has_reached(game, request, mover, stop))) return false;
 
-  flight->velocity.x = run;
-  if (stands && player->jump > 0 && needs_jump(game, request, mover, flight))
-    flight->velocity.y = body_jump_velocity(body, player->jump);
+  state->velocity.x = run;
+  if (stands && player->jump > 0 && needs_jump(game, request, mover, state))
+    state->velocity.y = body_jump_velocity(body, player->jump);
   return true;
 }
 
-/* Where it can get by running and jumping is found by trying it. */
+/* Where a walker can get by running and jumping is found by trying it. */
 static bool plan_run(Game *game, RouteRequest request, PointSpan *route, Error *error) {
   const Body *body = body_of(game, request.walker);
   Mover mover = mover_of(game, request.walker);
-  BodyState flight = {entity_world_position(game->world, request.walker),
-                      .velocity = body->velocity};
+  BodyState state = {entity_world_position(game->world, request.walker),
+                     .velocity = body->velocity};
   double seconds =
-      2 * fabs(request.goal.x - flight.place.x) / player_of(game, request.walker)->speed;
+      2 * fabs(request.goal.x - state.position.x) / player_of(game, request.walker)->speed;
   int32_t frames = MIN(game_frames_in(game, seconds + SPARE_SECONDS), MOST_FRAMES_TRIED);
-  while (route_run(game, request, &mover, &flight)) {
+  while (route_run(game, request, &mover, &state)) {
     if (frames-- <= 0)
-      return no_way(game, request, "running and jumping straight at it does not get there", error);
-    body_integrate(game, body, &mover, &flight, false);
+      return no_path(game, request, "running and jumping straight at it does not get there", error);
+    body_integrate(game, body, &mover, &state, false);
   }
   Vec2 *end = arena_new(game->scratch, Vec2, 1);
-  *end = flight.place;
+  *end = state.position;
   *route = (PointSpan){end, 1};
   return true;
 }
@@ -216,7 +220,7 @@ static bool plan_run(Game *game, RouteRequest request, PointSpan *route, Error *
 bool route_plan(Game *game, RouteRequest request, PointSpan *route, Error *error) {
   if (grid_movement_of(game, request.walker)) return plan_on_grid(game, request, route, error);
   const Player *player = player_of(game, request.walker);
-  if (!player || player->speed <= 0) return no_way(game, request, "its speed is 0", error);
+  if (!player || player->speed <= 0) return no_path(game, request, "its speed is 0", error);
   if (body_that_falls(game, request.walker)) return plan_run(game, request, route, error);
   return plan_freely(game, request, route, error);
 }

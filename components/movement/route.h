@@ -1,4 +1,4 @@
-/* Planning a walk: the way from a walker to a place or an entity, round whatever is solid. */
+/* Plans a walk: the path from a walker to a position or an entity, round whatever is solid. */
 #pragma once
 
 #include "components/movement/body.h"
@@ -9,13 +9,13 @@ typedef struct {
   Vec2 goal;
 } RouteRequest;
 
-/* Where to head for an entity: its Geometry's anchor, the middle of its Collider, or its place. */
+/* Where to head for an entity: its Geometry's anchor, its Collider's centre, or its position. */
 Vec2 route_goal_of(Game *game, Entity target);
 
-/* The places to go through, after the walker's own, in `game->scratch`. False, with the reason,
- * where there is no way. For a grid mover they are cells; for one that falls, only the last. */
+/* The positions to go through, after the walker's own, in `game->scratch`. False, with the reason,
+ * if there is no path. For a grid mover they are cells; for one that falls, only the end. */
 bool route_plan(Game *game, RouteRequest request, PointSpan *route, Error *error);
 
 /* For a walker that falls: sets the velocity that a person would choose in this frame, running and
  * jumping towards the goal. False once it has arrived. */
-bool route_run(Game *game, RouteRequest request, const Mover *mover, BodyState *flight);
+bool route_run(Game *game, RouteRequest request, const Mover *mover, BodyState *state);

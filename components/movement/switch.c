@@ -101,7 +101,7 @@ static bool can_be_clicked(const Game *game, Entity self, const Switch *lever) {
   return lever->mode != SWITCH_MODE_PLATE && game_shows(game, self);
 }
 
-/* How far off the player is who could work it; INFINITY where nobody could. */
+/* The distance to the player who could work the switch; INFINITY if nobody could. */
 static double reach_to(const Game *game, const Switch *lever, Text team) {
   Entity self = lever->base.entity, player = player_beside(game, self, team, false);
   if (lever->mode == SWITCH_MODE_PLATE || !player.slot || !turns_admit(game, self, team))
@@ -110,8 +110,8 @@ static double reach_to(const Game *game, const Switch *lever, Text team) {
                        entity_world_position(game->world, player));
 }
 
-/* Of several beside the player, Interact works the nearest. */
-static bool is_at_hand(const Game *game, const Switch *lever, Text team) {
+/* Of several switches beside the player, Interact works the nearest. */
+static bool is_nearest_in_reach(const Game *game, const Switch *lever, Text team) {
   double reach = reach_to(game, lever, team);
   if (reach == INFINITY) return false;
   for (const Switch *other = switch_first(game); other; other = switch_next(game, other))
@@ -120,7 +120,7 @@ static bool is_at_hand(const Game *game, const Switch *lever, Text team) {
 }
 
 Verdict switch_act(Game *game, Entity self, Switch *lever, const Act *act) {
-  if (player_is_press_of(game, act, TEXT_INTERACT) && is_at_hand(game, lever, act->team))
+  if (player_is_press_of(game, act, TEXT_INTERACT) && is_nearest_in_reach(game, lever, act->team))
     return operate(game, self, lever);
   if (act->type != ACT_CLICK || !entity_equal(act->entity, self) ||
       !can_be_clicked(game, self, lever))
@@ -130,7 +130,7 @@ Verdict switch_act(Game *game, Entity self, Switch *lever, const Act *act) {
 }
 
 void switch_moves(const Game *game, Entity self, const Switch *lever, Moves *moves) {
-  if (is_at_hand(game, lever, moves->team) && (lever->is_on || !is_locked(game, lever)))
+  if (is_nearest_in_reach(game, lever, moves->team) && (lever->is_on || !is_locked(game, lever)))
     player_offer_press(game, player_beside(game, self, moves->team, false), moves, TEXT_INTERACT);
   if (can_be_clicked(game, self, lever) && turns_may_act(game, self) &&
       turns_admit(game, self, moves->team) && (lever->is_on || !is_locked(game, lever)))

@@ -45,7 +45,7 @@ bool unit_pass_if_idle(Game *game, Entity entity) {
   if (!turns_may_act(game, entity) || !turns_order_of(game, entity) ||
       is_steered_by_a_person(game, entity) || is_occupied(game, entity))
     return true;
-  /* A weapon that it carries may still want the action. */
+  /* A weapon that the unit carries may still want the action. */
   each_inside (inside, game->world, entity) {
     if (has_something_to_hit(game, inside)) return true;
   }

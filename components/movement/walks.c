@@ -2,6 +2,8 @@
  * pressed, or something else takes it over. */
 #include "generated/walks.h"
 
+#include <assert.h>
+
 #include "components/movement/cells.h"
 #include "components/movement/grid_movement.h"
 #include "components/movement/player.h"
@@ -10,7 +12,7 @@
 #include "components/spatial/motion.h"
 #include "components/turns/turns.h"
 
-/* How often a walk finds a new way, when its own is blocked or its target has moved on. */
+/* How often a walk may plan again, when its route is blocked or its target has moved on. */
 enum { MOST_PLANS = 256 };
 
 static Walk *walk_of(const Game *game, Entity walker) {
@@ -102,6 +104,7 @@ static bool step(Game *game, Walk *walk, GridMovement *grid) {
   if (grid_is_stepping(game, grid)) return true;
   if (has_target_moved(game, walk) && !plan_again(game, walk)) return false;
   PointSpan route = text_points(game->texts, walk->route);
+  assert((size_t)walk->next <= route.count);
   if ((size_t)walk->next == route.count) return finish(game, walk);
   if (!turns_may_act(game, walk->walker)) return !walk->is_order;
   if (grid_step_to(game, grid, route.items[walk->next]).slot) return plan_again(game, walk);
@@ -132,13 +135,13 @@ static bool stride(Game *game, Walk *walk, const Player *player) {
 
 static bool run(Game *game, Walk *walk, Player *player, Body *body) {
   Mover mover = mover_of(game, walk->walker);
-  BodyState flight = {entity_world_position(game->world, walk->walker), .velocity = body->velocity};
-  bool goes_on = route_run(game, request_of(game, walk), &mover, &flight);
-  body->velocity = flight.velocity;
+  BodyState state = {entity_world_position(game->world, walk->walker), .velocity = body->velocity};
+  bool goes_on = route_run(game, request_of(game, walk), &mover, &state);
+  body->velocity = state.velocity;
   player->is_running = goes_on;
   component_wake(game->world, &body->base);
-  entity_face(game->world, walk->walker, vec2(flight.velocity.x, 0));
-  /* Whether it can still get there is tried again now and then. */
+  entity_face(game->world, walk->walker, vec2(state.velocity.x, 0));
+  /* Whether the walker can still get there is checked now and then. */
   if (goes_on && ++walk->frames >= game_frames_in(game, 10)) return plan_again(game, walk);
   return goes_on;
 }

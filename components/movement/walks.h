@@ -1,4 +1,4 @@
-/* Walks that are under way: a whole route, followed as a person at the keys would. */
+/* Walks under way: each follows a planned route, frame by frame, as a person at the keys would. */
 #pragma once
 
 #include "generated/components.h"

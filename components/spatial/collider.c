@@ -46,7 +46,7 @@ void collider_space_event(Game *game, Entity self, Collider *collider, const Spa
 Text collider_get_touching(const Game *game, Entity self, const Collider *collider) {
   Shape own = space_shape(game, self);
   if (!(own.flags & SHAPE_SHOWN)) return 0;
-  Vec2 place = entity_world_position(game->world, self);
+  Vec2 position = entity_world_position(game->world, self);
   EntitySpan near =
       space_gather(game, SHAPE_SHOWN, rect_expanded(shape_box(game, &own), 2 * EPSILON));
   Text *names = arena_new(game->scratch, Text, near.count);
@@ -55,9 +55,10 @@ Text collider_get_touching(const Game *game, Entity self, const Collider *collid
     Entity entity = near.items[i];
     Shape other = space_shape(game, entity);
     SensorQuery query = {.sensor = &own, .visitor = &other};
-    Rect places = sensor_box_zone(&query, own.flags & other.flags & SHAPE_SOLID);
+    Rect positions = sensor_box_zone(&query, own.flags & other.flags & SHAPE_SOLID);
     if (((other.flags & SHAPE_VISITOR) || collider_of(game, entity)) &&
-        rect_contains(places, vec2_subtract(entity_world_position(game->world, entity), place)) &&
+        rect_contains(positions,
+                      vec2_subtract(entity_world_position(game->world, entity), position)) &&
         collider_accepts(game, &query))
       names[count++] = text_of(game->texts, entity_label(game->world, entity));
   }

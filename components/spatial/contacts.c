@@ -1,7 +1,9 @@
-/* Contacts: after everything has moved, finds who entered and left what, in the order in which it
- * happened. Only entities that were stirred are looked at. Each is then told how far it can go
- * before anything could change, and moves for free until it gets there. */
+/* Contacts: after everything has moved, finds which visitors entered and left which sensors, and
+ * tells the sensors in the order in which it happened. Only queued entities are checked. Each then
+ * gets a safe box: the positions that it can move among before any of its contacts could change. */
 #include "generated/contacts.h"
+
+#include <assert.h>
 
 #include "components/spatial/motion.h"
 #include "components/spatial/sensors.h"
@@ -10,12 +12,13 @@
 static const uint32_t sensor_types[] = {TYPE_COLLIDER, TYPE_ROOM, TYPE_SWITCH,
                                         TYPE_DAMAGE_ON_TOUCH};
 
+/* A visitor entered or left a zone. */
 typedef struct {
-  double time; /* the part of the frame after which it happened */
+  double time; /* the fraction of the frame after which it happened */
   Entity sensor, visitor;
   int32_t sense;  /* an index of `sensor_types` */
   bool is_inside; /* from then on */
-  double since;   /* of a leaving: when it had entered, or 0 for an earlier frame */
+  double since;   /* for an exit: when the visitor had entered, or 0 for an earlier frame */
 } Change;
 
 /* What is found out about one visitor. */
@@ -24,11 +27,12 @@ typedef struct {
   Contacts *contacts;
   const Shape *visitor;
   Trail trail;
-  uint32_t first_contact;
+  int32_t first_contact;
   Rect safe_box;
 } ContactQuery;
 
-static Contact *touch_at(Game *game, Contacts *contacts, uint32_t number) {
+static Contact *contact_at(const Game *game, const Contacts *contacts, int32_t number) {
+  assert(number >= 0 && (uint32_t)number <= contacts->pairs.count);
   return number ? &list_items(&game->world->heap, &contacts->pairs, Contact)[number - 1] : NULL;
 }
 
@@ -36,12 +40,14 @@ static void add_change(ContactQuery *query, Change change) {
   *list_push(&query->game->world->heap, &query->contacts->changes, Change) = change;
 }
 
-static Contact *find_touch(ContactQuery *query, Entity sensor, int32_t sense) {
-  Contact *touch = touch_at(query->game, query->contacts, query->first_contact);
-  while (touch && !(touch->sense == sense && entity_equal(touch->sensor, sensor) &&
-                    entity_equal(touch->visitor, query->visitor->entity)))
-    touch = touch_at(query->game, query->contacts, (uint32_t)touch->next);
-  return touch;
+/* The link of a visitor's list that holds this contact's number, or else the 0 at its end. */
+static int32_t *find_link(const Game *game, const Contacts *contacts, int32_t *link,
+                          Change change) {
+  for (Contact *contact; (contact = contact_at(game, contacts, *link)); link = &contact->next)
+    if (contact->sense == change.sense && entity_equal(contact->sensor, change.sensor) &&
+        entity_equal(contact->visitor, change.visitor))
+      break;
+  return link;
 }
 
 /* Follows the visitor's trail as the sensor sees it, and notes each time that it goes in or out. */
@@ -67,21 +73,21 @@ static void follow_trail(ContactQuery *query, const Trail *sensor, Rect zone, Ch
   }
 }
 
-/* Cuts `safe_box` down so that it stays on the same side of the zone's edge as `place`. */
-static void limit_safe_box(Rect *safe_box, Vec2 place, Rect zone) {
-  if (rect_contains(zone, place)) {
+/* Cuts `safe_box` down so that it stays on the same side of the zone's edge as `position`. */
+static void limit_safe_box(Rect *safe_box, Vec2 position, Rect zone) {
+  if (rect_contains(zone, position)) {
     *safe_box = rect_intersection(*safe_box, rect_expanded(zone, -EPSILON));
     return;
   }
   zone = rect_expanded(zone, EPSILON);
   if (!rect_intersects(*safe_box, zone)) return;
-  double across = MAX(zone.min.x - place.x, place.x - zone.max.x);
-  double down = MAX(zone.min.y - place.y, place.y - zone.max.y);
-  if (across > down && place.x < zone.min.x)
+  double across = MAX(zone.min.x - position.x, position.x - zone.max.x);
+  double down = MAX(zone.min.y - position.y, position.y - zone.max.y);
+  if (across > down && position.x < zone.min.x)
     safe_box->max.x = zone.min.x;
   else if (across > down)
     safe_box->min.x = zone.max.x;
-  else if (place.y < zone.min.y)
+  else if (position.y < zone.min.y)
     safe_box->max.y = zone.min.y;
   else
     safe_box->min.y = zone.max.y;
@@ -100,14 +106,15 @@ static void check_sensor(void *context, const Shape *sensor) {
         rect_is_empty(asked.zone))
       continue;
     limit_safe_box(&query->safe_box, query->trail.to, rect_moved(asked.zone, trail.to));
-    Contact *touch = find_touch(query, sensor->entity, sense);
-    if (touch) touch->is_followed = true;
-    follow_trail(query, &trail, asked.zone,
-                 (Change){0, sensor->entity, query->visitor->entity, sense, touch != NULL});
+    Change change = {0, sensor->entity, query->visitor->entity, sense};
+    Contact *contact = contact_at(game, query->contacts,
+                                  *find_link(game, query->contacts, &query->first_contact, change));
+    if (contact) contact->is_followed = change.is_inside = true;
+    follow_trail(query, &trail, asked.zone, change);
   }
 }
 
-/* A calm is kept in the parent's coordinates, as positions are. */
+/* A safe box is kept in the parent's coordinates, as positions are. */
 static Rect safe_box_as_positions(const World *world, Entity entity, Rect safe_box) {
   if (!entity_placement(world, entity)->is_nested) return safe_box;
   Affine parent = entity_to_world(world, entity_parent(world, entity));
@@ -117,7 +124,7 @@ static Rect safe_box_as_positions(const World *world, Entity entity, Rect safe_b
 
 /* Whatever a visitor leaves in a frame, it leaves before it enters the next thing. So two zones
  * that set and clear one flag leave it set when something goes straight from one into the other. */
-static void put_leaving_first(Change *changes, size_t count) {
+static void put_exits_first(Change *changes, size_t count) {
   for (Change *leave = changes; leave < changes + count; leave++) {
     for (const Change *enter = changes; !leave->is_inside && enter < changes + count; enter++)
       if (enter->is_inside && enter->time > leave->since && enter->time <= leave->time)
@@ -149,22 +156,21 @@ static void check_slot(Game *game, Contacts *contacts, Space *space, uint32_t sl
         !stands)
       entry->safe_box = safe_box_as_positions(game->world, entity, query.safe_box);
   }
-  for (Contact *touch = touch_at(game, contacts, query.first_contact); touch;
-       touch = touch_at(game, contacts, (uint32_t)touch->next)) {
-    if (!touch->is_followed)
-      add_change(&query, (Change){1, touch->sensor, touch->visitor, touch->sense, false});
-    touch->is_followed = false;
+  for (Contact *contact = contact_at(game, contacts, query.first_contact); contact;
+       contact = contact_at(game, contacts, contact->next)) {
+    if (!contact->is_followed)
+      add_change(&query, (Change){1, contact->sensor, contact->visitor, contact->sense, false});
+    contact->is_followed = false;
   }
   if (contacts->changes.count > first_change)
-    put_leaving_first(list_items(&game->world->heap, &contacts->changes, Change) + first_change,
-                      contacts->changes.count - first_change);
+    put_exits_first(list_items(&game->world->heap, &contacts->changes, Change) + first_change,
+                    contacts->changes.count - first_change);
 }
 
 static void queue_around_sensor(Game *game, Space *space, uint32_t slot) {
   Shape sensor = space_shape(game, entity_in_slot(game->world, slot));
   if (!shape_visitor_flags(&sensor)) return;
-  Trail trail = motion_trail(game, sensor.entity, game->world->state.frame);
-  Rect swept = rect_minkowski_sum(trail_bounds(&trail), sensor.extent);
+  Rect swept = shape_swept_extent(game, &sensor);
   space_queue_visitors(game, space, &sensor, rect_expanded(swept, 2 * EPSILON));
 }
 
@@ -177,45 +183,36 @@ static int compare_changes(const void *first, const void *second) {
   return a->sense - b->sense;
 }
 
-static void begin_touch(Game *game, Contacts *contacts, SpaceEntry *entry, Change change) {
-  uint32_t number = (uint32_t)contacts->first_free;
+static void begin_contact(Game *game, Contacts *contacts, SpaceEntry *entry, Change change) {
+  int32_t number = contacts->first_free;
   if (number) {
-    contacts->first_free = touch_at(game, contacts, number)->next;
+    contacts->first_free = contact_at(game, contacts, number)->next;
   } else {
     list_push(&game->world->heap, &contacts->pairs, Contact);
-    number = contacts->pairs.count;
+    number = (int32_t)contacts->pairs.count;
   }
-  *touch_at(game, contacts, number) = (Contact){.sensor = change.sensor,
-                                                .visitor = change.visitor,
-                                                .sense = change.sense,
-                                                .next = (int32_t)entry->first_contact};
+  *contact_at(game, contacts, number) = (Contact){.sensor = change.sensor,
+                                                  .visitor = change.visitor,
+                                                  .sense = change.sense,
+                                                  .next = entry->first_contact};
   entry->first_contact = number;
 }
 
-static void end_touch(Game *game, Contacts *contacts, SpaceEntry *entry, Change change) {
-  Contact *before = NULL;
-  for (uint32_t number = entry->first_contact; number; number = (uint32_t)before->next) {
-    Contact *touch = touch_at(game, contacts, number);
-    if (touch->sense == change.sense && entity_equal(touch->sensor, change.sensor) &&
-        entity_equal(touch->visitor, change.visitor)) {
-      if (before)
-        before->next = touch->next;
-      else
-        entry->first_contact = (uint32_t)touch->next;
-      *touch = (Contact){.next = contacts->first_free};
-      contacts->first_free = (int32_t)number;
-      return;
-    }
-    before = touch;
-  }
+static void end_contact(Game *game, Contacts *contacts, SpaceEntry *entry, Change change) {
+  int32_t *link = find_link(game, contacts, &entry->first_contact, change), number = *link;
+  if (!number) return;
+  Contact *contact = contact_at(game, contacts, number);
+  *link = contact->next;
+  *contact = (Contact){.next = contacts->first_free};
+  contacts->first_free = number;
 }
 
 static void apply_change(Game *game, Contacts *contacts, Space *space, Change change) {
   SpaceEntry *entry = space_entry(game, space, change.visitor.slot);
   if (change.is_inside)
-    begin_touch(game, contacts, entry, change);
+    begin_contact(game, contacts, entry, change);
   else
-    end_touch(game, contacts, entry, change);
+    end_contact(game, contacts, entry, change);
   Component *sensor = component_find(game->world, change.sensor, sensor_types[change.sense]);
   SpaceEvent event = {change.is_inside ? SPACE_ENTERED : SPACE_LEFT, change.visitor};
   if (sensor) component_type(game->world, sensor)->hooks.space_event(game, sensor, &event);

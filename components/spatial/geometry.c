@@ -1,6 +1,8 @@
 /* Geometry: a named shape for scripts and doors to test against and to walk along. */
 #include "generated/geometry.h"
 
+#include <assert.h>
+
 #include "components/spatial/geometry.h"
 #include "components/spatial/geometry_math.h"
 #include "components/spatial/motion.h"
@@ -17,7 +19,7 @@ static Vec2 on_ellipse(Vec2 size, size_t index) {
   return vec2(unit.x * size.x / 2, unit.y * size.y / 2);
 }
 
-/* Its corners in its own coordinates, worked out one at a time so that a test allocates nothing. */
+/* A shape's corners in its own coordinates, worked out singly so that a query allocates nothing. */
 typedef struct {
   const Geometry *geometry;
   PointSpan points;
@@ -36,6 +38,7 @@ static Outline outline_of(const Game *game, const Geometry *geometry) {
 
 /* `index` wraps round. */
 static Vec2 outline_corner(const Outline *outline, size_t index) {
+  assert(outline->count);
   index %= outline->count;
   if (outline->points.items) return outline->points.items[index];
   if (outline->geometry->shape == GEOMETRY_SHAPE_ELLIPSE)
@@ -58,7 +61,7 @@ static bool edge_passes(Vec2 a, Vec2 b, double y, double *x) {
   return true;
 }
 
-static bool outline_meets(const Outline *outline, Affine to_world, Vec2 from, Vec2 to) {
+static bool outline_intersects(const Outline *outline, Affine to_world, Vec2 from, Vec2 to) {
   bool closed = is_closed(outline->geometry), is_inside = false;
   size_t edges = closed || outline->count == 1 ? outline->count : outline->count - 1;
   Vec2 a = affine_apply(to_world, outline_corner(outline, 0));
@@ -83,7 +86,7 @@ bool geometry_intersects(const Game *game, const Geometry *geometry, Vec2 from, 
                               vec2(0, 0)) <= 1 + EPSILON;
   }
   Outline outline = outline_of(game, geometry);
-  return outline_meets(&outline, to_world, from, to);
+  return outline_intersects(&outline, to_world, from, to);
 }
 
 bool geometry_contains(const Game *game, const Geometry *geometry, Vec2 point) {
@@ -131,7 +134,7 @@ Vec2 geometry_anchor(const Game *game, const Geometry *geometry) {
   Vec2 sum = {0, 0};
   for (size_t i = 0; i < outline.count; i++) sum = vec2_add(sum, outline_corner(&outline, i));
   Vec2 centre = vec2(sum.x / (double)outline.count, sum.y / (double)outline.count);
-  bool is_inside = outline_meets(&outline, AFFINE_IDENTITY, centre, centre);
+  bool is_inside = outline_intersects(&outline, AFFINE_IDENTITY, centre, centre);
   return affine_apply(to_world, is_inside ? centre : outline_inner_point(&outline, centre));
 }
 

@@ -1,6 +1,6 @@
 #include "components/spatial/geometry_math.h"
 
-/* Narrows the parts of a line that can be in a box to those that are within it on one axis. */
+/* Narrows a segment's range of fractions to those within `min` and `max` on one axis. */
 static bool clip_axis(double from, double to, double min, double max, double *first, double *last) {
   if (from == to) return from >= min && from <= max;
   double a = (min - from) / (to - from), b = (max - from) / (to - from);
@@ -23,7 +23,7 @@ double segment_distance(Vec2 a, Vec2 b, Vec2 point) {
 }
 
 /* Whether c and d are on opposite sides of the line through a and b. */
-static bool divides(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
+static bool straddles(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
   Vec2 along = vec2_subtract(b, a);
   return vec2_cross(along, vec2_subtract(c, a)) * vec2_cross(along, vec2_subtract(d, a)) < 0;
 }
@@ -31,7 +31,7 @@ static bool divides(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
 bool segments_intersect(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
   if (!rect_intersects(rect_expanded(rect_between(a, b), EPSILON), rect_between(c, d)))
     return false;
-  if (divides(a, b, c, d) && divides(c, d, a, b)) return true;
+  if (straddles(a, b, c, d) && straddles(c, d, a, b)) return true;
   return segment_distance(a, b, c) <= EPSILON || segment_distance(a, b, d) <= EPSILON ||
          segment_distance(c, d, a) <= EPSILON || segment_distance(c, d, b) <= EPSILON;
 }

@@ -3,8 +3,8 @@
 
 #include "engine/reflect/vector.h"
 
-/* Less than anyone would mean, and more than rounding can add up to. Boxes that overlap by less
- * only touch. */
+/* Smaller than any distance that a scene means, and larger than rounding error. Boxes that overlap
+ * by less only touch. */
 #define EPSILON 1e-7
 
 #define EVERYWHERE ((Rect){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}})
@@ -34,17 +34,17 @@ static inline Rect rect_expanded(Rect rect, double by) {
   return (Rect){{rect.min.x - by, rect.min.y - by}, {rect.max.x + by, rect.max.y + by}};
 }
 
-/* All that a box covers as the point that it is given around goes all over `places`. */
-static inline Rect rect_minkowski_sum(Rect places, Rect box) {
-  return (Rect){vec2_add(places.min, box.min), vec2_add(places.max, box.max)};
+/* All that `box`, which is relative to a position, covers as that ranges over `positions`. */
+static inline Rect rect_minkowski_sum(Rect positions, Rect box) {
+  return (Rect){vec2_add(positions.min, box.min), vec2_add(positions.max, box.max)};
 }
 
-/* The reverse: the places at which `box` meets `other`. */
+/* The reverse: the positions at which `box` intersects `other`. */
 static inline Rect rect_minkowski_diff(Rect other, Rect box) {
   return (Rect){vec2_subtract(other.min, box.max), vec2_subtract(other.max, box.min)};
 }
 
-/* With their edges. */
+/* Edges count. */
 static inline bool rect_intersects(Rect a, Rect b) {
   return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y;
 }
@@ -67,10 +67,10 @@ static inline Vec2 rect_nearest(Rect rect, Vec2 point) {
   return vec2(MIN(MAX(point.x, rect.min.x), rect.max.x), MIN(MAX(point.y, rect.min.y), rect.max.y));
 }
 
-/* Whether the line between two points meets a box, and if so after what part of its length. */
+/* Whether the line between two points intersects a box, and after what fraction of its length. */
 bool segment_enters(Vec2 from, Vec2 to, Rect box, double *fraction);
 
 double segment_distance(Vec2 a, Vec2 b, Vec2 point);
 
-/* Whether the lines from a to b and from c to d come within a EPSILON of each other. */
+/* Whether the lines from a to b and from c to d come within EPSILON of each other. */
 bool segments_intersect(Vec2 a, Vec2 b, Vec2 c, Vec2 d);

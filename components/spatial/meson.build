@@ -12,6 +12,7 @@ other_sources = files(
   'motion.c',
   'path.c',
   'players.c',
+  'shape.c',
   'spatial_hash.c',
   'sweep.c',
   'tilemap_grid.c',

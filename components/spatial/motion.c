@@ -1,5 +1,7 @@
 #include "components/spatial/motion.h"
 
+#include <assert.h>
+
 void motion_travel(Game *game, Entity entity, Vec2 point) {
   Vec2 way = vec2_subtract(point, entity_world_position(game->world, entity));
   if (vec2_length(way) > EPSILON) entity_face(game->world, entity, way);
@@ -61,6 +63,7 @@ static const Corner *corner_at(const Trail *trail, uint32_t number) {
 }
 
 Vec2 trail_at(const Trail *trail, double time) {
+  assert(time >= 0 && time <= 1);
   Corner before = {.point = trail->from, .time = 0}, after = {.point = trail->to, .time = 1};
   each_corner(corner, trail) {
     if (corner->time <= time && corner->time > before.time) before = *corner;

@@ -1,11 +1,11 @@
-/* Moving an entity so that contacts notice, and what its last move was.
+/* Moves entities so that the spatial index and contacts follow, and recalls their last moves.
  *
- * A move crosses all that lies on its way. To appear somewhere, use `entity_teleport`. */
+ * A move crosses all that lies on its path. To appear somewhere, use `entity_teleport`. */
 #pragma once
 
 #include "components/spatial/space.h"
 
-/* Whether anything could be touched at all. */
+/* Whether the scene has any shape, so that a move could matter to the index. */
 static inline bool motion_is_watched(const Space *space) { return space->shapes.count; }
 
 /* Whether the entity in this slot can go to `position` with nothing to notice it. */
@@ -29,14 +29,14 @@ static inline void motion_move_in_world(Game *game, Entity entity, Vec2 point) {
   motion_move(game, entity, entity_point_from_world(game->world, entity, point));
 }
 
-/* Travels to a point of the world, through any wall, and faces the way that it went. */
+/* Travels to a point of the world, through any wall, and faces in that direction. */
 void motion_travel(Game *game, Entity entity, Vec2 point);
 
-/* Between two moves of one frame: the entity turns here, after that part of the frame. Without
+/* Between two moves of one frame: the entity turns here, after that fraction of the frame. Without
  * this the two count as one straight line. */
 void motion_corner(Game *game, Entity entity, double time);
 
-/* Where in the world the entity was before the moves that it, and those above it, have made since
+/* Where in the world the entity was before the moves that it, and its ancestors, have made since
  * the start of the World's frame `since`. Only the latest frame's move of each is known. */
 Vec2 motion_origin(const World *world, Entity entity, uint32_t since);
 
@@ -50,14 +50,14 @@ typedef struct {
   uint32_t previous; /* an index + 1 */
 } Corner;
 
-/* The way that an entity went in a frame, in the world, as time goes from 0 to 1. */
+/* The path that an entity took in a frame, in the world, as time goes from 0 to 1. */
 typedef struct {
   Vec2 from, to;
   const Corner *corners;
   uint32_t last_corner;
 } Trail;
 
-/* It is good until the next corner is turned. */
+/* The trail is valid until the next `motion_corner`. */
 Trail motion_trail(const Game *game, Entity entity, uint32_t since);
 
 Vec2 trail_at(const Trail *trail, double time);

@@ -1,5 +1,7 @@
 #include "components/spatial/path.h"
 
+#include <assert.h>
+
 /* A point's key packs its steps from the start into 16 bits each. */
 enum { FARTHEST_STEP = 32000, KEY_MIDDLE = 1 << 15 };
 
@@ -7,64 +9,66 @@ typedef struct {
   Vec2 point;
   double cost;
   int32_t x, y;
-  uint32_t before; /* an index + 1 */
-  bool is_done;
-} Visit;
+  uint32_t before; /* the node that it is reached from; an index + 1 */
+  bool is_closed;
+} PathNode;
 
 typedef struct {
   double estimate, distance;
-  uint32_t visit;
-} Lead;
+  uint32_t node;
+} Candidate;
 
 typedef struct {
   PathSearch *search;
   Vec2 first_step; /* the lattice point nearest the start, in steps from the origin */
-  Array(Visit) visits;
-  Array(Lead) leads;     /* a binary heap */
-  Array(uint32_t) order; /* the visits that are done */
-  Map visit_by_key;
+  Array(PathNode) nodes;
+  Array(Candidate) open;  /* a binary heap */
+  Array(uint32_t) closed; /* the nodes that were expanded, in order */
+  Map node_by_key;
 } Frontier;
 
-static bool is_better(Lead a, Lead b) {
+static bool is_better(Candidate a, Candidate b) {
   if (a.estimate != b.estimate) return a.estimate < b.estimate;
-  return a.distance != b.distance ? a.distance < b.distance : a.visit < b.visit;
+  return a.distance != b.distance ? a.distance < b.distance : a.node < b.node;
 }
 
-static void push_lead(Frontier *frontier, Lead lead) {
-  size_t at = frontier->leads.count;
-  array_push(&frontier->leads, lead);
-  Lead *leads = frontier->leads.items;
-  for (; at && is_better(lead, leads[(at - 1) / 2]); at = (at - 1) / 2)
-    leads[at] = leads[(at - 1) / 2];
-  leads[at] = lead;
+static void push_candidate(Frontier *frontier, Candidate candidate) {
+  size_t at = frontier->open.count;
+  array_push(&frontier->open, candidate);
+  Candidate *open = frontier->open.items;
+  for (; at && is_better(candidate, open[(at - 1) / 2]); at = (at - 1) / 2)
+    open[at] = open[(at - 1) / 2];
+  open[at] = candidate;
 }
 
-static Lead pop_lead(Frontier *frontier) {
-  Lead *leads = frontier->leads.items, best = leads[0], last = array_pop(&frontier->leads);
-  size_t at = 0, count = frontier->leads.count;
+static Candidate pop_candidate(Frontier *frontier) {
+  assert(frontier->open.count);
+  Candidate *open = frontier->open.items, best = open[0], last = array_pop(&frontier->open);
+  size_t at = 0, count = frontier->open.count;
   for (size_t child = 1; child < count; child = 2 * at + 1) {
-    if (child + 1 < count && is_better(leads[child + 1], leads[child])) child++;
-    if (!is_better(leads[child], last)) break;
-    leads[at] = leads[child];
+    if (child + 1 < count && is_better(open[child + 1], open[child])) child++;
+    if (!is_better(open[child], last)) break;
+    open[at] = open[child];
     at = child;
   }
-  leads[at] = last;
+  open[at] = last;
   return best;
 }
 
-static Lead lead_to(const Frontier *frontier, uint32_t index) {
+static Candidate candidate_for(const Frontier *frontier, uint32_t index) {
   const PathSearch *search = frontier->search;
-  const Visit *visit = &frontier->visits.items[index];
-  if (!search->arrives) return (Lead){.estimate = visit->cost, .visit = index};
-  double across = fabs(search->goal.x - visit->point.x) / search->spacing.x;
-  double down = fabs(search->goal.y - visit->point.y) / search->spacing.y;
+  const PathNode *node = &frontier->nodes.items[index];
+  if (!search->arrives) return (Candidate){.estimate = node->cost, .node = index};
+  double across = fabs(search->goal.x - node->point.x) / search->spacing.x;
+  double down = fabs(search->goal.y - node->point.y) / search->spacing.y;
   double saved = search->diagonal_cost ? (2 - search->diagonal_cost) * MIN(across, down) : 0;
-  /* Rounded, so that rounding error does not choose between equal ways. */
-  double estimate = round((visit->cost + across + down - saved) * 0x1p16);
-  return (Lead){estimate, across * across + down * down, index};
+  /* Rounded, so that rounding error does not choose between equal paths. */
+  double estimate = round((node->cost + across + down - saved) * 0x1p16);
+  return (Candidate){estimate, across * across + down * down, index};
 }
 
 static uint32_t key_of(int32_t x, int32_t y) {
+  assert(abs(x) <= FARTHEST_STEP && abs(y) <= FARTHEST_STEP);
   return (uint32_t)(x + KEY_MIDDLE) << 16 | (uint32_t)(y + KEY_MIDDLE);
 }
 
@@ -76,57 +80,57 @@ static Vec2 lattice_point(const Frontier *frontier, int32_t x, int32_t y) {
 
 static void try_step(Frontier *frontier, uint32_t from, int32_t x, int32_t y, double length) {
   const PathSearch *search = frontier->search;
-  Visit before = frontier->visits.items[from];
-  Visit visit = {lattice_point(frontier, x, y), before.cost + length, x, y, from + 1, false};
-  if (abs(x) > FARTHEST_STEP || abs(y) > FARTHEST_STEP || visit.cost > search->most_cost ||
-      !rect_contains(search->bounds, visit.point))
+  PathNode before = frontier->nodes.items[from];
+  PathNode node = {lattice_point(frontier, x, y), before.cost + length, x, y, from + 1, false};
+  if (abs(x) > FARTHEST_STEP || abs(y) > FARTHEST_STEP || node.cost > search->most_cost ||
+      !rect_contains(search->bounds, node.point))
     return;
-  uint32_t number = map_get(&frontier->visit_by_key, key_of(x, y));
-  const Visit *known = number ? &frontier->visits.items[number - 1] : NULL;
-  if (known && (known->is_done || known->cost <= visit.cost)) return;
-  visit.cost += search->extra_cost(search, before.point, visit.point);
-  if (visit.cost == INFINITY || (known && known->cost <= visit.cost)) return;
+  uint32_t number = map_get(&frontier->node_by_key, key_of(x, y));
+  const PathNode *known = number ? &frontier->nodes.items[number - 1] : NULL;
+  if (known && (known->is_closed || known->cost <= node.cost)) return;
+  node.cost += search->extra_cost(search, before.point, node.point);
+  if (node.cost == INFINITY || (known && known->cost <= node.cost)) return;
 
   if (number) {
-    frontier->visits.items[number - 1] = visit;
+    frontier->nodes.items[number - 1] = node;
   } else {
-    array_push(&frontier->visits, visit);
-    number = (uint32_t)frontier->visits.count;
-    map_set(&frontier->visit_by_key, key_of(x, y), number);
+    array_push(&frontier->nodes, node);
+    number = (uint32_t)frontier->nodes.count;
+    map_set(&frontier->node_by_key, key_of(x, y), number);
   }
-  push_lead(frontier, lead_to(frontier, number - 1));
+  push_candidate(frontier, candidate_for(frontier, number - 1));
 }
 
 static void expand(Frontier *frontier, uint32_t index) {
   /* The last is for a start that is off the lattice. */
   static const int8_t steps[][2] = {{1, 0},  {-1, 0}, {0, 1},   {0, -1}, {1, 1},
                                     {-1, 1}, {1, -1}, {-1, -1}, {0, 0}};
-  int32_t x = frontier->visits.items[index].x, y = frontier->visits.items[index].y;
+  int32_t x = frontier->nodes.items[index].x, y = frontier->nodes.items[index].y;
   for (size_t i = 0; i < COUNT_OF(steps); i++) {
     double length = steps[i][0] && steps[i][1] ? frontier->search->diagonal_cost : 1;
     if (length) try_step(frontier, index, x + steps[i][0], y + steps[i][1], length);
   }
 }
 
-/* The index + 1 of the visit that arrives, or 0. */
+/* The index + 1 of the node that arrives, or 0. */
 static uint32_t explore(Frontier *frontier) {
   PathSearch *search = frontier->search;
   Vec2 offset = vec2_subtract(search->start, search->origin);
   frontier->first_step =
       vec2(round(offset.x / search->spacing.x), round(offset.y / search->spacing.y));
-  array_push(&frontier->visits, (Visit){.point = search->start});
+  array_push(&frontier->nodes, (PathNode){.point = search->start});
   if (vec2_is_near(search->start, lattice_point(frontier, 0, 0), 0))
-    map_set(&frontier->visit_by_key, key_of(0, 0), 1);
-  push_lead(frontier, lead_to(frontier, 0));
+    map_set(&frontier->node_by_key, key_of(0, 0), 1);
+  push_candidate(frontier, candidate_for(frontier, 0));
 
-  while (frontier->leads.count) {
-    uint32_t index = pop_lead(frontier).visit;
-    Visit *visit = &frontier->visits.items[index];
-    if (visit->is_done) continue;
-    visit->is_done = true;
-    array_push(&frontier->order, index);
-    if (search->arrives && search->arrives(search, visit->point)) return index + 1;
-    search->ran_out = frontier->order.count >= search->most_points;
+  while (frontier->open.count) {
+    uint32_t index = pop_candidate(frontier).node;
+    PathNode *node = &frontier->nodes.items[index];
+    if (node->is_closed) continue;
+    node->is_closed = true;
+    array_push(&frontier->closed, index);
+    if (search->arrives && search->arrives(search, node->point)) return index + 1;
+    search->ran_out = frontier->closed.count >= search->most_points;
     if (search->ran_out) break;
     expand(frontier, index);
   }
@@ -134,32 +138,34 @@ static uint32_t explore(Frontier *frontier) {
 }
 
 static void frontier_free(Frontier *frontier) {
-  array_free(&frontier->visits);
-  array_free(&frontier->leads);
-  array_free(&frontier->order);
-  map_free(&frontier->visit_by_key);
+  array_free(&frontier->nodes);
+  array_free(&frontier->open);
+  array_free(&frontier->closed);
+  map_free(&frontier->node_by_key);
 }
 
 PointSpan path_find(Game *game, PathSearch *search) {
+  assert(search->arrives && search->extra_cost);
   Frontier frontier = {.search = search};
   uint32_t last = explore(&frontier);
-  game->work += frontier.order.count;
-  const Visit *visits = frontier.visits.items;
+  game->work += frontier.closed.count;
+  const PathNode *nodes = frontier.nodes.items;
   size_t count = 0;
-  for (uint32_t at = last; at; at = visits[at - 1].before) count++;
+  for (uint32_t at = last; at; at = nodes[at - 1].before) count++;
   Vec2 *points = arena_new(search->game->scratch, Vec2, count), *point = points + count;
-  for (uint32_t at = last; at; at = visits[at - 1].before) *--point = visits[at - 1].point;
+  for (uint32_t at = last; at; at = nodes[at - 1].before) *--point = nodes[at - 1].point;
   frontier_free(&frontier);
   return (PointSpan){points, count};
 }
 
 PointSpan path_flood(PathSearch *search) {
+  assert(!search->arrives && search->extra_cost);
   Frontier frontier = {.search = search};
   explore(&frontier);
-  size_t count = frontier.order.count;
+  size_t count = frontier.closed.count;
   Vec2 *points = arena_new(search->game->scratch, Vec2, count);
   for (size_t i = 0; i < count; i++)
-    points[i] = frontier.visits.items[frontier.order.items[i]].point;
+    points[i] = frontier.nodes.items[frontier.closed.items[i]].point;
   frontier_free(&frontier);
   return (PointSpan){points, count};
 }

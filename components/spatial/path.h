@@ -1,5 +1,5 @@
-/* Finding the cheapest way over a lattice of points (A*). Equal ways are told apart by a fixed
- * rule, so the answer is the same on every machine. */
+/* Finds the cheapest path over a lattice of points (A*). Ties are broken by a fixed rule, so the
+ * answer is the same on every machine. */
 #pragma once
 
 #include "components/spatial/geometry_math.h"
@@ -14,7 +14,7 @@ struct PathSearch {
   double diagonal_cost; /* a straight step costs 1; 0 allows no diagonals */
   double most_cost;
   Rect bounds;
-  size_t most_points; /* to look at */
+  size_t most_points; /* to expand before giving up */
 
   /* What a step costs on top of its length, or INFINITY where it cannot be taken. */
   double (*extra_cost)(const PathSearch *search, Vec2 from, Vec2 to);
@@ -23,7 +23,7 @@ struct PathSearch {
   bool ran_out; /* set if it gave up at `most_points` */
 };
 
-/* From the start to the first point that arrives, in `game->scratch`. Empty if there is no way. */
+/* From the start to the first point that arrives, in `game->scratch`. Empty if there is no path. */
 PointSpan path_find(Game *game, PathSearch *search);
 
 /* Every point that can be reached, cheapest first, beginning with the start. It needs no goal. */

@@ -11,9 +11,7 @@ Rect room_area(const Game *game, Entity self, const Room *room) {
 
 bool room_senses(const Game *game, Entity self, const Room *room, SensorQuery *query) {
   if (!room->enter_message || !player_is(game, query->visitor->entity)) return false;
-  Affine affine = entity_to_world(game->world, self);
-  affine.origin = vec2(0, 0);
-  query->zone = affine_bounds(affine, room_area(game, self, room));
+  query->zone = shape_bounds_of(game->world, self, room_area(game, self, room));
   return true;
 }
 

@@ -10,7 +10,7 @@ struct SensorQuery {
   Rect zone; /* the answer: the visitor's positions, relative to the sensor's, that are a contact */
 };
 
-/* Whether their layers meet, and any `only` of the sensor's Collider lists the visitor. */
+/* Whether their layers collide, and any `only` of the sensor's Collider lists the visitor. */
 bool collider_accepts(const Game *game, const SensorQuery *query);
 
 /* The zone in which two boxes touch. Edge to edge counts where one of them is solid, since nothing

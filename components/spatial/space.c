@@ -1,27 +1,23 @@
 /* Space: keeps the spatial index true to the scene. The engine says which entities were changed,
- * and only those are looked at again. */
+ * and only their shapes are worked out again. */
 #include "generated/space.h"
 
-#include "components/spatial/motion.h"
+#include <assert.h>
+
 #include "components/spatial/players.h"
 #include "components/spatial/spatial_hash.h"
-#include "components/spatial/tilemap.h"
 #include "components/spatial/tilemap_grid.h"
-
-#define MOVER_TYPES                                                                                \
-  (type_bit(TYPE_PLAYER) | type_bit(TYPE_BODY) | type_bit(TYPE_GRID_MOVEMENT) |                    \
-   type_bit(TYPE_PATROL) | type_bit(TYPE_CHASE))
 
 /* A scene with none of these never builds an index. */
 #define SPATIAL_TYPES                                                                              \
   (MOVER_TYPES | type_bit(TYPE_COLLIDER) | type_bit(TYPE_ROOM) | type_bit(TYPE_DAMAGE_ON_TOUCH) |  \
    type_bit(TYPE_TILEMAP) | type_bit(TYPE_ATTACK) | type_bit(TYPE_SELECTABLE))
 
-#define SMALL_BOX 0.5       /* the size of whatever has no Collider */
 #define FAT_BOX_MARGIN 0.5  /* around a shape that has moved */
-#define FAT_BOX_GROWTH 6.75 /* how much larger than its shape a berth may grow */
+#define FAT_BOX_GROWTH 6.75 /* how much larger than its shape a fat box may grow */
 
 SpaceEntry *space_entry(Game *game, Space *space, uint32_t slot) {
+  assert(slot < game->world->nodes.count);
   Heap *heap = &game->world->heap;
   if (slot >= space->entries.count)
     list_resize(heap, &space->entries, game->world->nodes.count, sizeof(SpaceEntry));
@@ -29,6 +25,7 @@ SpaceEntry *space_entry(Game *game, Space *space, uint32_t slot) {
 }
 
 static Shape *shape_at(const Game *game, const Space *space, uint32_t number) {
+  assert(number <= space->shapes.count);
   return number ? &list_items(&game->world->heap, &space->shapes, Shape)[number - 1] : NULL;
 }
 
@@ -42,95 +39,11 @@ void space_queue_contacts(Game *game, Space *space, uint32_t slot) {
   *list_push(&game->world->heap, &space->contact_queue, uint32_t) = slot;
 }
 
-/* What an entity is, for the index. */
-
-static bool is_plate(const Game *game, Entity entity) {
-  const Switch *plate = switch_of(game, entity);
-  return plate && plate->mode == SWITCH_MODE_PLATE;
-}
-
-static Affine turn_and_scale(const World *world, Entity entity) {
-  Affine affine = entity_to_world(world, entity);
-  affine.origin = vec2(0, 0);
-  return affine;
-}
-
-Rect space_box_around(const Game *game, Entity entity) {
-  const Collider *collider = collider_of(game, entity);
-  double side = is_plate(game, entity) ? 1 : SMALL_BOX;
-  if (!collider) return rect_around(vec2(0, 0), vec2(side, side));
-  return affine_bounds(turn_and_scale(game->world, entity),
-                       rect_around(collider->offset, collider->size));
-}
-
-bool space_is_carried(const World *world, Entity entity) {
-  while ((entity = entity_parent(world, entity)).slot)
-    if (entity_node(world, entity)->types & MOVER_TYPES) return true;
-  return false;
-}
-
-static uint32_t shown_flags(const Game *game, Entity entity) {
-  const Collider *collider = collider_of(game, entity);
-  const Room *room = room_of(game, entity);
-  const Body *body = body_of(game, entity);
-  bool moves = (entity_node(game->world, entity)->types & MOVER_TYPES) ||
-               space_is_carried(game->world, entity);
-  bool plate = is_plate(game, entity);
-  uint32_t flags = collider ? SHAPE_SHOWN : 0;
-
-  if (collider && !collider->is_trigger && !plate && !(body && body->is_shot))
-    flags |= SHAPE_SOLID | SHAPE_VISITOR | (moves ? SHAPE_BLOCKER : SHAPE_WALL);
-  if (grid_movement_of(game, entity)) flags |= SHAPE_GRID | SHAPE_BLOCKER | SHAPE_VISITOR;
-  if ((collider && moves) || body || player_of(game, entity)) flags |= SHAPE_VISITOR;
-  if (plate || (room && room->enter_message) ||
-      (collider && (collider->enter_message || collider->exit_message)))
-    flags |= SHAPE_SENSOR;
-  if (damage_on_touch_of(game, entity)) flags |= SHAPE_HARMFUL;
-  if (health_of(game, entity)) flags |= SHAPE_DAMAGEABLE;
-  return flags;
-}
-
-/* With no traits where it needs no shape. */
-static Shape describe(const Game *game, Entity entity) {
-  Shape shape = {.entity = entity};
-  if (!entity_is_active(game->world, entity)) return shape;
-  if (entity_is_visible(game->world, entity)) shape.flags = shown_flags(game, entity);
-  if (shape.flags) shape.flags |= SHAPE_SHOWN;
-  if (body_of(game, entity)) shape.flags |= SHAPE_BODY;
-  Tilemap *tilemap = tilemap_of(game, entity);
-  if (tilemap) shape.flags |= SHAPE_TILES | SHAPE_WALL;
-  if (!shape.flags) return shape;
-
-  const Collider *collider = collider_of(game, entity);
-  Room *room = room_of(game, entity);
-  Affine affine = turn_and_scale(game->world, entity);
-  shape.layer = collider ? text_folded(game->texts, collider->layer) : 0;
-  shape.extent = shape.box = space_box_around(game, entity);
-  if (room)
-    shape.extent = rect_union(shape.extent, affine_bounds(affine, room_area(game, entity, room)));
-  if (tilemap)
-    shape.extent =
-        rect_union(shape.extent, affine_bounds(affine, tilemap_area(game, entity, tilemap)));
-  return shape;
-}
-
-/* All that it covers in this frame. */
-static Rect swept_extent(const Game *game, const Shape *shape) {
-  Trail trail = motion_trail(game, shape->entity, game->world->state.frame);
-  return rect_minkowski_sum(trail_bounds(&trail), shape->extent);
-}
-
-static Shape shape_from_scene(const Game *game, Entity entity) {
-  Shape shape = describe(game, entity);
-  if (shape.flags) shape.fat_box = swept_extent(game, &shape);
-  return shape;
-}
-
 /* Queries. What the index has not caught up with is taken from the scene. */
 
 static bool is_in_use(const Space *space) { return USES_CACHES && space->is_open; }
 
-static const SpaceEntry *current_spot(const Game *game, uint32_t slot) {
+static const SpaceEntry *current_entry(const Game *game, uint32_t slot) {
   const Space *space = space_peek(game);
   if (!is_in_use(space) || slot >= space->entries.count) return NULL;
   const SpaceEntry *entry = &list_items(&game->world->heap, &space->entries, SpaceEntry)[slot];
@@ -139,7 +52,7 @@ static const SpaceEntry *current_spot(const Game *game, uint32_t slot) {
 
 Shape space_shape(const Game *game, Entity entity) {
   const SpaceEntry *entry =
-      entity_exists(game->world, entity) ? current_spot(game, entity.slot) : NULL;
+      entity_exists(game->world, entity) ? current_entry(game, entity.slot) : NULL;
   if (!entry) return shape_from_scene(game, entity);
   return entry->shape ? *shape_at(game, space_peek(game), entry->shape) : (Shape){0};
 }
@@ -154,7 +67,7 @@ typedef struct {
 
 static void visit_if_current(void *context, const Shape *shape) {
   const Query *query = context;
-  if (current_spot(query->game, shape->entity.slot)) query->visit(query->context, shape);
+  if (current_entry(query->game, shape->entity.slot)) query->visit(query->context, shape);
 }
 
 static void visit_in_scene(const Query *query, uint32_t slot) {
@@ -170,11 +83,11 @@ void space_visit(const Game *game, uint32_t flags, Rect box, ShapeVisitor *visit
   if (!is_in_use(space)) {
     each_inside (entity, game->world, WORLD_ROOT) visit_in_scene(&query, entity.slot);
   } else if (space->stale.count) {
-    buckets_visit(heap, space, flags, box, visit_if_current, &query);
+    spatial_hash_visit(heap, space, flags, box, visit_if_current, &query);
     for (uint32_t i = 0; i < space->stale.count; i++)
       visit_in_scene(&query, list_items(heap, &space->stale, uint32_t)[i]);
   } else {
-    buckets_visit(heap, space, flags, box, visit, context);
+    spatial_hash_visit(heap, space, flags, box, visit, context);
   }
 }
 
@@ -219,29 +132,29 @@ static void queue_shape(void *game, const Shape *shape) {
 }
 
 void space_queue_visitors(Game *game, Space *space, const Shape *shape, Rect box) {
-  buckets_visit(&game->world->heap, space, shape_visitor_flags(shape), box, queue_shape, game);
+  spatial_hash_visit(&game->world->heap, space, shape_visitor_flags(shape), box, queue_shape, game);
 }
 
 /* A wall that comes or goes may change what a body stands on. */
 static void note_wall(Game *game, Space *space, const Shape *shape) {
   if (!(shape->flags & SHAPE_WALL)) return;
   space->walls_version++;
-  buckets_visit(&game->world->heap, space, SHAPE_BODY, rect_expanded(shape->fat_box, 2 * EPSILON),
-                wake_body, game);
+  spatial_hash_visit(&game->world->heap, space, SHAPE_BODY,
+                     rect_expanded(shape->fat_box, 2 * EPSILON), wake_body, game);
 }
 
-/* Before a shape goes from its place: what rested on it may fall, and what was in it is out. */
-static void disturb_neighbours(Game *game, Space *space, const Shape *shape) {
+/* Before a shape leaves its position: what rested on it may fall, and what was in it is out. */
+static void wake_neighbours(Game *game, Space *space, const Shape *shape) {
   note_wall(game, space, shape);
   space_queue_visitors(game, space, shape, rect_expanded(shape->fat_box, 2 * EPSILON));
 }
 
-static void drop_shape(Game *game, Space *space, uint32_t slot) {
+static void remove_shape(Game *game, Space *space, uint32_t slot) {
   SpaceEntry *entry = space_entry(game, space, slot);
   Shape *shape = shape_at(game, space, entry->shape);
   if (!shape) return;
-  buckets_remove(&game->world->heap, space, shape);
-  disturb_neighbours(game, space, shape);
+  spatial_hash_remove(&game->world->heap, space, shape);
+  wake_neighbours(game, space, shape);
   shape->next = (uint32_t)space->first_free_shape;
   space->first_free_shape = (int32_t)entry->shape;
   entry->shape = 0;
@@ -249,6 +162,7 @@ static void drop_shape(Game *game, Space *space, uint32_t slot) {
 }
 
 static void add_shape(Game *game, Space *space, const Shape *description) {
+  assert(description->flags && !space_entry(game, space, description->entity.slot)->shape);
   World *world = game->world;
   uint32_t number = (uint32_t)space->first_free_shape;
   if (number) {
@@ -259,14 +173,14 @@ static void add_shape(Game *game, Space *space, const Shape *description) {
   }
   Shape *shape = shape_at(game, space, number);
   *shape = *description;
-  buckets_add(&world->heap, space, shape);
+  spatial_hash_insert(&world->heap, space, shape);
   note_wall(game, space, shape);
 
   space_entry(game, space, shape->entity.slot)->shape = number;
   space_queue_contacts(game, space, shape->entity.slot);
 }
 
-/* Those above the entity will report each of their moves. */
+/* Makes the entity's ancestors report each of their moves. */
 static void mark_carriers(Game *game, Space *space, Entity entity) {
   while ((entity = entity_parent(game->world, entity)).slot) {
     SpaceEntry *entry = space_entry(game, space, entity.slot);
@@ -275,17 +189,17 @@ static void mark_carriers(Game *game, Space *space, Entity entity) {
   }
 }
 
-static void look_anew(Game *game, Space *space, uint32_t slot) {
+static void reindex(Game *game, Space *space, uint32_t slot) {
   Entity entity = entity_in_slot(game->world, slot);
   Tilemap *tilemap = tilemap_of(game, entity);
   if (tilemap) grid_refresh(game, tilemap);
-  drop_shape(game, space, slot);
+  remove_shape(game, space, slot);
   Shape shape = shape_from_scene(game, entity);
   if (shape.flags) add_shape(game, space, &shape);
   if (shape.flags || patrol_of(game, entity)) mark_carriers(game, space, entity);
 
   space_notify(game, entity, (SpaceEvent){SPACE_DISPLACED});
-  /* It may have lost its footing, or been given turns to take. */
+  /* The entity may have lost its ground, or been given turns to take. */
   wake_body(game, &shape);
   GridMovement *grid = grid_movement_of(game, entity);
   if (grid) component_wake(game->world, &grid->base);
@@ -296,12 +210,12 @@ void space_catch_up(Game *game, Space *space) {
   if (!space->is_open) {
     space->is_open = true;
     space->walls_version = 1;
-    each_inside (entity, world, WORLD_ROOT) look_anew(game, space, entity.slot);
+    each_inside (entity, world, WORLD_ROOT) reindex(game, space, entity.slot);
   }
   while (space->stale.count) {
     uint32_t slot = list_items(&world->heap, &space->stale, uint32_t)[--space->stale.count];
     space_entry(game, space, slot)->is_stale = false;
-    look_anew(game, space, slot);
+    reindex(game, space, slot);
   }
 }
 
@@ -325,16 +239,17 @@ void space_refresh(Game *game, Entity self, Space *space) {
   space->is_player_known = true;
 }
 
-/* A berth grows to hold where its shape has been, so one that goes to and fro soon stays put. */
+/* A fat box grows over where its shape has been, so a shape that goes to and fro soon needs no
+ * more updates. */
 static void refit(Game *game, Space *space, Shape *shape) {
-  if (shape->flags & SHAPE_WALL) disturb_neighbours(game, space, shape);
-  Rect swept = swept_extent(game, shape);
+  if (shape->flags & SHAPE_WALL) wake_neighbours(game, space, shape);
+  Rect swept = shape_swept_extent(game, shape);
   if (rect_encloses(shape->fat_box, swept)) return;
   Rect fresh = rect_expanded(swept, FAT_BOX_MARGIN), grown = rect_union(shape->fat_box, fresh);
   Vec2 growth = vec2_subtract(rect_size(grown), rect_size(shape->extent));
-  buckets_remove(&game->world->heap, space, shape);
+  spatial_hash_remove(&game->world->heap, space, shape);
   shape->fat_box = growth.x + growth.y <= FAT_BOX_GROWTH ? grown : fresh;
-  buckets_add(&game->world->heap, space, shape);
+  spatial_hash_insert(&game->world->heap, space, shape);
   note_wall(game, space, shape);
 }
 

@@ -1,13 +1,15 @@
 #include "components/spatial/spatial_hash.h"
 
+#include <assert.h>
+
 enum { FIRST_LEVEL = 1, LAST_LEVEL = 1000, FEWEST_BUCKETS = 64, FARTHEST_CELL = 1 << 30 };
 
-/* The shapes of one level that are filed by the same traits. */
+/* The shapes of one level that have the same flags. */
 typedef struct {
   uint32_t flags, count;
   int32_t level;
   double cells_per_unit;
-  Vec2 widest; /* no berth here is larger */
+  Vec2 widest; /* no fat box here is larger */
 } Tier;
 
 static int32_t cell_at(const Tier *tier, double coordinate) {
@@ -52,7 +54,8 @@ static void grow_table(Heap *heap, Space *space) {
     if (shapes[i].bucket) link_shape(heap, space, &shapes[i]);
 }
 
-void buckets_add(Heap *heap, Space *space, Shape *shape) {
+void spatial_hash_insert(Heap *heap, Space *space, Shape *shape) {
+  assert(!shape->bucket && shape->flags);
   if (space->shapes.count > space->buckets.count) grow_table(heap, space);
   Vec2 size = rect_size(shape->fat_box);
   shape->level = FIRST_LEVEL;
@@ -66,8 +69,8 @@ void buckets_add(Heap *heap, Space *space, Shape *shape) {
   link_shape(heap, space, shape);
 }
 
-void buckets_remove(Heap *heap, Space *space, Shape *shape) {
-  if (!shape->bucket) return;
+void spatial_hash_remove(Heap *heap, Space *space, Shape *shape) {
+  assert(shape->bucket);
   Shape *shapes = list_items(heap, &space->shapes, Shape);
   if (shape->next) shapes[shape->next - 1].previous = shape->previous;
   if (shape->previous)
@@ -78,6 +81,7 @@ void buckets_remove(Heap *heap, Space *space, Shape *shape) {
 
   Tier *tier = tier_of(heap, space, shape);
   size_t index = (size_t)(tier - list_items(heap, &space->tiers, Tier));
+  assert(tier->count);
   if (!--tier->count) list_remove(heap, &space->tiers, index, sizeof(Tier));
 }
 
@@ -112,8 +116,8 @@ static void visit_tier(const Heap *heap, const Space *space, const Tier *tier, R
   }
 }
 
-void buckets_visit(const Heap *heap, const Space *space, uint32_t flags, Rect box,
-                   ShapeVisitor *visit, void *context) {
+void spatial_hash_visit(const Heap *heap, const Space *space, uint32_t flags, Rect box,
+                        ShapeVisitor *visit, void *context) {
   const Tier *tiers = list_items(heap, &space->tiers, Tier);
   for (uint32_t i = 0; i < space->tiers.count; i++)
     if (tiers[i].flags & flags) visit_tier(heap, space, &tiers[i], box, visit, context);

@@ -1,12 +1,12 @@
-/* How the spatial index files its shapes: in grids whose cells double in size from level to level,
- * all hashed into one table. A shape is in one cell, at the level that its berth fits. */
+/* The storage of the spatial index: grids whose cells double in size from level to level, all
+ * hashed into one table. A shape is in one cell, at the lowest level that its fat box fits. */
 #pragma once
 
 #include "components/spatial/space.h"
 
-/* Files it by its berth and traits, which must then stay as they are until it is taken out. */
-void buckets_add(Heap *heap, Space *space, Shape *shape);
-void buckets_remove(Heap *heap, Space *space, Shape *shape);
+/* The shape's fat box and flags must not change until it is removed. */
+void spatial_hash_insert(Heap *heap, Space *space, Shape *shape);
+void spatial_hash_remove(Heap *heap, Space *space, Shape *shape);
 
-void buckets_visit(const Heap *heap, const Space *space, uint32_t flags, Rect box,
-                   ShapeVisitor *visit, void *context);
+void spatial_hash_visit(const Heap *heap, const Space *space, uint32_t flags, Rect box,
+                        ShapeVisitor *visit, void *context);

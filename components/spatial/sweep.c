@@ -1,17 +1,18 @@
 #include "components/spatial/sweep.h"
 
+#include <assert.h>
+
 #include "components/spatial/motion.h"
 #include "components/spatial/tilemap.h"
 
 /* A longer move over tiles is halved until the box around it is about this many cells. */
-enum { CELLS_AT_ONCE = 64, MOST_HALVINGS = 48, MOST_CELLS_SURVEYED = 4096 };
+enum { CELLS_AT_ONCE = 64, MOST_HALVINGS = 48, MOST_CELLS_CHECKED = 4096 };
 
 Mover mover_of(const Game *game, Entity entity) {
   const Collider *collider = collider_of(game, entity);
   const Body *body = body_of(game, entity);
   bool is_shot = body && body->is_shot, is_ghost = is_shot || (collider && collider->is_trigger);
-  return (Mover){entity, space_box_around(game, entity),
-                 .layer = collider ? text_folded(game->texts, collider->layer) : 0,
+  return (Mover){entity, space_box_around(game, entity), .layer = shape_layer_of(game, entity),
                  .stopped_by = is_ghost ? SHAPE_WALL : SHAPE_WALL | SHAPE_BLOCKER,
                  .ignored_team = is_shot ? entity_team(game->world, entity) : 0};
 }
@@ -31,7 +32,7 @@ typedef struct {
   Rect box;     /* the mover's */
   Rect trimmed; /* that, without what overlaps something at the start */
   Sweep result;
-  bool met_corner;
+  bool hit_corner;
 } Cast;
 
 /* Cuts the overlap off the side where that loses least. */
@@ -54,7 +55,7 @@ static void trim(Cast *cast, Rect obstacle) {
     trimmed->min.x = MAX(trimmed->min.x, other.max.x);
 }
 
-/* Whether a move on one axis runs into the near end of a stretch; if so, where and when. */
+/* Whether a move on one axis runs into the near end of an interval; if so, where and when. */
 static bool reaches_face(double from, double to, double min, double max, double *face,
                          double *fraction) {
   *face = to > from ? min : max;
@@ -65,7 +66,7 @@ static bool reaches_face(double from, double to, double min, double max, double 
   return true;
 }
 
-/* Whether the other axis is within the stretch just then, or is at its end and going in. */
+/* Whether the other axis is within the interval just then, or is at its end and going in. */
 static bool is_across(double at, double motion, double min, double max, bool *is_corner) {
   *is_corner = at <= min + EPSILON || at >= max - EPSILON;
   if (!*is_corner) return true;
@@ -73,11 +74,11 @@ static bool is_across(double at, double motion, double min, double max, bool *is
 }
 
 /* Among stops at one moment a face beats a corner, or the seams of a floor would trip a runner. */
-static void consider(Cast *cast, Sweep stop, bool is_corner) {
+static void keep_if_earlier(Cast *cast, Sweep stop, bool is_corner) {
   const Sweep *best = &cast->result;
   if (best->blocker.slot) {
     double sooner = (best->fraction - stop.fraction) * vec2_distance(cast->from, cast->to);
-    if (is_corner != cast->met_corner && fabs(sooner) <= EPSILON) {
+    if (is_corner != cast->hit_corner && fabs(sooner) <= EPSILON) {
       if (is_corner) return;
     } else if (stop.fraction != best->fraction) {
       if (stop.fraction > best->fraction) return;
@@ -88,27 +89,27 @@ static void consider(Cast *cast, Sweep stop, bool is_corner) {
     }
   }
   cast->result = stop;
-  cast->met_corner = is_corner;
+  cast->hit_corner = is_corner;
 }
 
 static void cast_at_box(Cast *cast, Entity blocker, Rect obstacle) {
-  Rect places = rect_minkowski_diff(obstacle, cast->box);
+  Rect positions = rect_minkowski_diff(obstacle, cast->box);
   Vec2 from = cast->from, to = cast->to, motion = vec2_subtract(to, from);
-  if (rect_contains(rect_expanded(places, -EPSILON), from)) {
+  if (rect_contains(rect_expanded(positions, -EPSILON), from)) {
     trim(cast, obstacle);
     return;
   }
   double face, fraction;
   bool is_corner;
-  if (reaches_face(from.y, to.y, places.min.y, places.max.y, &face, &fraction)) {
+  if (reaches_face(from.y, to.y, positions.min.y, positions.max.y, &face, &fraction)) {
     Vec2 end = {from.x + motion.x * fraction, face};
-    if (is_across(end.x, motion.x, places.min.x, places.max.x, &is_corner))
-      consider(cast, (Sweep){end, fraction, blocker, {0, motion.y > 0 ? -1 : 1}}, is_corner);
+    if (is_across(end.x, motion.x, positions.min.x, positions.max.x, &is_corner))
+      keep_if_earlier(cast, (Sweep){end, fraction, blocker, {0, motion.y > 0 ? -1 : 1}}, is_corner);
   }
-  if (reaches_face(from.x, to.x, places.min.x, places.max.x, &face, &fraction)) {
+  if (reaches_face(from.x, to.x, positions.min.x, positions.max.x, &face, &fraction)) {
     Vec2 end = {face, from.y + motion.y * fraction};
-    if (is_across(end.y, motion.y, places.min.y, places.max.y, &is_corner))
-      consider(cast, (Sweep){end, fraction, blocker, {motion.x > 0 ? -1 : 1, 0}}, is_corner);
+    if (is_across(end.y, motion.y, positions.min.y, positions.max.y, &is_corner))
+      keep_if_earlier(cast, (Sweep){end, fraction, blocker, {motion.x > 0 ? -1 : 1, 0}}, is_corner);
   }
 }
 
@@ -116,8 +117,9 @@ static double cell_count(CellRange range) {
   return (double)MAX(range.right - range.left, 0) * MAX(range.bottom - range.top, 0);
 }
 
-/* For the stretch of the move between two parts of it. */
+/* Casts the stretch of the move between two fractions of it. */
 static void cast_at_tiles(Cast *cast, Tilemap *map, double first, double last, int halvings) {
+  assert(map && first <= last);
   Entity entity = map->base.entity;
   Vec2 from = vec2_lerp(cast->from, cast->to, first), to = vec2_lerp(cast->from, cast->to, last);
   Rect swept = rect_expanded(rect_minkowski_sum(rect_between(from, to), cast->box), EPSILON);
@@ -177,24 +179,24 @@ typedef struct {
   const Mover *mover;
   Rect box;
   bool found;
-} Survey;
+} WallQuery;
 
-static void survey_shape(void *context, const Shape *shape) {
-  Survey *survey = context;
-  const Game *game = survey->game;
-  if (box_stops(game, survey->mover, shape) && rect_intersects(shape_box(game, shape), survey->box))
-    survey->found = true;
+static void find_wall(void *context, const Shape *shape) {
+  WallQuery *query = context;
+  const Game *game = query->game;
+  if (box_stops(game, query->mover, shape) && rect_intersects(shape_box(game, shape), query->box))
+    query->found = true;
   Tilemap *map = shape->flags & SHAPE_TILES ? tilemap_of(game, shape->entity) : NULL;
   if (!map || !map->solid) return;
-  CellRange range = tilemap_cells_in(game, shape->entity, map, survey->box);
-  if (cell_count(range) > MOST_CELLS_SURVEYED) survey->found = true;
-  for (int32_t row = range.top; row < range.bottom && !survey->found; row++)
+  CellRange range = tilemap_cells_in(game, shape->entity, map, query->box);
+  if (cell_count(range) > MOST_CELLS_CHECKED) query->found = true;
+  for (int32_t row = range.top; row < range.bottom && !query->found; row++)
     for (int32_t column = range.left; column < range.right; column++)
-      if (tilemap_is_solid(game, map, column, row)) survey->found = true;
+      if (tilemap_is_solid(game, map, column, row)) query->found = true;
 }
 
-bool sweep_has_wall_near(Game *game, const Mover *mover, Rect places) {
-  Survey survey = {game, mover, rect_minkowski_sum(places, mover->box), false};
-  space_visit(game, SHAPE_WALL, survey.box, survey_shape, &survey);
-  return survey.found;
+bool sweep_has_wall_near(Game *game, const Mover *mover, Rect positions) {
+  WallQuery query = {game, mover, rect_minkowski_sum(positions, mover->box), false};
+  space_visit(game, SHAPE_WALL, query.box, find_wall, &query);
+  return query.found;
 }

@@ -1,4 +1,4 @@
-/* Moving a box until something solid stops it. However long the move, nothing is passed through.
+/* Moves a box until something solid stops it. However long the move, nothing is passed through.
  *
  * A box that already overlaps something may slide along it or leave it, but goes no deeper. One
  * whose centre is inside something is free of it until it is out. */
@@ -6,9 +6,10 @@
 
 #include "components/spatial/space.h"
 
+/* The box that moves, and what stops it. */
 typedef struct {
   Entity entity;
-  Rect box; /* around its place in the world */
+  Rect box; /* relative to its world position */
   Text layer;
   uint32_t stopped_by; /* SHAPE_WALL, and perhaps SHAPE_BLOCKER */
   Text ignored_team;   /* a shot flies through its own side */
@@ -18,15 +19,15 @@ Mover mover_of(const Game *game, Entity entity);
 
 typedef struct {
   Vec2 end;
-  double fraction; /* of the way; 1 if nothing stopped it */
+  double fraction; /* of the move; 1 if nothing stopped it */
   Entity blocker;  /* NO_ENTITY if nothing did */
-  Vec2 normal;     /* of the face that it met */
+  Vec2 normal;     /* of the face that it hit */
 } Sweep;
 
 Sweep sweep(const Game *game, const Mover *mover, Vec2 from, Vec2 to);
 
-/* Moves the entity by `offset` in the world, sliding along whatever it meets. */
+/* Moves the entity by `offset` in the world, sliding along whatever it hits. */
 void sweep_slide(Game *game, const Mover *mover, Vec2 offset);
 
-/* Whether there is any wall that the mover could meet while its place stays inside `places`. */
-bool sweep_has_wall_near(Game *game, const Mover *mover, Rect places);
+/* Whether there is any wall that the mover could hit while it stays within `positions`. */
+bool sweep_has_wall_near(Game *game, const Mover *mover, Rect positions);

@@ -1,6 +1,7 @@
 /* Tilemap: rows of text, as tiles to draw and cells that block. */
 #include "generated/tilemap.h"
 
+#include "components/spatial/geometry_math.h"
 #include "components/spatial/tilemap.h"
 #include "components/spatial/tilemap_grid.h"
 
@@ -17,11 +18,9 @@ static int32_t within(double cell, int32_t count) { return MIN(MAX(clamp_to_int(
 CellRange tilemap_cells_in(const Game *game, Entity self, Tilemap *tilemap, Rect box) {
   Affine to_world = entity_to_world(game->world, self);
   Vec2 corners[] = {box.min, box.max, {box.min.x, box.max.y}, {box.max.x, box.min.y}};
-  Rect own = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-  for (size_t i = 0; i < COUNT_OF(corners); i++) {
-    Vec2 point = affine_apply_inverse(to_world, corners[i]);
-    own = rect_union(own, (Rect){point, point});
-  }
+  Rect own = NOWHERE;
+  for (size_t i = 0; i < COUNT_OF(corners); i++)
+    own = rect_union(own, rect_at(affine_apply_inverse(to_world, corners[i])));
   const Grid *grid = grid_of(game, tilemap);
   double size = tilemap->tile_size;
   return (CellRange){within(ceil(own.min.x / size) - 1, grid->width),
@@ -48,9 +47,9 @@ Rect tilemap_area(const Game *game, Entity self, const Tilemap *tilemap) {
 }
 
 void tilemap_start(Game *game, Entity self, Tilemap *tilemap) {
-  GridFaults faults = grid_faults(game->texts, grid_of(game, tilemap));
-  array_each (fault, &faults)
-    game_warn(game, self, "bad_legend", "%s", game_chars(game, fault->sentence));
+  GridErrors errors = grid_errors(game->texts, grid_of(game, tilemap));
+  array_each (bad_line, &errors)
+    game_warn(game, self, "bad_legend", "%s", game_chars(game, bad_line->message));
   DrawTiles tiles = {0};
   grid_fill_sheets(game->texts, grid_of(game, tilemap), game->scratch, &tiles);
   for (size_t i = 0; i < tiles.sheet_count; i++)

@@ -1,4 +1,4 @@
-/* What other components can ask of a Tilemap. Cell (0, 0) has its top left corner on the entity,
+/* Queries on the cells of a Tilemap. Cell (0, 0) has its top left corner on the entity,
  * and a cell is `tile_size` wide and high in the entity's own coordinates. A hidden Tilemap is as
  * solid as one that shows. */
 #pragma once
@@ -13,13 +13,13 @@ typedef struct {
 /* All of its cells, as many across as its longest row has. */
 CellRange tilemap_cells(const Game *game, const Tilemap *tilemap);
 
-/* Those that a box of the world overlaps or touches. */
+/* The cells that a box of the world overlaps or touches. */
 CellRange tilemap_cells_in(const Game *game, Entity self, Tilemap *tilemap, Rect box);
 
 /* False outside the map. It takes the same time on a map of any size. */
 bool tilemap_is_solid(const Game *game, const Tilemap *tilemap, int32_t column, int32_t row);
 
-/* The upright box of the world around some cells, and around one. */
+/* The axis-aligned box of the world around some cells, and around one. */
 Rect tilemap_range_box(const Game *game, Entity self, const Tilemap *tilemap, CellRange range);
 
 static inline Rect tilemap_cell_box(const Game *game, Entity self, const Tilemap *tilemap,

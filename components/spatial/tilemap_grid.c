@@ -5,7 +5,7 @@
 #include "base/number.h"
 #include "base/spelling.h"
 
-enum { MOST_FAULTS = 20 };
+enum { MOST_ERRORS = 20 };
 
 /* A row of ASCII is its own text. Any other is an array of its characters. */
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
   Grid grid;
   Array(TileKind) kinds;
   Array(GridSheet) sheets;
-  Array(GridFault) faults;
+  Array(GridError) errors;
 } Compiler;
 
 const char *grid_take_character(const char *at, uint32_t *character) {
@@ -149,7 +149,7 @@ static bool read_sheet(Compiler *compiler, const char *line, Error *error) {
   return true;
 }
 
-static TileKind usual_kind(const GridSource *source, uint32_t character) {
+static TileKind default_kind(const GridSource *source, uint32_t character) {
   static const char numerals[] = "123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
   if (character == '.') return (TileKind){character, 0, true};
   if (!source->image) return (TileKind){character, PLAIN_TILE, false};
@@ -186,7 +186,7 @@ static bool read_kind_word(Compiler *compiler, const Word *word, TileKind *kind,
 static bool read_kind(Compiler *compiler, const char *line, Error *error) {
   uint32_t character;
   line = grid_take_character(line, &character);
-  TileKind kind = usual_kind(&compiler->grid.source, character);
+  TileKind kind = default_kind(&compiler->grid.source, character);
   for (Word word; take_word(&line, &word);)
     if (!read_kind_word(compiler, &word, &kind, error)) return false;
   if (!(kind.tile & TILE_NUMBER)) kind.tile = 0;
@@ -211,10 +211,10 @@ static void read_lines(Compiler *compiler, const char *property, Text list,
     bool is_repeat = read_line == read_kind && map_get(&seen, character);
     map_set(&seen, character, true);
     if (is_repeat) error_fill(&error, ERROR_INVALID_ARGUMENT, "an earlier line has its character.");
-    if ((is_repeat || !read_line(compiler, line, &error)) && compiler->faults.count < MOST_FAULTS)
+    if ((is_repeat || !read_line(compiler, line, &error)) && compiler->errors.count < MOST_ERRORS)
       array_push(
-          &compiler->faults,
-          (GridFault){text_of(compiler->texts, property),
+          &compiler->errors,
+          (GridError){text_of(compiler->texts, property),
                       text_format(compiler->texts,
                                   "Line %zu of Tilemap.%s is left out: %s The line is \"%.100s\".",
                                   i + 1, property, error.message, line)});
@@ -236,9 +236,9 @@ static Text compile(Texts *texts, GridSource source) {
   Compiler compiler = {.texts = texts, .grid.source = source};
   Grid *grid = &compiler.grid;
   compile_rows(texts, grid);
-  for (uint32_t i = 0; i < COUNT_OF(grid->ascii); i++) grid->ascii[i] = usual_kind(&source, i);
+  for (uint32_t i = 0; i < COUNT_OF(grid->ascii); i++) grid->ascii[i] = default_kind(&source, i);
   array_reserve(&compiler.kinds, 1);
-  array_reserve(&compiler.faults, 1);
+  array_reserve(&compiler.errors, 1);
   array_push(&compiler.sheets, (GridSheet){.first = PLAIN_TILE, .color = source.color});
   if (source.image)
     array_push(&compiler.sheets,
@@ -252,9 +252,9 @@ static Text compile(Texts *texts, GridSource source) {
       text_intern_bytes(texts, compiler.kinds.items, compiler.kinds.count * sizeof(TileKind));
   grid->sheets =
       text_intern_bytes(texts, compiler.sheets.items, compiler.sheets.count * sizeof(GridSheet));
-  grid->faults =
-      text_intern_bytes(texts, compiler.faults.items, compiler.faults.count * sizeof(GridFault));
-  array_free(&compiler.faults);
+  grid->errors =
+      text_intern_bytes(texts, compiler.errors.items, compiler.errors.count * sizeof(GridError));
+  array_free(&compiler.errors);
   array_free(&compiler.kinds);
   array_free(&compiler.sheets);
   return text_intern_bytes(texts, grid, sizeof *grid);
@@ -282,9 +282,9 @@ const Grid *grid_of(const Game *game, const Tilemap *tilemap) {
 
 void grid_refresh(Game *game, Tilemap *tilemap) { tilemap->grid = current_grid(game, tilemap); }
 
-GridFaults grid_faults(const Texts *texts, const Grid *grid) {
-  return (GridFaults){(const void *)text_chars(texts, grid->faults),
-                      text_length(texts, grid->faults) / sizeof(GridFault)};
+GridErrors grid_errors(const Texts *texts, const Grid *grid) {
+  return (GridErrors){(const void *)text_chars(texts, grid->errors),
+                      text_length(texts, grid->errors) / sizeof(GridError)};
 }
 
 TileKind grid_kind_of(const Texts *texts, const Grid *grid, uint32_t character) {
@@ -292,7 +292,7 @@ TileKind grid_kind_of(const Texts *texts, const Grid *grid, uint32_t character) 
   const TileKind *kind =
       bsearch(&(TileKind){.character = character}, text_chars(texts, grid->kinds),
               text_length(texts, grid->kinds) / sizeof(TileKind), sizeof(TileKind), compare_kinds);
-  return kind ? *kind : usual_kind(&grid->source, character);
+  return kind ? *kind : default_kind(&grid->source, character);
 }
 
 TileKind grid_kind_at(const Texts *texts, const Grid *grid, int32_t column, int32_t row) {

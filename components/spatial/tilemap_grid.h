@@ -24,14 +24,14 @@ typedef struct {
 
 /* A line of the legend or the tilesets that does not parse, and so is left out. */
 typedef struct {
-  Text property, sentence;
-} GridFault;
+  Text property, message;
+} GridError;
 
 typedef struct {
   GridSource source;
   int32_t width, height;
   Text rows, kinds, sheets; /* interned arrays */
-  Text faults;              /* an interned array of GridFaults */
+  Text errors;              /* an interned array of GridErrors */
   TileKind ascii[128];
 } Grid;
 
@@ -51,13 +51,13 @@ TileKind grid_kind_of(const Texts *texts, const Grid *grid, uint32_t character);
 /* Outside the map, the kind of an empty cell. */
 TileKind grid_kind_at(const Texts *texts, const Grid *grid, int32_t column, int32_t row);
 
-/* The faults of a Grid, which last as long as the game. */
+/* The errors of a Grid, which last as long as the game. */
 typedef struct {
-  const GridFault *items;
+  const GridError *items;
   size_t count;
-} GridFaults;
+} GridErrors;
 
-GridFaults grid_faults(const Texts *texts, const Grid *grid);
+GridErrors grid_errors(const Texts *texts, const Grid *grid);
 
 /* Sets the sheets of `tiles`, whose `cell` is set already. */
 void grid_fill_sheets(const Texts *texts, const Grid *grid, Arena *arena, DrawTiles *tiles);

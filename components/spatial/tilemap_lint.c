@@ -61,7 +61,7 @@ static void note_characters(Map *set, const Texts *texts, Text lines, bool only_
 }
 
 /* Whether the map has a character that is neither in the legend nor one that speaks for itself. */
-static bool has_stray(const MapLint *map, const Map *drawn, const Map *described) {
+static bool has_undescribed(const MapLint *map, const Map *drawn, const Map *described) {
   each_entry (entry, drawn) {
     bool is_numeral = map->tilemap->image && entry->key < 0x80 && isalnum((int)entry->key);
     if (entry->key != '.' && entry->key != '#' && !is_numeral && !map_get(described, entry->key))
@@ -77,7 +77,8 @@ static void lint_legend(const MapLint *map) {
   Map drawn = {0}, described = {0};
   note_characters(&drawn, texts, map->tilemap->tiles, false);
   note_characters(&described, texts, map->tilemap->legend, true);
-  bool is_suspect = has_stray(map, &drawn, &described) && !grid_faults(texts, map->grid).count;
+  bool is_suspect =
+      has_undescribed(map, &drawn, &described) && !grid_errors(texts, map->grid).count;
   TextSpan lines = text_items(texts, map->tilemap->legend);
   for (size_t i = 0; i < lines.count; i++) {
     const char *line = text_chars(texts, lines.items[i]);
@@ -102,11 +103,12 @@ void tilemap_lint(const Game *game, Entity self, const Tilemap *tilemap, Checker
     return;
   MapLint map = {checker, tilemap, .grid = grid_of(game, tilemap)};
   grid_fill_sheets(game->texts, map.grid, game->scratch, &map.tiles);
-  GridFaults faults = grid_faults(game->texts, map.grid);
-  array_each (fault, &faults)
+  GridErrors errors = grid_errors(game->texts, map.grid);
+  array_each (bad_line, &errors)
     checker_report(
-        checker, problem_in(&map, SEVERITY_ERROR, "bad_legend", game_chars(game, fault->property)),
-        "%s", game_chars(game, fault->sentence));
+        checker,
+        problem_in(&map, SEVERITY_ERROR, "bad_legend", game_chars(game, bad_line->property)), "%s",
+        game_chars(game, bad_line->message));
   lint_sheets(&map);
   lint_legend(&map);
 }
@@ -148,13 +150,13 @@ bool tilemap_check(const Game *game, Entity self, const Tilemap *tilemap, Check 
   if (!check->warn || (!tilemap->image && !tilemap->tilesets)) return true;
   Texts *texts = check->world->texts;
   const Grid *grid = grid_compile(texts, tilemap);
-  DrawTiles lent = {0};
-  grid_fill_sheets(texts, grid, check->scratch, &lent);
+  DrawTiles drawn = {0};
+  grid_fill_sheets(texts, grid, check->scratch, &drawn);
   SheetCheck sheets = {check,
-                       {.sheets = lent.sheets, .sheet_count = lent.sheet_count},
-                       arena_new(check->scratch, const MediaInfo *, lent.sheet_count)};
-  for (size_t i = 0; i < lent.sheet_count; i++) {
-    const char *name = lent.sheets[i].image;
+                       {.sheets = drawn.sheets, .sheet_count = drawn.sheet_count},
+                       arena_new(check->scratch, const MediaInfo *, drawn.sheet_count)};
+  for (size_t i = 0; i < drawn.sheet_count; i++) {
+    const char *name = drawn.sheets[i].image;
     if (!name) continue;
     Error error;
     sheets.pictures[i] = content_find_media(check->content, NAMES_IMAGE, name, &error);

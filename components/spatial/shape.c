@@ -1,0 +1,84 @@
+#include "components/spatial/shape.h"
+
+#include "components/spatial/motion.h"
+
+#define SMALL_BOX 0.5 /* the size of whatever has no Collider */
+
+static bool is_plate(const Game *game, Entity entity) {
+  const Switch *plate = switch_of(game, entity);
+  return plate && plate->mode == SWITCH_MODE_PLATE;
+}
+
+Rect shape_bounds_of(const World *world, Entity entity, Rect own) {
+  Affine affine = entity_to_world(world, entity);
+  affine.origin = vec2(0, 0);
+  return affine_bounds(affine, own);
+}
+
+Text shape_layer_of(const Game *game, Entity entity) {
+  const Collider *collider = collider_of(game, entity);
+  return collider ? text_folded(game->texts, collider->layer) : 0;
+}
+
+Rect space_box_around(const Game *game, Entity entity) {
+  const Collider *collider = collider_of(game, entity);
+  double side = is_plate(game, entity) ? 1 : SMALL_BOX;
+  if (!collider) return rect_around(vec2(0, 0), vec2(side, side));
+  return shape_bounds_of(game->world, entity, rect_around(collider->offset, collider->size));
+}
+
+bool space_is_carried(const World *world, Entity entity) {
+  while ((entity = entity_parent(world, entity)).slot)
+    if (entity_node(world, entity)->types & MOVER_TYPES) return true;
+  return false;
+}
+
+static uint32_t shown_flags(const Game *game, Entity entity) {
+  const Collider *collider = collider_of(game, entity);
+  const Room *room = room_of(game, entity);
+  const Body *body = body_of(game, entity);
+  bool moves = (entity_node(game->world, entity)->types & MOVER_TYPES) ||
+               space_is_carried(game->world, entity);
+  bool plate = is_plate(game, entity);
+  uint32_t flags = collider ? SHAPE_SHOWN : 0;
+
+  if (collider && !collider->is_trigger && !plate && !(body && body->is_shot))
+    flags |= SHAPE_SOLID | SHAPE_VISITOR | (moves ? SHAPE_BLOCKER : SHAPE_WALL);
+  if (grid_movement_of(game, entity)) flags |= SHAPE_GRID | SHAPE_BLOCKER | SHAPE_VISITOR;
+  if ((collider && moves) || body || player_of(game, entity)) flags |= SHAPE_VISITOR;
+  if (plate || (room && room->enter_message) ||
+      (collider && (collider->enter_message || collider->exit_message)))
+    flags |= SHAPE_SENSOR;
+  if (damage_on_touch_of(game, entity)) flags |= SHAPE_HARMFUL;
+  if (health_of(game, entity)) flags |= SHAPE_DAMAGEABLE;
+  return flags;
+}
+
+Shape shape_from_scene(const Game *game, Entity entity) {
+  const World *world = game->world;
+  Shape shape = {.entity = entity};
+  if (!entity_is_active(world, entity)) return shape;
+  if (entity_is_visible(world, entity)) shape.flags = shown_flags(game, entity);
+  if (shape.flags) shape.flags |= SHAPE_SHOWN;
+  if (body_of(game, entity)) shape.flags |= SHAPE_BODY;
+  Tilemap *tilemap = tilemap_of(game, entity);
+  if (tilemap) shape.flags |= SHAPE_TILES | SHAPE_WALL;
+  if (!shape.flags) return shape;
+
+  const Room *room = room_of(game, entity);
+  shape.layer = shape_layer_of(game, entity);
+  shape.extent = shape.box = space_box_around(game, entity);
+  if (room)
+    shape.extent =
+        rect_union(shape.extent, shape_bounds_of(world, entity, room_area(game, entity, room)));
+  if (tilemap)
+    shape.extent = rect_union(shape.extent,
+                              shape_bounds_of(world, entity, tilemap_area(game, entity, tilemap)));
+  shape.fat_box = shape_swept_extent(game, &shape);
+  return shape;
+}
+
+Rect shape_swept_extent(const Game *game, const Shape *shape) {
+  Trail trail = motion_trail(game, shape->entity, game->world->state.frame);
+  return rect_minkowski_sum(trail_bounds(&trail), shape->extent);
+}

@@ -1,0 +1,75 @@
+/* A Shape describes an entity that can block, touch or be touched: its axis-aligned boxes, and
+ * flags for the roles that its components give it. It is worked out from the scene alone. */
+#pragma once
+
+#include "components/spatial/geometry_math.h"
+#include "generated/components.h"
+
+/* The types that move their entity by themselves. */
+#define MOVER_TYPES                                                                                \
+  (type_bit(TYPE_PLAYER) | type_bit(TYPE_BODY) | type_bit(TYPE_GRID_MOVEMENT) |                    \
+   type_bit(TYPE_PATROL) | type_bit(TYPE_CHASE))
+
+/* Shapes with different flags are indexed apart, so a search for walls never visits a crowd. */
+typedef enum {
+  SHAPE_SHOWN = 1 << 0,   /* without this it is only tiles, or a hidden body that may need waking */
+  SHAPE_WALL = 1 << 1,    /* tiles, or a solid box that does not move by itself */
+  SHAPE_BLOCKER = 1 << 2, /* it moves, and is solid or holds a cell */
+  SHAPE_SOLID = 1 << 3,   /* its box blocks */
+  SHAPE_TILES = 1 << 4,
+  SHAPE_GRID = 1 << 5,
+  SHAPE_BODY = 1 << 6,
+  SHAPE_SENSOR = 1 << 7,  /* a Collider or Room with a message, or a plate */
+  SHAPE_VISITOR = 1 << 8, /* it sets sensors off */
+  SHAPE_HARMFUL = 1 << 9,
+  SHAPE_DAMAGEABLE = 1 << 10,
+} ShapeFlag;
+
+typedef struct {
+  Rect fat_box;            /* in the world; encloses `extent` throughout this frame's move */
+  uint32_t previous, next; /* in its hash bucket, or in the free list; each an index + 1 */
+  uint32_t bucket;         /* an index + 1; 0 while it is not in the hash */
+  uint32_t flags;
+  int32_t level, cell_x, cell_y;
+  Text layer;
+  Entity entity;
+  /* These are relative to the entity's world position. */
+  Rect box;    /* its Collider's, or a default */
+  Rect extent; /* `box` together with its Room and its tiles */
+} Shape;
+
+/* Its flags are 0 if the entity needs no shape. Its fat box has no margin. */
+Shape shape_from_scene(const Game *game, Entity entity);
+
+/* All of the world that the shape covers during this frame's move. */
+Rect shape_swept_extent(const Game *game, const Shape *shape);
+
+/* The bounds of a box in the entity's own coordinates, once it is rotated and scaled. */
+Rect shape_bounds_of(const World *world, Entity entity, Rect own);
+
+/* The folded name of the entity's collision layer; empty if it has none. */
+Text shape_layer_of(const Game *game, Entity entity);
+
+static inline Rect shape_box(const Game *game, const Shape *shape) {
+  return rect_moved(shape->box, entity_world_position(game->world, shape->entity));
+}
+
+/* The flags of whatever can set this shape off. */
+static inline uint32_t shape_visitor_flags(const Shape *shape) {
+  return (shape->flags & SHAPE_SENSOR ? SHAPE_VISITOR : 0) |
+         (shape->flags & SHAPE_HARMFUL ? SHAPE_DAMAGEABLE : 0);
+}
+
+/* Whether two layers collide: they are the same, or one is empty. */
+static inline bool layers_collide(Text a, Text b) { return !a || !b || a == b; }
+
+/* An entity never blocks, touches or hurts its ancestors or its descendants. */
+static inline bool entities_are_nested(const World *world, Entity a, Entity b) {
+  return entity_is_inside(world, a, b) || entity_is_inside(world, b, a);
+}
+
+/* Whether an ancestor moves by itself. */
+bool space_is_carried(const World *world, Entity entity);
+
+/* What `Shape.box` is or would be, for an entity that may be hidden or have no shape. */
+Rect space_box_around(const Game *game, Entity entity);
