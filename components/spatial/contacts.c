@@ -7,6 +7,7 @@
 
 #include "components/spatial/motion.h"
 #include "components/spatial/sensors.h"
+#include "components/spatial/spatial_hash.h"
 
 /* The types with a `senses` hook. Contacts of one moment and one pair are told in this order. */
 static const uint32_t sensor_types[] = {TYPE_COLLIDER, TYPE_ROOM, TYPE_SWITCH,
@@ -235,4 +236,27 @@ void contacts_update(Game *game, Entity self, Contacts *contacts) {
   for (uint32_t i = 0; changes && i < contacts->changes.count; i++)
     apply_change(game, contacts, space, changes[i]);
   contacts->changes.count = 0;
+  contacts_validate(game, self, contacts);
+  space_validate(game, self, space);
+}
+
+/* Each contact is in the list of its visitor's slot, or else in the free list. */
+void contacts_validate(const Game *game, Entity self, const Contacts *contacts) {
+#ifndef NDEBUG
+  const List *entries = &space_peek(game)->entries;
+  uint32_t listed = 0;
+  for (uint32_t slot = 0; slot < entries->count; slot++) {
+    int32_t first = list_items(&game->world->heap, entries, SpaceEntry)[slot].first_contact;
+    for (const Contact *contact = contact_at(game, contacts, first); contact;
+         contact = contact_at(game, contacts, contact->next), listed++) {
+      assert(listed < contacts->pairs.count && contact->visitor.slot == slot);
+      assert(contact->sensor.id && (size_t)contact->sense < COUNT_OF(sensor_types) &&
+             !contact->is_followed);
+    }
+  }
+  for (const Contact *contact = contact_at(game, contacts, contacts->first_free); contact;
+       contact = contact_at(game, contacts, contact->next), listed++)
+    assert(listed < contacts->pairs.count && !contact->visitor.id);
+  assert(listed == contacts->pairs.count && !contacts->changes.count);
+#endif
 }

@@ -269,3 +269,37 @@ void space_note_move(Game *game, Entity moved) {
     if (!entity_equal(entity, moved)) space_notify(game, entity, (SpaceEvent){SPACE_DISPLACED});
   }
 }
+
+void space_validate(const Game *game, Entity self, const Space *space) {
+#ifndef NDEBUG
+  const World *world = game->world;
+  uint32_t used = 0, unused = 0, stale = 0, queued = 0;
+  for (uint32_t slot = 0; slot < space->entries.count; slot++) {
+    const SpaceEntry *entry = &list_items(&world->heap, &space->entries, SpaceEntry)[slot];
+    const Shape *shape = shape_at(game, space, entry->shape);
+    used += shape != NULL;
+    stale += entry->is_stale;
+    queued += entry->is_queued;
+    assert(!shape || (shape->bucket && shape->entity.slot == slot));
+    if (entry->is_stale) continue;
+    Shape actual = shape_from_scene(game, entity_in_slot(world, slot));
+    assert(actual.flags == (shape ? shape->flags : 0));
+    if (!shape) continue;
+    assert(entity_equal(shape->entity, actual.entity) && shape->layer == actual.layer);
+    assert(rect_encloses(shape->box, actual.box) && rect_encloses(actual.box, shape->box));
+    assert(rect_encloses(shape->extent, actual.extent) &&
+           rect_encloses(actual.extent, shape->extent));
+    /* A safe box is the fat box less the extent, which rounds. */
+    Vec2 position = entity_world_position(world, shape->entity);
+    double slack = EPSILON * (1 + fabs(position.x) + fabs(position.y));
+    assert(
+        rect_encloses(rect_expanded(shape->fat_box, slack), rect_moved(shape->extent, position)));
+  }
+  for (const Shape *shape = shape_at(game, space, (uint32_t)space->first_free_shape); shape;
+       shape = shape_at(game, space, shape->next), unused++)
+    assert(!shape->bucket && unused < space->shapes.count);
+  assert(used + unused == space->shapes.count);
+  assert(stale == space->stale.count && queued == space->contact_queue.count);
+  spatial_hash_validate(&world->heap, space, used);
+#endif
+}

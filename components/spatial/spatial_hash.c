@@ -122,3 +122,27 @@ void spatial_hash_visit(const Heap *heap, const Space *space, uint32_t flags, Re
   for (uint32_t i = 0; i < space->tiers.count; i++)
     if (tiers[i].flags & flags) visit_tier(heap, space, &tiers[i], box, visit, context);
 }
+
+#ifndef NDEBUG
+void spatial_hash_validate(const Heap *heap, const Space *space, uint32_t count) {
+  const Shape *shapes = list_items(heap, &space->shapes, Shape);
+  const Tier *tiers = list_items(heap, &space->tiers, Tier);
+  uint32_t chained = 0, in_tiers = 0;
+  for (uint32_t bucket = 0; bucket < space->buckets.count; bucket++) {
+    uint32_t previous = 0, number = list_items(heap, &space->buckets, uint32_t)[bucket];
+    for (; number; previous = number, number = shapes[number - 1].next, chained++) {
+      assert(number <= space->shapes.count && chained < count);
+      const Shape *shape = &shapes[number - 1];
+      assert(shape->previous == previous && shape->bucket == bucket + 1);
+      assert(bucket_of(space, shape->flags, shape->level, shape->cell_x, shape->cell_y) == bucket);
+      const Tier *tier = tiers;
+      while (tier < tiers + space->tiers.count && !is_in_tier(shape, tier)) tier++;
+      assert(tier < tiers + space->tiers.count);
+      assert(shape->cell_x == cell_at(tier, shape->fat_box.min.x));
+      assert(shape->cell_y == cell_at(tier, shape->fat_box.min.y));
+    }
+  }
+  for (uint32_t i = 0; i < space->tiers.count; i++) in_tiers += tiers[i].count;
+  assert(chained == count && in_tiers == count);
+}
+#endif
