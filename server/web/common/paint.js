@@ -7,11 +7,11 @@ const THIN_LINE = 1.5; // pixels
 
 /**
  * Where a view goes on the canvas. `world` takes the world to the canvas's pixels.
- * @typedef {{world: DOMMatrix, screen: Box}} Lens
+ * @typedef {{world: DOMMatrix, screen: Box}} Viewport
  * @typedef {import('./media.js').Media} Media
  */
 
-/** From an item's own coordinates to the canvas's pixels. @param {Item} item @param {Lens} lens */
+/** From an item's own coordinates to the canvas's pixels. @param {Item} item @param {Viewport} viewport */
 export function itemMatrix(item, {world, screen: [x, y, width, height]}) {
   const own = new DOMMatrix(item.transform);
   if (!item.anchor) return world.multiply(own);
@@ -58,11 +58,11 @@ function cover(context, color) {
   context.fillRect(0, 0, context.canvas.width, context.canvas.height);
 }
 
-/** @param {CanvasRenderingContext2D} context @param {View} view @param {Lens} lens @param {Media} media */
-export function paintView(context, view, lens, media) {
+/** @param {CanvasRenderingContext2D} context @param {View} view @param {Viewport} viewport @param {Media} media */
+export function paintView(context, view, viewport, media) {
   /** @param {Item} item */
   function paintItem(item) {
-    context.setTransform(itemMatrix(item, lens));
+    context.setTransform(itemMatrix(item, viewport));
     if (item.kind === 'text') paintText(context, item);
     else if (item.kind === 'picture') paintPicture(context, item, media);
     else if (item.kind === 'tiles') paintTiles(context, item, media, view.stretch);
@@ -71,7 +71,7 @@ export function paintView(context, view, lens, media) {
 
   context.reset();
   context.lineJoin = context.lineCap = 'round';
-  context.rect(...lens.screen);
+  context.rect(...viewport.screen);
   context.clip();
   cover(context, view.background);
   for (const item of view.items) if (!item.overlay && !item.anchor) paintItem(item);

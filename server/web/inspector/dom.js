@@ -63,12 +63,12 @@ export function icon(name) {
   return picture;
 }
 
-/** @param {string} label @param {() => unknown} onclick @param {Json} [properties] */
+/** @param {string} label @param {() => unknown} [onclick] @param {Json} [properties] */
 export function button(label, onclick, properties = {}) {
-  return make('button', {type: 'button', onclick: () => onclick(), ...properties}, label);
+  return make('button', {type: 'button', onclick: () => onclick?.(), ...properties}, label);
 }
 
-/** @param {keyof typeof ICONS} name @param {string} label @param {() => unknown} onclick */
+/** @param {keyof typeof ICONS} name @param {string} label @param {() => unknown} [onclick] */
 export function iconButton(name, label, onclick) {
   const element = button('', onclick, {className: 'icon', title: label, 'aria-label': label});
   fill(element, icon(name));

@@ -217,15 +217,15 @@ function sampleOf(format, holes) {
 }
 
 /**
- * A button for each hole, and how it reads: as the view has it, or with samples while it is typed.
- * @param {Property} property @param {Commit} commit @param {() => string | undefined} readsNow
+ * Edits a format string, with a button for each placeholder and a preview of the result.
+ * @param {Property} property @param {Commit} commit @param {() => string | undefined} shownText
  * @returns {Editor}
  */
-export function formatEditor({key, holes = []}, commit, readsNow) {
+export function formatEditor({key, holes = []}, commit, shownText) {
   const field = committing(make('input', {'aria-label': key}), commit);
   const preview = make('output', {className: 'preview', 'aria-label': `${key} preview`});
   const showPreview = () =>
-    (preview.value = (!field.dataset.typing && readsNow()) || sampleOf(field.value, holes));
+    (preview.value = (!field.dataset.typing && shownText()) || sampleOf(field.value, holes));
   field.addEventListener('input', showPreview);
   const buttons = holes.map((title, i) => {
     const insert = () => {

@@ -19,7 +19,7 @@ function pan(stage, press) {
   const held = stage.toWorld(press);
   return {
     move(event) {
-      const [x, y, width, height] = stage.area ?? stage.session.view?.area ?? [0, 0, 1, 1];
+      const [x, y, width, height] = stage.shownArea ?? [0, 0, 1, 1];
       const now = stage.toWorld(event);
       stage.lookAt([x + held.x - now.x, y + held.y - now.y, width, height]);
     },
@@ -29,7 +29,7 @@ function pan(stage, press) {
 /** @param {Stage} stage @param {WheelEvent} event */
 function zoom(stage, event) {
   event.preventDefault();
-  const area = stage.area ?? stage.session.view?.area;
+  const area = stage.shownArea;
   if (!area) return;
   const [x, y, width, height] = area;
   const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
@@ -45,11 +45,11 @@ function zoom(stage, event) {
 
 /**
  * Shows an entity where it is being dragged to. Only the drop is an edit, so it is one undo.
- * @param {Stage} stage @param {Mark} mark @param {Pair} to in the world
+ * @param {Stage} stage @param {DrawnEntity} drawn @param {Pair} to in the world
  */
-function preview(stage, mark, to) {
-  const [across, down] = [to[0] - mark.position[0], to[1] - mark.position[1]];
-  const moved = new Set([mark.id]);
+function preview(stage, drawn, to) {
+  const [across, down] = [to[0] - drawn.position[0], to[1] - drawn.position[1]];
+  const moved = new Set([drawn.id]);
   for (const each of stage.session.view?.entities ?? []) {
     if (!moved.has(each.id) && !moved.has(each.parent ?? 0)) continue;
     moved.add(each.id);
@@ -64,7 +64,7 @@ function preview(stage, mark, to) {
   stage.repaint();
 }
 
-/** @param {Stage} stage @param {PointerEvent} press @param {Mark} mark @returns {Gesture} */
+/** @param {Stage} stage @param {PointerEvent} press @param {DrawnEntity} drawn @returns {Gesture} */
 function moveEntity(stage, press, {id, position: [x, y], parentTransform}) {
   const from = stage.toWorld(press);
   const toWorld = new DOMMatrix(parentTransform);
@@ -77,8 +77,8 @@ function moveEntity(stage, press, {id, position: [x, y], parentTransform}) {
   }
   return {
     move(event) {
-      const mark = stage.mark(id);
-      if (mark) preview(stage, mark, pair(toWorld.transformPoint(destination(event))));
+      const drawn = stage.findEntity(id);
+      if (drawn) preview(stage, drawn, pair(toWorld.transformPoint(destination(event))));
     },
     end(event, hasMoved) {
       if (hasMoved)
@@ -87,12 +87,12 @@ function moveEntity(stage, press, {id, position: [x, y], parentTransform}) {
   };
 }
 
-/** A card that a deck makes as the game starts is not in the scene, but its deck is. @param {Stage} stage @param {Mark} mark */
-function editable(stage, mark) {
-  /** @type {Mark | undefined} */
-  let found = mark;
+/** A card that a deck makes as the game starts is not in the scene, but its deck is. @param {Stage} stage @param {DrawnEntity} drawn */
+function editable(stage, drawn) {
+  /** @type {DrawnEntity | undefined} */
+  let found = drawn;
   while (found && found.id >= (stage.session.view?.firstSpawned ?? Infinity))
-    found = stage.mark(found.parent);
+    found = stage.findEntity(found.parent);
   return found ?? [];
 }
 
@@ -103,19 +103,19 @@ function editable(stage, mark) {
  */
 function edit(stage, press) {
   const {session} = stage;
-  const marks = [...new Set(stage.marksAt(press).flatMap((mark) => editable(stage, mark)))];
-  const index = marks.findIndex(({id}) => id === session.selected);
-  const [, , width = 0] = stage.area ?? session.view?.area ?? [];
-  const isSmall = marks.length > 0 && marks[0].box[2] < 0.6 * width;
-  const takesTop = isSmall && (index < 0 || marks[index].box[2] >= 0.6 * width);
-  if (takesTop) session.select(marks[0].id);
-  const held = takesTop ? marks[0] : marks[index];
+  const hits = [...new Set(stage.entitiesAt(press).flatMap((drawn) => editable(stage, drawn)))];
+  const index = hits.findIndex(({id}) => id === session.selected);
+  const [, , width = 0] = stage.shownArea ?? [];
+  const isSmall = hits.length > 0 && hits[0].box[2] < 0.6 * width;
+  const takesTop = isSmall && (index < 0 || hits[index].box[2] >= 0.6 * width);
+  if (takesTop) session.select(hits[0].id);
+  const held = takesTop ? hits[0] : hits[index];
   const drag = held && !session.isPlaying ? moveEntity(stage, press, held) : pan(stage, press);
   return {
     move: drag.move,
     end(event, hasMoved) {
       drag.end?.(event, hasMoved);
-      if (!hasMoved && !takesTop) session.select(marks[(index + 1) % marks.length]?.id);
+      if (!hasMoved && !takesTop) session.select(hits[(index + 1) % hits.length]?.id);
     },
   };
 }
@@ -124,16 +124,16 @@ function edit(stage, press) {
 function play(stage, controls, press) {
   const choice = stage.itemsAt(press).find((item) => item.choice)?.choice;
   if (choice) return {end: () => controls.act({type: 'choose', choice})};
-  const mark = stage.marksAt(press).find(({clickable}) => clickable);
+  const drawn = stage.entitiesAt(press).find(({clickable}) => clickable);
   const at = (/** @type {PointerEvent} */ event) => pair(stage.toWorld(event));
   return {
     move(event) {
-      if (mark) controls.hover({type: 'drag', entity: mark.id, position: at(event), drop: false});
+      if (drawn) controls.hover({type: 'drag', entity: drawn.id, position: at(event), drop: false});
     },
     end(event, hasMoved) {
-      if (hasMoved && mark)
-        controls.act({type: 'drag', entity: mark.id, position: at(event)}, true);
-      else controls.act({type: 'click', position: at(press)}, Boolean(mark));
+      if (hasMoved && drawn)
+        controls.act({type: 'drag', entity: drawn.id, position: at(event)}, true);
+      else controls.act({type: 'click', position: at(press)}, Boolean(drawn));
     },
   };
 }
@@ -151,7 +151,7 @@ export function watchPointer(stage, controls) {
   // Every act is kept in the run's log, so resting is reported only when it is on something new.
   const point = coalesced(
     async () => {
-      const id = stage.marksAt(latest).find(({clickable}) => clickable)?.id;
+      const id = stage.entitiesAt(latest).find(({clickable}) => clickable)?.id;
       canvas.classList.toggle('pointing', id !== undefined);
       if (id !== pointedAt) controls.hover({type: 'point', position: pair(stage.toWorld(latest))});
       pointedAt = id;

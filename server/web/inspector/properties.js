@@ -34,12 +34,12 @@ const ENTITY_KEYS = [
 ];
 
 /**
- * A part of the panel, which is kept while values change so that a field keeps its focus.
+ * A section of the panel, which is kept while values change so that a field keeps its focus.
  * @typedef {{element: HTMLElement, show(values: Json): void}} Section
  */
 
 /** "useMessageNumber" as "Use message number". @param {string} key */
-const spoken = (key) =>
+const labelOf = (key) =>
   key[0].toUpperCase() + key.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
 /** @param {Property} property @param {Json} values */
@@ -53,19 +53,11 @@ function applies({applies}, values) {
 
 /** @param {Property} property @param {Editor} editor @returns {Section} */
 function makeField(property, editor) {
-  const label = make(
-    'span',
-    {className: 'label', title: property.description},
-    spoken(property.key),
-  );
+  const label = span('label', labelOf(property.key));
+  label.title = property.description;
   const note = span('hint', 'Too long to edit here');
-  const element = make(
-    'div',
-    {className: 'field', 'data-key': property.key},
-    label,
-    editor.element,
-    note,
-  );
+  const element = div('field', label, editor.element, note);
+  element.dataset.key = property.key;
   return {
     element,
     show(values) {
@@ -92,7 +84,7 @@ function makeReadings(title, key) {
         make(
           'div',
           {className: 'field', 'data-live': name},
-          span('label', spoken(name)),
+          span('label', labelOf(name)),
           span('reading', describe(value) || '–'),
         ),
       );
@@ -133,17 +125,11 @@ export class Properties {
 
   async #offerComponents() {
     const {items} = await this.session.client.list('component_list', {}, 'components', Infinity);
-    const modules = [...new Set(items.map(({module}) => module))];
-    this.#add.offer(
-      ...modules.map((name) =>
-        optionGroup(
-          name,
-          items
-            .filter(({module}) => module === name)
-            .map(({type, summary}) => Object.assign(option(type), {title: summary})),
-        ),
-      ),
-    );
+    /** @type {Map<string, HTMLOptionElement[]>} */
+    const modules = new Map(items.map(({module}) => [module, []]));
+    for (const {module, type, summary} of items)
+      modules.get(module)?.push(Object.assign(option(type), {title: summary}));
+    this.#add.offer(...[...modules].map(([name, options]) => optionGroup(name, options)));
   }
 
   /** A type that this program lacks has no properties. @param {string} type */
@@ -178,15 +164,8 @@ export class Properties {
       const descriptions = await Promise.all(types.map(this.#describe));
       if (selected !== session.selected) return;
       this.#entity = entity;
-      if (
-        this.#shapeChanged([
-          session.target,
-          entity?.id,
-          types,
-          descriptions.map((d) => d.properties.length),
-        ])
-      )
-        this.#build(descriptions);
+      const sizes = descriptions.map(({properties}) => properties.length);
+      if (this.#shapeChanged([session.target, entity?.id, types, sizes])) this.#build(descriptions);
       for (const {type, properties} of descriptions)
         this.#shown
           .get(type)

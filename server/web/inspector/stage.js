@@ -1,8 +1,8 @@
 // The view: reads the draw list, paints it, and knows what is where on the canvas.
-import {ToolError} from './client.js';
-import {button, byId, div, fill, iconButton, make, toggle} from './dom.js';
 import {Media} from '../common/media.js';
 import {itemMatrix, paintView} from '../common/paint.js';
+import {ToolError} from './client.js';
+import {button, byId, div, fill, iconButton, make, toggle} from './dom.js';
 import {coalesced, viewUri} from './session.js';
 
 const OVERLAYS = {
@@ -46,32 +46,23 @@ export class Stage {
       this.media.forgetSounds();
       this.lookAt(undefined);
     });
-    this.#say('Connecting…');
+    this.#message.textContent = 'Connecting…';
   }
 
   #makeTools() {
     const overlays = Object.entries(OVERLAYS).map(([name, title]) =>
-      toggle(
-        button(name, () => {}, {title, className: 'overlay'}),
-        false,
-        (isOn) => {
-          this.#overlays[isOn ? 'add' : 'delete'](name);
-          this.read();
-        },
-      ),
+      toggle(button(name, undefined, {title, className: 'overlay'}), false, (isOn) => {
+        this.#overlays[isOn ? 'add' : 'delete'](name);
+        this.read();
+      }),
     );
-    const sound = toggle(
-      iconButton('sound', 'Sound', () => {}),
-      true,
-      (isOn) => (this.media.isMuted = !isOn),
-    );
+    const sound = toggle(iconButton('sound', 'Sound'), true, (on) => (this.media.isMuted = !on));
     const fit = iconButton('fit', "The game's own view (0)", () => this.lookAt(undefined));
     return div('stage-tools', ...overlays, div('spacer'), sound, fit);
   }
 
-  /** @param {string} sentence */
-  #say(sentence) {
-    this.#message.textContent = sentence;
+  get shownArea() {
+    return this.area ?? this.session.view?.area;
   }
 
   /** @param {Box | undefined} area */
@@ -95,17 +86,15 @@ export class Stage {
     try {
       if (target) view = await session.client.read(`${viewUri(target)}?${query}`);
       if (target !== session.target) return;
-      this.#say(
-        view?.leftOut
-          ? `${view.leftOut} more things are in view than can be drawn. Zoom in to see them.`
-          : '',
-      );
+      this.#message.textContent = view?.leftOut
+        ? `${view.leftOut} more things are in view than can be drawn. Zoom in to see them.`
+        : '';
       if (!target && session.client.isConnected)
-        this.#say('There is no scene yet. Make one with New scene.');
+        this.#message.textContent = 'There is no scene yet. Make one with New scene.';
     } catch (error) {
       if (!(error instanceof ToolError) || error.code === 'offline' || target !== session.target)
         throw error;
-      this.#say(error.message);
+      this.#message.textContent = error.message;
       session.readProject();
     }
     if (view) this.media.load(view.pictures);
@@ -116,10 +105,10 @@ export class Stage {
   });
 
   /** Where the view is on the canvas now, even before a pan's list has come. */
-  get lens() {
+  get viewport() {
     const {width, height} = this.canvas;
-    const {area = [0, 0, 1, 1], stretch = 1} = this.session.view ?? {};
-    const [x, y, across, down] = this.area ?? area;
+    const stretch = this.session.view?.stretch ?? 1;
+    const [x, y, across, down] = this.shownArea ?? [0, 0, 1, 1];
     const scale = Math.min(width / across, height / (down * stretch));
     const world = new DOMMatrix()
       .translate(width / 2, height / 2)
@@ -140,19 +129,19 @@ export class Stage {
         Object.assign(canvas, {width, height});
       canvas.classList.toggle('playing', session.takesInput);
       if (!session.view) return this.#context.reset();
-      paintView(this.#context, session.view, this.lens, this.media);
+      paintView(this.#context, session.view, this.viewport, this.media);
       this.#paintSelection();
     });
   }
 
   #paintSelection() {
-    const mark = this.mark(this.session.selected);
-    if (!mark) return;
+    const drawn = this.findEntity(this.session.selected);
+    if (!drawn) return;
     const context = this.#context;
-    const {world} = this.lens;
-    const corner = world.transformPoint({x: mark.box[0], y: mark.box[1]});
-    const gap = (mark.box[2] || mark.box[3] ? 3 : HANDLE) * devicePixelRatio;
-    const [width, height] = [mark.box[2] * world.a + 2 * gap, mark.box[3] * world.d + 2 * gap];
+    const {world} = this.viewport;
+    const corner = world.transformPoint({x: drawn.box[0], y: drawn.box[1]});
+    const gap = (drawn.box[2] || drawn.box[3] ? 3 : HANDLE) * devicePixelRatio;
+    const [width, height] = [drawn.box[2] * world.a + 2 * gap, drawn.box[3] * world.d + 2 * gap];
     context.beginPath();
     context.roundRect(corner.x - gap, corner.y - gap, width, height, gap);
     for (const [strokeStyle, pixels] of /** @type {const} */ ([
@@ -165,8 +154,8 @@ export class Stage {
   }
 
   /** @param {number | undefined} id */
-  mark(id) {
-    return this.session.view?.entities.find((mark) => mark.id === id);
+  findEntity(id) {
+    return this.session.view?.entities.find((drawn) => drawn.id === id);
   }
 
   /** @param {MouseEvent} event */
@@ -178,16 +167,16 @@ export class Stage {
 
   /** @param {MouseEvent} event */
   toWorld(event) {
-    return this.lens.world.inverse().transformPoint(this.#toCanvas(event));
+    return this.viewport.world.inverse().transformPoint(this.#toCanvas(event));
   }
 
   /** The items under the pointer, topmost first. @param {MouseEvent} event */
   itemsAt(event) {
-    const {lens} = this;
+    const {viewport} = this;
     const point = this.#toCanvas(event);
     const items = (this.session.view?.items ?? []).filter((item) => !item.overlay);
     const under = items.filter((item) =>
-      contains(item.box, itemMatrix(item, lens).inverse().transformPoint(point)),
+      contains(item.box, itemMatrix(item, viewport).inverse().transformPoint(point)),
     );
     return under.reverse();
   }
@@ -196,13 +185,13 @@ export class Stage {
    * The entities under the pointer: the topmost that is painted there, then the others by size.
    * @param {MouseEvent} event
    */
-  marksAt(event) {
+  entitiesAt(event) {
     const point = this.toWorld(event);
-    const slack = (HANDLE * devicePixelRatio) / this.lens.world.a;
+    const slack = (HANDLE * devicePixelRatio) / this.viewport.world.a;
     const painted = this.itemsAt(event)
       .filter((item) => item.kind !== 'tiles')
       .map((item) => item.entity);
-    /** @param {Mark} mark */
+    /** @param {DrawnEntity} drawn */
     const rank = ({id}) => (painted.includes(id) ? painted.indexOf(id) : painted.length);
     return (this.session.view?.entities ?? [])
       .filter(({box}) => contains(box, point, box[2] && box[3] ? 0 : slack))

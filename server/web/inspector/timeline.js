@@ -44,7 +44,7 @@ export class Timeline {
     this.media = media;
     this.controls = controls;
     const filters = Object.entries(COLORS).map(([type, color]) => {
-      const filter = button(type, () => {}, {className: 'filter'});
+      const filter = button(type, undefined, {className: 'filter'});
       filter.style.setProperty('--color', color);
       return toggle(filter, !this.#hiddenTypes.has(type), (isOn) => {
         this.#hiddenTypes[isOn ? 'delete' : 'add'](type);

@@ -45,7 +45,7 @@ export class Toolbar {
     this.session = session;
     this.stage = stage;
     this.timeline = timeline;
-    const follow = button('Follow', () => {}, {title: 'Open a run when another client starts one'});
+    const follow = button('Follow', undefined, {title: 'Open a run when another client starts one'});
     toggle(follow, session.follows, (isOn) => (session.follows = isOn));
     fill(
       byId('toolbar'),

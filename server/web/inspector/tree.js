@@ -98,7 +98,7 @@ export class Tree {
   async #reveal() {
     const {entities = []} = this.session.view ?? {};
     const parentOf = (/** @type {number | undefined} */ id) =>
-      entities.find((mark) => mark.id === id)?.parent;
+      entities.find((drawn) => drawn.id === id)?.parent;
     for (let id = parentOf(this.session.selected); id; id = parentOf(id))
       this.#open.set(id, this.#open.get(id) ?? 1);
     this.#show();

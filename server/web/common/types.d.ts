@@ -1,0 +1,106 @@
+// The shape of a draw list. This file is only for the type checker.
+
+type Pair = [number, number];
+type Box = [x: number, y: number, width: number, height: number];
+type Matrix = [number, number, number, number, number, number];
+type Json = Record<string, any>;
+
+interface ItemBase {
+  entity?: number;
+  transform: Matrix;
+  box: Box;
+  overlay?: boolean;
+  anchor?: Pair;
+  choice?: number;
+}
+
+interface ShapeItem extends ItemBase {
+  kind: 'box' | 'ellipse' | 'polyline' | 'polygon';
+  radius?: number;
+  points?: Pair[];
+  fill?: string;
+  stroke?: string;
+  width?: number;
+  dashed?: boolean;
+}
+
+interface TextItem extends ItemBase {
+  kind: 'text';
+  text: string;
+  size: number;
+  color?: string;
+  outline?: string;
+  across?: 'start' | 'end';
+  down?: 'start' | 'end';
+  bold?: boolean;
+}
+
+interface PictureItem extends ItemBase {
+  kind: 'picture';
+  image: string;
+  transparent?: string;
+  crop?: Box;
+  sheet?: [columns: number, rows: number, frame: number];
+  flips?: number;
+  tint?: string;
+  fit?: 'inside' | 'cover';
+  smooth?: boolean;
+}
+
+interface TileSheet {
+  first: number;
+  image?: string;
+  transparent?: string;
+  color?: string;
+  tile: Pair;
+  margin?: number;
+  spacing?: number;
+  columns?: number;
+  size: Pair;
+  offset: Pair;
+}
+
+interface TilesItem extends ItemBase {
+  kind: 'tiles';
+  columns: number;
+  cells: number[];
+  sheets: TileSheet[];
+  tint?: string;
+  fromRight?: boolean;
+  fromBottom?: boolean;
+}
+
+type Item = ShapeItem | TextItem | PictureItem | TilesItem;
+
+interface DrawnEntity {
+  id: number;
+  name: string;
+  parent?: number;
+  parentTransform?: Matrix;
+  position: Pair;
+  box: Box;
+  drawn?: boolean;
+  clickable?: boolean;
+}
+
+interface View {
+  scene: string;
+  revision?: number;
+  /** In a scene: ids from this one on are made by the game as it starts. */
+  firstSpawned?: number;
+  run?: string;
+  frame?: number;
+  lastFrame?: number;
+  fps?: number;
+  playing?: boolean;
+  width: number;
+  height: number;
+  area: Box;
+  stretch: number;
+  background?: string;
+  fade?: string;
+  leftOut?: number;
+  items: Item[];
+  entities: DrawnEntity[];
+  pictures: Record<string, string | null>;
+}
