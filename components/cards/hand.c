@@ -2,6 +2,8 @@
  * hand_input.c, and the computer's in hand_ai.c. */
 #include "generated/hand.h"
 
+#include <assert.h>
+
 #include "components/cards/card.h"
 #include "components/cards/deck.h"
 #include "components/cards/effects.h"
@@ -42,6 +44,7 @@ bool hand_may_act(const Game *game, const Hand *hand) {
 Verdict hand_refuse_turn(Game *game, const Hand *hand) {
   if (has_taker(game, hand)) return turns_refuse(game, hand->base.entity);
   HandTurn turn = hand_turn_state(game, hand);
+  assert(turn.order); /* without one, a hand may always act */
   const char *team = game_chars(game, turn.team);
   if (turn.has_turn) return act_refuse(game, "%s's turn has not started yet.", team);
   return act_refuse(game, "It is %s's turn, not %s's.", game_chars(game, turn.order->current),

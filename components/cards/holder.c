@@ -1,5 +1,7 @@
 #include "components/cards/holder.h"
 
+#include <assert.h>
+
 #include "components/cards/card.h"
 #include "components/cards/hand.h"
 
@@ -102,6 +104,7 @@ static Layout row_layout(Game *game, Entity holder, double spacing, double width
 }
 
 static Layout layout_of(Game *game, Holder holder) {
+  assert(holder.component);
   Entity self = holder.component->entity;
   if (holder.deck)
     return (Layout){.step = {0, -holder.deck->spread}, .seconds = holder.deck->slide_time};

@@ -6,6 +6,8 @@
 #include "components/spatial/tilemap.h"
 #include "components/steps/lint.h"
 
+#include <assert.h>
+
 /* Finding them. */
 
 static SearchAction look_for_leaving(GraphSearch *search, StepRef ref) {
@@ -32,6 +34,7 @@ static void add_doorway(ScriptGraph *graph, Doorways *doorways, Map *seen, Doorw
     array_push(doorways, doorway);
     map_set(seen, doorway.entity.slot, (uint32_t)doorways->count);
   }
+  assert(doorways->items);
   Doorway *known = &doorways->items[map_get(seen, doorway.entity.slot) - 1];
   known->leads_away |= doorway.leads_away;
   known->is_watched_at_once |= doorway.is_watched_at_once;

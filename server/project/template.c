@@ -156,8 +156,8 @@ static void follow_mentions(Gathering *gathering, const Asset *asset) {
 static void plan_file(Gathering *gathering, const char *path, Buffer bytes, bool exists) {
   Buffer own = {0};
   bool is_there = folder_read(&gathering->project->folder, path, &own, NULL, NULL);
-  bool is_same =
-      is_there && own.length == bytes.length && memcmp(own.bytes, bytes.bytes, own.length) == 0;
+  bool is_same = is_there && own.length == bytes.length &&
+                 (!own.length || memcmp(own.bytes, bytes.bytes, own.length) == 0);
   buffer_free(&own);
   exists |= is_there || folder_stamp(&gathering->project->folder, path).exists;
   array_push(&gathering->plan->files,

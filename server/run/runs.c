@@ -39,6 +39,7 @@ Run *runs_find(const Runs *runs, const char *handle, Error *error) {
 }
 
 static bool can_unload(const Run *run) {
+  assert(run);
   return run->head.game && !run->owner && !run->borrowers && !run->playback;
 }
 

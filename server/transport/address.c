@@ -1,5 +1,6 @@
 #include "transport/address.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <netinet/in.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@ static bool resolve(Address *address, const char *port, Error *error) {
   if (status)
     return error_set(error, ERROR_NOT_FOUND, "Can't listen on \"%s\": %s.", address->host,
                      gai_strerror(status));
+  assert(all); /* getaddrinfo succeeds only with at least one address */
   const struct addrinfo *best = all;
   for (const struct addrinfo *each = all; each; each = each->ai_next)
     if (best->ai_family != AF_INET && each->ai_family == AF_INET) best = each;

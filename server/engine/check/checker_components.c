@@ -22,7 +22,7 @@ static bool may_do(const World *world, Entity entity, const char *action) {
 
 bool checker_action(Checker *checker, ProblemSite site, const Reference *action, Value with,
                     const Entity *targets, size_t count) {
-  assert(count > 0);
+  assert(targets && count > 0);
   const World *world = checker->world;
   const char *name = world_chars(world, action->name);
   size_t able = 0;

@@ -4,6 +4,8 @@
  * never disagree. */
 #pragma once
 
+#include <assert.h>
+
 #include "base/array.h"
 #include "base/buffer.h"
 #include "base/map.h"
@@ -17,6 +19,7 @@ static inline void transfer_bytes(Transfer *transfer, void *bytes, size_t size) 
   if (transfer->saving) {
     buffer_add(transfer->saving, bytes, size);
   } else if (size) {
+    assert(transfer->restoring);
     memcpy(bytes, transfer->restoring, size);
     transfer->restoring += size;
   }

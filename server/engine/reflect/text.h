@@ -7,6 +7,7 @@
  * them. Any thread may use the shared table; a game's belongs to the game's owner. */
 #pragma once
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdalign.h>
 
@@ -59,6 +60,7 @@ struct Texts {
 
 static inline TextEntry *text_entry(const Texts *texts, Text text) {
   if (text < texts->first) texts = texts->shared;
+  assert(texts);
   return *(TextEntry **)slab_at(&texts->entries, text - texts->first, sizeof(TextEntry *));
 }
 

@@ -1,5 +1,7 @@
 #include "run/explain/tracer.h"
 
+#include <assert.h>
+
 typedef struct {
   Observer observer;
   TracedSteps open;
@@ -78,6 +80,7 @@ static TracedStep make_step(Tracer *tracer, const Game *game, const Trace *trace
 
 /* A step may send in another entity's name, as the act that ends a turn does in the TurnOrder's. */
 static void keep_sending(Tracer *tracer, const Game *game, const Message *message) {
+  assert(game->world);
   Entity sender = message->sender;
   if (entity_exists(game->world, sender) && !entity_is_root(sender) &&
       sender.id != array_last(tracer->kept).id) {

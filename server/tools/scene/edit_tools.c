@@ -1,4 +1,6 @@
 /* scene_edit, and the six tools that are one of its operations each. */
+#include <assert.h>
+
 #include "base/spelling.h"
 #include "engine/edit/edit.h"
 #include "engine/edit/edit_estimate.h"
@@ -78,6 +80,7 @@ static void respell(json_t *operation, const char *from, const char *to) {
 
 /* An operation may repeat the call's `scene` or `run`, as the tool of its name would take them. */
 static bool drop_own_target(Call *call, json_t *operation, const Target *target) {
+  assert(target->run || target->document);
   const char *key = target->run ? "run" : "scene", *given = argument_string(operation, key);
   const char *own = target->run ? target->run->handle : target->document->name;
   if (given && strcmp(given, own) != 0)

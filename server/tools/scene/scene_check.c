@@ -1,4 +1,6 @@
 /* scene_check: the problems of one scene, or of the whole project. */
+#include <assert.h>
+
 #include "engine/check/checker.h"
 #include "engine/format/unknown.h"
 #include "host/target.h"
@@ -30,6 +32,7 @@ static void write_site(JsonWriter *reply, const ProblemSite *site) {
   Buffer text = {0};
   if (site->file) write_string(reply, "file", site->file);
   if (site_has_entity(site)) {
+    assert(site->world);
     entity_print_path(&text, site->world, site->entity);
     write_object(reply, "entity");
     write_number(reply, "id", site->entity.id);

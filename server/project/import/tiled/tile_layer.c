@@ -1,4 +1,5 @@
 /* A tile layer as a Tilemap: a character for each different tile, and a legend that explains it. */
+#include <assert.h>
 #include <inttypes.h>
 #include <utf8proc.h>
 
@@ -65,6 +66,7 @@ static void take_census(Importer *importer, Element layer, Cells *cells, Census 
       place = (uint32_t)census->varieties.count;
       map_set(&census->place_by_number, number, place);
     }
+    assert(place <= census->varieties.count && census->varieties.items);
     census->varieties.items[place - 1].uses++;
     if (place > MOST_VARIETIES)
       import_fail(importer, ERROR_LIMIT,
@@ -93,6 +95,7 @@ static json_t *write_rows(const Cells *cells, const Census *census) {
     row.length = 0;
     for (const uint32_t *end = number + cells->width; number < end; number++) {
       uint32_t place = *number ? map_get(&census->place_by_number, *number) : 0;
+      assert(!place || census->varieties.items);
       for (const char *at = place ? census->varieties.items[place - 1].character : "."; *at; at++)
         buffer_add_char(&row, *at);
     }
