@@ -44,8 +44,8 @@ function startLimitedServer(context, megabytes, folder = makeProject(files)) {
 }
 
 test('a_request_that_there_is_no_memory_to_parse_is_refused', needsPlainBuild, async (context) => {
-  const limited = await startLimitedServer(context);
-  const ops = Array(7_000_000).fill({});
+  const limited = await startLimitedServer(context, 300);
+  const ops = Array(1_000_000).fill({});
   const {code, message} = await limited.fails('scene_edit', {scene: 'Main', ops});
   assert.equal(code, 'limit');
   assert.match(message, /too little left to read this request/);
