@@ -118,8 +118,8 @@ static Deck *discard_pile_of(Game *game, Card *card) {
 }
 
 /* The card is discarded in its own update, so one death's effects never run inside another's. */
-bool card_dies(Game *game, Entity self, Card *card) {
-  if (!discard_pile_of(game, card)) return false;
+bool card_notify(Game *game, Entity self, Card *card, const Notice *notice) {
+  if (notice->kind != NOTICE_DIED || !discard_pile_of(game, card)) return false;
   card->is_dying = true;
   card->cause = game_cause(game);
   component_wake(game->world, &card->base);

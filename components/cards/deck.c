@@ -48,7 +48,9 @@ void deck_changed(Game *game, Entity self, Deck *deck, int property) {
     each_card (card, game, self) card->face_up = deck->face_up;
 }
 
-void deck_children_changed(Game *game, Entity self, Deck *deck) { holder_invalidate(game, self); }
+void deck_entity_changed(Game *game, Entity self, Deck *deck, Entity child) {
+  holder_invalidate(game, self);
+}
 bool deck_busy(const Game *game, Entity self, const Deck *deck) { return deck->needs_layout; }
 
 /* Drawing. */

@@ -69,7 +69,7 @@ static const CardTemplate *find_template(Recipe *recipe, const char *name, Check
   template->plan = (RowPlan){.table = recipe->table,
                              .world = template->prefab,
                              .entity = template->top,
-                             .added = type_bit(TYPE_CARD),
+                             .added = TYPES(TYPE_CARD),
                              .unused = {recipe->prefab_column + 1, recipe->count_column + 1}};
   if (!row_plan_make(&template->plan, check)) {
     error_prepend(check->error, "In prefab \"%s\": ", name);

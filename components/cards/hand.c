@@ -63,18 +63,20 @@ bool hand_is_viewers(const Game *game, const Hand *hand, Text viewer) {
   return people == 1 || turns_is_turn_of(game, order, turn.team);
 }
 
-void hand_turn(Game *game, Entity self, Hand *hand, Entity order) {
+bool hand_broadcast(Game *game, Entity self, Hand *hand, const Notice *notice) {
+  if (notice->kind != NOTICE_TURN_STARTED) return false;
   HandTurn turn = hand_turn_state(game, hand);
-  if (turn.order != turn_order_of(game, order)) return;
+  if (turn.order != turn_order_of(game, notice->entity)) return false;
   hand_release_card(game, hand);
   hand->thought = 0;
-  if (!turn.has_turn) return;
+  if (!turn.has_turn) return false;
   game_note(game, "%s's turn started", game_chars(game, turn.team));
   int32_t grown = add_without_overflow(hand->max_mana, hand->mana_growth);
   hand->max_mana = hand->mana_limit ? MAX(hand->max_mana, MIN(grown, hand->mana_limit)) : grown;
   if (hand->max_mana) hand->mana = hand->max_mana;
   hand_queue_draws(game, hand, hand->draw_each_turn);
   component_wake(game->world, &hand->base);
+  return true;
 }
 
 /* Drawing. */
@@ -197,7 +199,7 @@ void hand_changed(Game *game, Entity self, Hand *hand, int property) {
     holder_invalidate(game, self);
 }
 
-void hand_children_changed(Game *game, Entity self, Hand *hand) {
+void hand_entity_changed(Game *game, Entity self, Hand *hand, Entity child) {
   holder_invalidate(game, self);
   hand->is_counted = false; /* also while another component of its entity holds the cards */
 }

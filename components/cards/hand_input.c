@@ -82,7 +82,7 @@ static Entity place_at(Game *game, Hand *hand, Card *card, Vec2 point) {
   for (size_t i = 0; i < COUNT_OF(types); i++)
     for (Component *component = NULL;
          (component = component_next_of_type(game->world, types[i], component));) {
-      if (!game_area_contains(game, component->entity, type_bit(types[i]), point)) continue;
+      if (!game_area_contains(game, component->entity, TYPES(types[i]), point)) continue;
       if (!rules_check_play(game, hand, card, component->entity).error) return component->entity;
       if (!found.slot) found = component->entity;
     }

@@ -21,7 +21,7 @@ void play_zone_changed(Game *game, Entity self, PlayZone *zone, int property) {
     holder_invalidate(game, self);
 }
 
-void play_zone_children_changed(Game *game, Entity self, PlayZone *zone) {
+void play_zone_entity_changed(Game *game, Entity self, PlayZone *zone, Entity child) {
   holder_invalidate(game, self);
   zone->is_counted = false; /* also while another component of its entity holds the cards */
 }
@@ -30,9 +30,10 @@ bool play_zone_busy(const Game *game, Entity self, const PlayZone *zone) {
 }
 
 /* A card on no team acts in every turn. */
-void play_zone_turn(Game *game, Entity self, PlayZone *zone, Entity order_entity) {
-  if (!game->world->pools[TYPE_CARD_EFFECT].state.count) return;
-  const TurnOrder *order = turn_order_of(game, order_entity);
+bool play_zone_broadcast(Game *game, Entity self, PlayZone *zone, const Notice *notice) {
+  if (notice->kind != NOTICE_TURN_STARTED) return false;
+  if (!game->world->pools[TYPE_CARD_EFFECT].state.count) return false;
+  const TurnOrder *order = turn_order_of(game, notice->entity);
   for (Card **next = holder_list(game, self); *next; next++) {
     Card *card = *next;
     if (card->is_dying || !effects_happen(game, card, CARD_EFFECT_WHEN_EACH_TURN)) continue;
@@ -42,6 +43,7 @@ void play_zone_turn(Game *game, Entity self, PlayZone *zone, Entity order_entity
     card->acted_at = (int32_t)game->world->state.frame;
     effects_run(game, card, CARD_EFFECT_WHEN_EACH_TURN, side);
   }
+  return true;
 }
 
 void play_zone_do_discard(Game *game, Entity self, PlayZone *zone) {

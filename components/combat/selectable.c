@@ -92,7 +92,7 @@ static bool is_under_attack(Game *game, Entity self, const Act *act) {
 }
 
 static bool is_control(const Game *game, Entity entity) {
-  return entity.slot && (entity_node(game->world, entity)->types & game->engine->clickable);
+  return entity.slot && entity_has_any(game->world, entity, game->engine->clickable);
 }
 
 Verdict selectable_act(Game *game, Entity self, Selectable *selectable, const Act *act) {

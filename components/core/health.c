@@ -3,13 +3,16 @@
 
 #include "components/core/health.h"
 
+const char NOTICE_DIED[] = "died";
+
 static void check_death(Game *game, Entity self, Health *health) {
   bool had_died = health->has_died;
   health->has_died = health->current <= 0;
   if (had_died || !health->has_died) return;
   game_note(game, "its health ran out");
   game_send(game, self, health->death_message, value_entity(self));
-  if (!game_announce_death(game, self) && health->destroy_on_death) game_destroy_entity(game, self);
+  if (!game_notify(game, self, (Notice){NOTICE_DIED}) && health->destroy_on_death)
+    game_destroy_entity(game, self);
 }
 
 void health_hurt(Game *game, Entity self, Health *health, double amount) {

@@ -85,8 +85,8 @@ static _Noreturn void fail_entity_key(lua_State *lua, Entity entity, const char 
   Nearest nearest = {.wanted = key};
   array_each (other, &ENTITY_FIELDS) nearest_offer(&nearest, other->key);
   for (size_t i = 0; i < COUNT_OF(others); i++) nearest_offer(&nearest, others[i]);
-  each_component(component, world, entity)
-      nearest_offer(&nearest, component_type(world, component)->name);
+  each_component (component, world, entity)
+    nearest_offer(&nearest, component_type(world, component)->name);
   handle_fail_key(lua, &nearest, "an entity");
 }
 

@@ -20,8 +20,9 @@ Entity owner_entity(lua_State *lua, const Owner *owner) {
 
 static Component *nth_component(const World *world, Entity entity, const Owner *owner) {
   uint32_t ordinal = 0;
-  each_component(component, world, entity) if (component_type(world, component) == owner->type &&
-                                               ordinal++ == owner->ordinal) return component;
+  each_component (component, world, entity)
+    if (component_type(world, component) == owner->type && ordinal++ == owner->ordinal)
+      return component;
   return NULL;
 }
 

@@ -12,7 +12,7 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-#include "engine/query/language.h"
+#include "engine/reflect/language.h"
 #include "generated/components.h"
 
 enum {

@@ -3,6 +3,7 @@
 #include "components/lua/handles.h"
 #include "components/lua/module.h"
 #include "components/registry.h"
+#include "engine/query/reading.h"
 
 enum { LONGEST_EXPRESSION = 10000 };
 

@@ -218,14 +218,14 @@ static Value parse_argument(const Game *game, Value with) {
   return with;
 }
 
-void lua_script_perform(Game *game, Entity self, LuaScript *script, const ActionCall *action_call) {
+void lua_script_run_action(Game *game, Component *component, const Action *action, Value with) {
+  LuaScript *script = (LuaScript *)component;
   Module *module = started_module(game, script);
   if (!module) return;
-  Value with =
-      game->interpreter->current ? action_call->with : parse_argument(game, action_call->with);
+  if (!game->interpreter->current) with = parse_argument(game, with);
   /* A method may have been taken from the file that it had before. */
   for (size_t i = 0; i < module->actions.count; i++)
-    if (!strcmp(module->actions.items[i].name, action_call->action->name))
+    if (!strcmp(module->actions.items[i].name, action->name))
       call(game, script, module, (Request){module->action_callbacks.items[i], 1, {with}});
 }
 
@@ -243,7 +243,7 @@ static bool wants_clicks(const Game *game, const LuaScript *script) {
 }
 
 static bool is_under(Game *game, LuaScript *script, Vec2 point) {
-  return game_area_contains(game, script->base.entity, ~(TypeSet)0, point) &&
+  return game_area_contains(game, script->base.entity, game->engine->with.area, point) &&
          wants_clicks(game, script);
 }
 
@@ -259,8 +259,9 @@ static bool is_clicked(Game *game, LuaScript *script, const Act *act) {
   return true;
 }
 
-bool lua_script_observe_click(Game *game, Entity self, LuaScript *script, const Act *act) {
-  if (!is_clicked(game, script, act)) return false;
+bool lua_script_broadcast(Game *game, Entity self, LuaScript *script, const Notice *notice) {
+  const Act *act = notice->details;
+  if (notice->kind != NOTICE_CLICKED || !is_clicked(game, script, act)) return false;
   if (!turns_admit(game, self, act->team)) {
     turns_refuse_seat(game, self, act->team);
     return false;

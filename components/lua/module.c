@@ -63,8 +63,10 @@ static void add_action(lua_State *lua, Module *module, const char *name, Callbac
   const char *parameter = lua_getlocal(lua, NULL, 2);
   lua_Debug about;
   lua_getinfo(lua, ">u", &about);
-  Action action = {name, arena_format(&module->arena, "An action of the script %s (line %d).",
-                                      module->asset->path, callback.line)};
+  Action action = {name,
+                   arena_format(&module->arena, "An action of the script %s (line %d).",
+                                module->asset->path, callback.line),
+                   .run = lua_script_run_action};
   if (parameter || about.isvararg)
     action.takes =
         (Field){arena_string(&module->arena, parameter ? parameter : "value"), .kind = KIND_ANY};

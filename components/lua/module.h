@@ -45,3 +45,6 @@ void module_compile(lua_State *lua, const char *source, size_t length, const cha
 void module_locate_error(const Module *module, Error *error);
 
 void module_print(const Module *module, Game *game, Entity entity, Text line);
+
+/* The `run` of each of a module's actions. */
+void lua_script_run_action(Game *game, Component *component, const Action *action, Value with);

@@ -6,7 +6,7 @@
 #include "components/spatial/motion.h"
 
 static PatrolBatch *patrol_batch_here(const Game *game) {
-  return slab_at(&game->world->pools[TYPE_PATROL_BATCH].rows, 0, sizeof(PatrolBatch));
+  return world_system(game->world, TYPE_PATROL_BATCH);
 }
 
 static PatrolMove *move_of(const Game *game, const Component *patrol) {
@@ -50,7 +50,7 @@ static void hand_back(World *world, PatrolBatch *batch, PatrolMove *moves, uint3
   moves[row].slot = 0;
   batch->count--;
   pool_set_awake(&world->pools[TYPE_PATROL], row, true);
-  world->state.awake |= type_bit(TYPE_PATROL);
+  type_set_add(&world->state.awake, TYPE_PATROL);
 }
 
 static void drop_outdated(Game *game, PatrolBatch *batch, const Space *space) {
@@ -64,7 +64,7 @@ static void drop_outdated(Game *game, PatrolBatch *batch, const Space *space) {
       hand_back(world, batch, moves, row);
   }
   batch->walls_version = space->walls_version;
-  batch->tree_version = (int32_t)world_version_of(world, type_bit(TYPE_PATROL));
+  batch->tree_version = (int32_t)world_version_of(world, TYPES(TYPE_PATROL));
 }
 
 static __attribute__((noinline)) void stride_and_reindex(Game *game, const PatrolMove *move,
@@ -104,7 +104,7 @@ void patrol_batch_update(Game *game, Entity self, PatrolBatch *batch) {
   }
   const Space *space = space_get(game);
   if (game_is_traced(game) || batch->walls_version != space->walls_version ||
-      batch->tree_version != (int32_t)world_version_of(world, type_bit(TYPE_PATROL)))
+      batch->tree_version != (int32_t)world_version_of(world, TYPES(TYPE_PATROL)))
     drop_outdated(game, batch, space);
   game->work += (uint64_t)batch->count;
   if (motion_is_watched(space))

@@ -66,11 +66,14 @@ void minigame_do_stop(Game *game, Entity self, Minigame *minigame) {
   }
 }
 
-void minigame_ending(Game *game, Entity self, Minigame *minigame, MinigameResult ending) {
+bool minigame_notify(Game *game, Entity self, Minigame *minigame, const Notice *notice) {
+  if (notice->kind != NOTICE_MINIGAME_ENDED) return false;
+  MinigameResult ending = *(const MinigameResult *)notice->details;
   minigame->won = ending.result == RESULT_WON;
   minigame->score = ending.score;
   minigame->best = MAX(minigame->best, ending.score);
   if (minigame->won) count_up(&minigame->wins);
+  return true;
 }
 
 bool minigame_output_playing(const Game *game, Entity self, const Minigame *minigame) {

@@ -25,9 +25,9 @@ static bool admits_seats(Game *game, const Multiplayer *rules, Check *check) {
 static void put_on_team(Game *game, Entity character, Text team) {
   World *world = game->world;
   if (!team_of(game, character)) component_add(world, character, &team_type, NULL);
-  each_component(component, world, character)
-      array_each (property, &component_type(world, component)->properties) if (property->is_team)
-          component_set(world, component, property, value_text(team));
+  each_component (component, world, character)
+    array_each (property, &component_type(world, component)->properties)
+      if (property->is_team) component_set(world, component, property, value_text(team));
 }
 
 static Entity copy_character(Game *game, Entity original, Error *error) {

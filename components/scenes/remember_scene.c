@@ -25,9 +25,11 @@ static void put_back(World *world, const World *fresh, Entity original) {
   entity_restore(world, parent, before, fresh, original, NULL);
 }
 
-void remember_scene_resume(Game *game, Entity self, RememberScene *memory) {
+bool remember_scene_broadcast(Game *game, Entity self, RememberScene *memory,
+                              const Notice *notice) {
+  if (notice->kind != NOTICE_RESUMED) return false;
   TextSpan names = text_items(game->texts, memory->forget.items);
-  if (!names.count) return;
+  if (!names.count) return false;
   World *world = game->world, *fresh = game_load_fresh(game, world->scene.name);
   Entities found = {0};
   array_each (name, &names) {
@@ -40,4 +42,5 @@ void remember_scene_resume(Game *game, Entity self, RememberScene *memory) {
   }
   array_free(&found);
   world_destroy(fresh);
+  return true;
 }

@@ -65,7 +65,7 @@ static const Corner *corner_at(const Trail *trail, uint32_t number) {
 Vec2 trail_at(const Trail *trail, double time) {
   assert(time >= 0 && time <= 1);
   Corner before = {.point = trail->from, .time = 0}, after = {.point = trail->to, .time = 1};
-  each_corner(corner, trail) {
+  each_corner (corner, trail) {
     if (corner->time <= time && corner->time > before.time) before = *corner;
     if (corner->time > time && corner->time < after.time) after = *corner;
   }
@@ -74,7 +74,7 @@ Vec2 trail_at(const Trail *trail, double time) {
 
 double trail_next_corner(const Trail *trail, double after) {
   double next = 1;
-  each_corner(corner, trail) {
+  each_corner (corner, trail) {
     if (corner->time > after) next = MIN(next, corner->time);
   }
   return next;
@@ -82,6 +82,6 @@ double trail_next_corner(const Trail *trail, double after) {
 
 Rect trail_bounds(const Trail *trail) {
   Rect bounds = rect_between(trail->from, trail->to);
-  each_corner(corner, trail) bounds = rect_union(bounds, rect_at(corner->point));
+  each_corner (corner, trail) bounds = rect_union(bounds, rect_at(corner->point));
   return bounds;
 }

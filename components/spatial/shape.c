@@ -29,7 +29,7 @@ Rect space_box_around(const Game *game, Entity entity) {
 
 bool space_is_carried(const World *world, Entity entity) {
   while ((entity = entity_parent(world, entity)).slot)
-    if (entity_node(world, entity)->types & MOVER_TYPES) return true;
+    if (entity_has_any(world, entity, MOVER_TYPES)) return true;
   return false;
 }
 
@@ -37,8 +37,8 @@ static uint32_t shown_flags(const Game *game, Entity entity) {
   const Collider *collider = collider_of(game, entity);
   const Room *room = room_of(game, entity);
   const Body *body = body_of(game, entity);
-  bool moves = (entity_node(game->world, entity)->types & MOVER_TYPES) ||
-               space_is_carried(game->world, entity);
+  bool moves =
+      entity_has_any(game->world, entity, MOVER_TYPES) || space_is_carried(game->world, entity);
   bool plate = is_plate(game, entity);
   uint32_t flags = collider ? SHAPE_SHOWN : 0;
 

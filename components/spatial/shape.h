@@ -6,9 +6,7 @@
 #include "generated/components.h"
 
 /* The types that move their entity by themselves. */
-#define MOVER_TYPES                                                                                \
-  (type_bit(TYPE_PLAYER) | type_bit(TYPE_BODY) | type_bit(TYPE_GRID_MOVEMENT) |                    \
-   type_bit(TYPE_PATROL) | type_bit(TYPE_CHASE))
+#define MOVER_TYPES TYPES(TYPE_PLAYER, TYPE_BODY, TYPE_GRID_MOVEMENT, TYPE_PATROL, TYPE_CHASE)
 
 /* Shapes with different flags are indexed apart, so a search for walls never visits a crowd. */
 typedef enum {

@@ -10,8 +10,8 @@
 
 /* A scene with none of these never builds an index. */
 #define SPATIAL_TYPES                                                                              \
-  (MOVER_TYPES | type_bit(TYPE_COLLIDER) | type_bit(TYPE_ROOM) | type_bit(TYPE_DAMAGE_ON_TOUCH) |  \
-   type_bit(TYPE_TILEMAP) | type_bit(TYPE_ATTACK) | type_bit(TYPE_SELECTABLE))
+  type_set_union(MOVER_TYPES, TYPES(TYPE_COLLIDER, TYPE_ROOM, TYPE_DAMAGE_ON_TOUCH, TYPE_TILEMAP,  \
+                                    TYPE_ATTACK, TYPE_SELECTABLE))
 
 #define FAT_BOX_MARGIN 0.5  /* around a shape that has moved */
 #define FAT_BOX_GROWTH 6.75 /* how much larger than its shape a fat box may grow */
@@ -116,7 +116,7 @@ EntitySpan space_gather(const Game *game, uint32_t flags, Rect box) {
 
 void space_notify(Game *game, Entity entity, SpaceEvent event) {
   if (!entity_exists(game->world, entity)) return;
-  each_component(component, game->world, entity) {
+  each_component (component, game->world, entity) {
     const ComponentType *type = component_type(game->world, component);
     if (type->hooks.space_event) type->hooks.space_event(game, component, &event);
   }
@@ -233,7 +233,7 @@ void space_entity_changed(Game *game, Entity self, Space *space, Entity changed)
 }
 
 void space_refresh(Game *game, Entity self, Space *space) {
-  if (!space->is_open && !(game->world->state.pools & SPATIAL_TYPES)) return;
+  if (!space->is_open && !type_sets_overlap(game->world->state.pools, SPATIAL_TYPES)) return;
   space_catch_up(game, space);
   space->player = player_find(game);
   space->is_player_known = true;

@@ -19,7 +19,7 @@ typedef struct {
 
 /* The World's index, which may have stale entries. */
 static inline const Space *space_peek(const Game *game) {
-  return slab_at(&game->world->pools[TYPE_SPACE].rows, 0, sizeof(Space));
+  return world_system(game->world, TYPE_SPACE);
 }
 
 /* Builds the index, or works out the shapes of stale entries again. */
@@ -27,7 +27,7 @@ void space_catch_up(Game *game, Space *space);
 
 /* The World's index, brought up to date. Queries are right without this, only slower. */
 static inline Space *space_get(Game *game) {
-  Space *space = slab_at(&game->world->pools[TYPE_SPACE].rows, 0, sizeof(Space));
+  Space *space = world_system(game->world, TYPE_SPACE);
   if (space->stale.count || !space->is_open) space_catch_up(game, space);
   return space;
 }

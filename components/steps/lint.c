@@ -66,8 +66,8 @@ static void check_special_name(ScriptLint *lint, StepRef ref, const char *key, T
     lint_report(lint, ref, SEVERITY_ERROR, "entity_not_found", key, NULL, "%s", NO_SELF_SENTENCE);
   /* A prefab may yet bring one. */
   if (strcasecmp(chars, PLAYER_ENTITY) == 0 && !lint->graph.player.slot &&
-      !(checker_files(lint->checker)->spawnable_types &
-        (type_bit(TYPE_PLAYER) | type_bit(TYPE_GRID_MOVEMENT))))
+      !type_sets_overlap(checker_files(lint->checker)->spawnable_types,
+                         TYPES(TYPE_PLAYER, TYPE_GRID_MOVEMENT)))
     lint_report(lint, ref, SEVERITY_ERROR, "entity_not_found", key, NULL, "%s", NO_PLAYER_SENTENCE);
 }
 

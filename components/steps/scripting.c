@@ -83,17 +83,19 @@ static void run_slots(Game *game, SlotKind last) {
 }
 
 /* Begins a visit: the player is put where a Door sent them, and the scene's onLoad starts. */
-void scripting_resume(Game *game, Entity self, Scripting *scripting) {
+bool scripting_broadcast(Game *game, Entity self, Scripting *scripting, const Notice *notice) {
+  if (notice->kind != NOTICE_RESUMED) return false;
   slot_drop(game, WORLD_ROOT, SLOT_LOAD);
   scripting_here(game)->load.script = 0;
   slot_follow_setting(game, WORLD_ROOT, SLOT_TICK);
   transition_receive_player(game);
   run_slots(game, SLOT_LOAD);
   if (game->state.frame) doors_note_arrival(game);
+  return true;
 }
 
 void scripting_start(Game *game, Entity self, Scripting *scripting) {
-  scripting_resume(game, self, scripting);
+  scripting_broadcast(game, self, scripting, &(Notice){NOTICE_RESUMED});
 }
 
 /* A seat may talk to the pieces of a team that has no seat, as it may to those of no team. */

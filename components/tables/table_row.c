@@ -13,14 +13,14 @@ struct Binding {
 
 static Component *nth_component(const World *world, Entity entity, const ComponentType *type,
                                 int number) {
-  each_component(component, world, entity) if (component_id_type(component->id) == type->index &&
-                                               --number == 0) return component;
+  each_component (component, world, entity)
+    if (component_id_type(component->id) == type->index && --number == 0) return component;
   return NULL;
 }
 
 static TypeSet types_of(const RowPlan *plan) {
-  TypeSet own = plan->world ? entity_node(plan->world, plan->entity)->types : 0;
-  return (own | plan->added) & ~type_bit(TYPE_TABLE_VALUES);
+  TypeSet own = plan->world ? entity_node(plan->world, plan->entity)->types : (TypeSet){0};
+  return type_set_without(type_set_union(own, plan->added), TYPES(TYPE_TABLE_VALUES));
 }
 
 static const Field *property_named(const ComponentType *type, const char *name) {
@@ -54,11 +54,11 @@ static bool bind_target(RowPlan *plan, const char *target, int column, Check *ch
   const char *hash = dot ? memchr(target, '#', (size_t)(dot - target)) : NULL;
   int number = hash ? clamp_to_int((double)strtol(hash + 1, NULL, 10)) : 1;
   TypeSet types = types_of(plan);
-  if (!owner && (types & type_bit(TYPE_CARD)) && is_on_card_face(key)) types = type_bit(TYPE_CARD);
+  if (!owner && type_set_has(types, TYPE_CARD) && is_on_card_face(key)) types = TYPES(TYPE_CARD);
 
   size_t before = plan->count;
-  while (types) {
-    const ComponentType *type = engine_type(check->world->engine, type_set_take(&types));
+  each_type (index, types) {
+    const ComponentType *type = engine_type(check->world->engine, index);
     if (owner && !spelling_same(owner, type->name)) continue;
     if (number != 1 &&
         (number < 1 || !plan->world || !nth_component(plan->world, plan->entity, type, number)))
@@ -74,8 +74,8 @@ static bool bind_target(RowPlan *plan, const char *target, int column, Check *ch
 static bool no_such_target(const RowPlan *plan, const char *target, Check *check) {
   error_fill(check->error, ERROR_NOT_FOUND, "The entity has no property \"%.100s\".", target);
   Nearest nearest = {.wanted = target};
-  for (TypeSet types = types_of(plan); types;) {
-    const ComponentType *type = engine_type(check->world->engine, type_set_take(&types));
+  each_type (index, types_of(plan)) {
+    const ComponentType *type = engine_type(check->world->engine, index);
     array_each (property, &type->properties)
       nearest_offer(&nearest, arena_format(check->scratch, "%s.%s", type->name, property->key));
   }

@@ -42,12 +42,12 @@ TurnOrder *roster_order_at(const Game *game, Entity entity) {
 /* What a `within` finds can change with any name. Without one, only takers and orders matter. */
 static int32_t version_for(const World *world, const Roster *roster) {
   if (roster->has_within) return (int32_t)world->state.tree_version;
-  return (int32_t)world_version_of(world, type_bit(TYPE_TURN_ORDER) | type_bit(TYPE_TURN_TAKER));
+  return (int32_t)world_version_of(world, TYPES(TYPE_TURN_ORDER, TYPE_TURN_TAKER));
 }
 
 /* NULL while the takers' matches are out of date. */
 static const Roster *current_roster(const Game *game) {
-  const Roster *roster = slab_at(&game->world->pools[TYPE_ROSTER].rows, 0, sizeof(Roster));
+  const Roster *roster = world_system(game->world, TYPE_ROSTER);
   return USES_CACHES && roster->assigned_at == version_for(game->world, roster) ? roster : NULL;
 }
 
@@ -61,7 +61,7 @@ static void sort_orders(Game *game, Roster *roster, Map *by_slot) {
     roster->has_within |= order->within.name != 0;
     if (!covered.slot || map_get(by_slot, covered.slot)) continue;
     map_set(by_slot, covered.slot, self.slot);
-    if (entity_node(world, covered)->types & game->engine->grounds)
+    if (entity_has_any(world, covered, game->engine->grounds))
       *list_push(&world->heap, &roster->area_orders, Entity) = self;
   }
 }
@@ -144,7 +144,7 @@ static void count_all(Game *game) {
 /* Where an order covers an area, takers walk in and out, so each frame counts them again. */
 const TeamCount *roster_update_counts(Game *game, TurnOrder *order) {
   World *world = game->world;
-  Roster *roster = slab_at(&world->pools[TYPE_ROSTER].rows, 0, sizeof(Roster));
+  Roster *roster = world_system(world, TYPE_ROSTER);
   if (!current_roster(game)) roster_refresh(game, WORLD_ROOT, roster);
   bool may_have_moved =
       roster->area_orders.count && roster->counted_in != (int32_t)world->state.frame;

@@ -8,6 +8,8 @@
 #include "components/turns/turns.h"
 #include "engine/game/seat.h"
 
+const char NOTICE_TURN_STARTED[] = "turn started";
+
 static TextSpan teams_of(const Game *game, const TurnOrder *order) {
   return text_items(game->texts, order->teams.items);
 }
@@ -84,7 +86,7 @@ static void begin_turn(Game *game, Entity self, TurnOrder *order) {
   game_send(game, self, format_name(game->world, order->message, order->current),
             value_text(order->current));
   game_sound(game, self, order->sound);
-  game_announce_turn(game, self);
+  game_broadcast(game, (Notice){NOTICE_TURN_STARTED, self});
 }
 
 static void begin_gap(Game *game, TurnOrder *order) {

@@ -4,6 +4,9 @@
 
 #include "generated/components.h"
 
+/* To all: a turn has started in the order of `entity`, whose message is not yet delivered. */
+extern const char NOTICE_TURN_STARTED[];
+
 /* The order that the entity's taker takes turns in. For an entity with no taker, the order that
  * would cover one there. NULL if there is none. */
 TurnOrder *turns_order_of(const Game *game, Entity entity);

@@ -21,15 +21,13 @@ static void print_output(const Game *game, Entity self, const Label *label, Buff
 Text label_get_shown(const Game *game, Entity self, const Label *label) {
   World *world = game->world;
   bool is_tracking = label->output || label->track.name;
-  TypeSet speakers = entity_node(world, self)->types & game->engine->with.caption;
-  if (!is_tracking && !speakers) return label->value;
+  Component *speaker = component_find_in(world, self, game->engine->with.caption, 0);
+  if (!is_tracking && !speaker) return label->value;
   Buffer words = {0};
-  if (is_tracking) {
+  if (is_tracking)
     print_output(game, self, label, &words);
-  } else {
-    Component *speaker = component_find(world, self, type_set_take(&speakers));
+  else
     component_type(world, speaker)->hooks.caption(game, speaker, &words);
-  }
   Text shown = text_intern(game->texts, words.bytes, words.length);
   buffer_free(&words);
   return shown;

@@ -69,8 +69,6 @@ void panel_conceal(Game *game, Entity self, Panel *panel, const Redaction *redac
   if (panel_is_secret(game, self, panel, redaction->team)) entity_delete(game->world, self);
 }
 
-bool panel_covers(const Game *game, Entity self, const Panel *panel) { return !panel->open; }
-
 void panel_draw(const Game *game, Entity self, const Panel *panel, DrawList *list) {
   if (!panel->open) return;
   draw_entity_lift(list, LIFT_PANEL);

@@ -4,10 +4,11 @@
  * header for each behaviour file (its reflection table and update loop), and registry.c. */
 #include <stdio.h>
 
+#include "engine/reflect/type_set.h"
 #include "schema/gen/component_spec.h"
 #include "schema/gen/emit.h"
 
-enum { MOST_TYPES = 63 }; /* a TypeSet has a bit for each, and one for the unknown type */
+enum { MOST_TYPES = MAX_TYPES - 1 }; /* one is the unknown type */
 
 /* A function that a behaviour file defines, and the thunk through which reflection calls it. */
 typedef struct {
@@ -40,7 +41,7 @@ static void add_action(Functions *functions, Arena *arena, const ActionSpec *act
                        result,
                        "",
                        result,
-                       ", Value with",
+                       ", const Action *action, Value with",
                        "",
                        ""};
   if (takes->key) {

@@ -63,10 +63,13 @@ engine_sources = files(
   'world/content.c',
   'world/entity.c',
   'world/entity_tree.c',
+  'world/listeners.c',
   'world/lookup.c',
   'world/pool.c',
   'world/prefab.c',
   'world/table.c',
+  'world/validate.c',
+  'world/value_writer.c',
   'world/world.c',
 )
 

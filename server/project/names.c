@@ -1,7 +1,7 @@
 #include "project/names.h"
 
 #include "engine/game/component_api.h"
-#include "engine/query/language.h"
+#include "engine/reflect/language.h"
 
 const Content *names_assets(NameScope *scope) {
   if (!scope->assets) scope->assets = assets_content(scope->project->assets);

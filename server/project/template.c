@@ -166,7 +166,7 @@ static void plan_file(Gathering *gathering, const char *path, Buffer bytes, bool
 
 static void plan_asset(Gathering *gathering, const Asset *asset) {
   if (asset->prefab) follow_world(gathering, asset->prefab);
-  gathering->world = world_create(gathering->project->engine, NULL);
+  gathering->world = world_create(gathering->project->engine);
   array_each (script, &asset->scripts)
     references_in_script(gathering->world, *script, (Visitor){need_named, gathering});
   world_destroy(gathering->world);
@@ -230,7 +230,7 @@ static bool gather(Gathering *gathering, Error *error) {
 }
 
 static void plan_empty(Gathering *gathering, const char *path) {
-  World *world = world_create(gathering->project->engine, NULL);
+  World *world = world_create(gathering->project->engine);
   Buffer bytes = {0};
   scene_write(&bytes, NULL, world);
   world_destroy(world);

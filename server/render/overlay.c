@@ -174,8 +174,8 @@ static void draw_wires_of(DrawList *list, const World *world, const ComponentTyp
 
 static void draw_wires(DrawList *list, const World *world) {
   size_t count = 0;
-  for (TypeSet types = world->state.pools; types;) {
-    const ComponentType *type = engine_type(world->engine, type_set_take(&types));
+  each_type (index, world->state.pools) {
+    const ComponentType *type = engine_type(world->engine, index);
     array_each (field, &type->properties)
       if (field->of && (field->names == NAMES_ACTION || field->names == NAMES_OUTPUT))
         draw_wires_of(list, world, type, field, &count);

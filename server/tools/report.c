@@ -125,7 +125,7 @@ static void write_components(const Report *report, Entity entity) {
   JsonWriter *reply = &report->call->reply;
   size_t omitted = 0, written = 0;
   write_array(reply, "components");
-  each_component(component, report->world, entity) {
+  each_component (component, report->world, entity) {
     if (omitted || (written++ && is_past(report, ROOM_FOR_A_COMPONENT / 2)))
       omitted++;
     else

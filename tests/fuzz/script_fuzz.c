@@ -25,7 +25,7 @@ static Text rename_to_mat(void *world, const Reference *reference) {
 }
 
 static World *make_scene(const Engine *engine, const char *steps) {
-  World *world = world_create(engine, NULL);
+  World *world = world_create(engine);
   json_t *json = json_loads(scene, 0, NULL);
   Reader reader = {.world = world};
   require(reader_scene(&reader, json, NULL));

@@ -26,7 +26,7 @@ static bool read_file(const void *context, const char *path, Buffer *bytes, Erro
 static void read_scene(const json_t *scene) {
   static Engine *engine; /* made once, since it costs more than most inputs */
   if (!engine) engine = engine_create(&component_registry);
-  World *world = world_create(engine, NULL);
+  World *world = world_create(engine);
   Reader reader = {.world = world};
   Error error;
   bool ok = reader_scene(&reader, scene, &error);

@@ -5,7 +5,8 @@
 #include <stdio.h>
 
 #include "engine/format/unknown.h"
-#include "engine/game/internal.h"
+#include "engine/game/component_api.h"
+#include "engine/query/reading.h"
 #include "engine/steps/script.h"
 
 void checker_report(Checker *checker, Problem problem, const char *format, ...) {
@@ -139,7 +140,7 @@ static void check_slot(Checker *checker, const char *key, Text script) {
 }
 
 static void run_lint_hooks(Checker *checker, Entity entity) {
-  each_component(component, checker->world, entity) {
+  each_component (component, checker->world, entity) {
     const Hooks *hooks = &component_type(checker->world, component)->hooks;
     if (hooks->lint) hooks->lint(checker->game, component, checker);
   }
@@ -196,8 +197,8 @@ Checker *checker_project_create(const Engine *engine, Content *content) {
   static const NameCounts NO_NAMES;
   Checker *project = memory_zeroed(1, sizeof *project);
   Game *game = game_create(engine, content);
-  *project = (Checker){world_create(engine, game), &NO_NAMES, NULL, files_of_game, game,
-                       .project = project};
+  *project =
+      (Checker){game_create_world(game), &NO_NAMES, NULL, files_of_game, game, .project = project};
   return project;
 }
 
@@ -227,7 +228,7 @@ void checker_scene(Checker *project, const Asset *scene, ProblemSink *sink) {
     if (!entity_node(world, entity)->active)
       entity_set(world, entity, ENTITY_ACTIVE, value_boolean(true));
   each_inside (entity, world, WORLD_ROOT) {
-    each_component(component, world, entity) checker_component(&checker, component);
+    each_component (component, world, entity) checker_component(&checker, component);
     if (!entity_is_root(entity)) run_lint_hooks(&checker, entity);
   }
   array_each (asset, &checker_files(&checker)->assets)

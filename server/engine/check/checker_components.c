@@ -3,16 +3,15 @@
 
 #include "base/spelling.h"
 #include "engine/check/checker.h"
-#include "engine/query/language.h"
 #include "engine/query/reading.h"
+#include "engine/reflect/language.h"
 
 /* Actions and outputs. */
 
 /* A Lua script's actions are known only in a game. */
 static bool has_unknown_actions(const World *world, Entity entity) {
-  each_component(component, world,
-                 entity) if (!world->game &&
-                             component_type(world, component)->hooks.own_actions) return true;
+  each_component (component, world, entity)
+    if (!world->game && component_type(world, component)->hooks.own_actions) return true;
   return false;
 }
 
@@ -125,9 +124,9 @@ static void check_output(Checker *checker, ProblemSite site, const Reference *ou
   if (!first.slot) return;
   for (Entity at = first; at.slot; at = source ? NO_ENTITY : entity_parent(world, at)) {
     if (output_find(world, at, name, &(Output){0})) return;
-    each_component(component, world, at)
-        array_each (other, &component_type(world, component)->outputs)
-            nearest_offer(&nearest, other->key);
+    each_component (component, world, at)
+      array_each (other, &component_type(world, component)->outputs)
+        nearest_offer(&nearest, other->key);
   }
   Error error;
   error_fill(&error, ERROR_NOT_FOUND, "\"%.100s\" has no output \"%.100s\"%s.",

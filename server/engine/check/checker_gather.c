@@ -74,7 +74,8 @@ static Text gather_reference(void *context, const Reference *reference) {
 static void gather_world(Checker *checker, const World *world, const char *name) {
   Texts *texts = checker->world->texts;
   references_in_world(world, (Visitor){gather_reference, &(Gathering){checker, world}});
-  checker->files.spawnable_types |= world->state.pools;
+  checker->files.spawnable_types =
+      type_set_union(checker->files.spawnable_types, world->state.pools);
   mark(&checker->files.spawnable, text_of(texts, name));
   each_entry (entry, &world->slot_by_name)
     mark(&checker->files.spawnable, text_of(texts, world_chars(world, entry->key)));

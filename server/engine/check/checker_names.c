@@ -3,7 +3,7 @@
 
 #include "base/spelling.h"
 #include "engine/check/checker.h"
-#include "engine/query/language.h"
+#include "engine/reflect/language.h"
 #include "engine/steps/script.h"
 
 bool name_kind_is_asset(NameKind kind, AssetKind *asset) {

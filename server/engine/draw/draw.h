@@ -15,7 +15,6 @@
 #include "engine/reflect/schema.h"
 
 #define COLOR_WHITE ((Color)0xFFFFFFFF)
-#define COLOR_BLACK ((Color)0x000000FF)
 
 Color color_mix(Color from, Color to, double fraction);
 Color color_faded(Color color, double opacity); /* its alpha times `opacity` */

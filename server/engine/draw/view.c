@@ -83,17 +83,13 @@ static void reset_pen(DrawList *list) {
   list->pen.transform = AFFINE_IDENTITY;
 }
 
-/* Runs the entity's hooks. Returns whether one of them covers what is inside it. */
-static bool run_hooks(DrawList *list, const Game *game, Entity entity) {
-  bool covers = false;
-  each_component(component, game->world, entity) {
+static void run_hooks(DrawList *list, const Game *game, Entity entity) {
+  each_component (component, game->world, entity) {
     const Hooks *hooks = &component_type(game->world, component)->hooks;
-    if (hooks->covers && hooks->covers(game, component)) covers = true;
     if (!hooks->draw) continue;
     reset_pen(list);
     hooks->draw(game, component, list);
   }
-  return covers;
 }
 
 static void note_entity(DrawList *list, const Game *game, DrawnEntity *drawn, bool is_in_focus) {
@@ -112,7 +108,7 @@ static void note_entity(DrawList *list, const Game *game, DrawnEntity *drawn, bo
   } else if (is_in_view(list, drawn->bounds, 0) && list->entities.count < item_limit(list)) {
     drawn->parent = entity_parent(world, drawn->entity).id;
     drawn->name = arena_string(&list->arena, entity_name(world, drawn->entity));
-    drawn->is_clickable = entity_node(world, drawn->entity)->types & game->engine->clickable;
+    drawn->is_clickable = entity_has_any(world, drawn->entity, game->engine->clickable);
     array_push(&list->entities, *drawn);
   }
 }
@@ -134,7 +130,8 @@ static void visit(DrawList *list, const Game *game, Entity entity, InheritedStyl
   list->current.entity = entity;
   list->current.style = style;
   size_t first_item = list->items.count, first_chosen = list->chosen.count;
-  bool covers = run_hooks(list, game, entity);
+  run_hooks(list, game, entity);
+  bool covers = game_covers_inside(game, entity);
   place_items(list, first_item, &drawn);
   if (!entity_is_root(entity)) note_entity(list, game, &drawn, is_in_focus);
 

@@ -234,7 +234,7 @@ static void record_entity(Edit *edit, const char *op, Entity entity) {
 void change_created(Edit *edit, Entity entity) {
   record_entity(edit, "create", entity);
   each_inside (inner, edit->world, entity)
-    each_component(component, edit->world, inner) count_component(edit, component, UINT32_MAX);
+    each_component (component, edit->world, inner) count_component(edit, component, UINT32_MAX);
 }
 
 size_t change_delete(Edit *edit, Entity entity) {
@@ -246,7 +246,7 @@ size_t change_delete(Edit *edit, Entity entity) {
     int length = snprintf(id, sizeof id, "#%u", inner.id);
     note_removed_entity(edit, text_find(world->texts, id, (size_t)length));
     note_removed_entity(edit, entity_node(world, inner)->name);
-    each_component(component, world, inner) uncount_component(edit, component);
+    each_component (component, world, inner) uncount_component(edit, component);
   }
   return entity_delete(world, entity);
 }
@@ -304,7 +304,7 @@ static void record_component(Edit *edit, const char *op, const Component *compon
   JsonWriter *log = record(edit, op, component->entity, component);
   if (!log) return;
   size_t place = 0;
-  each_component(other, world, component->entity) {
+  each_component (other, world, component->entity) {
     if (other == component) break;
     place++;
   }

@@ -109,7 +109,8 @@ static void play_add(const Playing *playing) {
   Edit *edit = playing->edit;
   const Component *before = NULL;
   size_t place = number_in(playing->change, "place");
-  each_component(component, edit->world, playing->entity) if (!place--) before = component;
+  each_component (component, edit->world, playing->entity)
+    if (!place--) before = component;
   Reader reader = {edit->world, edit->prefabs, .keeps_unknown = true};
   Component *component =
       reader_component(&reader, json_object_get(playing->change, "data"), playing->entity, before,

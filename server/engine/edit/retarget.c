@@ -237,11 +237,10 @@ static bool was_copied(const Retargeting *work, const Component *component, cons
   const Copy *copy = work->copy;
   Value value = component_get(copy->world, component, property);
   if (!value.kind || !value.text) return false;
-  each_component(other, copy->from,
-                 work->holder.original) if (component_id_type(other->id) ==
-                                                component_id_type(component->id) &&
-                                            value_equal(component_get(copy->from, other, property),
-                                                        value)) return true;
+  each_component (other, copy->from, work->holder.original)
+    if (component_id_type(other->id) == component_id_type(component->id) &&
+        value_equal(component_get(copy->from, other, property), value))
+      return true;
   return false;
 }
 
@@ -266,8 +265,8 @@ bool copy_retarget(Copy *copy) {
   array_each (pair, &copy->pairs) {
     work.top = copy->pairs.items[0];
     work.holder = *pair;
-    each_component(component, copy->world, pair->copy) has_changed |=
-        retarget_component(&work, component);
+    each_component (component, copy->world, pair->copy)
+      has_changed |= retarget_component(&work, component);
   }
   map_free(&work.copy_by_slot);
   array_free(&work.meant);
@@ -314,9 +313,10 @@ static Text renumber(void *context, const Reference *reference) {
 void retarget_written_ids(World *world, Entity top, const Map *slot_by_written_id) {
   Visitor visitor = {renumber, &(Renumbering){world, slot_by_written_id}};
   each_inside (entity, world, top)
-    each_component(component, world, entity) array_each (
-        property, &component_type(world, component)->properties) if (may_name_entities(property))
-        rewrite_property(world, component, property, visitor, (Visitor){0});
+    each_component (component, world, entity)
+      array_each (property, &component_type(world, component)->properties)
+        if (may_name_entities(property))
+          rewrite_property(world, component, property, visitor, (Visitor){0});
 }
 
 /* The file is read back into a World of its own, where the branch stands alone as a copy's will. */
@@ -325,7 +325,7 @@ void prefab_write_portable(Buffer *out, const Content *prefabs, const World *wor
   size_t start = out->length;
   prefab_write(out, prefabs, world, entity, name);
   json_t *file = json_parse_written(buffer_string(out) + start);
-  World *alone = world_create(world->engine, NULL);
+  World *alone = world_create(world->engine);
   alone->texts = world->texts;
   Reader reader = {alone, prefabs, .keeps_unknown = true};
   Entity top;

@@ -241,7 +241,7 @@ static bool read_children(Reader *reader, const Members *members, Entity entity,
 static void renumber(World *world, Entity entity, uint32_t id) {
   entity_node(world, entity)->id = id;
   map_set(&world->slot_by_id, id, entity.slot);
-  each_component(component, world, entity) component->entity.id = id;
+  each_component (component, world, entity) component->entity.id = id;
 }
 
 Entity reader_finish(Reader *reader, Entity top) {

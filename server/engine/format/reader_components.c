@@ -90,7 +90,7 @@ static Component *find_inherited(ComponentList *list, const ComponentType *type,
   const World *world = list->reader->world;
   if (!list->last_inherited) return NULL;
   uint16_t count = 0;
-  each_component(component, world, list->entity) {
+  each_component (component, world, list->entity) {
     if (component_id_type(component->id) == type->index) {
       uint16_t origin = component_meta(world, component->id)->origin;
       uint16_t place = origin ? origin : (uint16_t)(count + 1);
@@ -133,7 +133,7 @@ static Component *read_component(ComponentList *list, const char *name, const js
   const ComponentType *type = find_type(list->reader, name, &ordinal, error);
   if (!type) return list->reader->keeps_unknown ? keep_unknown(list, name, json) : NULL;
   bool is_added = type->repeats && json_is_true(json_object_get(json, "added"));
-  bool is_twice = list->seen & type_bit(type->index);
+  bool is_twice = type_set_has(list->seen, type->index);
   Component *component = is_added ? NULL : find_inherited(list, type, ordinal);
   if (!type->repeats &&
       (is_twice || (!component && entity_has(world, list->entity, type->index)))) {
@@ -142,7 +142,7 @@ static Component *read_component(ComponentList *list, const char *name, const js
                type->name);
     return NULL;
   }
-  list->seen |= type_bit(type->index);
+  type_set_add(&list->seen, type->index);
   if (!component) component = component_add(world, list->entity, type, list->before);
   if (list->is_alone) {
     inherit(list, component);

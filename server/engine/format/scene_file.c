@@ -49,7 +49,7 @@ World *scene_file_read(const Engine *engine, const Content *prefabs, const char 
   JsonList entities;
   json_t *json = json_file_split(path, bytes, "entities", &entities, error);
   if (!json) return NULL;
-  Reader reader = {world_create(engine, NULL), prefabs, .keeps_unknown = true};
+  Reader reader = {world_create(engine), prefabs, .keeps_unknown = true};
   bool ok = (reader_scene(&reader, json, error) || error_within(error, "%.300s: ", path)) &&
             read_entities(&reader, &entities, WORLD_ROOT, error);
   json_decref(json);
@@ -76,8 +76,7 @@ static bool read_prefab(Reader *reader, const char *name, const json_t *file, Er
 
 World *prefab_file_read(const Engine *engine, const Content *prefabs, const char *path,
                         const char *name, const json_t *file, Error *error) {
-  Reader reader = {world_create(engine, NULL), prefabs, .keeps_unknown = true,
-                   .needs_prefabs = true};
+  Reader reader = {world_create(engine), prefabs, .keeps_unknown = true, .needs_prefabs = true};
   return finish(&reader,
                 read_prefab(&reader, name, file, error) || error_within(error, "%.300s: ", path));
 }

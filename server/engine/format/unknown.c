@@ -64,7 +64,7 @@ static bool has_type_name(const World *world, const Component *component, const 
 void component_print_label(Buffer *out, const World *world, const Component *component) {
   const char *name = component_type_name(world, component);
   int ordinal = 1;
-  each_component(other, world, component->entity) {
+  each_component (other, world, component->entity) {
     if (other == component) break;
     ordinal += has_type_name(world, other, name, strlen(name));
   }
@@ -76,8 +76,8 @@ Component *component_with_label(const World *world, Entity entity, const char *l
   const char *mark = strrchr(label, '#');
   size_t length = mark ? (size_t)(mark - label) : strlen(label);
   unsigned long ordinal = mark ? strtoul(mark + 1, NULL, 10) : 1;
-  each_component(component, world, entity) if (has_type_name(world, component, label, length) &&
-                                               !--ordinal) return component;
+  each_component (component, world, entity)
+    if (has_type_name(world, component, label, length) && !--ordinal) return component;
   return NULL;
 }
 
@@ -88,8 +88,8 @@ static bool misses_prefab(const Content *prefabs, const World *world, Entity ent
 
 bool entity_has_unknown(const Content *prefabs, const World *world, Entity entity) {
   if (entity_is_root(entity)) return world->scene.unknown;
-  each_component(component, world,
-                 entity) if (component_meta(world, component->id)->unknown) return true;
+  each_component (component, world, entity)
+    if (component_meta(world, component->id)->unknown) return true;
   return entity_node(world, entity)->unknown || misses_prefab(prefabs, world, entity, NULL);
 }
 
@@ -122,7 +122,7 @@ void unknown_visit(const Content *prefabs, const World *world, Entity entity, Un
   if (misses_prefab(prefabs, world, entity, &error))
     visit(context, &(Unknown){"missing_prefab", entity, .key = "prefab", .error = &error});
   visit_keys(world, place, entity_node(world, entity)->unknown, visit, context);
-  each_component(component, world, entity) {
+  each_component (component, world, entity) {
     place.component = component;
     if (component_type(world, component) != &unknown_type)
       visit_keys(world, place, component_meta(world, component->id)->unknown, visit, context);

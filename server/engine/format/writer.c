@@ -65,7 +65,7 @@ static void write_component(Writer *writer, const char *key, const Component *co
 static void write_components(Writer *writer, Entity entity, Original original) {
   const World *world = writer->world;
   bool is_copy = original.world || original.is_missing, is_open = false;
-  each_component(component, world, entity) {
+  each_component (component, world, entity) {
     const ComponentType *type = component_type(world, component);
     const ComponentMeta *note = component_meta(world, component->id);
     uint32_t own = own_properties(world, component, original);
@@ -84,9 +84,10 @@ static void write_components(Writer *writer, Entity entity, Original original) {
 }
 
 static bool has_copy_of(const World *world, Entity entity, uint32_t type, uint16_t origin) {
-  each_component(component, world,
-                 entity) if (component_id_type(component->id) == type &&
-                             component_meta(world, component->id)->origin == origin) return true;
+  each_component (component, world, entity)
+    if (component_id_type(component->id) == type &&
+        component_meta(world, component->id)->origin == origin)
+      return true;
   return false;
 }
 
@@ -104,7 +105,7 @@ static bool write_removed_components(Writer *writer, Entity entity, Original ori
   JsonMark start = write_mark(writer->json);
   write_array(writer->json, "components");
   uint16_t seen[MAX_TYPES] = {0};
-  each_component(component, original.world, original.entity) {
+  each_component (component, original.world, original.entity) {
     uint32_t type = component_id_type(component->id);
     if (has_copy_of(writer->world, entity, type, ++seen[type])) continue;
     component_print_label(&writer->label, original.world, component);

@@ -23,10 +23,9 @@ bool act_concerns(const Game *game, Text by, Text team) {
 
 /* A pause holds still whatever updates in the phases that it stops, so those take no acts. */
 static TypeSet open_to_acts(const Game *game, TypeSet types) {
-  types &= game->world->state.pools;
   if (!game_is_paused(game)) return types;
   for (Phase phase = PHASE_TURNS; phase < PHASE_END; phase++)
-    types &= ~game->engine->in_phase[phase];
+    types = type_set_without(types, game->engine->in_phase[phase]);
   return types;
 }
 
@@ -35,15 +34,13 @@ static TypeSet open_to_acts(const Game *game, TypeSet types) {
 static Verdict offer(Game *game, const Act *act) {
   World *world = game->world;
   Verdict best = VERDICT_IGNORED;
-  for (TypeSet types = open_to_acts(game, game->engine->with.act); types;) {
-    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
-    each_of_type (component, world, type) {
-      Verdict verdict = type->hooks.act(game, component, act);
-      best = MAX(best, verdict);
-      if (verdict != VERDICT_TAKEN) continue;
-      component_wake(world, component);
-      if (act->type > ACT_HOLD || !input_is_held(game, act->name, act->team)) return verdict;
-    }
+  TypeSet types = open_to_acts(game, game->engine->with.act);
+  each_active (component, world, types) {
+    Verdict verdict = component_type(world, component)->hooks.act(game, component, act);
+    best = MAX(best, verdict);
+    if (verdict != VERDICT_TAKEN) continue;
+    component_wake(world, component);
+    if (act->type > ACT_HOLD || !input_is_held(game, act->name, act->team)) return verdict;
   }
   return best;
 }
@@ -58,16 +55,6 @@ static Verdict perform_input(Game *game, const Act *act) {
   if (verdict != VERDICT_REFUSED || !goes_down) return VERDICT_TAKEN;
   input_apply(game, &(Act){ACT_RELEASE, act->team, .name = act->name});
   return VERDICT_REFUSED;
-}
-
-static bool overhear(Game *game, const Act *click) {
-  bool has_cared = false;
-  for (TypeSet types = game->engine->with.observe_click & game->world->state.pools; types;) {
-    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
-    each_of_type (component, game->world, type)
-      has_cared |= type->hooks.observe_click(game, component, click);
-  }
-  return has_cared;
 }
 
 static Verdict perform_pointer(Game *game, Act act) {
@@ -87,7 +74,8 @@ static Verdict perform_pointer(Game *game, Act act) {
   Verdict verdict = offer(game, &act);
   if (act.type == ACT_POINT) return VERDICT_TAKEN;
   bool is_heard = verdict == VERDICT_TAKEN || (verdict == VERDICT_IGNORED && !game_is_paused(game));
-  if (!is_drag && is_heard && overhear(game, &act)) return VERDICT_TAKEN;
+  if (!is_drag && is_heard && game_broadcast(game, (Notice){NOTICE_CLICKED, .details = &act}))
+    return VERDICT_TAKEN;
   if (verdict != VERDICT_IGNORED) return verdict;
   if (game_is_paused(game)) return act_refuse(game, "%s", paused);
   if (!act.entity.slot) return act_refuse(game, "There is nothing to click there.");
@@ -180,9 +168,8 @@ static void put_last_ones_last(Moves *moves) {
 
 void game_list_moves(const Game *game, Moves *moves) {
   if (game->viewer) moves->team = game->viewer;
-  for (TypeSet types = open_to_acts(game, game->engine->with.moves); types;) {
-    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
-    each_of_type (component, game->world, type) type->hooks.moves(game, component, moves);
-  }
+  TypeSet types = open_to_acts(game, game->engine->with.moves);
+  each_active (component, game->world, types)
+    component_type(game->world, component)->hooks.moves(game, component, moves);
   put_last_ones_last(moves);
 }

@@ -121,11 +121,11 @@ bool act_check_team(const Game *game, Text team, Error *error) {
   const World *world = game->world;
   if (!team || text_same(game->texts, team, TEXT_PLAYER)) return true;
   Nearest nearest = {.wanted = game_chars(game, team)};
-  for (TypeSet types = world->state.pools; types;) {
-    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
+  each_type (index, world->state.pools) {
+    const ComponentType *type = engine_type(game->engine, index);
     array_each (property, &type->properties) {
       if (property->names != NAMES_TEAM) continue;
-      each_of_type (component, world, type) {
+      each_active (component, world, TYPES(type->index)) {
         const Names *names = (const void *)((const char *)component + property->offset);
         TextSpan teams = property->kind == KIND_NAMES ? text_items(game->texts, names->items)
                                                       : (TextSpan){&names->text, 1};

@@ -56,7 +56,7 @@ static const Action *action_of_entity(const Qualified *wanted) {
 
 const Action *action_find(const World *world, Entity target, const char *action) {
   Qualified wanted = qualify(action, strlen(action));
-  each_component(component, world, target) {
+  each_component (component, world, target) {
     const Action *found = action_of_component(world, component, &wanted);
     if (found) return found;
   }
@@ -86,7 +86,7 @@ bool action_check(const World *world, Entity target, const char *name, Value wit
   if (action) return fit_value(world->texts, action, with, &with, error);
   if (!error) return false;
   Nearest nearest = {.wanted = qualify(name, strlen(name)).name};
-  each_component(component, world, target) {
+  each_component (component, world, target) {
     Actions own = own_actions(world, component);
     array_each (other, &own) nearest_offer(&nearest, other->name);
     array_each (other, &component_type(world, component)->actions)
@@ -109,11 +109,7 @@ static void run(Game *game, Component *component, const Action *action, Value wi
   TRACE_COMPONENT(game, TRACE_ACTION, component, .name = action->name, .value = with,
                   .cause = cause);
   component_wake(game->world, component);
-  if (action->run)
-    action->run(game, component, with);
-  else
-    component_type(game->world, component)
-        ->hooks.perform(game, component, &(ActionCall){action, with});
+  action->run(game, component, action, with);
   TRACE(game, .kind = TRACE_LEAVE);
 }
 
@@ -134,7 +130,7 @@ void game_do_on_component(Game *game, Component *component, const Action *action
   report(game, component->entity, action, with);
   if (!action->is_deferred)
     run(game, component, action, with, (Cause){0});
-  else if (!action->guard || action->guard(game, component, with))
+  else if (!action->guard || action->guard(game, component, action, with))
     array_push(
         &game->world->deferred_actions,
         (DeferredAction){component->entity, component->id,
@@ -179,18 +175,19 @@ bool game_do(Game *game, Entity target, Text name, Value with) {
   World *world = game->world;
   if (!entity_is_active(world, target)) return false;
   Qualified wanted = qualify(game_chars(game, name), text_length(game->texts, name));
-  TypeSet done = 0;
-  each_component(component, world, target) {
+  TypeSet done = {0};
+  each_component (component, world, target) {
     const ComponentType *type = component_type(world, component);
-    if (type->acts_once && (done & type_bit(type->index))) continue;
+    if (type->acts_once && type_set_has(done, type->index)) continue;
     const Action *action = action_of_component(world, component, &wanted);
     if (!action) continue;
-    done |= type_bit(type->index);
+    type_set_add(&done, type->index);
     game_do_on_component(game, component, action, with);
   }
-  const Action *own = done ? NULL : action_of_entity(&wanted);
+  if (!type_set_is_empty(done)) return true;
+  const Action *own = action_of_entity(&wanted);
   if (own) do_entity_action(game, target, own);
-  return done || own;
+  return own;
 }
 
 bool output_find(const World *world, Entity entity, const char *name, Output *output) {
@@ -199,7 +196,7 @@ bool output_find(const World *world, Entity entity, const char *name, Output *ou
   char key[64] = "";
   memcpy(key, wanted.name, MIN((size_t)(name + length - wanted.name), sizeof key - 1));
   const char *argument = name[length] ? name + length + 1 + strspn(name + length + 1, " ") : "";
-  each_component(component, world, entity) {
+  each_component (component, world, entity) {
     const ComponentType *type = component_type(world, component);
     const Field *field = is_meant(&wanted, type->name) ? fields_find(type->outputs, key) : NULL;
     if (!field || (*argument && !field->by)) continue;
@@ -211,7 +208,7 @@ bool output_find(const World *world, Entity entity, const char *name, Output *ou
 
 static bool find_first_output(const World *world, Entity entity, Output *output) {
   bool is_found = false;
-  each_component(component, world, entity) {
+  each_component (component, world, entity) {
     Fields outputs = component_type(world, component)->outputs;
     if (!outputs.count) continue;
     *output = (Output){component, outputs.items, 0};

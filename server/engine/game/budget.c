@@ -129,8 +129,7 @@ uint64_t budget_text_cost(Game *game, Text text) {
 size_t world_size(const World *world) {
   size_t size =
       (size_t)world->state.entities * ENTITY_BYTES + (size_t)world->heap.units_in_use * HEAP_UNIT;
-  for (TypeSet types = world->state.pools; types;) {
-    uint32_t type = type_set_take(&types);
+  each_type (type, world->state.pools) {
     size += world->pools[type].state.count *
             (engine_type(world->engine, type)->size + sizeof(ComponentMeta));
   }
@@ -139,8 +138,7 @@ size_t world_size(const World *world) {
 
 static size_t world_footprint(const World *world) {
   size_t size = world->nodes.count * ENTITY_BYTES + (size_t)world->heap.units.count * HEAP_UNIT;
-  for (TypeSet types = world->state.pools; types;) {
-    uint32_t type = type_set_take(&types);
+  each_type (type, world->state.pools) {
     size += world->pools[type].rows.count *
             (engine_type(world->engine, type)->size + sizeof(ComponentMeta));
   }

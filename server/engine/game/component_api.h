@@ -32,6 +32,25 @@ enum { MAX_CHAIN = 8, MAX_DELIVERIES = 1000000, MAX_WAITING = 2000000 };
 /* An empty name sends nothing. */
 void game_send(Game *game, Entity sender, Text name, Value data);
 
+/* Notices. A notice is a direct call between components that do not know each other's types: unlike
+ * a message it is not queued, and users never see it. Whoever sends a kind of notice declares it.
+ */
+
+struct Notice {
+  const char *kind; /* one of the NOTICE_ constants, which are compared by address */
+  Entity entity;    /* another that it concerns */
+  void *details;    /* as its kind says */
+};
+
+extern const char NOTICE_CLICKED[]; /* to all: a click (an Act) was not refused, whoever took it */
+extern const char NOTICE_RESUMED[]; /* to all: the game is back in this remembered scene */
+extern const char NOTICE_MINIGAME_ENDED[]; /* to its opener, with a MinigameResult */
+
+/* Calls the `notify` hooks of one entity's components, or the `broadcast` hooks of all that are
+ * active. True if any cared. */
+bool game_notify(Game *game, Entity entity, Notice notice);
+bool game_broadcast(Game *game, Notice notice);
+
 /* Actions. A name matches whatever its case and spaces, and "Health.Damage" means one component's.
  * Every entity has Destroy, Hide and Show. */
 
@@ -97,6 +116,7 @@ bool entity_is_destroying(const World *world, Entity entity);
 
 /* It takes part, it and all above it are visible, and nothing above it covers it. */
 bool game_shows(const Game *game, Entity entity);
+bool game_covers_inside(const Game *game, Entity entity); /* by a property that `reveals` */
 
 /* The upright box, in the world, around the areas of its components. False if it has none. */
 bool game_bounds(const Game *game, Entity entity, Rect *bounds);
@@ -180,10 +200,6 @@ static inline bool check_fail_at(Check *check, const char *property) {
 /* The component cannot do its job. At frame 0 that fails `game_begin`; later it is a warning. Both
  * name the entity, the component and the property. */
 void game_fail(Game *game, const Component *component, const Check *check);
-
-/* Calls the `turn` hooks, and the `dies` hooks of one entity until one is true. */
-void game_announce_turn(Game *game, Entity order);
-bool game_announce_death(Game *game, Entity entity);
 
 /* Explaining. The engine follows actions and messages by itself; a component adds only what it
  * alone knows. These cost next to nothing unless a frame is being traced. */

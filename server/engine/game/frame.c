@@ -19,13 +19,12 @@ static void run_phase(Game *game, Phase phase) {
   World *world = game->world;
   if (world->state.needs_refresh) game_refresh_caches(game);
   /* `awake` is read anew for each type, since an update may wake one of a later type. */
-  for (TypeSet ahead = game->engine->in_phase[phase], due; (due = ahead & world->state.awake);) {
-    ahead &= ~(due ^ (due - 1));
-    const ComponentType *type = engine_type(game->engine, type_set_take(&due));
+  each_type (index, type_set_common(game->engine->in_phase[phase], world->state.awake)) {
+    const ComponentType *type = engine_type(game->engine, index);
     Pool *pool = &world->pools[type->index];
     game->work += pool->state.awake;
     if (!pool->state.awake)
-      world->state.awake &= ~type_bit(type->index);
+      type_set_remove(&world->state.awake, type->index);
     else if (game_is_traced(game))
       update_traced(game, type);
     else
@@ -45,7 +44,8 @@ void game_end_phase(Game *game) {
 static void open_frame(Game *game) {
   World *world = game->world;
   world->state.frame++;
-  while (world->state.fresh) pool_clear_fresh(&world->pools[type_set_take(&world->state.fresh)]);
+  each_type (type, world->state.fresh) pool_clear_fresh(&world->pools[type]);
+  world->state.fresh = (TypeSet){0};
   if (world->deferred_actions.count) actions_run_deferred(game);
 }
 
@@ -54,6 +54,7 @@ static void run_phases(Game *game) {
   for (Phase phase = PHASE_TURNS; phase < PHASE_END && !game_is_paused(game); phase++)
     run_phase(game, phase);
   game_end_phase(game);
+  world_validate(game->world);
 }
 
 /* What lies under a minigame that does not pause it runs on, with no acts and no input. */
@@ -106,8 +107,8 @@ void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes) 
 typedef bool (*Question)(const Game *game, const Component *component);
 
 static bool any_awake(const Game *game, TypeSet types, Question (*pick)(const Hooks *hooks)) {
-  for (types &= game->world->state.awake; types;) {
-    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
+  each_type (index, type_set_common(types, game->world->state.awake)) {
+    const ComponentType *type = engine_type(game->engine, index);
     each_awake (component, game->world, type)
       if (pick(&type->hooks)(game, component)) return true;
   }

@@ -14,9 +14,17 @@ Game *game_create(const Engine *engine, Content *content) {
   return create_with(engine, content, texts_create(engine->texts));
 }
 
+World *game_create_world(Game *game) {
+  World *world = world_create(game->engine);
+  world->texts = game->texts;
+  world->game = game;
+  world->picture_set = game_need_media;
+  return world;
+}
+
 static void resize_worlds(Game *game, Worlds *worlds, size_t count) {
   while (worlds->count > count) world_destroy(array_pop(worlds));
-  while (worlds->count < count) array_push(worlds, world_create(game->engine, game));
+  while (worlds->count < count) array_push(worlds, game_create_world(game));
 }
 
 void game_destroy(Game *game) {

@@ -23,6 +23,12 @@ struct Message {
   Cause cause;
 };
 
+/* How a minigame ended. */
+typedef struct {
+  enum { RESULT_NONE, RESULT_WON, RESULT_LOST } result;
+  int32_t score;
+} MinigameResult;
+
 typedef struct {
   double from, to; /* 0 is clear and 1 covered */
   int32_t frames, elapsed;
@@ -122,6 +128,9 @@ Game *game_preview(const Engine *engine, Content *content, const Asset *scene);
 Game *game_fork(Game *game);
 
 void game_destroy(Game *game);
+
+/* An empty World with the game's texts, for the caller to destroy. */
+World *game_create_world(Game *game);
 
 /* Runs one frame with these acts at its start. `outcomes` has room for each, or is NULL. An act
  * whose entity has gone meanwhile is refused. */

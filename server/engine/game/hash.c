@@ -126,8 +126,7 @@ static void add_world(Hasher *hasher, const World *world) {
     add_text(hasher, script->steps);
   }
   each_inside (entity, world, WORLD_ROOT) add_entity(hasher, world, entity);
-  for (TypeSet types = world->state.pools; types;)
-    add_pool(hasher, world, engine_type(world->engine, type_set_take(&types)));
+  each_type (index, world->state.pools) add_pool(hasher, world, engine_type(world->engine, index));
   array_each (deferred, &world->deferred_actions) {
     add(hasher, (uint64_t)deferred->entity.id << 32 | deferred->action);
     add_value(hasher, deferred->with);

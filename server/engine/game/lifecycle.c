@@ -12,7 +12,7 @@ static void start_if_due(Game *game, Component *component, int order) {
     return;
   note->is_started = true;
   pool_mark_fresh(&world->pools[type->index], component_id_row(component->id));
-  world->state.fresh |= type_bit(type->index);
+  type_set_add(&world->state.fresh, type->index);
   component_wake(world, component);
   if (type->hooks.hear) listener_add(world, component);
   array_each (property, &type->properties)
@@ -38,47 +38,12 @@ void lifecycle_start_new(Game *game) {
   }
 }
 
-void lifecycle_stop(Game *game, Component *component) {
-  const ComponentType *type = component_type(game->world, component);
-  if (type->hooks.stop) type->hooks.stop(game, component);
-  if (type->hooks.hear) listener_remove(game->world, component);
-}
-
-static Component *system_of(const World *world, uint32_t type) {
-  return slab_at(&world->pools[type].rows, 0, 0); /* the only one of its type */
-}
-
-void lifecycle_entity_changed(World *world, Entity changed) {
-  if (!world->game) return;
-  world->state.needs_refresh = true;
-  for (TypeSet types = entity_node(world, WORLD_ROOT)->types & world->engine->with.entity_changed;
-       types;) {
-    uint32_t type = type_set_take(&types);
-    engine_type(world->engine, type)
-        ->hooks.entity_changed(world->game, system_of(world, type), changed);
-  }
-}
-
 void game_refresh_caches(Game *game) {
   World *world = game->world;
   if (!world->state.needs_refresh) return;
   world->state.needs_refresh = false;
-  for (TypeSet types = world->engine->with.refresh; types;) {
-    uint32_t type = type_set_take(&types);
-    engine_type(world->engine, type)->hooks.refresh(game, system_of(world, type));
-  }
-}
-
-void lifecycle_children_changed(World *world, Entity child) {
-  if (!world->game) return;
-  lifecycle_entity_changed(world, child);
-  Entity parent = entity_parent(world, child);
-  for (TypeSet types = entity_node(world, parent)->types & world->engine->with.children_changed;
-       types;) {
-    Component *component = component_find(world, parent, type_set_take(&types));
-    if (component_meta(world, component->id)->is_started)
-      component_type(world, component)->hooks.children_changed(world->game, component);
-  }
+  each_type (type, world->engine->with.refresh)
+    engine_type(world->engine, type)->hooks.refresh(game, world_system(world, type));
 }
 
 void game_fail(Game *game, const Component *component, const Check *check) {
@@ -94,21 +59,6 @@ void game_fail(Game *game, const Component *component, const Check *check) {
               check->error->message);
   else if (!game->failure->code)
     *game->failure = *check->error;
-}
-
-void game_announce_turn(Game *game, Entity order) {
-  for (TypeSet types = game->engine->with.turn & game->world->state.pools; types;) {
-    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
-    each_of_type (component, game->world, type) type->hooks.turn(game, component, order);
-  }
-}
-
-bool game_announce_death(Game *game, Entity entity) {
-  for (TypeSet types = entity_node(game->world, entity)->types & game->engine->with.dies; types;) {
-    Component *component = component_find(game->world, entity, type_set_take(&types));
-    if (component_type(game->world, component)->hooks.dies(game, component)) return true;
-  }
-  return false;
 }
 
 static Entity copy_prefab(Game *game, const Asset *asset, Text name, Entity parent, Error *error) {
@@ -150,7 +100,7 @@ void game_launch(Game *game, Entity entity) {
   report(game, EVENT_SPAWN, entity);
   for (int order = START_EARLY; order <= START_LAST; order++)
     each_inside (inner, game->world, entity)
-      each_component(component, game->world, inner) start_if_due(game, component, order);
+      each_component (component, game->world, inner) start_if_due(game, component, order);
 }
 
 void game_destroy_entity(Game *game, Entity entity) {

@@ -1,49 +1,5 @@
-/* Messages: who listens for what, and the queue. A delivery costs by its listeners alone. */
+/* The queue of messages, and their delivery. The cost of one follows its number of listeners. */
 #include "engine/game/internal.h"
-
-/* Those that listen for a message, in the order in which they began to. NULL if none ever did. */
-static List *listeners_of(const World *world, Text message) {
-  uint32_t place = map_get(&world->listeners_by_message, text_folded(world->texts, message));
-  return place ? &world->listeners.items[place - 1] : NULL;
-}
-
-static Text message_heard_by(const World *world, const Component *component,
-                             const Field *property) {
-  return property->hears ? component_get(world, component, property).text : 0;
-}
-
-void listener_add(World *world, const Component *component) {
-  array_each (property, &component_type(world, component)->properties) {
-    Text message = message_heard_by(world, component, property);
-    if (!message) continue;
-    List *list = listeners_of(world, message);
-    if (!list) {
-      array_push(&world->listeners, (List){0});
-      map_set(&world->listeners_by_message, text_folded(world->texts, message),
-              (uint32_t)world->listeners.count);
-      list = &array_last(&world->listeners);
-    }
-    if (!list->count ||
-        list_items(&world->heap, list, ComponentId)[list->count - 1] != component->id)
-      *list_push(&world->heap, list, ComponentId) = component->id;
-  }
-}
-
-void listener_remove(World *world, const Component *component) {
-  array_each (property, &component_type(world, component)->properties) {
-    Text message = message_heard_by(world, component, property);
-    List *list = message ? listeners_of(world, message) : NULL;
-    if (!list || !list->count) continue;
-    const ComponentId *ids = list_items(&world->heap, list, ComponentId);
-    /* From both ends, since the oldest and the newest are the likeliest to go. */
-    for (size_t front = 0, back = list->count; front < back--; front++) {
-      if (ids[front] != component->id && ids[back] != component->id) continue;
-      list_remove(&world->heap, list, ids[back] == component->id ? back : front,
-                  sizeof(ComponentId));
-      break;
-    }
-  }
-}
 
 static void warn_of_flood(Game *game, Entity sender, Text name, const char *limit) {
   game_warn(game, sender, "too_many_messages",
@@ -77,13 +33,12 @@ void game_send(Game *game, Entity sender, Text name, Value data) {
 
 /* The nearest component above the sender that limits where its messages go. */
 static Component *scope_of(const World *world, Entity sender) {
-  TypeSet scoping = world->engine->with.reaches & world->state.pools;
-  if (!scoping || !entity_exists(world, sender)) return NULL;
-  for (Entity above = sender; above.slot; above = entity_parent(world, above)) {
-    TypeSet types = entity_node(world, above)->types & scoping;
-    if (types) return component_find(world, above, type_set_take(&types));
-  }
-  return NULL;
+  TypeSet scoping = world->engine->with.reaches;
+  if (!type_sets_overlap(scoping, world->state.pools) || !entity_exists(world, sender)) return NULL;
+  Component *scope = NULL;
+  for (Entity above = sender; above.slot && !scope; above = entity_parent(world, above))
+    scope = component_find_in(world, above, scoping, 0);
+  return scope;
 }
 
 /* A copy, since hearing a message can change who listens for it. */
@@ -93,10 +48,8 @@ static void gather_audience(Game *game, Text message) {
   game->audience.count = 0;
   for (size_t i = 0; list && i < list->count; i++)
     array_push(&game->audience, list_items(&world->heap, list, ComponentId)[i]);
-  for (TypeSet types = game->engine->hear_everything & world->state.pools; types;) {
-    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
-    each_of_type (component, world, type) array_push(&game->audience, component->id);
-  }
+  each_active (component, world, game->engine->hear_everything)
+    array_push(&game->audience, component->id);
 }
 
 static void hand_to(Game *game, Component *component, const Message *message) {
@@ -153,4 +106,26 @@ void game_flush(Game *game) {
   }
   game->messages.count = 0;
   game_refresh_caches(game);
+}
+
+const char NOTICE_CLICKED[] = "clicked", NOTICE_RESUMED[] = "resumed",
+           NOTICE_MINIGAME_ENDED[] = "minigame ended";
+
+bool game_notify(Game *game, Entity entity, Notice notice) {
+  const World *world = game->world;
+  bool has_cared = false;
+  if (!entity_has_any(world, entity, game->engine->with.notify)) return false;
+  each_component (component, world, entity) {
+    const Hooks *hooks = &component_type(world, component)->hooks;
+    has_cared |= hooks->notify && hooks->notify(game, component, &notice);
+  }
+  return has_cared;
+}
+
+bool game_broadcast(Game *game, Notice notice) {
+  const World *world = game->world;
+  bool has_cared = false;
+  each_active (component, world, game->engine->with.broadcast)
+    has_cared |= component_type(world, component)->hooks.broadcast(game, component, &notice);
+  return has_cared;
 }

@@ -1,12 +1,11 @@
 /* What shows, and what is where. */
 #include "engine/game/internal.h"
 
-static bool covers_inside(const Game *game, Entity entity) {
+bool game_covers_inside(const Game *game, Entity entity) {
   const World *world = game->world;
-  for (TypeSet types = entity_node(world, entity)->types & game->engine->with.covers; types;) {
-    Component *component = component_find(world, entity, type_set_take(&types));
-    if (component_type(world, component)->hooks.covers(game, component)) return true;
-  }
+  each_component_in (component, world, entity, game->engine->revealing)
+    array_each (property, &component_type(world, component)->properties)
+      if (property->reveals && !component_get(world, component, property).boolean) return true;
   return false;
 }
 
@@ -15,7 +14,7 @@ bool game_shows(const Game *game, Entity entity) {
   if (!entity_is_active(world, entity) || !entity_node(world, entity)->visible) return false;
   while (entity_placement(world, entity)->is_nested) {
     entity = entity_parent(world, entity);
-    if (!entity_node(world, entity)->visible || covers_inside(game, entity)) return false;
+    if (!entity_node(world, entity)->visible || game_covers_inside(game, entity)) return false;
   }
   return true;
 }
@@ -23,7 +22,7 @@ bool game_shows(const Game *game, Entity entity) {
 bool game_bounds(const Game *game, Entity entity, Rect *bounds) {
   const World *world = game->world;
   bool has_area = false;
-  each_component(component, world, entity) {
+  each_component (component, world, entity) {
     const Hooks *hooks = &component_type(world, component)->hooks;
     if (!hooks->area) continue;
     Rect own = affine_bounds(entity_to_world(world, entity), hooks->area(game, component));
@@ -35,11 +34,9 @@ bool game_bounds(const Game *game, Entity entity, Rect *bounds) {
 
 bool game_area_contains(const Game *game, Entity entity, TypeSet types, Vec2 point) {
   const World *world = game->world;
-  types &= entity_node(world, entity)->types & game->engine->with.area;
-  if (types) point = affine_apply_inverse(entity_to_world(world, entity), point);
-  while (types) {
-    Component *component = component_find(world, entity, type_set_take(&types));
-    if (rect_contains(component_type(world, component)->hooks.area(game, component), point))
+  each_component_in (component, world, entity, type_set_common(types, game->engine->with.area)) {
+    Vec2 own = affine_apply_inverse(entity_to_world(world, entity), point);
+    if (rect_contains(component_type(world, component)->hooks.area(game, component), own))
       return true;
   }
   return false;
@@ -48,16 +45,13 @@ bool game_area_contains(const Game *game, Entity entity, TypeSet types, Vec2 poi
 Entity game_pick(const Game *game, Vec2 point, Entity except) {
   const World *world = game->world;
   Entity top = NO_ENTITY;
-  for (TypeSet types = game->engine->clickable & world->state.pools; types;) {
-    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
-    each_of_type (component, world, type) {
-      Entity entity = component->entity;
-      if (entity_equal(entity, except) ||
-          !game_area_contains(game, entity, type_bit(type->index), point))
-        continue;
-      if ((!top.slot || entity_compare_order(world, entity, top) > 0) && game_shows(game, entity))
-        top = entity;
-    }
+  each_active (component, world, game->engine->clickable) {
+    Entity entity = component->entity;
+    if (entity_equal(entity, except) ||
+        !game_area_contains(game, entity, TYPES(component_id_type(component->id)), point))
+      continue;
+    if ((!top.slot || entity_compare_order(world, entity, top) > 0) && game_shows(game, entity))
+      top = entity;
   }
   return top;
 }

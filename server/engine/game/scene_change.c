@@ -1,5 +1,4 @@
 /* Going from one scene to another, into a minigame and out of it, and the fade that covers it. */
-#include "engine/draw/draw.h"
 #include "engine/game/internal.h"
 
 void game_fade(Game *game, double from, double to, double seconds, Color color) {
@@ -84,9 +83,8 @@ bool game_forget_scene(Game *game, Text name, Error *error) {
 }
 
 static bool is_to_be_remembered(const World *world) {
-  for (TypeSet types = world->engine->remembering; types && !world->state.is_forgotten;)
-    if (component_next_of_type(world, type_set_take(&types), NULL)) return true;
-  return false;
+  return !world->state.is_forgotten &&
+         component_next_active(world, world->engine->remembering, NULL);
 }
 
 /* Leaves every World from `level` up. A scene that is being restarted is not remembered. */
@@ -111,17 +109,16 @@ void scene_load(Game *game, World *world, const Asset *scene) {
 }
 
 World *game_load_fresh(Game *game, Text scene) {
-  World *world = world_create(game->engine, game);
+  World *world = game_create_world(game);
   scene_load(game, world, content_find(game->content, ASSET_SCENE, game_chars(game, scene), NULL));
   return world;
 }
 
 static void resume(Game *game) {
-  for (TypeSet types = game->engine->with.resume; types;) {
-    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
-    each_of_type (component, game->world, type) {
+  each_type (type, game->engine->with.broadcast) {
+    each_active (component, game->world, TYPES(type)) {
       TRACE_COMPONENT(game, TRACE_START, component, .name = NULL);
-      type->hooks.resume(game, component);
+      engine_type(game->engine, type)->hooks.broadcast(game, component, &(Notice){NOTICE_RESUMED});
       TRACE(game, .kind = TRACE_LEAVE);
     }
     lifecycle_start_new(game);
@@ -155,10 +152,8 @@ static void return_to_opener(Game *game, const SceneChange *change) {
   Entity opener = entity_exists(game->world, opening.by) ? opening.by : NO_ENTITY;
   game_send(game, opener, is_won ? opening.won_message : opening.lost_message,
             value_number(change->ending.score));
-  each_component(component, game->world, opener) {
-    const Hooks *hooks = &component_type(game->world, component)->hooks;
-    if (hooks->ending) hooks->ending(game, component, change->ending);
-  }
+  MinigameResult ending = change->ending;
+  game_notify(game, opener, (Notice){NOTICE_MINIGAME_ENDED, .details = &ending});
 }
 
 static void arrive(Game *game) {

@@ -6,10 +6,8 @@
 
 static bool keeps_secret(const Game *game, Text team, Entity entity) {
   const World *world = game->world;
-  for (TypeSet types = entity_node(world, entity)->types & game->engine->with.is_secret; types;) {
-    Component *component = component_find(world, entity, type_set_take(&types));
+  each_component_in (component, world, entity, game->engine->with.is_secret)
     if (component_type(world, component)->hooks.is_secret(game, component, team)) return true;
-  }
   return false;
 }
 
@@ -31,10 +29,8 @@ SeatSet seats_hidden_from(const Game *game, Entity entity) {
 SeatTurn seat_turn(const Game *game, Text team) {
   SeatTurn turn = {.team = team};
   if (seat_of_team(game, team) < 0) return turn;
-  for (TypeSet types = game->engine->with.seat_turn & game->world->state.pools; types;) {
-    const ComponentType *type = engine_type(game->engine, type_set_take(&types));
-    each_of_type (component, game->world, type) type->hooks.seat_turn(game, component, &turn);
-  }
+  each_active (component, game->world, game->engine->with.seat_turn)
+    component_type(game->world, component)->hooks.seat_turn(game, component, &turn);
   return turn;
 }
 
@@ -79,8 +75,8 @@ Game *seat_view(Game *game, Text team, uint64_t salt) {
   view->borrows_texts = true;
   view->viewer = team;
   view->state.random = (Random){0};
-  for (TypeSet types = view->engine->with.conceal & view->world->state.pools; types;)
-    conceal_all(view, engine_type(view->engine, type_set_take(&types)), &(Redaction){team, salt});
+  each_type (index, type_set_common(view->engine->with.conceal, view->world->state.pools))
+    conceal_all(view, engine_type(view->engine, index), &(Redaction){team, salt});
   return view;
 }
 

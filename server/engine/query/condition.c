@@ -1,5 +1,6 @@
 /* Conditions: a reading, a comparison and a value. */
-#include "engine/game/internal.h"
+#include "engine/game/component_api.h"
+#include "engine/query/reading.h"
 #include "engine/reflect/json_keys.h"
 
 static bool is_ordering(Comparison comparison) {

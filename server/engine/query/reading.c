@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "base/spelling.h"
-#include "engine/game/internal.h"
+#include "engine/game/component_api.h"
 
 static Entity entity_of(const World *world, const Reading *reading) {
   if (reading->source == READ_SYSTEM) return WORLD_ROOT;
@@ -15,9 +15,9 @@ static Entity entity_of(const World *world, const Reading *reading) {
 
 static Component *component_of(const World *world, const Reading *reading) {
   uint32_t ordinal = 0;
-  each_component(component, world,
-                 entity_of(world, reading)) if (component_type(world, component) == reading->type &&
-                                                ordinal++ == reading->ordinal) return component;
+  each_component (component, world, entity_of(world, reading))
+    if (component_type(world, component) == reading->type && ordinal++ == reading->ordinal)
+      return component;
   return NULL;
 }
 

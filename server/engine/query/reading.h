@@ -28,7 +28,7 @@ typedef enum {
   READ_SYSTEM, /* a live field of a system, such as `dialog` */
 } ReadingSource;
 
-typedef struct {
+struct Reading {
   ReadingSource source;
   Text scene;  /* that its entity is in; while another is on, it reads as null */
   uint32_t id; /* of its entity, once that is known */
@@ -41,10 +41,14 @@ typedef struct {
   Text argument; /* the team of "Left:Enemy", or the name of a flag or variable */
   Text inside;   /* what follows the field: "x" of a vector, "rage" of data */
   bool is_test;  /* of an expression: only whether it is true is wanted */
-} Reading;
+};
 
 /* From {`entity`?, `field` or `lua`, `scene`?}, or a string that names a field of the game. */
 bool reading_parse(World *world, const json_t *json, Reading *reading, Error *error);
+
+/* The same from the keys `entity`, `field` and `scene` of an object that may have others. */
+bool reading_parse_keys(World *world, const json_t *json, Entity entity, Reading *reading,
+                        Error *error);
 
 /* A field of this entity, or with NO_ENTITY of the game. Works on documents, for what they have. */
 bool reading_bind(World *world, Entity entity, const char *field, Reading *reading, Error *error);

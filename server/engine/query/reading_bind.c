@@ -2,7 +2,8 @@
 #include <strings.h>
 
 #include "base/spelling.h"
-#include "engine/game/internal.h"
+#include "engine/game/component_api.h"
+#include "engine/query/reading.h"
 #include "engine/reflect/json_keys.h"
 
 static const char *const source_names[] = {
@@ -69,7 +70,7 @@ static bool bind_field(World *world, const Component *component, const Field *fi
                        Reading *reading, Error *error) {
   reading->type = component_type(world, component);
   reading->field = field;
-  each_component(other, world, component->entity) {
+  each_component (other, world, component->entity) {
     if (other == component) break;
     reading->ordinal += component_type(world, other) == reading->type;
   }
@@ -112,7 +113,7 @@ static bool explain_ambiguous(const World *world, Entity entity, const char *key
   error_fill(error, ERROR_AMBIGUOUS,
              "Several components of \"%.100s\" have \"%s\"; say which:", entity_name(world, entity),
              key);
-  each_component(component, world, entity) {
+  each_component (component, world, entity) {
     const Field *field = bare_field(world, component, key, exactly);
     if (!field || !error || error->choice_count == ERROR_MAX_CHOICES) continue;
     Buffer name = {0};
@@ -127,7 +128,8 @@ static bool explain_ambiguous(const World *world, Entity entity, const char *key
 
 static bool explain_missing(const World *world, Entity entity, const char *key, Error *error) {
   Nearest nearest = {.wanted = key};
-  each_component(component, world, entity) offer_fields(&nearest, component_type(world, component));
+  each_component (component, world, entity)
+    offer_fields(&nearest, component_type(world, component));
   for (size_t i = 0; i < ENTITY_KEY_COUNT; i++) nearest_offer(&nearest, entity_fields[i].key);
   for (ReadingSource source = READ_WORLD_POSITION; source <= READ_EXISTS; source++)
     nearest_offer(&nearest, source_names[source]);
@@ -139,7 +141,7 @@ static bool explain_missing(const World *world, Entity entity, const char *key, 
 static bool bind_bare(World *world, Entity entity, Split key, Reading *reading, Error *error) {
   for (int exactly = 1; exactly >= 0; exactly--) {
     const Component *found = NULL;
-    each_component(component, world, entity) {
+    each_component (component, world, entity) {
       if (!bare_field(world, component, key.head, exactly)) continue;
       if (found) return explain_ambiguous(world, entity, key.head, exactly, error);
       found = component;
@@ -154,9 +156,9 @@ static bool bind_bare(World *world, Entity entity, Split key, Reading *reading, 
 
 static bool names_a_component(const World *world, Entity entity, Split name) {
   name.head[strcspn(name.head, "#")] = '\0';
-  each_component(component, world, entity) if (spelling_same(component_type(world, component)->name,
-                                                             name.head)) return name.separator ==
-      '.';
+  each_component (component, world, entity)
+    if (spelling_same(component_type(world, component)->name, name.head))
+      return name.separator == '.';
   return false;
 }
 
@@ -193,7 +195,7 @@ static bool bind_to_game(World *world, Split name, Reading *reading, Error *erro
   }
 
   Nearest nearest = {.wanted = name.head};
-  each_component(system, world, WORLD_ROOT) {
+  each_component (system, world, WORLD_ROOT) {
     Fields live = component_type(world, system)->live;
     reading->source = READ_SYSTEM;
     const Field *field = fields_find(live, name.head);

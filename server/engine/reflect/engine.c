@@ -26,22 +26,23 @@ static void *make_default(Texts *texts, const ComponentType *type) {
 }
 
 static void classify(Engine *engine, const ComponentType *type) {
-  TypeSet bit = type_bit(type->index);
+  uint32_t index = type->index;
 #define HOOK(Result, name)                                                                         \
-  if (type->hooks.name) engine->with.name |= bit;
+  if (type->hooks.name) type_set_add(&engine->with.name, index);
 #define HOOK_WITH(Result, name, Extra, extra) HOOK(Result, name)
   COMPONENT_HOOKS(HOOK, HOOK_WITH)
 #undef HOOK
 #undef HOOK_WITH
-  if (type->hooks.update) engine->in_phase[type->phase] |= bit;
-  if (type->hooks.hear) engine->hear_everything |= bit;
-  if (type->is_clickable) engine->clickable |= bit;
-  if (type->is_ground) engine->grounds |= bit;
-  if (type->remembers) engine->remembering |= bit;
-  if (type->is_system) engine->systems |= bit;
+  if (type->hooks.update) type_set_add(&engine->in_phase[type->phase], index);
+  if (type->hooks.hear) type_set_add(&engine->hear_everything, index);
+  if (type->is_clickable) type_set_add(&engine->clickable, index);
+  if (type->is_ground) type_set_add(&engine->grounds, index);
+  if (type->remembers) type_set_add(&engine->remembering, index);
+  if (type->is_system) type_set_add(&engine->systems, index);
   array_each (property, &type->properties) {
-    if (property->hears) engine->hear_everything &= ~bit;
-    if (property->is_team) engine->name_a_team |= bit;
+    if (property->hears) type_set_remove(&engine->hear_everything, index);
+    if (property->reveals) type_set_add(&engine->revealing, index);
+    if (property->is_team) type_set_add(&engine->name_a_team, index);
   }
 }
 

@@ -18,7 +18,7 @@ typedef struct {
   void *defaults[MAX_TYPES]; /* a component of each type with nothing set */
   HookSets with;             /* the types that have each hook */
   TypeSet in_phase[PHASE_COUNT];
-  TypeSet hear_everything, name_a_team, clickable, grounds, remembering, systems;
+  TypeSet hear_everything, name_a_team, clickable, grounds, remembering, revealing, systems;
 } Engine;
 
 Engine *engine_create(const Registry *registry);

@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "base/spelling.h"
-#include "engine/world/pool.h"
 
 const ComponentType unknown_type = {.name = "Unknown", .size = sizeof(Component), .repeats = true};
 

@@ -5,11 +5,12 @@
 #include "base/error.h"
 #include "engine/reflect/hooks.h"
 #include "engine/reflect/name_kinds.h"
+#include "engine/reflect/type_set.h"
 #include "engine/reflect/value.h"
 
 typedef struct Act Act;
 typedef struct Check Check;
-typedef struct ActionCall ActionCall;
+typedef struct Action Action;
 typedef struct DrawList DrawList;
 typedef struct Game Game;
 typedef struct Interpreter Interpreter;
@@ -17,21 +18,31 @@ typedef struct Language Language;
 typedef struct Message Message;
 typedef struct Moves Moves;
 typedef struct Component Component;
+typedef struct Notice Notice;
 typedef struct Pool Pool;
+typedef struct Reading Reading;
 typedef struct Redaction Redaction;
 typedef struct Checker Checker;
 typedef struct SeatTurn SeatTurn;
 typedef struct SensorQuery SensorQuery;
 typedef struct SpaceEvent SpaceEvent;
 typedef struct StepTable StepTable;
+typedef struct World World;
+
+/* A handle to a component: its row + 1 and its type. Zero is none. Rows are used again, so keep an
+ * Entity, not this, across frames. */
+typedef uint32_t ComponentId;
+
+static inline uint32_t component_id_type(ComponentId id) { return id & (MAX_TYPES - 1); }
+static inline uint32_t component_id_row(ComponentId id) { return (id >> TYPE_BITS) - 1; }
+
+/* The first member of every component. A Part is one component on one entity. */
+struct Component {
+  Entity entity; /* none in a free row */
+  ComponentId id;
+};
 
 typedef enum { VERDICT_IGNORED, VERDICT_REFUSED, VERDICT_TAKEN } Verdict;
-
-/* How a minigame ended. */
-typedef struct {
-  enum { RESULT_NONE, RESULT_WON, RESULT_LOST } result;
-  int32_t score;
-} MinigameResult;
 
 typedef enum {
   PHASE_BEGIN,
@@ -111,6 +122,7 @@ struct Field {
   NameKind names;
   bool declares;     /* it brings the name into being (a team, a kind, a message that it sends) */
   bool hears;        /* the component's `hear` hook gets the message that it names */
+  bool reveals;      /* while it is false, what is inside the entity is neither seen nor clicked */
   bool is_team;      /* it says which team its entity is on */
   bool is_tile_grid; /* its lines are the rows of characters that tiles_set edits */
   const char *of;    /* the property that names whose action, output, row or column this is */
@@ -129,17 +141,17 @@ struct Field {
   Fields record;      /* where `kind` is KIND_RECORD */
 };
 
-typedef struct {
+struct Action {
   const char *name;
   const char *description;
   Field takes;      /* KIND_NONE if it takes no value */
   bool is_deferred; /* done at the start of the next frame */
-  bool (*guard)(Game *game, Component *component,
+  bool (*guard)(Game *game, Component *component, const Action *action,
                 Value with); /* whether to defer it at all; may be NULL */
-  void (*run)(Game *game, Component *component, Value with);
+  void (*run)(Game *game, Component *component, const Action *action, Value with);
   const char *const
       *sends; /* messages that no property names. It ends with NULL, and may be NULL */
-} Action;
+};
 
 typedef struct {
   const Action *items;
@@ -210,17 +222,7 @@ typedef struct {
 /* Type 0 of every registry: it stands for a component that a file has and this program lacks. */
 extern const ComponentType unknown_type;
 
-typedef uint64_t TypeSet; /* a bit for each type */
-enum { MAX_TYPES = 64, MAX_PROPERTIES = 32 };
-
-static inline TypeSet type_bit(uint32_t index) { return (TypeSet)1 << index; }
-
-/* Takes the first type out of a set that is not empty. */
-static inline uint32_t type_set_take(TypeSet *set) {
-  uint32_t index = (uint32_t)__builtin_ctzll(*set);
-  *set &= *set - 1;
-  return index;
-}
+enum { MAX_PROPERTIES = 32 };
 
 /* Whether users can see and add it. */
 static inline bool type_is_public(const ComponentType *type) {

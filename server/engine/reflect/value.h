@@ -17,6 +17,7 @@ typedef struct {
 static inline bool entity_equal(Entity a, Entity b) { return a.slot == b.slot && a.id == b.id; }
 
 typedef uint32_t Color; /* 0xRRGGBBAA */
+#define COLOR_BLACK ((Color)0x000000FF)
 
 typedef enum {
   VALUE_NONE,
@@ -73,11 +74,3 @@ bool value_as_number(Value value, double *number);
 
 /* JSON with no field to say what it should be: null, a boolean, a number, a text, or else data. */
 Value value_from_json(Texts *texts, const json_t *json);
-
-typedef struct World World;
-
-/* In its canonical form. An entity is {"id", "name"}, or null once it is gone. */
-void value_write(JsonWriter *writer, const char *key, const World *world, Value value);
-
-/* For a sentence: a text or an entity's name as it is, anything else as JSON. */
-void value_print(Buffer *out, const World *world, Value value);

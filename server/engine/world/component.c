@@ -1,11 +1,11 @@
 #include "engine/world/component.h"
 
-#include "engine/game/internal.h"
 #include "engine/reflect/field_storage.h"
+#include "engine/world/internal.h"
 
 Component *component_find_above(const World *world, Entity entity, uint32_t type) {
   if (!entity_exists(world, entity) || !world->pools[type].state.count) return NULL;
-  while (entity.slot && !(entity_node(world, entity)->types & type_bit(type)))
+  while (entity.slot && !type_set_has(entity_node(world, entity)->types, type))
     entity = entity_parent(world, entity);
   return component_find(world, entity, type);
 }
@@ -34,11 +34,11 @@ Component *component_add(World *world, Entity entity, const ComponentType *type,
                            : &node->first_component) = id;
     node->last_component = id;
   }
-  node->types |= type_bit(type->index);
-  world->state.pools |= type_bit(type->index);
+  type_set_add(&node->types, type->index);
+  type_set_add(&world->state.pools, type->index);
   entity_note_change(world, entity);
   if (world->game) array_push(&world->unstarted, id);
-  lifecycle_children_changed(world, entity);
+  entity_tell_systems_and_parent(world, entity);
   return component;
 }
 
@@ -64,8 +64,11 @@ Component *component_copy(World *world, Entity entity, const World *from,
 }
 
 void component_remove(World *world, Component *component) {
-  if (component_meta(world, component->id)->is_started) lifecycle_stop(world->game, component);
   const ComponentType *type = component_type(world, component);
+  if (component_meta(world, component->id)->is_started) {
+    if (type->hooks.stop) type->hooks.stop(world->game, component);
+    if (type->hooks.hear) listener_remove(world, component);
+  }
   storage_release(&world->heap, type->properties, component);
   storage_release(&world->heap, type->state, component);
   storage_release(&world->heap, type->cache, component);
@@ -77,10 +80,11 @@ void component_remove(World *world, Component *component) {
   if (node->last_component == component->id) node->last_component = previous;
   pool_remove(&world->pools[type->index], component);
   entity_note_change(world, entity);
-  lifecycle_children_changed(world, entity);
+  entity_tell_systems_and_parent(world, entity);
 
-  each_component(other, world, entity) if (component_id_type(other->id) == type->index) return;
-  node->types &= ~type_bit(type->index);
+  each_component (other, world, entity)
+    if (component_id_type(other->id) == type->index) return;
+  type_set_remove(&node->types, type->index);
 }
 
 Value component_read(const World *world, const Component *component, const Field *field,
@@ -122,12 +126,13 @@ void component_set(World *world, Component *component, const Field *property, Va
   carry_followers(world, component, property, value);
   storage_store(world->texts, &world->heap, property, component, value);
   if (property->is_team) entity_note_change(world, component->entity);
-  lifecycle_entity_changed(world, component->entity);
+  entity_tell_systems(world, component->entity);
   if (!is_started) return;
 
   if (property->hears) listener_add(world, component);
   if (property->names == NAMES_IMAGE)
-    game_need_media(world->game, component->entity, component_get(world, component, property).text);
+    world->picture_set(world->game, component->entity,
+                       component_get(world, component, property).text);
   component_wake(world, component);
   const ComponentType *type = component_type(world, component);
   if (type->hooks.changed)
@@ -151,5 +156,5 @@ void component_wake(World *world, Component *component) {
     return;
   pool_set_awake(&world->pools[component_id_type(component->id)], component_id_row(component->id),
                  true);
-  world->state.awake |= type_bit(component_id_type(component->id));
+  type_set_add(&world->state.awake, component_id_type(component->id));
 }

@@ -26,7 +26,16 @@ static inline ComponentMeta *component_meta(const World *world, ComponentId id) 
        (component) = component_at(world, component_meta(world, (component)->id)->next))
 
 static inline bool entity_has(const World *world, Entity entity, uint32_t type) {
-  return entity_exists(world, entity) && (entity_node(world, entity)->types & type_bit(type));
+  return entity_exists(world, entity) && type_set_has(entity_node(world, entity)->types, type);
+}
+
+static inline bool entity_has_any(const World *world, Entity entity, TypeSet types) {
+  return type_sets_overlap(entity_node(world, entity)->types, types);
+}
+
+/* A system's one component, which is on the root of a game's World. */
+static inline void *world_system(const World *world, uint32_t type) {
+  return slab_at(&world->pools[type].rows, 0, 0);
 }
 
 /* Generated code knows a type's size as a constant, which makes these two much shorter. */
@@ -62,6 +71,34 @@ Component *component_find_above(const World *world, Entity entity, uint32_t type
 static inline Component *component_next_of_type(const World *world, uint32_t type,
                                                 const Component *after) {
   return component_next_sized(world, type, after, engine_type(world->engine, type)->size);
+}
+
+/* The active components of a set of types, in the order of updates. */
+#define each_active(component, world, types)                                                       \
+  for (Component *component = component_next_active(world, types, NULL); (component);              \
+       (component) = component_next_active(world, types, component))
+
+static inline Component *component_next_active(const World *world, TypeSet types,
+                                               const Component *after) {
+  types = type_set_common(types, world->state.pools);
+  for (uint32_t type = after ? component_id_type(after->id) : type_set_next(types, 0);
+       type < MAX_TYPES; type = type_set_next(types, type + 1), after = NULL) {
+    Component *next = component_next_of_type(world, type, after);
+    if (next) return next;
+  }
+  return NULL;
+}
+
+/* An entity's first component of each type in a set, in the order of updates. */
+#define each_component_in(component, world, entity, types)                                         \
+  for (Component *component = component_find_in(world, entity, types, 0); (component);             \
+       (component) =                                                                               \
+           component_find_in(world, entity, types, component_id_type((component)->id) + 1))
+
+static inline Component *component_find_in(const World *world, Entity entity, TypeSet types,
+                                           uint32_t from) {
+  uint32_t type = type_set_next(type_set_common(entity_node(world, entity)->types, types), from);
+  return type < MAX_TYPES ? component_find(world, entity, type) : NULL;
 }
 
 /* With its defaults, before another of the entity's components or (NULL) last. The caller has

@@ -1,5 +1,5 @@
 /* An entity's own keys, and where it is. */
-#include "engine/game/internal.h"
+#include "engine/world/internal.h"
 
 static const char *const facings[] = {"north", "east", "south", "west", NULL};
 
@@ -45,7 +45,7 @@ Value entity_default(const World *world, EntityKey key) {
 void entity_set(World *world, Entity entity, EntityKey key, Value value) {
   Node *node = entity_node(world, entity);
   node->set |= (uint8_t)(1U << key);
-  lifecycle_entity_changed(world, entity);
+  entity_tell_systems(world, entity);
   switch (key) {
   case ENTITY_NAME: entity_rename(world, entity, value.text); break;
   case ENTITY_POSITION: entity_teleport(world, entity, value.vector); break;
@@ -57,7 +57,7 @@ void entity_set(World *world, Entity entity, EntityKey key, Value value) {
   case ENTITY_ACTIVE:
     node->active = value.boolean;
     entity_refresh_activity(world, entity);
-    lifecycle_children_changed(world, entity);
+    entity_tell_systems_and_parent(world, entity);
     break;
   case ENTITY_VISIBLE: node->visible = value.boolean; break;
   default: break;
@@ -79,8 +79,7 @@ bool entity_is_visible(const World *world, Entity entity) {
 /* Of several on one entity, the type that updates last decides: a TurnTaker over a Team. */
 static Text own_team(const World *world, Entity entity) {
   Text team = 0;
-  for (TypeSet types = entity_node(world, entity)->types & world->engine->name_a_team; types;) {
-    const Component *component = component_find(world, entity, type_set_take(&types));
+  each_component_in (component, world, entity, world->engine->name_a_team) {
     array_each (property, &component_type(world, component)->properties) {
       Text named = property->is_team ? component_get(world, component, property).text : 0;
       if (named) team = named;
@@ -92,7 +91,7 @@ static Text own_team(const World *world, Entity entity) {
 Text entity_team(const World *world, Entity entity) {
   Text unnamed = 0;
   for (; entity.slot; entity = entity_parent(world, entity)) {
-    if (!(entity_node(world, entity)->types & world->engine->name_a_team)) continue;
+    if (!entity_has_any(world, entity, world->engine->name_a_team)) continue;
     Text team = own_team(world, entity);
     if (team) return team;
     unnamed = TEXT_PLAYER;
@@ -111,7 +110,7 @@ void entity_teleport(World *world, Entity entity, Vec2 position) {
   Placement *placement = entity_placement(world, entity);
   placement->position = vec2_saturated(position);
   placement->moved_at = 0;
-  lifecycle_entity_changed(world, entity);
+  entity_tell_systems(world, entity);
 }
 
 Vec2 entity_direction(const World *world, Entity entity) {

@@ -1,5 +1,5 @@
 /* The shape of the tree: walking it, and making, copying, moving and deleting entities. */
-#include "engine/game/internal.h"
+#include "engine/world/internal.h"
 
 /* Wide enough for many insertions between two siblings, and narrow enough that a parent can take
  * a trillion last children in turn before its ranks overflow. */
@@ -73,7 +73,27 @@ void entity_note_change(World *world, Entity entity) {
   const Node *node = entity_node(world, entity);
   world->state.tree_version++;
   world->state.branch_version += node->child_count != 0;
-  for (TypeSet types = node->types; types;) world->pools[type_set_take(&types)].state.version++;
+  each_type (type, node->types) world->pools[type].state.version++;
+}
+
+void entity_tell_systems(World *world, Entity changed) {
+  if (!world->game) return;
+  const Engine *engine = world->engine;
+  world->state.needs_refresh = true;
+  TypeSet systems =
+      type_set_common(entity_node(world, WORLD_ROOT)->types, engine->with.entity_changed);
+  each_type (type, systems)
+    engine_type(engine, type)
+        ->hooks.entity_changed(world->game, world_system(world, type), changed);
+}
+
+void entity_tell_systems_and_parent(World *world, Entity changed) {
+  entity_tell_systems(world, changed);
+  Entity parent = entity_parent(world, changed);
+  if (!world->game || entity_is_root(parent)) return;
+  each_component_in (component, world, parent, world->engine->with.entity_changed)
+    if (component_meta(world, component->id)->is_started)
+      component_type(world, component)->hooks.entity_changed(world->game, component, changed);
 }
 
 static void link_in(World *world, Entity entity, Entity parent, Entity before) {
@@ -99,14 +119,14 @@ static void link_out(World *world, Entity entity) {
 static void attach(World *world, Entity entity, Entity parent, Entity before) {
   link_in(world, entity, parent, before);
   entity_note_change(world, entity);
-  lifecycle_children_changed(world, entity);
+  entity_tell_systems_and_parent(world, entity);
 }
 
 /* It keeps its `parent`, which is told. */
 static void detach(World *world, Entity entity) {
   link_out(world, entity);
   entity_note_change(world, entity);
-  lifecycle_children_changed(world, entity);
+  entity_tell_systems_and_parent(world, entity);
 }
 
 void entity_put_last(World *world, Component *const *children) {
@@ -117,7 +137,7 @@ void entity_put_last(World *world, Component *const *children) {
     link_in(world, (*child)->entity, parent, NO_ENTITY);
     entity_note_change(world, (*child)->entity);
   }
-  lifecycle_children_changed(world, (*children)->entity);
+  entity_tell_systems_and_parent(world, (*children)->entity);
 }
 
 void entity_rename(World *world, Entity entity, Text name) {
@@ -148,7 +168,7 @@ void entity_refresh_activity(World *world, Entity top) {
     }
     node->active_in_tree = active_in_tree;
     entity_note_change(world, entity);
-    each_component(component, world, entity) {
+    each_component (component, world, entity) {
       if (!active_in_tree)
         component_sleep(world, component);
       else if (component_meta(world, component->id)->is_started)
@@ -241,7 +261,7 @@ Entity entity_copy_tree(World *world, Entity parent, const World *from, Entity o
   entity_rename(world, copy, source->name);
   entity_placement(world, copy)->position = entity_placement(from, original)->position;
   entity_placement(world, copy)->facing = entity_placement(from, original)->facing;
-  each_component(component, from, original) component_copy(world, copy, from, component);
+  each_component (component, from, original) component_copy(world, copy, from, component);
   each_child (child, from, original) entity_copy_tree(world, copy, from, child, keeps_ids);
   return copy;
 }

@@ -292,7 +292,7 @@ Entity lookup_entity_json(const World *world, const json_t *name, Error *error) 
 
 void component_print_name(Buffer *out, const World *world, const Component *component) {
   size_t count = 0, ordinal = 0;
-  each_component(other, world, component->entity) {
+  each_component (other, world, component->entity) {
     count += component_id_type(other->id) == component_id_type(component->id);
     if (other == component) ordinal = count;
   }
@@ -304,7 +304,7 @@ void component_print_name(Buffer *out, const World *world, const Component *comp
 static void offer_components(const World *world, Entity entity, const ComponentType *type,
                              Error *error) {
   size_t offered = 0;
-  each_component(component, world, entity) {
+  each_component (component, world, entity) {
     if (type ? component_type(world, component) != type
              : !type_is_public(component_type(world, component)))
       continue;
@@ -329,8 +329,8 @@ Component *lookup_component(const World *world, Entity entity, const char *name,
   bool is_numbered = name[length];
   uint32_t wanted = is_numbered ? id_in(name + length, strlen(name + length)) : 1, count = 0;
   Component *found = NULL;
-  each_component(component, world, entity) if (component_type(world, component) == type &&
-                                               ++count == wanted) found = component;
+  each_component (component, world, entity)
+    if (component_type(world, component) == type && ++count == wanted) found = component;
   if (found && (is_numbered || count == 1)) return found;
 
   if (found)

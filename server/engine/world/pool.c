@@ -14,7 +14,7 @@ ComponentId pool_add(Pool *pool, const ComponentType *type) {
   uint32_t row = slab_add(&pool->rows, 1, type->size);
   array_push(&pool->meta, (ComponentMeta){0});
   if (row % 64 == 0) array_push(&pool->bits, (RowBits){0});
-  return (row + 1) << COMPONENT_TYPE_BITS | type->index;
+  return (row + 1) << TYPE_BITS | type->index;
 }
 
 void pool_remove(Pool *pool, Component *component) {

@@ -5,21 +5,6 @@
 #include "engine/reflect/schema.h"
 #include "engine/reflect/slab.h"
 
-/* A handle to a component: its row + 1 and its type. Zero is none. Rows are used again, so keep an
- * Entity, not this, across frames. */
-typedef uint32_t ComponentId;
-
-enum { COMPONENT_TYPE_BITS = 6 };
-
-static inline uint32_t component_id_type(ComponentId id) { return id & (MAX_TYPES - 1); }
-static inline uint32_t component_id_row(ComponentId id) { return (id >> COMPONENT_TYPE_BITS) - 1; }
-
-/* The first member of every component. A Part is one component on one entity. */
-struct Component {
-  Entity entity; /* none in a free row */
-  ComponentId id;
-};
-
 /* What is kept about a component beside its row, out of the way of the update loop. */
 typedef struct {
   ComponentId next; /* on its entity, or among the free rows */

@@ -32,7 +32,7 @@ static void note_origins(World *world, Entity entity, uint32_t origin) {
   node->origin = origin;
   node->prefab = node->unknown = 0;
   uint16_t seen[MAX_TYPES] = {0};
-  each_component(component, world, entity) {
+  each_component (component, world, entity) {
     ComponentMeta *note = component_meta(world, component->id);
     note->origin = ++seen[component_id_type(component->id)];
     if (component_type(world, component) != &unknown_type) note->unknown = 0;
@@ -53,9 +53,9 @@ const Component *original_component(Original original, const World *world,
                                     const Component *component) {
   uint32_t ordinal = original.world ? component_meta(world, component->id)->origin : 0;
   if (!ordinal) return NULL;
-  each_component(other, original.world, original.entity) if (component_id_type(other->id) ==
-                                                                 component_id_type(component->id) &&
-                                                             !--ordinal) return other;
+  each_component (other, original.world, original.entity)
+    if (component_id_type(other->id) == component_id_type(component->id) && !--ordinal)
+      return other;
   return NULL;
 }
 

@@ -1,12 +1,11 @@
 #include "engine/world/world.h"
 
-#include "engine/game/internal.h"
+#include "engine/world/internal.h"
 
-World *world_create(const Engine *engine, Game *game) {
+World *world_create(const Engine *engine) {
   World *world = memory_zeroed(1, sizeof *world + engine->registry->type_count * sizeof(Pool));
   world->engine = engine;
-  world->texts = game ? game->texts : engine->texts;
-  world->game = game;
+  world->texts = engine->texts;
   world->scene.next_id = 1;
   world->state.frame = world->state.tree_version = world->state.branch_version = 1;
   array_push(&world->nodes, (Node){0});
@@ -53,26 +52,24 @@ void world_transfer(Transfer *transfer, World *world) {
   transfer_array(transfer, &world->deferred_actions);
   transfer_array(transfer, &world->listeners);
   transfer_map(transfer, &world->listeners_by_message);
-  for (TypeSet used = world->state.pools; used;) {
-    uint32_t type = type_set_take(&used);
+  each_type (type, world->state.pools)
     pool_transfer(transfer, &world->pools[type], engine_type(world->engine, type)->size);
-  }
-  for (TypeSet stale = used_before & ~world->state.pools; stale;)
-    pool_clear(&world->pools[type_set_take(&stale)]);
+  each_type (type, type_set_without(used_before, world->state.pools))
+    pool_clear(&world->pools[type]);
 }
 
 void world_bake(const World *document, Buffer *snapshot) {
-  World *world = world_create(document->engine, NULL);
+  World *world = world_create(document->engine);
   world->scene = document->scene;
   array_assign(&world->scripts, &document->scripts);
-  for (TypeSet systems = world->engine->systems; systems;)
-    component_add(world, WORLD_ROOT, engine_type(world->engine, type_set_take(&systems)), NULL);
+  each_type (index, world->engine->systems)
+    component_add(world, WORLD_ROOT, engine_type(world->engine, index), NULL);
   array_reserve(&world->nodes, document->state.entities + 2);
   array_reserve(&world->placements, document->state.entities + 2);
   each_child (child, document, WORLD_ROOT)
     entity_copy_tree(world, WORLD_ROOT, document, child, true);
   each_inside (entity, world, WORLD_ROOT)
-    each_component(component, world, entity) array_push(&world->unstarted, component->id);
+    each_component (component, world, entity) array_push(&world->unstarted, component->id);
   world->state.needs_refresh = true;
   world_transfer(&(Transfer){.saving = snapshot}, world);
   world_destroy(world);

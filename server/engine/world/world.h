@@ -8,6 +8,7 @@
 #include "engine/reflect/caches.h"
 #include "engine/reflect/engine.h"
 #include "engine/reflect/heap.h"
+#include "engine/reflect/language.h"
 #include "engine/world/pool.h"
 #include "engine/world/trace.h"
 
@@ -87,6 +88,7 @@ struct World {
   Texts *texts;
   Game *game;               /* NULL in a document */
   Interpreter *interpreter; /* a document's cache for `lua` conditions; a game has its own */
+  void (*picture_set)(Game *game, Entity entity, Text name); /* for the game to look for the file */
 
   Scene scene;
   Array(SceneScript) scripts;
@@ -124,12 +126,20 @@ struct World {
   Pool pools[]; /* by type */
 };
 
-/* An empty World, whose texts are the game's, or the engine's where `game` is NULL. */
-World *world_create(const Engine *engine, Game *game);
+/* An empty World that belongs to no game. */
+World *world_create(const Engine *engine);
 void world_destroy(World *world);
 
 /* The scene itself: the parent of the top-level entities. Its id is 0. */
 #define WORLD_ROOT ((Entity){.slot = 1})
+
+/* Asserts all of its invariants, and those of its components. Builds with assertions do so after
+ * each edit and each frame. A game's World must be the one that is being stepped. */
+#ifdef NDEBUG
+#define world_validate(world) ((void)(world))
+#else
+void world_validate(const World *world);
+#endif
 
 void world_transfer(Transfer *transfer, World *world);
 
@@ -141,10 +151,20 @@ void world_bake(const World *document, Buffer *snapshot);
  * children and none of these components: a card that is drawn, a shot that is fired. */
 static inline uint32_t world_version_of(const World *world, TypeSet types) {
   uint32_t version = world->state.branch_version;
-  while (types) version += world->pools[type_set_take(&types)].state.version;
+  each_type (type, types) version += world->pools[type].state.version;
   return version;
 }
 
 static inline const char *world_chars(const World *world, Text text) {
   return text_chars(world->texts, text);
 }
+
+static inline const Language *world_language(const World *world) {
+  return world->engine->registry->language;
+}
+
+/* In its canonical form. An entity is {"id", "name"}, or null once it is gone. */
+void value_write(JsonWriter *writer, const char *key, const World *world, Value value);
+
+/* For a sentence: a text or an entity's name as it is, anything else as JSON. */
+void value_print(Buffer *out, const World *world, Value value);

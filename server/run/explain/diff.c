@@ -58,13 +58,13 @@ static void compare(Differ *differ, const char *prefix, const char *key, Value f
 
 static Component *counterpart(const Side *own, const Component *component, const Side *other) {
   size_t ordinal = 0;
-  each_component(earlier, own->world, own->entity) {
+  each_component (earlier, own->world, own->entity) {
     if (earlier == component) break;
     ordinal += component_id_type(earlier->id) == component_id_type(component->id);
   }
-  each_component(candidate, other->world, other->entity) if (component_id_type(candidate->id) ==
-                                                                 component_id_type(component->id) &&
-                                                             !ordinal--) return candidate;
+  each_component (candidate, other->world, other->entity)
+    if (component_id_type(candidate->id) == component_id_type(component->id) && !ordinal--)
+      return candidate;
   return NULL;
 }
 
@@ -94,7 +94,7 @@ static void report_presence(Differ *differ, const World *world, const Component 
 
 static void compare_components(Differ *differ) {
   Side *from = &differ->from, *to = &differ->to;
-  each_component(component, to->world, to->entity) {
+  each_component (component, to->world, to->entity) {
     const Component *before = counterpart(to, component, from);
     if (before) {
       compare_fields(differ, before, component, component_type(to->world, component)->properties);
@@ -103,8 +103,8 @@ static void compare_components(Differ *differ) {
       report_presence(differ, to->world, component, true);
     }
   }
-  each_component(component, from->world, from->entity) if (!counterpart(from, component, to))
-      report_presence(differ, from->world, component, false);
+  each_component (component, from->world, from->entity)
+    if (!counterpart(from, component, to)) report_presence(differ, from->world, component, false);
 }
 
 /* Entities */
@@ -218,8 +218,8 @@ void diff_games(Game *from, Game *to, DifferenceVisitor *visit, void *state) {
   static const char *const own_fields[] = {"scene", "warpState", "playerControl", "fade"};
   Differ differ = {{.world = from->world}, {.world = to->world}, .visit = visit, .state = state};
   for (size_t i = 0; i < COUNT_OF(own_fields); i++) compare_reading(&differ, own_fields[i]);
-  for (TypeSet systems = to->engine->systems; systems;) {
-    Fields live = engine_type(to->engine, type_set_take(&systems))->live;
+  each_type (index, to->engine->systems) {
+    Fields live = engine_type(to->engine, index)->live;
     for (size_t i = 0; i < live.count; i++) compare_reading(&differ, live.items[i].key);
   }
   compare_stores(&differ, "flags", &from->flags, &to->flags, value_boolean(false));

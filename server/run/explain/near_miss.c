@@ -59,10 +59,10 @@ static Text rate_reference(void *context, const Reference *reference) {
 
 static bool is_read(const Question *question, const Component *component) {
   uint32_t ordinal = 0;
-  each_component(
-      own, question->world,
-      question->subject) if (component_type(question->world, own) == question->reading->type &&
-                             ordinal++ == question->reading->ordinal) return own == component;
+  each_component (own, question->world, question->subject)
+    if (component_type(question->world, own) == question->reading->type &&
+        ordinal++ == question->reading->ordinal)
+      return own == component;
   return false;
 }
 

@@ -55,7 +55,7 @@ static void convert(Call *call, void *state) {
   FileSource files = {read_file, import->folder, find_tiled_project(call, import)};
   if (!tiled_import(import->engine->registry, files, import->path, &import->tiled, &call->error))
     return;
-  Reader reader = {.world = world_create(import->engine, NULL)};
+  Reader reader = {.world = world_create(import->engine)};
   bool ok = reader_scene(&reader, import->tiled.scene, &call->error);
   reader_finish(&reader, ok ? WORLD_ROOT : NO_ENTITY);
   json_object_clear(import->tiled.scene);

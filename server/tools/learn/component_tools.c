@@ -293,7 +293,7 @@ static bool describe(Call *call, const char *name, const Target *target, bool is
   write_string(reply, "module", type->module);
   write_strings(reply, "worksWith", type->works_with);
   if (type->repeats) write_boolean(reply, "repeats", true);
-  World *blank = world_create(project->engine, NULL);
+  World *blank = world_create(project->engine);
   NameScope scope = {project, target->world, .assets = target->run ? target->prefabs : NULL};
   if (is_brief)
     write_in_brief(call, &scope, blank, type);

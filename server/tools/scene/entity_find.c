@@ -50,9 +50,9 @@ static bool find_types(const Registry *registry, const char *field, TypeSet *typ
   Nearest nearest = {.wanted = key};
   for (uint32_t i = 0; i < registry->type_count; i++) {
     const ComponentType *type = registry->types[i];
-    if ((!named || type == named) && type_find_readable(type, key)) *types |= type_bit(i);
+    if ((!named || type == named) && type_find_readable(type, key)) type_set_add(types, i);
   }
-  if (*types) return true;
+  if (!type_set_is_empty(*types)) return true;
   if (!named && strchr(field, '.')) return registry_find(registry, head, error);
   for (uint32_t i = 0; i < registry->type_count; i++)
     if (!named || registry->types[i] == named) offer_fields(&nearest, registry->types[i]);
@@ -82,7 +82,7 @@ static bool read_query_fields(const Query *query, const char *argument, QueryFie
 }
 
 static bool may_have(const Query *query, const QueryField *asked, Entity entity) {
-  return !asked->types || (entity_node(query->world, entity)->types & asked->types) ||
+  return type_set_is_empty(asked->types) || (entity_has_any(query->world, entity, asked->types)) ||
          argument_json(asked->json, "entity");
 }
 

@@ -21,7 +21,7 @@ static void write_types(const Report *report, Entity entity) {
   JsonWriter *reply = &report->call->reply;
   size_t count = 0;
   write_array(reply, "components");
-  each_component(component, report->world, entity) {
+  each_component (component, report->world, entity) {
     const char *name = component_type_name(report->world, component);
     if (count++ < MOST_TYPES) write_chars(reply, NULL, name, strnlen(name, ERROR_CHOICE_SIZE));
   }

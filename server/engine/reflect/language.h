@@ -1,13 +1,7 @@
 /* What the engine and the tools need of Lua, which components/lua provides. */
 #pragma once
 
-#include "engine/query/reading.h"
-
-/* A call of an action that a Lua script defines. */
-struct ActionCall {
-  const Action *action;
-  Value with;
-};
+#include "engine/reflect/schema.h"
 
 struct Language {
   /* Compiles a script and runs its top level. Its actions last as long as the game. */
@@ -19,7 +13,3 @@ struct Language {
 
   void (*destroy)(Interpreter *interpreter);
 };
-
-static inline const Language *world_language(const World *world) {
-  return world->engine->registry->language;
-}
