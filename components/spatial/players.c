@@ -24,6 +24,13 @@ Entity player_after(const Game *game, Entity after) {
   return NO_ENTITY;
 }
 
+bool player_depends_on_place(const Game *game) {
+  if (player_first(game)) return false;
+  for (TurnOrder *order = turn_order_first(game); order; order = turn_order_next(game, order))
+    if (order->within.name) return true;
+  return false;
+}
+
 Entity player_find(const Game *game) {
   const Space *space = space_peek(game);
   return USES_CACHES && space->is_player_known ? space->player : player_after(game, NO_ENTITY);

@@ -7,6 +7,9 @@
  * that the computer does not play. NO_ENTITY if there is none. */
 Entity player_find(const Game *game);
 
+/* Whether a mere move can change who that is, as into the area of a TurnOrder. */
+bool player_depends_on_place(const Game *game);
+
 /* The one after that, in a game with several; the first after NO_ENTITY. */
 Entity player_after(const Game *game, Entity after);
 

@@ -74,6 +74,10 @@ Shape shape_from_scene(const Game *game, Entity entity) {
   if (tilemap)
     shape.extent = rect_union(shape.extent,
                               shape_bounds_of(world, entity, tilemap_area(game, entity, tilemap)));
+  const Geometry *geometry = collider_of(game, entity) ? NULL : geometry_of(game, entity);
+  if (geometry && (shape.flags & SHAPE_VISITOR)) /* a player reaches things from it */
+    shape.extent = rect_union(
+        shape.extent, shape_bounds_of(world, entity, geometry_area(game, entity, geometry)));
   shape.fat_box = shape_swept_extent(game, &shape);
   return shape;
 }

@@ -33,7 +33,7 @@ typedef struct {
   Entity entity;
   /* These are relative to the entity's world position. */
   Rect box;    /* its Collider's, or a default */
-  Rect extent; /* `box` together with its Room and its tiles */
+  Rect extent; /* `box` together with its Room, its tiles and a visitor's Geometry */
 } Shape;
 
 /* Its flags are 0 if the entity needs no shape. Its fat box has no margin. */

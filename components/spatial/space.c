@@ -236,7 +236,7 @@ void space_refresh(Game *game, Entity self, Space *space) {
   if (!space->is_open && !type_sets_overlap(game->world->state.pools, SPATIAL_TYPES)) return;
   space_catch_up(game, space);
   space->player = player_find(game);
-  space->is_player_known = true;
+  space->is_player_known = !player_depends_on_place(game);
 }
 
 /* A fat box grows over where its shape has been, so a shape that goes to and fro soon needs no

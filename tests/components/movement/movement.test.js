@@ -367,3 +367,27 @@ test('resting_body_stands_on_a_wall_that_comes_under_it_as_one_that_is_awake_doe
   const scene = server.makeScene([wall('Slab', 20), wall('Floor', 0), {name: 'Crate', components: [{type: 'Collider'}, {type: 'Body'}]}]);
   assert.equal(await hashAfter({}), await hashAfter({bounciness: 0}));
 });
+
+test('player_reaches_things_from_its_geometry_however_far_that_lies', async () => {
+  const game = await server.play({
+    entities: [
+      {name: 'Hero', facing: 'east', components: [{type: 'Player'}, {type: 'Geometry', shape: 'Polyline', points: [[0, 0], [9, 0]]}]},
+      {name: 'Bell', position: [9, 0], components: [{type: 'ScriptSlots', onInteract: 'ring'}]},
+    ],
+    scripts: {ring: [{action: 'SET_SAVE_FLAG', save_flag: 'Rung'}]},
+  });
+  await game.act({type: 'press', action: 'Interact'});
+  assert.equal(await game.read('flags.Rung'), true);
+});
+
+test('grid_mover_is_no_player_once_it_walks_where_the_computer_plays_its_team', async () => {
+  const game = await server.play([
+    {name: 'Hero', components: [{type: 'GridMovement', stepTime: 0}, {type: 'Team', name: 'Enemy'}]},
+    {name: 'Lair', position: [2, 0], components: [{type: 'Room', size: [3, 3]}, {type: 'TurnOrder', within: 'Lair'}]},
+    {name: 'Dog', position: [-3, 0], components: [{type: 'Chase', speed: 0}]},
+  ]);
+  await game.step(2);
+  assert.equal(await game.read('Dog', 'Chase.isChasing'), true);
+  await game.step({frames: 120, acts: [{type: 'press', action: 'Right'}]});
+  assert.deepEqual([await game.read('Hero', 'position'), await game.read('Dog', 'Chase.isChasing')], [[1, 0], false]);
+});
