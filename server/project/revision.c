@@ -220,6 +220,7 @@ static bool conclude(const Commit *commit, bool is_committed) {
 
 bool revision_commit(Revision *revision, const char *client, const char *summary,
                      const KeyedRequest *request, Error *error) {
+  world_validate(revision->document->world);
   Journal *journal = revision->document->project->journal;
   Commit commit = prepare(revision, client, summary);
   commit.request = request;

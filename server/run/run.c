@@ -277,6 +277,7 @@ void run_edit_commit(Run *run, const json_t *operations) {
   assert(run_is_ready(run));
   assert(run->head.game->observer == &run->latest.observer);
   game_flush(run->head.game);
+  world_validate(run->head.game->world);
   drop_future(run);
   log_add(&run->recording.log, run->frame, LOG_EDIT, operations);
   run->head.entry++;

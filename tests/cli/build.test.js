@@ -40,8 +40,18 @@ test('an_include_against_the_order_of_the_layers_fails', () => {
     'scripts/check-layers': fs.readFileSync(path.join(root, 'scripts/check-layers')),
     'server/run/a.c': '#include "engine/world/world.h"\n#include "run/a.h"\n#include "tools/tool.h"\n',
     'components/core/b.c': '#include "generated/b.h"\n#include "project/project.h"\n',
+    'components/spatial/c.c': '#include "components/core/b.h"\n#include "components/cards/hand.h"\n',
+    'server/engine/world/d.c': '#include "engine/game/game.h"\n#include "../reflect/text.h"\n',
+    'server/stray/e.c': '#include "base/array.h"\n',
   });
   const {status, stderr} = spawnSync('sh', ['scripts/check-layers'], {cwd: folder, encoding: 'utf8'});
   assert.equal(status, 1);
-  assert.deepEqual(stderr.match(/^\S+/gm), ['server/run/a.c:3:', 'components/core/b.c:2:']);
+  assert.deepEqual(stderr.match(/^\S+/gm).sort(), [
+    'components/core/b.c:2:',
+    'components/spatial/c.c:2:',
+    'server/engine/world/d.c:1:',
+    'server/engine/world/d.c:2:',
+    'server/run/a.c:3:',
+    'server/stray/e.c:1:',
+  ]);
 });

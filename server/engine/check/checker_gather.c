@@ -241,16 +241,24 @@ static bool is_mentioned(Checker *checker, Text name) {
   return false;
 }
 
-/* With `spellings`, the names are folded. */
+static int compare_names(const void *a, const void *b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* With `spellings`, the names are folded. They are sorted, since a map's order follows interning.
+ */
 static void offer(const Checker *checker, Nearest *nearest, const Map *names,
                   const Map *spellings) {
-  size_t offered = 0;
+  const char *sorted[MOST_OFFERED];
+  size_t count = 0;
   each_entry (entry, names) {
-    if (offered++ == MOST_OFFERED) return;
-    const char *name =
+    if (count == MOST_OFFERED) break;
+    sorted[count++] =
         world_chars(checker->world, spellings ? map_get(spellings, entry->key) : entry->key);
-    if (!strstr(name, TEAM_PLACEHOLDER)) nearest_offer(nearest, name);
   }
+  qsort(sorted, count, sizeof *sorted, compare_names);
+  for (size_t i = 0; i < count; i++)
+    if (!strstr(sorted[i], TEAM_PLACEHOLDER)) nearest_offer(nearest, sorted[i]);
 }
 
 /* What is only mentioned is of no known kind, so it is offered only for a typo. */

@@ -85,7 +85,6 @@ bool transaction_end(EditTransaction *txn, bool ok, const char *summary) {
   Call *call = txn->call;
   const Document *document = txn->target.document;
   bool is_dry = call_flag(call, "dryRun"), commits = ok && !is_dry;
-  world_validate(txn->target.world);
   if (ok) {
     if (document) {
       write_string(&call->reply, "scene", document->name);
