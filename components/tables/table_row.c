@@ -48,7 +48,8 @@ static bool is_on_card_face(const char *name) {
 }
 
 /* Binds "max", "Health", "Health.max" or "CardEffect#2.damage". False if it means nothing here. */
-static bool bind_target(RowPlan *plan, const char *target, int column, Check *check) {
+static bool bind_target(RowPlan *plan, const char *target, int column, bool is_header,
+                        Check *check) {
   const char *dot = strchr(target, '.'), *key = dot ? dot + 1 : target;
   const char *owner = dot ? arena_copy(check->scratch, target, strcspn(target, "#.")) : NULL;
   const char *hash = dot ? memchr(target, '#', (size_t)(dot - target)) : NULL;
@@ -66,6 +67,8 @@ static bool bind_target(RowPlan *plan, const char *target, int column, Check *ch
     const Field *field = property_named(type, key);
     if (!field && !owner && type->main && spelling_same(key, type->name))
       field = property_named(type, type->main);
+    /* A column that meant nothing to an older version must not start to set a newer property. */
+    if (field && field->since && is_header && !owner) continue;
     if (field) bind(plan, (Binding){column, type, number, field}, check);
   }
   return plan->count > before;
@@ -96,7 +99,7 @@ static bool bind_line(RowPlan *plan, const char *line, Check *check) {
   const char *header = equals ? trimmed(check->scratch, equals + 1, end) : target;
   int column = table_column(plan->table, header, check->error);
   if (column >= 0 &&
-      (bind_target(plan, target, column, check) || no_such_target(plan, target, check)))
+      (bind_target(plan, target, column, false, check) || no_such_target(plan, target, check)))
     return true;
   return error_within(check->error, "\"%.100s\" in sets: ", line);
 }
@@ -114,7 +117,7 @@ bool row_plan_make(RowPlan *plan, Check *check) {
     const char *header = table_column_name(plan->table, column);
     if (column + 1 != plan->unused[0] && column + 1 != plan->unused[1] &&
         !spelling_same(header, "Name"))
-      bind_target(plan, header, column, check);
+      bind_target(plan, header, column, true, check);
   }
   return true;
 }

@@ -50,7 +50,7 @@ static void read_actions(ComponentSpec *component) {
   const json_t *actions = source_array(source, source->root, "actions");
   for (size_t i = 0; i < json_array_size(actions); i++) {
     const json_t *json = json_array_get(actions, i), *takes = json_object_get(json, "takes");
-    source_allow_keys(source, json, "name description takes deferred guard sends");
+    source_allow_keys(source, json, "name description takes deferred guard sends since");
     source_string(source, json, "description");
     ActionSpec action = {
         .json = json,
@@ -131,7 +131,7 @@ ComponentSpec component_spec_read(Arena *arena, const char *path) {
       source, root,
       "type struct module summary worksWith example phase order startOrder hooks repeats "
       "actsOnce clickable ground remembers main system properties actions outputs live state cache "
-      "records recordsFrom");
+      "records recordsFrom since");
   borrow_records(source);
   source_string(source, root, "module");
   source_string(source, root, "summary");

@@ -166,6 +166,8 @@ static void emit_actions(Buffer *code, const ComponentSpec *component) {
                   name);
     buffer_format(code, ", .sends = %s",
                   c_strings(source->arena, source_strings(source, action->json, "sends")));
+    buffer_format(code, ", .since = %s",
+                  c_string(source->arena, source_optional_string(source, action->json, "since")));
     if (action->is_deferred) buffer_add_string(code, ", .is_deferred = true");
     if (action->has_guard) buffer_format(code, ", .guard = call_guard_%s", name);
     if (action->takes.key) {
@@ -185,7 +187,7 @@ static void emit_fields(Buffer *code, const ComponentSpec *component, const char
 }
 
 static void emit_type(Buffer *code, const ComponentSpec *component) {
-  static const char *const strings[] = {"module", "summary", "main"};
+  static const char *const strings[] = {"module", "summary", "main", "since"};
   static const char *const flags[][2] = {{"repeats", "repeats"},        {"system", "is_system"},
                                          {"clickable", "is_clickable"}, {"ground", "is_ground"},
                                          {"remembers", "remembers"},    {"actsOnce", "acts_once"}};

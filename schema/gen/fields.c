@@ -48,9 +48,9 @@ static const KindSpec kinds[] = {
 static const char *const keys_of_role[] = {
     [ROLE_PROPERTY] =
         "key kind description default min max values follows formerly group editor "
-        "holes applies names list declares hears isTeam isTileGrid reveals of needs member",
-    [ROLE_LIVE] = "key kind description stored member",
-    [ROLE_OUTPUT] = "name kind description field outOf by",
+        "holes applies names list declares hears isTeam isTileGrid reveals of needs member since",
+    [ROLE_LIVE] = "key kind description stored member since",
+    [ROLE_OUTPUT] = "name kind description field outOf by since",
     [ROLE_PRIVATE] = "key kind description list values member",
     [ROLE_TAKES] = "key kind description default min max names declares",
 };
@@ -229,7 +229,8 @@ static void emit_member(Buffer *code, const char *member, const char *value) {
 }
 
 static void emit_attributes(Buffer *code, const Source *source, const json_t *json) {
-  static const char *const strings[] = {"description", "follows", "of", "needs", "group", "outOf"};
+  static const char *const strings[] = {"description", "follows", "of",   "needs",
+                                        "group",       "outOf",   "since"};
   static const char *const lists[] = {"values", "formerly", "holes"};
   static const char *const flags[] = {"declares", "hears", "isTeam", "isTileGrid", "reveals"};
   Arena *arena = source->arena;

@@ -8,7 +8,7 @@ static const Registry registry = {.types = types, .type_count = COUNT_OF(types)}
 static const char *const names[] = {"A", "B", "C", "A/B", "/A", "B/C/A", "#7", "Nobody"};
 
 static int open_world(void **state) {
-  *state = world_create(engine_create(&registry), NULL);
+  *state = world_create(engine_create(&registry));
   return 0;
 }
 

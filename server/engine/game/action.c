@@ -16,10 +16,11 @@ const Actions actions_of_every_entity = {entity_actions, COUNT_OF(entity_actions
 typedef struct {
   char type[64]; /* empty for any */
   const char *name;
+  bool skips_new; /* it does not mean what has a `since` */
 } Qualified;
 
 static Qualified qualify(const char *name, size_t length) {
-  Qualified qualified = {.name = name};
+  Qualified qualified = {.name = name, .skips_new = true};
   const char *dot = memchr(name, '.', MIN(length, sizeof qualified.type));
   if (dot) {
     memcpy(qualified.type, name, (size_t)(dot - name));
@@ -45,7 +46,8 @@ static const Action *action_of_component(const World *world, Component *componen
   Actions own = own_actions(world, component);
   array_each (action, &own)
     if (spelling_same(action->name, wanted->name)) return action;
-  return type_find_action(type, wanted->name);
+  const Action *action = type_find_action(type, wanted->name);
+  return action && wanted->skips_new && (type->since || action->since) ? NULL : action;
 }
 
 static const Action *action_of_entity(const Qualified *wanted) {
@@ -54,13 +56,19 @@ static const Action *action_of_entity(const Qualified *wanted) {
   return NULL;
 }
 
-const Action *action_find(const World *world, Entity target, const char *action) {
-  Qualified wanted = qualify(action, strlen(action));
+static const Action *first_action(const World *world, Entity target, const Qualified *wanted) {
   each_component (component, world, target) {
-    const Action *found = action_of_component(world, component, &wanted);
+    const Action *found = action_of_component(world, component, wanted);
     if (found) return found;
   }
-  return action_of_entity(&wanted);
+  return action_of_entity(wanted);
+}
+
+const Action *action_find(const World *world, Entity target, const char *action) {
+  Qualified wanted = qualify(action, strlen(action));
+  const Action *old = first_action(world, target, &wanted);
+  wanted.skips_new = false;
+  return old ? old : first_action(world, target, &wanted);
 }
 
 /* An action that takes nothing ignores a value, since one Trigger may drive several kinds. */
@@ -171,10 +179,8 @@ static void do_entity_action(Game *game, Entity target, const Action *action) {
   TRACE(game, .kind = TRACE_LEAVE);
 }
 
-bool game_do(Game *game, Entity target, Text name, Value with) {
+static bool do_everywhere(Game *game, Entity target, Qualified wanted, Value with) {
   World *world = game->world;
-  if (!entity_is_active(world, target)) return false;
-  Qualified wanted = qualify(game_chars(game, name), text_length(game->texts, name));
   TypeSet done = {0};
   each_component (component, world, target) {
     const ComponentType *type = component_type(world, component);
@@ -190,30 +196,43 @@ bool game_do(Game *game, Entity target, Text name, Value with) {
   return own;
 }
 
+bool game_do(Game *game, Entity target, Text name, Value with) {
+  if (!entity_is_active(game->world, target)) return false;
+  Qualified wanted = qualify(game_chars(game, name), text_length(game->texts, name));
+  if (do_everywhere(game, target, wanted, with)) return true;
+  wanted.skips_new = false;
+  return do_everywhere(game, target, wanted, with);
+}
+
 bool output_find(const World *world, Entity entity, const char *name, Output *output) {
   size_t length = strcspn(name, ":");
   Qualified wanted = qualify(name, length);
   char key[64] = "";
   memcpy(key, wanted.name, MIN((size_t)(name + length - wanted.name), sizeof key - 1));
   const char *argument = name[length] ? name + length + 1 + strspn(name + length + 1, " ") : "";
+  bool is_found = false;
   each_component (component, world, entity) {
     const ComponentType *type = component_type(world, component);
     const Field *field = is_meant(&wanted, type->name) ? fields_find(type->outputs, key) : NULL;
     if (!field || (*argument && !field->by)) continue;
-    *output = (Output){component, field, text_of(world->texts, argument)};
-    return true;
+    bool is_new = type->since || field->since;
+    if (!is_new || !is_found) *output = (Output){component, field, text_of(world->texts, argument)};
+    if (!is_new) return true;
+    is_found = true;
   }
-  return false;
+  return is_found;
 }
 
 static bool find_first_output(const World *world, Entity entity, Output *output) {
   bool is_found = false;
   each_component (component, world, entity) {
-    Fields outputs = component_type(world, component)->outputs;
-    if (!outputs.count) continue;
-    *output = (Output){component, outputs.items, 0};
+    const ComponentType *type = component_type(world, component);
+    const Field *first = type->outputs.items;
+    bool is_new = type->outputs.count && (type->since || first->since);
+    if (!type->outputs.count || (is_new && is_found)) continue;
+    *output = (Output){component, first, 0};
     is_found = true;
-    if (outputs.items->kind != KIND_ANY) break; /* a script's may well be empty */
+    if (first->kind != KIND_ANY && !is_new) break; /* a script's may well be empty */
   }
   return is_found;
 }

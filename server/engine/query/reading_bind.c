@@ -102,19 +102,25 @@ static bool bind_qualified(World *world, Entity entity, Split name, Reading *rea
   return nearest_explain(&nearest, error);
 }
 
+/* What a bare name is tried against, in this order. */
+typedef enum { OLD_EXACTLY, OLD_IN_ANY_CASE, ANY_EXACTLY, ANY_IN_ANY_CASE, MATCH_COUNT } Match;
+
 static const Field *bare_field(const World *world, const Component *component, const char *key,
-                               bool exactly) {
-  const Field *field = type_find_readable(component_type(world, component), key);
-  return field && (!exactly || strcmp(field->key, key) == 0) ? field : NULL;
+                               Match match) {
+  const ComponentType *type = component_type(world, component);
+  const Field *field = type_find_readable(type, key);
+  if (!field || (match < ANY_EXACTLY && (type->since || field->since))) return NULL;
+  return match == OLD_IN_ANY_CASE || match == ANY_IN_ANY_CASE || !strcmp(field->key, key) ? field
+                                                                                          : NULL;
 }
 
-static bool explain_ambiguous(const World *world, Entity entity, const char *key, bool exactly,
+static bool explain_ambiguous(const World *world, Entity entity, const char *key, Match match,
                               Error *error) {
   error_fill(error, ERROR_AMBIGUOUS,
              "Several components of \"%.100s\" have \"%s\"; say which:", entity_name(world, entity),
              key);
   each_component (component, world, entity) {
-    const Field *field = bare_field(world, component, key, exactly);
+    const Field *field = bare_field(world, component, key, match);
     if (!field || !error || error->choice_count == ERROR_MAX_CHOICES) continue;
     Buffer name = {0};
     component_print_name(&name, world, component);
@@ -139,15 +145,15 @@ static bool explain_missing(const World *world, Entity entity, const char *key, 
 }
 
 static bool bind_bare(World *world, Entity entity, Split key, Reading *reading, Error *error) {
-  for (int exactly = 1; exactly >= 0; exactly--) {
+  for (Match match = 0; match < MATCH_COUNT; match++) {
     const Component *found = NULL;
     each_component (component, world, entity) {
-      if (!bare_field(world, component, key.head, exactly)) continue;
-      if (found) return explain_ambiguous(world, entity, key.head, exactly, error);
+      if (!bare_field(world, component, key.head, match)) continue;
+      if (found) return explain_ambiguous(world, entity, key.head, match, error);
       found = component;
     }
     if (found)
-      return bind_field(world, found, bare_field(world, found, key.head, exactly), key, reading,
+      return bind_field(world, found, bare_field(world, found, key.head, match), key, reading,
                         error);
   }
   if (key.separator == '.') return bind_qualified(world, entity, key, reading, error);

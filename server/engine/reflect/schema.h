@@ -119,6 +119,8 @@ struct Field {
   const char *const *values;   /* of an enum. These arrays end with NULL, and may be NULL */
   const char *const *formerly; /* earlier keys, still read */
 
+  const char *since; /* see `ComponentType.since` */
+
   NameKind names;
   bool declares;     /* it brings the name into being (a team, a kind, a message that it sends) */
   bool hears;        /* the component's `hear` hook gets the message that it names */
@@ -150,7 +152,8 @@ struct Action {
                 Value with); /* whether to defer it at all; may be NULL */
   void (*run)(Game *game, Component *component, const Action *action, Value with);
   const char *const
-      *sends; /* messages that no property names. It ends with NULL, and may be NULL */
+      *sends;        /* messages that no property names. It ends with NULL, and may be NULL */
+  const char *since; /* see `ComponentType.since` */
 };
 
 typedef struct {
@@ -180,7 +183,10 @@ typedef struct {
   const char *const *works_with;
   const char *example_json;
   const char *main; /* the property that a table's column of this type's name sets */
-  uint32_t index;   /* in the registry */
+  /* The version that added it; NULL for the first. Such a name must not capture an old use, so
+   * where no type is named, it counts only if no older name fits. */
+  const char *since;
+  uint32_t index; /* in the registry */
   uint32_t size;
 
   bool repeats;      /* it may stand several times on one entity */
