@@ -47,6 +47,7 @@ void run_host_pause_all(RunHost *host) {
 void run_host_destroy(RunHost *host) {
   runs_free(&host->runs);
   array_free(&host->waiting);
+  array_free(&host->text_holders);
   array_free(&host->seated);
   uv_close((uv_handle_t *)&host->clock, free_host);
 }
@@ -146,8 +147,46 @@ static bool make_room(RunHost *host, const Run *run, size_t bytes, Error *error)
   return headroom_check(bytes, error);
 }
 
-bool run_host_make_room(RunHost *host, const Run *run, Error *error) {
+static void drop_text_holder(Call *call, void *holder) {
+  RunHost *host = call->workspace->runs;
+  for (size_t i = host->text_holders.count; i--;)
+    if (host->text_holders.items[i] == holder) array_remove(&host->text_holders, i);
+}
+
+void call_hold_texts(Call *call, TextHolder holder) {
+  TextHolder *kept = arena_new(&call->arena, TextHolder, 1);
+  *kept = holder;
+  array_push(&call->workspace->runs->text_holders, kept);
+  call_at_end(call, drop_text_holder, kept);
+}
+
+static void sweep_texts(RunHost *host, Run *run) {
+  TextMarks marks = texts_begin_marking(run->head.game->texts);
+  array_each (entry, &host->text_holders) {
+    const TextHolder *holder = *entry;
+    if (holder->run != run) continue;
+    if (holder->view) game_mark_texts(holder->view, &marks);
+    if (holder->events) events_mark_texts(holder->events, &marks);
+    for (size_t i = 0; holder->schedule && i < holder->schedule->acts.count; i++)
+      texts_mark(&marks, holder->schedule->acts.items[i].outcome.reason);
+  }
+  run_sweep_texts(run, &marks);
+}
+
+/* Keyframes and events hold texts too, so they are thinned while those are too many. */
+static void free_unused_texts(RunHost *host, Run *run) {
+  if (!run_has_texts_to_free(run)) return;
+  sweep_texts(host, run);
+  size_t most = MIN(host->runs.memory / 2, headroom_for_texts() / 2);
+  while (texts_size(run->head.game->texts) > most && run_history_size(run)) {
+    run_thin(run);
+    sweep_texts(host, run);
+  }
+}
+
+bool run_host_make_room(RunHost *host, Run *run, Error *error) {
   assert(run->head.game);
+  free_unused_texts(host, run);
   return headroom_check_texts(run->head.game, error) &&
          make_room(host, run, headroom_to_step(run->head.game), error);
 }
@@ -164,6 +203,7 @@ bool run_host_catch_up(RunHost *host, Run *run, Error *error) {
     if (!run_catch_up(run, error)) return false;
     if (slice_is_over(&slice, run->head.game)) break;
   }
+  free_unused_texts(host, run);
   if (run_is_ready(run)) run_store_note_replay(host->workspace->project, run, false);
   runs_thin(&host->runs);
   return true;
@@ -262,6 +302,7 @@ bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *op
   open->seat = seating_find(&host->runs, call->client.seat);
   open->game = seat_create_view(open->seat);
   call_at_end(call, destroy_view, open->game);
+  call_hold_texts(call, (TextHolder){run, .view = open->game});
   return true;
 }
 

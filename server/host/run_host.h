@@ -5,10 +5,23 @@
 #include "host/run_access.h"
 #include "project/journal/request_key.h"
 #include "run/progress.h"
+#include "run/schedule.h"
 
 enum { MILLISECOND = 1000000 }; /* in the nanoseconds of `uv_hrtime` */
 
+/* What a call that is under way holds of a run's texts, which must then not be freed. */
+typedef struct {
+  const Run *run; /* only compared, since it may end first */
+  Game *view;     /* any of these may be NULL */
+  const Events *events;
+  const Schedule *schedule;
+} TextHolder;
+
+/* Until the call ends. */
+void call_hold_texts(Call *call, TextHolder holder);
+
 struct RunHost {
+  Array(TextHolder *) text_holders;
   Workspace *workspace;
   Runs runs; /* get at them through `workspace_runs` */
   bool is_loaded;
@@ -67,7 +80,7 @@ static inline bool slice_is_over(TimeSlice *slice, const Game *game) {
 }
 
 /* Frees memory of other runs, and fails if this run still has too little to be stepped. */
-bool run_host_make_room(RunHost *host, const Run *run, Error *error);
+bool run_host_make_room(RunHost *host, Run *run, Error *error);
 
 /* Replays towards the frame being sought, for one time slice. */
 bool run_host_catch_up(RunHost *host, Run *run, Error *error);

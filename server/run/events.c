@@ -174,3 +174,11 @@ bool warning_stops_script(const char *code) {
     if (strcmp(code, codes[i]) == 0) return true;
   return false;
 }
+
+void events_mark_texts(const Events *events, TextMarks *marks) {
+  array_each (event, events) {
+    Text all[] = {event->name,      event->scene,    event->entity_name,
+                  event->data_name, event->sentence, value_held_text(event->data)};
+    for (size_t i = 0; i < COUNT_OF(all); i++) texts_mark(marks, all[i]);
+  }
+}

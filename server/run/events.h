@@ -38,6 +38,8 @@ Recorder recorder_make(void);
 void recorder_clear(Recorder *recorder);
 void recorder_free(Recorder *recorder);
 
+void events_mark_texts(const Events *events, TextMarks *marks);
+
 /* The index of the first event of this frame or a later one. */
 size_t events_find(const Events *events, int32_t frame);
 

@@ -23,8 +23,13 @@ bool headroom_check(size_t bytes, Error *error) {
              memory_limit() >> 20);
 }
 
+size_t headroom_for_texts(void) {
+  size_t share = memory_limit() / TEXTS_SHARE;
+  return MIN(share, MOST_TEXT_BYTES);
+}
+
 bool headroom_check_texts(const Game *game, Error *error) {
-  size_t share = memory_limit() / TEXTS_SHARE, most = MIN(share, MOST_TEXT_BYTES);
+  size_t most = headroom_for_texts();
   return texts_size(game->texts) <= most ||
          error_set(
              error, ERROR_LIMIT,

@@ -11,7 +11,9 @@ size_t headroom_to_copy(const Game *game);
 
 bool headroom_check(size_t bytes, Error *error);
 
-/* A game's texts are never freed, so there may be too many to go on. */
+size_t headroom_for_texts(void); /* the bytes of texts that one game may have */
+
+/* Whether the texts that a game has made, and that are not freed, leave room to go on. */
 bool headroom_check_texts(const Game *game, Error *error);
 
 /* Both checks, for a loop that steps a game. It looks only once enough work was done since

@@ -310,6 +310,23 @@ size_t run_game_size(const Run *run) {
   return game ? game_footprint(game) + texts_size(game->texts) : 0;
 }
 
+bool run_has_texts_to_free(const Run *run) {
+  enum { LEAST_WORTH_SWEEPING = 2 << 20 };
+  const Game *game = run->head.game;
+  size_t to_scan = run_history_size(run) + run->recording.keyframes.snapshot_size;
+  return texts_size(game->texts) > run->texts_kept * 3 / 2 + to_scan / 8 + LEAST_WORTH_SWEEPING;
+}
+
+void run_sweep_texts(Run *run, TextMarks *marks) {
+  game_mark_texts(run->head.game, marks);
+  array_each (keyframe, &run->recording.keyframes.kept)
+    texts_mark_bytes(marks, (*keyframe)->snapshot.bytes, (*keyframe)->snapshot.length);
+  events_mark_texts(&run->events, marks);
+  events_mark_texts(&run->latest.events, marks);
+  texts_sweep(marks);
+  run->texts_kept = texts_size(run->head.game->texts);
+}
+
 void run_thin(Run *run) {
   assert(run_history_size(run) > 0);
   Events *events = &run->events;
@@ -335,4 +352,5 @@ void run_unload(Run *run) {
   array_free(&run->outcomes);
   if (run->head.game) game_destroy(run->head.game);
   run->head = (Playhead){0};
+  run->texts_kept = 0;
 }

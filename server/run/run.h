@@ -62,6 +62,7 @@ typedef struct Run {
   Array(Outcome) outcomes;
   uint64_t effort; /* that replaying from the last keyframe would take */
   uint64_t work_counted;
+  size_t texts_kept; /* bytes, by the last sweep */
 } Run;
 
 /* A run that is unloaded, with an empty log. It retains `start`, and `content` if there is any. */
@@ -134,6 +135,12 @@ void run_keep_history(Run *run, bool keeps);
 
 size_t run_history_size(const Run *run); /* of its keyframes and events */
 size_t run_game_size(const Run *run);    /* roughly */
+
+/* Whether enough texts were made since the last sweep to pay for another. */
+bool run_has_texts_to_free(const Run *run);
+
+/* Marks what its game, keyframes and events hold, and frees the rest of what `marks` lacks. */
+void run_sweep_texts(Run *run, TextMarks *marks);
 
 /* Drops half of its keyframes or half of its events, whichever are bigger. */
 void run_thin(Run *run);

@@ -145,16 +145,14 @@ test('a_prefab_that_spawns_itself_is_stopped_within_1500_mb', needsPlainBuild, a
   assert.equal((await again.call('entity_get', {scene: 'Slimes', entity: 'Unsaved'})).entity.name, 'Unsaved');
 });
 
-test('endless_new_texts_end_a_step_with_limit_within_500_mb', needsPlainBuild, async (context) => {
+test('endless_new_texts_are_freed_in_a_run_and_end_a_playtest_with_limit', needsPlainBuild, async (context) => {
   const limited = await startLimitedServer(context, 500);
   const game = await limited.play([script('Gossip', 'Chatter')]);
-  const reply = await game.step(1000);
-  assert.equal(reply.stopped, 'limit');
-  assert.match(reply.reason, /different texts/);
-  assert.equal((await game.fails('game_step')).code, 'limit');
-  assert.equal((await game.fails('game_play', {playing: true})).code, 'limit');
-  await game.call('game_rewind', {frame: 2});
-  assert.equal((await game.step(1)).frame, 3);
+  const reply = await game.step(150);
+  assert.deepEqual([reply.stopped, reply.frame], ['frames', 150]);
+  await game.call('game_rewind', {frame: 70});
+  const tail = {lua: 'Game.Variable("v"):sub(-3)'};
+  assert.deepEqual((await game.call('game_read', {readings: [tail]})).values, ['x70']);
   const playtest = {scene: game.scene, games: 1, until: [{field: 'frame', value: 1e6}]};
   assert.equal((await limited.fails('playtest', playtest)).code, 'limit');
 });

@@ -207,3 +207,13 @@ Game *game_copy_with(Game *game, Texts *texts) {
 }
 
 Game *game_fork(Game *game) { return game_copy_with(game, texts_clone(game->texts)); }
+
+void game_mark_texts(Game *game, TextMarks *marks) {
+  if (game->interpreter) game->engine->registry->language->destroy(game->interpreter);
+  game->interpreter = NULL;
+  map_free(&game->missing_media);
+  Buffer snapshot = {0};
+  game_save(game, &snapshot);
+  texts_mark_bytes(marks, snapshot.bytes, snapshot.length);
+  buffer_free(&snapshot);
+}

@@ -146,6 +146,9 @@ void game_flush(Game *game);
 void game_save(Game *game, Buffer *snapshot);
 void game_restore(Game *game, const char *snapshot);
 
+/* Marks the texts that the state holds, before a sweep. It drops the game's caches of texts. */
+void game_mark_texts(Game *game, TextMarks *marks);
+
 /* Of values only: never addresses, padding, caches, causes, sleep or the order of interning. */
 uint64_t game_hash(const Game *game);
 

@@ -34,6 +34,8 @@ static bool parse_comparison(World *world, const json_t *json, Condition *condit
       !comparison_parse(op ? op : "==", &condition->comparison, error))
     return false;
   Value now = reading_get(world, &condition->reading);
+  if (condition->comparison == COMPARE_CHANGED && !world->texts->is_transient)
+    text_pin(world->texts, value_held_text(now));
   const json_t *value = json_object_get(json, "value");
   if (condition->comparison == COMPARE_CHANGED)
     condition->value = now;

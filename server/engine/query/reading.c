@@ -106,7 +106,7 @@ static Value read_inside_data(Texts *texts, Text data, const char *path) {
   return value;
 }
 
-Value reading_get(World *world, const Reading *reading) {
+static Value read_value(World *world, const Reading *reading) {
   if (reading->scene && reading->scene != world->scene.name) return NO_VALUE;
   Value value = read_whole(world, reading);
   if (value.kind == VALUE_ENTITY &&
@@ -140,6 +140,16 @@ bool reading_check_path(World *world, const Reading *reading, Error *error) {
   bool is_there = follow_path(root, world_chars(world, path), error);
   json_decref(root);
   return is_there || error_within(error, "%.200s reads null: ", world_chars(world, reading->key));
+}
+
+/* A game's text that is made only to be read, such as a hash, lasts until the next sweep. */
+Value reading_get(World *world, const Reading *reading) {
+  if (!world->game) return read_value(world, reading);
+  bool was_transient = world->texts->is_transient;
+  world->texts->is_transient = true;
+  Value value = read_value(world, reading);
+  world->texts->is_transient = was_transient;
+  return value;
 }
 
 /* The new value of the whole field, where the reading may be one axis of it. */

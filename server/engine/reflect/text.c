@@ -1,5 +1,6 @@
 #include "engine/reflect/text.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -53,25 +54,50 @@ static void publish(const Texts *texts, TextIndex *index, Text text) {
   atomic_store_explicit(&index->slots[at & index->mask], text, memory_order_release);
 }
 
-static void grow_index(Texts *texts) {
-  TextIndex *old = texts->index;
-  uint32_t capacity = old ? (old->mask + 1) * 2 : 64;
+static TextEntry **entry_place(const Texts *texts, Text text) {
+  return slab_at(&texts->entries, text - texts->first, sizeof(TextEntry *));
+}
+
+static size_t entry_size(const TextEntry *entry) {
+  return sizeof *entry + entry->length + 4 * sizeof(TextEntry *); /* with its share of the index */
+}
+
+static void build_index(Texts *texts) {
+  uint32_t capacity = 64;
+  while (capacity <= texts->entries.count * 2) capacity *= 2;
   TextIndex *index = memory_zeroed(1, sizeof *index + capacity * sizeof(Text));
-  index->outgrown = old;
+  index->outgrown = texts->index;
   index->mask = capacity - 1;
-  for (Text text = MAX(texts->first, 1); text < texts->end; text++) publish(texts, index, text);
+  for (Text text = MAX(texts->first, 1); text < texts->end; text++)
+    if (text_entry(texts, text)) publish(texts, index, text);
   texts->index = index;
 }
 
+static void free_indexes(Texts *texts) {
+  for (TextIndex *index = texts->index, *next; index; index = next) {
+    next = index->outgrown;
+    free(index);
+  }
+  texts->index = NULL;
+}
+
+static Text next_number(const Texts *texts) {
+  return texts->free_numbers.count ? array_last(&texts->free_numbers) : texts->end;
+}
+
 static Text append(Texts *texts, const Key *key, Text folded) {
-  if (!texts->index || texts->entries.count > texts->index->mask / 2) grow_index(texts);
-  TextEntry *entry = arena_alloc(&texts->arena, sizeof *entry + key->length + 1);
-  *entry = (TextEntry){key->hash, (uint32_t)key->length, folded};
+  if (!texts->index || texts->entries.count > texts->index->mask / 2) build_index(texts);
+  TextEntry *entry = memory_zeroed(1, sizeof *entry + key->length + 1);
+  *entry = (TextEntry){key->hash, (uint32_t)key->length, .folded = folded};
   memcpy(entry->chars, key->chars, key->length);
-  uint32_t at = slab_add(&texts->entries, 1, sizeof(TextEntry *));
-  *(TextEntry **)slab_at(&texts->entries, at, sizeof(TextEntry *)) = entry;
-  texts->size += sizeof *entry + key->length + 4 * sizeof(TextEntry *);
-  Text text = texts->end++;
+  texts->size += entry_size(entry);
+  Text text = next_number(texts);
+  if (text == texts->end) slab_add(&texts->entries, 1, sizeof(TextEntry *));
+  *entry_place(texts, text) = entry;
+  if (text == texts->end)
+    texts->end++;
+  else
+    texts->free_numbers.count--;
   if (text) publish(texts, texts->index, text);
   return text;
 }
@@ -85,22 +111,28 @@ static Text add_text(Texts *texts, const Key *key) {
     Key folded_key = key_of(buffer.bytes, buffer.length, true);
     if (folded_key.hash != key->hash) {
       folded = find(texts, &folded_key);
-      if (!folded) folded = append(texts, &folded_key, texts->end);
+      if (!folded) folded = append(texts, &folded_key, next_number(texts));
     }
     buffer_free(&buffer);
   }
-  return append(texts, key, folded ? folded : texts->end);
+  return append(texts, key, folded ? folded : next_number(texts));
+}
+
+void text_pin(Texts *texts, Text text) {
+  if (texts->shared && text >= texts->first) text_entry(texts, text)->is_pinned = true;
 }
 
 static Text intern(Texts *texts, const void *chars, size_t length, bool is_text) {
   if (!length) return 0;
   Key key = key_of(chars, length, is_text);
   Text text = find(texts, &key);
-  if (text) return text;
-  pthread_mutex_lock(&texts->writing);
-  text = find(texts, &key);
-  if (!text) text = is_text ? add_text(texts, &key) : append(texts, &key, 0);
-  pthread_mutex_unlock(&texts->writing);
+  if (!text) {
+    pthread_mutex_lock(&texts->writing);
+    text = find(texts, &key);
+    if (!text) text = is_text ? add_text(texts, &key) : append(texts, &key, 0);
+    pthread_mutex_unlock(&texts->writing);
+  }
+  if (!texts->is_transient) text_pin(texts, text);
   return text;
 }
 
@@ -140,19 +172,23 @@ Texts *texts_clone(const Texts *own) {
   Texts *clone = create_empty(own->shared, own->first);
   for (Text text = own->first; text < own->end; text++) {
     const TextEntry *entry = text_entry(own, text);
-    append(clone, &(Key){entry->chars, entry->length, entry->hash, false}, entry->folded);
+    size_t size = entry ? sizeof *entry + entry->length + 1 : 0;
+    slab_add(&clone->entries, 1, sizeof(TextEntry *));
+    *entry_place(clone, text) = entry ? memcpy(memory_resize(NULL, size, 1), entry, size) : NULL;
   }
+  clone->end = own->end;
+  clone->size = own->size;
+  array_assign(&clone->free_numbers, &own->free_numbers);
+  build_index(clone);
   return clone;
 }
 
 void texts_destroy(Texts *texts) {
   if (!texts) return;
-  for (TextIndex *index = texts->index, *next; index; index = next) {
-    next = index->outgrown;
-    free(index);
-  }
+  for (Text text = texts->first; text < texts->end; text++) free(text_entry(texts, text));
+  free_indexes(texts);
   slab_free(&texts->entries);
-  arena_free(&texts->arena);
+  array_free(&texts->free_numbers);
   pthread_mutex_destroy(&texts->writing);
   free(texts);
 }
@@ -199,4 +235,54 @@ int text_index_in(const Texts *texts, Text list, Text text) {
   for (size_t i = 0; i < span.count; i++)
     if (span.items[i] == text || text_folded(texts, span.items[i]) == folded) return (int)i;
   return -1;
+}
+
+TextMarks texts_begin_marking(Texts *texts) {
+  assert(texts->shared);
+  TextMarks marks = {texts, memory_zeroed(texts->entries.count + 1, sizeof(bool))};
+  for (Text text = texts->first; text < texts->end; text++)
+    if (text_entry(texts, text) && text_entry(texts, text)->is_pinned) texts_mark(&marks, text);
+  return marks;
+}
+
+/* Interned bytes may hold the numbers of other texts, as a list does. Those are marked in the
+ * sweep, since chance can make a chain of them too long for the stack. */
+void texts_mark(TextMarks *marks, Text text) {
+  const Texts *texts = marks->texts;
+  if (text < texts->first || text >= texts->end || marks->is_marked[text - texts->first]) return;
+  const TextEntry *entry = text_entry(texts, text);
+  if (!entry) return;
+  marks->is_marked[text - texts->first] = true;
+  if (entry->folded)
+    texts_mark(marks, entry->folded);
+  else
+    array_push(&marks->to_scan, text);
+}
+
+void texts_mark_bytes(TextMarks *marks, const void *bytes, size_t size) {
+  Text first = marks->texts->first, count = marks->texts->entries.count, text;
+  for (size_t at = 0; at + sizeof text <= size; at++) {
+    memcpy(&text, (const char *)bytes + at, sizeof text);
+    if (text - first < count) texts_mark(marks, text);
+  }
+}
+
+void texts_sweep(TextMarks *marks) {
+  Texts *texts = marks->texts;
+  while (marks->to_scan.count) {
+    Text bytes = array_pop(&marks->to_scan);
+    texts_mark_bytes(marks, text_chars(texts, bytes), text_length(texts, bytes));
+  }
+  for (Text text = texts->first; text < texts->end; text++) {
+    TextEntry **place = entry_place(texts, text);
+    if (!*place || marks->is_marked[text - texts->first]) continue;
+    texts->size -= entry_size(*place);
+    free(*place);
+    *place = NULL;
+    array_push(&texts->free_numbers, text);
+  }
+  free_indexes(texts);
+  build_index(texts);
+  free(marks->is_marked);
+  array_free(&marks->to_scan);
 }

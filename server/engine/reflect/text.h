@@ -1,10 +1,10 @@
 /* Interned text. A Text is a small number that stands for bytes which never change, so a component
  * that holds one is plain data, and two texts are equal when their numbers are.
  *
- * The project has one shared table. Each game has its own on top of it, for what it makes as it
- * runs; that one sees the shared texts that existed when it was created. Tables only grow, so a
- * Text stays good across a rewind. Numbers depend on the order of interning: never hash or sort by
- * them. Any thread may use the shared table; a game's belongs to the game's owner. */
+ * The project has one shared table, which only grows and which any thread may use. Each game has
+ * its own on top of it, for what it makes as it runs; that one sees the shared texts that existed
+ * when it was created, belongs to the game's owner, and loses a text only to `texts_sweep`. Numbers
+ * depend on the order of interning: never hash or sort by them. */
 #pragma once
 
 #include <assert.h>
@@ -12,6 +12,7 @@
 #include <stdalign.h>
 
 #include "base/arena.h"
+#include "base/array.h"
 #include "engine/reflect/slab.h"
 
 typedef uint32_t Text; /* 0 is the empty text */
@@ -42,7 +43,7 @@ enum { TEXT_EMPTY, TEXT_WORDS(TEXT_WORD) TEXT_WORD_COUNT };
 
 typedef struct {
   uint64_t hash;
-  uint32_t length;
+  uint32_t length : 31, is_pinned : 1;
   Text folded; /* 0 marks bytes that are not text */
   alignas(max_align_t) char chars[];
 } TextEntry;
@@ -51,9 +52,10 @@ struct Texts {
   const Texts *shared;
   Text first;       /* numbers below this are the shared table's */
   _Atomic Text end; /* the next number */
-  Slab entries;     /* of TextEntry pointers */
+  Slab entries;     /* of TextEntry pointers, NULL where a text was freed */
   struct TextIndex *_Atomic index;
-  Arena arena;
+  Array(Text) free_numbers;
+  bool is_transient; /* what is interned now is not pinned */
   size_t size;
   pthread_mutex_t writing;
 };
@@ -77,7 +79,7 @@ Text text_format(Texts *texts, const char *format, ...) PRINTF_LIKE(2);
 /* 0 where the table lacks it. For looking up what a client typed without keeping it. */
 Text text_find(const Texts *texts, const char *chars, size_t length);
 
-/* Ends with a NUL, and lasts as long as the table. */
+/* Ends with a NUL, and lasts as long as the text. */
 static inline const char *text_chars(const Texts *texts, Text text) {
   return text_entry(texts, text)->chars;
 }
@@ -119,3 +121,24 @@ static inline TextSpan text_items(const Texts *texts, Text list) {
 
 /* Where `text` stands in an interned list, in any letter case; -1 if it is not there. */
 int text_index_in(const Texts *texts, Text list, Text text);
+
+/* Freeing a game's texts, by mark and sweep. A text that was interned while the table was not
+ * `is_transient` (outside a frame, say for a client's condition) is pinned, and is never freed. */
+
+void text_pin(Texts *texts, Text text);
+
+typedef struct {
+  Texts *texts;
+  bool *is_marked; /* by number, from the table's first */
+  Array(Text) to_scan;
+} TextMarks;
+
+TextMarks texts_begin_marking(Texts *texts);
+void texts_mark(TextMarks *marks, Text text);
+
+/* Marks every text whose number stands anywhere in these bytes, whatever they mean. */
+void texts_mark_bytes(TextMarks *marks, const void *bytes, size_t size);
+
+/* Frees the texts that are neither marked nor pinned, and the marks. Their numbers are used again.
+ */
+void texts_sweep(TextMarks *marks);

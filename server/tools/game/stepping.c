@@ -118,6 +118,8 @@ Stepping *stepping_create(Call *call, OpenRun open) {
   Stepping *stepping = arena_new(&call->arena, Stepping, 1);
   *stepping = (Stepping){call, open, .last_frame = MAX_FRAME, .met = -1};
   call_at_end(call, free_stepping, stepping);
+  call_hold_texts(
+      call, (TextHolder){open.run, .events = &stepping->events, .schedule = &stepping->schedule});
   Error *error = &call->error;
   World *world = open.game->world;
   bool is_valid =
@@ -137,7 +139,7 @@ int64_t stepping_frames_asked(const Stepping *stepping) {
   return frames;
 }
 
-void stepping_check_room(Stepping *stepping, const Run *run) {
+void stepping_check_room(Stepping *stepping, Run *run) {
   Call *call = stepping->call;
   Error error;
   if (stepping->stopped || run_host_make_room(call->workspace->runs, run, &error)) return;

@@ -53,7 +53,7 @@ Stepping *stepping_create(Call *call, OpenRun open);
 int64_t stepping_frames_asked(const Stepping *stepping);
 
 /* Call it between slices. It stops a step for which the server has no more room. */
-void stepping_check_room(Stepping *stepping, const Run *run);
+void stepping_check_room(Stepping *stepping, Run *run);
 
 /* Keeps events for the reply, and lets `until` hear their messages. */
 void stepping_hear(Stepping *stepping, const Events *latest);
