@@ -1,6 +1,5 @@
 #include "components/lua/interpreter.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "components/lua/library.h"
@@ -77,10 +76,7 @@ void invocation_halt(lua_State *lua, ErrorCode code, const char *format, ...) {
   invocation_check(lua);
   Invocation *invocation = invocation_of(lua);
   char message[ERROR_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(message, sizeof message, format, arguments);
-  va_end(arguments);
+  FORMAT_ARGUMENTS(message, format);
   invocation->is_halted = true;
   error_fill(invocation->error, code, "%s", message);
   locate_error(invocation, lua);
@@ -90,10 +86,7 @@ void invocation_halt(lua_State *lua, ErrorCode code, const char *format, ...) {
 
 void invocation_fail(lua_State *lua, const char *format, ...) {
   char message[ERROR_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(message, sizeof message, format, arguments);
-  va_end(arguments);
+  FORMAT_ARGUMENTS(message, format);
   luaL_error(lua, "%s", message);
   abort();
 }

@@ -236,8 +236,6 @@ void contacts_update(Game *game, Entity self, Contacts *contacts) {
   for (uint32_t i = 0; changes && i < contacts->changes.count; i++)
     apply_change(game, contacts, space, changes[i]);
   contacts->changes.count = 0;
-  contacts_validate(game, self, contacts);
-  space_validate(game, self, space);
 }
 
 /* Each contact is in the list of its visitor's slot, or else in the free list. */

@@ -11,11 +11,5 @@ void spatial_hash_remove(Heap *heap, Space *space, Shape *shape);
 void spatial_hash_visit(const Heap *heap, const Space *space, uint32_t flags, Rect box,
                         ShapeVisitor *visit, void *context);
 
-/* Asserts that the buckets and tiers hold exactly `count` shapes, each where a query looks for it.
- */
+/* Asserts that the buckets and tiers hold exactly `count` shapes, each where queries look. */
 void spatial_hash_validate(const Heap *heap, const Space *space, uint32_t count);
-
-/* These assert that the index agrees with the scene, and that the lists of contacts are whole. They
- * do nothing in a build without assertions. */
-void space_validate(const Game *game, Entity self, const Space *space);
-void contacts_validate(const Game *game, Entity self, const Contacts *contacts);

@@ -1,7 +1,4 @@
 /* The interpreter: runs one slot's steps until one of them waits. */
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "components/steps/script_cache.h"
 #include "components/steps/slot.h"
 
@@ -48,10 +45,7 @@ void runner_warn(Runner *runner, const char *code, const char *format, ...) {
   if (runner_has_warned(runner)) return;
   warning_entry(runner)->version = scripts_version(runner);
   char message[ERROR_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  (void)vsnprintf(message, sizeof(message), format, arguments);
-  va_end(arguments);
+  FORMAT_ARGUMENTS(message, format);
   game_warn(runner->game, runner_sender(runner), code, "In %s: %s", location_of(runner), message);
 }
 

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <assert.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -17,6 +18,15 @@
 #include "base/libc.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+/* In a variadic function, prints `format` and the arguments after it into an array of char. */
+#define FORMAT_ARGUMENTS(chars, format)                                                            \
+  do {                                                                                             \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    (void)vsnprintf(chars, sizeof(chars), format, arguments);                                      \
+    va_end(arguments);                                                                             \
+  } while (0)
+
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
 /* The struct that holds `pointer` as its `member`. */

@@ -1,8 +1,5 @@
 #include "mcp/request.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "mcp/subscription.h"
 
 enum { CONSTANT_LIFETIME = 60 * 60 * 1000 };
@@ -131,10 +128,7 @@ void request_write_lifetime(Request *request, bool is_constant) {
 
 void request_fail(Request *request, RpcError code, const char *format, ...) {
   char message[ERROR_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(message, sizeof message, format, arguments);
-  va_end(arguments);
+  FORMAT_ARGUMENTS(message, format);
   request_error(request, code, message);
   request_reply(request);
 }

@@ -1,6 +1,5 @@
 #include "tools/report.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "engine/format/unknown.h"
@@ -200,10 +199,7 @@ bool warnings_add(Warnings *warnings, const char *format, ...) {
     warnings->start = call->text.length;
   }
   char sentence[ERROR_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(sentence, sizeof sentence, format, arguments);
-  va_end(arguments);
+  FORMAT_ARGUMENTS(sentence, format);
   warnings->is_full = call->text.length - warnings->start + strlen(sentence) > WARNINGS_SIZE - 100;
   write_string(&call->reply, NULL,
                warnings->is_full ? "There are more. scene_check lists them all." : sentence);

@@ -1,7 +1,6 @@
 #include "transport/guard.h"
 
 #include <arpa/inet.h>
-#include <stdio.h>
 #include <strings.h>
 
 typedef struct {

@@ -245,8 +245,7 @@ static int compare_names(const void *a, const void *b) {
   return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* With `spellings`, the names are folded. They are sorted, since a map's order follows interning.
- */
+/* With `spellings`, the names are folded. Sorted, since a map's order follows interning. */
 static void offer(const Checker *checker, Nearest *nearest, const Map *names,
                   const Map *spellings) {
   const char *sorted[MOST_OFFERED];

@@ -16,8 +16,7 @@ typedef struct {
   uint32_t properties; /* a bit for each */
 } EditedComponent;
 
-/* A name that an edit took from an entity, or stopped declaring. Something else may still have it.
- */
+/* A name that an edit took from an entity, or stopped declaring. Another may still have it. */
 typedef struct {
   NameKind kind;
   Text name;

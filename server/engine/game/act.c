@@ -1,7 +1,4 @@
 /* Performing acts, and listing those that would be taken. */
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "engine/game/internal.h"
 
 static const char paused[] = "The game is paused by an open panel.";
@@ -9,10 +6,7 @@ static const char paused[] = "The game is paused by an open panel.";
 Verdict act_refuse(Game *game, const char *format, ...) {
   if (game->refusal) return VERDICT_REFUSED; /* the first reason stands */
   char reason[ERROR_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(reason, sizeof reason, format, arguments);
-  va_end(arguments);
+  FORMAT_ARGUMENTS(reason, format);
   game->refusal = text_of(game->texts, reason);
   return VERDICT_REFUSED;
 }

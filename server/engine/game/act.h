@@ -1,4 +1,5 @@
-/* Acts: all that reaches a game from outside, apart from edits. */
+/* An act is one input to a game from outside: a key press, a click, a drag, a choice. Acts and
+ * edits are all that reaches a game, so a log of them replays it. */
 #pragma once
 
 #include "engine/world/world.h"

@@ -3,7 +3,7 @@
 #include "engine/game/component_api.h"
 
 enum {
-  LARGEST_RATION = 10000,
+  LARGEST_THROTTLE = 10000,
   TEXT_OVERHEAD = 64,
   TEXT_BYTE_COST = 4,
   LARGEST_KEPT_MAP = 1024,
@@ -65,7 +65,7 @@ static const BudgetUsage *find_culprit(const Budget *budget) {
 }
 
 /* Half of its usual call, so that the calls that made it the culprit don't fit. */
-static void ration_culprit(Game *game) {
+static void throttle_culprit(Game *game) {
   Budget *budget = &game->budget;
   const BudgetUsage *culprit = find_culprit(budget);
   budget->has_culprit = true;
@@ -73,7 +73,7 @@ static void ration_culprit(Game *game) {
   budget->throttle.source = culprit->source;
   budget->throttle.frame = game->state.frame;
   budget->throttle.steps =
-      (uint32_t)MIN(culprit->steps / MAX(culprit->calls, 1) / 2, LARGEST_RATION);
+      (uint32_t)MIN(culprit->steps / MAX(culprit->calls, 1) / 2, LARGEST_THROTTLE);
 }
 
 bool budget_lets_scripts_run(Game *game) {
@@ -115,7 +115,7 @@ void budget_charge_call(Game *game, Text source, uint64_t steps, bool was_cut_of
   usage->steps += steps;
   if (was_cut_off) usage->wasted += steps;
   budget->steps += steps;
-  if (budget->steps > FRAME_STEPS && !budget->has_culprit) ration_culprit(game);
+  if (budget->steps > FRAME_STEPS && !budget->has_culprit) throttle_culprit(game);
 }
 
 uint64_t budget_text_cost(Game *game, Text text) {

@@ -10,7 +10,7 @@
 
 /* Work is counted in steps. A step is about one Lua instruction. */
 enum {
-  FRAME_STEPS = 200000000,          /* past this the culprit is rationed, */
+  FRAME_STEPS = 200000000,          /* past this the culprit is throttled, */
   FRAME_STEPS_SCRIPTS = 250000000,  /* past this no script is called, */
   FRAME_STEPS_MESSAGES = 350000000, /* and past this no message is delivered */
   SCRIPT_STEP_COST = 20,
@@ -33,7 +33,7 @@ typedef struct {
   /* Part of the game's state. */
   struct {
     Text source;    /* empty for none */
-    int32_t frame;  /* in which it was found. Its ration lasts through the next */
+    int32_t frame;  /* in which it was found. It is throttled through the next */
     uint32_t steps; /* for each call */
   } throttle;
   Store growth; /* bytes by source, taken while the second half of GROWTH_BYTES was used up */
@@ -77,7 +77,7 @@ uint64_t budget_text_cost(Game *game, Text text);
 size_t world_size(const World *world);
 size_t game_size(const Game *game);
 
-/* About the size of its image, which also has the places that have come free. */
+/* About the size of its snapshot, which includes free slots. */
 size_t game_footprint(const Game *game);
 
 /* What a World holds now is its scene's own, and no growth. Call it as the scene loads. */

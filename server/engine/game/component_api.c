@@ -1,7 +1,4 @@
 /* Time, flags, and telling the observer. */
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "engine/game/internal.h"
 
 /* A count of frames that is this close to a whole one is that one, spoiled by rounding. */
@@ -55,20 +52,14 @@ void game_sound(Game *game, Entity source, Text sound) {
 void game_warn(Game *game, Entity entity, const char *code, const char *format, ...) {
   if (!game->observer) return;
   char sentence[ERROR_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(sentence, sizeof sentence, format, arguments);
-  va_end(arguments);
+  FORMAT_ARGUMENTS(sentence, format);
   game_emit(game,
             &(Event){EVENT_WARNING, text_of(game->texts, code), entity, .sentence = sentence});
 }
 
 void check_warn(Check *check, const char *code, const char *property, const char *format, ...) {
   char sentence[ERROR_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(sentence, sizeof sentence, format, arguments);
-  va_end(arguments);
+  FORMAT_ARGUMENTS(sentence, format);
   check->warn(check, code, property, sentence);
 }
 
@@ -78,10 +69,7 @@ void trace_report(Game *game, const Trace *trace) {
 
 void game_trace_note(Game *game, const char *format, ...) {
   char note[ERROR_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(note, sizeof note, format, arguments);
-  va_end(arguments);
+  FORMAT_ARGUMENTS(note, format);
   TRACE(game, .kind = TRACE_NOTE, .name = note);
 }
 

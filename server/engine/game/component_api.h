@@ -1,4 +1,5 @@
-/* What a component can do to the game around it. Every generated header includes this. */
+/* The engine's interface for components: time, messages, actions, spawning, scene changes, warnings
+ * and tracing. Every generated header includes this. */
 #pragma once
 
 #include "engine/game/game.h"
@@ -33,8 +34,7 @@ enum { MAX_CHAIN = 8, MAX_DELIVERIES = 1000000, MAX_WAITING = 2000000 };
 void game_send(Game *game, Entity sender, Text name, Value data);
 
 /* Notices. A notice is a direct call between components that do not know each other's types: unlike
- * a message it is not queued, and users never see it. Whoever sends a kind of notice declares it.
- */
+ * a message it is not queued, and users never see it. The sender declares its kind. */
 
 struct Notice {
   const char *kind; /* one of the NOTICE_ constants, which are compared by address */
@@ -108,13 +108,13 @@ Entity game_spawn(Game *game, Entity maker, Text prefab, Entity parent);
 Entity game_prepare(Game *game, Entity maker, Text prefab, Entity parent);
 void game_launch(Game *game, Entity entity);
 
-/* It goes at the end of the frame, with all that is inside it. Until then it still works. */
+/* Destroys it at the end of the frame, with all inside it. Until then it still works. */
 void game_destroy_entity(Game *game, Entity entity);
 bool entity_is_destroying(const World *world, Entity entity);
 
 /* What is seen, and where. */
 
-/* It takes part, it and all above it are visible, and nothing above it covers it. */
+/* It is active, it and all above it are visible, and nothing above it covers it. */
 bool game_shows(const Game *game, Entity entity);
 bool game_covers_inside(const Game *game, Entity entity); /* by a property that `reveals` */
 
@@ -169,7 +169,7 @@ void game_need_media(Game *game, Entity entity, Text name);
 /* `code` is stable and in snake_case; the sentence names the cause and what would work. */
 void game_warn(Game *game, Entity entity, const char *code, const char *format, ...) PRINTF_LIKE(4);
 
-/* Faults in what a component needs of the project: a missing table, a bad cell. */
+/* Errors in what a component needs of the project: a missing table, a bad cell. */
 
 /* What a `check` hook works with, in a game or on a document. */
 struct Check {
@@ -220,7 +220,7 @@ void game_trace_leave(Game *game);
 void game_trace_enter_action(Game *game, const Component *component, const char *action,
                              Value with);
 
-/* For what is put off: keep the Cause in the component's state, and when the time comes say
+/* For what is deferred: keep the Cause in the component's state, and when the time comes say
  * `game_resume_cause` before doing it. */
 Cause game_cause(Game *game);
 void game_resume_cause(Game *game, Cause cause);

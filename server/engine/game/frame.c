@@ -18,7 +18,7 @@ static void update_traced(Game *game, const ComponentType *type) {
 static void run_phase(Game *game, Phase phase) {
   World *world = game->world;
   if (world->state.needs_refresh) game_refresh_caches(game);
-  /* `awake` is read anew for each type, since an update may wake one of a later type. */
+  /* `awake` is read again for each type, since an update may wake one of a later type. */
   each_type (index, type_set_common(game->engine->in_phase[phase], world->state.awake)) {
     const ComponentType *type = engine_type(game->engine, index);
     Pool *pool = &world->pools[type->index];
@@ -34,7 +34,7 @@ static void run_phase(Game *game, Phase phase) {
   if (game->messages.count || world->unstarted.count) game_flush(game);
 }
 
-/* What a message of this phase destroys goes too, so that no frame ends with the doomed in it. */
+/* What this phase destroys is removed too, so that no frame ends with a destruction pending. */
 void game_end_phase(Game *game) {
   if (game->world->to_destroy.count) lifecycle_flush_destroys(game);
   run_phase(game, PHASE_END);
@@ -73,10 +73,10 @@ static void step_worlds_below(Game *game) {
 static uint64_t seal_of(Game *game) {
   enum { MOST_ENTITIES_SEALED = 500 };
   if (game->world->state.entities > MOST_ENTITIES_SEALED) return 0;
-  Buffer image = {0};
-  game_save(game, &image);
-  uint64_t seal = XXH3_64bits(image.bytes, image.length);
-  buffer_free(&image);
+  Buffer snapshot = {0};
+  game_save(game, &snapshot);
+  uint64_t seal = XXH3_64bits(snapshot.bytes, snapshot.length);
+  buffer_free(&snapshot);
   return seal;
 }
 #endif

@@ -4,7 +4,7 @@
  * same content, options and acts give the same state on every build, a snapshot is a few copies,
  * and any thread may step it. One thread uses a Game at a time, for reading too.
  *
- * This header is for whoever runs a game. Components use play.h. */
+ * This header is for whoever runs a game. Components use component_api.h. */
 #pragma once
 
 #include "base/arena.h"
@@ -79,8 +79,7 @@ struct Game {
   World *world; /* the one being stepped; between frames, the top of the stack */
   double dt;    /* seconds in a frame */
 
-  /* Counts updates and deliveries: a measure of effort that needs no clock. Not part of the state.
-   */
+  /* Counts updates and deliveries: effort, measured with no clock. Not part of the state. */
   uint64_t work;
 
   /* With assertions, a hash of its snapshot after the last frame; 0 after any other change. */
@@ -101,7 +100,7 @@ struct Game {
   Text refusal;
   Map missing_media;   /* to 1 + the frame in which each was last warned of */
   Text off_clock_team; /* whose `is_off_clock` act this frame is played for */
-  Error *failure;      /* while it begins: the first fault that a component found */
+  Error *failure;      /* while it begins: the first error that a component found */
 };
 
 typedef struct {
@@ -124,7 +123,7 @@ bool game_begin(Game *game, const GameOptions *options, Error *error);
 /* A game whose scene is loaded and never started, to be looked at and destroyed. */
 Game *game_preview(const Engine *engine, Content *content, const Asset *scene);
 
-/* The same state in a game of its own, with no observer. The original's images work in it. */
+/* The same state in a game of its own, with no observer. The original's snapshots work in it. */
 Game *game_fork(Game *game);
 
 void game_destroy(Game *game);
@@ -139,7 +138,7 @@ void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes);
 /* Starts new components and delivers messages. Call it after editing `game->world`. */
 void game_flush(Game *game);
 
-/* Appends an image of the state, and goes back to one. An image works in the game that made it and
+/* Appends a snapshot of the state, and goes back to one. It works in the game that made it and
  * in forks made from that game afterwards. Entity handles survive; World and Component pointers
  * don't.
  */
@@ -152,6 +151,6 @@ void game_mark_texts(Game *game, TextMarks *marks);
 /* Of values only: never addresses, padding, caches, causes, sleep or the order of interning. */
 uint64_t game_hash(const Game *game);
 
-/* Whether it waits for a person: nothing is promised, fading or busy. */
+/* Whether it waits for a person: nothing is deferred, fading or busy. */
 bool game_is_idle(const Game *game);
 bool game_is_paused(const Game *game);

@@ -1,5 +1,6 @@
-/* Input actions as components read them. `team` is the team of whatever would respond: input from
- * an act that names another team does not count. Whose turn it is, is the component's business. */
+/* Which input actions (Left, Jump) are held or were pressed. `team` is the team of whatever would
+ * respond: input from an act that names another team does not count. Whose turn it is, is the
+ * component's business. */
 #pragma once
 
 #include "engine/world/content.h"

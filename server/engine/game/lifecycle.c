@@ -6,11 +6,11 @@ enum { START_EARLY = -1, START_LAST = 2 };
 static void start_if_due(Game *game, Component *component, int order) {
   World *world = game->world;
   const ComponentType *type = component_type(world, component);
-  ComponentMeta *note = component_meta(world, component->id);
-  if (type->start_order != order || note->is_started ||
+  ComponentMeta *meta = component_meta(world, component->id);
+  if (type->start_order != order || meta->is_started ||
       !entity_node(world, component->entity)->active_in_tree)
     return;
-  note->is_started = true;
+  meta->is_started = true;
   pool_mark_fresh(&world->pools[type->index], component_id_row(component->id));
   type_set_add(&world->state.fresh, type->index);
   component_wake(world, component);

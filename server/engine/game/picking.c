@@ -1,4 +1,4 @@
-/* What shows, and what is where. */
+/* Visibility, bounds, and finding the entity under a point. */
 #include "engine/game/internal.h"
 
 bool game_covers_inside(const Game *game, Entity entity) {

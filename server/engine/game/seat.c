@@ -60,7 +60,7 @@ bool seat_may_move(const Game *game, Text team) {
   return has_move || !(another_has || seat_waits(game, team));
 }
 
-/* Inactive components too: they take no part in the game, but they can be read. */
+/* Inactive components too: they do nothing in the game, but they can be read. */
 static void conceal_all(Game *view, const ComponentType *type, const Redaction *redaction) {
   const Slab *rows = &view->world->pools[type->index].rows;
   for (uint32_t row = 0, count = rows->count; row < count; row++) {

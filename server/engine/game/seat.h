@@ -1,4 +1,4 @@
-/* Games with seats, where each team sees only what it may.
+/* Network games. A seat is one team's access to a game, and shows only what that team may see.
  *
  * Nothing that reads a game knows about secrets. A seat is given a view: a copy of the game from
  * which every component has taken what that team may not see. What is not there can't leak. */

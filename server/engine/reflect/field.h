@@ -1,6 +1,6 @@
-/* Making a value fit a field. Files, tools, tables, triggers and scripts all come through here, so
- * all take the same forms and give the same errors. An error does not name the field: callers know
- * the place, and add it with `error_within`. */
+/* Converts and checks a value for a field of a schema. Files, tools, tables, triggers and scripts
+ * all come through here, so all take the same forms and give the same errors. An error does not
+ * name the field: callers know the place, and add it with `error_within`. */
 #pragma once
 
 #include "engine/reflect/schema.h"
@@ -17,5 +17,5 @@ Value field_shown(const Field *field, Value value);
 /* Splits at commas and line breaks, trims, and drops what is empty. */
 Names names_make(Texts *texts, Text text);
 
-/* Where a value that fits an enum stands among its values. */
+/* The index of an enum's value. */
 unsigned field_enum_index(const Texts *texts, const Field *field, Text value);

@@ -1,4 +1,4 @@
-/* The keys of a small JSON object that a client wrote: an act, a reading, a condition. */
+/* Reads and checks the keys of a small JSON object that a client wrote, such as a condition. */
 #pragma once
 
 #include <jansson.h>

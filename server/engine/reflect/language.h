@@ -1,4 +1,4 @@
-/* What the engine and the tools need of Lua, which components/lua provides. */
+/* The interface to the scripting language. components/lua implements it. */
 #pragma once
 
 #include "engine/reflect/schema.h"

@@ -1,4 +1,5 @@
-/* What a text names. Checks, renames and choices go by this, with no code for each component. */
+/* The kinds of thing that a text property can refer to: an entity, a message, a prefab and so on.
+ * Checks, renames and lists of choices all work from a property's kind. */
 #pragma once
 
 #define NAME_KINDS(X)                                                                              \

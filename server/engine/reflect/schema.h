@@ -36,7 +36,7 @@ typedef uint32_t ComponentId;
 static inline uint32_t component_id_type(ComponentId id) { return id & (MAX_TYPES - 1); }
 static inline uint32_t component_id_row(ComponentId id) { return (id >> TYPE_BITS) - 1; }
 
-/* The first member of every component. A Part is one component on one entity. */
+/* The first member of every component's struct, and so a pointer to a component of any type. */
 struct Component {
   Entity entity; /* none in a free row */
   ComponentId id;
@@ -189,7 +189,7 @@ typedef struct {
   uint32_t index; /* in the registry */
   uint32_t size;
 
-  bool repeats;      /* it may stand several times on one entity */
+  bool repeats;      /* one entity may have several */
   bool is_system;    /* the engine puts one on each running scene's root; users never see it */
   bool is_clickable; /* a click inside its area is a click on its entity */
   bool is_ground;    /* its area is a place that things stand in */

@@ -1,4 +1,4 @@
-/* An image is plain data laid end to end: a snapshot. It is good only in the process that made it.
+/* Snapshots: a game's plain data laid end to end. One is valid only in the process that made it.
  *
  * Each structure has one `transfer` function that both saves and restores it, so that the two can
  * never disagree. */
@@ -11,7 +11,7 @@
 #include "base/map.h"
 
 typedef struct {
-  Buffer *saving;        /* the image to append to, or NULL when restoring */
+  Buffer *saving;        /* the snapshot to append to, or NULL when restoring */
   const char *restoring; /* the next bytes to read */
 } Transfer;
 

@@ -119,7 +119,7 @@ static inline TextSpan text_items(const Texts *texts, Text list) {
   return (TextSpan){(const void *)text_chars(texts, list), text_length(texts, list) / sizeof(Text)};
 }
 
-/* Where `text` stands in an interned list, in any letter case; -1 if it is not there. */
+/* The index of `text` in an interned list, in any letter case; -1 if it is not there. */
 int text_index_in(const Texts *texts, Text list, Text text);
 
 /* Freeing a game's texts, by mark and sweep. A text that was interned while the table was not
@@ -139,6 +139,5 @@ void texts_mark(TextMarks *marks, Text text);
 /* Marks every text whose number stands anywhere in these bytes, whatever they mean. */
 void texts_mark_bytes(TextMarks *marks, const void *bytes, size_t size);
 
-/* Frees the texts that are neither marked nor pinned, and the marks. Their numbers are used again.
- */
+/* Frees the texts that are neither marked nor pinned, and the marks. Their numbers are reused. */
 void texts_sweep(TextMarks *marks);

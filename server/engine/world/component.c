@@ -55,11 +55,11 @@ Component *component_copy(World *world, Entity entity, const World *from,
              property->item_size);
     }
   }
-  ComponentMeta *note = component_meta(world, component->id);
+  ComponentMeta *meta = component_meta(world, component->id);
   const ComponentMeta *source = component_meta(from, original->id);
-  note->set = source->set;
-  note->unknown = source->unknown;
-  note->origin = source->origin;
+  meta->set = source->set;
+  meta->unknown = source->unknown;
+  meta->origin = source->origin;
   return component;
 }
 
@@ -119,9 +119,9 @@ static void carry_followers(World *world, Component *component, const Field *lea
 }
 
 void component_set(World *world, Component *component, const Field *property, Value value) {
-  ComponentMeta *note = component_meta(world, component->id);
-  note->set |= set_bit(world, component, property);
-  bool is_started = note->is_started;
+  ComponentMeta *meta = component_meta(world, component->id);
+  meta->set |= set_bit(world, component, property);
+  bool is_started = meta->is_started;
   if (is_started && property->hears) listener_remove(world, component);
   carry_followers(world, component, property, value);
   storage_store(world->texts, &world->heap, property, component, value);

@@ -1,4 +1,5 @@
-/* Components, by reflection. Behaviour files use the generated `timer_of` and plain members. */
+/* Finds, adds, removes, reads and sets components of any type, through their schemas. A behaviour
+ * file that knows the type uses the generated `timer_of` and the struct's members instead. */
 #pragma once
 
 #include "engine/world/entity.h"
@@ -66,8 +67,8 @@ static inline Component *component_find(const World *world, Entity entity, uint3
 /* The same on the entity, or else on the nearest one above it that has one. */
 Component *component_find_above(const World *world, Entity entity, uint32_t type);
 
-/* The next of a type after `after` (NULL for the first), in the order of updates, among entities
- * that take part. */
+/* The next of a type after `after` (NULL for the first), in the order of updates, among active
+ * entities. */
 static inline Component *component_next_of_type(const World *world, uint32_t type,
                                                 const Component *after) {
   return component_next_sized(world, type, after, engine_type(world->engine, type)->size);

@@ -77,7 +77,7 @@ static int compare(const Asset *asset, AssetKind kind, const char *name) {
   return asset->kind != kind ? (int)asset->kind - (int)kind : strcmp(asset->name, name);
 }
 
-/* Where it stands, or would. */
+/* The index that it has, or would have. */
 static bool search(const Content *content, AssetKind kind, const char *name, size_t *at) {
   size_t low = 0, high = content->assets.count;
   while (low < high) {
@@ -141,10 +141,10 @@ static const Asset *find_loosely(const Content *content, AssetKind kind, const c
              *kinds[kind].folder ? " in " : "", kinds[kind].folder);
   if (kind == ASSET_MEDIA && (strpbrk(name, "\\:") || *name == '/' || *name == '.'))
     error_append(error, " Name a file by its path inside Assets/, with \"/\" between folders.");
-  const Asset *namesake = kind == ASSET_MEDIA ? find_by_file_name(content, name) : NULL;
-  if (namesake) {
-    error_add_choice(error, namesake->name);
-    error_append(error, " Did you mean \"%.200s\"?", namesake->name);
+  const Asset *same_name = kind == ASSET_MEDIA ? find_by_file_name(content, name) : NULL;
+  if (same_name) {
+    error_add_choice(error, same_name->name);
+    error_append(error, " Did you mean \"%.200s\"?", same_name->name);
   } else {
     nearest_explain(&nearest, error);
   }

@@ -32,8 +32,8 @@ typedef struct Asset {
   uint64_t hash;  /* of what it holds, the same in every process */
   Error *problem; /* where its file is broken. Then it holds nothing else */
 
-  Buffer bytes;  /* a scene's image from `world_bake`; otherwise its file */
-  Buffer source; /* of a scene: its text, compressed, from which the image can be made again */
+  Buffer bytes;  /* a scene's snapshot from `world_bake`; otherwise its file */
+  Buffer source; /* of a scene: its text, compressed, from which that can be made again */
   World *prefab; /* whose only top-level entity is the prefab */
   Table *table;
   Array(SceneScript) scripts;

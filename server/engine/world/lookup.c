@@ -119,7 +119,7 @@ typedef struct {
   Entity first; /* of the matches in it */
 } NearestMatch;
 
-/* Two searches take turns: one goes through all the namesakes, the other outwards through the tree.
+/* Two searches take turns: one goes through all with the name, the other outwards through the tree.
  * Either gives the answer, so the cost is that of the shorter. */
 static NearestMatch find_nearest(const World *world, Entity from, const Query *query) {
   Candidates candidates = candidates_of(world, query);
@@ -155,7 +155,7 @@ static int compare_order(const void *a, const void *b, void *world) {
   return entity_compare_order(world, *(const Entity *)a, *(const Entity *)b);
 }
 
-/* As in `find_nearest`, the walk of the scope races the list of namesakes. */
+/* As in `find_nearest`, the walk of the scope races the list of those with the name. */
 static void find_all_inside(const World *world, Entity scope, const Query *query, Entities *found) {
   size_t start = found->count;
   Candidates candidates = candidates_of(world, query);

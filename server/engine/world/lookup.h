@@ -1,6 +1,6 @@
 /* Finding entities by name, path ("/Table/Deck", or its tail "Table/Deck") or "#17". Entity names
- * match exactly. The cost follows the number of namesakes or the size of the neighbourhood,
- * whichever is smaller, and never the size of the scene. */
+ * match exactly. The cost follows the number of entities with that name or the number nearby in the
+ * tree, whichever is smaller, and never the size of the scene. */
 #pragma once
 
 #include "engine/world/component.h"
@@ -10,8 +10,8 @@ typedef Array(Entity) Entities;
 Entity lookup_id(const World *world, uint32_t id);
 
 /* As a property means it: `from` or something inside it, else inside its parent, and so on up;
- * among equals the first in tree order. NO_ENTITY if nothing matches. In a game, entities that
- * take no part are passed over. */
+ * among equals the first in tree order. NO_ENTITY if nothing matches. In a game, inactive
+ * entities are skipped. */
 Entity lookup_nearest(const World *world, Entity from, Text name);
 
 /* Appends all the equals of that nearest match, in tree order. */

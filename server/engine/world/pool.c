@@ -6,9 +6,9 @@ ComponentId pool_add(Pool *pool, const ComponentType *type) {
   pool->state.count++;
   ComponentId id = pool->state.first_free;
   if (id) {
-    ComponentMeta *note = &pool->meta.items[component_id_row(id)];
-    pool->state.first_free = note->next;
-    *note = (ComponentMeta){0};
+    ComponentMeta *meta = &pool->meta.items[component_id_row(id)];
+    pool->state.first_free = meta->next;
+    *meta = (ComponentMeta){0};
     return id;
   }
   uint32_t row = slab_add(&pool->rows, 1, type->size);

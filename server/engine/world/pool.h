@@ -48,7 +48,7 @@ void pool_clear(Pool *pool);
 void pool_free(Pool *pool);
 
 /* The update loop. Generated code calls it with constants, so `update` is inlined into it. The
- * bits are read anew after each update: one that is woken ahead of the loop runs in this frame,
+ * bits are read again after each update: one that is woken ahead of the loop runs in this frame,
  * just as if it had never slept. */
 static inline __attribute__((always_inline)) void pool_update(Game *game, Pool *pool, size_t size,
                                                               void (*update)(Game *, Component *)) {

@@ -33,9 +33,9 @@ static void note_origins(World *world, Entity entity, uint32_t origin) {
   node->prefab = node->unknown = 0;
   uint16_t seen[MAX_TYPES] = {0};
   each_component (component, world, entity) {
-    ComponentMeta *note = component_meta(world, component->id);
-    note->origin = ++seen[component_id_type(component->id)];
-    if (component_type(world, component) != &unknown_type) note->unknown = 0;
+    ComponentMeta *meta = component_meta(world, component->id);
+    meta->origin = ++seen[component_id_type(component->id)];
+    if (component_type(world, component) != &unknown_type) meta->unknown = 0;
   }
 }
 

@@ -26,7 +26,7 @@ typedef struct {
   Text team;            /* of a refusal: whose act it was */
 } Event;
 
-/* The place in a frame where something was put off: a message queued, an action promised, a gap
+/* The place in a frame where something was deferred: a message queued, an action delayed, a wait
  * begun. Tracing that frame again shows what led there. Causes are never hashed. */
 typedef struct {
   int32_t frame;

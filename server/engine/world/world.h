@@ -2,7 +2,7 @@
  * stepped; a running scene is a World that belongs to a Game. Apart from the pointers at its
  * top it is plain data, so a snapshot is a few copies.
  *
- * entity.h and part.h change it; lookup.h finds things in it by name. */
+ * entity.h and component.h change it; lookup.h finds things in it by name. */
 #pragma once
 
 #include "engine/reflect/caches.h"
@@ -38,7 +38,7 @@ typedef struct {
   Vec2 scale;
   bool is_alive, active, visible;
   bool active_in_tree; /* it and all above it are active */
-  bool is_destroying;  /* it goes at the end of this frame */
+  bool is_destroying;  /* it is destroyed at the end of this frame */
 
   /* What a scene file needs in order to be written back. A game ignores these. */
   uint8_t set;     /* a bit for each EntityKey that was given a value */
@@ -61,7 +61,7 @@ typedef struct {
   Cause cause;
 } DeferredAction;
 
-/* An entity that goes at the end of the frame. */
+/* An entity to destroy at the end of the frame. */
 typedef struct {
   Entity entity;
   Cause cause;
@@ -143,7 +143,7 @@ void world_validate(const World *world);
 
 void world_transfer(Transfer *transfer, World *world);
 
-/* The image from which a game loads a document. It is laid out afresh in tree order, so that how a
+/* The snapshot from which a game loads a document. It is rebuilt in tree order, so that how a
  * scene plays depends on what it holds and not on the edits that made it. */
 void world_bake(const World *document, Buffer *snapshot);
 

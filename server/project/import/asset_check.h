@@ -1,5 +1,4 @@
-/* Validates a file before a tool writes it, by parsing it as the kind of asset that its path names.
- */
+/* Validates a file before a tool writes it, by parsing it as the asset that its path names. */
 #pragma once
 
 #include "project/project.h"

@@ -61,10 +61,7 @@ void journal_destroy(Journal *journal) {
 
 void journal_notify(Journal *journal, const char *format, ...) {
   char notice[ERROR_MESSAGE_SIZE * 2];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(notice, sizeof notice, format, arguments);
-  va_end(arguments);
+  FORMAT_ARGUMENTS(notice, format);
   if (strstr(buffer_string(&journal->notices), notice)) return;
   fprintf(stderr, "diorama: %s\n", notice);
   if (journal->notices.length < sizeof notice * 4) buffer_format(&journal->notices, "%s\n", notice);

@@ -93,7 +93,7 @@ static void check_scene(Checking *checking, const char *name) {
   each_inside (entity, world, WORLD_ROOT)
     if (entity_is_root(entity) || entity_has_unknown(document->prefabs, world, entity))
       unknown_visit(document->prefabs, world, entity, add_unknown, checking);
-  /* It is frozen anew, since one that lacks a prefab can't be played and still has other problems.
+  /* It is baked here, since one that lacks a prefab can't be played and still has other problems.
    */
   Asset *scene = asset_create(ASSET_SCENE, world_chars(world, world->scene.name));
   world_bake(world, &scene->bytes);

@@ -1,7 +1,6 @@
 #include "project/import/tiled/importer.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <strings.h>
 
@@ -16,19 +15,13 @@
 void import_fail(Importer *importer, ErrorCode code, const char *format, ...) {
   if (importer->has_failed) return;
   char message[ERROR_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(message, sizeof message, format, arguments);
-  va_end(arguments);
+  FORMAT_ARGUMENTS(message, format);
   importer->has_failed = !error_set(importer->error, code, "%s", message);
 }
 
 void import_warn(Importer *importer, const char *format, ...) {
   char sentence[ERROR_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(sentence, sizeof sentence, format, arguments);
-  va_end(arguments);
+  FORMAT_ARGUMENTS(sentence, format);
   if (json_object_get(importer->warned, sentence)) return;
   json_object_set_new_nocheck(importer->warned, sentence, json_true());
   json_array_append_new(importer->result->warnings, json_string_nocheck(sentence));
