@@ -10,6 +10,7 @@
 #include "engine/reflect/field.h"
 #include "engine/steps/script.h"
 #include "project/files/media_file.h"
+#include "project/files/workbook_file.h"
 
 static const struct {
   AssetKind kind;
@@ -19,6 +20,7 @@ static const struct {
     {ASSET_TABLE, "Tables", ".csv"},
     {ASSET_TABLE, "Tables", ".tsv"},
     {ASSET_TABLE, "Tables", ".json"},
+    {ASSET_TABLE, "Tables", WORKBOOK_ENDING},
     {ASSET_STEPS, "Scripts", ".json"},
     {ASSET_LUA, "Scripts", ".lua"},
     {ASSET_MEDIA, "Assets", ""},
@@ -31,7 +33,9 @@ const char *asset_folder(AssetKind kind) {
 }
 
 bool asset_identify(const char *path, AssetKind *kind, char name[PATH_SIZE]) {
-  if (path_ends_with(path, ".scene.json")) return false;
+  bool is_excels_lock =
+      path_ends_with(path, WORKBOOK_ENDING) && !strncmp(path_last_name(path), "~$", 2);
+  if (path_ends_with(path, ".scene.json") || is_excels_lock) return false;
   for (size_t i = 0; i < COUNT_OF(places); i++) {
     size_t start = strlen(places[i].folder) + 1, ending = strlen(places[i].ending);
     if (strncmp(path, places[i].folder, start - 1) != 0 || path[start - 1] != '/') continue;
@@ -85,7 +89,33 @@ static bool parse_steps(const Engine *engine, Asset *asset, Error *error) {
   return ok;
 }
 
+static void fill_from_sheet(Asset *asset, const char *tab, const Sheet *sheet, Error error) {
+  asset->table = sheet ? table_from_sheet(asset->name, sheet, &error) : NULL;
+  if (asset->table) return;
+  error_prepend(&error, "%.300s, sheet \"%.100s\": ", asset->path, tab);
+  asset_set_problem(asset, &error);
+}
+
+static void add_sheet(void *context, const char *tab, Sheet *sheet, const Error *problem) {
+  Asset *workbook = context;
+  Error error = sheet ? (Error){0} : *problem;
+  if (!workbook->sheets.count) fill_from_sheet(workbook, tab, sheet, error);
+  char name[PATH_SIZE];
+  snprintf(name, sizeof name, "%.800s/%.200s", workbook->name, tab);
+  Asset *asset = asset_create(ASSET_TABLE, name);
+  asset->path = memory_copy_string(workbook->path);
+  fill_from_sheet(asset, tab, sheet, error);
+  array_push(&workbook->sheets, asset);
+}
+
+static bool parse_workbook(Asset *asset, Error *error) {
+  if (workbook_read(&asset->bytes, add_sheet, asset, error)) return true;
+  error_append(error, " Save it again from a spreadsheet, as .xlsx or as CSV.");
+  return error_within(error, "%.300s can't be read: ", asset->path);
+}
+
 static bool parse_table(Asset *asset, Error *error) {
+  if (path_ends_with(asset->path, WORKBOOK_ENDING)) return parse_workbook(asset, error);
   Buffer text = buffer_copy(&asset->bytes);
   asset->table = table_file_parse(asset->path, asset->name, &text, error);
   buffer_free(&text);

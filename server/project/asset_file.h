@@ -7,6 +7,7 @@
 #include "engine/world/content.h"
 
 #define SETTINGS_PATH "project.json"
+#define WORKBOOK_ENDING ".xlsx"
 
 /* The folder that holds a kind of asset: "Tables". */
 const char *asset_folder(AssetKind kind);

@@ -152,6 +152,9 @@ Content *assets_prefabs(Assets *assets) {
 /* Cards.csv and Cards.json would both be the table "Cards", and either choice could be wrong. */
 static void add_unless_taken(Content *content, Asset *asset, json_t *paths_by_name) {
   const char *taken = json_string_value(json_object_get(paths_by_name, asset->name));
+  /* A workbook gives way to a text of its name, which is likely an export of it. */
+  if (taken && asset->kind == ASSET_TABLE && path_ends_with(asset->path, WORKBOOK_ENDING)) return;
+  if (taken && path_ends_with(taken, WORKBOOK_ENDING)) taken = NULL;
   if (asset->kind != ASSET_TABLE || !taken) {
     if (asset->kind == ASSET_TABLE)
       json_object_set_new(paths_by_name, asset->name, json_string(asset->path));

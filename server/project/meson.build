@@ -19,6 +19,8 @@ project_sources = files(
   'files/picture_file.c',
   'files/private_folder.c',
   'files/sound_file.c',
+  'files/workbook_file.c',
+  'files/zip_xml.c',
   'import/asset_check.c',
   'import/tiled/cells.c',
   'import/tiled/classes.c',
@@ -53,6 +55,7 @@ project_needs = [
   dependency('expat'),
   dependency('libexif'),
   dependency('libzstd'),
+  dependency('minizip'),
   # Only the header: sound_file.c loads the library when it is first needed.
   dependency('sndfile', version: '>=1.1').partial_dependency(compile_args: true),
   dependency('sqlite3'),

@@ -127,6 +127,7 @@ static void list_asset(NameList *list, const Asset *asset) {
       (kind != ASSET_MEDIA ||
        PATH_ENDS_WITH_ANY(asset->name, ".wav", ".ogg", ".mp3") == (list->kind == NAMES_SOUND)))
     offer(list, asset->name);
+  array_each (sheet, &asset->sheets) list_asset(list, *sheet);
   if (list->kind == NAMES_SCRIPT)
     array_each (script, &asset->scripts) offer_once(list, script->name);
   for (int i = 0;

@@ -60,14 +60,14 @@ static bool add_asset(Journal *journal, JsonWriter *manifest, const Asset *asset
   write_object(manifest, NULL);
   write_string(manifest, "key", key.hex);
   write_string(manifest, asset->path ? "path" : "scene", asset->path ? asset->path : asset->name);
-  if (asset->problem) {
+  bool is_broken = asset->problem && !asset->sheets.count;
+  if (is_broken) {
     write_number(manifest, "code", asset->problem->code);
     write_string(manifest, "problem", asset->problem->message);
   }
   write_object_end(manifest);
   const Buffer *bytes = asset->path ? &asset->bytes : &asset->source;
-  return asset->problem ||
-         blob_store_get(journal, (BlobKey){ASSETS, key.hex, LISTED}, NULL, NULL) ||
+  return is_broken || blob_store_get(journal, (BlobKey){ASSETS, key.hex, LISTED}, NULL, NULL) ||
          (blob_store_put(journal, (BlobKey){ASSETS, key.hex, LISTED}, "", 0, error) &&
           blob_store_put(journal, (BlobKey){ASSETS, key.hex, BYTES}, bytes->bytes, bytes->length,
                          error));

@@ -1,9 +1,10 @@
-/* Any bytes, as a delimited table and as a JSON one. Every row and column that a table has can be
- * found by its name, and every cell is UTF-8. */
+/* Any bytes, as a delimited table, a JSON one and a workbook. Every row and column that a table has
+ * can be found by its name, and every cell is UTF-8. */
 #include <math.h>
 
 #include "engine/format/table_file.h"
 #include "engine/format/text_file.h"
+#include "project/files/workbook_file.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_table(const Table *table) {
@@ -25,7 +26,14 @@ static void check_table(const Table *table) {
   }
 }
 
+static void check_sheet(void *context, const char *name, Sheet *sheet, const Error *problem) {
+  Table *table = sheet ? table_from_sheet(name, sheet, NULL) : NULL;
+  if (table) check_table(table);
+  table_destroy(table);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  workbook_read(&(Buffer){.bytes = (char *)data, .length = size}, check_sheet, NULL, NULL);
   const char *const paths[] = {"Tables/Cards.csv", "Tables/Cards.json"};
   for (size_t i = 0; i < COUNT_OF(paths); i++) {
     Buffer bytes = {0};

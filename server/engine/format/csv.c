@@ -184,6 +184,30 @@ bool sheet_read(Sheet *sheet, const char *text, Error *error) {
   return true;
 }
 
+void sheet_put(Sheet *sheet, uint32_t line, uint32_t column, const char *chars, size_t length) {
+  SheetCell cell = {column, (uint32_t)sheet->texts.length};
+  if (length) sheet_trim(&sheet->texts, chars, length);
+  if (sheet->texts.length == cell.text) return;
+  buffer_add_char(&sheet->texts, '\0');
+  const SheetRow *last = sheet->rows.count ? &array_last(&sheet->rows) : NULL;
+  if (!last || last->line != line || array_last(&sheet->cells).column >= column) {
+    SheetRow row = {(uint32_t)sheet->cells.count, .line = line,
+                    .follows_gap = line > (last ? last->line : 0) + 1};
+    array_push(&sheet->rows, row);
+  }
+  array_push(&sheet->cells, cell);
+  array_last(&sheet->rows).filled++;
+}
+
+/* A spreadsheet gives every line of a CSV as many cells as the widest. */
+void sheet_finish(Sheet *sheet) {
+  uint32_t width = 0;
+  array_each (cell, &sheet->cells) width = MAX(width, cell->column + 1);
+  array_each (row, &sheet->rows) row->width = width;
+  sheet->separator = ',';
+  find_header(sheet);
+}
+
 void sheet_free(Sheet *sheet) {
   array_free(&sheet->rows);
   array_free(&sheet->cells);

@@ -28,6 +28,11 @@ typedef struct {
 bool sheet_read(Sheet *sheet, const char *text, Error *error);
 void sheet_free(Sheet *sheet);
 
+/* For cells that come from elsewhere than text: put them into a zeroed sheet in reading order, and
+ * finish it. A `line` counts from 1 and a `column` from 0. */
+void sheet_put(Sheet *sheet, uint32_t line, uint32_t column, const char *chars, size_t length);
+void sheet_finish(Sheet *sheet);
+
 static inline const SheetCell *sheet_cells(const Sheet *sheet, const SheetRow *row) {
   return sheet->cells.items + row->first_cell;
 }

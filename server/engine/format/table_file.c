@@ -1,7 +1,6 @@
 #include "engine/format/table_file.h"
 
 #include "base/json_writer.h"
-#include "engine/format/csv.h"
 #include "engine/format/json_file.h"
 #include "engine/format/path.h"
 #include "engine/format/text_file.h"
@@ -131,6 +130,16 @@ Table *table_file_parse(const char *path, const char *name, Buffer *bytes, Error
   bool ok = path_ends_with(path, ".json") ? read_json(path, name, bytes, &table, error)
                                           : read_delimited(path, name, bytes, &table, error);
   if (ok && table_finish(table, error)) return table;
+  table_destroy(table);
+  return NULL;
+}
+
+Table *table_from_sheet(const char *name, const Sheet *sheet, Error *error) {
+  Table *table = table_create(name, sheet->separator);
+  bool has_rows = sheet->rows.count ||
+                  error_set(error, ERROR_INVALID_ARGUMENT,
+                            "the sheet is empty. A table starts with a row of column names.");
+  if (has_rows && copy_rows(sheet, table, error) && table_finish(table, error)) return table;
   table_destroy(table);
   return NULL;
 }

@@ -6,11 +6,11 @@
 
 /* How people spell an asset when they mean its file. */
 static const struct {
-  const char *noun, *folder, *endings[3];
+  const char *noun, *folder, *endings[4];
 } kinds[] = {
     [ASSET_SCENE] = {"scene", "", {".scene.json"}},
     [ASSET_PREFAB] = {"prefab", "Prefabs/", {".prefab.json"}},
-    [ASSET_TABLE] = {"table", "Tables/", {".csv", ".tsv", ".json"}},
+    [ASSET_TABLE] = {"table", "Tables/", {".csv", ".tsv", ".json", ".xlsx"}},
     [ASSET_STEPS] = {"file of scripts", "Scripts/", {".json"}},
     [ASSET_LUA] = {"Lua script", "Scripts/", {".lua"}},
     [ASSET_MEDIA] = {"picture or sound", "Assets/", {NULL}},
@@ -38,6 +38,8 @@ void asset_release(Asset *asset) {
   buffer_free(&asset->source);
   world_destroy(asset->prefab);
   if (asset->table) table_destroy(asset->table);
+  array_each (sheet, &asset->sheets) asset_release(*sheet);
+  array_free(&asset->sheets);
   array_free(&asset->scripts);
   free(asset->media_info);
   free(asset);
@@ -133,10 +135,16 @@ static const Asset *find_loosely(const Content *content, AssetKind kind, const c
                                  Error *error) {
   array_each (asset, &content->assets)
     if ((*asset)->kind == kind && is_loosely(*asset, name)) return *asset;
+  array_each (asset, &content->assets)
+    array_each (sheet, &(*asset)->sheets)
+      if ((*sheet)->kind == kind && is_loosely(*sheet, name)) return *sheet;
   if (!error) return NULL;
   Nearest nearest = {.wanted = name};
-  array_each (asset, &content->assets)
-    if ((*asset)->kind == kind) nearest_offer(&nearest, (*asset)->name);
+  array_each (asset, &content->assets) {
+    if ((*asset)->kind != kind) continue;
+    nearest_offer(&nearest, (*asset)->name);
+    array_each (sheet, &(*asset)->sheets) nearest_offer(&nearest, (*sheet)->name);
+  }
   error_fill(error, ERROR_NOT_FOUND, "There is no %s \"%.200s\"%s%s.", kinds[kind].noun, name,
              *kinds[kind].folder ? " in " : "", kinds[kind].folder);
   if (kind == ASSET_MEDIA && (strpbrk(name, "\\:") || *name == '/' || *name == '.'))

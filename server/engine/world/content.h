@@ -36,6 +36,8 @@ typedef struct Asset {
   Buffer source; /* of a scene: its text, compressed, from which that can be made again */
   World *prefab; /* whose only top-level entity is the prefab */
   Table *table;
+  Array(struct Asset *)
+      sheets; /* of a workbook, even where the first, which is itself, is broken */
   Array(SceneScript) scripts;
 
   /* Decoding is slow and no game depends on it, so `asset_media_info` does it when first asked. */

@@ -66,26 +66,33 @@ static bool check_lua(const Asset *asset, Error *error) {
   return ok;
 }
 
-static bool check_only_table(Project *project, const Asset *table, Error *error) {
+static bool check_only_table(Project *project, const Asset *table, json_t *warnings, Error *error) {
   const char *const endings[] = {".csv", ".tsv", ".json"};
   for (size_t i = 0; i < COUNT_OF(endings); i++) {
     char other[PATH_SIZE + 16];
     snprintf(other, sizeof other, "%s/%s%s", asset_folder(ASSET_TABLE), table->name, endings[i]);
-    if (!path_ends_with(table->path, endings[i]) && folder_stamp(&project->folder, other).exists)
-      return error_set(
-          error, ERROR_CONFLICT,
-          "%.300s is the table \"%.100s\" already. Write to that file, or delete it first.", other,
-          table->name);
+    if (path_ends_with(table->path, endings[i]) || !folder_stamp(&project->folder, other).exists)
+      continue;
+    error_fill(error, ERROR_CONFLICT,
+               "%.300s is the table \"%.100s\" already. Write to that file, or delete it first.",
+               other, table->name);
+    if (!table->sheets.count) return false;
+    warn(warnings, error);
   }
   return true;
 }
 
 static bool check_asset(Project *project, Asset *asset, json_t *warnings, Error *error) {
+  size_t readable_sheets = 0;
+  array_each (sheet, &asset->sheets) {
+    if ((*sheet)->problem) warn(warnings, (*sheet)->problem);
+    readable_sheets += !(*sheet)->problem;
+  }
   if (asset->problem) *error = *asset->problem;
-  if (asset->problem) return false;
+  if (asset->problem && !readable_sheets) return false;
   switch (asset->kind) {
   case ASSET_PREFAB: return check_prefab(project, asset, warnings, error);
-  case ASSET_TABLE: return check_only_table(project, asset, error);
+  case ASSET_TABLE: return check_only_table(project, asset, warnings, error);
   case ASSET_STEPS: return check_steps(project->engine, asset, error);
   case ASSET_LUA: return check_lua(asset, error);
   default: return true;
@@ -142,11 +149,11 @@ static bool check_format(const char *path, Buffer *bytes, bool is_media, json_t 
 static void warn_of_place(const char *path, const Buffer *bytes, bool is_asset, json_t *warnings) {
   Error note;
   bool is_sound = sound_file_type(path);
-  const char *home = path_ends_with(path, ".prefab.json")       ? "Prefabs/NAME.prefab.json"
-                     : PATH_ENDS_WITH_ANY(path, ".csv", ".tsv") ? "Tables/"
-                     : path_ends_with(path, ".lua")             ? "Scripts/"
-                     : is_sound || picture_file_type(bytes)     ? "Assets/"
-                                                                : NULL;
+  const char *home = path_ends_with(path, ".prefab.json") ? "Prefabs/NAME.prefab.json"
+                     : PATH_ENDS_WITH_ANY(path, ".csv", ".tsv", WORKBOOK_ENDING) ? "Tables/"
+                     : path_ends_with(path, ".lua")                              ? "Scripts/"
+                     : is_sound || picture_file_type(bytes)                      ? "Assets/"
+                                                                                 : NULL;
   if (strncasecmp(path, "Prefabs/", strlen("Prefabs/")) == 0) home = "Prefabs/NAME.prefab.json";
   if (is_asset || !home) return;
   error_fill(&note, ERROR_NONE, "A game will not see %.300s: it looks for such files only at %s%s",
@@ -230,6 +237,10 @@ void asset_find_users(Project *project, const char *path, json_t *warnings) {
   const Asset *present =
       kind == ASSET_STEPS ? content_find(assets_content(project->assets), kind, name, NULL) : NULL;
   Asset *asset = asset_at(path);
+  const Asset *book =
+      kind == ASSET_TABLE ? content_find(assets_content(project->assets), kind, name, NULL) : NULL;
+  for (size_t i = 0; book && i < book->sheets.count; i++)
+    array_push(&asset->sheets, asset_create(kind, book->sheets.items[i]->name));
   if (present) array_assign(&asset->scripts, &present->scripts);
   Search search = {.engine = project->engine, .only = content_create()};
   content_add(search.only, asset);

@@ -61,7 +61,11 @@ void call_write_asset_kind(Call *call, const char *path) {
                                                     : "file");
 }
 
-void call_write_table_shape(Call *call, const Table *table) {
+void call_write_table_shape(Call *call, const Asset *asset) {
+  if (asset->sheets.count) write_array(&call->reply, "sheets");
+  array_each (sheet, &asset->sheets) write_string(&call->reply, NULL, (*sheet)->name);
+  if (asset->sheets.count) write_array_end(&call->reply);
+  const Table *table = asset->table;
   if (!table) return;
   write_array(&call->reply, "columns");
   int count = table_column_count(table);
@@ -94,6 +98,11 @@ static const Asset *write_problem(Call *call, const Content *content, const char
                       ? (asset = content_find(content, kind, name, &error)) != NULL
                       : strcmp(path, SETTINGS_PATH) != 0 ||
                             assets_settings(call->workspace->project->assets, &error);
+  if (asset && path_ends_with(path, WORKBOOK_ENDING) && strcmp(asset->path, path) != 0) {
+    is_valid = error_set(&error, ERROR_CONFLICT,
+                         "It is not read, since %.300s is the table of that name.", asset->path);
+    asset = NULL;
+  }
   if (!is_valid) write_string(&call->reply, "problem", error.message);
   return asset;
 }
@@ -203,7 +212,7 @@ bool tool_asset_read(Call *call) {
   write_string(&call->reply, "hash", call_hash_bytes(call, bytes));
   write_versions(call, path);
   const Asset *asset = version ? NULL : write_problem(call, hold_content(call), path);
-  if (asset) call_write_table_shape(call, asset->table);
+  if (asset) call_write_table_shape(call, asset);
   if (asset && asset->kind == ASSET_MEDIA && media_file_has_ending(path)) {
     const Error *problem = &asset_media_info(asset)->problem;
     if (problem->code != ERROR_NONE) write_string(&call->reply, "problem", problem->message);

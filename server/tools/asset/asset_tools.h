@@ -13,7 +13,7 @@ bool call_read_file(Call *call, const char *path, Buffer *bytes);
 
 /* Writes what the engine makes of a file: its `kind`, and the `name` by which scenes know it. */
 void call_write_asset_kind(Call *call, const char *path);
-void call_write_table_shape(Call *call, const Table *table);
+void call_write_table_shape(Call *call, const Asset *asset);
 
 /* Writes `warnings`, an array of sentences, and `warningCount` where not all of them fit. */
 void call_write_sentences(Call *call, const json_t *warnings);

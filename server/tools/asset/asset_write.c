@@ -147,7 +147,7 @@ static bool take_contents(Call *call, const char *path, Buffer *bytes, json_t *w
 static bool check_contents(Call *call, const char *path, const Buffer *bytes, json_t *warnings) {
   AssetCheck check = {.warnings = warnings};
   bool ok = asset_check(call->workspace->project, path, bytes, &check, &call->error);
-  if (ok && check.asset) call_write_table_shape(call, check.asset->table);
+  if (ok && check.asset) call_write_table_shape(call, check.asset);
   asset_release(check.asset);
   if (ok || !call_flag(call, "restore")) return ok;
   /* What was there may come back even if it was broken. */
