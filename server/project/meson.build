@@ -19,6 +19,8 @@ project_sources = files(
   'files/picture_file.c',
   'files/private_folder.c',
   'files/sound_file.c',
+  'files/sound_text.c',
+  'files/synth.c',
   'files/workbook_file.c',
   'files/zip_xml.c',
   'import/asset_check.c',

@@ -1,5 +1,7 @@
 #include "project/names.h"
 
+#include "project/files/sound_file.h"
+
 #include "engine/game/component_api.h"
 #include "engine/reflect/language.h"
 
@@ -125,7 +127,7 @@ static void list_asset(NameList *list, const Asset *asset) {
   AssetKind kind;
   if (name_kind_is_asset(list->kind, &kind) && asset->kind == kind &&
       (kind != ASSET_MEDIA ||
-       PATH_ENDS_WITH_ANY(asset->name, ".wav", ".ogg", ".mp3") == (list->kind == NAMES_SOUND)))
+       (sound_file_type(asset->name) != NULL) == (list->kind == NAMES_SOUND)))
     offer(list, asset->name);
   array_each (sheet, &asset->sheets) list_asset(list, *sheet);
   if (list->kind == NAMES_SCRIPT)

@@ -4,6 +4,7 @@ fuzz_targets = {
   'arguments': cli,
   'framing': cli,
   'scene': [components, project],
+  'sound': project,
   'table': project,
   'tiled': [components, project],
   'script': cli,

@@ -29,7 +29,7 @@ void media_file_inspect(const char *name, const Buffer *bytes, MediaInfo *info) 
   } else {
     error_fill(&info->problem, ERROR_INVALID_ARGUMENT,
                "%.300s is neither a picture in PNG, GIF, JPEG or BMP, nor a sound in a .wav, .ogg, "
-               ".mp3 or .flac file.",
+               ".mp3, .flac or .sound.json file.",
                name);
   }
 }

@@ -4,6 +4,7 @@
 
 #include "engine/format/path.h"
 #include "os/shared_library.h"
+#include "project/files/sound_text.h"
 
 /* A small file can hold hours of silence, so decoding stops after this many samples. */
 enum { MOST_CHECKED_SAMPLES = 1 << 25, BLOCK_SAMPLES = 4096 };
@@ -24,6 +25,7 @@ static bool sndfile_load(Sndfile *sndfile, Error *error) {
 
 const char *sound_file_type(const char *name) {
   static const char *const types[][2] = {{".wav", "audio/wav"},
+                                         {SOUND_TEXT_ENDING, "audio/wav"},
                                          {".ogg", "audio/ogg"},
                                          {".mp3", "audio/mpeg"},
                                          {".flac", "audio/flac"}};
@@ -103,7 +105,23 @@ static bool decodes_to_its_end(const Sndfile *sndfile, SNDFILE *file, const SF_I
   return samples && (!is_length_known || samples / info->channels >= info->frames);
 }
 
+/* With no `wav` it only checks. */
+static bool make_from_text(const char *name, const Buffer *bytes, Buffer *wav, Error *error) {
+  Score score;
+  bool ok = sound_text_parse(name, bytes, &score, error);
+  if (ok && wav) synth_write_wav(wav, &score);
+  array_free(&score.tones);
+  return ok;
+}
+
+bool sound_file_playable(const char *name, const Buffer *bytes, Buffer *out, Error *error) {
+  if (path_ends_with(name, SOUND_TEXT_ENDING)) return make_from_text(name, bytes, out, error);
+  buffer_add(out, bytes->bytes, bytes->length);
+  return true;
+}
+
 bool sound_file_check(const char *name, const Buffer *bytes, Error *error) {
+  if (path_ends_with(name, SOUND_TEXT_ENDING)) return make_from_text(name, bytes, NULL, error);
   Sndfile sndfile;
   if (!sndfile_load(&sndfile, error)) return false;
   SF_VIRTUAL_IO io = {stream_length, stream_seek, stream_read, NULL, stream_tell};

@@ -11,6 +11,7 @@
 #include "project/files/media_file.h"
 #include "project/files/picture_file.h"
 #include "project/files/sound_file.h"
+#include "project/files/sound_text.h"
 #include "project/import/tiled/tmx.h"
 
 static void warn(json_t *warnings, const Error *note) {
@@ -130,6 +131,7 @@ static bool is_from_tiled(const json_t *root) {
 static bool check_format(const char *path, Buffer *bytes, bool is_media, json_t *warnings,
                          Error *error) {
   if (PATH_ENDS_WITH_ANY(path, PICTURE_ENDINGS)) return check_picture(path, bytes, warnings, error);
+  if (path_ends_with(path, SOUND_TEXT_ENDING)) return sound_file_check(path, bytes, error);
   if (sound_file_type(path) ||
       (is_media && (media_file_has_ending(path) || picture_file_type(bytes))))
     warn_of_media(path, bytes, warnings);

@@ -139,11 +139,16 @@ static bool read_media(Call *call, const char *name) {
   const Asset *asset =
       content_find(content, ASSET_MEDIA, name, call->client.seat ? NULL : &call->error);
   if (!asset && !call->client.seat) return false;
-  const char *type = asset ? picture_file_type(&asset->bytes) : NULL;
-  if (asset && !type) type = sound_file_type(asset->name);
-  if (!type)
+  const char *picture_type = asset ? picture_file_type(&asset->bytes) : NULL;
+  if (picture_type) {
+    call_attach(call, picture_type, asset->bytes.bytes, asset->bytes.length);
+    return true;
+  }
+  if (!asset || !sound_file_type(asset->name))
     return call_fail(call, ERROR_NOT_FOUND, "Assets has no picture or sound \"%.200s\".", name);
-  call_attach(call, type, asset->bytes.bytes, asset->bytes.length);
+  Buffer *sound = call_buffer(call);
+  if (!sound_file_playable(asset->name, &asset->bytes, sound, &call->error)) return false;
+  call_attach(call, sound_file_type(asset->name), sound->bytes, sound->length);
   return true;
 }
 
