@@ -9,6 +9,7 @@ behaviours = {
 
 other_sources = files(
   'geometry_math.c',
+  'legend.c',
   'motion.c',
   'path.c',
   'players.c',

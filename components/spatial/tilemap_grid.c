@@ -2,7 +2,6 @@
 
 #include <utf8proc.h>
 
-#include "base/number.h"
 #include "base/spelling.h"
 
 enum { MOST_ERRORS = 20 };
@@ -63,66 +62,15 @@ static void compile_rows(Texts *texts, Grid *grid) {
   free(rows);
 }
 
-/* One word of a line: "open", or "size=2,3". An image's path is the rest of the line. */
-typedef struct {
-  char key[16];
-  const char *value;
-  size_t length;
-} Word;
-
-static bool take_word(const char **at, Word *word) {
-  const char *start = *at + strspn(*at, " \t");
-  size_t key_length = strcspn(start, " \t=");
-  *word = (Word){.value = start + key_length + (start[key_length] == '=')};
-  memcpy(word->key, start, MIN(key_length, sizeof word->key - 1));
-  word->length =
-      spelling_same(word->key, "image") ? strlen(word->value) : strcspn(word->value, " \t");
-  *at = word->value + word->length;
-  return *start;
-}
-
-static bool bad_word(const Word *word, const char *wanted, Error *error) {
-  return error_set(error, ERROR_INVALID_ARGUMENT, "%s takes %s, not \"%.*s\".", word->key, wanted,
-                   (int)MIN(word->length, 100), word->value);
-}
-
-static bool read_count(const Word *word, double least, double *count, Error *error) {
-  return (number_parse(word->value, word->length, count) && *count == floor(*count) &&
-          *count >= least && *count <= LAST_PICTURED_TILE) ||
-         bad_word(word, least ? "a whole number from 1" : "a whole number", error);
-}
-
-static bool read_as(Compiler *compiler, const Word *word, Kind kind, Value *value, Error *error) {
-  Value text = value_text(text_intern(compiler->texts, word->value, word->length));
-  return field_convert(compiler->texts, &(Field){.key = word->key, .kind = kind}, text, value,
-                       NULL) ||
-         bad_word(word, kind == KIND_COLOR ? "a colour such as #3366CC" : "two numbers, as 2,3",
-                  error);
-}
-
-static bool read_color(Compiler *compiler, const Word *word, Color *color, Error *error) {
-  Value value;
-  if (!read_as(compiler, word, KIND_COLOR, &value, error)) return false;
-  *color = value.color;
-  return true;
-}
-
-static bool read_pair(Compiler *compiler, const Word *word, Vec2 *pair, Error *error) {
-  Value value;
-  if (!read_as(compiler, word, KIND_VECTOR, &value, error)) return false;
-  *pair = value.vector;
-  return true;
-}
-
 static bool read_sheet_word(Compiler *compiler, const Word *word, GridSheet *sheet, Error *error) {
   const char *key = word->key;
-  if (spelling_same(key, "grid")) return read_pair(compiler, word, &sheet->grid, error);
-  if (spelling_same(key, "size")) return read_pair(compiler, word, &sheet->size, error);
-  if (spelling_same(key, "offset")) return read_pair(compiler, word, &sheet->offset, error);
-  if (spelling_same(key, "margin")) return read_count(word, 0, &sheet->margin, error);
-  if (spelling_same(key, "spacing")) return read_count(word, 0, &sheet->spacing, error);
+  if (spelling_same(key, "grid")) return word_pair(compiler->texts, word, &sheet->grid, error);
+  if (spelling_same(key, "size")) return word_pair(compiler->texts, word, &sheet->size, error);
+  if (spelling_same(key, "offset")) return word_pair(compiler->texts, word, &sheet->offset, error);
+  if (spelling_same(key, "margin")) return word_count(word, 0, &sheet->margin, error);
+  if (spelling_same(key, "spacing")) return word_count(word, 0, &sheet->spacing, error);
   if (spelling_same(key, "transparent"))
-    return read_color(compiler, word, &sheet->transparent, error);
+    return word_color(compiler->texts, word, &sheet->transparent, error);
   if (spelling_same(key, "image")) {
     sheet->image = text_intern(compiler->texts, word->value, word->length);
     return true;
@@ -134,14 +82,14 @@ static bool read_sheet_word(Compiler *compiler, const Word *word, GridSheet *she
         "image.",
         key);
   double first;
-  if (!read_count(word, 1, &first, error)) return false;
+  if (!word_count(word, 1, &first, error)) return false;
   sheet->first = (uint32_t)first;
   return true;
 }
 
 static bool read_sheet(Compiler *compiler, const char *line, Error *error) {
   GridSheet sheet = {.first = 1};
-  for (Word word; take_word(&line, &word);)
+  for (Word word; word_take(&line, &word);)
     if (!read_sheet_word(compiler, &word, &sheet, error)) return false;
   if (!sheet.image)
     return error_set(error, ERROR_INVALID_ARGUMENT, "it needs image=PATH at its end.");
@@ -157,38 +105,15 @@ static TileKind default_kind(const GridSource *source, uint32_t character) {
   return (TileKind){character, numeral ? (uint32_t)(numeral - numerals) + 1 : 1, false};
 }
 
-static bool read_kind_word(Compiler *compiler, const Word *word, TileKind *kind, Error *error) {
-  uint32_t flips = kind->tile & ~TILE_NUMBER;
-  if (spelling_same(word->key, "open") && !word->length) {
-    kind->is_open = true;
-  } else if (spelling_same(word->key, "tile")) {
-    double number;
-    if (!read_count(word, 0, &number, error)) return false;
-    kind->tile = (uint32_t)number | flips;
-  } else if (spelling_same(word->key, "color")) {
-    GridSheet sheet = {.first = PLAIN_TILE - kind->character};
-    if (!read_color(compiler, word, &sheet.color, error)) return false;
-    array_push(&compiler->sheets, sheet);
-    kind->tile = sheet.first | flips;
-  } else if (spelling_same(word->key, "flip")) {
-    if (strspn(word->value, "xyd") != word->length) return bad_word(word, "x, y and d", error);
-    for (size_t i = 0; i < word->length; i++)
-      kind->tile |= word->value[i] == 'x' ? FLIP_X : word->value[i] == 'y' ? FLIP_Y : FLIP_DIAGONAL;
-  } else {
-    return error_set(error, ERROR_INVALID_ARGUMENT,
-                     "\"%s\" is none of open, color, tile and flip. A line starts with one "
-                     "character and a space.",
-                     word->key);
-  }
-  return true;
-}
-
 static bool read_kind(Compiler *compiler, const char *line, Error *error) {
   uint32_t character;
   line = grid_take_character(line, &character);
-  TileKind kind = default_kind(&compiler->grid.source, character);
-  for (Word word; take_word(&line, &word);)
-    if (!read_kind_word(compiler, &word, &kind, error)) return false;
+  LegendLine read = {compiler->texts, default_kind(&compiler->grid.source, character)};
+  if (!legend_read_options(&read, line, error)) return false;
+  TileKind kind = read.kind;
+  if (read.has_color)
+    array_push(&compiler->sheets,
+               (GridSheet){.first = PLAIN_TILE - character, .color = read.color});
   if (!(kind.tile & TILE_NUMBER)) kind.tile = 0;
   if (character < COUNT_OF(compiler->grid.ascii))
     compiler->grid.ascii[character] = kind;

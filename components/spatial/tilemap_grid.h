@@ -2,18 +2,8 @@
  * never changes, and a snapshot holds only its number. */
 #pragma once
 
-#include "engine/draw/draw.h"
+#include "components/spatial/legend.h"
 #include "generated/components.h"
-
-/* Plain colours are sheets too, numbered from the top down. */
-enum { PLAIN_TILE = TILE_NUMBER, LAST_PICTURED_TILE = TILE_NUMBER - 0x110000 };
-
-/* What a character stands for. */
-typedef struct {
-  uint32_t character;
-  uint32_t tile; /* a number and flips, as the draw list takes them; 0 is nothing */
-  uint32_t is_open;
-} TileKind;
 
 /* The properties that a Grid is made from. */
 typedef struct {

@@ -1,0 +1,155 @@
+#include "components/spatial/legend.h"
+
+#include "base/number.h"
+#include "base/spelling.h"
+#include "engine/reflect/field.h"
+
+enum { MOST_PREFABS = 8 };
+
+#define LEAST_COST 0.01
+#define MOST_COST 1000000
+
+bool word_take(const char **at, Word *word) {
+  const char *start = *at + strspn(*at, " \t");
+  size_t key_length = strcspn(start, " \t=");
+  *word = (Word){.value = start + key_length + (start[key_length] == '=')};
+  memcpy(word->key, start, MIN(key_length, sizeof word->key - 1));
+  const char *closing_quote = *word->value == '"' ? strchr(word->value + 1, '"') : NULL;
+  if (spelling_same(word->key, "prefab") && closing_quote) {
+    word->value++;
+    word->length = (size_t)(closing_quote - word->value);
+    *at = closing_quote + 1;
+    return true;
+  }
+  word->length =
+      spelling_same(word->key, "image") ? strlen(word->value) : strcspn(word->value, " \t");
+  *at = word->value + word->length;
+  return *start;
+}
+
+static bool bad_word(const Word *word, const char *wanted, Error *error) {
+  return error_set(error, ERROR_INVALID_ARGUMENT, "%s takes %s, not \"%.*s\".", word->key, wanted,
+                   (int)MIN(word->length, 100), word->value);
+}
+
+bool word_count(const Word *word, double least, double *count, Error *error) {
+  return (number_parse(word->value, word->length, count) && *count == floor(*count) &&
+          *count >= least && *count <= LAST_PICTURED_TILE) ||
+         bad_word(word, least ? "a whole number from 1" : "a whole number", error);
+}
+
+static bool read_as(Texts *texts, const Word *word, Kind kind, Value *value, Error *error) {
+  Value text = value_text(text_intern(texts, word->value, word->length));
+  return field_convert(texts, &(Field){.key = word->key, .kind = kind}, text, value, NULL) ||
+         bad_word(word, kind == KIND_COLOR ? "a colour such as #3366CC" : "two numbers, as 2,3",
+                  error);
+}
+
+bool word_color(Texts *texts, const Word *word, Color *color, Error *error) {
+  Value value;
+  if (!read_as(texts, word, KIND_COLOR, &value, error)) return false;
+  *color = value.color;
+  return true;
+}
+
+bool word_pair(Texts *texts, const Word *word, Vec2 *pair, Error *error) {
+  Value value;
+  if (!read_as(texts, word, KIND_VECTOR, &value, error)) return false;
+  *pair = value.vector;
+  return true;
+}
+
+static bool read_open(LegendLine *line, const Word *word, Error *error) {
+  line->kind.is_open = true;
+  return !word->length || bad_word(word, "no value", error);
+}
+
+static void show_tile(TileKind *kind, uint32_t number) {
+  kind->tile = number | (kind->tile & ~TILE_NUMBER);
+}
+
+static bool read_color(LegendLine *line, const Word *word, Error *error) {
+  line->has_color = true;
+  show_tile(&line->kind, PLAIN_TILE - line->kind.character);
+  return word_color(line->texts, word, &line->color, error);
+}
+
+static bool read_tile(LegendLine *line, const Word *word, Error *error) {
+  double number;
+  if (!word_count(word, 0, &number, error)) return false;
+  show_tile(&line->kind, (uint32_t)number);
+  return true;
+}
+
+static bool read_flip(LegendLine *line, const Word *word, Error *error) {
+  if (strspn(word->value, "xyd") != word->length) return bad_word(word, "x, y and d", error);
+  for (const char *axis = word->value; axis < word->value + word->length; axis++)
+    line->kind.tile |= *axis == 'x' ? FLIP_X : *axis == 'y' ? FLIP_Y : FLIP_DIAGONAL;
+  return true;
+}
+
+static bool read_cost(LegendLine *line, const Word *word, Error *error) {
+  double *cost = &line->kind.cost;
+  line->kind.is_open = true;
+  return (number_parse(word->value, word->length, cost) && *cost >= LEAST_COST &&
+          *cost <= MOST_COST) ||
+         bad_word(word, "a number from 0.01 to 1000000", error);
+}
+
+static bool read_prefab(LegendLine *line, const Word *word, Error *error) {
+  if (!word->length) return bad_word(word, "a prefab's name", error);
+  if (line->kind.character == '.')
+    return error_set(error, ERROR_INVALID_ARGUMENT,
+                     "\".\" is the empty cell, so a prefab needs another character.");
+  TextSpan earlier = text_items(line->texts, line->kind.prefabs);
+  if (earlier.count == MOST_PREFABS)
+    return error_set(error, ERROR_INVALID_ARGUMENT, "a cell holds at most %d prefabs.",
+                     MOST_PREFABS);
+  Text names[MOST_PREFABS];
+  memcpy(names, earlier.items, earlier.count * sizeof *names);
+  names[earlier.count] = text_intern(line->texts, word->value, word->length);
+  line->kind.prefabs = text_intern_list(line->texts, names, earlier.count + 1);
+  line->kind.is_open = true;
+  return true;
+}
+
+/* clang-format off */
+static const struct {
+  const char *key;
+  bool (*read)(LegendLine *line, const Word *word, Error *error);
+} OPTIONS[] = {
+    {"open", read_open},
+    {"color", read_color},
+    {"tile", read_tile},
+    {"flip", read_flip},
+    {"cost", read_cost},
+    {"prefab", read_prefab},
+};
+/* clang-format on */
+
+static bool unknown_option(const Word *word, Error *error) {
+  Buffer known = {0};
+  for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
+    buffer_format(&known, "%s%s",
+                  !i                          ? ""
+                  : i + 1 < COUNT_OF(OPTIONS) ? ", "
+                                              : " and ",
+                  OPTIONS[i].key);
+  error_fill(error, ERROR_INVALID_ARGUMENT,
+             "\"%s\" is none of %s. A line starts with one character and a space.", word->key,
+             buffer_string(&known));
+  buffer_free(&known);
+  return false;
+}
+
+static bool read_option(LegendLine *line, const Word *word, Error *error) {
+  for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
+    if (spelling_same(word->key, OPTIONS[i].key)) return OPTIONS[i].read(line, word, error);
+  return unknown_option(word, error);
+}
+
+bool legend_read_options(LegendLine *line, const char *options, Error *error) {
+  for (Word word; word_take(&options, &word);)
+    if (!read_option(line, &word, error)) return false;
+  return true;
+}
