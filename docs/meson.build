@@ -16,6 +16,7 @@ help_pages = files(
   'movement.md',
   'tiled.md',
   'seats.md',
+  'pictures.md',
   'sound.md',
   'seeing.md',
   'inspector.md',

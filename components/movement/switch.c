@@ -142,7 +142,7 @@ Rect switch_area(const Game *game, Entity self, const Switch *lever) {
 }
 
 void switch_draw(const Game *game, Entity self, const Switch *lever, DrawList *list) {
-  if (sprite_of(game, self)) return;
+  if (sprite_of(game, self) || figure_of(game, self)) return;
   Paint base = {.fill = 0x3A4152FF}, light = {.fill = lever->is_on ? 0x6FE07AFF : 0xD0574FFF};
   if (lever->mode == SWITCH_MODE_LEVER) {
     Vec2 handle[] = {{0, 0.25}, {lever->is_on ? 0.28 : -0.28, -0.25}};

@@ -36,13 +36,15 @@ static void lint_tile(const MapLint *map, size_t line, uint32_t tile) {
   for (size_t i = 0; i < map->tiles.sheet_count && map->tiles.sheets[i].first <= tile; i++)
     sheet = &map->tiles.sheets[i];
   Problem problem = problem_in(map, SEVERITY_WARNING, "bad_legend", "legend");
+  TileSheet cut = sheet ? *sheet : (TileSheet){0};
+  tile_sheet_use_frames(&cut, map->checker->open_files(map->checker, ASSET_MEDIA));
   if (!sheet)
     checker_report(
         map->checker, problem,
         "Line %zu has tile=%u, which no sheet has. Give the Tilemap an `image`, or a line "
         "of `tilesets`.",
         line, tile);
-  else if (!sheet->columns && !sheet->tile_width && tile != sheet->first)
+  else if (!cut.columns && !cut.tile_width && tile != sheet->first)
     checker_report(map->checker, problem,
                    "Line %zu has tile=%u, but \"%.100s\" has no grid=W,H, and so is only tile %u.",
                    line, tile, sheet->image, sheet->first);
@@ -125,7 +127,9 @@ static void check_tile(SheetCheck *sheets, uint32_t tile) {
   if (!picture || !*picture) return;
   Error error;
   Vec2 size = (*picture)->size;
-  if (picture_has_region(size, tile_sheet_region(sheet, size, (tile & TILE_NUMBER) - sheet->first),
+  TileSheet cut = *sheet;
+  tile_sheet_use_frames(&cut, sheets->check->content);
+  if (picture_has_region(size, tile_sheet_region(&cut, size, (tile & TILE_NUMBER) - sheet->first),
                          &error))
     return;
   check_warn(sheets->check, "outside_picture", "tiles", "Tile %u is outside %.200s. %s",

@@ -67,6 +67,7 @@ engine_sources = files(
   'world/lookup.c',
   'world/pool.c',
   'world/prefab.c',
+  'world/sprite_sheet.c',
   'world/table.c',
   'world/validate.c',
   'world/value_writer.c',

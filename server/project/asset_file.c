@@ -10,6 +10,7 @@
 #include "engine/reflect/field.h"
 #include "engine/steps/script.h"
 #include "project/files/media_file.h"
+#include "project/files/picture_asset.h"
 #include "project/files/workbook_file.h"
 
 static const struct {
@@ -150,7 +151,10 @@ Asset *asset_parse(const Engine *engine, const char *path, Buffer *bytes) {
   if (asset->kind == ASSET_TABLE) ok = parse_table(asset, &error);
   if (asset->kind == ASSET_STEPS) ok = parse_steps(engine, asset, &error);
   if (asset->kind == ASSET_LUA) ok = text_file_decode(path, &asset->bytes, &error);
-  if (asset->kind == ASSET_MEDIA) asset->inspect_media = inspect_media;
+  if (asset->kind == ASSET_MEDIA) {
+    asset->inspect_media = inspect_media;
+    asset->sprite_sheet = picture_asset_parse_sheet(asset->name, &asset->bytes);
+  }
   asset->hash = XXH3_64bits(buffer_string(&asset->bytes), asset->bytes.length);
   if (!ok) asset_set_problem(asset, &error);
   return asset;

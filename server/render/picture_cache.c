@@ -1,6 +1,6 @@
 #include "render/picture_cache.h"
 
-#include "project/files/picture_file.h"
+#include "project/files/picture_asset.h"
 
 static void premultiply(Picture *picture) {
   bool has_key = picture->transparent & 0xFF;
@@ -17,7 +17,7 @@ static bool decode(Picture *picture, const Content *content, Error *error) {
   const Asset *asset = content_find(content, ASSET_MEDIA, picture->name, error);
   if (!asset) return false;
   PictureFile file;
-  bool is_whole = picture_file_decode(picture->name, &asset->bytes, &file, error);
+  bool is_whole = picture_asset_decode(picture->name, &asset->bytes, &file, error);
   picture->pixels = (void *)file.pixels;
   picture->width = file.width;
   picture->height = file.height;

@@ -104,8 +104,19 @@ void draw_text(DrawList *list, DrawText text) {
   add_item(list, ITEM_TEXT)->text = text;
 }
 
+static void crop_to_frame(DrawPicture *picture, const SpriteSheet *sheet) {
+  Rect frame = sprite_sheet_region(sheet, MAX(picture->frame, 0)), crop = picture->crop;
+  bool is_cropped = crop.max.x > crop.min.x && crop.max.y > crop.min.y;
+  picture->crop =
+      is_cropped ? (Rect){vec2_add(frame.min, crop.min), vec2_add(frame.min, crop.max)} : frame;
+  picture->columns = picture->rows = 1;
+}
+
 void draw_picture(DrawList *list, DrawPicture picture) {
   if (!picture.image || !*picture.image) return;
+  const SpriteSheet *sheet =
+      list->is_measuring ? NULL : content_find_sprite_sheet(list->content, picture.image);
+  if (sheet && sheet->frame_count > 1) crop_to_frame(&picture, sheet);
   picture.image = arena_string(&list->arena, picture.image);
   picture.box = normalized(picture.box);
   picture.columns = MAX(picture.columns, 1);
@@ -121,6 +132,7 @@ static TileSheet *copy_sheets(DrawList *list, const DrawTiles *tiles, double *re
   TileSheet *sheets = copy_to_list(list, tiles->sheets, tiles->sheet_count * sizeof *sheets);
   for (TileSheet *sheet = sheets; sheet < sheets + tiles->sheet_count; sheet++) {
     sheet->image = sheet->image && *sheet->image ? arena_string(&list->arena, sheet->image) : NULL;
+    tile_sheet_use_frames(sheet, list->content);
     if (!sheet->size.x || !sheet->size.y) sheet->size = tiles->cell;
     *reach = fmax(*reach, fmax(sheet->size.x, sheet->size.y) + vec2_length(sheet->offset));
   }
@@ -205,6 +217,15 @@ const TileSheet *tiles_find_sheet(const ItemTiles *tiles, uint32_t cell) {
       high = middle;
   }
   return low ? &tiles->sheets[low - 1] : NULL;
+}
+
+void tile_sheet_use_frames(TileSheet *sheet, const Content *content) {
+  if (!sheet->image || sheet->tile_width > 0) return;
+  const SpriteSheet *frames = content_find_sprite_sheet(content, sheet->image);
+  if (!frames || frames->frame_count == 1) return;
+  sheet->tile_width = frames->frame_width;
+  sheet->tile_height = frames->frame_height;
+  sheet->columns = frames->columns;
 }
 
 Rect tile_sheet_region(const TileSheet *sheet, Vec2 picture, uint32_t index) {

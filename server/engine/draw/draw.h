@@ -12,7 +12,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "engine/reflect/schema.h"
+#include "engine/world/content.h"
 
 #define COLOR_WHITE ((Color)0xFFFFFFFF)
 
@@ -64,8 +64,10 @@ typedef enum { FIT_STRETCH, FIT_INSIDE, FIT_COVER } Fit;
 typedef struct {
   const char *image; /* "Sprites/hero.png", in Assets */
   Rect box;
-  Rect crop;                /* in pixels; empty for the whole picture */
-  int columns, rows, frame; /* cuts the crop into a sheet, and takes one cell, counted from 0 */
+  /* The crop is cut into a sheet, and `frame` is one cell of that, counted from 0. Where the
+   * picture declares several frames, `frame` is one of those, and the crop is a part of it. */
+  Rect crop; /* in pixels; empty for the whole picture */
+  int columns, rows, frame;
   uint32_t flips;
   Color tint;        /* multiplies it, alpha too */
   Color transparent; /* where its alpha is not 0, pixels of this colour are left out */
@@ -89,6 +91,9 @@ typedef struct {
   Vec2 size; /* 0 for the cell's */
   Vec2 offset;
 } TileSheet;
+
+/* Where its picture declares several frames and it has no tile size, makes each frame a tile. */
+void tile_sheet_use_frames(TileSheet *sheet, const Content *content);
 
 /* The pixels of a tile, counted from 0, in a picture of that size. They may lie outside it. */
 Rect tile_sheet_region(const TileSheet *sheet, Vec2 picture, uint32_t index);

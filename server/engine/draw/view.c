@@ -213,6 +213,7 @@ static void choose_area(DrawList *list, const Game *game) {
 void view_build(DrawList *list, const Game *game, const ViewOptions *options) {
   assert(!list->items.count && !list->entities.count);
   list->options = *options;
+  list->content = game->content;
   list->viewer = game->viewer;
   list->background = DEFAULT_BACKGROUND;
   list->stretch = 1;

@@ -107,6 +107,7 @@ struct DrawList {
 
   /* While it is being built. */
   ViewOptions options;
+  const Content *content;
   Text viewer;
   bool is_measuring; /* the first walk, which finds the area and keeps no item */
   struct {

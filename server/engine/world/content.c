@@ -41,6 +41,7 @@ void asset_release(Asset *asset) {
   array_each (sheet, &asset->sheets) asset_release(*sheet);
   array_free(&asset->sheets);
   array_free(&asset->scripts);
+  sprite_sheet_destroy(asset->sprite_sheet);
   free(asset->media_info);
   free(asset);
 }
@@ -181,4 +182,9 @@ const MediaInfo *content_find_media(const Content *content, NameKind kind, const
   error_fill(error, ERROR_INVALID_ARGUMENT, "%.300s is %s.", asset->name,
              kind == NAMES_IMAGE ? "a sound, not a picture" : "a picture, not a sound");
   return NULL;
+}
+
+const SpriteSheet *content_find_sprite_sheet(const Content *content, const char *name) {
+  const Asset *asset = *name ? content_find(content, ASSET_MEDIA, name, NULL) : NULL;
+  return asset ? asset->sprite_sheet : NULL;
 }

@@ -5,6 +5,7 @@
 
 #include <stdatomic.h>
 
+#include "engine/world/sprite_sheet.h"
 #include "engine/world/table.h"
 #include "engine/world/world.h"
 
@@ -39,6 +40,7 @@ typedef struct Asset {
   Array(struct Asset *)
       sheets; /* of a workbook, even where the first, which is itself, is broken */
   Array(SceneScript) scripts;
+  SpriteSheet *sprite_sheet; /* of a picture that declares its frames */
 
   /* Decoding is slow and no game depends on it, so `asset_media_info` does it when first asked. */
   void (*inspect_media)(const struct Asset *asset, MediaInfo *info);
@@ -77,3 +79,6 @@ const Asset *content_find(const Content *content, AssetKind kind, const char *na
  * it is missing, of the other kind, or can't be drawn or played in full. */
 const MediaInfo *content_find_media(const Content *content, NameKind kind, const char *name,
                                     Error *error);
+
+/* The frames and clips of that picture. NULL where it is missing or broken, or declares none. */
+const SpriteSheet *content_find_sprite_sheet(const Content *content, const char *name);

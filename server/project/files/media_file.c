@@ -1,12 +1,13 @@
 #include "project/files/media_file.h"
 
 #include "engine/format/path.h"
-#include "project/files/picture_file.h"
+#include "project/files/picture_asset.h"
 #include "project/files/sound_file.h"
+#include "project/files/sprite_text.h"
 
 static bool has_picture_ending(const char *name) {
-  return PATH_ENDS_WITH_ANY(name, PICTURE_ENDINGS, ".svg", ".webp", ".avif", ".heic", ".jxl",
-                            ".tif", ".tiff", ".tga", ".ico", ".dds", ".qoi");
+  return PATH_ENDS_WITH_ANY(name, PICTURE_ENDINGS, SPRITE_TEXT_ENDING, ".svg", ".webp", ".avif",
+                            ".heic", ".jxl", ".tif", ".tiff", ".tga", ".ico", ".dds", ".qoi");
 }
 
 bool media_file_has_ending(const char *name) {
@@ -17,9 +18,9 @@ bool media_file_has_ending(const char *name) {
 
 void media_file_inspect(const char *name, const Buffer *bytes, MediaInfo *info) {
   *info = (MediaInfo){0};
-  if (picture_file_type(bytes) || has_picture_ending(name)) {
+  if (picture_asset_is_known(name, bytes) || has_picture_ending(name)) {
     PictureFile picture;
-    picture_file_decode(name, bytes, &picture, &info->problem);
+    picture_asset_decode(name, bytes, &picture, &info->problem);
     free(picture.pixels);
     info->kind = NAMES_IMAGE;
     info->size = vec2(picture.width, picture.height);

@@ -9,9 +9,10 @@
 #include "engine/format/unknown.h"
 #include "engine/steps/script.h"
 #include "project/files/media_file.h"
-#include "project/files/picture_file.h"
+#include "project/files/picture_asset.h"
 #include "project/files/sound_file.h"
 #include "project/files/sound_text.h"
+#include "project/files/sprite_text.h"
 #include "project/import/tiled/tmx.h"
 
 static void warn(json_t *warnings, const Error *note) {
@@ -111,7 +112,7 @@ static bool check_settings(Buffer *text, json_t *warnings, Error *error) {
 /* What is named like a picture and shows nothing is not written. */
 static bool check_picture(const char *path, const Buffer *bytes, json_t *warnings, Error *error) {
   PictureFile picture;
-  bool is_whole = picture_file_decode(path, bytes, &picture, error), shows = picture.pixels;
+  bool is_whole = picture_asset_decode(path, bytes, &picture, error), shows = picture.pixels;
   if (shows && !is_whole) warn(warnings, error);
   free(picture.pixels);
   return shows;
@@ -130,7 +131,8 @@ static bool is_from_tiled(const json_t *root) {
 /* For a file that is no asset, or is in Assets/: what its ending and its place promise. */
 static bool check_format(const char *path, Buffer *bytes, bool is_media, json_t *warnings,
                          Error *error) {
-  if (PATH_ENDS_WITH_ANY(path, PICTURE_ENDINGS)) return check_picture(path, bytes, warnings, error);
+  if (PATH_ENDS_WITH_ANY(path, PICTURE_ENDINGS, SPRITE_TEXT_ENDING))
+    return check_picture(path, bytes, warnings, error);
   if (path_ends_with(path, SOUND_TEXT_ENDING)) return sound_file_check(path, bytes, error);
   if (sound_file_type(path) ||
       (is_media && (media_file_has_ending(path) || picture_file_type(bytes))))
@@ -154,7 +156,7 @@ static void warn_of_place(const char *path, const Buffer *bytes, bool is_asset, 
   const char *home = path_ends_with(path, ".prefab.json") ? "Prefabs/NAME.prefab.json"
                      : PATH_ENDS_WITH_ANY(path, ".csv", ".tsv", WORKBOOK_ENDING) ? "Tables/"
                      : path_ends_with(path, ".lua")                              ? "Scripts/"
-                     : is_sound || picture_file_type(bytes)                      ? "Assets/"
+                     : is_sound || picture_asset_is_known(path, bytes)           ? "Assets/"
                                                                                  : NULL;
   if (strncasecmp(path, "Prefabs/", strlen("Prefabs/")) == 0) home = "Prefabs/NAME.prefab.json";
   if (is_asset || !home) return;

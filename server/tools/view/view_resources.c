@@ -5,7 +5,7 @@
 #include "engine/format/scene_file.h"
 #include "engine/format/writer.h"
 #include "host/target.h"
-#include "project/files/picture_file.h"
+#include "project/files/picture_asset.h"
 #include "project/files/sound_file.h"
 #include "project/project.h"
 #include "render/list_json.h"
@@ -139,10 +139,11 @@ static bool read_media(Call *call, const char *name) {
   const Asset *asset =
       content_find(content, ASSET_MEDIA, name, call->client.seat ? NULL : &call->error);
   if (!asset && !call->client.seat) return false;
-  const char *picture_type = asset ? picture_file_type(&asset->bytes) : NULL;
-  if (picture_type) {
-    call_attach(call, picture_type, asset->bytes.bytes, asset->bytes.length);
-    return true;
+  if (asset && picture_asset_is_known(asset->name, &asset->bytes)) {
+    Buffer *picture = call_buffer(call);
+    const char *type = picture_asset_for_browser(content, asset, picture, &call->error);
+    if (type) call_attach(call, type, picture->bytes, picture->length);
+    return type;
   }
   if (!asset || !sound_file_type(asset->name))
     return call_fail(call, ERROR_NOT_FOUND, "Assets has no picture or sound \"%.200s\".", name);

@@ -1,0 +1,38 @@
+/* The frames and clips of a picture that declares them, such as a .sprite.json file. This is plain
+ * data with no pixels: painters get those as one picture, with the frames in rows. */
+#pragma once
+
+#include "base/array.h"
+#include "engine/reflect/vector.h"
+
+typedef struct {
+  int32_t frame;
+  double ends_at; /* in seconds from the start of its clip */
+} ClipStep;
+
+/* A named animation. */
+typedef struct {
+  char *name;
+  int32_t passes;        /* how often it plays before it stays on its last step; 0 for ever */
+  Array(ClipStep) steps; /* at least one */
+} Clip;
+
+typedef struct {
+  int32_t frame_count, frame_width, frame_height;
+  int32_t columns; /* frames in each row of the picture */
+  Array(Clip) clips;
+} SpriteSheet;
+
+void sprite_sheet_destroy(SpriteSheet *sheet);
+
+/* In the pixels of the picture. `frame` goes round past the last. */
+Rect sprite_sheet_region(const SpriteSheet *sheet, int32_t frame);
+
+/* By its name in any ASCII case. NULL where there is none, or no sheet. */
+const Clip *sprite_sheet_find_clip(const SpriteSheet *sheet, const char *name);
+
+/* How many whole passes fit in that time, whatever its `passes`. */
+double clip_passes_in(const Clip *clip, double seconds);
+
+/* The frame that shows that long after its start. */
+int32_t clip_frame_at(const Clip *clip, double seconds);
