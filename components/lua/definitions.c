@@ -2,7 +2,13 @@
 
 #include <ctype.h>
 
+#include "components/lua/hook_list.h"
 #include "components/lua/library.h"
+
+#define HOOK_FIELD(constant, key, lua_type, type, description)                                     \
+  "---@field " key "? " type " # " description "\n"
+
+static const char HOOKS[] = "\n---@class Hooks\n" SCRIPT_HOOKS(HOOK_FIELD);
 
 static const char PRELUDE[] =
     "---@meta\n"
@@ -21,6 +27,7 @@ static const char PRELUDE[] =
     "---@field start? fun(self: Self)\n"
     "---@field update? fun(self: Self, dt: number)\n"
     "---@field clicked? fun(self: Self, team: string?)\n"
+    "---@field hooks? Hooks\n"
     "---@field actions? table<string, fun(self: Self, with: any)>\n"
     "---@field on? table<string, fun(self: Self, data: any, sender: Entity?)>\n\n"
     "---@class Entity\n"
@@ -85,6 +92,7 @@ void definitions_write(Buffer *out, const Registry *registry) {
       buffer_format(out, "---@field %s %s?\n", registry->types[i]->name, registry->types[i]->name);
   for (size_t i = 0; i < registry->type_count; i++)
     if (type_is_public(registry->types[i])) write_component(out, registry->types[i]);
+  buffer_add_string(out, HOOKS);
   buffer_add_string(out, "\n---@class Game\n");
   array_each (function, &game_functions)
     buffer_format(out, "---@field %s fun(%s)%s%s # %s\n", function->name, function->parameters,

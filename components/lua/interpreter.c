@@ -107,7 +107,7 @@ void invocation_spend(lua_State *lua, uint64_t steps) {
 Text invocation_intern(lua_State *lua, const char *chars, size_t length) {
   Invocation *invocation = invocation_of(lua);
   Text text = text_intern(interpreter_of(lua)->texts, chars, length);
-  if (invocation->script)
+  if (invocation->script && !invocation->only_reads)
     invocation->surcharge += (int64_t)budget_text_cost(invocation->world->game, text);
   return text;
 }
@@ -149,6 +149,9 @@ Game *invocation_game_to_change(lua_State *lua) {
   if (!invocation_of(lua)->script)
     invocation_halt(lua, ERROR_INVALID_ARGUMENT,
                     "an expression only reads, and this would change the game");
+  if (invocation_of(lua)->only_reads)
+    invocation_halt(lua, ERROR_INVALID_ARGUMENT,
+                    "this hook only reads, and that would change the game; do it in an action");
   return invocation_game(lua);
 }
 

@@ -39,6 +39,7 @@ struct Invocation {
   Error *error;
   bool is_throttled; /* its limit was cut, as its file used most of the frame's budget */
   int64_t surcharge; /* added to the steps that it used, when the frame is charged */
+  bool only_reads;   /* it has a script, yet may not change the game, and `self` is not kept */
 
   /* Kept by `interpreter_run`. */
   Invocation *outer;

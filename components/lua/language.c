@@ -1,7 +1,7 @@
 /* What the engine asks of Lua apart from the Script component. */
 #include "components/lua/data.h"
 #include "components/lua/handles.h"
-#include "components/lua/module.h"
+#include "components/lua/hooks.h"
 #include "components/registry.h"
 #include "engine/query/reading.h"
 
@@ -82,4 +82,4 @@ static bool evaluate(World *world, const Reading *reading, Value *value, Error *
   return ok || error_set(error, own.code, "%.800s, in \"%.150s\".", own.message, source);
 }
 
-const Language lua_language = {load, evaluate, interpreter_destroy};
+const Language lua_language = {load, evaluate, interpreter_destroy, hooks_lint};

@@ -6,17 +6,10 @@
 #include "components/lua/data.h"
 #include "components/lua/handles.h"
 #include "components/lua/locals.h"
+#include "components/lua/script_call.h"
 #include "components/turns/turns.h"
 
 enum { SELF = 1, CALL_COST = 200 };
-
-/* A call to make. With no callback, it only gives `values` their defaults. */
-typedef struct {
-  Callback callback;
-  int count;
-  Value arguments[2];
-  bool fills_defaults, is_update;
-} Request;
 
 static void fill_defaults(lua_State *lua, const Module *module) {
   interpreter_push(lua, module->defaults);
@@ -91,13 +84,15 @@ static int run_request(lua_State *lua) {
     lua_pushvalue(lua, SELF);
     if (request->is_update) lua_pushnumber(lua, invocation->world->game->dt);
     for (int i = 0; i < request->count; i++) data_push_value(lua, request->arguments[i]);
-    lua_call(lua, lua_gettop(lua) - 2, 0);
+    lua_call(lua, lua_gettop(lua) - 2, request->read_results ? CALL_RESULTS : 0);
     invocation->module->called = request->callback;
+    if (request->read_results) request->read_results(lua, SELF + 1, request->context);
+    lua_settop(lua, SELF);
   }
   if (!locals_restore(interpreter_of(lua), invocation->module, invocation->error))
     invocation->is_halted = true;
   invocation_check(lua);
-  save_self(lua, invocation);
+  if (!invocation->only_reads) save_self(lua, invocation);
   return 0;
 }
 
@@ -112,10 +107,30 @@ static void stop(Game *game, LuaScript *script, const Error *error) {
             entity_label(game->world, script->base.entity));
 }
 
-static void call(Game *game, LuaScript *script, Module *module, Request request) {
-  Interpreter *interpreter = game->interpreter;
+Module *script_module(const Game *game, const LuaScript *script) {
+  Module *module = script->file && !script->is_stopped ? module_of(game, script->file) : NULL;
+  return module && !module->problem ? module : NULL;
+}
+
+/* Runs the Request that is the invocation's argument. */
+static bool invoke(Interpreter *interpreter, Invocation *invocation) {
+  Module *module = invocation->module;
+  const Invocation *outer = interpreter->current;
   assert(!module->problem);
-  Invocation *outer = interpreter->current;
+  module->called = ((const Request *)invocation->argument)->callback;
+  if (outer && outer->depth + 1 >= MAX_NESTING) {
+    error_fill(invocation->error, ERROR_LIMIT, "scripts' actions call each other more than %d deep",
+               MAX_NESTING);
+    module_locate_error(module, invocation->error);
+  } else if (interpreter_run(interpreter, invocation, run_request)) {
+    return true;
+  }
+  locals_restore(interpreter, module, NULL);
+  return false;
+}
+
+static bool call(Game *game, LuaScript *script, Module *module, Request request) {
+  Invocation *outer = game->interpreter->current;
   Error error;
   Text file = script->file;
   int64_t limit = (int64_t)budget_call_limit(game, file, CALL_STEPS);
@@ -125,17 +140,9 @@ static void call(Game *game, LuaScript *script, Module *module, Request request)
   if (request.callback.function)
     game_note(game, "%s:%d runs %s", module->asset->path, request.callback.line,
               request.callback.label);
-  module->called = request.callback;
-  bool is_too_deep = outer && outer->depth + 1 >= MAX_NESTING;
-  if (is_too_deep) {
-    error_fill(&error, ERROR_LIMIT, "scripts' actions call each other more than %d deep",
-               MAX_NESTING);
-    module_locate_error(module, &error);
-  }
-  bool ok = !is_too_deep && interpreter_run(interpreter, &invocation, run_request);
+  bool ok = invoke(game->interpreter, &invocation);
   int64_t used = limit - invocation.steps;
   if (!ok) {
-    locals_restore(interpreter, module, NULL);
     stop(game, script, &error);
   } else if (outer) {
     outer->steps -= used; /* one that failed can't be called again */
@@ -145,6 +152,19 @@ static void call(Game *game, LuaScript *script, Module *module, Request request)
   uint64_t cost = (uint64_t)(used + invocation.surcharge + made / BYTES_A_STEP);
   budget_charge_call(game, file, cost, !ok);
   game->work += cost / 10;
+  return ok;
+}
+
+bool script_ask(const Game *game, const LuaScript *script, Request request, int64_t *steps,
+                Error *error) {
+  Module *module = script_module(game, script);
+  request.fills_defaults = !script->has_begun;
+  Invocation invocation = {
+      game->world, script->base.entity, (LuaScript *)script, module, &request, *steps,
+      error,       *steps < CALL_STEPS, .only_reads = true};
+  bool ok = invoke(game->interpreter, &invocation);
+  *steps -= invocation.steps;
+  return ok;
 }
 
 /* NULL where it has no file, is stopped, or has to wait for the next frame. */
@@ -165,6 +185,11 @@ static Module *started_module(Game *game, LuaScript *script) {
   if (module->start.function && !script->is_stopped)
     call(game, script, module, (Request){module->start});
   return script->is_stopped ? NULL : module;
+}
+
+bool script_call(Game *game, LuaScript *script, Request request) {
+  Module *module = started_module(game, script);
+  return module && call(game, script, module, request);
 }
 
 void lua_script_start(Game *game, Entity self, LuaScript *script) { started_module(game, script); }
@@ -231,14 +256,8 @@ void lua_script_run_action(Game *game, Component *component, const Action *actio
 
 /* The pointer. */
 
-/* NULL where the script has no file, is stopped, or did not load. */
-static const Module *working_module(const Game *game, const LuaScript *script) {
-  const Module *module = script->file && !script->is_stopped ? module_of(game, script->file) : NULL;
-  return module && !module->problem ? module : NULL;
-}
-
 static bool wants_clicks(const Game *game, const LuaScript *script) {
-  const Module *module = working_module(game, script);
+  const Module *module = script_module(game, script);
   return module && module->clicked.function && game_shows(game, script->base.entity);
 }
 
@@ -273,7 +292,7 @@ bool lua_script_broadcast(Game *game, Entity self, LuaScript *script, const Noti
 }
 
 static bool reads_input(Game *game, const LuaScript *script, Text action) {
-  const Module *module = working_module(game, script);
+  const Module *module = script_module(game, script);
   for (size_t i = 0; module && i < module->inputs.count; i++)
     if (module->inputs.items[i] == action) return true;
   return false;
@@ -295,7 +314,7 @@ void lua_script_moves(const Game *game, Entity self, const LuaScript *script, Mo
   if (!script->file || script->is_stopped || !turns_admit(game, self, moves->team) ||
       !act_concerns(game, moves->team, entity_team(game->world, self)))
     return;
-  const Module *module = working_module(game, script);
+  const Module *module = script_module(game, script);
   if (wants_clicks(game, script) && !button_of(game, self))
     array_push(&moves->acts, (Act){ACT_CLICK, moves->team, .entity = self});
   for (size_t i = 0; module && i < module->inputs.count; i++)

@@ -10,6 +10,7 @@ other_sources = files(
   'frozen.c',
   'game_table.c',
   'handles.c',
+  'hooks.c',
   'interpreter.c',
   'keys.c',
   'language.c',

@@ -3,6 +3,7 @@
 #include "base/spelling.h"
 #include "components/lua/data.h"
 #include "components/lua/frozen.h"
+#include "components/lua/hooks.h"
 #include "components/lua/keys.h"
 
 enum { SCRIPT = 1 }; /* where its table is on the stack while a file loads */
@@ -24,6 +25,16 @@ void module_compile(lua_State *lua, const char *source, size_t length, const cha
   lua_setupvalue(lua, -2, 1);
 }
 
+Callback module_take_callback(lua_State *lua, const char *label) {
+  lua_Debug about = {0};
+  if (lua_isfunction(lua, -1)) {
+    lua_pushvalue(lua, -1);
+    lua_getinfo(lua, ">S", &about);
+  }
+  return (Callback){luaL_ref(lua, LUA_REGISTRYINDEX), MAX(about.linedefined, 1),
+                    about.lastlinedefined, label};
+}
+
 /* Takes a function, or nil, off the stack. */
 static Callback take_callback(lua_State *lua, const char *label) {
   if (lua_isnil(lua, -1)) {
@@ -32,11 +43,7 @@ static Callback take_callback(lua_State *lua, const char *label) {
   }
   if (!lua_isfunction(lua, -1))
     invocation_fail(lua, "`%s` must be a function, not a %s", label, luaL_typename(lua, -1));
-  lua_Debug about;
-  lua_pushvalue(lua, -1);
-  lua_getinfo(lua, ">S", &about);
-  return (Callback){luaL_ref(lua, LUA_REGISTRYINDEX), MAX(about.linedefined, 1),
-                    about.lastlinedefined, label};
+  return module_take_callback(lua, label);
 }
 
 static Callback find_callback(lua_State *lua, const char *name) {
@@ -146,6 +153,7 @@ static int load_file(lua_State *lua) {
   read_callbacks(lua, module, "actions", add_action);
   read_callbacks(lua, module, "on", add_handler);
   read_inputs(lua, module, invocation->argument);
+  hooks_load(lua, module, SCRIPT);
   module->self_metatable = keep_self_metatable(lua);
   push_section(lua, "values");
   data_encode(lua, -1, "values"); /* only to see that it is plain data */
@@ -184,6 +192,7 @@ void module_destroy(Module *module) {
   array_free(&module->action_callbacks);
   array_free(&module->handlers);
   map_free(&module->handlers_by_message);
+  array_free(&module->unused_hooks);
   array_free(&module->inputs);
   array_free(&module->prints);
   array_free(&module->locals);

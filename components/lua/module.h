@@ -1,6 +1,7 @@
 /* A Module is a Lua file, compiled, run once and made read-only. A game's Scripts share it. */
 #pragma once
 
+#include "components/lua/hook_list.h"
 #include "components/lua/interpreter.h"
 
 /* A function of the script. Zero is none. */
@@ -15,6 +16,12 @@ typedef struct {
   int value;
 } Local;
 
+/* What looks like a hook, and is none. */
+typedef struct {
+  int line;
+  const char *sentence;
+} UnusedHook;
+
 struct Module {
   const Asset *asset; /* NULL where the file is missing or can't be read */
   Error *problem;     /* why it did not load. Then nothing else counts */
@@ -23,6 +30,8 @@ struct Module {
   int defaults;       /* its `values` */
   int self_metatable; /* through which `self` has the script's functions as methods */
   Callback start, update, clicked;
+  Callback hooks[SCRIPT_HOOK_COUNT]; /* that of `secrets` refers to a table */
+  Array(UnusedHook) unused_hooks;
   Array(Action) actions;
   Array(Callback) action_callbacks, handlers;
   Map handlers_by_message; /* from a case-folded name to its index + 1 */
@@ -40,6 +49,9 @@ void module_destroy(Module *module);
 
 /* Pushes the function for some source, with the frozen globals. Fails on a syntax error. */
 void module_compile(lua_State *lua, const char *source, size_t length, const char *name);
+
+/* Takes a function, or a table that is kept like one, off the stack. */
+Callback module_take_callback(lua_State *lua, const char *label);
 
 /* Puts the file and the line of `called` before an error that does not name the file. */
 void module_locate_error(const Module *module, Error *error);

@@ -235,6 +235,8 @@ void checker_scene(Checker *project, const Asset *scene, ProblemSink *sink) {
     if ((*asset)->prefab)
       references_in_world((*asset)->prefab,
                           (Visitor){check_in_prefab, &(InPrefab){&checker, *asset}});
+    else if ((*asset)->kind == ASSET_LUA)
+      world_language(world)->lint(game, *asset, &checker);
   array_each (quoted, &checker.files.quoted) check_lua_literal(&checker, quoted);
   if (sink->skips_decoding && !checker.reported) map_set(&project->answers, is_clean, 1);
   checker_free(&checker);

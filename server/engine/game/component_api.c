@@ -57,6 +57,16 @@ void game_warn(Game *game, Entity entity, const char *code, const char *format, 
             &(Event){EVENT_WARNING, text_of(game->texts, code), entity, .sentence = sentence});
 }
 
+void game_warn_reading(const Game *game, Entity entity, const char *code, const char *format, ...) {
+  Observer *observer = game->is_in_frame ? game->observer : game->reader;
+  if (!observer || !observer->event) return;
+  char sentence[ERROR_MESSAGE_SIZE];
+  FORMAT_ARGUMENTS(sentence, format);
+  observer->event(
+      observer, game,
+      &(Event){EVENT_WARNING, text_of(game->texts, code), entity, .sentence = sentence});
+}
+
 void check_warn(Check *check, const char *code, const char *property, const char *format, ...) {
   char sentence[ERROR_MESSAGE_SIZE];
   FORMAT_ARGUMENTS(sentence, format);

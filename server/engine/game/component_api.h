@@ -169,6 +169,11 @@ void game_need_media(Game *game, Entity entity, Text name);
 /* `code` is stable and in snake_case; the sentence names the cause and what would work. */
 void game_warn(Game *game, Entity entity, const char *code, const char *format, ...) PRINTF_LIKE(4);
 
+/* The same from a hook that only reads. Between frames it is no event, since a replay would not
+ * make it again, and goes to the game's `reader`. */
+void game_warn_reading(const Game *game, Entity entity, const char *code, const char *format, ...)
+    PRINTF_LIKE(4);
+
 /* Errors in what a component needs of the project: a missing table, a bad cell. */
 
 /* What a `check` hook works with, in a game or on a document. */

@@ -83,7 +83,7 @@ static uint64_t seal_of(Game *game) {
 
 void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes) {
   assert(!game->seal || game->seal == seal_of(game));
-  game->texts->is_transient = true;
+  game->is_in_frame = game->texts->is_transient = true;
   game->state.frame++;
   game->deliveries = game->causes = game->scripted_spawns = 0;
   game->off_clock_team = 0;
@@ -100,7 +100,7 @@ void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes) 
   run_phases(game);
   step_worlds_below(game);
   scene_change_advance(game);
-  game->texts->is_transient = false;
+  game->is_in_frame = game->texts->is_transient = false;
 #ifndef NDEBUG
   game->seal = seal_of(game);
 #endif

@@ -142,9 +142,11 @@ bool game_begin(Game *game, const GameOptions *options, Error *error) {
   Error failure;
   failure.code = ERROR_NONE;
   game->failure = &failure;
+  game->is_in_frame = true;
   scene_load(game, game->world, scene);
   game_flush(game);
   game_end_phase(game);
+  game->is_in_frame = false;
   game->failure = NULL;
   if (failure.code && error) *error = failure;
   return !failure.code && seats_have_teams(game, error);

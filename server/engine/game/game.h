@@ -67,6 +67,7 @@ struct Game {
   Content *content;
   Texts *texts;
   Observer *observer;       /* may be NULL */
+  Observer *reader;         /* hears what a read between frames warns of; may be NULL */
   Interpreter *interpreter; /* a cache, made when a Lua script first needs it */
 
   GameState state;
@@ -97,6 +98,7 @@ struct Game {
   Entities targets; /* a stack, for components that look up several entities at once */
   uint32_t depth, deliveries, causes;
   uint32_t scripted_spawns;
+  bool is_in_frame;
   Text refusal;
   Map missing_media;   /* to 1 + the frame in which each was last warned of */
   Text off_clock_team; /* whose `is_off_clock` act this frame is played for */

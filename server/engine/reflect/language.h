@@ -3,6 +3,8 @@
 
 #include "engine/reflect/schema.h"
 
+struct Asset;
+
 struct Language {
   /* Compiles a script and runs its top level. Its actions last as long as the game. */
   bool (*load)(Game *game, const char *file, Actions *actions, Error *error);
@@ -12,4 +14,7 @@ struct Language {
   bool (*evaluate)(World *world, const Reading *reading, Value *value, Error *error);
 
   void (*destroy)(Interpreter *interpreter);
+
+  /* Reports the likely mistakes in a script that loads. */
+  void (*lint)(const Game *game, const struct Asset *script, Checker *checker);
 };
