@@ -48,7 +48,7 @@ void switch_changed(Game *game, Entity self, Switch *lever, int property) {
 }
 
 bool switch_senses(const Game *game, Entity self, const Switch *lever, SensorQuery *query) {
-  query->zone = sensor_box_zone(query, false);
+  sensor_set_touch(game, query, false);
   return lever->mode == SWITCH_MODE_PLATE && (query->visitor->flags & SHAPE_VISITOR) &&
          collider_accepts(game, query);
 }

@@ -51,20 +51,30 @@ static int32_t *find_link(const Game *game, const Contacts *contacts, int32_t *l
   return link;
 }
 
+/* Whether a visitor makes contact between two positions, and after what fraction of the way. */
+static bool enters(const Game *game, const SensorQuery *asked, Vec2 from, Vec2 to,
+                   double *fraction) {
+  if (!segment_enters(from, to, asked->zone, fraction)) return false;
+  if (!asked->needs_forms || sensor_forms_meet(game, asked, from, to, fraction)) return true;
+  *fraction = 1;
+  return sensor_holds(game, asked, to);
+}
+
 /* Follows the visitor's trail as the sensor sees it, and notes each time that it goes in or out. */
-static void follow_trail(ContactQuery *query, const Trail *sensor, Rect zone, Change change) {
+static void follow_trail(ContactQuery *query, const Trail *sensor, const SensorQuery *asked,
+                         Change change) {
   const Trail *visitor = &query->trail;
   Vec2 from = vec2_subtract(visitor->from, sensor->from);
   for (double start = 0; start < 1;) {
     double end = MIN(trail_next_corner(visitor, start), trail_next_corner(sensor, start)), fraction;
     Vec2 to = vec2_subtract(trail_at(visitor, end), trail_at(sensor, end));
-    if (!change.is_inside && segment_enters(from, to, zone, &fraction)) {
+    if (!change.is_inside && enters(query->game, asked, from, to, &fraction)) {
       change.time = MIN(MAX(start + fraction * (end - start), nextafter(start, 1)), end);
       change.since = change.time;
       change.is_inside = true;
       add_change(query, change);
     }
-    if (change.is_inside && !rect_contains(zone, to)) {
+    if (change.is_inside && !sensor_holds(query->game, asked, to)) {
       change.time = end;
       change.is_inside = false;
       add_change(query, change);
@@ -106,12 +116,14 @@ static void check_sensor(void *context, const Shape *sensor) {
         !component_type(game->world, component)->hooks.senses(game, component, &asked) ||
         rect_is_empty(asked.zone))
       continue;
-    limit_safe_box(&query->safe_box, query->trail.to, rect_moved(asked.zone, trail.to));
+    Rect zone = rect_moved(asked.zone, trail.to);
+    limit_safe_box(&query->safe_box, query->trail.to, zone);
+    if (asked.needs_forms && rect_contains(zone, query->trail.to)) query->safe_box = NOWHERE;
     Change change = {0, sensor->entity, query->visitor->entity, sense};
     Contact *contact = contact_at(game, query->contacts,
                                   *find_link(game, query->contacts, &query->first_contact, change));
     if (contact) contact->is_followed = change.is_inside = true;
-    follow_trail(query, &trail, asked.zone, change);
+    follow_trail(query, &trail, &asked, change);
   }
 }
 

@@ -8,11 +8,15 @@ behaviours = {
 }
 
 other_sources = files(
+  'convex.c',
+  'form.c',
   'geometry_math.c',
   'legend.c',
   'motion.c',
   'path.c',
   'players.c',
+  'polygon.c',
+  'sensors.c',
   'shape.c',
   'spatial_hash.c',
   'sweep.c',

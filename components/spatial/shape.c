@@ -1,5 +1,6 @@
 #include "components/spatial/shape.h"
 
+#include "components/spatial/form.h"
 #include "components/spatial/motion.h"
 
 #define SMALL_BOX 0.5 /* the size of whatever has no Collider */
@@ -24,7 +25,10 @@ Rect space_box_around(const Game *game, Entity entity) {
   const Collider *collider = collider_of(game, entity);
   double side = is_plate(game, entity) ? 1 : SMALL_BOX;
   if (!collider) return rect_around(vec2(0, 0), vec2(side, side));
-  return shape_bounds_of(game->world, entity, rect_around(collider->offset, collider->size));
+  if (collider->shape == COLLIDER_SHAPE_BOX)
+    return shape_bounds_of(game->world, entity, rect_around(collider->offset, collider->size));
+  Form form = form_at(game, entity, vec2(0, 0));
+  return form_bounds(&form);
 }
 
 bool space_is_carried(const World *world, Entity entity) {
@@ -61,25 +65,34 @@ Shape shape_from_scene(const Game *game, Entity entity) {
   if (entity_is_visible(world, entity)) shape.flags = shown_flags(game, entity);
   if (shape.flags) shape.flags |= SHAPE_SHOWN;
   if (body_of(game, entity)) shape.flags |= SHAPE_BODY;
-  Tilemap *tilemap = tilemap_of(game, entity);
-  if (tilemap) shape.flags |= SHAPE_TILES | SHAPE_WALL;
+  if (tilemap_of(game, entity)) shape.flags |= SHAPE_TILES | SHAPE_WALL;
   if (!shape.flags) return shape;
 
-  const Room *room = room_of(game, entity);
+  const Collider *collider = collider_of(game, entity);
   shape.layer = shape_layer_of(game, entity);
-  shape.extent = shape.box = space_box_around(game, entity);
-  if (room)
-    shape.extent =
-        rect_union(shape.extent, shape_bounds_of(world, entity, room_area(game, entity, room)));
-  if (tilemap)
-    shape.extent = rect_union(shape.extent,
-                              shape_bounds_of(world, entity, tilemap_area(game, entity, tilemap)));
-  const Geometry *geometry = collider_of(game, entity) ? NULL : geometry_of(game, entity);
-  if (geometry && (shape.flags & SHAPE_VISITOR)) /* a player reaches things from it */
-    shape.extent = rect_union(
-        shape.extent, shape_bounds_of(world, entity, geometry_area(game, entity, geometry)));
+  shape.has_form = shape.is_rigid || (collider && collider->shape != COLLIDER_SHAPE_BOX);
+  shape_measure(game, &shape);
   shape.fat_box = shape_swept_extent(game, &shape);
   return shape;
+}
+
+void shape_measure(const Game *game, Shape *shape) {
+  const World *world = game->world;
+  Entity entity = shape->entity;
+  const Room *room = room_of(game, entity);
+  const Tilemap *tilemap = tilemap_of(game, entity);
+  shape->extent = shape->box = space_box_around(game, entity);
+  if (shape->is_rigid) shape->extent = rect_expanded(shape->extent, 2 * SKIN);
+  if (room)
+    shape->extent =
+        rect_union(shape->extent, shape_bounds_of(world, entity, room_area(game, entity, room)));
+  if (tilemap)
+    shape->extent = rect_union(shape->extent,
+                               shape_bounds_of(world, entity, tilemap_area(game, entity, tilemap)));
+  const Geometry *geometry = collider_of(game, entity) ? NULL : geometry_of(game, entity);
+  if (geometry && (shape->flags & SHAPE_VISITOR)) /* a player reaches things from it */
+    shape->extent = rect_union(
+        shape->extent, shape_bounds_of(world, entity, geometry_area(game, entity, geometry)));
 }
 
 Rect shape_swept_extent(const Game *game, const Shape *shape) {

@@ -8,6 +8,9 @@
 /* The types that move their entity by themselves. */
 #define MOVER_TYPES TYPES(TYPE_PLAYER, TYPE_BODY, TYPE_GRID_MOVEMENT, TYPE_PATROL, TYPE_CHASE)
 
+/* A rigid body rests a little in or off a solid, so it touches one that is this near. */
+#define SKIN 0.01
+
 /* Shapes with different flags are indexed apart, so a search for walls never visits a crowd. */
 typedef enum {
   SHAPE_SHOWN = 1 << 0,   /* without this it is only tiles, or a hidden body that may need waking */
@@ -30,6 +33,8 @@ typedef struct {
   uint32_t flags;
   int32_t level, cell_x, cell_y;
   Text layer;
+  bool is_rigid; /* it has a RigidBody, or is inside one */
+  bool has_form; /* it is rigid, a circle or a polygon, so `box` only encloses it: see form.h */
   Entity entity;
   /* These are relative to the entity's world position. */
   Rect box;    /* its Collider's, or a default */
@@ -38,6 +43,9 @@ typedef struct {
 
 /* Its flags are 0 if the entity needs no shape. Its fat box has no margin. */
 Shape shape_from_scene(const Game *game, Entity entity);
+
+/* Sets its `box` and `extent` from the scene. */
+void shape_measure(const Game *game, Shape *shape);
 
 /* All of the world that the shape covers during this frame's move. */
 Rect shape_swept_extent(const Game *game, const Shape *shape);

@@ -4,6 +4,7 @@
 
 #include <assert.h>
 
+#include "components/spatial/form.h"
 #include "components/spatial/players.h"
 #include "components/spatial/spatial_hash.h"
 #include "components/spatial/tilemap_grid.h"
@@ -193,6 +194,8 @@ static void reindex(Game *game, Space *space, uint32_t slot) {
   Entity entity = entity_in_slot(game->world, slot);
   Tilemap *tilemap = tilemap_of(game, entity);
   if (tilemap) grid_refresh(game, tilemap);
+  Collider *collider = collider_of(game, entity);
+  if (collider) form_refresh(game, collider);
   remove_shape(game, space, slot);
   Shape shape = shape_from_scene(game, entity);
   if (shape.flags) add_shape(game, space, &shape);

@@ -23,6 +23,11 @@ const entityNames = ['Player', 'A', 'B', 'C', 'D', 'E', 'F', 'G'];
 const rows = entityNames.map((name, index) => [name, index % 3, index % 2, index, index % 4 ? 'Beast' : 'Spell', 1 + index, 8 - index]);
 const table = ['Name,Count,Cost,Value,Kind,Max,Speed', ...rows].join('\n');
 
+const polygons = [
+  [[0, -1], [1, 1], [-1, 1]],
+  [[-1, -1], [0, 0], [1, -1], [1, 1], [-1, 1]],
+];
+
 /** What a text may be, by what its schema says that it `names`. */
 const vocabulary = {
   flag: ['Lit', 'Won'],
@@ -194,6 +199,8 @@ export class RandomGame {
       const value = this.random.chance(odds) ? this.value(field, values, owner, example[field.key]) : undefined;
       if (value !== undefined) values[field.key] = value;
     }
+    // Random points seldom make a polygon, and a game does not start with a bad one.
+    if (type === 'Collider' && (values.points || values.shape)) values.points = this.random.pick(polygons);
     return values;
   }
 

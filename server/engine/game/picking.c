@@ -36,7 +36,9 @@ bool game_area_contains(const Game *game, Entity entity, TypeSet types, Vec2 poi
   const World *world = game->world;
   each_component_in (component, world, entity, type_set_common(types, game->engine->with.area)) {
     Vec2 own = affine_apply_inverse(entity_to_world(world, entity), point);
-    if (rect_contains(component_type(world, component)->hooks.area(game, component), own))
+    const Hooks *hooks = &component_type(world, component)->hooks;
+    if (rect_contains(hooks->area(game, component), own) &&
+        (!hooks->covers || hooks->covers(game, component, point)))
       return true;
   }
   return false;

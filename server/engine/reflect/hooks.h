@@ -61,6 +61,8 @@
   HOOK_WITH(bool, senses, SensorQuery *, query)                                                    \
   /* The box that it takes up, in its entity's own coordinates. */                                 \
   HOOK(Rect, area)                                                                                 \
+  /* Whether a point of the world that is in its `area` is really on it. */                        \
+  HOOK_WITH(bool, covers, Vec2, point)                                                             \
   /* Adds what it shows to the draw list. */                                                       \
   HOOK_WITH(void, draw, DrawList *, list)
 /* clang-format on */
