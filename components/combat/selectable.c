@@ -31,7 +31,7 @@ static PointSpan cells_in_range(const Game *game, const Selectable *selectable) 
   const GridMovement *grid = grid_movement_of(game, selectable->base.entity);
   if (!grid) return (PointSpan){0};
   CellSearch cells = cells_search(game, grid, vec2(0, 0));
-  cells.search.most_cost = selectable->move_range + 0.5;
+  cells_limit(&cells, selectable->move_range);
   cells.search.arrives = NULL;
   return path_flood(&cells.search);
 }

@@ -57,7 +57,7 @@ Vec2 cell_place_for(CellFrame frame, Vec2 from, Vec2 position) {
 
 typedef struct {
   const Game *game;
-  Entity mover;
+  Entity mover, except;
   Text layer;
   Vec2 from, to;
   double length; /* of the step's longer side */
@@ -65,9 +65,8 @@ typedef struct {
 } Step;
 
 static bool has_solid_tile_at(const Game *game, Tilemap *map, Vec2 position) {
-  Vec2 own = affine_apply_inverse(entity_to_world(game->world, map->base.entity), nudged(position));
-  return tilemap_is_solid(game, map, clamp_to_int(floor(own.x / map->tile_size)),
-                          clamp_to_int(floor(own.y / map->tile_size)));
+  Vec2 cell = tilemap_cell_at(game, map, nudged(position));
+  return tilemap_is_solid(game, map, clamp_to_int(cell.x), clamp_to_int(cell.y));
 }
 
 /* A diagonal step cuts no corner. */
@@ -80,7 +79,9 @@ static bool tiles_block(const Step *step, Tilemap *map) {
 
 static bool shape_blocks(const Step *step, const Shape *shape) {
   const Game *game = step->game;
-  if (entity_is_inside(game->world, shape->entity, step->mover)) return false;
+  if (entity_is_inside(game->world, shape->entity, step->mover) ||
+      (step->except.slot && entity_is_inside(game->world, shape->entity, step->except)))
+    return false;
   if ((shape->flags & SHAPE_TILES) && tiles_block(step, tilemap_of(game, shape->entity)))
     return true;
   if (!layers_collide(step->layer, shape->layer) ||
@@ -90,7 +91,7 @@ static bool shape_blocks(const Step *step, const Shape *shape) {
     Rect cell = rect_expanded(rect_at(step->to), step->length / 2 + EPSILON);
     return rect_contains(cell, grid_place_of(game, shape->entity));
   }
-  Rect box = rect_expanded(shape_box(game, shape), -EPSILON);
+  Rect box = rect_expanded(rect_moved(shape->box, grid_place_of(game, shape->entity)), -EPSILON);
   double fraction;
   return (shape->flags & SHAPE_SOLID) && !rect_contains(box, step->from) &&
          segment_enters(step->from, step->to, box, &fraction);
@@ -102,18 +103,54 @@ static void try_blocker(void *context, const Shape *shape) {
     step->blocker = shape->entity;
 }
 
-Entity cells_blocker(const Game *game, Entity mover, uint32_t flags, Vec2 from, Vec2 to) {
-  Step step = {game, mover, shape_layer_of(game, mover),
-               from, to,    .length = MAX(fabs(to.x - from.x), fabs(to.y - from.y))};
+static Entity find_blocker(const Game *game, Entity mover, Entity except, uint32_t flags, Vec2 from,
+                           Vec2 to) {
+  Step step = {game,
+               mover,
+               except,
+               shape_layer_of(game, mover),
+               from,
+               to,
+               .length = MAX(fabs(to.x - from.x), fabs(to.y - from.y))};
   /* Another mover holds the cell that it is going to, while its shape is still a cell away. */
   Rect around = rect_union(rect_at(from), rect_expanded(rect_at(to), 1.5 * step.length));
   space_visit(game, flags, around, try_blocker, &step);
   return step.blocker;
 }
 
+Entity cells_blocker(const Game *game, Entity mover, uint32_t flags, Vec2 from, Vec2 to) {
+  return find_blocker(game, mover, NO_ENTITY, flags, from, to);
+}
+
+Entity cells_other_blocker(const Game *game, Entity mover, Entity except, Vec2 from, Vec2 to) {
+  return find_blocker(game, mover, except, SHAPE_WALL | SHAPE_BLOCKER, from, to);
+}
+
+typedef struct {
+  const Game *game;
+  Vec2 position;
+  double cost;
+} Terrain;
+
+static void take_dearest(void *context, const Shape *shape) {
+  Terrain *terrain = context;
+  const Tilemap *map = tilemap_of(terrain->game, shape->entity);
+  double cost = tilemap_cost_at(terrain->game, map, terrain->position);
+  terrain->cost = MAX(terrain->cost, cost);
+}
+
+double cells_terrain_cost(const CellSearch *cells, Vec2 position) {
+  if (!cells->has_terrain) return 0;
+  Terrain terrain = {cells->search.game, nudged(position)};
+  space_visit(terrain.game, SHAPE_TILES, rect_at(terrain.position), take_dearest, &terrain);
+  return terrain.cost ? terrain.cost - 1 : 0;
+}
+
 static double extra_cost(const PathSearch *search, Vec2 from, Vec2 to) {
   const CellSearch *cells = CONTAINER_OF(search, CellSearch, search);
-  return cells_blocker(search->game, cells->mover, cells->blockers, from, to).slot ? INFINITY : 0;
+  return cells_blocker(search->game, cells->mover, cells->blockers, from, to).slot
+             ? INFINITY
+             : cells_terrain_cost(cells, to);
 }
 
 bool cells_arrives(const PathSearch *search, Vec2 position) {
@@ -131,20 +168,37 @@ bool cells_arrives(const PathSearch *search, Vec2 position) {
   return entity_equal(blocker, cells->target);
 }
 
-CellSearch cells_search(const Game *game, const GridMovement *grid, Vec2 goal) {
-  Vec2 start = grid_place_of(game, grid->base.entity);
+CellSearch cells_search_from(const Game *game, Entity mover, Vec2 start, Vec2 goal) {
+  const GridMovement *grid = grid_movement_of(game, mover);
   CellFrame frame = cells_at(game, start);
-  return (CellSearch){.search = {.game = game,
+  CellSearch cells = {.search = {.game = game,
                                  .start = start,
                                  .goal = cell_place_for(frame, start, goal),
                                  .origin = start,
                                  .spacing = frame.size,
-                                 .diagonal_cost = grid->diagonal ? DIAGONAL_COST : 0,
+                                 .diagonal_cost = grid && grid->diagonal ? DIAGONAL_COST : 0,
                                  .most_cost = INFINITY,
                                  .bounds = EVERYWHERE,
                                  .most_points = MOST_CELLS_SEARCHED,
                                  .extra_cost = extra_cost,
                                  .arrives = cells_arrives},
-                      .mover = grid->base.entity,
+                      .mover = mover,
                       .blockers = SHAPE_WALL | SHAPE_BLOCKER};
+  for (const Tilemap *map = tilemap_first(game); map; map = tilemap_next(game, map)) {
+    double least = tilemap_least_cost(game, map);
+    if (!least) continue;
+    cells.has_terrain = true;
+    cells.search.discount = MAX(cells.search.discount, 1 - least);
+  }
+  return cells;
+}
+
+CellSearch cells_search(const Game *game, const GridMovement *grid, Vec2 goal) {
+  return cells_search_from(game, grid->base.entity, grid_place_of(game, grid->base.entity), goal);
+}
+
+/* The margin is for what diagonals add, and is less than a step. */
+void cells_limit(CellSearch *cells, int32_t range) {
+  double margin = 0.005 + range * (DIAGONAL_COST - 1);
+  cells->search.most_cost = range + MIN(margin, 0.5);
 }

@@ -22,15 +22,29 @@ Vec2 cell_place_for(CellFrame frame, Vec2 from, Vec2 position);
  * SHAPE_WALL alone, whatever moves is left out. */
 Entity cells_blocker(const Game *game, Entity mover, uint32_t flags, Vec2 from, Vec2 to);
 
-/* A search from a grid mover's cell, in which walls and other movers block. */
+/* The same with walls and movers, but for one and what is inside it. */
+Entity cells_other_blocker(const Game *game, Entity mover, Entity except, Vec2 from, Vec2 to);
+
+/* A search from a grid mover's cell, in which walls and other movers block, and a step costs what
+ * the legend says of the cell that it enters. */
 typedef struct {
   PathSearch search;
   Entity mover;
   uint32_t blockers; /* the shape flags of what blocks */
   Entity target;     /* if this holds the goal's cell, the path ends beside it */
+  bool has_terrain;  /* some legend gives a cost */
 } CellSearch;
 
 CellSearch cells_search(const Game *game, const GridMovement *grid, Vec2 goal);
+
+/* The same from any position. `mover` needs no GridMovement, and may be NO_ENTITY. */
+CellSearch cells_search_from(const Game *game, Entity mover, Vec2 start, Vec2 goal);
+
+/* Keeps it to paths that cost no more than `range`. */
+void cells_limit(CellSearch *cells, int32_t range);
+
+/* What a step into a cell costs beyond 1. Where maps lie on each other, the highest counts. */
+double cells_terrain_cost(const CellSearch *cells, Vec2 position);
 
 /* A CellSearch's `arrives`, for a search that extends it. */
 bool cells_arrives(const PathSearch *search, Vec2 position);

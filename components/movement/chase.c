@@ -26,9 +26,10 @@ static double extra_cost(const PathSearch *search, Vec2 from, Vec2 to) {
   const Pursuit *pursuit = CONTAINER_OF(search, Pursuit, cells.search);
   Entity self = pursuit->cells.mover;
   if (cells_blocker(search->game, self, SHAPE_WALL, from, to).slot) return INFINITY;
-  if (!vec2_is_near(search->start, to, QUEUE_SIGHT * search->spacing.x)) return 0;
+  double terrain = cells_terrain_cost(&pursuit->cells, to);
+  if (!vec2_is_near(search->start, to, QUEUE_SIGHT * search->spacing.x)) return terrain;
   Entity other = cells_blocker(search->game, self, SHAPE_BLOCKER, from, to);
-  return other.slot && !entity_equal(other, pursuit->cells.target) ? QUEUE_COST : 0;
+  return terrain + (other.slot && !entity_equal(other, pursuit->cells.target) ? QUEUE_COST : 0);
 }
 
 static bool arrives(const PathSearch *search, Vec2 position) {

@@ -7,6 +7,7 @@
 #include "components/movement/cells.h"
 #include "components/movement/grid_movement.h"
 #include "components/movement/player.h"
+#include "components/movement/pushable.h"
 #include "components/movement/target.h"
 #include "components/movement/unit_turn.h"
 #include "components/movement/walks.h"
@@ -26,8 +27,16 @@ bool grid_is_stepping(const Game *game, const GridMovement *grid) {
 
 Vec2 grid_place_of(const Game *game, Entity entity) {
   const GridMovement *grid = grid_movement_of(game, entity);
-  if (!grid || !grid_is_stepping(game, grid)) return entity_world_position(game->world, entity);
-  return entity_point_to_world(game->world, entity, grid->to);
+  if (grid && grid_is_stepping(game, grid))
+    return entity_point_to_world(game->world, entity, grid->to);
+  const Pushable *pushable = pushable_of(game, entity);
+  return pushable ? pushable_place(game, pushable) : entity_world_position(game->world, entity);
+}
+
+/* What is in the way of a step and can't be pushed out of it; NO_ENTITY if nothing is. */
+static Entity firm_blocker(const Game *game, Entity self, Vec2 from, Vec2 to) {
+  Entity blocker = cells_blocker(game, self, SHAPE_WALL | SHAPE_BLOCKER, from, to);
+  return pushable_gives_way(game, blocker, self, from, to) ? NO_ENTITY : blocker;
 }
 
 Entity grid_step_to(Game *game, GridMovement *grid, Vec2 position) {
@@ -36,7 +45,7 @@ Entity grid_step_to(Game *game, GridMovement *grid, Vec2 position) {
   Vec2 here = entity_world_position(world, self);
   entity_face(world, self, vec2_subtract(position, here));
   Entity blocker = cells_blocker(game, self, SHAPE_WALL | SHAPE_BLOCKER, here, position);
-  if (blocker.slot) {
+  if (blocker.slot && !pushable_gives_way(game, blocker, self, here, position)) {
     space_notify(game, self, (SpaceEvent){SPACE_BLOCKED, blocker});
     return blocker;
   }
@@ -47,6 +56,9 @@ Entity grid_step_to(Game *game, GridMovement *grid, Vec2 position) {
   grid->elapsed = 0;
   grid->cause = game_cause(game);
   component_wake(world, &grid->base);
+  if (blocker.slot)
+    pushable_push(game, pushable_of(game, blocker), self, vec2_subtract(position, here),
+                  grid->frames);
   return NO_ENTITY;
 }
 
@@ -58,7 +70,7 @@ static Vec2 neighbour(const Game *game, Entity self, Vec2 direction) {
 static void try_direction(Game *game, Entity self, GridMovement *grid, Vec2 direction) {
   if (direction.x != 0 && direction.y != 0 && !grid->diagonal) {
     Vec2 here = grid_place_of(game, self), beside = neighbour(game, self, vec2(direction.x, 0));
-    if (cells_blocker(game, self, SHAPE_WALL | SHAPE_BLOCKER, here, beside).slot)
+    if (firm_blocker(game, self, here, beside).slot)
       direction.x = 0;
     else
       direction.y = 0;
@@ -112,9 +124,8 @@ void grid_movement_moves(const Game *game, Entity self, const GridMovement *grid
   } ways[] = {{TEXT_LEFT, {-1, 0}}, {TEXT_RIGHT, {1, 0}}, {TEXT_UP, {0, -1}}, {TEXT_DOWN, {0, 1}}};
   if (!grid->controllable || !player_may_steer(game, self)) return;
   for (size_t i = 0; i < COUNT_OF(ways); i++) {
-    Entity blocker =
-        cells_blocker(game, self, SHAPE_WALL | SHAPE_BLOCKER, grid_place_of(game, self),
-                      neighbour(game, self, ways[i].direction));
+    Entity blocker = firm_blocker(game, self, grid_place_of(game, self),
+                                  neighbour(game, self, ways[i].direction));
     if (!blocker.slot || target_is_in_reach(game, self, blocker))
       player_offer_press(game, self, moves, ways[i].action);
   }

@@ -5,6 +5,7 @@ behaviours = {
   'GridMovement': 'grid_movement',
   'Patrol': 'patrol',
   'Player': 'player',
+  'Pushable': 'pushable',
   'Switch': 'switch',
   'Walks': 'walks',
 }

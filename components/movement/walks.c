@@ -51,7 +51,7 @@ Verdict walks_order(Game *game, Entity walker, Vec2 goal, int32_t most_steps) {
   if (!grid) return act_refuse(game, "%s has no GridMovement.", name);
   if (walks_has(game, walker)) return act_refuse(game, "%s is still on its way.", name);
   CellSearch cells = cells_search(game, grid, goal);
-  cells.search.most_cost = most_steps + 0.5;
+  cells_limit(&cells, most_steps);
   PointSpan path = path_find(game, &cells.search);
   if (!path.count)
     return act_refuse(game, "%s can't get there: that cell is blocked, or out of its range of %d.",

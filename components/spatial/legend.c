@@ -64,20 +64,21 @@ static bool read_open(LegendLine *line, const Word *word, Error *error) {
   return !word->length || bad_word(word, "no value", error);
 }
 
-static void show_tile(TileKind *kind, uint32_t number) {
-  kind->tile = number | (kind->tile & ~TILE_NUMBER);
+static void show_tile(LegendLine *line, uint32_t number) {
+  line->kind.tile = number | (line->kind.tile & ~TILE_NUMBER);
+  line->has_look = true;
 }
 
 static bool read_color(LegendLine *line, const Word *word, Error *error) {
   line->has_color = true;
-  show_tile(&line->kind, PLAIN_TILE - line->kind.character);
+  show_tile(line, PLAIN_TILE - line->kind.character);
   return word_color(line->texts, word, &line->color, error);
 }
 
 static bool read_tile(LegendLine *line, const Word *word, Error *error) {
   double number;
   if (!word_count(word, 0, &number, error)) return false;
-  show_tile(&line->kind, (uint32_t)number);
+  show_tile(line, (uint32_t)number);
   return true;
 }
 
@@ -109,6 +110,7 @@ static bool read_prefab(LegendLine *line, const Word *word, Error *error) {
   memcpy(names, earlier.items, earlier.count * sizeof *names);
   names[earlier.count] = text_intern(line->texts, word->value, word->length);
   line->kind.prefabs = text_intern_list(line->texts, names, earlier.count + 1);
+  if (!line->has_look) show_tile(line, PLAIN_TILE); /* its character is no tile's number */
   line->kind.is_open = true;
   return true;
 }

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
   Texts *texts;
   TileKind kind; /* at first, what the character stands for without a line */
+  bool has_look; /* it has said which tile or colour shows */
   bool has_color;
   Color color;
 } LegendLine;

@@ -22,4 +22,5 @@ other_sources = files(
   'sweep.c',
   'tilemap_grid.c',
   'tilemap_lint.c',
+  'tilemap_prefabs.c',
 )

@@ -63,7 +63,8 @@ static Candidate candidate_for(const Frontier *frontier, uint32_t index) {
   double down = fabs(search->goal.y - node->point.y) / search->spacing.y;
   double saved = search->diagonal_cost ? (2 - search->diagonal_cost) * MIN(across, down) : 0;
   /* Rounded, so that rounding error does not choose between equal paths. */
-  double estimate = round((node->cost + across + down - saved) * 0x1p16);
+  double discount = search->discount * (across + down - saved);
+  double estimate = round((node->cost + across + down - saved - discount) * 0x1p16);
   return (Candidate){estimate, across * across + down * down, index};
 }
 
@@ -82,14 +83,16 @@ static void try_step(Frontier *frontier, uint32_t from, int32_t x, int32_t y, do
   const PathSearch *search = frontier->search;
   PathNode before = frontier->nodes.items[from];
   PathNode node = {lattice_point(frontier, x, y), before.cost + length, x, y, from + 1, false};
-  if (abs(x) > FARTHEST_STEP || abs(y) > FARTHEST_STEP || node.cost > search->most_cost ||
+  double least = node.cost - search->discount;
+  if (abs(x) > FARTHEST_STEP || abs(y) > FARTHEST_STEP || least > search->most_cost ||
       !rect_contains(search->bounds, node.point))
     return;
   uint32_t number = map_get(&frontier->node_by_key, key_of(x, y));
   const PathNode *known = number ? &frontier->nodes.items[number - 1] : NULL;
-  if (known && (known->is_closed || known->cost <= node.cost)) return;
+  if (known && (known->is_closed || known->cost <= least)) return;
   node.cost += search->extra_cost(search, before.point, node.point);
-  if (node.cost == INFINITY || (known && known->cost <= node.cost)) return;
+  if (node.cost == INFINITY || node.cost > search->most_cost || (known && known->cost <= node.cost))
+    return;
 
   if (number) {
     frontier->nodes.items[number - 1] = node;
@@ -150,6 +153,8 @@ PointSpan path_find(Game *game, PathSearch *search) {
   uint32_t last = explore(&frontier);
   game->work += frontier.closed.count;
   const PathNode *nodes = frontier.nodes.items;
+  search->expanded = frontier.closed.count;
+  search->cost = last ? nodes[last - 1].cost : 0;
   size_t count = 0;
   for (uint32_t at = last; at; at = nodes[at - 1].before) count++;
   Vec2 *points = arena_new(search->game->scratch, Vec2, count), *point = points + count;

@@ -13,6 +13,7 @@ struct PathSearch {
   Vec2 origin, spacing; /* of the lattice */
   double diagonal_cost; /* a straight step costs 1; 0 allows no diagonals */
   double most_cost;
+  double discount; /* the most that a step can cost below its length: from 0 to under 1 */
   Rect bounds;
   size_t most_points; /* to expand before giving up */
 
@@ -20,7 +21,10 @@ struct PathSearch {
   double (*extra_cost)(const PathSearch *search, Vec2 from, Vec2 to);
   bool (*arrives)(const PathSearch *search, Vec2 point);
 
-  bool ran_out; /* set if it gave up at `most_points` */
+  /* Set by the search. */
+  bool ran_out;    /* it gave up at `most_points` */
+  size_t expanded; /* how many points */
+  double cost;     /* of the path that it found */
 };
 
 /* From the start to the first point that arrives, in `game->scratch`. Empty if there is no path. */

@@ -6,7 +6,8 @@
 #include "generated/components.h"
 
 /* The types that move their entity by themselves. */
-#define MOVER_TYPES TYPES(TYPE_PLAYER, TYPE_BODY, TYPE_GRID_MOVEMENT, TYPE_PATROL, TYPE_CHASE)
+#define MOVER_TYPES                                                                                \
+  TYPES(TYPE_PLAYER, TYPE_BODY, TYPE_GRID_MOVEMENT, TYPE_PATROL, TYPE_CHASE, TYPE_PUSHABLE)
 
 /* A rigid body rests a little in or off a solid, so it touches one that is this near. */
 #define SKIN 0.01

@@ -4,6 +4,7 @@
 #include "components/spatial/geometry_math.h"
 #include "components/spatial/tilemap.h"
 #include "components/spatial/tilemap_grid.h"
+#include "components/spatial/tilemap_prefabs.h"
 
 /* The overlay looks at no more cells than this; past it, they are too small to see anyway. */
 enum { MOST_OUTLINED_CELLS = 1 << 20 };
@@ -42,11 +43,33 @@ Rect tilemap_range_box(const Game *game, Entity self, const Tilemap *tilemap, Ce
   return affine_bounds(entity_to_world(game->world, self), own_box(tilemap, range));
 }
 
+Vec2 tilemap_cell_at(const Game *game, const Tilemap *tilemap, Vec2 position) {
+  Vec2 own = affine_apply_inverse(entity_to_world(game->world, tilemap->base.entity), position);
+  return vec2(floor(own.x / tilemap->tile_size), floor(own.y / tilemap->tile_size));
+}
+
+double tilemap_cost_at(const Game *game, const Tilemap *tilemap, Vec2 position) {
+  Vec2 cell = tilemap_cell_at(game, tilemap, position);
+  return grid_kind_at(game->texts, grid_of(game, tilemap), clamp_to_int(cell.x),
+                      clamp_to_int(cell.y))
+      .cost;
+}
+
+double tilemap_least_cost(const Game *game, const Tilemap *tilemap) {
+  return tilemap->legend ? grid_of(game, tilemap)->least_cost : 0;
+}
+
+void tilemap_set_rows(Game *game, Tilemap *tilemap, const Text *rows, size_t count) {
+  Fields properties = component_type(game->world, &tilemap->base)->properties;
+  component_set(game->world, &tilemap->base, &properties.items[TILEMAP_TILES],
+                value_lines(text_intern_list(game->texts, rows, count)));
+}
+
 Rect tilemap_area(const Game *game, Entity self, const Tilemap *tilemap) {
   return own_box(tilemap, tilemap_cells(game, tilemap));
 }
 
-void tilemap_start(Game *game, Entity self, Tilemap *tilemap) {
+static void warn_of_mistakes(Game *game, Entity self, const Tilemap *tilemap) {
   GridErrors errors = grid_errors(game->texts, grid_of(game, tilemap));
   array_each (bad_line, &errors)
     game_warn(game, self, "bad_legend", "%s", game_chars(game, bad_line->message));
@@ -56,9 +79,22 @@ void tilemap_start(Game *game, Entity self, Tilemap *tilemap) {
     game_need_media(game, self, text_of(game->texts, tiles.sheets[i].image));
 }
 
+void tilemap_start(Game *game, Entity self, Tilemap *tilemap) {
+  grid_refresh(game, tilemap);
+  warn_of_mistakes(game, self, tilemap);
+  tilemap_require_prefabs(game, tilemap);
+  tilemap_place_prefabs(game, tilemap);
+}
+
+/* An edit wakes it, and may have written a prefab's character. */
+void tilemap_update(Game *game, Entity self, Tilemap *tilemap) {
+  tilemap_place_prefabs(game, tilemap);
+  component_sleep(game->world, &tilemap->base);
+}
+
 void tilemap_changed(Game *game, Entity self, Tilemap *tilemap, int property) {
   if (property == TILEMAP_LEGEND || property == TILEMAP_TILESETS)
-    tilemap_start(game, self, tilemap);
+    warn_of_mistakes(game, self, tilemap);
 }
 
 typedef struct {

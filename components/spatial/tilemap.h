@@ -19,6 +19,16 @@ CellRange tilemap_cells_in(const Game *game, Entity self, Tilemap *tilemap, Rect
 /* False outside the map. It takes the same time on a map of any size. */
 bool tilemap_is_solid(const Game *game, const Tilemap *tilemap, int32_t column, int32_t row);
 
+/* The column and row that a point of the world is in, which may be outside the map. */
+Vec2 tilemap_cell_at(const Game *game, const Tilemap *tilemap, Vec2 position);
+
+/* The legend's cost for the cell at a point of the world, and its lowest. 0 where it gives none. */
+double tilemap_cost_at(const Game *game, const Tilemap *tilemap, Vec2 position);
+double tilemap_least_cost(const Game *game, const Tilemap *tilemap);
+
+/* Sets its `tiles`. */
+void tilemap_set_rows(Game *game, Tilemap *tilemap, const Text *rows, size_t count);
+
 /* The axis-aligned box of the world around some cells, and around one. */
 Rect tilemap_range_box(const Game *game, Entity self, const Tilemap *tilemap, CellRange range);
 

@@ -27,6 +27,7 @@ typedef struct {
   Array(TileKind) kinds;
   Array(GridSheet) sheets;
   Array(GridError) errors;
+  Array(Text) prefabs;
 } Compiler;
 
 const char *grid_take_character(const char *at, uint32_t *character) {
@@ -115,6 +116,10 @@ static bool read_kind(Compiler *compiler, const char *line, Error *error) {
     array_push(&compiler->sheets,
                (GridSheet){.first = PLAIN_TILE - character, .color = read.color});
   if (!(kind.tile & TILE_NUMBER)) kind.tile = 0;
+  TextSpan prefabs = text_items(compiler->texts, kind.prefabs);
+  array_each (prefab, &prefabs) array_push(&compiler->prefabs, *prefab);
+  double *least = &compiler->grid.least_cost;
+  if (kind.cost && (!*least || kind.cost < *least)) *least = kind.cost;
   if (character < COUNT_OF(compiler->grid.ascii))
     compiler->grid.ascii[character] = kind;
   else
@@ -157,6 +162,14 @@ static int compare_sheets(const void *a, const void *b) {
   return compare_numbers(((const GridSheet *)a)->first, ((const GridSheet *)b)->first);
 }
 
+static bool has_prefab_cells(const Texts *texts, const Grid *grid) {
+  const GridRow *rows = (const void *)text_chars(texts, grid->rows);
+  for (int32_t row = 0; row < grid->height; row++)
+    for (uint32_t column = 0; column < rows[row].width; column++)
+      if (grid_kind_at(texts, grid, (int32_t)column, row).prefabs) return true;
+  return false;
+}
+
 static Text compile(Texts *texts, GridSource source) {
   Compiler compiler = {.texts = texts, .grid.source = source};
   Grid *grid = &compiler.grid;
@@ -179,6 +192,11 @@ static Text compile(Texts *texts, GridSource source) {
       text_intern_bytes(texts, compiler.sheets.items, compiler.sheets.count * sizeof(GridSheet));
   grid->errors =
       text_intern_bytes(texts, compiler.errors.items, compiler.errors.count * sizeof(GridError));
+  if (compiler.prefabs.count) {
+    grid->prefabs = text_intern_list(texts, compiler.prefabs.items, compiler.prefabs.count);
+    grid->has_prefab_cells = has_prefab_cells(texts, grid);
+  }
+  array_free(&compiler.prefabs);
   array_free(&compiler.errors);
   array_free(&compiler.kinds);
   array_free(&compiler.sheets);

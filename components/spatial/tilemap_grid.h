@@ -22,6 +22,9 @@ typedef struct {
   int32_t width, height;
   Text rows, kinds, sheets; /* interned arrays */
   Text errors;              /* an interned array of GridErrors */
+  Text prefabs;             /* an interned list of all that the legend names */
+  uint32_t has_prefab_cells;
+  double least_cost; /* that the legend gives; 0 if it gives none */
   TileKind ascii[128];
 } Grid;
 

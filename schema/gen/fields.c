@@ -48,6 +48,7 @@ static const KindSpec kinds[] = {
 static const char *const keys_of_role[] = {
     [ROLE_PROPERTY] =
         "key kind description default min max values follows formerly group editor "
+        "tag tagNames "
         "holes applies names list declares hears isTeam isTileGrid reveals of needs member since",
     [ROLE_LIVE] = "key kind description stored member since",
     [ROLE_OUTPUT] = "name kind description field outOf by since",
@@ -229,8 +230,8 @@ static void emit_member(Buffer *code, const char *member, const char *value) {
 }
 
 static void emit_attributes(Buffer *code, const Source *source, const json_t *json) {
-  static const char *const strings[] = {"description", "follows", "of",   "needs",
-                                        "group",       "outOf",   "since"};
+  static const char *const strings[] = {"description", "follows", "of",    "needs",
+                                        "group",       "outOf",   "since", "tag"};
   static const char *const lists[] = {"values", "formerly", "holes"};
   static const char *const flags[] = {"declares", "hears", "isTeam", "isTileGrid", "reveals"};
   Arena *arena = source->arena;
@@ -247,6 +248,7 @@ static void emit_attributes(Buffer *code, const Source *source, const json_t *js
   emit_member(code, "default_json", c_json(arena, json_object_get(json, "default")));
   emit_member(code, "applies_json", c_json(arena, json_object_get(json, "applies")));
   emit_member(code, "names", name_kind(source, json, "names"));
+  emit_member(code, "tag_names", name_kind(source, json, "tagNames"));
   emit_member(code, "by", name_kind(source, json, "by"));
   const json_t *min = json_object_get(json, "min"), *max = json_object_get(json, "max");
   if (min) buffer_format(code, ", .has_min = true, .min = %.17g", json_number_value(min));

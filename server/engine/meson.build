@@ -14,6 +14,7 @@ engine_sources = files(
   'edit/edit_tiles.c',
   'edit/reference.c',
   'edit/retarget.c',
+  'edit/tagged_names.c',
   'format/csv.c',
   'format/json_file.c',
   'format/path.c',

@@ -107,6 +107,13 @@ static Text swap_name(void *context, const Reference *reference) {
   return is_match ? swap->name : reference->name;
 }
 
+static json_t *json_of_lines(const World *world, Text list) {
+  json_t *json = json_array();
+  TextSpan lines = text_items(world->texts, list);
+  array_each (line, &lines) json_array_append_new(json, json_string(world_chars(world, *line)));
+  return json;
+}
+
 json_t *checker_fix_name(const Checker *checker, ProblemSite site, const Reference *reference,
                          const char *name) {
   if (!name || site.file || !checker->game) return NULL;
@@ -117,9 +124,10 @@ json_t *checker_fix_name(const Checker *checker, ProblemSite site, const Referen
     Value value = references_in_property(world, reference->component, reference->field, visitor);
     if (value_equal(value, component_get(world, reference->component, reference->field)))
       return NULL;
-    operation = checker_fix_component(
-        checker, reference->component,
-        json_pack("{s:s}", reference->field->key, world_chars(world, value.text)));
+    json_t *fixed = value.kind == VALUE_TEXT ? json_string(world_chars(world, value.text))
+                                             : json_of_lines(world, value.text);
+    operation = checker_fix_component(checker, reference->component,
+                                      json_pack("{s:o}", reference->field->key, fixed));
   } else if (reference->script) {
     const SceneScript *script = script_find(world, NULL, reference->script, NULL);
     Text steps = references_in_script(world, *script, visitor);

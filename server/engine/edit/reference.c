@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "base/spelling.h"
+#include "engine/edit/tagged_names.h"
 #include "engine/format/unknown.h"
 #include "engine/reflect/field.h"
 #include "engine/steps/script.h"
@@ -23,7 +24,7 @@ static bool is_action_value(const Field *field) {
 }
 
 bool references_may_be_in(const Field *property) {
-  return property->names || is_action_value(property);
+  return property->names || property->tag || is_action_value(property);
 }
 
 static Text action_of(const World *world, const Component *component) {
@@ -99,6 +100,8 @@ Text reference_owner(const World *world, const Reference *reference) {
 Value references_in_property(const World *world, Component *component, const Field *property,
                              Visitor visitor) {
   Value value = component_get(world, component, property);
+  if (property->tag && tagged_names_visit(world, component, property, visitor, &value))
+    return value;
   if (value.kind != VALUE_TEXT || !value.text) return value;
   const Field *naming =
       is_action_value(property) ? taken_by(world, action_of(world, component)) : property;
@@ -252,7 +255,7 @@ Text references_in_script(const World *world, SceneScript script, Visitor visito
 
 static bool names_anything(const ComponentType *type) {
   array_each (property, &type->properties)
-    if (property->names) return true;
+    if (property->names || property->tag) return true;
   return false;
 }
 

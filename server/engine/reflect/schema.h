@@ -130,6 +130,11 @@ struct Field {
   const char *of;    /* the property that names whose action, output, row or column this is */
   const char *needs; /* the component that the entity which it names must have */
 
+  /* A name of the kind `tag_names` follows this: at the start of a text ("team:"), or as a word of
+   * a line ("prefab="). */
+  const char *tag;
+  NameKind tag_names;
+
   const char *group;
   const char *editor;       /* nameList, format, actionValue or multiline */
   const char *const *holes; /* what {0}, {1}... stand for */
