@@ -4,6 +4,7 @@
 #include <assert.h>
 
 #include "components/movement/body.h"
+#include "components/movement/push.h"
 #include "components/spatial/motion.h"
 
 /* Substeps let an arc clear the same things at any frame rate. */
@@ -25,14 +26,35 @@ double body_jump_velocity(const Body *body, double height) {
   return -down_for(body) * sqrt(2 * gravity * height);
 }
 
-Entity body_ground_at(const Game *game, const Body *body, const Mover *mover, Vec2 position) {
-  return sweep(game, mover, position, vec2(position.x, position.y + down_for(body) * 10 * EPSILON))
-      .blocker;
+double body_wall_side(const Game *game, Entity entity) {
+  Mover mover = mover_of(game, entity);
+  Vec2 at = entity_world_position(game->world, entity);
+  for (int side = -1; side <= 1; side += 2) {
+    Sweep stop = sweep(game, &mover, at, vec2(at.x + side * 10 * EPSILON, at.y));
+    if (stop.blocker.slot && !sweep_hit_slope(stop)) return side;
+  }
+  return 0;
+}
+
+/* It lands and stays where it is, as on level ground, or else glances off. */
+static void rebound_from_slope(const Body *body, BodyState *state, Sweep stop) {
+  double impact = MAX(-vec2_dot(state->velocity, stop.normal), 0);
+  if (stop.normal.y * gravity_on(body) < 0 && impact * body->bounciness < SLOWEST_BOUNCE) {
+    state->velocity.y = 0;
+    state->ground = stop.blocker;
+  } else {
+    Vec2 change = vec2_scale(stop.normal, impact * (1 + body->bounciness));
+    state->velocity = vec2_add(state->velocity, change);
+  }
 }
 
 static void rebound(const Body *body, BodyState *state, Sweep stop) {
-  assert((stop.normal.x == 0) != (stop.normal.y == 0));
+  assert(!vec2_is_zero(stop.normal));
   state->last_hit = stop.blocker;
+  if (sweep_hit_slope(stop)) {
+    rebound_from_slope(body, state, stop);
+    return;
+  }
   if (stop.normal.x != 0) {
     state->velocity.x = stop.normal.x * fabs(state->velocity.x) * body->bounciness + 0.0;
     return;
@@ -52,6 +74,20 @@ static void travel(Game *game, const Mover *mover, BodyState *state, Vec2 to, do
   motion_corner(game, mover->entity, time);
 }
 
+/* What gravity adds to a velocity in y over some seconds. */
+static double gain_in(const Body *body, double velocity, double seconds) {
+  double gain = gravity_on(body) * seconds, down = down_for(body);
+  if (body->max_fall <= 0 || body->gravity_scale == 0) return gain;
+  return down * MIN(down * gain, body->max_fall - down * velocity);
+}
+
+/* Gravity alone would not keep a body that runs downhill on its slope. */
+static Entity slope_under(const Game *game, const Mover *mover, const BodyState *state) {
+  if (!mover->down || state->velocity.y != 0 || state->velocity.x == 0) return NO_ENTITY;
+  Sweep footing = sweep_to_ground(game, mover, state->position);
+  return sweep_hit_slope(footing) ? footing.blocker : NO_ENTITY;
+}
+
 void body_integrate(Game *game, const Body *body, const Mover *mover, BodyState *state,
                     bool is_real) {
   assert(entity_equal(body->base.entity, mover->entity));
@@ -60,16 +96,23 @@ void body_integrate(Game *game, const Body *body, const Mover *mover, BodyState 
   bool breaks = harm && harm->destroy_on_wall;
   state->last_hit = NO_ENTITY;
   state->velocity = rect_nearest(rect_expanded(rect_at(vec2(0, 0)), FASTEST), state->velocity);
+  if (body->max_fall > 0 && mover->down * state->velocity.y > body->max_fall)
+    state->velocity.y = mover->down * body->max_fall;
   for (int substep = 1; substep <= substeps; substep++) {
     double left = 1;
     state->ground = NO_ENTITY;
     for (int hits = 0; hits < MOST_HITS_IN_A_SUBSTEP && left > 0; hits++) {
       double seconds = left * game->dt / substeps;
-      double gain = state->ground.slot ? 0 : gravity_on(body) * seconds;
+      double gain =
+          state->ground.slot || !mover->down ? 0 : gain_in(body, state->velocity.y, seconds);
       Vec2 mean = {state->velocity.x, state->velocity.y + gain / 2};
       if (vec2_is_zero(mean) && gain == 0) break;
-      Sweep stop =
-          sweep(game, mover, state->position, vec2_add(state->position, vec2_scale(mean, seconds)));
+      Vec2 to = vec2_add(state->position, vec2_scale(mean, seconds));
+      Sweep stop = (state->ground.slot ? sweep_walk : sweep)(game, mover, state->position, to);
+      if (!hits && !(stop.fraction == 0 && stop.normal.x == 0)) {
+        state->ground = slope_under(game, mover, state);
+        if (state->ground.slot) continue;
+      }
       left *= 1 - stop.fraction;
       state->velocity.y += gain * stop.fraction;
       travel(game, mover, state, stop.end, is_real ? (substep - left) / substeps : -1);
@@ -83,24 +126,68 @@ static bool is_wall(Game *game, Entity entity) {
   return space_shape(game, entity).flags & SHAPE_WALL;
 }
 
-/* The body's ground has already moved in this frame, and takes the body along. */
+static Vec2 shift_in_frame(const World *world, Entity entity) {
+  return vec2_subtract(entity_world_position(world, entity),
+                       motion_origin(world, entity, world->state.frame));
+}
+
+/* What is left of the ground's move in this frame, where a push has lifted the body already. */
+static Vec2 shift_to_ride(const Game *game, const Body *body) {
+  Vec2 shift = shift_in_frame(game->world, body->ground);
+  double down = down_for(body), lifted = shift_in_frame(game->world, body->base.entity).y;
+  if (shift.y * down < 0 && lifted * down < 0) shift.y = down * MIN((shift.y - lifted) * down, 0);
+  return shift;
+}
+
+/* The body's ground has already moved in this frame, and takes the body along. A lift that leaves
+ * it no room is told to go back. */
 static void ride(Game *game, const Body *body, Mover mover) {
-  const World *world = game->world;
+  World *world = game->world;
   if (!entity_exists(world, body->ground)) return;
-  Vec2 shift = vec2_subtract(entity_world_position(world, body->ground),
-                             motion_origin(world, body->ground, world->state.frame));
-  if (!vec2_is_zero(shift)) sweep_slide(game, &mover, shift);
+  Vec2 shift = shift_to_ride(game, body);
+  if (vec2_is_zero(shift)) return;
+  bool is_lift = shift.y * mover.down < 0;
+  if (is_lift) {
+    mover.ignored = body->ground;
+    push_riders(game, &mover, shift.y);
+  }
+  double goal = entity_world_position(world, mover.entity).y + shift.y;
+  sweep_slide(game, &mover, shift);
+  double excess = goal - entity_world_position(world, mover.entity).y;
+  if (!is_lift || excess * mover.down > -EPSILON) return;
+  Entity lift = body->ground;
+  while (lift.slot && !patrol_of(game, lift)) lift = entity_parent(world, lift);
+  space_notify(game, lift, (SpaceEvent){SPACE_JAMMED, mover.entity, excess});
+}
+
+/* A body that lies still on a wall stays there, whatever slides under it. So it may as well sleep.
+ */
+static bool rests_on_wall(Game *game, Body *body, Mover mover) {
+  if (!mover.down || !vec2_is_zero(body->velocity) || !is_wall(game, body->ground) ||
+      motion_has_moved(game, mover.entity) ||
+      entity_placement(game->world, mover.entity)->is_nested)
+    return false;
+  Vec2 position = entity_world_position(game->world, mover.entity);
+  mover.stopped_by = SHAPE_WALL;
+  Sweep footing = sweep_to_ground(game, &mover, position);
+  return entity_equal(footing.blocker, body->ground) && vec2_equal(footing.end, position);
 }
 
 void body_update(Game *game, Entity self, Body *body) {
+  const Player *player = player_of(game, self);
   Mover mover = mover_of(game, self);
   ride(game, body, mover);
+  if (player && player->is_climbing) {
+    mover.down = 0;
+    mover.passes_one_way = true;
+  }
+  if (rests_on_wall(game, body, mover)) mover.stopped_by = SHAPE_WALL;
   Vec2 start = entity_world_position(game->world, self);
   BodyState state = {.position = start, .velocity = body->velocity};
   body_integrate(game, body, &mover, &state, true);
   body->velocity = state.velocity;
   body->ground = state.ground;
-  if (!body_that_falls(game, self) && !player_of(game, self))
+  if (!body_that_falls(game, self) && !player)
     entity_face(game->world, self, vec2_subtract(state.position, start));
   if (state.last_hit.slot) space_notify(game, self, (SpaceEvent){SPACE_BLOCKED, state.last_hit});
 
@@ -115,7 +202,11 @@ void body_update(Game *game, Entity self, Body *body) {
 
 bool body_get_on_ground(const Game *game, Entity self, const Body *body) {
   Mover mover = mover_of(game, self);
-  return body_ground_at(game, body, &mover, entity_world_position(game->world, self)).slot;
+  return sweep_to_ground(game, &mover, entity_world_position(game->world, self)).blocker.slot;
+}
+
+bool body_get_on_wall(const Game *game, Entity self, const Body *body) {
+  return body_wall_side(game, self) != 0;
 }
 
 double body_output_speed(const Game *game, Entity self, const Body *body) {

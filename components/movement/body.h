@@ -15,8 +15,13 @@ typedef struct {
 void body_integrate(Game *game, const Body *body, const Mover *mover, BodyState *state,
                     bool is_real);
 
-/* What the body would stand on at a position, or NO_ENTITY. */
-Entity body_ground_at(const Game *game, const Body *body, const Mover *mover, Vec2 position);
+/* Which side something solid is right against: -1 for its left, 1 for its right, 0 for neither. */
+double body_wall_side(const Game *game, Entity entity);
+
+/* Whether it goes against gravity. */
+static inline bool body_is_rising(const Body *body) {
+  return body->gravity_scale < 0 ? body->velocity.y > 0 : body->velocity.y < 0;
+}
 
 /* The upward velocity that lifts the body `height` units. */
 double body_jump_velocity(const Body *body, double height);

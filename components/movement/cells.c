@@ -93,8 +93,8 @@ static bool shape_blocks(const Step *step, const Shape *shape) {
   }
   Rect box = rect_expanded(rect_moved(shape->box, grid_place_of(game, shape->entity)), -EPSILON);
   double fraction;
-  return (shape->flags & SHAPE_SOLID) && !rect_contains(box, step->from) &&
-         segment_enters(step->from, step->to, box, &fraction);
+  return (shape->flags & (SHAPE_SOLID | SHAPE_ONE_WAY)) == SHAPE_SOLID &&
+         !rect_contains(box, step->from) && segment_enters(step->from, step->to, box, &fraction);
 }
 
 static void try_blocker(void *context, const Shape *shape) {

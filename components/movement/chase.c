@@ -4,6 +4,7 @@
 #include "components/movement/body.h"
 #include "components/movement/cells.h"
 #include "components/movement/grid_movement.h"
+#include "components/movement/swarm.h"
 #include "components/movement/target.h"
 #include "components/movement/unit_turn.h"
 #include "components/turns/turns.h"
@@ -67,12 +68,13 @@ static void run(Game *game, Entity self, const Chase *chase, Entity target) {
   double gap = vec2_length(offset) - chase->stop_distance;
   if (body_that_falls(game, self)) offset.y = 0;
   entity_face(game->world, self, offset);
-  if (gap <= EPSILON) return;
+  double stride = gap > EPSILON ? MIN(MIN(gap, vec2_length(offset)), chase->speed * game->dt) : 0;
+  Vec2 move = swarm_steer(game, chase, vec2_with_length(offset, stride));
+  if (gap <= EPSILON && vec2_is_zero(move)) return;
   game_note(game, "%s chases %s", entity_label(game->world, self),
             entity_label(game->world, target));
-  double stride = MIN(MIN(gap, vec2_length(offset)), chase->speed * game->dt);
   Mover mover = mover_of(game, self);
-  sweep_slide(game, &mover, vec2_with_length(offset, stride));
+  sweep_slide(game, &mover, move);
 }
 
 void chase_update(Game *game, Entity self, Chase *chase) {

@@ -7,6 +7,7 @@
 #include "components/movement/cells.h"
 #include "components/movement/grid_movement.h"
 #include "components/movement/patrol_batch.h"
+#include "components/movement/push.h"
 #include "components/movement/unit_turn.h"
 #include "components/spatial/motion.h"
 #include "components/turns/turns.h"
@@ -56,6 +57,7 @@ void patrol_stop(Game *game, Entity self, Patrol *patrol) { cancel_strides(game,
 
 void patrol_changed(Game *game, Entity self, Patrol *patrol, int property) {
   cancel_strides(game, patrol);
+  if (property == PATROL_PUSHES) patrol->checked_version = 0;
   if (property == PATROL_POINTS) begin_route(game, self, patrol);
 }
 
@@ -75,11 +77,37 @@ static void turn(Game *game, Patrol *patrol, bool is_blocked) {
   patrol->wait_left = patrol->wait;
 }
 
+/* Takes back the part of this frame's move that would have gone through a rider. */
+static void back_off(Game *game, Entity self, Patrol *patrol, const SpaceEvent *jam) {
+  World *world = game->world;
+  bool has_just_ended = patrol->mode == PATROL_MODE_ONCE && !patrol->running &&
+                        vec2_equal(entity_position(world, self), patrol->goal);
+  if (!motion_has_moved(game, self) || !patrol->points || !(patrol->running || has_just_ended))
+    return;
+  game_note(game, "%s has no room to lift %s", entity_label(world, self),
+            entity_label(world, jam->other));
+  Vec2 position = entity_world_position(world, self);
+  motion_move_in_world(game, self, vec2(position.x, position.y - jam->excess));
+  cancel_strides(game, patrol);
+  patrol->running = true;
+  double ahead = entity_point_to_world(world, self, patrol->goal).y - position.y;
+  if (patrol->mode != PATROL_MODE_ONCE && ahead * jam->excess > 0) turn(game, patrol, true);
+}
+
 void patrol_space_event(Game *game, Entity self, Patrol *patrol, const SpaceEvent *event) {
-  if (event->kind != SPACE_DISPLACED) return;
+  if (event->kind == SPACE_JAMMED)
+    back_off(game, self, patrol, event);
+  else if (event->kind != SPACE_DISPLACED)
+    return;
   patrol->checked_version = 0;
   patrol_batch_remove(game, &patrol->base);
   component_wake(game->world, &patrol->base);
+}
+
+/* A one-way floor has to lift what it meets, which would otherwise fall through. */
+static bool is_pusher(const Game *game, Entity self, const Patrol *patrol) {
+  const Collider *collider = collider_of(game, self);
+  return patrol->pushes || (collider && collider->one_way);
 }
 
 /* Most patrols have no wall near their route, and so need no sweep until the walls change. */
@@ -97,21 +125,32 @@ static void check_route_for_walls(Game *game, Entity self, Patrol *patrol, const
 
   Mover mover = mover_of(game, self);
   patrol->checked_version = space->walls_version;
-  patrol->is_unobstructed =
-      !component_find_above(game->world, self, TYPE_TURN_TAKER) && !grid_movement_of(game, self) &&
-      !chase_of(game, self) && !body_of(game, self) && !player_of(game, self) &&
-      !space_is_carried(world, self) && !sweep_has_wall_near(game, &mover, route);
+  patrol->is_unobstructed = !component_find_above(game->world, self, TYPE_TURN_TAKER) &&
+                            !grid_movement_of(game, self) && !chase_of(game, self) &&
+                            !body_of(game, self) && !player_of(game, self) &&
+                            !is_pusher(game, self, patrol) && !space_is_carried(world, self) &&
+                            !sweep_has_wall_near(game, &mover, route);
 }
 
-/* Where a move to `position` ends. Only walls stop a patrol, so that it keeps its timing. */
-static Vec2 stopped_by_walls(Game *game, Entity self, Vec2 position) {
+/* Shortens a move to `*position`, and says whether it had to. Only walls stop a patrol, so that it
+ * keeps its timing, and whatever it would push into one. */
+static bool is_cut_short(Game *game, Entity self, const Patrol *patrol, Vec2 *position) {
+  World *world = game->world;
   Mover mover = mover_of(game, self);
   mover.stopped_by = SHAPE_WALL;
-  Sweep stop = sweep(game, &mover, entity_world_position(game->world, self),
-                     entity_point_to_world(game->world, self, position));
-  if (!stop.blocker.slot) return position;
-  space_notify(game, self, (SpaceEvent){SPACE_BLOCKED, stop.blocker});
-  return entity_point_from_world(game->world, self, stop.end);
+  Vec2 from = entity_world_position(world, self), wanted = *position;
+  Vec2 to = entity_point_to_world(world, self, wanted);
+  Sweep stop = sweep_walk(game, &mover, from, to);
+  double room =
+      is_pusher(game, self, patrol) ? push_aside(game, self, vec2_subtract(stop.end, from)) : 1;
+  if (room < 1)
+    stop.end = vec2_lerp(from, stop.end, room);
+  else if (stop.blocker.slot)
+    space_notify(game, self, (SpaceEvent){SPACE_BLOCKED, stop.blocker});
+  bool is_stopped = room < 1 || stop.blocker.slot;
+  if (is_stopped || !vec2_equal(stop.end, to))
+    *position = entity_point_from_world(world, self, stop.end);
+  return is_stopped && !vec2_equal(*position, wanted);
 }
 
 /* Whether the patrol can repeat the last frame's move, with nothing else having moved it since. */
@@ -141,12 +180,12 @@ static void walk(Game *game, Entity self, Patrol *patrol) {
   World *world = game->world;
   double stride = patrol->speed * game->dt, left = stride;
   for (int turns = 0; turns < MOST_TURNS_IN_A_FRAME; turns++) {
-    Vec2 from = entity_position(world, self), wanted = vec2_add(from, patrol->stride);
-    if (!is_in_stride(world, self, patrol)) wanted = head_for_goal(game, self, patrol, left);
-    Vec2 to = patrol->is_unobstructed ? wanted : stopped_by_walls(game, self, wanted);
+    Vec2 from = entity_position(world, self), to = vec2_add(from, patrol->stride);
+    if (!is_in_stride(world, self, patrol)) to = head_for_goal(game, self, patrol, left);
+    bool is_blocked = !patrol->is_unobstructed && is_cut_short(game, self, patrol, &to);
     motion_move(game, self, to);
 
-    bool arrives = patrol->strides_until == ARRIVES, is_blocked = !vec2_equal(to, wanted);
+    bool arrives = patrol->strides_until == ARRIVES;
     if (!arrives && !is_blocked) {
       if (patrol->is_unobstructed)
         patrol_batch_add(game, &patrol->base, patrol->stride, patrol->strides_until);

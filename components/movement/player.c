@@ -3,42 +3,53 @@
 
 #include "components/movement/body.h"
 #include "components/movement/grid_movement.h"
+#include "components/movement/knockbacks.h"
+#include "components/movement/platformer.h"
 #include "components/movement/player.h"
 #include "components/movement/walks.h"
 #include "components/spatial/motion.h"
 #include "components/turns/turns.h"
 
-static void run_and_jump(Game *game, Entity self, Player *player, Body *body, bool may_steer) {
-  Text team = entity_team(game->world, self);
-  double run = may_steer ? input_direction(game, team).x * player->speed : 0;
-  /* It stops when the key is let go, but a push from anything else is left to play out. */
-  if (run != 0 || player->is_running) body->velocity.x = run;
-  player->is_running = run != 0;
-  entity_face(game->world, self, vec2(run, 0));
-
-  if (may_steer && player->jump > 0 && input_is_held(game, TEXT_JUMP, team) &&
-      body_get_on_ground(game, self, body))
-    body->velocity.y = body_jump_velocity(body, player->jump);
-  if (!vec2_is_zero(body->velocity)) component_wake(game->world, &body->base);
+/* This frame's move in a direction, at its speed or on the way to that. */
+static Vec2 stride_in(const Game *game, Player *player, Vec2 direction) {
+  if (player->acceleration <= 0) {
+    player->pace = vec2(0, 0);
+    return vec2_with_length(direction, player->speed * game->dt);
+  }
+  Vec2 goal = vec2_with_length(direction, player->speed), gap = vec2_subtract(goal, player->pace);
+  double most = player->acceleration * game->dt;
+  player->pace = vec2_length(gap) <= most + EPSILON
+                     ? goal
+                     : vec2_add(player->pace, vec2_with_length(gap, most));
+  return vec2_scale(player->pace, game->dt);
 }
 
-static void walk(Game *game, Entity self, const Player *player) {
-  Vec2 direction = input_direction(game, entity_team(game->world, self));
-  if (vec2_is_zero(direction)) return;
+static void walk(Game *game, Entity self, Player *player, bool may_steer) {
+  Vec2 direction = may_steer ? input_direction(game, entity_team(game->world, self)) : vec2(0, 0);
+  Vec2 stride = stride_in(game, player, direction);
+  if (vec2_is_zero(direction) && vec2_is_zero(stride)) return;
   game_note(game, "%s was steered", entity_label(game->world, self));
   entity_face(game->world, self, direction);
   Mover mover = mover_of(game, self);
-  sweep_slide(game, &mover, vec2_with_length(direction, player->speed * game->dt));
+  sweep_slide(game, &mover, stride);
 }
 
 void player_update(Game *game, Entity self, Player *player) {
-  if (grid_movement_of(game, self) || walks_has(game, self)) return;
-  bool may_steer = (game->inputs.count || player->is_running) && player_may_steer(game, self);
+  bool is_led = grid_movement_of(game, self) || walks_has(game, self);
   Body *body = player->jump > 0 ? body_of(game, self) : body_that_falls(game, self);
+  if (is_led || !body) player->is_climbing = false;
+  if (is_led) {
+    player->pace = vec2(0, 0);
+    player->is_jumping = false;
+    player->coyote_left = player->buffer_left = player->kick_left = 0;
+    return;
+  }
+  bool may_steer = (game->inputs.count || player->is_running) && player_may_steer(game, self) &&
+                   !knockback_has(game, self);
   if (body)
-    run_and_jump(game, self, player, body, may_steer);
-  else if (may_steer)
-    walk(game, self, player);
+    platformer_steer(game, player, body, may_steer);
+  else
+    walk(game, self, player, may_steer);
 }
 
 static bool can_jump(const Game *game, Entity self, const Player *player) {
@@ -56,13 +67,11 @@ void player_moves(const Game *game, Entity self, const Player *player, Moves *mo
   if (grid_movement_of(game, self)) return;
   player_offer_press(game, self, moves, TEXT_LEFT);
   player_offer_press(game, self, moves, TEXT_RIGHT);
-  if (can_jump(game, self, player)) {
-    if (body_get_on_ground(game, self, body_of(game, self)))
-      player_offer_press(game, self, moves, TEXT_JUMP);
-  } else if (!body_that_falls(game, self)) {
-    player_offer_press(game, self, moves, TEXT_UP);
-    player_offer_press(game, self, moves, TEXT_DOWN);
-  }
+  bool jumps = can_jump(game, self, player), runs = jumps || body_that_falls(game, self);
+  if (jumps && platformer_can_jump(game, player, body_of(game, self)))
+    player_offer_press(game, self, moves, TEXT_JUMP);
+  if (!runs || platformer_can_go(game, player, -1)) player_offer_press(game, self, moves, TEXT_UP);
+  if (!runs || platformer_can_go(game, player, 1)) player_offer_press(game, self, moves, TEXT_DOWN);
 }
 
 bool player_get_is_moving(const Game *game, Entity self, const Player *player) {

@@ -174,7 +174,9 @@ static bool needs_jump(Game *game, RouteRequest request, const Mover *mover,
   if (rise > 1 && fabs(request.goal.x - state->position.x) <= run_up) return true;
 
   Vec2 ahead = {state->position.x + state->velocity.x * game->dt, state->position.y};
-  if (sweep(game, mover, state->position, ahead).blocker.slot) return true;
+  Sweep stop = sweep_walk(game, mover, state->position, ahead);
+  if (stop.blocker.slot) return true;
+  ahead = stop.end;
   return !sweep(game, mover, ahead, vec2(ahead.x, ahead.y - up * (1 + MAX(-rise, 0)))).blocker.slot;
 }
 
@@ -184,10 +186,10 @@ bool route_run(Game *game, RouteRequest request, const Mover *mover, BodyState *
   const Body *body = body_of(game, request.walker);
   Vec2 way = vec2_subtract(request.goal, state->position);
   double run = MIN(MAX(way.x / game->dt, -player->speed), player->speed);
-  bool stands = body_ground_at(game, body, mover, state->position).slot;
+  bool stands = sweep_to_ground(game, mover, state->position).blocker.slot;
   bool is_there = fabs(way.x) <= EPSILON && fabs(way.y) <= (stands ? 1 : 0.5);
-  Sweep stop = sweep(game, mover, state->position,
-                     vec2(state->position.x + copysign(10 * EPSILON, run), state->position.y));
+  Sweep stop = sweep_walk(game, mover, state->position,
+                          vec2(state->position.x + copysign(10 * EPSILON, run), state->position.y));
   state->velocity.x = 0;
   if (is_there || (stop.blocker.slot && has_reached(game, request, mover, stop))) return false;
 

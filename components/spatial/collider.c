@@ -103,6 +103,7 @@ Text collider_get_touching(const Game *game, Entity self, const Collider *collid
 void collider_draw(const Game *game, Entity self, const Collider *collider, DrawList *list) {
   if (!draw_vectors(list)) return;
   Paint paint = vector_paint(collider->is_trigger ? VECTOR_TRIGGER : VECTOR_SOLID);
+  paint.is_dashed = collider->one_way;
   Rect area = collider_area(game, self, collider);
   PointSpan points = text_points(game->texts, collider->points);
   if (collider->shape == COLLIDER_SHAPE_CIRCLE) {

@@ -115,6 +115,53 @@ static bool read_prefab(LegendLine *line, const Word *word, Error *error) {
   return true;
 }
 
+static bool read_one_way(LegendLine *line, const Word *word, Error *error) {
+  line->kind.is_one_way = true;
+  return read_open(line, word, error);
+}
+
+static bool read_ladder(LegendLine *line, const Word *word, Error *error) {
+  line->kind.is_ladder = true;
+  return read_open(line, word, error);
+}
+
+/* Exactly `count` numbers from 0 to 1, with commas between them. */
+static bool read_fractions(const Word *word, double *fractions, size_t count) {
+  const char *at = word->value, *end = at + word->length;
+  for (size_t i = 0; i < count; i++) {
+    const char *stop = i + 1 < count ? memchr(at, ',', (size_t)(end - at)) : end;
+    if (!stop || !number_parse(at, (size_t)(stop - at), &fractions[i]) || fractions[i] < 0 ||
+        fractions[i] > 1)
+      return false;
+    at = stop + (stop < end);
+  }
+  return true;
+}
+
+static bool read_slope(LegendLine *line, const Word *word, Error *error) {
+  char name[8] = "";
+  memcpy(name, word->value, MIN(word->length, sizeof name - 1));
+  double heights[] = {spelling_same(name, "down"), spelling_same(name, "up")};
+  if (heights[0] == heights[1] && (!read_fractions(word, heights, 2) || heights[0] == heights[1]))
+    return bad_word(word, "up, down, or two different heights from 0 to 1, as 0,0.5", error);
+  line->kind.slope = vec2(heights[0], heights[1]);
+  return true;
+}
+
+static bool read_slab(LegendLine *line, const Word *word, Error *error) {
+  double edges[4];
+  if (!read_fractions(word, edges, 4) || edges[0] >= edges[2] || edges[1] >= edges[3])
+    return bad_word(word, "its left, top, right and bottom from 0 to 1, as 0,0.5,1,1", error);
+  line->kind.slab = (Rect){{edges[0], edges[1]}, {edges[2], edges[3]}};
+  return true;
+}
+
+static bool read_damage(LegendLine *line, const Word *word, Error *error) {
+  double *damage = &line->kind.damage;
+  return (number_parse(word->value, word->length, damage) && *damage >= 0 && isfinite(*damage)) ||
+         bad_word(word, "a number from 0", error);
+}
+
 /* clang-format off */
 static const struct {
   const char *key;
@@ -126,6 +173,11 @@ static const struct {
     {"flip", read_flip},
     {"cost", read_cost},
     {"prefab", read_prefab},
+    {"oneway", read_one_way},
+    {"ladder", read_ladder},
+    {"slope", read_slope},
+    {"slab", read_slab},
+    {"damage", read_damage},
 };
 /* clang-format on */
 
@@ -153,5 +205,9 @@ static bool read_option(LegendLine *line, const Word *word, Error *error) {
 bool legend_read_options(LegendLine *line, const char *options, Error *error) {
   for (Word word; word_take(&options, &word);)
     if (!read_option(line, &word, error)) return false;
+  const TileKind *kind = &line->kind;
+  if (kind->slope.x != kind->slope.y && (kind->is_one_way || kind->is_ladder || kind->slab.max.x))
+    return error_set(error, ERROR_INVALID_ARGUMENT,
+                     "a slope cannot also be oneway, a ladder or a slab.");
   return true;
 }

@@ -14,6 +14,10 @@ typedef struct {
   uint32_t is_open;
   Text prefabs; /* an interned list of those that take the cell's place when the game starts */
   double cost;  /* of a step into the cell; 0 where the legend gives none */
+  uint32_t is_one_way, is_ladder; /* both are open too */
+  Rect slab;                      /* the part of the cell that it fills, from 0 to 1; zero is all */
+  Vec2 slope;    /* the height of its top at the cell's left and right, from 0 to 1; zero is none */
+  double damage; /* to what touches it */
 } TileKind;
 
 typedef struct {

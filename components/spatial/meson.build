@@ -18,9 +18,11 @@ other_sources = files(
   'polygon.c',
   'sensors.c',
   'shape.c',
+  'slopes.c',
   'spatial_hash.c',
   'sweep.c',
   'tilemap_grid.c',
   'tilemap_lint.c',
   'tilemap_prefabs.c',
+  'tilemap_terrain.c',
 )

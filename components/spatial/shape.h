@@ -25,6 +25,7 @@ typedef enum {
   SHAPE_VISITOR = 1 << 8, /* it sets sensors off */
   SHAPE_HARMFUL = 1 << 9,
   SHAPE_DAMAGEABLE = 1 << 10,
+  SHAPE_ONE_WAY = 1 << 11, /* it is solid only to what comes down on its top */
 } ShapeFlag;
 
 typedef struct {

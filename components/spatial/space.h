@@ -57,9 +57,11 @@ struct SpaceEvent {
     SPACE_LEFT,      /* `other` left that zone, or stopped counting */
     SPACE_BLOCKED,   /* `other` stopped the entity's move */
     SPACE_BUMPED,    /* after SPACE_BLOCKED, if a person steered that step on a grid */
+    SPACE_JAMMED,    /* `other` rides the entity up, and can go no higher */
     SPACE_DISPLACED, /* the entity was edited, teleported or carried by an ancestor */
   } kind;
   Entity other;
+  double excess; /* for SPACE_JAMMED: how much too far in y the entity has gone */
 };
 
 /* Calls the `space_event` hook of each of the entity's components. */

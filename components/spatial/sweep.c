@@ -4,6 +4,7 @@
 
 #include "components/spatial/motion.h"
 #include "components/spatial/tilemap.h"
+#include "components/spatial/tilemap_terrain.h"
 
 /* A longer move over tiles is halved until the box around it is about this many cells. */
 enum { CELLS_AT_ONCE = 64, MOST_HALVINGS = 48, MOST_CELLS_CHECKED = 4096 };
@@ -12,9 +13,12 @@ Mover mover_of(const Game *game, Entity entity) {
   const Collider *collider = collider_of(game, entity);
   const Body *body = body_of(game, entity);
   bool is_shot = body && body->is_shot, is_ghost = is_shot || (collider && collider->is_trigger);
-  return (Mover){entity, space_box_around(game, entity), .layer = shape_layer_of(game, entity),
+  return (Mover){entity,
+                 space_box_around(game, entity),
+                 .layer = shape_layer_of(game, entity),
                  .stopped_by = is_ghost ? SHAPE_WALL : SHAPE_WALL | SHAPE_BLOCKER,
-                 .ignored_team = is_shot ? entity_team(game->world, entity) : 0};
+                 .ignored_team = is_shot ? entity_team(game->world, entity) : 0,
+                 .down = body && body->gravity_scale != 0 ? copysign(1, body->gravity_scale) : 0};
 }
 
 static bool box_stops(const Game *game, const Mover *mover, const Shape *shape) {
@@ -82,8 +86,8 @@ static void keep_if_earlier(Cast *cast, Sweep stop, bool is_corner) {
       if (is_corner) return;
     } else if (stop.fraction != best->fraction) {
       if (stop.fraction > best->fraction) return;
-    } else if (stop.normal.y != best->normal.y) {
-      if (stop.normal.y == 0) return;
+    } else if (fabs(stop.normal.y) != fabs(best->normal.y)) {
+      if (fabs(stop.normal.y) < fabs(best->normal.y)) return;
     } else if (stop.blocker.id >= best->blocker.id) {
       return;
     }
@@ -92,25 +96,75 @@ static void keep_if_earlier(Cast *cast, Sweep stop, bool is_corner) {
   cast->hit_corner = is_corner;
 }
 
-static void cast_at_box(Cast *cast, Entity blocker, Rect obstacle) {
-  Rect positions = rect_minkowski_diff(obstacle, cast->box);
+/* Cuts off what is sunk into a slope's slanted face. False where that is not how they overlap. */
+static bool trim_to_slope(Cast *cast, const Solid *positions) {
+  double sunk = cast->from.y - slope_y_at(positions, cast->from.x);
+  if (fabs(cast->from.x - slope_foot(positions).x) > fabs(positions->bevel.x) ||
+      fabs(sunk) >= rect_size(cast->box).y)
+    return false;
+  if (sunk > 0)
+    cast->trimmed.max.y = MIN(cast->trimmed.max.y, cast->box.max.y - sunk);
+  else
+    cast->trimmed.min.y = MAX(cast->trimmed.min.y, cast->box.min.y - sunk);
+  return true;
+}
+
+/* A move along the face must not be stopped by rounding, so it may sink in a little. The face's
+ * ends count as a face, so that they beat the corners of the tiles that meet there. */
+static void cast_at_slanted_face(Cast *cast, Entity blocker, const Solid *positions) {
+  double before = slope_depth(positions, cast->from), after = slope_depth(positions, cast->to);
+  if (before > EPSILON || after <= MAX(before, EPSILON / 8)) return;
+  Vec2 motion = vec2_subtract(cast->to, cast->from), bevel = positions->bevel;
+  double fraction = MAX(before / (before - after), 0), x = cast->from.x + motion.x * fraction;
+  double past_foot = (slope_foot(positions).x - x) * copysign(1, bevel.x);
+  double to_crest = fabs(bevel.x) - past_foot;
+  if (MIN(past_foot, to_crest) < -EPSILON || (past_foot <= EPSILON && motion.x * bevel.x >= 0) ||
+      (to_crest <= EPSILON && motion.y * bevel.y >= 0))
+    return;
+  Vec2 end = {x, slope_y_at(positions, x)};
+  keep_if_earlier(cast, (Sweep){end, fraction, blocker, slope_normal(positions)}, false);
+}
+
+/* The extent of the level and upright faces that a move heads for, which a bevel may shorten. */
+static Rect faces_towards(const Solid *positions, Vec2 motion) {
+  Rect faces = positions->box;
+  Vec2 bevel = positions->bevel;
+  if (motion.y * bevel.y < 0) *(bevel.x < 0 ? &faces.min.x : &faces.max.x) -= bevel.x;
+  if (motion.x * bevel.x < 0) *(bevel.y < 0 ? &faces.min.y : &faces.max.y) -= bevel.y;
+  return faces;
+}
+
+static void cast_at_solid(Cast *cast, Entity blocker, Solid obstacle) {
+  Solid positions = solid_minkowski_diff(obstacle, cast->box);
   Vec2 from = cast->from, to = cast->to, motion = vec2_subtract(to, from);
-  if (rect_contains(rect_expanded(positions, -EPSILON), from)) {
-    trim(cast, obstacle);
+  Rect box = positions.box, faces = faces_towards(&positions, motion);
+  bool is_slope = solid_is_slope(&obstacle);
+  if (obstacle.is_one_way) {
+    if (motion.y <= 0 || cast->mover->passes_one_way) return;
+  } else if (rect_contains(rect_expanded(box, -EPSILON), from) &&
+             (!is_slope || slope_depth(&positions, from) > EPSILON)) {
+    if (!is_slope || !trim_to_slope(cast, &positions)) trim(cast, obstacle.box);
     return;
   }
   double face, fraction;
   bool is_corner;
-  if (reaches_face(from.y, to.y, positions.min.y, positions.max.y, &face, &fraction)) {
+  if (reaches_face(from.y, to.y, box.min.y, box.max.y, &face, &fraction)) {
     Vec2 end = {from.x + motion.x * fraction, face};
-    if (is_across(end.x, motion.x, positions.min.x, positions.max.x, &is_corner))
+    if (is_across(end.x, motion.x, faces.min.x, faces.max.x, &is_corner))
       keep_if_earlier(cast, (Sweep){end, fraction, blocker, {0, motion.y > 0 ? -1 : 1}}, is_corner);
   }
-  if (reaches_face(from.x, to.x, positions.min.x, positions.max.x, &face, &fraction)) {
+  if (obstacle.is_one_way) return;
+  if (reaches_face(from.x, to.x, box.min.x, box.max.x, &face, &fraction)) {
     Vec2 end = {face, from.y + motion.y * fraction};
-    if (is_across(end.y, motion.y, positions.min.y, positions.max.y, &is_corner))
+    if (is_across(end.y, motion.y, faces.min.y, faces.max.y, &is_corner))
       keep_if_earlier(cast, (Sweep){end, fraction, blocker, {motion.x > 0 ? -1 : 1, 0}}, is_corner);
   }
+  if (is_slope) cast_at_slanted_face(cast, blocker, &positions);
+}
+
+static void cast_at_collider(Cast *cast, const Shape *shape) {
+  cast_at_solid(cast, shape->entity,
+                (Solid){shape_box(cast->game, shape), .is_one_way = shape->flags & SHAPE_ONE_WAY});
 }
 
 static double cell_count(CellRange range) {
@@ -131,42 +185,63 @@ static void cast_at_tiles(Cast *cast, Tilemap *map, double first, double last, i
     if (cast->result.fraction >= middle) cast_at_tiles(cast, map, middle, last, halvings + 1);
     return;
   }
+  const Grid *grid = grid_of(cast->game, map);
+  Affine to_world = entity_to_world(cast->game->world, entity);
+  Solid solid;
   for (int32_t row = range.top; row < range.bottom; row++)
     for (int32_t column = range.left; column < range.right; column++)
-      if (tilemap_is_solid(cast->game, map, column, row))
-        cast_at_box(cast, entity, tilemap_cell_box(cast->game, entity, map, column, row));
+      if (terrain_solid_at(cast->game, map, grid, column, row, &solid))
+        cast_at_solid(cast, entity, solid_transformed(solid, to_world));
 }
 
 static void cast_at_shape(void *context, const Shape *shape) {
   Cast *cast = context;
   const Game *game = cast->game;
+  Entity ignored = cast->mover->ignored;
+  if (ignored.slot && entity_is_inside(game->world, shape->entity, ignored)) return;
   if ((shape->flags & SHAPE_TILES) &&
       !entity_is_inside(game->world, shape->entity, cast->mover->entity))
     cast_at_tiles(cast, tilemap_of(game, shape->entity), 0, 1, 0);
-  if (box_stops(game, cast->mover, shape)) cast_at_box(cast, shape->entity, shape_box(game, shape));
+  if (box_stops(game, cast->mover, shape)) cast_at_collider(cast, shape);
 }
 
-static Cast cast_box(const Game *game, const Mover *mover, Rect box, Vec2 from, Vec2 to) {
+/* Past everything, or `only` one shape. */
+static Cast cast_box(const Game *game, const Mover *mover, Rect box, Vec2 from, Vec2 to,
+                     const Shape *only) {
   Cast cast = {game, mover, from, to, box, box, .result = {.end = to, .fraction = 1}};
   Rect swept = rect_expanded(rect_minkowski_sum(rect_between(from, to), box), EPSILON);
-  space_visit(game, mover->stopped_by, swept, cast_at_shape, &cast);
+  if (only)
+    cast_at_collider(&cast, only);
+  else
+    space_visit(game, mover->stopped_by, swept, cast_at_shape, &cast);
   return cast;
 }
 
-Sweep sweep(const Game *game, const Mover *mover, Vec2 from, Vec2 to) {
-  Cast cast = cast_box(game, mover, mover->box, from, to);
-  if (!rect_encloses(cast.trimmed, cast.box)) cast = cast_box(game, mover, cast.trimmed, from, to);
+Sweep sweep_past(const Game *game, const Mover *mover, Vec2 from, Vec2 to, const Shape *shape) {
+  Cast cast = cast_box(game, mover, mover->box, from, to, shape);
+  if (!rect_encloses(cast.trimmed, cast.box))
+    cast = cast_box(game, mover, cast.trimmed, from, to, shape);
   return cast.result;
+}
+
+Sweep sweep(const Game *game, const Mover *mover, Vec2 from, Vec2 to) {
+  return sweep_past(game, mover, from, to, NULL);
 }
 
 void sweep_slide(Game *game, const Mover *mover, Vec2 offset) {
   Vec2 from = entity_world_position(game->world, mover->entity), to = vec2_add(from, offset);
-  Sweep first = sweep(game, mover, from, to);
+  Sweep first = sweep_walk(game, mover, from, to);
   if (!vec2_equal(first.end, from)) motion_move_in_world(game, mover->entity, first.end);
   if (!first.blocker.slot) return;
   space_notify(game, mover->entity, (SpaceEvent){SPACE_BLOCKED, first.blocker});
 
-  to = first.normal.x != 0 ? vec2(first.end.x, to.y) : vec2(to.x, first.end.y);
+  if (sweep_hit_slope(first))
+    to = vec2_add(to,
+                  vec2_scale(first.normal, vec2_dot(vec2_subtract(first.end, to), first.normal)));
+  else if (first.normal.x != 0)
+    to = vec2(first.end.x, offset.y != 0 ? to.y : first.end.y);
+  else
+    to.y = first.end.y;
   Vec2 end = sweep(game, mover, first.end, to).end;
   if (!vec2_equal(end, first.end)) {
     motion_corner(game, mover->entity, first.fraction);
@@ -187,12 +262,15 @@ static void find_wall(void *context, const Shape *shape) {
   if (box_stops(game, query->mover, shape) && rect_intersects(shape_box(game, shape), query->box))
     query->found = true;
   Tilemap *map = shape->flags & SHAPE_TILES ? tilemap_of(game, shape->entity) : NULL;
-  if (!map || !map->solid) return;
+  if (!map) return;
+  const Grid *grid = grid_of(game, map);
+  if (!map->solid && !grid->has_ladders) return;
+  Solid solid;
   CellRange range = tilemap_cells_in(game, shape->entity, map, query->box);
   if (cell_count(range) > MOST_CELLS_CHECKED) query->found = true;
   for (int32_t row = range.top; row < range.bottom && !query->found; row++)
     for (int32_t column = range.left; column < range.right; column++)
-      if (tilemap_is_solid(game, map, column, row)) query->found = true;
+      if (terrain_solid_at(game, map, grid, column, row, &solid)) query->found = true;
 }
 
 bool sweep_has_wall_near(Game *game, const Mover *mover, Rect positions) {

@@ -4,6 +4,7 @@
  * whose centre is inside something is free of it until it is out. */
 #pragma once
 
+#include "components/spatial/solid.h"
 #include "components/spatial/space.h"
 
 /* The box that moves, and what stops it. */
@@ -13,6 +14,9 @@ typedef struct {
   Text layer;
   uint32_t stopped_by; /* SHAPE_WALL, and perhaps SHAPE_BLOCKER */
   Text ignored_team;   /* a shot flies through its own side */
+  Entity ignored;      /* it passes through this, and all inside it */
+  double down;         /* 1 or -1, the way in y that it falls; 0 if it does not */
+  bool passes_one_way; /* as on a ladder */
 } Mover;
 
 Mover mover_of(const Game *game, Entity entity);
@@ -25,6 +29,18 @@ typedef struct {
 } Sweep;
 
 Sweep sweep(const Game *game, const Mover *mover, Vec2 from, Vec2 to);
+
+/* The same past nothing but one shape's Collider, as if that were solid. */
+Sweep sweep_past(const Game *game, const Mover *mover, Vec2 from, Vec2 to, const Shape *shape);
+
+/* The same as `sweep`, but a mover that falls, and goes straight sideways, follows the ground up
+ * and down slopes. Whatever stops it then counts as an upright wall. */
+Sweep sweep_walk(const Game *game, const Mover *mover, Vec2 from, Vec2 to);
+
+/* What the mover would stand on at a position, as the blocker of a very short fall. */
+Sweep sweep_to_ground(const Game *game, const Mover *mover, Vec2 position);
+
+static inline bool sweep_hit_slope(Sweep stop) { return stop.normal.x != 0 && stop.normal.y != 0; }
 
 /* Moves the entity by `offset` in the world, sliding along whatever it hits. */
 void sweep_slide(Game *game, const Mover *mover, Vec2 offset);

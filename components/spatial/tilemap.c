@@ -5,6 +5,7 @@
 #include "components/spatial/tilemap.h"
 #include "components/spatial/tilemap_grid.h"
 #include "components/spatial/tilemap_prefabs.h"
+#include "components/spatial/tilemap_terrain.h"
 
 /* The overlay looks at no more cells than this; past it, they are too small to see anyway. */
 enum { MOST_OUTLINED_CELLS = 1 << 20 };
@@ -89,6 +90,11 @@ void tilemap_start(Game *game, Entity self, Tilemap *tilemap) {
 /* An edit wakes it, and may have written a prefab's character. */
 void tilemap_update(Game *game, Entity self, Tilemap *tilemap) {
   tilemap_place_prefabs(game, tilemap);
+  if (grid_of(game, tilemap)->has_damage) {
+    if (!game_is_paused(game)) terrain_do_damage(game, tilemap);
+    return;
+  }
+  tilemap->victims.count = 0;
   component_sleep(game->world, &tilemap->base);
 }
 
@@ -107,16 +113,33 @@ static uint32_t tile_at(const void *context, int column, int row) {
   return grid_kind_at(source->texts, source->grid, column, row).tile;
 }
 
-/* One box for each run of solid cells in a row. */
+/* Whether two solids are plain boxes that make one. */
+static bool continues(const Solid *run, const Solid *next) {
+  return !solid_is_slope(run) && !solid_is_slope(next) && run->is_one_way == next->is_one_way &&
+         vec2_equal(next->box.min, vec2(run->box.max.x, run->box.min.y)) &&
+         next->box.max.y == run->box.max.y;
+}
+
+/* One outline for each slope, and for each run of like cells in a row. */
 static void outline_solid_cells(const Game *game, const Tilemap *tilemap, DrawList *list) {
+  const Grid *grid = grid_of(game, tilemap);
   CellRange all = tilemap_cells(game, tilemap);
   for (int32_t row = 0; row < all.bottom && (int64_t)row * all.right < MOST_OUTLINED_CELLS; row++) {
     for (int32_t column = 0; column < MIN(all.right, MOST_OUTLINED_CELLS); column++) {
-      int32_t start = column;
-      while (tilemap_is_solid(game, tilemap, column, row)) column++;
-      if (column == start) continue;
-      Rect run = own_box(tilemap, (CellRange){start, row, column, row + 1});
-      draw_box(list, run, 0, vector_paint(VECTOR_SOLID));
+      Solid run, next;
+      if (!terrain_solid_at(game, tilemap, grid, column, row, &run)) continue;
+      for (;
+           terrain_solid_at(game, tilemap, grid, column + 1, row, &next) && continues(&run, &next);
+           column++)
+        run.box.max = next.box.max;
+      Paint paint = vector_paint(VECTOR_SOLID);
+      paint.is_dashed = run.is_one_way;
+      if (solid_is_slope(&run)) {
+        Vec2 *corners = arena_new(draw_arena(list), Vec2, MOST_SOLID_CORNERS);
+        draw_polygon(list, corners, solid_corners(&run, corners), paint);
+      } else {
+        draw_box(list, run.box, 0, paint);
+      }
     }
   }
 }

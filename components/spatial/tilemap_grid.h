@@ -25,6 +25,7 @@ typedef struct {
   Text prefabs;             /* an interned list of all that the legend names */
   uint32_t has_prefab_cells;
   double least_cost; /* that the legend gives; 0 if it gives none */
+  uint32_t has_ladders, has_damage;
   TileKind ascii[128];
 } Grid;
 
