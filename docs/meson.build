@@ -14,6 +14,7 @@ help_pages = files(
   'card-games.md',
   'tables.md',
   'movement.md',
+  'platformers.md',
   'tiled.md',
   'seats.md',
   'pictures.md',

@@ -34,6 +34,7 @@ project_sources = files(
   'import/tiled/objects.c',
   'import/tiled/properties.c',
   'import/tiled/tile_layer.c',
+  'import/tiled/tile_shape.c',
   'import/tiled/tiled.c',
   'import/tiled/tileset.c',
   'import/tiled/tmx.c',

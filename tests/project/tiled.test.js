@@ -144,6 +144,34 @@ test('only_tiles_with_collision_shapes_block_even_when_hidden', async () => {
   assert.deepEqual(await game.read('Hero', 'position'), [2.5, 0.5]);
 });
 
+test('collision_shapes_come_in_as_slopes_and_slabs_where_they_are_those', async () => {
+  const polygon = (points) => `<object x="0" y="4"><polygon points="${points}"/></object>`;
+  const shapes = [
+    polygon('0,0 4.1,-3.9 4,0'),
+    polygon('0,0 0,-2 4,-4 4,0'),
+    '<object x="0" y="0" width="4" height="1"/>',
+    '<object x="4" y="0" width="4" height="2" rotation="90"/>',
+    polygon('0,0 2,-4 4,0'),
+    '<object x="0" y="0" width="4" height="4"><ellipse/></object>',
+  ];
+  const tiles = shapes.map((shape, id) => `<tile id="${id}"><objectgroup>${shape}</objectgroup></tile>`).join('');
+  const cells = [1, 2, 3, 4, 5, 6, FLIP_DIAGONAL + 3, FLIP_Y + 1, FLIP_Y + 3, FLIP_X + 1];
+  const {part, warnings} = await importMap(tmx(10, 1, tileset(tiles) + layer(10, 1, csv(cells))));
+  assert.deepEqual((await part('Ground', 'Tilemap')).legend, [
+    'a tile=1 slope=up',
+    'b tile=2 slope=0.5,1',
+    'c tile=3 slab=0,0,1,0.25',
+    'd tile=4 slab=0.5,0,1,1',
+    'e tile=5',
+    'f tile=6',
+    'g tile=3 flip=d slab=0,0,0.25,1',
+    'h tile=1 flip=y',
+    'i tile=3 flip=y slab=0,0.75,1,1',
+    'j tile=1 flip=x slope=down',
+  ]);
+  assert.deepEqual(warnings.map((warning) => warning.split(',')[0]), ['Some collision shapes of the tileset "Sheet" cover part of a tile']);
+});
+
 test('objects_become_entities_where_tiled_shows_them', async () => {
   const {get, part} = await importMap(tmx(9, 9, `${tileset()}
     <group name="Group" offsetx="4"><objectgroup name="Things" offsety="8" opacity="0.5">
@@ -220,7 +248,6 @@ test('each_property_that_would_decide_play_and_does_not_is_named', async () => {
     'The property "Health.max" of tiles of the tileset "Sheet" in tile layers',
     'The class "Ledge" of collision shapes in the tileset "Sheet"',
     'The property "oneWay" of collision shapes in the tileset "Sheet"',
-    'Some collision shapes of the tileset "Sheet", such as slopes and ledges,',
     'The property "is_solid" of "Ground"',
     'The property "bodyType" of objects',
     `The property "gravity" of "Map${mapCount}.tmx"`,

@@ -138,6 +138,11 @@ Vec2 tile_scale(const Tile *tile, Vec2 box);
 /* The picture that an element's `image` names. */
 Picture picture_load(Importer *importer, Element owner);
 
+/* tile_shape.c. Adds to a legend's line the slope or slab that the tile's collision shape is, or
+ * warns that it is neither. `fits_cell` is whether the tile is drawn just over its cell. */
+void tile_add_shape(Importer *importer, const Tile *tile, uint32_t flips, bool fits_cell,
+                    Buffer *line);
+
 /* cells.c */
 
 typedef struct {

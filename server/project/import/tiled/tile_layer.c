@@ -147,6 +147,23 @@ static json_t *describe_sheet(Importer *importer, const Tile *tile, uint32_t fir
   return text;
 }
 
+static json_t *describe_variety(Importer *importer, const Variety *variety, bool has_solid) {
+  const Tile *tile = &variety->tile;
+  uint32_t flips = variety->number & FLIPS;
+  Buffer line = {0};
+  buffer_format(&line, "%s tile=%" PRIu32, variety->character, tile->first + tile->id);
+  if (flips)
+    buffer_format(&line, " flip=%s%s%s", flips & FLIP_X ? "x" : "", flips & FLIP_Y ? "y" : "",
+                  flips & FLIP_DIAGONAL ? "d" : "");
+  if (has_solid && !tile->is_solid) buffer_format(&line, " open");
+  Vec2 offset, size = drawn_size(importer, tile, &offset);
+  tile_add_shape(importer, tile, flips,
+                 vec2_equal(size, importer->cell) && vec2_equal(offset, vec2(0, 0)), &line);
+  json_t *text = json_stringn(line.bytes, line.length);
+  buffer_free(&line);
+  return text;
+}
+
 static void write_legend(Importer *importer, const Census *census, json_t *tilemap) {
   json_t *legend = json_array(), *sheets = json_array();
   Map described = {0};
@@ -161,13 +178,8 @@ static void write_legend(Importer *importer, const Census *census, json_t *tilem
     if (!map_get(&described, first))
       json_array_append_new(sheets, describe_sheet(importer, tile, first));
     map_set(&described, first, true);
-    uint32_t flips = variety->number;
-    json_array_append_new(legend,
-                          json_sprintf("%s tile=%" PRIu32 "%s%s%s%s%s", variety->character, number,
-                                       flips & FLIPS ? " flip=" : "", flips & FLIP_X ? "x" : "",
-                                       flips & FLIP_Y ? "y" : "", flips & FLIP_DIAGONAL ? "d" : "",
-                                       has_solid && !tile->is_solid ? " open" : ""));
     warn_of_layer_tile(importer, tile);
+    json_array_append_new(legend, describe_variety(importer, variety, has_solid));
   }
   map_free(&described);
   json_object_set_new(tilemap, "solid", json_boolean(has_solid));

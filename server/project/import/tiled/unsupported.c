@@ -53,18 +53,11 @@ void warn_of_tile_shapes(Importer *importer, const Tile *tile) {
   Element shapes = element_member(group, "objects");
   char owner[200];
   snprintf(owner, sizeof owner, "collision shapes in the tileset \"%.100s\"", tile->tileset->name);
-  const char *advice = "In a tile layer, any shape makes its cell a wall from all sides.";
+  const char *advice = "In a tile layer, a shape blocks from all sides until its line of the "
+                       "Tilemap's legend says oneway, ladder or open.";
   warn_of_all(importer, group, "class", owner, advice);
   for (size_t i = 0; i < json_array_size(shapes.json); i++)
     warn_of_all(importer, element_item(shapes, i), "type", owner, advice);
-}
-
-/* Shapes are drawn by hand, so one may fall a little short. */
-static bool fills_its_tile(Importer *importer, Element shape, Vec2 tile) {
-  Vec2 at = element_pair(importer, shape, "x", "y");
-  Vec2 end = vec2_add(at, element_pair(importer, shape, "width", "height"));
-  return !element_flag(shape, "ellipse", false) && MAX(at.x / tile.x, at.y / tile.y) <= 0.1 &&
-         MIN(end.x / tile.x, end.y / tile.y) >= 0.9;
 }
 
 void warn_of_layer_tile(Importer *importer, const Tile *tile) {
@@ -74,15 +67,6 @@ void warn_of_layer_tile(Importer *importer, const Tile *tile) {
   warn_of_all(importer, tile->element, "type", owner,
               "Only a tile that is placed as an object keeps it. " SOLID_ADVICE);
   warn_of_tile_shapes(importer, tile);
-  Element shapes = element_member(element_member(tile->element, "objectgroup"), "objects");
-  bool is_filled = !tile->is_solid;
-  for (size_t i = 0; i < json_array_size(shapes.json); i++)
-    is_filled |= fills_its_tile(importer, element_item(shapes, i), rect_size(tile->crop));
-  if (!is_filled)
-    import_warn(importer,
-                "Some collision shapes of the tileset \"%.100s\", such as slopes and ledges, cover "
-                "part of a tile. Those tiles block their whole cell.",
-                tile->tileset->name);
 }
 
 void warn_of_class_defaults(Importer *importer, const char *class, const json_t *values) {
