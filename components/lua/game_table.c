@@ -227,12 +227,14 @@ static int input(lua_State *lua) {
 }
 
 static int game_time(lua_State *lua) {
+  world_note_read(invocation_game(lua)->world, READS_CLOCK);
   const GameState *state = &invocation_game(lua)->state;
   lua_pushnumber(lua, (double)state->frame / state->fps);
   return 1;
 }
 
 static int game_frame(lua_State *lua) {
+  world_note_read(invocation_game(lua)->world, READS_CLOCK);
   lua_pushinteger(lua, invocation_game(lua)->state.frame);
   return 1;
 }

@@ -20,4 +20,5 @@ other_sources = files(
   'route.c',
   'target.c',
   'unit_turn.c',
+  'walk_offers.c',
 )

@@ -9,6 +9,7 @@
 #include "components/movement/patrol_batch.h"
 #include "components/movement/push.h"
 #include "components/movement/unit_turn.h"
+#include "components/movement/walks.h"
 #include "components/spatial/motion.h"
 #include "components/turns/turns.h"
 #include "engine/draw/draw.h"
@@ -92,6 +93,10 @@ static void back_off(Game *game, Entity self, Patrol *patrol, const SpaceEvent *
   patrol->running = true;
   double ahead = entity_point_to_world(world, self, patrol->goal).y - position.y;
   if (patrol->mode != PATROL_MODE_ONCE && ahead * jam->excess > 0) turn(game, patrol, true);
+}
+
+bool patrol_wanders(const Game *game, Entity self, const Patrol *patrol) {
+  return patrol->running && patrol->mode != PATROL_MODE_ONCE && walks_is_bystander(game, self);
 }
 
 void patrol_space_event(Game *game, Entity self, Patrol *patrol, const SpaceEvent *event) {

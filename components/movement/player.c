@@ -65,10 +65,17 @@ Verdict player_act(Game *game, Entity self, Player *player, const Act *act) {
 
 void player_moves(const Game *game, Entity self, const Player *player, Moves *moves) {
   if (grid_movement_of(game, self)) return;
+  if (!can_jump(game, self, player) && !moves->roamer.slot) moves->roamer = self;
+  if (act_concerns(game, moves->team, entity_team(game->world, self)) &&
+      player_may_steer(game, self)) {
+    if (can_jump(game, self, player)) moves->is_real_time = true;
+    if (!can_jump(game, self, player) && !moves->walker.slot) moves->walker = self;
+    if (moves->walks && entity_equal(moves->walker, self)) return;
+  }
   player_offer_press(game, self, moves, TEXT_LEFT);
   player_offer_press(game, self, moves, TEXT_RIGHT);
   bool jumps = can_jump(game, self, player), runs = jumps || body_that_falls(game, self);
-  if (jumps && platformer_can_jump(game, player, body_of(game, self)))
+  if (jumps && (moves->holds || platformer_can_jump(game, player, body_of(game, self))))
     player_offer_press(game, self, moves, TEXT_JUMP);
   if (!runs || platformer_can_go(game, player, -1)) player_offer_press(game, self, moves, TEXT_UP);
   if (!runs || platformer_can_go(game, player, 1)) player_offer_press(game, self, moves, TEXT_DOWN);
@@ -77,6 +84,7 @@ void player_moves(const Game *game, Entity self, const Player *player, Moves *mo
 bool player_get_is_moving(const Game *game, Entity self, const Player *player) {
   const GridMovement *grid = grid_movement_of(game, self);
   if (grid) return grid_is_stepping(game, grid);
+  world_note_read(game->world, READS_TRAILS);
   const Placement *placement = entity_placement(game->world, self);
   return motion_has_moved(game, self) && !vec2_equal(placement->moved_from, placement->position);
 }

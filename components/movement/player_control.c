@@ -50,6 +50,7 @@ void player_offer_press(const Game *game, Entity entity, Moves *moves, Text acti
   if (!act_concerns(game, moves->team, entity_team(game->world, entity)) ||
       !player_may_steer(game, entity))
     return;
+  if (!moves->steered.slot) moves->steered = entity;
   array_each (act, &moves->acts) {
     if (player_is_press_of(game, act, action)) return;
   }

@@ -163,6 +163,45 @@ static bool plan_freely(Game *game, RouteRequest request, PointSpan *route, Erro
   return true;
 }
 
+typedef struct {
+  FreeSearch walk;
+  Rect near; /* the positions from which the walker may touch its goal */
+} RoughSearch;
+
+static bool comes_near(const PathSearch *search, Vec2 position) {
+  return rect_contains(CONTAINER_OF(search, RoughSearch, walk.search)->near, position);
+}
+
+/* Wherever a box can go, a speck can follow it on a lattice that is a little finer than the box. */
+bool route_may_exist(Game *game, RouteRequest request) {
+  if (body_that_falls(game, request.walker)) return true;
+  RoughSearch rough = {{.request = request, .mover = mover_of(game, request.walker)}};
+  Rect box = rough.walk.mover.box;
+  Vec2 start = entity_world_position(game->world, request.walker), size = rect_size(box);
+  if (MIN(size.x, size.y) < 0.1) return true;
+  rough.walk.mover.box = rect_around(rect_centre(box), vec2_scale(size, 0.02));
+  rough.near = rect_at(request.goal);
+  each_inside (part, game->world, request.target) {
+    Rect bounds =
+        rect_moved(space_box_around(game, part), entity_world_position(game->world, part));
+    rough.near = rect_union(rough.near, bounds);
+    if (game_bounds(game, part, &bounds)) rough.near = rect_union(rough.near, bounds);
+  }
+  rough.near = rect_expanded(rect_minkowski_diff(rough.near, box), MAX(size.x, size.y) / 2);
+  PathSearch *search = &rough.walk.search;
+  *search = (PathSearch){game,
+                         start,
+                         request.goal,
+                         .origin = start,
+                         .spacing = vec2_scale(size, 0.95),
+                         .most_cost = INFINITY,
+                         .bounds = search_bounds(game, start, request.goal, 3 * vec2_length(size)),
+                         .most_points = MOST_POINTS,
+                         .extra_cost = extra_cost,
+                         .arrives = comes_near};
+  return comes_near(search, start) || path_find(game, search).count || search->ran_out;
+}
+
 /* Whether a wall or a drop is just ahead, or the goal is overhead. */
 static bool needs_jump(Game *game, RouteRequest request, const Mover *mover,
                        const BodyState *state) {

@@ -16,6 +16,9 @@ Vec2 route_goal_of(Game *game, Entity target);
  * if there is no path. For a grid mover they are cells; for one that falls, only the end. */
 bool route_plan(Game *game, RouteRequest request, PointSpan *route, Error *error);
 
+/* False only where `route_plan` would fail for a Player, and far sooner than that would tell. */
+bool route_may_exist(Game *game, RouteRequest request);
+
 /* For a walker that falls: sets the velocity that a person would choose in this frame, running and
  * jumping towards the goal. False once it has arrived. */
 bool route_run(Game *game, RouteRequest request, const Mover *mover, BodyState *state);

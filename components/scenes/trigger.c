@@ -48,6 +48,7 @@ bool trigger_hear(Game *game, Entity self, Trigger *trigger, const Message *mess
   if (!is_from_its_sender(game, self, trigger, message)) return false;
   count_up(&trigger->fired);
   bool uses_number = trigger->use_message_number && message->data.kind == VALUE_NUMBER;
+  if (uses_number) game_note_data_read(game, message);
   if (trigger->action)
     do_on_targets(game, self, trigger, uses_number ? message->data : value_text(trigger->with));
   return true;

@@ -29,6 +29,7 @@ static bool has_moved_since(const Placement *placement, uint32_t since) {
 }
 
 Vec2 motion_origin(const World *world, Entity entity, uint32_t since) {
+  if (since < world->state.frame) world_note_read(world, READS_TRAILS);
   const Placement *placement = entity_placement(world, entity);
   Vec2 origin = entity_point_to_world(world, entity,
                                       has_moved_since(placement, since) ? placement->moved_from

@@ -42,6 +42,7 @@ void step_show_dialog(Runner *runner, const ShowDialogStep *step) {
   bool is_mine = box->slot == (int32_t)runner->kind && entity_equal(box->owner, runner->owner);
   if (!is_mine || !box->is_answered) {
     runner_yield(runner);
+    runner->slot->elapsed = 1; /* not counted, so that a game which waits stays as it is */
     return;
   }
   runner->slot->cause = runner->scripting->pressed;

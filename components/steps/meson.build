@@ -12,6 +12,7 @@ other_sources = files(
   'runner.c',
   'script_cache.c',
   'script_graph.c',
+  'script_walks.c',
   'slot.c',
   'step_lookup.c',
 )

@@ -1,6 +1,7 @@
 /* ScriptSlots: an entity's three slots. Scripting gives them their turns. */
 #include "generated/script_slots.h"
 
+#include "components/movement/walks.h"
 #include "components/steps/slot.h"
 
 void script_slots_start(Game *game, Entity self, ScriptSlots *slots) {
@@ -19,4 +20,11 @@ void script_slots_stop(Game *game, Entity self, ScriptSlots *slots) {
 bool script_slots_busy(const Game *game, Entity self, const ScriptSlots *slots) {
   return slot_is_busy(game, &slots->load) || slot_is_busy(game, &slots->tick) ||
          slot_is_busy(game, &slots->interact);
+}
+
+bool script_slots_wanders(const Game *game, Entity self, const ScriptSlots *slots) {
+  const Slot *tick = &slots->tick;
+  bool walks_itself =
+      tick->walk.walker.slot ? entity_equal(tick->walk.walker, self) : tick->walk.path.count > 0;
+  return tick->is_looping && walks_itself && walks_is_bystander(game, self);
 }

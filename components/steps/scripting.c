@@ -183,6 +183,7 @@ void scripting_moves(const Game *game, Entity self, const Scripting *scripting, 
   if (!scripting->box.slot) {
     if (find_listener(game, moves->team, &player))
       player_offer_press(game, player, moves, TEXT_INTERACT);
+    script_walks_offer(game, moves);
   } else if (may_answer(game, &scripting->box, moves->team)) {
     dialog_list_moves(game, &scripting->box, moves);
   }

@@ -28,3 +28,6 @@ void slot_run(Game *game, RunQueue *queue, Entity owner, SlotKind kind);
 
 /* Gives an entity that has just been woken its turn in this frame, if that is still to come. */
 void run_queue_add(Game *game, RunQueue *queue, Entity entity);
+
+/* Adds the walks that scripts make worth taking, where `moves` asks for walks. */
+void script_walks_offer(const Game *game, Moves *moves);

@@ -12,6 +12,7 @@ static TurnTaker *taker_over(const Game *game, Entity entity) {
 }
 
 void turn_taker_changed(Game *game, Entity self, TurnTaker *taker, int property) {
+  if (property == TURN_TAKER_ACTIONS) component_note_read(game->world, &taker->base);
   roster_recount(game);
 }
 

@@ -37,6 +37,7 @@ void counter_start(Game *game, Entity self, Counter *counter) {
 }
 
 void counter_changed(Game *game, Entity self, Counter *counter, int property) {
+  if (property == COUNTER_GOAL) component_note_read(game->world, &counter->base);
   counter->tracked = (OutputLink){0};
 }
 
@@ -62,6 +63,7 @@ void counter_caption(const Game *game, Entity self, const Counter *counter, Buff
 }
 
 Text counter_get_text(const Game *game, Entity self, const Counter *counter) {
+  component_note_read(game->world, &counter->base);
   Buffer words = {0};
   counter_caption(game, self, counter, &words);
   Text text = text_intern(game->texts, words.bytes, words.length);

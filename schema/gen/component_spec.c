@@ -131,7 +131,7 @@ ComponentSpec component_spec_read(Arena *arena, const char *path) {
       source, root,
       "type struct module summary worksWith example phase order startOrder hooks repeats "
       "actsOnce clickable ground remembers main system properties actions outputs live state cache "
-      "records recordsFrom since");
+      "looks ignoresData records recordsFrom since");
   borrow_records(source);
   source_string(source, root, "module");
   source_string(source, root, "summary");

@@ -188,9 +188,10 @@ static void emit_fields(Buffer *code, const ComponentSpec *component, const char
 
 static void emit_type(Buffer *code, const ComponentSpec *component) {
   static const char *const strings[] = {"module", "summary", "main", "since"};
-  static const char *const flags[][2] = {{"repeats", "repeats"},        {"system", "is_system"},
-                                         {"clickable", "is_clickable"}, {"ground", "is_ground"},
-                                         {"remembers", "remembers"},    {"actsOnce", "acts_once"}};
+  static const char *const flags[][2] = {
+      {"repeats", "repeats"},  {"system", "is_system"},        {"clickable", "is_clickable"},
+      {"ground", "is_ground"}, {"remembers", "remembers"},     {"actsOnce", "acts_once"},
+      {"looks", "is_looks"},   {"ignoresData", "ignores_data"}};
   const Source *source = &component->source;
   const json_t *root = source->root;
   Arena *arena = source->arena;

@@ -48,11 +48,11 @@ static const KindSpec kinds[] = {
 static const char *const keys_of_role[] = {
     [ROLE_PROPERTY] =
         "key kind description default min max values follows formerly group editor "
-        "tag tagNames "
+        "tag tagNames showsProgress matters mattersWhile "
         "holes applies names list declares hears isTeam isTileGrid reveals of needs member since",
-    [ROLE_LIVE] = "key kind description stored member since",
+    [ROLE_LIVE] = "key kind description stored matters member since",
     [ROLE_OUTPUT] = "name kind description field outOf by since",
-    [ROLE_PRIVATE] = "key kind description list values member",
+    [ROLE_PRIVATE] = "key kind description list matters mattersWhile values member",
     [ROLE_TAKES] = "key kind description default min max names declares",
 };
 
@@ -147,6 +147,18 @@ static void read_kind(const Source *source, FieldSpec *field, const char *owner,
     source_fail(source, json, "list", "only a text property can be a list of names");
 }
 
+static void read_matters(const Source *source, FieldSpec *field) {
+  const char *word = source_word(source, field->json, "matters",
+                                 "never ifRead untilPast unordered unlessWandering");
+  if (!word) return;
+  if (strcmp(word, "untilPast") == 0 &&
+      (strcmp(field->kind, "KIND_INTEGER") != 0 || field->is_list))
+    source_fail(source, field->json, "matters", "a frame's number is an integer");
+  if (strcmp(word, "unordered") == 0 && !field->is_list)
+    source_fail(source, field->json, "matters", "only a list can be unordered");
+  field->matters = arena_format(source->arena, "MATTERS_%s", upper_case(source->arena, word));
+}
+
 FieldSpec field_read(const Source *source, const json_t *json, const char *owner, Role role) {
   source_allow_keys(source, json, keys_of_role[role]);
   const char *key = role == ROLE_OUTPUT ? "name" : "key";
@@ -158,6 +170,7 @@ FieldSpec field_read(const Source *source, const json_t *json, const char *owner
   read_kind(source, &field, owner, role);
   field.is_list = role == ROLE_PRIVATE && source_flag(source, json, "list");
   if (field.is_list) field.alignment = 4;
+  read_matters(source, &field);
   if (role == ROLE_PROPERTY || role == ROLE_PRIVATE || source_flag(source, json, "stored")) {
     field.member = source_optional_string(source, json, "member");
     if (!field.member) field.member = snake_case(source->arena, field.key);
@@ -230,10 +243,11 @@ static void emit_member(Buffer *code, const char *member, const char *value) {
 }
 
 static void emit_attributes(Buffer *code, const Source *source, const json_t *json) {
-  static const char *const strings[] = {"description", "follows", "of",    "needs",
-                                        "group",       "outOf",   "since", "tag"};
+  static const char *const strings[] = {"description", "follows", "of",  "needs",       "group",
+                                        "outOf",       "since",   "tag", "mattersWhile"};
   static const char *const lists[] = {"values", "formerly", "holes"};
-  static const char *const flags[] = {"declares", "hears", "isTeam", "isTileGrid", "reveals"};
+  static const char *const flags[] = {"declares",   "hears",   "isTeam",
+                                      "isTileGrid", "reveals", "showsProgress"};
   Arena *arena = source->arena;
   for (size_t i = 0; i < COUNT_OF(strings); i++)
     emit_member(code, snake_case(arena, strings[i]),
@@ -260,6 +274,7 @@ void field_emit(Buffer *code, const Source *source, const char *owner, const Fie
                 field->kind, field->c_type);
   if (field->member) buffer_format(code, ", .offset = offsetof(%s, %s)", owner, field->member);
   emit_member(code, "get", field->getter);
+  emit_member(code, "matters", field->matters);
   if (field->is_list) emit_member(code, "is_list", "true");
   emit_attributes(code, source, field->json);
   if (strcmp(field->kind, "KIND_RECORD") == 0) {

@@ -22,8 +22,9 @@ typedef struct {
   const char *from_value; /* what follows a Value to take it out: ".number" */
   int alignment;
   bool is_list;
-  const char *member; /* NULL where it is not stored */
-  const char *getter; /* the name of its thunk, where it is worked out */
+  const char *member;  /* NULL where it is not stored */
+  const char *getter;  /* the name of its thunk, where it is worked out */
+  const char *matters; /* its constant, or NULL */
 } FieldSpec;
 
 typedef Array(FieldSpec) FieldSpecs;

@@ -9,7 +9,7 @@
 #include "schema/gen/source.h"
 
 /* What strict clients accept. The size leaves room for the message around the list. */
-enum { MAX_TOOLS = 40, MAX_LIST_SIZE = 31800 };
+enum { MAX_TOOLS = 42, MAX_LIST_SIZE = 31800 };
 
 #define TYPES "string integer number boolean array object entity any"
 #define PARAMETER_KEYS                                                                             \

@@ -38,6 +38,7 @@ engine_sources = files(
   'game/lifecycle.c',
   'game/message.c',
   'game/picking.c',
+  'game/position.c',
   'game/scene_change.c',
   'game/seat.c',
   'query/condition.c',

@@ -20,6 +20,8 @@ run_sources = files(
   'explain/near_miss.c',
   'explain/tracer.c',
   'explain/why_not.c',
+  'search/chooser.c',
+  'search/endings.c',
   'playtest/playtest.c',
   'playtest/playtest_report.c',
   'playtest/playtest_shard.c',

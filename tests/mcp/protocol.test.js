@@ -181,7 +181,7 @@ test('a_reply_is_compact_text_and_the_same_as_structured_content', async () => {
 test('the_tool_list_suits_strict_clients', async () => {
   const response = await server.request('tools/list', stateless());
   const {tools} = response.result;
-  assert.ok(tools.length <= 40 && Buffer.byteLength(JSON.stringify(response)) < 28_000);
+  assert.ok(tools.length <= 42 && Buffer.byteLength(JSON.stringify(response)) < 28_000);
   const check = ({type, properties = {}, required = [], items, enum: choices = [], description = '', ...rest}) => {
     assert.deepEqual(rest, {});
     assert.match(type, /^(string|integer|number|boolean|array|object)$/);

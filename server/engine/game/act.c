@@ -160,10 +160,21 @@ static void put_last_ones_last(Moves *moves) {
   free(last);
 }
 
-void game_list_moves(const Game *game, Moves *moves) {
-  if (game->viewer) moves->team = game->viewer;
+static void ask_for_moves(const Game *game, Moves *moves) {
   TypeSet types = open_to_acts(game, game->engine->with.moves);
   each_active (component, game->world, types)
     component_type(game->world, component)->hooks.moves(game, component, moves);
+}
+
+void game_list_moves(const Game *game, Moves *moves) {
+  if (game->viewer) moves->team = game->viewer;
+  size_t first = moves->acts.count;
+  moves->walker = moves->roamer = moves->steered = NO_ENTITY;
+  moves->is_real_time = false;
+  ask_for_moves(game, moves);
+  if (moves->walks && moves->walker.slot) { /* those asked before its Player did not know of it */
+    moves->acts.count = first;
+    ask_for_moves(game, moves);
+  }
   put_last_ones_last(moves);
 }

@@ -42,6 +42,17 @@ typedef struct {
 
 /* The acts that would be taken now. */
 struct Moves {
+  /* Whether one who walks freely is offered walks in place of the direction keys. To save finding
+   * each route, WALKS_LIKELY may include some that would be refused. */
+  enum { WALKS_NONE, WALKS_SURE, WALKS_LIKELY } walks;
+  bool holds; /* they are to be held for a while, so add inputs that may soon have an effect */
+
+  /* Told by the listing. */
+  Entity walker;     /* the first such player who may be steered */
+  Entity roamer;     /* the first, whether or not it may be steered now */
+  Entity steered;    /* the first that an input is offered for */
+  bool is_real_time; /* a player may be steered who runs and jumps, and so needs timing */
+
   Text team; /* whose moves are wanted; empty for any person's */
   Array(Act) acts;
 };

@@ -33,6 +33,9 @@ enum { MAX_CHAIN = 8, MAX_DELIVERIES = 1000000, MAX_WAITING = 2000000 };
 /* An empty name sends nothing. */
 void game_send(Game *game, Entity sender, Text name, Value data);
 
+/* For a type that `ignoresData`, where it uses a message's data after all. */
+void game_note_data_read(Game *game, const Message *message);
+
 /* Notices. A notice is a direct call between components that do not know each other's types: unlike
  * a message it is not queued, and users never see it. The sender declares its kind. */
 

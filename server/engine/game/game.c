@@ -18,8 +18,15 @@ World *game_create_world(Game *game) {
   World *world = world_create(game->engine);
   world->texts = game->texts;
   world->game = game;
+  world->reads = game->reads;
   world->picture_set = game_need_media;
   return world;
+}
+
+void game_collect_reads(Game *game, Reads *reads) {
+  game->reads = reads;
+  array_each (world, &game->stack) (*world)->reads = reads;
+  array_each (world, &game->remembered) (*world)->reads = reads;
 }
 
 static void resize_worlds(Game *game, Worlds *worlds, size_t count) {

@@ -68,6 +68,7 @@ struct Game {
   Texts *texts;
   Observer *observer;       /* may be NULL */
   Observer *reader;         /* hears what a read between frames warns of; may be NULL */
+  Reads *reads;             /* see `game_collect_reads` */
   Interpreter *interpreter; /* a cache, made when a Lua script first needs it */
 
   GameState state;
@@ -128,7 +129,13 @@ Game *game_preview(const Engine *engine, Content *content, const Asset *scene);
 /* The same state in a game of its own, with no observer. The original's snapshots work in it. */
 Game *game_fork(Game *game);
 
+/* A fork that takes over `texts`, which must hold all of the game's under the same numbers. */
+Game *game_copy_with(Game *game, Texts *texts);
+
 void game_destroy(Game *game);
+
+/* From now on it notes in `reads`, which may be NULL, what its rules and readings look at. */
+void game_collect_reads(Game *game, Reads *reads);
 
 /* An empty World with the game's texts, for the caller to destroy. */
 World *game_create_world(Game *game);

@@ -114,23 +114,28 @@ static void add_opening(Hasher *hasher, const MinigameLaunch *opening) {
   add_number(hasher, opening->fade);
 }
 
-static void add_world(Hasher *hasher, const World *world) {
-  hasher->heap = &world->heap;
+static void add_scene(Hasher *hasher, const World *world) {
   add_text(hasher, world->scene.name);
   add_text(hasher, world->scene.on_load);
   add_text(hasher, world->scene.on_tick);
-  add(hasher, (uint64_t)world->scene.next_id << 1 | world->state.is_forgotten);
+  add(hasher, world->state.is_forgotten);
   add_opening(hasher, &world->opening);
   array_each (script, &world->scripts) {
     add_text(hasher, script->name);
     add_text(hasher, script->steps);
   }
-  each_inside (entity, world, WORLD_ROOT) add_entity(hasher, world, entity);
-  each_type (index, world->state.pools) add_pool(hasher, world, engine_type(world->engine, index));
   array_each (deferred, &world->deferred_actions) {
     add(hasher, (uint64_t)deferred->entity.id << 32 | deferred->action);
     add_value(hasher, deferred->with);
   }
+}
+
+static void add_world(Hasher *hasher, const World *world) {
+  hasher->heap = &world->heap;
+  add_scene(hasher, world);
+  add(hasher, world->scene.next_id);
+  each_inside (entity, world, WORLD_ROOT) add_entity(hasher, world, entity);
+  each_type (index, world->state.pools) add_pool(hasher, world, engine_type(world->engine, index));
 }
 
 /* A sum, so that the order in which they were set does not count. */
@@ -164,11 +169,28 @@ static void add_state(Hasher *hasher, const GameState *state) {
   add_opening(hasher, &state->change.opening);
 }
 
-uint64_t game_hash(const Game *game) {
+uint64_t hash_of_item(const World *world, const Field *field, const void *item) {
+  Hasher hasher = {.texts = world->texts, .heap = &world->heap};
+  add_item(&hasher, field, item);
+  return hasher.sum;
+}
+
+uint64_t hash_of_scene(const World *world) {
+  Hasher hasher = {.texts = world->texts, .heap = &world->heap};
+  add_scene(&hasher, world);
+  return hasher.sum;
+}
+
+uint64_t hash_of_shared(const Game *game, const GameState *state) {
   Hasher hasher = {.texts = game->texts};
-  add_state(&hasher, &game->state);
+  add_state(&hasher, state);
   add_store(&hasher, &game->flags);
   add_store(&hasher, &game->variables);
+  return hasher.sum;
+}
+
+uint64_t game_hash(const Game *game) {
+  Hasher hasher = {hash_of_shared(game, &game->state), game->texts};
   array_each (input, &game->inputs) {
     if (input->until <= game->state.frame) continue;
     add_text(&hasher, input->action);

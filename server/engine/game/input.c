@@ -20,9 +20,11 @@ bool input_is_held(const Game *game, Text action, Text team) {
 }
 
 bool input_was_pressed(const Game *game, Text action, Text team) {
-  array_each (input, &game->inputs)
-    if (input->since == game->state.frame && is_for(game, input, action, team))
-      return follow(game, input);
+  array_each (input, &game->inputs) {
+    if (!is_for(game, input, action, team)) continue;
+    if (input_is_direction(input->action)) world_note_read(game->world, READS_PRESSES);
+    if (input->since == game->state.frame) return follow(game, input);
+  }
   return false;
 }
 

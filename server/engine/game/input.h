@@ -15,6 +15,10 @@ typedef struct {
 bool input_is_held(const Game *game, Text action, Text team);
 bool input_was_pressed(const Game *game, Text action, Text team); /* it went down in this frame */
 
+static inline bool input_is_direction(Text action) {
+  return action >= TEXT_LEFT && action <= TEXT_DOWN;
+}
+
 /* From Left, Right, Up and Down: each axis is -1, 0 or 1. */
 Vec2 input_direction(const Game *game, Text team);
 

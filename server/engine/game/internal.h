@@ -5,8 +5,10 @@
 #include "engine/game/seat.h"
 #include "engine/world/internal.h"
 
-/* game.c: a fork with these texts. */
-Game *game_copy_with(Game *game, Texts *texts);
+/* hash.c: parts of `game_hash`. */
+uint64_t hash_of_item(const World *world, const Field *field, const void *item);
+uint64_t hash_of_shared(const Game *game, const GameState *state); /* with flags and variables */
+uint64_t hash_of_scene(const World *world); /* but for its entities, and their next id */
 
 /* frame.c */
 void game_end_phase(Game *game);

@@ -52,9 +52,23 @@ static void gather_audience(Game *game, Text message) {
     array_push(&game->audience, component->id);
 }
 
+/* A number that a component sends may be one of its counts. */
+void game_note_data_read(Game *game, const Message *message) {
+  const World *world = game->world;
+  if (!game->reads || message->data.kind != VALUE_NUMBER || !message->sender.slot) return;
+  if (!entity_exists(world, message->sender)) {
+    world_note_read(world, READS_ALL_TYPES);
+    return;
+  }
+  each_type (type, entity_node(world, message->sender)->types)
+    if (!engine_type(game->engine, type)->is_looks) type_set_add(&game->reads->types, type);
+}
+
 static void hand_to(Game *game, Component *component, const Message *message) {
   TRACE_COMPONENT(game, TRACE_DELIVERY, component, .message = message, .cause = message->cause);
-  if (component_type(game->world, component)->hooks.hear(game, component, message)) {
+  const ComponentType *type = component_type(game->world, component);
+  if (type->hooks.hear(game, component, message)) {
+    if (!type->ignores_data) game_note_data_read(game, message);
     component_wake(game->world, component);
     game_emit(game, &(Event){EVENT_HEARD, message->name, .entity = component->entity});
   }

@@ -23,6 +23,8 @@ static Component *component_of(const World *world, const Reading *reading) {
 
 static Value read_game(Game *game, const Reading *reading) {
   assert(game && reading->source >= READ_FRAME && reading->source <= READ_VARIABLE);
+  if (reading->source == READ_FRAME || reading->source == READ_TIME || reading->source == READ_HASH)
+    world_note_read(game->world, READS_CLOCK);
   switch (reading->source) {
   case READ_FRAME: return value_number(game->state.frame);
   case READ_TIME: return value_number((double)game->state.frame / game->state.fps);

@@ -47,6 +47,8 @@
   HOOK_WITH(void, moves, Moves *, moves)                                                           \
   /* Whether it is still playing something out, so that the game is not idle. Asked if awake. */   \
   HOOK(bool, busy)                                                                                 \
+  /* Whether it takes its entity round and round as scenery, which a search may leave out. */      \
+  HOOK(bool, wanders)                                                                              \
   /* Whether it pauses the phases from `turns` to `rules`. Asked if awake. */                      \
   HOOK(bool, pauses)                                                                               \
   /* Whether a message sent from inside its entity gets to a listener. The nearest decides. */     \

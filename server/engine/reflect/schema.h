@@ -96,6 +96,16 @@ typedef struct {
   Text items; /* Blue and Red, for text_items and text_index_in */
 } Names;
 
+/* When a stored field is part of a position (engine/game/position.h). */
+typedef enum {
+  MATTERS_ALWAYS,
+  MATTERS_NEVER,
+  MATTERS_IF_READ,          /* only a script, wire or reading can tell its value */
+  MATTERS_UNTIL_PAST,       /* it is a frame of its scene, and all that are over are alike */
+  MATTERS_UNORDERED,        /* a list whose order and zeroed items mean nothing */
+  MATTERS_UNLESS_WANDERING, /* see the hook `wanders` */
+} Matters;
+
 typedef struct Field Field;
 
 typedef struct {
@@ -142,6 +152,10 @@ struct Field {
 
   const char *out_of; /* of an output: the property that is its full measure */
   NameKind by;        /* of an output: what is named after a colon, as in "Left:Enemy" */
+
+  Matters matters;
+  bool shows_progress;       /* a hint to searches: a change of it is an event of the story */
+  const char *matters_while; /* a field beside it, or a live one, that must not be zero */
 
   bool is_list;       /* of state: a List whose items are of `kind` */
   uint32_t item_size; /* of `kind` */
@@ -200,6 +214,8 @@ typedef struct {
   bool is_ground;    /* its area is a place that things stand in */
   bool remembers;    /* a scene that has one is kept as it was left */
   bool acts_once;    /* its actions are done once for an entity, however many it has */
+  bool is_looks;     /* no rule depends on it, so all of its fields matter only if read */
+  bool ignores_data; /* its `hear` hook uses no message's data without `game_note_data_read` */
   int start_order;   /* -1 before the others, 1 after them */
   Phase phase;
 

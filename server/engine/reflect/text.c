@@ -122,8 +122,12 @@ void text_pin(Texts *texts, Text text) {
   if (texts->shared && text >= texts->first) text_entry(texts, text)->is_pinned = true;
 }
 
+/* A view has no numbers of its own. */
+static bool is_view(const Texts *texts) { return texts->first == UINT32_MAX; }
+
 static Text intern(Texts *texts, const void *chars, size_t length, bool is_text) {
   if (!length) return 0;
+  if (is_view(texts)) texts = (Texts *)texts->shared;
   Key key = key_of(chars, length, is_text);
   Text text = find(texts, &key);
   if (!text) {
@@ -168,19 +172,31 @@ Texts *texts_create(const Texts *shared) {
   return texts;
 }
 
-Texts *texts_clone(const Texts *own) {
-  Texts *clone = create_empty(own->shared, own->first);
-  for (Text text = own->first; text < own->end; text++) {
+static Texts *copy_from(const Texts *own, const Texts *shared, Text first) {
+  Texts *copy = create_empty(shared, first);
+  for (Text text = first; text < own->end; text++) {
     const TextEntry *entry = text_entry(own, text);
     size_t size = entry ? sizeof *entry + entry->length + 1 : 0;
-    slab_add(&clone->entries, 1, sizeof(TextEntry *));
-    *entry_place(clone, text) = entry ? memcpy(memory_resize(NULL, size, 1), entry, size) : NULL;
+    slab_add(&copy->entries, 1, sizeof(TextEntry *));
+    *entry_place(copy, text) = entry ? memcpy(memory_resize(NULL, size, 1), entry, size) : NULL;
   }
-  clone->end = own->end;
-  clone->size = own->size;
-  array_assign(&clone->free_numbers, &own->free_numbers);
-  build_index(clone);
-  return clone;
+  copy->end = own->end;
+  copy->size = own->size;
+  array_assign(&copy->free_numbers, &own->free_numbers);
+  build_index(copy);
+  return copy;
+}
+
+Texts *texts_clone(const Texts *own) { return copy_from(own, own->shared, own->first); }
+
+Texts *texts_create_pool(const Texts *own) {
+  assert(!is_view(own));
+  return copy_from(own, NULL, 0);
+}
+
+Texts *texts_create_view(Texts *pool) {
+  assert(!pool->shared);
+  return create_empty(pool, UINT32_MAX);
 }
 
 void texts_destroy(Texts *texts) {

@@ -72,6 +72,11 @@ Texts *texts_clone(const Texts *own);
 void texts_destroy(Texts *texts);
 size_t texts_size(const Texts *texts); /* in bytes */
 
+/* For games on several threads that exchange snapshots. The pool is a shared table with all that
+ * `own` sees, under the same numbers. Each game has a view of it, which interns into the pool. */
+Texts *texts_create_pool(const Texts *own);
+Texts *texts_create_view(Texts *pool);
+
 Text text_intern(Texts *texts, const char *chars, size_t length);
 Text text_of(Texts *texts, const char *string); /* NULL is the empty text */
 Text text_format(Texts *texts, const char *format, ...) PRINTF_LIKE(2);

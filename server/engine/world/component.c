@@ -87,8 +87,20 @@ void component_remove(World *world, Component *component) {
   type_set_remove(&node->types, type->index);
 }
 
+/* What a looks component works out may show any other's fields, as a caption does. */
+static void note_read(const World *world, const ComponentType *type, const Field *field) {
+  if (type->is_looks || field->matters == MATTERS_IF_READ)
+    type_set_add(&world->reads->types, type->index);
+  if (type->is_looks && field->get) world_note_read(world, READS_ALL_TYPES);
+}
+
+Text component_file_name(const World *world, const Component *component, const Field *property) {
+  return storage_load(world->texts, &world->heap, property, component).text;
+}
+
 Value component_read(const World *world, const Component *component, const Field *field,
                      Text argument) {
+  if (world->reads) note_read(world, component_type(world, component), field);
   if (!field->get) return storage_load(world->texts, &world->heap, field, component);
   return world->game ? field->get(world->game, component, argument) : NO_VALUE;
 }
@@ -132,7 +144,7 @@ void component_set(World *world, Component *component, const Field *property, Va
   if (property->hears) listener_add(world, component);
   if (property->names == NAMES_IMAGE)
     world->picture_set(world->game, component->entity,
-                       component_get(world, component, property).text);
+                       component_file_name(world, component, property));
   component_wake(world, component);
   const ComponentType *type = component_type(world, component);
   if (type->hooks.changed)

@@ -123,6 +123,14 @@ static inline Value component_get(const World *world, const Component *component
   return component_read(world, component, field, 0);
 }
 
+/* For rules that now and then depend on a field that `matters` only if it is read. */
+static inline void component_note_read(const World *world, const Component *component) {
+  if (world->reads) type_set_add(&world->reads->types, component_id_type(component->id));
+}
+
+/* For looking for a picture or sound, which is no read of the game's (reads.h). */
+Text component_file_name(const World *world, const Component *component, const Field *property);
+
 /* What a property is when it is not set: the schema's default, or the property that it follows. */
 Value component_default(const World *world, const Component *component, const Field *property);
 

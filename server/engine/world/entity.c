@@ -33,6 +33,7 @@ static Value read_key(const Node *node, const Placement *placement, EntityKey ke
 }
 
 Value entity_get(const World *world, Entity entity, EntityKey key) {
+  if (key == ENTITY_FACING) world_note_read(world, READS_FACING);
   return read_key(entity_node(world, entity), entity_placement(world, entity), key);
 }
 
@@ -115,5 +116,6 @@ void entity_teleport(World *world, Entity entity, Vec2 position) {
 
 Vec2 entity_direction(const World *world, Entity entity) {
   static const Vec2 directions[] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
+  world_note_read(world, READS_FACING);
   return directions[entity_placement(world, entity)->facing];
 }

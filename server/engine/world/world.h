@@ -10,6 +10,7 @@
 #include "engine/reflect/heap.h"
 #include "engine/reflect/language.h"
 #include "engine/world/pool.h"
+#include "engine/world/reads.h"
 #include "engine/world/trace.h"
 
 enum { MAX_ENTITIES = 2000000, MAX_DEPTH = 100, MAX_ID = INT32_MAX };
@@ -89,6 +90,7 @@ struct World {
   Game *game;               /* NULL in a document */
   Interpreter *interpreter; /* a document's cache for `lua` conditions; a game has its own */
   void (*picture_set)(Game *game, Entity entity, Text name); /* for the game to look for the file */
+  Reads *reads; /* its game's; NULL unless that is being searched */
 
   Scene scene;
   Array(SceneScript) scripts;
@@ -153,6 +155,10 @@ static inline uint32_t world_version_of(const World *world, TypeSet types) {
   uint32_t version = world->state.branch_version;
   each_type (type, types) version += world->pools[type].state.version;
   return version;
+}
+
+static inline void world_note_read(const World *world, ReadsFlag what) {
+  if (world->reads) world->reads->flags |= what;
 }
 
 static inline const char *world_chars(const World *world, Text text) {

@@ -49,7 +49,8 @@ bool tool_game_moves(Call *call) {
   Page page;
   if (!page_begin(&page, call, "moves")) return false;
   page.size -= NAMES_SIZE;
-  Moves moves = {.team = text_of(open.game->texts, call_string(call, "team"))};
+  Moves moves = {.team = text_of(open.game->texts, call_string(call, "team")),
+                 .walks = call_flag(call, "walks") ? WALKS_SURE : WALKS_NONE};
   if (!act_check_team(open.game, moves.team, &call->error)) return false;
   if (open.seat.run && !act_concerns(open.game, moves.team, open.game->viewer))
     return call_fail(call, ERROR_REFUSED, "This seat has only the moves of %.100s.",
@@ -64,5 +65,6 @@ bool tool_game_moves(Call *call) {
   page_end(&page);
   write_names(call, open.game->world, &moves, &page);
   array_free(&moves.acts);
+  arena_reset(open.game->scratch); /* routes take much of it, and the next frame may be far off */
   return true;
 }
