@@ -18,6 +18,7 @@ static void check_death(Game *game, Entity self, Health *health) {
 void health_hurt(Game *game, Entity self, Health *health, double amount) {
   if (health->current <= 0 || amount <= 0) return;
   health->current = MAX(health->current - amount, 0);
+  health->hurt_at = (int32_t)(game->world->state.frame + 1);
   game_sound(game, self, health->hurt_sound);
   check_death(game, self, health);
 }

@@ -5,4 +5,4 @@ behaviours = {
   'Sprite': 'sprite',
 }
 
-other_sources = []
+other_sources = files('sprite_animation.c')

@@ -159,6 +159,8 @@ void tilemap_draw(const Game *game, Entity self, const Tilemap *tilemap, DrawLis
       .context = source};
   grid_fill_sheets(game->texts, source->grid, draw_arena(list), &tiles);
   draw_at_order(list, tilemap->order);
+  draw_with_parallax(list, tilemap->parallax);
   if (tiles.columns && (tilemap->tint & 0xFF)) draw_tiles(list, tiles);
+  draw_transformed(list, AFFINE_IDENTITY);
   if (tilemap->solid && draw_vectors(list)) outline_solid_cells(game, tilemap, list);
 }

@@ -100,6 +100,11 @@ static void lint_legend(const MapLint *map) {
 }
 
 void tilemap_lint(const Game *game, Entity self, const Tilemap *tilemap, Checker *checker) {
+  if (tilemap->solid && !vec2_equal(tilemap->parallax, vec2(1, 1)))
+    checker_report(
+        checker,
+        problem_in(&(MapLint){checker, tilemap}, SEVERITY_WARNING, "solid_backdrop", "parallax"),
+        "With a parallax its tiles are not drawn where they block. Turn `solid` off.");
   if (!text_items(game->texts, tilemap->legend).count &&
       !text_items(game->texts, tilemap->tilesets).count)
     return;

@@ -46,10 +46,10 @@ static const KindSpec kinds[] = {
 };
 
 static const char *const keys_of_role[] = {
-    [ROLE_PROPERTY] =
-        "key kind description default min max values follows formerly group editor "
-        "tag tagNames showsProgress matters mattersWhile "
-        "holes applies names list declares hears isTeam isTileGrid reveals of needs member since",
+    [ROLE_PROPERTY] = "key kind description default min max values follows formerly group editor "
+                      "tag tagNames showsProgress matters mattersWhile "
+                      "holes applies names list declares hears isFactor isTeam isTileGrid reveals "
+                      "of needs member since",
     [ROLE_LIVE] = "key kind description stored matters member since",
     [ROLE_OUTPUT] = "name kind description field outOf by since",
     [ROLE_PRIVATE] = "key kind description list matters mattersWhile values member",
@@ -246,7 +246,7 @@ static void emit_attributes(Buffer *code, const Source *source, const json_t *js
   static const char *const strings[] = {"description", "follows", "of",  "needs",       "group",
                                         "outOf",       "since",   "tag", "mattersWhile"};
   static const char *const lists[] = {"values", "formerly", "holes"};
-  static const char *const flags[] = {"declares",   "hears",   "isTeam",
+  static const char *const flags[] = {"declares",   "hears",   "isFactor",     "isTeam",
                                       "isTileGrid", "reveals", "showsProgress"};
   Arena *arena = source->arena;
   for (size_t i = 0; i < COUNT_OF(strings); i++)

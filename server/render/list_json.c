@@ -82,7 +82,9 @@ static void write_picture(JsonWriter *writer, const DrawPicture *picture, json_t
   write_amount(writer, "flips", picture->flips);
   write_color(writer, "tint", picture->tint);
   if (picture->fit) write_string(writer, "fit", picture->fit == FIT_INSIDE ? "inside" : "cover");
+  write_color(writer, "flash", picture->flash);
   write_flag(writer, "smooth", picture->is_smooth);
+  write_flag(writer, "tile", picture->is_tile);
 }
 
 static void write_sheet(JsonWriter *writer, const TileSheet *sheet, json_t *used) {

@@ -9,6 +9,7 @@ typedef struct {
   Color tint;
   bool is_smooth;
   bool has_hard_edges; /* so that neighbours meet without a seam */
+  Color flash;
 } Stamp;
 
 static void fill_box(Painter *painter, Rect box, Color color) {
@@ -27,7 +28,7 @@ static void paint_placeholder(Painter *painter, Rect box) {
 }
 
 /* Cairo's own multiply would also colour what is clear, so this one works on the pixels. */
-static void multiply_group(Painter *painter, Color tint) {
+static void recolour_group(Painter *painter, Color tint, Color flash) {
   const Graphics *g = painter->g;
   cairo_surface_t *group = g->cairo_get_group_target(painter->cairo);
   g->cairo_surface_flush(group);
@@ -36,10 +37,13 @@ static void multiply_group(Painter *painter, Color tint) {
   for (int y = 0; bytes && y < g->cairo_image_surface_get_height(group); y++) {
     uint32_t *row = (void *)(bytes + (size_t)y * g->cairo_image_surface_get_stride(group));
     for (uint32_t *pixel = row; pixel < row + width; pixel++) {
-      uint32_t tinted = *pixel & 0xFF000000;
-      for (int shift = 0; shift < 24; shift += 8)
-        tinted |= ((*pixel >> shift & 0xFF) * (tint >> (shift + 8) & 0xFF) + 127) / 255 << shift;
-      *pixel = tinted;
+      uint32_t alpha = *pixel >> 24, share = flash & 0xFF, recoloured = alpha << 24;
+      for (int shift = 0; shift < 24; shift += 8) {
+        uint32_t tinted = (*pixel >> shift & 0xFF) * (tint >> (shift + 8) & 0xFF);
+        uint32_t flashed = alpha * (flash >> (shift + 8) & 0xFF);
+        recoloured |= ((tinted * (255 - share) + flashed * share) / 255 + 127) / 255 << shift;
+      }
+      *pixel = recoloured;
     }
   }
   g->cairo_surface_mark_dirty(group);
@@ -78,7 +82,7 @@ static void paint_stamp(Painter *painter, const Stamp *stamp) {
   cairo_surface_t *region = g->cairo_image_surface_create_for_data(
       (unsigned char *)&picture->pixels[(size_t)top * picture->width + left], CAIRO_FORMAT_ARGB32,
       right - left, bottom - top, picture->width * 4);
-  bool is_coloured = stamp->tint >> 8 != 0xFFFFFF;
+  bool is_coloured = stamp->tint >> 8 != 0xFFFFFF || stamp->flash & 0xFF;
   g->cairo_save(cairo);
   if (stamp->has_hard_edges) g->cairo_set_antialias(cairo, CAIRO_ANTIALIAS_NONE);
   g->cairo_rectangle(cairo, 0, 0, rect_size(stamp->region).x, rect_size(stamp->region).y);
@@ -89,7 +93,7 @@ static void paint_stamp(Painter *painter, const Stamp *stamp) {
   g->cairo_pattern_set_filter(g->cairo_get_source(cairo), choose_filter(stamp, to_pixels));
   if (is_coloured) {
     g->cairo_paint(cairo);
-    multiply_group(painter, stamp->tint);
+    recolour_group(painter, stamp->tint, stamp->flash);
     g->cairo_pop_group_to_source(cairo);
   }
   g->cairo_paint_with_alpha(cairo, (stamp->tint & 0xFF) / 255.0);
@@ -143,7 +147,9 @@ void paint_picture(Painter *painter, const DrawPicture *drawn) {
   if (drawn->fit == FIT_COVER)
     stamp.region = inscribed(stamp.region, swapped_if(is_turned, rect_size(stamp.box)));
   /* Unrotated pixel art is often laid edge to edge. */
-  stamp.has_hard_edges = !drawn->is_smooth && !painter->to_pixels.x.y && !painter->to_pixels.y.x;
+  stamp.has_hard_edges =
+      (!drawn->is_smooth || drawn->is_tile) && !painter->to_pixels.x.y && !painter->to_pixels.y.x;
+  stamp.flash = drawn->flash;
   paint_stamp(painter, &stamp);
 }
 

@@ -6,6 +6,7 @@ web_files = files(
   'common/paint.js',
   'common/paint_picture.js',
   'common/paint_text.js',
+  'common/pixels.js',
   'inspector/action_editors.js',
   'inspector/client.js',
   'inspector/controls.js',

@@ -142,15 +142,9 @@ static TileSheet *copy_sheets(DrawList *list, const DrawTiles *tiles, double *re
 /* The cells whose tiles may show: from `min`, up to but not including `max`. */
 static Rect cells_in_view(const DrawList *list, const DrawTiles *tiles, double reach) {
   Rect all = {{0, 0}, {tiles->columns, tiles->rows}};
-  if (list->pen.layer == LAYER_SCREEN) return all;
-  Affine to_world = affine_combine(list->current.style.to_world, list->pen.transform);
-  Rect area = list->area;
-  Vec2 corners[] = {area.min, {area.max.x, area.min.y}, area.max, {area.min.x, area.max.y}};
   Rect seen;
-  for (size_t i = 0; i < COUNT_OF(corners); i++) {
-    Vec2 point = vec2_subtract(affine_apply_inverse(to_world, corners[i]), tiles->origin);
-    seen = i ? rect_union(seen, (Rect){point, point}) : (Rect){point, point};
-  }
+  if (!draw_seen_box(list, &seen)) return all;
+  seen = (Rect){vec2_subtract(seen.min, tiles->origin), vec2_subtract(seen.max, tiles->origin)};
   return (Rect){{fmax(floor((seen.min.x - reach) / tiles->cell.x), 0),
                  fmax(floor((seen.min.y - reach) / tiles->cell.y), 0)},
                 {fmin(ceil((seen.max.x + reach) / tiles->cell.x), all.max.x),
@@ -305,6 +299,22 @@ void draw_at_order(DrawList *list, double order) {
 }
 
 void draw_transformed(DrawList *list, Affine affine) { list->pen.transform = affine; }
+
+void draw_with_parallax(DrawList *list, Vec2 factor) {
+  if (!list->found.has_camera || vec2_equal(factor, vec2(1, 1))) return;
+  Vec2 camera = list->found.centre;
+  Affine axes = list->current.style.to_world;
+  axes.origin = vec2(0, 0);
+  Vec2 lag = affine_apply_inverse(axes, vec2(camera.x * (1 - factor.x), camera.y * (1 - factor.y)));
+  list->pen.transform.origin = vec2_add(list->pen.transform.origin, lag);
+}
+
+bool draw_seen_box(const DrawList *list, Rect *box) {
+  if (list->is_measuring || list->pen.layer == LAYER_SCREEN) return false;
+  Affine to_world = affine_combine(list->current.style.to_world, list->pen.transform);
+  *box = affine_inverse_bounds(to_world, list->area);
+  return true;
+}
 
 void draw_on_screen(DrawList *list, Vec2 anchor) {
   list->pen.layer = LAYER_SCREEN;

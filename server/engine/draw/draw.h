@@ -71,8 +71,10 @@ typedef struct {
   uint32_t flips;
   Color tint;        /* multiplies it, alpha too */
   Color transparent; /* where its alpha is not 0, pixels of this colour are left out */
+  Color flash;       /* its tinted colours go toward this one, as far as this one's alpha says */
   Fit fit;
   bool is_smooth; /* when enlarged; otherwise its pixels stay square */
+  bool is_tile;   /* others are laid edge to edge with it, so no seam may show */
 } DrawPicture;
 
 void draw_picture(DrawList *list, DrawPicture picture);
@@ -120,6 +122,14 @@ void draw_tiles(DrawList *list, DrawTiles tiles);
 
 void draw_at_order(DrawList *list, double order);     /* in place of its entity's order */
 void draw_transformed(DrawList *list, Affine affine); /* replaces the last one */
+
+/* Moves the pen so that what it draws scrolls this many times as fast as the world, as the camera
+ * goes from (0, 0). With no camera it stays. */
+void draw_with_parallax(DrawList *list, Vec2 factor);
+
+/* The box, in the pen's coordinates, that holds all that is in view. False while the view is still
+ * being chosen, and where the pen is on the screen. */
+bool draw_seen_box(const DrawList *list, Rect *box);
 
 /* On the screen, over the whole world. (0, 0) is then at `anchor`, which goes from (0, 0) at the
  * top left to (1, 1) at the bottom right, and the screen is at least this many units in size. */

@@ -259,6 +259,8 @@ static bool parse_plain_string(Texts *texts, const Field *field, const char *str
     break;
   case KIND_VECTOR:
     if (vector_from_string(string, &vector)) return vector_fits(field, vector, value, error);
+    if (field->is_factor && number_parse(string, strlen(string), &number))
+      return vector_fits(field, vec2(number, number), value, error);
     break;
   case KIND_COLOR:
     *value = value_color(0);
@@ -282,6 +284,7 @@ static bool parse_number(Texts *texts, const Field *field, double number, Value 
                          Error *error) {
   if (field->kind == KIND_NUMBER || field->kind == KIND_INTEGER || !isfinite(number))
     return number_fits(field, number, value, error);
+  if (field->is_factor) return vector_fits(field, vec2(number, number), value, error);
   char text[NUMBER_SIZE + 1] = "#";
   number_format(number, text + 1);
   if (field->kind == KIND_LINK) return parse_plain_string(texts, field, text, value, error);

@@ -136,6 +136,7 @@ struct Field {
   bool hears;        /* the component's `hear` hook gets the message that it names */
   bool reveals;      /* while it is false, what is inside the entity is neither seen nor clicked */
   bool is_team;      /* it says which team its entity is on */
+  bool is_factor;    /* a vector for which one number stands for both axes */
   bool is_tile_grid; /* its lines are the rows of characters that tiles_set edits */
   const char *of;    /* the property that names whose action, output, row or column this is */
   const char *needs; /* the component that the entity which it names must have */

@@ -55,3 +55,14 @@ Rect affine_bounds(Affine affine, Rect rect) {
   }
   return bounds;
 }
+
+Rect affine_inverse_bounds(Affine affine, Rect rect) {
+  Vec2 corners[] = {rect.min, {rect.max.x, rect.min.y}, rect.max, {rect.min.x, rect.max.y}};
+  Vec2 first = affine_apply_inverse(affine, corners[0]);
+  Rect bounds = {first, first};
+  for (size_t i = 1; i < COUNT_OF(corners); i++) {
+    Vec2 corner = affine_apply_inverse(affine, corners[i]);
+    bounds = rect_union(bounds, (Rect){corner, corner});
+  }
+  return bounds;
+}

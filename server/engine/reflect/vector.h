@@ -90,6 +90,9 @@ Vec2 affine_apply_inverse(Affine affine, Vec2 point);
 /* The upright box around a transformed one. */
 Rect affine_bounds(Affine affine, Rect rect);
 
+/* The upright box around all that `affine` takes into `rect`. */
+Rect affine_inverse_bounds(Affine affine, Rect rect);
+
 /* A cast that is defined for every double: it truncates, clamps, and takes NaN to 0. */
 static inline int32_t clamp_to_int(double number) {
   if (number > INT32_MIN && number < INT32_MAX) return (int32_t)number;

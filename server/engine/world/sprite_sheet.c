@@ -34,11 +34,11 @@ double clip_passes_in(const Clip *clip, double seconds) {
   return floor((seconds + SLACK) / array_last(&clip->steps).ends_at);
 }
 
-int32_t clip_frame_at(const Clip *clip, double seconds) {
-  double passes = clip_passes_in(clip, seconds);
+int32_t clip_frame_at(const Clip *clip, double seconds, int32_t passes) {
+  double done = clip_passes_in(clip, seconds);
   ClipStep last = array_last(&clip->steps);
-  if (clip->passes && passes >= clip->passes) return last.frame;
-  double into_pass = seconds + SLACK - passes * last.ends_at;
+  if (passes && done >= passes) return last.frame;
+  double into_pass = seconds + SLACK - done * last.ends_at;
   array_each (step, &clip->steps)
     if (into_pass < step->ends_at) return step->frame;
   return last.frame;

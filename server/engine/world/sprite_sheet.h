@@ -34,5 +34,5 @@ const Clip *sprite_sheet_find_clip(const SpriteSheet *sheet, const char *name);
 /* How many whole passes fit in that time, whatever its `passes`. */
 double clip_passes_in(const Clip *clip, double seconds);
 
-/* The frame that shows that long after its start. */
-int32_t clip_frame_at(const Clip *clip, double seconds);
+/* The frame that shows that long after its start, if it plays `passes` times; 0 for ever. */
+int32_t clip_frame_at(const Clip *clip, double seconds, int32_t passes);

@@ -1,35 +1,23 @@
 // Loads and caches a project's pictures and sounds, and plays the sounds.
+import {decode, isPlain, rasterize} from './pixels.js';
 
-/** @typedef {ImageBitmap | OffscreenCanvas} Pixels */
+/** @typedef {import('./pixels.js').Pixels} Pixels */
 
-const MAX_VARIANTS = 256;
+/**
+ * A picture that is sharp at any size. `raster` gives a region of it with that many pixels.
+ * @typedef {{width: number, height: number, raster: (region: Box, size: Pair) => Pixels}} Vector
+ */
 
-/** @param {string} color "#RRGGBBAA" */
-export const channels = (color) => [1, 3, 5, 7].map((at) => parseInt(color.slice(at, at + 2), 16));
-
-/** @param {ImageBitmap} picture @param {string} tint @param {string} [transparent] */
-function recolour(picture, tint, transparent) {
-  const canvas = new OffscreenCanvas(picture.width, picture.height);
-  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext('2d'));
-  context.drawImage(picture, 0, 0);
-  const pixels = context.getImageData(0, 0, canvas.width, canvas.height);
-  const {data} = pixels;
-  const factors = channels(tint);
-  const [red, green, blue] = transparent ? channels(transparent) : [];
-  for (let at = 0; at < data.length; at += 4) {
-    if (data[at] === red && data[at + 1] === green && data[at + 2] === blue) data[at + 3] = 0;
-    for (let i = 0; i < 3; i++) data[at + i] *= factors[i] / 255;
-  }
-  context.putImageData(pixels, 0, 0);
-  return canvas;
-}
+const MAX_VARIANTS = 1024;
+const MAX_VARIANT_PIXELS = 1 << 26;
 
 export class Media {
   isMuted = false;
-  /** @type {Map<string, {hash: string | null, picture?: ImageBitmap | null}>} */
+  /** @type {Map<string, {hash: string | null, picture?: ImageBitmap | HTMLImageElement | null}>} */
   #pictures = new Map();
   /** @type {Map<string, Pixels>} */
   #variants = new Map();
+  #variantPixels = 0;
   /** @type {Map<string, Promise<AudioBuffer>>} */
   #sounds = new Map();
   /** @type {AudioContext | undefined} */
@@ -55,14 +43,14 @@ export class Media {
       this.#pictures.set(name, entry);
       if (!hash) continue;
       this.read(name)
-        .then((blob) => createImageBitmap(blob, {colorSpaceConversion: 'none'}))
+        .then(decode)
         .catch((error) => {
           if (error.code === 'offline') this.#pictures.delete(name);
           return null;
         })
         .then((picture) => {
           entry.picture = picture;
-          this.#variants.clear();
+          this.#forgetVariants();
           this.onLoad();
         });
     }
@@ -71,16 +59,37 @@ export class Media {
   /**
    * Undefined while it loads, and null where it is missing or broken. The tint's alpha is left to
    * the caller.
-   * @param {string} name @param {string} tint @param {string} [transparent]
-   * @returns {Pixels | null | undefined}
+   * @param {string} name @param {import('./pixels.js').Colouring} colouring
+   * @returns {Pixels | Vector | null | undefined}
    */
-  picture(name, tint, transparent) {
+  picture(name, colouring) {
     const picture = this.#pictures.get(name)?.picture;
-    if (!picture || (tint.startsWith('#FFFFFF') && !transparent)) return picture;
-    const key = `${tint.slice(0, 7)} ${transparent} ${name}`;
-    if (this.#variants.size > MAX_VARIANTS) this.#variants.clear();
-    if (!this.#variants.has(key)) this.#variants.set(key, recolour(picture, tint, transparent));
-    return this.#variants.get(key);
+    if (!picture) return picture;
+    const {width, height} = picture;
+    const {tint, flash, transparent} = colouring;
+    /** @type {Vector['raster']} */
+    const raster = (region, size) =>
+      this.#variant([tint.slice(0, 7), flash, transparent, region, size, name].join(), () =>
+        rasterize(picture, colouring, region, size),
+      );
+    if (!(picture instanceof ImageBitmap)) return {width, height, raster};
+    return isPlain(colouring) ? picture : raster([0, 0, width, height], [width, height]);
+  }
+
+  /** @param {string} key @param {() => Pixels} make */
+  #variant(key, make) {
+    let variant = this.#variants.get(key);
+    if (variant) return variant;
+    if (this.#variants.size > MAX_VARIANTS || this.#variantPixels > MAX_VARIANT_PIXELS)
+      this.#forgetVariants();
+    this.#variants.set(key, (variant = make()));
+    this.#variantPixels += variant.width * variant.height;
+    return variant;
+  }
+
+  #forgetVariants() {
+    this.#variants.clear();
+    this.#variantPixels = 0;
   }
 
   forgetSounds() {

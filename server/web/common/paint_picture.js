@@ -1,12 +1,16 @@
 // Paints a draw list's pictures and tile maps.
-import {channels} from './media.js';
+import {channels} from './pixels.js';
 
 const FLIP_X = 0x80000000;
 const FLIP_Y = 0x40000000;
 const FLIP_DIAGONAL = 0x20000000;
 const TILE_NUMBER = 0x0fffffff;
+const MAX_RASTER_SIDE = 4096;
 
-/** @typedef {import('./media.js').Media} Media @typedef {import('./media.js').Pixels} Pixels */
+/**
+ * @typedef {import('./media.js').Media} Media @typedef {import('./media.js').Vector} Vector
+ * @typedef {import('./media.js').Pixels | Vector} Picture
+ */
 
 /** @param {CanvasRenderingContext2D} context @param {Box} box */
 function paintPlaceholder(context, [x, y, width, height]) {
@@ -17,7 +21,7 @@ function paintPlaceholder(context, [x, y, width, height]) {
   context.fillRect(x + width / 2, y + height / 2, width / 2, height / 2);
 }
 
-/** @param {Pixels} picture @param {Box} region */
+/** @param {Picture} picture @param {Box} region */
 const hasRegion = (picture, [x, y, width, height]) =>
   x >= 0 && y >= 0 && x + width <= picture.width + 1e-6 && y + height <= picture.height + 1e-6;
 
@@ -40,8 +44,39 @@ function snap(context, matrix, box) {
   return [0, 0, Math.abs(right - left), Math.abs(bottom - top)];
 }
 
+/** The part of the unit square that is on the canvas. @param {CanvasRenderingContext2D} context @returns {Box} */
+function visiblePart(context) {
+  const inverse = context.getTransform().inverse();
+  const {width, height} = context.canvas;
+  const corners = [0, width].flatMap((x) => [0, height].map((y) => inverse.transformPoint({x, y})));
+  const [across, down] = [corners.map(({x}) => x), corners.map(({y}) => y)];
+  const [left, top] = [across, down].map((edges) => Math.max(Math.min(...edges), 0));
+  const [right, bottom] = [across, down].map((edges) => Math.min(Math.max(...edges), 1));
+  return [left, top, right - left, bottom - top];
+}
+
 /**
- * @param {CanvasRenderingContext2D} context @param {Pixels} picture @param {Box} region
+ * Fills the unit square with a raster that has as many pixels as it covers, or where those are
+ * too many, the part of it that can be seen.
+ * @param {CanvasRenderingContext2D} context @param {Vector} vector @param {Box} region
+ */
+function blitVector(context, vector, [x, y, width, height]) {
+  const {a, b, c, d} = context.getTransform();
+  const sides = [Math.hypot(a, b), Math.hypot(c, d)];
+  /** @type {Box} */
+  const part = Math.max(...sides) > MAX_RASTER_SIDE ? visiblePart(context) : [0, 0, 1, 1];
+  if (!(sides[0] * part[2] > 0 && sides[1] * part[3] > 0)) return;
+  const [across, down] = sides.map((side, axis) =>
+    Math.min(Math.max(Math.round(side * part[2 + axis]), 1), MAX_RASTER_SIDE),
+  );
+  /** @type {Box} */
+  const region = [x + part[0] * width, y + part[1] * height, part[2] * width, part[3] * height];
+  context.imageSmoothingEnabled = true;
+  context.drawImage(vector.raster(region, [across, down]), ...part);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context @param {Picture} picture @param {Box} region
  * @param {Box} box @param {number} flips
  */
 function blit(context, picture, region, [x, y, width, height], flips) {
@@ -50,7 +85,9 @@ function blit(context, picture, region, [x, y, width, height], flips) {
   const [middleX, middleY] = [x + width / 2, y + height / 2];
   if (flips & FLIP_DIAGONAL) context.transform(0, down, across, 0, middleX, middleY);
   else context.transform(across, 0, 0, down, middleX, middleY);
-  context.drawImage(picture, ...region, -0.5, -0.5, 1, 1);
+  context.translate(-0.5, -0.5);
+  if ('raster' in picture) blitVector(context, picture, region);
+  else context.drawImage(picture, ...region, 0, 0, 1, 1);
 }
 
 /** Whether a box is painted smaller than its region. @param {DOMMatrix} matrix @param {number} width @param {Box} region */
@@ -68,7 +105,7 @@ function inscribed([x, y, width, height], shape, flips) {
   ];
 }
 
-/** @param {PictureItem} item @param {Pixels} picture @returns {Box} */
+/** @param {PictureItem} item @param {Picture} picture @returns {Box} */
 function frameRegion({crop, sheet: [columns, rows, frame] = [1, 1, 0]}, picture) {
   const [x, y, allWidth, allHeight] = crop ?? [0, 0, picture.width, picture.height];
   const [width, height] = [allWidth / columns, allHeight / rows];
@@ -77,8 +114,8 @@ function frameRegion({crop, sheet: [columns, rows, frame] = [1, 1, 0]}, picture)
 
 /** @param {CanvasRenderingContext2D} context @param {PictureItem} item @param {Media} media */
 export function paintPicture(context, item, media) {
-  const {tint, flips = 0} = item;
-  const picture = tint && media.picture(item.image, tint, item.transparent);
+  const {tint, flash, transparent, flips = 0} = item;
+  const picture = tint && media.picture(item.image, {tint, flash, transparent});
   if (!tint || picture === undefined) return;
   if (!picture || !hasRegion(picture, frameRegion(item, picture)))
     return paintPlaceholder(context, item.box);
@@ -89,11 +126,11 @@ export function paintPicture(context, item, media) {
   const matrix = context.getTransform();
   context.imageSmoothingEnabled = item.smooth || isReduced(matrix, box[2], region);
   context.globalAlpha = channels(tint)[3] / 255;
-  blit(context, picture, region, item.smooth ? box : snap(context, matrix, box), flips);
+  blit(context, picture, region, item.smooth && !item.tile ? box : snap(context, matrix, box), flips);
   context.globalAlpha = 1;
 }
 
-/** @param {TileSheet} sheet @param {Pixels} picture @param {number} index @returns {Box} */
+/** @param {TileSheet} sheet @param {Picture} picture @param {number} index @returns {Box} */
 function tileRegion({tile: [width, height], margin = 0, spacing = 0, columns = 0}, picture, index) {
   if (width <= 0 || height <= 0) {
     if (!columns) return [0, 0, picture.width, picture.height];
@@ -127,7 +164,7 @@ export function paintTiles(context, item, media, stretch) {
   const sheets = item.sheets.map((sheet) => ({
     ...sheet,
     color: sheet.color && multiplied(sheet.color, tint),
-    picture: sheet.image ? media.picture(sheet.image, tint, sheet.transparent) : undefined,
+    picture: sheet.image ? media.picture(sheet.image, {...sheet, tint}) : undefined,
   }));
 
   /** @param {number} column @param {number} row */

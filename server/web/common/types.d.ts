@@ -44,7 +44,10 @@ interface PictureItem extends ItemBase {
   flips?: number;
   tint?: string;
   fit?: 'inside' | 'cover';
+  flash?: string;
   smooth?: boolean;
+  /** Others are laid edge to edge with it. */
+  tile?: boolean;
 }
 
 interface TileSheet {

@@ -1,0 +1,68 @@
+// The browser's painter and Cairo draw the same pixels. To cover a new thing, add a line to `scenes`.
+import assert from 'node:assert/strict';
+import {after, before, test} from 'node:test';
+import {startServer} from '../support/harness.js';
+import {listening} from '../support/network.js';
+import {palette} from '../support/pictures.js';
+import {Inspector, launchBrowser} from './browser.js';
+import {comparePainters} from './painters.js';
+
+const files = {
+  'Assets/hero.sprite.json': {palette: {...palette, h: '#FFFF0080'}, frames: [['r.gh', 'bwwb'], ['.gg.', 'hrbw']], clips: {run: {frames: [0, 1], fps: 60}}},
+};
+
+const one = (component, keys) => ({name: 'It', components: [component].flat(), ...keys});
+const hero = (values) => ({type: 'Sprite', image: 'hero.sprite.json', size: [8, 4], ...values});
+const shape = (kind, values) => ({type: 'Shape', kind, size: [9, 6], fill: '#3070E0', stroke: '#FFD24A', strokeWidth: 0.4, ...values});
+const zigzag = [[-6, 3], [-2, -3], [1, 2], [6, -2]];
+
+/** Edges that are smoothed differ a little, since each painter has its own way. */
+const SMOOTH = {tolerance: 64, share: 0.005};
+
+/**
+ * The entities in front of a camera that sees 16 by 9 units about (0, 0), 20 pixels each. Then,
+ * optionally: the `frames` and `acts` to play first; the `camera`'s position and `lens` (its
+ * properties); by how much a channel may differ (`tolerance`), and in what `share` of the painted
+ * pixels it may differ by more.
+ */
+const scenes = {
+  sprite_text: [[one(hero({flipX: true, tint: '#80FFC0'}))]],
+  clip: [[one(hero({clip: 'run'}))], {frames: 1}],
+  flash: [[one([hero({flash: '#FFFFFFC0', tint: '#FF8080'}), {type: 'Health'}])], {frames: 1, acts: [{type: 'do', entity: 'It', action: 'Damage'}]}],
+  frames_as_tiles: [[one({type: 'Tilemap', image: 'hero.sprite.json', tiles: ['12', '.1'], tileSize: 2})]],
+  endless_sprite: [[one(hero({size: [2, 1], repeatX: true, repeatY: true, parallax: 0.5}))], {camera: [31, 7]}],
+  tiled_sprite: [[one(hero({size: [12, 6], tileSize: [4, 2], smooth: true, frame: 1}))], {tolerance: 16}],
+  parallax_tiles: [[one({type: 'Tilemap', tiles: ['#.#'], solid: false, parallax: [0.25, 0]})], {camera: [20, 50]}],
+  rectangle: [[one(shape('Rectangle', {cornerRadius: 1}), {rotation: 20})], SMOOTH],
+  circle: [[one(shape('Circle'))], SMOOTH],
+  polygon: [[one(shape('Polygon', {points: zigzag, cornerRadius: 0.3}))], SMOOTH],
+  line: [[one(shape('Line', {points: zigzag, cornerRadius: 1}))], SMOOTH],
+  star: [[one(shape('Star', {fill: '#FF000080'}), {scale: [1.5, 1]})], SMOOTH],
+};
+
+let server, browser, inspector;
+
+before(async () => {
+  [server, browser] = await Promise.all([startServer({...listening, files}), launchBrowser()]);
+  inspector = await Inspector.open(browser, server);
+});
+
+after(async () => {
+  try {
+    await inspector.close();
+  } finally {
+    await browser.close();
+    await server.stop();
+  }
+});
+
+for (const [name, [entities, {frames, acts, camera, lens, tolerance = 2, share = 0} = {}]] of Object.entries(scenes)) {
+  test(`both_painters_draw_${name}_alike`, async () => {
+    const game = await server.play([{name: 'Camera', position: camera, components: [{type: 'Camera', size: 4.5, ...lens}]}, ...entities]);
+    if (frames) await game.step({frames, acts});
+    const {unlike, painted} = await comparePainters(inspector.page, server, game.run, name, tolerance);
+    await game.stop();
+    assert.ok(painted > 500, `only ${painted} pixels are painted`);
+    assert.ok(unlike <= share * painted, `${unlike} of ${painted} pixels differ`);
+  });
+}
