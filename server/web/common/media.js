@@ -60,9 +60,10 @@ export class Media {
    * Undefined while it loads, and null where it is missing or broken. The tint's alpha is left to
    * the caller.
    * @param {string} name @param {import('./pixels.js').Colouring} colouring
+   * @param {Box} [part] of a picture that is no Vector, to have that alone
    * @returns {Pixels | Vector | null | undefined}
    */
-  picture(name, colouring) {
+  picture(name, colouring, part) {
     const picture = this.#pictures.get(name)?.picture;
     if (!picture) return picture;
     const {width, height} = picture;
@@ -73,6 +74,7 @@ export class Media {
         rasterize(picture, colouring, region, size),
       );
     if (!(picture instanceof ImageBitmap)) return {width, height, raster};
+    if (part) return raster(part, [part[2], part[3]]);
     return isPlain(colouring) ? picture : raster([0, 0, width, height], [width, height]);
   }
 

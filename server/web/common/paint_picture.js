@@ -115,12 +115,17 @@ function frameRegion({crop, sheet: [columns, rows, frame] = [1, 1, 0]}, picture)
 /** @param {CanvasRenderingContext2D} context @param {PictureItem} item @param {Media} media */
 export function paintPicture(context, item, media) {
   const {tint, flash, transparent, flips = 0} = item;
-  const picture = tint && media.picture(item.image, {tint, flash, transparent});
+  let picture = tint && media.picture(item.image, {tint, flash, transparent});
   if (!tint || picture === undefined) return;
   if (!picture || !hasRegion(picture, frameRegion(item, picture)))
     return paintPlaceholder(context, item.box);
 
-  const whole = frameRegion(item, picture);
+  let whole = frameRegion(item, picture);
+  if (item.smooth && (item.crop || item.sheet) && !('raster' in picture) && whole.every(Number.isInteger)) {
+    // Cut out, or smoothing would reach into its neighbours on the sheet.
+    picture = /** @type {Picture} */ (media.picture(item.image, {tint, flash, transparent}, whole));
+    whole = [0, 0, whole[2], whole[3]];
+  }
   const region = item.fit === 'cover' ? inscribed(whole, item.box, flips) : whole;
   const box = item.fit === 'inside' ? inscribed(item.box, whole, flips) : item.box;
   const matrix = context.getTransform();

@@ -104,7 +104,7 @@ test('an_unknown_clip_is_a_warning_that_offers_the_others', async () => {
   assert.match(`${problems[0].code} ${problems[0].message}`, /unknown_clip .*no clip "spun".*"spin"/);
   const game = await playOne(server, hero({clip: 'die'}));
   await game.act(on('PlayClip', 'spun'));
-  assert.deepEqual([(await game.events({type: 'warning'}))[0].code, await game.read('It', 'Sprite.clip')], ['unknown_clip', 'die']);
+  assert.deepEqual([(await game.events({type: 'warning'}))[0].name, await game.read('It', 'Sprite.clip')], ['unknown_clip', 'die']);
 });
 
 test('a_flash_colours_what_is_drawn_for_its_time', async () => {
