@@ -31,7 +31,7 @@ const scenes = {
   flash: [[one([hero({flash: '#FFFFFFC0', tint: '#FF8080'}), {type: 'Health'}])], {frames: 1, acts: [{type: 'do', entity: 'It', action: 'Damage'}]}],
   frames_as_tiles: [[one({type: 'Tilemap', image: 'hero.sprite.json', tiles: ['12', '.1'], tileSize: 2})]],
   endless_sprite: [[one(hero({size: [2, 1], repeatX: true, repeatY: true, parallax: 0.5}))], {camera: [31, 7]}],
-  tiled_sprite: [[one(hero({size: [12, 6], tileSize: [4, 2], smooth: true, frame: 1}))], {tolerance: 16}],
+  tiled_sprite: [[one(hero({size: [12, 6], tileSize: [4, 2], smooth: true, frame: 1}))], SMOOTH],
   parallax_tiles: [[one({type: 'Tilemap', tiles: ['#.#'], solid: false, parallax: [0.25, 0]})], {camera: [20, 50]}],
   rectangle: [[one(shape('Rectangle', {cornerRadius: 1}), {rotation: 20})], SMOOTH],
   circle: [[one(shape('Circle'))], SMOOTH],
