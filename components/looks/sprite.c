@@ -73,6 +73,7 @@ void sprite_do_play_clip_once(Game *game, Entity self, Sprite *sprite, Text name
 }
 
 int32_t sprite_get_shown_frame(const Game *game, Entity self, const Sprite *sprite) {
+  world_note_read(game->world, READS_CLOCK);
   return sprite_shown_frame(game, self, sprite);
 }
 
@@ -92,6 +93,9 @@ static bool watch_clip(Game *game, Entity self, const Sprite *sprite) {
   uint32_t now = game->world->state.frame;
   Playing before = sprite_playing_at(game, sprite, now - 1), after = before;
   if (has_ended(before)) return false;
+  /* With a message, the clip is more than looks. */
+  component_note_read(game->world, &sprite->base);
+  world_note_read(game->world, READS_CLOCK);
   if (before.started_at == (int32_t)now) return true;
   after.seconds += game->dt;
   bool comes_round = !after.passes && clip_passes_in(after.clip, after.seconds) >

@@ -65,7 +65,8 @@ static Gait gait_of(const Game *game, Entity mover) {
   const World *world = game->world;
   if (!world->state.frame || !motion_has_moved(game, mover)) return GAIT_IDLE;
   Vec2 move = move_in_this_frame(world, mover);
-  const Body *body = body_that_falls(game, mover);
+  const Player *player = player_of(game, mover);
+  const Body *body = player && player->is_climbing ? NULL : body_that_falls(game, mover);
   if (body && !entity_exists(world, body->ground))
     return body->velocity.y * body->gravity_scale < 0 ? GAIT_JUMP : GAIT_FALL;
   /* To land, or to ride a lift, is not to run. */
