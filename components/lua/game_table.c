@@ -5,6 +5,7 @@
 #include "components/lua/library.h"
 #include "components/scenes/minigame.h"
 #include "components/turns/turns.h"
+#include "engine/game/seat.h"
 
 /* For all scripts together. Past them a file may still take a small share of its own in a frame, so
  * that it is not stopped for what another did. */
@@ -226,6 +227,34 @@ static int input(lua_State *lua) {
   return 2;
 }
 
+static int refuse(lua_State *lua) {
+  Invocation *invocation = invocation_of(lua);
+  const char *reason = game_chars(invocation_game(lua), check_name(lua, 1));
+  invocation_check(lua);
+  if (!invocation->may_refuse)
+    invocation_halt(lua, ERROR_INVALID_ARGUMENT,
+                    "Game.Refuse must come before any change to the game, in the function that an "
+                    "act calls: an action, `clicked`, or the handler of a `send`");
+  invocation->is_refusal = invocation->is_halted = true;
+  error_fill(invocation->error, ERROR_REFUSED, "%.500s", reason);
+  invocation_check(lua);
+  return 0;
+}
+
+/* A team that no TurnOrder lists is left to the scripts' own computer player, if they have one. */
+static int is_computer(lua_State *lua) {
+  const Game *game = invocation_game(lua);
+  Text team = check_name(lua, 1);
+  bool is_listed = false, is_played = false;
+  for (const TurnOrder *order = turn_order_first(game); order;
+       order = turn_order_next(game, order)) {
+    is_listed |= text_index_in(game->texts, order->teams.items, team) >= 0;
+    is_played |= turns_computer_plays(game, order, team);
+  }
+  lua_pushboolean(lua, is_listed ? is_played : !team_is_taken_over(game, team));
+  return 1;
+}
+
 static int game_time(lua_State *lua) {
   world_note_read(invocation_game(lua)->world, READS_CLOCK);
   const GameState *state = &invocation_game(lua)->state;
@@ -272,6 +301,11 @@ static const GameFunction FUNCTIONS[] = {
      "math.random: the game's generator."},
     {"Input", input, "action: string", "boolean, boolean",
      "Whether an input action is held, and whether it went down in this frame."},
+    {"Refuse", refuse, "reason: string", NULL,
+     "Ends the call, puts `self` back, and refuses the act that caused it. Call it before any "
+     "other change to the game."},
+    {"IsComputer", is_computer, "team: string", "boolean",
+     "False where a seat or a bot has taken the team over, or a TurnOrder gives it to a person."},
     {"Time", game_time, "", "number", "Seconds since the game began."},
     {"Frame", game_frame, "", "integer", "Frames since the game began."},
 };

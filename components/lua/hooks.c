@@ -40,13 +40,16 @@ bool hook_call(Game *game, LuaScript *script, HookCall *call) {
          script_call(game, script, request_for(game, script, call));
 }
 
-void hook_warn(const Game *game, const LuaScript *script, ScriptHook hook, const Error *error) {
+const char *hook_warning_code(const Error *error) {
+  return error->code == ERROR_LIMIT ? "script_budget" : "script_error";
+}
+
+Text hook_warning(const Game *game, const LuaScript *script, ScriptHook hook, const Error *error) {
   const char *message = error->message;
-  game_warn_reading(game, script->base.entity,
-                    error->code == ERROR_LIMIT ? "script_budget" : "script_error",
-                    "%.800s%s So `%s` of the Script on \"%.100s\" counts for nothing.", message,
-                    *message && strchr(".?", message[strlen(message) - 1]) ? "" : ".",
-                    HOOKS[hook].label, entity_label(game->world, script->base.entity));
+  return text_format(game->texts,
+                     "%.800s%s So `%s` of the Script on \"%.100s\" counts for nothing.", message,
+                     *message && strchr(".?", message[strlen(message) - 1]) ? "" : ".",
+                     HOOKS[hook].label, entity_label(game->world, script->base.entity));
 }
 
 bool hook_ask(const Game *game, const LuaScript *script, HookCall *call) {
@@ -60,7 +63,9 @@ bool hook_ask(const Game *game, const LuaScript *script, HookCall *call) {
     budget_charge_call(payer, script->file, (uint64_t)steps, !ok);
     payer->work += (uint64_t)steps / 10;
   }
-  if (!ok) hook_warn(game, script, call->hook, &error);
+  if (!ok)
+    game_warn_reading(game, script->base.entity, hook_warning_code(&error), "%s",
+                      game_chars(game, hook_warning(game, script, call->hook, &error)));
   return ok;
 }
 
@@ -163,6 +168,29 @@ static void note_stray_hook(lua_State *lua, Module *module, const char *key) {
     array_push(&module->unused_hooks, (UnusedHook){line_of(lua, module, key), sentence});
 }
 
+/* What is neither false nor a team keeps the key from all, which is the safe reading. */
+static void load_secret(lua_State *lua, Module *module, const char *key) {
+  if (!lua_toboolean(lua, -1)) return;
+  Secret secret = {arena_string(&module->arena, key)};
+  if (lua_type(lua, -1) == LUA_TSTRING)
+    secret.team = text_of(interpreter_of(lua)->texts, lua_tostring(lua, -1));
+  else if (!lua_isboolean(lua, -1))
+    array_push(&module->unused_hooks,
+               (UnusedHook){module->hooks[SCRIPT_HOOK_SECRETS].line,
+                            arena_format(&module->arena,
+                                         "`hooks.secrets.%.60s` is neither true nor the name of a "
+                                         "team, so no seat sees it.",
+                                         key)});
+  array_push(&module->secrets, secret);
+}
+
+/* Whoever writes { "answer" } means to hide it, so that works too. */
+static void load_listed_secrets(lua_State *lua, Module *module) {
+  for (lua_Integer i = 1; lua_geti(lua, -1, i) == LUA_TSTRING; i++, lua_pop(lua, 1))
+    array_push(&module->secrets, (Secret){arena_string(&module->arena, lua_tostring(lua, -1))});
+  lua_pop(lua, 1);
+}
+
 static void visit_entries(lua_State *lua, Module *module, int table,
                           void (*visit)(lua_State *, Module *, const char *key)) {
   frozen_push_contents(lua, table);
@@ -181,6 +209,11 @@ void hooks_load(lua_State *lua, Module *module, int table) {
   if (lua_getfield(lua, table, "hooks") == LUA_TTABLE) visit_entries(lua, module, -1, load_hook);
   lua_pop(lua, 1);
   visit_entries(lua, module, table, note_stray_hook);
+  if (!module->hooks[SCRIPT_HOOK_SECRETS].function) return;
+  interpreter_push(lua, module->hooks[SCRIPT_HOOK_SECRETS].function);
+  visit_entries(lua, module, -1, load_secret);
+  load_listed_secrets(lua, module);
+  lua_pop(lua, 1);
 }
 
 void hooks_lint(const Game *game, const Asset *file, Checker *checker) {

@@ -26,8 +26,9 @@ bool hook_call(Game *game, LuaScript *script, HookCall *call);
  * error in it, and what it writes to `self` is forgotten. A failure leaves the script running. */
 bool hook_ask(const Game *game, const LuaScript *script, HookCall *call);
 
-/* Warns that a hook which only reads has failed. */
-void hook_warn(const Game *game, const LuaScript *script, ScriptHook hook, const Error *error);
+/* The warning for a hook that only reads, and has failed: its code, and its sentence. */
+const char *hook_warning_code(const Error *error);
+Text hook_warning(const Game *game, const LuaScript *script, ScriptHook hook, const Error *error);
 
 /* While a file loads: finds the hooks in the file's table, which is at that stack index. */
 void hooks_load(lua_State *lua, Module *module, int table);

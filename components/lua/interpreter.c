@@ -141,6 +141,7 @@ Game *invocation_game(lua_State *lua) {
   if (!game)
     invocation_halt(lua, ERROR_INVALID_ARGUMENT,
                     "this exists only while a game runs; give a `run` from game_start");
+  invocation_of(lua)->has_used_game = true;
   return game;
 }
 
@@ -152,6 +153,7 @@ Game *invocation_game_to_change(lua_State *lua) {
   if (invocation_of(lua)->only_reads)
     invocation_halt(lua, ERROR_INVALID_ARGUMENT,
                     "this hook only reads, and that would change the game; do it in an action");
+  invocation_of(lua)->may_refuse = false;
   return invocation_game(lua);
 }
 

@@ -37,9 +37,12 @@ struct Invocation {
   void *argument; /* for its body */
   int64_t steps;  /* that it has left */
   Error *error;
-  bool is_throttled; /* its limit was cut, as its file used most of the frame's budget */
-  int64_t surcharge; /* added to the steps that it used, when the frame is charged */
-  bool only_reads;   /* it has a script, yet may not change the game, and `self` is not kept */
+  bool is_throttled;  /* its limit was cut, as its file used most of the frame's budget */
+  int64_t surcharge;  /* added to the steps that it used, when the frame is charged */
+  bool only_reads;    /* it has a script, yet may not change the game, and `self` is not kept */
+  bool may_refuse;    /* it carries out an act, and nothing has changed the game since that began */
+  bool is_refusal;    /* it was halted by Game.Refuse, whose reason is its `error` */
+  bool has_used_game; /* it has read more than the World */
 
   /* Kept by `interpreter_run`. */
   Invocation *outer;

@@ -52,7 +52,7 @@ static int base_tostring(lua_State *lua) {
 static int base_print(lua_State *lua) {
   Invocation *invocation = invocation_of(lua);
   if (invocation->only_reads) return 0; /* how often it is asked is no part of the game */
-  if (invocation->world) invocation_game_to_change(lua);
+  if (invocation->world && !invocation->script) invocation_game_to_change(lua);
   int count = lua_gettop(lua);
   luaL_Buffer line;
   luaL_buffinit(lua, &line);

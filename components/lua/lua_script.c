@@ -8,6 +8,7 @@
 #include "components/lua/locals.h"
 #include "components/lua/script_call.h"
 #include "components/turns/turns.h"
+#include "engine/game/declared_moves.h"
 
 enum { SELF = 1, CALL_COST = 200 };
 
@@ -134,15 +135,26 @@ static bool call(Game *game, LuaScript *script, Module *module, Request request)
   Error error;
   Text file = script->file;
   int64_t limit = (int64_t)budget_call_limit(game, file, CALL_STEPS);
-  Invocation invocation = {
-      game->world,        script->base.entity, script, module, &request, limit, &error,
-      limit < CALL_STEPS, .bytes = CALL_BYTES};
+  Invocation invocation = {game->world,
+                           script->base.entity,
+                           script,
+                           module,
+                           &request,
+                           limit,
+                           &error,
+                           limit < CALL_STEPS,
+                           .may_refuse = request.may_refuse && game->act && !outer,
+                           .bytes = CALL_BYTES};
+  game->act = NULL; /* whatever follows this call comes after a change */
+  declared_moves_forget(game);
   if (request.callback.function)
     game_note(game, "%s:%d runs %s", module->asset->path, request.callback.line,
               request.callback.label);
   bool ok = invoke(game->interpreter, &invocation);
   int64_t used = limit - invocation.steps;
-  if (!ok) {
+  if (invocation.is_refusal) {
+    act_veto(game, error.message);
+  } else if (!ok) {
     stop(game, script, &error);
   } else if (outer) {
     outer->steps -= used; /* one that failed can't be called again */
@@ -150,7 +162,7 @@ static bool call(Game *game, LuaScript *script, Module *module, Request request)
   }
   int64_t made = CALL_BYTES - MAX(invocation.bytes, 0);
   uint64_t cost = (uint64_t)(used + invocation.surcharge + made / BYTES_A_STEP);
-  budget_charge_call(game, file, cost, !ok);
+  budget_charge_call(game, file, cost, !ok && !invocation.is_refusal);
   game->work += cost / 10;
   return ok;
 }
@@ -220,7 +232,8 @@ bool lua_script_hear(Game *game, Entity self, LuaScript *script, const Message *
     call(game, script, module,
          (Request){module->handlers.items[number - 1],
                    2,
-                   {message->data, value_entity(message->sender)}});
+                   {message->data, value_entity(message->sender)},
+                   .may_refuse = message->depth == 1 && game->act && game->act->type == ACT_SEND});
   return number;
 }
 
@@ -243,15 +256,33 @@ static Value parse_argument(const Game *game, Value with) {
   return with;
 }
 
+/* The act, where it is what asks for this action, and not something that it set off. */
+static const Act *act_behind(const Game *game, const LuaScript *script, const Action *action) {
+  const Act *act = game->act;
+  if (!act || act->type == ACT_MOVE) return act;
+  bool is_asked = act->type == ACT_DO && entity_equal(act->entity, script->base.entity) &&
+                  action_find(game->world, act->entity, game_chars(game, act->name)) == action;
+  return is_asked ? act : NULL;
+}
+
 void lua_script_run_action(Game *game, Component *component, const Action *action, Value with) {
   LuaScript *script = (LuaScript *)component;
+  const Act *act = act_behind(game, script, action);
   Module *module = started_module(game, script);
   if (!module) return;
-  if (!game->interpreter->current) with = parse_argument(game, with);
+  Request request = {.count = 1, .arguments = {with}, .may_refuse = act};
+  if (act && act->type == ACT_MOVE) {
+    request.arguments[0] = act->value;
+    request.arguments[request.count++] = act->team ? value_text(act->team) : NO_VALUE;
+  } else if (!game->interpreter->current) {
+    request.arguments[0] = parse_argument(game, with);
+  }
   /* A method may have been taken from the file that it had before. */
-  for (size_t i = 0; i < module->actions.count; i++)
-    if (!strcmp(module->actions.items[i].name, action->name))
-      call(game, script, module, (Request){module->action_callbacks.items[i], 1, {with}});
+  for (size_t i = 0; i < module->actions.count; i++) {
+    if (strcmp(module->actions.items[i].name, action->name) != 0) continue;
+    request.callback = module->action_callbacks.items[i];
+    call(game, script, module, request);
+  }
 }
 
 /* The pointer. */
@@ -287,7 +318,7 @@ bool lua_script_broadcast(Game *game, Entity self, LuaScript *script, const Noti
   }
   Value team = act->team ? value_text(act->team) : NO_VALUE;
   Module *module = started_module(game, script);
-  if (module) call(game, script, module, (Request){module->clicked, 1, {team}});
+  if (module) call(game, script, module, (Request){module->clicked, 1, {team}, .may_refuse = true});
   return true;
 }
 

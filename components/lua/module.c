@@ -78,6 +78,7 @@ static void add_action(lua_State *lua, Module *module, const char *name, Callbac
     action.takes =
         (Field){arena_string(&module->arena, parameter ? parameter : "value"), .kind = KIND_ANY};
   array_push(&module->actions, action);
+  array_push(&module->action_names, text_of(interpreter_of(lua)->texts, name));
   array_push(&module->action_callbacks, callback);
 }
 
@@ -192,6 +193,8 @@ void module_destroy(Module *module) {
   array_free(&module->action_callbacks);
   array_free(&module->handlers);
   map_free(&module->handlers_by_message);
+  array_free(&module->secrets);
+  array_free(&module->action_names);
   array_free(&module->unused_hooks);
   array_free(&module->inputs);
   array_free(&module->prints);

@@ -22,6 +22,12 @@ typedef struct {
   const char *sentence;
 } UnusedHook;
 
+/* A key of `self` that seats don't see. */
+typedef struct {
+  const char *key;
+  Text team; /* the one that does, if any */
+} Secret;
+
 struct Module {
   const Asset *asset; /* NULL where the file is missing or can't be read */
   Error *problem;     /* why it did not load. Then nothing else counts */
@@ -31,6 +37,8 @@ struct Module {
   int self_metatable; /* through which `self` has the script's functions as methods */
   Callback start, update, clicked;
   Callback hooks[SCRIPT_HOOK_COUNT]; /* that of `secrets` refers to a table */
+  Array(Secret) secrets;
+  Array(Text) action_names;
   Array(UnusedHook) unused_hooks;
   Array(Action) actions;
   Array(Callback) action_callbacks, handlers;

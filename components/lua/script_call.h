@@ -11,6 +11,7 @@ typedef struct {
   int count;
   Value arguments[MAX_CALL_ARGUMENTS]; /* after `self` */
   bool fills_defaults, is_update;
+  bool may_refuse; /* it carries out `game->act` */
 
   /* Is run inside the call, where the function's CALL_RESULTS results begin at the stack index
    * `first`. An error that it raises is the function's. May be NULL. */

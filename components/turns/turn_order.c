@@ -20,7 +20,7 @@ static int current_index(const Game *game, const TurnOrder *order) {
 
 bool turns_computer_plays(const Game *game, const TurnOrder *order, Text team) {
   return text_index_in(game->texts, order->computer_teams.items, team) >= 0 &&
-         seat_of_team(game, team) < 0;
+         !team_is_taken_over(game, team);
 }
 
 bool turns_is_turn_of(const Game *game, const TurnOrder *order, Text team) {

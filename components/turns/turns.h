@@ -38,7 +38,7 @@ void turns_end(Game *game, TurnOrder *order);
 /* Whether its team's turn is on, whatever actions it has left; true if it is free. */
 bool turns_is_on(const Game *game, Entity entity);
 
-/* Whether the computer plays this team of the order. It gives way to a seat. */
+/* Whether the computer plays this team of the order. It gives way to a seat or a bot. */
 bool turns_computer_plays(const Game *game, const TurnOrder *order, Text team);
 
 /* Seats. A seat's acts reach what has no team, and what is its own team's while its turn is on. */

@@ -20,12 +20,16 @@ static Text name_of(const World *world, Entity entity) {
   return world && entity_exists(world, entity) ? entity_node(world, entity)->name : 0;
 }
 
+static SeatSet seats_but(const Game *game, Text team) {
+  int seat = seat_of_team(game, team);
+  return seat < 0 ? ~(SeatSet)0 : ~((SeatSet)1 << seat);
+}
+
 /* A sentence may name anything, so a refusal is for the team that acted, and any other for the
  * host. */
 static SeatSet seats_kept_from(const Game *game, const Event *event) {
-  int addressee = seat_of_team(game, event->team);
-  SeatSet others = addressee < 0 ? ~(SeatSet)0 : ~((SeatSet)1 << addressee);
-  return seats_hidden_from(game, event->entity) | (event->sentence ? others : 0);
+  return seats_hidden_from(game, event->entity) |
+         (event->sentence ? seats_but(game, event->team) : 0);
 }
 
 static bool is_repeat(const RecordedEvent *first, const RecordedEvent *event) {
@@ -96,6 +100,8 @@ static void record(Observer *observer, const Game *game, const Event *event) {
   if (game->state.seats) kept.hidden_from = seats_kept_from(game, event);
   if (game->state.seats && event->data.kind == VALUE_ENTITY)
     kept.data_hidden_from = seats_hidden_from(game, event->data.entity);
+  if (game->state.seats && event->type == EVENT_ACTION && event->team)
+    kept.data_hidden_from = seats_but(game, event->team);
   events_add(events, &recorder->warnings, &kept);
 }
 

@@ -13,6 +13,8 @@ GameOptions recording_options(const json_t *start) {
                        .fps = (int)json_integer_value(json_object_get(start, "fps")),
                        .warp_state = json_string_value(json_object_get(start, "warpState")),
                        .seats = json_object_get(start, "seats"),
+                       .bots = json_object_get(start, "bots"),
+                       .until = json_object_get(start, "until"),
                        .flags = json_object_get(start, "flags"),
                        .variables = json_object_get(start, "variables")};
 }

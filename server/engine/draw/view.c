@@ -5,6 +5,7 @@
 
 #include <assert.h>
 
+#include "engine/draw/gestures.h"
 #include "engine/game/component_api.h"
 
 /* Painters can't place what lies further out than this, in units. */
@@ -108,7 +109,7 @@ static void note_entity(DrawList *list, const Game *game, DrawnEntity *drawn, bo
   } else if (is_in_view(list, drawn->bounds, 0) && list->entities.count < item_limit(list)) {
     drawn->parent = entity_parent(world, drawn->entity).id;
     drawn->name = arena_string(&list->arena, entity_name(world, drawn->entity));
-    drawn->is_clickable = entity_has_any(world, drawn->entity, game->engine->clickable);
+    drawn->is_clickable |= entity_has_any(world, drawn->entity, game->engine->clickable);
     array_push(&list->entities, *drawn);
   }
 }
@@ -131,6 +132,8 @@ static void visit(DrawList *list, const Game *game, Entity entity, InheritedStyl
   list->current.style = style;
   size_t first_item = list->items.count, first_chosen = list->chosen.count;
   run_hooks(list, game, entity);
+  reset_pen(list);
+  drawn.is_clickable = gestures_draw_entity(list, game);
   bool covers = game_covers_inside(game, entity);
   place_items(list, first_item, &drawn);
   if (!entity_is_root(entity)) note_entity(list, game, &drawn, is_in_focus);
@@ -221,7 +224,9 @@ void view_build(DrawList *list, const Game *game, const ViewOptions *options) {
   walk(list, game);
   choose_area(list, game);
   list->is_measuring = false;
+  gestures_gather(list, game);
   walk(list, game);
+  gestures_draw_buttons(list, game);
   list->fade = color_faded(game->state.fade.color, game_fade_level(game));
   view_sort(list);
 }
@@ -230,6 +235,7 @@ void view_free(DrawList *list) {
   array_free(&list->items);
   array_free(&list->entities);
   array_free(&list->chosen);
+  map_free(&list->gestures);
   arena_free(&list->arena);
   *list = (DrawList){0};
 }

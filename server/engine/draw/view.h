@@ -124,6 +124,7 @@ struct DrawList {
     double order;
     bool skips_children;
   } current;
+  Map gestures;    /* by id, what a person can do with an entity */
   Entities chosen; /* a stack of the children that `draw_child` has named */
   struct {
     bool has_camera, has_frame, has_drawn, has_focus;

@@ -1,7 +1,7 @@
 /* Performing acts, and listing those that would be taken. */
 #include "engine/game/internal.h"
 
-static const char paused[] = "The game is paused by an open panel.";
+const char ACT_PAUSED[] = "The game is paused by an open panel.";
 
 Verdict act_refuse(Game *game, const char *format, ...) {
   if (game->refusal) return VERDICT_REFUSED; /* the first reason stands */
@@ -11,12 +11,17 @@ Verdict act_refuse(Game *game, const char *format, ...) {
   return VERDICT_REFUSED;
 }
 
+void act_veto(Game *game, const char *reason) {
+  game->is_vetoed = true;
+  game->refusal = text_of(game->texts, reason);
+}
+
 bool act_concerns(const Game *game, Text by, Text team) {
   return !by || !team || text_same(game->texts, by, team);
 }
 
 /* A pause holds still whatever updates in the phases that it stops, so those take no acts. */
-static TypeSet open_to_acts(const Game *game, TypeSet types) {
+TypeSet act_open_types(const Game *game, TypeSet types) {
   if (!game_is_paused(game)) return types;
   for (Phase phase = PHASE_TURNS; phase < PHASE_END; phase++)
     types = type_set_without(types, game->engine->in_phase[phase]);
@@ -28,7 +33,7 @@ static TypeSet open_to_acts(const Game *game, TypeSet types) {
 static Verdict offer(Game *game, const Act *act) {
   World *world = game->world;
   Verdict best = VERDICT_IGNORED;
-  TypeSet types = open_to_acts(game, game->engine->with.act);
+  TypeSet types = act_open_types(game, game->engine->with.act);
   each_active (component, world, types) {
     Verdict verdict = component_type(world, component)->hooks.act(game, component, act);
     best = MAX(best, verdict);
@@ -41,11 +46,14 @@ static Verdict offer(Game *game, const Act *act) {
 
 static Verdict perform_input(Game *game, const Act *act) {
   bool goes_down = act->type != ACT_RELEASE;
+  if (goes_down && gesture_press(game, act) == VERDICT_TAKEN) return VERDICT_TAKEN;
   /* Down before it is offered, so that a component can consume it. */
   input_apply(game, act);
   Verdict verdict = offer(game, act);
   if (verdict == VERDICT_IGNORED && act->type == ACT_PRESS && game_is_paused(game))
-    verdict = act_refuse(game, "%s", paused);
+    verdict = act_refuse(game, "%s", ACT_PAUSED);
+  if (verdict == VERDICT_IGNORED && act->type == ACT_PRESS && gesture_key_is_dead(game, act))
+    verdict = act_refuse(game, "%.100s makes no move now.", game_chars(game, act->name));
   if (verdict != VERDICT_REFUSED || !goes_down) return VERDICT_TAKEN;
   input_apply(game, &(Act){ACT_RELEASE, act->team, .name = act->name});
   return VERDICT_REFUSED;
@@ -60,6 +68,8 @@ static Verdict perform_pointer(Game *game, Act act) {
   else if (!under->slot)
     *under = game_pick(game, act.position, is_drag ? act.entity : NO_ENTITY);
   game->state.pointer = act.position;
+  Verdict gesture = gesture_point(game, &act);
+  if (gesture == VERDICT_TAKEN) return gesture;
   /* A seat's pointer goes through what that seat can't see, to the deck or hand that holds it. */
   while (act.has_position && seat_cannot_see(game, act.team, *under))
     *under = entity_parent(world, *under);
@@ -68,10 +78,14 @@ static Verdict perform_pointer(Game *game, Act act) {
   Verdict verdict = offer(game, &act);
   if (act.type == ACT_POINT) return VERDICT_TAKEN;
   bool is_heard = verdict == VERDICT_TAKEN || (verdict == VERDICT_IGNORED && !game_is_paused(game));
+  game->act = verdict == VERDICT_IGNORED ? &act : NULL;
   if (!is_drag && is_heard && game_broadcast(game, (Notice){NOTICE_CLICKED, .details = &act}))
-    return VERDICT_TAKEN;
+    verdict = VERDICT_TAKEN;
+  game->act = NULL;
   if (verdict != VERDICT_IGNORED) return verdict;
-  if (game_is_paused(game)) return act_refuse(game, "%s", paused);
+  if (gesture != VERDICT_IGNORED) return gesture;
+  if (game->declared->has_rules) return act_refuse(game, "That makes no move now.");
+  if (game_is_paused(game)) return act_refuse(game, "%s", ACT_PAUSED);
   if (!act.entity.slot) return act_refuse(game, "There is nothing to click there.");
   return act_refuse(game,
                     is_drag ? "\"%.100s\" can't be dragged; only a card in a hand can."
@@ -89,8 +103,9 @@ static Verdict borrow_pointer(Game *game, Act act) {
 
 static Verdict perform_offered(Game *game, const Act *act, const char *otherwise) {
   Verdict verdict = offer(game, act);
+  if (verdict == VERDICT_IGNORED && act->type == ACT_CHOOSE) verdict = gesture_choose(game, act);
   if (verdict != VERDICT_IGNORED) return verdict;
-  return act_refuse(game, "%s", game_is_paused(game) ? paused : otherwise);
+  return act_refuse(game, "%s", game_is_paused(game) ? ACT_PAUSED : otherwise);
 }
 
 static Verdict perform_walk(Game *game, Act act) {
@@ -119,6 +134,7 @@ static Verdict perform(Game *game, Act act) {
     return seat_waits(game, act.team) ? borrow_pointer(game, act) : perform_pointer(game, act);
   case ACT_WALK: return perform_walk(game, act);
   case ACT_CHOOSE: return perform_offered(game, &act, "No dialogue is waiting for a choice.");
+  case ACT_MOVE: return declared_move_perform(game, &act);
   case ACT_DO:
     if (game_do(game, act.entity, act.name, act.value)) return VERDICT_TAKEN;
     return act_refuse(game, "\"%.100s\" has no action \"%.100s\" any more.",
@@ -128,23 +144,30 @@ static Verdict perform(Game *game, Act act) {
   return VERDICT_TAKEN;
 }
 
+static ActOutcome report_refusal(Game *game, const Act *act) {
+  bool would_tell =
+      seat_cannot_see(game, act->team, act->entity) || seat_cannot_see(game, act->team, act->to);
+  Text reason = would_tell
+                    ? text_of(game->texts, "That is face down, and nothing can be done with it.")
+                    : game->refusal;
+  game->is_vetoed = false;
+  game_emit(game, &(Event){EVENT_REFUSED, text_of(game->texts, act_type_name(act->type)),
+                           act->entity, .sentence = game_chars(game, reason), .team = act->team});
+  return (ActOutcome){.reason = reason};
+}
+
 ActOutcome act_perform(Game *game, const Act *act) {
   game->refusal = 0;
   if (act->is_off_clock) game->off_clock_team = act->team;
   TRACE(game, .kind = TRACE_ACT, .entity = act->entity, .act = act);
-  ActOutcome outcome = {.taken = perform(game, *act) == VERDICT_TAKEN};
-  if (!outcome.taken) {
-    bool would_tell =
-        seat_cannot_see(game, act->team, act->entity) || seat_cannot_see(game, act->team, act->to);
-    outcome.reason =
-        would_tell ? text_of(game->texts, "That is face down, and nothing can be done with it.")
-                   : game->refusal;
-    game_emit(game,
-              &(Event){EVENT_REFUSED, text_of(game->texts, act_type_name(act->type)), act->entity,
-                       .sentence = game_chars(game, outcome.reason), .team = act->team});
-  }
+  game->act = act->type >= ACT_DO ? act : NULL;
+  bool is_taken = perform(game, *act) == VERDICT_TAKEN && !game->is_vetoed;
+  ActOutcome outcome = is_taken ? (ActOutcome){.taken = true} : report_refusal(game, act);
   TRACE(game, .kind = TRACE_LEAVE);
+  if (act->type != ACT_SEND) game->act = NULL; /* a message is carried out as it is delivered */
   game_flush(game);
+  game->act = NULL;
+  if (game->is_vetoed) outcome = report_refusal(game, act);
   return outcome;
 }
 
@@ -161,7 +184,7 @@ static void put_last_ones_last(Moves *moves) {
 }
 
 static void ask_for_moves(const Game *game, Moves *moves) {
-  TypeSet types = open_to_acts(game, game->engine->with.moves);
+  TypeSet types = act_open_types(game, game->engine->with.moves);
   each_active (component, game->world, types)
     component_type(game->world, component)->hooks.moves(game, component, moves);
 }
@@ -176,5 +199,6 @@ void game_list_moves(const Game *game, Moves *moves) {
     moves->acts.count = first;
     ask_for_moves(game, moves);
   }
+  declared_moves_list(game, moves);
   put_last_ones_last(moves);
 }

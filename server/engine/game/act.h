@@ -13,6 +13,7 @@ typedef enum {
   ACT_DRAG,
   ACT_WALK,
   ACT_CHOOSE,
+  ACT_MOVE, /* one that a component declares; see declared_moves.h */
   ACT_DO,
   ACT_SEND,
 } ActType;
@@ -32,6 +33,7 @@ struct Act {
   bool is_listed_last; /* of a move that gives up the turn or the scene, or merely presses a button
                         */
   bool is_off_clock;   /* its frame does not count against another seat's timed turn */
+  bool is_secret;      /* other seats are not told its value */
   Value value;         /* `with`, `data` or `choice` */
 };
 
@@ -60,6 +62,10 @@ struct Moves {
 /* For an `act` hook to return: the rules say no, and why. Another component may still take it. An
  * input that nobody refuses is taken, and held; any other act needs a taker. */
 Verdict act_refuse(Game *game, const char *format, ...) PRINTF_LIKE(2);
+
+/* For the component that is carrying out `game->act`, if nothing has changed the game since the act
+ * began: the act is refused after all, and goes no further. */
+void act_veto(Game *game, const char *reason);
 
 /* Whether an act or a list of moves that is limited to team `by` concerns something of `team`.
  * Where either is empty it does. */

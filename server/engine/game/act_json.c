@@ -22,6 +22,7 @@ static const Shape shapes[] = {
     [ACT_DRAG] = {"drag", .entity = "entity", .others = {"to", "position", "drop"}},
     [ACT_WALK] = {"walk", .entity = "entity", .others = {"position"}},
     [ACT_CHOOSE] = {"choose", .value = "choice"},
+    [ACT_MOVE] = {"move", .name = "action", .entity = "entity", .value = "with"},
     [ACT_DO] = {"do", .name = "action", .entity = "entity", .value = "with"},
     [ACT_SEND] = {"send", .name = "message", .entity = "from", .value = "data"},
 };
@@ -119,7 +120,10 @@ static bool needs(const Act *act, bool is_there, const char *what, Error *error)
 
 bool act_check_team(const Game *game, Text team, Error *error) {
   const World *world = game->world;
-  if (!team || text_same(game->texts, team, TEXT_PLAYER)) return true;
+  if (!team || text_same(game->texts, team, TEXT_PLAYER) ||
+      text_index_in(game->texts, game->state.winners, team) >= 0 ||
+      text_same(game->texts, team, game->viewer))
+    return true;
   Nearest nearest = {.wanted = game_chars(game, team)};
   each_type (index, world->state.pools) {
     const ComponentType *type = engine_type(game->engine, index);
@@ -136,6 +140,7 @@ bool act_check_team(const Game *game, Text team, Error *error) {
       }
     }
   }
+  if (declared_moves_have_team(game, team, &nearest)) return true;
   error_fill(error, ERROR_NOT_FOUND, "There is no team \"%.100s\" in this game.", nearest.wanted);
   if (!nearest.count)
     error_append(error, " It has no teams yet: a %s names them.",
@@ -163,6 +168,7 @@ static bool check_meaning(Game *game, const json_t *json, Act *act, Error *error
   case ACT_CHOOSE:
     return needs(act, act->value.kind == VALUE_TEXT || act->value.kind == VALUE_NUMBER,
                  "a \"choice\": its text, or its number from 1", error);
+  case ACT_MOVE:
   case ACT_DO: return needs(act, has_entity && act->name, "an \"entity\" and an \"action\"", error);
   case ACT_SEND: return needs(act, act->name, "a \"message\"", error);
   }
@@ -181,9 +187,9 @@ bool act_parse_form(Game *game, const json_t *json, Act *act, Error *error) {
 
 bool act_parse(Game *game, const json_t *json, Act *act, Error *error) {
   return parse(game, json, true, act, error) &&
-         (seat_of_team(game, act->team) >= 0 || act_check_team(game, act->team, error)) &&
+         (team_is_taken_over(game, act->team) || act_check_team(game, act->team, error)) &&
          check_meaning(game, json, act, error) &&
-         (act->type != ACT_DO ||
+         ((act->type != ACT_DO && act->type != ACT_MOVE) ||
           action_check(game->world, act->entity, game_chars(game, act->name), act->value, error));
 }
 

@@ -108,9 +108,10 @@ bool action_check(const World *world, Entity target, const char *name, Value wit
 
 static void report(Game *game, Entity target, const Action *action, Value with) {
   game->budget.steps += ACTION_COST;
-  if (game->observer)
-    game_emit(game,
-              &(Event){EVENT_ACTION, text_of(game->texts, action->name), target, .data = with});
+  if (!game->observer) return;
+  Text only_for = game->act && game->act->is_secret ? game->act->team : 0;
+  game_emit(game, &(Event){EVENT_ACTION, text_of(game->texts, action->name), target, .data = with,
+                           .team = only_for});
 }
 
 static void run(Game *game, Component *component, const Action *action, Value with, Cause cause) {
@@ -189,6 +190,8 @@ static bool do_everywhere(Game *game, Entity target, Qualified wanted, Value wit
     if (!action) continue;
     type_set_add(&done, type->index);
     game_do_on_component(game, component, action, with);
+    game->act = NULL;
+    if (game->is_vetoed) break;
   }
   if (!type_set_is_empty(done)) return true;
   const Action *own = action_of_entity(&wanted);

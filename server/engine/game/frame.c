@@ -91,6 +91,7 @@ void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes) 
   game->work++;
   arena_reset(game->scratch);
   input_expire(game);
+  if (game->declared->reads_clock || !count) declared_moves_forget(game);
 
   open_frame(game);
   for (size_t i = 0; i < count; i++) {
@@ -100,6 +101,7 @@ void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes) 
   run_phases(game);
   step_worlds_below(game);
   scene_change_advance(game);
+  if (count) declared_moves_check(game);
   game->is_in_frame = game->texts->is_transient = false;
 #ifndef NDEBUG
   game->seal = seal_of(game);

@@ -7,6 +7,7 @@ static Game *create_with(const Engine *engine, Content *content, Texts *texts) {
   game->content = content_retain(content);
   game->texts = texts;
   game->scratch = memory_zeroed(1, sizeof(Arena));
+  game->declared = memory_zeroed(1, sizeof(DeclaredMoves));
   return game;
 }
 
@@ -50,6 +51,7 @@ void game_destroy(Game *game) {
   array_free(&game->targets);
   arena_free(game->scratch);
   free(game->scratch);
+  declared_moves_destroy(game->declared);
   map_free(&game->real_ids);
   map_free(&game->missing_media);
   if (!game->borrows_texts) texts_destroy(game->texts);
@@ -108,11 +110,31 @@ static bool give_seats(Game *game, const json_t *seats, Error *error) {
   return true;
 }
 
+static void add_team(Game *game, Text *list, const char *name) {
+  Text team = text_of(game->texts, name);
+  if (!team || text_index_in(game->texts, *list, team) >= 0) return;
+  TextSpan before = text_items(game->texts, *list);
+  Array(Text) teams = {0};
+  array_each (other, &before) array_push(&teams, *other);
+  array_push(&teams, team);
+  *list = text_intern_list(game->texts, teams.items, teams.count);
+  array_free(&teams);
+}
+
+static void give_teams(Game *game, const GameOptions *options) {
+  const char *team;
+  const json_t *bot;
+  json_object_foreach ((json_t *)options->bots, team, bot) add_team(game, &game->state.bots, team);
+  for (size_t i = 0; i < json_array_size(options->until); i++)
+    add_team(game, &game->state.winners,
+             json_string_value(json_object_get(json_array_get(options->until, i), "winner")));
+}
+
 /* Asked once the scene has started, since a Multiplayer makes teams. */
-static bool seats_have_teams(Game *game, Error *error) {
-  TextSpan teams = seat_teams(game);
+static bool are_teams(Game *game, Text list, const char *argument, Error *error) {
+  TextSpan teams = text_items(game->texts, list);
   array_each (team, &teams)
-    if (!act_check_team(game, *team, error)) return error_within(error, "seats: ");
+    if (!act_check_team(game, *team, error)) return error_within(error, "%s: ", argument);
   return true;
 }
 
@@ -144,6 +166,7 @@ bool game_begin(Game *game, const GameOptions *options, Error *error) {
   if (!give_seats(game, options->seats, error) || !give_flags(game, options->flags, error) ||
       !give_variables(game, options->variables, error))
     return false;
+  give_teams(game, options);
 
   arena_reset(game->scratch);
   Error failure;
@@ -153,10 +176,12 @@ bool game_begin(Game *game, const GameOptions *options, Error *error) {
   scene_load(game, game->world, scene);
   game_flush(game);
   game_end_phase(game);
+  declared_moves_check(game);
   game->is_in_frame = false;
   game->failure = NULL;
   if (failure.code && error) *error = failure;
-  return !failure.code && seats_have_teams(game, error);
+  return !failure.code && are_teams(game, game->state.seats, "seats", error) &&
+         are_teams(game, game->state.bots, "bots", error);
 }
 
 Game *game_preview(const Engine *engine, Content *content, const Asset *scene) {
@@ -203,6 +228,7 @@ void game_restore(Game *game, const char *snapshot) {
   game->messages.count = 0;
   map_free(&game->missing_media);
   game->seal = 0;
+  declared_moves_forget(game);
 }
 
 Game *game_copy_with(Game *game, Texts *texts) {
@@ -220,6 +246,7 @@ Game *game_fork(Game *game) { return game_copy_with(game, texts_clone(game->text
 void game_mark_texts(Game *game, TextMarks *marks) {
   if (game->interpreter) game->engine->registry->language->destroy(game->interpreter);
   game->interpreter = NULL;
+  declared_moves_forget(game);
   map_free(&game->missing_media);
   Buffer snapshot = {0};
   game_save(game, &snapshot);

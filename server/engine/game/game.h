@@ -52,10 +52,13 @@ typedef struct {
   int32_t frame;
   int32_t fps;
   Random random;
-  Text seats; /* a list of the teams that have one; empty in a game on one screen */
+  Text seats;   /* a list of the teams that have one; empty in a game on one screen */
+  Text bots;    /* a list of the teams that a bot of their own plays */
+  Text winners; /* a list of the teams that the conditions of its end name */
   Text warp_state;
   bool player_control;
-  Vec2 pointer; /* where it last was */
+  Vec2 pointer;     /* where it last was */
+  uint32_t dragged; /* the id of the entity that the pointer holds for a declared move */
   Fade fade;
   SceneChange change;
 } GameState;
@@ -70,6 +73,7 @@ struct Game {
   Observer *reader;         /* hears what a read between frames warns of; may be NULL */
   Reads *reads;             /* see `game_collect_reads` */
   Interpreter *interpreter; /* a cache, made when a Lua script first needs it */
+  DeclaredMoves *declared;  /* a cache; see `declared_moves` */
 
   GameState state;
   Store flags, variables;
@@ -100,6 +104,8 @@ struct Game {
   uint32_t depth, deliveries, causes;
   uint32_t scripted_spawns;
   bool is_in_frame;
+  const Act *act; /* that is being performed, for as long as `act_veto` may refuse it */
+  bool is_vetoed;
   Text refusal;
   Map missing_media;   /* to 1 + the frame in which each was last warned of */
   Text off_clock_team; /* whose `is_off_clock` act this frame is played for */
@@ -114,6 +120,8 @@ typedef struct {
   const json_t *flags;     /* an array of names, or an object of booleans; may be NULL */
   const json_t *variables; /* an object; may be NULL */
   const json_t *seats;     /* an array of teams; may be NULL */
+  const json_t *bots;      /* an object whose keys are teams; may be NULL */
+  const json_t *until; /* an array of conditions, each `winner` of which is a team; may be NULL */
 } GameOptions;
 
 /* A game with no scene yet, to begin or to restore into. It retains `content`. */

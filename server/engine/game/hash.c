@@ -155,6 +155,7 @@ static void add_state(Hasher *hasher, const GameState *state) {
   add(hasher, (uint64_t)state->frame << 32 | (uint32_t)state->fps << 1 | state->player_control);
   add(hasher, state->random.state);
   add_value(hasher, value_lines(state->seats));
+  if (state->bots) add_value(hasher, value_lines(state->bots));
   add_text(hasher, state->warp_state);
   add_vector(hasher, state->pointer);
   add_vector(hasher, vec2(state->fade.from, state->fade.to));

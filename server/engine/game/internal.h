@@ -1,7 +1,9 @@
 /* Functions that the files of engine/game share, and that components and tools do not call. */
 #pragma once
 
+#include "base/spelling.h"
 #include "engine/game/component_api.h"
+#include "engine/game/declared_moves.h"
 #include "engine/game/seat.h"
 #include "engine/world/internal.h"
 
@@ -22,6 +24,27 @@ void actions_run_deferred(Game *game);
 
 /* act.c */
 ActOutcome act_perform(Game *game, const Act *given);
+TypeSet act_open_types(const Game *game, TypeSet types); /* those of them that take acts now */
+extern const char ACT_PAUSED[];                          /* the reason why the others don't */
+
+/* declared_moves.c */
+void declared_moves_destroy(DeclaredMoves *moves);
+void declared_moves_list(const Game *game, Moves *moves);
+void declared_moves_check(Game *game); /* as a frame ends: tells the observer of a bad list */
+const DeclaredMoves *declared_moves_for_act(Game *game);
+Verdict declared_move_perform(Game *game, const Act *act);
+Verdict declared_move_make(Game *game, const DeclaredMove *listed, Text team);
+bool declared_moves_have_team(const Game *game, Text team, Nearest *nearest);
+void declared_moves_show(Game *view, const Game *game); /* gives a finished view its moves */
+
+/* gesture.c: each makes the move that an act stands for, if there is one. */
+Verdict gesture_point(Game *game, const Act *act);
+Verdict gesture_press(Game *game, const Act *act);
+Verdict gesture_choose(Game *game, const Act *act);
+
+/* After `gesture_press` ignored it: whether the game's keys make moves, and this one does nothing.
+ */
+bool gesture_key_is_dead(Game *game, const Act *act);
 
 /* input.c */
 void input_apply(Game *game, const Act *act);

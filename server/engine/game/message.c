@@ -69,6 +69,7 @@ static void hand_to(Game *game, Component *component, const Message *message) {
   const ComponentType *type = component_type(game->world, component);
   if (type->hooks.hear(game, component, message)) {
     if (!type->ignores_data) game_note_data_read(game, message);
+    game->act = NULL;
     component_wake(game->world, component);
     game_emit(game, &(Event){EVENT_HEARD, message->name, .entity = component->entity});
   }
@@ -92,6 +93,7 @@ static void deliver(Game *game, const Message *message) {
     } else {
       game->work++;
       hand_to(game, component, message);
+      if (game->is_vetoed) break;
     }
   }
   game->depth = 0;
@@ -99,6 +101,7 @@ static void deliver(Game *game, const Message *message) {
 
 void game_flush(Game *game) {
   game->seal = 0;
+  declared_moves_forget(game);
   bool has_warned = false;
   game_refresh_caches(game);
   lifecycle_start_new(game);

@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "engine/game/internal.h"
+#include "engine/reflect/field_storage.h"
 
 static bool keeps_secret(const Game *game, Text team, Entity entity) {
   const World *world = game->world;
@@ -77,12 +78,17 @@ Game *seat_view(Game *game, Text team, uint64_t salt) {
   view->state.random = (Random){0};
   each_type (index, type_set_common(view->engine->with.conceal, view->world->state.pools))
     conceal_all(view, engine_type(view->engine, index), &(Redaction){team, salt});
+  declared_moves_show(view, game);
   return view;
 }
 
 uint32_t seat_real_id(const Game *view, Entity entity) {
   uint32_t real = map_get(&view->real_ids, entity.id);
   return real ? real : entity.id;
+}
+
+void redact_property(Game *view, Component *component, const Field *property, Value value) {
+  storage_store(view->texts, &view->world->heap, property, component, value);
 }
 
 /* In the upper half of the ids, which no scene gets to by counting. */

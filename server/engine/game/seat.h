@@ -19,6 +19,15 @@ static inline int seat_of_team(const Game *game, Text team) {
   return game->state.seats ? text_index_in(game->texts, game->state.seats, team) : -1;
 }
 
+static inline bool team_has_bot(const Game *game, Text team) {
+  return game->state.bots && text_index_in(game->texts, game->state.bots, team) >= 0;
+}
+
+/* Whether a seat or a bot plays the team, so that the game's own computer player must not. */
+static inline bool team_is_taken_over(const Game *game, Text team) {
+  return seat_of_team(game, team) >= 0 || team_has_bot(game, team);
+}
+
 /* Whether the entity, or one that it is inside, is kept from a team that has a seat. */
 bool seat_cannot_see(const Game *game, Text team, Entity entity);
 SeatSet seats_hidden_from(const Game *game, Entity entity);
@@ -56,6 +65,9 @@ struct Redaction {
   Text team;
   uint64_t salt;
 };
+
+/* Replaces a property's value, and does not tell the component. */
+void redact_property(Game *view, Component *component, const Field *property, Value value);
 
 /* Puts in an entity's place one with its pose and nothing else, under an alias for an id. Each
  * `generation` gives another alias, so that what is hidden again can't be followed. */

@@ -45,6 +45,10 @@
   HOOK(Actions, own_actions)                                                                       \
   /* Adds the acts that it would take now. */                                                      \
   HOOK_WITH(void, moves, Moves *, moves)                                                           \
+  /* Adds the `move` acts that its rules allow now (declared_moves.h). */                          \
+  HOOK_WITH(void, declare_moves, DeclaredMoves *, moves)                                           \
+  /* Whether its moves may come to name this team. */                                              \
+  HOOK_WITH(bool, mentions_team, Text, team)                                                       \
   /* Whether it is still playing something out, so that the game is not idle. Asked if awake. */   \
   HOOK(bool, busy)                                                                                 \
   /* Whether it takes its entity round and round as scenery, which a search may leave out. */      \

@@ -11,6 +11,7 @@
 typedef struct Act Act;
 typedef struct Check Check;
 typedef struct Action Action;
+typedef struct DeclaredMoves DeclaredMoves;
 typedef struct DrawList DrawList;
 typedef struct Game Game;
 typedef struct Interpreter Interpreter;

@@ -23,7 +23,7 @@ typedef struct {
   Entity entity; /* the sender, target or subject, in the game's current World */
   Value data;
   const char *sentence; /* of a refusal, warning or print; borrowed for the call */
-  Text team;            /* of a refusal: whose act it was */
+  Text team;            /* whose act it was: of a refusal, and of an action with secret data */
 } Event;
 
 /* The place in a frame where something was deferred: a message queued, an action delayed, a wait

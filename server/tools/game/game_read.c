@@ -41,6 +41,16 @@ static void write_names(Call *call, const World *world, const Moves *moves, cons
   map_free(&named);
 }
 
+typedef struct {
+  Observer observer;
+  NameWarnings warnings;
+} MoveWarnings;
+
+static void note_warning(Observer *observer, const Game *game, const Event *event) {
+  name_warnings_add(&CONTAINER_OF(observer, MoveWarnings, observer)->warnings,
+                    text_chars(game->texts, event->name), event->sentence);
+}
+
 bool tool_game_moves(Call *call) {
   OpenRun open;
   if (!call_open_run(call, call_string(call, "run"), RUN_TO_READ, &open)) return false;
@@ -55,7 +65,10 @@ bool tool_game_moves(Call *call) {
   if (open.seat.run && !act_concerns(open.game, moves.team, open.game->viewer))
     return call_fail(call, ERROR_REFUSED, "This seat has only the moves of %.100s.",
                      text_chars(open.game->texts, open.game->viewer));
+  MoveWarnings heard = {{.event = note_warning}, {call}};
+  open.game->reader = open.seat.run ? NULL : &heard.observer; /* a sentence may hold a secret */
   game_list_moves(open.game, &moves);
+  open.game->reader = NULL;
   array_each (act, &moves.acts) {
     if (!page_next(&page)) continue;
     write_object(&call->reply, NULL);
@@ -64,6 +77,7 @@ bool tool_game_moves(Call *call) {
   }
   page_end(&page);
   write_names(call, open.game->world, &moves, &page);
+  name_warnings_write(&heard.warnings);
   array_free(&moves.acts);
   arena_reset(open.game->scratch); /* routes take much of it, and the next frame may be far off */
   return true;
