@@ -91,6 +91,7 @@ static void drop_through(Game *game, Entity self) {
 static void take_off(Game *game, Player *player, Body *body) {
   game_note(game, "%s jumped", entity_label(game->world, player->base.entity));
   body->velocity.y = body_jump_velocity(body, player->jump);
+  game_sound(game, player->base.entity, player->jump_sound);
   player->is_jumping = player->jump_cut > 0;
   player->is_climbing = false;
   player->coyote_left = player->buffer_left = 0;

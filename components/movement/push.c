@@ -25,6 +25,16 @@ static bool gives_way(const Push *push, Entity entity, const Shape *to, const Mo
          entity_has_any(world, entity, TYPES(TYPE_PLAYER, TYPE_BODY, TYPE_CHASE));
 }
 
+/* Exactly those that touch a box now, since the index may offer more and a push moves them. */
+static EntitySpan visitors_in(const Game *game, Rect box) {
+  EntitySpan near = space_gather(game, SHAPE_VISITOR, box), found = {near.items};
+  array_each (entity, &near) {
+    Shape shape = space_shape(game, *entity);
+    if (rect_intersects(shape_box(game, &shape), box)) found.items[found.count++] = *entity;
+  }
+  return found;
+}
+
 static double clear_way(Push *push, Entity entity, Vec2 offset);
 
 /* Moves an entity as far along `offset` as it can go, and returns that fraction. */
@@ -53,7 +63,7 @@ static double clear_way(Push *push, Entity entity, Vec2 offset) {
   Shape own = space_shape(game, entity);
   if (!(own.flags & SHAPE_SOLID)) return 1;
   Rect box = shape_box(game, &own), swept = rect_union(box, rect_moved(box, offset));
-  EntitySpan near = space_gather(game, SHAPE_VISITOR, rect_expanded(swept, EPSILON));
+  EntitySpan near = visitors_in(game, rect_expanded(swept, EPSILON));
   double room = 1;
   for (size_t i = 0; i < near.count; i++) {
     Mover other = mover_of(game, near.items[i]);

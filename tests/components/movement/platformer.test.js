@@ -94,6 +94,13 @@ test('air_jumps_take_a_new_press_and_come_back_on_the_ground', async () => {
   assert.deepEqual([await jumps(game), await jumps(game), await jumps(game)], [true, true, false]);
 });
 
+test('jump_sound_plays_at_each_jump', async () => {
+  server.writeFiles({'Assets/hop.sound.json': {preset: 'jump'}});
+  const game = await server.play([floor, hero([0, 0], {airJumps: 1, jumpSound: 'hop.sound.json'})]);
+  for (let presses = 0; presses < 3; presses++) await jumps(game);
+  assert.deepEqual((await game.events({type: 'sound'})).map(({frame}) => frame), [1, 2]);
+});
+
 test('wall_jump_goes_up_and_away_though_the_key_is_towards_the_wall', async () => {
   const kicked = async (wallJump) => {
     const game = await server.play([block([1.5, 0], [1, 40]), hero([0, 0], {wallJump})]);
