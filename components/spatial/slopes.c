@@ -2,6 +2,7 @@
 #include <assert.h>
 
 #include "components/spatial/sweep.h"
+#include "components/spatial/tilemap_grid.h"
 
 enum { MOST_CLIMBS = 8 };
 
@@ -34,9 +35,28 @@ Sweep sweep_to_ground(const Game *game, const Mover *mover, Vec2 position) {
   return sweep(game, mover, position, vec2(position.x, position.y + down * 10 * EPSILON));
 }
 
+typedef struct {
+  const Game *game;
+  bool found;
+} SlopeQuery;
+
+static void find_slopes(void *context, const Shape *shape) {
+  SlopeQuery *query = context;
+  query->found |= grid_of(query->game, tilemap_of(query->game, shape->entity))->has_slopes;
+}
+
+/* Most scenes have none, and are spared a second sweep for each step. */
+static bool may_have_slopes(const Game *game, Rect box) {
+  SlopeQuery query = {game, !USES_CACHES};
+  space_visit(game, SHAPE_TILES, box, find_slopes, &query);
+  return query.found;
+}
+
 /* Brings a walker that stood at `from` back down to the ground, if a slope accounts for the gap. */
 static Vec2 descend(const Game *game, const Mover *mover, Vec2 from, Vec2 end, double steepest) {
   double run = fabs(end.x - from.x), reach = run * STEEPEST + fabs(end.y - from.y);
+  Rect about = rect_expanded(rect_moved(mover->box, end), reach + 20 * EPSILON);
+  if (!may_have_slopes(game, about)) return end;
   Sweep below = sweep(game, mover, end, vec2(end.x, end.y + mover->down * reach));
   double drop = fabs(below.end.y - end.y);
   if (!below.blocker.slot || drop == 0) return end;

@@ -121,6 +121,7 @@ static bool read_kind(Compiler *compiler, const char *line, Error *error) {
   double *least = &compiler->grid.least_cost;
   if (kind.cost && (!*least || kind.cost < *least)) *least = kind.cost;
   compiler->grid.has_ladders |= kind.is_ladder;
+  compiler->grid.has_slopes |= kind.slope.x != kind.slope.y;
   compiler->grid.has_damage |= kind.damage > 0;
   if (character < COUNT_OF(compiler->grid.ascii))
     compiler->grid.ascii[character] = kind;

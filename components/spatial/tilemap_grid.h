@@ -25,7 +25,7 @@ typedef struct {
   Text prefabs;             /* an interned list of all that the legend names */
   uint32_t has_prefab_cells;
   double least_cost; /* that the legend gives; 0 if it gives none */
-  uint32_t has_ladders, has_damage;
+  bool has_ladders, has_damage, has_slopes, padding[5];
   TileKind ascii[128];
 } Grid;
 

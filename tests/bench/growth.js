@@ -26,11 +26,22 @@ const playing = (entities, work) =>
   });
 
 const send = (message) => ({type: 'send', message});
+
+/** A disc of them round their target, as dense at any size. */
+const spacedChasers = (size) => [
+  {name: 'Goal'},
+  ...times(size, (i) => ({
+    position: [Math.cos(i * 2.4), Math.sin(i * 2.4)].map((part) => part * Math.sqrt(i)),
+    components: [{type: 'Chase', target: 'Goal', range: 1000, spacing: 1}],
+  })),
+];
+
 const bigProjects = new Map();
 
 const workloads = {
   'Crowd (patrols)': [10_000, playing(patrols, (game) => game.step(600))],
   'Crowd with areas (patrols)': [10_000, playing(patrolsWithAreas, (game) => game.step(600))],
+  'Chasers that keep a spacing': [2000, playing(spacedChasers, (game) => game.step(300))],
   'Idle (cards)': [100_000, playing(decksAtRest, (game) => game.step(100_000))],
   'Card games (games)': [2000, inServer((server, games) => () => server.call('playtest', cardPlaytest(server.makeScene(cardGame), games, 1)))],
   'Calls (calls)': [20_000, pipelineReads],
