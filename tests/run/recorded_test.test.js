@@ -85,6 +85,7 @@ test('every template ships a test that passes, and fails when its rule is change
     Arcade: ['Cabinet', 'Minigame', {scene: 'Skirmish'}],
     Artillery: ['Tank', 'Shooter', {speed: 12}],
     Duel: ['Player Hand', 'Hand', {manaGrowth: 0}],
+    Platformer: ['Level', 'Tilemap', {solid: false}],
     Rogue: ['Old Rat', 'Health', {max: 3}],
     Skirmish: ['Trap', 'Trigger', {with: '2'}],
     Sokoban: ['Crates', 'Counter', {goal: 3}],
