@@ -26,6 +26,7 @@ help_pages = files(
   'scripts.md',
   'steps.md',
   'lua.md',
+  'lua-space.md',
   'doors.md',
   'checks.md',
   'limits.md',

@@ -115,18 +115,18 @@ static double roll_damage(Game *game, const CardEffect *effect) {
 }
 
 /* The action Damage in all but its regard for invincibleTime. */
-static void hurt(Game *game, Entity target, Health *health, double damage) {
+static void hurt(Game *game, Entity target, Health *health, double damage, Entity card) {
   game_emit(game, &(Event){EVENT_ACTION, text_of(game->texts, "Damage"), target,
                            .data = value_number(damage)});
   game_trace_enter_action(game, &health->base, "Damage", value_number(damage));
-  health_hurt(game, target, health, damage);
+  health_hurt(game, target, health, damage, card);
   game_trace_leave(game);
 }
 
 /* False if it has an action to do, and the target lacks it. */
 static bool hit(Game *game, const CardEffect *effect, Entity target, double damage) {
   Health *health = health_of(game, target);
-  if (health && damage > 0) hurt(game, target, health, damage);
+  if (health && damage > 0) hurt(game, target, health, damage, effect->base.entity);
   if (health && effect->heal)
     game_do_action(game, &health->base, HEALTH_DO_HEAL, value_number(effect->heal));
   return !effect->action ||

@@ -34,7 +34,7 @@ static void swing(Game *game, Entity self, Attack *attack, Entity victim) {
   for (size_t i = 0; i < near.count; i++) {
     game_note(game, "%s swung at %s", entity_label(game->world, self),
               entity_label(game->world, near.items[i]));
-    combat_damage(game, near.items[i], attack->damage);
+    combat_damage(game, near.items[i], attack->damage, self);
   }
 }
 
@@ -68,7 +68,7 @@ void attack_update(Game *game, Entity self, Attack *attack) {
       component_sleep(game->world, &attack->base);
     return;
   }
-  Entity target = target_find_within(game, self, &attack->target, attack->range);
+  Entity target = target_of_attack(game, attack);
   if (target.slot && turns_may_act(game, self)) {
     face(game, self, target);
     swing(game, self, attack, NO_ENTITY);

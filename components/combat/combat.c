@@ -2,11 +2,12 @@
 
 #include <assert.h>
 
+#include "components/core/health.h"
 #include "components/movement/player.h"
 
-void combat_damage(Game *game, Entity victim, double amount) {
+void combat_damage(Game *game, Entity victim, double amount, Entity from) {
   assert(health_of(game, victim));
-  game_do_action(game, &health_of(game, victim)->base, HEALTH_DO_DAMAGE, value_number(amount));
+  health_damage(game, health_of(game, victim), amount, from);
 }
 
 bool combat_is_ready(const Game *game, double cooldown_left) {

@@ -5,7 +5,7 @@
 #include "components/spatial/space.h"
 
 /* Does the Damage action of the victim's Health, which it must have. */
-void combat_damage(Game *game, Entity victim, double amount);
+void combat_damage(Game *game, Entity victim, double amount, Entity from);
 
 /* Whether a cooldown with this much left will be over in the next frame. */
 bool combat_is_ready(const Game *game, double cooldown_left);

@@ -51,7 +51,7 @@ static void suffer_stomp(Game *game, Entity self, DamageOnTouch *harm, Entity fo
   game_send(game, self, harm->stomp_message, value_entity(foe));
   if (harm->stomp_damage <= 0) return;
   if (health_of(game, self)) {
-    combat_damage(game, self, harm->stomp_damage);
+    combat_damage(game, self, harm->stomp_damage, foe);
   } else {
     harm->is_spent = true;
     game_destroy_entity(game, self);
@@ -66,7 +66,7 @@ static void hit(Game *game, Entity self, DamageOnTouch *harm, Entity victim) {
     knockback_begin(game, victim,
                     vec2_subtract(place_before_move(game, victim), place_before_move(game, self)),
                     harm->knockback);
-  combat_damage(game, victim, harm->amount);
+  combat_damage(game, victim, harm->amount, self);
   game_send(game, self, harm->hit_message, value_entity(victim));
   harm->is_spent = harm->destroy_on_hit;
   if (harm->destroy_on_hit) game_destroy_entity(game, self);

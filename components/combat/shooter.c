@@ -35,7 +35,7 @@ static Vec2 lob(Vec2 way, double speed, double gravity) {
 
 static Vec2 launch_direction(Game *game, Entity self, Shooter *shooter, const Body *shot) {
   Affine to_world = entity_to_world(game->world, self);
-  Entity target = target_find_within(game, self, &shooter->target, shooter->range);
+  Entity target = target_of_shooter(game, shooter);
   if (!target.slot)
     return vec2_subtract(affine_apply(to_world, own_direction(game, self, shooter)),
                          to_world.origin);
@@ -66,15 +66,15 @@ static void fire(Game *game, Entity self, Shooter *shooter) {
   bool had_body = body_of(game, shot);
   Body *body = (Body *)find_or_add(game, shot, TYPE_BODY);
   if (!had_body) body->gravity_scale = 0;
+  body->is_shot = true;
+  body->shooter = self;
+  Text team = entity_team(world, self);
+  if (team) ((Team *)find_or_add(game, shot, TYPE_TEAM))->name = team;
+
   Vec2 direction = launch_direction(game, self, shooter, body);
   if (shooter->spread > 0)
     direction = rotated(direction, (random_unit(&game->state.random) - 0.5) * shooter->spread);
   body->velocity = vec2_with_length(direction, shooter->speed);
-  body->is_shot = true;
-  body->shooter = self;
-
-  Text team = entity_team(world, self);
-  if (team) ((Team *)find_or_add(game, shot, TYPE_TEAM))->name = team;
   entity_teleport(world, shot, entity_world_position(world, self));
   entity_face(world, shot, direction);
   game_sound(game, self, shooter->sound);
@@ -98,8 +98,7 @@ static bool wants_to_fire(Game *game, Entity self, Shooter *shooter) {
     return input_is_held(game, shooter->action, entity_team(game->world, self)) &&
            player_may_steer(game, self);
   return turns_may_act(game, self) &&
-         (!shooter->target.name ||
-          target_find_within(game, self, &shooter->target, shooter->range).slot);
+         (!shooter->target.name || target_of_shooter(game, shooter).slot);
 }
 
 void shooter_update(Game *game, Entity self, Shooter *shooter) {

@@ -4,6 +4,7 @@
 #include "components/core/health.h"
 
 const char NOTICE_DIED[] = "died";
+const char NOTICE_HURT[] = "hurt";
 
 static void check_death(Game *game, Entity self, Health *health) {
   bool had_died = health->has_died;
@@ -15,12 +16,24 @@ static void check_death(Game *game, Entity self, Health *health) {
     game_destroy_entity(game, self);
 }
 
-void health_hurt(Game *game, Entity self, Health *health, double amount) {
+static void lose(Game *game, Entity self, Health *health, double amount) {
   if (health->current <= 0 || amount <= 0) return;
   health->current = MAX(health->current - amount, 0);
   health->hurt_at = (int32_t)(game->world->state.frame + 1);
   game_sound(game, self, health->hurt_sound);
   check_death(game, self, health);
+}
+
+void health_hurt(Game *game, Entity self, Health *health, double amount, Entity from) {
+  if (health->current > 0 && amount > 0)
+    game_notify(game, self, (Notice){NOTICE_HURT, from, &amount});
+  lose(game, self, health, amount);
+}
+
+void health_damage(Game *game, Health *health, double amount, Entity from) {
+  health->attacker = from;
+  game_do_action(game, &health->base, HEALTH_DO_DAMAGE, value_number(amount));
+  health->attacker = NO_ENTITY;
 }
 
 void health_revive(Game *game, Entity self, Health *health) {
@@ -45,7 +58,9 @@ void health_update(Game *game, Entity self, Health *health) {
 void health_do_damage(Game *game, Entity self, Health *health, double amount) {
   if (health->invincible_left > 0 || amount <= 0) return;
   health->invincible_left = health->invincible_time;
-  health_hurt(game, self, health, amount);
+  Entity from = health->attacker;
+  health->attacker = NO_ENTITY;
+  health_hurt(game, self, health, amount, from);
 }
 
 void health_do_heal(Game *game, Entity self, Health *health, double amount) {
@@ -54,7 +69,7 @@ void health_do_heal(Game *game, Entity self, Health *health, double amount) {
 }
 
 void health_do_kill(Game *game, Entity self, Health *health) {
-  health_hurt(game, self, health, health->current);
+  lose(game, self, health, health->current);
 }
 
 bool health_get_is_dead(const Game *game, Entity self, const Health *health) {

@@ -1,6 +1,8 @@
 /* The table `Game`: all that a script does to the game other than through a handle. */
 #include "base/spelling.h"
 #include "components/lua/data.h"
+#include "components/lua/game_space.h"
+#include "components/lua/game_tiles.h"
 #include "components/lua/handles.h"
 #include "components/lua/library.h"
 #include "components/scenes/minigame.h"
@@ -273,6 +275,19 @@ static const GameFunction FUNCTIONS[] = {
      "The nearest entity with this name or path, or the one with this id."},
     {"FindAll", find_all, "name: string", "Entity[]",
      "The active entities with this name (* is any text) or component type, in tree order."},
+    {"Nearest", game_space_nearest, "position: Place, what?: What", "Entity?, number?",
+     "The match that is nearest to a position, and its distance."},
+    {"Within", game_space_within, "position: Place, radius: number, what?: What", "Entity[]",
+     "The matches whose positions are within the radius, nearest first."},
+    {"Ray", game_space_ray, "from: Place, to: Place, what?: What", "Hit?",
+     "The first match on a straight line; with no `what`, the first solid thing or tile."},
+    {"Path", game_space_path, "from: Place, to: Place", "Vector[]?, number?",
+     "The cheapest way round walls, as the middle of each cell after the first, and its cost."},
+    {"Tile", game_tiles_get, "map: Entity|string, column: integer, row: integer", "string?",
+     "The character in a Tilemap's cell, counted from 0; nil outside its rows."},
+    {"SetTile", game_tiles_set,
+     "map: Entity|string, column: integer, row: integer, character: string", NULL,
+     "Writes one cell, as tiles_set does. The map grows to hold it."},
     {"Do", do_action, "entity: Entity|string, action: string, with?: any", "boolean",
      "Does an action, as a Trigger would. False if the entity is inactive."},
     {"Send", send_message, "message: string, data?: any, from?: Entity|string", NULL,

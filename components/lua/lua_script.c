@@ -7,6 +7,7 @@
 #include "components/lua/handles.h"
 #include "components/lua/locals.h"
 #include "components/lua/script_call.h"
+#include "components/lua/touch_hooks.h"
 #include "components/turns/turns.h"
 #include "engine/game/declared_moves.h"
 
@@ -192,6 +193,7 @@ static Module *started_module(Game *game, LuaScript *script) {
   Module *module = module_to_run(game, script);
   if (!module || script->has_begun) return module;
   script->has_begun = true;
+  touch_hooks_begin(game, script);
   array_each (line, &module->prints) module_print(module, game, script->base.entity, *line);
   call(game, script, module, (Request){.fills_defaults = true});
   if (module->start.function && !script->is_stopped)

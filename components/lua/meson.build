@@ -8,7 +8,9 @@ other_sources = files(
   'definitions.c',
   'entity_handle.c',
   'frozen.c',
+  'game_space.c',
   'game_table.c',
+  'game_tiles.c',
   'handles.c',
   'hooks.c',
   'interpreter.c',
@@ -24,5 +26,6 @@ other_sources = files(
   'secrets.c',
   'strings.c',
   'tables.c',
+  'touch_hooks.c',
   'vector_handle.c',
 )

@@ -61,6 +61,7 @@ typedef struct {
   Text layer;
   Vec2 from, to;
   double length; /* of the step's longer side */
+  bool passes_movers;
   Entity blocker;
 } Step;
 
@@ -84,6 +85,8 @@ static bool shape_blocks(const Step *step, const Shape *shape) {
     return false;
   if ((shape->flags & SHAPE_TILES) && tiles_block(step, tilemap_of(game, shape->entity)))
     return true;
+  if (step->passes_movers && (shape->flags & SHAPE_BLOCKER) && !pushable_of(game, shape->entity))
+    return false;
   if (!layers_collide(step->layer, shape->layer) ||
       entity_is_inside(game->world, step->mover, shape->entity))
     return false;
@@ -103,27 +106,29 @@ static void try_blocker(void *context, const Shape *shape) {
     step->blocker = shape->entity;
 }
 
-static Entity find_blocker(const Game *game, Entity mover, Entity except, uint32_t flags, Vec2 from,
-                           Vec2 to) {
-  Step step = {game,
-               mover,
-               except,
-               shape_layer_of(game, mover),
-               from,
-               to,
-               .length = MAX(fabs(to.x - from.x), fabs(to.y - from.y))};
+/* The caller has set the step's game, its two ends, and whom it concerns. */
+static Entity find_blocker(Step step, uint32_t flags) {
+  step.layer = shape_layer_of(step.game, step.mover);
+  step.length = MAX(fabs(step.to.x - step.from.x), fabs(step.to.y - step.from.y));
   /* Another mover holds the cell that it is going to, while its shape is still a cell away. */
-  Rect around = rect_union(rect_at(from), rect_expanded(rect_at(to), 1.5 * step.length));
-  space_visit(game, flags, around, try_blocker, &step);
+  Rect around = rect_union(rect_at(step.from), rect_expanded(rect_at(step.to), 1.5 * step.length));
+  space_visit(step.game, flags, around, try_blocker, &step);
   return step.blocker;
 }
 
 Entity cells_blocker(const Game *game, Entity mover, uint32_t flags, Vec2 from, Vec2 to) {
-  return find_blocker(game, mover, NO_ENTITY, flags, from, to);
+  return find_blocker((Step){game, mover, .from = from, .to = to}, flags);
 }
 
 Entity cells_other_blocker(const Game *game, Entity mover, Entity except, Vec2 from, Vec2 to) {
-  return find_blocker(game, mover, except, SHAPE_WALL | SHAPE_BLOCKER, from, to);
+  return find_blocker((Step){game, mover, except, .from = from, .to = to},
+                      SHAPE_WALL | SHAPE_BLOCKER);
+}
+
+static Entity blocker_in(const CellSearch *cells, uint32_t flags, Vec2 from, Vec2 to) {
+  return find_blocker((Step){cells->search.game, cells->mover, .from = from, .to = to,
+                             .passes_movers = cells->passes_movers},
+                      flags);
 }
 
 typedef struct {
@@ -148,9 +153,8 @@ double cells_terrain_cost(const CellSearch *cells, Vec2 position) {
 
 static double extra_cost(const PathSearch *search, Vec2 from, Vec2 to) {
   const CellSearch *cells = CONTAINER_OF(search, CellSearch, search);
-  return cells_blocker(search->game, cells->mover, cells->blockers, from, to).slot
-             ? INFINITY
-             : cells_terrain_cost(cells, to);
+  return blocker_in(cells, cells->blockers, from, to).slot ? INFINITY
+                                                           : cells_terrain_cost(cells, to);
 }
 
 bool cells_arrives(const PathSearch *search, Vec2 position) {
@@ -163,8 +167,8 @@ bool cells_arrives(const PathSearch *search, Vec2 position) {
   Vec2 way = vec2_subtract(search->goal, position);
   Vec2 step = fabs(way.x) >= fabs(way.y) ? vec2(copysign(search->spacing.x, way.x), 0)
                                          : vec2(0, copysign(search->spacing.y, way.y));
-  Entity blocker = cells_blocker(game, cells->mover, SHAPE_WALL | SHAPE_BLOCKER, position,
-                                 vec2_add(position, step));
+  Entity blocker =
+      blocker_in(cells, SHAPE_WALL | SHAPE_BLOCKER, position, vec2_add(position, step));
   return entity_equal(blocker, cells->target);
 }
 

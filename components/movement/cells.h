@@ -30,9 +30,10 @@ Entity cells_other_blocker(const Game *game, Entity mover, Entity except, Vec2 f
 typedef struct {
   PathSearch search;
   Entity mover;
-  uint32_t blockers; /* the shape flags of what blocks */
-  Entity target;     /* if this holds the goal's cell, the path ends beside it */
-  bool has_terrain;  /* some legend gives a cost */
+  uint32_t blockers;  /* the shape flags of what blocks */
+  Entity target;      /* if this holds the goal's cell, the path ends beside it */
+  bool passes_movers; /* of what moves, only a Pushable blocks */
+  bool has_terrain;   /* some legend gives a cost */
 } CellSearch;
 
 CellSearch cells_search(const Game *game, const GridMovement *grid, Vec2 goal);

@@ -78,7 +78,7 @@ static void run(Game *game, Entity self, const Chase *chase, Entity target) {
 }
 
 void chase_update(Game *game, Entity self, Chase *chase) {
-  Entity target = target_find(game, self, &chase->target);
+  Entity target = target_of_chase(game, chase);
   GridMovement *grid = grid_movement_of(game, self);
   if (target.slot) {
     /* A detour may lead out of range, so the chase goes on while the target stays put. */

@@ -5,6 +5,7 @@
 #include "components/movement/cells.h"
 #include "components/movement/grid_movement.h"
 #include "components/spatial/geometry.h"
+#include "components/spatial/tilemap.h"
 
 enum { MOST_POINTS = 400000, MOST_FINE_POINTS = 40000, MOST_FRAMES_TRIED = 100000 };
 
@@ -64,6 +65,43 @@ static bool plan_on_grid(Game *game, RouteRequest request, PointSpan *route, Err
   if (!path.count) return search_failed(game, request, search, error);
   *route = (PointSpan){path.items + 1, path.count - 1};
   return true;
+}
+
+/* The box around the tilemaps that hold a point; NOWHERE if none does. */
+static Rect maps_at(const Game *game, Vec2 point) {
+  Rect bounds = NOWHERE;
+  for (const Tilemap *map = tilemap_first(game); map; map = tilemap_next(game, map)) {
+    Rect box = tilemap_range_box(game, map->base.entity, map, tilemap_cells(game, map));
+    if (rect_contains(box, point)) bounds = rect_union(bounds, box);
+  }
+  return bounds;
+}
+
+static Vec2 middle_of_cell(CellFrame frame, Vec2 position) {
+  return cell_place_for(frame, vec2_add(frame.origin, vec2_scale(frame.size, 0.5)), position);
+}
+
+CellRoute route_over_cells(Game *game, RouteRequest request, Vec2 start, size_t most_points) {
+  start = middle_of_cell(cells_at(game, start), start);
+  CellSearch cells = cells_search_from(game, request.walker, start, request.goal);
+  PathSearch *search = &cells.search;
+  cells.target = request.target;
+  cells.passes_movers = true;
+  search->most_points = most_points;
+  CellRoute route = {0};
+  Rect here = maps_at(game, start), there = maps_at(game, search->goal);
+  search->bounds = rect_union(here, there);
+  if (rect_is_empty(here) || rect_is_empty(there)) {
+    search->bounds = search_bounds(game, start, search->goal, 2 * vec2_length(search->spacing));
+    route.effort = game->world->state.entities / 16;
+  }
+  PointSpan path = path_find(game, search);
+  route.effort += search->expanded;
+  route.is_found = path.count;
+  if (path.count) route.cells = (PointSpan){path.items + 1, path.count - 1};
+  /* The search's own sum has a little added for each diagonal. */
+  array_each (cell, &route.cells) route.cost += 1 + cells_terrain_cost(&cells, *cell);
+  return route;
 }
 
 typedef struct {

@@ -19,6 +19,18 @@ bool route_plan(Game *game, RouteRequest request, PointSpan *route, Error *error
 /* False only where `route_plan` would fail for a Player, and far sooner than that would tell. */
 bool route_may_exist(Game *game, RouteRequest request);
 
+typedef struct {
+  bool is_found;
+  PointSpan cells; /* the middle of each, after the start's own, in `game->scratch` */
+  double cost;
+  size_t effort; /* about one for each cell that was gone through */
+} CellRoute;
+
+/* The cheapest way from any position, round walls and Pushables and through whatever moves by
+ * itself. Between two points on tilemaps it stays within the box around those maps. The request's
+ * walker may be NO_ENTITY. */
+CellRoute route_over_cells(Game *game, RouteRequest request, Vec2 start, size_t most_points);
+
 /* For a walker that falls: sets the velocity that a person would choose in this frame, running and
  * jumping towards the goal. False once it has arrived. */
 bool route_run(Game *game, RouteRequest request, const Mover *mover, BodyState *state);

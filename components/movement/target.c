@@ -1,31 +1,93 @@
 #include "components/movement/target.h"
 
+#include "components/movement/cells.h"
 #include "components/movement/grid_movement.h"
+#include "components/spatial/nearby.h"
 #include "components/spatial/players.h"
 #include "components/spatial/space.h"
+#include "components/spatial/team_units.h"
 #include "engine/draw/draw.h"
+#include "engine/reflect/tag.h"
 
 static bool is_dead(const Game *game, Entity entity) {
   Health *health = health_of(game, entity);
   return health && health_get_is_dead(game, entity, health);
 }
 
-Entity target_find(Game *game, Entity self, Link *target) {
-  if (!target->name) return NO_ENTITY;
-  Entity found = link_find(game, self, target);
-  /* "Player" is the default, and should work whatever the hero is called. */
-  if (!found.slot && target->name == TEXT_PLAYER) found = player_find(game);
-  if (!found.slot || entity_equal(found, self) || !entity_is_visible(game->world, found) ||
-      is_dead(game, found))
-    return NO_ENTITY;
-  return found;
+static bool is_eligible(const Game *game, Entity self, Entity other) {
+  return !entity_equal(other, self) && entity_is_visible(game->world, other) &&
+         !is_dead(game, other);
 }
 
-Entity target_find_within(Game *game, Entity self, Link *target, double range) {
-  Entity found = target_find(game, self, target);
+/* The team of "team:Red"; else 0. */
+static Text team_named_by(Game *game, Text target) {
+  const char *team = tag_skip(game_chars(game, target), "team:");
+  return team ? text_of(game->texts, team + strspn(team, " ")) : 0;
+}
+
+/* An entity's own name comes before any other meaning. */
+static EntityFilter filter_for(Game *game, Entity self, Link *target) {
+  EntityFilter filter = {.only_targets = true, .except = self};
+  if (!link_find(game, self, target).slot) {
+    filter.team = team_named_by(game, target->name);
+    /* "Player" is the default, and should work whatever the hero is called. */
+    filter.only_players = target->name == TEXT_PLAYER;
+  }
+  if (!filter.team && !filter.only_players) filter.name = target->name;
+  return filter;
+}
+
+static Entity first_of_team(Game *game, Entity self, Text team) {
+  team_units_refresh(game, team);
+  TeamUnits units = team_units_of(game, team);
+  Entity unit;
+  do unit = team_units_next(&units);
+  while (unit.slot && !is_eligible(game, self, unit));
+  return unit;
+}
+
+static Entity find_first(Game *game, Entity self, Link *target) {
+  Entity found = link_find(game, self, target);
+  if (!found.slot && target->name == TEXT_PLAYER) found = player_find(game);
+  if (found.slot) return is_eligible(game, self, found) ? found : NO_ENTITY;
+  Text team = team_named_by(game, target->name);
+  return team ? first_of_team(game, self, team) : NO_ENTITY;
+}
+
+static Entity find_nearest(Game *game, Entity self, Link *target, double range) {
+  Vec2 place = grid_place_of(game, self);
+  /* One in the middle of a step counts as standing up to a cell from where it is. */
+  double step = grid_movement_first(game) ? vec2_length(cells_at(game, place).size) : 0;
+  return nearby_nearest(
+      &(NearbySearch){game, game, filter_for(game, self, target), place, range + step});
+}
+
+/* It need not look beyond `range`, but may. */
+static Entity find(Game *game, Entity self, Link *target, bool picks_nearest, double range) {
+  if (!target->name) return NO_ENTITY;
+  return picks_nearest ? find_nearest(game, self, target, range) : find_first(game, self, target);
+}
+
+static Entity find_within(Game *game, Entity self, Link *target, bool picks_nearest, double range) {
+  Entity found = find(game, self, target, picks_nearest, range);
   return found.slot && vec2_is_near(grid_place_of(game, self), grid_place_of(game, found), range)
              ? found
              : NO_ENTITY;
+}
+
+Entity target_of_chase(Game *game, Chase *chase) {
+  return find(game, chase->base.entity, &chase->target, chase->picks == CHASE_PICKS_NEAREST,
+              chase->is_detouring ? INFINITY : chase->range);
+}
+
+Entity target_of_attack(Game *game, Attack *attack) {
+  return find_within(game, attack->base.entity, &attack->target,
+                     attack->picks == ATTACK_PICKS_NEAREST, attack->range);
+}
+
+Entity target_of_shooter(Game *game, Shooter *shooter) {
+  return find_within(game, shooter->base.entity, &shooter->target,
+                     shooter->picks == SHOOTER_PICKS_NEAREST, shooter->range);
 }
 
 bool target_is_hostile(const Game *game, Entity self, Entity other) {

@@ -3,11 +3,11 @@
 
 #include "generated/components.h"
 
-/* The entity that a `target` property names; NO_ENTITY if that is hidden, dead or `self`. */
-Entity target_find(Game *game, Entity self, Link *target);
-
-/* The same, if it is also within `range`. */
-Entity target_find_within(Game *game, Entity self, Link *target, double range);
+/* The target that a component's `target` and `picks` mean now; NO_ENTITY if that is hidden, dead or
+ * the component's own entity. That of a weapon is also within its range. */
+Entity target_of_chase(Game *game, Chase *chase);
+Entity target_of_attack(Game *game, Attack *attack);
+Entity target_of_shooter(Game *game, Shooter *shooter);
 
 /* Whether `other` has a Health and is not on the team of `self`. A foe is also alive. */
 bool target_is_hostile(const Game *game, Entity self, Entity other);

@@ -8,11 +8,10 @@
 
 static bool has_something_to_hit(Game *game, Entity entity) {
   Attack *attack = attack_of(game, entity);
-  if (attack && target_find_within(game, entity, &attack->target, attack->range).slot) return true;
+  if (attack && target_of_attack(game, attack).slot) return true;
   Shooter *shooter = shooter_of(game, entity);
   if (!shooter || !shooter->running || !shooter->prefab || shooter->action) return false;
-  return !shooter->target.name ||
-         target_find_within(game, entity, &shooter->target, shooter->range).slot;
+  return !shooter->target.name || target_of_shooter(game, shooter).slot;
 }
 
 bool unit_saves_action(Game *game, Entity entity) {

@@ -10,8 +10,8 @@
 #include "components/spatial/spatial_hash.h"
 
 /* The types with a `senses` hook. Contacts of one moment and one pair are told in this order. */
-static const uint32_t sensor_types[] = {TYPE_COLLIDER, TYPE_ROOM, TYPE_SWITCH,
-                                        TYPE_DAMAGE_ON_TOUCH};
+static const uint32_t sensor_types[] = {TYPE_COLLIDER, TYPE_ROOM, TYPE_SWITCH, TYPE_DAMAGE_ON_TOUCH,
+                                        TYPE_LUA_SCRIPT};
 
 /* A visitor entered or left a zone. */
 typedef struct {
@@ -156,10 +156,11 @@ static void check_slot(Game *game, Contacts *contacts, Space *space, uint32_t sl
   entry->is_queued = false;
   if (visitor->flags) {
     query.trail = motion_trail(game, entity, game->world->state.frame);
-    query.safe_box = (Rect){vec2_subtract(visitor->fat_box.min, visitor->extent.min),
-                            vec2_subtract(visitor->fat_box.max, visitor->extent.max)};
+    query.safe_box = (Rect){vec2_subtract(visitor->fat_box.min, shape_span(visitor).min),
+                            vec2_subtract(visitor->fat_box.max, shape_span(visitor).max)};
     uint32_t sensors = (visitor->flags & SHAPE_VISITOR ? SHAPE_SENSOR : 0) |
-                       (visitor->flags & SHAPE_DAMAGEABLE ? SHAPE_HARMFUL : 0);
+                       (visitor->flags & SHAPE_DAMAGEABLE ? SHAPE_HARMFUL : 0) |
+                       (visitor->flags & SHAPE_SHOWN ? SHAPE_FEELER : 0);
     space_visit(game, sensors, rect_expanded(visitor->fat_box, 2 * EPSILON), check_sensor, &query);
     /* Others depend on where a wall or a sensor is, and a body that stands may be asleep, so these
      * report every move. */
@@ -194,6 +195,29 @@ static int compare_changes(const void *first, const void *second) {
   if (a->sensor.id != b->sensor.id) return a->sensor.id < b->sensor.id ? -1 : 1;
   if (a->visitor.id != b->visitor.id) return a->visitor.id < b->visitor.id ? -1 : 1;
   return a->sense - b->sense;
+}
+
+static bool is_felt(const Change *change) { return sensor_types[change->sense] == TYPE_LUA_SCRIPT; }
+
+static int compare_sensors(const void *first, const void *second) {
+  const Change *a = first, *b = second;
+  return (a->sensor.id > b->sensor.id) - (a->sensor.id < b->sensor.id);
+}
+
+/* A script hears of its own entity's way, so for it too each exit comes before the next entry. */
+static void put_felt_exits_first(Change *changes, size_t count) {
+  size_t felt = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (!is_felt(&changes[i])) continue;
+    Change change = changes[i];
+    changes[i] = changes[felt];
+    changes[felt++] = change;
+  }
+  if (felt) qsort(changes, felt, sizeof(Change), compare_sensors);
+  for (size_t first = 0, end = 0; first < felt; first = end) {
+    while (end < felt && entity_equal(changes[end].sensor, changes[first].sensor)) end++;
+    put_exits_first(changes + first, end - first);
+  }
 }
 
 static void begin_contact(Game *game, Contacts *contacts, SpaceEntry *entry, Change change) {
@@ -244,6 +268,7 @@ void contacts_update(Game *game, Entity self, Contacts *contacts) {
   component_sleep(game->world, &contacts->base);
 
   Change *changes = list_items(heap, &contacts->changes, Change);
+  put_felt_exits_first(changes, contacts->changes.count);
   if (changes) qsort(changes, contacts->changes.count, sizeof(Change), compare_changes);
   for (uint32_t i = 0; changes && i < contacts->changes.count; i++)
     apply_change(game, contacts, space, changes[i]);

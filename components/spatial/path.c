@@ -154,7 +154,6 @@ PointSpan path_find(Game *game, PathSearch *search) {
   game->work += frontier.closed.count;
   const PathNode *nodes = frontier.nodes.items;
   search->expanded = frontier.closed.count;
-  search->cost = last ? nodes[last - 1].cost : 0;
   size_t count = 0;
   for (uint32_t at = last; at; at = nodes[at - 1].before) count++;
   Vec2 *points = arena_new(search->game->scratch, Vec2, count), *point = points + count;

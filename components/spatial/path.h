@@ -24,7 +24,6 @@ struct PathSearch {
   /* Set by the search. */
   bool ran_out;    /* it gave up at `most_points` */
   size_t expanded; /* how many points */
-  double cost;     /* of the path that it found */
 };
 
 /* From the start to the first point that arrives, in `game->scratch`. Empty if there is no path. */

@@ -37,6 +37,14 @@ bool space_is_carried(const World *world, Entity entity) {
   return false;
 }
 
+static bool has_feeler(const Game *game, Entity entity) {
+  each_component (script, game->world, entity)
+    if (component_id_type(script->id) == TYPE_LUA_SCRIPT &&
+        ((const LuaScript *)(const void *)script)->feels)
+      return true;
+  return false;
+}
+
 static uint32_t shown_flags(const Game *game, Entity entity) {
   const Collider *collider = collider_of(game, entity);
   const Room *room = room_of(game, entity);
@@ -56,6 +64,7 @@ static uint32_t shown_flags(const Game *game, Entity entity) {
     flags |= SHAPE_SENSOR;
   if (damage_on_touch_of(game, entity)) flags |= SHAPE_HARMFUL;
   if (health_of(game, entity)) flags |= SHAPE_DAMAGEABLE;
+  if (lua_script_of(game, entity) && has_feeler(game, entity)) flags |= SHAPE_FEELER;
   return flags;
 }
 
@@ -67,6 +76,8 @@ Shape shape_from_scene(const Game *game, Entity entity) {
   if (shape.flags) shape.flags |= SHAPE_SHOWN;
   if (body_of(game, entity)) shape.flags |= SHAPE_BODY;
   if (tilemap_of(game, entity)) shape.flags |= SHAPE_TILES | SHAPE_WALL;
+  if (!shape.flags && space_peek(game)->holds_all && !entity_is_root(entity))
+    shape.flags = SHAPE_POINT;
   if (!shape.flags) return shape;
 
   const Collider *collider = collider_of(game, entity);
@@ -98,5 +109,5 @@ void shape_measure(const Game *game, Shape *shape) {
 
 Rect shape_swept_extent(const Game *game, const Shape *shape) {
   Trail trail = motion_trail(game, shape->entity, game->world->state.frame);
-  return rect_minkowski_sum(trail_bounds(&trail), shape->extent);
+  return rect_minkowski_sum(trail_bounds(&trail), shape_span(shape));
 }

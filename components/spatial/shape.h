@@ -26,6 +26,8 @@ typedef enum {
   SHAPE_HARMFUL = 1 << 9,
   SHAPE_DAMAGEABLE = 1 << 10,
   SHAPE_ONE_WAY = 1 << 11, /* it is solid only to what comes down on its top */
+  SHAPE_FEELER = 1 << 14,  /* a script of its hears of all that it touches */
+  SHAPE_POINT = 1 << 15,   /* it has no role, and is only there to be found: see `space_hold_all` */
 } ShapeFlag;
 
 typedef struct {
@@ -49,6 +51,11 @@ Shape shape_from_scene(const Game *game, Entity entity);
 /* Sets its `box` and `extent` from the scene. */
 void shape_measure(const Game *game, Shape *shape);
 
+/* Its extent together with its entity's own position. */
+static inline Rect shape_span(const Shape *shape) {
+  return rect_union(shape->extent, rect_at(vec2(0, 0)));
+}
+
 /* All of the world that the shape covers during this frame's move. */
 Rect shape_swept_extent(const Game *game, const Shape *shape);
 
@@ -65,7 +72,14 @@ static inline Rect shape_box(const Game *game, const Shape *shape) {
 /* The flags of whatever can set this shape off. */
 static inline uint32_t shape_visitor_flags(const Shape *shape) {
   return (shape->flags & SHAPE_SENSOR ? SHAPE_VISITOR : 0) |
-         (shape->flags & SHAPE_HARMFUL ? SHAPE_DAMAGEABLE : 0);
+         (shape->flags & SHAPE_HARMFUL ? SHAPE_DAMAGEABLE : 0) |
+         (shape->flags & SHAPE_FEELER ? SHAPE_SHOWN : 0);
+}
+
+/* Whether its box stands for something, as that of a Room or a Tilemap alone does not. */
+static inline bool shape_is_tangible(const Game *game, const Shape *shape) {
+  return (shape->flags & SHAPE_VISITOR) || collider_of(game, shape->entity) ||
+         !entity_has_any(game->world, shape->entity, TYPES(TYPE_ROOM, TYPE_TILEMAP));
 }
 
 /* Whether two layers collide: they are the same, or one is empty. */

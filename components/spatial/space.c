@@ -222,6 +222,21 @@ void space_catch_up(Game *game, Space *space) {
   }
 }
 
+void space_reshape(Game *game, Entity entity) { reindex(game, space_get(game), entity.slot); }
+
+void space_hold_all(Game *game) {
+  if (!USES_CACHES) return;
+  Space *space = space_get(game);
+  if (space->holds_all) return;
+  space->holds_all = true;
+  each_inside (entity, game->world, WORLD_ROOT) {
+    Shape shape = shape_from_scene(game, entity);
+    if (shape.flags != SHAPE_POINT) continue;
+    add_shape(game, space, &shape);
+    mark_carriers(game, space, entity);
+  }
+}
+
 void space_entity_changed(Game *game, Entity self, Space *space, Entity changed) {
   World *world = game->world;
   space->is_player_known = false;

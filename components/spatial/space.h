@@ -32,6 +32,13 @@ static inline Space *space_get(Game *game) {
   return space;
 }
 
+/* For a change to an entity's shape that no edit of a property tells the index of. */
+void space_reshape(Game *game, Entity entity);
+
+/* Brings it up to date, and from now on gives every active entity a shape, so that any can be found
+ * by its position. A game that never asks pays nothing for those. */
+void space_hold_all(Game *game);
+
 /* The pointer is valid until the next call with a new slot. */
 SpaceEntry *space_entry(Game *game, Space *space, uint32_t slot);
 

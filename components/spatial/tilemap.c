@@ -60,10 +60,9 @@ double tilemap_least_cost(const Game *game, const Tilemap *tilemap) {
   return tilemap->legend ? grid_of(game, tilemap)->least_cost : 0;
 }
 
-void tilemap_set_rows(Game *game, Tilemap *tilemap, const Text *rows, size_t count) {
+void tilemap_set_tiles(Game *game, Tilemap *tilemap, Text rows) {
   Fields properties = component_type(game->world, &tilemap->base)->properties;
-  component_set(game->world, &tilemap->base, &properties.items[TILEMAP_TILES],
-                value_lines(text_intern_list(game->texts, rows, count)));
+  component_set(game->world, &tilemap->base, &properties.items[TILEMAP_TILES], value_lines(rows));
 }
 
 Rect tilemap_area(const Game *game, Entity self, const Tilemap *tilemap) {

@@ -27,7 +27,7 @@ double tilemap_cost_at(const Game *game, const Tilemap *tilemap, Vec2 position);
 double tilemap_least_cost(const Game *game, const Tilemap *tilemap);
 
 /* Sets its `tiles`. */
-void tilemap_set_rows(Game *game, Tilemap *tilemap, const Text *rows, size_t count);
+void tilemap_set_tiles(Game *game, Tilemap *tilemap, Text rows);
 
 /* The axis-aligned box of the world around some cells, and around one. */
 Rect tilemap_range_box(const Game *game, Entity self, const Tilemap *tilemap, CellRange range);

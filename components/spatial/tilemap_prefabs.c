@@ -63,6 +63,6 @@ void tilemap_place_prefabs(Game *game, Tilemap *tilemap) {
   Text *rows = arena_new(game->scratch, Text, lines.count);
   for (size_t i = 0; i < lines.count; i++)
     rows[i] = place_row(&placing, lines.items[i], (int32_t)i);
-  tilemap_set_rows(game, tilemap, rows, lines.count);
+  tilemap_set_tiles(game, tilemap, text_intern_list(game->texts, rows, lines.count));
   grid_refresh(game, tilemap);
 }

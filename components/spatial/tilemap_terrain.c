@@ -1,5 +1,6 @@
 #include "components/spatial/tilemap_terrain.h"
 
+#include "components/core/health.h"
 #include "components/spatial/motion.h"
 #include "components/spatial/tilemap.h"
 
@@ -126,7 +127,7 @@ void terrain_do_damage(Game *game, Tilemap *tilemap) {
     if (!is_new && health->invincible_time <= 0) continue;
     game_note(game, "%s touched a tile of %s that does damage", entity_label(game->world, visitor),
               entity_label(game->world, self));
-    game_do_action(game, &health->base, HEALTH_DO_DAMAGE, value_number(damage));
+    health_damage(game, health, damage, self);
   }
   tilemap->victims.count = 0;
   for (size_t i = 0; i < touching; i++) *list_push(heap, &tilemap->victims, Entity) = near.items[i];

@@ -16,6 +16,7 @@ engine_sources = files(
   'edit/reference.c',
   'edit/retarget.c',
   'edit/tagged_names.c',
+  'edit/tile_rows.c',
   'format/csv.c',
   'format/json_file.c',
   'format/path.c',

@@ -117,6 +117,7 @@ export class RandomGame {
     const subject = values[field.of]?.split(', ')[0] ?? values.entity ?? owner;
     switch (field.names) {
       case 'entity':
+        if (field.tag && chance(0.4)) return field.tag + pick(vocabulary.team);
         return this.entity((schema) => (field.needs ? schema.type === field.needs : schema.outputs)).name;
       case 'entityOrTeam':
         return pick(chance(0.5) ? entityNames : vocabulary.team);
@@ -253,11 +254,16 @@ export class RandomGame {
     const it = chance(0.2) ? 'self.entity' : find(entity);
     const assign = (owner, values) => Object.entries(values).map(([key, value]) => `${owner}.${key} = ${luaLiteral(value)}`).join('; ');
     const type = pick(entity.components) ?? 'Collider';
+    const place = () => (chance(0.5) ? it : luaLiteral(this.point()));
+    const what = () => luaLiteral(pick([type, entity.name, '*', {team: pick(vocabulary.team)}]));
     const read = () => `self.seen = show(${find(entity)}.${pick(this.liveFields(entity)).replace(/\.(\w+):(\w+)/, ':$1("$2")')})`;
     return oneOf(
       read,
       read,
       () => `self.seen = show(Game.FindAll("${pick([type, entity.name, '*'])}")) .. show(${it}.team)`,
+      () => `self.seen = show(Game.Within(${place()}, ${pick([1, 3])}, ${what()})) .. show(Game.Nearest(${place()}, ${what()}))`,
+      () => `local hit = Game.Ray(${place()}, ${place()}); self.seen = show(hit and hit.position) .. show(Game.Path(${place()}, ${place()}))`,
+      () => `Game.SetTile(Game.FindAll("Tilemap")[1], Game.Frame() % 3, 1, "${pick(['#', '.'])}")`,
       () => `${it}.position.${pick(['x', 'y'])} = Game.Frame() % 24 / 4 - 3`,
       () => assign(it, this.placement()),
       () => assign(it, {name: pick(entityNames)}),
@@ -276,14 +282,14 @@ export class RandomGame {
       return `  if Game.Frame() % ${period} == ${below(period)} then pcall(function() ${this.luaStatement()} end) end`;
     };
     return [
-      'local script = {on = {}}',
+      'local script = {on = {}, hooks = {}}',
       'local function show(value)',
       '  local parts = {tostring(value)}',
       '  pcall(function() for index, item in ipairs(value) do parts[index] = tostring(item) end end)',
       '  pcall(function() parts[#parts + 1] = value.x .. " " .. value.y end)',
       '  return table.concat(parts, " ")',
       'end',
-      ...['start', 'update', 'on.Ping'].flatMap((name) => [
+      ...['start', 'update', 'on.Ping', ...several(0, 2, () => pick(['hooks.touched', 'hooks.untouched', 'hooks.damaged']))].flatMap((name) => [
         `function script.${name}(self)`,
         ...several(name === 'update' ? 2 : 0, name === 'update' ? 6 : 2, sometimes),
         'end',
