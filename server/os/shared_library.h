@@ -9,6 +9,7 @@
 /* The files of those libraries. Pango's depends on Cairo and GObject, so their functions are found
  * through it too. */
 #define LIBRARY_PANGOCAIRO "libpangocairo-1.0.so.0"
+#define LIBRARY_RSVG "librsvg-2.so.2"
 #define LIBRARY_SNDFILE "libsndfile.so.1"
 
 /* A member of that struct, named and typed like the function. */

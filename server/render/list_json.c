@@ -151,13 +151,19 @@ static void write_entity(JsonWriter *writer, const DrawnEntity *drawn) {
   write_object_end(writer);
 }
 
+static uint64_t hash_with_source(const Content *content, const Asset *asset) {
+  const char *name = asset->sprite_sheet ? asset->sprite_sheet->source : NULL;
+  const Asset *source = name ? content_find(content, ASSET_MEDIA, name, NULL) : NULL;
+  return asset->hash ^ (source ? source->hash : 0);
+}
+
 static void write_hashes(JsonWriter *writer, json_t *used, const Content *content) {
   write_object(writer, "pictures");
   for (void *entry = json_object_iter(used); entry; entry = json_object_iter_next(used, entry)) {
     const char *name = json_object_iter_key(entry);
     const Asset *asset = content_find(content, ASSET_MEDIA, name, NULL);
     char hash[17];
-    if (asset) snprintf(hash, sizeof hash, "%016" PRIx64, asset->hash);
+    if (asset) snprintf(hash, sizeof hash, "%016" PRIx64, hash_with_source(content, asset));
     write_string(writer, name, asset ? hash : NULL);
   }
   write_object_end(writer);

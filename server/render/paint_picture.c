@@ -68,14 +68,14 @@ static cairo_filter_t choose_filter(const Stamp *stamp, Affine to_pixels) {
   return stamp->is_smooth ? CAIRO_FILTER_BILINEAR : CAIRO_FILTER_NEAREST;
 }
 
-static void paint_stamp(Painter *painter, const Stamp *stamp) {
+/* `to_pixels` is from the region's pixels, counted from its corner. */
+static void paint_pixels(Painter *painter, const Stamp *stamp, Affine to_pixels) {
   const Graphics *g = painter->g;
   cairo_t *cairo = painter->cairo;
   const Picture *picture = stamp->picture;
   int left = (int)floor(stamp->region.min.x), top = (int)floor(stamp->region.min.y);
   int right = MIN((int)ceil(stamp->region.max.x), picture->width);
   int bottom = MIN((int)ceil(stamp->region.max.y), picture->height);
-  Affine to_pixels = affine_combine(painter->to_pixels, stamp_placement(stamp));
   if (!painter_set_matrix(painter, to_pixels)) return;
 
   /* A surface of the region alone, so that no filter reaches into its neighbours on the sheet. */
@@ -101,9 +101,63 @@ static void paint_stamp(Painter *painter, const Stamp *stamp) {
   g->cairo_surface_destroy(region);
 }
 
+static Vec2 nearest_corner(Vec2 point) {
+  return vec2(floor(point.x + 0.500001), floor(point.y + 0.500001));
+}
+
+/* Moves the corners of an upright box, the unit square of `square`, to those of pixels. */
+static Affine snapped(Affine square) {
+  Vec2 origin = nearest_corner(square.origin);
+  return (Affine){vec2_subtract(nearest_corner(vec2_add(square.origin, square.x)), origin),
+                  vec2_subtract(nearest_corner(vec2_add(square.origin, square.y)), origin), origin};
+}
+
+/* From the unit square to the box. */
+static Affine filling(Rect box) {
+  return (Affine){{rect_size(box).x, 0}, {0, rect_size(box).y}, box.min};
+}
+
+static Affine scaling(Vec2 by) { return (Affine){.x = {by.x, 0}, .y = {0, by.y}}; }
+
+/* Rasterizes an SVG with as many pixels as it covers, or where those are too many, the part of it
+ * that can be seen. */
+static void paint_svg(Painter *painter, const Stamp *stamp, Affine to_pixels) {
+  enum { LONGEST_SIDE = 4096 };
+  Painting *painting = painter->painting;
+  Affine square = affine_combine(to_pixels, scaling(rect_size(stamp->region)));
+  if (stamp->has_hard_edges && !painter->to_pixels.x.y && !painter->to_pixels.y.x)
+    square = snapped(square);
+  Rect part = {{0, 0}, {1, 1}};
+  if (fmax(vec2_length(square.x), vec2_length(square.y)) > LONGEST_SIDE) {
+    Rect seen = affine_inverse_bounds(square, (Rect){{0, 0}, {painting->width, painting->height}});
+    part = (Rect){{fmax(seen.min.x, 0), fmax(seen.min.y, 0)},
+                  {fmin(seen.max.x, 1), fmin(seen.max.y, 1)}};
+  }
+  square = affine_combine(square, filling(part));
+  if (!(part.min.x < part.max.x && part.min.y < part.max.y) || !painter_set_matrix(painter, square))
+    return;
+  double most = MAX(LONGEST_SIDE, MAX(painting->width, painting->height));
+  Vec2 size = vec2(fmin(fmax(round(vec2_length(square.x)), 1), most),
+                   fmin(fmax(round(vec2_length(square.y)), 1), most));
+  Raster raster = picture_cache_rasterize(&painting->pictures, stamp->picture,
+                                          affine_bounds(filling(stamp->region), part), (int)size.x,
+                                          (int)size.y);
+  Stamp copy = *stamp;
+  copy.picture =
+      &(Picture){.pixels = raster.pixels, .width = raster.width, .height = raster.height};
+  copy.region = (Rect){{0, 0}, size};
+  copy.is_smooth = true;
+  paint_pixels(painter, &copy, affine_combine(square, scaling(vec2(1 / size.x, 1 / size.y))));
+}
+
+static void paint_stamp(Painter *painter, const Stamp *stamp) {
+  Affine to_pixels = affine_combine(painter->to_pixels, stamp_placement(stamp));
+  (stamp->picture->svg ? paint_svg : paint_pixels)(painter, stamp, to_pixels);
+}
+
 /* Whether the region lies inside the picture. If not, the picture gets a `problem`. */
 static bool check_region(Picture *picture, Rect region) {
-  if (!picture->pixels) return false;
+  if (!picture->pixels && !picture->svg) return false;
   Error error;
   if (picture_has_region(vec2(picture->width, picture->height), region,
                          picture->problem ? NULL : &error))

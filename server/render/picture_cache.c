@@ -2,6 +2,8 @@
 
 #include "project/files/picture_asset.h"
 
+enum { MOST_RASTERS = 1024, MOST_RASTER_PIXELS = 1 << 24 };
+
 static void premultiply(Picture *picture) {
   bool has_key = picture->transparent & 0xFF;
   for (size_t i = 0, count = (size_t)picture->width * picture->height; i < count; i++) {
@@ -13,11 +15,23 @@ static void premultiply(Picture *picture) {
   }
 }
 
+static bool open_svg(Picture *picture, const Asset *asset, Error *error) {
+  SvgFile svg;
+  bool is_whole = svg_file_parse(picture->name, &asset->bytes, &svg, error);
+  if (svg.width) picture->svg = svg_painter_create(&svg, error);
+  picture->width = svg.width;
+  picture->height = svg.height;
+  buffer_free(&svg.text);
+  return is_whole && picture->svg;
+}
+
 static bool decode(Picture *picture, const Content *content, Error *error) {
   const Asset *asset = content_find(content, ASSET_MEDIA, picture->name, error);
   if (!asset) return false;
+  if (picture_format_of(asset->name, &asset->bytes) == PICTURE_SVG)
+    return open_svg(picture, asset, error);
   PictureFile file;
-  bool is_whole = picture_asset_decode(picture->name, &asset->bytes, &file, error);
+  bool is_whole = picture_asset_decode(content, asset, &file, error);
   picture->pixels = (void *)file.pixels;
   picture->width = file.width;
   picture->height = file.height;
@@ -52,8 +66,40 @@ Picture *picture_cache_find(PictureCache *cache, const char *name, Color transpa
   return picture;
 }
 
-void picture_cache_free(PictureCache *cache) {
+static void forget_rasters(PictureCache *cache) {
   array_each (picture, &cache->pictures) {
+    array_each (raster, &(*picture)->rasters) free(raster->pixels);
+    array_free(&(*picture)->rasters);
+  }
+  cache->raster_count = cache->raster_pixels = 0;
+}
+
+Raster picture_cache_rasterize(PictureCache *cache, Picture *picture, Rect region, int width,
+                               int height) {
+  array_each (known, &picture->rasters)
+    if (known->width == width && known->height == height &&
+        vec2_equal(known->region.min, region.min) && vec2_equal(known->region.max, region.max))
+      return *known;
+  if (cache->raster_count >= MOST_RASTERS || cache->raster_pixels >= MOST_RASTER_PIXELS)
+    forget_rasters(cache);
+  size_t count = (size_t)width * (size_t)height;
+  Raster raster = {region, width, height, memory_zeroed(count, sizeof(uint32_t))};
+  Error error;
+  if (!svg_painter_draw(picture->svg, region, raster.pixels, width, height, &error) &&
+      !picture->problem)
+    picture->problem = memory_copy_string(error.message);
+  for (size_t i = 0; picture->transparent & 0xFF && i < count; i++)
+    if (raster.pixels[i] == (0xFF000000 | picture->transparent >> 8)) raster.pixels[i] = 0;
+  array_push(&picture->rasters, raster);
+  cache->raster_count++;
+  cache->raster_pixels += count;
+  return raster;
+}
+
+void picture_cache_free(PictureCache *cache) {
+  forget_rasters(cache);
+  array_each (picture, &cache->pictures) {
+    svg_painter_destroy((*picture)->svg);
     free((*picture)->pixels);
     free((*picture)->name);
     free((*picture)->problem);

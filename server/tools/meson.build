@@ -48,6 +48,7 @@ tools_sources = files(
   'page.c',
   'report.c',
   'resources.c',
+  'asset/asset_preview.c',
   'asset/asset_read.c',
   'asset/asset_write.c',
   'asset/scene_import.c',

@@ -3,6 +3,7 @@
 fuzz_targets = {
   'arguments': cli,
   'framing': cli,
+  'picture': project,
   'scene': [components, project],
   'sound': project,
   'table': project,

@@ -9,13 +9,13 @@ import {makeGif, makePng} from './tiled_maps.js';
 const png = makePng(8, 8);
 const jpeg = makeJpeg([[0, 200, 30, 250], [90, 10, 240, 20]]);
 const changed = (bytes, at, byte) => Buffer.from(bytes).fill(byte, at, at + 1);
-const svg = '<svg xmlns="http://www.w3.org/2000/svg"/>';
+const webp = 'RIFF\0\0\0\0WEBPVP8 ';
 
 const whole = {'ok.png': png, 'ok.gif': makeGif(8, 8), 'ok.bmp': makeBmp(8, 8), 'ok.jpg': jpeg, 'ok.wav': makeWav()};
 /** Each with what is said of it, and whether a write is refused. */
 const broken = {
-  'coin.svg': [svg, /coin.svg is not a picture in PNG/],
-  'coin.webp': ['RIFF\0\0\0\0WEBPVP8 ', /coin.webp is not a picture in PNG/],
+  'coin.svg': ['<svg/>', /coin.svg: line 1, column 1: it needs a viewBox/, true],
+  'coin.webp': [webp, /coin.webp is not a picture in PNG/],
   'sheet.json': ['{"frames": {}}', /sheet.json is neither a picture/],
   'empty.png': ['', /it is empty/, true],
   'cut.png': [png.subarray(0, 60), /damaged or cut short/, true],
@@ -36,8 +36,8 @@ const server = shareServer({
   files: {
     ...inAssets(Object.entries(whole)),
     ...inAssets(Object.entries(broken).map(([name, [bytes]]) => [name, bytes])),
-    'Prefabs/Icon.prefab.json': {entity: {components: [{type: 'Sprite', image: 'coin.svg'}]}},
-    'Tables/Art.csv': 'Name,Image,Hurt Sound\nImp,coin.svg,cut.wav\nOwl,ok.png\n',
+    'Prefabs/Icon.prefab.json': {entity: {components: [{type: 'Sprite', image: 'coin.webp'}]}},
+    'Tables/Art.csv': 'Name,Image,Hurt Sound\nImp,coin.webp,cut.wav\nOwl,ok.png\n',
     'Scripts/Bell.lua': 'return {start = function() game.sound("cut.wav") end}',
   },
 });
@@ -85,17 +85,17 @@ test('a_sound_is_no_picture_and_a_picture_no_sound', async () => {
 });
 
 test('a_broken_file_is_reported_wherever_it_is_named', async () => {
-  await assertReported([{type: 'Card', image: 'coin.svg'}], /Card.image: coin.svg is not a picture/);
-  await assertReported([{type: 'Tilemap', tiles: ['1'], image: 'coin.svg'}], /Tilemap.image: coin.svg is not/);
-  await assertReported([{type: 'Tilemap', tiles: ['#'], tilesets: ['image=coin.svg']}], /Tilemap.tilesets: coin.svg is not/);
+  await assertReported([{type: 'Card', image: 'coin.webp'}], /Card.image: coin.webp is not a picture/);
+  await assertReported([{type: 'Tilemap', tiles: ['1'], image: 'coin.webp'}], /Tilemap.image: coin.webp is not/);
+  await assertReported([{type: 'Tilemap', tiles: ['#'], tilesets: ['image=coin.webp']}], /Tilemap.tilesets: coin.webp is not/);
   await assertReported([{type: 'Tilemap', tiles: ['#'], tilesets: ['image=gone.png']}], /no picture or sound "gone.png"/);
-  await assertReported([{type: 'Deck', table: 'Art'}], /row "Imp" \(line 2\), column "Image": coin.svg is not/);
+  await assertReported([{type: 'Deck', table: 'Art'}], /row "Imp" \(line 2\), column "Image": coin.webp is not/);
   await assertReported([{type: 'Health'}, {type: 'TableValues', table: 'Art'}], /column "Hurt Sound": The sound cut.wav/);
-  assert.match((await reports({type: 'Spawner', prefab: 'Icon'})).problems.join(), /Icon.prefab.json: .*coin.svg is not/);
+  assert.match((await reports({type: 'Spawner', prefab: 'Icon'})).problems.join(), /Icon.prefab.json: .*coin.webp is not/);
   assert.match((await reports({type: 'Script', file: 'Bell'})).problems.join(), /Bell.lua:1: The sound cut.wav/);
-  const scripts = {dress: [{action: 'SET', entity: 'Imp', field: 'Sprite.image', value: 'coin.svg'}]};
+  const scripts = {dress: [{action: 'SET', entity: 'Imp', field: 'Sprite.image', value: 'coin.webp'}]};
   const scene = server.makeScene({onLoad: 'dress', scripts, entities: [{name: 'Imp', components: [{type: 'Sprite'}]}]});
-  assert.match((await server.call('scene_check', {scene})).problems[0].message, /coin.svg is not a picture/);
+  assert.match((await server.call('scene_check', {scene})).problems[0].message, /coin.webp is not a picture/);
 });
 
 test('a_crop_or_a_tile_outside_its_picture_is_reported', async () => {
@@ -107,9 +107,9 @@ test('a_crop_or_a_tile_outside_its_picture_is_reported', async () => {
 });
 
 test('a_check_of_the_project_finds_broken_files_that_nothing_names', async (context) => {
-  const own = await startServer({files: {'Assets/coin.svg': svg, 'Assets/ok.png': png, 'Assets/notes.txt': 'Mine'}}, context);
+  const own = await startServer({files: {'Assets/coin.webp': webp, 'Assets/ok.png': png, 'Assets/notes.txt': 'Mine'}}, context);
   const found = async () => (await own.call('scene_check')).problems.map(({severity, code, file}) => [severity, code, file]);
-  assert.deepEqual(await found(), [['warning', 'broken_file', 'Assets/coin.svg']]);
-  own.writeFiles({'Assets/coin.svg': png, 'Assets/ok.png': png.subarray(0, 60)});
+  assert.deepEqual(await found(), [['warning', 'broken_file', 'Assets/coin.webp']]);
+  own.writeFiles({'Assets/coin.webp': png, 'Assets/ok.png': png.subarray(0, 60)});
   assert.deepEqual(await found(), [['warning', 'broken_file', 'Assets/ok.png']]);
 });

@@ -1,6 +1,7 @@
 // The browser's painter and Cairo draw the same pixels. To cover a new thing, add a line to `scenes`.
 import assert from 'node:assert/strict';
 import {after, before, test} from 'node:test';
+import {makeSheet, packed} from '../project/aseprite_files.js';
 import {startServer} from '../support/harness.js';
 import {listening} from '../support/network.js';
 import {palette} from '../support/pictures.js';
@@ -8,6 +9,10 @@ import {Inspector, launchBrowser} from './browser.js';
 import {comparePainters} from './painters.js';
 
 const files = {
+  'Assets/packed.png': packed,
+  'Assets/packed.json': makeSheet([]),
+  'Assets/gem.svg': `<svg viewBox="0 0 8 4"><linearGradient id="a"><stop stop-color="#F80"/><stop offset="1" stop-color="#08F"/></linearGradient>
+    <circle cx="2" cy="2" r="1.8" fill="url(#a)"/><path d="M4 0 8 1 6 4Z" fill="#0F08" stroke="#FFF" stroke-width=".1"/></svg>`,
   'Assets/hero.sprite.json': {palette: {...palette, h: '#FFFF0080'}, frames: [['r.gh', 'bwwb'], ['.gg.', 'hrbw']], clips: {run: {frames: [0, 1], fps: 60}}},
 };
 
@@ -33,6 +38,11 @@ const scenes = {
   endless_sprite: [[one(hero({size: [2, 1], repeatX: true, repeatY: true, parallax: 0.5}))], {camera: [31, 7]}],
   tiled_sprite: [[one(hero({size: [12, 6], tileSize: [4, 2], smooth: true, frame: 1}))], SMOOTH],
   parallax_tiles: [[one({type: 'Tilemap', tiles: ['#.#'], solid: false, parallax: [0.25, 0]})], {camera: [20, 50]}],
+  aseprite_tiles: [[one({type: 'Tilemap', image: 'packed.json', tiles: ['321'], tileSize: 2})]],
+  svg: [[one(hero({image: 'gem.svg', size: [13.33, 7], flipX: true, tint: '#FFFF80'}))], SMOOTH],
+  turned_svg: [[one(hero({image: 'gem.svg'}), {rotation: 30})], SMOOTH],
+  vast_svg: [[one(hero({image: 'gem.svg', size: [800, 400], offset: [200, 180]}))], SMOOTH],
+  svg_tiles: [[one({type: 'Tilemap', image: 'gem.svg', columns: 2, tiles: ['12d'], legend: ['d tile=2 flip=d'], tileSize: 2.33})], SMOOTH],
   rectangle: [[one(shape('Rectangle', {cornerRadius: 1}), {rotation: 20})], SMOOTH],
   circle: [[one(shape('Circle'))], SMOOTH],
   polygon: [[one(shape('Polygon', {points: zigzag, cornerRadius: 0.3}))], SMOOTH],

@@ -169,6 +169,14 @@ const Asset *content_find(const Content *content, AssetKind kind, const char *na
   return NULL;
 }
 
+bool content_has_source_of(const Content *content, const Asset *asset, Error *error) {
+  const SpriteSheet *sheet = asset->sprite_sheet;
+  if (!sheet || !sheet->source) return true;
+  const MediaInfo *source = content_find_media(content, NAMES_IMAGE, sheet->source, error);
+  return (source && sprite_sheet_fits_source(sheet, source->size, error)) ||
+         error_within(error, "%.300s: ", asset->name);
+}
+
 const MediaInfo *content_find_media(const Content *content, NameKind kind, const char *name,
                                     Error *error) {
   const Asset *asset = content_find(content, ASSET_MEDIA, name, error);
@@ -178,6 +186,7 @@ const MediaInfo *content_find_media(const Content *content, NameKind kind, const
     if (error) *error = info->problem;
     return NULL;
   }
+  if (!content_has_source_of(content, asset, error)) return NULL;
   if (kind == NAMES_NOTHING || kind == info->kind) return info;
   error_fill(error, ERROR_INVALID_ARGUMENT, "%.300s is %s.", asset->name,
              kind == NAMES_IMAGE ? "a sound, not a picture" : "a picture, not a sound");

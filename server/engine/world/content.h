@@ -80,5 +80,9 @@ const Asset *content_find(const Content *content, AssetKind kind, const char *na
 const MediaInfo *content_find_media(const Content *content, NameKind kind, const char *name,
                                     Error *error);
 
+/* False only for a sheet whose frames are cut from a picture that is missing, broken or too small.
+ */
+bool content_has_source_of(const Content *content, const Asset *asset, Error *error);
+
 /* The frames and clips of that picture. NULL where it is missing or broken, or declares none. */
 const SpriteSheet *content_find_sprite_sheet(const Content *content, const char *name);

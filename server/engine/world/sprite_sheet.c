@@ -12,7 +12,15 @@ void sprite_sheet_destroy(SpriteSheet *sheet) {
     array_free(&clip->steps);
   }
   array_free(&sheet->clips);
+  free(sheet->source);
   free(sheet);
+}
+
+bool sprite_sheet_fits_source(const SpriteSheet *sheet, Vec2 size, Error *error) {
+  return (sheet->source_reach.x <= size.x && sheet->source_reach.y <= size.y) ||
+         error_set(error, ERROR_INVALID_ARGUMENT,
+                   "Its frames need %g by %g pixels, and %.200s is %g by %g. Export both again.",
+                   sheet->source_reach.x, sheet->source_reach.y, sheet->source, size.x, size.y);
 }
 
 Rect sprite_sheet_region(const SpriteSheet *sheet, int32_t frame) {

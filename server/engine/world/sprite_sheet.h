@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/error.h"
 #include "engine/reflect/vector.h"
 
 typedef struct {
@@ -21,9 +22,16 @@ typedef struct {
   int32_t frame_count, frame_width, frame_height;
   int32_t columns; /* frames in each row of the picture */
   Array(Clip) clips;
+
+  /* Where its frames are cut from another picture: that one's name, and the size that they need. */
+  char *source;
+  Vec2 source_reach;
 } SpriteSheet;
 
 void sprite_sheet_destroy(SpriteSheet *sheet);
+
+/* Whether a source of that size holds all its frames. */
+bool sprite_sheet_fits_source(const SpriteSheet *sheet, Vec2 size, Error *error);
 
 /* In the pixels of the picture. `frame` goes round past the last. */
 Rect sprite_sheet_region(const SpriteSheet *sheet, int32_t frame);

@@ -18,19 +18,22 @@ bool media_file_has_ending(const char *name) {
 
 void media_file_inspect(const char *name, const Buffer *bytes, MediaInfo *info) {
   *info = (MediaInfo){0};
-  if (picture_asset_is_known(name, bytes) || has_picture_ending(name)) {
-    PictureFile picture;
-    picture_asset_decode(name, bytes, &picture, &info->problem);
-    free(picture.pixels);
-    info->kind = NAMES_IMAGE;
-    info->size = vec2(picture.width, picture.height);
+  if (picture_format_of(name, bytes) || has_picture_ending(name)) {
+    picture_asset_inspect(name, bytes, info);
   } else if (sound_file_type(name)) {
     sound_file_check(name, bytes, &info->problem);
     info->kind = NAMES_SOUND;
   } else {
-    error_fill(&info->problem, ERROR_INVALID_ARGUMENT,
-               "%.300s is neither a picture in PNG, GIF, JPEG or BMP, nor a sound in a .wav, .ogg, "
-               ".mp3, .flac or .sound.json file.",
-               name);
+    error_fill(
+        &info->problem, ERROR_INVALID_ARGUMENT,
+        "%.300s is neither a picture in PNG, GIF, JPEG, BMP, SVG, .sprite.json or an Aseprite "
+        "sheet's JSON, nor a sound in a .wav, .ogg, .mp3, .flac or .sound.json file.",
+        name);
   }
+}
+
+bool media_file_is_meant(const Asset *asset) {
+  return asset->kind == ASSET_MEDIA && !asset->problem &&
+         (media_file_has_ending(asset->name) ||
+          picture_format_of(asset->name, &asset->bytes) == PICTURE_ASEPRITE);
 }

@@ -8,3 +8,6 @@ void media_file_inspect(const char *name, const Buffer *bytes, MediaInfo *info);
 /* Whether its ending is that of a picture or a sound, in any common format. Other files in Assets/,
  * such as licences and an art program's own, are no problem until something names them. */
 bool media_file_has_ending(const char *name);
+
+/* Whether an asset has such an ending, or is an Aseprite sheet. */
+bool media_file_is_meant(const Asset *asset);

@@ -23,8 +23,12 @@ bool sheet_lay_out(SpriteSheet *sheet, size_t frame_count, size_t width, size_t 
                    MOST_SHEET_PIXELS);
 }
 
+Vec2 sheet_picture_size(const SpriteSheet *sheet) {
+  return vec2(sheet->columns * sheet->frame_width, row_count(sheet) * sheet->frame_height);
+}
+
 PictureFile sheet_blank_picture(const SpriteSheet *sheet) {
-  int width = sheet->columns * sheet->frame_width, height = row_count(sheet) * sheet->frame_height;
+  int width = (int)sheet_picture_size(sheet).x, height = (int)sheet_picture_size(sheet).y;
   return (PictureFile){memory_zeroed((size_t)width * (size_t)height, 4), width, height};
 }
 

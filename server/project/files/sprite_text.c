@@ -8,7 +8,7 @@
 #include "engine/reflect/json_keys.h"
 #include "project/files/sheet_layout.h"
 
-enum { DEFAULT_CLIP_FPS = 8, MOST_CLIP_STEPS = 4096 };
+enum { DEFAULT_CLIP_FPS = 8 };
 
 typedef struct {
   Texts *texts; /* for `field_parse` */

@@ -111,11 +111,26 @@ static bool check_settings(Buffer *text, json_t *warnings, Error *error) {
 
 /* What is named like a picture and shows nothing is not written. */
 static bool check_picture(const char *path, const Buffer *bytes, json_t *warnings, Error *error) {
-  PictureFile picture;
-  bool is_whole = picture_asset_decode(path, bytes, &picture, error), shows = picture.pixels;
-  if (shows && !is_whole) warn(warnings, error);
-  free(picture.pixels);
+  MediaInfo info;
+  bool shows = picture_asset_inspect(path, bytes, &info);
+  if (shows && info.problem.code != ERROR_NONE) warn(warnings, &info.problem);
+  if (!shows) *error = info.problem;
   return shows;
+}
+
+static bool is_made_from_text(const char *path, const Buffer *bytes) {
+  PictureFormat format = picture_format_of(path, bytes);
+  return format != PICTURE_NONE && format != PICTURE_BITMAP;
+}
+
+/* A sheet may be written before the picture that its frames are cut from. */
+static void warn_of_source(Project *project, const char *path, const Buffer *bytes,
+                           json_t *warnings) {
+  if (picture_format_of(path, bytes) != PICTURE_ASEPRITE) return;
+  Asset *asset = parse_copy(project->engine, path, bytes);
+  Error note;
+  if (!content_has_source_of(assets_content(project->assets), asset, &note)) warn(warnings, &note);
+  asset_release(asset);
 }
 
 static void warn_of_media(const char *path, const Buffer *bytes, json_t *warnings) {
@@ -131,7 +146,8 @@ static bool is_from_tiled(const json_t *root) {
 /* For a file that is no asset, or is in Assets/: what its ending and its place promise. */
 static bool check_format(const char *path, Buffer *bytes, bool is_media, json_t *warnings,
                          Error *error) {
-  if (PATH_ENDS_WITH_ANY(path, PICTURE_ENDINGS, SPRITE_TEXT_ENDING))
+  if (PATH_ENDS_WITH_ANY(path, PICTURE_ENDINGS, SPRITE_TEXT_ENDING) ||
+      (is_media && is_made_from_text(path, bytes)))
     return check_picture(path, bytes, warnings, error);
   if (path_ends_with(path, SOUND_TEXT_ENDING)) return sound_file_check(path, bytes, error);
   if (sound_file_type(path) ||
@@ -144,7 +160,6 @@ static bool check_format(const char *path, Buffer *bytes, bool is_media, json_t 
                                                         : NULL;
   bool ok =
       root && (!path_ends_with(path, ".test.json") || json_file_check_format(path, root, error));
-  /* Such as the description of a sprite sheet. */
   if (ok && is_media && !is_xml && !is_from_tiled(root)) warn_of_media(path, bytes, warnings);
   json_decref(root);
   return ok;
@@ -156,7 +171,7 @@ static void warn_of_place(const char *path, const Buffer *bytes, bool is_asset, 
   const char *home = path_ends_with(path, ".prefab.json") ? "Prefabs/NAME.prefab.json"
                      : PATH_ENDS_WITH_ANY(path, ".csv", ".tsv", WORKBOOK_ENDING) ? "Tables/"
                      : path_ends_with(path, ".lua")                              ? "Scripts/"
-                     : is_sound || picture_asset_is_known(path, bytes)           ? "Assets/"
+                     : is_sound || picture_format_of(path, bytes)                ? "Assets/"
                                                                                  : NULL;
   if (strncasecmp(path, "Prefabs/", strlen("Prefabs/")) == 0) home = "Prefabs/NAME.prefab.json";
   if (is_asset || !home) return;
@@ -186,6 +201,7 @@ bool asset_check(Project *project, const char *path, const Buffer *bytes, AssetC
     check->asset = parse_copy(project->engine, path, bytes);
     return check_asset(project, check->asset, check->warnings, error);
   }
+  if (is_asset) warn_of_source(project, path, bytes, check->warnings);
   Buffer copy = buffer_copy(bytes);
   bool ok = strcmp(path, SETTINGS_PATH) == 0 ? check_settings(&copy, check->warnings, error)
             : path_ends_with(path, SCENE_ENDING)
@@ -234,6 +250,17 @@ static void warn_if_named(Search search, const World *world, const char *what, c
                                                  search.only->assets.items[0]->path));
 }
 
+static void warn_if_cut_from(Project *project, const Content *only, const char *path,
+                             json_t *warnings) {
+  const Content *content = assets_content(project->assets);
+  array_each (asset, &content->assets) {
+    const SpriteSheet *sheet = (*asset)->sprite_sheet;
+    if (sheet && sheet->source && content_find(only, ASSET_MEDIA, sheet->source, NULL))
+      json_array_append_new(warnings,
+                            json_sprintf("The sheet \"%s\" still needs %s.", (*asset)->name, path));
+  }
+}
+
 void asset_find_users(Project *project, const char *path, json_t *warnings) {
   AssetKind kind;
   char name[PATH_SIZE];
@@ -260,5 +287,6 @@ void asset_find_users(Project *project, const char *path, json_t *warnings) {
   array_each (prefab, &prefabs->assets)
     if ((*prefab)->prefab && strcmp((*prefab)->path, path) != 0)
       warn_if_named(search, (*prefab)->prefab, "prefab", (*prefab)->name, warnings);
+  if (kind == ASSET_MEDIA) warn_if_cut_from(project, search.only, path, warnings);
   content_release(search.only);
 }

@@ -211,12 +211,13 @@ bool tool_asset_read(Call *call) {
   write_number(&call->reply, "size", (double)bytes->length);
   write_string(&call->reply, "hash", call_hash_bytes(call, bytes));
   write_versions(call, path);
+  if (call_flag(call, "preview")) return call_preview_picture(call, path, bytes);
   const Asset *asset = version ? NULL : write_problem(call, hold_content(call), path);
   if (asset) call_write_table_shape(call, asset);
-  if (asset && asset->kind == ASSET_MEDIA && media_file_has_ending(path)) {
-    const Error *problem = &asset_media_info(asset)->problem;
-    if (problem->code != ERROR_NONE) write_string(&call->reply, "problem", problem->message);
-  }
+  Error error;
+  if (asset && media_file_is_meant(asset) &&
+      !content_find_media(hold_content(call), NAMES_NOTHING, asset->name, &error))
+    write_string(&call->reply, "problem", error.message);
 
   bool is_text = !call_flag(call, "base64") && make_text(call, path, bytes);
   if (start > bytes->length)

@@ -17,3 +17,7 @@ void call_write_table_shape(Call *call, const Asset *asset);
 
 /* Writes `warnings`, an array of sentences, and `warningCount` where not all of them fit. */
 void call_write_sentences(Call *call, const json_t *warnings);
+
+/* Ends the call with a picture of the file, and its size, frames and clips. It takes over `bytes`.
+ */
+bool call_preview_picture(Call *call, const char *path, Buffer *bytes);

@@ -138,26 +138,22 @@ static bool check_next_scene(Call *call, void *state) {
   return call_continue(call, check_next_scene, checking);
 }
 
-static bool is_meant_as_media(const Asset *asset) {
-  return asset->kind == ASSET_MEDIA && !asset->problem && media_file_has_ending(asset->name);
-}
-
 /* Off the loop, since it is slow. The assets keep what it finds. */
 static void decode_media(Call *call, void *state) {
   const Checking *checking = state;
   array_each (asset, &checking->content->assets)
-    if (is_meant_as_media(*asset) && !call_is_cancelled(call)) asset_media_info(*asset);
+    if (media_file_is_meant(*asset) && !call_is_cancelled(call)) asset_media_info(*asset);
 }
 
 static bool check_media(Call *call, void *state) {
   Checking *checking = state;
   array_each (asset, &checking->content->assets) {
-    if (!is_meant_as_media(*asset) || call_is_cancelled(call)) continue;
-    const Error *problem = &asset_media_info(*asset)->problem;
-    if (problem->code != ERROR_NONE)
+    if (!media_file_is_meant(*asset) || call_is_cancelled(call)) continue;
+    Error error;
+    if (!content_find_media(checking->content, NAMES_NOTHING, (*asset)->name, &error))
       add_problem(&checking->sink,
                   &(Problem){SEVERITY_WARNING, "broken_file", .site.file = (*asset)->path},
-                  problem->message);
+                  error.message);
   }
   return check_next_scene(call, checking);
 }

@@ -139,7 +139,7 @@ static bool read_media(Call *call, const char *name) {
   const Asset *asset =
       content_find(content, ASSET_MEDIA, name, call->client.seat ? NULL : &call->error);
   if (!asset && !call->client.seat) return false;
-  if (asset && picture_asset_is_known(asset->name, &asset->bytes)) {
+  if (asset && picture_format_of(asset->name, &asset->bytes)) {
     Buffer *picture = call_buffer(call);
     const char *type = picture_asset_for_browser(content, asset, picture, &call->error);
     if (type) call_attach(call, type, picture->bytes, picture->length);
