@@ -12,6 +12,7 @@ help_pages = files(
   'playtests.md',
   'turns-and-triggers.md',
   'card-games.md',
+  'board-games.md',
   'tables.md',
   'movement.md',
   'platformers.md',

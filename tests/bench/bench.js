@@ -1,12 +1,13 @@
 // node tests/bench/bench.js [ROW...]: prints Markdown tables. scripts/bench installs and builds first.
 import os from 'node:os';
 
+import {boards} from './board_games.js';
 import {edit, files} from './documents.js';
 import {growth} from './growth.js';
 import {calls, start} from './protocol.js';
 import {areas, cards, crowd, idle, seek} from './simulation.js';
 
-const benchmarks = {crowd, areas, cards, files, calls, start, edit, seek, idle, growth};
+const benchmarks = {crowd, areas, cards, boards, files, calls, start, edit, seek, idle, growth};
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 const unknown = chosen.find((name) => !Object.hasOwn(benchmarks, name));
 if (unknown) {

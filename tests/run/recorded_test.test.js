@@ -84,6 +84,7 @@ test('every template ships a test that passes, and fails when its rule is change
   const changes = {
     Arcade: ['Cabinet', 'Minigame', {scene: 'Skirmish'}],
     Artillery: ['Tank', 'Shooter', {speed: 12}],
+    ConnectFour: ['Board', 'Script', {values: {turn: 'Yellow'}}],
     Duel: ['Player Hand', 'Hand', {manaGrowth: 0}],
     Platformer: ['Level', 'Tilemap', {solid: false}],
     Rogue: ['Old Rat', 'Health', {max: 3}],

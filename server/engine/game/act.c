@@ -103,7 +103,10 @@ static Verdict borrow_pointer(Game *game, Act act) {
 
 static Verdict perform_offered(Game *game, const Act *act, const char *otherwise) {
   Verdict verdict = offer(game, act);
-  if (verdict == VERDICT_IGNORED && act->type == ACT_CHOOSE) verdict = gesture_choose(game, act);
+  if (verdict != VERDICT_TAKEN && act->type == ACT_CHOOSE) {
+    Verdict by_button = gesture_choose(game, act);
+    verdict = MAX(verdict, by_button);
+  }
   if (verdict != VERDICT_IGNORED) return verdict;
   return act_refuse(game, "%s", game_is_paused(game) ? ACT_PAUSED : otherwise);
 }

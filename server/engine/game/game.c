@@ -26,6 +26,7 @@ World *game_create_world(Game *game) {
 
 void game_collect_reads(Game *game, Reads *reads) {
   game->reads = reads;
+  declared_moves_forget(game); /* what they read was not noted */
   array_each (world, &game->stack) (*world)->reads = reads;
   array_each (world, &game->remembered) (*world)->reads = reads;
 }

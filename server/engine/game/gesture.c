@@ -112,21 +112,26 @@ Verdict gesture_press(Game *game, const Act *act) {
   return VERDICT_IGNORED;
 }
 
+/* Whether some component lists this key, or for a `choose` any choice, among its own moves. */
+static bool is_wanted_elsewhere(const Game *game, const Act *act) {
+  Moves moves = {.team = act->team};
+  game_list_moves(game, &moves);
+  bool is_wanted = false;
+  array_each (other, &moves.acts) is_wanted |= other->type == act->type && other->name == act->name;
+  array_free(&moves.acts);
+  return is_wanted;
+}
+
 bool gesture_key_is_dead(Game *game, const Act *act) {
   bool has_keys = false;
   const DeclaredMoves *declared = declared_moves_for_act(game);
   array_each (move, &declared->all) has_keys |= move->press != 0;
-  if (!has_keys || !game_is_idle(game)) return false;
-  Moves moves = {.team = act->team};
-  game_list_moves(game, &moves);
-  bool is_read = false;
-  array_each (other, &moves.acts) is_read |= other->type <= ACT_HOLD && other->name == act->name;
-  array_free(&moves.acts);
-  return !is_read;
+  return has_keys && game_is_idle(game) && !is_wanted_elsewhere(game, act);
 }
 
 Verdict gesture_choose(Game *game, const Act *act) {
   const DeclaredMoves *moves = declared_moves_for_act(game);
+  if (!moves->all.count || is_wanted_elsewhere(game, act)) return VERDICT_IGNORED;
   const DeclaredMove *chosen = NULL;
   Buffer wanted = {0}, label = {0};
   value_print(&wanted, game->world, act->value);
@@ -140,6 +145,7 @@ Verdict gesture_choose(Game *game, const Act *act) {
                                         : !strcmp(buffer_string(&label), buffer_string(&wanted)))
       chosen = move;
   }
+  if (count) game->refusal = 0; /* that there is no dialogue is beside the point */
   if (count && !chosen)
     act_refuse(game, "No button is \"%.100s\". Give its label, or a number from 1 to %d.",
                buffer_string(&wanted), count);
