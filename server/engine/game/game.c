@@ -235,6 +235,8 @@ void game_restore(Game *game, const char *snapshot) {
 Game *game_copy_with(Game *game, Texts *texts) {
   Game *fork = create_with(game->engine, game->content, texts);
   fork->viewer = game->viewer;
+  if (game->viewer) /* a view can't work these out for itself */
+    array_each (move, &game->declared->all) array_push(&fork->declared->all, *move);
   Buffer snapshot = {0};
   game_save(game, &snapshot);
   game_restore(fork, snapshot.bytes);
