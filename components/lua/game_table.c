@@ -1,6 +1,7 @@
 /* The table `Game`: all that a script does to the game other than through a handle. */
 #include "base/spelling.h"
 #include "components/lua/data.h"
+#include "components/lua/game_pointer.h"
 #include "components/lua/game_space.h"
 #include "components/lua/game_tiles.h"
 #include "components/lua/handles.h"
@@ -321,6 +322,9 @@ static const GameFunction FUNCTIONS[] = {
      "other change to the game."},
     {"IsComputer", is_computer, "team: string", "boolean",
      "False where a seat or a bot has taken the team over, or a TurnOrder gives it to a person."},
+    {"Pointer", game_pointer, "", "Pointer",
+     "The mouse or finger: its `position` in the world, whether it is `down`, and whether it was "
+     "`pressed` or `released` in this frame."},
     {"Time", game_time, "", "number", "Seconds since the game began."},
     {"Frame", game_frame, "", "integer", "Frames since the game began."},
 };

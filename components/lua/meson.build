@@ -9,6 +9,7 @@ other_sources = files(
   'entity_handle.c',
   'frozen.c',
   'game_space.c',
+  'game_pointer.c',
   'game_table.c',
   'game_tiles.c',
   'handles.c',

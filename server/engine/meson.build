@@ -42,6 +42,7 @@ engine_sources = files(
   'game/lifecycle.c',
   'game/message.c',
   'game/picking.c',
+  'game/pointer.c',
   'game/position.c',
   'game/scene_change.c',
   'game/seat.c',

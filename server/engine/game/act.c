@@ -67,7 +67,7 @@ static Verdict perform_pointer(Game *game, Act act) {
     act.position = entity_world_position(world, *under);
   else if (!under->slot)
     *under = game_pick(game, act.position, is_drag ? act.entity : NO_ENTITY);
-  game->state.pointer = act.position;
+  pointer_apply(game, &act);
   Verdict gesture = gesture_point(game, &act);
   if (gesture == VERDICT_TAKEN) return gesture;
   /* A seat's pointer goes through what that seat can't see, to the deck or hand that holds it. */
@@ -93,11 +93,27 @@ static Verdict perform_pointer(Game *game, Act act) {
                     entity_name(world, act.entity));
 }
 
+/* A point that moves with the button down drags what it was pressed on, if that can be dragged. */
+static Verdict perform_point(Game *game, Act act) {
+  if (!act.has_position && !act.entity.slot) {
+    act.position = game->state.pointer;
+    act.has_position = true;
+  }
+  if (act.button == POINT_DOWN && act.has_position) act.entity = gesture_piece_at(game, &act);
+  Act drag;
+  if (!pointer_drags(game, &act, &drag) || perform_pointer(game, drag) != VERDICT_TAKEN)
+    return perform_pointer(game, act);
+  drag.keeps_hold = false;
+  return act.button == POINT_UP ? perform_pointer(game, drag) : VERDICT_TAKEN;
+}
+
 /* There is one pointer. A seat that waits leaves it where the seat whose turn it is had it. */
 static Verdict borrow_pointer(Game *game, Act act) {
-  Vec2 was = game->state.pointer;
+  Pointer was = {game->state.pointer, game->state.button};
+  if (act.type == ACT_POINT && !act.has_position && !act.entity.slot) return VERDICT_TAKEN;
   Verdict verdict = perform_pointer(game, act);
-  game->state.pointer = was;
+  game->state.pointer = was.position;
+  game->state.button = was.button;
   return verdict;
 }
 
@@ -134,7 +150,8 @@ static Verdict perform(Game *game, Act act) {
   case ACT_CLICK:
   case ACT_POINT:
   case ACT_DRAG:
-    return seat_waits(game, act.team) ? borrow_pointer(game, act) : perform_pointer(game, act);
+    if (seat_waits(game, act.team)) return borrow_pointer(game, act);
+    return act.type == ACT_POINT ? perform_point(game, act) : perform_pointer(game, act);
   case ACT_WALK: return perform_walk(game, act);
   case ACT_CHOOSE: return perform_offered(game, &act, "No dialogue is waiting for a choice.");
   case ACT_MOVE: return declared_move_perform(game, &act);

@@ -28,8 +28,9 @@ struct Act {
   Entity to;     /* of a drag */
   Vec2 position; /* in the world; of a drag, where it ends */
   bool has_position;
-  bool keeps_hold;     /* a drag that does not drop */
-  int32_t frames;      /* of a press; 0 is 1 */
+  bool keeps_hold;                                      /* a drag that does not drop */
+  int32_t frames;                                       /* of a press; 0 is 1 */
+  enum { POINT_AS_IT_IS, POINT_DOWN, POINT_UP } button; /* of a point */
   bool is_listed_last; /* of a move that gives up the turn or the scene, or merely presses a button
                         */
   bool is_off_clock;   /* its frame does not count against another seat's timed turn */

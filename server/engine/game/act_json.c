@@ -18,7 +18,7 @@ static const Shape shapes[] = {
     [ACT_HOLD] = {"hold", .name = "action"},
     [ACT_RELEASE] = {"release", .name = "action"},
     [ACT_CLICK] = {"click", .entity = "entity", .others = {"position"}},
-    [ACT_POINT] = {"point", .entity = "entity", .others = {"position"}},
+    [ACT_POINT] = {"point", .entity = "entity", .others = {"position", "down"}},
     [ACT_DRAG] = {"drag", .entity = "entity", .others = {"to", "position", "drop"}},
     [ACT_WALK] = {"walk", .entity = "entity", .others = {"position"}},
     [ACT_CHOOSE] = {"choose", .value = "choice"},
@@ -90,12 +90,13 @@ static bool parse_keys(Game *game, const json_t *json, bool looks_up, Act *act, 
   const Shape *shape = &shapes[act->type];
   const Field text = {.kind = KIND_TEXT}, count = {.kind = KIND_INTEGER, .has_min = true, .min = 1};
   Value team = NO_VALUE, name = NO_VALUE, position = NO_VALUE, frames = NO_VALUE;
-  Value drop = value_boolean(true), off_clock = value_boolean(false);
+  Value drop = value_boolean(true), off_clock = value_boolean(false), down = NO_VALUE;
   if (!parse_key(game, json, "team", text, &team, error) ||
       !parse_key(game, json, shape->name, text, &name, error) ||
       !parse_key(game, json, "position", (Field){.kind = KIND_VECTOR}, &position, error) ||
       !parse_key(game, json, "frames", count, &frames, error) ||
       !parse_key(game, json, "drop", (Field){.kind = KIND_BOOLEAN}, &drop, error) ||
+      !parse_key(game, json, "down", (Field){.kind = KIND_BOOLEAN}, &down, error) ||
       !parse_key(game, json, "offClock", (Field){.kind = KIND_BOOLEAN}, &off_clock, error) ||
       !parse_entity(game, json, shape->entity, looks_up ? &act->entity : NULL, error) ||
       !parse_entity(game, json, "to", looks_up ? &act->to : NULL, error))
@@ -106,6 +107,7 @@ static bool parse_keys(Game *game, const json_t *json, bool looks_up, Act *act, 
   act->position = position.kind ? position.vector : vec2(0, 0);
   act->frames = frames.kind ? (int32_t)frames.number : 0;
   act->keeps_hold = !drop.boolean;
+  if (down.kind) act->button = down.boolean ? POINT_DOWN : POINT_UP;
   act->is_off_clock = off_clock.boolean;
   const json_t *value = shape->value ? keys_get(json, shape->value) : NULL;
   act->value =
@@ -160,6 +162,7 @@ static bool check_meaning(Game *game, const json_t *json, Act *act, Error *error
   case ACT_CLICK:
   case ACT_POINT:
   case ACT_WALK:
+    if (act->button && !has_entity) return true; /* it may stay where it is */
     return needs(act, has_entity != act->has_position, "either \"entity\" or \"position\"", error);
   case ACT_DRAG:
     return needs(act, has_entity, "an \"entity\"", error) &&
@@ -207,6 +210,7 @@ void act_write_keys(JsonWriter *writer, const Game *game, const Act *act) {
   write_entity(writer, "to", act->to);
   if (act->has_position) value_write(writer, "position", game->world, value_vector(act->position));
   if (act->keeps_hold) write_boolean(writer, "drop", false);
+  if (act->button) write_boolean(writer, "down", act->button == POINT_DOWN);
   if (act->frames > 1) write_number(writer, "frames", act->frames);
   if (shape->value && act->value.kind) value_write(writer, shape->value, game->world, act->value);
   if (act->is_off_clock) write_boolean(writer, "offClock", true);

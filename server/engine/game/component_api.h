@@ -54,6 +54,9 @@ extern const char NOTICE_MINIGAME_ENDED[]; /* to its opener, with a MinigameResu
 bool game_notify(Game *game, Entity entity, Notice notice);
 bool game_broadcast(Game *game, Notice notice);
 
+/* Calls the `answer` hooks of one entity's components, which change nothing but the details. */
+void game_ask(const Game *game, Entity entity, Notice question);
+
 /* Actions. A name matches whatever its case and spaces, and "Health.Damage" means one component's.
  * Every entity has Destroy, Hide and Show. */
 

@@ -12,6 +12,7 @@
 #include "engine/game/act.h"
 #include "engine/game/budget.h"
 #include "engine/game/input.h"
+#include "engine/game/pointer.h"
 #include "engine/reflect/variable_store.h"
 #include "engine/world/lookup.h"
 
@@ -59,6 +60,7 @@ typedef struct {
   bool player_control;
   Vec2 pointer;     /* where it last was */
   uint32_t dragged; /* the id of the entity that the pointer holds for a declared move */
+  PointerButton button;
   Fade fade;
   SceneChange change;
 } GameState;

@@ -89,6 +89,17 @@ static const DeclaredMove *find_dragged(const Game *game, const DeclaredMoves *m
   return NULL;
 }
 
+Entity gesture_piece_at(Game *game, const Act *act) {
+  const DeclaredMoves *moves = declared_moves_for_act(game);
+  Entity top = NO_ENTITY;
+  array_each (move, &moves->all)
+    if (move->drag.slot && gesture_is_offered(game, move, act->team) &&
+        is_at(game, move->drag, act->position) &&
+        (!top.slot || entity_compare_order(game->world, move->drag, top) > 0))
+      top = move->drag;
+  return top;
+}
+
 Verdict gesture_point(Game *game, const Act *act) {
   if (act->type == ACT_POINT) return VERDICT_IGNORED;
   const DeclaredMoves *moves = declared_moves_for_act(game);

@@ -50,6 +50,7 @@ void input_apply(Game *game, const Act *act) {
 }
 
 void input_expire(Game *game) {
+  game->state.button.was_pressed = game->state.button.was_released = false;
   for (size_t i = game->inputs.count; i--;)
     if (game->inputs.items[i].until < game->state.frame) array_remove(&game->inputs, i);
 }

@@ -139,6 +139,11 @@ bool game_notify(Game *game, Entity entity, Notice notice) {
   return has_cared;
 }
 
+void game_ask(const Game *game, Entity entity, Notice question) {
+  each_component_in (component, game->world, entity, game->engine->with.answer)
+    component_type(game->world, component)->hooks.answer(game, component, &question);
+}
+
 bool game_broadcast(Game *game, Notice notice) {
   const World *world = game->world;
   bool has_cared = false;

@@ -294,7 +294,10 @@ static void add_world(PositionHasher *hasher, const World *world, const Position
 static void add_shared(PositionHasher *hasher, const Game *game) {
   GameState state = game->state;
   if (!(hasher->reads.flags & READS_CLOCK)) state.frame = 0;
-  if (!(hasher->reads.flags & READS_POINTER)) state.pointer = vec2(0, 0);
+  if (!(hasher->reads.flags & READS_POINTER)) {
+    state.pointer = vec2(0, 0);
+    state.button = (PointerButton){0};
+  }
   if (state.fade.elapsed >= state.fade.frames) state.fade = (Fade){.to = state.fade.to};
   add(hasher, hash_of_shared(game, &state));
 }

@@ -49,6 +49,8 @@
   HOOK_WITH(void, declare_moves, DeclaredMoves *, moves)                                           \
   /* Whether its moves may come to name this team. */                                              \
   HOOK_WITH(bool, mentions_team, Text, team)                                                       \
+  /* A Notice that asks its entity a question, whose `details` take the answer. */                 \
+  HOOK_WITH(void, answer, const Notice *, question)                                                \
   /* Whether it is still playing something out, so that the game is not idle. Asked if awake. */   \
   HOOK(bool, busy)                                                                                 \
   /* Whether it takes its entity round and round as scenery, which a search may leave out. */      \

@@ -64,6 +64,17 @@ static bool parse_options(DrawJob *job, char *query, Error *error) {
   return true;
 }
 
+/* A page then reports each move of the mouse, which would otherwise only swell the run's log. */
+static bool follows_pointer(const Content *content) {
+  array_each (asset, &content->assets) {
+    const Buffer *source = &(*asset)->bytes;
+    if ((*asset)->kind == ASSET_LUA && source->length &&
+        memmem(source->bytes, source->length, ".Pointer", strlen(".Pointer")))
+      return true;
+  }
+  return false;
+}
+
 static bool draw(Call *call, void *state) {
   DrawJob *job = state;
   RenderSource *source = job->source;
@@ -76,6 +87,7 @@ static bool draw(Call *call, void *state) {
     write_number(reply, "lastFrame", source->last_frame);
     write_number(reply, "fps", game->state.fps);
     write_boolean(reply, "playing", source->is_playing);
+    if (follows_pointer(game->content)) write_boolean(reply, "followsPointer", true);
   } else {
     write_number(reply, "firstSpawned", source->first_spawned);
   }

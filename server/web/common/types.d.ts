@@ -91,6 +91,7 @@ interface View {
   revision?: number;
   /** In a scene: ids from this one on are made by the game as it starts. */
   firstSpawned?: number;
+  followsPointer?: boolean;
   run?: string;
   frame?: number;
   lastFrame?: number;

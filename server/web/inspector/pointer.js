@@ -2,6 +2,7 @@
 import {coalesced} from './session.js';
 
 const CLICK_SLACK = 4; // pixels that the pointer may move in a click
+const SLOPPY_CLICK = 12; // the same, where it is on nothing that could be dragged
 const SNAP = {coarse: 0.5, fine: 0.05}; // units
 
 /**
@@ -13,6 +14,9 @@ const SNAP = {coarse: 0.5, fine: 0.05}; // units
 
 /** @param {DOMPoint} point @returns {Pair} */
 const pair = ({x, y}) => [Math.round(x * 1000) / 1000, Math.round(y * 1000) / 1000];
+
+/** In pixels. @param {PointerEvent} a @param {PointerEvent} b */
+const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
 
 /** @param {Stage} stage @param {PointerEvent} press @returns {Gesture} */
 function pan(stage, press) {
@@ -126,13 +130,18 @@ function play(stage, controls, press) {
   if (choice) return {end: () => controls.act({type: 'choose', choice})};
   const drawn = stage.entitiesAt(press).find(({clickable}) => clickable);
   const at = (/** @type {PointerEvent} */ event) => pair(stage.toWorld(event));
+  const isDown = stage.session.isPlaying; // an act would step a game that is not
+  if (isDown) controls.act({type: 'point', position: at(press), down: true});
   return {
     move(event) {
       if (drawn) controls.hover({type: 'drag', entity: drawn.id, position: at(event), drop: false});
+      else controls.hover({type: 'point', position: at(event)});
     },
     end(event, hasMoved) {
       if (hasMoved && drawn)
         controls.act({type: 'drag', entity: drawn.id, position: at(event)}, true);
+      else if (isDown && distance(event, press) > SLOPPY_CLICK)
+        controls.act({type: 'point', position: at(event), down: false});
       else controls.act({type: 'click', position: at(press)}, Boolean(drawn));
     },
   };
@@ -148,15 +157,17 @@ export function watchPointer(stage, controls) {
   /** @type {number | undefined} */
   let pointedAt;
 
-  // Every act is kept in the run's log, so resting is reported only when it is on something new.
+  // Every act is kept in the run's log, so resting is reported only when it is on something new,
+  // unless a script follows it.
   const point = coalesced(
     async () => {
       const id = stage.entitiesAt(latest).find(({clickable}) => clickable)?.id;
       canvas.classList.toggle('pointing', id !== undefined);
-      if (id !== pointedAt) controls.hover({type: 'point', position: pair(stage.toWorld(latest))});
+      if (id !== pointedAt || session.view?.followsPointer)
+        controls.hover({type: 'point', position: pair(stage.toWorld(latest))});
       pointedAt = id;
     },
-    () => 50,
+    () => (session.view?.followsPointer ? 16 : 50),
   );
 
   canvas.onpointerdown = (press) => {
@@ -174,8 +185,7 @@ export function watchPointer(stage, controls) {
     latest = event;
     if (!current) return void (session.isPlaying && point());
     const {press, gesture} = current;
-    current.hasMoved ||=
-      Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > CLICK_SLACK;
+    current.hasMoved ||= distance(event, press) > CLICK_SLACK;
     if (current.hasMoved) gesture.move?.(event);
   };
   canvas.onpointerup = canvas.onpointercancel = (event) => {
