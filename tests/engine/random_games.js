@@ -282,7 +282,7 @@ export class RandomGame {
       return `  if Game.Frame() % ${period} == ${below(period)} then pcall(function() ${this.luaStatement()} end) end`;
     };
     return [
-      'local script = {on = {}, hooks = {}}',
+      'local script = {on = {}, hooks = {}, actions = {}}',
       'local function show(value)',
       '  local parts = {tostring(value)}',
       '  pcall(function() for index, item in ipairs(value) do parts[index] = tostring(item) end end)',
@@ -294,6 +294,10 @@ export class RandomGame {
         ...several(name === 'update' ? 2 : 0, name === 'update' ? 6 : 2, sometimes),
         'end',
       ]),
+      `function script.actions.Mark(self, with) self.mark = with pcall(function() ${this.luaStatement()} end) end`,
+      'function script.hooks.moves(self)',
+      `  return {{action = "Mark", with = ${pick(['(self.mark or 0) + 1', 'Game.Frame()', 'self.entity.position.x // 1'])}, ${pick(['', 'click = self.entity', 'press = "Fire"'])}}}`,
+      'end',
       'return script',
     ].join('\n');
   }

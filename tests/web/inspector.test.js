@@ -190,6 +190,32 @@ test('a_preset_is_created_and_selected', async () => {
   assert.equal((await server.call('entity_find', {scene, component: 'Deck'})).total, 1);
 });
 
+test('a_scripts_moves_are_made_by_a_click_a_drag_and_a_button', async () => {
+  server.writeFiles({
+    'Scripts/Steps.lua': `local STEPS = {{click = "Box"}, {drag = "Box", to = "Goal"}, {label = "Done"}}
+      return {values = {step = 1}, actions = {Go = function(self) self.step = self.step + 1 end},
+        hooks = {moves = function(self)
+          local step = STEPS[self.step]
+          return {step and {action = "Go", click = step.click, drag = step.drag, to = step.to, label = step.label}}
+        end}}`,
+  });
+  const goal = {name: 'Goal', position: [3, 1], components: [{type: 'Sprite'}, {type: 'Script', file: 'Steps'}]};
+  await open([camera, box, goal]);
+  const game = await play();
+  const reaches = (step) => becomes(() => game.read('Goal', 'Script.values.step'), step);
+  const [from, to] = await Promise.all([inspector.pointOf('Box'), inspector.pointOf('Goal')]);
+  const {x, y, width, height} = await inspector.canvas.boundingBox();
+  const unit = Math.min(width / 16, height / 9);
+  const button = [x + width / 2 + 1.2 * unit, y + height - 0.6 * unit]; // beside its label
+  await page.mouse.click(...from);
+  await reaches(2);
+  await inspector.drag(from, to);
+  await reaches(3);
+  await becomes(() => inspector.colorAt(button), '61,111,209');
+  await page.mouse.click(...button);
+  await reaches(4);
+});
+
 test('a_card_is_played_by_dragging_with_its_sound_and_scrubbed_back', async () => {
   await open([
     camera,
