@@ -172,7 +172,7 @@ export class RandomGame {
       case 'enum':
         return pick(field.values);
       case 'vector':
-        return field.default?.every((side) => side > 0) ? [pick([0.5, 1, 1, 2, 6]), pick([0.5, 1, 1, 2, 6])] : this.point();
+        return field.min >= 0 || field.default?.every((side) => side > 0) ? [pick([0.5, 1, 1, 2, 6]), pick([0.5, 1, 1, 2, 6])] : this.point();
       case 'points':
         return several(1, 4, () => this.point());
       case 'lines':

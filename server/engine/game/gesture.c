@@ -100,10 +100,20 @@ Entity gesture_piece_at(Game *game, const Act *act) {
   return top;
 }
 
+/* A hand that slips while it clicks makes a drag, which ends on what it began on. */
+static const DeclaredMove *find_slipped(const Game *game, const DeclaredMoves *moves,
+                                        const Act *act) {
+  Act click = *act;
+  click.type = ACT_CLICK;
+  const DeclaredMove *move = act->has_position ? find_under(game, moves, &click) : NULL;
+  return move && entity_equal(move->click, act->entity) ? move : NULL;
+}
+
 Verdict gesture_point(Game *game, const Act *act) {
   if (act->type == ACT_POINT) return VERDICT_IGNORED;
   const DeclaredMoves *moves = declared_moves_for_act(game);
   const DeclaredMove *move = act->keeps_hold ? NULL : find_under(game, moves, act);
+  if (!move && act->type == ACT_DRAG && !act->keeps_hold) move = find_slipped(game, moves, act);
   if (move) return declared_move_make(game, move, act->team);
   const DeclaredMove *dragged = act->type == ACT_DRAG ? find_dragged(game, moves, act) : NULL;
   if (!dragged) return VERDICT_IGNORED;

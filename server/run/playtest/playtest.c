@@ -34,7 +34,8 @@ typedef struct {
   Error error;
 } Shared;
 
-/* A kind of act: its type, and the name of its entity or else of its action. */
+/* A kind of act: its type, and the name of its entity or, for a `move` or with none, of its action.
+ */
 typedef struct {
   ActType type;
   Text name;
@@ -80,7 +81,10 @@ static size_t count_outcomes(const Worker *worker) {
 static void note_move(Worker *worker, const Act *act, size_t game) {
   const World *world = worker->game->world;
   Text name = act->value.kind == VALUE_TEXT ? act->value.text : act->name;
-  if (entity_exists(world, act->entity)) name = entity_node(world, act->entity)->name;
+  if (act->type == ACT_MOVE)
+    name = act->name;
+  else if (entity_exists(world, act->entity))
+    name = entity_node(world, act->entity)->name;
   uint32_t place = map_get(&worker->kind_by_name[act->type], name + 1);
   if (!place) {
     array_push(&worker->kinds, (MoveKind){.type = act->type, .name = name});

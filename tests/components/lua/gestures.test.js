@@ -44,6 +44,12 @@ test('a_click_on_a_moves_entity_makes_it_and_any_other_is_refused', async () => 
   assert.deepEqual((await view(game)).entities.filter(({clickable}) => clickable).map(({name}) => name), ['A', 'B']);
 });
 
+test('a_drag_that_stays_on_what_can_be_clicked_is_a_click', async () => {
+  const game = await play(['with = 1, click = "A"', 'with = 2, click = "B"']);
+  assert.equal(await made(game, {type: 'drag', entity: 'A', position: [2, 0]}), 'That makes no move now.');
+  assert.equal(await made(game, {type: 'drag', entity: 'A', position: [0.2, 0]}), 1);
+});
+
 test('an_entity_with_no_area_is_clicked_through_what_is_inside_it', async () => {
   const game = await play(['with = 1, click = "Group"'], {others: [{name: 'Group', position: [0, 5], children: [square('Part', 3)]}]});
   assert.equal(await made(game, {type: 'click', position: [3, 5]}), 1);

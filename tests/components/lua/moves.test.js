@@ -118,6 +118,7 @@ test('bots_play_the_listed_moves_to_an_end', async () => {
   const until = ticTacToeEnds.map(({message}) => ({message}));
   const report = await server.call('playtest', {scene: 'TicTacToe', games: 40, bot: 'random', until});
   assert.equal(report.outcomes.reduce((sum, {games}) => sum + games, 0), 40);
+  assert.match(JSON.stringify(report), /"move Place"/);
   const game = await server.play('TicTacToe', {bot: 'first'});
   await game.step({until});
   assert.deepEqual((await values(game)).cells, ['X', 'O', 'X', 'O', 'X', 'O', 'X', 0, 0]);
@@ -232,4 +233,19 @@ test('the_computer_has_the_teams_that_no_seat_or_person_has', async () => {
   const game = await play(listing('{{action = "Go", team = "X"}, {action = "Go", team = "O"}}'), {seats: ['X', 'Ally']}, turns);
   const readings = ['X', 'O', 'Player', 'Enemy', 'Ally'].map((team) => ({lua: `Game.IsComputer("${team}")`}));
   assert.deepEqual((await game.call('game_read', {readings})).values, [false, true, false, true, false]);
+});
+
+test('game_explain_follows_a_change_back_to_its_move', async () => {
+  const game = await server.play('TicTacToe');
+  await game.act(place(5, 'X'));
+  const {causes} = await game.call('game_explain', {entity: 'Board', field: 'Script.values.turn'});
+  assert.match(causes.map(({text}) => text).join('\n'), /Place[^]*move/);
+});
+
+test('a_list_may_be_kept_in_self_or_in_the_file', async () => {
+  for (const list of ['self.list', 'S.values.list']) {
+    const game = await play(`S.values.list = {{action = "Go", with = {1, 2}, team = "A"}} ${listing(list)}`);
+    await game.act(...(await moves(game)));
+    assert.deepEqual((await values(game)).got, [[1, 2], 'A']);
+  }
 });
