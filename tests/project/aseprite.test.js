@@ -23,7 +23,9 @@ async function film(tags, clip) {
 
 test('frames_are_cut_out_in_order_at_their_untrimmed_size_from_a_hash_or_an_array', async () => {
   const hash = Object.fromEntries(frames.map((frame, index) => [`a ${9 + index}.aseprite`, frame]));
-  for (const sheet of [makeSheet(), makeSheet([], {frames: hash}), makeSheet([], {meta: {image: 'C:\\Art\\packed.png'}})]) {
+  const sorted = Object.fromEntries(Object.entries(hash).sort());
+  const byTag = {'walk 0': frames[0], 'walk 1': frames[1], 'idle 0': frames[2]};
+  for (const sheet of [makeSheet(), ...[hash, sorted, byTag].map((frames) => makeSheet([], {frames})), makeSheet([], {meta: {image: 'C:\\Art\\packed.png'}})]) {
     assert.deepEqual(await write(sheet), []);
     assert.deepEqual(lettersOf(await server.resource('diorama://media/Art/a.json')), ['rrgg..', 'rrgb.b']);
   }

@@ -20,6 +20,7 @@ async function served(sprite) {
 test('a_browser_gets_the_frames_side_by_side', async () => {
   assert.deepEqual(await served({palette, frames}), ['r.wwbb', 'gb.rbg']);
   assert.deepEqual(await served({palette: {'█': '#f00', '🟩': '#00FF00FF', ' ': null, '.': '#00000000'}, frames: [['█ .🟩']]}), ['r..g']);
+  assert.deepEqual(await served({palette: {'é': '#F00', '⬜': '#FFF'}, frames: [['e\u0301⬜\uFE0F']]}), ['rw']);
 });
 
 test('frames_that_are_too_wide_for_one_row_go_on_in_the_next', async () => {

@@ -1,5 +1,7 @@
 #include "project/files/aseprite_file.h"
 
+#include <ctype.h>
+
 #include "base/number.h"
 #include "base/spelling.h"
 #include "engine/format/json_file.h"
@@ -13,7 +15,8 @@ typedef struct {
   int x, y, width, height; /* in the source */
   int left, top;           /* what trimming took off */
   int full_width, full_height;
-  int duration; /* in milliseconds */
+  int duration;    /* in milliseconds */
+  const char *key; /* in a hash */
 } Frame;
 
 typedef struct {
@@ -72,12 +75,46 @@ static bool read_frame(const json_t *json, Frame *frame, Error *error) {
   return true;
 }
 
-static bool add_frame(Reader *reader, const json_t *json, Error *error) {
+static bool add_frame(Reader *reader, const char *key, const json_t *json, Error *error) {
   Frame frame;
   if (!read_frame(json, &frame, error))
     return error_within(error, "frame %zu (counted from 0): ", reader->frames.count);
+  frame.key = key;
   array_push(&reader->frames, frame);
   return true;
+}
+
+/* Where the last run of digits in a key starts and ends; both are 0 if it has none. */
+typedef struct {
+  size_t start, end;
+} Digits;
+
+static Digits last_digits(const char *key) {
+  size_t end = strlen(key);
+  while (end && !isdigit((unsigned char)key[end - 1])) end--;
+  size_t start = end;
+  while (start && isdigit((unsigned char)key[start - 1])) start--;
+  return (Digits){start, end};
+}
+
+static int compare_keys(const void *first, const void *second) {
+  const char *a = ((const Frame *)first)->key, *b = ((const Frame *)second)->key;
+  return strlen(a) != strlen(b) ? (strlen(a) < strlen(b) ? -1 : 1) : strcmp(a, b);
+}
+
+/* A formatter may have sorted a hash's keys as texts, with "a 10" before "a 2". So where they
+ * differ only in a number, that gives the order. */
+static void sort_by_number(Reader *reader) {
+  if (!reader->frames.count) return;
+  const char *first = reader->frames.items[0].key;
+  Digits model = last_digits(first);
+  array_each (frame, &reader->frames) {
+    Digits own = last_digits(frame->key);
+    if (own.start != model.start || strncmp(frame->key, first, own.start) != 0 ||
+        strcmp(frame->key + own.end, first + model.end) != 0)
+      return;
+  }
+  qsort(reader->frames.items, reader->frames.count, sizeof(Frame), compare_keys);
 }
 
 static bool read_frames(Reader *reader, json_t *frames, Error *error) {
@@ -85,9 +122,10 @@ static bool read_frames(Reader *reader, json_t *frames, Error *error) {
   size_t index;
   json_t *json;
   json_object_foreach (frames, key, json)
-    if (!add_frame(reader, json, error)) return false;
+    if (!add_frame(reader, key, json, error)) return false;
+  sort_by_number(reader);
   json_array_foreach (frames, index, json)
-    if (!add_frame(reader, json, error)) return false;
+    if (!add_frame(reader, NULL, json, error)) return false;
   if (!reader->frames.count)
     return error_set(error, ERROR_INVALID_ARGUMENT, "It has no \"frames\".");
   int width = 1, height = 1;

@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "engine/format/json_file.h"
+#include "engine/format/text_file.h"
 #include "engine/reflect/field.h"
 #include "engine/reflect/json_keys.h"
 #include "project/files/sheet_layout.h"
@@ -18,7 +19,7 @@ typedef struct {
   PictureFile *picture; /* NULL where the pixels are only checked */
 } Reader;
 
-/* Moves `*at` past it. Jansson's strings are valid UTF-8. */
+/* Moves `*at` past it. The text is valid UTF-8. */
 static uint32_t take_character(const char **at) {
   utf8proc_int32_t character;
   *at += utf8proc_iterate((const utf8proc_uint8_t *)*at, -1, &character);
@@ -202,11 +203,26 @@ static bool read_sprite(Reader *reader, const json_t *root, Error *error) {
          read_clips(reader, json_object_get(root, "clips"), error);
 }
 
+/* A letter and its accent, or an emoji and its variation selector, become one character. */
+static json_t *parse_composed(const char *name, const Buffer *bytes, Error *error) {
+  Buffer text = buffer_copy(bytes);
+  bool is_text = text_file_decode(name, &text, error);
+  utf8proc_uint8_t *composed = NULL;
+  if (is_text && character_count(buffer_string(&text)) < text.length &&
+      utf8proc_map((const utf8proc_uint8_t *)text.bytes, (utf8proc_ssize_t)text.length, &composed,
+                   UTF8PROC_COMPOSE | UTF8PROC_IGNORE) >= 0) {
+    text.length = 0;
+    buffer_add_string(&text, (const char *)composed);
+  }
+  free(composed);
+  json_t *root = is_text ? json_file_parse(name, &text, error) : NULL;
+  buffer_free(&text);
+  return root;
+}
+
 SpriteSheet *sprite_text_parse(const char *name, const Buffer *bytes, PictureFile *picture,
                                Error *error) {
-  Buffer text = buffer_copy(bytes);
-  json_t *root = json_file_parse(name, &text, error);
-  buffer_free(&text);
+  json_t *root = parse_composed(name, bytes, error);
   PictureFile pixels = {0};
   Reader reader = {.texts = texts_create(NULL),
                    .sheet = memory_zeroed(1, sizeof(SpriteSheet)),

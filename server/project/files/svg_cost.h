@@ -7,7 +7,7 @@
 #include "base/array.h"
 
 /* In elements, with more for a long path or a filter. */
-enum { MOST_SVG_COST = 50000, MOST_SVG_DEPTH = 128 };
+enum { MOST_SVG_COST = 20000, MOST_SVG_DEPTH = 128 };
 
 typedef struct {
   size_t parent, end; /* `end` is the index after all that is inside it */

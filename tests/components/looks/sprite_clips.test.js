@@ -99,6 +99,14 @@ test('frame_count_goes_round_a_range_of_the_sheet', async () => {
   assert.equal(await film(await playOne(server, hero({frame: 6, framesPerSecond: 30})), 4, 2), '6701');
 });
 
+test('a_clip_rewinds_and_its_message_is_explained', async () => {
+  const game = await playOne(server, hero({clipMessage: 'Done'}), {type: 'Counter', message: 'Done'});
+  await game.step({frames: 9, acts: [on('PlayClip', 'die')]});
+  assert.match(JSON.stringify(await game.call('game_explain', {entity: 'It', field: 'Counter.count'})), /its clip .{2}die.{2} came to its end/);
+  await game.call('game_rewind', {frame: 2});
+  assert.equal(await film(game, 2), '56');
+});
+
 test('an_unknown_clip_is_a_warning_that_offers_the_others', async () => {
   const {problems} = await server.call('scene_check', {scene: server.makeScene([{name: 'It', components: [hero({clip: 'spun'})]}])});
   assert.match(`${problems[0].code} ${problems[0].message}`, /unknown_clip .*no clip "spun".*"spin"/);
