@@ -47,6 +47,8 @@ if get_option('fuzz')
   add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
 endif
 
+# It comes with no pkg-config file.
+chipmunk = cc.find_library('chipmunk', has_headers: 'chipmunk/chipmunk_private.h')
 jansson = dependency('jansson')
 libm = cc.find_library('m')
 libuv = dependency('libuv')

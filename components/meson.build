@@ -4,7 +4,7 @@ component_sources = files('type_words.c')
 
 # A folder lists its `behaviours` (each type, and the name of its C file) and its `other_sources`.
 foreach folder : [
-  'core', 'tables', 'scenes', 'turns', 'spatial', 'movement', 'combat', 'cards', 'doors', 'steps',
+  'core', 'tables', 'scenes', 'turns', 'spatial', 'movement', 'physics', 'combat', 'cards', 'doors', 'steps',
   'looks', 'ui', 'lua',
 ]
   subdir(folder)
@@ -22,7 +22,7 @@ components = declare_dependency(
   link_with: static_library(
     'components', component_sources, generated_components, generated_steps,
     include_directories: include_directories('.'),
-    dependencies: [engine, lua, utf8proc],
+    dependencies: [chipmunk, engine, lua, utf8proc],
     # Or an update could be replaced at link time, and so could not be inlined into its loop.
     gnu_symbol_visibility: 'hidden',
   ),

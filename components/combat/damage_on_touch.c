@@ -11,9 +11,11 @@ bool damage_on_touch_senses(const Game *game, Entity self, const DamageOnTouch *
                             SensorQuery *query) {
   const Shape *sensor = query->sensor, *visitor = query->visitor;
   const Body *body = body_of(game, self);
+  const RigidBody *rigid = rigid_body_of(game, self);
   sensor_set_touch(game, query, (sensor->flags | visitor->flags) & SHAPE_SOLID);
   return (sensor->flags & SHAPE_HARMFUL) && layers_collide(sensor->layer, visitor->layer) &&
          !(body && entity_equal(body->shooter, visitor->entity)) &&
+         !(rigid && entity_equal(rigid->shooter, visitor->entity)) &&
          target_is_hostile(game, self, visitor->entity);
 }
 

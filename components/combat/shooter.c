@@ -33,7 +33,7 @@ static Vec2 lob(Vec2 way, double speed, double gravity) {
   return vec2(fabs(gravity) * way.x, -copysign(square + sqrt(room), gravity));
 }
 
-static Vec2 launch_direction(Game *game, Entity self, Shooter *shooter, const Body *shot) {
+static Vec2 launch_direction(Game *game, Entity self, Shooter *shooter, double gravity_scale) {
   Affine to_world = entity_to_world(game->world, self);
   Entity target = target_of_shooter(game, shooter);
   if (!target.slot)
@@ -41,8 +41,8 @@ static Vec2 launch_direction(Game *game, Entity self, Shooter *shooter, const Bo
                          to_world.origin);
   Vec2 way = vec2_subtract(entity_world_position(game->world, target), to_world.origin);
   entity_face(game->world, self, shooter->aim == SHOOTER_AIM_ARTILLERY ? vec2(way.x, 0) : way);
-  if (shooter->aim != SHOOTER_AIM_ARTILLERY || shot->gravity_scale == 0) return way;
-  return lob(way, shooter->speed, GRAVITY * shot->gravity_scale);
+  if (shooter->aim != SHOOTER_AIM_ARTILLERY || gravity_scale == 0) return way;
+  return lob(way, shooter->speed, GRAVITY * gravity_scale);
 }
 
 static Component *find_or_add(Game *game, Entity entity, uint32_t type) {
@@ -63,18 +63,21 @@ static void fire(Game *game, Entity self, Shooter *shooter) {
       shooter->running = false;
     return;
   }
+  RigidBody *rigid = rigid_body_of(game, shot);
   bool had_body = body_of(game, shot);
-  Body *body = (Body *)find_or_add(game, shot, TYPE_BODY);
-  if (!had_body) body->gravity_scale = 0;
-  body->is_shot = true;
-  body->shooter = self;
+  Body *body = rigid ? NULL : (Body *)find_or_add(game, shot, TYPE_BODY);
+  if (body && !had_body) body->gravity_scale = 0;
+  if (body) body->is_shot = true;
+  *(body ? &body->shooter : &rigid->shooter) = self;
   Text team = entity_team(world, self);
   if (team) ((Team *)find_or_add(game, shot, TYPE_TEAM))->name = team;
 
-  Vec2 direction = launch_direction(game, self, shooter, body);
+  double gravity_scale = body ? body->gravity_scale : 0;
+  if (!body && rigid->mode == RIGID_BODY_MODE_DYNAMIC) gravity_scale = rigid->gravity_scale;
+  Vec2 direction = launch_direction(game, self, shooter, gravity_scale);
   if (shooter->spread > 0)
     direction = rotated(direction, (random_unit(&game->state.random) - 0.5) * shooter->spread);
-  body->velocity = vec2_with_length(direction, shooter->speed);
+  *(body ? &body->velocity : &rigid->velocity) = vec2_with_length(direction, shooter->speed);
   entity_teleport(world, shot, entity_world_position(world, self));
   entity_face(world, shot, direction);
   game_sound(game, self, shooter->sound);

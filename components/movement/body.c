@@ -116,6 +116,7 @@ void body_integrate(Game *game, const Body *body, const Mover *mover, BodyState 
       left *= 1 - stop.fraction;
       state->velocity.y += gain * stop.fraction;
       travel(game, mover, state, stop.end, is_real ? (substep - left) / substeps : -1);
+      if (stop.blocker.slot && is_real) sweep_push(game, mover, stop, mean);
       if (stop.blocker.slot) rebound(body, state, stop);
       if (stop.blocker.slot && breaks) return;
     }

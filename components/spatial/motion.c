@@ -2,6 +2,12 @@
 
 #include <assert.h>
 
+void motion_move_and_turn(Game *game, Entity entity, Vec2 point, double rotation) {
+  entity_node(game->world, entity)->rotation = rotation;
+  entity_move(game->world, entity, entity_point_from_world(game->world, entity, point));
+  space_note_turn(game, entity);
+}
+
 void motion_travel(Game *game, Entity entity, Vec2 point) {
   Vec2 way = vec2_subtract(point, entity_world_position(game->world, entity));
   if (vec2_length(way) > EPSILON) entity_face(game->world, entity, way);

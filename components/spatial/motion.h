@@ -29,6 +29,9 @@ static inline void motion_move_in_world(Game *game, Entity entity, Vec2 point) {
   motion_move(game, entity, entity_point_from_world(game->world, entity, point));
 }
 
+/* The same, and sets its rotation. */
+void motion_move_and_turn(Game *game, Entity entity, Vec2 point, double rotation);
+
 /* Travels to a point of the world, through any wall, and faces in that direction. */
 void motion_travel(Game *game, Entity entity, Vec2 point);
 

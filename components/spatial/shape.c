@@ -31,9 +31,15 @@ Rect space_box_around(const Game *game, Entity entity) {
   return form_bounds(&form);
 }
 
+static bool moves_by_itself(const World *world, Entity entity) {
+  const RigidBody *rigid = (RigidBody *)component_find(world, entity, TYPE_RIGID_BODY);
+  return entity_has_any(world, entity, MOVER_TYPES) ||
+         (rigid && rigid->mode != RIGID_BODY_MODE_STATIC);
+}
+
 bool space_is_carried(const World *world, Entity entity) {
   while ((entity = entity_parent(world, entity)).slot)
-    if (entity_has_any(world, entity, MOVER_TYPES)) return true;
+    if (moves_by_itself(world, entity)) return true;
   return false;
 }
 
@@ -49,8 +55,7 @@ static uint32_t shown_flags(const Game *game, Entity entity) {
   const Collider *collider = collider_of(game, entity);
   const Room *room = room_of(game, entity);
   const Body *body = body_of(game, entity);
-  bool moves =
-      entity_has_any(game->world, entity, MOVER_TYPES) || space_is_carried(game->world, entity);
+  bool moves = moves_by_itself(game->world, entity) || space_is_carried(game->world, entity);
   bool plate = is_plate(game, entity);
   uint32_t flags = collider ? SHAPE_SHOWN : 0;
 
@@ -58,7 +63,8 @@ static uint32_t shown_flags(const Game *game, Entity entity) {
     flags |= SHAPE_SOLID | SHAPE_VISITOR | (moves ? SHAPE_BLOCKER : SHAPE_WALL);
   if ((flags & SHAPE_SOLID) && collider->one_way) flags |= SHAPE_ONE_WAY;
   if (grid_movement_of(game, entity)) flags |= SHAPE_GRID | SHAPE_BLOCKER | SHAPE_VISITOR;
-  if ((collider && moves) || body || player_of(game, entity)) flags |= SHAPE_VISITOR;
+  if ((collider && moves) || body || player_of(game, entity) || rigid_body_of(game, entity))
+    flags |= SHAPE_VISITOR;
   if (plate || (room && room->enter_message) ||
       (collider && (collider->enter_message || collider->exit_message)))
     flags |= SHAPE_SENSOR;
@@ -82,6 +88,7 @@ Shape shape_from_scene(const Game *game, Entity entity) {
 
   const Collider *collider = collider_of(game, entity);
   shape.layer = shape_layer_of(game, entity);
+  shape.is_rigid = component_find_above(world, entity, TYPE_RIGID_BODY);
   shape.has_form = shape.is_rigid || (collider && collider->shape != COLLIDER_SHAPE_BOX);
   shape_measure(game, &shape);
   shape.fat_box = shape_swept_extent(game, &shape);

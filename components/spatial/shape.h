@@ -5,7 +5,7 @@
 #include "components/spatial/geometry_math.h"
 #include "generated/components.h"
 
-/* The types that move their entity by themselves. */
+/* The types that move their entity by themselves, as an upright box. A RigidBody is not one. */
 #define MOVER_TYPES                                                                                \
   TYPES(TYPE_PLAYER, TYPE_BODY, TYPE_GRID_MOVEMENT, TYPE_PATROL, TYPE_CHASE, TYPE_PUSHABLE)
 

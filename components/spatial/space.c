@@ -12,7 +12,7 @@
 /* A scene with none of these never builds an index. */
 #define SPATIAL_TYPES                                                                              \
   type_set_union(MOVER_TYPES, TYPES(TYPE_COLLIDER, TYPE_ROOM, TYPE_DAMAGE_ON_TOUCH, TYPE_TILEMAP,  \
-                                    TYPE_ATTACK, TYPE_SELECTABLE))
+                                    TYPE_ATTACK, TYPE_SELECTABLE, TYPE_RIGID_BODY))
 
 #define FAT_BOX_MARGIN 0.5  /* around a shape that has moved */
 #define FAT_BOX_GROWTH 6.75 /* how much larger than its shape a fat box may grow */
@@ -286,6 +286,15 @@ void space_note_move(Game *game, Entity moved) {
     if (!carries) break;
     if (!entity_equal(entity, moved)) space_notify(game, entity, (SpaceEvent){SPACE_DISPLACED});
   }
+}
+
+void space_note_turn(Game *game, Entity turned) {
+  Space *space = space_get(game);
+  each_inside (entity, game->world, turned) {
+    Shape *shape = shape_at(game, space, space_entry(game, space, entity.slot)->shape);
+    if (shape) shape_measure(game, shape);
+  }
+  space_note_move(game, turned);
 }
 
 void space_validate(const Game *game, Entity self, const Space *space) {

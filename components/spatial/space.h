@@ -65,10 +65,12 @@ struct SpaceEvent {
     SPACE_BLOCKED,   /* `other` stopped the entity's move */
     SPACE_BUMPED,    /* after SPACE_BLOCKED, if a person steered that step on a grid */
     SPACE_JAMMED,    /* `other` rides the entity up, and can go no higher */
+    SPACE_PUSHED,    /* the entity is a RigidBody, and stopped `other`'s move */
     SPACE_DISPLACED, /* the entity was edited, teleported or carried by an ancestor */
   } kind;
   Entity other;
   double excess; /* for SPACE_JAMMED: how much too far in y the entity has gone */
+  Vec2 velocity; /* for SPACE_PUSHED: the part of the other's that was stopped */
 };
 
 /* Calls the `space_event` hook of each of the entity's components. */
@@ -77,6 +79,9 @@ void space_notify(Game *game, Entity entity, SpaceEvent event);
 /* After a move that left the entity's safe box: updates its shape and its descendants', and queues
  * them for a contact check. */
 void space_note_move(Game *game, Entity entity);
+
+/* The same after its rotation has changed too. */
+void space_note_turn(Game *game, Entity entity);
 
 /* Has contacts.c check the slot's contacts in this frame or the next. */
 void space_queue_contacts(Game *game, Space *space, uint32_t slot);

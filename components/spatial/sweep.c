@@ -228,12 +228,21 @@ Sweep sweep(const Game *game, const Mover *mover, Vec2 from, Vec2 to) {
   return sweep_past(game, mover, from, to, NULL);
 }
 
+void sweep_push(Game *game, const Mover *mover, Sweep stop, Vec2 velocity) {
+  const Component *rigid = component_find_above(game->world, stop.blocker, TYPE_RIGID_BODY);
+  if (!rigid) return;
+  velocity = vec2_scale(stop.normal, vec2_dot(velocity, stop.normal));
+  space_notify(game, rigid->entity,
+               (SpaceEvent){SPACE_PUSHED, mover->entity, .velocity = velocity});
+}
+
 void sweep_slide(Game *game, const Mover *mover, Vec2 offset) {
   Vec2 from = entity_world_position(game->world, mover->entity), to = vec2_add(from, offset);
   Sweep first = sweep_walk(game, mover, from, to);
   if (!vec2_equal(first.end, from)) motion_move_in_world(game, mover->entity, first.end);
   if (!first.blocker.slot) return;
   space_notify(game, mover->entity, (SpaceEvent){SPACE_BLOCKED, first.blocker});
+  sweep_push(game, mover, first, vec2_scale(offset, 1 / game->dt));
 
   if (sweep_hit_slope(first))
     to = vec2_add(to,

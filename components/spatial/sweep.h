@@ -42,6 +42,9 @@ Sweep sweep_to_ground(const Game *game, const Mover *mover, Vec2 position);
 
 static inline bool sweep_hit_slope(Sweep stop) { return stop.normal.x != 0 && stop.normal.y != 0; }
 
+/* Where a move at this velocity has been stopped by a RigidBody, pushes that. */
+void sweep_push(Game *game, const Mover *mover, Sweep stop, Vec2 velocity);
+
 /* Moves the entity by `offset` in the world, sliding along whatever it hits. */
 void sweep_slide(Game *game, const Mover *mover, Vec2 offset);
 
