@@ -140,6 +140,24 @@ static Vec2 shift_to_ride(const Game *game, const Body *body) {
   return shift;
 }
 
+/* The Patrol that moves some ground, unless that only walks. */
+static Entity lift_of(const Game *game, Entity ground) {
+  const Component *patrol = component_find_above(game->world, ground, TYPE_PATROL);
+  return patrol && !body_that_falls(game, patrol->entity) ? patrol->entity : NO_ENTITY;
+}
+
+/* Over a rider there may be others, or the lift itself, if that is fast enough to have passed it.
+ */
+static void make_headroom(Game *game, Mover *rider, Entity lift, double rise) {
+  Vec2 from = entity_world_position(game->world, rider->entity), to = {from.x, from.y + rise};
+  Entity overhead = sweep(game, rider, from, to).blocker;
+  if (!overhead.slot) return;
+  if (entity_is_inside(game->world, overhead, lift)) rider->ignored = lift;
+  Mover past_movers = *rider;
+  past_movers.stopped_by = SHAPE_WALL;
+  push_riders(game, lift, rider->entity, rise * sweep(game, &past_movers, from, to).fraction);
+}
+
 /* The body's ground has already moved in this frame, and takes the body along. A lift that leaves
  * it no room is told to go back. */
 static void ride(Game *game, const Body *body, Mover mover) {
@@ -147,18 +165,13 @@ static void ride(Game *game, const Body *body, Mover mover) {
   if (!entity_exists(world, body->ground)) return;
   Vec2 shift = shift_to_ride(game, body);
   if (vec2_is_zero(shift)) return;
-  bool is_lift = shift.y * mover.down < 0;
-  if (is_lift) {
-    mover.ignored = body->ground;
-    push_riders(game, &mover, shift.y);
-  }
+  Entity lift = shift.y * mover.down < 0 ? lift_of(game, body->ground) : NO_ENTITY;
+  if (lift.slot) make_headroom(game, &mover, lift, shift.y);
   double goal = entity_world_position(world, mover.entity).y + shift.y;
   sweep_slide(game, &mover, shift);
   double excess = goal - entity_world_position(world, mover.entity).y;
-  if (!is_lift || excess * mover.down > -EPSILON) return;
-  Entity lift = body->ground;
-  while (lift.slot && !patrol_of(game, lift)) lift = entity_parent(world, lift);
-  space_notify(game, lift, (SpaceEvent){SPACE_JAMMED, mover.entity, excess});
+  if (lift.slot && excess * mover.down <= -EPSILON)
+    space_notify(game, lift, (SpaceEvent){SPACE_JAMMED, mover.entity, excess});
 }
 
 /* A body that lies still on a wall stays there, whatever slides under it. So it may as well sleep.

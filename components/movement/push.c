@@ -87,11 +87,6 @@ double push_aside(Game *game, Entity pusher, Vec2 offset) {
   return room;
 }
 
-void push_riders(Game *game, const Mover *mover, double rise) {
-  Vec2 from = entity_world_position(game->world, mover->entity), to = {from.x, from.y + rise};
-  if (!body_that_falls(game, sweep(game, mover, from, to).blocker)) return;
-  Mover past_movers = *mover;
-  past_movers.stopped_by = SHAPE_WALL;
-  Push push = {game, mover->ignored, .lifts_only = true};
-  clear_way(&push, mover->entity, vec2(0, rise * sweep(game, &past_movers, from, to).fraction));
+void push_riders(Game *game, Entity lift, Entity rider, double rise) {
+  clear_way(&(Push){game, lift, .lifts_only = true}, rider, vec2(0, rise));
 }

@@ -8,7 +8,5 @@
  * Returns the fraction of that move for which there is room. It does not move the pusher. */
 double push_aside(Game *game, Entity pusher, Vec2 offset);
 
-/* The same for a move of `rise` in y by a mover that a lift carries. Only Bodies that fall give
- * way.
- */
-void push_riders(Game *game, const Mover *mover, double rise);
+/* The same for a rider that `lift` carries by `rise` in y. Only Bodies that fall give way. */
+void push_riders(Game *game, Entity lift, Entity rider, double rise);
