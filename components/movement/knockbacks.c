@@ -19,7 +19,15 @@ bool knockback_has(const Game *game, Entity victim) { return knock_of(game, vict
 
 void knockback_begin(Game *game, Entity victim, Vec2 direction, double distance) {
   World *world = game->world;
-  if (!entity_has_any(world, victim, MOVER_TYPES) || grid_movement_of(game, victim)) return;
+  RigidBody *rigid = rigid_body_of(game, victim);
+  if (rigid && rigid->mode == RIGID_BODY_MODE_DYNAMIC) {
+    Vec2 impulse = vec2_with_length(direction, rigid->mass * distance / KNOCK_SECONDS);
+    game_do_action(game, &rigid->base, RIGID_BODY_DO_PUSH, value_vector(impulse));
+    return;
+  }
+  if (!entity_has_any(world, victim, TYPES(TYPE_PLAYER, TYPE_BODY, TYPE_PATROL, TYPE_CHASE)) ||
+      grid_movement_of(game, victim))
+    return;
   Body *body = body_that_falls(game, victim);
   if (body) direction.y = 0;
   if (vec2_is_zero(direction)) direction = vec2_scale(entity_direction(world, victim), -1);

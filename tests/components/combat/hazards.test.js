@@ -57,6 +57,13 @@ test('knockback_goes_straight_away_and_stops_at_a_wall', async () => {
   assertNear(await Promise.all(['Free', 'Cornered', 'Post'].map((name) => game.read(name, 'position'))), [[3.3, 4.4], [-1.75, 0], [0, -0.5]]);
 });
 
+test('knockback_gives_a_rigid_body_its_speed_whatever_its_mass', async () => {
+  const crate = thing('Crate', [0.5, 0], {Health: {}, Collider: {}, RigidBody: {mass: 4, gravityScale: 0}});
+  const game = await server.play([slime({knockback: 2}), crate]);
+  await game.step(2);
+  assertNear(await game.read('Crate', 'RigidBody.velocity'), [10, 0]);
+});
+
 test('tile_hurts_on_touch_and_again_when_invincibility_ends', async () => {
   for (const [invincibleTime, left] of [[0.5, 3], [0, 7]]) {
     const game = await server.play([map(['....', '#^##'], {legend: ['^ damage=2']}), hero([2.5, 0.5], {invincibleTime})]);
