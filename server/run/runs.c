@@ -84,9 +84,12 @@ void runs_make_room(Runs *runs, const Run *in_use, size_t bytes) {
 }
 
 bool runs_unload_idle(Runs *runs, uint64_t time) {
+  enum { REPLAY_GRACE_MILLISECONDS = 10000 };
   bool has_games = false;
   array_each (run, &runs->all) {
-    if (can_unload(*run) && (*run)->used_at < time) run_unload(*run);
+    /* A read that replays a run in slices does not own it, and would have to begin again. */
+    uint64_t grace = run_is_ready(*run) ? 0 : REPLAY_GRACE_MILLISECONDS;
+    if (can_unload(*run) && (*run)->used_at + grace < time) run_unload(*run);
     has_games |= (*run)->head.game != NULL;
   }
   return has_games;

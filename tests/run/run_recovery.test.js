@@ -88,6 +88,15 @@ test('a run that shrank while idle goes on as it was', async (context) => {
   assert.deepEqual([await game.read('hash'), await game.events()], [hash, events]);
 });
 
+test('a run is not unloaded between the slices of its replay', async (context) => {
+  const server = await startServer({env: {DIORAMA_IDLE_SECONDS: '0'}}, context);
+  const game = await server.play(clock);
+  const frames = isBrief ? 2000 : 3e6;
+  await game.step(frames);
+  await setTimeout(30);
+  assert.equal(await game.read('Clock', 'Timer.beats'), Math.floor(frames / 60));
+});
+
 test('a read-only server plays runs, and writes nothing', async (context) => {
   const server = await startServer({flags: ['--read-only']}, context);
   const game = await server.play(clock);
