@@ -114,6 +114,7 @@ void write_boolean(JsonWriter *writer, const char *key, bool boolean) {
 
 void write_number(JsonWriter *writer, const char *key, double number) {
   char text[NUMBER_SIZE];
+  if (writer->rounds && fabs(number) < 1e9) number = rint(number * 1e6) / 1e6;
   if (isfinite(number))
     write_raw(writer, key, text, number_format(number, text));
   else

@@ -12,6 +12,7 @@
 typedef struct {
   Buffer *out;
   bool pretty; /* indented, for files; otherwise compact */
+  bool rounds; /* numbers to a millionth, which is much quicker to write: for what is only shown */
   bool needs_comma;
   int depth;
   int line_depth; /* when not 0, the depth from which everything stays on one line */

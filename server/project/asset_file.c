@@ -83,7 +83,7 @@ static bool add_scripts(const Engine *engine, Asset *asset, json_t *scripts, Err
   return true;
 }
 
-static bool parse_steps(const Engine *engine, Asset *asset, Error *error) {
+bool asset_parse_steps(const Engine *engine, Asset *asset, Error *error) {
   json_t *root = asset_json(asset, error);
   bool ok = root && add_scripts(engine, asset, json_file_member(root, "scripts"), error);
   json_decref(root);
@@ -149,7 +149,7 @@ Asset *asset_parse(const Engine *engine, const char *path, Buffer *bytes) {
   Error error;
   bool ok = true;
   if (asset->kind == ASSET_TABLE) ok = parse_table(asset, &error);
-  if (asset->kind == ASSET_STEPS) ok = parse_steps(engine, asset, &error);
+  if (asset->kind == ASSET_STEPS) ok = asset_parse_steps(engine, asset, &error);
   if (asset->kind == ASSET_LUA) ok = text_file_decode(path, &asset->bytes, &error);
   if (asset->kind == ASSET_MEDIA) {
     asset->inspect_media = inspect_media;

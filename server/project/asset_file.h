@@ -19,6 +19,9 @@ bool asset_identify(const char *path, AssetKind *kind, char name[PATH_SIZE]);
  * parse error becomes its `problem`. A prefab has no World until `asset_add_prefabs`. */
 Asset *asset_parse(const Engine *engine, const char *path, Buffer *bytes);
 
+/* The part of that which fills an ASSET_STEPS from its bytes. */
+bool asset_parse_steps(const Engine *engine, Asset *asset, Error *error);
+
 /* An Asset with only its kind, name and path, and what gives one a problem before it is shared. */
 Asset *asset_at(const char *path);
 void asset_set_problem(Asset *asset, const Error *problem);

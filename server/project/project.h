@@ -68,8 +68,3 @@ bool project_new_scene_path(Project *project, const char *name, char path[PATH_S
  * Asset with a `problem`. Borrowed until the next call; it is the same Content for as long as
  * nothing changes. */
 Content *project_content(Project *project, Error *error);
-
-/* A scene's Asset again, from the `source` of one that `project_content` made and the prefabs that
- * went with it: for a run that comes back after a restart. */
-Asset *scene_asset_unpack(const Engine *engine, const Content *prefabs, const char *name,
-                          const Buffer *source);

@@ -1,9 +1,11 @@
-/* Scenes as Assets, from which runs start. */
+#include "project/scene_asset.h"
+
 #include <xxhash.h>
 
 #include "engine/format/reader.h"
+#include "engine/format/scene_file.h"
+#include "project/document.h"
 #include "project/journal/packed_scene.h"
-#include "project/project.h"
 
 static void refuse_missing_prefab(void *context, const Unknown *unknown) {
   Asset *asset = context;
@@ -32,14 +34,26 @@ static Asset *scene_asset(const char *name, const Buffer *source, const Error *p
   return asset;
 }
 
-Asset *scene_asset_unpack(const Engine *engine, const Content *prefabs, const char *name,
-                          const Buffer *source) {
-  Error error;
-  World *world = scene_unpack(engine, prefabs, source, 0, &error);
-  Asset *asset = scene_asset(name, source, world ? NULL : &error);
+/* Takes over `world`, which is NULL after that error. */
+static Asset *finish(const Content *prefabs, const char *name, const Buffer *source, World *world,
+                     const Error *error) {
+  Asset *asset = scene_asset(name, source, world ? NULL : error);
   if (world) bake(asset, prefabs, world);
   world_destroy(world);
   return asset;
+}
+
+Asset *scene_asset_unpack(const Engine *engine, const Content *prefabs, const char *name,
+                          const Buffer *source) {
+  Error error;
+  return finish(prefabs, name, source, scene_unpack(engine, prefabs, source, 0, &error), &error);
+}
+
+Asset *scene_asset_read(const Engine *engine, const Content *prefabs, const char *name,
+                        Buffer *text) {
+  Error error;
+  return finish(prefabs, name, NULL, scene_file_read(engine, prefabs, name, text, 0, &error),
+                &error);
 }
 
 Asset *document_bake(Document *document) {

@@ -6,7 +6,7 @@
 
 #include "project/asset_file.h"
 #include "project/journal/blob_store.h"
-#include "project/project.h"
+#include "project/scene_asset.h"
 
 /* Content is stored as a manifest. An asset's item at LISTED is empty, so listing is cheap. */
 #define CONTENTS "content"

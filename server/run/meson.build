@@ -1,20 +1,24 @@
-run_sources = files(
+# What it takes to play a run, which the player for web pages has too.
+playing_sources = files(
   'bot.c',
-  'content_store.c',
   'events.c',
   'goals.c',
   'headroom.c',
   'keyframes.c',
   'log.c',
   'recording.c',
-  'reply_format.c',
   'run.c',
-  'run_store.c',
-  'runs.c',
   'save_slot.c',
   'schedule.c',
-  'seating.c',
   'stable_name.c',
+  'playtest/recorded_test.c',
+)
+run_sources = playing_sources + files(
+  'content_store.c',
+  'reply_format.c',
+  'run_store.c',
+  'runs.c',
+  'seating.c',
   'explain/diff.c',
   'explain/explain.c',
   'explain/near_miss.c',
@@ -25,7 +29,6 @@ run_sources = files(
   'playtest/playtest.c',
   'playtest/playtest_report.c',
   'playtest/playtest_shard.c',
-  'playtest/recorded_test.c',
 )
 run_needs = [project, threads]
 

@@ -231,6 +231,9 @@ bool table_number(const Table *table, int row, int column, double *number, Error
   return table_locate_error(table, row, column, error);
 }
 
+char table_separator(const Table *table) { return table->separator; }
+size_t table_row_line(const Table *table, int row) { return table->rows.items[row].line; }
+
 Table *table_create(const char *name, char separator) {
   Table *table = memory_zeroed(1, sizeof *table);
   table->name = arena_string(&table->names, name);

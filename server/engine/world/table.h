@@ -33,6 +33,10 @@ bool table_number(const Table *table, int row, int column, double *number, Error
  */
 bool table_locate_error(const Table *table, int row, int column, Error *error);
 
+/* As they were given to `table_create` and `table_add_row`. */
+char table_separator(const Table *table);
+size_t table_row_line(const Table *table, int row);
+
 /* For the readers of files. `separator` is what stood between cells, or 0; it hints at the decimal
  * mark. A cell goes to the row that was added last, and a `line` counts from 1. */
 Table *table_create(const char *name, char separator);

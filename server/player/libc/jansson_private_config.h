@@ -1,0 +1,4 @@
+/* What Jansson's own build would find out, and keep to itself. */
+#pragma once
+
+#define HAVE_STDINT_H 1

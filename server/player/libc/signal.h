@@ -1,0 +1,2 @@
+/* Lua includes this for a type that player_config.h gives it. */
+#pragma once

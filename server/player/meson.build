@@ -1,0 +1,109 @@
+# The player: the engine as WebAssembly, which the program carries and puts into exported pages.
+# Where something that it needs is missing, the program carries a sentence that says what.
+fs = import('fs')
+libraries = meson.project_source_root() / '.cache/player'
+wasm_target = ['--target=wasm32-wasi', '-mbulk-memory', '-mmutable-globals', '-mnontrapping-fptoint', '-msign-ext']
+
+lacks = []
+clang = find_program('clang', required: false)
+if not get_option('player')
+  lacks += 'the option -Dplayer=true'
+elif not clang.found()
+  lacks += 'clang (Debian: clang, lld, wasi-libc and libclang-rt-dev-wasm32)'
+else
+  foreach need : [
+    ['-print-prog-name=wasm-ld', 'the linker wasm-ld (Debian: lld)'],
+    ['-print-file-name=libc.a', 'the C library for WebAssembly (Debian: wasi-libc)'],
+    ['-print-libgcc-file-name', 'clang\'s runtime for wasm32 (Debian: libclang-rt-dev-wasm32)'],
+  ]
+    if not fs.is_file(run_command(clang, wasm_target, need[0], check: false).stdout().strip())
+      lacks += need[1]
+    endif
+  endforeach
+endif
+if get_option('player') and not fs.is_dir(libraries)
+  lacks += 'the sources of Lua, Jansson, utf8proc and Chipmunk2D (scripts/player-sources gets them)'
+endif
+
+if lacks.length() != 0
+  player_files = configure_file(input: 'lacks.txt.in', output: 'lacks.txt', configuration: {'lacks': '; '.join(lacks)})
+else
+  # The linker leaves out what the player never calls, such as the readers of users' formats.
+  player_sources = base_sources + engine_sources + component_sources + playing_sources + files(
+    'libc/stand_ins.c', 'player.c', '../export/bundle.c', '../project/asset_file.c',
+    '../project/prefab_set.c', '../project/scene_asset.c', '../render/list_json.c',
+  )
+
+  library_sources = files(libraries / 'utf8proc/utf8proc.c')
+  foreach folder, names : {
+    'lua/src': '''lapi lauxlib lbaselib lcode lcorolib lctype ldebug ldo ldump lfunc lgc llex lmathlib lmem
+      lobject lopcodes lparser lstate lstring lstrlib ltable ltablib ltm lundump lutf8lib lvm lzio''',
+    'jansson/src': 'dump error hashtable load memory pack_unpack strbuffer strconv utf value',
+    'chipmunk/src': '''chipmunk cpArbiter cpArray cpBody cpCollision cpConstraint cpDampedRotarySpring
+      cpDampedSpring cpGearJoint cpGrooveJoint cpPinJoint cpPivotJoint cpPolyShape cpRatchetJoint cpRobust
+      cpRotaryLimitJoint cpShape cpSimpleMotor cpSlideJoint cpSpace cpSpaceComponent''',
+  }
+    foreach name : names.split()
+      library_sources += files(libraries / folder / name + '.c')
+    endforeach
+  endforeach
+
+  wasm_options = [wasm_target, '-O2', '-flto', '-ffp-contract=off', '-fno-math-errno', '-DNDEBUG', '-w']
+  foreach folder : [
+    meson.current_source_dir() / 'libc',
+    libraries / 'lua/src', libraries / 'jansson/src', libraries / 'utf8proc', libraries / 'chipmunk/include',
+    meson.project_source_root(), meson.project_source_root() / 'server',
+    meson.project_build_root() / 'components',
+  ]
+    wasm_options += '-I' + folder
+  endforeach
+  wasm_options += ['-include', 'player_config.h']
+  # The system's headers come last, for xxHash and for libraries that only dead code calls.
+  our_options = ['-std=c17', '-D_XOPEN_SOURCE=700', '-idirafter', xxhash.get_variable('includedir')]
+
+  # Meson has one C compiler for the host, so these are compiled by hand.
+  units = {'registry': [generated_components[1], our_options], 'steps': [generated_steps[1], our_options]}
+  foreach source : player_sources
+    units += {'@0@'.format(source).underscorify(): [source, our_options]}
+  endforeach
+  foreach source : library_sources
+    units += {fs.stem(source): [source, []]}
+  endforeach
+  ccache = find_program('ccache', required: false)
+  player_objects = []
+  foreach name, unit : units
+    player_objects += custom_target(
+      input: unit[0],
+      output: name + '.o',
+      depfile: name + '.d',
+      depends: unit[1].length() != 0 ? [generated_components, generated_steps] : [],
+      command: [
+        ccache.found() ? [ccache, clang] : clang, wasm_options, unit[1],
+        '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
+      ],
+    )
+  endforeach
+
+  player_module = custom_target(
+    input: player_objects,
+    output: 'player.wasm',
+    command: [
+      clang, wasm_target, '-O2', '-flto', '-mexec-model=reactor', '@INPUT@', '-o', '@OUTPUT@',
+      '-Wl,--strip-all,--compress-relocations,--stack-first,-z,stack-size=8388608,--export=__stack_pointer',
+    ],
+  )
+  player_files = [
+    custom_target(input: player_module, output: 'player.wasm.gz', command: ['gzip', '-9nc', '@INPUT@'], capture: true),
+    custom_target(
+      output: 'licences.txt',
+      command: [files('licences'), libraries, xxhash.get_variable('includedir')],
+      capture: true,
+    ),
+  ]
+endif
+
+embedded_player = custom_target(
+  input: player_files,
+  output: 'embedded_player.c',
+  command: [embed, 'player', '@OUTDIR@', '@OUTDIR@', '@INPUT@'],
+)
