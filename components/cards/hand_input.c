@@ -5,6 +5,7 @@
 #include "components/cards/hand.h"
 #include "components/cards/holder.h"
 #include "components/cards/play_rules.h"
+#include "engine/game/controls.h"
 
 /* How near a point must be to a target that has no area. */
 static const double BARE_TARGET_REACH = 1;
@@ -255,6 +256,15 @@ Verdict hand_act(Game *game, Entity self, Hand *hand, const Act *act) {
   if (act->type == ACT_PRESS || act->type == ACT_HOLD) return press(game, hand, act);
   if (act->type == ACT_POINT) point(game, hand, act);
   return VERDICT_IGNORED;
+}
+
+void hand_controls(const Game *game, Entity self, const Hand *hand, Controls *controls) {
+  if (!is_controlled_by(game, hand, game->viewer)) return;
+  const Deck *deck = hand_deck(game, hand);
+  if (deck && deck->click_to_draw) controls_add_shortcut(controls, hand->draw_action);
+  controls_add_shortcut(controls, TEXT_LEFT);
+  controls_add_shortcut(controls, TEXT_RIGHT);
+  controls_add_shortcut(controls, hand->pick_action);
 }
 
 /* Each play is listed once, as a drag. Clicks and keys are other ways to the same plays. */

@@ -8,6 +8,7 @@
 #include "components/movement/unit_turn.h"
 #include "components/turns/turns.h"
 #include "engine/draw/draw.h"
+#include "engine/game/controls.h"
 
 #define FLASH_SECONDS 0.15
 
@@ -93,6 +94,10 @@ Verdict attack_act(Game *game, Entity self, Attack *attack, const Act *act) {
 void attack_moves(const Game *game, Entity self, const Attack *attack, Moves *moves) {
   if (takes_input(attack) && combat_is_ready(game, attack->cooldown_left))
     player_offer_press(game, self, moves, attack->action);
+}
+
+void attack_controls(const Game *game, Entity self, const Attack *attack, Controls *controls) {
+  if (takes_input(attack)) controls_add(controls, attack->action);
 }
 
 bool attack_busy(const Game *game, Entity self, const Attack *attack) {

@@ -7,6 +7,7 @@
 #include "components/movement/unit_turn.h"
 #include "components/turns/turns.h"
 #include "engine/draw/draw.h"
+#include "engine/game/controls.h"
 
 #define TILT_DEGREES_A_SECOND 60.0
 #define STEEPEST 0.02 /* how much of a tilted direction stays forward */
@@ -131,6 +132,13 @@ void shooter_moves(const Game *game, Entity self, const Shooter *shooter, Moves 
   if (!tilts(shooter)) return;
   player_offer_press(game, self, moves, TEXT_UP);
   player_offer_press(game, self, moves, TEXT_DOWN);
+}
+
+void shooter_controls(const Game *game, Entity self, const Shooter *shooter, Controls *controls) {
+  controls_add(controls, shooter->action);
+  if (!tilts(shooter)) return;
+  controls_add(controls, TEXT_UP);
+  controls_add(controls, TEXT_DOWN);
 }
 
 void shooter_draw(const Game *game, Entity self, const Shooter *shooter, DrawList *list) {

@@ -25,6 +25,7 @@ other_sources = files(
   'pattern.c',
   'power.c',
   'secrets.c',
+  'script_controls.c',
   'strings.c',
   'tables.c',
   'touch_hooks.c',

@@ -13,6 +13,7 @@
 #include "components/movement/walks.h"
 #include "components/spatial/motion.h"
 #include "components/turns/turns.h"
+#include "engine/game/controls.h"
 
 static Vec2 position_in_step(const GridMovement *grid) {
   assert(grid->frames > 0 && grid->elapsed <= grid->frames);
@@ -115,6 +116,12 @@ Verdict grid_movement_act(Game *game, Entity self, GridMovement *grid, const Act
   if (!grid->controllable || !player_is_direction(game, act)) return VERDICT_IGNORED;
   component_wake(game->world, &grid->base);
   return player_check_input(game, self, act);
+}
+
+void grid_movement_controls(const Game *game, Entity self, const GridMovement *grid,
+                            Controls *controls) {
+  for (Text way = TEXT_LEFT; grid->controllable && way <= TEXT_DOWN; way++)
+    controls_add(controls, way);
 }
 
 void grid_movement_moves(const Game *game, Entity self, const GridMovement *grid, Moves *moves) {

@@ -9,6 +9,7 @@
 #include "components/movement/walks.h"
 #include "components/spatial/motion.h"
 #include "components/turns/turns.h"
+#include "engine/game/controls.h"
 
 /* This frame's move in a direction, at its speed or on the way to that. */
 static Vec2 stride_in(const Game *game, Player *player, Vec2 direction) {
@@ -79,6 +80,16 @@ void player_moves(const Game *game, Entity self, const Player *player, Moves *mo
     player_offer_press(game, self, moves, TEXT_JUMP);
   if (!runs || platformer_can_go(game, player, -1)) player_offer_press(game, self, moves, TEXT_UP);
   if (!runs || platformer_can_go(game, player, 1)) player_offer_press(game, self, moves, TEXT_DOWN);
+}
+
+void player_controls(const Game *game, Entity self, const Player *player, Controls *controls) {
+  if (grid_movement_of(game, self)) return;
+  controls_add(controls, TEXT_LEFT);
+  controls_add(controls, TEXT_RIGHT);
+  if (can_jump(game, self, player)) controls_add(controls, TEXT_JUMP);
+  if (body_that_falls(game, self)) return;
+  controls_add(controls, TEXT_UP);
+  controls_add(controls, TEXT_DOWN);
 }
 
 bool player_get_is_moving(const Game *game, Entity self, const Player *player) {

@@ -6,7 +6,9 @@
 #include "components/steps/dialog.h"
 #include "components/steps/slot.h"
 #include "components/turns/turns.h"
+#include "engine/edit/reference.h"
 #include "engine/game/seat.h"
+#include "engine/game/controls.h"
 
 struct RunQueue {
   Entity *entities; /* in the game's scratch memory */
@@ -187,6 +189,19 @@ void scripting_moves(const Game *game, Entity self, const Scripting *scripting, 
   } else if (may_answer(game, &scripting->box, moves->team)) {
     dialog_list_moves(game, &scripting->box, moves);
   }
+}
+
+static Text add_control(void *controls, const Reference *reference) {
+  if (reference->kind == NAMES_INPUT) controls_add(controls, reference->name);
+  return reference->name;
+}
+
+void scripting_controls(const Game *game, Entity self, const Scripting *scripting,
+                        Controls *controls) {
+  for (ScriptSlots *slots = script_slots_first(game); slots; slots = script_slots_next(game, slots))
+    if (!script_is_null(game->texts, slots->on_interact)) controls_add(controls, TEXT_INTERACT);
+  array_each (script, &game->world->scripts)
+    references_in_script(game->world, *script, (Visitor){add_control, controls});
 }
 
 bool scripting_busy(const Game *game, Entity self, const Scripting *scripting) {

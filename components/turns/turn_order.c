@@ -7,6 +7,7 @@
 #include "components/turns/roster.h"
 #include "components/turns/turns.h"
 #include "engine/game/seat.h"
+#include "engine/game/controls.h"
 
 const char NOTICE_TURN_STARTED[] = "turn started";
 
@@ -332,6 +333,11 @@ void turn_order_moves(const Game *game, Entity self, const TurnOrder *order, Mov
   if (order->end_action && !turns_why_not_end(game, order, moves->team))
     array_push(&moves->acts,
                (Act){ACT_PRESS, order->current, .name = order->end_action, .is_listed_last = true});
+}
+
+void turn_order_controls(const Game *game, Entity self, const TurnOrder *order,
+                         Controls *controls) {
+  controls_add(controls, order->end_action);
 }
 
 bool turn_order_guard_end_turn(Game *game, Entity self, TurnOrder *order) {

@@ -189,6 +189,13 @@ static void publish_tool(Generator *generator, const Source *source, const char 
   /* No tool reaches beyond the project. Left out, the hint means that it may. */
   write_boolean(writer, "openWorldHint", false);
   write_object_end(writer);
+  if (json_object_get(source->root, "page")) {
+    write_object(writer, "_meta");
+    write_object(writer, "ui");
+    write_string(writer, "resourceUri", source_string(source, source->root, "page"));
+    write_object_end(writer);
+    write_object_end(writer);
+  }
   write_object_end(writer);
 }
 
@@ -203,7 +210,7 @@ static const char *name_of(Arena *arena, const Source *source) {
 static void add_tool(Generator *generator, const Source *source) {
   Arena *arena = &generator->arena;
   const json_t *root = source->root;
-  source_allow_keys(source, root, "description effect destructive seat include arguments");
+  source_allow_keys(source, root, "description effect destructive seat page include arguments");
   const char *name = name_of(arena, source);
   Members members = members_of(generator, source, root);
   publish_tool(generator, source, name, &members);

@@ -32,6 +32,8 @@ static const Command commands[] = {
      "    share of them and prints JSON Lines, which --merge joins."},
     {"check", command_check, "[DIR] [--scene SCENE]",
      "Lists the problems of the project's scenes and files. Exits with 1 if there is any."},
+    {"export", command_export, "[DIR] --out FILE [--scene SCENE] [--title TITLE] [--undo]",
+     "Writes the game as one web page, or where FILE ends in .zip as an archive for itch.io."},
     {"schema", command_schema, "[DIR]",
      "Writes the JSON Schemas of scenes and prefabs into DIR, for editors. `new` does so too."},
     {"lua-types", command_lua_types, "",

@@ -13,6 +13,7 @@ int command_serve(char **words);
 int command_new(char **words);
 int command_call(char **words);
 int command_check(char **words);
+int command_export(char **words);
 int command_schema(char **words);
 int command_lua_types(char **words);
 int command_config(char **words);

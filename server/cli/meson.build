@@ -3,6 +3,7 @@ cli_sources = files(
   'check.c',
   'cli.c',
   'config.c',
+  'export.c',
   'host.c',
   'lua_types.c',
   'new.c',

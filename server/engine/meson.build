@@ -34,6 +34,7 @@ engine_sources = files(
   'game/budget.c',
   'game/component_api.c',
   'game/declared_moves.c',
+  'game/controls.c',
   'game/frame.c',
   'game/game.c',
   'game/gesture.c',

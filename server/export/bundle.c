@@ -31,6 +31,28 @@ static void write_table(JsonWriter *writer, const Table *table) {
   write_array_end(writer);
 }
 
+/* A clip is its name, its passes, and then the frame and the end of each step. */
+static void write_sprite_sheet(JsonWriter *writer, const SpriteSheet *sheet) {
+  write_object(writer, "sheet");
+  write_number(writer, "frames", sheet->frame_count);
+  write_number(writer, "width", sheet->frame_width);
+  write_number(writer, "height", sheet->frame_height);
+  write_number(writer, "columns", sheet->columns);
+  write_array(writer, "clips");
+  array_each (clip, &sheet->clips) {
+    write_array(writer, NULL);
+    write_string(writer, NULL, clip->name);
+    write_number(writer, NULL, clip->passes);
+    array_each (step, &clip->steps) {
+      write_number(writer, NULL, step->frame);
+      write_number(writer, NULL, step->ends_at);
+    }
+    write_array_end(writer);
+  }
+  write_array_end(writer);
+  write_object_end(writer);
+}
+
 static void write_media(JsonWriter *writer, const Asset *asset) {
   char hash[17];
   snprintf(hash, sizeof hash, "%016" PRIx64, asset->hash);
@@ -39,6 +61,7 @@ static void write_media(JsonWriter *writer, const Asset *asset) {
   write_number(writer, "media", info->kind);
   write_number(writer, "width", info->size.x);
   write_number(writer, "height", info->size.y);
+  if (asset->sprite_sheet) write_sprite_sheet(writer, asset->sprite_sheet);
 }
 
 static void write_text(JsonWriter *writer, const Asset *asset) {
@@ -106,12 +129,31 @@ static Table *read_table(const json_t *json) {
   return table;
 }
 
+static SpriteSheet *read_sprite_sheet(const json_t *json) {
+  SpriteSheet *sheet = memory_zeroed(1, sizeof *sheet);
+  *sheet = (SpriteSheet){(int32_t)number_at(json, "frames"), (int32_t)number_at(json, "width"),
+                         (int32_t)number_at(json, "height"), (int32_t)number_at(json, "columns")};
+  size_t index;
+  const json_t *items;
+  json_array_foreach (json_object_get(json, "clips"), index, items) {
+    Clip clip = {memory_copy_string(json_string_value(json_array_get(items, 0))),
+                 (int32_t)json_integer_value(json_array_get(items, 1))};
+    for (size_t i = 2; i < json_array_size(items); i += 2)
+      array_push(&clip.steps, (ClipStep){(int32_t)json_integer_value(json_array_get(items, i)),
+                                         json_number_value(json_array_get(items, i + 1))});
+    array_push(&sheet->clips, clip);
+  }
+  return sheet;
+}
+
 static void read_media(Asset *asset, const json_t *json) {
   asset->hash = strtoull(string_at(json, "hash"), NULL, 16);
   MediaInfo *info = memory_zeroed(1, sizeof *info);
   info->kind = (NameKind)number_at(json, "media");
   info->size = vec2(number_at(json, "width"), number_at(json, "height"));
   asset->media_info = info;
+  if (json_object_get(json, "sheet"))
+    asset->sprite_sheet = read_sprite_sheet(json_object_get(json, "sheet"));
 }
 
 static Buffer read_text(const json_t *json) {

@@ -40,5 +40,6 @@ void uri_publish_scene(Workspace *workspace, const char *scene) {
 void uri_publish_run(Workspace *workspace, const char *handle) {
   publish(workspace, URI_RUNS, handle, "/state");
   publish(workspace, URI_RUNS, handle, "/status");
+  publish(workspace, URI_RUNS, handle, "/controls");
   publish(workspace, URI_DRAW "run/", handle, "");
 }

@@ -3,6 +3,7 @@
  * an `error` where the call failed. web/player/engine.js is the other side. */
 #include "base/spelling.h"
 #include "components/registry.h"
+#include "engine/game/controls.h"
 #include "export/bundle.h"
 #include "render/list_json.h"
 #include "run/goals.h"
@@ -107,14 +108,15 @@ static void write_outcomes(JsonWriter *reply, const Game *game, const Schedule *
   write_array_end(reply);
 }
 
-/* {frames, acts}, as game_step takes them. `choices` are the frames in which a person chose. */
+/* {frames, acts, isLenient}. The reply's `choices` are the frames in which a person chose. */
 static bool step(Player *player, const json_t *request) {
   Run *run = player->run;
   JsonWriter *reply = &player->reply;
   Schedule schedule;
   bool is_valid =
       schedule_read(&schedule, json_object_get(request, "acts"), run->frame, &player->error) &&
-      schedule_check(&schedule, run->head.game, &player->error);
+      (json_is_true(json_object_get(request, "isLenient")) ||
+       schedule_check(&schedule, run->head.game, &player->error));
   int32_t frames = integer_at(request, "frames", -1);
   int32_t last = frames < 0 ? MAX_FRAME : run->frame + MIN(frames, MAX_FRAME - run->frame);
   json_t *sounds = json_array(), *warnings = json_array();
@@ -175,7 +177,12 @@ static bool view(Player *player, const json_t *request) {
   return true;
 }
 
-/* {from}: what the page keeps. The log from that entry on, the save slot, and the keys down. */
+static bool list_controls(Player *player, const json_t *request) {
+  controls_write(&player->reply, player->run->head.game);
+  return true;
+}
+
+/* {from}: what the page keeps. The log from that entry on, and the save slot. */
 static bool progress(Player *player, const json_t *request) {
   const Run *run = player->run;
   const Log *log = &run->recording.log;
@@ -189,10 +196,6 @@ static bool progress(Player *player, const json_t *request) {
   }
   write_array_end(reply);
   game_write_stores(reply, run->head.game);
-  write_array(reply, "held");
-  array_each (input, &run->head.game->inputs)
-    write_string(reply, NULL, text_chars(run->head.game->texts, input->action));
-  write_array_end(reply);
   return true;
 }
 
@@ -221,7 +224,7 @@ static const struct {
 } calls[] = {
     {"step", step},        {"view", view},        {"progress", progress},
     {"load", load},        {"start", start},      {"rewind", rewind_to},
-    {"read", read_values}, {"test", record_test}, {"findMedia", find_media},
+    {"read", read_values}, {"test", record_test}, {"findMedia", find_media}, {"controls", list_controls},
 };
 
 static bool answer(Player *player, const json_t *request) {
@@ -236,6 +239,12 @@ static Player the_player;
 
 char *EXPORTED(player_request)(size_t length);
 const char *EXPORTED(player_answer)(void);
+void EXPORTED(player_call_protected)(void (*work)(void *lua, void *data), void *lua, void *data);
+
+/* The page calls this inside a `try`: see libc/player_config.h. */
+void player_call_protected(void (*work)(void *lua, void *data), void *lua, void *data) {
+  work(lua, data);
+}
 
 char *player_request(size_t length) {
   Buffer *request = &the_player.request;

@@ -8,6 +8,7 @@ project_sources = files(
   'prefab_set.c',
   'preload.c',
   'project.c',
+  'reach.c',
   'revision.c',
   'save.c',
   'scene_asset.c',

@@ -40,6 +40,7 @@ tool_names = [
   'test_save',
   'test_run',
   'playtest',
+  'project_export',
 ]
 
 tools_sources = files(
@@ -51,6 +52,7 @@ tools_sources = files(
   'asset/asset_preview.c',
   'asset/asset_read.c',
   'asset/asset_write.c',
+  'asset/project_export.c',
   'asset/scene_import.c',
   'game/game_diff.c',
   'game/game_events.c',
@@ -80,7 +82,7 @@ tools_sources = files(
   'view/screenshot.c',
   'view/view_resources.c',
 )
-tools_needs = [host, render]
+tools_needs = [export, host, render]
 
 tool_schemas = files('../../schema/argument_groups.json')
 foreach name : tool_names

@@ -18,6 +18,6 @@ http_parser = cc.find_library('http_parser', has_headers: 'http_parser.h')
 transport_needs = [mcp, project, http_parser, dependency('libwebsockets')]
 
 transport = declare_dependency(
-  link_with: static_library('transport', transport_sources, embedded_web, dependencies: transport_needs),
+  link_with: static_library('transport', transport_sources, dependencies: transport_needs),
   dependencies: transport_needs,
 )

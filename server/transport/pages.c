@@ -45,11 +45,13 @@ Refusal pages_serve(const HttpServer *server, const HttpHead *head, Buffer *out)
   const EmbeddedFile *file = find_file(path);
   /* A page can't put the token on its requests for modules and styles. They are the same in every
    * copy of the program and tell nothing of a project, so they need none. */
-  Client client;
+  Client client = {0};
   Refusal refusal = file && !path_ends_with(path, ".html")
                         ? http_server_check_origin(server, head)
                         : http_server_admit(server, head, true, &client);
   if (refusal.status) return refusal;
+  if (client.seat && file && strcmp(file->path, "inspector/index.html") == 0)
+    file = find_file("player/seat.html");
   if (!file)
     return (Refusal){404, "There is nothing here. MCP is at /mcp, and the inspector at /."};
   http_server_begin_response(out, 200);

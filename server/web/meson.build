@@ -1,16 +1,18 @@
-# The inspector, and in common/ what any page that shows a game needs.
+# The inspector, the pages on which a game is only played, and in common/ what any page that shows a game needs.
 # Only a page needs the token, so no other file here may hold a secret.
 web_files = files(
+  'common/client.js',
+  'common/controls.js',
+  'common/dom.js',
   'common/input.js',
   'common/media.js',
   'common/paint.js',
   'common/paint_picture.js',
   'common/paint_text.js',
   'common/pixels.js',
+  'common/surface.js',
   'inspector/action_editors.js',
-  'inspector/client.js',
   'inspector/controls.js',
-  'inspector/dom.js',
   'inspector/editors.js',
   'inspector/icon.svg',
   'inspector/index.html',
@@ -24,6 +26,17 @@ web_files = files(
   'inspector/timeline.js',
   'inspector/toolbar.js',
   'inspector/tree.js',
+  'player/chat.js',
+  'player/engine.js',
+  'player/exported.js',
+  'player/local_game.js',
+  'player/page.css',
+  'player/page.js',
+  'player/remote_game.js',
+  'player/seat.html',
+  'player/seat.js',
+  'player/storage.js',
+  'player/touch_pad.js',
 )
 
 embedded_web = custom_target(

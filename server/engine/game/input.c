@@ -55,11 +55,18 @@ void input_expire(Game *game) {
     if (game->inputs.items[i].until < game->state.frame) array_remove(&game->inputs, i);
 }
 
+enum { BUILT_IN = TEXT_END_TURN - TEXT_LEFT + 1 };
+
+size_t input_count(const Content *content) { return BUILT_IN + content->inputs.count; }
+
+Text input_at(const Content *content, size_t index) {
+  return index < BUILT_IN ? TEXT_LEFT + (Text)index : content->inputs.items[index - BUILT_IN];
+}
+
 Text input_find(const Texts *texts, const Content *content, const char *name, Error *error) {
-  enum { BUILT_IN = TEXT_END_TURN - TEXT_LEFT + 1 };
   Nearest nearest = {.wanted = name};
-  for (size_t i = 0; i < BUILT_IN + content->inputs.count; i++) {
-    Text input = i < BUILT_IN ? TEXT_LEFT + (Text)i : content->inputs.items[i - BUILT_IN];
+  for (size_t i = 0; i < input_count(content); i++) {
+    Text input = input_at(content, i);
     if (spelling_same(text_chars(texts, input), name)) return input;
     if (error) nearest_offer(&nearest, text_chars(texts, input));
   }

@@ -25,6 +25,10 @@ Vec2 input_direction(const Game *game, Text team);
 /* Lets go of it for everyone, so that one press does one thing. */
 void input_consume(Game *game, Text action);
 
+/* The built-in input actions, and then the project's. */
+size_t input_count(const Content *content);
+Text input_at(const Content *content, size_t index);
+
 /* A built-in input action or one of the project's, as it is properly spelled; 0 if there is none.
  */
 Text input_find(const Texts *texts, const Content *content, const char *name, Error *error);

@@ -51,6 +51,8 @@
   HOOK_WITH(bool, mentions_team, Text, team)                                                       \
   /* A Notice that asks its entity a question, whose `details` take the answer. */                 \
   HOOK_WITH(void, answer, const Notice *, question)                                                \
+  /* Adds the input actions that it responds to at any time, for a page to name their keys. */     \
+  HOOK_WITH(void, controls, Controls *, controls)                                                  \
   /* Whether it is still playing something out, so that the game is not idle. Asked if awake. */   \
   HOOK(bool, busy)                                                                                 \
   /* Whether it takes its entity round and round as scenery, which a search may leave out. */      \

@@ -18,6 +18,7 @@ typedef struct Interpreter Interpreter;
 typedef struct Language Language;
 typedef struct Message Message;
 typedef struct Moves Moves;
+typedef struct Controls Controls;
 typedef struct Component Component;
 typedef struct Notice Notice;
 typedef struct Pool Pool;

@@ -160,10 +160,19 @@ static const Asset *find_loosely(const Content *content, AssetKind kind, const c
   return NULL;
 }
 
-const Asset *content_find(const Content *content, AssetKind kind, const char *name, Error *error) {
+static const Asset *look_up(const Content *content, AssetKind kind, const char *name,
+                            Error *error) {
   size_t at;
-  const Asset *asset = search(content, kind, name, &at) ? content->assets.items[at]
-                                                        : find_loosely(content, kind, name, error);
+  return search(content, kind, name, &at) ? content->assets.items[at]
+                                          : find_loosely(content, kind, name, error);
+}
+
+const Asset *content_lookup(const Content *content, AssetKind kind, const char *name) {
+  return look_up(content, kind, name, NULL);
+}
+
+const Asset *content_find(const Content *content, AssetKind kind, const char *name, Error *error) {
+  const Asset *asset = look_up(content, kind, name, error);
   if (!asset || !asset->problem) return asset;
   if (error) *error = *asset->problem;
   return NULL;

@@ -75,6 +75,9 @@ void content_add(Content *content, Asset *asset);
  * exactly is tried in any letter case, and without a folder and ending that the kind implies. */
 const Asset *content_find(const Content *content, AssetKind kind, const char *name, Error *error);
 
+/* The same, but a broken one too. */
+const Asset *content_lookup(const Content *content, AssetKind kind, const char *name);
+
 /* The picture (NAMES_IMAGE), sound (NAMES_SOUND) or either (NAMES_NOTHING) of that name. NULL where
  * it is missing, of the other kind, or can't be drawn or played in full. */
 const MediaInfo *content_find_media(const Content *content, NameKind kind, const char *name,

@@ -37,3 +37,13 @@ bool media_file_is_meant(const Asset *asset) {
          (media_file_has_ending(asset->name) ||
           picture_format_of(asset->name, &asset->bytes) == PICTURE_ASEPRITE);
 }
+
+const char *media_file_for_browser(const Content *content, const Asset *asset, Buffer *file,
+                                   Error *error) {
+  if (picture_format_of(asset->name, &asset->bytes))
+    return picture_asset_for_browser(content, asset, file, error);
+  const char *type = sound_file_type(asset->name);
+  if (type) return sound_file_playable(asset->name, &asset->bytes, file, error) ? type : NULL;
+  error_fill(error, ERROR_NOT_FOUND, "Assets has no picture or sound \"%.200s\".", asset->name);
+  return NULL;
+}

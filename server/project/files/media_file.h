@@ -5,6 +5,10 @@
 
 void media_file_inspect(const char *name, const Buffer *bytes, MediaInfo *info);
 
+/* Appends it as a file that a browser can show or play, and returns its media type; or NULL. */
+const char *media_file_for_browser(const Content *content, const Asset *asset, Buffer *file,
+                                   Error *error);
+
 /* Whether its ending is that of a picture or a sound, in any common format. Other files in Assets/,
  * such as licences and an art program's own, are no problem until something names them. */
 bool media_file_has_ending(const char *name);

@@ -334,6 +334,38 @@ static bool is_at_its_end(const TestPlayer *player) {
          schedule_is_over(&player->schedule, run->head.game);
 }
 
+static void free_player(TestPlayer *player) {
+  schedule_free(&player->schedule);
+  array_free(&player->expectations);
+  array_free(&player->at_start);
+  map_free(&player->warned);
+}
+
+static bool has_more_to_perform(const TestPlayer *player, int32_t frames) {
+  const Run *run = player->run;
+  if (frames >= 0) return run->frame < frames;
+  array_each (expectation, &player->expectations)
+    if (expectation->frame != INT32_MAX && expectation->frame > run->frame) return true;
+  return run->frame < run->replay.last_frame ||
+         !schedule_is_over(&player->schedule, run->head.game);
+}
+
+bool recorded_test_perform(const json_t *test, Run *run, Progress progress, Error *error) {
+  TestPlayer player = {.run = run};
+  int32_t frames = integer_at(test, "frames", -1);
+  uint64_t checked_at = 0;
+  run_keep_history(run, false);
+  bool ok = prepare(&player, test, error);
+  while (ok && has_more_to_perform(&player, frames) &&
+         progress_report(progress, run->frame, MAX(frames, 0))) {
+    schedule_give(&player.schedule, run);
+    schedule_note(&player.schedule, run_step(run));
+    ok = headroom_check_often(run->head.game, &checked_at, error);
+  }
+  free_player(&player);
+  return ok;
+}
+
 json_t *recorded_test_play(const json_t *test, Run *run, json_t *warnings, Progress progress) {
   TestPlayer player = {.run = run, .warnings = warnings, .is_checking = true};
   Error error;
@@ -363,9 +395,6 @@ json_t *recorded_test_play(const json_t *test, Run *run, json_t *warnings, Progr
     break;
   }
   run_keep_history(run, true);
-  schedule_free(&player.schedule);
-  array_free(&player.expectations);
-  array_free(&player.at_start);
-  map_free(&player.warned);
+  free_player(&player);
   return player.failures;
 }

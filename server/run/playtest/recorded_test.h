@@ -19,5 +19,8 @@ json_t *recorded_test_start(const json_t *test);
  * are appended to the array `warnings`, as sentences. */
 json_t *recorded_test_play(const json_t *test, Run *run, json_t *warnings, Progress progress);
 
+/* The same, but it only makes the test's acts and edits, to their end, whatever goes wrong. */
+bool recorded_test_perform(const json_t *test, Run *run, Progress progress, Error *error);
+
 /* The failure of a test that could not be played at all. */
 json_t *recorded_test_broken(const Error *error);

@@ -7,6 +7,7 @@
 #include "run/headroom.h"
 #include "run/save_slot.h"
 #include "tools/game/stepping.h"
+#include "tools/game/test_tools.h"
 #include "tools/handlers.h"
 #include "tools/name_warnings.h"
 #include "tools/report.h"
@@ -50,7 +51,7 @@ static Run *create_run(Call *call, json_t *start) {
   if (!content) return NULL;
   if (!name) {
     error_fill(&call->error, ERROR_INVALID_ARGUMENT,
-               "game_start needs a `scene`, or a run to `replay`.");
+               "game_start needs a `scene`, a run to `replay`, or a `test`.");
     array_each (asset, &content->assets)
       if ((*asset)->kind == ASSET_SCENE) error_add_choice(&call->error, (*asset)->name);
     return NULL;
@@ -71,6 +72,14 @@ static void write_seats(Call *call, Run *run) {
   write_object(&call->reply, "seats");
   for (size_t i = 0; i < seating_count(run); i++)
     write_string(&call->reply, seat_team_name(seating_at(run, i)), seating_at(run, i).handle);
+  write_object_end(&call->reply);
+  const char *inspector = call->client.inspector;
+  if (!inspector) return;
+  write_object(&call->reply, "links");
+  for (size_t i = 0; i < seating_count(run); i++)
+    write_string(&call->reply, seat_team_name(seating_at(run, i)),
+                 arena_format(&call->arena, "%.*s?token=%s", (int)strcspn(inspector, "?"),
+                              inspector, seating_at(run, i).handle));
   write_object_end(&call->reply);
 }
 
@@ -130,10 +139,10 @@ static void write_warnings(Call *call, const Run *run) {
   warnings_end(&check.warnings, false);
 }
 
-bool tool_game_start(Call *call) {
-  const char *handle = call_string(call, "replay");
-  const Run *replayed = handle ? call_find_run(call, handle) : NULL;
-  if ((handle && !replayed) || !runs_have_room(workspace_runs(call->workspace), &call->error))
+/* `state` is the run to replay, or NULL. */
+static bool start_run(Call *call, void *state) {
+  const Run *replayed = state;
+  if (call->error.code || !runs_have_room(workspace_runs(call->workspace), &call->error))
     return false;
   json_t *start = make_start(call, replayed);
   const char *slot = call_string(call, "save");
@@ -158,6 +167,15 @@ bool tool_game_start(Call *call) {
   write_warnings(call, run);
   call_write_events(call, run->head.game->world, &run->latest.events, 0);
   return true;
+}
+
+bool tool_game_start(Call *call) {
+  const char *handle = call_string(call, "replay"), *test = call_string(call, "test");
+  if (handle && test)
+    return call_fail(call, ERROR_INVALID_ARGUMENT, "Give `replay` or `test`, not both.");
+  if (test) return call_perform_test(call, test, start_run);
+  Run *replayed = handle ? call_find_run(call, handle) : NULL;
+  return (!handle || replayed) && start_run(call, replayed);
 }
 
 /* Even a cancelled seek has taken effect: whoever uses the run next finishes it. */

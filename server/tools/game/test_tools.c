@@ -1,4 +1,6 @@
 /* test_save and test_run */
+#include "tools/game/test_tools.h"
+
 #include "base/spelling.h"
 #include "engine/format/json_file.h"
 #include "host/run_host.h"
@@ -32,6 +34,7 @@ typedef struct {
   Content *content;
   Run *recorded; /* test_save's copy */
   char path[PATH_SIZE];
+  CallStep *after_performing;
 } Suite;
 
 static void free_suite(Call *call, void *state) {
@@ -246,6 +249,30 @@ bool tool_test_run(Call *call) {
   return suite && page_read_cursor(call, &(size_t){0}) &&
          find_tests(call, suite, name ? plain_name(call, name) : NULL) &&
          call_in_background(call, play_tests, report_tests, suite);
+}
+
+static void perform(Call *call, void *state) {
+  Suite *suite = state;
+  Test *test = suite->tests.items;
+  test->json = parse_test(call, test, &call->error);
+  if (!test->json) return;
+  json_t *start = recorded_test_start(test->json);
+  test->run = run_create(suite->engine, suite->content, start);
+  json_decref(start);
+  recorded_test_perform(test->json, test->run, call_as_progress(call), &call->error);
+}
+
+static bool hand_over(Call *call, void *state) {
+  const Suite *suite = state;
+  return !call->error.code && !call_is_cancelled(call) &&
+         suite->after_performing(call, suite->tests.items->run);
+}
+
+bool call_perform_test(Call *call, const char *name, CallStep *next) {
+  Suite *suite = create_suite(call);
+  if (!suite || !find_tests(call, suite, plain_name(call, name))) return false;
+  suite->after_performing = next;
+  return call_in_background(call, perform, hand_over, suite);
 }
 
 /* test_save */

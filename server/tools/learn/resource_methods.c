@@ -4,7 +4,7 @@
 
 static const ResourceFamily *const families[] = {
     &help_resources, &component_resources, &scene_resources,    &run_resources,
-    &view_resources, &media_resources,     &settings_resources,
+    &view_resources, &media_resources,     &settings_resources, &app_resources,
 };
 
 static bool is_open_to(const ResourceFamily *family, const Call *call) {

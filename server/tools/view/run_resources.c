@@ -1,4 +1,5 @@
 /* diorama://runs/HANDLE/VIEW: what a client can read of a run whole, and subscribe to. */
+#include "engine/game/controls.h"
 #include "host/playback.h"
 #include "run/save_slot.h"
 #include "tools/report.h"
@@ -39,6 +40,17 @@ static bool read_state(Call *call, OpenRun open) {
   return call_finish_in_background(call, write_entities, fork);
 }
 
+static bool read_controls(Call *call, OpenRun open) {
+  call_write_run(call, open.run);
+  write_string(&call->reply, "scene", run_scene(open.run));
+  if (open.seat.run) {
+    write_string(&call->reply, "team", seat_team_name(open.seat));
+    write_boolean(&call->reply, "canAct", seat_may_move(open.run->head.game, open.game->viewer));
+  }
+  controls_write(&call->reply, open.game);
+  return true;
+}
+
 /* `uri_publish_run` names these too. */
 static const struct {
   const char *name, *description;
@@ -46,6 +58,7 @@ static const struct {
 } views[] = {
     {"state", "Its status, and every entity as entity_get gives it", read_state},
     {"status", "Its frame, scene, flags and variables", read_status},
+    {"controls", "The input actions that it uses, and a seat's team", read_controls},
 };
 
 static void list_views(Call *call, ResourceList *list) {
@@ -70,7 +83,7 @@ static bool read_view(Call *call, const char *name) {
 
 const ResourceFamily run_resources = {
     .prefix = URI_RUNS,
-    .description = "A running game, as HANDLE/state or HANDLE/status",
+    .description = "A running game, as HANDLE/state, HANDLE/status or HANDLE/controls",
     .media_type = "application/json",
     .seat = true,
     .list = list_views,

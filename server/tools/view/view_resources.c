@@ -4,9 +4,10 @@
 #include "base/number.h"
 #include "engine/format/scene_file.h"
 #include "engine/format/writer.h"
+#include "export/page.h"
 #include "host/target.h"
-#include "project/files/picture_asset.h"
-#include "project/files/sound_file.h"
+#include "project/files/media_file.h"
+#include "project/files/picture_file.h"
 #include "project/project.h"
 #include "render/list_json.h"
 #include "render/overlay.h"
@@ -151,18 +152,12 @@ static bool read_media(Call *call, const char *name) {
   const Asset *asset =
       content_find(content, ASSET_MEDIA, name, call->client.seat ? NULL : &call->error);
   if (!asset && !call->client.seat) return false;
-  if (asset && picture_format_of(asset->name, &asset->bytes)) {
-    Buffer *picture = call_buffer(call);
-    const char *type = picture_asset_for_browser(content, asset, picture, &call->error);
-    if (type) call_attach(call, type, picture->bytes, picture->length);
-    return type;
-  }
-  if (!asset || !sound_file_type(asset->name))
+  if (!asset)
     return call_fail(call, ERROR_NOT_FOUND, "Assets has no picture or sound \"%.200s\".", name);
-  Buffer *sound = call_buffer(call);
-  if (!sound_file_playable(asset->name, &asset->bytes, sound, &call->error)) return false;
-  call_attach(call, sound_file_type(asset->name), sound->bytes, sound->length);
-  return true;
+  Buffer *file = call_buffer(call);
+  const char *type = media_file_for_browser(content, asset, file, &call->error);
+  if (type) call_attach(call, type, file->bytes, file->length);
+  return type;
 }
 
 const ResourceFamily media_resources = {
@@ -188,6 +183,24 @@ const ResourceFamily settings_resources = {
     .media_type = "application/json",
     .seat = true,
     .read = read_settings,
+};
+
+/* ui://diorama/play: the page that a client with MCP Apps shows beside game_play's reply. */
+
+static bool read_app(Call *call, const char *name) {
+  if (strcmp(name, "play") != 0)
+    return call_fail(call, ERROR_NOT_FOUND, "The only page is \"ui://diorama/play\".");
+  Buffer *html = call_buffer(call);
+  page_build(html, "Diorama", "player/chat.js", NULL, 0);
+  call_attach(call, app_resources.media_type, html->bytes, html->length);
+  return true;
+}
+
+const ResourceFamily app_resources = {
+    .prefix = "ui://diorama/",
+    .description = "As \"play\", the page on which a person plays a run inside a chat",
+    .media_type = "text/html;profile=mcp-app",
+    .read = read_app,
 };
 
 /* diorama://scenes/NAME */

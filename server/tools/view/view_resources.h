@@ -5,4 +5,4 @@
 #include "tools/resources.h"
 
 extern const ResourceFamily scene_resources, run_resources, view_resources, media_resources,
-    settings_resources;
+    settings_resources, app_resources;

@@ -1,4 +1,4 @@
-// Maps the keyboard and gamepads to a game's input actions, such as Left and Jump.
+// Maps the keyboard, gamepads and buttons on the screen to a game's input actions, such as Left and Jump.
 
 /** Key codes, and gamepad buttons in the standard layout. project.json's `inputs` override them. */
 const DEFAULT_INPUTS = {
@@ -20,6 +20,11 @@ function pressedOn({buttons, axes: [x = 0, y = 0]}) {
   return buttons.flatMap(({pressed}, i) => (pressed || stick[i - 12] ? `Gamepad${i}` : []));
 }
 
+/** What is written on a key. @param {string} code */
+const labelOf = (code) =>
+  ({ArrowLeft: '←', ArrowRight: '→', ArrowUp: '↑', ArrowDown: '↓'})[code] ??
+  code.replace(/^(Key|Digit)/, '').replaceAll(/(?<=[a-z])(?=[A-Z\d])/g, ' ');
+
 /** @param {Record<string, string[]>} own */
 function withDefaults(own) {
   const named = new Set(Object.keys(own).map((action) => action.toLowerCase()));
@@ -39,6 +44,8 @@ export class Input {
   #keys = new Set();
   /** @type {string[]} */
   #buttons = [];
+  /** @type {string[]} actions */
+  #touched = [];
   /** @type {Set<string>} the gamepads that the player has been told can't be read */
   #unreadable = new Set();
 
@@ -64,15 +71,30 @@ export class Input {
     this.onChange();
   }
 
+  /** @param {string[]} actions those whose buttons on the screen are under a finger */
+  touch(actions) {
+    this.#touched = actions;
+    this.onChange();
+  }
+
+  /** The keys of an action, as a person would name them. @param {string} action */
+  keysOf(action) {
+    return this.bindings
+      .flatMap(([name, codes]) => (name.toLowerCase() === action.toLowerCase() ? codes : []))
+      .filter((code) => !code.startsWith('Gamepad'))
+      .map(labelOf);
+  }
+
   releaseKeys() {
     this.#keys.clear();
+    this.#touched = [];
     this.onChange();
   }
 
   actionsDown() {
     const down = new Set([...this.#keys, ...this.#buttons]);
     const bound = this.bindings.filter(([, codes]) => codes.some((code) => down.has(code)));
-    return new Set(bound.map(([action]) => action));
+    return new Set([...bound.map(([action]) => action), ...this.#touched]);
   }
 
   /**

@@ -108,3 +108,13 @@ interface View {
   entities: DrawnEntity[];
   pictures: Record<string, string | null>;
 }
+
+/** What a game takes from a player, as a run's `controls` resource has it. */
+interface GameControls {
+  controls: {action: string; isShortcut?: boolean}[];
+  readsPointer: boolean;
+  held: string[];
+  scene?: string;
+  team?: string;
+  canAct?: boolean;
+}

@@ -1,7 +1,7 @@
 // Editors whose choices depend on another entity: its actions and outputs, and what an action takes.
-import {changeDetector, div, fill, span} from './dom.js';
+import {coalesced} from '../common/client.js';
+import {changeDetector, div, fill, span} from '../common/dom.js';
 import {choiceField, plainEditor, splitNames} from './editors.js';
-import {coalesced} from './session.js';
 
 const MAX_TARGETS = 8;
 

@@ -1,5 +1,5 @@
 // An editor for each kind of value. None knows a component: all come from component_describe.
-import {button, changeDetector, div, fill, iconButton, make, option, span} from './dom.js';
+import {button, changeDetector, div, fill, iconButton, make, option, span} from '../common/dom.js';
 
 /** @typedef {(value: unknown) => unknown} Commit */
 

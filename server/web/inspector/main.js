@@ -1,5 +1,5 @@
 // The inspector: one more MCP client of the server that sent this page.
-import {Controls} from './controls.js';
+import {RunControls} from './controls.js';
 import {watchPointer} from './pointer.js';
 import {showProblems} from './problems.js';
 import {Properties} from './properties.js';
@@ -11,7 +11,7 @@ import {Tree} from './tree.js';
 
 const session = new Session();
 const stage = new Stage(session);
-const controls = new Controls(session);
+const controls = new RunControls(stage);
 watchPointer(stage, controls);
 new Toolbar(session, stage, new Timeline(session, stage.media, controls));
 new Tree(session);

@@ -1,22 +1,12 @@
 // The mouse on the view. While a game plays it is the player's; otherwise it selects, moves and pans.
-import {coalesced} from './session.js';
+import {pair, watchGestures} from '../common/controls.js';
 
-const CLICK_SLACK = 4; // pixels that the pointer may move in a click
-const SLOPPY_CLICK = 12; // the same, where it is on nothing that could be dragged
 const SNAP = {coarse: 0.5, fine: 0.05}; // units
 
 /**
- * What a press does as it goes on. `move` is not called for a click.
- * @typedef {{move?: (event: PointerEvent) => void, end?: (event: PointerEvent, hasMoved: boolean) => void}} Gesture
+ * @typedef {import('../common/controls.js').Gesture} Gesture
  * @typedef {import('./stage.js').Stage} Stage
- * @typedef {import('./controls.js').Controls} Controls
  */
-
-/** @param {DOMPoint} point @returns {Pair} */
-const pair = ({x, y}) => [Math.round(x * 1000) / 1000, Math.round(y * 1000) / 1000];
-
-/** In pixels. @param {PointerEvent} a @param {PointerEvent} b */
-const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
 
 /** @param {Stage} stage @param {PointerEvent} press @returns {Gesture} */
 function pan(stage, press) {
@@ -48,27 +38,9 @@ function zoom(stage, event) {
 }
 
 /**
- * Shows an entity where it is being dragged to. Only the drop is an edit, so it is one undo.
- * @param {Stage} stage @param {DrawnEntity} drawn @param {Pair} to in the world
+ * Only the drop is an edit, so it is one undo.
+ * @param {Stage} stage @param {PointerEvent} press @param {DrawnEntity} drawn @returns {Gesture}
  */
-function preview(stage, drawn, to) {
-  const [across, down] = [to[0] - drawn.position[0], to[1] - drawn.position[1]];
-  const moved = new Set([drawn.id]);
-  for (const each of stage.session.view?.entities ?? []) {
-    if (!moved.has(each.id) && !moved.has(each.parent ?? 0)) continue;
-    moved.add(each.id);
-    each.position = [each.position[0] + across, each.position[1] + down];
-    each.box = [each.box[0] + across, each.box[1] + down, each.box[2], each.box[3]];
-  }
-  for (const {entity = 0, anchor, transform} of stage.session.view?.items ?? []) {
-    if (!moved.has(entity) || anchor) continue;
-    transform[4] += across;
-    transform[5] += down;
-  }
-  stage.repaint();
-}
-
-/** @param {Stage} stage @param {PointerEvent} press @param {DrawnEntity} drawn @returns {Gesture} */
 function moveEntity(stage, press, {id, position: [x, y], parentTransform}) {
   const from = stage.toWorld(press);
   const toWorld = new DOMMatrix(parentTransform);
@@ -80,10 +52,7 @@ function moveEntity(stage, press, {id, position: [x, y], parentTransform}) {
     return new DOMPoint(Math.round(point.x / step) * step, Math.round(point.y / step) * step);
   }
   return {
-    move(event) {
-      const drawn = stage.findEntity(id);
-      if (drawn) preview(stage, drawn, pair(toWorld.transformPoint(destination(event))));
-    },
+    move: (event) => stage.displace(id, pair(toWorld.transformPoint(destination(event)))),
     end(event, hasMoved) {
       if (hasMoved)
         stage.session.perform('entity_update', {entity: id, position: pair(destination(event))});
@@ -124,74 +93,15 @@ function edit(stage, press) {
   };
 }
 
-/** @param {Stage} stage @param {Controls} controls @param {PointerEvent} press @returns {Gesture} */
-function play(stage, controls, press) {
-  const choice = stage.itemsAt(press).find((item) => item.choice)?.choice;
-  if (choice) return {end: () => controls.act({type: 'choose', choice})};
-  const drawn = stage.entitiesAt(press).find(({clickable}) => clickable);
-  const at = (/** @type {PointerEvent} */ event) => pair(stage.toWorld(event));
-  const isDown = stage.session.isPlaying; // an act would step a game that is not
-  if (isDown) controls.act({type: 'point', position: at(press), down: true});
-  return {
-    move(event) {
-      if (drawn) controls.hover({type: 'drag', entity: drawn.id, position: at(event), drop: false});
-      else controls.hover({type: 'point', position: at(event)});
-    },
-    end(event, hasMoved) {
-      if (hasMoved && drawn)
-        controls.act({type: 'drag', entity: drawn.id, position: at(event)}, true);
-      else if (isDown && distance(event, press) > SLOPPY_CLICK)
-        controls.act({type: 'point', position: at(event), down: false});
-      else controls.act({type: 'click', position: at(press)}, Boolean(drawn));
-    },
-  };
-}
-
-/** @param {Stage} stage @param {Controls} controls */
+/** @param {Stage} stage @param {import('../common/controls.js').Controls} controls */
 export function watchPointer(stage, controls) {
   const {canvas, session} = stage;
-  /** @type {{press: PointerEvent, gesture: Gesture, hasMoved: boolean} | undefined} */
-  let current;
-  /** @type {PointerEvent} */
-  let latest;
-  /** @type {number | undefined} */
-  let pointedAt;
-
-  // Every act is kept in the run's log, so resting is reported only when it is on something new,
-  // unless a script follows it.
-  const point = coalesced(
-    async () => {
-      const id = stage.entitiesAt(latest).find(({clickable}) => clickable)?.id;
-      canvas.classList.toggle('pointing', id !== undefined);
-      if (id !== pointedAt || session.view?.followsPointer)
-        controls.hover({type: 'point', position: pair(stage.toWorld(latest))});
-      pointedAt = id;
-    },
-    () => (session.view?.followsPointer ? 16 : 50),
-  );
-
-  canvas.onpointerdown = (press) => {
-    if (!session.view) return;
-    canvas.setPointerCapture(press.pointerId);
-    const isPlayer = session.takesInput && (session.isSeat || !press.altKey);
-    const gesture = press.button
-      ? pan(stage, press)
-      : isPlayer
-        ? play(stage, controls, press)
-        : edit(stage, press);
-    current = {press, gesture, hasMoved: false};
-  };
-  canvas.onpointermove = (event) => {
-    latest = event;
-    if (!current) return void (session.isPlaying && point());
-    const {press, gesture} = current;
-    current.hasMoved ||= distance(event, press) > CLICK_SLACK;
-    if (current.hasMoved) gesture.move?.(event);
-  };
-  canvas.onpointerup = canvas.onpointercancel = (event) => {
-    current?.gesture.end?.(event.type === 'pointerup' ? event : current.press, current.hasMoved);
-    current = undefined;
-  };
-  canvas.oncontextmenu = (event) => event.preventDefault();
+  /** @param {PointerEvent} press */
+  function begin(press) {
+    if (!session.view) return undefined;
+    if (press.button) return pan(stage, press);
+    return session.isPlaying && !press.altKey ? controls.gesture(press) : edit(stage, press);
+  }
+  watchGestures(canvas, begin, (event) => session.isPlaying && controls.hover(event));
   canvas.addEventListener('wheel', (event) => zoom(stage, event), {passive: false});
 }

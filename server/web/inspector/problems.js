@@ -1,6 +1,6 @@
 // What scene_check finds in the open scene, with a button for each fix.
-import {button, byId, changeDetector, describe, div, fill, make, span} from './dom.js';
-import {coalesced, ignoreRefusal} from './session.js';
+import {coalesced, ignoreRefusal} from '../common/client.js';
+import {button, byId, changeDetector, describe, div, fill, make, span} from '../common/dom.js';
 
 /** @param {import('./session.js').Session} session */
 export function showProblems(session) {

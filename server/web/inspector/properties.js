@@ -1,4 +1,5 @@
 // The selected entity: its own keys, and each component's properties in their groups.
+import {coalesced, ignoreRefusal} from '../common/client.js';
 import {actionValueEditor, pickerEditor} from './action_editors.js';
 import {
   button,
@@ -13,9 +14,8 @@ import {
   option,
   optionGroup,
   span,
-} from './dom.js';
+} from '../common/dom.js';
 import {formatEditor, plainEditor} from './editors.js';
-import {coalesced, ignoreRefusal} from './session.js';
 
 /** @type {Property[]} */
 const ENTITY_KEYS = [

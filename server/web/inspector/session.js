@@ -2,8 +2,8 @@
 //
 // The page keeps no copy of the game to patch. Whoever changes something, the server says so, and
 // each panel reads again what it shows.
-import {Client, ToolError} from './client.js';
-import {byId, changeDetector, div, isTyping} from './dom.js';
+import {coalesced, ignoreRefusal, report, SocketClient} from '../common/client.js';
+import {changeDetector, isTyping, notify} from '../common/dom.js';
 
 /**
  * `target`: another scene or run is open. `change`: the open one has changed. `view`: its draw list
@@ -15,50 +15,6 @@ import {byId, changeDetector, div, isTyping} from './dom.js';
 export const viewUri = ({scene, run}) =>
   `diorama://draw/${run ? 'run' : 'scene'}/${encodeURIComponent(run ?? scene ?? '')}`;
 
-/** Shows a message for a few seconds. @param {string} message */
-export function notify(message, kind = 'error') {
-  const notices = byId('notices');
-  if (notices.lastChild?.textContent === message) return;
-  const notice = notices.appendChild(div(`notice ${kind}`, message));
-  if (notices.children.length > 3) notices.firstChild?.remove();
-  setTimeout(() => notice.remove(), 3000 + 40 * message.length);
-}
-
-/** Tells the person what the server refused. Any other error is thrown again. @param {unknown} error */
-export function report(error) {
-  if (!(error instanceof ToolError)) throw error;
-  notify(error.message);
-}
-
-/** Ignores the server's refusal, for a read of what may since have been deleted. @param {unknown} error */
-export function ignoreRefusal(error) {
-  if (!(error instanceof ToolError)) throw error;
-}
-
-/**
- * Returns a function that asks for `work` to be done. Asking while it runs, or while it rests
- * afterwards, has it done once more.
- * @param {() => Promise<unknown>} work @param {() => number} [rest] milliseconds
- */
-export function coalesced(work, rest = () => 0) {
-  let isRunning = false;
-  let isDue = false;
-  return async () => {
-    isDue = true;
-    if (isRunning) return;
-    isRunning = true;
-    try {
-      while (isDue) {
-        isDue = false;
-        await work().catch(ignoreRefusal);
-        if (rest()) await new Promise((resolve) => setTimeout(resolve, rest()));
-      }
-    } finally {
-      isRunning = false;
-    }
-  };
-}
-
 export class Session {
   /** @type {Project} */
   project = {scenes: [], runs: [], templates: [], presets: []};
@@ -68,8 +24,6 @@ export class Session {
   view;
   /** @type {number | undefined} an entity's id */
   selected;
-  /** The token is a seat's handle, so there is one game, to watch and play. */
-  isSeat = false;
   /** Whether to open a run when another client starts one. */
   follows = true;
 
@@ -78,7 +32,7 @@ export class Session {
   #projectChanged = changeDetector();
   #hasProject = false;
 
-  client = new Client(this.#token, {
+  client = new SocketClient('inspector', this.#token, {
     onConnection: () => {
       this.emit('connection');
       if (this.client.isConnected) this.#resume().catch(ignoreRefusal);
@@ -109,25 +63,17 @@ export class Session {
     return Boolean(this.view?.playing);
   }
 
-  /** Whether the mouse and the keys are the game's, and not the editor's. */
-  get takesInput() {
-    return this.isPlaying || this.isSeat;
-  }
-
   /** How long a panel rests between reads, so that a playing game spends its time on the view. */
   rest = () => (this.isPlaying ? 200 : 30);
 
   async #resume() {
-    this.isSeat = await this.client.call('project_info').then(() => false, isRefusal);
-    document.body.classList.toggle('seat', this.isSeat);
-    const target = this.isSeat ? {run: this.#token ?? ''} : this.target;
-    if (target) this.open(target, this.selected);
+    if (this.target) this.open(this.target, this.selected);
     await this.readProject();
   }
 
   readProject = coalesced(
     async () => {
-      if (this.isSeat || !this.client.isConnected) return;
+      if (!this.client.isConnected) return;
       const known = new Set(this.project.runs.map(({run}) => run));
       const before = this.#revision();
       this.project = await this.client.call('project_info');
@@ -176,7 +122,7 @@ export class Session {
     this.view = undefined;
     this.selected = selected;
     watch('resources/subscribe');
-    if (target && !this.isSeat)
+    if (target)
       history.replaceState(null, '', `#${new URLSearchParams(/** @type {Json} */ (target))}`);
     this.emit('target');
   }
@@ -203,10 +149,4 @@ export class Session {
     this.emit('change');
     return reply;
   }
-}
-
-/** @param {ToolError} error */
-function isRefusal(error) {
-  if (error.code === 'offline') throw error;
-  return error.code === 'refused';
 }

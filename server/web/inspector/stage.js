@@ -1,9 +1,8 @@
-// The view: reads the draw list, paints it, and knows what is where on the canvas.
-import {Media} from '../common/media.js';
-import {itemMatrix, paintView} from '../common/paint.js';
-import {ToolError} from './client.js';
-import {button, byId, div, fill, iconButton, make, toggle} from './dom.js';
-import {coalesced, viewUri} from './session.js';
+// The view: reads the draw list of what is open, and paints it with the selection.
+import {coalesced, ToolError} from '../common/client.js';
+import {button, byId, div, fill, iconButton, toggle} from '../common/dom.js';
+import {HANDLE, Surface} from '../common/surface.js';
+import {viewUri} from './session.js';
 
 const OVERLAYS = {
   names: "Each entity's name",
@@ -12,38 +11,23 @@ const OVERLAYS = {
   grid: 'The coordinates of the world',
 };
 const ACCENT = '#8FA8FF';
-const HANDLE = 7; // pixels around an entity that has no size
 
-/** @param {Box} box @param {DOMPointReadOnly} point */
-const contains = ([x, y, width, height], point, slack = 0) =>
-  point.x >= x - slack &&
-  point.x <= x + width + slack &&
-  point.y >= y - slack &&
-  point.y <= y + height + slack;
-
-export class Stage {
-  canvas = make('canvas', {tabIndex: 0, 'aria-label': 'View'});
-  /** @type {Box | undefined} what the person has panned and zoomed to; else the game's own view */
-  area;
+export class Stage extends Surface {
   /** @type {Set<string>} */
   #overlays = new Set();
   #message = div('stage-message');
-  #context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext('2d'));
-  #isPaintDue = false;
 
   /** @param {import('./session.js').Session} session */
   constructor(session) {
+    super((name) => session.client.read(`diorama://media/${encodeURIComponent(name)}`));
     this.session = session;
-    this.media = new Media(
-      (name) => session.client.read(`diorama://media/${encodeURIComponent(name)}`),
-      () => this.repaint(),
-    );
     fill(byId('stage'), div('stage-canvas', this.canvas, this.#message), this.#makeTools());
     new ResizeObserver(() => this.read()).observe(this.canvas);
     session.on(['change'], this.read);
     session.on(['selection'], () => this.repaint());
     session.on(['target'], () => {
       this.media.forgetSounds();
+      this.take(undefined);
       this.lookAt(undefined);
     });
     this.#message.textContent = 'Connecting…';
@@ -61,10 +45,6 @@ export class Stage {
     return div('stage-tools', ...overlays, div('spacer'), sound, fit);
   }
 
-  get shownArea() {
-    return this.area ?? this.session.view?.area;
-  }
-
   /** @param {Box | undefined} area */
   lookAt(area) {
     this.area = area;
@@ -73,11 +53,11 @@ export class Stage {
   }
 
   read = coalesced(async () => {
-    const {session, canvas} = this;
+    const {session, size} = this;
     const {target} = session;
     const query = new URLSearchParams({
-      width: String(Math.max(canvas.clientWidth, 16)),
-      height: String(Math.max(canvas.clientHeight, 16)),
+      width: String(size.width),
+      height: String(size.height),
       overlay: [...this.#overlays].join(),
       ...(this.area && {area: this.area.join()}),
     });
@@ -97,47 +77,23 @@ export class Stage {
       this.#message.textContent = error.message;
       session.readProject();
     }
-    if (view) this.media.load(view.pictures);
+    this.take(view);
     session.view = view;
     session.emit('view');
     this.repaint();
     await new Promise(requestAnimationFrame);
   });
 
-  /** Where the view is on the canvas now, even before a pan's list has come. */
-  get viewport() {
-    const {width, height} = this.canvas;
-    const stretch = this.session.view?.stretch ?? 1;
-    const [x, y, across, down] = this.shownArea ?? [0, 0, 1, 1];
-    const scale = Math.min(width / across, height / (down * stretch));
-    const world = new DOMMatrix()
-      .translate(width / 2, height / 2)
-      .scale(scale, scale * stretch)
-      .translate(-x - across / 2, -y - down / 2);
-    return {world, screen: /** @type {Box} */ ([0, 0, width, height])};
-  }
-
-  repaint() {
-    if (this.#isPaintDue) return;
-    this.#isPaintDue = true;
-    requestAnimationFrame(() => {
-      this.#isPaintDue = false;
-      const {canvas, session} = this;
-      const width = Math.round(canvas.clientWidth * devicePixelRatio);
-      const height = Math.round(canvas.clientHeight * devicePixelRatio);
-      if (canvas.width !== width || canvas.height !== height)
-        Object.assign(canvas, {width, height});
-      canvas.classList.toggle('playing', session.takesInput);
-      if (!session.view) return this.#context.reset();
-      paintView(this.#context, session.view, this.viewport, this.media);
-      this.#paintSelection();
-    });
+  paint() {
+    this.canvas.classList.toggle('playing', this.session.isPlaying);
+    super.paint();
+    this.#paintSelection();
   }
 
   #paintSelection() {
     const drawn = this.findEntity(this.session.selected);
     if (!drawn) return;
-    const context = this.#context;
+    const {context} = this;
     const {world} = this.viewport;
     const corner = world.transformPoint({x: drawn.box[0], y: drawn.box[1]});
     const gap = (drawn.box[2] || drawn.box[3] ? 3 : HANDLE) * devicePixelRatio;
@@ -151,50 +107,5 @@ export class Stage {
       Object.assign(context, {strokeStyle, lineWidth: pixels * devicePixelRatio});
       context.stroke();
     }
-  }
-
-  /** @param {number | undefined} id */
-  findEntity(id) {
-    return this.session.view?.entities.find((drawn) => drawn.id === id);
-  }
-
-  /** @param {MouseEvent} event */
-  #toCanvas({clientX, clientY}) {
-    const {left, top, width} = this.canvas.getBoundingClientRect();
-    const scale = this.canvas.width / width;
-    return new DOMPoint((clientX - left) * scale, (clientY - top) * scale);
-  }
-
-  /** @param {MouseEvent} event */
-  toWorld(event) {
-    return this.viewport.world.inverse().transformPoint(this.#toCanvas(event));
-  }
-
-  /** The items under the pointer, topmost first. @param {MouseEvent} event */
-  itemsAt(event) {
-    const {viewport} = this;
-    const point = this.#toCanvas(event);
-    const items = (this.session.view?.items ?? []).filter((item) => !item.overlay);
-    const under = items.filter((item) =>
-      contains(item.box, itemMatrix(item, viewport).inverse().transformPoint(point)),
-    );
-    return under.reverse();
-  }
-
-  /**
-   * The entities under the pointer: the topmost that is painted there, then the others by size.
-   * @param {MouseEvent} event
-   */
-  entitiesAt(event) {
-    const point = this.toWorld(event);
-    const slack = (HANDLE * devicePixelRatio) / this.viewport.world.a;
-    const painted = this.itemsAt(event)
-      .filter((item) => item.kind !== 'tiles')
-      .map((item) => item.entity);
-    /** @param {DrawnEntity} drawn */
-    const rank = ({id}) => (painted.includes(id) ? painted.indexOf(id) : painted.length);
-    return (this.session.view?.entities ?? [])
-      .filter(({box}) => contains(box, point, box[2] && box[3] ? 0 : slack))
-      .sort((a, b) => rank(a) - rank(b) || a.box[2] * a.box[3] - b.box[2] * b.box[3]);
   }
 }

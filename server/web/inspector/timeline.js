@@ -1,6 +1,6 @@
 // A run's timeline: a slider over every frame played, and the events along it. It plays the sounds.
-import {button, byId, changeDetector, describe, div, fill, make, span, toggle} from './dom.js';
-import {coalesced, report} from './session.js';
+import {coalesced, report} from '../common/client.js';
+import {button, byId, changeDetector, describe, div, fill, make, span, toggle} from '../common/dom.js';
 
 const MAX_EVENTS = 3000; // that are kept
 const MAX_ROWS = 150;
@@ -37,7 +37,7 @@ export class Timeline {
 
   /**
    * @param {import('./session.js').Session} session @param {import('../common/media.js').Media} media
-   * @param {import('./controls.js').Controls} controls
+   * @param {import('./controls.js').RunControls} controls
    */
   constructor(session, media, controls) {
     this.session = session;

@@ -1,20 +1,6 @@
 // The bar along the top: what is open, undo and save, and play, pause and step. Also their keys.
-import {
-  button,
-  byId,
-  div,
-  fill,
-  icon,
-  iconButton,
-  isTyping,
-  make,
-  menu,
-  option,
-  optionGroup,
-  span,
-  toggle,
-} from './dom.js';
-import {notify, report} from './session.js';
+import {report} from '../common/client.js';
+import {button, byId, div, fill, icon, iconButton, isTyping, make, menu, notify, option, optionGroup, span, toggle} from '../common/dom.js';
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
 
@@ -188,7 +174,7 @@ export class Toolbar {
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    const shortcut = !this.session.isSeat && this.#shortcutFor(event);
+    const shortcut = this.#shortcutFor(event);
     if (!shortcut) return;
     event.preventDefault();
     shortcut();

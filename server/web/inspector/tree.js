@@ -1,6 +1,6 @@
 // The scene tree. Only the branches that are open are read, a page at a time.
-import {button, byId, changeDetector, div, fill, icon, make, menu, option, span} from './dom.js';
-import {coalesced, ignoreRefusal} from './session.js';
+import {coalesced, ignoreRefusal} from '../common/client.js';
+import {button, byId, changeDetector, div, fill, icon, make, menu, option, span} from '../common/dom.js';
 
 const PAGE = 200;
 const TOP = 0;
@@ -75,7 +75,6 @@ export class Tree {
 
   #read = coalesced(
     async () => {
-      if (this.session.isSeat) return;
       this.#rows = this.session.target
         ? await this.#readBranch(TOP, 0).catch((error) => ignoreRefusal(error) ?? [])
         : [];

@@ -1,4 +1,4 @@
-// Building the page. Whatever is given as a child becomes a text node, so a name is never markup.
+// Building a page. Whatever is given as a child becomes a text node, so a name is never markup.
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
@@ -50,6 +50,9 @@ const ICONS = {
   copy: 'M6 6h7v7H6zM3 10V3h7',
   bin: 'M3 4.5h10M6.5 4.5V3h3v1.5M4.5 4.5L5 13h6l.5-8.5',
   fit: 'M3 6V3h3M10 3h3v3M13 10v3h-3M6 13H3v-3',
+  restart: 'M13 8a5 5 0 11-1.6-3.7M13 2.5v3h-3',
+  download: 'M8 2.5v8M5 7.5l3 3 3-3M3 13.5h10',
+  menu: 'M3 4.5h10M3 8h10M3 11.5h10',
   sound: 'M2.5 6.5v3H5l3 3v-9l-3 3zM10.5 6a3 3 0 010 4M12.5 4a6 6 0 010 8',
 };
 
@@ -112,6 +115,15 @@ export function menu(label, onPick) {
     fill(element, make('option', {value: '', hidden: true}, label), ...options);
   offer();
   return {element, offer};
+}
+
+/** Shows a message for a few seconds, in the element #notices. @param {string} message */
+export function notify(message, kind = 'error') {
+  const notices = byId('notices');
+  if (notices.lastChild?.textContent === message) return;
+  const notice = notices.appendChild(div(`notice ${kind}`, message));
+  if (notices.children.length > 3) notices.firstChild?.remove();
+  setTimeout(() => notice.remove(), 3000 + 40 * message.length);
 }
 
 /** Whether a key that is pressed now is meant for a field. */

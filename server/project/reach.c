@@ -1,0 +1,174 @@
+#include "project/reach.h"
+
+#include <strings.h>
+
+#include "engine/check/checker.h"
+#include "engine/format/json_file.h"
+#include "project/asset_file.h"
+#include "project/files/pack.h"
+#include "project/journal/packed_scene.h"
+
+typedef struct {
+  const Engine *engine;
+  const Content *all;
+  Content *reached;
+  Array(const Asset *) waiting; /* whose names are still to be followed */
+  json_t *followed;             /* the texts that have been tried as names, as keys */
+  const World *world;           /* whose references are being visited */
+} Reach;
+
+static void add(Reach *reach, const Asset *asset) {
+  array_each (known, &reach->waiting)
+    if (*known == asset) return;
+  array_push(&reach->waiting, asset);
+  content_add(reach->reached, (Asset *)asset);
+}
+
+static void follow_name(Reach *reach, AssetKind kind, const char *name) {
+  const Asset *asset = content_lookup(reach->all, kind, name);
+  if (asset) add(reach, asset);
+}
+
+static void follow_script(Reach *reach, const char *name) {
+  array_each (asset, &reach->all->assets)
+    array_each (script, &(*asset)->scripts)
+      if (strcasecmp(text_chars(reach->engine->texts, script->name), name) == 0) add(reach, *asset);
+}
+
+static Text follow_reference(void *context, const Reference *reference) {
+  Reach *reach = context;
+  const char *name = world_chars(reach->world, reference->name);
+  AssetKind kind;
+  if (name_kind_is_asset(reference->kind, &kind)) follow_name(reach, kind, name);
+  if (reference->kind == NAMES_SCRIPT) follow_script(reach, name);
+  return reference->name;
+}
+
+/* Texts that no schema explains: cells, data, and Lua's strings. Any of them may be a name. */
+
+static bool can_be_used(const Asset *asset) {
+  return !asset->problem &&
+         (asset->kind != ASSET_MEDIA || asset_media_info(asset)->problem.code == ERROR_NONE);
+}
+
+/* Adds the assets whose names begin and end so. */
+static void follow_pattern(Reach *reach, const char *start, size_t length, const char *end) {
+  if (!length && !strchr(end, '.')) return; /* it could be anything, and so is likely no name */
+  array_each (entry, &reach->all->assets) {
+    const Asset *asset = *entry;
+    bool begins = strncasecmp(asset->name, start, length) == 0 ||
+                  (asset->path && strncasecmp(asset->path, start, length) == 0);
+    if (begins && (!*end || path_ends_with(asset->name, end)) && can_be_used(asset))
+      add(reach, asset);
+  }
+}
+
+static void follow_mention(Reach *reach, const char *text) {
+  if (!*text || strlen(text) >= PATH_SIZE || json_object_get(reach->followed, text)) return;
+  json_object_set_new_nocheck(reach->followed, text, json_true());
+  for (AssetKind kind = ASSET_SCENE; kind <= ASSET_MEDIA; kind++) {
+    const Asset *asset = content_lookup(reach->all, kind, text);
+    if (asset && can_be_used(asset)) add(reach, asset);
+  }
+  follow_script(reach, text);
+  const char *hole = strpbrk(text, "{%"); /* as in "Cards/{0}.png" and "Level%d" */
+  const char *ending = hole ? strrchr(hole, '.') : NULL;
+  if (hole && hole[1]) follow_pattern(reach, text, (size_t)(hole - text), ending ? ending : "");
+}
+
+/* What an entity is called, and the type of a component, name no file. */
+static void follow_json(Reach *reach, json_t *json) {
+  if (json_is_string(json)) follow_mention(reach, json_string_value(json));
+  for (size_t i = 0; i < json_array_size(json); i++) follow_json(reach, json_array_get(json, i));
+  const char *key;
+  json_t *value;
+  json_object_foreach (json, key, value)
+    if (strcmp(key, "name") != 0 && strcmp(key, "type") != 0) follow_json(reach, value);
+}
+
+/* Takes over `text`. */
+static void follow_json_text(Reach *reach, Buffer text) {
+  json_t *json = json_file_parse("", &text, NULL);
+  follow_json(reach, json);
+  json_decref(json);
+  buffer_free(&text);
+}
+
+static void follow_table(Reach *reach, const Table *table) {
+  for (int row = 0; row < table_row_count(table); row++)
+    for (int column = 0; column < table_column_count(table); column++) {
+      const char *cell = table_cell(table, row, column);
+      follow_mention(reach, cell);
+      if (*cell != '[' && *cell != '{') continue;
+      Buffer text = {0};
+      buffer_add_string(&text, cell);
+      follow_json_text(reach, text);
+    }
+}
+
+/* Whatever stands between two quotes of a kind on one line, whole or joined to more by "..". */
+static void follow_lua(Reach *reach, const Buffer *source) {
+  Buffer copy = buffer_copy(source), text = {0};
+  const char *start = buffer_string(&copy);
+  for (const char *open = start; (open = strpbrk(open, "\"'")); open++) {
+    const char *close = strpbrk(open + 1, *open == '"' ? "\"\n" : "'\n");
+    if (!close || *close != *open) continue;
+    text.length = 0;
+    buffer_add(&text, open + 1, (size_t)(close - open - 1));
+    follow_mention(reach, buffer_string(&text));
+    const char *before = open, *after = close + 1 + strspn(close + 1, " ");
+    while (before > start && before[-1] == ' ') before--;
+    if (strncmp(after, "..", 2) == 0)
+      follow_pattern(reach, text.bytes, text.length, "");
+    else if (before - start >= 2 && strncmp(before - 2, "..", 2) == 0)
+      follow_pattern(reach, "", 0, text.bytes);
+  }
+  buffer_free(&copy);
+  buffer_free(&text);
+}
+
+static void follow_world(Reach *reach, const World *world) {
+  reach->world = world;
+  references_in_world(world, (Visitor){follow_reference, reach});
+  array_each (node, &world->nodes)
+    if (node->prefab) follow_name(reach, ASSET_PREFAB, world_chars(world, node->prefab));
+}
+
+static void follow_scene(Reach *reach, const Asset *scene) {
+  World *world = scene_unpack(reach->engine, reach->all, &scene->source, 0, NULL);
+  if (world) follow_world(reach, world);
+  world_destroy(world);
+  Buffer text = {0};
+  unpack_bytes(&text, &scene->source);
+  follow_json_text(reach, text);
+}
+
+static void follow_steps(Reach *reach, const Asset *asset) {
+  World *world = world_create(reach->engine);
+  reach->world = world;
+  array_each (script, &asset->scripts)
+    references_in_script(world, *script, (Visitor){follow_reference, reach});
+  world_destroy(world);
+}
+
+static void follow_asset(Reach *reach, const Asset *asset) {
+  if (asset->problem) return;
+  if (asset->kind == ASSET_SCENE) follow_scene(reach, asset);
+  if (asset->kind == ASSET_PREFAB) follow_world(reach, asset->prefab);
+  if (asset->kind == ASSET_STEPS) follow_steps(reach, asset);
+  if (asset->kind == ASSET_PREFAB || asset->kind == ASSET_STEPS)
+    follow_json_text(reach, buffer_copy(&asset->bytes));
+  if (asset->kind == ASSET_TABLE) follow_table(reach, asset->table);
+  if (asset->kind == ASSET_LUA) follow_lua(reach, &asset->bytes);
+}
+
+Content *content_reachable(const Engine *engine, const Content *all, const Asset *scene) {
+  Reach reach = {engine, all, content_create(), .followed = json_object()};
+  reach.reached->fps = all->fps;
+  array_each (input, &all->inputs) array_push(&reach.reached->inputs, *input);
+  add(&reach, scene);
+  for (size_t i = 0; i < reach.waiting.count; i++) follow_asset(&reach, reach.waiting.items[i]);
+  array_free(&reach.waiting);
+  json_decref(reach.followed);
+  return reach.reached;
+}

@@ -1,0 +1,103 @@
+// The bare page on which a game is played: the view, a bar that names the keys, and buttons for
+// fingers. Where the game runs is the business of whoever makes the Page.
+import {Controls, watchGestures} from '../common/controls.js';
+import {changeDetector, div, fill, iconButton, make, span, toggle} from '../common/dom.js';
+import {Surface} from '../common/surface.js';
+import {TouchPad} from './touch_pad.js';
+
+const DIRECTIONS = ['Left', 'Up', 'Down', 'Right'];
+const MOST_SOUNDS = 4; // that start at once
+
+/** "EndTurn" as "End Turn". @param {string} action */
+const spaced = (action) => action.replaceAll(/(?<=[a-z])(?=[A-Z])/g, ' ');
+
+export class Page {
+  #name = span('name');
+  #keys = div('keys');
+  #tools = div('tools');
+  #veil = div('veil');
+  #controlsChanged = changeDetector();
+
+  /**
+   * @param {import('../common/controls.js').Player} player
+   * @param {(name: string) => Promise<Blob>} readMedia @param {() => void} onResize
+   */
+  constructor(player, readMedia, onResize) {
+    const surface = (this.surface = new Surface(readMedia));
+    const controls = (this.controls = new Controls(surface, player));
+    this.touchPad = new TouchPad((actions) => controls.input.touch(actions));
+    watchGestures(
+      surface.canvas,
+      (press) => (player.takesInput && !press.button ? controls.gesture(press) : undefined),
+      (event) => player.takesInput && controls.hover(event),
+    );
+    const mute = toggle(iconButton('sound', 'Mute'), false, (isOn) => {
+      surface.media.isMuted = isOn;
+    });
+    const fullScreen = iconButton('fit', 'Full screen', () =>
+      document.fullscreenElement
+        ? document.exitFullscreen()
+        : document.documentElement.requestFullscreen(),
+    );
+    this.#tools.append(mute, ...(document.fullscreenEnabled ? [fullScreen] : []));
+    // Or Space and Enter, which are the game's, would press the last button again.
+    this.#tools.addEventListener('click', ({detail}) => detail && surface.canvas.focus());
+    this.#tools.addEventListener('keydown', (event) => event.stopPropagation());
+    document.body.append(
+      make('main', {}, surface.canvas, this.#veil),
+      this.touchPad.element,
+      make('footer', {}, this.#name, this.#keys, this.#tools),
+      make('div', {id: 'notices', role: 'status'}),
+    );
+    new ResizeObserver(onResize).observe(surface.canvas);
+    this.setName(document.title);
+  }
+
+  /** @param {...HTMLElement} buttons */
+  addTools(...buttons) {
+    this.#tools.prepend(...buttons);
+  }
+
+  /** @param {string} name */
+  setName(name) {
+    fill(this.#name, name);
+  }
+
+  /** Says over the view why the game stands still. With nothing to say it is gone. @param {...(Node | string)} words */
+  cover(...words) {
+    fill(this.#veil, ...words);
+  }
+
+  /** @param {View} view */
+  show(view) {
+    this.surface.take(view);
+    this.surface.paint();
+  }
+
+  /** @param {string[]} names */
+  playSounds(names) {
+    for (const name of [...new Set(names)].slice(0, MOST_SOUNDS)) this.surface.media.play(name);
+  }
+
+  /** @param {GameControls} game */
+  showControls({controls, readsPointer}) {
+    const {input} = this.controls;
+    this.controls.tracksPointer = readsPointer;
+    if (!this.#controlsChanged([controls, input.bindings])) return;
+    const actions = controls.map(({action}) => action);
+    const ways = DIRECTIONS.filter((way) => actions.includes(way));
+    /** @param {string} label @param {string[]} keys */
+    const hint = (label, keys) =>
+      keys.length > 0 && span('hint', ...keys.map((key) => make('kbd', {}, key)), label);
+    const keysOfWays = [0, 1].flatMap((nth) => ways.flatMap((way) => input.keysOf(way)[nth] ?? []));
+    fill(
+      this.#keys,
+      hint(ways.length > 2 ? 'Move' : ways.join(', '), keysOfWays),
+      ...actions
+        .filter((action) => !ways.includes(action))
+        .map((action) => hint(spaced(action), input.keysOf(action))),
+    );
+    const needed = controls.filter(({isShortcut}) => !isShortcut);
+    this.touchPad.offer(needed.map(({action}) => [action, spaced(action)]));
+  }
+}
