@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 export default [
-  {ignores: ['build*/', '.cache/']},
+  {ignores: ['build*/', '.cache/', 'subprojects/']},
   js.configs.recommended,
   {
     rules: {

@@ -1,4 +1,5 @@
-/* The input actions that a Lua script uses: those that it lists, and any that it names in quotes. */
+/* The input actions that a Lua script uses: those that it lists, and any that it names in quotes.
+ */
 #include "components/lua/module.h"
 #include "engine/game/controls.h"
 #include "generated/components.h"

@@ -7,8 +7,8 @@
 #include "components/steps/slot.h"
 #include "components/turns/turns.h"
 #include "engine/edit/reference.h"
-#include "engine/game/seat.h"
 #include "engine/game/controls.h"
+#include "engine/game/seat.h"
 
 struct RunQueue {
   Entity *entities; /* in the game's scratch memory */

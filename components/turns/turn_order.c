@@ -6,8 +6,8 @@
 #include "components/core/format.h"
 #include "components/turns/roster.h"
 #include "components/turns/turns.h"
-#include "engine/game/seat.h"
 #include "engine/game/controls.h"
+#include "engine/game/seat.h"
 
 const char NOTICE_TURN_STARTED[] = "turn started";
 

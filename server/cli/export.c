@@ -17,12 +17,12 @@ static bool write_export(const char *path, const Buffer *file, Error *error) {
   free(directory);
   if (!is_open) return false;
   Buffer old = {0};
-  bool is_free = !folder_stamp(&folder, name).exists ||
-                 (folder_read(&folder, name, &old, NULL, error) &&
-                  (export_recognise(&old) ||
-                   error_set(error, ERROR_CONFLICT,
-                             "%.300s is there already, and is no export, so it was left alone.",
-                             path)));
+  bool is_free =
+      !folder_stamp(&folder, name).exists ||
+      (folder_read(&folder, name, &old, NULL, error) &&
+       (export_recognise(&old) ||
+        error_set(error, ERROR_CONFLICT,
+                  "%.300s is there already, and is no export, so it was left alone.", path)));
   bool ok = is_free && folder_write(&folder, name, file->bytes, file->length, error);
   buffer_free(&old);
   folder_close(&folder);
@@ -40,20 +40,22 @@ static void print_warnings(Buffer *text) {
 int command_export(char **words) {
   const char *folder = ".", *out = NULL, *scene = NULL, *title = NULL;
   bool has_undo = false, is_zip;
-  const Option options[] = {{"DIR", .value = &folder},   {"--out", .value = &out, .required = true},
-                            {"--scene", .value = &scene}, {"--title", .value = &title},
-                            {"--undo", .flag = &has_undo}, {0}};
+  const Option options[] = {
+      {"DIR", .value = &folder},     {"--out", .value = &out, .required = true},
+      {"--scene", .value = &scene},  {"--title", .value = &title},
+      {"--undo", .flag = &has_undo}, {0}};
   if (!cli_parse(words, options)) return EXIT_USAGE;
   Error error;
   Host host;
   if (!export_check_path(out, &is_zip, &error) || !host_open(&host, folder, &error))
     return cli_fail(&error);
   Reply reply;
-  bool ok = host_call(&host, "project_export",
-                      json_pack("{ss* ss* ss sb sb}", "scene", scene, "title", title, "path",
-                                is_zip ? "game.zip" : "game.html", "undo", has_undo, "attach", true),
-                      &reply) &&
-            write_export(out, &reply.media, &reply.error);
+  bool ok =
+      host_call(&host, "project_export",
+                json_pack("{ss* ss* ss sb sb}", "scene", scene, "title", title, "path",
+                          is_zip ? "game.zip" : "game.html", "undo", has_undo, "attach", true),
+                &reply) &&
+      write_export(out, &reply.media, &reply.error);
   host_close(&host);
   if (ok) {
     print_warnings(&reply.text);

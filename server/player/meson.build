@@ -6,26 +6,30 @@ wasm_target = ['--target=wasm32-wasi', '-mbulk-memory', '-mmutable-globals', '-m
 
 lacks = []
 clang = find_program('clang', required: false)
-if not get_option('player')
-  lacks += 'the option -Dplayer=true'
-elif not clang.found()
-  lacks += 'clang (Debian: clang, lld, wasi-libc and libclang-rt-dev-wasm32)'
-else
-  foreach need : [
-    ['-print-prog-name=wasm-ld', 'the linker wasm-ld (Debian: lld)'],
-    ['-print-file-name=libc.a', 'the C library for WebAssembly (Debian: wasi-libc)'],
-    ['-print-libgcc-file-name', 'clang\'s runtime for wasm32 (Debian: libclang-rt-dev-wasm32)'],
-  ]
-    if not fs.is_file(run_command(clang, wasm_target, need[0], check: false).stdout().strip())
-      lacks += need[1]
+if clang.found()
+  foreach question, need : {
+    '-print-prog-name=wasm-ld': 'the linker wasm-ld (Debian: lld)',
+    '-print-file-name=libc.a': 'the C library for WebAssembly (Debian: wasi-libc)',
+    '-print-libgcc-file-name': 'the runtime of clang for wasm32 (Debian: libclang-rt-dev-wasm32)',
+  }
+    if not fs.is_file(run_command(clang, wasm_target, question, check: false).stdout().strip())
+      lacks += need
     endif
   endforeach
+else
+  lacks += 'clang (Debian: clang, lld, wasi-libc and libclang-rt-dev-wasm32)'
 endif
-if get_option('player') and not fs.is_dir(libraries)
+if not fs.is_dir(libraries)
   lacks += 'the sources of Lua, Jansson, utf8proc and Chipmunk2D (scripts/player-sources gets them)'
 endif
+if not get_option('player')
+  lacks = ['the option -Dplayer=true']
+endif
 
-if lacks.length() != 0
+if get_option('player_from') != ''
+  built = meson.project_source_root() / get_option('player_from') / 'server/player'
+  player_files = files(built / 'player.wasm.gz', built / 'licences.txt')
+elif lacks.length() != 0
   player_files = configure_file(input: 'lacks.txt.in', output: 'lacks.txt', configuration: {'lacks': '; '.join(lacks)})
 else
   # The linker leaves out what the player never calls, such as the readers of users' formats.
@@ -107,3 +111,6 @@ embedded_player = custom_target(
   output: 'embedded_player.c',
   command: [embed, 'player', '@OUTDIR@', '@OUTDIR@', '@INPUT@'],
 )
+
+# Natively too, and linked into nothing, so that the compiler's warnings and the linter see it.
+static_library('player_checked', 'player.c', dependencies: [run, components], build_by_default: true)

@@ -1,6 +1,6 @@
-/* The engine's entry points for a web page. The page writes a request, {"call": NAME, ...}, into the
- * buffer that `player_request` gives, and `player_answer` returns the reply: a JSON object that has
- * an `error` where the call failed. web/player/engine.js is the other side. */
+/* The engine's entry points for a web page. The page writes a request, {"call": NAME, ...}, into
+ * the buffer that `player_request` gives, and `player_answer` returns the reply: a JSON object that
+ * has an `error` where the call failed. web/player/engine.js is the other side. */
 #include "base/spelling.h"
 #include "components/registry.h"
 #include "engine/game/controls.h"
@@ -222,9 +222,16 @@ static const struct {
   const char *name;
   bool (*answer)(Player *player, const json_t *request);
 } calls[] = {
-    {"step", step},        {"view", view},        {"progress", progress},
-    {"load", load},        {"start", start},      {"rewind", rewind_to},
-    {"read", read_values}, {"test", record_test}, {"findMedia", find_media}, {"controls", list_controls},
+    {"step", step},
+    {"view", view},
+    {"progress", progress},
+    {"load", load},
+    {"start", start},
+    {"rewind", rewind_to},
+    {"read", read_values},
+    {"test", record_test},
+    {"findMedia", find_media},
+    {"controls", list_controls},
 };
 
 static bool answer(Player *player, const json_t *request) {

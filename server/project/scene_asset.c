@@ -4,6 +4,7 @@
 
 #include "engine/format/reader.h"
 #include "engine/format/scene_file.h"
+#include "project/asset_file.h"
 #include "project/document.h"
 #include "project/journal/packed_scene.h"
 

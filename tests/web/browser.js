@@ -20,13 +20,18 @@ async function relay(browser) {
   pipeline(browser, net.connect({host, port, noDelay: true}), browser, () => {});
 }
 
-export async function launchBrowser() {
+/** Starts that proxy, and returns its port. */
+export async function startProxy() {
   const proxy = net.createServer({noDelay: true}, (socket) =>
     relay(socket.on('error', () => {})).catch(() => socket.destroy()),
   );
   await once(proxy.listen(0, '127.0.0.1').unref(), 'listening');
+  return proxy.address().port;
+}
+
+export async function launchBrowser() {
   const throughProxy = [
-    `--proxy-server=socks5://127.0.0.1:${proxy.address().port}`,
+    `--proxy-server=socks5://127.0.0.1:${await startProxy()}`,
     '--proxy-bypass-list=<-loopback>',
   ];
   const executablePath =

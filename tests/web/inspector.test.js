@@ -374,26 +374,3 @@ test('the_page_carries_on_when_the_server_is_back', async () => {
   await server.call('entity_update', {scene, entity: 'Box', name: 'Crate'});
   await inspector.row('Crate').waitFor();
 });
-
-test('a_person_with_a_seats_link_plays_against_an_agent_and_sees_no_hidden_card', async () => {
-  const side = (team, y) => ({
-    components: [{type: 'TurnTaker', team, actions: 1}],
-    children: [{name: `${team} Hand`, position: [0, y], components: [{type: 'Hand', hidden: true, startWith: 0}], children: [{name: `${team} Ace`, components: [{type: 'Card'}]}]}],
-  });
-  const turns = {name: 'Turns', components: [{type: 'TurnOrder', teams: 'Blue, Red', between: 0}]};
-  const table = {name: 'Table', components: [{type: 'PlayZone'}]};
-  const host = await server.play([camera, turns, table, side('Blue', 3), side('Red', -3)], {seats: ['Blue', 'Red']});
-  const {Blue: blue, Red: red} = host.started.seats;
-  await host.step({until: [{field: 'idle', value: true}]});
-
-  const guest = new Inspector(await browser.newPage(), server);
-  guest.target = () => ({run: blue});
-  await guest.page.goto(`${await server.address()}?token=${blue}`);
-  await guest.page.locator('body.seat').waitFor();
-  await becomes(async () => (await guest.colorAt(await guest.pointOf('Blue Ace', [0, 0.3]))) !== '0,0,0', true);
-  assert.doesNotMatch(await guest.page.content(), /Red Ace/);
-  await guest.drag(await guest.pointOf('Blue Ace'), await guest.pointOf('Table'));
-  assert.equal((await server.call('game_step', {run: red})).canAct, true);
-  assert.equal((await host.read('Blue Ace', 'parent')).name, 'Table');
-  await guest.close();
-});

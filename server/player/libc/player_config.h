@@ -3,7 +3,7 @@
 
 #define XXH_INLINE_ALL
 #define HAVE_CONFIG_H 1 /* for Jansson */
-#define LUA_COMPAT_5_3 /* as Lua's own makefile, and so the server's library, has it */
+#define LUA_COMPAT_5_3  /* as Lua's own makefile, and so the server's library, has it */
 
 /* WebAssembly has no longjmp, so Lua's errors are JavaScript exceptions: web/player/engine.js.
  * Lua's one use of LUAI_TRY is the call `f(L, ud)`. */

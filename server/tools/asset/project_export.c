@@ -66,12 +66,12 @@ bool tool_project_export(Call *call) {
   const char *name = arena_string(&call->arena, path_last_name(document->name));
   const char *title = call_string(call, "title");
   Job *job = arena_new(&call->arena, Job, 1);
-  *job = (Job){
-      .export = {project->engine, content,
-                 call_keep(call, json_pack("{ss si}", "scene", document->name, "fps", content->fps)),
-                 call_keep(call, json_deep_copy(settings->inputs)), title && *title ? title : name,
-                 .has_undo = call_flag(call, "undo")},
-      .file = call_buffer(call),
-      .warnings = call_keep(call, json_array())};
+  *job = (Job){.export = {project->engine, content,
+                          call_keep(call, json_pack("{ss si}", "scene", document->name, "fps",
+                                                    content->fps)),
+                          call_keep(call, json_deep_copy(settings->inputs)),
+                          title && *title ? title : name, .has_undo = call_flag(call, "undo")},
+               .file = call_buffer(call),
+               .warnings = call_keep(call, json_array())};
   return choose_path(call, name, job) && call_in_background(call, build, deliver, job);
 }

@@ -168,7 +168,8 @@ export class Controls {
       },
       end: (event, hasMoved) => {
         if (tracksPointer) this.act({type: 'point', position: at(event), down: false});
-        if (hasMoved && drawn) this.act({type: 'drag', entity: drawn.id, position: at(event)}, true);
+        if (hasMoved && drawn)
+          this.act({type: 'drag', entity: drawn.id, position: at(event)}, true);
         else if (!hasMoved || !tracksPointer)
           this.act({type: 'click', position: from}, Boolean(drawn));
       },

@@ -1,6 +1,16 @@
 // A run's timeline: a slider over every frame played, and the events along it. It plays the sounds.
 import {coalesced, report} from '../common/client.js';
-import {button, byId, changeDetector, describe, div, fill, make, span, toggle} from '../common/dom.js';
+import {
+  button,
+  byId,
+  changeDetector,
+  describe,
+  div,
+  fill,
+  make,
+  span,
+  toggle,
+} from '../common/dom.js';
 
 const MAX_EVENTS = 3000; // that are kept
 const MAX_ROWS = 150;

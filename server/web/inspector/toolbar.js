@@ -1,6 +1,21 @@
 // The bar along the top: what is open, undo and save, and play, pause and step. Also their keys.
 import {report} from '../common/client.js';
-import {button, byId, div, fill, icon, iconButton, isTyping, make, menu, notify, option, optionGroup, span, toggle} from '../common/dom.js';
+import {
+  button,
+  byId,
+  div,
+  fill,
+  icon,
+  iconButton,
+  isTyping,
+  make,
+  menu,
+  notify,
+  option,
+  optionGroup,
+  span,
+  toggle,
+} from '../common/dom.js';
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
 
@@ -31,7 +46,9 @@ export class Toolbar {
     this.session = session;
     this.stage = stage;
     this.timeline = timeline;
-    const follow = button('Follow', undefined, {title: 'Open a run when another client starts one'});
+    const follow = button('Follow', undefined, {
+      title: 'Open a run when another client starts one',
+    });
     toggle(follow, session.follows, (isOn) => (session.follows = isOn));
     fill(
       byId('toolbar'),
@@ -161,7 +178,7 @@ export class Toolbar {
       if (key.toLowerCase() === 'z') return () => (shiftKey ? this.#redo : this.#undo).click();
       return key === 'y' ? () => this.#redo.click() : undefined;
     }
-    if (isTyping() || session.takesInput) return undefined;
+    if (isTyping() || session.isPlaying) return undefined;
     return {
       '.': () => this.#step.click(),
       ',': () => session.view?.frame && this.timeline.seek(session.view.frame - 1),

@@ -1,6 +1,17 @@
 // The scene tree. Only the branches that are open are read, a page at a time.
 import {coalesced, ignoreRefusal} from '../common/client.js';
-import {button, byId, changeDetector, div, fill, icon, make, menu, option, span} from '../common/dom.js';
+import {
+  button,
+  byId,
+  changeDetector,
+  div,
+  fill,
+  icon,
+  make,
+  menu,
+  option,
+  span,
+} from '../common/dom.js';
 
 const PAGE = 200;
 const TOP = 0;
@@ -167,7 +178,7 @@ export class Tree {
   /** @param {KeyboardEvent} event */
   #navigate(event) {
     const {session} = this;
-    if (session.takesInput || !event.key.startsWith('Arrow')) return;
+    if (session.isPlaying || !event.key.startsWith('Arrow')) return;
     event.preventDefault();
     const ids = this.#rows.flatMap(({node}) => node?.id ?? []);
     const index = ids.indexOf(session.selected ?? TOP);

@@ -19,7 +19,9 @@ async function play(run) {
   while (isOpen) {
     await new Promise(requestAnimationFrame); // which a page that is out of sight does not get
     await remote.refresh();
-    await new Promise((resolve) => setTimeout(resolve, POLL[remote.isPlaying ? 'playing' : 'paused']));
+    await new Promise((resolve) =>
+      setTimeout(resolve, POLL[remote.isPlaying ? 'playing' : 'paused']),
+    );
   }
 }
 

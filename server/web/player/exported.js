@@ -23,7 +23,9 @@ function download(name, text) {
 class ExportedGame {
   /** @type {'loading' | 'playing' | 'paused' | 'driven'} the last, by `window.diorama` */
   #state = 'loading';
-  #pause = iconButton('pause', 'Pause', () => this.#setState(this.#state === 'playing' ? 'paused' : 'playing'));
+  #pause = iconButton('pause', 'Pause', () =>
+    this.#setState(this.#state === 'playing' ? 'paused' : 'playing'),
+  );
   #undo = iconButton('undo', 'Undo', () => this.game.undo());
   #nextChores = 0;
 
@@ -57,7 +59,9 @@ class ExportedGame {
 
   /** @param {PackedGame} packed */
   #addTools({hasUndo, licences, start}) {
-    const menu = make('dialog', {onkeydown: (/** @type {Event} */ event) => event.stopPropagation()});
+    const menu = make('dialog', {
+      onkeydown: (/** @type {Event} */ event) => event.stopPropagation(),
+    });
     const saveReplay = () =>
       download(`${start.scene.split('/').pop()}_replay.test.json`, this.game.recordTest());
     const eraseSave = () => {
@@ -68,8 +72,16 @@ class ExportedGame {
     fill(
       menu,
       make('h1', {}, document.title),
-      div('choices', button('Erase save and start over', eraseSave), button('Close', () => menu.close(), {autofocus: true})),
-      make('p', {}, 'Made with Diorama, which uses Lua, Chipmunk2D, Jansson, utf8proc, xxHash and wasi-libc.'),
+      div(
+        'choices',
+        button('Erase save and start over', eraseSave),
+        button('Close', () => menu.close(), {autofocus: true}),
+      ),
+      make(
+        'p',
+        {},
+        'Made with Diorama, which uses Lua, Chipmunk2D, Jansson, utf8proc, xxHash and wasi-libc.',
+      ),
       make('details', {}, make('summary', {}, 'Licences'), make('pre', {}, licences)),
     );
     document.body.append(menu);
@@ -96,7 +108,11 @@ class ExportedGame {
     const label = state === 'playing' ? 'Pause' : 'Play';
     fill(this.#pause, icon(state === 'playing' ? 'pause' : 'play'));
     Object.assign(this.#pause, {title: label, ariaLabel: label});
-    if (state === 'paused') this.page.cover('Paused', button('Resume', () => this.#setState('playing')));
+    if (state === 'paused')
+      this.page.cover(
+        'Paused',
+        button('Resume', () => this.#setState('playing')),
+      );
     else this.page.cover();
   }
 
@@ -119,7 +135,10 @@ class ExportedGame {
       this.#undo.disabled = !this.game.canUndo;
       if (now >= this.#nextChores) this.#doChores();
     } catch (error) {
-      this.page.cover(`${error}`, button('Reload', () => location.reload()));
+      this.page.cover(
+        `${error}`,
+        button('Reload', () => location.reload()),
+      );
       throw error;
     }
     requestAnimationFrame((next) => this.#tick(now, next));
@@ -174,7 +193,9 @@ function loaded() {
 }
 
 const ready = load();
-ready.catch((error) => document.body.append(div('veil', `This game can't be played here. ${error}`)));
+ready.catch((error) =>
+  document.body.append(div('veil', `This game can't be played here. ${error}`)),
+);
 Object.assign(window, {
   diorama: {
     ready,

@@ -49,7 +49,7 @@ export class LocalGame {
     const kept = this.storage.readProgress();
     if (!kept) return this.startAfresh();
     this.#begin(kept);
-    for (let frames = 1; this.frame < kept.lastFrame; ) {
+    for (let frames = 1; this.frame < kept.lastFrame;) {
       const began = performance.now();
       frames = Math.min(frames, kept.lastFrame - this.frame);
       this.frame = this.engine('step', {frames}).frame;

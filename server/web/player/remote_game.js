@@ -19,6 +19,7 @@ export class RemoteGame {
     this.viewUri = `diorama://draw/run/${encodeURIComponent(run)}`;
     const readMedia = (/** @type {string} */ name) =>
       client.read(`diorama://media/${encodeURIComponent(name)}`);
+    /** @type {Page} */
     this.page = new Page(this, readMedia, this.refresh);
   }
 
