@@ -3,6 +3,7 @@ help_pages = files(
   'tutorial.md',
   'recipes.md',
   'editing.md',
+  'export.md',
   'scene-files.md',
   'durability.md',
   'project-files.md',

@@ -68,8 +68,9 @@ static void keep_within_memory(Run *run) {
 /* Whether an act chooses something, as moving the pointer or letting go of a key does not. */
 static bool is_choice(const ScheduledAct *act) {
   const char *type = json_string_value(json_object_get(act->json, "type"));
-  return act->outcome.taken && !spelling_same(type, act_type_name(ACT_POINT)) &&
-         !spelling_same(type, act_type_name(ACT_RELEASE)) &&
+  if (spelling_same(type, act_type_name(ACT_POINT)))
+    return json_is_true(json_object_get(act->json, "down"));
+  return act->outcome.taken && !spelling_same(type, act_type_name(ACT_RELEASE)) &&
          !json_is_false(json_object_get(act->json, "drop"));
 }
 

@@ -45,7 +45,7 @@ test('an_export_holds_only_what_the_game_can_reach', needsPlayer, async (context
     'Level1.scene.json': scene(),
     'Level2.scene.json': scene({type: 'Sprite', image: 'late.sprite.json'}),
     'Secret.scene.json': scene({type: 'Sprite', image: 'secret.sprite.json'}),
-    'Scripts/Rules.lua': lua('if self.n then Game.LoadScene("Level" .. self.n); Game.Sound(("steps/%d.sound.json"):format(self.n)) end'),
+    'Scripts/Rules.lua': lua('if self.n then Game.LoadScene("Level" .. self.n); Game.Sound("steps/" .. self.n) end'),
     'Scripts/Unused.lua': 'this is no Lua',
     'Prefabs/Coin.prefab.json': {entity: {components: [{type: 'Sprite', image: 'coin.sprite.json'}]}},
     'Prefabs/Key.prefab.json': {entity: {}},
@@ -80,7 +80,7 @@ test('a_game_that_lacks_a_file_or_cannot_start_is_refused_and_nothing_is_written
 });
 
 test('other_problems_are_warnings', needsPlayer, async (context) => {
-  const server = await serve(context, {'Main.scene.json': scene({type: 'Trigger', on: 'Nobody'})});
+  const server = await serve(context, {'Main.scene.json': scene({type: 'Trigger', message: 'Nobody'})});
   assert.match((await exportGame(server)).warnings.join(), /^Main: .*Nobody.*message_never_sent/);
 });
 
@@ -120,7 +120,7 @@ test('the_command_exports_unsaved_edits_to_a_file_anywhere', needsPlayer, async 
 });
 
 test('a_recorded_test_starts_as_a_run_that_replays_it_past_a_failure', async (context) => {
-  const acts = [{at: 4, type: 'do', entity: 'Thing', action: 'Damage', with: 1}, {after: 'idle', type: 'do', entity: 'Thing', action: 'Damage', with: 2}];
+  const acts = [{at: 4, type: 'do', entity: 'Thing', action: 'Damage', with: 1}, {after: 'idle', type: 'do', entity: 'Thing', action: 'Heal', with: 1}];
   const server = await serve(context, {
     'Main.scene.json': scene({type: 'Health', max: 9}),
     'Tests/hits.test.json': {scene: 'Main', seed: 7, frames: 20, acts, expect: [{entity: 'Thing', field: 'Health.current', value: 0, frame: 2}]},
@@ -128,6 +128,6 @@ test('a_recorded_test_starts_as_a_run_that_replays_it_past_a_failure', async (co
   const {run, frame, lastFrame, seed} = await server.call('game_start', {test: 'hits'});
   assert.deepEqual([frame, lastFrame, seed], [0, 20, 7]);
   const healthAfter = async (frames) => (await server.call('game_step', {run, frames, watch: [{entity: 'Thing', field: 'Health.current'}]})).values[0];
-  assert.deepEqual([await healthAfter(4), await healthAfter(1), await healthAfter(15)], [9, 8, 6]);
+  assert.deepEqual([await healthAfter(4), await healthAfter(1), await healthAfter(15)], [9, 8, 9]);
   assert.deepEqual((await server.fails('game_start', {test: 'hit'})).choices, ['hits']);
 });

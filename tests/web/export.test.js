@@ -112,6 +112,7 @@ test('a_card_is_dragged_by_mouse_and_undo_takes_it_back', options, async (contex
   const hand = {name: 'Hand', position: [0, 3], components: [{type: 'Hand', startWith: 0}], children: [{name: 'Ace', components: [{type: 'Card'}]}]};
   const game = await play(context, [hand, {name: 'Table', components: [{type: 'PlayZone'}]}], {undo: true});
   await game.until('frame', undefined, (frame) => frame > 30);
+  const inHand = await game.read('Ace', 'position');
   const {mouse} = game.page;
   await mouse.move(...(await game.pointAt([0, 3], 4.5)));
   await mouse.down();
@@ -119,8 +120,8 @@ test('a_card_is_dragged_by_mouse_and_undo_takes_it_back', options, async (contex
   await mouse.up();
   await game.until('Ace', 'parent', ({name}) => name === 'Table');
   await game.button('Undo').click();
-  await game.until('Ace', 'position', ([x, y]) => Math.hypot(x, y) < 1);
   assert.equal((await game.read('Ace', 'parent')).name, 'Hand');
+  await game.until('Ace', 'position', ([, y]) => Math.abs(y - inHand[1]) < 1);
 });
 
 test('a_phone_has_buttons_for_the_inputs_that_the_game_uses', options, async (context) => {

@@ -2,12 +2,17 @@
 
 /** What Lua throws through the engine's frames, which have no longjmp of their own. */
 const LUA_ERROR = Symbol('Lua error');
+const BAD_DESCRIPTOR = 8; // WASI's errno
 
-/** The engine has no files, clock or environment, so a call to the system is its end. */
+/**
+ * The C library asks at its start for open folders, and hears of none. The engine itself has no
+ * files, clock or environment, so any other call to the system is its end.
+ */
 const NO_SYSTEM = new Proxy(
   {},
   {
     get: (_, name) => () => {
+      if (name === 'fd_prestat_get') return BAD_DESCRIPTOR;
       throw new Error(`The engine has stopped (${String(name)}). It may have run out of memory.`);
     },
   },

@@ -12,6 +12,8 @@ export class LocalGame {
   #progress = {start: {}, log: [], lastFrame: 0, choices: []};
   /** Part of a frame that the clock has passed. Half, so that jitter never drops or doubles one. */
   #framesDue = 0.5;
+  /** @type {number | undefined} the frame in which what is being dragged was picked up */
+  #draggedFrom;
 
   /**
    * @param {(call: string, request?: Json) => any} engine @param {PackedGame} packed
@@ -110,7 +112,16 @@ export class LocalGame {
     controls.update();
     const queued = controls.takeFrame();
     const acts = queued.map(({act}) => act);
-    explainRefusals(queued, this.step(1, acts, true).acts);
+    const reply = this.step(1, acts, true);
+    explainRefusals(queued, reply.acts);
+    // Undo takes a drag back whole, or it would leave the thing in mid-air.
+    const drags = acts.filter(({type}) => type === 'drag');
+    if (!drags.length) return;
+    this.#draggedFrom ??= this.frame;
+    if (drags.at(-1)?.drop === false) return;
+    if (this.packed.hasUndo && reply.choices.length)
+      this.#progress.choices.splice(-1, 1, this.#draggedFrom);
+    this.#draggedFrom = undefined;
   }
 
   /** Plays the frames that fall into this much time, as far as it can without a stall. @param {number} seconds */
