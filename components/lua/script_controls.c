@@ -15,7 +15,6 @@ void lua_script_controls(const Game *game, Entity self, const LuaScript *script,
   const Module *module = module_of(game, script->file);
   if (module->problem) return;
   array_each (input, &module->inputs) controls_add(controls, *input);
-  controls->reads_pointer |= mentions(module, "Game.Pointer");
   if (!mentions(module, "Game.Input")) return;
   for (size_t i = 0; i < input_count(game->content); i++) {
     Text input = input_at(game->content, i);

@@ -40,7 +40,6 @@ void controls_write(JsonWriter *writer, const Game *game) {
   }
   write_array_end(writer);
   array_free(&controls.items);
-  write_boolean(writer, "readsPointer", controls.reads_pointer);
   write_array(writer, "held");
   array_each (input, &game->inputs)
     if (act_concerns(game, game->viewer, input->team))

@@ -13,13 +13,12 @@ typedef struct {
 struct Controls {
   const Game *game;
   Array(Control) items;
-  bool reads_pointer; /* wherever it is, and not only on what can be clicked */
 };
 
 /* For `controls` hooks. A name that is empty, or no input action, is left out. */
 void controls_add(Controls *controls, Text action);
 void controls_add_shortcut(Controls *controls, Text action);
 
-/* Writes the members `controls` ({action, isShortcut} for each that the top scene uses),
- * `readsPointer`, and `held` (the actions that are down). */
+/* Writes the members `controls` ({action, isShortcut} for each that the top scene uses)
+ * and `held` (the actions that are down). */
 void controls_write(JsonWriter *writer, const Game *game);

@@ -63,8 +63,6 @@ export class Controls {
     () => this.update(),
     (message) => notify(message, 'warning'),
   );
-  /** Whether a script reads the pointer, which is then sent wherever it goes. */
-  tracksPointer = false;
   /** @type {Set<string>} the actions that the game has been told are down */
   #held = new Set();
   /** @type {QueuedAct[]} */
@@ -129,7 +127,7 @@ export class Controls {
   takeFrame() {
     const buttons = new Set();
     const end = this.#queue.findIndex(({act}) => {
-      const button = 'down' in act ? 'pointer' : act.action;
+      const button = 'down' in act || act.type === 'click' ? 'pointer' : act.action;
       return button && buttons.size === buttons.add(button).size;
     });
     return this.#queue.splice(0, end < 0 ? Infinity : end);
@@ -144,34 +142,35 @@ export class Controls {
   hover(event) {
     const id = this.#clickableAt(event)?.id;
     this.surface.canvas.classList.toggle('pointing', id !== undefined);
-    if (this.tracksPointer || id !== this.#pointedAt)
+    if (this.surface.view?.followsPointer || id !== this.#pointedAt)
       this.#move({type: 'point', position: pair(this.surface.toWorld(event))});
     this.#pointedAt = id;
   }
 
   /** @param {PointerEvent} press @returns {Gesture} */
   gesture(press) {
-    const {surface, tracksPointer} = this;
+    const {surface} = this;
     const choice = surface.itemsAt(press).find((item) => item.choice)?.choice;
     if (choice) return {end: () => this.act({type: 'choose', choice})};
     const at = (/** @type {PointerEvent} */ event) => pair(surface.toWorld(event));
     const [from, drawn] = [at(press), this.#clickableAt(press)];
     const [x, y] = drawn?.position ?? from;
-    if (tracksPointer) this.act({type: 'point', position: from, down: true});
+    const isFollowed = surface.view?.followsPointer;
+    if (isFollowed) this.act({type: 'point', position: from, down: true});
     return {
       move: (event) => {
         const position = at(event);
-        if (!drawn) return void (tracksPointer && this.#move({type: 'point', position}));
+        if (!drawn) return void (isFollowed && this.#move({type: 'point', position}));
         this.#move({type: 'drag', entity: drawn.id, position, drop: false});
         if (!this.player.isPlaying)
           surface.displace(drawn.id, [x + position[0] - from[0], y + position[1] - from[1]]);
       },
+      // A click and a drop let go of the pointer's button too.
       end: (event, hasMoved) => {
-        if (tracksPointer) this.act({type: 'point', position: at(event), down: false});
-        if (hasMoved && drawn)
-          this.act({type: 'drag', entity: drawn.id, position: at(event)}, true);
-        else if (!hasMoved || !tracksPointer)
-          this.act({type: 'click', position: from}, Boolean(drawn));
+        const position = at(event);
+        if (hasMoved && drawn) this.act({type: 'drag', entity: drawn.id, position}, true);
+        else if (hasMoved && isFollowed) this.act({type: 'point', position, down: false});
+        else this.act({type: 'click', position: from}, Boolean(drawn));
       },
     };
   }

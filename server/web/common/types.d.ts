@@ -112,7 +112,6 @@ interface View {
 /** What a game takes from a player, as a run's `controls` resource has it. */
 interface GameControls {
   controls: {action: string; isShortcut?: boolean}[];
-  readsPointer: boolean;
   held: string[];
   scene?: string;
   team?: string;

@@ -21,12 +21,10 @@ export class RunControls extends Controls {
   }
 
   async #begin() {
-    const {client, target} = this.session;
+    const {client} = this.session;
     this.input.releaseKeys();
     this.reset();
     this.input.bind((await client.read('diorama://settings/inputs')).inputs);
-    if (!target?.run) return;
-    this.tracksPointer = (await client.read(`diorama://runs/${target.run}/controls`)).readsPointer;
   }
 
   /** For after a rewind, which may land where a key was down that no finger is on now. */

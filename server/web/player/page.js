@@ -80,9 +80,8 @@ export class Page {
   }
 
   /** @param {GameControls} game */
-  showControls({controls, readsPointer}) {
+  showControls({controls}) {
     const {input} = this.controls;
-    this.controls.tracksPointer = readsPointer;
     if (!this.#controlsChanged([controls, input.bindings])) return;
     const actions = controls.map(({action}) => action);
     const ways = DIRECTIONS.filter((way) => actions.includes(way));
