@@ -11,6 +11,7 @@ help_pages = files(
   'time-travel.md',
   'recorded-tests.md',
   'playtests.md',
+  'export.md',
   'turns-and-triggers.md',
   'card-games.md',
   'board-games.md',
