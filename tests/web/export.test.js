@@ -189,7 +189,8 @@ test('sounds_play_unless_muted', options, async (context) => {
 test('the_pace_is_the_same_on_any_display', options, async (context) => {
   const prepare = (page) =>
     page.addInitScript(() => {
-      let [due, now] = [[], 0];
+      const due = [];
+      let now = 0;
       window.requestAnimationFrame = (callback) => due.push(callback);
       window.showFor = (seconds, hertz) => {
         for (let i = 0; i < seconds * hertz; i++) {
