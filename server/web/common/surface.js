@@ -21,15 +21,20 @@ export class Surface {
   area;
   #isPaintDue = false;
 
-  /** @param {(name: string) => Promise<Blob>} readMedia */
-  constructor(readMedia) {
+  /**
+   * @param {(name: string) => Promise<Blob>} readMedia
+   * @param {boolean} [keepsShape] whether it shows only what the game's own view does, between bars
+   */
+  constructor(readMedia, keepsShape) {
+    this.keepsShape = keepsShape;
     this.media = new Media(readMedia, () => this.repaint());
   }
 
-  /** The size to ask a draw list for. */
+  /** The size to ask a draw list for. Without a height, the list has the game's own shape. */
   get size() {
     const {clientWidth, clientHeight} = this.canvas;
-    return {width: Math.max(clientWidth, 16), height: Math.max(clientHeight, 16)};
+    const height = this.keepsShape ? undefined : Math.max(clientHeight, 16);
+    return {width: Math.max(clientWidth, 16), height};
   }
 
   get shownArea() {
@@ -46,7 +51,12 @@ export class Surface {
       .translate(width / 2, height / 2)
       .scale(scale, scale * stretch)
       .translate(-x - across / 2, -y - down / 2);
-    return {world, screen: /** @type {Box} */ ([0, 0, width, height])};
+    const [wide, high] = this.keepsShape
+      ? [Math.ceil(across * scale), Math.ceil(down * stretch * scale)]
+      : [width, height];
+    /** @type {Box} */
+    const screen = [(width - wide) >> 1, (height - high) >> 1, wide, high];
+    return {world, screen};
   }
 
   /** The caller paints it. @param {View | undefined} view */

@@ -23,7 +23,7 @@ export class Page {
    * @param {(name: string) => Promise<Blob>} readMedia @param {() => void} onResize
    */
   constructor(player, readMedia, onResize) {
-    const surface = (this.surface = new Surface(readMedia));
+    const surface = (this.surface = new Surface(readMedia, true));
     const controls = (this.controls = new Controls(surface, player));
     this.touchPad = new TouchPad((actions) => controls.input.touch(actions));
     watchGestures(

@@ -62,9 +62,9 @@ export class RemoteGame {
 
   /** Reads the view, and after it what changes less often. */
   refresh = coalesced(async () => {
-    const {width, height} = this.page.surface.size;
+    const {width} = this.page.surface.size;
     try {
-      this.page.show(await this.client.read(`${this.viewUri}?width=${width}&height=${height}`));
+      this.page.show(await this.client.read(`${this.viewUri}?width=${width}`));
     } catch (error) {
       if (error instanceof ToolError && error.code !== 'offline') this.page.cover(error.message);
       throw error;
