@@ -6,7 +6,7 @@
 #include "components/spatial/tilemap.h"
 #include "engine/edit/tile_rows.h"
 
-enum { READ_STEPS = 20 };
+enum { READ_STEPS = 20, COMPILED_CELLS_A_STEP = 256 };
 
 typedef struct {
   Tilemap *tilemap;
@@ -75,12 +75,13 @@ int game_tiles_set(lua_State *lua) {
   Error error;
   if (!tile_rows_check_size(game->texts, corner, (TextSpan){&stamp, 1}, cell.rows.count, &error))
     invocation_fail(lua, "%s", error.message);
-  /* Each edit makes the row and the list of rows anew. */
+  /* Each edit makes the row and the list of rows anew, and a query may then compile the map. */
   size_t old_row = cell.row < (lua_Integer)cell.rows.count
                        ? text_length(game->texts, cell.rows.items[cell.row])
                        : 0;
   size_t rows = MAX(cell.rows.count, (size_t)cell.row + 1), row = MAX(old_row, (size_t)cell.column);
-  invocation_spend(lua, READ_STEPS + (row + rows * sizeof(Text)) / BYTES_A_STEP);
+  invocation_spend(lua, READ_STEPS + (row + rows * sizeof(Text)) / BYTES_A_STEP +
+                            row * rows / COMPILED_CELLS_A_STEP);
   Text tiles = tile_rows_stamp(game->texts, cell.tilemap->tiles, corner, (TextSpan){&stamp, 1},
                                &(size_t){0});
   invocation_of(lua)->surcharge +=

@@ -165,11 +165,17 @@ static int compare_sheets(const void *a, const void *b) {
   return compare_numbers(((const GridSheet *)a)->first, ((const GridSheet *)b)->first);
 }
 
+/* This runs after each edit of the map, so a row of ASCII is searched as text. */
 static bool has_prefab_cells(const Texts *texts, const Grid *grid) {
+  char marks[COUNT_OF(grid->ascii)] = "", *end = marks;
+  for (size_t i = 1; i < COUNT_OF(grid->ascii); i++)
+    if (grid->ascii[i].prefabs) *end++ = (char)i;
   const GridRow *rows = (const void *)text_chars(texts, grid->rows);
-  for (int32_t row = 0; row < grid->height; row++)
-    for (uint32_t column = 0; column < rows[row].width; column++)
+  for (int32_t row = 0; row < grid->height; row++) {
+    if (!rows[row].is_decoded && strpbrk(text_chars(texts, rows[row].cells), marks)) return true;
+    for (uint32_t column = 0; rows[row].is_decoded && column < rows[row].width; column++)
       if (grid_kind_at(texts, grid, (int32_t)column, row).prefabs) return true;
+  }
   return false;
 }
 

@@ -37,13 +37,14 @@ test('a_solved_level_leads_to_the_next_of_its_own_copy', async () => {
   assert.deepEqual(await game.events({type: 'warning'}), []);
 });
 
-test('only_a_crate_counts_and_only_while_it_is_on_a_goal', async () => {
+test('a_crate_counts_while_it_is_on_a_goal_and_the_keeper_never', async () => {
   const game = await start('Goals');
-  await go(game, 'DDRRR');
-  assert.deepEqual([await game.read('Keeper', 'cell'), await game.read('Crates', 'Counter.value')], [[7, 5], 0]);
-  const fourth = await server.play('Goals/Level4');
-  await go(fourth, 'URRR');
-  assert.equal(await fourth.read('Crates', 'Counter.value'), 1);
+  const stored = [];
+  for (const way of ['DDRR', 'LLURURD', 'LDR']) {
+    await go(game, way);
+    stored.push(await game.read('Crates', 'Counter.value'));
+  }
+  assert.deepEqual(stored, [0, 1, 0]);
 });
 
 test('a_key_and_a_button_restart_the_level', async () => {
