@@ -2,6 +2,7 @@
 #include "generated/card.h"
 
 #include "components/cards/card.h"
+#include "components/cards/carry.h"
 #include "components/cards/effects.h"
 #include "components/cards/hand.h"
 #include "components/cards/holder.h"
@@ -28,6 +29,7 @@ void card_set_player(Game *game, Card *card, const Hand *hand) {
     component_set(game->world, &card->base, &card_type.properties.items[CARD_PLAYED_BY],
                   value_text(name));
   card->player = hand ? hand->base.entity : NO_ENTITY;
+  if (hand) card->is_unseen = false;
 }
 
 bool card_face_is_seen(const Game *game, Entity entity, Text viewer) {
@@ -36,8 +38,8 @@ bool card_face_is_seen(const Game *game, Entity entity, Text viewer) {
   if (holder.deck) return holder.deck->face_up;
   if (holder.hand && holder.hand->hidden && !hand_is_viewers(game, holder.hand, viewer))
     return false;
-  return card->face_up ||
-         (viewer && text_same(game->texts, side_of(game, entity).team, viewer) && !holder.hand);
+  return card->face_up || (viewer && text_same(game->texts, side_of(game, entity).team, viewer) &&
+                           !holder.hand && !card->is_unseen);
 }
 
 /* Sliding. */
@@ -157,7 +159,11 @@ void card_changed(Game *game, Entity self, Card *card, int property) {
   if (property == CARD_FACE_UP) count_up(&card->alias_generation);
   if (property == CARD_PLAYED_BY) card->player = NO_ENTITY;
   Holder holder = holder_of(game, card);
-  if (property == CARD_SIZE && holder.component) holder_invalidate(game, holder.component->entity);
+  if (property == CARD_FACE_UP && card->face_up) card->is_unseen = false;
+  bool turned = property == CARD_FACE_UP && holder.zone &&
+                (holder.zone->turn_top_up || holder.zone->layout == PLAY_ZONE_LAYOUT_COLUMN);
+  if (turned || (property == CARD_SIZE && holder.component))
+    holder_invalidate(game, holder.component->entity);
 }
 
 void card_update(Game *game, Entity self, Card *card) {
@@ -184,9 +190,15 @@ Entity card_get_zone(const Game *game, Entity self, const Card *card) {
   return holder.component ? holder.component->entity : NO_ENTITY;
 }
 
+bool card_get_is_top(const Game *game, Entity self, const Card *card) {
+  Holder holder = holder_of(game, card);
+  return holder.component && holder_top(game, holder.component->entity) == card;
+}
+
 bool card_get_is_resting(const Game *game, Entity self, const Card *card) {
   Holder holder = holder_of(game, card);
   if (holder.hand && holder.hand->grip == GRIP_DRAGGED && entity_equal(holder.hand->pointed, self))
     return false;
+  if (carry_of_card(game, card)) return false;
   return !card_is_sliding(card) && !holder_needs_layout(holder);
 }

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "components/cards/card.h"
 #include "components/cards/card_style.h"
+#include "components/cards/carry.h"
 #include "components/cards/hand.h"
 #include "components/cards/holder.h"
 #include "components/cards/play_rules.h"
@@ -135,6 +136,7 @@ static void draw_face(const Game *game, DrawList *list, const Card *card, Rect b
 
 /* The colour around it, or 0. A card that can be played shows it, to its own player alone. */
 static Color halo_of(const Game *game, const Card *card, Hand *hand, bool shows_face) {
+  if (carry_of_card(game, card)) return COLOR_DROP_TARGET;
   if (!hand) return rules_highlights(game, card->base.entity) ? COLOR_DROP_TARGET : 0;
   if (hand_pointed(game, hand) == card) return COLOR_DROP_TARGET;
   bool is_playable = shows_face && !hand_turn_state(game, hand).is_automatic &&
@@ -145,7 +147,13 @@ static Color halo_of(const Game *game, const Card *card, Hand *hand, bool shows_
 /* A card that is dragged over its target shrinks, so that the target stays in sight. */
 static void lift_and_scale(const Game *game, const Card *card, const Hand *hand, DrawList *list) {
   double lunge = fading_since(game, card->acted_at, LUNGE_SECONDS), scale = 1 + lunge * 0.18;
-  if (hand && hand_pointed(game, hand) == card) {
+  const Carry *carry = carry_of_card(game, card);
+  if (carry && carry->is_dragged) {
+    Affine to_world = entity_to_world(game->world, card->base.entity);
+    Vec2 at = vec2_add(entity_world_position(game->world, card->base.entity), carry->shift);
+    draw_entity_moved(list, affine_make(affine_apply_inverse(to_world, at), 0, vec2(1, 1)));
+    draw_entity_lift(list, LIFT_HELD);
+  } else if (hand && hand_pointed(game, hand) == card) {
     draw_entity_lift(list, LIFT_HELD);
     if (hand->grip == GRIP_DRAGGED && target_is_in_play(game, hand->aim)) scale = 0.45;
   } else if (card_is_sliding(card) && !hand) {
@@ -165,7 +173,10 @@ void card_draw(const Game *game, Entity self, const Card *card, DrawList *list) 
     draw_box(list, rect_expanded(box, 0.06 * scale), (CORNER + 0.06) * scale,
              (Paint){.fill = halo});
   if (shows_face) {
-    draw_face(game, list, card, box);
+    if (card->style == CARD_STYLE_CLASSIC)
+      draw_classic_face(game, list, card, box);
+    else
+      draw_face(game, list, card, box);
     return;
   }
   Deck *deck = holder.deck ? holder.deck : card_home(game, card);

@@ -14,6 +14,9 @@ double card_scale(Vec2 card_size);
 /* The rounded shape of a card, with its shadow. */
 void draw_blank_card(DrawList *list, Rect box, Color color);
 
+/* A playing card's face, from its kind and value. */
+void draw_classic_face(const Game *game, DrawList *list, const Card *card, Rect box);
+
 /* A card's back, as a deck has it. With no deck, a plain one. */
 void draw_card_back(const Game *game, DrawList *list, Rect box, const Deck *deck);
 

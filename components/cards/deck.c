@@ -2,6 +2,8 @@
 #include "generated/deck.h"
 
 #include "components/cards/card.h"
+#include "components/cards/carry.h"
+#include "components/cards/dealing.h"
 #include "components/cards/deck.h"
 #include "components/cards/hand.h"
 #include "components/cards/holder.h"
@@ -24,6 +26,10 @@ static void shuffle(Game *game, Deck *deck, LayoutMode mode) {
   game_send(game, self, deck->shuffle_message, value_entity(self));
 }
 
+static bool opens_with(const Game *game, const PlayZone *zone, const Deck *deck) {
+  return zone->start_with && zone_deck(game, zone) == deck;
+}
+
 void deck_start(Game *game, Entity self, Deck *deck) {
   bool is_new = !deck->started;
   deck->started = true;
@@ -35,6 +41,8 @@ void deck_start(Game *game, Entity self, Deck *deck) {
     shuffle(game, deck, LAYOUT_INSTANT);
   else
     holder_lay_out(game, self, LAYOUT_INSTANT);
+  for (PlayZone *zone = play_zone_first(game); zone; zone = play_zone_next(game, zone))
+    if (opens_with(game, zone, deck)) deal_opening(game, deck, zone, LAYOUT_INSTANT);
 }
 
 void deck_update(Game *game, Entity self, Deck *deck) {
@@ -56,13 +64,13 @@ bool deck_busy(const Game *game, Entity self, const Deck *deck) { return deck->n
 /* Drawing. */
 
 /* The other deck, where it has cards to give. */
-static Deck *refill_of(const Game *game, Deck *deck) {
+static Deck *refill_of(const Game *game, const Deck *deck) {
   if (!deck->refill_from.name) return NULL;
   Deck *pile = deck_find(game, deck->base.entity, &deck->refill_from, true);
   return pile && holder_top(game, pile->base.entity) ? pile : NULL;
 }
 
-bool deck_answers_draw(const Game *game, Deck *deck) {
+bool deck_answers_draw(const Game *game, const Deck *deck) {
   return holder_top(game, deck->base.entity) || refill_of(game, deck) || deck->empty_message;
 }
 
@@ -73,6 +81,11 @@ static void refill(Game *game, Deck *deck) {
   if (!pile) return;
   game_note(game, "%s had run out, and was refilled from %s", entity_name(game->world, self),
             entity_name(game->world, pile->base.entity));
+  if (!deck->shuffle_on_refill) {
+    Card **cards = holder_list(game, pile->base.entity);
+    for (int32_t i = holder_count(game, pile->base.entity); i--;) card_return(game, cards[i], deck);
+    return;
+  }
   for (Card **card = holder_list(game, pile->base.entity); *card; card++)
     card_return(game, *card, deck);
   shuffle(game, deck, LAYOUT_ANIMATED);
@@ -97,17 +110,29 @@ static Hand *hand_to_deal_to(Game *game, Deck *deck) {
   return first;
 }
 
-/* Hands take the clicks that draw. This explains one that no hand has anything to say to. */
+/* With no drawTo, hands take the clicks that draw, and this explains one that no hand wants. */
 Verdict deck_act(Game *game, Entity self, Deck *deck, const Act *act) {
+  Verdict verdict = carry_act(game, (Holder){&deck->base, .deck = deck}, act);
+  if (verdict != VERDICT_IGNORED) return verdict;
+  if (deck->draw_to.items) return deal_act(game, deck, act);
   if (act->type != ACT_CLICK || !act->entity.slot ||
       !entity_is_inside(game->world, act->entity, self) || hand_to_deal_to(game, deck))
     return VERDICT_IGNORED;
   return act_refuse(game, "No hand draws from \"%s\".", entity_name(game->world, self));
 }
 
+void deck_moves(const Game *game, Entity self, const Deck *deck, Moves *moves) {
+  carry_list_moves(game, holder_at(game, self), moves);
+  if (deck->draw_to.items) deal_list_moves(game, deck, moves);
+}
+
 /* Actions. */
 
 void deck_do_draw(Game *game, Entity self, Deck *deck, int32_t count) {
+  if (deck->draw_to.items) {
+    deal_round(game, deck, count);
+    return;
+  }
   Hand *hand = hand_to_deal_to(game, deck);
   if (!hand) {
     game_warn(game, self, "no_hand", "No hand draws from \"%s\". Name it in a Hand's deck.",
@@ -126,6 +151,11 @@ void deck_do_restart(Game *game, Entity self, Deck *deck) {
   shuffle(game, deck, LAYOUT_ANIMATED);
   for (Hand *hand = hand_first(game); hand; hand = hand_next(game, hand))
     if (hand_deck(game, hand) == deck) hand_redeal(game, hand);
+  for (PlayZone *zone = play_zone_first(game); zone; zone = play_zone_next(game, zone)) {
+    if (!opens_with(game, zone, deck)) continue;
+    zone->dealt = false;
+    deal_opening(game, deck, zone, LAYOUT_ANIMATED);
+  }
 }
 
 /* Readings. */

@@ -7,7 +7,7 @@
 Card *deck_offer(Game *game, Deck *deck);
 
 /* Whether a draw would do anything: give a card, or say that there is none. */
-bool deck_answers_draw(const Game *game, Deck *deck);
+bool deck_answers_draw(const Game *game, const Deck *deck);
 
 /* Makes all the cards of its table, or with an error none. */
 bool deck_make_cards(Game *game, Deck *deck, Check *check);

@@ -1,5 +1,6 @@
 /* How a person plays a hand: by dragging a card, by clicking it and then its place, or by keys. */
 #include "components/cards/card.h"
+#include "components/cards/carry.h"
 #include "components/cards/deck.h"
 #include "components/cards/effects.h"
 #include "components/cards/hand.h"
@@ -116,8 +117,8 @@ static Verdict drop(Game *game, Hand *hand, Card *card, Entity aim) {
 }
 
 static bool may_draw(const Game *game, const Hand *hand, Deck *deck) {
-  return deck && deck->click_to_draw && hand_may_act(game, hand) && !hand_is_full(game, hand) &&
-         deck_answers_draw(game, deck);
+  return deck && deck->click_to_draw && !deck->draw_to.items && hand_may_act(game, hand) &&
+         !hand_is_full(game, hand) && deck_answers_draw(game, deck);
 }
 
 static Verdict draw(Game *game, Hand *hand, Deck *deck) {
@@ -125,6 +126,7 @@ static Verdict draw(Game *game, Hand *hand, Deck *deck) {
     hand_draw_card(game, hand);
     return VERDICT_TAKEN;
   }
+  if (deck->draw_to.items) return VERDICT_IGNORED; /* the deck deals by itself */
   const char *name = entity_name(game->world, deck->base.entity);
   if (!deck->click_to_draw)
     return act_refuse(game, "Players cannot draw from \"%s\": its clickToDraw is off.", name);
@@ -148,6 +150,7 @@ static Verdict drag(Game *game, Hand *hand, const Act *act) {
   Card *card = (Card *)component_above(game, act->entity, TYPE_CARD);
   if (!card) return VERDICT_IGNORED;
   const Hand *holder = holder_of(game, card).hand;
+  if (!holder && carry_is_open(holder_of(game, card))) return VERDICT_IGNORED;
   if (!holder) return act_refuse(game, "That card is not in a hand, so it cannot be dragged.");
   if (holder != hand) return VERDICT_IGNORED;
   if (!is_controlled_by(game, hand, act->team)) return refuse_other_team(game, hand);

@@ -3,9 +3,10 @@
 #include <assert.h>
 
 #include "components/cards/card.h"
+#include "components/cards/carry.h"
 #include "components/cards/hand.h"
 
-static const double PICKED_RISE = 0.5, POINTED_RISE = 0.25, WIDEST_FAN = 60;
+static const double PICKED_RISE = 0.5, POINTED_RISE = 0.25, WIDEST_FAN = 60, ROUNDING = 1e-9;
 static const double RADIANS_PER_DEGREE = 0.017453292519943295;
 
 Holder holder_at(const Game *game, Entity entity) {
@@ -92,14 +93,56 @@ bool holder_needs_layout(Holder holder) {
 typedef struct {
   Vec2 first, step;
   double first_angle, turn, seconds;
+  int32_t wraps_at; /* in a grid: the cards in a row */
+  double row_step;
+  double back_saving; /* in a column: how much nearer a card lies to a face-down one below it */
 } Layout;
 
+static Vec2 largest_card(const Game *game, Entity holder) {
+  Vec2 largest = {0};
+  each_card (card, game, holder) {
+    Vec2 scale = entity_node(game->world, card->base.entity)->scale;
+    largest = vec2(MAX(largest.x, fabs(card->size.x * scale.x)),
+                   MAX(largest.y, fabs(card->size.y * scale.y)));
+  }
+  return largest;
+}
+
+/* The step between `count` cards, narrowed until it fits into `room`. */
+static double fitted(double step, double room, double count) {
+  return count < 2 ? 0 : MIN(fabs(step), MAX(room, 0) / (count - 1));
+}
+
+static Layout column_layout(const Game *game, const PlayZone *zone) {
+  Entity self = zone->base.entity;
+  double face = fabs(zone->spacing), back = zone->back_spacing > 0 ? zone->back_spacing : face;
+  double room = MAX(fabs(zone->size.y) - largest_card(game, self).y, 0), length = 0;
+  const Card *top = holder_top(game, self);
+  each_card (card, game, self) length += card == top ? 0 : card->face_up ? face : back;
+  double squeeze = length > room ? room / length : 1;
+  return (Layout){
+      .first = {0, -room / 2}, .step = {0, face * squeeze}, .back_saving = (face - back) * squeeze};
+}
+
+static Layout grid_layout(const Game *game, const PlayZone *zone) {
+  Vec2 card = largest_card(game, zone->base.entity);
+  Vec2 room = vec2(MAX(fabs(zone->size.x) - card.x, 0), MAX(fabs(zone->size.y) - card.y, 0));
+  double count = holder_count(game, zone->base.entity), spacing = fabs(zone->spacing);
+  double fit = spacing > 0 ? floor(room.x / spacing + ROUNDING) + 1 : 1;
+  int32_t columns = zone->columns ? zone->columns : clamp_to_int(fit);
+  double across = fitted(spacing, room.x, columns);
+  return (Layout){.first = {-across * (columns - 1) / 2, -room.y / 2},
+                  .step = {across, 0},
+                  .wraps_at = columns,
+                  .row_step =
+                      fitted(card.y + MAX(spacing - card.x, 0), room.y, ceil(count / columns))};
+}
+
 static Layout row_layout(Game *game, Entity holder, double spacing, double width) {
-  double gaps = holder_count(game, holder) - 1, widest = 0;
+  double gaps = holder_count(game, holder) - 1;
   if (gaps < 1) return (Layout){0};
-  each_card (card, game, holder)
-    widest = MAX(widest, fabs(card->size.x * entity_node(game->world, card->base.entity)->scale.x));
-  double gap = copysign(MIN(fabs(spacing), MAX(width - widest, 0) / gaps), spacing);
+  double widest = largest_card(game, holder).x;
+  double gap = copysign(fitted(spacing, width - widest, gaps + 1), spacing);
   return (Layout){.first = {-gap * gaps / 2, 0}, .step = {gap, 0}};
 }
 
@@ -112,6 +155,8 @@ static Layout layout_of(Game *game, Holder holder) {
   if (holder.zone) {
     if (holder.zone->layout == PLAY_ZONE_LAYOUT_ROW)
       layout = row_layout(game, self, holder.zone->spacing, fabs(holder.zone->size.x));
+    if (holder.zone->layout == PLAY_ZONE_LAYOUT_COLUMN) layout = column_layout(game, holder.zone);
+    if (holder.zone->layout == PLAY_ZONE_LAYOUT_GRID) layout = grid_layout(game, holder.zone);
     layout.seconds = holder.zone->slide_time;
     return layout;
   }
@@ -126,11 +171,14 @@ static Layout layout_of(Game *game, Holder holder) {
 
 /* Adding 0 turns the -0 of a middle or bottom card into 0. */
 static Pose layout_pose(const Layout *layout, int32_t index) {
+  int32_t row = layout->wraps_at ? index / layout->wraps_at : 0;
+  index -= row * layout->wraps_at;
   Pose pose = {vec2_add(layout->first, vec2_scale(layout->step, index)),
                layout->first_angle + layout->turn * index + 0.0};
   /* A fan's cards stand on an arc, which at these angles is as good as a parabola. */
   pose.position.y += pose.position.x * pose.angle * RADIANS_PER_DEGREE / 2 + 0.0;
   pose.position.x += 0.0;
+  pose.position.y += layout->row_step * row;
   return pose;
 }
 
@@ -142,6 +190,7 @@ void holder_lay_out(Game *game, Entity holder, LayoutMode mode) {
   int32_t index = 0;
   each_card (card, game, holder) {
     Pose pose = layout_pose(&layout, index++);
+    if (!card->face_up) layout.first.y -= layout.back_saving;
     if (found.deck) card->face_up = found.deck->face_up;
     if (card == pointed) {
       if (found.hand->grip == GRIP_DRAGGED) continue;
@@ -194,7 +243,9 @@ bool holder_receive(Game *game, Entity holder, Card *card) {
   holder_restore_state(to, joined);
 
   if (from.hand && entity_equal(from.hand->pointed, entity)) hand_release_card(game, from.hand);
+  carry_release(from);
   card_put_at(game, card, on_table);
+  card->is_unseen = !card->face_up && (from.deck || (from.zone && to.zone && card->is_unseen));
   card->leaves_in = 0;
   count_up(&card->alias_generation);
   card->is_dying = false;

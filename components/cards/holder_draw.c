@@ -1,12 +1,13 @@
 /* How decks, zones and hands look. Their cards draw themselves, but for those deep in a pile. */
 #include "components/cards/card.h"
 #include "components/cards/card_style.h"
+#include "components/cards/carry.h"
 #include "components/cards/holder.h"
 #include "components/cards/play_rules.h"
 
 enum { MOST_LAYERS = 40 };
 
-static const double SHAKE_SECONDS = 0.4, SHAKES = 3;
+static const double SHAKE_SECONDS = 0.4, SHAKES = 3, CARD_ASPECT = 1.4;
 static const Color EDGE = 0xD9CFB8FF, OUTLINE = 0xFFFFFF50, DROP_TINT = 0xFFE9A0FF;
 
 /* Deck. */
@@ -34,8 +35,8 @@ static void draw_pile(const Game *game, const Deck *deck, int32_t count, DrawLis
 }
 
 /* A shuffle makes cards slide too, but only up and down the pile. */
-static bool is_arriving(const Card *card) {
-  return card_is_sliding(card) && card->slide.from.x != 0;
+static bool is_off_pile(const Game *game, const Card *card) {
+  return (card_is_sliding(card) && card->slide.from.x != 0) || carry_of_card(game, card);
 }
 
 void deck_draw(const Game *game, Entity self, const Deck *deck, DrawList *list) {
@@ -51,7 +52,7 @@ void deck_draw(const Game *game, Entity self, const Deck *deck, DrawList *list) 
   int32_t settled = holder_count(game, self), arriving = 0;
   const Card *top = NULL;
   each_card (card, game, self) {
-    if (is_arriving(card))
+    if (is_off_pile(game, card))
       settled--;
     else
       top = card;
@@ -62,7 +63,7 @@ void deck_draw(const Game *game, Entity self, const Deck *deck, DrawList *list) 
   if (top && deck->face_up) draw_child(list, top->base.entity);
   each_child (child, game->world, self) {
     const Card *card = card_of(game, child);
-    if (!card || (is_arriving(card) && arriving++ < MOST_LAYERS)) draw_child(list, child);
+    if (!card || (is_off_pile(game, card) && arriving++ < MOST_LAYERS)) draw_child(list, child);
   }
 }
 
@@ -71,6 +72,8 @@ void deck_draw(const Game *game, Entity self, const Deck *deck, DrawList *list) 
 void play_zone_draw(const Game *game, Entity self, const PlayZone *zone, DrawList *list) {
   Rect box = rect_around(vec2(0, 0), zone->size);
   Color color = rules_highlights(game, self) ? zone->hover_color : zone->color;
+  if (zone->layout == PLAY_ZONE_LAYOUT_COLUMN && color == zone->color)
+    box.max.y = MIN(box.max.y, box.min.y + zone->size.x * CARD_ASPECT); /* its first place */
   if (color & 0xFF) draw_box(list, box, 0.2, (Paint){color, color, .width = 0.04});
   if (!zone->label || holder_top(game, self)) return;
   draw_text(list, (DrawText){game_chars(game, zone->label), rect_expanded(box, -0.12), 0.36,

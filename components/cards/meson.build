@@ -9,6 +9,9 @@ behaviours = {
 other_sources = files(
   'card_draw.c',
   'card_redaction.c',
+  'carry.c',
+  'classic_face.c',
+  'dealing.c',
   'deck_columns.c',
   'deck_table.c',
   'hand_ai.c',

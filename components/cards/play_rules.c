@@ -1,10 +1,13 @@
 #include "components/cards/play_rules.h"
 
 #include "components/cards/card.h"
+#include "components/cards/carry.h"
 #include "components/cards/effects.h"
 #include "components/cards/hand.h"
 #include "components/cards/holder.h"
 #include "components/turns/turns.h"
+
+const char NOTICE_CARD_OFFERED[] = "card offered";
 
 static bool name_means(const Game *game, Entity from, Text name, Entity entity) {
   if (!lookup_fits(game->world, entity, game_chars(game, name))) return false;
@@ -17,19 +20,44 @@ static bool name_means(const Game *game, Entity from, Text name, Entity entity) 
   return is_meant;
 }
 
-static bool zone_is_open_to(const Game *game, const PlayZone *zone, const Hand *hand) {
+static bool zone_is_open_to(const Game *game, const PlayZone *zone, Entity source) {
   TextSpan names = text_items(game->texts, zone->from.items);
   for (size_t i = 0; i < names.count; i++)
-    if (name_means(game, zone->base.entity, names.items[i], hand->base.entity)) return true;
+    if (name_means(game, zone->base.entity, names.items[i], source)) return true;
   return names.count == 0;
 }
 
+/* The first of the cards whose kind the zone does not accept, or NULL. */
+static const Card *wrong_kind(const Game *game, const PlayZone *zone, Offer offer) {
+  const Card *card = offer.card;
+  for (int32_t left = zone->accepts.items ? offer.count : 0; left > 0; left--) {
+    if (text_index_in(game->texts, zone->accepts.items, card->kind) < 0) return card;
+    card = holder_card_from(game, entity_next_sibling(game->world, card->base.entity));
+  }
+  return NULL;
+}
+
+static CardQuestion ask_scripts(const Game *game, const PlayZone *zone, Offer offer) {
+  CardQuestion question = {offer.card->base.entity, offer.team};
+  game_ask(game, zone->base.entity, (Notice){NOTICE_CARD_OFFERED, .details = &question});
+  return question;
+}
+
+PlayError rules_check_offer(const Game *game, const PlayZone *zone, Offer offer) {
+  if (wrong_kind(game, zone, offer)) return PLAY_WRONG_KIND;
+  if (!zone_is_open_to(game, zone, offer.source)) return PLAY_WRONG_SOURCE;
+  if (zone->limit && holder_count(game, zone->base.entity) > zone->limit - offer.count)
+    return PLAY_ZONE_FULL;
+  return ask_scripts(game, zone, offer).is_refused ? PLAY_SCRIPT_REFUSES : PLAY_OK;
+}
+
+static Offer offer_from(const Game *game, const Hand *hand, const Card *card) {
+  return (Offer){hand->base.entity, entity_team(game->world, hand->base.entity), card, 1};
+}
+
 static PlayError zone_error(const Game *game, PlayZone *zone, const Hand *hand, const Card *card) {
-  if (zone->accepts.items && text_index_in(game->texts, zone->accepts.items, card->kind) < 0)
-    return PLAY_WRONG_KIND;
-  if (!zone_is_open_to(game, zone, hand)) return PLAY_WRONG_SOURCE;
-  if (play_zone_get_is_full(game, zone->base.entity, zone)) return PLAY_ZONE_FULL;
-  return card->cost > hand->mana ? PLAY_NO_MANA : PLAY_OK;
+  PlayError error = rules_check_offer(game, zone, offer_from(game, hand, card));
+  return error ? error : card->cost > hand->mana ? PLAY_NO_MANA : PLAY_OK;
 }
 
 /* The first zone that takes the card, or else the one that objects last. */
@@ -104,10 +132,34 @@ bool rules_highlights(const Game *game, Entity aim) {
     Card *card = entity_equal(hand->aim, aim) ? hand_picked(game, hand) : NULL;
     if (card && !rules_check_play(game, hand, card, aim).error) return true;
   }
-  return false;
+  return carry_highlights(game, aim);
 }
 
 /* Refusing. */
+
+Verdict rules_refuse_offer(Game *game, const PlayZone *zone, Offer offer, PlayError error) {
+  const char *place = entity_name(game->world, zone->base.entity);
+  if (error == PLAY_WRONG_KIND) {
+    const Card *card = wrong_kind(game, zone, offer);
+    if (card != offer.card && !card->face_up)
+      return act_refuse(game, "\"%s\" does not accept a face-down card of that stack.", place);
+    return act_refuse(game, "\"%s\" accepts only %s, and the kind of \"%s\" is %s.", place,
+                      game_chars(game, zone->accepts.text), card_title(game, card),
+                      card->kind ? game_chars(game, card->kind) : "not set");
+  }
+  if (error == PLAY_WRONG_SOURCE)
+    return act_refuse(game, "\"%s\" takes cards only from %s, and not from %s\"%s\".", place,
+                      game_chars(game, zone->from.text),
+                      hand_of(game, offer.source) ? "the hand " : "",
+                      entity_name(game->world, offer.source));
+  if (error == PLAY_ZONE_FULL)
+    return act_refuse(game, "\"%s\" is full: its limit is %d.", place, zone->limit);
+  assert(error == PLAY_SCRIPT_REFUSES);
+  Text reason = ask_scripts(game, zone, offer).reason;
+  if (reason) return act_refuse(game, "%s", game_chars(game, reason));
+  return act_refuse(game, "The script of \"%s\" does not accept \"%s\".", place,
+                    card_title(game, offer.card));
+}
 
 static Verdict explain(Game *game, const Play *play) {
   const char *card = card_title(game, play->card);
@@ -118,17 +170,12 @@ static Verdict explain(Game *game, const Play *play) {
                       entity_name(game->world, play->pile->base.entity));
   const PlayZone *zone = play->zone;
   if (!zone) return act_refuse(game, "There is no play zone or pile there for \"%s\".", card);
-  const char *place = entity_name(game->world, zone->base.entity);
   switch (play->error) {
   case PLAY_WRONG_KIND:
-    return act_refuse(game, "\"%s\" accepts only %s, and the kind of \"%s\" is %s.", place,
-                      game_chars(game, zone->accepts.text), card,
-                      play->card->kind ? game_chars(game, play->card->kind) : "not set");
   case PLAY_WRONG_SOURCE:
-    return act_refuse(game, "\"%s\" takes cards only from %s, and not from the hand \"%s\".", place,
-                      game_chars(game, zone->from.text), hand);
   case PLAY_ZONE_FULL:
-    return act_refuse(game, "\"%s\" is full: its limit is %d.", place, zone->limit);
+  case PLAY_SCRIPT_REFUSES:
+    return rules_refuse_offer(game, zone, offer_from(game, play->hand, play->card), play->error);
   case PLAY_NO_MANA:
     return act_refuse(game, "\"%s\" costs %d mana, and \"%s\" has %d.", card, play->card->cost,
                       hand, play->hand->mana);
@@ -143,10 +190,11 @@ static Verdict explain(Game *game, const Play *play) {
 /* Everyone can read what a hand says, so it never names a card that they might not know. */
 Verdict rules_refuse(Game *game, const Play *play) {
   static const char *const texts[] = {
-      [PLAY_OUT_OF_TURN] = "Not your turn",      [PLAY_NO_PLACE] = "It can't go there",
-      [PLAY_NO_DROPS] = "It can't go there",     [PLAY_WRONG_KIND] = "It can't go there",
-      [PLAY_WRONG_SOURCE] = "It can't go there", [PLAY_ZONE_FULL] = "There is no room",
-      [PLAY_NO_MANA] = "Not enough mana",        [PLAY_BAD_TARGET] = "Choose a target"};
+      [PLAY_OUT_OF_TURN] = "Not your turn",       [PLAY_NO_PLACE] = "It can't go there",
+      [PLAY_NO_DROPS] = "It can't go there",      [PLAY_WRONG_KIND] = "It can't go there",
+      [PLAY_WRONG_SOURCE] = "It can't go there",  [PLAY_ZONE_FULL] = "There is no room",
+      [PLAY_NO_MANA] = "Not enough mana",         [PLAY_BAD_TARGET] = "Choose a target",
+      [PLAY_SCRIPT_REFUSES] = "It can't go there"};
   assert(play->error);
   hand_of(game, play->hand->base.entity)->said = text_of(game->texts, texts[play->error]);
   if (play->zone) game_sound(game, play->zone->base.entity, play->zone->refuse_sound);
@@ -170,6 +218,15 @@ static bool stays_on_table(Game *game, const Card *card) {
          effects_happen(game, card, CARD_EFFECT_WHEN_EACH_TURN);
 }
 
+void rules_count_play(Game *game, PlayZone *zone, Card *card) {
+  if (zone->discard_after > 0 && !stays_on_table(game, card)) {
+    card->leaves_in = clamp_to_int((double)MAX(game_frames_in(game, zone->slide_time), 1) +
+                                   game_frames_in(game, zone->discard_after));
+    component_wake(game->world, &card->base);
+  }
+  count_up(&zone->played);
+}
+
 void rules_play(Game *game, const Play *play) {
   assert(!play->error && (play->zone || play->pile));
   Card *card = card_of(game, play->card->base.entity);
@@ -185,12 +242,7 @@ void rules_play(Game *game, const Play *play) {
   card->face_up = zone->face_up;
   card->chosen = play->target;
   card_set_player(game, card, play->hand);
-  if (zone->discard_after > 0 && !stays_on_table(game, card)) {
-    card->leaves_in = clamp_to_int((double)MAX(game_frames_in(game, zone->slide_time), 1) +
-                                   game_frames_in(game, zone->discard_after));
-    component_wake(game->world, &card->base);
-  }
-  count_up(&zone->played);
+  rules_count_play(game, zone, card);
   hand_of(game, hand)->mana -= card->cost;
   turns_use_action(game, hand);
   hand_of(game, hand)->said = announcement(game, play);

@@ -13,6 +13,7 @@ typedef enum {
   PLAY_WRONG_KIND,
   PLAY_WRONG_SOURCE,
   PLAY_ZONE_FULL,
+  PLAY_SCRIPT_REFUSES,
   PLAY_NO_MANA,
   PLAY_BAD_TARGET,
 } PlayError;
@@ -25,6 +26,31 @@ typedef struct {
   Entity target; /* of a card with a Chosen effect */
   PlayError error;
 } Play;
+
+/* Cards that come to a zone: `card`, and the `count` less one that lie on it. */
+typedef struct {
+  Entity source; /* the hand, zone or deck that they are in */
+  Text team;
+  const Card *card;
+  int32_t count;
+} Offer;
+
+/* A zone's own rules, and the refusal for an error that they gave. */
+PlayError rules_check_offer(const Game *game, const PlayZone *zone, Offer offer);
+Verdict rules_refuse_offer(Game *game, const PlayZone *zone, Offer offer, PlayError error);
+
+/* A question to a zone's entity, for its scripts, with a CardQuestion. */
+extern const char NOTICE_CARD_OFFERED[];
+
+typedef struct {
+  Entity card;
+  Text team;
+  bool is_refused;
+  Text reason; /* may be empty */
+} CardQuestion;
+
+/* For a card that has come onto a zone: counts it as played, and starts its discardAfter. */
+void rules_count_play(Game *game, PlayZone *zone, Card *card);
 
 /* What comes of letting go of a card over `aim`: a zone, a deck, a target or NO_ENTITY. */
 Play rules_check_play(const Game *game, const Hand *hand, const Card *card, Entity aim);

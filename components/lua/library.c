@@ -6,6 +6,7 @@
 #include "components/lua/handles.h"
 #include "components/lua/keys.h"
 #include "components/lua/module.h"
+#include "components/lua/require.h"
 
 enum { LONGEST_PRINT = 2000, COROUTINE_STEPS = 200 };
 
@@ -178,6 +179,7 @@ static void base_install(lua_State *lua) {
                                       {"pcall", base_pcall},
                                       {"print", base_print},
                                       {"rawget", base_rawget},
+                                      {"require", require_call},
                                       {"setmetatable", frozen_setmetatable},
                                       {"tostring", base_tostring},
                                       {"xpcall", base_xpcall},

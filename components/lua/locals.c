@@ -4,7 +4,7 @@
 
 void locals_watch(lua_State *lua, int function, int upvalue) {
   assert(invocation_of(lua)->module);
-  Local local = {.upvalue = upvalue};
+  Local local = {.upvalue = upvalue, .file = invocation_of(lua)->module->asset};
   lua_pushvalue(lua, function);
   local.function = luaL_ref(lua, LUA_REGISTRYINDEX);
   lua_getupvalue(lua, function, upvalue);
@@ -36,8 +36,9 @@ static bool is_assignment(const char *at, const char *name) {
 
 /* The line that assigns to it, going by the text: the first in the function that was called, else
  * the last before that, where its helpers are, else the first after. */
-static int line_of_write(const Module *module, const char *name) {
-  const char *source = module->asset->bytes.bytes;
+static int line_of_write(const Module *module, const Asset *file, const char *name) {
+  const char *source = file->bytes.bytes;
+  Callback called = file == module->asset ? module->called : (Callback){0};
   int line = 1, found = 0;
   bool is_declaring = false;
   for (const char *at = source; *at; at++) {
@@ -47,10 +48,10 @@ static int line_of_write(const Module *module, const char *name) {
     if (at > source && (is_in_word(at[-1]) || at[-1] == '.')) continue;
     if (strncmp(at, "local ", strlen("local ")) == 0) is_declaring = true;
     if (is_declaring || !is_assignment(at, name)) continue;
-    if (!found || line <= module->called.last_line) found = line;
-    if (line >= module->called.line) break;
+    if (!found || line <= called.last_line) found = line;
+    if (line >= called.line) break;
   }
-  return found ? found : MAX(module->called.line, 1);
+  return found ? found : MAX(called.line, 1);
 }
 
 bool locals_restore(Interpreter *interpreter, const Module *module, Error *error) {
@@ -67,7 +68,7 @@ bool locals_restore(Interpreter *interpreter, const Module *module, Error *error
         error_fill(error, ERROR_INVALID_ARGUMENT,
                    "%s:%d: can't set the file-level local `%.100s`, which would escape a rewind; "
                    "keep state in self",
-                   module->asset->path, line_of_write(module, name), name);
+                   local->file->path, line_of_write(module, local->file, name), name);
       ok = false;
     }
     lua_settop(lua, 0);

@@ -3,6 +3,7 @@ behaviours = {
 }
 
 other_sources = files(
+  'card_hooks.c',
   'component_handle.c',
   'data.c',
   'definitions.c',
@@ -24,6 +25,7 @@ other_sources = files(
   'moves.c',
   'pattern.c',
   'power.c',
+  'require.c',
   'secrets.c',
   'script_controls.c',
   'strings.c',

@@ -5,6 +5,7 @@
 #include "components/lua/frozen.h"
 #include "components/lua/hooks.h"
 #include "components/lua/keys.h"
+#include "components/lua/require.h"
 
 enum { SCRIPT = 1 }; /* where its table is on the stack while a file loads */
 
@@ -141,13 +142,10 @@ static int keep_self_metatable(lua_State *lua) {
 static int load_file(lua_State *lua) {
   Invocation *invocation = invocation_of(lua);
   Module *module = invocation->module;
-  const Asset *asset = module->asset;
-  module_compile(lua, asset->bytes.bytes, asset->bytes.length,
-                 arena_format(&module->arena, "@%s", asset->path));
-  lua_call(lua, 0, 1);
+  require_run_file(lua, module, module->asset);
   if (!lua_istable(lua, SCRIPT))
     invocation_fail(lua, "the file must end by returning its table, as in `return Boss`");
-  frozen_freeze(lua, SCRIPT, FROZEN_FILE, asset->name);
+  require_run_named_files(lua, module);
   module->start = find_callback(lua, "start");
   module->update = find_callback(lua, "update");
   module->clicked = find_callback(lua, "clicked");
@@ -167,6 +165,7 @@ static int load_file(lua_State *lua) {
 static Module *module_load(Game *game, Text file) {
   Module *module = memory_zeroed(1, sizeof *module);
   Error error;
+  module->content = game->content;
   module->asset = content_find(game->content, ASSET_LUA, game_chars(game, file), &error);
   Invocation load = {.module = module, .argument = game, .steps = CALL_STEPS, .error = &error};
   if (!module->asset || !interpreter_run(game->interpreter, &load, load_file)) {
@@ -199,6 +198,7 @@ void module_destroy(Module *module) {
   array_free(&module->inputs);
   array_free(&module->prints);
   array_free(&module->locals);
+  array_free(&module->files);
   arena_free(&module->arena);
   free(module);
 }

@@ -14,7 +14,14 @@ typedef struct {
 typedef struct {
   int function, upvalue; /* a function that captures it, and its upvalue index */
   int value;
+  const Asset *file; /* that declares it */
 } Local;
+
+/* The script's own file, or one that it requires. */
+typedef struct {
+  const Asset *asset;
+  int result; /* what it returned; 0 while it runs */
+} ModuleFile;
 
 /* What looks like a hook, and is none. */
 typedef struct {
@@ -32,6 +39,8 @@ struct Module {
   const Asset *asset; /* NULL where the file is missing or can't be read */
   Error *problem;     /* why it did not load. Then nothing else counts */
   Arena arena;
+  const Content *content;
+  Array(ModuleFile) files; /* its own first */
 
   int defaults;       /* its `values` */
   int self_metatable; /* through which `self` has the script's functions as methods */

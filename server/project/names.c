@@ -93,10 +93,9 @@ static void list_messages(NameList *list) {
 static void list_entities(NameList *list, const char *needs) {
   const World *world = list->scope->world;
   if (!world) return;
-  const ComponentType *type = needs ? registry_find(world->engine->registry, needs, NULL) : NULL;
   for (Entity entity = WORLD_ROOT; entity.slot && !list->is_done;
        entity = entity_next_inside(world, entity, WORLD_ROOT))
-    if (!type || entity_has(world, entity, type->index))
+    if (entity_meets_needs(world, entity, needs))
       offer_once(list, entity_node(world, entity)->name);
 }
 

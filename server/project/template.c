@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "engine/edit/edit.h"
+#include "engine/format/lua_source.h"
 #include "engine/format/scene_file.h"
 #include "engine/format/writer.h"
 #include "project/names.h"
@@ -140,13 +141,14 @@ static void follow_world(Gathering *gathering, World *world) {
     if (node->prefab) need_prefab(gathering, world_chars(world, node->prefab));
 }
 
+static void need_file(void *gathering, const Asset *file) { need_asset(gathering, file); }
+
 /* No schema says what a table's cells or a Lua script's strings name, so any of them may. */
 static void follow_mentions(Gathering *gathering, const Asset *asset) {
+  if (asset->kind == ASSET_LUA)
+    lua_source_each_file(gathering->examples, asset, need_file, gathering);
   array_each (other, &gathering->examples->assets) {
     const char *name = (*other)->name;
-    if (asset->kind == ASSET_LUA &&
-        memmem(asset->bytes.bytes, asset->bytes.length, name, strlen(name)))
-      need_asset(gathering, *other);
     for (int row = 0; asset->table && row < table_row_count(asset->table); row++)
       for (int column = 0; column < table_column_count(asset->table); column++)
         if (strcmp(table_cell(asset->table, row, column), name) == 0) need_asset(gathering, *other);

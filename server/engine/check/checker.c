@@ -174,20 +174,6 @@ static Text check_in_prefab(void *context, const Reference *reference) {
   return reference->name;
 }
 
-/* A script may also show or play any file that it names. */
-static void check_lua_literal(Checker *checker, const LuaLiteral *quoted) {
-  const Content *content = checker->game->content;
-  const char *name = world_chars(checker->world, quoted->text);
-  ProblemSite site = {.file = quoted->script->path, .line = quoted->line};
-  Error error;
-  if (quoted->kind)
-    checker_name(checker, site, &(Reference){quoted->kind, .name = quoted->text}, WORLD_ROOT);
-  else if (!checker->sink->skips_decoding && content_find(content, ASSET_MEDIA, name, NULL) &&
-           !content_find_media(content, NAMES_NOTHING, name, &error))
-    checker_report(checker, (Problem){SEVERITY_WARNING, "asset_not_found", .site = site}, "%s",
-                   error.message);
-}
-
 void checker_free(Checker *checker) {
   file_names_free(&checker->files);
   map_free(&checker->answers);
@@ -243,9 +229,7 @@ void checker_scene(Checker *project, const Asset *scene, ProblemSink *sink) {
     if ((*asset)->prefab)
       references_in_world((*asset)->prefab,
                           (Visitor){check_in_prefab, &(InPrefab){&checker, *asset}});
-    else if ((*asset)->kind == ASSET_LUA)
-      world_language(world)->lint(game, *asset, &checker);
-  array_each (quoted, &checker.files.quoted) check_lua_literal(&checker, quoted);
+  checker_lua_files(&checker);
   if (sink->skips_decoding && !checker.reported) map_set(&project->answers, is_clean, 1);
   checker_free(&checker);
   name_counts_free(&counts);

@@ -63,7 +63,8 @@ typedef struct {
   TypeSet spawnable_types;
   Array(const Asset *) assets; /* those prefabs, tables and Lua scripts */
   Map asset_is_listed;
-  Array(LuaLiteral) quoted; /* those that are names, or could be files' */
+  Array(const Asset *) required; /* the Lua files among them that a `require` led to */
+  Array(LuaLiteral) quoted;      /* those that are names, or could be files' */
 } FileNames;
 
 /* For an edit, fill in the first four members, and end with `checker_free`. */
@@ -107,6 +108,9 @@ bool checker_is_known(Checker *checker, NameKind kind, Text name, Error *error);
 
 /* Whether a prefab, table, or script in Scripts/ has the name in it. `world` lends its texts. */
 bool asset_holds_name(const Asset *asset, const World *world, NameKind kind, Text name);
+
+/* Whether it has a component that a field's `needs` names. True where that is NULL. */
+bool entity_meets_needs(const World *world, Entity entity, const char *needs);
 
 bool name_kind_is_asset(NameKind kind, AssetKind *asset);
 
@@ -166,3 +170,9 @@ bool checker_report_missing(Checker *checker, Problem problem, const Reference *
                             const Error *error);
 
 void checker_component(Checker *checker, Component *component);
+
+/* Reports what is wrong with a scene's Lua files, and with the names in their strings. */
+void checker_lua_files(Checker *checker);
+
+/* Reports an output such as "Value:lives", of a script that has no such value. */
+void checker_script_value(Checker *checker, ProblemSite site, const Output *output);

@@ -123,7 +123,11 @@ static void check_output(Checker *checker, ProblemSite site, const Reference *ou
   Nearest nearest = {.wanted = name};
   if (!first.slot) return;
   for (Entity at = first; at.slot; at = source ? NO_ENTITY : entity_parent(world, at)) {
-    if (output_find(world, at, name, &(Output){0})) return;
+    Output found;
+    if (output_find(world, at, name, &found)) {
+      if (found.field->by == NAMES_KEY) checker_script_value(checker, site, &found);
+      return;
+    }
     each_component (component, world, at)
       array_each (other, &component_type(world, component)->outputs)
         nearest_offer(&nearest, other->key);

@@ -2,6 +2,7 @@
  * it uses. The files are read only when the counts do not settle a question. */
 #include "base/spelling.h"
 #include "engine/check/checker.h"
+#include "engine/format/lua_source.h"
 
 enum { MOST_OFFERED = 2000 }; /* of one map, so that a typo in a huge scene is answered quickly */
 
@@ -97,76 +98,42 @@ static void gather_table(Checker *checker, const Table *table) {
     }
 }
 
-/* Whether `word` stands before `at`, but for spaces and opening brackets. */
-static bool comes_after(const Buffer *source, const char *at, const char *word) {
-  size_t length = strlen(word);
-  while (at > source->bytes && (at[-1] == ' ' || at[-1] == '(')) at--;
-  return (size_t)(at - source->bytes) >= length && memcmp(at - length, word, length) == 0;
+typedef struct {
+  Checker *checker;
+  const Asset *script;
+} InScript;
+
+static void follow_require(Checker *checker, const char *name) {
+  FileNames *files = &checker->files;
+  size_t listed = files->assets.count;
+  add_asset(checker, lua_source_find_required(checker->open_files(checker, ASSET_LUA), name, NULL));
+  if (files->assets.count > listed) array_push(&files->required, array_last(&files->assets));
 }
 
-/* What a text names if it is the first argument of one of Game's functions. */
-static NameKind kind_of_argument(const Buffer *source, const char *quote) {
-  static const struct {
-    const char *function;
-    NameKind kind;
-  } FUNCTIONS[] = {{"Game.Flag", NAMES_FLAG},         {"Game.Variable", NAMES_VARIABLE},
-                   {"Game.Sound", NAMES_SOUND},       {"Game.Spawn", NAMES_PREFAB},
-                   {"Game.Row", NAMES_TABLE},         {"Game.LoadScene", NAMES_SCENE},
-                   {"Game.PlayMinigame", NAMES_SCENE}};
-  for (size_t i = 0; i < COUNT_OF(FUNCTIONS); i++)
-    if (comes_after(source, quote, FUNCTIONS[i].function)) return FUNCTIONS[i].kind;
-  return NAMES_NOTHING;
-}
-
-/* The text between the quotes at `open` and `close`. `line` is 0 in a comment. */
-static void gather_string(Checker *checker, const Asset *script, int line, const char *open,
-                          const char *close) {
-  const Buffer *source = &script->bytes;
+static void gather_token(void *context, const LuaToken *token) {
+  if (!token->is_string) return;
+  const InScript *in = context;
+  Checker *checker = in->checker;
   Texts *texts = checker->world->texts;
-  const char *chars = open + 1, *next = close + 1, *end = source->bytes + source->length;
-  size_t length = (size_t)(close - chars);
-  while (next < end && *next == ' ') next++;
-  NameKind kind = kind_of_argument(source, open);
-  bool is_whole = next < end && (*next == ')' || *next == ',') && !memchr(chars, '\\', length);
-  LuaLiteral quoted = {script, line, text_intern(texts, chars, length),
-                       is_whole ? kind : NAMES_NOTHING};
-  if (line && length && (quoted.kind || memchr(chars, '.', length)))
-    array_push(&checker->files.quoted, quoted);
+  const char *chars = token->chars;
+  size_t length = token->length;
+  LuaLiteral quoted = {in->script, token->line, text_intern(texts, chars, length),
+                       token->is_whole ? token->kind : NAMES_NOTHING};
+  if (quoted.kind || memchr(chars, '.', length)) array_push(&checker->files.quoted, quoted);
+  if (quoted.kind == NAMES_LUA) follow_require(checker, text_chars(texts, quoted.text));
   /* To ask for a flag is not to set it. */
-  if (kind == NAMES_FLAG || kind == NAMES_VARIABLE) {
-    count_name(checker, (Reference){kind, .name = quoted.text});
+  if (token->kind == NAMES_FLAG || token->kind == NAMES_VARIABLE) {
+    count_name(checker, (Reference){token->kind, .name = quoted.text});
     return;
   }
   mention(checker, chars, length);
 
   const char *format = memchr(chars, '%', length);
-  bool has_more = format || (end - next >= 2 && memcmp(next, "..", 2) == 0);
-  bool is_joined = comes_after(source, open, "..");
+  bool has_more = format || token->joins_after;
   if (format) length = (size_t)(format - chars);
-  if ((has_more || is_joined) && length && !memchr(chars, '*', length))
-    mark(&checker->files.fragments, text_format(texts, "%s%.*s%s", is_joined ? "*" : "",
+  if ((has_more || token->joins_before) && length && !memchr(chars, '*', length))
+    mark(&checker->files.fragments, text_format(texts, "%s%.*s%s", token->joins_before ? "*" : "",
                                                 (int)length, chars, has_more ? "*" : ""));
-}
-
-/* Whatever stands between two quotes of a kind on one line. An apostrophe in a comment only adds
- * a name that nothing asks for. */
-static void gather_lua(Checker *checker, const Asset *script) {
-  const Buffer *source = &script->bytes;
-  const char *end = source->bytes + source->length, *double_quote = NULL, *single_quote = NULL;
-  int line = 1;
-  const char *comment_end = source->bytes;
-  for (const char *at = source->bytes; at < end; at++) {
-    if (*at == '\n') double_quote = single_quote = NULL, line++;
-    if (at >= comment_end && end - at >= 4 && memcmp(at, "--", 2) == 0) {
-      const char *closer = memcmp(at, "--[[", 4) == 0 ? "]]" : "\n";
-      comment_end = memmem(at, (size_t)(end - at), closer, strlen(closer));
-      if (!comment_end) comment_end = end;
-    }
-    if (*at != '"' && *at != '\'') continue;
-    const char **open = *at == '"' ? &double_quote : &single_quote;
-    if (*open) gather_string(checker, script, at < comment_end ? 0 : line, *open, at);
-    *open = at;
-  }
 }
 
 static void gather_asset(Checker *checker, const Asset *asset) {
@@ -178,7 +145,8 @@ static void gather_asset(Checker *checker, const Asset *asset) {
   }
   if (asset->prefab) gather_world(checker, asset->prefab, asset->name);
   if (asset->table) gather_table(checker, asset->table);
-  if (asset->kind == ASSET_LUA && asset->bytes.length) gather_lua(checker, asset);
+  if (asset->kind == ASSET_LUA)
+    lua_source_scan(&asset->bytes, gather_token, &(InScript){checker, asset});
   array_each (script, &asset->scripts)
     references_in_script(world, *script, (Visitor){gather_reference, &(Gathering){checker, world}});
 }
@@ -219,6 +187,7 @@ void file_names_free(FileNames *files) {
   map_free(&files->spawnable);
   map_free(&files->asset_is_listed);
   array_free(&files->assets);
+  array_free(&files->required);
   array_free(&files->quoted);
 }
 

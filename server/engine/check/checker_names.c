@@ -131,15 +131,22 @@ static const struct {
 
 /* Entities. */
 
+bool entity_meets_needs(const World *world, Entity entity, const char *needs) {
+  if (!needs) return true;
+  each_component (component, world, entity)
+    if (type_is_needed(component_type(world, component), needs)) return true;
+  return false;
+}
+
 static size_t count_nearest(Checker *checker, Text name, Entity from, Entity first,
-                            const ComponentType *type) {
-  Text key = checker_cache_key(checker, "nearest", name, from, first, type ? type->index : 0);
+                            const char *needs) {
+  Text key = checker_cache_key(checker, "nearest", name, from, first,
+                               text_of(checker->world->texts, needs));
   if (!map_get(&checker->answers, key)) {
     Entities nearest = {0};
     lookup_all_nearest(checker->world, from, name, &nearest);
     uint32_t count = 0;
-    array_each (entity, &nearest)
-      count += !type || entity_has(checker->world, *entity, type->index);
+    array_each (entity, &nearest) count += entity_meets_needs(checker->world, *entity, needs);
     map_set(&checker->answers, key, count + 1);
     array_free(&nearest);
   }
@@ -162,7 +169,6 @@ static bool check_entity(Checker *checker, ProblemSite site, const Reference *re
                          Entity from) {
   const World *world = checker->world;
   const char *name = world_chars(world, reference->name), *needs = reference->field->needs;
-  const ComponentType *type = needs ? registry_find(world->engine->registry, needs, NULL) : NULL;
   bool is_list = reference->field->kind == KIND_NAMES;
   Entity first = script_find_entity(world, from, reference->name, reference->script ? needs : NULL);
   if (!first.slot) {
@@ -172,15 +178,15 @@ static bool check_entity(Checker *checker, ProblemSite site, const Reference *re
     return checker_report_missing(
         checker, (Problem){SEVERITY_ERROR, "entity_not_found", .site = site}, reference, &error);
   }
-  if (type && !entity_has(world, first, type->index) &&
-      !(is_list && count_nearest(checker, reference->name, from, first, type))) {
+  if (!entity_meets_needs(world, first, needs) &&
+      !(is_list && count_nearest(checker, reference->name, from, first, needs))) {
     checker_report(checker, (Problem){SEVERITY_ERROR, "missing_component", .site = site},
                    "\"%.100s\" has no %s, which is needed here.", name, needs);
     return false;
   }
   if (is_list || !checker->game) return true;
   size_t count =
-      count_nearest(checker, reference->name, from, first, reference->script ? type : NULL);
+      count_nearest(checker, reference->name, from, first, reference->script ? needs : NULL);
   if (count > 1) report_ambiguous(checker, site, reference, first, count);
   return true;
 }

@@ -81,3 +81,12 @@ const char *name_kind_name(NameKind names) {
 #undef WORD
   return words[names];
 }
+
+bool type_is_needed(const ComponentType *type, const char *needs) {
+  for (const char *at = needs; *at; at += strspn(at, " ")) {
+    size_t length = strcspn(at, " ");
+    if (length == strlen(type->name) && memcmp(at, type->name, length) == 0) return true;
+    at += length;
+  }
+  return false;
+}

@@ -261,6 +261,9 @@ static inline bool type_is_public(const ComponentType *type) {
 
 /* These match in any letter case and know former names. Their errors offer the nearest names. */
 const ComponentType *registry_find(const Registry *registry, const char *name, Error *error);
+
+/* Whether a field's `needs`, such as "Hand" or "Deck or PlayZone", names the type. */
+bool type_is_needed(const ComponentType *type, const char *needs);
 const Field *type_find_property(const ComponentType *type, const char *key, Error *error);
 const Field *fields_find(Fields fields, const char *key);
 const Action *type_find_action(const ComponentType *type, const char *name);

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "engine/format/json_file.h"
+#include "engine/format/lua_source.h"
 #include "engine/format/scene_file.h"
 #include "engine/format/text_file.h"
 #include "engine/format/unknown.h"
@@ -261,6 +262,15 @@ static void warn_if_cut_from(Project *project, const Content *only, const char *
   }
 }
 
+static void note_named(void *search, const Asset *file) { ((Search *)search)->is_named = true; }
+
+static void warn_if_in_script(Search search, const Asset *script, json_t *warnings) {
+  lua_source_each_file(search.only, script, note_named, &search);
+  if (search.is_named)
+    json_array_append_new(warnings, json_sprintf("The script \"%s\" still needs %s.", script->name,
+                                                 search.only->assets.items[0]->path));
+}
+
 void asset_find_users(Project *project, const char *path, json_t *warnings) {
   AssetKind kind;
   char name[PATH_SIZE];
@@ -288,5 +298,8 @@ void asset_find_users(Project *project, const char *path, json_t *warnings) {
     if ((*prefab)->prefab && strcmp((*prefab)->path, path) != 0)
       warn_if_named(search, (*prefab)->prefab, "prefab", (*prefab)->name, warnings);
   if (kind == ASSET_MEDIA) warn_if_cut_from(project, search.only, path, warnings);
+  array_each (script, &assets_content(project->assets)->assets)
+    if ((*script)->kind == ASSET_LUA && strcmp((*script)->path, path) != 0)
+      warn_if_in_script(search, *script, warnings);
   content_release(search.only);
 }

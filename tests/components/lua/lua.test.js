@@ -225,7 +225,7 @@ test('nothing_shows_an_address_or_reaches_outside', async () => {
     for k in pairs({b = 1, a = 1, [2] = 1, [-1] = 1, [true] = 1, B = 1}) do table.insert(self.order, k) end
     self.next = {next({b = 1, a = 2}), (next({b = 1, a = 2}, 'a'))}
     self.shown = tostring({}) .. string.format(' %s', print) .. ' ' .. tostring(self.entity)
-    self.outside = io or os or debug or load or require or dofile or collectgarbage or string.dump or getmetatable('')
+    self.outside = io or os or debug or load or package or dofile or collectgarbage or string.dump or getmetatable('')
     self.sorted = {'bb', 'c', 'aa', 'a', 'ccc'}
     table.sort(self.sorted, function(a, b) return #a < #b end)`),
   {order: [-1, 2, 'B', 'a', 'b', true], next: ['a', 'b'], shown: 'table function Boss#1', outside: false, sorted: ['c', 'a', 'bb', 'aa', 'ccc']});
