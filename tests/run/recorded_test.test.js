@@ -87,6 +87,7 @@ test('every template ships a test that passes, and fails when its rule is change
     ConnectFour: ['Board', 'Script', {values: {turn: 'Yellow'}}],
     Duel: ['Player Hand', 'Hand', {manaGrowth: 0}],
     Platformer: ['Level', 'Tilemap', {solid: false}],
+    Klondike: ['Stock', 'Deck', {drawCount: 3}],
     Rogue: ['Old Rat', 'Health', {max: 3}],
     Skirmish: ['Trap', 'Trigger', {with: '2'}],
     Sokoban: ['Crates', 'Counter', {goal: 3}],
