@@ -69,7 +69,6 @@ static Rect reach_box(const Game *game, Entity entity) {
 }
 
 static bool is_beside(const Game *game, Entity player, Entity thing, bool must_face) {
-  Vec2 position = grid_place_of(game, player), facing = entity_direction(game->world, player);
   Rect own = reach_box(game, player), other = reach_box(game, thing);
   if (!rect_intersects(rect_expanded(own, ARMS_LENGTH + EPSILON), other)) return false;
   /* Cells that meet only at a corner are not neighbours. */
@@ -77,6 +76,7 @@ static bool is_beside(const Game *game, Entity player, Entity thing, bool must_f
   if (MAX(shared.x, shared.y) <= EPSILON) return false;
   if (!must_face) return true;
 
+  Vec2 position = grid_place_of(game, player), facing = entity_direction(game->world, player);
   Vec2 way = vec2_subtract(rect_nearest(other, position), position);
   if (vec2_is_zero(way)) return vec2_dot(vec2_subtract(rect_centre(other), position), facing) >= 0;
   return vec2_dot(way, facing) >= fabs(vec2_cross(way, facing));

@@ -103,9 +103,9 @@ static bool can_be_clicked(const Game *game, Entity self, const Switch *lever) {
 
 /* The distance to the player who could work the switch; INFINITY if nobody could. */
 static double reach_to(const Game *game, const Switch *lever, Text team) {
+  if (lever->mode == SWITCH_MODE_PLATE) return INFINITY;
   Entity self = lever->base.entity, player = player_beside(game, self, team, false);
-  if (lever->mode == SWITCH_MODE_PLATE || !player.slot || !turns_admit(game, self, team))
-    return INFINITY;
+  if (!player.slot || !turns_admit(game, self, team)) return INFINITY;
   return vec2_distance(entity_world_position(game->world, self),
                        entity_world_position(game->world, player));
 }

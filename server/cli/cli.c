@@ -30,6 +30,13 @@ static const Command commands[] = {
      "diorama playtest --merge [FILE...] [--json]",
      "Has a bot play many games: --until Victory,Defeat, or conditions as JSON. --shard plays one\n"
      "    share of them and prints JSON Lines, which --merge joins."},
+    {"solve", command_solve,
+     "SCENE --until CONDITIONS [--ask reach|deadEnds|bestPlay] [--seed N] [--seeds N] [--every N]\n"
+     "        [--by READINGS] [--max-positions N] [--budget-seconds S] [--threads N] [--project "
+     "DIR]\n"
+     "        [--json]",
+     "Searches whether the goal can be reached or thrown away, or who wins. Exits with 1 if it is\n"
+     "    unreachable or there is a dead end, and with 3 if that is unknown."},
     {"check", command_check, "[DIR] [--scene SCENE]",
      "Lists the problems of the project's scenes and files. Exits with 1 if there is any."},
     {"export", command_export, "[DIR] --out FILE [--scene SCENE] [--title TITLE] [--undo]",
@@ -61,6 +68,21 @@ bool cli_write_file(const char *path, const Buffer *bytes, Error *error) {
   bool is_written = file && fwrite(bytes->bytes, 1, bytes->length, file) == bytes->length;
   if (file && fclose(file) != 0) is_written = false;
   return is_written || error_set(error, ERROR_IO, "Can't write %s: %s.", path, strerror(errno));
+}
+
+json_t *cli_make_list(const char *text, bool are_messages) {
+  if (strchr("[{", text[strspn(text, " ")])) return json_string_nocheck(text);
+  json_t *list = json_array();
+  for (size_t length; *(text += strspn(text, ", ")); text += length) {
+    length = strcspn(text, ",");
+    size_t colon = strcspn(text, ":");
+    json_array_append_new(list, are_messages ? json_pack("{ss%}", "message", text, length)
+                                : colon >= length
+                                    ? json_pack("{ss%}", "field", text, length)
+                                    : json_pack("{ss% ss%}", "entity", text, colon, "field",
+                                                text + colon + 1, length - colon - 1));
+  }
+  return list;
 }
 
 static bool is_named(const char *word) { return strncmp(word, "--", 2) == 0; }

@@ -1,6 +1,8 @@
 /* The command line. A subcommand is a function here and a line in the table in cli.c. */
 #pragma once
 
+#include <jansson.h>
+
 #include "base/buffer.h"
 #include "base/error.h"
 
@@ -19,6 +21,7 @@ int command_lua_types(char **words);
 int command_config(char **words);
 int command_test(char **words);
 int command_playtest(char **words);
+int command_solve(char **words);
 
 /* "--listen" is an option, and "DIR" a word in its place in the order. */
 typedef struct {
@@ -39,3 +42,7 @@ bool cli_write_file(const char *path, const Buffer *bytes, Error *error);
 
 /* What `diorama schema` writes into a project. */
 bool cli_write_schemas(const char *folder, Error *error);
+
+/* An option that is JSON, or else words with commas between them: messages, or readings such as
+ * "Boss:Health.current". */
+json_t *cli_make_list(const char *text, bool are_messages);

@@ -12,6 +12,7 @@ cli_sources = files(
   'scene_schema.c',
   'schema.c',
   'serve.c',
+  'solve.c',
   'test.c',
 )
 

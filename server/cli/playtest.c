@@ -82,22 +82,6 @@ static void draw_bar(Call *call, double done, double total) {
   fprintf(stderr, "] %.0f of %.0f games", done, total);
 }
 
-/* JSON, or else words with commas between them. For readings, "Boss:Health.current". */
-static json_t *make_list(const char *text, bool are_messages) {
-  if (strchr("[{", text[strspn(text, " ")])) return json_string_nocheck(text);
-  json_t *list = json_array();
-  for (size_t length; *(text += strspn(text, ", ")); text += length) {
-    length = strcspn(text, ",");
-    size_t colon = strcspn(text, ":");
-    json_array_append_new(list, are_messages ? json_pack("{ss%}", "message", text, length)
-                                : colon >= length
-                                    ? json_pack("{ss%}", "field", text, length)
-                                    : json_pack("{ss% ss%}", "entity", text, colon, "field",
-                                                text + colon + 1, length - colon - 1));
-  }
-  return list;
-}
-
 static bool add_shard(json_t *arguments, const char *shard) {
   const char *slash = strchr(shard, '/');
   if (!slash) return false;
@@ -151,11 +135,11 @@ int command_playtest(char **words) {
                             {"--json", .flag = &as_json},
                             {0}};
   if (!cli_parse(words, options)) return EXIT_USAGE;
-  json_t *arguments = json_pack("{so}", "until", make_list(until, true));
+  json_t *arguments = json_pack("{so}", "until", cli_make_list(until, true));
   for (size_t i = 0; i < COUNT_OF(given); i++)
     if (given[i].value)
       json_object_set_new(arguments, given[i].key, json_string_nocheck(given[i].value));
-  if (measure) json_object_set_new(arguments, "measure", make_list(measure, false));
+  if (measure) json_object_set_new(arguments, "measure", cli_make_list(measure, false));
   if (!shard || add_shard(arguments, shard)) return play(folder, arguments, as_json);
   json_decref(arguments);
   fputs("diorama: --shard takes a share and how many there are, as 2/8.\n", stderr);

@@ -19,7 +19,7 @@ const char prompts_instructions[] =
     "show the rest. game_explain says why a value changed, or why it did not. game_rewind goes to "
     "any frame, or forks the run there.\n"
     "5. Keep: test_save turns a run into a test for test_run. playtest plays many games for "
-    "statistics.\n"
+    "statistics; game_solve proves that a game can be won, or finds where a player gets stuck.\n"
     "Give `scene` to work on a scene and `run` to work on a running game; neither's edits reach "
     "the other. An entity is a name, a path (/Table/Deck) or an id (#17). A reading is "
     "{\"entity\": \"Turns\", \"field\": \"TurnOrder.round\"}; a condition adds `op` and `value`, "

@@ -189,6 +189,18 @@ Run *run_fork(Run *run, int32_t frame) {
   return fork;
 }
 
+Run *run_branch(Run *run) {
+  Run *branch = run_fork(run, run->frame);
+  log_truncate(&branch->replay.log, 0);
+  branch->replay.last_frame = 0;
+  branch->bot = BOT_IDLE;
+  branch->recording.start = json_copy(run->recording.start);
+  json_decref(run->recording.start);
+  json_object_del(branch->recording.start, "bot");
+  json_object_del(branch->recording.start, "bots");
+  return branch;
+}
+
 /* Seeking */
 
 void run_seek(Run *run, int32_t frame) {

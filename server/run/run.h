@@ -78,6 +78,9 @@ bool run_begin(Run *run, Error *error);
 /* A run of its own with the same past up to `frame`, and on its way there. `run` has a game. */
 Run *run_fork(Run *run, int32_t frame);
 
+/* A fork at its present frame that makes no acts by itself: it has no bot, and no replay. */
+Run *run_branch(Run *run);
+
 /* A run to look into on any thread, by moving its playhead. Its recording goes up to the last frame
  * of `run`, and its `frame` stays where `run` is. */
 Run *run_copy(Run *run);

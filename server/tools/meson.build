@@ -41,6 +41,7 @@ tool_names = [
   'test_run',
   'playtest',
   'project_export',
+  'game_solve',
 ]
 
 tools_sources = files(
@@ -58,6 +59,7 @@ tools_sources = files(
   'game/game_events.c',
   'game/game_explain.c',
   'game/game_read.c',
+  'game/game_solve.c',
   'game/game_start.c',
   'game/game_step.c',
   'game/playtest.c',

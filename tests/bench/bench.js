@@ -6,8 +6,9 @@ import {edit, files} from './documents.js';
 import {growth} from './growth.js';
 import {calls, start} from './protocol.js';
 import {areas, cards, crowd, idle, seek} from './simulation.js';
+import {solver} from './solver.js';
 
-const benchmarks = {crowd, areas, cards, boards, files, calls, start, edit, seek, idle, growth};
+const benchmarks = {crowd, areas, cards, boards, solver, files, calls, start, edit, seek, idle, growth};
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 const unknown = chosen.find((name) => !Object.hasOwn(benchmarks, name));
 if (unknown) {

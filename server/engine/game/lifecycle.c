@@ -17,7 +17,7 @@ static void start_if_due(Game *game, Component *component, int order) {
   if (type->hooks.hear) listener_add(world, component);
   array_each (property, &type->properties)
     if (property->names == NAMES_IMAGE)
-      game_need_media(game, component->entity, component_file_name(world, component, property));
+      game_need_media(game, component->entity, component_peek(world, component, property).text);
   if (!type->hooks.start) return;
   TRACE_COMPONENT(game, TRACE_START, component, .name = NULL);
   type->hooks.start(game, component);

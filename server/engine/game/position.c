@@ -336,3 +336,14 @@ PositionHash position_hash(PositionHasher *hasher, const Game *game, const Posit
   XXH128_hash_t hash = XXH3_128bits(hasher->bytes.bytes, hasher->bytes.length);
   return (PositionHash){hash.low64, hash.high64};
 }
+
+uint64_t position_hash_value(const World *world, Value value) {
+  if (value.kind == VALUE_VECTOR) value.vector = rounded(value.vector);
+  if (value.kind == VALUE_NUMBER && value.number != floor(value.number))
+    value.number = rounded(vec2(value.number, 0)).x - rounded(vec2(0, 0)).x;
+  return hash_of_item(world, &(Field){.kind = KIND_ANY}, &value);
+}
+
+uint64_t position_hash_data(const World *world, const Component *component, const Field *property) {
+  return hash_of_item(world, property, (const char *)component + property->offset);
+}

@@ -32,3 +32,7 @@ PositionHash position_hash(PositionHasher *hasher, const Game *game, const Posit
 
 /* Whether a stored field is part of a position, apart from its `matters_while`. */
 bool position_has_field(Reads reads, const ComponentType *type, const Field *field);
+
+/* Of one value, and of a property that is data. These are the same in every process. */
+uint64_t position_hash_value(const World *world, Value value);
+uint64_t position_hash_data(const World *world, const Component *component, const Field *property);

@@ -94,8 +94,8 @@ static void note_read(const World *world, const ComponentType *type, const Field
   if (type->is_looks && field->get) world_note_read(world, READS_ALL_TYPES);
 }
 
-Text component_file_name(const World *world, const Component *component, const Field *property) {
-  return storage_load(world->texts, &world->heap, property, component).text;
+Value component_peek(const World *world, const Component *component, const Field *property) {
+  return storage_load(world->texts, &world->heap, property, component);
 }
 
 Value component_read(const World *world, const Component *component, const Field *field,
@@ -144,7 +144,7 @@ void component_set(World *world, Component *component, const Field *property, Va
   if (property->hears) listener_add(world, component);
   if (property->names == NAMES_IMAGE)
     world->picture_set(world->game, component->entity,
-                       component_file_name(world, component, property));
+                       component_peek(world, component, property).text);
   component_wake(world, component);
   const ComponentType *type = component_type(world, component);
   if (type->hooks.changed)

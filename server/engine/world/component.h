@@ -128,8 +128,8 @@ static inline void component_note_read(const World *world, const Component *comp
   if (world->reads) type_set_add(&world->reads->types, component_id_type(component->id));
 }
 
-/* For looking for a picture or sound, which is no read of the game's (reads.h). */
-Text component_file_name(const World *world, const Component *component, const Field *property);
+/* A property, for a use on which the game does not depend, and so is no read (reads.h). */
+Value component_peek(const World *world, const Component *component, const Field *property);
 
 /* What a property is when it is not set: the schema's default, or the property that it follows. */
 Value component_default(const World *world, const Component *component, const Field *property);

@@ -144,7 +144,7 @@ static void step(Chooser *chooser, const Move *move) {
   size_t count = 0;
   const Act *acts = move ? chooser_first_acts(chooser, move, &count) : NULL;
   for (size_t i = 0; chooser->log && i < count; i++)
-    array_push(chooser->log, (TimedAct){game->state.frame + 1, acts[i]});
+    chooser->log->add(chooser->log, game, &acts[i]);
   ActOutcome outcome = {.taken = true};
   game_step(game, acts, count, count == 1 && move->type == MOVE_ACT ? &outcome : NULL);
   chooser->was_refused |= !outcome.taken;
@@ -152,7 +152,9 @@ static void step(Chooser *chooser, const Move *move) {
   chooser->frames++;
 }
 
-static int judge(Chooser *chooser) {
+void chooser_pass_frame(Chooser *chooser) { step(chooser, NULL); }
+
+int chooser_judge(Chooser *chooser) {
   return goals_find_met(chooser->game->world, &chooser->endings.goals);
 }
 
@@ -165,25 +167,32 @@ static bool is_stopped(Chooser *chooser) {
 
 static const Move no_move = {MOVE_WAIT};
 
-/* Whether the game stands still is asked after 1, 2, 4… frames in which it is idle for nothing. */
+/* Passes a frame. Whether the game stood still in it is asked only in the 1st, 2nd, 4th… */
+static bool stands_still(Chooser *chooser, const Move *move, int32_t nth) {
+  bool compares = nth && !(nth & (nth - 1));
+  PositionHash before = {0};
+  if (compares) before = position_hash(chooser->hasher, chooser->game, NULL);
+  step(chooser, move);
+  return compares &&
+         position_hash_equal(before, position_hash(chooser->hasher, chooser->game, NULL));
+}
+
 static int run_to_choice(Chooser *chooser, bool is_real_time, bool judges_each_frame) {
   Game *game = chooser->game;
   for (int32_t frames = 0, idle_frames = 0;; frames++) {
     bool is_idle = game_is_idle(game);
+    if (is_stopped(chooser)) return NOT_ENDED;
     if (is_idle || judges_each_frame || chooser->has_heard_ending) {
-      int ending = judge(chooser);
+      int ending = chooser_judge(chooser);
       if (ending != NOT_ENDED) return ending;
     }
     if ((is_idle || is_real_time) && chooser_peek(chooser)->acts.count &&
         (is_idle || chooser->listed.is_real_time))
       return NOT_ENDED;
-    if (frames >= LONGEST_RUN_SECONDS * game->state.fps || is_stopped(chooser)) return NOT_ENDED;
+    if (frames >= LONGEST_RUN_SECONDS * game->state.fps) return NOT_ENDED;
     idle_frames += is_idle;
-    bool compares = is_idle && !(idle_frames & (idle_frames - 1));
-    PositionHash before = compares ? position_hash(chooser->hasher, game, NULL) : (PositionHash){0};
-    step(chooser, frames ? NULL : &no_move);
-    if (compares && position_hash_equal(before, position_hash(chooser->hasher, game, NULL)))
-      return judge(chooser);
+    if (stands_still(chooser, frames ? NULL : &no_move, is_idle ? idle_frames : 0))
+      return chooser_judge(chooser);
   }
 }
 
@@ -196,9 +205,9 @@ static int wait_for_news(Chooser *chooser) {
   uint64_t messages = chooser->messages;
   size_t moves = chooser_peek(chooser)->acts.count;
   for (int32_t frames = 0; frames < LONGEST_WAIT_SECONDS * game->state.fps; frames++) {
-    step(chooser, frames ? NULL : &no_move);
-    if (chooser->messages != messages || !game_is_idle(game) || is_stopped(chooser) ||
-        judge(chooser) != NOT_ENDED || chooser_peek(chooser)->acts.count != moves)
+    if (stands_still(chooser, frames ? NULL : &no_move, frames) || chooser->messages != messages ||
+        !game_is_idle(game) || is_stopped(chooser) || chooser_judge(chooser) != NOT_ENDED ||
+        chooser_peek(chooser)->acts.count != moves)
       break;
   }
   return chooser_settle(chooser);
@@ -210,7 +219,7 @@ int chooser_make(Chooser *chooser, const Move *move) {
   step(chooser, move);
   int32_t length = !move->is_real_time ? 1 : chooser->every ? chooser->every : DEFAULT_EVERY;
   for (int32_t frame = 1; frame < length && !is_stopped(chooser); frame++) {
-    int ending = judge(chooser);
+    int ending = chooser_judge(chooser);
     if (ending != NOT_ENDED) return ending;
     step(chooser, NULL);
   }

@@ -15,7 +15,7 @@ typedef enum {
   MOVE_ACT,
   MOVE_HOLD,      /* `inputs`, and no others, which may be none */
   MOVE_WAIT,      /* a frame */
-  MOVE_LONG_WAIT, /* until a message is sent or the moves change, for ten seconds at most */
+  MOVE_LONG_WAIT, /* until a message, new moves or a standstill, for ten seconds at most */
 } MoveType;
 
 typedef struct {
@@ -32,21 +32,18 @@ typedef struct {
   };
 } Move;
 
-typedef struct {
-  int32_t frame; /* that it is performed in */
-  Act act;
-} TimedAct;
-
-typedef Array(TimedAct) TimedActs;
+typedef struct ActLog {
+  void (*add)(struct ActLog *log, const Game *game, const Act *act);
+} ActLog;
 
 typedef struct Chooser Chooser;
 
 struct Chooser {
   /* The caller may set these. */
-  int32_t every;  /* frames that a move lasts; with 0, only a player who jumps is in real time */
-  TimedActs *log; /* gets each act that is performed; may be NULL */
+  int32_t every; /* frames that a move lasts; with 0, only a player who jumps is in real time */
   bool (*is_stopped)(Chooser *chooser); /* asked now and then in a long move; may be NULL */
   Observer *listener;                   /* gets the game's events; may be NULL */
+  ActLog *log;                          /* is told of each act before its frame; may be NULL */
 
   Game *game;
   Endings endings;
@@ -80,6 +77,10 @@ void chooser_restore(Chooser *chooser, const char *snapshot);
  * They stop short of one where the game stands still, and after half a minute of its time. */
 int chooser_settle(Chooser *chooser); /* which may be now */
 int chooser_make(Chooser *chooser, const Move *move);
+
+/* One frame with no act, wherever that leaves the game; and the ending that holds now. */
+void chooser_pass_frame(Chooser *chooser);
+int chooser_judge(Chooser *chooser);
 
 /* Fills `moves` with those of a team, or with no team of anyone. There may be none. Outside real
  * time it leaves out waiting, which is always possible. */
