@@ -192,7 +192,7 @@ static void move_cards(Game *game, Card **cards, Offer offer, Holder to) {
   turns_use_action(game, offer.source);
   if (!to.zone) return;
   game_sound(game, place, to.zone->play_sound);
-  game_send(game, place, to.zone->play_message, value_entity(cards[0]->base.entity));
+  game_send(game, place, to.zone->play_message, value_entity(offer.card->base.entity));
 }
 
 /* Taken or not, the cards slide from where they were let go. */

@@ -255,6 +255,27 @@ test('a_card_is_played_by_dragging_with_its_sound_and_scrubbed_back', async () =
   await inspector.button('Stop the run').click();
 });
 
+test('the_mouse_takes_a_card_from_a_zone_and_a_script_sees_its_button', async () => {
+  server.writeFiles({
+    'Scripts/Mouse.lua': `return {values = {log = ""}, update = function(self)
+      local p = Game.Pointer()
+      self.log = self.log .. (p.pressed and "v" or "") .. (p.released and "^" or "")
+    end}`,
+  });
+  const ace = {name: 'Ace', components: [{type: 'Card'}]};
+  await open([
+    camera,
+    {name: 'Mouse', components: [{type: 'Script', file: 'Mouse'}]},
+    {name: 'To', position: [0, -2], components: [{type: 'PlayZone'}]},
+    {position: [0, 3], components: [{type: 'PlayZone', takeFrom: 'Top'}], children: [ace]},
+  ]);
+  const game = await play();
+  await inspector.drag(await inspector.pointOf('Ace'), await inspector.pointOf('To'));
+  await becomes(() => game.read('To', 'PlayZone.count'), 1);
+  await becomes(() => game.read('Mouse', 'Script.values.log'), 'v^');
+  await inspector.button('Stop the run').click();
+});
+
 test('the_projects_keys_and_a_gamepad_walk_through_doors', async () => {
   const door = (x, scene) => ({
     name: 'Way',
@@ -335,6 +356,10 @@ test('both_painters_agree', async () => {
     {
       position: [-6, 0],
       components: [{type: 'Tilemap', tiles: ['1234', '4.21'], image: 'sheet.png', columns: 2}],
+    },
+    {
+      position: [0, 2],
+      components: [{type: 'Card', style: 'Classic', kind: 'Clubs', value: 12, size: [3.2, 4.48]}],
     },
     {
       position: [3, 1.5],

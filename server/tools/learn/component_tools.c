@@ -161,6 +161,15 @@ static void write_default(JsonWriter *reply, const char *key, const World *blank
               field_shown(property, engine_default(blank->engine, type, leader)));
 }
 
+/* `needs` is always one type, and any others that would do follow in `orNeeds`. */
+static void write_needs(JsonWriter *reply, const char *needs) {
+  char *first = memory_copy_string(needs), *others = strstr(first, " or ");
+  if (others) *others = '\0';
+  write_string(reply, "needs", first);
+  if (others) write_string(reply, "orNeeds", others + strlen(" or "));
+  free(first);
+}
+
 static void write_property(Call *call, NameScope *scope, const World *blank,
                            const ComponentType *type, const Field *property) {
   JsonWriter *reply = &call->reply;
@@ -174,7 +183,7 @@ static void write_property(Call *call, NameScope *scope, const World *blank,
   write_if(reply, "follows", property->follows);
   if (property->declares) write_boolean(reply, "declares", true);
   write_if(reply, "of", property->of);
-  write_if(reply, "needs", property->needs);
+  if (property->needs) write_needs(reply, property->needs);
   write_if(reply, "editor", property->editor);
   if (property->holes) write_strings(reply, "holes", property->holes);
   write_json_text(reply, "applies", property->applies_json);
