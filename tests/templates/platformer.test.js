@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import {test} from 'node:test';
 import {click, hold, messages, press} from '../components/movement/fixtures.js';
-import {root, shareServer} from '../support/harness.js';
+import {isBrief, root, shareServer} from '../support/harness.js';
 
 const server = shareServer();
 
@@ -44,4 +44,14 @@ test('lava_ends_the_level_and_a_button_starts_it_again', async () => {
   assert.deepEqual([await messages(game), await game.read('Defeat', 'Panel.open')], [['Died:Hero'], true]);
   await game.step({acts: [click('Defeat/Play Again')], seconds: 1});
   assert.deepEqual([await game.read('scene'), await game.read('Hero', 'Health.current')], ['Lava/Level2', 3]);
+});
+
+test('game_solve_beats_both_levels', {skip: isBrief}, async () => {
+  await server.call('scene_create', {scene: 'Solved', template: 'Platformer'});
+  for (const scene of ['Solved', 'Solved/Level2']) {
+    const {result, run} = await server.call('game_solve', {scene, until: [{message: 'Cleared'}, {message: 'Died'}], budgetSeconds: 600});
+    assert.equal(result, 'reached', scene);
+    const {values} = await server.call('game_read', {run, readings: [{entity: 'Flag', field: 'Health.isDead'}]});
+    assert.deepEqual(values, [true]);
+  }
 });
