@@ -3,6 +3,7 @@
 
 #include "components/lua/data.h"
 #include "components/lua/handle_fields.h"
+#include "components/lua/self.h"
 
 /* Its upvalues are the component and the Action. */
 static int call_action(lua_State *lua) {
@@ -67,7 +68,7 @@ static int component_index(lua_State *lua) {
   const Invocation *running =
       field->kind == KIND_DATA ? interpreter_running(interpreter_of(lua), component) : NULL;
   if (running)
-    invocation_push_self(lua, running);
+    self_share(lua, running);
   else
     owner_push_field(lua, owner, field, fields_find(owner->type->properties, field->key) == field);
   return 1;

@@ -8,13 +8,37 @@
 #include "components/lua/keys.h"
 #include "engine/format/text_file.h"
 
-#define ENTITY_KEY "$entity"
 #define LARGEST_EXACT 0x1p53
 
-enum { KEY_SIZE = 256 };
-
-static bool is_text(const char *chars, size_t length) {
+bool data_is_text(const char *chars, size_t length) {
   return !memchr(chars, 0, length) && text_is_utf8(chars, length);
+}
+
+Datum datum_at(lua_State *lua, int index) {
+  size_t length;
+  switch (lua_type(lua, index)) {
+  case LUA_TNIL: return (Datum){DATUM_NIL};
+  case LUA_TBOOLEAN: return (Datum){DATUM_BOOLEAN, .integer = lua_toboolean(lua, index)};
+  case LUA_TNUMBER: {
+    if (lua_isinteger(lua, index)) return datum_integer(lua_tointeger(lua, index));
+    double number = lua_tonumber(lua, index);
+    return (Datum){isfinite(number) ? DATUM_FLOAT : DATUM_TABLE, .number = number};
+  }
+  case LUA_TSTRING: {
+    const char *chars = lua_tolstring(lua, index, &length);
+    return datum_string(chars, length);
+  }
+  case LUA_TUSERDATA: {
+    uint32_t id = handles_entity_id(lua, index);
+    return (Datum){id ? DATUM_ENTITY : DATUM_TABLE, .integer = id};
+  }
+  default: return (Datum){DATUM_TABLE};
+  }
+}
+
+bool data_is_key(const Datum *key) {
+  if (key->kind != DATUM_STRING) return key->kind != DATUM_TABLE;
+  return key->length < DATA_KEY_SIZE - 1 && data_is_text(key->chars, key->length);
 }
 
 /* Encoding. */
@@ -23,6 +47,7 @@ typedef struct {
   lua_State *lua;
   JsonWriter writer;
   const char *name;
+  int original; /* the index of the table that the outermost one stands for */
   int depth;
   struct {
     const void *table;
@@ -48,38 +73,9 @@ static _Noreturn void refuse(Encoder *encoder, const char *what) {
                   buffer_string(path), what);
 }
 
-/* A float stays one, so that it does not come back as an integer and overflow. */
-static void format_number(lua_State *lua, int index, char text[NUMBER_SIZE]) {
-  double number = lua_tonumber(lua, index);
-  if (lua_isinteger(lua, index))
-    snprintf(text, NUMBER_SIZE, LUA_INTEGER_FMT, lua_tointeger(lua, index));
-  else if (fabs(number) >= LARGEST_EXACT)
-    snprintf(text, NUMBER_SIZE, "%.16e", number);
-  else if (number == floor(number))
-    snprintf(text, NUMBER_SIZE, "%.1f", number);
-  else
-    number_format(number, text);
-}
-
-static const char *format_key(Encoder *encoder, int index, char key[KEY_SIZE]) {
-  lua_State *lua = encoder->lua;
-  char number[NUMBER_SIZE];
-  if (lua_type(lua, index) == LUA_TSTRING) {
-    size_t length;
-    const char *chars = lua_tolstring(lua, index, &length);
-    if (!is_text(chars, length) || length >= KEY_SIZE - 1) return NULL;
-    if (*chars != '[' && *chars != '$') return chars;
-    snprintf(key, KEY_SIZE, "[%s", chars);
-  } else if (lua_isboolean(lua, index)) {
-    snprintf(key, KEY_SIZE, "[%s]", lua_toboolean(lua, index) ? "true" : "false");
-  } else if (handles_entity_id(lua, index)) {
-    snprintf(key, KEY_SIZE, "[#%u]", handles_entity_id(lua, index));
-  } else {
-    if (!lua_isnumber(lua, index) || !isfinite(lua_tonumber(lua, index))) return NULL;
-    format_number(lua, index, number);
-    snprintf(key, KEY_SIZE, "[%s]", number);
-  }
-  return key;
+static const char *format_key(lua_State *lua, int index, char text[DATA_KEY_SIZE]) {
+  Datum key = datum_at(lua, index);
+  return data_is_key(&key) ? datum_format_key(&key, text) : NULL;
 }
 
 static void encode(Encoder *encoder, const char *key, int index);
@@ -102,8 +98,9 @@ static void encode_table(Encoder *encoder, const char *key, int table) {
     if (encoder->open[i].table == lua_topointer(lua, table))
       refuse(encoder, "makes a cycle: it is a table that it is inside");
   if (depth == MAX_DATA_DEPTH) refuse(encoder, "is nested more than 32 deep");
-  if (frozen_has_own_metatable(lua, table)) refuse(encoder, "has a metatable");
-  encoder->open[depth].table = lua_topointer(lua, table);
+  int original = depth ? table : encoder->original;
+  if (frozen_has_own_metatable(lua, original)) refuse(encoder, "has a metatable");
+  encoder->open[depth].table = lua_topointer(lua, original);
   luaL_checkstack(lua, 8, NULL);
   frozen_push_contents(lua, table);
   int contents = lua_gettop(lua), keys = contents + 1;
@@ -111,9 +108,9 @@ static void encode_table(Encoder *encoder, const char *key, int table) {
   bool as_list = (count || depth) && is_list(lua, keys, count);
   (as_list ? write_array : write_object)(&encoder->writer, key);
   for (lua_Integer i = 1; i <= count; i++) {
-    char room[KEY_SIZE];
+    char room[DATA_KEY_SIZE];
     lua_rawgeti(lua, keys, i);
-    const char *inner = as_list ? NULL : format_key(encoder, -1, room);
+    const char *inner = as_list ? NULL : format_key(lua, -1, room);
     if (!as_list && !inner)
       refuse(encoder, "has a key that is no short text, number, boolean or entity");
     lua_rawget(lua, contents);
@@ -149,14 +146,15 @@ static void encode(Encoder *encoder, const char *key, int index) {
   size_t length;
   switch (lua_type(lua, index)) {
   case LUA_TBOOLEAN: write_boolean(&encoder->writer, key, lua_toboolean(lua, index)); break;
-  case LUA_TNUMBER:
-    if (!isfinite(lua_tonumber(lua, index))) refuse(encoder, "is a number that is not finite");
-    format_number(lua, index, number);
-    write_raw(&encoder->writer, key, number, strlen(number));
+  case LUA_TNUMBER: {
+    Datum datum = datum_at(lua, index);
+    if (datum.kind == DATUM_TABLE) refuse(encoder, "is a number that is not finite");
+    write_raw(&encoder->writer, key, number, strlen(datum_format_number(&datum, number)));
     break;
+  }
   case LUA_TSTRING: {
     const char *chars = lua_tolstring(lua, index, &length);
-    if (!is_text(chars, length)) refuse(encoder, "is a string that is not UTF-8 text");
+    if (!data_is_text(chars, length)) refuse(encoder, "is a string that is not UTF-8 text");
     write_chars(&encoder->writer, key, chars, length);
     break;
   }
@@ -170,9 +168,14 @@ static void encode(Encoder *encoder, const char *key, int index) {
 }
 
 const Buffer *data_encode(lua_State *lua, int index, const char *name) {
+  return data_encode_in_place_of(lua, index, index, name);
+}
+
+const Buffer *data_encode_in_place_of(lua_State *lua, int index, int original, const char *name) {
   Buffer *text = &interpreter_of(lua)->text;
   text->length = 0;
-  encode(&(Encoder){lua, {.out = text}, name}, NULL, lua_absindex(lua, index));
+  encode(&(Encoder){lua, {.out = text}, name, lua_absindex(lua, original)}, NULL,
+         lua_absindex(lua, index));
   invocation_spend(lua, text->length / 2);
   return text;
 }
@@ -307,7 +310,8 @@ Text data_check_text(lua_State *lua, int index) {
   size_t length;
   const char *chars = luaL_checklstring(lua, index, &length);
   invocation_spend(lua, length);
-  if (!is_text(chars, length)) invocation_fail(lua, "a string for the game must be UTF-8 text");
+  if (!data_is_text(chars, length))
+    invocation_fail(lua, "a string for the game must be UTF-8 text");
   return invocation_intern(lua, chars, length);
 }
 

@@ -2,6 +2,7 @@
 
 #include "components/lua/keys.h"
 #include "components/lua/locals.h"
+#include "components/lua/self.h"
 
 /* What a private metatable holds besides metamethods. A table is called by the NAME of a variable,
  * or by the key NAME in its PARENT. */
@@ -33,6 +34,7 @@ bool frozen_has_own_metatable(lua_State *lua, int table) {
 
 void frozen_push_contents(lua_State *lua, int table) {
   table = lua_absindex(lua, table);
+  if (proxy_push_contents(lua, table)) return;
   if (push_slot(lua, table, CONTENTS) == LUA_TNIL) lua_copy(lua, table, -1);
 }
 
@@ -111,6 +113,7 @@ int frozen_setmetatable(lua_State *lua) {
       invocation_fail(lua, "a script can't use %s", refused[i]);
     lua_pop(lua, 1);
   }
+  proxy_dissolve(lua, 1);
   if (lua_istable(lua, 2)) push_private_metatable(lua, 2);
   lua_setmetatable(lua, 1);
   lua_settop(lua, 1);

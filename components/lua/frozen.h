@@ -17,7 +17,8 @@ void frozen_freeze(lua_State *lua, int table, FrozenKind kind, const char *name)
 
 bool frozen_is(lua_State *lua, int index);
 
-/* Pushes the table that holds a table's entries, which for one that is not frozen is itself. */
+/* Pushes the table that holds a table's entries: itself, unless it is frozen or part of a `self`.
+ */
 void frozen_push_contents(lua_State *lua, int table);
 
 /* Whether a script gave the table a metatable. */

@@ -4,12 +4,14 @@
 
 #include "components/lua/library.h"
 #include "components/lua/module.h"
+#include "components/lua/self.h"
 
 enum {
   HOOK_PERIOD = 100,
   SHORT_STRING_SIZE = 128, /* Lua shares strings of up to 40 bytes; with their header, under this */
   LARGEST_BLOCK = 64 << 20,
   MOST_HELD = 512 << 20,
+  MOST_KEPT = 128 << 20, /* past this, the proxies that are kept between calls go */
 };
 
 /* The innermost function of a script that is running on `lua`. */
@@ -169,7 +171,10 @@ static int on_error(lua_State *lua) {
 
 /* Lua collects only as it allocates, so what one greedy call left would stay with an idle game. */
 static void collect_if_bloated(Interpreter *interpreter) {
-  if (interpreter->bytes_held <= 2 * interpreter->bytes_live + CALL_BYTES) return;
+  if (interpreter->bytes_held <=
+      interpreter->bytes_live + MIN(interpreter->bytes_live, MOST_KEPT / 2) + CALL_BYTES)
+    return;
+  if (interpreter->bytes_held > MOST_KEPT) selves_forget(interpreter);
   lua_gc(interpreter->main, LUA_GCCOLLECT);
   interpreter->bytes_live = interpreter->bytes_held;
 }
@@ -180,7 +185,7 @@ bool interpreter_run(Interpreter *interpreter, Invocation *invocation, lua_CFunc
   assert(invocation->depth <= MAX_NESTING);
   invocation->bytes = CALL_BYTES;
   invocation->longest = invocation->module ? invocation->module->longest : 0;
-  error_fill(invocation->error, ERROR_LIMIT, "its functions call each other too deeply");
+  invocation->error->code = ERROR_NONE;
   lua_State *lua = interpreter->threads[invocation->depth];
   assert(lua_gettop(lua) == 0);
   lua_sethook(lua, count_steps, LUA_MASKCOUNT, HOOK_PERIOD); /* which starts the count again */
@@ -191,21 +196,17 @@ bool interpreter_run(Interpreter *interpreter, Invocation *invocation, lua_CFunc
   assert(interpreter->current == invocation);
   interpreter->current = outer;
   lua_settop(lua, 0);
+  if (!ok && !invocation->error->code)
+    error_fill(invocation->error, ERROR_LIMIT, "its functions call each other too deeply");
+  self_end(interpreter, invocation);
   if (!outer) collect_if_bloated(interpreter);
   return ok;
 }
 
 const Invocation *interpreter_running(const Interpreter *interpreter, const Component *script) {
   for (const Invocation *at = interpreter ? interpreter->current : NULL; at; at = at->outer)
-    if (at->has_self && &at->script->base == script) return at;
+    if (at->self && &at->script->base == script) return at;
   return NULL;
-}
-
-void invocation_push_self(lua_State *lua, const Invocation *running) {
-  assert(running->has_self);
-  interpreter_push(lua, interpreter_of(lua)->selves);
-  lua_rawgeti(lua, -1, running->depth);
-  lua_remove(lua, -2);
 }
 
 static int new_registry_table(lua_State *lua) {
@@ -225,7 +226,7 @@ Interpreter *interpreter_in(Interpreter **kept, Texts *texts) {
   }
   interpreter->handles = new_registry_table(lua);
   interpreter->expressions = new_registry_table(lua);
-  interpreter->selves = new_registry_table(lua);
+  selves_open(lua);
   interpreter->builtins = new_registry_table(lua);
   interpreter->globals = new_registry_table(lua);
   Error error;
@@ -240,6 +241,7 @@ Interpreter *interpreter_in(Interpreter **kept, Texts *texts) {
 void interpreter_destroy(Interpreter *interpreter) {
   assert(!interpreter->current);
   lua_close(interpreter->main);
+  selves_destroy(interpreter->selves);
   array_each (module, &interpreter->modules) module_destroy(*module);
   array_free(&interpreter->modules);
   map_free(&interpreter->modules_by_file);

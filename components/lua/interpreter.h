@@ -1,7 +1,8 @@
 /* The Lua state of one game, and calls into it within a budget.
  *
- * The state is a cache. Between calls it holds only compiled scripts, which nothing can change, so
- * a game that is rewound, forked or played in another process needs none of it.
+ * The state is a cache. Between calls it holds only compiled scripts, which nothing can change, and
+ * copies of what the World holds (self.h), so a game that is rewound, forked or played in another
+ * process needs none of it.
  *
  * Lua raises errors by longjmp. So a function that takes a `lua_State` may not return: it holds no
  * memory of its own (the Interpreter lends it some), and the engine reaches it only through
@@ -27,6 +28,8 @@ enum {
 
 typedef struct Module Module;
 typedef struct Invocation Invocation;
+typedef struct Self Self;
+typedef struct Selves Selves;
 
 /* One call into Lua: a script's callback, the load of a file, or an expression. */
 struct Invocation {
@@ -50,7 +53,11 @@ struct Invocation {
   int64_t bytes;  /* that it has left */
   size_t longest; /* of the strings that it has made */
   bool is_halted; /* `error` is filled, and the script may not catch it */
-  bool has_self;
+
+  /* Kept by self.c. */
+  int self;    /* by reference in the registry; 0 where it has none, or shares an outer call's */
+  Self *proxy; /* NULL where `self` began as an ordinary table */
+  bool may_escape; /* an outer call's `self` was within its reach */
 };
 
 struct Interpreter {
@@ -63,7 +70,8 @@ struct Interpreter {
 
   Array(Module *) modules;
   Map modules_by_file;
-  int globals, handles, expressions, selves, builtins; /* tables, by reference in the registry */
+  int globals, handles, expressions, builtins; /* tables, by reference in the registry */
+  Selves *selves;
 
   /* Scratch memory for functions that may not return. */
   Buffer text;
@@ -79,7 +87,6 @@ bool interpreter_run(Interpreter *interpreter, Invocation *invocation, lua_CFunc
 
 /* The call under way that holds this component's `self`. NULL if it is no running Script. */
 const Invocation *interpreter_running(const Interpreter *interpreter, const Component *script);
-void invocation_push_self(lua_State *lua, const Invocation *running);
 
 static inline Interpreter *interpreter_of(lua_State *lua) {
   return *(Interpreter **)lua_getextraspace(lua);

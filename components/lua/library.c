@@ -7,6 +7,7 @@
 #include "components/lua/keys.h"
 #include "components/lua/module.h"
 #include "components/lua/require.h"
+#include "components/lua/self.h"
 
 enum { LONGEST_PRINT = 2000, COROUTINE_STEPS = 200 };
 
@@ -114,6 +115,7 @@ static int base_rawget(lua_State *lua) {
   luaL_checktype(lua, 1, LUA_TTABLE);
   luaL_checkany(lua, 2);
   lua_settop(lua, 2);
+  if (proxy_raw_get(lua, 1)) return 1;
   frozen_push_contents(lua, 1);
   lua_insert(lua, 2);
   lua_rawget(lua, 2);
@@ -121,6 +123,7 @@ static int base_rawget(lua_State *lua) {
 }
 
 static int base_rawlen(lua_State *lua) {
+  if (proxy_raw_length(lua, 1)) return 1;
   if (lua_istable(lua, 1)) {
     frozen_push_contents(lua, 1);
     lua_replace(lua, 1);
@@ -130,6 +133,8 @@ static int base_rawlen(lua_State *lua) {
 
 static int base_rawset(lua_State *lua) {
   if (frozen_is(lua, 1)) return frozen_refuse(lua);
+  if (lua_gettop(lua) > 3) lua_settop(lua, 3);
+  if (lua_gettop(lua) == 3 && proxy_raw_set(lua, 1)) return 1;
   return library_call_original(lua);
 }
 

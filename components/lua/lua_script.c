@@ -1,5 +1,5 @@
-/* Script: calls a Lua file's functions. `self` is made from `values` for each call, and written
- * back after it, so between calls all of a script's state is the component's. */
+/* Script: calls a Lua file's functions. Between calls all of a script's state is the component's
+ * `values`, which a call sees as `self`. */
 #include "generated/lua_script.h"
 
 #include "base/number.h"
@@ -7,79 +7,18 @@
 #include "components/lua/handles.h"
 #include "components/lua/locals.h"
 #include "components/lua/script_call.h"
+#include "components/lua/self.h"
 #include "components/lua/touch_hooks.h"
 #include "components/turns/turns.h"
 #include "engine/game/declared_moves.h"
 
 enum { SELF = 1, CALL_COST = 200 };
 
-static void fill_defaults(lua_State *lua, const Module *module) {
-  interpreter_push(lua, module->defaults);
-  const Buffer *json = data_encode(lua, -1, "values");
-  data_decode(lua, json->bytes, json->length);
-  for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 2)) {
-    lua_pushvalue(lua, -2);
-    if (lua_rawget(lua, SELF) != LUA_TNIL) continue;
-    lua_pushvalue(lua, -3);
-    lua_pushvalue(lua, -3);
-    lua_rawset(lua, SELF);
-  }
-  lua_settop(lua, SELF);
-}
-
-/* Takes a value off the stack, and leaves what `self.entity` was. */
-static void swap_entity(lua_State *lua) {
-  lua_pushliteral(lua, "entity");
-  lua_rawget(lua, SELF);
-  lua_pushliteral(lua, "entity");
-  lua_rotate(lua, -3, -1);
-  lua_rawset(lua, SELF);
-}
-
-/* A script that is called while it runs shares the `self` that it has already. */
-static void push_self(lua_State *lua, Invocation *invocation) {
-  Interpreter *interpreter = interpreter_of(lua);
-  const Invocation *running = interpreter_running(interpreter, &invocation->script->base);
-  if (running) {
-    invocation_push_self(lua, running);
-    return;
-  }
-  const List *values = &invocation->script->values;
-  data_decode(lua, list_bytes(&invocation->world->heap, values), values->count);
-  if (!lua_istable(lua, SELF)) invocation_fail(lua, "its `values` must be an object");
-  if (((Request *)invocation->argument)->fills_defaults) fill_defaults(lua, invocation->module);
-  handles_push_entity(lua, invocation->entity);
-  swap_entity(lua);
-  if (!lua_isnil(lua, -1))
-    invocation_fail(lua, "`entity` among its values would hide self.entity; give it another name");
-  interpreter_push(lua, invocation->module->self_metatable);
-  lua_setmetatable(lua, SELF);
-  interpreter_push(lua, interpreter->selves);
-  lua_pushvalue(lua, SELF);
-  lua_rawseti(lua, -2, invocation->depth);
-  lua_settop(lua, SELF);
-  invocation->has_self = true;
-}
-
-static void save_self(lua_State *lua, const Invocation *invocation) {
-  lua_pushnil(lua);
-  swap_entity(lua);
-  if (handles_entity_id(lua, -1) != invocation->entity.id)
-    invocation_fail(lua, "self.entity is its own entity, and can't be set");
-  const Buffer *json = data_encode(lua, SELF, "self");
-  size_t length = json->length == strlen("{}") ? 0 : json->length;
-  size_t room = (size_t)invocation->script->values.units * HEAP_UNIT;
-  if (length > room) invocation_grow(lua, MAX(length, 2 * room) - room);
-  void *values = list_resize(&invocation->world->heap, &invocation->script->values, length, 1);
-  if (length) memcpy(values, json->bytes, length);
-  swap_entity(lua);
-}
-
 static int run_request(lua_State *lua) {
   Invocation *invocation = invocation_of(lua);
   const Request *request = invocation->argument;
   invocation_spend(lua, CALL_COST + invocation->module->locals.count);
-  push_self(lua, invocation);
+  self_begin(lua, request->fills_defaults);
   assert(lua_gettop(lua) == SELF);
   if (request->callback.function) {
     interpreter_push(lua, request->callback.function);
@@ -94,7 +33,7 @@ static int run_request(lua_State *lua) {
   if (!locals_restore(interpreter_of(lua), invocation->module, invocation->error))
     invocation->is_halted = true;
   invocation_check(lua);
-  if (!invocation->only_reads) save_self(lua, invocation);
+  if (!invocation->only_reads) self_commit(lua, SELF);
   return 0;
 }
 
@@ -354,37 +293,7 @@ void lua_script_moves(const Game *game, Entity self, const LuaScript *script, Mo
     array_push(&moves->acts, (Act){ACT_PRESS, moves->team, module->inputs.items[i]});
 }
 
-/* Outputs. While the script runs, its `self` is newer than its `values`. */
-
-/* Allocates nothing in Lua, and so can't raise an error across the engine. */
-static Value running_value(Interpreter *interpreter, const Invocation *running, const char *key) {
-  lua_State *lua = interpreter->main;
-  Value value = NO_VALUE;
-  invocation_push_self(lua, running);
-  for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1)) {
-    if (lua_type(lua, -2) != LUA_TSTRING || strcmp(lua_tostring(lua, -2), key) != 0) continue;
-    if (lua_isboolean(lua, -1)) value = value_boolean(lua_toboolean(lua, -1));
-    if (lua_type(lua, -1) == LUA_TNUMBER && isfinite(lua_tonumber(lua, -1)))
-      value = value_number(lua_tonumber(lua, -1));
-    if (lua_type(lua, -1) == LUA_TSTRING)
-      value = value_text(text_of(interpreter->texts, lua_tostring(lua, -1)));
-  }
-  lua_settop(lua, 0);
-  return value;
-}
-
-static Value own_value(const Game *game, const LuaScript *script, const char *key) {
-  const Invocation *running = interpreter_running(game->interpreter, &script->base);
-  if (running) return running_value(game->interpreter, running, key);
-  if (!script->values.count) return NO_VALUE;
-  json_t *values = json_loadb(list_bytes(&game->world->heap, &script->values), script->values.count,
-                              JSON_DECODE_INT_AS_REAL, NULL);
-  const json_t *json = json_object_get(values, key);
-  Value value =
-      json_is_object(json) || json_is_array(json) ? NO_VALUE : value_from_json(game->texts, json);
-  json_decref(values);
-  return value;
-}
+/* Outputs. */
 
 /* An output is found on an entity's first Script, so that one answers for those after it. */
 static Value first_value(const Game *game, const LuaScript *script, const char *key) {
@@ -393,7 +302,7 @@ static Value first_value(const Game *game, const LuaScript *script, const char *
   for (const Component *component = &script->base; component && !value.kind;
        component = component_at(world, component_meta(world, component->id)->next))
     if (component_id_type(component->id) == TYPE_LUA_SCRIPT)
-      value = own_value(game, (const LuaScript *)(const void *)component, key);
+      value = self_value(game, (const LuaScript *)(const void *)component, key);
   return value;
 }
 

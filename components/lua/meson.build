@@ -4,6 +4,7 @@ behaviours = {
 
 other_sources = files(
   'card_hooks.c',
+  'commit.c',
   'component_handle.c',
   'data.c',
   'definitions.c',
@@ -26,8 +27,10 @@ other_sources = files(
   'pattern.c',
   'power.c',
   'require.c',
+  'proxy.c',
   'secrets.c',
   'script_controls.c',
+  'self.c',
   'strings.c',
   'tables.c',
   'touch_hooks.c',

@@ -122,7 +122,7 @@ static void read_inputs(lua_State *lua, Module *module, const Game *game) {
 }
 
 /* Only its functions, so that `self.values` is not taken for the state. */
-static int keep_self_metatable(lua_State *lua) {
+static void keep_methods(lua_State *lua, Module *module) {
   lua_newtable(lua);
   lua_pushboolean(lua, false);
   lua_setfield(lua, -2, "__metatable");
@@ -135,8 +135,10 @@ static int keep_self_metatable(lua_State *lua) {
     lua_rawset(lua, -6);
   }
   lua_pop(lua, 1);
+  lua_pushvalue(lua, -1);
+  module->methods = luaL_ref(lua, LUA_REGISTRYINDEX);
   lua_setfield(lua, -2, "__index");
-  return luaL_ref(lua, LUA_REGISTRYINDEX);
+  module->self_metatable = luaL_ref(lua, LUA_REGISTRYINDEX);
 }
 
 static int load_file(lua_State *lua) {
@@ -153,7 +155,7 @@ static int load_file(lua_State *lua) {
   read_callbacks(lua, module, "on", add_handler);
   read_inputs(lua, module, invocation->argument);
   hooks_load(lua, module, SCRIPT);
-  module->self_metatable = keep_self_metatable(lua);
+  keep_methods(lua, module);
   push_section(lua, "values");
   data_encode(lua, -1, "values"); /* only to see that it is plain data */
   module->defaults = luaL_ref(lua, LUA_REGISTRYINDEX);

@@ -43,7 +43,8 @@ struct Module {
   Array(ModuleFile) files; /* its own first */
 
   int defaults;       /* its `values` */
-  int self_metatable; /* through which `self` has the script's functions as methods */
+  int methods;        /* its functions, */
+  int self_metatable; /* which `self` has through this */
   Callback start, update, clicked;
   Callback hooks[SCRIPT_HOOK_COUNT]; /* that of `secrets` refers to a table */
   Array(Secret) secrets;

@@ -37,7 +37,7 @@ static const KindSpec kinds[] = {
     {"text", "Text", "value_text", ".text", 4, ANYWHERE, STRING},
     {"lines", "Text", "value_lines", NULL, 4, SET | READ | KEPT, ARRAY},
     {"points", "Text", "value_points", NULL, 4, SET | READ | KEPT, ARRAY},
-    {"data", "List", NULL, NULL, 4, SET, 0},
+    {"data", "Data", NULL, NULL, 8, SET, 0},
     {"entity", "Entity", "value_entity", NULL, 4, READ | KEPT, 0},
     {"any", "Value", "", "", 8, READ | KEPT | TAKEN, 0},
     {"cause", "Cause", NULL, NULL, 4, KEPT, 0},

@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "engine/game/internal.h"
+#include "engine/reflect/data_field.h"
 #include "engine/reflect/field_storage.h"
 
 typedef struct {
@@ -60,7 +61,7 @@ static void add_item(Hasher *hasher, const Field *field, const char *item) {
   case KIND_CAUSE: break;
   case KIND_BYTE: add(hasher, *(const uint8_t *)item); break;
   case KIND_ENUM: add(hasher, *(const unsigned *)(const void *)item); break;
-  case KIND_DATA: add_bytes(hasher, (const void *)item); break;
+  case KIND_DATA: add(hasher, data_field_hash(hasher->heap, (const void *)item)); break;
   case KIND_RECORD: add_fields(hasher, field->record, item); break;
   default: add_value(hasher, storage_load(NULL, NULL, &(Field){.kind = field->kind}, item));
   }

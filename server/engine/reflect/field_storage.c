@@ -1,5 +1,6 @@
 #include "engine/reflect/field_storage.h"
 
+#include "engine/reflect/data_field.h"
 #include "engine/reflect/field.h"
 
 Value storage_load(Texts *texts, const Heap *heap, const Field *field, const void *owner) {
@@ -18,10 +19,7 @@ Value storage_load(Texts *texts, const Heap *heap, const Field *field, const voi
   case KIND_POINTS: return value_points(*(const Text *)at);
   case KIND_ENTITY: return value_entity(*(const Entity *)at);
   case KIND_ANY: return *(const Value *)at;
-  case KIND_DATA: {
-    const List *json = at;
-    return value_data(json->count ? text_intern(texts, list_bytes(heap, json), json->count) : 0);
-  }
+  case KIND_DATA: return value_data(data_field_load(texts, heap, at));
   default: return NO_VALUE;
   }
 }
@@ -40,12 +38,9 @@ void storage_store(Texts *texts, Heap *heap, const Field *field, void *owner, Va
   case KIND_POINTS: *(Text *)at = value.text; break;
   case KIND_LINK: *(Link *)at = (Link){.name = value.text}; break;
   case KIND_NAMES: *(Names *)at = names_make(texts, value.text); break;
-  case KIND_DATA: {
-    size_t length = text_length(texts, value.text);
-    void *json = list_resize(heap, at, length, 1);
-    if (length) memcpy(json, text_chars(texts, value.text), length);
+  case KIND_DATA:
+    data_field_store(heap, at, text_chars(texts, value.text), text_length(texts, value.text));
     break;
-  }
   default: break;
   }
 }
@@ -53,7 +48,9 @@ void storage_store(Texts *texts, Heap *heap, const Field *field, void *owner, Va
 void storage_release(Heap *heap, Fields fields, void *owner) {
   array_each (field, &fields) {
     void *at = (char *)owner + field->offset;
-    if (field->is_list || field->kind == KIND_DATA) {
+    if (field->kind == KIND_DATA) {
+      data_field_release(heap, at);
+    } else if (field->is_list) {
       List *list = at;
       for (size_t i = 0; field->kind == KIND_RECORD && i < list->count; i++)
         storage_release(heap, field->record, list_items(heap, list, char) + i * field->item_size);

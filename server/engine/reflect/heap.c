@@ -1,11 +1,11 @@
 #include "engine/reflect/heap.h"
 
-/* A block has 2^n units. A free one holds the next free block of its size, as its offset + 1. */
+/* A free block holds the next free block of its size, as its offset + 1. */
 static uint32_t *link_in(const Heap *heap, uint32_t offset) {
   return slab_at(&heap->units, offset, HEAP_UNIT);
 }
 
-static uint32_t take_block(Heap *heap, uint32_t units) {
+uint32_t heap_take(Heap *heap, uint32_t units) {
   uint32_t *first_free = &heap->free_blocks[__builtin_ctz(units)];
   heap->units_in_use += units;
   if (!*first_free) return slab_add(&heap->units, units, HEAP_UNIT);
@@ -14,20 +14,21 @@ static uint32_t take_block(Heap *heap, uint32_t units) {
   return offset;
 }
 
+void heap_give_back(Heap *heap, uint32_t offset, uint32_t units) {
+  uint32_t *first_free = &heap->free_blocks[__builtin_ctz(units)];
+  *link_in(heap, offset) = *first_free;
+  *first_free = offset + 1;
+  heap->units_in_use -= units;
+}
+
 void list_free(Heap *heap, List *list) {
-  if (list->units) {
-    uint32_t *first_free = &heap->free_blocks[__builtin_ctz(list->units)];
-    *link_in(heap, list->offset) = *first_free;
-    *first_free = list->offset + 1;
-    heap->units_in_use -= list->units;
-  }
+  if (list->units) heap_give_back(heap, list->offset, list->units);
   *list = (List){0};
 }
 
 static void move_to_larger_block(Heap *heap, List *list, size_t bytes, size_t item_size) {
-  uint32_t units = 1;
-  while ((size_t)units * HEAP_UNIT < bytes) units *= 2;
-  List moved = {list->count, take_block(heap, units), units};
+  uint32_t units = heap_units_for(bytes);
+  List moved = {list->count, heap_take(heap, units), units};
   if (list->units)
     memcpy(list_bytes(heap, &moved), list_bytes(heap, list), list->count * item_size);
   list_free(heap, list);

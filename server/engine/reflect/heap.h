@@ -13,6 +13,14 @@ typedef struct {
   uint32_t free_blocks[HEAP_CLASSES]; /* of 2^n units; each holds the offset of the next */
 } Heap;
 
+/* A block has 2^n units, and is known by its offset. */
+static inline uint32_t heap_units_for(size_t bytes) {
+  return bytes <= HEAP_UNIT ? 1 : 2U << (31 - __builtin_clz((uint32_t)((bytes - 1) / HEAP_UNIT)));
+}
+
+uint32_t heap_take(Heap *heap, uint32_t units); /* it is not cleared */
+void heap_give_back(Heap *heap, uint32_t offset, uint32_t units);
+
 /* Zero is an empty list. To shorten one, lower its count. */
 typedef struct {
   uint32_t count;

@@ -70,7 +70,7 @@ typedef enum {
   KIND_NAMES,   /* Names: a text that lists names */
   KIND_LINES,   /* Text, for text_items */
   KIND_POINTS,  /* Text, for text_points */
-  KIND_DATA,    /* List of char: compact JSON, or nothing for {} */
+  KIND_DATA,    /* Data: see data_field.h */
   KIND_ENTITY,  /* Entity */
   KIND_ANY,     /* Value */
   KIND_CAUSE,   /* Cause; never hashed */

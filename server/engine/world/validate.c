@@ -1,4 +1,5 @@
 /* Asserts every invariant of a World: its tree, its indexes, its pools and its heap. */
+#include "engine/reflect/data_tree.h"
 #include "engine/world/internal.h"
 
 #ifndef NDEBUG
@@ -58,7 +59,11 @@ static uint32_t validate_lists(const World *world, Fields fields, const char *ow
   array_each (field, &fields) {
     const char *items = owner + field->offset;
     uint32_t count = 1;
-    if (field->is_list || field->kind == KIND_DATA) {
+    if (field->kind == KIND_DATA) {
+      Data *data = (void *)items;
+      units += validate_list(world, &data->json) +
+               tree_validate((Tree){(Heap *)&world->heap, data}, data->root);
+    } else if (field->is_list) {
       const List *list = (const void *)items;
       units += validate_list(world, list);
       items = list_bytes(&world->heap, list);

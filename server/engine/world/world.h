@@ -6,6 +6,7 @@
 #pragma once
 
 #include "engine/reflect/caches.h"
+#include "engine/reflect/data.h"
 #include "engine/reflect/engine.h"
 #include "engine/reflect/heap.h"
 #include "engine/reflect/language.h"
