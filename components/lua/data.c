@@ -36,6 +36,17 @@ Datum datum_at(lua_State *lua, int index) {
   }
 }
 
+void datum_push(lua_State *lua, const Datum *datum) {
+  switch (datum->kind) {
+  case DATUM_BOOLEAN: lua_pushboolean(lua, (int)datum->integer); break;
+  case DATUM_INTEGER: lua_pushinteger(lua, datum->integer); break;
+  case DATUM_FLOAT: lua_pushnumber(lua, datum->number); break;
+  case DATUM_ENTITY: handles_push_entity_id(lua, (uint32_t)datum->integer); break;
+  case DATUM_STRING: lua_pushlstring(lua, datum_chars(datum), datum->length); break;
+  default: lua_pushnil(lua);
+  }
+}
+
 bool data_is_key(const Datum *key) {
   if (key->kind != DATUM_STRING) return key->kind != DATUM_TABLE;
   return key->length < DATA_KEY_SIZE - 1 && data_is_text(key->chars, key->length);

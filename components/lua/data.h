@@ -16,6 +16,7 @@ const Buffer *data_encode_in_place_of(lua_State *lua, int index, int original, c
 
 /* A function, a vector, a number that is not finite and the like are given as DATUM_TABLE. */
 Datum datum_at(lua_State *lua, int index);
+void datum_push(lua_State *lua, const Datum *datum); /* DATUM_TABLE is pushed as nil */
 
 /* Whether plain data may hold this string, and have this key. */
 bool data_is_text(const char *chars, size_t length);

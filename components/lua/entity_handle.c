@@ -18,7 +18,7 @@ void handles_push_entity_id(lua_State *lua, uint32_t id) {
 void handles_push_entity(lua_State *lua, Entity entity) { handles_push_entity_id(lua, entity.id); }
 
 uint32_t handles_entity_id(lua_State *lua, int index) {
-  const Owner *owner = luaL_testudata(lua, index, ENTITY_HANDLE);
+  const Owner *owner = handle_of_kind(lua, index, interpreter_of(lua)->entity_handle);
   return owner ? owner->id : 0;
 }
 

@@ -11,6 +11,21 @@ void *handle_push(lua_State *lua, const char *kind, size_t size) {
   return handle;
 }
 
+void *handle_push_kind(lua_State *lua, HandleKind kind, size_t size) {
+  void *handle = lua_newuserdatauv(lua, size, 0);
+  interpreter_push(lua, kind.reference);
+  lua_setmetatable(lua, -2);
+  return handle;
+}
+
+void *handle_of_kind(lua_State *lua, int index, HandleKind kind) {
+  void *handle = lua_touserdata(lua, index);
+  if (!handle || !lua_getmetatable(lua, index)) return NULL;
+  bool fits = lua_topointer(lua, -1) == kind.address;
+  lua_pop(lua, 1);
+  return fits ? handle : NULL;
+}
+
 Entity owner_entity(lua_State *lua, const Owner *owner) {
   invocation_spend(lua, LOOKUP_STEPS);
   Entity entity = lookup_id(invocation_world(lua), owner->id);
@@ -52,7 +67,35 @@ Value handle_convert(lua_State *lua, const Field *field, Value given) {
   return value;
 }
 
+/* 0 and 1 for x and y, 2 and 3 for the same in a list, or else -1. */
+static int axis_number(const Datum *key) {
+  if (key->kind == DATUM_STRING && key->length == 1 && (*key->chars == 'x' || *key->chars == 'y'))
+    return *key->chars - 'x';
+  bool is_index = key->kind == DATUM_INTEGER && (key->integer == 1 || key->integer == 2);
+  return is_index ? (int)key->integer + 1 : -1;
+}
+
+/* Reads an ordinary table that is just {x = 1, y = 2} or {1, 2}, without going through JSON. */
+static bool to_plain_vector(lua_State *lua, int index, Vec2 *vector) {
+  if (!lua_istable(lua, index)) return false;
+  int top = lua_gettop(lua), table = lua_absindex(lua, index), found = 0;
+  bool fits = !lua_getmetatable(lua, table);
+  for (lua_pushnil(lua); fits && lua_next(lua, table); lua_pop(lua, 1)) {
+    Datum key = datum_at(lua, -2);
+    int axis = axis_number(&key);
+    fits = axis >= 0 && lua_type(lua, -1) == LUA_TNUMBER;
+    if (!fits) break;
+    found |= 1 << axis;
+    *(axis % 2 ? &vector->y : &vector->x) = lua_tonumber(lua, -1);
+  }
+  lua_settop(lua, top);
+  return fits && (found == 0x3 || found == 0xC) && isfinite(vector->x + vector->y);
+}
+
 Value handles_check_field(lua_State *lua, int index, const Field *field) {
+  Vec2 vector = {0};
+  if (USES_CACHES && field->kind == KIND_VECTOR && to_plain_vector(lua, index, &vector))
+    return handle_convert(lua, field, value_vector(vector));
   return handle_convert(lua, field, data_to_value(lua, index));
 }
 
@@ -83,7 +126,8 @@ void owner_push_field(lua_State *lua, const Owner *owner, const Field *field, bo
   data_push_value(lua, value);
   if (value.kind == VALUE_VECTOR && can_be_set)
     *(VectorHandle *)lua_touserdata(lua, -1) = (VectorHandle){value.vector, *owner, field};
-  if (lua_istable(lua, -1)) frozen_freeze(lua, -1, FROZEN_COPY, field->key);
+  else if (lua_istable(lua, -1))
+    frozen_freeze(lua, -1, FROZEN_COPY, field->key);
 }
 
 const char *handle_check_key(lua_State *lua) {
@@ -117,19 +161,20 @@ static int handle_to_string(lua_State *lua) {
   return 1;
 }
 
-static void make_metatable(lua_State *lua, const char *name, const luaL_Reg *metamethods) {
+static HandleKind make_metatable(lua_State *lua, const char *name, const luaL_Reg *metamethods) {
   luaL_newmetatable(lua, name);
   luaL_setfuncs(lua, metamethods, 0);
   library_set(lua, "__tostring", handle_to_string);
   lua_pushstring(lua, name);
   lua_setfield(lua, -2, "__metatable");
-  lua_pop(lua, 1);
+  const void *address = lua_topointer(lua, -1);
+  return (HandleKind){luaL_ref(lua, LUA_REGISTRYINDEX), address};
 }
 
 void handles_open(lua_State *lua) {
-  make_metatable(lua, ENTITY_HANDLE, entity_metamethods);
+  interpreter_of(lua)->entity_handle = make_metatable(lua, ENTITY_HANDLE, entity_metamethods);
   make_metatable(lua, COMPONENT_HANDLE, component_metamethods);
-  make_metatable(lua, VECTOR_HANDLE, vector_metamethods);
+  interpreter_of(lua)->vector_handle = make_metatable(lua, VECTOR_HANDLE, vector_metamethods);
   /* The cache of entity handles is weak: a script can't tell a new handle from a collected one. */
   interpreter_push(lua, interpreter_of(lua)->handles);
   lua_newtable(lua);

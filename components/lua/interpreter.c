@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "components/lua/library.h"
+#include "components/lua/lines.h"
 #include "components/lua/module.h"
 #include "components/lua/self.h"
 
@@ -14,16 +15,15 @@ enum {
   MOST_KEPT = 128 << 20, /* past this, the proxies that are kept between calls go */
 };
 
-/* The innermost function of a script that is running on `lua`. */
-static bool find_script_frame(lua_State *lua, lua_Debug *frame) {
-  for (int level = 0; lua_getstack(lua, level, frame); level++)
+bool interpreter_find_frame(lua_State *lua, int level, lua_Debug *frame) {
+  for (; lua_getstack(lua, level, frame); level++)
     if (lua_getinfo(lua, "Sl", frame) && frame->currentline > 0) return true;
   return false;
 }
 
 static void locate_error(Invocation *invocation, lua_State *lua) {
   lua_Debug frame;
-  if (lua && find_script_frame(lua, &frame)) {
+  if (lua && interpreter_find_frame(lua, 0, &frame)) {
     if (strncmp(invocation->error->message, frame.short_src, strlen(frame.short_src)) != 0)
       error_prepend(invocation->error, "%s:%d: ", frame.source + 1, frame.currentline);
   } else if (invocation->module) {
@@ -130,6 +130,13 @@ static void count_steps(lua_State *lua, lua_Debug *running) {
                     MAX_VALUES);
 }
 
+static void count_and_watch(lua_State *lua, lua_Debug *running) {
+  if (running->event == LUA_HOOKCOUNT)
+    count_steps(lua, running);
+  else if (invocation_of(lua)->watch)
+    watch_look(lua, running);
+}
+
 World *invocation_world(lua_State *lua) {
   World *world = invocation_of(lua)->world;
   if (!world)
@@ -156,7 +163,9 @@ Game *invocation_game_to_change(lua_State *lua) {
     invocation_halt(lua, ERROR_INVALID_ARGUMENT,
                     "this hook only reads, and that would change the game; do it in an action");
   invocation_of(lua)->may_refuse = false;
-  return invocation_game(lua);
+  Game *game = invocation_game(lua);
+  if (game_is_traced(game)) lines_report(game, lua);
+  return game;
 }
 
 /* Lua calls it where the error was raised, while the line is still known. */
@@ -188,7 +197,11 @@ bool interpreter_run(Interpreter *interpreter, Invocation *invocation, lua_CFunc
   invocation->error->code = ERROR_NONE;
   lua_State *lua = interpreter->threads[invocation->depth];
   assert(lua_gettop(lua) == 0);
-  lua_sethook(lua, count_steps, LUA_MASKCOUNT, HOOK_PERIOD); /* which starts the count again */
+  /* Setting the hook starts the count again. */
+  if (invocation->watch)
+    lua_sethook(lua, count_and_watch, LUA_MASKCOUNT | LUA_MASKLINE | LUA_MASKRET, HOOK_PERIOD);
+  else
+    lua_sethook(lua, count_steps, LUA_MASKCOUNT, HOOK_PERIOD);
   lua_pushcfunction(lua, on_error);
   lua_pushcfunction(lua, body);
   interpreter->current = invocation;

@@ -30,6 +30,7 @@ typedef struct Module Module;
 typedef struct Invocation Invocation;
 typedef struct Self Self;
 typedef struct Selves Selves;
+typedef struct Watch Watch;
 
 /* One call into Lua: a script's callback, the load of a file, or an expression. */
 struct Invocation {
@@ -46,6 +47,7 @@ struct Invocation {
   bool may_refuse;    /* it carries out an act, and nothing has changed the game since that began */
   bool is_refusal;    /* it was halted by Game.Refuse, whose reason is its `error` */
   bool has_used_game; /* it has read more than the World */
+  Watch *watch;       /* NULL unless a value in its `self` is being explained */
 
   /* Kept by `interpreter_run`. */
   Invocation *outer;
@@ -60,6 +62,12 @@ struct Invocation {
   bool may_escape; /* an outer call's `self` was within its reach */
 };
 
+/* A metatable of the handles that are used most, found without a look-up by name. */
+typedef struct {
+  int reference;
+  const void *address;
+} HandleKind;
+
 struct Interpreter {
   Texts *texts;
   lua_State *main;                     /* runs nothing, so its stack is always free */
@@ -72,6 +80,7 @@ struct Interpreter {
   Map modules_by_file;
   int globals, handles, expressions, builtins; /* tables, by reference in the registry */
   Selves *selves;
+  HandleKind entity_handle, vector_handle;
 
   /* Scratch memory for functions that may not return. */
   Buffer text;
@@ -84,6 +93,9 @@ void interpreter_destroy(Interpreter *interpreter);
 
 /* Runs `body`. Where it fails, the error begins with the file and the line. */
 bool interpreter_run(Interpreter *interpreter, Invocation *invocation, lua_CFunction body);
+
+/* The innermost function of a script that is running on `lua`, from that level outwards. */
+bool interpreter_find_frame(lua_State *lua, int level, lua_Debug *frame);
 
 /* The call under way that holds this component's `self`. NULL if it is no running Script. */
 const Invocation *interpreter_running(const Interpreter *interpreter, const Component *script);

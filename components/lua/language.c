@@ -82,4 +82,29 @@ static bool evaluate(World *world, const Reading *reading, Value *value, Error *
   return ok || error_set(error, own.code, "%.800s, in \"%.150s\".", own.message, source);
 }
 
-const Language lua_language = {load, evaluate, interpreter_destroy, hooks_lint};
+static void list_function(ScriptOutline *outline, const Callback *callback, const char *message) {
+  if (callback->function && callback->last_line > 0)
+    array_push(&outline->functions,
+               (ScriptFunction){callback->label, message, callback->line, callback->last_line});
+}
+
+static bool outline_of(const Game *game, const Component *component, ScriptOutline *outline) {
+  const LuaScript *script = (const void *)component;
+  if (component_id_type(component->id) != TYPE_LUA_SCRIPT || !script->file) return false;
+  const Module *module = module_of(game, script->file);
+  if (!module->asset) return false;
+  *outline = (ScriptOutline){module->asset, script->is_stopped};
+  if (module->problem) return true;
+  array_each (handler, &module->handlers)
+    list_function(outline, handler, handler->label + strlen("on."));
+  array_each (action, &module->action_callbacks) list_function(outline, action, NULL);
+  list_function(outline, &module->clicked, NULL);
+  list_function(outline, &module->update, NULL);
+  static const ScriptHook changing[] = {SCRIPT_HOOK_TOUCHED, SCRIPT_HOOK_UNTOUCHED,
+                                        SCRIPT_HOOK_DAMAGED};
+  for (size_t i = 0; i < COUNT_OF(changing); i++)
+    list_function(outline, &module->hooks[changing[i]], NULL);
+  return true;
+}
+
+const Language lua_language = {load, evaluate, interpreter_destroy, hooks_lint, outline_of};

@@ -6,7 +6,6 @@
 #include "components/lua/proxy.h"
 #include "engine/query/reading.h"
 #include "engine/reflect/data_path.h"
-#include "generated/lua_script.h"
 
 /* Entries that all the watches of a frame may look at. Past that, no line is named. */
 enum { MOST_LOOKS = 20000000 };
@@ -25,8 +24,9 @@ void lines_report(const Game *game, lua_State *lua) {
 }
 
 bool watch_prepare(const Game *game, const LuaScript *script, Watch *watch) {
-  const Reading *reading = game_is_traced(game) ? game->observer->reading : NULL;
-  if (!reading || reading->type != &lua_script_type || reading->id != script->base.entity.id)
+  const Reading *reading = game->observer->reading;
+  if (!reading || reading->type != component_type(game->world, &script->base) ||
+      reading->id != script->base.entity.id)
     return false;
   if (reading->field->get) { /* an output, which any Script of the entity may answer */
     *watch = (Watch){reading->field->by ? game_chars(game, reading->argument) : "score"};

@@ -1,8 +1,8 @@
 /* Tells `game_explain` which line of a script did what. All of it is for traced frames only.
  *
  * A change to the game is reported as it is made. A change to `self` is found by a watch, which
- * looks at the value in question after each line, and so also sees writes to tables that are not yet
- * part of the tree, and those of library functions. */
+ * looks at the value in question after each line, and so also sees writes to tables that are not
+ * yet part of the tree, and those of library functions. */
 #pragma once
 
 #include "components/lua/interpreter.h"

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "components/lua/data.h"
 #include "components/lua/handles.h"
+#include "components/lua/lines.h"
 #include "components/lua/locals.h"
 #include "components/lua/script_call.h"
 #include "components/lua/self.h"
@@ -19,6 +20,7 @@ static int run_request(lua_State *lua) {
   const Request *request = invocation->argument;
   invocation_spend(lua, CALL_COST + invocation->module->locals.count);
   self_begin(lua, request->fills_defaults);
+  if (invocation->watch) watch_look(lua, NULL);
   assert(lua_gettop(lua) == SELF);
   if (request->callback.function) {
     interpreter_push(lua, request->callback.function);
@@ -26,6 +28,7 @@ static int run_request(lua_State *lua) {
     if (request->is_update) lua_pushnumber(lua, invocation->world->game->dt);
     for (int i = 0; i < request->count; i++) data_push_value(lua, request->arguments[i]);
     lua_call(lua, lua_gettop(lua) - 2, request->read_results ? CALL_RESULTS : 0);
+    invocation->watch = NULL;
     invocation->module->called = request->callback;
     if (request->read_results) request->read_results(lua, SELF + 1, request->context);
     lua_settop(lua, SELF);
@@ -70,6 +73,13 @@ static bool invoke(Interpreter *interpreter, Invocation *invocation) {
   return false;
 }
 
+static void trace_call(Game *game, const LuaScript *script, const Module *module,
+                       const Callback *callback) {
+  game_note(game, "%s:%d runs %s", module->asset->path, callback->line, callback->label);
+  game->observer->trace(game->observer, game,
+                        &(Trace){TRACE_CALL, script->base.entity, .name = callback->label});
+}
+
 static bool call(Game *game, LuaScript *script, Module *module, Request request) {
   Invocation *outer = game->interpreter->current;
   Error error;
@@ -87,10 +97,13 @@ static bool call(Game *game, LuaScript *script, Module *module, Request request)
                            .bytes = CALL_BYTES};
   game->act = NULL; /* whatever follows this call comes after a change */
   declared_moves_forget(game);
-  if (request.callback.function)
-    game_note(game, "%s:%d runs %s", module->asset->path, request.callback.line,
-              request.callback.label);
+  Watch watch;
+  if (game_is_traced(game) && request.callback.function) {
+    trace_call(game, script, module, &request.callback);
+    if (watch_prepare(game, script, &watch)) invocation.watch = &watch;
+  }
   bool ok = invoke(game->interpreter, &invocation);
+  if (game_is_traced(game) && !outer) lines_report(game, NULL);
   int64_t used = limit - invocation.steps;
   if (invocation.is_refusal) {
     act_veto(game, error.message);

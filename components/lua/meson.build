@@ -20,6 +20,7 @@ other_sources = files(
   'keys.c',
   'language.c',
   'library.c',
+  'lines.c',
   'locals.c',
   'maths.c',
   'module.c',

@@ -20,14 +20,7 @@ static Datum key_at(lua_State *lua, int index) {
 
 void packed_push(lua_State *lua, const Heap *heap, Packed packed) {
   Datum datum = packed_unpack(heap, packed);
-  switch (datum.kind) {
-  case DATUM_BOOLEAN: lua_pushboolean(lua, (int)datum.integer); break;
-  case DATUM_INTEGER: lua_pushinteger(lua, datum.integer); break;
-  case DATUM_FLOAT: lua_pushnumber(lua, datum.number); break;
-  case DATUM_ENTITY: handles_push_entity_id(lua, (uint32_t)datum.integer); break;
-  case DATUM_STRING: lua_pushlstring(lua, datum_chars(&datum), datum.length); break;
-  default: lua_pushnil(lua);
-  }
+  datum_push(lua, &datum);
 }
 
 static const Heap *heap_of(const Proxy *proxy) { return proxy->self->tree.heap; }

@@ -3,19 +3,20 @@
 #include "components/lua/handle_fields.h"
 
 void handles_push_vector(lua_State *lua, Vec2 vector) {
-  *(VectorHandle *)handle_push(lua, VECTOR_HANDLE, sizeof(VectorHandle)) = (VectorHandle){vector};
+  *(VectorHandle *)handle_push_kind(lua, interpreter_of(lua)->vector_handle, sizeof(VectorHandle)) =
+      (VectorHandle){vector};
 }
 
 bool handles_to_vector(lua_State *lua, int index, Vec2 *vector) {
-  const VectorHandle *handle = luaL_testudata(lua, index, VECTOR_HANDLE);
+  const VectorHandle *handle = handle_of_kind(lua, index, interpreter_of(lua)->vector_handle);
   if (handle) *vector = handle->vector;
   return handle;
 }
 
 static double *axis_of(lua_State *lua, Vec2 *vector) {
   const char *key = handle_check_key(lua);
-  if (!strcmp(key, "x") || !strcmp(key, "1")) return &vector->x;
-  if (!strcmp(key, "y") || !strcmp(key, "2")) return &vector->y;
+  if ((*key == 'x' || *key == '1') && !key[1]) return &vector->x;
+  if ((*key == 'y' || *key == '2') && !key[1]) return &vector->y;
   invocation_fail(lua, "a vector has x and y, and no `%.100s`", key);
 }
 

@@ -54,6 +54,7 @@ engine_sources = files(
   'query/reading_bind.c',
   'reflect/data_field.c',
   'reflect/data_packed.c',
+  'reflect/data_path.c',
   'reflect/data_tree.c',
   'reflect/engine.c',
   'reflect/field.c',

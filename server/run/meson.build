@@ -22,6 +22,7 @@ run_sources = playing_sources + files(
   'explain/diff.c',
   'explain/explain.c',
   'explain/near_miss.c',
+  'explain/script_misses.c',
   'explain/tracer.c',
   'explain/why_not.c',
   'search/answer_json.c',

@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <strings.h>
 
-#include "base/spelling.h"
 #include "engine/game/component_api.h"
+#include "engine/reflect/data_path.h"
 
 static Entity entity_of(const World *world, const Reading *reading) {
   if (reading->source == READ_SYSTEM) return WORLD_ROOT;
@@ -13,7 +13,7 @@ static Entity entity_of(const World *world, const Reading *reading) {
   return lookup_id(world, reading->id);
 }
 
-static Component *component_of(const World *world, const Reading *reading) {
+Component *reading_component(const World *world, const Reading *reading) {
   uint32_t ordinal = 0;
   each_component (component, world, entity_of(world, reading))
     if (component_type(world, component) == reading->type && ordinal++ == reading->ordinal)
@@ -48,7 +48,7 @@ static Value read_whole(World *world, const Reading *reading) {
     return world_language(world)->evaluate(world, reading, &value, NULL) ? value : NO_VALUE;
   }
   if (reading->source == READ_COMPONENT || reading->source == READ_SYSTEM) {
-    const Component *component = component_of(world, reading);
+    const Component *component = reading_component(world, reading);
     if (!component) return NO_VALUE;
     return field_shown(reading->field,
                        component_read(world, component, reading->field, reading->argument));
@@ -69,47 +69,30 @@ static bool is_x(const World *world, const Reading *reading) {
   return strcasecmp(world_chars(world, reading->inside), "x") == 0;
 }
 
-static bool explain_missing_key(json_t *holder, const char *step, size_t length, Error *error) {
-  char wanted[101] = "";
-  memcpy(wanted, step, MIN(length, sizeof wanted - 1));
-  error_fill(error, ERROR_NOT_FOUND, "there is no \"%s\" in it.", wanted);
-  if (json_is_array(holder))
-    error_append(error, " It is a list of %zu, counted from 0.", json_array_size(holder));
-  else if (!json_object_size(holder))
-    error_append(error, json_is_object(holder) || !holder ? " It is empty." : " It is one value.");
-  Nearest nearest = {.wanted = wanted};
-  const char *key;
-  json_t *value;
-  json_object_foreach (holder, key, value) nearest_offer(&nearest, key);
-  return nearest_explain(&nearest, error);
-}
-
-/* Follows "stats.rage" or "choices.0" into data. NULL where that leads nowhere. */
-static json_t *follow_path(json_t *json, const char *path, Error *error) {
-  for (const char *step = path, *end = path; *end; step = end + 1) {
-    char *after_digits;
-    size_t index = strtoul(step, &after_digits, 10);
-    end = string_find_or_end(step, '.');
-    json_t *holder = json;
-    json = json_is_array(json) && after_digits == end
-               ? json_array_get(json, index)
-               : json_object_getn(json, step, (size_t)(end - step));
-    if (json) continue;
-    if (error) explain_missing_key(holder, step, (size_t)(end - step), error);
-    break;
-  }
-  return json;
-}
-
 static Value read_inside_data(Texts *texts, Text data, const char *path) {
   json_t *root = json_loads(text_chars(texts, data), JSON_DECODE_ANY, NULL);
-  Value value = value_from_json(texts, follow_path(root, path, NULL));
+  Value value = value_from_json(texts, data_path_in_json(root, path, NULL));
   json_decref(root);
   return value;
 }
 
+/* The data that a reading looks inside, where that is a tree and need not be written as JSON. */
+static const Data *tree_behind(const World *world, const Reading *reading) {
+  if (reading->source != READ_COMPONENT || !reading->inside || reading->field->get ||
+      reading->field->kind != KIND_DATA)
+    return NULL;
+  const char *component = (const char *)reading_component(world, reading);
+  const Data *data = component ? (const void *)(component + reading->field->offset) : NULL;
+  return USES_CACHES && data && data_field_is_tree(data) ? data : NULL;
+}
+
 static Value read_value(World *world, const Reading *reading) {
   if (reading->scene && reading->scene != world->scene.name) return NO_VALUE;
+  const Data *data = tree_behind(world, reading);
+  if (data)
+    return data_field_value(
+        world->texts, &world->heap,
+        data_path_in_tree(&world->heap, data->root, world_chars(world, reading->inside)));
   Value value = read_whole(world, reading);
   if (value.kind == VALUE_ENTITY &&
       (!entity_exists(world, value.entity) || entity_is_root(value.entity)))
@@ -132,14 +115,14 @@ static const Field *data_behind(const Reading *reading) {
 bool reading_check_path(World *world, const Reading *reading, Error *error) {
   if (reading->source != READ_COMPONENT || reading->scene != world->scene.name) return true;
   const Field *data = data_behind(reading);
-  const Component *component = data ? component_of(world, reading) : NULL;
+  const Component *component = data ? reading_component(world, reading) : NULL;
   Text path = reading->inside ? reading->inside : reading->argument;
   if (!component || !path || reading_get(world, reading).kind != VALUE_NONE) return true;
   Value whole = component_read(world, component, data, 0);
   json_t *root = whole.kind == VALUE_DATA
                      ? json_loads(world_chars(world, whole.text), JSON_DECODE_ANY, NULL)
                      : NULL;
-  bool is_there = follow_path(root, world_chars(world, path), error);
+  bool is_there = data_path_in_json(root, world_chars(world, path), error);
   json_decref(root);
   return is_there || error_within(error, "%.200s reads null: ", world_chars(world, reading->key));
 }
@@ -177,7 +160,8 @@ bool reading_set(World *world, const Reading *reading, Value given, Error *error
   Game *game = world->game;
   const char *key = world_chars(world, reading->key);
   Entity entity = entity_of(world, reading);
-  Component *component = reading->source == READ_COMPONENT ? component_of(world, reading) : NULL;
+  Component *component =
+      reading->source == READ_COMPONENT ? reading_component(world, reading) : NULL;
   Value value;
   if (reading->source == READ_VARIABLE) {
     store_set(&game->variables, game->texts, reading->argument, given);
@@ -213,7 +197,7 @@ bool reading_find_driven(World *world, Entity entity, const char *name, Componen
   *component = NULL;
   *field = NULL;
   if (can_follow && ((*key >= 'a' && *key <= 'z') || !action_find(world, entity, name))) {
-    if (reading.source == READ_COMPONENT) *component = component_of(world, &reading);
+    if (reading.source == READ_COMPONENT) *component = reading_component(world, &reading);
     *field = reading.field;
     return true;
   }

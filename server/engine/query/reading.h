@@ -53,6 +53,9 @@ bool reading_parse_keys(World *world, const json_t *json, Entity entity, Reading
 /* A field of this entity, or with NO_ENTITY of the game. Works on documents, for what they have. */
 bool reading_bind(World *world, Entity entity, const char *field, Reading *reading, Error *error);
 
+/* The component that a READ_COMPONENT is of; NULL where that has gone. */
+Component *reading_component(const World *world, const Reading *reading);
+
 /* NO_VALUE where its entity or component has gone. */
 Value reading_get(World *world, const Reading *reading);
 

@@ -99,8 +99,10 @@ uint64_t datum_hash(const Datum *datum) {
                                      : mix((uint64_t)datum->integer);
 }
 
+uint64_t table_hash(uint64_t sum_of_entries) { return mix(~sum_of_entries); }
+
 uint64_t packed_hash(const Heap *heap, Packed packed) {
-  if (packed_is_table(packed)) return mix(~packed_table(heap, packed)->hash);
+  if (packed_is_table(packed)) return table_hash(packed_table(heap, packed)->hash);
   return is_long(packed) ? block_of(heap, packed)->hash : packed;
 }
 

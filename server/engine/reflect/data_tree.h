@@ -87,6 +87,7 @@ Datum packed_unpack(const Heap *heap, Packed packed);
 uint64_t datum_hash(const Datum *datum);
 uint64_t packed_hash(const Heap *heap, Packed packed);
 uint64_t entry_hash(uint64_t key_hash, uint64_t value_hash);
+uint64_t table_hash(uint64_t sum_of_entries);
 
 /* As JSON. */
 size_t datum_size(const Datum *datum, bool is_exact);

@@ -5,6 +5,19 @@
 
 struct Asset;
 
+/* A function of a script that the engine calls. */
+typedef struct {
+  const char *label;   /* "on.EnemyTurn" */
+  const char *message; /* that it handles, or NULL */
+  int line, last_line;
+} ScriptFunction;
+
+typedef struct {
+  const struct Asset *file;
+  bool is_stopped;
+  Array(ScriptFunction) functions; /* the caller frees it */
+} ScriptOutline;
+
 struct Language {
   /* Compiles a script and runs its top level. Its actions last as long as the game. */
   bool (*load)(Game *game, const char *file, Actions *actions, Error *error);
@@ -17,4 +30,7 @@ struct Language {
 
   /* Reports the likely mistakes in a script that loads. */
   void (*lint)(const Game *game, const struct Asset *script, Checker *checker);
+
+  /* False for a component that is no script, or has no file. */
+  bool (*outline)(const Game *game, const Component *component, ScriptOutline *outline);
 };

@@ -47,6 +47,10 @@ typedef enum {
   TRACE_KEEP,    /* the open steps are what `cause` stands for; `message` if one was sent */
   TRACE_BECAUSE, /* the rest of the open step follows from `cause` */
   TRACE_SCOPED,  /* a scope kept `message` from this component */
+
+  TRACE_CALL,  /* the script of `entity` runs its function `name` */
+  TRACE_LINE,  /* what follows is done by the line `value` of the file `name`; 0 for no line */
+  TRACE_WROTE, /* that line has changed what the observer's `reading` will find in a script */
 } TraceKind;
 
 typedef struct {
@@ -66,4 +70,7 @@ typedef struct Observer Observer;
 struct Observer {
   void (*event)(Observer *observer, const Game *game, const Event *event);
   void (*trace)(Observer *observer, const Game *game, const Trace *trace);
+
+  const Reading *reading; /* that is being explained, if any, */
+  uint64_t looks;         /* and the work that scripts have put into watching it */
 };

@@ -1,5 +1,6 @@
 #include "run/explain/explain.h"
 
+#include "run/explain/script_misses.h"
 #include "run/explain/tracer.h"
 #include "run/explain/why_not.h"
 #include "run/reply_format.h"
@@ -83,6 +84,9 @@ static void print_step(Buffer *out, const Texts *texts, const TracedStep *step) 
   if (step->sent)
     buffer_format(out, "%s sent %.100s", step->kind == STEP_UPDATE ? "" : " and",
                   text_chars(texts, step->sent));
+  if (step->line.number)
+    buffer_format(out, " at %.*s:%d", LONGEST_JSON, text_chars(texts, step->line.file),
+                  step->line.number);
   if (step->note) buffer_format(out, ": %.*s", LONGEST_JSON, text_chars(texts, step->note));
 }
 
@@ -117,6 +121,10 @@ static void write_step(JsonWriter *writer, const Texts *texts, const TracedStep 
     write_truncated(writer, words[step->kind].json_key, text_chars(texts, step->json),
                     LONGEST_JSON);
   if (step->kind == STEP_HEARD) write_text(writer, "sent", texts, step->sent);
+  if (step->line.number) {
+    write_text(writer, "file", texts, step->line.file);
+    write_number(writer, "line", step->line.number);
+  }
   Buffer text = {0};
   print_step(&text, texts, step);
   write_string(writer, "text", buffer_string(&text));
@@ -148,9 +156,12 @@ void explain_reading(JsonWriter *writer, Run *run, const Reading *reading, Progr
   TracedChange change = {0};
   if (trace_change(&run->head, &run->recording, frame, reading, &change)) {
     write_change(writer, run, frame, &change);
+    /* A script's values are all given as it starts, so for them that is no answer. */
+    if (!frame && run->frame && script_is_read(run->head.game->world, reading))
+      why_not_write(writer, run, reading, "changed again", progress);
   } else {
     write_null(writer, "frame");
-    why_not_write(writer, run, reading, progress);
+    why_not_write(writer, run, reading, "changed", progress);
   }
   array_free(&change.steps);
 }

@@ -3,6 +3,7 @@
 #include "base/spelling.h"
 #include "engine/edit/reference.h"
 #include "engine/reflect/field.h"
+#include "run/explain/script_misses.h"
 
 /* Who could change it */
 
@@ -70,10 +71,12 @@ static void add_listener(NearMisses *misses, const World *world, const Component
   array_each (property, &component_type(world, component)->properties) {
     Text message = property->hears ? component_get(world, component, property).text : 0;
     if (message && misses->count < MOST_NEAR_MISSES)
-      misses->items[misses->count++] =
-          (NearMiss){component->entity.id, entity_node(world, component->entity)->name,
-                     component_type(world, component), message,
-                     .from = property_text(world, component, "from")};
+      misses->items[misses->count++] = (NearMiss){component->entity.id,
+                                                  entity_node(world, component->entity)->name,
+                                                  component_type(world, component),
+                                                  message,
+                                                  .kind = MISS_NEVER_SENT,
+                                                  .from = property_text(world, component, "from")};
   }
 }
 
@@ -88,7 +91,10 @@ static NearMisses find_listeners(World *world, const Reading *reading) {
       references_in_component(world, component, (Visitor){rate_reference, &rating});
     if (rating.relevance) add_listener(&by_relevance[rating.relevance], world, component);
   }
-  return by_relevance[by_relevance[AFFECTS_FIELD].count ? AFFECTS_FIELD : AFFECTS_ENTITY];
+  NearMisses misses =
+      by_relevance[by_relevance[AFFECTS_FIELD].count ? AFFECTS_FIELD : AFFECTS_ENTITY];
+  script_misses_add(&misses, world, reading);
+  return misses;
 }
 
 /* What became of their messages */
@@ -114,7 +120,7 @@ static const NearMiss *end_of(const NearMisses *misses) { return misses->items +
 static void raise_to(Watch *watch, const Game *game, MissKind kind, const Entity *listener) {
   if (game->world->scene.name != watch->scene) return;
   for (NearMiss *miss = watch->misses.items; miss < end_of(&watch->misses); miss++) {
-    if (kind <= miss->kind || (listener && listener->id != miss->id) ||
+    if (kind <= miss->kind || !miss->message || (listener && listener->id != miss->id) ||
         !text_same(game->texts, miss->message, watch->latest.message))
       continue;
     /* Events name the entity that heard, which may have been another of its components. */
@@ -141,13 +147,31 @@ static void watch_event(Observer *observer, const Game *game, const Event *event
   Watch *watch = CONTAINER_OF(observer, Watch, observer);
   if (event->type == EVENT_MESSAGE) note_message(watch, game, event);
   if (event->type == EVENT_HEARD) raise_to(watch, game, MISS_HEARD, &event->entity);
-  for (NearMiss *miss = watch->misses.items; miss < end_of(&watch->misses); miss++)
-    if (event->type == EVENT_WARNING && event->entity.id == miss->id && !miss->warning)
-      miss->warning = text_of(game->texts, event->sentence);
+  for (NearMiss *miss = watch->misses.items; miss < end_of(&watch->misses); miss++) {
+    if (event->type != EVENT_WARNING || event->entity.id != miss->id) continue;
+    bool is_stop = miss->kind == MISS_STOPPED && strstr(event->sentence, "is stopped");
+    if (miss->warning &&
+        !(is_stop && strstr(event->sentence, world_chars(game->world, miss->file))))
+      continue;
+    miss->warning = text_of(game->texts, event->sentence);
+    if (is_stop) miss->nearest.frame = game->state.frame;
+  }
+}
+
+static void note_call(Watch *watch, const Game *game, const Trace *trace) {
+  for (NearMiss *miss = watch->misses.items; miss < end_of(&watch->misses); miss++) {
+    if (miss->kind != MISS_NEVER_CALLED || miss->id != trace->entity.id ||
+        game->world->scene.name != watch->scene ||
+        strcmp(world_chars(game->world, miss->function), trace->name) != 0)
+      continue;
+    miss->kind = MISS_RAN;
+    miss->nearest.frame = game->state.frame;
+  }
 }
 
 static void watch_trace(Observer *observer, const Game *game, const Trace *trace) {
   Watch *watch = CONTAINER_OF(observer, Watch, observer);
+  if (trace->kind == TRACE_CALL) note_call(watch, game, trace);
   if (trace->kind == TRACE_SCOPED) raise_to(watch, game, MISS_OUT_OF_SCOPE, &trace->entity);
   if (trace->kind == TRACE_DELIVERY) raise_to(watch, game, MISS_OTHER_SENDER, &trace->entity);
 }

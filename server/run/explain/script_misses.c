@@ -107,11 +107,20 @@ bool script_sends(const World *world, const Component *component, Text message) 
   if (!world_language(world)->outline(world->game, component, &outline)) return false;
   array_free(&outline.functions);
   size_t length = text_length(world->texts, message);
-  for (Passage rest = whole(outline.file); (rest.start = find_word(rest, "Send", strlen("Send")));) {
+  for (Passage rest = whole(outline.file);
+       (rest.start = find_word(rest, "Send", strlen("Send")));) {
     const char *quote = rest.start + strspn(rest.start, "( \t");
     if ((*quote == '"' || *quote == '\'') &&
         !strncasecmp(quote + 1, world_chars(world, message), length) && quote[length + 1] == *quote)
       return true;
   }
   return false;
+}
+
+bool script_is_read(const World *world, const Reading *reading) {
+  const Component *component = reading->type ? reading_component(world, reading) : NULL;
+  ScriptOutline outline = {0};
+  bool is_script = component && world_language(world)->outline(world->game, component, &outline);
+  array_free(&outline.functions);
+  return is_script;
 }

@@ -8,3 +8,5 @@ void script_misses_add(NearMisses *misses, World *world, const Reading *reading)
 
 /* Whether a component is a script whose file sends that message by its name. */
 bool script_sends(const World *world, const Component *component, Text message);
+
+bool script_is_read(const World *world, const Reading *reading);

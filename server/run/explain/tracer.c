@@ -14,6 +14,11 @@ typedef struct {
   bool has_value, has_changed;
   Value value;
   Text printed; /* `value`, while an entity that it holds still had a name */
+
+  /* A script may write several times between two samples. */
+  Value peeked;        /* as its latest line began */
+  SourceLine writer;   /* that last changed it since the sample */
+  size_t writer_depth; /* the steps that were open, if the script itself named that line */
 } Tracer;
 
 static Text keep_scratch(Tracer *tracer, const Game *game) {
@@ -35,9 +40,30 @@ static Text print_act(Tracer *tracer, const Game *game, const Act *act) {
   return keep_scratch(tracer, game);
 }
 
+static void find_writer(Tracer *tracer, Value value) {
+  if (!tracer->writer_depth && !value_equal(value, tracer->peeked))
+    tracer->writer = tracer->open.count ? array_last(&tracer->open).line : (SourceLine){0};
+  tracer->peeked = value;
+}
+
+static void note_line(Tracer *tracer, const Game *game, const Trace *trace) {
+  if (!tracer->open.count) return;
+  SourceLine line = {text_of(game->texts, trace->name), (int)trace->value.number};
+  bool is_read = tracer->reading && tracer->has_value && game->world == array_last(&game->stack);
+  if (trace->kind == TRACE_LINE) {
+    if (is_read && array_last(&tracer->open).line.number)
+      find_writer(tracer, reading_get(game->world, tracer->reading));
+    array_last(&tracer->open).line = line;
+  } else if (is_read) {
+    tracer->writer = line;
+    tracer->writer_depth = tracer->open.count;
+  }
+}
+
 static void sample_reading(Tracer *tracer, const Game *game) {
   if (game->world != array_last(&game->stack)) return; /* readings are of the top World */
   Value value = reading_get(game->world, tracer->reading);
+  find_writer(tracer, value);
   if (tracer->has_value && value_equal(value, tracer->value)) return;
   Text printed = print_value(tracer, game, value);
   if (tracer->has_value) {
@@ -45,7 +71,9 @@ static void sample_reading(Tracer *tracer, const Game *game) {
     tracer->change->from = tracer->printed;
     tracer->change->to = printed;
     array_assign(tracer->kept, &tracer->open);
+    if (tracer->kept->count) array_last(tracer->kept).line = tracer->writer;
   }
+  tracer->writer_depth = 0;
   tracer->has_value = true;
   tracer->value = value;
   tracer->printed = printed;
@@ -92,6 +120,8 @@ static void keep_sending(Tracer *tracer, const Game *game, const Message *messag
 
 static void on_trace(Observer *observer, const Game *game, const Trace *trace) {
   Tracer *tracer = CONTAINER_OF(observer, Tracer, observer);
+  if (trace->kind == TRACE_LINE || trace->kind == TRACE_WROTE) note_line(tracer, game, trace);
+  if (trace->kind >= TRACE_CALL) return;
   if (tracer->reading && game->world && (tracer->has_value || trace->kind == TRACE_START))
     sample_reading(tracer, game);
   if (trace->kind < TRACE_LEAVE) {
@@ -100,7 +130,7 @@ static void on_trace(Observer *observer, const Game *game, const Trace *trace) {
   } else if (!tracer->open.count) {
     return;
   } else if (trace->kind == TRACE_LEAVE) {
-    tracer->open.count--;
+    if (tracer->open.count-- == tracer->writer_depth) tracer->writer_depth = 0;
   } else if (trace->kind == TRACE_NOTE) {
     array_last(&tracer->open).note = text_of(game->texts, trace->name);
   } else if (trace->kind == TRACE_BECAUSE && trace->cause.serial) {
@@ -115,7 +145,7 @@ static void play(Tracer *tracer, Playhead *head, const Recording *recording, int
   Game *game = head->game;
   if (frame) playhead_seek(head, recording, frame - 1);
   if (frame && tracer->reading) sample_reading(tracer, game);
-  tracer->observer.trace = on_trace;
+  tracer->observer = (Observer){.trace = on_trace, .reading = tracer->reading};
   game->observer = &tracer->observer;
   if (frame)
     playhead_step(head, recording, NULL);

@@ -16,6 +16,11 @@ typedef enum {
 } TracedKind;
 
 typedef struct {
+  Text file;
+  int number; /* 0 for none */
+} SourceLine;
+
+typedef struct {
   TracedKind kind;
   int32_t frame;
   uint32_t id; /* of its entity; 0 for none */
@@ -26,6 +31,7 @@ typedef struct {
   Text note;                 /* the latest that it made */
   Text sent;                 /* the message that it was sending at that moment */
   Cause cause;               /* where it does not follow from the step around it */
+  SourceLine line;           /* of a script, that was running at that moment */
 } TracedStep;
 
 typedef Array(TracedStep) TracedSteps; /* the outermost first */

@@ -2,7 +2,7 @@
 
 #include "base/spelling.h"
 #include "engine/edit/reference.h"
-#include "run/explain/near_miss.h"
+#include "run/explain/script_misses.h"
 #include "run/reply_format.h"
 
 enum { MOST_SENDERS = 4, LONGEST_VALUE = 4000 };
@@ -56,6 +56,10 @@ static SenderSearch find_senders(World *world, Text message) {
   note_team(&search, &(Reference){NAMES_TEAM, .name = TEXT_PLAYER});
   references_in_world(world, (Visitor){note_team, &search});
   references_in_world(world, (Visitor){note_sender, &search});
+  for (Component *component = NULL; (component = references_next_component(world, component));)
+    if (search.count < MOST_SENDERS && script_sends(world, component, message))
+      search.senders[search.count++] = (Reference){
+          .component = component, .field = component_type(world, component)->properties.items};
   array_free(&search.teams);
   map_free(&search.has_team);
   return search;
@@ -98,11 +102,29 @@ static void print_sending(Buffer *out, const World *world, const SentMessage *se
   buffer_format(out, " at frame %d", sending->frame);
 }
 
-static void print_miss(Buffer *out, const World *world, const NearMiss *miss,
-                       const SenderSearch *search) {
-  print_subject(out, world_chars(world, miss->name), miss->id, miss->type);
+static bool was_never_sent(const NearMiss *miss) {
+  return miss->kind == MISS_NEVER_SENT || miss->kind == MISS_SIMILAR_NAME;
+}
+
+static void print_script(Buffer *out, const World *world, const NearMiss *miss) {
+  if (miss->kind == MISS_STOPPED) {
+    buffer_format(out, " had stopped, at frame %d.", miss->nearest.frame);
+    return;
+  }
+  buffer_format(out, " has %.100s (%.200s:%d), which ", world_chars(world, miss->function),
+                world_chars(world, miss->file), miss->line);
+  if (miss->kind == MISS_RAN)
+    buffer_format(out, "first ran at frame %d, but the value stayed the same.",
+                  miss->nearest.frame);
+  else
+    buffer_add_string(out, miss->kind == MISS_HEARD ? "ran." : "never ran.");
+}
+
+static void print_waiting(Buffer *out, const World *world, const NearMiss *miss,
+                          const SenderSearch *search) {
+  if (miss->file) buffer_add_string(out, " It");
   buffer_format(out, " waits for \"%.100s\", which was ", world_chars(world, miss->message));
-  buffer_add_string(out, miss->kind <= MISS_SIMILAR_NAME ? "never sent" : "sent ");
+  buffer_add_string(out, was_never_sent(miss) ? "never sent" : "sent ");
   if (miss->kind == MISS_SIMILAR_NAME)
     buffer_format(out, "; the similar name \"%.100s\" was, ",
                   world_chars(world, miss->nearest.message));
@@ -120,30 +142,49 @@ static void print_miss(Buffer *out, const World *world, const NearMiss *miss,
   else if (miss->kind == MISS_HEARD)
     buffer_add_string(out, ". It heard that, but the value stayed the same");
   buffer_add_char(out, '.');
-  if (miss->kind <= MISS_SIMILAR_NAME) print_senders(out, search);
+  if (was_never_sent(miss)) print_senders(out, search);
+}
+
+static void print_miss(Buffer *out, const World *world, const NearMiss *miss,
+                       const SenderSearch *search) {
+  print_subject(out, world_chars(world, miss->name), miss->id, miss->type);
+  if (miss->file) print_script(out, world, miss);
+  if (miss->message) print_waiting(out, world, miss, search);
   if (miss->warning) buffer_format(out, " It warned: %.300s", world_chars(world, miss->warning));
 }
 
 static void write_miss(JsonWriter *writer, const World *world, const NearMiss *miss,
                        const SenderSearch *search) {
   static const char *const reasons[] = {
-      [MISS_NEVER_SENT] = "never_sent",       [MISS_SIMILAR_NAME] = "similar_name",
-      [MISS_NOT_LISTENING] = "not_listening", [MISS_OUT_OF_SCOPE] = "out_of_scope",
-      [MISS_OTHER_SENDER] = "other_sender",   [MISS_HEARD] = "heard",
+      [MISS_NEVER_SENT] = "never_sent",
+      [MISS_SIMILAR_NAME] = "similar_name",
+      [MISS_NOT_LISTENING] = "not_listening",
+      [MISS_OUT_OF_SCOPE] = "out_of_scope",
+      [MISS_OTHER_SENDER] = "other_sender",
+      [MISS_HEARD] = "heard",
+      [MISS_RAN] = "ran",
+      [MISS_NEVER_CALLED] = "never_called",
+      [MISS_STOPPED] = "stopped",
   };
   write_object(writer, NULL);
   write_string(writer, "reason",
                miss->kind == MISS_OTHER_SENDER && !miss->from ? "ignored" : reasons[miss->kind]);
   write_entity_named(writer, "entity", miss->id, world_chars(world, miss->name));
   write_string(writer, "component", miss->type->name);
-  write_string(writer, "message", world_chars(world, miss->message));
-  if (miss->kind != MISS_NEVER_SENT) write_number(writer, "frame", miss->nearest.frame);
+  if (miss->file) write_string(writer, "file", world_chars(world, miss->file));
+  if (miss->function) {
+    write_number(writer, "line", miss->line);
+    write_string(writer, "function", world_chars(world, miss->function));
+  }
+  if (miss->message) write_string(writer, "message", world_chars(world, miss->message));
+  if (miss->kind != MISS_NEVER_SENT && miss->kind != MISS_NEVER_CALLED)
+    write_number(writer, "frame", miss->nearest.frame);
   if (miss->kind == MISS_SIMILAR_NAME)
     write_string(writer, "sent", world_chars(world, miss->nearest.message));
   if (miss->nearest.sender)
     write_entity_named(writer, "sender", miss->nearest.sender,
                        world_chars(world, miss->nearest.sender_name));
-  if (miss->kind <= MISS_SIMILAR_NAME) {
+  if (was_never_sent(miss)) {
     write_array(writer, "wouldBeSentBy");
     for (const Reference *sender = search->senders; sender < search->senders + search->count;
          sender++)
@@ -154,7 +195,8 @@ static void write_miss(JsonWriter *writer, const World *world, const NearMiss *m
   write_object_end(writer);
 }
 
-void why_not_write(JsonWriter *writer, Run *run, const Reading *reading, Progress progress) {
+void why_not_write(JsonWriter *writer, Run *run, const Reading *reading, const char *verb,
+                   Progress progress) {
   NearMisses misses = near_misses_find(run, reading, progress);
   World *world = run->head.game->world;
   Buffer text = {0};
@@ -162,12 +204,12 @@ void why_not_write(JsonWriter *writer, Run *run, const Reading *reading, Progres
   write_truncated(writer, "value", buffer_string(&text), LONGEST_VALUE);
 
   text.length = 0;
-  buffer_format(&text, "It has not changed up to frame %d.", run->frame);
+  buffer_format(&text, "It has not %s up to frame %d.", verb, run->frame);
   if (!misses.count) buffer_add_string(&text, " No component waits for a message to change it.");
   write_array(writer, "nearMisses");
   for (const NearMiss *miss = misses.items; miss < misses.items + misses.count; miss++) {
     SenderSearch search =
-        miss->kind <= MISS_SIMILAR_NAME ? find_senders(world, miss->message) : (SenderSearch){0};
+        was_never_sent(miss) ? find_senders(world, miss->message) : (SenderSearch){0};
     buffer_add_char(&text, ' ');
     print_miss(&text, world, miss, &search);
     write_miss(writer, world, miss, &search);

@@ -5,5 +5,7 @@
 #include "run/progress.h"
 #include "run/run.h"
 
-/* Writes `value`, `whyNot` and `nearMisses`. `run` comes from `run_copy`. */
-void why_not_write(JsonWriter *writer, Run *run, const Reading *reading, Progress progress);
+/* Writes `value`, `whyNot` and `nearMisses`. `run` comes from `run_copy`. The sentence begins
+ * "It has not", and goes on with `verb`. */
+void why_not_write(JsonWriter *writer, Run *run, const Reading *reading, const char *verb,
+                   Progress progress);

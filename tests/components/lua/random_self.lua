@@ -79,7 +79,7 @@ local function play(self, salt)
     function(t) t[key()] = value(t, 0) end,
     function(t) t[key()] = nil end,
     function(t) rawset(t, key(), value(t, 0)) end,
-    function(t) see(t[key()], rawget(t, key()), getmetatable(t), t == some_table()) end,
+    function(t) see(t[key()], rawget(t, key()), t ~= self and getmetatable(t), t == some_table()) end,
     function(t) for k, v in pairs(t) do see(k, v) end end,
     function(t) for i, v in ipairs(t) do see(i, v) end end,
     function(t) see(next(t, key())) end,
