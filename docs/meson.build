@@ -21,6 +21,7 @@ help_pages = files(
   'tiled.md',
   'seats.md',
   'pictures.md',
+  'effects.md',
   'sound.md',
   'seeing.md',
   'inspector.md',

@@ -28,10 +28,20 @@ void camera_draw(const Game *game, Entity self, const Camera *camera, DrawList *
   draw_camera(list, centre_of(game, self, camera), camera->size, camera->background);
 }
 
-bool camera_sees(const Game *game, Rect box) {
+static const MapFrame *shown_frame(const Game *game) {
   const MapFrame *frame = map_frame_first(game);
   while (frame && !game_shows(game, frame->base.entity)) frame = map_frame_next(game, frame);
-  double aspect = (frame && frame->stretch > 0 ? frame->stretch : 1) * SCREEN_WIDTH / SCREEN_HEIGHT;
+  return frame;
+}
+
+double camera_stretch(const Game *game) {
+  const MapFrame *frame = shown_frame(game);
+  return frame && frame->stretch > 0 ? frame->stretch : 1;
+}
+
+bool camera_sees(const Game *game, Rect box) {
+  const MapFrame *frame = shown_frame(game);
+  double aspect = camera_stretch(game) * SCREEN_WIDTH / SCREEN_HEIGHT;
   bool has_camera = false;
   for (Camera *camera = camera_first(game); camera; camera = camera_next(game, camera)) {
     if (!game_shows(game, camera->base.entity)) continue;

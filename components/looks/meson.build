@@ -1,6 +1,7 @@
 behaviours = {
   'Camera': 'camera',
   'MapFrame': 'map_frame',
+  'Screen': 'screen',
   'Shape': 'figure',
   'Sprite': 'sprite',
 }

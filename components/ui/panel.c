@@ -10,6 +10,7 @@
 #define PUT_IT_IN_VIEW " Move it into view, or inside the entity that the Camera follows."
 
 static bool is_in_view(const Game *game, Entity self, const Panel *panel) {
+  if (game_is_pinned(game, self)) return true;
   return camera_sees(game, affine_bounds(entity_to_world(game->world, self),
                                          rect_around(vec2(0, 0), panel->size)));
 }

@@ -176,6 +176,7 @@ void list_json_write(JsonWriter *writer, const DrawList *list, const Content *co
   write_number(writer, "stretch", list->stretch);
   write_color(writer, "background", list->background);
   write_color(writer, "fade", list->fade);
+  write_flag(writer, "pins", list->has_pins);
   write_amount(writer, "leftOut", (double)list->left_out);
 
   json_t *used = json_object();

@@ -190,6 +190,15 @@ test('a_preset_is_created_and_selected', async () => {
   assert.equal((await server.call('entity_find', {scene, component: 'Deck'})).total, 1);
 });
 
+test('a_pinned_button_is_clicked_where_it_shows', async () => {
+  await open([camera, {name: 'Go', components: [{type: 'Button', size: [1, 0.4], action: 'Send', message: 'Score'}, {type: 'Counter'}, {type: 'Screen', anchor: 'BottomRight'}]}]);
+  const game = await play();
+  const {x, y, width, height} = await inspector.canvas.boundingBox();
+  const unit = Math.min(width / 16, height / 9);
+  await page.mouse.click(x + width - 0.8 * unit, y + height - 0.5 * unit);
+  await becomes(() => game.read('Go', 'Counter.value'), 1);
+});
+
 test('a_scripts_moves_are_made_by_a_click_a_drag_and_a_button', async () => {
   server.writeFiles({
     'Scripts/Steps.lua': `local STEPS = {{click = "Box"}, {drag = "Box", to = "Goal"}, {label = "Done"}}

@@ -47,6 +47,7 @@ const scenes = {
   circle: [[one(shape('Circle'))], SMOOTH],
   polygon: [[one(shape('Polygon', {points: zigzag, cornerRadius: 0.3}))], SMOOTH],
   line: [[one(shape('Line', {points: zigzag, cornerRadius: 1}))], SMOOTH],
+  screen: [[one([hero(), {type: 'Screen', anchor: 'BottomRight', margin: 0.5}])], {camera: [31, 7], lens: {size: 9}}],
   star: [[one(shape('Star', {fill: '#FF000080'}), {scale: [1.5, 1]})], SMOOTH],
 };
 

@@ -163,7 +163,7 @@ void draw_entity_tint(DrawList *list, Color tint); /* multiplies every colour */
 void draw_entity_moved(DrawList *list,
                        Affine affine); /* in its own coordinates: a shake, a swell */
 
-typedef enum { LIFT_NONE, LIFT_MOVING, LIFT_HELD, LIFT_PANEL } Lift;
+typedef enum { LIFT_NONE, LIFT_PINNED, LIFT_MOVING, LIFT_HELD, LIFT_PANEL } Lift;
 void draw_entity_lift(DrawList *list, Lift lift); /* over all that is lifted less */
 
 /* Its children are not drawn, or even visited, but for those that `draw_child` then names, in the

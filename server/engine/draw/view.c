@@ -114,6 +114,26 @@ static void note_entity(DrawList *list, const Game *game, DrawnEntity *drawn, bo
   }
 }
 
+/* Puts a pinned entity where it shows. False where this walk leaves it out, for it has no say in
+ * the area that it is pinned to. A picture that is focused on it shows it where it stands. */
+static bool follow_pin(DrawList *list, const Game *game, Entity entity, InheritedStyle *style) {
+  const World *world = game->world;
+  const Component *component = component_find_in(world, entity, game->engine->with.pin, 0);
+  if (!component) return true;
+  Entity focus = list->options.focus;
+  if (entity_exists(world, focus) && entity_is_inside(world, focus, entity)) return true;
+  if (list->is_measuring) {
+    style->to_world.origin = vec2(0, 0);
+    return entity_equal(entity, list->measured);
+  }
+  Pin pin = {list->area};
+  component_type(world, component)->hooks.pin(game, component, &pin);
+  style->to_world = pin.pose;
+  style->lift = MAX(style->lift, LIFT_PINNED);
+  list->has_pins = true;
+  return true;
+}
+
 static void visit(DrawList *list, const Game *game, Entity entity, InheritedStyle style,
                   bool is_in_focus) {
   const World *world = game->world;
@@ -124,6 +144,7 @@ static void visit(DrawList *list, const Game *game, Entity entity, InheritedStyl
   DrawnEntity drawn = {.entity = entity, .parent_to_world = style.to_world};
   style.to_world = affine_combine(
       style.to_world, affine_make(entity_position(world, entity), node->rotation, node->scale));
+  if (!follow_pin(list, game, entity, &style)) return;
   drawn.position = style.to_world.origin;
   is_in_focus = is_in_focus || entity_equal(entity, list->options.focus);
 
@@ -148,8 +169,8 @@ static void visit(DrawList *list, const Game *game, Entity entity, InheritedStyl
   list->chosen.count = first_chosen;
 }
 
-static void walk(DrawList *list, const Game *game) {
-  visit(list, game, WORLD_ROOT, (InheritedStyle){AFFINE_IDENTITY, COLOR_WHITE, LIFT_NONE}, false);
+static void walk(DrawList *list, const Game *game, Entity top) {
+  visit(list, game, top, (InheritedStyle){AFFINE_IDENTITY, COLOR_WHITE, LIFT_NONE}, false);
 }
 
 /* Choosing the area. */
@@ -213,19 +234,49 @@ static void choose_area(DrawList *list, const Game *game) {
   list->area = rect_around(rect_centre(wanted), size);
 }
 
-void view_build(DrawList *list, const Game *game, const ViewOptions *options) {
-  assert(!list->items.count && !list->entities.count);
-  list->options = *options;
+/* The first walk. A frame may ask for it, and what the hooks read is then no read of the rules. */
+static void measure(DrawList *list, const Game *game, Entity top) {
+  World *world = game->world;
+  Reads *reads = world->reads;
+  assert(!world->is_being_measured);
+  world->reads = NULL;
+  world->is_being_measured = true;
+  list->measured = top;
   list->content = game->content;
   list->viewer = game->viewer;
   list->background = DEFAULT_BACKGROUND;
   list->stretch = 1;
   list->is_measuring = true;
-  walk(list, game);
+  walk(list, game, top);
+  world->is_being_measured = false;
+  world->reads = reads;
+}
+
+Rect view_own_area(const Game *game) {
+  DrawList list = {.options.width = DEFAULT_VIEW_WIDTH};
+  measure(&list, game, WORLD_ROOT);
+  choose_area(&list, game);
+  Rect area = list.area;
+  view_free(&list);
+  return area;
+}
+
+Rect view_measure(const Game *game, Entity entity) {
+  DrawList list = {0};
+  measure(&list, game, entity);
+  Rect box = list.found.drawn;
+  view_free(&list);
+  return box;
+}
+
+void view_build(DrawList *list, const Game *game, const ViewOptions *options) {
+  assert(!list->items.count && !list->entities.count);
+  list->options = *options;
+  measure(list, game, WORLD_ROOT);
   choose_area(list, game);
   list->is_measuring = false;
   gestures_gather(list, game);
-  walk(list, game);
+  walk(list, game, WORLD_ROOT);
   gestures_draw_buttons(list, game);
   list->fade = color_faded(game->state.fade.color, game_fade_level(game));
   view_sort(list);

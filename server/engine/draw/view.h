@@ -103,12 +103,14 @@ struct DrawList {
   Array(DrawItem) items;       /* in the order of painting */
   Array(DrawnEntity) entities; /* in tree order */
   size_t left_out;
+  bool has_pins; /* what a click is on then depends on `area` */
   Arena arena;
 
   /* While it is being built. */
   ViewOptions options;
   const Content *content;
   Text viewer;
+  Entity measured;   /* by `view_measure` */
   bool is_measuring; /* the first walk, which finds the area and keeps no item */
   struct {
     Affine transform;
@@ -137,6 +139,12 @@ struct DrawList {
 /* Fills a zeroed list with the game's top World. It changes nothing in the game but caches. */
 void view_build(DrawList *list, const Game *game, const ViewOptions *options);
 void view_free(DrawList *list);
+
+/* What the game shows of the world in a picture of the shape that suits it. */
+Rect view_own_area(const Game *game);
+
+/* The box around what an entity draws, with all inside it, were it at (0, 0) with no parent. */
+Rect view_measure(const Game *game, Entity entity);
 
 /* Points the pen at the overlay, in the world's coordinates, for adding to a finished list.
  * `view_sort` then puts what was added in its place. */

@@ -63,8 +63,10 @@ static Verdict perform_pointer(Game *game, Act act) {
   World *world = game->world;
   bool is_drag = act.type == ACT_DRAG;
   Entity *under = is_drag ? &act.to : &act.entity;
+  game->state.button.area = picking_area(game, act.area);
   if (!act.has_position)
-    act.position = entity_world_position(world, *under);
+    act.position = game_is_pinned(game, *under) ? game_shown_pose(game, *under).origin
+                                                : entity_world_position(world, *under);
   else if (!under->slot)
     *under = game_pick(game, act.position, is_drag ? act.entity : NO_ENTITY);
   pointer_apply(game, &act);
@@ -86,6 +88,9 @@ static Verdict perform_pointer(Game *game, Act act) {
   if (gesture != VERDICT_IGNORED) return gesture;
   if (game->declared->has_rules) return act_refuse(game, "That makes no move now.");
   if (game_is_paused(game)) return act_refuse(game, "%s", ACT_PAUSED);
+  if (!act.entity.slot && rect_has_area(game->state.button.area) && !rect_has_area(act.area))
+    return act_refuse(game, "There is nothing to click there. For what is pinned to a picture of "
+                            "another shape or time, give that picture's \"area\" too.");
   if (!act.entity.slot) return act_refuse(game, "There is nothing to click there.");
   return act_refuse(game,
                     is_drag ? "\"%.100s\" can't be dragged; only a card in a hand can."
@@ -97,9 +102,13 @@ static Verdict perform_pointer(Game *game, Act act) {
 static Verdict perform_point(Game *game, Act act) {
   if (!act.has_position && !act.entity.slot) {
     act.position = game->state.pointer;
+    act.area = game->state.button.area;
     act.has_position = true;
   }
-  if (act.button == POINT_DOWN && act.has_position) act.entity = gesture_piece_at(game, &act);
+  if (act.button == POINT_DOWN && act.has_position) {
+    game->state.button.area = picking_area(game, act.area);
+    act.entity = gesture_piece_at(game, &act);
+  }
   Act drag;
   if (!pointer_drags(game, &act, &drag) || perform_pointer(game, drag) != VERDICT_TAKEN)
     return perform_pointer(game, act);

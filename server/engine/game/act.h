@@ -27,6 +27,7 @@ struct Act {
   Entity entity; /* clicked, pointed at, dragged, walked to, acted on, or sending */
   Entity to;     /* of a drag */
   Vec2 position; /* in the world; of a drag, where it ends */
+  Rect area;     /* what the picture showed of the world; empty for the game's own view */
   bool has_position;
   bool keeps_hold;                                      /* a drag that does not drop */
   int32_t frames;                                       /* of a press; 0 is 1 */

@@ -10,16 +10,16 @@
 typedef struct {
   const char *type;
   const char *name, *entity, *value;
-  const char *others[3];
+  const char *others[4];
 } Shape;
 
 static const Shape shapes[] = {
     [ACT_PRESS] = {"press", .name = "action", .others = {"frames"}},
     [ACT_HOLD] = {"hold", .name = "action"},
     [ACT_RELEASE] = {"release", .name = "action"},
-    [ACT_CLICK] = {"click", .entity = "entity", .others = {"position"}},
-    [ACT_POINT] = {"point", .entity = "entity", .others = {"position", "down"}},
-    [ACT_DRAG] = {"drag", .entity = "entity", .others = {"to", "position", "drop"}},
+    [ACT_CLICK] = {"click", .entity = "entity", .others = {"position", "area"}},
+    [ACT_POINT] = {"point", .entity = "entity", .others = {"position", "down", "area"}},
+    [ACT_DRAG] = {"drag", .entity = "entity", .others = {"to", "position", "drop", "area"}},
     [ACT_WALK] = {"walk", .entity = "entity", .others = {"position"}},
     [ACT_CHOOSE] = {"choose", .value = "choice"},
     [ACT_MOVE] = {"move", .name = "action", .entity = "entity", .value = "with"},
@@ -46,8 +46,8 @@ static bool parse_type(const json_t *json, ActType *type, Error *error) {
 }
 
 static bool check_keys(const json_t *json, const Shape *shape, Error *error) {
-  const char *own[] = {shape->name,      shape->entity,    shape->value,
-                       shape->others[0], shape->others[1], shape->others[2]};
+  const char *own[] = {shape->name,      shape->entity,    shape->value,    shape->others[0],
+                       shape->others[1], shape->others[2], shape->others[3]};
   const char *keys[COUNT_OF(own) + 6] = {"type", "team", "at", "after", "offClock"};
   size_t count = 5;
   for (size_t i = 0; i < COUNT_OF(own); i++)
@@ -77,6 +77,22 @@ static bool parse_entity(Game *game, const json_t *json, const char *key, Entity
   return entity->slot;
 }
 
+static bool parse_area(const json_t *json, Rect *area, Error *error) {
+  const json_t *box = keys_get(json, "area");
+  if (!box) return true;
+  double parts[4] = {0};
+  bool fits = json_array_size(box) == COUNT_OF(parts);
+  for (size_t i = 0; fits && i < COUNT_OF(parts); i++) {
+    /* On this grid sums are exact, so an act that is written and read again is the same. */
+    parts[i] = round(json_number_value(json_array_get(box, i)) * 4096) / 4096;
+    fits = json_is_number(json_array_get(box, i)) && fabs(parts[i]) <= 1e12;
+  }
+  *area = (Rect){{parts[0], parts[1]}, {parts[0] + parts[2], parts[1] + parts[3]}};
+  return (fits && rect_has_area(*area)) ||
+         error_set(error, ERROR_INVALID_ARGUMENT,
+                   "\"area\" is [x, y, width, height], as a screenshot's reply has it.");
+}
+
 /* "5" from a client that sends every value as a string is the number. */
 static Value untyped_value(Game *game, const json_t *json) {
   double number;
@@ -98,6 +114,7 @@ static bool parse_keys(Game *game, const json_t *json, bool looks_up, Act *act, 
       !parse_key(game, json, "drop", (Field){.kind = KIND_BOOLEAN}, &drop, error) ||
       !parse_key(game, json, "down", (Field){.kind = KIND_BOOLEAN}, &down, error) ||
       !parse_key(game, json, "offClock", (Field){.kind = KIND_BOOLEAN}, &off_clock, error) ||
+      !parse_area(json, &act->area, error) ||
       !parse_entity(game, json, shape->entity, looks_up ? &act->entity : NULL, error) ||
       !parse_entity(game, json, "to", looks_up ? &act->to : NULL, error))
     return false;
@@ -202,6 +219,13 @@ static void write_entity(JsonWriter *writer, const char *key, Entity entity) {
   if (entity.slot) write_string(writer, key, id);
 }
 
+static void write_area(JsonWriter *writer, Rect area) {
+  double parts[] = {area.min.x, area.min.y, rect_size(area).x, rect_size(area).y};
+  write_array(writer, "area");
+  for (size_t i = 0; i < COUNT_OF(parts); i++) write_number(writer, NULL, parts[i]);
+  write_array_end(writer);
+}
+
 void act_write_keys(JsonWriter *writer, const Game *game, const Act *act) {
   const Shape *shape = &shapes[act->type];
   write_string(writer, "type", shape->type);
@@ -209,6 +233,7 @@ void act_write_keys(JsonWriter *writer, const Game *game, const Act *act) {
   if (shape->name) write_string(writer, shape->name, game_chars(game, act->name));
   write_entity(writer, "to", act->to);
   if (act->has_position) value_write(writer, "position", game->world, value_vector(act->position));
+  if (rect_has_area(act->area)) write_area(writer, act->area);
   if (act->keeps_hold) write_boolean(writer, "drop", false);
   if (act->button) write_boolean(writer, "down", act->button == POINT_DOWN);
   if (act->frames > 1) write_number(writer, "frames", act->frames);

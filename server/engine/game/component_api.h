@@ -127,10 +127,23 @@ bool game_covers_inside(const Game *game, Entity entity); /* by a property that 
 /* The upright box, in the world, around the areas of its components. False if it has none. */
 bool game_bounds(const Game *game, Entity entity, Rect *bounds);
 
+/* What a `pin` hook works with. */
+struct Pin {
+  Rect area;   /* what the picture shows of the world. The hook makes an empty one the game's own */
+  Affine pose; /* the answer: from the entity's coordinates to the world under that picture */
+};
+
+/* It, or one above it, is pinned to the picture. */
+bool game_is_pinned(const Game *game, Entity entity);
+
+/* `entity_to_world`, but for what is pinned: that is where it shows in the pointer's picture. */
+Affine game_shown_pose(const Game *game, Entity entity);
+
 /* Whether a point of the world is in the area of one of its components of these types. */
 bool game_area_contains(const Game *game, Entity entity, TypeSet types, Vec2 point);
 
-/* The clickable entity that shows at a point: the last in tree order, other than `except`. */
+/* The clickable entity that shows at a point: the last in tree order, other than `except`.
+ * What is pinned lies over the rest. */
 Entity game_pick(const Game *game, Vec2 point, Entity except);
 
 /* Flags, scenes and fades. */

@@ -51,7 +51,7 @@ static bool is_named(const Game *game, Entity target, Entity named) {
 static bool is_at(const Game *game, Entity target, Vec2 point) {
   Rect area;
   return game_shows(game, target) && gesture_area(game, target, &area) &&
-         rect_contains(area, affine_apply_inverse(entity_to_world(game->world, target), point));
+         rect_contains(area, affine_apply_inverse(game_shown_pose(game, target), point));
 }
 
 /* Where a gesture ends. */
@@ -62,7 +62,6 @@ static Entity target_of(const DeclaredMove *move, ActType type) {
 /* Of the moves that a click or a drop stands for, the one whose target is on top. */
 static const DeclaredMove *find_under(const Game *game, const DeclaredMoves *moves,
                                       const Act *act) {
-  const World *world = game->world;
   bool is_drag = act->type == ACT_DRAG;
   Entity named = is_drag ? act->to : act->entity;
   const DeclaredMove *top = NULL;
@@ -72,11 +71,11 @@ static const DeclaredMove *find_under(const Game *game, const DeclaredMoves *mov
         (is_drag && !is_named(game, move->drag, act->entity)) ||
         !(act->has_position ? is_at(game, target, act->position) : is_named(game, target, named)))
       continue;
-    if (!top || entity_compare_order(world, target, target_of(top, act->type)) > 0) top = move;
+    if (!top || picking_is_over(game, target, target_of(top, act->type))) top = move;
   }
   /* A click on a button that lies over the board is the button's. */
   bool is_covered = top && !is_drag && act->has_position && named.slot &&
-                    entity_compare_order(world, named, top->click) > 0;
+                    picking_is_over(game, named, top->click);
   return is_covered ? NULL : top;
 }
 
@@ -95,7 +94,7 @@ Entity gesture_piece_at(Game *game, const Act *act) {
   array_each (move, &moves->all)
     if (move->drag.slot && gesture_is_offered(game, move, act->team) &&
         is_at(game, move->drag, act->position) &&
-        (!top.slot || entity_compare_order(game->world, move->drag, top) > 0))
+        (!top.slot || picking_is_over(game, move->drag, top)))
       top = move->drag;
   return top;
 }

@@ -159,6 +159,10 @@ static void add_state(Hasher *hasher, const GameState *state) {
   if (state->bots) add_value(hasher, value_lines(state->bots));
   add_text(hasher, state->warp_state);
   add_vector(hasher, state->pointer);
+  if (rect_has_area(state->button.area)) {
+    add_vector(hasher, state->button.area.min);
+    add_vector(hasher, state->button.area.max);
+  }
   if (state->button.is_down) { /* the rest of it tells only of the frame that is over */
     add_vector(hasher, state->button.pressed_at);
     add(hasher, state->button.pressed_on);

@@ -32,13 +32,54 @@ bool game_bounds(const Game *game, Entity entity, Rect *bounds) {
   return has_area;
 }
 
+static bool has_pins(const Game *game) {
+  return type_sets_overlap(game->engine->with.pin, game->world->state.pools);
+}
+
+bool game_is_pinned(const Game *game, Entity entity) {
+  if (!has_pins(game)) return false;
+  for (; entity.slot; entity = entity_parent(game->world, entity))
+    if (entity_has_any(game->world, entity, game->engine->with.pin)) return true;
+  return false;
+}
+
+static Pin ask_pin(const Game *game, const Component *component, Rect area) {
+  Pin pin = {area};
+  component_type(game->world, component)->hooks.pin(game, component, &pin);
+  return pin;
+}
+
+Rect picking_area(const Game *game, Rect given) {
+  const Component *first = component_next_active(game->world, game->engine->with.pin, NULL);
+  return first ? ask_pin(game, first, given).area : (Rect){0};
+}
+
+Affine game_shown_pose(const Game *game, Entity entity) {
+  const World *world = game->world;
+  if (!game_is_pinned(game, entity) || world->is_being_measured)
+    return entity_to_world(world, entity);
+  const Component *component = component_find_in(world, entity, game->engine->with.pin, 0);
+  if (component) return ask_pin(game, component, game->state.button.area).pose;
+  const Node *node = entity_node(world, entity);
+  return affine_combine(game_shown_pose(game, entity_parent(world, entity)),
+                        affine_make(entity_position(world, entity), node->rotation, node->scale));
+}
+
+bool picking_is_over(const Game *game, Entity entity, Entity other) {
+  bool is_pinned = game_is_pinned(game, entity);
+  if (is_pinned != game_is_pinned(game, other)) return is_pinned;
+  return entity_compare_order(game->world, entity, other) > 0;
+}
+
 bool game_area_contains(const Game *game, Entity entity, TypeSet types, Vec2 point) {
   const World *world = game->world;
   each_component_in (component, world, entity, type_set_common(types, game->engine->with.area)) {
-    Vec2 own = affine_apply_inverse(entity_to_world(world, entity), point);
+    Vec2 own = affine_apply_inverse(game_shown_pose(game, entity), point);
+    Vec2 standing =
+        game_is_pinned(game, entity) ? affine_apply(entity_to_world(world, entity), own) : point;
     const Hooks *hooks = &component_type(world, component)->hooks;
     if (rect_contains(hooks->area(game, component), own) &&
-        (!hooks->covers || hooks->covers(game, component, point)))
+        (!hooks->covers || hooks->covers(game, component, standing)))
       return true;
   }
   return false;
@@ -52,8 +93,7 @@ Entity game_pick(const Game *game, Vec2 point, Entity except) {
     if (entity_equal(entity, except) ||
         !game_area_contains(game, entity, TYPES(component_id_type(component->id)), point))
       continue;
-    if ((!top.slot || entity_compare_order(world, entity, top) > 0) && game_shows(game, entity))
-      top = entity;
+    if ((!top.slot || picking_is_over(game, entity, top)) && game_shows(game, entity)) top = entity;
   }
   return top;
 }

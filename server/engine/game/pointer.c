@@ -35,7 +35,8 @@ bool pointer_drags(const Game *game, const Act *point, Act *drag) {
   if (!held.slot || !entity_is_active(game->world, held)) return false;
   Vec2 to =
       point->has_position ? point->position : entity_world_position(game->world, point->entity);
-  *drag = (Act){ACT_DRAG,       point->team,          .entity = held,
-                .position = to, .has_position = true, .keeps_hold = true};
+  *drag = (Act){ACT_DRAG,          point->team,         .entity = held,
+                .position = to,    .area = point->area, .has_position = true,
+                .keeps_hold = true};
   return !vec2_equal(to, button->pressed_at) || !vec2_equal(to, game->state.pointer);
 }

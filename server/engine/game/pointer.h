@@ -10,6 +10,7 @@ typedef struct {
   Vec2 pressed_at;                /* where it last went down */
   uint32_t pressed_on;            /* the id of what a `point` put it down on, until it goes up */
   Cause cause;                    /* the act that last moved the pointer or its button */
+  Rect area;                      /* of that act's picture, in a scene that pins something to it */
 } PointerButton;
 
 typedef struct {

@@ -73,6 +73,8 @@
   HOOK(Rect, area)                                                                                 \
   /* Whether a point of the world that is in its `area` is really on it. */                        \
   HOOK_WITH(bool, covers, Vec2, point)                                                             \
+  /* Says where in a picture its entity shows, in place of where it stands. */                     \
+  HOOK_WITH(void, pin, Pin *, pin)                                                                 \
   /* Adds what it shows to the draw list. */                                                       \
   HOOK_WITH(void, draw, DrawList *, list)
 /* clang-format on */

@@ -21,6 +21,7 @@ typedef struct Moves Moves;
 typedef struct Controls Controls;
 typedef struct Component Component;
 typedef struct Notice Notice;
+typedef struct Pin Pin;
 typedef struct Pool Pool;
 typedef struct Reading Reading;
 typedef struct Redaction Redaction;

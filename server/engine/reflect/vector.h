@@ -52,6 +52,9 @@ static inline Rect rect_around(Vec2 centre, Vec2 size) {
 
 static inline Vec2 rect_size(Rect rect) { return vec2_subtract(rect.max, rect.min); }
 static inline Vec2 rect_centre(Rect rect) { return vec2_lerp(rect.min, rect.max, 0.5); }
+static inline bool rect_has_area(Rect rect) {
+  return rect.max.x > rect.min.x && rect.max.y > rect.min.y;
+}
 
 /* With its edges. */
 static inline bool rect_contains(Rect rect, Vec2 point) {

@@ -91,7 +91,8 @@ struct World {
   Game *game;               /* NULL in a document */
   Interpreter *interpreter; /* a document's cache for `lua` conditions; a game has its own */
   void (*picture_set)(Game *game, Entity entity, Text name); /* for the game to look for the file */
-  Reads *reads; /* its game's; NULL unless that is being searched */
+  Reads *reads;           /* its game's; NULL unless that is being searched */
+  bool is_being_measured; /* for a picture, on which the places of pinned entities then wait */
 
   Scene scene;
   Array(SceneScript) scripts;

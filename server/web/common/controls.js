@@ -133,6 +133,12 @@ export class Controls {
     return this.#queue.splice(0, end < 0 ? Infinity : end);
   }
 
+  /** Where the pointer is, as the keys of an act. @param {PointerEvent} event */
+  #placeOf(event) {
+    const {view} = this.surface;
+    return {position: pair(this.surface.toWorld(event)), ...(view?.pins && {area: view.area})};
+  }
+
   /** @param {PointerEvent} event */
   #clickableAt(event) {
     return this.surface.entitiesAt(event).find(({clickable}) => clickable);
@@ -143,7 +149,7 @@ export class Controls {
     const id = this.#clickableAt(event)?.id;
     this.surface.canvas.classList.toggle('pointing', id !== undefined);
     if (this.surface.view?.followsPointer || id !== this.#pointedAt)
-      this.#move({type: 'point', position: pair(this.surface.toWorld(event))});
+      this.#move({type: 'point', ...this.#placeOf(event)});
     this.#pointedAt = id;
   }
 
@@ -152,25 +158,26 @@ export class Controls {
     const {surface} = this;
     const choice = surface.itemsAt(press).find((item) => item.choice)?.choice;
     if (choice) return {end: () => this.act({type: 'choose', choice})};
-    const at = (/** @type {PointerEvent} */ event) => pair(surface.toWorld(event));
-    const [from, drawn] = [at(press), this.#clickableAt(press)];
+    const [start, drawn] = [this.#placeOf(press), this.#clickableAt(press)];
+    const from = start.position;
     const [x, y] = drawn?.position ?? from;
     const isFollowed = surface.view?.followsPointer;
-    if (isFollowed) this.act({type: 'point', position: from, down: true});
+    if (isFollowed) this.act({type: 'point', ...start, down: true});
     return {
       move: (event) => {
-        const position = at(event);
-        if (!drawn) return void (isFollowed && this.#move({type: 'point', position}));
-        this.#move({type: 'drag', entity: drawn.id, position, drop: false});
+        const place = this.#placeOf(event);
+        const {position} = place;
+        if (!drawn) return void (isFollowed && this.#move({type: 'point', ...place}));
+        this.#move({type: 'drag', entity: drawn.id, ...place, drop: false});
         if (!this.player.isPlaying)
           surface.displace(drawn.id, [x + position[0] - from[0], y + position[1] - from[1]]);
       },
       // A click and a drop let go of the pointer's button too.
       end: (event, hasMoved) => {
-        const position = at(event);
-        if (hasMoved && drawn) this.act({type: 'drag', entity: drawn.id, position}, true);
-        else if (hasMoved && isFollowed) this.act({type: 'point', position, down: false});
-        else this.act({type: 'click', position: from}, Boolean(drawn));
+        const place = this.#placeOf(event);
+        if (hasMoved && drawn) this.act({type: 'drag', entity: drawn.id, ...place}, true);
+        else if (hasMoved && isFollowed) this.act({type: 'point', ...place, down: false});
+        else this.act({type: 'click', ...start}, Boolean(drawn));
       },
     };
   }

@@ -103,6 +103,8 @@ interface View {
   stretch: number;
   background?: string;
   fade?: string;
+  /** Something is pinned to the picture, so the pointer's acts must say what that showed. */
+  pins?: boolean;
   leftOut?: number;
   items: Item[];
   entities: DrawnEntity[];
