@@ -18,6 +18,7 @@ help_pages = files(
   'tables.md',
   'movement.md',
   'platformers.md',
+  'physics.md',
   'tiled.md',
   'seats.md',
   'pictures.md',

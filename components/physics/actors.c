@@ -59,6 +59,9 @@ static double spin_of(const RigidBody *rigid) {
 
 void actor_limit_speed(Actor *actor) {
   cpBody *body = &actor->body;
+  if (cpvlengthsq(body->v) + cpvlengthsq(body->v_bias) <= FASTEST_MOVE * FASTEST_MOVE &&
+      fabs(body->w) + fabs(body->w_bias) <= FASTEST_SPIN * RADIANS)
+    return;
   body->v = to_cp(rigid_limit_velocity(from_cp(body->v)));
   body->v_bias = to_cp(rigid_limit_velocity(from_cp(body->v_bias)));
   body->w = cpfclamp(saturated(body->w), -FASTEST_SPIN * RADIANS, FASTEST_SPIN * RADIANS);
@@ -119,6 +122,10 @@ static Actor *load(Simulation *simulation, Entity entity, bool is_owner) {
     load_immovable(simulation, actor, is_owner);
   actor_limit_speed(actor);
   actor_place(simulation, actor);
+  each_fixture (fixture, simulation, actor->fixtures) {
+    cpBB box = cpBBOffset(fixture->shape.bb, cpvneg(actor->body.p));
+    actor->radius = MAX(actor->radius, cpvlength(cpv(MAX(-box.l, box.r), MAX(-box.b, box.t))));
+  }
   if (!map_get(&simulation->range_by_id, entity.id + 1)) {
     array_push(&simulation->ranges, (FixtureRange){actor});
     map_set(&simulation->range_by_id, entity.id + 1, (uint32_t)simulation->ranges.count);
@@ -158,7 +165,7 @@ static int compare_ids(const void *first, const void *second) {
 }
 
 Simulation simulation_open(const Game *game, double step) {
-  Simulation simulation = {game, step};
+  Simulation simulation = {game, step, .search = 1};
   for (RigidBody *rigid = rigid_body_first(game); rigid; rigid = rigid_body_next(game, rigid))
     if (rigid->mode != RIGID_BODY_MODE_STATIC) load(&simulation, rigid->base.entity, true);
   if (simulation.bodies.count)
@@ -186,14 +193,22 @@ void simulation_close(Simulation *simulation) {
   map_free(&simulation->range_by_id);
   array_free(&simulation->constraints);
   array_free(&simulation->pairs);
-  array_free(&simulation->touches);
+  array_free(&simulation->neighbours);
   array_free(&simulation->hits);
   array_free(&simulation->near);
 }
 
+/* Most turns of one frame are so small that a few terms of the series give every bit. */
+static Vec2 unit_at(double degrees) {
+  double angle = degrees * RADIANS, square = angle * angle;
+  if (square > 1e-6) return vec2_from_angle(degrees);
+  return vec2(1 - square * (1 / 2.0 - square / 24),
+              angle * (1 - square * (1 / 6.0 - square / 120)));
+}
+
 void actor_place(Simulation *simulation, Actor *actor) {
   cpBody *body = &actor->body;
-  Vec2 unit = actor->turn == 0 ? vec2(1, 0) : vec2_from_angle(actor->turn);
+  Vec2 unit = unit_at(actor->turn);
   Vec2 moved = vec2_subtract(actor->travel, vec2_scale(actor->shift, 1 - simulation->elapsed));
   body->p = cpvadd(to_cp(vec2_add(actor->origin, moved)), body->cog);
   body->a = (actor->angle + actor->turn) * RADIANS;

@@ -62,19 +62,37 @@ static void sweep_fixture(Simulation *simulation, const Fixture *fixture, Vec2 m
   }
 }
 
-static bool drives_itself(const Actor *actor) {
-  return !vec2_is_zero(actor->velocity) || actor->body.w != 0;
-}
-
 /* Outer bodies first, since moving one carries what is inside it. */
-static void store_poses(Game *game, const Simulation *simulation) {
-  for (int depth = 0; depth <= simulation->deepest; depth++) {
-    array_each (mover, &simulation->movers)
-      if ((*mover)->depth == depth && drives_itself(*mover))
-        actor_store_pose(game, simulation, *mover);
+void simulation_store_poses(Game *game, Simulation *simulation) {
+  for (int depth = 0; depth <= simulation->deepest; depth++)
     array_each (body, &simulation->awake)
       if ((*body)->depth == depth) actor_store_pose(game, simulation, *body);
-  }
+  simulation->drift = 0;
+  simulation->neighbours.count = 0;
+  simulation->search++;
+}
+
+/* These two return how far a point of it may have moved. */
+
+static double advance_body(Simulation *simulation, Actor *actor) {
+  cpBody *body = &actor->body;
+  Vec2 move = vec2_scale(move_of(simulation, actor), actor->fraction);
+  double turn = (body->w + body->w_bias) * simulation->step * actor->fraction;
+  actor->travel = vec2_add(actor->travel, move);
+  actor->turn += turn / RADIANS;
+  body->v_bias = cpvzero;
+  body->w_bias = 0;
+  actor_place(simulation, actor);
+  return vec2_length(move) + fabs(turn) * actor->radius;
+}
+
+static double advance_mover(Game *game, Simulation *simulation, Actor *actor) {
+  actor->travel = vec2_add(actor->travel, vec2_scale(actor->velocity, simulation->step));
+  actor->turn += actor->body.w / RADIANS * simulation->step;
+  actor_place(simulation, actor);
+  if (!vec2_is_zero(actor->velocity) || actor->body.w != 0)
+    actor_store_pose(game, simulation, actor);
+  return actor->body.w != 0 ? INFINITY : cpvlength(actor->body.v) * simulation->step;
 }
 
 void simulation_advance(Game *game, Simulation *simulation, double elapsed) {
@@ -85,21 +103,15 @@ void simulation_advance(Game *game, Simulation *simulation, double elapsed) {
     each_fixture (fixture, simulation, (*body)->fixtures) sweep_fixture(simulation, fixture, move);
   }
   simulation->elapsed = elapsed;
-  array_each (awake, &simulation->awake) {
-    Actor *actor = *awake;
-    cpBody *body = &actor->body;
-    actor->travel =
-        vec2_add(actor->travel, vec2_scale(move_of(simulation, actor), actor->fraction));
-    actor->turn += (body->w + body->w_bias) / RADIANS * simulation->step * actor->fraction;
-    body->v_bias = cpvzero;
-    body->w_bias = 0;
-    actor_place(simulation, actor);
+  double farthest = 0;
+  array_each (body, &simulation->awake) {
+    double moved = advance_body(simulation, *body);
+    farthest = MAX(farthest, moved);
   }
   array_each (mover, &simulation->movers) {
-    Actor *actor = *mover;
-    actor->travel = vec2_add(actor->travel, vec2_scale(actor->velocity, simulation->step));
-    actor->turn += actor->body.w / RADIANS * simulation->step;
-    actor_place(simulation, actor);
+    double moved = advance_mover(game, simulation, *mover);
+    farthest = MAX(farthest, moved);
   }
-  store_poses(game, simulation);
+  simulation->drift += farthest;
+  if (simulation->drift > LEEWAY) simulation_store_poses(game, simulation);
 }

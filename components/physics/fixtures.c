@@ -195,7 +195,8 @@ static void add_tiles_near(const Search *search, Actor *actor, Tilemap *map) {
 }
 
 static bool is_shot_of(const World *world, const Actor *shot, Entity entity) {
-  return shot->is_dynamic && entity_exists(world, shot->rigid->shooter) &&
+  return shot->is_dynamic && shot->rigid->shooter.slot &&
+         entity_exists(world, shot->rigid->shooter) &&
          entity_is_inside(world, entity, shot->rigid->shooter);
 }
 
@@ -211,7 +212,7 @@ static void visit(void *context, const Shape *shape) {
   const Game *game = simulation->game;
   const Actor *body = search->fixture->actor;
   /* The index also gives some that are only nearly near, and which those are is up to its cache. */
-  Rect box = rect_expanded(search->box, SLOP);
+  Rect box = rect_expanded(search->box, simulation->drift + SLOP);
   bool is_there = rect_intersects(
       rect_moved(shape->extent, entity_world_position(game->world, shape->entity)), box);
   if (!is_there &&
@@ -219,7 +220,9 @@ static void visit(void *context, const Shape *shape) {
        !rect_intersects(shape_swept_extent(game, shape), box)))
     return;
   FixtureRange range = simulation_find(simulation, shape->entity);
-  if (range.actor == body || !may_collide(game->world, body, range.actor)) return;
+  if (range.actor == body || range.actor->is_searched ||
+      !may_collide(game->world, body, range.actor))
+    return;
   if (!entities_are_nested(game->world, body->entity, range.actor->entity)) add_near(search, range);
   if ((shape->flags & SHAPE_TILES) && !range.actor->is_dynamic &&
       !entity_is_inside(game->world, shape->entity, body->entity))
@@ -236,6 +239,7 @@ void fixtures_find_near(Simulation *simulation, const Fixture *fixture, Rect box
   Fixtures *near = &simulation->near;
   near->count = 0;
   space_visit(simulation->game, fixture->actor->is_ghost ? SHAPE_WALL : SHAPE_WALL | SHAPE_BLOCKER,
-              rect_expanded(box, 2 * SLOP), visit, &(Search){simulation, fixture, box});
+              rect_expanded(box, simulation->drift + 2 * SLOP), visit,
+              &(Search){simulation, fixture, box});
   if (near->count > 1) qsort(near->items, near->count, sizeof(Fixture *), compare_fixtures);
 }

@@ -84,6 +84,7 @@ static bool run_substeps(Game *game, Simulation *simulation, int substeps) {
 
 static void store(Game *game, Physics *physics, Simulation *simulation) {
   hits_spread_causes(simulation);
+  simulation_store_poses(game, simulation);
   bool any_fell_asleep = islands_fall_asleep(simulation);
   array_each (body, &simulation->awake) actor_store_motion(game, *body);
   size_t count = simulation->pairs.count;
@@ -127,13 +128,12 @@ void physics_draw(const Game *game, Entity self, const Physics *physics, DrawLis
   islands_build(&simulation);
   array_each (body, &simulation.bodies) island_wake(&simulation, *body);
   touches_find(&simulation);
-  draw_at_order(list, 1);
   array_each (touch, &simulation.touches) {
     for (int i = 0; touch_is_remembered(&simulation, touch) && i < touch->arbiter.count; i++) {
       Vec2 point = from_cp(cpvadd(touch->arbiter.body_a->p, touch->contacts[i].r1));
       Vec2 normal[] = {point, vec2_add(point, vec2_scale(touch->normal, 0.25))};
       draw_polyline(list, normal, 2, (Paint){.stroke = COLOR_WHITE});
-      draw_ellipse(list, rect_around(point, vec2(0.12, 0.12)), (Paint){.fill = COLOR_WHITE});
+      draw_ellipse(list, rect_around(point, vec2(0.2, 0.2)), (Paint){COLOR_WHITE, COLOR_WHITE});
     }
   }
   simulation_close(&simulation);

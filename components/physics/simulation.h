@@ -23,6 +23,10 @@
 #define MARGIN (SLOP / 2)
 #define RADIANS (M_PI / 180)
 
+/* Until something has moved this far, the World need not be told and each fixture's list of
+ * neighbours stays good. So a pile that settles is searched once in a frame. */
+#define LEEWAY 0.05
+
 enum { MOST_PAIRS = 100000 }; /* that a substep looks at */
 
 static inline Vec2 from_cp(cpVect v) { return vec2(v.x, v.y); }
@@ -38,6 +42,8 @@ typedef struct {
   int32_t number; /* among that entity's, the same in each frame */
   Text layer;
   bool is_one_way;
+  uint32_t search;                         /* in which its neighbours were listed */
+  uint32_t first_neighbour, end_neighbour; /* in the Simulation's list */
   union {
     cpShape shape;
     cpCircleShape circle;
@@ -82,6 +88,7 @@ struct Actor {
   Vec2 velocity;   /* of a kinematic one, without that */
   double fraction; /* of this substep's move that it may make */
   double rest_time;
+  double radius; /* no point of a dynamic one is farther from its centre of mass */
 
   Actor *island, *next_in_island; /* a union-find's parent, and a ring */
   uint64_t links;                 /* a hash of what joins it to its island */
@@ -132,10 +139,13 @@ typedef struct {
 
   Array(Constraint *) constraints;
   Array(TouchingPair) pairs; /* of the last substep, and of the sleepers; sorted */
-  Array(Touch) touches;      /* of this substep; sorted */
+  Array(Touch) touches;      /* of this substep; sorted, and in scratch memory */
   Array(Hit) hits;
   Fixtures near;  /* the answer of `fixtures_find_near` */
   size_t checked; /* pairs, in this substep */
+  Fixtures neighbours;
+  uint32_t search; /* counts the times that those were forgotten, from 1 */
+  double drift;    /* the farthest that anything has moved since */
 } Simulation;
 
 /* actors.c: from the World to Chipmunk, and back. */
@@ -164,7 +174,7 @@ void actor_place(Simulation *simulation, Actor *actor);
 /* Keeps its velocity and spin within their limits. */
 void actor_limit_speed(Actor *actor);
 
-/* These write to its entity and its RigidBody. The pose is written after each substep. */
+/* These write to its entity and its RigidBody. */
 void actor_store_pose(Game *game, const Simulation *simulation, const Actor *actor);
 void actor_store_motion(Game *game, const Actor *actor);
 
@@ -179,13 +189,16 @@ void actor_store_motion(Game *game, const Actor *actor);
 void fixtures_add_collider(Simulation *simulation, Actor *actor, Entity entity);
 
 /* Fills `near` with the fixtures that this one can collide with and whose bounds meet `box`, by id
- * and number. */
+ * and number. It leaves out those of a body that `is_searched`. */
 void fixtures_find_near(Simulation *simulation, const Fixture *fixture, Rect box);
 
 Convex fixture_convex(const Fixture *fixture); /* in the world */
 
 /* advance.c: moves everything by one substep. A fast body stops at the first thing in its way. */
 void simulation_advance(Game *game, Simulation *simulation, double elapsed);
+
+/* Tells the World where the awake bodies are. */
+void simulation_store_poses(Game *game, Simulation *simulation);
 
 /* touches.c */
 

@@ -115,17 +115,41 @@ static void drop_seams(Simulation *simulation, size_t first) {
   }
 }
 
+/* Bodies are searched in the same order in each substep, so each pair is in one list. */
+static void list_neighbours(Simulation *simulation, Fixture *fixture) {
+  if (fixture->search == simulation->search) return;
+  fixture->search = simulation->search;
+  fixtures_find_near(simulation, fixture,
+                     rect_expanded(rect_from_cp(fixture->shape.bb), 2 * LEEWAY));
+  fixture->first_neighbour = (uint32_t)simulation->neighbours.count;
+  array_each (near, &simulation->near) array_push(&simulation->neighbours, *near);
+  fixture->end_neighbour = (uint32_t)simulation->neighbours.count;
+}
+
+/* Room for one more. The heap would hand so much back to the system after each frame. */
+static Touch *next_touch(Simulation *simulation) {
+  size_t count = simulation->touches.count;
+  if (count == simulation->touches.capacity) {
+    simulation->touches.capacity = MAX(2 * count, simulation->pairs.count * 9 / 8 + 8);
+    Touch *more = arena_new(simulation->game->scratch, Touch, simulation->touches.capacity);
+    if (count) memcpy(more, simulation->touches.items, count * sizeof(Touch));
+    simulation->touches.items = more;
+  }
+  return &simulation->touches.items[count];
+}
+
 static void search_fixture(Simulation *simulation, Fixture *fixture) {
   size_t first = simulation->touches.count;
-  fixtures_find_near(simulation, fixture, rect_from_cp(fixture->shape.bb));
-  array_each (near, &simulation->near) {
-    Actor *other = (*near)->actor;
-    if (other->is_searched) continue;
+  list_neighbours(simulation, fixture);
+  for (uint32_t i = fixture->first_neighbour; i < fixture->end_neighbour; i++) {
+    Fixture *near = simulation->neighbours.items[i];
+    Actor *other = near->actor;
+    if (actor_drives(other)) cpShapeUpdate(&near->shape, other->body.transform); /* for tiles */
+    if (!cpBBIntersects(fixture->shape.bb, near->shape.bb)) continue;
     simulation->checked++;
-    array_reserve(&simulation->touches, simulation->touches.count + 1);
-    Touch *touch = &simulation->touches.items[simulation->touches.count];
-    bool is_first = other->is_dynamic && (*near)->entity.id < fixture->entity.id;
-    if (!collide(is_first ? *near : fixture, is_first ? fixture : *near, touch) ||
+    Touch *touch = next_touch(simulation);
+    bool is_first = other->is_dynamic && near->entity.id < fixture->entity.id;
+    if (!collide(is_first ? near : fixture, is_first ? fixture : near, touch) ||
         is_passing_one_way(simulation, touch))
       continue;
     simulation->touches.count++;
@@ -137,12 +161,12 @@ static void search_fixture(Simulation *simulation, Fixture *fixture) {
 size_t touches_find(Simulation *simulation) {
   simulation->touches.count = 0;
   size_t searched = 0, limit = simulation->checked + MOST_PAIRS;
-  array_each (body, &simulation->awake) (*body)->is_searched = false;
   for (; searched < simulation->awake.count && simulation->checked <= limit; searched++) {
     Actor *body = simulation->awake.items[searched];
     each_fixture (fixture, simulation, body->fixtures) search_fixture(simulation, fixture);
     body->is_searched = true;
   }
+  array_each (body, &simulation->awake) (*body)->is_searched = false;
   Touch *touches = simulation->touches.items;
   size_t count = simulation->touches.count, in_order = 1;
   while (in_order < count && compare_pairs(&touches[in_order - 1], &touches[in_order]) < 0)
@@ -159,6 +183,13 @@ static void set_material(Touch *touch, double speed) {
   /* Under gravity a slow bounce would go on for ever. */
   bool falls = a->gravity_scale != 0 || (touch->second->actor->is_dynamic && b->gravity_scale != 0);
   touch->arbiter.e = falls && speed < SLOWEST_HIT ? 0 : MAX(a->bounciness, b->bounciness);
+}
+
+/* Sensors follow a body's trail, which has to go where it bounced. */
+static void mark_trail(Game *game, const Simulation *simulation, const Actor *actor) {
+  if (!actor->is_dynamic || simulation->elapsed == 0 || simulation->elapsed == 1) return;
+  if (simulation->drift > 0) actor_store_pose(game, simulation, actor);
+  motion_corner(game, actor->entity, simulation->elapsed);
 }
 
 static void prepare(Game *game, Simulation *simulation, Touch *touch, const TouchingPair *last) {
@@ -192,9 +223,8 @@ static void prepare(Game *game, Simulation *simulation, Touch *touch, const Touc
   first->is_driven |= actor_drives(second);
   if (new_speed >= SLOWEST_HIT) hits_note(game, simulation, touch, new_speed);
   if (last) return;
-  /* Sensors follow a trail, which has to go where the body bounced. */
-  motion_corner(game, first->entity, simulation->elapsed);
-  if (second->is_dynamic) motion_corner(game, second->entity, simulation->elapsed);
+  mark_trail(game, simulation, first);
+  mark_trail(game, simulation, second);
 }
 
 void touches_prepare(Game *game, Simulation *simulation) {

@@ -20,7 +20,9 @@ static bool is_lone_member(const World *world, Entity entity) {
 bool team_has_unit(const Game *game, Text team, Entity entity) {
   const World *world = game->world;
   const Body *body = body_of(game, entity);
-  return entity_is_active(world, entity) && !(body && body->is_shot) &&
+  const RigidBody *rigid = rigid_body_of(game, entity);
+  bool is_shot = (body && body->is_shot) || (rigid && rigid->shooter.slot);
+  return entity_is_active(world, entity) && !is_shot &&
          text_same(game->texts, team, entity_team(world, entity)) &&
          (entity_has_any(world, entity, UNIT_TYPES) || is_lone_member(world, entity));
 }

@@ -4,12 +4,13 @@ import os from 'node:os';
 import {boards} from './board_games.js';
 import {edit, files} from './documents.js';
 import {growth} from './growth.js';
+import {pyramid} from './physics.js';
 import {calls, start} from './protocol.js';
 import {movers, scripts, self} from './scripts.js';
 import {areas, cards, crowd, idle, seek} from './simulation.js';
 import {solver} from './solver.js';
 
-const benchmarks = {crowd, areas, cards, boards, solver, scripts, movers, self, files, calls, start, edit, seek, idle, growth};
+const benchmarks = {crowd, areas, cards, boards, solver, scripts, movers, self, pyramid, files, calls, start, edit, seek, idle, growth};
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 const unknown = chosen.find((name) => !Object.hasOwn(benchmarks, name));
 if (unknown) {

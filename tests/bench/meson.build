@@ -1,1 +1,2 @@
 executable('crowd_peer', 'peers/crowd.c', dependencies: libm)
+executable('pyramid_peer', 'peers/pyramid.c', dependencies: [chipmunk, libm])

@@ -90,6 +90,7 @@ test('every template ships a test that passes, and fails when its rule is change
     Klondike: ['Stock', 'Deck', {drawCount: 3}],
     Rogue: ['Old Rat', 'Health', {max: 3}],
     Skirmish: ['Trap', 'Trigger', {with: '2'}],
+    Slingshot: ['Ground', 'Collider', {isTrigger: true}],
     Sokoban: ['Crates', 'Counter', {goal: 3}],
     Survivors: ['Hero', 'Shooter', {interval: 2}],
     Versus: ['Blue Hand', 'Hand', {manaGrowth: 0}],

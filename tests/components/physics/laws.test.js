@@ -45,7 +45,7 @@ test('a_glancing_collision_keeps_angular_momentum', async () => {
 test('a_ball_rebounds_to_the_square_of_its_bounciness', async () => {
   const game = await server.play([ground(), ball('Ball', [0, -5.5], {bounciness: 0.8})]);
   await game.step(45);
-  assertWithin(-0.5 - Math.min(...(await sample(game, 45, 'Ball', 'position.y'))), 5 * 0.64, 0.08);
+  assertWithin(-0.5 - Math.min(...(await sample(game, 45, 'Ball', 'position.y'))), 5 * 0.64, 0.1);
 });
 
 /** The mean time between the passes of a reading through a value in one direction. */

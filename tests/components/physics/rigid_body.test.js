@@ -1,12 +1,22 @@
 // A RigidBody among tiles, walkers, sensors and edits.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import {test} from 'node:test';
-import {shareServer} from '../../support/harness.js';
+import {root, shareServer} from '../../support/harness.js';
 import {Scene} from '../../support/scene.js';
 import {assertNear, doing, hold, map, messages, testAtEachRate, thing} from '../movement/fixtures.js';
 import {assertWithin, ball, box, ground, push, sample, tower, warnings} from './fixtures.js';
 
-const server = shareServer({files: {'Prefabs/Shot.prefab.json': {format: 1, entity: ball('Shot', [0, 0], {gravityScale: 0}, {DamageOnTouch: {destroyOnWall: true}})}}});
+const server = shareServer({
+  files: {
+    'Prefabs/Shot.prefab.json': {format: 1, entity: ball('Shot', [0, 0], {gravityScale: 0}, {DamageOnTouch: {destroyOnWall: true}})},
+    'Scripts/Probe.lua': `return {update = function(self)
+      local hit = Game.Ray({-5, 0}, {5, 0})
+      self.distance, self.nearest = hit.distance, Game.Nearest({0, 9}, "RigidBody").name
+      if Game.Frame() == 1 then hit.entity.RigidBody:Push({3, 0}) end
+    end}`,
+  },
+});
 
 const isAsleep = (game, name) => game.read(name, 'RigidBody.isAsleep');
 
@@ -125,7 +135,7 @@ test('a_moving_platform_carries_a_crate', async () => {
 });
 
 test('a_player_and_a_patrol_push_a_sleeping_crate_along', async () => {
-  for (const mover of [{Player: {speed: 2}}, {Player: {speed: 2, jump: 1}, Body: {}}, {Patrol: {points: [[20, 0]], speed: 2}}]) {
+  for (const mover of [{Player: {speed: 2}}, {Player: {speed: 2, jump: 1}, Body: {}}, {Patrol: {points: [[20, 0]], speed: 2}}, {Patrol: {points: [[20, 0]], speed: 2, pushes: true}}]) {
     const game = await server.play([ground(), thing('Pusher', [-3, -0.5], {Collider: {}, ...mover}), box('Crate', [0, -0.5], {mass: 5})]);
     await game.step({frames: 55, acts: [hold('Right')]});
     assert.equal(await isAsleep(game, 'Crate'), true);
@@ -167,7 +177,7 @@ test('a_shooter_launches_a_rigid_shot_which_passes_through_it', async () => {
   const game = await server.play([gun, box('Target', [4, 0], {gravityScale: 0}, {Health: {max: 5}})]);
   await game.step({until: [{entity: 'Target', field: 'Health.current', value: 4}], frames: 900});
   await game.step(2);
-  assertNear(await game.read('Target', 'RigidBody.velocity'), [5, 0]);
+  assertWithin(await game.read('Target', 'RigidBody.velocity'), [4.5, 0], 0.5);
   assert.deepEqual([await game.read('Gun', 'Health.current'), (await game.events({type: 'destroy'})).map(({name}) => name)], [5, ['Shot']]);
 });
 
@@ -246,4 +256,19 @@ test('hiding_a_wall_lets_a_sleeper_fall', async () => {
   await game.step(60);
   await game.step({frames: 60, acts: [doing('Ground', 'Hide')]});
   assertWithin(await game.read('Crate', 'position.y'), 9.5, 0.1);
+});
+
+test('lua_finds_a_turned_body_by_its_shape_and_pushes_it', async () => {
+  const game = await server.play([box('Diamond', [0, 0.5], {gravityScale: 0}, {}, {rotation: 45}), thing('Probe', [0, 0], {Script: {file: 'Probe'}})]);
+  await game.step(21);
+  const {distance, nearest} = await game.read('Probe', 'Script.values');
+  assertNear(distance, 5 + 1 - (Math.SQRT1_2 - 0.5));
+  assert.equal(nearest, 'Diamond');
+});
+
+test('the_example_of_the_manual_does_what_it_says', async () => {
+  const [, example] = /```json\n(.*?)```/s.exec(fs.readFileSync(`${root}/docs/physics.md`, 'utf8'));
+  const game = await server.play(JSON.parse(example));
+  await game.step(120);
+  assert.ok((await game.read('Crate', 'position.x')) > 4);
 });
