@@ -70,7 +70,6 @@ void actor_limit_speed(Actor *actor) {
 
 static void load_dynamic(Simulation *simulation, Actor *actor) {
   const RigidBody *rigid = actor->rigid;
-  actor->is_dynamic = true;
   actor->is_ghost = actor->fixtures.end == actor->fixtures.first;
   if (actor->is_ghost) fixtures_add_collider(simulation, actor, actor->entity);
   weigh(simulation, actor);
@@ -115,8 +114,9 @@ static Actor *load(Simulation *simulation, Entity entity, bool is_owner) {
     actor->depth += entity_has(world, at, TYPE_RIGID_BODY);
   simulation->deepest = MAX(simulation->deepest, actor->depth);
 
+  actor->is_dynamic = is_owner && actor->rigid->mode == RIGID_BODY_MODE_DYNAMIC;
   add_colliders(simulation, actor, is_owner);
-  if (is_owner && actor->rigid->mode == RIGID_BODY_MODE_DYNAMIC)
+  if (actor->is_dynamic)
     load_dynamic(simulation, actor);
   else
     load_immovable(simulation, actor, is_owner);

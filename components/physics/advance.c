@@ -21,7 +21,8 @@ static double safe_depth(const Fixture *fixture) {
   double width = convex.count == 1 ? 2 * convex.radius : INFINITY;
   for (int i = 0; convex.count > 1 && i < convex.count; i++) {
     Vec2 inwards = from_cp(cpvneg(fixture->polygon.planes[i].n));
-    width = MIN(width, convex_reach(&convex, inwards) - vec2_dot(convex.corners[i], inwards));
+    width = MIN(width, convex_reach(&convex, inwards) - vec2_dot(convex.corners[i], inwards) +
+                           convex.radius);
   }
   return MAX(width / 8, SHALLOWEST_STOP);
 }

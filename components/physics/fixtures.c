@@ -31,6 +31,24 @@ static Convex with_an_inside(Convex convex) {
   return convex_transformed(&line, (Affine){along, {-along.y, along.x}, start});
 }
 
+/* Chipmunk is much quicker with polygons that are apart than with those that overlap, as resting
+ * ones do. So a body's polygon is a smaller one with a radius, which rounds its corners a little.
+ * One that is small or sharp would change too much. */
+static void shrink_to_core(cpPolyShape *polygon) {
+  const double inset = 1.5 * SLOP, shortest_side = 10 * SLOP;
+  int count = polygon->count;
+  struct cpSplittingPlane *planes = polygon->planes + count; /* before the body's transform */
+  cpVect corners[CONVEX_CORNERS];
+  for (int i = 0; i < count; i++) {
+    const struct cpSplittingPlane *next = &planes[i + 1 < count ? i + 1 : 0];
+    double cosine = cpvdot(planes[i].n, next->n);
+    if (cosine < -0.5 || cpvnear(planes[i].v0, next->v0, shortest_side)) return;
+    corners[i] = cpvsub(planes[i].v0, cpvmult(cpvadd(planes[i].n, next->n), inset / (1 + cosine)));
+  }
+  for (int i = 0; i < count; i++) planes[i].v0 = corners[i];
+  polygon->r += inset;
+}
+
 /* `convex` is in the Actor's own coordinates. */
 static void add_fixture(Simulation *simulation, Fixture model, Convex convex) {
   Rect reach = rect_expanded(rect_at(vec2(0, 0)), FARTHEST);
@@ -47,6 +65,7 @@ static void add_fixture(Simulation *simulation, Fixture model, Convex convex) {
   } else {
     cpPolyShapeInitRaw(&fixture->polygon, &actor->body, convex.count, corners, 0);
     fixture->polygon.r = MARGIN;
+    if (actor->is_dynamic) shrink_to_core(&fixture->polygon);
   }
   array_push(&simulation->fixtures, fixture);
 }
@@ -75,7 +94,7 @@ void fixtures_add_collider(Simulation *simulation, Actor *actor, Entity entity) 
 Convex fixture_convex(const Fixture *fixture) {
   if (fixture->shape.klass->type == CP_CIRCLE_SHAPE)
     return convex_circle(from_cp(fixture->circle.tc), fixture->circle.r);
-  Convex convex = {.count = fixture->polygon.count};
+  Convex convex = {.count = fixture->polygon.count, .radius = fixture->polygon.r - MARGIN};
   for (int i = 0; i < convex.count; i++) convex.corners[i] = from_cp(fixture->polygon.planes[i].v0);
   return convex;
 }

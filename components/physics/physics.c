@@ -129,7 +129,7 @@ void physics_draw(const Game *game, Entity self, const Physics *physics, DrawLis
   array_each (body, &simulation.bodies) island_wake(&simulation, *body);
   touches_find(&simulation);
   array_each (touch, &simulation.touches) {
-    for (int i = 0; touch_is_remembered(&simulation, touch) && i < touch->arbiter.count; i++) {
+    for (int i = 0; touch->last && i < touch->arbiter.count; i++) {
       Vec2 point = from_cp(cpvadd(touch->arbiter.body_a->p, touch->contacts[i].r1));
       Vec2 normal[] = {point, vec2_add(point, vec2_scale(touch->normal, 0.25))};
       draw_polyline(list, normal, 2, (Paint){.stroke = COLOR_WHITE});

@@ -99,6 +99,7 @@ struct Actor {
 /* Two fixtures in contact. */
 typedef struct {
   TouchingPair pair;
+  const TouchingPair *last; /* the same two in the last substep, or NULL */
   Fixture *first, *second;
   Vec2 normal; /* out of the second */
   cpArbiter arbiter;
@@ -141,8 +142,9 @@ typedef struct {
   Array(TouchingPair) pairs; /* of the last substep, and of the sleepers; sorted */
   Array(Touch) touches;      /* of this substep; sorted, and in scratch memory */
   Array(Hit) hits;
-  Fixtures near;  /* the answer of `fixtures_find_near` */
-  size_t checked; /* pairs, in this substep */
+  Fixtures near;    /* the answer of `fixtures_find_near` */
+  size_t checked;   /* pairs, in this substep */
+  size_t next_pair; /* the index after that of the last one that was looked up */
   Fixtures neighbours;
   uint32_t search; /* counts the times that those were forgotten, from 1 */
   double drift;    /* the farthest that anything has moved since */
@@ -208,9 +210,6 @@ size_t touches_find(Simulation *simulation);
 
 /* Readies each for the solver, from its last impulses, and notes those that are hits. */
 void touches_prepare(Game *game, Simulation *simulation);
-
-/* Whether the two fixtures are among `pairs`. */
-bool touch_is_remembered(const Simulation *simulation, const Touch *touch);
 
 /* Updates `pairs` once the touches are solved. */
 void touches_remember(Simulation *simulation);

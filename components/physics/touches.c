@@ -18,34 +18,53 @@ static int32_t feature_of(const struct cpContact *contact) {
   return (int32_t)(uint32_t)contact->hash;
 }
 
+/* Pairs are mostly asked for in their order. */
+static const TouchingPair *recall(Simulation *simulation, const TouchingPair *key) {
+  const TouchingPair *pairs = simulation->pairs.items;
+  size_t next = simulation->next_pair, count = simulation->pairs.count;
+  if (!count) return NULL;
+  const TouchingPair *found = next < count && compare_pairs(&pairs[next], key) == 0
+                                  ? &pairs[next]
+                                  : bsearch(key, pairs, count, sizeof *pairs, compare_pairs);
+  if (found) simulation->next_pair = (size_t)(found - pairs) + 1;
+  return found;
+}
+
 static double margin_of(const cpShape *shape) {
   return shape->klass->type == CP_POLY_SHAPE ? MARGIN : 0;
 }
 
 /* The contacts' points are put on the true surfaces, and become relative to their bodies' centres,
  * as the solver takes them. */
-static bool collide(Fixture *first, Fixture *second, Touch *touch) {
+static bool collide(Simulation *simulation, Fixture *first, Fixture *second, Touch *touch) {
+  touch->pair = (TouchingPair){.first_id = (int32_t)first->entity.id,
+                               .first_part = first->number,
+                               .second_id = (int32_t)second->entity.id,
+                               .second_part = second->number};
+  touch->last = recall(simulation, &touch->pair);
+  cpCollisionID start = touch->last ? (cpCollisionID)touch->last->nearest : 0;
   first->shape.hashid = FIRST_HASH_ID;
   second->shape.hashid = SECOND_HASH_ID;
   /* Chipmunk starts from the line between the two centres, and finds no normal without one. */
   cpBB bounds = first->shape.bb;
   if (cpvnear(cpBBCenter(bounds), cpBBCenter(second->shape.bb), EPSILON)) first->shape.bb.r += SLOP;
-  struct cpCollisionInfo info = cpCollide(&first->shape, &second->shape, 0, touch->contacts);
+  struct cpCollisionInfo info = cpCollide(&first->shape, &second->shape, start, touch->contacts);
   first->shape.bb = bounds;
   if (!info.count || !(cpvlengthsq(info.n) > 0.5)) return false;
 
-  touch->pair = (TouchingPair){.first_id = (int32_t)first->entity.id,
-                               .first_part = first->number,
-                               .second_id = (int32_t)second->entity.id,
-                               .second_part = second->number};
+  /* Against a circle, Chipmunk 7.0.3 adds a polygon's radius on the wrong side. */
+  if (info.a->klass->type == CP_CIRCLE_SHAPE && info.b->klass->type == CP_POLY_SHAPE)
+    touch->contacts[0].r2 =
+        cpvsub(touch->contacts[0].r2, cpvmult(info.n, 2 * ((const cpPolyShape *)info.b)->r));
+  touch->pair.nearest = (int32_t)info.id;
   touch->first = first;
   touch->second = second;
   touch->normal = from_cp(info.a == &first->shape ? cpvneg(info.n) : info.n);
-  touch->arbiter = (cpArbiter){.body_a = info.a->body,
-                               .body_b = info.b->body,
-                               .count = info.count,
-                               .n = info.n,
-                               .state = CP_ARBITER_STATE_NORMAL};
+  touch->arbiter.body_a = info.a->body;
+  touch->arbiter.body_b = info.b->body;
+  touch->arbiter.count = info.count;
+  touch->arbiter.n = info.n;
+  touch->arbiter.state = CP_ARBITER_STATE_NORMAL;
   for (struct cpContact *contact = touch->contacts; contact < touch->contacts + info.count;
        contact++) {
     contact->r1 = cpvsub(contact->r1, cpvadd(info.a->body->p, cpvmult(info.n, margin_of(info.a))));
@@ -60,12 +79,6 @@ static double closing_speed(const Touch *touch, const struct cpContact *contact)
                                    arbiter->n);
 }
 
-bool touch_is_remembered(const Simulation *simulation, const Touch *touch) {
-  return simulation->pairs.count &&
-         bsearch(&touch->pair, simulation->pairs.items, simulation->pairs.count,
-                 sizeof(TouchingPair), compare_pairs);
-}
-
 /* Below 0 where they overlap. */
 static double gap_at(const Touch *touch, const struct cpContact *contact) {
   const cpArbiter *arbiter = &touch->arbiter;
@@ -77,7 +90,7 @@ static double gap_at(const Touch *touch, const struct cpContact *contact) {
 static bool is_passing_one_way(const Simulation *simulation, const Touch *touch) {
   if (!touch->first->is_one_way && !touch->second->is_one_way) return false;
   if ((touch->second->is_one_way ? -touch->normal.y : touch->normal.y) < ONE_WAY_SLOPE) return true;
-  if (touch_is_remembered(simulation, touch)) return false;
+  if (touch->last) return false;
   for (int i = 0; i < touch->arbiter.count; i++) {
     const struct cpContact *contact = &touch->contacts[i];
     if (-gap_at(touch, contact) > closing_speed(touch, contact) * simulation->step + 2 * SLOP)
@@ -149,7 +162,7 @@ static void search_fixture(Simulation *simulation, Fixture *fixture) {
     simulation->checked++;
     Touch *touch = next_touch(simulation);
     bool is_first = other->is_dynamic && near->entity.id < fixture->entity.id;
-    if (!collide(is_first ? near : fixture, is_first ? fixture : near, touch) ||
+    if (!collide(simulation, is_first ? near : fixture, is_first ? fixture : near, touch) ||
         is_passing_one_way(simulation, touch))
       continue;
     simulation->touches.count++;
@@ -192,7 +205,8 @@ static void mark_trail(Game *game, const Simulation *simulation, const Actor *ac
   motion_corner(game, actor->entity, simulation->elapsed);
 }
 
-static void prepare(Game *game, Simulation *simulation, Touch *touch, const TouchingPair *last) {
+static void prepare(Game *game, Simulation *simulation, Touch *touch) {
+  const TouchingPair *last = touch->last;
   double speed = 0, new_speed = 0;
   for (int i = 0; i < touch->arbiter.count; i++) {
     struct cpContact *contact = &touch->contacts[i];
@@ -228,13 +242,7 @@ static void prepare(Game *game, Simulation *simulation, Touch *touch, const Touc
 }
 
 void touches_prepare(Game *game, Simulation *simulation) {
-  const TouchingPair *pairs = simulation->pairs.items;
-  size_t at = 0, count = simulation->pairs.count;
-  array_each (touch, &simulation->touches) {
-    while (at < count && compare_pairs(&pairs[at], &touch->pair) < 0) at++;
-    bool is_known = at < count && compare_pairs(&pairs[at], &touch->pair) == 0;
-    prepare(game, simulation, touch, is_known ? &pairs[at] : NULL);
-  }
+  array_each (touch, &simulation->touches) prepare(game, simulation, touch);
 }
 
 static TouchingPair solved_pair(const Touch *touch) {

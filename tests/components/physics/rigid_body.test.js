@@ -177,7 +177,7 @@ test('a_shooter_launches_a_rigid_shot_which_passes_through_it', async () => {
   const game = await server.play([gun, box('Target', [4, 0], {gravityScale: 0}, {Health: {max: 5}})]);
   await game.step({until: [{entity: 'Target', field: 'Health.current', value: 4}], frames: 900});
   await game.step(2);
-  assertWithin(await game.read('Target', 'RigidBody.velocity'), [4.5, 0], 0.5);
+  assertWithin(await game.read('Target', 'RigidBody.velocity'), [5, 0], 0.3);
   assert.deepEqual([await game.read('Gun', 'Health.current'), (await game.events({type: 'destroy'})).map(({name}) => name)], [5, ['Shot']]);
 });
 
