@@ -8,6 +8,9 @@ import {seeded} from '../../support/scene.js';
 import {hold, map, thing} from '../movement/fixtures.js';
 import {assertWithin, ball, box, ground, push, tower, warnings} from './fixtures.js';
 
+/** DIORAMA_WILD multiplies the number of games of random writes. */
+const wildness = Number(process.env.DIORAMA_WILD ?? 1);
+
 const arrow = [[-1, -0.5], [0, 0], [1, -0.5], [0, 1]];
 const entities = [
   {...map(['#.................../#', '#........----....../##', '######################'], {legend: ['/ slope=up', '- oneway']}), position: [-11, -2]},
@@ -21,7 +24,9 @@ const entities = [
   thing('Zone', [2, -1], {Collider: {shape: 'Circle', size: [3, 3], isTrigger: true, enterMessage: 'In', exitMessage: 'Out'}}),
   thing('Rain', [-3, -7], {Spawner: {prefab: 'Rock', interval: 0.4}}),
 ];
+const heap = [1, 2, 3, 4, 5, 6].map((number) => box(`B${number}`, [0, -1], {}, {Joint: {kind: 'Rod'}}));
 const files = {
+  'Wild.scene.json': {format: 1, entities: [ground(), map(['.#', '##']), ...heap, ...entities.slice(-3, -1), thing('Wild', [0, 0], {Script: {file: 'Wild'}})]},
   'Collapse.scene.json': {format: 1, entities},
   'Prefabs/Rock.prefab.json': {format: 1, entity: ball('Rock', [0, 0], {velocity: [4, 40]}, {Lifetime: {seconds: 1.3}})},
   'Scripts/Wild.lua': `local extremes = {0, 1e-300, 1e-4, 0.3, 1, -1, 7, 1e6, -1e15, 1e308}
@@ -79,11 +84,14 @@ test('a_collapse_ends_on_the_same_bits_in_every_build', async (context) => {
   assert.equal(new Set(ends).size, 1);
 });
 
+test('wild_writes_play_the_same_with_and_without_caches', async () => {
+  for (let seed = 1; seed <= wildness; seed++)
+    await holdTrial({files, start: {scene: 'Wild', seed}}, [step(100), {upset: 'rewind', frame: 30}, step(100)].values());
+});
+
 test('no_write_of_a_script_reaches_an_abort_or_a_message_of_chipmunk', async () => {
-  const bodies = [1, 2, 3, 4, 5, 6].map((number) => box(`B${number}`, [0, -1], {}, {Joint: {kind: 'Rod'}}));
-  const scene = server.makeScene([ground(), map(['.#', '##']), ...bodies, thing('Wild', [0, 0], {Script: {file: 'Wild'}})]);
-  for (let seed = 1; seed <= Number(process.env.DIORAMA_WILD ?? (isBrief ? 4 : 40)); seed++) {
-    const game = await server.play(scene, {seed});
+  for (let seed = 1; seed <= (isBrief ? 4 : 40) * wildness; seed++) {
+    const game = await server.play('Wild', {seed});
     await game.step(250);
     assert.equal(await game.read('Wild', 'Script.isStopped'), false);
     await game.stop();
