@@ -166,12 +166,8 @@ bool tilemap_check(const Game *game, Entity self, const Tilemap *tilemap, Check 
                        arena_new(check->scratch, const MediaInfo *, drawn.sheet_count)};
   for (size_t i = 0; i < drawn.sheet_count; i++) {
     const char *name = drawn.sheets[i].image;
-    if (!name) continue;
-    Error error;
-    sheets.pictures[i] = content_find_media(check->content, NAMES_IMAGE, name, &error);
-    /* `image` is checked with the scene's other names. */
-    if (!sheets.pictures[i] && strcmp(name, text_chars(texts, tilemap->image)) != 0)
-      check_warn(check, "asset_not_found", "tilesets", "%s", error.message);
+    /* One that is missing is reported with the scene's other names. */
+    if (name) sheets.pictures[i] = content_find_media(check->content, NAMES_IMAGE, name, NULL);
   }
   check_tiles(&sheets, texts, grid);
   return true;

@@ -56,6 +56,7 @@ engine_sources = files(
   'reflect/data_packed.c',
   'reflect/data_path.c',
   'reflect/data_tree.c',
+  'reflect/color_names.c',
   'reflect/engine.c',
   'reflect/field.c',
   'reflect/field_storage.c',

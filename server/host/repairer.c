@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "host/run_host.h"
+#include "project/changeset.h"
 #include "project/file_versions.h"
 #include "project/files/private_folder.h"
 #include "project/project.h"
@@ -86,6 +87,7 @@ void repairer_project_opened(Repairer *repairer) {
   if (!repairer->may_write || !project) return;
   journal_allow_writes(project->journal, true);
   versions_map(project);
+  changeset_recover(project);
 }
 
 void repairer_allow_writes(Repairer *repairer) {

@@ -4,6 +4,7 @@
 
 #include "engine/check/checker.h"
 #include "engine/format/json_file.h"
+#include "engine/format/lua_source.h"
 #include "project/asset_file.h"
 #include "project/files/pack.h"
 #include "project/journal/packed_scene.h"
@@ -106,25 +107,19 @@ static void follow_table(Reach *reach, const Table *table) {
     }
 }
 
-/* Whatever stands between two quotes of a kind on one line, whole or joined to more by "..". */
-static void follow_lua(Reach *reach, const Buffer *source) {
-  Buffer copy = buffer_copy(source), text = {0};
-  const char *start = buffer_string(&copy);
-  for (const char *open = start; (open = strpbrk(open, "\"'")); open++) {
-    const char *close = strpbrk(open + 1, *open == '"' ? "\"\n" : "'\n");
-    if (!close || *close != *open) continue;
-    text.length = 0;
-    buffer_add(&text, open + 1, (size_t)(close - open - 1));
-    follow_mention(reach, buffer_string(&text));
-    const char *before = open, *after = close + 1 + strspn(close + 1, " ");
-    while (before > start && before[-1] == ' ') before--;
-    if (strncmp(after, "..", 2) == 0)
-      follow_pattern(reach, text.bytes, text.length, "");
-    else if (before - start >= 2 && strncmp(before - 2, "..", 2) == 0)
-      follow_pattern(reach, "", 0, text.bytes);
-  }
+static void follow_lua_token(void *context, const LuaToken *token) {
+  Reach *reach = context;
+  if (!token->is_string) return;
+  Buffer copy = {0};
+  buffer_add(&copy, token->chars, token->length);
+  const char *text = buffer_string(&copy);
+  follow_mention(reach, text);
+  if (token->joins_after) follow_pattern(reach, text, token->length, "");
+  if (token->joins_before) follow_pattern(reach, "", 0, text);
+  const Asset *required =
+      token->kind == NAMES_LUA ? lua_source_find_required(reach->all, text, NULL) : NULL;
+  if (required) add(reach, required);
   buffer_free(&copy);
-  buffer_free(&text);
 }
 
 static void follow_world(Reach *reach, const World *world) {
@@ -159,7 +154,7 @@ static void follow_asset(Reach *reach, const Asset *asset) {
   if (asset->kind == ASSET_PREFAB || asset->kind == ASSET_STEPS)
     follow_json_text(reach, buffer_copy(&asset->bytes));
   if (asset->kind == ASSET_TABLE) follow_table(reach, asset->table);
-  if (asset->kind == ASSET_LUA) follow_lua(reach, &asset->bytes);
+  if (asset->kind == ASSET_LUA) lua_source_scan(&asset->bytes, follow_lua_token, reach);
 }
 
 Content *content_reachable(const Engine *engine, const Content *all, const Asset *scene) {

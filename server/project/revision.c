@@ -164,9 +164,9 @@ static bool write_revision(void *context, Error *error) {
     row->before = &revision->before;
     row->after = document_packed(document);
   }
-  if (revision->is_file) {
+  if (revision->is_file || revision->file_state) {
     next->file_hash = document->file_hash;
-    next->file_state = next->state;
+    next->file_state = revision->file_state ? *revision->file_state : next->state;
     next->saving_hash = 0;
   }
   next->bytes_since_base += history_row_size(row);
@@ -196,8 +196,9 @@ static void note_state(History *history, const Revision *revision) {
 }
 
 static Commit prepare(Revision *revision, const char *client, const char *summary) {
-  const char *changes =
-      revision->has_replaced ? "[{\"op\":\"replace\"}]" : edit_changes(&revision->edit);
+  const char *changes = revision->changes        ? revision->changes
+                        : revision->has_replaced ? "[{\"op\":\"replace\"}]"
+                                                 : edit_changes(&revision->edit);
   return (Commit){
       revision->document, revision,
       .row = {.time = time(NULL), .client = client, .summary = summary, .changes = changes}};

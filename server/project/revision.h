@@ -13,6 +13,10 @@ typedef struct {
   Document *document;
   Edit edit;
 
+  /* For an edit of several files. */
+  const char *changes;       /* what the history shows in place of a plain "replace" */
+  const int64_t *file_state; /* the state that the file now holds, which has the document's hash */
+
   /* Private. */
   bool is_undo, is_file;
   size_t position; /* among the history's states, after an undo */

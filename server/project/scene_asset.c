@@ -8,19 +8,11 @@
 #include "project/document.h"
 #include "project/journal/packed_scene.h"
 
-static void refuse_missing_prefab(void *context, const Unknown *unknown) {
-  Asset *asset = context;
-  if (asset->problem || strcmp(unknown->code, "missing_prefab") != 0) return;
-  asset_set_problem(asset, unknown->error);
-}
-
 static void bake(Asset *asset, const Content *prefabs, World *world) {
-  each_inside (entity, world, WORLD_ROOT) {
-    if (entity_node(world, entity)->prefab)
-      unknown_visit(prefabs, world, entity, refuse_missing_prefab, asset);
-    if (!asset->problem) continue;
-    entity_locate_error(world, entity, asset->problem);
-    error_prepend(asset->problem, "The scene \"%.200s\", ", asset->name);
+  Error error;
+  if (!unknown_check_world(prefabs, world, false, &error)) {
+    error_prepend(&error, "The scene \"%.200s\", ", asset->name);
+    asset_set_problem(asset, &error);
     return;
   }
   world->scene.name = text_of(world->texts, asset->name);

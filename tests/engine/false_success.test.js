@@ -175,7 +175,7 @@ test('every_line_of_a_legend_that_does_not_parse_or_fit_is_a_problem', async () 
   assert.match(await said(['~ opne', '# color=nope', '~ open']), /^bad_legend.*Line 1.*opne.*\nbad_legend.*Line 2.*nope.*\nbad_legend.*Line 3.*earlier/);
   assert.match(await said(['~ tile=3']), /^bad_legend.*tile=3, which no sheet has/);
   assert.match(await said(['- open']), /^bad_legend.*"-", which no cell has/);
-  assert.match(await said([], {tilesets: ['first=0 image=a.png']}), /^bad_legend.*Tilemap.tilesets.*first takes/);
+  assert.match(await said([], {tilesets: ['first=0 image=a.png']}), /^bad_legend.*Tilemap.tilesets.*first takes/m);
   assert.equal(await said(['~ open', '- open']), '');
 });
 

@@ -97,11 +97,9 @@ test('a_broken_file_names_its_place_and_is_never_overwritten', async () => {
   const entity = (inside) => `{"entities": [\n{"name": "Room", "children": [\n  {"name": "Boss", ${inside}}]}]}`;
   const faults = [
     [entity('"visible" true'), /line 3, column 33/],
-    [entity('"components": [{"type": "TurnTaker", "actions": 3.5}]'), /line 3, column 3: \/Room\/Boss: TurnTaker.actions: .*3\.5/],
-    [entity('"components": [{"type": "Health"}, {"type": "health"}]'), /Boss: Health stands twice/],
+    [entity('"components": [{"type": "Health"}, {"type": "health"}]'), /line 3, column 3: \/Room\/Boss: Health stands twice/],
     [entity('"components": [{"max": 1}]'), /Boss: a component is an object with a "type"/],
     [entity('"components": {"TurnOrder": {"teams": "A", "sides": "B"}}'), /teams is given twice/],
-    [entity('"position": [1]'), /Boss: position: expected two numbers/],
     [entity('"children": 3'), /Boss: "children" is an array/],
     ['{"format": 2}', /format is 2, which is newer/],
     ['[]', /A scene is a JSON object/],

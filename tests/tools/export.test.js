@@ -45,7 +45,7 @@ test('an_export_holds_only_what_the_game_can_reach', needsPlayer, async (context
     'Level1.scene.json': scene(),
     'Level2.scene.json': scene({type: 'Sprite', image: 'late.sprite.json'}),
     'Secret.scene.json': scene({type: 'Sprite', image: 'secret.sprite.json'}),
-    'Scripts/Rules.lua': lua('if self.n then Game.LoadScene("Level" .. self.n); Game.Sound("steps/" .. self.n) end'),
+    'Scripts/Rules.lua': lua('if self.n then Game.LoadScene("Level" .. self.n); Game.Sound(("steps/%d.sound.json"):format(self.n)) end'),
     'Scripts/Unused.lua': 'this is no Lua',
     'Prefabs/Coin.prefab.json': {entity: {components: [{type: 'Sprite', image: 'coin.sprite.json'}]}},
     'Prefabs/Key.prefab.json': {entity: {}},

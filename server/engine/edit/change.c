@@ -137,6 +137,10 @@ void change_key(Edit *edit, Entity entity, EntityKey key, Value value) {
   Original original = original_of(edit->prefabs, world, entity);
   State from = key_state(original, world, entity, key);
   if (key == ENTITY_NAME) note_removed_entity(edit, from.value.text);
+  if (!edit->is_replaying)
+    change_unknown(edit, entity, NULL,
+                   unknown_without(world->texts, entity_node(world, entity)->unknown, NULL,
+                                   &entity_fields[key]));
   key_assign(original, world, entity, key, value);
   record_set(edit, entity, NULL, &entity_fields[key], from,
              key_state(original, world, entity, key));
@@ -182,6 +186,10 @@ void change_property(Edit *edit, Component *component, const Field *property, Va
   uint32_t bit = 1U << (property - component_type(world, component)->properties.items);
   uint32_t apart = followers_apart(original, world, component) & ~bit;
   State from = property_state(original, world, component, property);
+  if (!edit->is_replaying)
+    change_unknown(edit, component->entity, component,
+                   unknown_without(world->texts, component_meta(world, component->id)->unknown,
+                                   component_type(world, component), property));
   uncount_component(edit, component);
   property_assign(original, world, component, property, value);
   count_component(edit, component, bit);
@@ -208,11 +216,13 @@ static void record_texts(Edit *edit, JsonWriter *log, Text from, Text to, bool i
   write_object_end(log);
 }
 
-void change_unknown(Edit *edit, Component *component, Text unknown) {
-  ComponentMeta *meta = component_meta(edit->world, component->id);
-  JsonWriter *log = record(edit, "keep", component->entity, component);
-  if (log) record_texts(edit, log, meta->unknown, unknown, true);
-  meta->unknown = unknown;
+void change_unknown(Edit *edit, Entity entity, Component *component, Text unknown) {
+  Text *kept = component ? &component_meta(edit->world, component->id)->unknown
+                         : &entity_node(edit->world, entity)->unknown;
+  if (*kept == unknown) return;
+  JsonWriter *log = record(edit, "keep", entity, component);
+  if (log) record_texts(edit, log, *kept, unknown, true);
+  *kept = unknown;
 }
 
 /* Entities. */

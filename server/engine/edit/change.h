@@ -54,12 +54,12 @@ const char *edit_changes(Edit *edit);
 void edit_roll_back(Edit *edit);
 void edit_free(Edit *edit);
 
-/* NO_VALUE goes back to the prefab's value or the default. */
+/* NO_VALUE goes back to the prefab's value or the default. A bad value that was kept goes. */
 void change_key(Edit *edit, Entity entity, EntityKey key, Value value);
 void change_property(Edit *edit, Component *component, const Field *property, Value value);
 
-/* Replaces the unknown keys that a component keeps. */
-void change_unknown(Edit *edit, Component *component, Text unknown);
+/* Replaces the unknown keys that a component keeps, or with NULL its entity. */
+void change_unknown(Edit *edit, Entity entity, Component *component, Text unknown);
 
 /* These two record what the caller has just made, with `reader_finish` or `reader_component`. */
 void change_created(Edit *edit, Entity entity);

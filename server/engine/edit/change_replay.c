@@ -129,8 +129,10 @@ static Text json_on_side(const Playing *playing) {
 }
 
 static void play_keep(const Playing *playing) {
-  Component *component = find_component(playing);
-  if (component) change_unknown(playing->edit, component, json_on_side(playing));
+  bool is_entitys = !json_object_get(playing->change, "component");
+  Component *component = is_entitys ? NULL : find_component(playing);
+  if (is_entitys || component)
+    change_unknown(playing->edit, playing->entity, component, json_on_side(playing));
 }
 
 static void play_script(const Playing *playing) {

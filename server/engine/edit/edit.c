@@ -247,7 +247,7 @@ static bool set_component(const Operation *op) {
   Text still_unknown = json_to_text(world->texts, kept);
   json_decref(kept);
   if (!ok) return false;
-  if (still_unknown != unknown) change_unknown(op->edit, component, still_unknown);
+  change_unknown(op->edit, component->entity, component, still_unknown);
   set_values(op, component, &values);
   return true;
 }
@@ -304,7 +304,8 @@ static bool set_scene(const Operation *op) {
 }
 
 static bool rename_name(const Operation *op) {
-  static const NameKind kinds[] = {NAMES_TEAM, NAMES_MESSAGE, NAMES_CARD_KIND};
+  static const NameKind kinds[] = {NAMES_TEAM, NAMES_MESSAGE, NAMES_CARD_KIND, NAMES_FLAG,
+                                   NAMES_VARIABLE};
   const char *what = need_string(op, "what");
   const char *from = what ? need_string(op, "from") : NULL;
   const char *to = from ? need_string(op, "to") : NULL;
@@ -312,7 +313,15 @@ static bool rename_name(const Operation *op) {
   for (size_t i = 0; i < COUNT_OF(kinds); i++)
     if (spelling_same(what, name_kind_name(kinds[i])))
       return edit_rename(op->edit, kinds[i], from, to, op->result, op->error);
-  return error_set(op->error, ERROR_INVALID_ARGUMENT, "`what` is team, message or kind.");
+  if (!spelling_same(what, name_kind_name(NAMES_ENTITY)))
+    return error_set(op->error, ERROR_INVALID_ARGUMENT,
+                     "A %.20s is a file of the whole project, so its rename needs `everywhere`: "
+                     "true, and a `scene`.",
+                     what);
+  Entity entity = need_entity(op, "from");
+  if (entity.slot)
+    edit_rename_entity(op->edit, entity, value_text(text_of(op->world->texts, to)), op->result);
+  return entity.slot;
 }
 
 static const struct {

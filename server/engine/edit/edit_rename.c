@@ -11,7 +11,6 @@ typedef struct Renaming Renaming;
 struct Renaming {
   Edit *edit;
   EditResult *result;
-  Text (*rewrite)(Renaming *renaming, const Reference *reference);
   Text from, to;
 
   Entity entity;
@@ -21,23 +20,26 @@ struct Renaming {
   bool was_found;
 };
 
+typedef struct {
+  Visitor visitor;
+  EditResult *result;
+} Rewriting;
+
 static Text rewrite_and_note(void *context, const Reference *reference) {
-  Renaming *renaming = context;
-  Text to = renaming->rewrite(renaming, reference);
-  if (to != reference->name) array_push(&renaming->result->rewrote, (Rewrite){*reference, to});
+  Rewriting *rewriting = context;
+  Text to = rewriting->visitor.visit(rewriting->visitor.context, reference);
+  if (to != reference->name) array_push(&rewriting->result->rewrote, (Rewrite){*reference, to});
   return to;
 }
 
-static void rewrite_everywhere(Renaming *renaming) {
-  Edit *edit = renaming->edit;
+void edit_rewrite(Edit *edit, Visitor rewriter, EditResult *result) {
   World *world = edit->world;
-  Visitor visitor = {rewrite_and_note, renaming};
+  Visitor visitor = {rewrite_and_note, &(Rewriting){rewriter, result}};
   for (Component *component = NULL; (component = references_next_component(world, component));) {
     array_each (field, &component_type(world, component)->properties) {
-      size_t rewrites = renaming->result->rewrote.count;
+      size_t rewrites = result->rewrote.count;
       Value value = references_in_property(world, component, field, visitor);
-      if (renaming->result->rewrote.count > rewrites)
-        change_property(edit, component, field, value);
+      if (result->rewrote.count > rewrites) change_property(edit, component, field, value);
     }
   }
   for (size_t i = 0; i < world->scripts.count; i++) {
@@ -94,7 +96,8 @@ static Text unambiguous_name(const Renaming *renaming, const Reference *referenc
   return chosen ? chosen : text_format(world->texts, "#%u", target.id);
 }
 
-static Text rewrite_entity(Renaming *renaming, const Reference *reference) {
+static Text rewrite_entity(void *context, const Reference *reference) {
+  const Renaming *renaming = context;
   const World *world = renaming->edit->world;
   Text name = reference->name;
   if ((reference->kind != NAMES_ENTITY && reference->kind != NAMES_ENTITY_OR_TEAM) ||
@@ -133,16 +136,15 @@ static void rewrite_with_counts(Renaming *renaming) {
   NameCounts own = {0}, *kept = edit->counts;
   if (!kept) name_counts_build(edit->counts = &own, edit->world);
   if (name_counts_uses(edit->counts, edit->world, NAMES_ENTITY, renaming->from))
-    rewrite_everywhere(renaming);
+    edit_rewrite(edit, (Visitor){rewrite_entity, renaming}, renaming->result);
   edit->counts = kept;
   name_counts_free(&own);
 }
 
 void edit_rename_entity(Edit *edit, Entity entity, Value name, EditResult *result) {
   assert(entity_exists(edit->world, entity));
-  Renaming renaming = {edit,           result,
-                       rewrite_entity, entity_node(edit->world, entity)->name,
-                       name.text,      .entity = entity};
+  Renaming renaming = {edit, result, entity_node(edit->world, entity)->name, name.text,
+                       .entity = entity};
   result->has_renamed = true;
   if (renaming.from != renaming.to) rewrite_with_counts(&renaming);
   change_key(edit, entity, ENTITY_NAME, name);
@@ -169,7 +171,8 @@ static Text find_uses(void *context, const Reference *reference) {
   return name;
 }
 
-static Text rewrite_name(Renaming *renaming, const Reference *reference) {
+static Text rewrite_name(void *context, const Reference *reference) {
+  const Renaming *renaming = context;
   const World *world = renaming->edit->world;
   Text name = reference->name, folded = text_folded(world->texts, name);
   if (reference->kind == NAMES_MESSAGE && map_get(&renaming->messages, folded))
@@ -184,23 +187,23 @@ static Text rewrite_name(Renaming *renaming, const Reference *reference) {
                      world_chars(world, renaming->to));
 }
 
-/* A member that names no team is on "Player", so it must be given that team's new name. */
-static void name_implied_teams(Renaming *renaming) {
-  World *world = renaming->edit->world;
+bool edit_name_implied_team(Edit *edit, Text to, EditResult *result) {
+  World *world = edit->world;
+  size_t before = result->rewrote.count;
   for (Component *component = NULL; (component = references_next_component(world, component));) {
     array_each (field, &component_type(world, component)->properties) {
       if (!field->is_team || component_get(world, component, field).text ||
-          entity_team(world, component->entity) != TEXT_PLAYER || renaming->to == TEXT_PLAYER)
+          entity_team(world, component->entity) != TEXT_PLAYER || to == TEXT_PLAYER)
         continue;
-      change_property(renaming->edit, component, field, value_text(renaming->to));
+      change_property(edit, component, field, value_text(to));
       Reference where = {NAMES_TEAM, true, TEXT_PLAYER, component, .field = field};
-      array_push(&renaming->result->rewrote, (Rewrite){where, renaming->to});
-      renaming->was_found = true;
+      array_push(&result->rewrote, (Rewrite){where, to});
     }
   }
+  return result->rewrote.count > before;
 }
 
-static bool parse_name(Texts *texts, const char *given, Text *name, Error *error) {
+bool edit_parse_name(Texts *texts, const char *given, Text *name, Error *error) {
   TextSpan items = text_items(texts, names_make(texts, text_of(texts, given)).items);
   if (items.count != 1 || strchr(given, ','))
     return error_set(
@@ -213,19 +216,14 @@ static bool parse_name(Texts *texts, const char *given, Text *name, Error *error
 bool edit_rename(Edit *edit, NameKind kind, const char *from, const char *to, EditResult *result,
                  Error *error) {
   Texts *texts = edit->world->texts;
-  Renaming renaming = {edit,
-                       result,
-                       rewrite_name,
-                       text_of(texts, from),
-                       text_of(texts, to),
-                       .kind = kind,
-                       .nearest.wanted = from};
-  if (kind != NAMES_SCENE && !parse_name(texts, to, &renaming.to, error)) return false;
+  Renaming renaming = {
+      edit, result, text_of(texts, from), text_of(texts, to), .kind = kind, .nearest.wanted = from};
+  if (kind != NAMES_SCENE && !edit_parse_name(texts, to, &renaming.to, error)) return false;
   result->has_renamed = true;
   references_in_world(edit->world, (Visitor){find_uses, &renaming});
-  if (renaming.was_found) rewrite_everywhere(&renaming);
+  if (renaming.was_found) edit_rewrite(edit, (Visitor){rewrite_name, &renaming}, result);
   if (kind == NAMES_TEAM && text_same(texts, renaming.from, TEXT_PLAYER))
-    name_implied_teams(&renaming);
+    renaming.was_found |= edit_name_implied_team(edit, renaming.to, result);
   map_free(&renaming.messages);
   if (renaming.was_found && !text_same(texts, renaming.from, renaming.to))
     array_push(&edit->renamed, (RemovedName){kind, renaming.from});

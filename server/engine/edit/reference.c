@@ -8,11 +8,9 @@
 #include "engine/reflect/field.h"
 #include "engine/steps/script.h"
 
-/* What a value names that an action is done with: the scene of LoadScene, the flag of SetFlag. */
-static const Field *taken_by(const World *world, Text action) {
-  const char *name = world_chars(world, action), *dot = strchr(name, '.');
-  const Registry *registry = world->engine->registry;
-  for (size_t i = 0; action && i < registry->type_count; i++) {
+const Field *references_taken_by(const Registry *registry, const char *name) {
+  const char *dot = strchr(name, '.');
+  for (size_t i = 0; *name && i < registry->type_count; i++) {
     const Action *found = type_find_action(registry->types[i], dot ? dot + 1 : name);
     if (found && found->takes.names) return &found->takes;
   }
@@ -103,8 +101,10 @@ Value references_in_property(const World *world, Component *component, const Fie
   if (property->tag && tagged_names_visit(world, component, property, visitor, &value))
     return value;
   if (value.kind != VALUE_TEXT || !value.text) return value;
-  const Field *naming =
-      is_action_value(property) ? taken_by(world, action_of(world, component)) : property;
+  const Field *naming = is_action_value(property)
+                            ? references_taken_by(world->engine->registry,
+                                                  world_chars(world, action_of(world, component)))
+                            : property;
   if (!naming || !naming->names) return value;
   Reference reference = {naming->names, naming->declares, value.text, component, .field = property};
   if (property->names == NAMES_ENTITY && reference_owner(world, &reference))
@@ -226,7 +226,7 @@ static bool visit_in_action(const InScript *in, StepIndex step) {
   const json_t *written = in->program->written.items[step];
   json_t *action = step_written(written, "do"), *with = step_written(written, "with");
   if (!json_is_string(action) || !json_is_string(with)) return false;
-  const Field *takes = taken_by(world, text_of(world->texts, json_string_value(action)));
+  const Field *takes = references_taken_by(world->engine->registry, json_string_value(action));
   if (!takes) return false;
   Text name = text_of(world->texts, json_string_value(with));
   Reference reference = reference_in_step(in, step, &WITH, name);

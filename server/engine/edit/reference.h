@@ -38,6 +38,9 @@ Value references_in_property(const World *world, Component *component, const Fie
                              Visitor visitor);
 Text references_in_script(const World *world, SceneScript script, Visitor visitor);
 
+/* What an action takes, where that is a name: the scene of LoadScene, the flag of SetFlag. */
+const Field *references_taken_by(const Registry *registry, const char *name);
+
 /* False for a property that never holds a name. */
 bool references_may_be_in(const Field *property);
 

@@ -15,20 +15,22 @@ static const char *visit(Tagged tagged, const char *chars, size_t length) {
   return name == old ? NULL : text_chars(tagged.texts, name);
 }
 
-/* A name with a space in it stands between double quotes. */
+/* A picture's path takes the rest of its line. Another name with a space in it stands between
+ * double quotes. */
 static Text visit_line(Tagged tagged, Text line) {
+  bool takes_rest = tagged.reference.kind == NAMES_IMAGE;
   const char *copied = text_chars(tagged.texts, line);
   Buffer changed = {0};
   for (const char *word = copied; *word; word += strspn(word, " \t")) {
     const char *start = tag_skip(word, tagged.reference.field->tag);
     const char *quote = start && *start == '"' ? strchr(start + 1, '"') : NULL;
-    word = quote ? quote + 1 : word + strcspn(word, " \t");
+    word = quote ? quote + 1 : word + strcspn(word, start && takes_rest ? "" : " \t");
     const char *name = quote   ? visit(tagged, start + 1, (size_t)(quote - start - 1))
                        : start ? visit(tagged, start, (size_t)(word - start))
                                : NULL;
     if (!name) continue;
     buffer_add(&changed, copied, (size_t)(start - copied));
-    buffer_format(&changed, strpbrk(name, " \t") ? "\"%s\"" : "%s", name);
+    buffer_format(&changed, !takes_rest && strpbrk(name, " \t") ? "\"%s\"" : "%s", name);
     copied = word;
   }
   if (changed.length) line = text_format(tagged.texts, "%s%s", buffer_string(&changed), copied);

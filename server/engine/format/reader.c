@@ -62,14 +62,17 @@ static bool read_id(Reader *reader, const json_t *json, Entity entity, Error *er
   return true;
 }
 
-static bool read_keys(Reader *reader, const Members *members, Entity entity, Error *error) {
+static bool read_keys(Reader *reader, Members *members, Entity entity, Error *error) {
   World *world = reader->world;
   for (EntityKey key = 0; key < ENTITY_KEY_COUNT; key++) {
     Value value;
     if (!members->known[key]) continue;
-    if (!field_parse(world->texts, &entity_fields[key], members->known[key], &value, error))
+    if (field_parse(world->texts, &entity_fields[key], members->known[key], &value, error))
+      entity_set(world, entity, key, value);
+    else if (reader_keeps_bad_values(reader))
+      keep_member(members, entity_fields[key].key, members->known[key]);
+    else
       return error_within(error, "%s: ", entity_fields[key].key);
-    entity_set(world, entity, key, value);
   }
   return !members->known[FILE_KEY_ID] ||
          read_id(reader, members->known[FILE_KEY_ID], entity, error);

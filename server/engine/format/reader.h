@@ -1,5 +1,5 @@
 /* Reads entities and scenes from JSON, as people write it, into a World. docs/scene-files.md
- * describes the format. A value that does not fit is an error that names its place.
+ * describes the format. A value that does not fit is an error that names its place, or is kept.
  *
  * Entities have provisional ids until `reader_finish`, since an id that a file leaves out must not
  * take one that it gives further down. After a failure the caller removes what was made. */
@@ -21,6 +21,12 @@ typedef struct {
   Map id_by_slot;
   uint32_t next_id;
 } Reader;
+
+/* Whether a value that does not fit is kept as it is written, among the unknown keys, so that its
+ * scene opens and the tools can mend it. */
+static inline bool reader_keeps_bad_values(const Reader *reader) {
+  return reader->keeps_unknown && !reader->needs_prefabs;
+}
 
 /* Makes an entity and all inside it. `made` is filled as soon as it exists, even if reading then
  * fails. */

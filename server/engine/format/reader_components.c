@@ -56,7 +56,13 @@ static bool read_properties(const ComponentList *list, Component *component, con
   const char *key;
   bool ok = true, unknown;
   json_object_foreach ((json_t *)json, key, value) {
+    uint32_t given = values.given;
     ok = property_values_add(&values, world->texts, type, key, value, &unknown, error);
+    bool is_bad_value = !ok && values.given != given;
+    if (is_bad_value && reader_keeps_bad_values(list->reader)) {
+      values.given = given;
+      ok = unknown = true;
+    }
     if (ok && unknown && !spelling_same(key, "type") && strcmp(key, "added") != 0) {
       ok = list->reader->keeps_unknown || type_find_property(type, key, error);
       if (!kept) kept = json_object();

@@ -59,16 +59,35 @@ World *scene_file_read(const Engine *engine, const Content *prefabs, const char 
   return world;
 }
 
+/* A new reference to the file's `entity`, or to the file less its own keys where it is a bare one.
+ * NULL where it is neither. */
+static json_t *entity_in(const json_t *file) {
+  if (member(file, "entity")) return json_incref(member(file, "entity"));
+  json_t *bare = json_object(), *value;
+  bool is_entity = false;
+  const char *key;
+  json_object_foreach ((json_t *)file, key, value) {
+    is_entity |= key_set_find(&entity_keys, key, NULL) >= 0;
+    if (!spelling_same(key, "format") && strcmp(key, "$schema") != 0)
+      json_object_set(bare, key, value);
+  }
+  if (is_entity) return bare;
+  json_decref(bare);
+  return NULL;
+}
+
 static bool read_prefab(Reader *reader, const char *name, const json_t *file, Error *error) {
   World *world = reader->world;
   if (!format_check(member(file, "format"), error)) return false;
-  if (!member(file, "entity"))
-    return error_set(
-        error, ERROR_INVALID_ARGUMENT,
-        "a prefab's file is {\"format\": 1, \"entity\": {…}}, and this has no entity.");
+  json_t *entity = entity_in(file);
+  if (!entity)
+    return error_set(error, ERROR_INVALID_ARGUMENT,
+                     "a prefab's file is an entity, such as {\"components\": […]}, and this has no "
+                     "entity.");
   Entity top;
-  if (!reader_entity(reader, member(file, "entity"), WORLD_ROOT, NO_ENTITY, &top, error))
-    return false;
+  bool is_read = reader_entity(reader, entity, WORLD_ROOT, NO_ENTITY, &top, error);
+  json_decref(entity);
+  if (!is_read) return false;
   if (!entity_node(world, top)->name)
     entity_set(world, top, ENTITY_NAME, value_text(text_of(world->texts, path_last_name(name))));
   return true;
@@ -90,5 +109,7 @@ static void each_copy(const json_t *entity, void (*visit)(void *, const char *),
 
 void prefab_file_each_copy(const json_t *file, void (*visit)(void *context, const char *name),
                            void *context) {
-  each_copy(member(file, "entity"), visit, context);
+  json_t *entity = entity_in(file);
+  each_copy(entity, visit, context);
+  json_decref(entity);
 }

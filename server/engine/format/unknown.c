@@ -3,6 +3,8 @@
 #include <strings.h>
 
 #include "base/spelling.h"
+#include "engine/format/reader.h"
+#include "engine/reflect/field.h"
 
 static const char *const entity_key_names[FILE_KEY_COUNT] = {
     [ENTITY_NAME] = "name",
@@ -93,11 +95,42 @@ bool entity_has_unknown(const Content *prefabs, const World *world, Entity entit
   return entity_node(world, entity)->unknown || misses_prefab(prefabs, world, entity, NULL);
 }
 
+bool unknown_is_fatal(const Unknown *unknown) {
+  return strcmp(unknown->code, "bad_value") == 0 || strcmp(unknown->code, "missing_prefab") == 0;
+}
+
+static const Field *field_named(const ComponentType *type, const char *key) {
+  return type ? type_find_property(type, key, NULL)
+              : fields_find((Fields){entity_fields, ENTITY_KEY_COUNT}, key);
+}
+
+Text unknown_without(Texts *texts, Text kept, const ComponentType *type, const Field *field) {
+  json_t *object = kept ? json_from_text(texts, kept) : NULL, *value;
+  const char *key;
+  json_object_foreach (object, key, value) {
+    if (field_named(type, key) != field) continue;
+    json_object_del(object, key);
+    kept = json_to_text(texts, object);
+    break;
+  }
+  json_decref(object);
+  return kept;
+}
+
+static bool is_bad_value(const World *world, const Unknown *unknown, const json_t *json,
+                         Error *error) {
+  const ComponentType *type = unknown->component ? component_type(world, unknown->component) : NULL;
+  const Field *field = entity_is_root(unknown->entity) ? NULL : field_named(type, unknown->key);
+  if (!field || field_parse(world->texts, field, json, &(Value){0}, error)) return false;
+  error_prepend(error, "%s%s%s: ", type ? type->name : "", type ? "." : "", field->key);
+  error_append(error, " %s can set it.", type ? "component_set" : "entity_update");
+  return true;
+}
+
 static void visit_keys(const World *world, Unknown unknown, Text kept, UnknownVisit *visit,
                        void *context) {
   if (!kept) return;
   Error error;
-  unknown.code = "unknown_key";
   unknown.error = &error;
   const KeySet *keys = entity_is_root(unknown.entity) ? &scene_keys : &entity_keys;
   json_t *object = json_from_text(world->texts, kept), *value;
@@ -106,7 +139,10 @@ static void visit_keys(const World *world, Unknown unknown, Text kept, UnknownVi
     bool is_known = unknown.component ? type_find_property(component_type(world, unknown.component),
                                                            unknown.key, &error) != 0
                                       : key_set_find(keys, unknown.key, &error) >= 0;
-    if (!is_known && strcmp(unknown.key, "$schema") != 0) visit(context, &unknown);
+    unknown.code = is_known ? "bad_value" : "unknown_key";
+    if (is_known ? is_bad_value(world, &unknown, value, &error)
+                 : strcmp(unknown.key, "$schema") != 0)
+      visit(context, &unknown);
   }
   json_decref(object);
 }
@@ -129,4 +165,29 @@ void unknown_visit(const Content *prefabs, const World *world, Entity entity, Un
     else if (!registry_find(world->engine->registry, component_type_name(world, component), &error))
       visit(context, &(Unknown){"unknown_component", entity, component, .error = &error});
   }
+}
+
+typedef struct {
+  bool values_only;
+  Error first;
+} Faults;
+
+static void note_fault(void *context, const Unknown *unknown) {
+  Faults *faults = context;
+  if (faults->first.code || !unknown_is_fatal(unknown)) return;
+  if (!faults->values_only || strcmp(unknown->code, "bad_value") == 0)
+    faults->first = *unknown->error;
+}
+
+bool unknown_check_world(const Content *prefabs, const World *world, bool values_only,
+                         Error *error) {
+  Faults faults = {values_only};
+  each_inside (entity, world, WORLD_ROOT) {
+    if (entity_has_unknown(prefabs, world, entity))
+      unknown_visit(prefabs, world, entity, note_fault, &faults);
+    if (!faults.first.code) continue;
+    *error = faults.first;
+    return entity_locate_error(world, entity, error);
+  }
+  return true;
 }

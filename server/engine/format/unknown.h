@@ -1,5 +1,5 @@
-/* The keys of scene files, and the unknown keys and components that a file may hold. Those are kept
- * as the text of a JSON object, reported, and written back as they came. */
+/* The keys of scene files, and the unknown keys, unknown components and bad values that a file may
+ * hold. Those are kept as the text of a JSON object, reported, and written back as they came. */
 #pragma once
 
 #include "engine/reflect/json_text.h"
@@ -50,12 +50,18 @@ void component_print_label(Buffer *out, const World *world, const Component *com
 Component *component_with_label(const World *world, Entity entity, const char *label);
 
 typedef struct {
-  const char *code;           /* unknown_key, unknown_component or missing_prefab */
+  const char *code;           /* unknown_key, unknown_component, bad_value or missing_prefab */
   Entity entity;              /* WORLD_ROOT for the scene's own keys */
   const Component *component; /* may be NULL */
   const char *key;            /* may be NULL */
   const Error *error;
 } Unknown;
+
+/* Whether a game can't be started from a scene that has it. */
+bool unknown_is_fatal(const Unknown *unknown);
+
+/* Kept keys without the one for `field`, of a component of that type or with NULL of an entity. */
+Text unknown_without(Texts *texts, Text kept, const ComponentType *type, const Field *field);
 
 typedef void UnknownVisit(void *context, const Unknown *unknown);
 
@@ -65,3 +71,8 @@ bool entity_has_unknown(const Content *prefabs, const World *world, Entity entit
 /* Visits what one entity, or with WORLD_ROOT the scene itself, keeps without understanding it. */
 void unknown_visit(const Content *prefabs, const World *world, Entity entity, UnknownVisit *visit,
                    void *context);
+
+/* Fails with the first that is fatal, and its entity's path. With `values_only`, a missing prefab
+ * is none. */
+bool unknown_check_world(const Content *prefabs, const World *world, bool values_only,
+                         Error *error);

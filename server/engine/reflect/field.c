@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/number.h"
 #include "base/spelling.h"
+#include "engine/reflect/color_names.h"
 
 typedef Array(Text) TextArray;
 
@@ -14,7 +15,7 @@ static const char *wanted_by(const Field *field) {
   case KIND_INTEGER: return "a whole number";
   case KIND_NUMBER: return "a number";
   case KIND_VECTOR: return "two numbers, as [x, y]";
-  case KIND_COLOR: return "a color, as \"#RRGGBB\" or \"#RRGGBBAA\"";
+  case KIND_COLOR: return "a color, as \"#RRGGBB\" or \"#RRGGBBAA\", or a CSS name";
   case KIND_ENUM: return "the name of one of its values";
   case KIND_NAMES: return "names, as \"Blue, Red\" or an array of strings";
   case KIND_LINES: return "an array of strings";
@@ -264,7 +265,8 @@ static bool parse_plain_string(Texts *texts, const Field *field, const char *str
     break;
   case KIND_COLOR:
     *value = value_color(0);
-    if (color_from_string(string, &value->color)) return true;
+    if (color_from_string(string, &value->color) || color_from_name(string, &value->color))
+      return true;
     break;
   case KIND_ENUM: return enum_from_string(texts, field, string, value, error);
   case KIND_NAMES: return names_fit(texts, field, text_of(texts, string), value, error);

@@ -29,24 +29,44 @@ static Asset *parse_copy(const Engine *engine, const char *path, const Buffer *b
   return asset_parse(engine, path, &copy);
 }
 
-/* Reads it among the project's other prefabs, since it may hold copies of them, or they of it. */
-static bool check_prefab(Project *project, Asset *prefab, json_t *warnings, Error *error) {
-  Array(Asset *) files = {0};
+static bool will_exist(const Project *project, const Changeset *others, const char *path) {
+  return (others && changeset_find(others, path)) || folder_stamp(&project->folder, path).exists;
+}
+
+/* The project's prefabs as they will be, with `own`, which may be NULL, among them. Of two with one
+ * name, the later counts. */
+static Content *read_prefabs(Project *project, const Changeset *others, Asset *own) {
+  Content *latest = content_create(), *prefabs = content_create();
   const Content *present = assets_prefabs(project->assets);
-  array_each (other, &present->assets)
-    if (strcmp((*other)->name, prefab->name) != 0)
-      array_push(&files, parse_copy(project->engine, (*other)->path, &(*other)->bytes));
-  array_push(&files, asset_retain(prefab));
-  Content *prefabs = content_create();
-  asset_add_prefabs(project->engine, prefabs, files.items, files.count);
+  size_t written = others ? others->count : 0;
+  for (size_t i = 0; i < present->assets.count + written; i++) {
+    const Asset *old = i < present->assets.count ? present->assets.items[i] : NULL;
+    const FileChange *new = old ? NULL : &others->items[i - present->assets.count];
+    AssetKind kind = ASSET_PREFAB;
+    if (new && !(asset_identify(new->path, &kind, (char[PATH_SIZE]){0}) && kind == ASSET_PREFAB))
+      continue;
+    Asset *file = old ? parse_copy(project->engine, old->path, &old->bytes)
+                      : parse_copy(project->engine, new->path, &new->after.bytes);
+    content_add(latest, file);
+    asset_release(file);
+  }
+  if (own) content_add(latest, own);
+  asset_add_prefabs(project->engine, prefabs, latest->assets.items, latest->assets.count);
+  content_release(latest);
+  return prefabs;
+}
+
+/* Reads it among the project's other prefabs, since it may hold copies of them, or they of it. */
+static bool check_prefab(Project *project, const AssetCheck *check, Error *error) {
+  Asset *prefab = check->asset;
+  json_t *warnings = check->warnings;
+  Content *prefabs = read_prefabs(project, check->others, prefab);
   const Asset *found = content_find(prefabs, ASSET_PREFAB, prefab->name, error);
   if (found)
     each_inside (entity, found->prefab, WORLD_ROOT)
       unknown_visit(prefabs, found->prefab, entity, warn_of_unknown, warnings);
   bool ok = found;
   content_release(prefabs);
-  array_each (file, &files) asset_release(*file);
-  array_free(&files);
   return ok;
 }
 
@@ -69,33 +89,35 @@ static bool check_lua(const Asset *asset, Error *error) {
   return ok;
 }
 
-static bool check_only_table(Project *project, const Asset *table, json_t *warnings, Error *error) {
+static bool check_only_table(Project *project, const AssetCheck *check, Error *error) {
+  const Asset *table = check->asset;
   const char *const endings[] = {".csv", ".tsv", ".json"};
   for (size_t i = 0; i < COUNT_OF(endings); i++) {
     char other[PATH_SIZE + 16];
     snprintf(other, sizeof other, "%s/%s%s", asset_folder(ASSET_TABLE), table->name, endings[i]);
-    if (path_ends_with(table->path, endings[i]) || !folder_stamp(&project->folder, other).exists)
+    if (path_ends_with(table->path, endings[i]) || !will_exist(project, check->others, other))
       continue;
     error_fill(error, ERROR_CONFLICT,
                "%.300s is the table \"%.100s\" already. Write to that file, or delete it first.",
                other, table->name);
     if (!table->sheets.count) return false;
-    warn(warnings, error);
+    warn(check->warnings, error);
   }
   return true;
 }
 
-static bool check_asset(Project *project, Asset *asset, json_t *warnings, Error *error) {
+static bool check_asset(Project *project, const AssetCheck *check, Error *error) {
+  const Asset *asset = check->asset;
   size_t readable_sheets = 0;
   array_each (sheet, &asset->sheets) {
-    if ((*sheet)->problem) warn(warnings, (*sheet)->problem);
+    if ((*sheet)->problem) warn(check->warnings, (*sheet)->problem);
     readable_sheets += !(*sheet)->problem;
   }
   if (asset->problem) *error = *asset->problem;
   if (asset->problem && !readable_sheets) return false;
   switch (asset->kind) {
-  case ASSET_PREFAB: return check_prefab(project, asset, warnings, error);
-  case ASSET_TABLE: return check_only_table(project, asset, warnings, error);
+  case ASSET_PREFAB: return check_prefab(project, check, error);
+  case ASSET_TABLE: return check_only_table(project, check, error);
   case ASSET_STEPS: return check_steps(project->engine, asset, error);
   case ASSET_LUA: return check_lua(asset, error);
   default: return true;
@@ -126,11 +148,16 @@ static bool is_made_from_text(const char *path, const Buffer *bytes) {
 
 /* A sheet may be written before the picture that its frames are cut from. */
 static void warn_of_source(Project *project, const char *path, const Buffer *bytes,
-                           json_t *warnings) {
+                           const AssetCheck *check) {
   if (picture_format_of(path, bytes) != PICTURE_ASEPRITE) return;
   Asset *asset = parse_copy(project->engine, path, bytes);
   Error note;
-  if (!content_has_source_of(assets_content(project->assets), asset, &note)) warn(warnings, &note);
+  char source[PATH_SIZE + sizeof "Assets/"];
+  snprintf(source, sizeof source, "Assets/%s",
+           asset->sprite_sheet ? asset->sprite_sheet->source : "");
+  if (!(check->others && changeset_find(check->others, source)) &&
+      !content_has_source_of(assets_content(project->assets), asset, &note))
+    warn(check->warnings, &note);
   asset_release(asset);
 }
 
@@ -184,11 +211,15 @@ static void warn_of_place(const char *path, const Buffer *bytes, bool is_asset, 
   warn(warnings, &note);
 }
 
-static bool check_scene(Project *project, const char *path, Buffer *bytes, Error *error) {
-  World *world =
-      scene_file_read(project->engine, assets_prefabs(project->assets), path, bytes, 0, error);
-  bool is_sound = world;
+/* A scene with a bad value would open, but there is no reason to write one. */
+static bool check_scene(Project *project, const Changeset *others, const char *path, Buffer *bytes,
+                        Error *error) {
+  Content *prefabs = read_prefabs(project, others, NULL);
+  World *world = scene_file_read(project->engine, prefabs, path, bytes, 0, error);
+  bool is_sound = world && (unknown_check_world(prefabs, world, true, error) ||
+                            error_within(error, "%.300s: ", path));
   world_destroy(world);
+  content_release(prefabs);
   return is_sound;
 }
 
@@ -200,13 +231,13 @@ bool asset_check(Project *project, const char *path, const Buffer *bytes, AssetC
   warn_of_place(path, bytes, is_asset, check->warnings);
   if (is_asset && kind != ASSET_MEDIA) {
     check->asset = parse_copy(project->engine, path, bytes);
-    return check_asset(project, check->asset, check->warnings, error);
+    return check_asset(project, check, error);
   }
-  if (is_asset) warn_of_source(project, path, bytes, check->warnings);
+  if (is_asset) warn_of_source(project, path, bytes, check);
   Buffer copy = buffer_copy(bytes);
   bool ok = strcmp(path, SETTINGS_PATH) == 0 ? check_settings(&copy, check->warnings, error)
             : path_ends_with(path, SCENE_ENDING)
-                ? check_scene(project, path, &copy, error)
+                ? check_scene(project, check->others, path, &copy, error)
                 : check_format(path, &copy, is_asset, check->warnings, error);
   buffer_free(&copy);
   return ok;

@@ -1,11 +1,13 @@
 /* Validates a file before a tool writes it, by parsing it as the asset that its path names. */
 #pragma once
 
+#include "project/changeset.h"
 #include "project/project.h"
 
 typedef struct {
-  json_t *warnings; /* the caller's array, for a sentence on each thing that will not work */
-  Asset *asset;     /* where the path is that of an asset; the caller releases it */
+  json_t *warnings;        /* the caller's array, for a sentence on each thing that will not work */
+  const Changeset *others; /* the files that are written with it; may be NULL */
+  Asset *asset;            /* where the path is that of an asset; the caller releases it */
 } AssetCheck;
 
 bool asset_check(Project *project, const char *path, const Buffer *bytes, AssetCheck *check,

@@ -164,6 +164,15 @@ bool history_forget(Journal *journal, const char *scene, Error *error) {
          journal_run(journal, error, "DELETE FROM revisions WHERE scene = ?", "t", scene);
 }
 
+bool history_move(Journal *journal, const char *from, const char *to, Error *error) {
+  return history_forget(journal, to, error) &&
+         journal_run(journal, error, "UPDATE scenes SET name = ? WHERE name = ?", "tt", to, from) &&
+         journal_run(journal, error, "UPDATE bases SET scene = ? WHERE scene = ?", "tt", to,
+                     from) &&
+         journal_run(journal, error, "UPDATE revisions SET scene = ? WHERE scene = ?", "tt", to,
+                     from);
+}
+
 bool history_each_scene(Journal *journal, void (*visit)(void *context, const char *scene),
                         void *context, Error *error) {
   Rows rows = journal_query(journal, "SELECT name FROM scenes", "");

@@ -76,6 +76,9 @@ int64_t history_oldest(Journal *journal, const char *scene);
 bool history_prune(Journal *journal, const char *scene, History *history, Error *error);
 bool history_forget(Journal *journal, const char *scene, Error *error);
 
+/* Gives a scene's rows to another name, in place of any that it had. */
+bool history_move(Journal *journal, const char *from, const char *to, Error *error);
+
 /* Visits the name of each scene that the journal has. The visit must not use the journal. */
 bool history_each_scene(Journal *journal, void (*visit)(void *context, const char *scene),
                         void *context, Error *error);

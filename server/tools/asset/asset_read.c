@@ -12,8 +12,7 @@
 
 enum { MOST_COLUMNS_SHOWN = 60, ROOM_FOR_THE_END = 100 };
 
-bool call_asset_path(Call *call, char path[PATH_SIZE]) {
-  const char *given = call_string(call, "path");
+bool call_asset_path(Call *call, const char *given, char path[PATH_SIZE]) {
   char resolved[PATH_SIZE];
   if (!path_clean(given ? given : "", path, &call->error) ||
       !folder_resolve(&call->workspace->project->folder, path, resolved, &call->error))
@@ -140,7 +139,8 @@ bool tool_asset_list(Call *call) {
   const Folder *folder = &call->workspace->project->folder;
   char path[PATH_SIZE];
   Page page;
-  if (!call_asset_path(call, path) || !page_begin(&page, call, "assets")) return false;
+  if (!call_asset_path(call, call_string(call, "path"), path) || !page_begin(&page, call, "assets"))
+    return false;
   if (call_flag(call, "deleted")) return list_deleted(call, &page, path);
   if (!is_usual_folder(path) && !folder_stamp(folder, path).exists) {
     error_fill(&call->error, ERROR_NOT_FOUND, "There is no folder or file %.300s.", path);
@@ -202,7 +202,8 @@ bool tool_asset_read(Call *call) {
   size_t start;
   Buffer *bytes = call_buffer(call);
   int64_t version = call_integer(call, "version", 0);
-  if (!call_asset_path(call, path) || !page_read_cursor(call, &start)) return false;
+  if (!call_asset_path(call, call_string(call, "path"), path) || !page_read_cursor(call, &start))
+    return false;
   if (!(version ? versions_read(folder, path, version, bytes, &call->error)
                 : call_read_file(call, path, bytes)))
     return false;

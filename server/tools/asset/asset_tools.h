@@ -5,8 +5,8 @@
 #include "host/call.h"
 #include "project/file_versions.h"
 
-/* The call's `path`, clean; "" without one. */
-bool call_asset_path(Call *call, char path[PATH_SIZE]);
+/* A path that a client gave, clean; "" for NULL. */
+bool call_asset_path(Call *call, const char *given, char path[PATH_SIZE]);
 
 /* Reads the project's file. A `not_found` offers the nearest paths. */
 bool call_read_file(Call *call, const char *path, Buffer *bytes);

@@ -7,6 +7,7 @@
 #include "host/retry.h"
 #include "project/import/asset_check.h"
 #include "tools/asset/asset_tools.h"
+#include "tools/asset/text_patch.h"
 #include "tools/handlers.h"
 #include "tools/scene/transaction.h"
 
@@ -27,24 +28,27 @@ static bool check_scene_is_saved(Call *call, const char *path) {
   return ok;
 }
 
-static bool changeable_path(Call *call, char path[PATH_SIZE]) {
+/* `file` is the call's arguments, or one of its `files`. So it is for the other functions here. */
+static bool changeable_path(Call *call, const json_t *file, char path[PATH_SIZE]) {
+  const char *given = argument_string(file, "path");
   char resolved[PATH_SIZE];
-  if (!call_asset_path(call, path) ||
+  if (!given)
+    return call_fail(call, ERROR_INVALID_ARGUMENT, "asset_write needs \"path\", or \"files\".");
+  if (!call_asset_path(call, given, path) ||
       !folder_resolve(&call->workspace->project->folder, path, resolved, &call->error))
     return false;
   if (strcmp(path, resolved) != 0 && path_ends_with(resolved, SCENE_ENDING))
     return call_fail(call, ERROR_REFUSED, "%.300s leads to the scene %.300s. Name that itself.",
                      path, resolved);
   if (!check_scene_is_saved(call, path)) return false;
-  const char *given = call_string(call, "path");
   return (*path && given[strlen(given) - 1] != '/') ||
          call_fail(call, ERROR_INVALID_ARGUMENT,
                    "\"%.300s\" is a folder. Name a file, such as Tables/Cards.csv.", given);
 }
 
 /* `before` is NULL where there is no file. */
-static bool check_hash(Call *call, const char *path, const Buffer *before) {
-  const char *expected = call_string(call, "ifHash");
+static bool check_hash(Call *call, const json_t *file, const char *path, const Buffer *before) {
+  const char *expected = argument_string(file, "ifHash");
   if (!expected || (before && strcasecmp(expected, call_hash_bytes(call, before)) == 0))
     return true;
   return call_fail(call, ERROR_CONFLICT,
@@ -53,16 +57,20 @@ static bool check_hash(Call *call, const char *path, const Buffer *before) {
                    path, before ? "changed" : "deleted");
 }
 
-/* Makes the change, and ends the reply. */
-static bool commit(Call *call, const char *path, const Buffer *before, const Buffer *after,
-                   json_t *warnings) {
-  const Folder *folder = &call->workspace->project->folder;
-  bool is_change = !before || !after || !buffer_equal(before, after);
-  if (is_change && before && versions_was_changed_outside(folder, path, before))
+static void warn_if_changed_outside(Call *call, const char *path, const Buffer *before,
+                                    json_t *warnings) {
+  if (versions_was_changed_outside(&call->workspace->project->folder, path, before))
     json_array_insert_new(warnings, 0,
                           json_sprintf("Another program had changed %s. Its version is kept: "
                                        "asset_write with restore brings it back.",
                                        path));
+}
+
+/* Makes the change, and ends the reply. */
+static bool commit(Call *call, const char *path, const Buffer *before, const Buffer *after,
+                   json_t *warnings) {
+  bool is_change = !before || !after || !buffer_equal(before, after);
+  if (is_change && before) warn_if_changed_outside(call, path, before, warnings);
   int64_t kept = 0;
   call_write_sentences(call, warnings);
   if (call_flag(call, "dryRun"))
@@ -103,8 +111,8 @@ static bool take_entity(Call *call, const char *path, Buffer *bytes, json_t *war
   return true;
 }
 
-static bool take_base64(Call *call, Buffer *bytes) {
-  const char *text = call_string(call, "base64"), *comma = strchr(text, ',');
+static bool take_base64(Call *call, const char *text, Buffer *bytes) {
+  const char *comma = strchr(text, ',');
   if (strncmp(text, "data:", 5) == 0 && comma) text = comma + 1;
   return base64_decode(bytes, text, strlen(text)) ||
          call_fail(call, ERROR_INVALID_ARGUMENT,
@@ -121,13 +129,21 @@ static void take_text(const json_t *text, Buffer *bytes) {
   buffer_add_char(bytes, '\n');
 }
 
-static bool take_contents(Call *call, const char *path, Buffer *bytes, json_t *warnings) {
-  const json_t *text = call_json(call, "text");
-  bool has_base64 = call_json(call, "base64"), has_entity = call_json(call, "fromEntity"),
-       restores = call_flag(call, "restore");
-  if ((text != NULL) + has_base64 + has_entity + restores != 1)
+static bool take_patched(Call *call, json_t *replacements, const char *path, Buffer *bytes) {
+  Buffer *old = call_buffer(call);
+  return call_read_file(call, path, old) &&
+         text_patch(path, old, replacements, bytes, &call->error);
+}
+
+static bool take_contents(Call *call, const json_t *file, const char *path, Buffer *bytes,
+                          json_t *warnings) {
+  json_t *text = argument_json(file, "text"), *replacements = argument_json(file, "replace");
+  const char *base64 = argument_string(file, "base64");
+  bool has_entity = argument_json(file, "fromEntity"), restores = argument_flag(file, "restore");
+  if (!!text + !!replacements + !!base64 + has_entity + restores != 1)
     return call_fail(call, ERROR_INVALID_ARGUMENT,
-                     "asset_write takes exactly one of text, base64, fromEntity and restore.");
+                     "asset_write takes exactly one of text, replace, base64, fromEntity and "
+                     "restore.");
   if (!has_entity &&
       (call_json(call, "scene") || call_json(call, "run") || call_json(call, "ifRevision")))
     return call_fail(call, ERROR_INVALID_ARGUMENT,
@@ -136,7 +152,8 @@ static bool take_contents(Call *call, const char *path, Buffer *bytes, json_t *w
   if (!restores && call_json(call, "version"))
     return call_fail(call, ERROR_INVALID_ARGUMENT, "version goes with restore.");
   if (has_entity) return take_entity(call, path, bytes, warnings);
-  if (has_base64) return take_base64(call, bytes);
+  if (base64) return take_base64(call, base64, bytes);
+  if (replacements) return take_patched(call, replacements, path, bytes);
   if (restores)
     return versions_read(&call->workspace->project->folder, path, call_integer(call, "version", 0),
                          bytes, &call->error);
@@ -144,8 +161,13 @@ static bool take_contents(Call *call, const char *path, Buffer *bytes, json_t *w
   return true;
 }
 
-static bool check_contents(Call *call, const char *path, const Buffer *bytes, json_t *warnings) {
-  AssetCheck check = {.warnings = warnings};
+/* Also writes what the file is. `others` are those that are written with it, or NULL. */
+static bool check_contents(Call *call, const char *path, const Buffer *bytes,
+                           const Changeset *others, json_t *warnings) {
+  call_write_asset_kind(call, path);
+  write_number(&call->reply, "size", (double)bytes->length);
+  write_string(&call->reply, "hash", call_hash_bytes(call, bytes));
+  AssetCheck check = {warnings, others};
   bool ok = asset_check(call->workspace->project, path, bytes, &check, &call->error);
   if (ok && check.asset) call_write_table_shape(call, check.asset);
   asset_release(check.asset);
@@ -155,27 +177,98 @@ static bool check_contents(Call *call, const char *path, const Buffer *bytes, js
   return true;
 }
 
+/* Several files */
+
+static bool plan_file(Call *call, json_t *file, Changeset *changes, json_t *warnings) {
+  char path[PATH_SIZE];
+  Buffer *bytes = call_buffer(call);
+  if (!arguments_check(file, parameters_file_to_write, "A file", &call->error) ||
+      !changeable_path(call, file, path) || !take_contents(call, file, path, bytes, warnings))
+    return false;
+  if (changeset_find(changes, path))
+    return call_fail(call, ERROR_INVALID_ARGUMENT, "%.300s is given twice. Keep one.", path);
+  FileChange *change =
+      changeset_open(changes, &call->workspace->project->folder, path, &call->error);
+  if (!change) return false;
+  file_change_set(change, bytes);
+  const Buffer *before = change->before.exists ? &change->before.bytes : NULL;
+  if (before && !buffer_equal(before, bytes)) warn_if_changed_outside(call, path, before, warnings);
+  return check_hash(call, file, path, before);
+}
+
+static bool locate_file(Call *call, size_t index) {
+  call->error.op = (int)index;
+  return error_within(&call->error, "files[%zu]: ", index);
+}
+
+static bool plan_files(Call *call, Changeset *changes) {
+  static const char *const single[] = {"path",    "text",       "replace", "base64",
+                                       "restore", "fromEntity", "ifHash"};
+  for (size_t i = 0; i < COUNT_OF(single); i++)
+    if (call_json(call, single[i]))
+      return call_fail(call, ERROR_INVALID_ARGUMENT,
+                       "`%s` is for a single file, and does not go beside `files`.", single[i]);
+  json_t *files = call_json(call, "files"), *warnings = call_keep(call, json_array());
+  for (size_t i = 0; i < json_array_size(files); i++)
+    if (!plan_file(call, json_array_get(files, i), changes, warnings)) return locate_file(call, i);
+  size_t omitted = 0;
+  write_array(&call->reply, "files");
+  for (size_t i = 0; i < changes->count; i++) {
+    const FileChange *change = &changes->items[i];
+    JsonMark start = write_mark(&call->reply);
+    write_object(&call->reply, NULL);
+    if (!check_contents(call, change->path, &change->after.bytes, changes, warnings))
+      return locate_file(call, i);
+    write_object_end(&call->reply);
+    if (call->text.length <= REPLY_LIMIT / 2) continue;
+    write_undo(&call->reply, start);
+    omitted++;
+  }
+  write_array_end(&call->reply);
+  if (omitted) write_number(&call->reply, "filesOmitted", (double)omitted);
+  call_write_sentences(call, warnings);
+  return true;
+}
+
+static bool keep_request_key(void *context, Error *error) {
+  Call *call = context;
+  const KeyedRequest *request = retry_take(call);
+  return !request || request_key_store(call->workspace->project->journal, request, error);
+}
+
+static bool write_files(Call *call) {
+  Changeset changes = {0};
+  bool ok = plan_files(call, &changes);
+  if (call_flag(call, "dryRun"))
+    write_boolean(&call->reply, "dryRun", true);
+  else if (ok)
+    ok = changeset_commit(call->workspace->project, &changes, keep_request_key, call, &call->error);
+  changeset_free(&changes);
+  return ok;
+}
+
 bool tool_asset_write(Call *call) {
+  if (call_json(call, "files")) return write_files(call);
   char path[PATH_SIZE];
   Buffer *after = call_buffer(call), *before = call_buffer(call);
   json_t *warnings = call_keep(call, json_array());
-  if (!changeable_path(call, path) || !take_contents(call, path, after, warnings)) return false;
+  if (!changeable_path(call, call->arguments, path) ||
+      !take_contents(call, call->arguments, path, after, warnings))
+    return false;
   if (!folder_read(&call->workspace->project->folder, path, before, NULL, &call->error)) {
     if (call->error.code != ERROR_NOT_FOUND) return false;
     before = NULL;
   }
-  call_write_asset_kind(call, path);
-  write_number(&call->reply, "size", (double)after->length);
-  write_string(&call->reply, "hash", call_hash_bytes(call, after));
-  return check_hash(call, path, before) && check_contents(call, path, after, warnings) &&
+  return check_hash(call, call->arguments, path, before) &&
+         check_contents(call, path, after, NULL, warnings) &&
          commit(call, path, before, after, warnings);
 }
 
 bool tool_asset_delete(Call *call) {
   char path[PATH_SIZE];
   Buffer *before = call_buffer(call);
-  if (!changeable_path(call, path) || !call_read_file(call, path, before) ||
-      !check_hash(call, path, before))
+  if (!changeable_path(call, call->arguments, path) || !call_read_file(call, path, before) ||
+      !check_hash(call, call->arguments, path, before))
     return false;
   json_t *warnings = call_keep(call, json_array());
   asset_find_users(call->workspace->project, path, warnings);

@@ -200,7 +200,8 @@ bool tool_scene_import(Call *call) {
   *import = (Import){.folder = &project->folder, .engine = project->engine};
   Document *document;
   char path[PATH_SIZE];
-  if (!call_asset_path(call, import->path) || !find_destination(call, &document, path))
+  if (!call_asset_path(call, call_string(call, "path"), import->path) ||
+      !find_destination(call, &document, path))
     return false;
   if (!folder_stamp(import->folder, import->path).exists &&
       !call_read_file(call, import->path, call_buffer(call)))

@@ -76,7 +76,8 @@ static void add_unknown(void *context, const Unknown *unknown) {
   Checking *checking = context;
   bool is_prefab = strcmp(unknown->code, "missing_prefab") == 0;
   Problem problem = {
-      is_prefab ? SEVERITY_ERROR : SEVERITY_WARNING, is_prefab ? "prefab_not_found" : unknown->code,
+      unknown_is_fatal(unknown) ? SEVERITY_ERROR : SEVERITY_WARNING,
+      is_prefab ? "prefab_not_found" : unknown->code,
       .site = {checking->document, unknown->entity, unknown->component, .property = unknown->key}};
   add_problem(&checking->sink, &problem, unknown->error->message);
 }

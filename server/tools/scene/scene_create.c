@@ -1,5 +1,6 @@
 /* scene_create */
 #include "engine/format/scene_file.h"
+#include "engine/format/writer.h"
 #include "host/retry.h"
 #include "project/template.h"
 #include "tools/handlers.h"
@@ -46,10 +47,19 @@ static bool apply_plan(Call *call, const TemplatePlan *plan) {
 bool tool_scene_create(Call *call) {
   if (call_integer(call, "ifRevision", 0))
     return call_fail(call, ERROR_CONFLICT, "A scene that is yet to be made is at revision 0.");
+  const char *template = call_string(call, "template"), *copy_of = call_string(call, "copyOf");
+  if (template && copy_of)
+    return call_fail(call, ERROR_INVALID_ARGUMENT, "Give `template` or `copyOf`, not both.");
+  const Document *original = copy_of ? call_open_scene(call, copy_of, true) : NULL;
+  if (copy_of && !original) return false;
   TemplatePlan plan;
-  bool ok = template_plan(call->workspace->project, call_string(call, "template"),
-                          call_string(call, "scene"), &plan, &call->error) &&
-            apply_plan(call, &plan);
+  bool ok = template_plan(call->workspace->project, template, call_string(call, "scene"), &plan,
+                          &call->error);
+  if (ok && original) {
+    plan.files.items->bytes.length = 0;
+    scene_write(&plan.files.items->bytes, original->prefabs, original->world);
+  }
+  ok = ok && apply_plan(call, &plan);
   template_plan_free(&plan);
   return ok;
 }

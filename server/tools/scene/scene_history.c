@@ -1,32 +1,56 @@
 /* scene_undo, scene_revert and scene_history */
+#include "host/retry.h"
+#include "project/rename/project_edit.h"
 #include "project/save.h"
 #include "tools/handlers.h"
 #include "tools/page.h"
+#include "tools/report.h"
 #include "tools/scene/transaction.h"
 
 enum { CHANGES_SIZE = 4000, CHANGE_SIZE = 600, CHANGES_PARSED = 4 << 20 };
 
-static bool begin_on_scene(Call *call, EditTransaction *txn) {
-  Document *document = call_open_scene(call, call_string(call, "scene"), false);
+static bool begin_on(Call *call, Document *document, EditTransaction *txn) {
   return document &&
          transaction_begin(txn, call,
                            (Target){document->world, document->prefabs, .document = document});
 }
 
+static bool undo_across_files(Call *call, const Document *document, ProjectUndo *undo,
+                              const char *summary) {
+  bool is_dry = call_flag(call, "dryRun");
+  project_undo_write_files(&call->reply, undo);
+  write_string(&call->reply, "scene", is_dry ? document->name : project_undo_scene(undo));
+  write_number(&call->reply, "revision", (double)(document->history.revision + !is_dry));
+  if (is_dry) write_boolean(&call->reply, "dryRun", true);
+  warnings_end(&(Warnings){call}, true);
+  bool ok = is_dry ||
+            project_undo_commit(undo, (Authorship){call->client.name, summary, retry_take(call)},
+                                &call->error);
+  project_undo_destroy(undo);
+  workspace_publish(call->workspace, TOPIC_RESOURCE_LIST);
+  return ok;
+}
+
 bool tool_scene_undo(Call *call) {
-  EditTransaction txn;
-  if (!begin_on_scene(call, &txn)) return false;
   size_t steps = (size_t)call_integer(call, "steps", 1);
-  bool redo = call_flag(call, "redo"), ok = revision_undo(&txn.revision, steps, redo, &call->error);
+  bool redo = call_flag(call, "redo");
+  Document *document = call_open_scene(call, call_string(call, "scene"), false);
+  ProjectUndo *across_files;
+  if (!document || !transaction_check_revision(call, document) ||
+      !project_undo_plan(document, steps, redo, &across_files, &call->error))
+    return false;
   write_number(&call->reply, redo ? "redone" : "undone", (double)steps);
-  return transaction_end(&txn, ok,
-                         arena_format(&call->arena, "%s of %zu edit%s", redo ? "redo" : "undo",
-                                      steps, steps == 1 ? "" : "s"));
+  const char *summary = arena_format(&call->arena, "%s of %zu edit%s", redo ? "redo" : "undo",
+                                     steps, steps == 1 ? "" : "s");
+  if (across_files) return undo_across_files(call, document, across_files, summary);
+  EditTransaction txn;
+  return begin_on(call, document, &txn) &&
+         transaction_end(&txn, revision_undo(&txn.revision, steps, redo, &call->error), summary);
 }
 
 bool tool_scene_revert(Call *call) {
   EditTransaction txn;
-  if (!begin_on_scene(call, &txn)) return false;
+  if (!begin_on(call, call_open_scene(call, call_string(call, "scene"), false), &txn)) return false;
   World *world = document_read_file(txn.target.document, &call->error);
   if (world) {
     write_number(&call->reply, "entityCount", world->state.entities);

@@ -29,6 +29,7 @@ bool transaction_begin(EditTransaction *txn, Call *call, Target target) {
     return call_fail(call, ERROR_INVALID_ARGUMENT,
                      "A run has frames, not revisions: leave out ifRevision.");
   World *world = txn->target.world = run_edit_begin(target.run)->world;
+  txn->made = call_keep(call, json_array());
   name_counts_build(&txn->run_counts, world);
   txn->run_edit = (Edit){world, target.prefabs, .counts = &txn->run_counts};
   edit_begin(txn->edit = &txn->run_edit);
@@ -53,8 +54,10 @@ static void warn_of_other_files(Warnings *warnings, NameScope *scope, const Edit
   array_each (old, &edit->renamed)
     array_each (asset, &names_assets(scope)->assets)
       if (!warnings->is_full && asset_holds_name(*asset, edit->world, old->kind, old->name))
-        warnings_add(warnings, "%.300s still has \"%.100s\": a rename changes only this scene.",
-                     (*asset)->path, world_chars(edit->world, old->name));
+        warnings_add(
+            warnings,
+            "%.300s still has \"%.100s\": without `everywhere`, a rename changes only this scene.",
+            (*asset)->path, world_chars(edit->world, old->name));
 }
 
 static void write_warnings(EditTransaction *txn) {
@@ -76,7 +79,7 @@ static void end_in_run(EditTransaction *txn, bool commits) {
   edit_free(txn->edit);
   name_counts_free(&txn->run_counts);
   if (commits)
-    run_edit_commit(txn->target.run, txn->operations);
+    run_edit_commit(txn->target.run, txn->made);
   else
     run_edit_abort(txn->target.run);
 }

@@ -14,8 +14,8 @@ typedef struct {
   Call *call;
   Target target;
   Edit *edit;
-  Revision revision;        /* of a scene */
-  const json_t *operations; /* for a run's log: what makes the same change again */
+  Revision revision; /* of a scene */
+  json_t *made;      /* for a run's log, else NULL: an array for the operations that are made */
 
   /* Private. */
   Edit run_edit;
