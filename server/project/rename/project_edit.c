@@ -146,6 +146,11 @@ static void plan_scene(ProjectUndo *work, const DraftFile *file) {
 
 static bool plan_edit(ProjectUndo *work, const Draft *draft, const Document *own, Error *error) {
   plan_scene(work, draft_file_of(draft, own));
+  /* Its new revision does not make it unsaved, even where its file stays as it is. */
+  if (!history_is_unsaved(&own->history)) {
+    work->scenes.items->is_written = true;
+    if (!changeset_open(&work->files, &work->project->folder, own->path, error)) return false;
+  }
   array_each (file, &draft->files)
     if (is_moved(file) && !plan_file(work, file->first_path, NULL, error)) return false;
   array_each (file, &draft->files) {
@@ -158,8 +163,10 @@ static bool plan_edit(ProjectUndo *work, const Draft *draft, const Document *own
 
 static void write_paths(JsonWriter *writer, const Changeset *files) {
   write_array(writer, "files");
-  for (size_t i = 0; i < MIN(files->count, MOST_FILES_LISTED); i++)
-    write_string(writer, NULL, files->items[i].path);
+  size_t listed = 0;
+  array_each (change, files)
+    if (!file_state_equal(&change->before, &change->after) && listed++ < MOST_FILES_LISTED)
+      write_string(writer, NULL, change->path);
   write_array_end(writer);
 }
 
