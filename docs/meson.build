@@ -24,6 +24,7 @@ help_pages = files(
   'pictures.md',
   'effects.md',
   'sound.md',
+  'menus.md',
   'seeing.md',
   'inspector.md',
   'connecting.md',

@@ -1,6 +1,7 @@
 behaviours = {
   'Camera': 'camera',
   'MapFrame': 'map_frame',
+  'Music': 'music',
   'Screen': 'screen',
   'Shape': 'figure',
   'Sprite': 'sprite',

@@ -1,8 +1,12 @@
-/* Button: does one thing when it is clicked. */
+/* Button: does one thing when it is clicked, or pressed by keys. */
 #include "generated/button.h"
 
+#include "components/spatial/geometry_math.h"
 #include "components/turns/turns.h"
+#include "components/ui/button.h"
+#include "components/ui/focus.h"
 #include "engine/draw/draw.h"
+#include "engine/game/controls.h"
 
 /* The order that covers it or, for a button that stands outside every `within`, the first. */
 static TurnOrder *order_to_end(const Game *game, Entity self) {
@@ -26,6 +30,19 @@ static const char *why_not_press(const Game *game, Entity self, const Button *bu
   if (!order) return reason(game, self, "has no TurnOrder whose turn it could end");
   if (game_is_paused(game)) return reason(game, self, "can't end a turn in a paused game");
   return turns_why_not_end(game, order, team);
+}
+
+bool button_is_ready(const Game *game, const Button *button, Text team) {
+  Entity self = button->base.entity;
+  return game_shows(game, self) && !why_not_press(game, self, button, team);
+}
+
+static bool has_focus(const Game *game, const Button *button, Text team) {
+  return button->by_keys && button_is_ready(game, button, team) && focus_find(game, team) == button;
+}
+
+bool button_get_has_focus(const Game *game, Entity self, const Button *button) {
+  return has_focus(game, button, game->viewer);
 }
 
 static void do_on_panel(Game *game, Entity self, Button *button, int action) {
@@ -55,7 +72,25 @@ void button_do_press(Game *game, Entity self, Button *button) {
   }
 }
 
+/* A key that the focus uses is used up, so that it does not also steer a player. */
+static Verdict take_key(Game *game, Entity self, Button *button, const Act *act) {
+  bool is_interact = act->name == TEXT_INTERACT;
+  if (!(is_interact || input_is_direction(act->name)) || !has_focus(game, button, act->team))
+    return VERDICT_IGNORED;
+  Button *next = is_interact ? button : focus_neighbour(game, button, act->name, act->team);
+  if (!next) return VERDICT_IGNORED;
+  input_consume(game, act->name);
+  focus_move(game, next, act->team);
+  if (!is_interact) return VERDICT_TAKEN;
+  Act click = {ACT_CLICK, act->team, .entity = self,
+               .position = entity_world_position(game->world, self)};
+  game_do_action(game, &button->base, BUTTON_DO_PRESS, NO_VALUE);
+  game_broadcast(game, (Notice){NOTICE_CLICKED, .details = &click});
+  return VERDICT_TAKEN;
+}
+
 Verdict button_act(Game *game, Entity self, Button *button, const Act *act) {
+  if (act->type == ACT_PRESS || act->type == ACT_HOLD) return take_key(game, self, button, act);
   if (act->type != ACT_CLICK || !entity_equal(act->entity, self)) return VERDICT_IGNORED;
   if (!game_shows(game, self))
     return act_refuse(game, "The button \"%.100s\" is hidden, or in a closed panel.",
@@ -66,10 +101,30 @@ Verdict button_act(Game *game, Entity self, Button *button, const Act *act) {
   return VERDICT_TAKEN;
 }
 
+static bool uses_key(const Game *game, const Button *focus, Text key, Text team) {
+  return key == TEXT_INTERACT ||
+         (input_is_direction(key) && focus_neighbour(game, focus, key, team));
+}
+
+static void offer_key(Moves *moves, Text key) {
+  array_each (act, &moves->acts)
+    if (act->type == ACT_PRESS && act->name == key) return;
+  array_push(&moves->acts, (Act){ACT_PRESS, moves->team, key, .is_listed_last = true});
+}
+
+static const Text KEYS[] = {TEXT_INTERACT, TEXT_LEFT, TEXT_RIGHT, TEXT_UP, TEXT_DOWN};
+
+void button_controls(const Game *game, Entity self, const Button *button, Controls *controls) {
+  if (!has_focus(game, button, game->viewer)) return;
+  for (size_t i = 0; i < COUNT_OF(KEYS); i++)
+    if (uses_key(game, button, KEYS[i], game->viewer)) controls_add(controls, KEYS[i]);
+}
+
 void button_moves(const Game *game, Entity self, const Button *button, Moves *moves) {
-  if (button->action == BUTTON_ACTION_NONE || !game_shows(game, self) ||
-      why_not_press(game, self, button, moves->team))
-    return;
+  if (has_focus(game, button, moves->team))
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++)
+      if (uses_key(game, button, KEYS[i], moves->team)) offer_key(moves, KEYS[i]);
+  if (button->action == BUTTON_ACTION_NONE || !button_is_ready(game, button, moves->team)) return;
   bool ends_turn = button->action == BUTTON_ACTION_END_TURN;
   Text team = ends_turn ? order_to_end(game, self)->current : entity_team(game->world, self);
   array_push(&moves->acts,
@@ -78,6 +133,16 @@ void button_moves(const Game *game, Entity self, const Button *button, Moves *mo
 
 Rect button_area(const Game *game, Entity self, const Button *button) {
   return rect_around(vec2(0, 0), button->size);
+}
+
+/* Light on dark, so that it shows over anything. */
+static void draw_focus(DrawList *list, Rect box, double corner) {
+  if (!draw_seen_box(list, &(Rect){0})) return; /* the view must not follow the focus */
+  double gap = rect_size(box).y * 0.1;
+  Rect ring = rect_expanded(box, gap);
+  ring.max.y += 0.8 * gap; /* around the shadow too */
+  draw_box(list, ring, corner + gap, (Paint){.stroke = 0x14161CFF, .width = 1.3 * gap});
+  draw_box(list, ring, corner + gap, (Paint){.stroke = 0xFFE9A8FF, .width = 0.7 * gap});
 }
 
 void button_draw(const Game *game, Entity self, const Button *button, DrawList *list) {
@@ -89,6 +154,7 @@ void button_draw(const Game *game, Entity self, const Button *button, DrawList *
   draw_box(list, rect_around(vec2(0, size.y * 0.08), size), corner,
            (Paint){.fill = color_mix(face, COLOR_BLACK, 0.45)});
   draw_box(list, box, corner, (Paint){.fill = face});
+  if (has_focus(game, button, draw_viewer(list))) draw_focus(list, box, corner);
   draw_text(list, (DrawText){
                       .chars = button->label ? game_chars(game, button->label)
                                              : entity_name(game->world, self),

@@ -6,4 +6,4 @@ behaviours = {
   'Text': 'label',
 }
 
-other_sources = []
+other_sources = files('focus.c')

@@ -157,15 +157,29 @@ static uint64_t hash_with_source(const Content *content, const Asset *asset) {
   return asset->hash ^ (source ? source->hash : 0);
 }
 
+/* Of the file of that name, by which a page knows when to load it again; null where it is missing.
+ */
+static void write_hash(JsonWriter *writer, const char *key, const Content *content,
+                       const char *name) {
+  const Asset *asset = content_find(content, ASSET_MEDIA, name, NULL);
+  char hash[17];
+  if (asset) snprintf(hash, sizeof hash, "%016" PRIx64, hash_with_source(content, asset));
+  write_string(writer, key, asset ? hash : NULL);
+}
+
 static void write_hashes(JsonWriter *writer, json_t *used, const Content *content) {
   write_object(writer, "pictures");
-  for (void *entry = json_object_iter(used); entry; entry = json_object_iter_next(used, entry)) {
-    const char *name = json_object_iter_key(entry);
-    const Asset *asset = content_find(content, ASSET_MEDIA, name, NULL);
-    char hash[17];
-    if (asset) snprintf(hash, sizeof hash, "%016" PRIx64, hash_with_source(content, asset));
-    write_string(writer, name, asset ? hash : NULL);
-  }
+  for (void *entry = json_object_iter(used); entry; entry = json_object_iter_next(used, entry))
+    write_hash(writer, json_object_iter_key(entry), content, json_object_iter_key(entry));
+  write_object_end(writer);
+}
+
+static void write_music(JsonWriter *writer, const DrawMusic *music, const Content *content) {
+  write_object(writer, "music");
+  write_string(writer, "sound", music->sound);
+  write_hash(writer, "hash", content, music->sound);
+  write_number(writer, "volume", music->volume);
+  write_number(writer, "fade", music->fade);
   write_object_end(writer);
 }
 
@@ -178,6 +192,7 @@ void list_json_write(JsonWriter *writer, const DrawList *list, const Content *co
   write_color(writer, "fade", list->fade);
   write_flag(writer, "pins", list->has_pins);
   write_amount(writer, "leftOut", (double)list->left_out);
+  if (list->music.sound) write_music(writer, &list->music, content);
 
   json_t *used = json_object();
   write_array(writer, "items");

@@ -6,6 +6,7 @@ web_files = files(
   'common/dom.js',
   'common/input.js',
   'common/media.js',
+  'common/music.js',
   'common/paint.js',
   'common/paint_picture.js',
   'common/paint_text.js',

@@ -372,6 +372,12 @@ void draw_frame(DrawList *list, Rect box, double stretch, Color background) {
   if (!list->found.has_camera) list->background = background;
 }
 
+void draw_music(DrawList *list, DrawMusic music) {
+  if (list->is_measuring) return;
+  music.sound = *music.sound ? arena_string(&list->arena, music.sound) : NULL;
+  list->music = music;
+}
+
 Text draw_viewer(const DrawList *list) { return list->viewer; }
 
 Arena *draw_arena(DrawList *list) { return &list->arena; }

@@ -182,6 +182,14 @@ void draw_camera(DrawList *list, Vec2 centre, double half_height, Color backgrou
  * square. A `background` of 0 is clear, as in Tiled. The first frame in tree order counts. */
 void draw_frame(DrawList *list, Rect box, double stretch, Color background);
 
+typedef struct {
+  const char *sound; /* in Assets; empty for silence */
+  double volume, fade;
+} DrawMusic;
+
+/* What loops while this is seen. The last in tree order counts. */
+void draw_music(DrawList *list, DrawMusic music);
+
 /* The team that is looking. Empty for a person at the keyboard, who plays every team that the
  * computer does not. */
 Text draw_viewer(const DrawList *list);

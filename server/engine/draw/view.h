@@ -102,6 +102,7 @@ struct DrawList {
   Color fade;                  /* over the world */
   Array(DrawItem) items;       /* in the order of painting */
   Array(DrawnEntity) entities; /* in tree order */
+  DrawMusic music;             /* with no `sound` where there is none */
   size_t left_out;
   bool has_pins; /* what a click is on then depends on `area` */
   Arena arena;

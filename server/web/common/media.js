@@ -1,4 +1,5 @@
 // Loads and caches a project's pictures and sounds, and plays the sounds.
+import {Loop} from './music.js';
 import {decode, isPlain, rasterize} from './pixels.js';
 
 /** @typedef {import('./pixels.js').Pixels} Pixels */
@@ -12,27 +13,36 @@ const MAX_VARIANTS = 1024;
 const MAX_VARIANT_PIXELS = 1 << 26;
 
 export class Media {
-  isMuted = false;
+  #isMuted = false;
+  #isPaused = false;
   /** @type {Map<string, {hash: string | null, picture?: ImageBitmap | HTMLImageElement | null}>} */
   #pictures = new Map();
   /** @type {Map<string, Pixels>} */
   #variants = new Map();
   #variantPixels = 0;
-  /** @type {Map<string, Promise<AudioBuffer>>} */
+  /** @type {Map<string, Promise<AudioBuffer | undefined>>} */
   #sounds = new Map();
   /** @type {AudioContext | undefined} */
   #audio;
+  /** @type {ViewMusic | undefined} what should be playing */
+  #music;
+  /** @type {Loop | undefined} */
+  #loop;
 
   /** @param {(name: string) => Promise<Blob>} read @param {() => void} onLoad */
   constructor(read, onLoad) {
     this.read = read;
     this.onLoad = onLoad;
-    // A browser plays no sound before the person has touched the page.
-    for (const type of ['pointerdown', 'keydown'])
-      addEventListener(type, () => (this.#audio ??= new AudioContext()), {
-        capture: true,
-        once: true,
-      });
+    // A browser plays no sound before the person has touched the page, which a finger does as it lifts.
+    for (const type of ['pointerdown', 'pointerup', 'keydown', 'gamepadconnected'])
+      addEventListener(type, () => this.#wake(), {capture: true});
+    addEventListener('visibilitychange', () => this.#followMusic());
+  }
+
+  #wake() {
+    this.#audio ??= new AudioContext();
+    if (this.#audio.state === 'suspended') this.#audio.resume();
+    this.#followMusic();
   }
 
   /** Loads a view's new and changed pictures. @param {View['pictures']} hashes */
@@ -98,21 +108,56 @@ export class Media {
     this.#sounds.clear();
   }
 
-  /** A missing or broken sound is silent; scene_check reports it. @param {string} name */
+  /**
+   * A missing or broken sound is silent; scene_check reports it.
+   * @param {AudioContext} audio @param {string} name
+   */
+  #decode(audio, name) {
+    return this.read(name)
+      .then((blob) => blob.arrayBuffer())
+      .then((bytes) => audio.decodeAudioData(bytes))
+      .catch(() => undefined);
+  }
+
+  /** @param {string} name */
   async play(name) {
     const audio = this.#audio;
-    if (!audio || this.isMuted) return;
-    if (!this.#sounds.has(name)) {
-      const bytes = this.read(name).then((blob) => blob.arrayBuffer());
-      this.#sounds.set(
-        name,
-        bytes.then((bytes) => audio.decodeAudioData(bytes)),
-      );
-    }
-    const buffer = await this.#sounds.get(name)?.catch(() => undefined);
+    if (!audio || this.#isMuted) return;
+    if (!this.#sounds.has(name)) this.#sounds.set(name, this.#decode(audio, name));
+    const buffer = await this.#sounds.get(name);
     if (!buffer) return;
     const source = new AudioBufferSourceNode(audio, {buffer});
     source.connect(audio.destination);
     source.start();
+  }
+
+  /** @param {boolean} isMuted */
+  setMuted(isMuted) {
+    this.#isMuted = isMuted;
+    this.#followMusic();
+  }
+
+  /** Holds the music while the game's clock stands still. @param {boolean} isPaused */
+  setPaused(isPaused) {
+    this.#isPaused = isPaused;
+    this.#followMusic();
+  }
+
+  /** @param {ViewMusic | undefined} music */
+  setMusic(music) {
+    this.#music = music?.hash ? music : undefined;
+    this.#followMusic();
+  }
+
+  #followMusic() {
+    const [audio, music] = [this.#audio, this.#music];
+    const isHeld = this.#isMuted || this.#isPaused || document.hidden;
+    if (this.#loop && this.#loop.music.hash !== music?.hash) {
+      this.#loop.stop(isHeld ? 0 : this.#loop.music.fade);
+      this.#loop = undefined;
+    }
+    if (!audio || !music) return;
+    if (isHeld) this.#loop?.stop(0);
+    else (this.#loop ??= new Loop(audio, music, this.#decode(audio, music.sound))).play(music);
   }
 }

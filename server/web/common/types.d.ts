@@ -86,6 +86,14 @@ interface DrawnEntity {
   clickable?: boolean;
 }
 
+interface ViewMusic {
+  sound: string;
+  /** Null where the file is missing. */
+  hash: string | null;
+  volume: number;
+  fade: number;
+}
+
 interface View {
   scene: string;
   revision?: number;
@@ -106,6 +114,7 @@ interface View {
   /** Something is pinned to the picture, so the pointer's acts must say what that showed. */
   pins?: boolean;
   leftOut?: number;
+  music?: ViewMusic;
   items: Item[];
   entities: DrawnEntity[];
   pictures: Record<string, string | null>;

@@ -40,7 +40,7 @@ export class Stage extends Surface {
         this.read();
       }),
     );
-    const sound = toggle(iconButton('sound', 'Sound'), true, (on) => (this.media.isMuted = !on));
+    const sound = toggle(iconButton('sound', 'Sound'), true, (on) => this.media.setMuted(!on));
     const fit = iconButton('fit', "The game's own view (0)", () => this.lookAt(undefined));
     return div('stage-tools', ...overlays, div('spacer'), sound, fit);
   }
@@ -77,6 +77,7 @@ export class Stage extends Surface {
       this.#message.textContent = error.message;
       session.readProject();
     }
+    this.media.setPaused(!view?.playing);
     this.take(view);
     session.view = view;
     session.emit('view');

@@ -31,9 +31,7 @@ export class Page {
       (press) => (player.takesInput && !press.button ? controls.gesture(press) : undefined),
       (event) => player.takesInput && controls.hover(event),
     );
-    const mute = toggle(iconButton('sound', 'Mute'), false, (isOn) => {
-      surface.media.isMuted = isOn;
-    });
+    const mute = toggle(iconButton('sound', 'Mute'), false, (isOn) => surface.media.setMuted(isOn));
     const fullScreen = iconButton('fit', 'Full screen', () =>
       document.fullscreenElement
         ? document.exitFullscreen()
@@ -66,6 +64,7 @@ export class Page {
   /** Says over the view why the game stands still. With nothing to say it is gone. @param {...(Node | string)} words */
   cover(...words) {
     fill(this.#veil, ...words);
+    this.surface.media.setPaused(words.length > 0);
   }
 
   /** @param {View} view */
