@@ -28,7 +28,10 @@ void *handle_of_kind(lua_State *lua, int index, HandleKind kind) {
 
 Entity owner_entity(lua_State *lua, const Owner *owner) {
   invocation_spend(lua, LOOKUP_STEPS);
-  Entity entity = lookup_id(invocation_world(lua), owner->id);
+  const World *world = invocation_world(lua);
+  Entity own = invocation_of(lua)->entity;
+  if (USES_CACHES && own.id == owner->id && entity_exists(world, own)) return own;
+  Entity entity = lookup_id(world, owner->id);
   if (!entity.slot) invocation_fail(lua, "entity #%u is gone; ask its `exists` first", owner->id);
   return entity;
 }

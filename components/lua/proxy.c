@@ -10,12 +10,15 @@
 enum { FEW_CELLS = 32 };
 
 /* As a key, 2.0 is 2. */
-static Datum key_at(lua_State *lua, int index) {
-  Datum key = datum_at(lua, index);
-  int is_whole = false;
-  lua_Integer integer = key.kind == DATUM_FLOAT ? lua_tointegerx(lua, index, &is_whole) : 0;
-  if (key.kind == DATUM_STRING && key.length >= DATA_KEY_SIZE) return (Datum){DATUM_TABLE};
-  return is_whole ? datum_integer(integer) : key;
+static inline Datum key_at(lua_State *lua, int index) {
+  int type = lua_type(lua, index), is_whole = false;
+  if (type == LUA_TSTRING) {
+    size_t length;
+    const char *chars = lua_tolstring(lua, index, &length);
+    return length < DATA_KEY_SIZE ? datum_string(chars, length) : (Datum){DATUM_TABLE};
+  }
+  lua_Integer integer = type == LUA_TNUMBER ? lua_tointegerx(lua, index, &is_whole) : 0;
+  return is_whole ? datum_integer(integer) : datum_at(lua, index);
 }
 
 void packed_push(lua_State *lua, const Heap *heap, Packed packed) {
@@ -58,7 +61,7 @@ static uint32_t address_of(const Proxy *proxy, const DataTable *table, const Pac
   return table->block * 2 + (uint32_t)(slot - tree_cells(heap_of(proxy), table)) + 1;
 }
 
-static Write *find_write(const Proxy *proxy, const DataTable *table, const Packed *slot) {
+static inline Write *find_write(const Proxy *proxy, const DataTable *table, const Packed *slot) {
   if (!proxy_is_written(proxy)) return NULL;
   uint32_t address = address_of(proxy, table, slot);
   if (address) return write_numbered(proxy, map_get(&proxy->self->log->by_address, address));
@@ -107,8 +110,10 @@ static void mark_written(Proxy *proxy) {
 
 static int proxy_length(lua_State *lua) { return proxy_raw_length(lua, 1); }
 
-/* Replaces the userdata on top of the stack with the table that Lua sees. Both that and the
- * contents send what they lack on to the userdata. */
+static int assign(lua_State *lua);
+
+/* Replaces the userdata on top of the stack with the table that Lua sees. That reads from the
+ * contents, which send what they lack on to the userdata. */
 static void wrap(lua_State *lua) {
   int userdata = lua_gettop(lua);
   const Proxy *proxy = lua_touserdata(lua, userdata);
@@ -125,9 +130,11 @@ static void wrap(lua_State *lua) {
   lua_setmetatable(lua, -2);
   lua_pushvalue(lua, -1);
   lua_setiuservalue(lua, userdata, PROXY_CONTENTS);
-  lua_setfield(lua, -2, "__index");
   lua_pushvalue(lua, userdata);
-  lua_setfield(lua, -2, "__newindex");
+  lua_pushvalue(lua, -2);
+  lua_pushcclosure(lua, assign, 2);
+  lua_setfield(lua, -3, "__newindex");
+  lua_setfield(lua, -2, "__index");
   lua_pushvalue(lua, userdata);
   lua_rawseti(lua, -2, 0);
   lua_pushcfunction(lua, proxy_length);
@@ -288,20 +295,21 @@ bool proxy_raw_length(lua_State *lua, int index) {
   return true;
 }
 
-/* Writing. The userdata, the key and the value are the top three on the stack. */
+/* Writing. The key and the value are on top of the stack. */
 
-static void note_new_key(lua_State *lua, Proxy *proxy, const Datum *key, bool is_nil) {
+static void note_new_key(lua_State *lua, int userdata, const Datum *key, bool is_nil) {
+  Proxy *proxy = lua_touserdata(lua, userdata);
   if (key->kind == DATUM_NIL) invocation_fail(lua, "table index is nil");
   if (!lua_rawequal(lua, -2, -2)) invocation_fail(lua, "table index is NaN");
   if (!proxy_is_written(proxy)) mark_written(proxy);
   if (!proxy->call.has_added) {
     Uncharged before = uncharged_begin(lua);
     lua_newtable(lua);
-    lua_setiuservalue(lua, -4, PROXY_ADDED);
+    lua_setiuservalue(lua, userdata, PROXY_ADDED);
     uncharged_end(lua, before);
     proxy->call.has_added = true;
   }
-  lua_getiuservalue(lua, -3, PROXY_ADDED);
+  lua_getiuservalue(lua, userdata, PROXY_ADDED);
   lua_pushvalue(lua, -3);
   lua_pushboolean(lua, true);
   lua_rawset(lua, -3);
@@ -312,8 +320,8 @@ static void note_new_key(lua_State *lua, Proxy *proxy, const Datum *key, bool is
     proxy->call.array_size = size ? 2U << (31 - __builtin_clz(size)) : 1;
 }
 
-static int write_barrier(lua_State *lua) {
-  Proxy *proxy = lua_touserdata(lua, -3);
+static void write_barrier(lua_State *lua, int userdata, int contents) {
+  Proxy *proxy = lua_touserdata(lua, userdata);
   Datum key = key_at(lua, -2), value = datum_at(lua, -1);
   const DataTable *table = table_of(proxy);
   Packed *slot = tree_find(heap_of(proxy), table, &key);
@@ -322,20 +330,24 @@ static int write_barrier(lua_State *lua) {
     write_to(proxy, table, slot)->value = packed || !value.kind ? packed : PACKED_IN_LUA;
     proxy->call.has_removed |= !value.kind;
   } else {
-    note_new_key(lua, proxy, &key, !value.kind);
+    note_new_key(lua, userdata, &key, !value.kind);
   }
-  lua_getiuservalue(lua, -3, PROXY_CONTENTS);
-  lua_copy(lua, -1, -4);
-  lua_pop(lua, 1);
-  lua_rawset(lua, -3);
+  lua_rawset(lua, contents);
+}
+
+/* A proxy's __newindex. Its upvalues are the userdata and the contents. */
+static int assign(lua_State *lua) {
+  write_barrier(lua, lua_upvalueindex(1), lua_upvalueindex(2));
   return 0;
 }
 
 bool proxy_raw_set(lua_State *lua, int index) {
+  int key = lua_gettop(lua) - 1;
   if (!push_userdata(lua, index)) return false;
-  lua_insert(lua, -3);
-  write_barrier(lua);
-  lua_pop(lua, 1);
+  lua_getiuservalue(lua, -1, PROXY_CONTENTS);
+  lua_rotate(lua, key, 2);
+  write_barrier(lua, key, key + 1);
+  lua_pop(lua, 2);
   return true;
 }
 
@@ -368,8 +380,7 @@ bool proxy_dissolve(lua_State *lua, int index) {
 }
 
 void selves_open(lua_State *lua) {
-  static const luaL_Reg events[] = {
-      {"__index", read_missing}, {"__newindex", write_barrier}, {NULL, NULL}};
+  static const luaL_Reg events[] = {{"__index", read_missing}, {NULL, NULL}};
   Selves *selves = interpreter_of(lua)->selves = memory_zeroed(1, sizeof *selves);
   luaL_newlib(lua, events);
   selves->metatable = luaL_ref(lua, LUA_REGISTRYINDEX);

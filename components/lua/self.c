@@ -67,11 +67,21 @@ static bool is_current(const Self *self, const Invocation *invocation, Tree tree
          self->hash == packed_table(tree.heap, tree.data->root)->hash;
 }
 
+/* Scripts update in the order of their rows, and in a crowd each one's memory is cold. Lua made a
+ * proxy's tables right after its userdata, so they most likely lie behind it. */
+static void prefetch_next(const Selves *selves, Self *const *kept) {
+  enum { CACHE_LINE = 64, PROXY_BYTES = 896 };
+  uintptr_t next = kept + 1 < selves->kept.items + selves->kept.count ? (uintptr_t)kept[1] : 0;
+  for (uintptr_t at = 0; next && at < PROXY_BYTES; at += CACHE_LINE)
+    __builtin_prefetch((const void *)(next + at)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* Only the outermost call keeps its proxies: see `self_share`. */
 static Self *push_proxy(lua_State *lua, const Invocation *invocation, WriteLog *log) {
   Interpreter *interpreter = interpreter_of(lua);
   Tree tree = {&invocation->world->heap, &invocation->script->values};
   Self **kept = invocation->outer ? NULL : kept_for(interpreter->selves, invocation->script);
+  if (kept) prefetch_next(interpreter->selves, kept);
   if (USES_CACHES && kept && is_current(*kept, invocation, tree)) {
     interpreter_push(lua, (*kept)->reference);
     (*kept)->tree = tree;

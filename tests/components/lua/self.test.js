@@ -60,6 +60,16 @@ test('random scripts go on alike after a rewind and in a fork', async () => {
   assert.deepEqual(await state(fork), states[24]);
 });
 
+test('random scripts come back after a crash', async (t) => {
+  const first = await startServer({files}, t);
+  const game = await first.play(randomScene(51));
+  await game.step(12);
+  const before = [await game.read('hash'), await allValues(game)];
+  await first.kill();
+  const again = new Game(await startServer({folder: first.folder}, t), game.started);
+  assert.deepEqual([await again.read('hash'), await allValues(again)], before);
+});
+
 /** A game whose script has done each of these in a call of its own. */
 async function after(...calls) {
   const game = await server.play([thing('A', [0, 0], {Script: script(`local CALLS = {${calls.map((call) => `function(self) ${call} end`)}}
