@@ -174,11 +174,10 @@ Simulation simulation_open(const Game *game, double step) {
     if ((*body)->is_awake) array_push(&simulation.awake, *body);
 
   const Physics *physics = world_system(game->world, TYPE_PHYSICS);
-  struct {
-    const TouchingPair *items;
-    size_t count;
-  } kept = {list_items(&game->world->heap, &physics->pairs, TouchingPair), physics->pairs.count};
-  array_assign(&simulation.pairs, &kept);
+  const TouchingPair *kept = list_items(&game->world->heap, &physics->pairs, TouchingPair);
+  simulation.pairs.count = physics->pairs.count;
+  array_reserve(&simulation.pairs, simulation.pairs.count);
+  if (kept) memcpy(simulation.pairs.items, kept, simulation.pairs.count * sizeof *kept);
   return simulation;
 }
 

@@ -1,4 +1,6 @@
 /* What follows from an impact, and from a push by something that walks or flies. */
+#include <assert.h>
+
 #include "components/movement/body.h"
 #include "components/movement/target.h"
 #include "components/physics/simulation.h"
@@ -8,18 +10,16 @@ static double speed_into(const Actor *actor, Vec2 direction) {
 }
 
 void hits_note(Game *game, Simulation *simulation, const Touch *touch, double speed) {
-  Actor *striker = touch->first->actor, *struck = touch->second->actor;
-  if (speed_into(struck, touch->normal) > -speed_into(striker, touch->normal)) {
-    striker = touch->second->actor;
-    struck = touch->first->actor;
-  }
-  game_trace_enter(game, &(striker->rigid ? striker : struck)->rigid->base);
+  Actor *first = touch->first->actor, *second = touch->second->actor;
+  assert(first->rigid && (second->rigid || !second->is_dynamic));
+  bool is_struck = speed_into(second, touch->normal) > -speed_into(first, touch->normal);
+  const Actor *striker = is_struck ? second : first, *struck = is_struck ? first : second;
+  game_trace_enter(game, &(striker->rigid ? striker : first)->rigid->base);
   if (striker->rigid) game_resume_cause(game, striker->rigid->cause);
   game_note(game, "%s hit %s at %.3g units a second", entity_label(game->world, striker->entity),
             entity_label(game->world, struck->entity), speed);
   Cause cause = game_cause(game);
   game_trace_leave(game);
-  Actor *first = touch->first->actor, *second = touch->second->actor;
   array_push(&simulation->hits, (Hit){first, second, speed, cause});
   first->was_hit = second->was_hit = true;
   first->rigid->cause = cause;
