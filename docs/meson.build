@@ -1,9 +1,10 @@
 # The pages that an agent needs to make games, in the order that the help tool lists them.
 help_pages = files(
   'tutorial.md',
+  'quickstart.md',
   'recipes.md',
+  'finishing.md',
   'editing.md',
-  'export.md',
   'scene-files.md',
   'durability.md',
   'project-files.md',
@@ -28,6 +29,7 @@ help_pages = files(
   'seeing.md',
   'inspector.md',
   'connecting.md',
+  'replies.md',
   'command-line.md',
   'scripts.md',
   'steps.md',

@@ -8,8 +8,9 @@
 #include "schema/gen/emit.h"
 #include "schema/gen/source.h"
 
-/* What strict clients accept. The size leaves room for the message around the list. */
-enum { MAX_TOOLS = 42, MAX_LIST_SIZE = 31800 };
+/* A model reads the list in every conversation. With the message around it, it stays under 28,000
+ * characters. */
+enum { MAX_TOOLS = 42, MAX_LIST_SIZE = 27900 };
 
 #define TYPES "string integer number boolean array object entity any"
 #define PARAMETER_KEYS                                                                             \
@@ -207,10 +208,20 @@ static const char *name_of(Arena *arena, const Source *source) {
   return arena_copy(arena, file, length);
 }
 
+static void emit_brief_form(Generator *generator, const Source *source) {
+  const json_t *brief = json_object_get(source->root, "brief");
+  if (!brief) return;
+  source_allow_keys(source, brief, "omits more");
+  buffer_format(&generator->table, ", .brief_omits = %s, .brief_more = %s",
+                c_strings(&generator->arena, source_strings(source, brief, "omits")),
+                c_string(&generator->arena, source_string(source, brief, "more")));
+}
+
 static void add_tool(Generator *generator, const Source *source) {
   Arena *arena = &generator->arena;
   const json_t *root = source->root;
-  source_allow_keys(source, root, "description effect destructive seat page include arguments");
+  source_allow_keys(source, root,
+                    "description effect destructive seat page include arguments brief");
   const char *name = name_of(arena, source);
   Members members = members_of(generator, source, root);
   publish_tool(generator, source, name, &members);
@@ -222,6 +233,7 @@ static void add_tool(Generator *generator, const Source *source) {
                 upper_case(arena, source_word(source, root, "effect", "reads plays edits writes")),
                 source_flag(source, root, "seat"), members.own_count);
   emit_parameters(generator, &members, members.count);
+  emit_brief_form(generator, source);
   buffer_add_string(&generator->table, "},\n");
 }
 

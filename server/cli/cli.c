@@ -16,8 +16,12 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
-    {"serve", command_serve, "[DIR] [--listen [HOST:]PORT] [--no-stdio] [--read-only] [--no-auth]",
-     "Serves the project in DIR by MCP on stdio. --listen adds WebSocket, HTTP and the inspector."},
+    {"serve", command_serve,
+     "[DIR] [--brief] [--tools learn,edit,assets,play,inspect,test] [--read-only]\n"
+     "        [--listen [HOST:]PORT] [--no-stdio] [--no-auth]",
+     "Serves the project in DIR by MCP on stdio. --brief shortens the replies there. --listen "
+     "adds\n"
+     "    WebSocket, HTTP and the inspector."},
     {"new", command_new, "DIR [--template T]",
      "Makes a project with one scene, empty or from a template such as Duel."},
     {"call", command_call, "TOOL [JSON | -] [--project DIR] [--picture FILE]",

@@ -29,6 +29,7 @@ static void write_arguments(JsonWriter *writer, const char *key, const char *fol
   write_on_one_line(writer);
   write_string(writer, NULL, "serve");
   write_string(writer, NULL, folder);
+  write_string(writer, NULL, "--brief");
   write_array_end(writer);
 }
 

@@ -7,13 +7,14 @@
 #include "cli/host.h"
 #include "host/repairer.h"
 #include "project/files/private_folder.h"
+#include "tools/catalog.h"
 #include "transport/guard.h"
 #include "transport/lines.h"
 #include "transport/network.h"
 
 typedef struct {
-  const char *folder, *listen;
-  bool no_stdio, no_auth;
+  const char *folder, *listen, *tools;
+  bool no_stdio, no_auth, is_brief;
   Client client;
   Address address;
 
@@ -23,6 +24,8 @@ typedef struct {
 } Server;
 
 static bool check_options(Server *server, Error *error) {
+  if (server->tools && !tools_parse_families(server->tools, &server->client.unlisted, error))
+    return false;
   if (!server->listen)
     return !(server->no_stdio || server->no_auth) ||
            error_set(error, ERROR_INVALID_ARGUMENT, "%s needs --listen.",
@@ -108,7 +111,9 @@ static void serve(Server *server) {
   uv_loop_t *loop = &server->host.loop;
   Lines *stdio = NULL;
   if (!server->no_stdio) {
-    Session *session = session_create(server->host.workspace, &server->client);
+    Client client = server->client;
+    client.is_brief = server->is_brief;
+    Session *session = session_create(server->host.workspace, &client);
     stdio = lines_create(session, STDIN_FILENO, STDOUT_FILENO, on_stdio_end, loop);
     session_release(session);
   }
@@ -146,6 +151,8 @@ int command_serve(char **words) {
                             {"--no-stdio", .flag = &server.no_stdio},
                             {"--no-auth", .flag = &server.no_auth},
                             {"--read-only", .flag = &server.client.read_only},
+                            {"--brief", .flag = &server.is_brief},
+                            {"--tools", .value = &server.tools},
                             {0}};
   if (!cli_parse(words, options)) return EXIT_USAGE;
   Error error;

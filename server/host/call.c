@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <xxhash.h>
 
+#include "host/brief.h"
 #include "host/repairer.h"
 #include "host/retry.h"
 #include "host/run_access.h"
@@ -19,10 +20,11 @@ static const char *copy_or_null(Arena *arena, const char *string) {
 }
 
 Client client_copy(Arena *arena, const Client *client) {
-  return (Client){.name = arena_string(arena, client->name),
-                  .seat = copy_or_null(arena, client->seat),
-                  .inspector = copy_or_null(arena, client->inspector),
-                  .read_only = client->read_only};
+  Client copy = *client;
+  copy.name = arena_string(arena, client->name);
+  copy.seat = copy_or_null(arena, client->seat);
+  copy.inspector = copy_or_null(arena, client->inspector);
+  return copy;
 }
 
 Call *call_create(Workspace *workspace, const Tool *tool, const Client *client, json_t *arguments) {
@@ -60,6 +62,7 @@ static void finish(Call *call, bool succeeded) {
   if (succeeded) {
     call->error.code = ERROR_NONE;
     write_object_end(&call->reply);
+    if (call->is_brief) brief_shorten(call);
   } else if (call->error.code == ERROR_NONE) {
     error_fill(&call->error, ERROR_REFUSED, "%s %s.", call->tool->name,
                call_is_cancelled(call) ? "was cancelled" : "failed, and gave no reason");
@@ -115,7 +118,8 @@ static bool check_access(Call *call) {
 
 bool call_dispatch(Call *call, void *unused) {
   const Tool *tool = call->tool;
-  return arguments_check(call->arguments, tool->parameters, tool->name, &call->error) &&
+  return brief_take_argument(call) &&
+         arguments_check(call->arguments, tool->parameters, tool->name, &call->error) &&
          check_access(call) && retry_dispatch(call);
 }
 

@@ -21,6 +21,8 @@ typedef struct {
   const char *seat;      /* the handle of the seat that it sits at, or NULL for full access */
   const char *inspector; /* the address of its server's inspector, or NULL */
   bool read_only;        /* nothing may be written to the project's folder for it */
+  bool is_brief;         /* it wants brief replies, where a call does not say */
+  uint64_t unlisted;     /* the tools that it is not told of, as bits by their index */
 } Client;
 
 Client client_copy(Arena *arena, const Client *client);
@@ -34,7 +36,8 @@ struct Call {
   const Tool *tool;
   Client client;
   json_t *arguments;
-  Arena arena; /* lasts until the call ends */
+  bool is_brief; /* see brief.h */
+  Arena arena;   /* lasts until the call ends */
 
   JsonWriter reply;
   Buffer text;            /* what `reply` writes to */

@@ -1,5 +1,6 @@
 host_sources = files(
   'arguments.c',
+  'brief.c',
   'call.c',
   'playback.c',
   'repairer.c',

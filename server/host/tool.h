@@ -21,4 +21,6 @@ typedef struct {
   bool seat;             /* whether a player who holds only a seat may call it */
   Parameters parameters; /* its own first, then those of the groups that it includes */
   size_t own_count;
+  const char *const *brief_omits; /* paths of keys that a brief reply goes without; or NULL */
+  const char *brief_more;         /* how to get them */
 } Tool;

@@ -52,7 +52,7 @@ static void discover(Request *request) {
 }
 
 static void list_tools(Request *request) {
-  write_raw(request_result(request), "tools", tools_list, strlen(tools_list));
+  tools_write_list(request_result(request), "tools", request->session->client.unlisted);
   request_write_lifetime(request, true);
   request_reply(request);
 }
@@ -103,6 +103,7 @@ static void start_call(Request *request, const Tool *tool, json_t *arguments,
   Arena arena = {0};
   Client client = request->session->client;
   client.name = name_in(request_meta(request, META_KEY("clientInfo")), &arena, client.name);
+  if (resources_find_method(tool->name)) client.is_brief = false; /* a resource is always whole */
   request_call(request, tool, &client, arguments, on_done);
   arena_free(&arena);
 }

@@ -61,7 +61,8 @@ void peer_serve_call(Request *request) {
   Client client = {.name = argument_string(params, "client"),
                    .seat = argument_string(params, "seat"),
                    .inspector = argument_string(params, "inspector"),
-                   .read_only = argument_flag(params, "readOnly")};
+                   .read_only = argument_flag(params, "readOnly"),
+                   .is_brief = argument_flag(params, "brief")};
   const Tool *tool = name ? resources_find_method(name) : NULL;
   if (name && !tool) tool = tools_find(name, NULL);
   if (tool && client.name)
@@ -80,6 +81,7 @@ void peer_write_call(Buffer *out, uint32_t id, const Call *call) {
   if (call->client.seat) write_string(&writer, "seat", call->client.seat);
   if (call->client.inspector) write_string(&writer, "inspector", call->client.inspector);
   if (call->client.read_only) write_boolean(&writer, "readOnly", true);
+  if (call->client.is_brief) write_boolean(&writer, "brief", true);
   if (call->on_progress) buffer_format(out, ",\"_meta\":{\"progressToken\":%u}", id);
   buffer_format(out, "},\"id\":%u}\n", id);
 }

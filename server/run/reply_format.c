@@ -36,3 +36,10 @@ void print_subject(Buffer *out, const char *name, uint32_t id, const ComponentTy
   if (type && type_is_public(type))
     buffer_format(out, "'%s %s", out->bytes[out->length - 1] == 's' ? "" : "s", type->name);
 }
+
+void write_frame(JsonWriter *writer, const char *key, int32_t frame) {
+  if (frame < 0)
+    write_null(writer, key);
+  else
+    write_number(writer, key, frame);
+}

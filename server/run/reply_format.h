@@ -12,3 +12,6 @@ void write_json_truncated(JsonWriter *writer, const char *key, const json_t *jso
 
 /* "Boss's Health", "Boss" or "The scene". `type` may be NULL. */
 void print_subject(Buffer *out, const char *name, uint32_t id, const ComponentType *type);
+
+/* A frame's number, or null for one below 0. */
+void write_frame(JsonWriter *writer, const char *key, int32_t frame);

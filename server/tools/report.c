@@ -16,6 +16,10 @@ static bool is_past(const Report *report, size_t room) {
   return report->call->text.length + room > report->end;
 }
 
+static bool hides_defaults(const Report *report) {
+  return report->is_brief || report->call->is_brief;
+}
+
 static void write_clipped(Call *call, const char *key, const char *chars, size_t length) {
   if (length <= LONGEST_NAME) {
     write_chars(&call->reply, key, chars, length);
@@ -82,7 +86,7 @@ static void write_properties(const Report *report, const Component *component,
                              const ComponentType *type) {
   array_each (property, &type->properties) {
     Value value = component_get(report->world, component, property);
-    if (!report->is_brief ||
+    if (!hides_defaults(report) ||
         !value_equal(value, engine_default(report->world->engine, type, property)))
       report_value(report, property->key, field_shown(property, value));
   }
@@ -113,6 +117,8 @@ void report_component(const Report *report, const char *key, const Component *co
     write_object(reply, "live");
     write_fields(report, component, type->live);
     write_object_end(reply);
+  }
+  if (report->with_live && !report->call->is_brief) {
     write_object(reply, "outputs");
     write_fields(report, component, type->outputs);
     write_object_end(reply);
@@ -137,6 +143,7 @@ static void write_components(const Report *report, Entity entity) {
 static size_t write_children(const Report *report, Entity entity, size_t first, size_t count) {
   JsonWriter *reply = &report->call->reply;
   size_t written = 0, total = entity_node(report->world, entity)->child_count;
+  if (!total && report->call->is_brief) return 0;
   write_number(reply, "childCount", (double)total);
   write_array(reply, "children");
   for (Entity child = entity_child_at(report->world, entity, first);
@@ -156,12 +163,12 @@ static void write_own_keys(const Report *report, Entity entity) {
   const World *world = report->world;
   for (EntityKey own = ENTITY_POSITION; own < ENTITY_KEY_COUNT; own++) {
     Value value = entity_get(world, entity, own);
-    if (!report->is_brief || own == ENTITY_POSITION ||
+    if (!hides_defaults(report) || (own == ENTITY_POSITION && !report->call->is_brief) ||
         !value_equal(value, entity_default(world, own)))
       value_write(reply, entity_fields[own].key, world, value);
   }
   Value place = value_vector(entity_world_position(world, entity));
-  if (!report->is_brief || !value_equal(place, entity_get(world, entity, ENTITY_POSITION)))
+  if (!hides_defaults(report) || !value_equal(place, entity_get(world, entity, ENTITY_POSITION)))
     value_write(reply, "worldPosition", world, place);
 }
 

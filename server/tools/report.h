@@ -14,7 +14,7 @@ typedef struct {
   World *world;
   size_t end;     /* the length of the reply by which it should be done */
   bool with_live; /* each component has its `live` and `outputs` */
-  bool is_brief;  /* what has its default value is left out */
+  bool is_brief;  /* what has its default value is left out, as it always is for a brief call */
 } Report;
 
 /* An entity's `id` and `name`, and its `path`, as members of an object that is open. */

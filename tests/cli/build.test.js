@@ -25,14 +25,14 @@ test('a_bad_tool_declaration_is_reported_by_file_and_line', () => {
     [tool({}, {include: ['nothing']}), /^a.json:5: error: there is no group "nothing"/],
     [tool({limit: {type: 'integer'}}, {include: ['paging']}), /^a.json:5: error: "limit" is also in a group/],
     [tool({}, {destructive: true}), /^a.json:5: error: a tool that only reads/],
-    [tool({}, {description: 'x'.repeat(32_000)}), /error: tools\/list reaches/],
+    [tool({}, {description: 'x'.repeat(28_000)}), /error: tools\/list reaches/],
   ]) {
     const {status, stderr} = generateTools({a: declaration});
     assert.equal(status, 1);
     assert.match(stderr, message);
   }
-  const many = Array.from({length: 41}, (_, i) => ['a'.repeat(i + 1), tool({})]);
-  assert.match(generateTools(Object.fromEntries(many)).stderr, /at most 40 tools/);
+  const many = Array.from({length: 43}, (_, i) => ['a'.repeat(i + 1), tool({})]);
+  assert.match(generateTools(Object.fromEntries(many)).stderr, /at most 42 tools/);
 });
 
 test('an_include_against_the_order_of_the_layers_fails', () => {

@@ -75,11 +75,11 @@ test('config_names_this_program_and_the_project', () => {
   const project = path.join(makeProject(), 'my "best" game');
   fs.mkdirSync(project);
   const config = (client) => runProgram(['config', client], {cwd: project}).stdout;
-  const entry = {command: fs.realpathSync(program), args: ['serve', project]};
+  const entry = {command: fs.realpathSync(program), args: ['serve', project, '--brief']};
   assert.deepEqual(JSON.parse(config('claude-code')), {mcpServers: {diorama: {type: 'stdio', ...entry}}});
   assert.deepEqual(JSON.parse(config('claude-desktop')), {mcpServers: {diorama: entry}});
   assert.deepEqual(JSON.parse(config('cursor')), {mcpServers: {diorama: entry}});
   assert.deepEqual(JSON.parse(config('vscode')), {servers: {diorama: {type: 'stdio', ...entry}}});
   const [command, quoted] = [entry.command, project].map((text) => JSON.stringify(text));
-  assert.equal(config('codex'), `[mcp_servers.diorama]\ncommand = ${command}\nargs = ["serve", ${quoted}]\n`);
+  assert.equal(config('codex'), `[mcp_servers.diorama]\ncommand = ${command}\nargs = ["serve", ${quoted}, "--brief"]\n`);
 });

@@ -15,4 +15,9 @@ export const corrections = [
     today: false,
     why: 'A client that passes on one word could not give the sentence that each prompt required.',
   },
+  {
+    part: 'fbe1aff/playing',
+    at: /^game_diff .*\.changes\[4\]\.(from|to)\.(boss|rolls|wolf)$/,
+    why: "A diff listed the parts of a script's values that had not changed, and past 2,000 characters hid those that had.",
+  },
 ];

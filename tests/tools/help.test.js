@@ -49,3 +49,39 @@ test('each_recipe_does_what_its_page_says', async () => {
     assert.deepEqual(await game.read(entity, field), value);
   }
 });
+
+test('a_brief_page_begins_with_its_example_and_names_sections_that_can_be_had', async () => {
+  for (const topic of (await server.call('help')).topics) {
+    const [full, {text, sections = [], nextCursor}] = [await server.call('help', {topic}), await server.call('help', {topic, brief: true})];
+    assert.deepEqual([topic, text.length < 4500, nextCursor], [topic, true, undefined]);
+    if (sections.length && full.text.includes('```')) assert.match(text, /^# .*\n\n(.+\n)*\n?```/, topic);
+    for (const section of sections) assert.ok(full.text.includes((await server.call('help', {topic: `${topic}#${section}`})).text), section);
+  }
+});
+
+test('a_query_gives_the_few_paragraphs_that_fit', async () => {
+  for (const [query, fact] of [
+    ['jumping in the air', 'airJumps'],
+    ['How do I make a one-way platform?', 'oneWay'],
+    ['mouse position in lua', 'Game.Pointer'],
+    ['itch.io', '.zip'],
+    ['tune tempo', 'beats a minute'],
+    ['COYOTE', 'coyoteTime'],
+  ]) {
+    const {text} = await server.call('help', {query, brief: true});
+    assert.ok(text.includes(fact) && text.length < 2000, `${query}: ${text}`);
+  }
+  assert.match((await server.call('help', {query: 'seed', topic: 'sound'})).text, /^(?!.*## (?!sound))## sound/s);
+  assert.equal((await server.call('help', {query: 'xylophone'})).total, 0);
+  assert.equal((await server.fails('help', {query: '?!'})).code, 'invalid_argument');
+});
+
+test('the_title_and_ending_of_finishing_work', async () => {
+  const [, ops] = /```json\n(.*?)```/s.exec((await server.call('help', {topic: 'finishing'})).text);
+  const scene = server.makeScene([{name: 'Clock', components: [{type: 'Timer', message: 'Won'}]}]);
+  assert.deepEqual((await server.call('scene_edit', {scene, ops})).warnings, []);
+  const game = await server.play(scene);
+  const watch = ['Title', 'Ending'].map((entity) => ({entity, field: 'open'}));
+  assert.deepEqual((await game.step({seconds: 3, watch})).values, [true, false]);
+  assert.deepEqual((await game.step({seconds: 3, watch, acts: [{type: 'click', entity: 'Play'}]})).values, [false, true]);
+});

@@ -1,17 +1,17 @@
-// The tutorial's calls are made as the page has them, and give the replies that it shows.
+// The calls of the tutorial and the quickstart are made as the pages have them, and give the replies shown.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import {test} from 'node:test';
 
-import {root, shareServer} from '../support/harness.js';
+import {needsPlayer} from '../support/exports.js';
+import {root, shareServer, startServer} from '../support/harness.js';
 
 const server = shareServer();
 const page = fs.readFileSync(path.join(root, 'docs/tutorial.md'), 'utf8');
 
 /** A fenced block with a language is a file, and one without holds calls. */
-function* callsOf(markdown) {
-  let file;
+function* callsOf(markdown, file) {
   for (const [, language, block] of markdown.matchAll(/^```(\w*)\n(.*?)^```$/gms)) {
     if (language) file = block;
     for (const exchange of language ? [] : block.split('\n\n')) {
@@ -41,4 +41,13 @@ test('each call of the tutorial gives the reply shown', async () => {
 test('help offers the tutorial first, in one reply', async () => {
   assert.equal((await server.call('help')).topics[0], 'tutorial');
   assert.deepEqual(await server.call('help', {topic: 'tutorial'}), {text: page});
+});
+
+test('each call of the quickstart gives the brief reply shown', async (t) => {
+  const client = await startServer({flags: ['--brief']}, t);
+  const {text} = await client.call('help', {topic: 'quickstart'});
+  const calls = [...callsOf(text, /```lua\n(.*?)```/s.exec(text)[1])];
+  assert.equal(calls.length, 6);
+  for (const {tool, args, shown} of calls.slice(0, needsPlayer.skip ? -1 : undefined))
+    assert.deepEqual({[tool]: trimLike(shown, await client.call(tool, args))}, {[tool]: shown});
 });

@@ -1,9 +1,10 @@
 #include "run/explain/diff.h"
 
+#include "base/number.h"
 #include "engine/query/reading.h"
 #include "engine/reflect/field.h"
 
-enum { CHILDREN_SHOWN = 100 };
+enum { CHILDREN_SHOWN = 100, LONGEST_WHOLE_LIST = 4 };
 
 typedef struct {
   World *world;
@@ -17,6 +18,12 @@ typedef struct {
   DifferenceVisitor *visit;
   void *state;
 } Differ;
+
+static void differ_free(Differ *differ) {
+  buffer_free(&differ->from.text);
+  buffer_free(&differ->to.text);
+  buffer_free(&differ->field);
+}
 
 static JsonWriter rewrite(Side *side) {
   side->text.length = 0;
@@ -227,9 +234,78 @@ void diff_games(Game *from, Game *to, DifferenceVisitor *visit, void *state) {
   if (are_alike(&differ.from, value_text(from->world->scene.name), &differ.to,
                 value_text(to->world->scene.name)))
     compare_entities(&differ);
-  buffer_free(&differ.from.text);
-  buffer_free(&differ.to.text);
-  buffer_free(&differ.field);
+  differ_free(&differ);
+}
+
+/* One reading */
+
+static bool read_side(const Side *side, const char *field, Value *value) {
+  Reading reading;
+  bool is_there = reading_bind(side->world, side->entity, field, &reading, NULL) &&
+                  reading_check_path(side->world, &reading, NULL);
+  *value = is_there ? reading_get(side->world, &reading) : NO_VALUE;
+  return is_there;
+}
+
+static bool compare_sides(Differ *differ, const char *field) {
+  Value from, to;
+  bool was_there = read_side(&differ->from, field, &from);
+  bool is_there = read_side(&differ->to, field, &to);
+  compare(differ, "", field, from, to);
+  return was_there || is_there;
+}
+
+bool diff_reading(Game *from, Game *to, uint32_t id, const char *field, DifferenceVisitor *visit,
+                  void *state) {
+  Differ differ = {{.world = from->world}, {.world = to->world}, .visit = visit, .state = state};
+  bool is_of_game = !id && compare_sides(&differ, field), is_found = is_of_game;
+  bool is_same_scene = are_alike(&differ.from, value_text(from->world->scene.name), &differ.to,
+                                 value_text(to->world->scene.name));
+  each_inside (entity, to->world, WORLD_ROOT) {
+    if (is_of_game || entity_is_root(entity) || (id && entity.id != id)) continue;
+    differ.to.entity = entity;
+    differ.from.entity = is_same_scene ? lookup_id(from->world, entity.id) : NO_ENTITY;
+    is_found |= differ.from.entity.slot ? compare_sides(&differ, field)
+                                        : read_side(&differ.to, field, &(Value){0});
+  }
+  differ_free(&differ);
+  return is_found;
+}
+
+/* Data */
+
+static bool has_parts(const json_t *a, const json_t *b) {
+  if (json_is_array(a) && json_is_array(b))
+    return MAX(json_array_size(a), json_array_size(b)) > LONGEST_WHOLE_LIST;
+  return json_is_object(a) && json_is_object(b);
+}
+
+/* Either may be NULL, where only the other side has the key. */
+static void keep_if_different(json_t *parts[2], const char *key, json_t *from, json_t *to) {
+  if (json_equal(from, to)) return;
+  json_t *sides[] = {json_incref(from), json_incref(to)};
+  diff_prune(&sides[0], &sides[1]);
+  for (size_t i = 0; i < COUNT_OF(sides); i++)
+    if (sides[i]) json_object_set_new(parts[i], key, sides[i]);
+}
+
+void diff_prune(json_t **from, json_t **to) {
+  if (!has_parts(*from, *to)) return;
+  json_t *parts[] = {json_object(), json_object()}, *value;
+  const char *key;
+  json_object_foreach (*from, key, value)
+    keep_if_different(parts, key, value, json_object_get(*to, key));
+  json_object_foreach (*to, key, value)
+    if (!json_object_get(*from, key)) keep_if_different(parts, key, NULL, value);
+  for (size_t i = 0; i < MAX(json_array_size(*from), json_array_size(*to)); i++) {
+    char index[NUMBER_SIZE];
+    number_format((double)i, index);
+    keep_if_different(parts, index, json_array_get(*from, i), json_array_get(*to, i));
+  }
+  json_decref(*from);
+  json_decref(*to);
+  *from = parts[0];
+  *to = parts[1];
 }
 
 /* Recordings */

@@ -93,14 +93,14 @@ static const char *advice_on(const Answer *answer) {
          "where a script counts moves.";
 }
 
-void answer_write(JsonWriter *writer, const Question *question, const Answer *answer,
-                  int64_t seed) {
+void answer_write(JsonWriter *writer, const Question *question, const Answer *answer, int64_t seed,
+                  size_t most_acts) {
   write_string(writer, "result", solved_result_name(answer->result));
   write_number(writer, "positions", (double)answer->positions);
   write_boolean(writer, "complete", answer->is_complete);
   if (answer->result == SOLVED_REACHED || answer->result == SOLVED_FOUND) {
     write_boolean(writer, "isShortest", answer->is_shortest);
-    write_way(writer, &answer->way, MOST_ACTS);
+    write_way(writer, &answer->way, MIN(most_acts, MOST_ACTS));
   }
   if (answer->winner) write_string(writer, "winner", answer->winner);
   if (answer->best) {
@@ -114,7 +114,7 @@ void answer_write(JsonWriter *writer, const Question *question, const Answer *an
   if (answer->result == SOLVED_UNKNOWN && answer->way.acts) {
     write_object(writer, "nearest");
     if (answer->way.value) write_json(writer, "value", answer->way.value);
-    write_way(writer, &answer->way, MOST_NEAREST_ACTS);
+    write_way(writer, &answer->way, MIN(most_acts, MOST_NEAREST_ACTS));
     write_object_end(writer);
   }
   if (answer->result != SOLVED_REACHED && answer->result != SOLVED_UNKNOWN)

@@ -6,7 +6,9 @@
 const char *solved_result_name(SolvedResult result);
 
 /* Writes its members, but for `run`. `seed` is that of the game that was searched. */
-void answer_write(JsonWriter *writer, const Question *question, const Answer *answer, int64_t seed);
+/* The acts of a longer way than `most_acts` are only counted. */
+void answer_write(JsonWriter *writer, const Question *question, const Answer *answer, int64_t seed,
+                  size_t most_acts);
 
 /* The answers to one question about many seeds. Zero is none. */
 typedef struct {

@@ -1,5 +1,6 @@
 /* game_read and game_moves */
-#include "tools/game/stepping.h"
+#include "host/run_host.h"
+#include "tools/game/readings.h"
 #include "tools/handlers.h"
 #include "tools/page.h"
 

@@ -1,4 +1,5 @@
 /* game_solve */
+#include "host/brief.h"
 #include "host/run_host.h"
 #include "host/target.h"
 #include "project/project.h"
@@ -7,7 +8,7 @@
 #include "tools/handlers.h"
 #include "tools/name_warnings.h"
 
-enum { DEFAULT_SECONDS = 50, MOST_THREADS = 64 };
+enum { DEFAULT_SECONDS = 50, MOST_THREADS = 64, ACTS_IN_BRIEF = 8 };
 
 typedef struct {
   Question question;
@@ -107,7 +108,10 @@ static bool solve(Call *call, SolveJob *job, Answer *answer) {
 static bool solve_one(Call *call, SolveJob *job) {
   Answer answer;
   bool ok = solve(call, job, &answer);
-  if (ok) answer_write(&call->reply, &job->question, &answer, seed_of(job->run));
+  size_t most_acts = call->is_brief ? ACTS_IN_BRIEF : SIZE_MAX;
+  if (ok) answer_write(&call->reply, &job->question, &answer, seed_of(job->run), most_acts);
+  if (ok && json_array_size(answer.way.acts) > most_acts)
+    brief_write_more(call, "brief: false gives the acts");
   job->keeps_run = ok && (answer.result == SOLVED_REACHED || answer.result == SOLVED_FOUND);
   answer_free(&answer);
   return ok;

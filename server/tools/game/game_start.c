@@ -6,7 +6,7 @@
 #include "project/project.h"
 #include "run/headroom.h"
 #include "run/save_slot.h"
-#include "tools/game/stepping.h"
+#include "tools/game/replaying.h"
 #include "tools/game/test_tools.h"
 #include "tools/handlers.h"
 #include "tools/name_warnings.h"
@@ -139,10 +139,21 @@ static void write_warnings(Call *call, const Run *run) {
   warnings_end(&check.warnings, false);
 }
 
+static void write_start(Call *call, Run *run) {
+  call_write_run(call, run);
+  write_string(&call->reply, "scene", run_scene(run));
+  write_number(&call->reply, "seed", (double)(int64_t)recording_options(run->recording.start).seed);
+  if (call_json(call, "replay") || call_json(call, "test"))
+    write_number(&call->reply, "lastFrame", run_last_frame(run));
+  write_seats(call, run);
+  write_warnings(call, run);
+}
+
 /* `state` is the run to replay, or NULL. */
 static bool start_run(Call *call, void *state) {
-  const Run *replayed = state;
-  if (call->error.code || !runs_have_room(workspace_runs(call->workspace), &call->error))
+  Run *replayed = state;
+  if (call->error.code || !replaying_check(call, replayed) ||
+      !runs_have_room(workspace_runs(call->workspace), &call->error))
     return false;
   json_t *start = make_start(call, replayed);
   const char *slot = call_string(call, "save");
@@ -159,14 +170,10 @@ static bool start_run(Call *call, void *state) {
     return false;
   }
   call_add_run(call, run);
-  call_write_run(call, run);
-  write_string(&call->reply, "scene", run_scene(run));
-  write_number(&call->reply, "seed", (double)(int64_t)recording_options(run->recording.start).seed);
-  if (replayed) write_number(&call->reply, "lastFrame", run_last_frame(run));
-  write_seats(call, run);
-  write_warnings(call, run);
-  call_write_events(call, run->head.game->world, &run->latest.events, 0);
-  return true;
+  EventDigest *events = digest_create(call, run);
+  digest_add(events, run->head.game->texts, &run->latest.events);
+  return replaying_finish(call, run, call_json(call, "replay") ? replayed : NULL, events,
+                          write_start);
 }
 
 bool tool_game_start(Call *call) {
@@ -175,7 +182,11 @@ bool tool_game_start(Call *call) {
     return call_fail(call, ERROR_INVALID_ARGUMENT, "Give `replay` or `test`, not both.");
   if (test) return call_perform_test(call, test, start_run);
   Run *replayed = handle ? call_find_run(call, handle) : NULL;
-  return (!handle || replayed) && start_run(call, replayed);
+  if (handle && !replayed) return false;
+  /* To be compared it has to be loaded, which only a start that plays frames waits for. */
+  bool loads = replayed && call_json(call, "toFrame");
+  return (!loads || call_open_run(call, replayed->handle, RUN_TO_READ, &(OpenRun){0})) &&
+         start_run(call, replayed);
 }
 
 /* Even a cancelled seek has taken effect: whoever uses the run next finishes it. */

@@ -121,11 +121,20 @@ static int find_met(const SeatStep *step, Seat seat) {
   return met;
 }
 
+/* Where others play the frames, the seat may see the run again only after its row was due. */
+static void sample(Stepping *stepping, Seat seat) {
+  if (!series_is_due(&stepping->series, seat.run->frame)) return;
+  Game *view = seat_create_view(seat);
+  series_add_row(&stepping->series, view->world, stepping->watch, seat.run->frame);
+  game_destroy(view);
+}
+
 static const char *reason_to_stop(SeatStep *step, Seat seat) {
   Stepping *stepping = step->stepping;
   Game *game = seat.run->head.game;
   if (seat.run->frame == step->from) return NULL;
   catch_up_on_events(step, seat);
+  sample(stepping, seat);
   stepping->met = find_met(step, seat);
   if (stepping->met >= 0) return "until";
   if (seat.run->frame >= stepping->last_frame && (step->waits || !has_acts_due(step, seat.run)))

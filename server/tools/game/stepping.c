@@ -3,103 +3,14 @@
 #include <assert.h>
 
 #include "engine/game/component_api.h"
-#include "tools/report.h"
 
-enum {
-  EVENTS_SHOWN = 100,
-  EARLIER_WARNINGS_SHOWN = 5,
-  EARLIER_WARNINGS_KEPT = 1000,
-  ROWS_BEFORE_TRIMMING = 4096,
-  ROOM_FOR_EVENTS = 4000,
-  ROOM_FOR_THE_END = 300,
-};
-
-bool readings_parse(Call *call, World *world, const char *argument, Readings *readings) {
-  const json_t *list = call_json(call, argument);
-  readings->count = json_array_size(list);
-  readings->items = arena_new(&call->arena, Reading, readings->count);
-  for (size_t i = 0; i < readings->count; i++)
-    if (!reading_parse(world, json_array_get(list, i), &readings->items[i], &call->error))
-      return error_within(&call->error, "%s[%zu]: ", argument, i);
-  return true;
-}
-
-void readings_check(NameWarnings *warnings, World *world, const char *argument, Readings readings) {
-  name_warnings_check_all(warnings, argument, call_json(warnings->call, argument));
-  for (size_t i = 0; i < readings.count; i++)
-    name_warnings_check_path(warnings, call_item_name(warnings->call, argument, i), world,
-                             &readings.items[i]);
-}
-
-void readings_write(Call *call, World *world, Readings readings) {
-  size_t written = 0;
-  write_array(&call->reply, "values");
-  for (; written < readings.count; written++) {
-    JsonMark mark = write_mark(&call->reply);
-    Value value = reading_get(world, &readings.items[written]);
-    value_write(&call->reply, NULL, world, value);
-    if (call->text.length <= REPLY_LIMIT - ROOM_FOR_THE_END) continue;
-    bool is_huge = call->text.length - mark.length > REPLY_LIMIT / 2;
-    write_undo(&call->reply, mark);
-    if (!is_huge || mark.length > REPLY_LIMIT - 2 * ROOM_FOR_THE_END) break;
-    report_value(&(Report){call, world, .end = mark.length}, NULL, value);
-  }
-  write_array_end(&call->reply);
-  if (written < readings.count)
-    write_number(&call->reply, "valuesLeftOut", (double)(readings.count - written));
-}
-
-static size_t count_events(const Events *events, size_t end) {
-  size_t count = 0;
-  for (size_t i = 0; i < end; i++) count += events->items[i].type != EVENT_HEARD;
-  return count;
-}
-
-/* The index of the first of the last `count` events. */
-static size_t find_latest(const Events *events, size_t count) {
-  size_t first = events->count;
-  while (first && count) count -= events->items[--first].type != EVENT_HEARD;
-  return first;
-}
-
-/* A flood of events must not hide the warning that explains it. */
-static void write_earlier_warnings(JsonWriter *reply, const World *world, const Events *events,
-                                   size_t end, size_t most) {
-  size_t written = 0;
-  for (size_t i = 0; i < end && written < most; i++) {
-    if (events->items[i].type != EVENT_WARNING) continue;
-    if (!written++) write_array(reply, "earlierWarnings");
-    events_write(reply, world, events, i);
-  }
-  if (written) write_array_end(reply);
-}
-
-void call_write_events(Call *call, const World *world, const Events *events, size_t earlier) {
-  JsonWriter *reply = &call->reply;
-  JsonMark mark = write_mark(reply);
-  size_t kept = count_events(events, events->count), shown = MIN(kept, EVENTS_SHOWN);
-  for (;; shown /= 2) {
-    size_t first = find_latest(events, shown);
-    write_earlier_warnings(reply, world, events, first, MIN(shown, EARLIER_WARNINGS_SHOWN));
-    write_array(reply, "events");
-    for (size_t i = first; i < events->count; i++)
-      if (events->items[i].type != EVENT_HEARD) events_write(reply, world, events, i);
-    write_array_end(reply);
-    if (call->text.length <= REPLY_LIMIT - ROOM_FOR_THE_END || !shown) break;
-    write_undo(reply, mark);
-  }
-  write_number(reply, "eventCount", (double)(earlier + kept));
-  if (shown == earlier + kept) return;
-  write_number(reply, "eventsLeftOut", (double)(earlier + kept - shown));
-  write_string(reply, "note", "These are the latest events; game_events has them all.");
-}
+enum { ROOM_FOR_EVENTS = 4000, ROOM_FOR_ACTS = 2000, FEW_ACTS = 20 };
 
 static void free_stepping(Call *call, void *state) {
   Stepping *stepping = state;
   schedule_free(&stepping->schedule);
   array_free(&stepping->until);
-  array_free(&stepping->events);
-  map_free(&stepping->warning_rows);
+  series_free(&stepping->series);
 }
 
 static bool has_frames_left(const Stepping *stepping) {
@@ -118,8 +29,8 @@ Stepping *stepping_create(Call *call, OpenRun open) {
   Stepping *stepping = arena_new(&call->arena, Stepping, 1);
   *stepping = (Stepping){call, open, .last_frame = MAX_FRAME, .met = -1};
   call_at_end(call, free_stepping, stepping);
-  call_hold_texts(
-      call, (TextHolder){open.run, .events = &stepping->events, .schedule = &stepping->schedule});
+  stepping->events = digest_create(call, open.run);
+  call_hold_texts(call, (TextHolder){open.run, .schedule = &stepping->schedule});
   Error *error = &call->error;
   World *world = open.game->world;
   bool is_valid =
@@ -127,7 +38,8 @@ Stepping *stepping_create(Call *call, OpenRun open) {
       schedule_read(&stepping->schedule, call_json(call, "acts"), open.run->frame, error) &&
       schedule_check(&stepping->schedule, open.game, error) &&
       goals_parse(world, call_json(call, "until"), "until", &stepping->until, error) &&
-      readings_parse(call, world, "watch", &stepping->watch);
+      readings_parse(call, world, "watch", &stepping->watch) &&
+      series_begin(&stepping->series, call, stepping->watch, open.run->frame);
   return is_valid ? stepping : NULL;
 }
 
@@ -147,37 +59,18 @@ void stepping_check_room(Stepping *stepping, Run *run) {
   stepping->limit = arena_string(&call->arena, error.message);
 }
 
-/* Keeps the latest events, and the first warnings, whose repeats are still to be counted. */
-static void trim_events(Stepping *stepping) {
-  Events all = stepping->events, *kept = &stepping->events;
-  size_t first = find_latest(&all, EVENTS_SHOWN);
-  *kept = (Events){0};
-  map_free(&stepping->warning_rows);
-  for (size_t i = 0; i < all.count; i++) {
-    const RecordedEvent *event = &all.items[i];
-    if (i >= first || (event->type == EVENT_WARNING && kept->count < EARLIER_WARNINGS_KEPT))
-      events_add(kept, &stepping->warning_rows, event);
-    else
-      stepping->earlier += event->type != EVENT_HEARD;
-  }
-  stepping->trimmed_to = kept->count;
-  array_free(&all);
-}
-
 void stepping_hear(Stepping *stepping, const Events *latest) {
-  goals_hear_events(&stepping->until, stepping->open.run->head.game->texts, latest);
-  Events *events = &stepping->events;
-  array_each (event, latest) {
-    events_add(events, &stepping->warning_rows, event);
-    if (event->type == EVENT_WARNING) stepping->warnings += 1 + event->repeats;
-  }
-  if (events->count >= 2 * stepping->trimmed_to + ROWS_BEFORE_TRIMMING) trim_events(stepping);
+  Texts *texts = stepping->open.run->head.game->texts;
+  goals_hear_events(&stepping->until, texts, latest);
+  digest_add(stepping->events, texts, latest);
 }
 
 void stepping_note(Stepping *stepping, const Outcome *outcomes) {
   const Run *run = stepping->open.run;
   schedule_note(&stepping->schedule, outcomes);
   if (run->latest.events.count) stepping_hear(stepping, &run->latest.events);
+  if (series_is_due(&stepping->series, run->frame))
+    series_add_row(&stepping->series, run->head.game->world, stepping->watch, run->frame);
   stepping->met = goals_find_met(run->head.game->world, &stepping->until);
   if (stepping->met >= 0)
     stepping->stopped = "until";
@@ -198,13 +91,28 @@ static void write_outcome(JsonWriter *reply, const Game *game, const ScheduledAc
   write_object_end(reply);
 }
 
+/* How many outcomes a brief reply lists: none where every act was taken, and of many acts those up
+ * to the last that was refused, or the first that the step did not get to. */
+static size_t count_brief_outcomes(const Schedule *schedule) {
+  size_t count = 0;
+  bool has_unreached = false;
+  for (size_t i = 0; i < schedule->acts.count; i++) {
+    const ScheduledAct *act = &schedule->acts.items[i];
+    if (!act->outcome.taken && (act->frame || !has_unreached)) count = MAX(i + 1, FEW_ACTS);
+    has_unreached |= !act->frame;
+  }
+  return count;
+}
+
 static void write_outcomes(const Stepping *stepping) {
   Call *call = stepping->call;
-  size_t left_out = 0, refused = 0;
+  size_t most = call->is_brief ? count_brief_outcomes(&stepping->schedule) : SIZE_MAX;
+  if (!most) return;
+  size_t written = 0, left_out = 0, refused = 0;
   write_array(&call->reply, "acts");
   array_each (act, &stepping->schedule.acts) {
     refused += !act->outcome.taken;
-    if (call->text.length < REPLY_LIMIT - ROOM_FOR_EVENTS)
+    if (written++ < most && call->text.length < REPLY_LIMIT - ROOM_FOR_EVENTS)
       write_outcome(&call->reply, stepping->open.run->head.game, act);
     else
       left_out++;
@@ -227,6 +135,7 @@ static void write_warnings(const Stepping *stepping, World *world) {
     name_warnings_check_path(&warnings, place, world, &goal->condition.reading);
   }
   readings_check(&warnings, world, "watch", stepping->watch);
+  digest_check_names(stepping->events, world->texts, &warnings);
   name_warnings_write(&warnings);
 }
 
@@ -239,8 +148,8 @@ void stepping_write_reply(Stepping *stepping) {
   if (stepping->limit) write_string(&call->reply, "reason", stepping->limit);
   if (stepping->met >= 0) write_number(&call->reply, "condition", stepping->met);
   write_warnings(stepping, world);
-  readings_write(call, world, stepping->watch);
+  if (!call->is_brief || stepping->watch.count) readings_write(call, world, stepping->watch);
+  series_write(&stepping->series, call, REPLY_LIMIT - ROOM_FOR_EVENTS - ROOM_FOR_ACTS);
   write_outcomes(stepping);
-  if (stepping->warnings) write_number(&call->reply, "warningCount", (double)stepping->warnings);
-  call_write_events(call, world, &stepping->events, stepping->earlier);
+  digest_write(stepping->events, world);
 }

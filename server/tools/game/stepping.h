@@ -4,26 +4,10 @@
 #pragma once
 
 #include "host/playback.h"
-#include "tools/name_warnings.h"
+#include "tools/game/event_digest.h"
+#include "tools/game/series.h"
 
 enum { MOST_FRAMES_UNTIL = 3600 }; /* that a step waits for `until`, unless given a length */
-
-typedef struct {
-  Reading *items;
-  size_t count;
-} Readings;
-
-/* From the call's argument of that name, which may be absent. */
-bool readings_parse(Call *call, World *world, const char *argument, Readings *readings);
-
-/* Warns of what is misspelt in the readings of that argument. */
-void readings_check(NameWarnings *warnings, World *world, const char *argument, Readings readings);
-
-/* Writes `values`, as many as the reply has room for. */
-void readings_write(Call *call, World *world, Readings readings);
-
-/* Writes `events`, the latest that the reply has room for, and `eventCount`. */
-void call_write_events(Call *call, const World *world, const Events *events, size_t earlier);
 
 typedef struct {
   Call *call;
@@ -38,15 +22,13 @@ typedef struct {
 
   const char *stopped; /* why it is over; NULL until then */
   int met;             /* the index of the condition that held, or -1 */
-  Events events;       /* the latest */
-  Map warning_rows;    /* an index of them */
   const char *limit;   /* the one that stopped it */
-  size_t earlier;      /* events that are no longer among those */
-  size_t trimmed_to;
-  size_t warnings;
+  EventDigest *events;
+  Series series;
 } Stepping;
 
-/* Reads and checks the call's `acts`, `until` and `watch`. It lasts until the call ends. */
+/* Reads and checks the call's `acts`, `until`, `watch` and `sampleEvery`. It lasts until the call
+ * ends. */
 Stepping *stepping_create(Call *call, OpenRun open);
 
 /* By `frames` or `seconds`; -1 for neither. */

@@ -3,6 +3,7 @@
 
 #include "base/spelling.h"
 #include "engine/reflect/field.h"
+#include "host/brief.h"
 #include "project/names.h"
 #include "tools/handlers.h"
 #include "tools/learn/resource_methods.h"
@@ -83,15 +84,18 @@ bool tool_component_list(Call *call) {
   Page page;
   if (!keep_module(call, types, &count) || !page_begin(&page, call, "components")) return false;
   count = keep_best_fits(call, types, count);
+  bool has_summaries = !call->is_brief || call_json(call, "query") || call_json(call, "module");
   for (size_t i = 0; i < count; i++) {
     if (!page_next(&page)) continue;
     write_object(&call->reply, NULL);
     write_string(&call->reply, "type", types[i]->name);
     write_string(&call->reply, "module", types[i]->module);
-    write_string(&call->reply, "summary", types[i]->summary);
+    if (has_summaries) write_string(&call->reply, "summary", types[i]->summary);
     write_object_end(&call->reply);
   }
-  return page_end(&page);
+  page_end(&page);
+  if (!has_summaries) brief_write_more(call, "`query`, `module` or brief: false adds summaries");
+  return true;
 }
 
 /* component_describe */
@@ -310,6 +314,7 @@ static bool describe(Call *call, const char *name, const Target *target, bool is
     write_in_full(call, &scope, blank, type);
   world_destroy(blank);
   write_example(reply, type);
+  if (is_brief) brief_write_more(call, "brief: false says what each means");
   return true;
 }
 
@@ -317,7 +322,7 @@ bool tool_component_describe(Call *call) {
   Target target;
   if (!call_optional_target(call, &target)) return false;
   if (target.world) call_write_target(call, &target);
-  return describe(call, call_string(call, "component"), &target, call_flag(call, "brief"));
+  return describe(call, call_string(call, "component"), &target, call->is_brief);
 }
 
 static void list_components(Call *call, ResourceList *list) {

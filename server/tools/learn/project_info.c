@@ -1,12 +1,22 @@
 /* project_info */
+#include "host/brief.h"
 #include "project/template.h"
 #include "tools/handlers.h"
 #include "tools/page.h"
 #include "tools/report.h"
 
+enum { RUNS_IN_BRIEF = 5 };
+
 static void write_runs(Call *call) {
+  const Runs *runs = workspace_runs(call->workspace);
+  size_t count = runs->all.count, first = call->is_brief ? count - MIN(count, RUNS_IN_BRIEF) : 0;
+  if (first) {
+    write_number(&call->reply, "runCount", (double)count);
+    brief_write_more(call, "brief: false lists every run");
+  }
   write_array(&call->reply, "runs");
-  array_each (run, &workspace_runs(call->workspace)->all) {
+  array_each (run, &runs->all) {
+    if (run < runs->all.items + first) continue;
     write_object(&call->reply, NULL);
     call_write_run(call, *run);
     write_string(&call->reply, "scene", run_scene(*run));

@@ -1,5 +1,7 @@
 #include "tools/scene/edit_results.h"
 
+#include "host/brief.h"
+
 enum {
   CHILDREN_SHOWN = 50,
   SMALLEST_FULL_RESULT = 150,
@@ -41,20 +43,27 @@ static void write_rewrites(const Report *report, const EditResult *result) {
     write_number(reply, "rewroteOmitted", (double)(result->rewrote.count - written));
 }
 
-typedef enum { DETAIL_FULL, DETAIL_NAMED, DETAIL_ID } Detail;
+typedef enum { DETAIL_FULL, DETAIL_NAMED, DETAIL_BRIEF, DETAIL_ID } Detail;
+
+static void write_identity(const Report *report, const char *key, Entity entity, Detail detail) {
+  JsonWriter *reply = &report->call->reply;
+  write_object(reply, key);
+  if (detail >= DETAIL_BRIEF)
+    write_number(reply, "id", entity.id);
+  else
+    report_identity(report, entity);
+  write_object_end(reply);
+}
 
 static void write_many(const Report *report, const OperationResult *result, Detail detail) {
   JsonWriter *reply = &report->call->reply;
   write_number(reply, "count", (double)result->count);
-  if (!result->entities.count || detail != DETAIL_FULL) return;
+  if (!result->entities.count || detail == DETAIL_NAMED || detail == DETAIL_ID) return;
   size_t written = 0;
   write_array(reply, "entities");
   while (written < MIN(result->entities.count, CHILDREN_SHOWN) &&
-         reply->out->length + SMALLEST_FULL_RESULT < report->end) {
-    write_object(reply, NULL);
-    report_identity(report, result->entities.items[written++]);
-    write_object_end(reply);
-  }
+         reply->out->length + SMALLEST_FULL_RESULT < report->end)
+    write_identity(report, NULL, result->entities.items[written++], detail);
   write_array_end(reply);
   if (written < result->entities.count)
     write_number(reply, "entitiesOmitted", (double)(result->entities.count - written));
@@ -65,26 +74,31 @@ static void write_result(const Report *report, const OperationResult *whole, Det
   const EditResult *result = &whole->single;
   if (whole->is_many) write_many(report, whole, detail);
   bool is_whole_entity = detail == DETAIL_FULL && !result->component && !result->tiles;
-  if (result->entity.slot && is_whole_entity) {
+  if (result->entity.slot && is_whole_entity)
     report_entity(report, "entity", result->entity, 0, CHILDREN_SHOWN);
-  } else if (result->entity.slot) {
-    write_object(reply, "entity");
-    if (detail == DETAIL_ID)
-      write_number(reply, "id", result->entity.id);
-    else
-      report_identity(report, result->entity);
-    write_object_end(reply);
-  }
+  else if (result->entity.slot)
+    write_identity(report, "entity", result->entity, detail);
   if (result->deleted) write_number(reply, "deleted", (double)result->deleted);
   if (result->tiles) write_number(reply, "tiles", (double)result->tiles);
+  /* A dry run of a rename is asked for this list. */
+  if (detail == DETAIL_BRIEF && result->has_renamed && call_flag(report->call, "dryRun"))
+    write_rewrites(report, result);
+  else if (detail == DETAIL_BRIEF && result->has_renamed)
+    write_number(reply, "rewroteCount", (double)result->rewrote.count);
   if (detail != DETAIL_FULL) return;
   if (result->component) report_component(report, "component", result->component);
   if (result->script) report_value(report, "script", value_text(result->script));
   if (result->has_renamed) write_rewrites(report, result);
 }
 
+static void write_more(Call *call) {
+  if (call->is_brief) brief_write_more(call, "entity_get, or brief: false, gives values");
+}
+
 void result_write_alone(Call *call, World *world, const OperationResult *result) {
-  write_result(&(Report){call, world, .end = REPORT_SIZE}, result, DETAIL_FULL);
+  write_result(&(Report){call, world, .end = REPORT_SIZE}, result,
+               call->is_brief ? DETAIL_BRIEF : DETAIL_FULL);
+  write_more(call);
 }
 
 Results results_begin(Call *call, World *world, size_t count) {
@@ -105,12 +119,14 @@ void results_add(Results *results, const json_t *operation, const OperationResul
     return;
   }
   results->report.end = start.length + share;
-  for (Detail detail = share < SMALLEST_FULL_RESULT ? DETAIL_NAMED : DETAIL_FULL;; detail++) {
+  Detail wanted = results->report.call->is_brief ? DETAIL_BRIEF : DETAIL_FULL;
+  Detail first = share < SMALLEST_FULL_RESULT ? MAX(wanted, DETAIL_NAMED) : wanted;
+  for (Detail detail = first;; detail = detail == DETAIL_FULL ? DETAIL_NAMED : DETAIL_ID) {
     write_object(reply, NULL);
     write_result(&results->report, result, detail);
     write_object_end(reply);
     if (detail == DETAIL_ID || reply->out->length <= results->report.end) {
-      results->shortened += detail != DETAIL_FULL;
+      results->shortened += detail != wanted;
       return;
     }
     write_undo(reply, start);
@@ -122,4 +138,5 @@ void results_end(const Results *results) {
   write_array_end(reply);
   if (results->shortened) write_number(reply, "resultsShortened", (double)results->shortened);
   if (results->omitted) write_number(reply, "resultsOmitted", (double)results->omitted);
+  write_more(results->report.call);
 }

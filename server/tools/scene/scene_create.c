@@ -1,16 +1,30 @@
 /* scene_create */
 #include "engine/format/scene_file.h"
 #include "engine/format/writer.h"
+#include "host/brief.h"
 #include "host/retry.h"
 #include "project/template.h"
 #include "tools/handlers.h"
 #include "tools/report.h"
 
-static void write_plan(Call *call, const TemplatePlan *plan) {
+static void write_assets(Call *call, const TemplatePlan *plan) {
+  JsonMark start = write_mark(&call->reply);
+  size_t count = 0;
   write_array(&call->reply, "assets");
-  array_each (file, &plan->files)
-    if (file != plan->files.items && !file->exists) write_string(&call->reply, NULL, file->path);
+  array_each (file, &plan->files) {
+    if (file == plan->files.items || file->exists) continue;
+    write_string(&call->reply, NULL, file->path);
+    count++;
+  }
   write_array_end(&call->reply);
+  if (!call->is_brief) return;
+  write_undo(&call->reply, start);
+  write_number(&call->reply, "assetCount", (double)count);
+  if (count) brief_write_more(call, "asset_list names them");
+}
+
+static void write_plan(Call *call, const TemplatePlan *plan) {
+  write_assets(call, plan);
   Warnings warnings = {.call = call};
   array_each (file, &plan->files)
     if (file->differs)

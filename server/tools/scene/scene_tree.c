@@ -2,6 +2,7 @@
 #include "engine/format/unknown.h"
 #include "engine/query/reading.h"
 #include "engine/reflect/field.h"
+#include "host/brief.h"
 #include "tools/handlers.h"
 #include "tools/name_warnings.h"
 #include "tools/page.h"
@@ -41,6 +42,10 @@ static void write_node(Tree *tree, Entity entity, int64_t level) {
   if (!node->active) write_boolean(reply, "active", false);
   if (!node->visible) write_boolean(reply, "visible", false);
   write_types(report, entity);
+  if (!node->child_count && report->call->is_brief) {
+    write_object_end(reply);
+    return;
+  }
   write_number(reply, "childCount", node->child_count);
   size_t written = 0;
   write_array(reply, "children");
@@ -183,6 +188,7 @@ bool tool_entity_get(Call *call) {
   Report report = {call, target.world, REPORT_SIZE, .with_live = target.run != NULL};
   size_t next = first + report_entity(&report, "entity", entity, first,
                                       (size_t)call_integer(call, "limit", CHILDREN_AT_FIRST));
+  if (call->is_brief) brief_write_more(call, "brief: false adds defaults and outputs");
   if (next < entity_node(target.world, entity)->child_count) page_write_cursor(call, next);
   Warnings warnings = {.call = call};
   warnings_add_unknown(&warnings, &target, entity);
