@@ -1,4 +1,7 @@
 // Building a page. Whatever is given as a child becomes a text node, so a name is never markup.
+//
+// Whatever shows the server's data is made once and then only told new values, through `fill` and
+// `keptList`. Neither touches a node that stays, so focus, selection and typed text outlast an update.
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
@@ -20,9 +23,67 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
-/** @param {Element} element @param {...Child} children */
+/** Sent to a field that has the focus just before an update takes it off the page. */
+export const WITHDRAWN = 'withdrawn';
+
+/**
+ * Gives an element these children. A node loses its focus when it is moved, so the others are
+ * placed around the one that has it. Where that one must go, the element takes the focus.
+ * @param {Element} element @param {...Child} children
+ */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flatMap((child) => child || []));
+  const old = [...element.childNodes];
+  const nodes = children
+    .flatMap((child) => child || [])
+    .map((child, i) => {
+      if (typeof child !== 'string') return child;
+      return old[i] instanceof Text && old[i].data === child ? old[i] : new Text(child);
+    });
+  const staying = new Set(nodes);
+  const focused = old.find((node) => node.contains(document.activeElement));
+  if (focused && !staying.has(focused) && element instanceof HTMLElement) {
+    document.activeElement?.dispatchEvent(new Event(WITHDRAWN));
+    if (element.tabIndex < 0) element.tabIndex = -1;
+    element.focus({preventScroll: true});
+  }
+  for (const node of old) if (!staying.has(node)) node.remove();
+  /** @type {Node | null} */
+  let next = null;
+  for (const node of nodes.reverse()) {
+    const isPlaced = node.parentNode === element && node.nextSibling === next;
+    if (!isPlaced && node !== focused) element.insertBefore(node, next);
+    next = node;
+  }
+}
+
+/**
+ * A piece of the page that is made once, and shown each new value of what it stands for.
+ * @template T @typedef {{element: Element, show?: (item: T) => unknown}} Part
+ */
+
+/**
+ * Returns a function that shows a list in an element. An item keeps its part for as long as its key
+ * is in the list. Where a part has no `show`, let the key be all that it shows.
+ * @template T
+ * @param {Element} element @param {(item: T, index: number) => unknown} keyOf gives any JSON
+ * @param {(item: T, index: number) => Part<T>} makePart @param {Child} [whenEmpty]
+ * @returns {(items: T[]) => void}
+ */
+export function keptList(element, keyOf, makePart, whenEmpty) {
+  /** @type {Map<string, Part<T>[]>} */
+  let kept = new Map();
+  return (items) => {
+    const old = kept;
+    kept = new Map();
+    const parts = items.map((item, i) => {
+      const key = JSON.stringify(keyOf(item, i));
+      const part = old.get(key)?.shift() ?? makePart(item, i);
+      kept.set(key, [...(kept.get(key) ?? []), part]);
+      return part;
+    });
+    fill(element, ...parts.map((part) => part.element), !parts.length && whenEmpty);
+    parts.forEach((part, i) => part.show?.(items[i]));
+  };
 }
 
 /** @param {string} id */
@@ -66,9 +127,19 @@ export function icon(name) {
   return picture;
 }
 
-/** @param {string} label @param {() => unknown} [onclick] @param {Json} [properties] */
+/**
+ * Where `onclick` returns a promise, further clicks are ignored until it is settled.
+ * @param {string} label @param {() => unknown} [onclick] @param {Json} [properties]
+ */
 export function button(label, onclick, properties = {}) {
-  return make('button', {type: 'button', onclick: () => onclick?.(), ...properties}, label);
+  let isBusy = false;
+  function click() {
+    const result = isBusy || onclick?.();
+    if (!(result instanceof Promise)) return;
+    isBusy = true;
+    result.finally(() => (isBusy = false));
+  }
+  return make('button', {type: 'button', onclick: click, ...properties}, label);
 }
 
 /** @param {keyof typeof ICONS} name @param {string} label @param {() => unknown} [onclick] */
@@ -107,23 +178,34 @@ export function menu(label, onPick) {
   element.onchange = () => {
     const picked = element.value;
     element.value = '';
-    element.blur();
     onPick(picked);
   };
-  /** @param {...Child} options */
+  // On a closed list these keys would pick at once.
+  element.onkeydown = (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!/^(\S|Arrow.*|Page.*|Home|End)$/.test(event.key)) return;
+    event.preventDefault();
+    element.showPicker?.();
+  };
+  const changed = changeDetector();
+  /** @param {...(HTMLElement | false)} options */
   const offer = (...options) =>
+    changed(options.map((each) => each && each.outerHTML)) &&
     fill(element, make('option', {value: '', hidden: true}, label), ...options);
   offer();
   return {element, offer};
 }
 
-/** Shows a message for a few seconds, in the element #notices. @param {string} message */
-export function notify(message, kind = 'error') {
+/**
+ * Shows a message for a few seconds, in the element #notices.
+ * @param {string} message @param {HTMLElement} [action] a button to go with it
+ */
+export function notify(message, kind = 'error', action) {
   const notices = byId('notices');
   if (notices.lastChild?.textContent === message) return;
-  const notice = notices.appendChild(div(`notice ${kind}`, message));
+  const notice = notices.appendChild(div(`notice ${kind}`, message, action));
   if (notices.children.length > 3) notices.firstChild?.remove();
-  setTimeout(() => notice.remove(), 3000 + 40 * message.length);
+  setTimeout(() => notice.remove(), (action ? 10000 : 3000) + 40 * message.length);
 }
 
 /** Whether a key that is pressed now is meant for a field. */

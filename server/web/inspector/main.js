@@ -1,5 +1,6 @@
 // The inspector: one more MCP client of the server that sent this page.
 import {RunControls} from './controls.js';
+import {addPanel} from './layout.js';
 import {watchPointer} from './pointer.js';
 import {showProblems} from './problems.js';
 import {Properties} from './properties.js';
@@ -9,6 +10,12 @@ import {Timeline} from './timeline.js';
 import {Toolbar} from './toolbar.js';
 import {Tree} from './tree.js';
 
+addPanel('stage', 'Game', 'middle');
+addPanel('tree', 'Entities', 'left');
+addPanel('properties', 'Properties', 'right');
+const timeline = addPanel('timeline', 'Timeline', 'bottom');
+const problems = addPanel('problems', 'Problems', 'bottom');
+
 const session = new Session();
 const stage = new Stage(session);
 const controls = new RunControls(stage);
@@ -17,4 +24,8 @@ new Toolbar(session, stage, new Timeline(session, stage.media, controls));
 new Tree(session);
 new Properties(session);
 showProblems(session);
+session.on(['target'], () => {
+  timeline.offer(Boolean(session.target?.run));
+  problems.offer(!session.target?.run);
+});
 session.start();

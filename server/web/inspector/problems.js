@@ -23,8 +23,7 @@ export function showProblems(session) {
 
   const read = coalesced(
     async () => {
-      panel.hidden = !session.target?.scene;
-      if (panel.hidden) return;
+      if (!session.target?.scene) return;
       const {problems, total = problems.length} = await session
         .call('scene_check')
         .catch(

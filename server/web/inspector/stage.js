@@ -21,7 +21,7 @@ export class Stage extends Surface {
   constructor(session) {
     super((name) => session.client.read(`diorama://media/${encodeURIComponent(name)}`));
     this.session = session;
-    fill(byId('stage'), div('stage-canvas', this.canvas, this.#message), this.#makeTools());
+    fill(byId('stage'), this.#makeTools(), div('stage-canvas', this.canvas, this.#message));
     new ResizeObserver(() => this.read()).observe(this.canvas);
     session.on(['change'], this.read);
     session.on(['selection'], () => this.repaint());

@@ -71,7 +71,6 @@ export class Timeline {
     session.on(['target'], () => {
       this.#events = [];
       this.#readTo = this.#heardTo = this.#wanted = undefined;
-      byId('timeline').hidden = !session.target?.run;
     });
     session.on(['view'], () => session.view?.run && this.#follow(session.view));
   }
