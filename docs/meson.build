@@ -21,6 +21,7 @@ help_pages = files(
   'platformers.md',
   'physics.md',
   'tiled.md',
+  'ldtk.md',
   'seats.md',
   'pictures.md',
   'effects.md',

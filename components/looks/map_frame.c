@@ -5,5 +5,5 @@
 
 void map_frame_draw(const Game *game, Entity self, const MapFrame *frame, DrawList *list) {
   Rect box = rect_around(vec2_scale(frame->size, 0.5), frame->size);
-  draw_frame(list, box, frame->stretch, frame->background);
+  draw_frame(list, box, frame->stretch, frame->background, frame->parallax_origin);
 }

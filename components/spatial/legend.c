@@ -4,7 +4,7 @@
 #include "base/spelling.h"
 #include "engine/reflect/field.h"
 
-enum { MOST_PREFABS = 8 };
+enum { MOST_PREFABS = 8, MOST_FRAMES = 1000 };
 
 #define LEAST_COST 0.01
 #define MOST_COST 1000000
@@ -80,6 +80,51 @@ static bool read_tile(LegendLine *line, const Word *word, Error *error) {
   if (!word_count(word, 0, &number, error)) return false;
   show_tile(line, (uint32_t)number);
   return true;
+}
+
+/* "5:0.2,6,7:0.5". A frame with no seconds lasts as long as the one before it. */
+static bool read_frames(LegendLine *line, const Word *word, Error *error) {
+  TileFrame frames[MOST_FRAMES];
+  size_t count = 0;
+  double seconds = 0.125, total = 0, tile;
+  for (const char *at = word->value, *end = at + word->length; at <= end; count++) {
+    size_t length = MIN(strcspn(at, ","), (size_t)(end - at)),
+           colon = MIN(strcspn(at, ":"), length);
+    if (count == MOST_FRAMES ||
+        !word_count(&(Word){.value = at, .length = colon}, 0, &tile, NULL) ||
+        (colon < length && !number_parse(at + colon + 1, length - colon - 1, &seconds)) ||
+        (seconds != 0 && seconds < 0.001))
+      return bad_word(
+          word,
+          "up to 1000 tiles' numbers, each with its seconds if those change, as 5:0.2,6,7:0.5",
+          error);
+    total += seconds ? round(seconds * 1000) : HUGE_VAL;
+    frames[count] = (TileFrame){tile, total};
+    at += length + 1;
+  }
+  if (!line->has_look) show_tile(line, (uint32_t)frames->tile);
+  line->kind.frames = text_intern_bytes(line->texts, frames, count * sizeof *frames);
+  return true;
+}
+
+TileFrames tile_kind_frames(const Texts *texts, const TileKind *kind) {
+  return (TileFrames){(const void *)text_chars(texts, kind->frames),
+                      text_length(texts, kind->frames) / sizeof(TileFrame)};
+}
+
+uint32_t tile_kind_shown(const Texts *texts, const TileKind *kind, double milliseconds) {
+  if (!kind->frames) return kind->tile;
+  const TileFrame *frames = tile_kind_frames(texts, kind).items;
+  size_t low = 0, high = tile_kind_frames(texts, kind).count - 1;
+  milliseconds = fmod(milliseconds, frames[high].ends_at);
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (frames[middle].ends_at <= milliseconds)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return frames[low].tile ? (uint32_t)frames[low].tile | (kind->tile & ~TILE_NUMBER) : 0;
 }
 
 static bool read_flip(LegendLine *line, const Word *word, Error *error) {
@@ -170,6 +215,7 @@ static const struct {
     {"open", read_open},
     {"color", read_color},
     {"tile", read_tile},
+    {"frames", read_frames},
     {"flip", read_flip},
     {"cost", read_cost},
     {"prefab", read_prefab},

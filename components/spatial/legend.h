@@ -18,7 +18,24 @@ typedef struct {
   Rect slab;                      /* the part of the cell that it fills, from 0 to 1; zero is all */
   Vec2 slope;    /* the height of its top at the cell's left and right, from 0 to 1; zero is none */
   double damage; /* to what touches it */
+  Text frames;   /* an interned array of TileFrames, where it is animated */
+  uint32_t unused;
 } TileKind;
+
+typedef struct {
+  double tile;    /* its number */
+  double ends_at; /* in milliseconds from the start of the first; infinite where it stays */
+} TileFrame;
+
+typedef struct {
+  const TileFrame *items;
+  size_t count;
+} TileFrames;
+
+TileFrames tile_kind_frames(const Texts *texts, const TileKind *kind);
+
+/* The number and flips that show at a time. */
+uint32_t tile_kind_shown(const Texts *texts, const TileKind *kind, double milliseconds);
 
 typedef struct {
   Texts *texts;

@@ -105,11 +105,13 @@ void tilemap_changed(Game *game, Entity self, Tilemap *tilemap, int property) {
 typedef struct {
   const Texts *texts;
   const Grid *grid;
+  double milliseconds;
 } TileSource;
 
 static uint32_t tile_at(const void *context, int column, int row) {
   const TileSource *source = context;
-  return grid_kind_at(source->texts, source->grid, column, row).tile;
+  TileKind kind = grid_kind_at(source->texts, source->grid, column, row);
+  return tile_kind_shown(source->texts, &kind, source->milliseconds);
 }
 
 /* Whether two solids are plain boxes that make one. */
@@ -145,7 +147,8 @@ static void outline_solid_cells(const Game *game, const Tilemap *tilemap, DrawLi
 
 void tilemap_draw(const Game *game, Entity self, const Tilemap *tilemap, DrawList *list) {
   TileSource *source = arena_new(draw_arena(list), TileSource, 1);
-  *source = (TileSource){game->texts, grid_of(game, tilemap)};
+  double frames = game->world->state.frame - 1.0; /* a World counts from 1 */
+  *source = (TileSource){game->texts, grid_of(game, tilemap), frames * 1000 / game->state.fps};
   int order = tilemap->draw_order;
   DrawTiles tiles = {
       .cell = vec2(tilemap->tile_size, tilemap->tile_size),

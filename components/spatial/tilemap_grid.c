@@ -115,7 +115,7 @@ static bool read_kind(Compiler *compiler, const char *line, Error *error) {
   if (read.has_color)
     array_push(&compiler->sheets,
                (GridSheet){.first = PLAIN_TILE - character, .color = read.color});
-  if (!(kind.tile & TILE_NUMBER)) kind.tile = 0;
+  if (!(kind.tile & TILE_NUMBER) && !kind.frames) kind.tile = 0;
   TextSpan prefabs = text_items(compiler->texts, kind.prefabs);
   array_each (prefab, &prefabs) array_push(&compiler->prefabs, *prefab);
   double *least = &compiler->grid.least_cost;

@@ -87,7 +87,10 @@ static void lint_legend(const MapLint *map) {
     if (!*line) continue;
     uint32_t character;
     int size = (int)(grid_take_character(line, &character) - line);
-    lint_tile(map, i + 1, grid_kind_of(texts, map->grid, character).tile & TILE_NUMBER);
+    TileKind kind = grid_kind_of(texts, map->grid, character);
+    if (!kind.frames) lint_tile(map, i + 1, kind.tile & TILE_NUMBER);
+    TileFrames frames = tile_kind_frames(texts, &kind);
+    array_each (frame, &frames) lint_tile(map, i + 1, (uint32_t)frame->tile);
     if (is_suspect && !map_get(&drawn, character))
       checker_report(
           map->checker, problem_in(map, SEVERITY_WARNING, "bad_legend", "legend"),
@@ -142,6 +145,12 @@ static void check_tile(SheetCheck *sheets, uint32_t tile) {
   *picture = NULL;
 }
 
+static void check_kind(SheetCheck *sheets, const Texts *texts, const TileKind *kind) {
+  check_tile(sheets, kind->tile);
+  TileFrames frames = tile_kind_frames(texts, kind);
+  array_each (frame, &frames) check_tile(sheets, (uint32_t)frame->tile);
+}
+
 /* A character that is not ASCII shows what the legend says, or else the first tile. */
 static void check_tiles(SheetCheck *sheets, const Texts *texts, const Grid *grid) {
   bool is_used[256] = {0};
@@ -149,10 +158,10 @@ static void check_tiles(SheetCheck *sheets, const Texts *texts, const Grid *grid
   array_each (row, &rows)
     for (const char *at = text_chars(texts, *row); *at; at++) is_used[(unsigned char)*at] = true;
   for (size_t i = 0; i < COUNT_OF(grid->ascii); i++)
-    if (is_used[i]) check_tile(sheets, grid->ascii[i].tile);
+    if (is_used[i]) check_kind(sheets, texts, &grid->ascii[i]);
   const TileKind *kinds = (const void *)text_chars(texts, grid->kinds);
   for (size_t i = 0; i < text_length(texts, grid->kinds) / sizeof *kinds; i++)
-    check_tile(sheets, kinds[i].tile);
+    check_kind(sheets, texts, &kinds[i]);
 }
 
 bool tilemap_check(const Game *game, Entity self, const Tilemap *tilemap, Check *check) {

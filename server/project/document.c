@@ -42,6 +42,13 @@ void document_destroy(Document *document) {
   free(document);
 }
 
+void document_forget(Document *document) {
+  document->stamp.is_fresh = true;
+  document_set_world(document, NULL);
+  array_free(&document->history.states);
+  history_load(document->project->journal, document->name, &document->history, NULL, NULL);
+}
+
 void document_changed(Document *document) {
   const Project *project = document->project;
   drop_baked(document);

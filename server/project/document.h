@@ -42,6 +42,9 @@ static inline bool document_is_in_conflict(const Document *document) {
   return document->file_hash != document->history.file_hash;
 }
 
+/* Drops what it has from the journal, whose rows were moved or rolled back beneath it. */
+void document_forget(Document *document);
+
 /* For the rest of this layer. */
 
 /* Brings its History up to date with its file, and loads it only where that takes a revision. */

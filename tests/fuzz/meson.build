@@ -4,6 +4,7 @@ fuzz_targets = {
   'arguments': cli,
   'framing': cli,
   'picture': project,
+  'ldtk': [components, project],
   'lua_source': project,
   'scene': [components, project],
   'sound': project,

@@ -228,11 +228,102 @@ test('custom_properties_set_components_and_the_others_are_kept', async () => {
 });
 
 test('what_is_not_carried_over_is_a_warning', async () => {
-  const animated = '<tile id="0"><animation><frame tileid="3" duration="100"/></animation></tile>';
+  const animated = '<tile id="0"><animation><frame tileid="3" duration="100"/><frame tileid="16" duration="100"/></animation></tile>';
   const lost = tileset('', 'firstgid="50"').replace('sheet.png', 'lost.png');
-  const {warnings, part} = await importMap(tmx(2, 1, tileset(animated) + lost + layer(2, 1, csv([1, 40]), 'name="Sky" parallaxx="0.5"')));
-  assert.match(warnings.join('\n'), /lost.png.*\n.*animated.*\n.*does not have.*\n.*parallax of the layer "Sky"/);
-  assert.deepEqual((await part('Sky', 'Tilemap')).legend, ['a tile=4']);
+  const {warnings, part} = await importMap(tmx(2, 1, tileset(animated) + lost + layer(2, 1, csv([1, 40]), 'name="Sky" mode="add"')));
+  assert.match(warnings.join('\n'), /lost.png.*\n.*uses tiles.*does not have.*\nAnimations.*does not have.*\n.*blend mode of the layer "Sky"/);
+  assert.deepEqual((await part('Sky', 'Tilemap')).legend, ['a tile=4 frames=4:0.1']);
+});
+
+const animation = (id, frames) => `<tile id="${id}"><animation>${frames.map(([tile, duration]) => `<frame tileid="${tile}" duration="${duration}"/>`).join('')}</animation></tile>`;
+
+async function runPicture(game, width) {
+  const {content} = await server.result('screenshot', {run: game.run, width});
+  return PNG.sync.read(Buffer.from(content.find((item) => item.type === 'image').data, 'base64'));
+}
+
+test('animated_tiles_show_each_frame_for_its_time_in_layers_and_as_objects', async () => {
+  const tiles = animation(0, [[5, 100], [2, 200], [8, 200]]) + animation(1, [[1, 250], [2, 250]]) + animation(2, [[3, 100], [4, 0]]);
+  const objects = `<objectgroup><object name="Uneven" gid="${FLIP_X + 1}" x="16" y="4" width="8" height="4"/><object name="Even" gid="2" x="24" y="4"/></objectgroup>`;
+  const {scene, part, warnings} = await importMap(tmx(16, 1, tileset(tiles) + layer(16, 1, csv([1, FLIP_X + 1, 3, ...Array(13).fill(0)])) + objects));
+  assert.deepEqual([warnings, (await server.call('scene_check', {scene})).problems], [[], []]);
+  assert.equal((await part('Ground', 'Tilemap')).legend[0], 'a tile=6 frames=6:0.1,3:0.2,9');
+  assert.equal((await part('Even', 'Sprite')).frameCount, 2);
+  const game = await server.play(scene);
+  const corner = (tile, x = 0) => colorAt((tile % 4) * 4 + x, (tile >> 2) * 4);
+  for (const [steps, uneven, even, last] of [[5, 5, 1, 3], [1, 2, 1, 4], [11, 2, 2, 4], [1, 8, 2, 4], [12, 5, 1, 4]]) {
+    await game.step(steps);
+    const picture = await runPicture(game, 64);
+    assert.deepEqual([0, 4, 8, 17, 24].map((x) => pixel(picture, x, 0)), [corner(uneven), corner(uneven, 3), corner(last), corner(uneven, 3), corner(even)]);
+  }
+});
+
+test('a_bad_frame_in_a_legend_is_a_problem', async () => {
+  const legend = ['a frames=1,x', 'b frames=1:-1', 'c frames=', 'd frames=1,', 'e frames=1,17'];
+  const {scene} = await importMap(tmx(1, 1, tileset() + layer(1, 1, csv([1]))));
+  await server.call('component_set', {scene, entity: 'Ground', component: 'Tilemap', values: {tiles: ['abcde'], legend}});
+  const messages = (await server.call('scene_check', {scene})).problems.map(({message}) => message).join('\n');
+  assert.equal(messages.match(/frames takes up to 1000/g).length, 4);
+  assert.match(messages, /Tile 17 is outside/);
+});
+
+test('parallax_multiplies_through_groups_and_counts_from_the_maps_origin', async () => {
+  const camera = `<objectgroup><object name="Eye" x="40" y="8">${properties({'Camera.size': 2})}<point/></object></objectgroup>`;
+  const far = `<group parallaxx="0.5">${layer(16, 4, csv(Array.from({length: 64}, (_, i) => (i % 16) + 1)), 'name="Hills" parallaxx="0.5"')}
+    <objectgroup parallaxy="0"><object name="Cloud" gid="1" x="0" y="4"/></objectgroup></group>`;
+  const {scene, part, warnings} = await importMap(tmx(16, 4, tileset() + far + camera, {parallaxoriginx: 24, parallaxoriginy: 8}));
+  assert.deepEqual([warnings, (await part('Hills', 'Tilemap')).parallax, (await part('Cloud', 'Sprite')).parallax], [[], [0.25, 1], [0.5, 0]]);
+  assert.deepEqual((await part(`${scene}.tmx`, 'MapFrame')).parallaxOrigin, [6, 2]);
+  // The camera is 16 pixels past the origin, so the hills have come 12 along: it sees their pixel 28.
+  const picture = await screenshot(scene, 256);
+  assert.deepEqual(pixel(picture, 130, picture.height / 2 + 2), colorAt(12, 4));
+});
+
+test('an_image_layer_repeats', async () => {
+  const {scene, warnings} = await importMap(tmx(16, 8, '<imagelayer name="Sky" offsetx="3" repeatx="1"><image source="sheet.png"/></imagelayer>', {backgroundcolor: '#000000'}));
+  const picture = await screenshot(scene, 67);
+  assert.deepEqual([warnings, pixel(picture, 0, 2), pixel(picture, 52, 2), pixel(picture, 52, 20)], [[], colorAt(13, 2), colorAt(1, 2), [0, 0, 0, 255]]);
+});
+
+test('a_tile_object_has_the_collision_shapes_of_its_tile', async () => {
+  const shapes = [
+    '<object x="0" y="2" width="2" height="2"/>',
+    '<object x="0" y="4"><polygon points="0,0 4,0 4,-4"/></object>',
+    '<object x="1" y="1" width="2" height="2"><ellipse/></object><object name="Foot" x="0" y="3" width="4" height="1"/>',
+    '<object x="0" y="0"><polygon points="0,0 4,4 4,0 0,4"/></object>',
+  ];
+  const tiles = shapes.map((shape, id) => `<tile id="${id}"><objectgroup>${shape}</objectgroup></tile>`).join('');
+  const {part, warnings, scene} = await importMap(tmx(9, 9, `${tileset(tiles)}<objectgroup>
+    <object name="Crate" gid="${FLIP_X + 1}" x="8" y="4" width="8" height="4"/><object name="Ramp" gid="${FLIP_Y + 2}" x="0" y="20"/>
+    <object name="Bell" gid="3" x="0" y="30">${properties({'Collider.isTrigger': true})}</object><object name="Knot" gid="4" x="20" y="20"/>
+    <object name="Own" gid="1" x="20" y="30">${properties({'Collider.size': '3, 3'})}</object>
+    <object name="Hero" x="2" y="3">${properties({is_player: true, 'Collider.size': '0.5, 0.5'})}<point/></object></objectgroup>`));
+  const form = async (name, ...keys) => Promise.all(keys.map(async (key) => (await part(name, 'Collider'))[key]));
+  assert.deepEqual(await form('Crate', 'size', 'offset'), [[1, 0.5], [0.5, 0.25]]);
+  assert.deepEqual(await form('Ramp', 'shape', 'points'), ['Polygon', [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5]]]);
+  assert.deepEqual(await form('Bell', 'shape', 'size', 'isTrigger'), ['Circle', [0.5, 0.5], true]);
+  assert.deepEqual(await form('Foot', 'size', 'offset', 'isTrigger'), [[1, 0.25], [0, 0.375], true]);
+  assert.deepEqual([await form('Own', 'size', 'offset'), await part('Knot', 'Collider')], [[[3, 3], [0, 0]], undefined]);
+  assert.match(warnings.join('\n'), /^Objects from the tileset "Sheet".*cross themselves.*$/);
+  const game = await server.play(scene);
+  await game.step({frames: 60, acts: [{type: 'hold', action: 'Right'}]});
+  assert.deepEqual(await game.read('Hero', 'position'), [2.75, 0.75]);
+});
+
+test('a_class_gives_its_defaults_beneath_all_else', async (context) => {
+  const write = (propertyTypes) => server.writeFiles({'game.tiled-project': {propertyTypes}});
+  context.after(() => fs.rmSync(path.join(server.folder, 'game.tiled-project')));
+  const member = (name, type, value, propertyType) => ({name, type, value, propertyType});
+  write([
+    {name: 'Orc', members: [member('Health.max', 'int', 7), member('gold', 'int', 1), member('mood', 'string', 'calm'), member('club', 'class', {weight: 5}, 'Club')]},
+    {name: 'Club', members: [member('weight', 'int', 1), member('glow', 'color', '#80112233')]},
+  ]);
+  const map = tmx(2, 2, `${tileset(`<tile id="0" type="Orc">${properties({gold: 2})}</tile>`)}<objectgroup><object name="Grok" gid="1"/></objectgroup>`);
+  const {part, warnings} = await importMap(map);
+  assert.deepEqual([warnings, (await part('Grok', 'Health')).max], [[], 7]);
+  assert.deepEqual((await part('Grok', 'Properties')).values, {gold: 2, mood: 'calm', club: {weight: 5, glow: '#11223380'}});
+  write([{name: 'Orc', members: [member('a', 'class', {}, 'Orc'), member('b', 'class', {}, 'Orc')]}]);
+  assert.match((await server.fails('scene_import', writeMap(map))).message, /"Orc" holds itself/);
 });
 
 test('each_property_that_would_decide_play_and_does_not_is_named', async () => {
@@ -272,7 +363,7 @@ test('a_class_property_has_the_same_values_in_json_and_in_xml', async (context) 
   const members = [{name: 'key', type: 'object'}, {name: 'turns', type: 'int'}, {name: 'look', type: 'class', propertyType: 'Look'}, {name: 'rusty', type: 'bool', value: true}];
   server.writeFiles({'game.tiled-project': {propertyTypes: [{name: 'Lock', type: 'class', members}]}});
   context.after(() => fs.rmSync(path.join(server.folder, 'game.tiled-project')));
-  for (const map of [xml, json]) assert.deepEqual(await read(map), [lock, ['The default of "rusty" in the class "Lock"']]);
+  for (const map of [xml, json]) assert.deepEqual(await read(map), [{...lock, rusty: true}, []]);
 });
 
 test('a_damaged_picture_of_a_map_is_a_warning', async () => {

@@ -302,7 +302,7 @@ void draw_transformed(DrawList *list, Affine affine) { list->pen.transform = aff
 
 void draw_with_parallax(DrawList *list, Vec2 factor) {
   if (!list->found.has_camera || vec2_equal(factor, vec2(1, 1))) return;
-  Vec2 camera = list->found.centre;
+  Vec2 camera = vec2_subtract(list->found.centre, list->found.parallax_origin);
   Affine axes = list->current.style.to_world;
   axes.origin = vec2(0, 0);
   Vec2 lag = affine_apply_inverse(axes, vec2(camera.x * (1 - factor.x), camera.y * (1 - factor.y)));
@@ -364,9 +364,10 @@ void draw_camera(DrawList *list, Vec2 centre, double half_height, Color backgrou
   list->background = background;
 }
 
-void draw_frame(DrawList *list, Rect box, double stretch, Color background) {
+void draw_frame(DrawList *list, Rect box, double stretch, Color background, Vec2 parallax_origin) {
   if (list->found.has_frame) return;
   list->found.has_frame = true;
+  list->found.parallax_origin = parallax_origin;
   list->found.frame = affine_bounds(list->current.style.to_world, box);
   list->stretch = stretch > 0 ? stretch : 1;
   if (!list->found.has_camera) list->background = background;

@@ -124,7 +124,7 @@ void draw_at_order(DrawList *list, double order);     /* in place of its entity'
 void draw_transformed(DrawList *list, Affine affine); /* replaces the last one */
 
 /* Moves the pen so that what it draws scrolls this many times as fast as the world, as the camera
- * goes from (0, 0). With no camera it stays. */
+ * goes from (0, 0), or from the frame's `parallax_origin`. With no camera it stays. */
 void draw_with_parallax(DrawList *list, Vec2 factor);
 
 /* The box, in the pen's coordinates, that holds all that is in view. False while the view is still
@@ -180,7 +180,7 @@ void draw_camera(DrawList *list, Vec2 centre, double half_height, Color backgrou
 /* With no camera, the view is exactly this box, with no margin and whatever is drawn outside it.
  * A unit is then painted `stretch` times as high as it is wide, for a map whose tiles are not
  * square. A `background` of 0 is clear, as in Tiled. The first frame in tree order counts. */
-void draw_frame(DrawList *list, Rect box, double stretch, Color background);
+void draw_frame(DrawList *list, Rect box, double stretch, Color background, Vec2 parallax_origin);
 
 typedef struct {
   const char *sound; /* in Assets; empty for silence */

@@ -131,7 +131,7 @@ struct DrawList {
   Entities chosen; /* a stack of the children that `draw_child` has named */
   struct {
     bool has_camera, has_frame, has_drawn, has_focus;
-    Vec2 centre;
+    Vec2 centre, parallax_origin;
     double half_height;
     Rect frame, drawn, focus;
   } found;

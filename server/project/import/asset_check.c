@@ -167,8 +167,9 @@ static void warn_of_media(const char *path, const Buffer *bytes, json_t *warning
   if (info.problem.code != ERROR_NONE) warn(warnings, &info.problem);
 }
 
-static bool is_from_tiled(const json_t *root) {
-  return json_object_get(root, "tilewidth") || json_object_get(root, "object");
+static bool is_from_map_editor(const json_t *root) {
+  return json_object_get(root, "tilewidth") || json_object_get(root, "object") ||
+         json_object_get(root, "jsonVersion") || json_object_get(root, "layerInstances");
 }
 
 /* For a file that is no asset, or is in Assets/: what its ending and its place promise. */
@@ -182,13 +183,14 @@ static bool check_format(const char *path, Buffer *bytes, bool is_media, json_t 
       (is_media && (media_file_has_ending(path) || picture_file_type(bytes))))
     warn_of_media(path, bytes, warnings);
   bool is_xml = PATH_ENDS_WITH_ANY(path, ".tmx", ".tx", ".tsx");
-  if (!is_xml && !PATH_ENDS_WITH_ANY(path, ".json", ".tmj", ".tsj", ".tj")) return true;
+  if (!is_xml && !PATH_ENDS_WITH_ANY(path, ".json", ".tmj", ".tsj", ".tj", ".ldtk", ".ldtkl"))
+    return true;
   json_t *root = !is_xml                                ? json_file_parse(path, bytes, error)
                  : text_file_decode(path, bytes, error) ? tmx_parse(path, bytes, error)
                                                         : NULL;
   bool ok =
       root && (!path_ends_with(path, ".test.json") || json_file_check_format(path, root, error));
-  if (ok && is_media && !is_xml && !is_from_tiled(root)) warn_of_media(path, bytes, warnings);
+  if (ok && is_media && !is_xml && !is_from_map_editor(root)) warn_of_media(path, bytes, warnings);
   json_decref(root);
   return ok;
 }

@@ -106,10 +106,7 @@ static bool conclude(ProjectUndo *work, bool is_committed) {
     Document *both[] = {step->document, project_document(work->project, step->name)};
     for (size_t i = 0; i < COUNT_OF(both); i++) {
       both[i]->stamp.is_fresh = true;
-      if (is_committed && both[0] == both[1]) continue;
-      document_set_world(both[i], NULL);
-      array_free(&both[i]->history.states);
-      history_load(work->project->journal, both[i]->name, &both[i]->history, NULL, NULL);
+      if (!is_committed || both[0] != both[1]) document_forget(both[i]);
     }
   }
   return is_committed;

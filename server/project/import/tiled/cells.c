@@ -6,41 +6,9 @@
 #include <zlib.h>
 
 #include "base/base64.h"
-#include "project/import/tiled/importer.h"
+#include "project/import/tiled/tiled.h"
 
-/* A decoder fills at most `count` numbers, and gives how many the data holds, or one of these. */
-#define DAMAGED (SIZE_MAX)
-#define TOO_MANY (SIZE_MAX - 1)
-
-static size_t decode_csv(const char *at, uint32_t *numbers, size_t count) {
-  for (size_t found = 0;; found++) {
-    while (*at == ' ' || *at == '\n' || *at == '\t') at++;
-    if (!*at) return found;
-    if (found == count) return TOO_MANY;
-    uint64_t number = 0;
-    const char *start = at;
-    for (; *at >= '0' && *at <= '9' && number <= UINT32_MAX; at++)
-      number = number * 10 + (uint64_t)(*at - '0');
-    if (at == start || number > UINT32_MAX) return DAMAGED;
-    numbers[found] = (uint32_t)number;
-    while (*at == ' ' || *at == '\n' || *at == '\t') at++;
-    if (*at && *at++ != ',') return DAMAGED;
-  }
-}
-
-static size_t decode_array(const json_t *array, uint32_t *numbers, size_t count) {
-  if (json_array_size(array) > count) return TOO_MANY;
-  for (size_t i = 0; i < json_array_size(array); i++) {
-    const json_t *item = json_array_get(array, i);
-    double number = json_number_value(item);
-    if (!json_is_number(item) || number < 0 || number > UINT32_MAX || number != floor(number))
-      return DAMAGED;
-    numbers[i] = (uint32_t)number;
-  }
-  return json_array_size(array);
-}
-
-/* These two count bytes. */
+/* Decoders answer as `cells_decode_list` does, but these two count bytes. */
 
 static size_t inflate_bytes(const Buffer *packed, void *out, size_t size) {
   enum { EITHER_HEADER = 32 };
@@ -48,17 +16,17 @@ static size_t inflate_bytes(const Buffer *packed, void *out, size_t size) {
                      .avail_in = (uInt)packed->length,
                      .next_out = out,
                      .avail_out = (uInt)size};
-  if (inflateInit2(&stream, MAX_WBITS + EITHER_HEADER) != Z_OK) return DAMAGED;
+  if (inflateInit2(&stream, MAX_WBITS + EITHER_HEADER) != Z_OK) return CELLS_DAMAGED;
   int status = inflate(&stream, Z_FINISH);
   inflateEnd(&stream);
   if (status == Z_STREAM_END) return stream.total_out;
-  return status == Z_BUF_ERROR && stream.avail_in ? TOO_MANY : DAMAGED;
+  return status == Z_BUF_ERROR && stream.avail_in ? CELLS_TOO_MANY : CELLS_DAMAGED;
 }
 
 static size_t unzstd_bytes(const Buffer *packed, void *out, size_t size) {
   size_t found = ZSTD_decompress(out, size, packed->bytes, packed->length);
   if (!ZSTD_isError(found)) return found;
-  return ZSTD_getErrorCode(found) == ZSTD_error_dstSize_tooSmall ? TOO_MANY : DAMAGED;
+  return ZSTD_getErrorCode(found) == ZSTD_error_dstSize_tooSmall ? CELLS_TOO_MANY : CELLS_DAMAGED;
 }
 
 static size_t decode_base64(const char *text, const char *compression, uint32_t *numbers,
@@ -66,17 +34,17 @@ static size_t decode_base64(const char *text, const char *compression, uint32_t 
   Buffer packed = {0};
   size_t size = count * sizeof *numbers, found;
   if (!base64_decode(&packed, text, strlen(text))) {
-    found = DAMAGED;
+    found = CELLS_DAMAGED;
   } else if (strcmp(compression, "zstd") == 0) {
     found = unzstd_bytes(&packed, numbers, size);
   } else if (*compression) {
     found = inflate_bytes(&packed, numbers, size);
   } else {
-    found = packed.length > size ? TOO_MANY : packed.length;
+    found = packed.length > size ? CELLS_TOO_MANY : packed.length;
     memcpy(numbers, buffer_string(&packed), MIN(packed.length, size));
   }
   buffer_free(&packed);
-  if (found >= TOO_MANY) return found;
+  if (found >= CELLS_TOO_MANY) return found;
   for (size_t i = 0; i < found / sizeof *numbers; i++) {
     const uint8_t *bytes = (const uint8_t *)&numbers[i]; /* the lowest comes first */
     numbers[i] = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
@@ -102,14 +70,15 @@ static void decode(Importer *importer, Element layer, Element block, const Cells
   if (importer->has_failed) return;
 
   size_t count = (size_t)(cells->width * cells->height);
-  const json_t *array = json_object_get(block.json, "data");
-  const char *text = element_text(block, "data");
-  size_t found = json_is_array(array) ? decode_array(array, cells->numbers, count)
-                 : is_base64          ? decode_base64(text, compression, cells->numbers, count)
-                                      : decode_csv(text, cells->numbers, count);
+  const json_t *data = json_object_get(block.json, "data");
+  size_t found =
+      is_base64 && !json_is_array(data)
+          ? decode_base64(element_text(block, "data"), compression, cells->numbers, count)
+          : cells_decode_list(data, cells->numbers, count);
   if (found == count) return;
-  const char *fault = found == DAMAGED ? "is damaged or truncated: its data does not decode to"
-                      : found == TOO_MANY
+  const char *fault = found == CELLS_DAMAGED
+                          ? "is damaged or truncated: its data does not decode to"
+                      : found == CELLS_TOO_MANY
                           ? "holds more than"
                           : arena_format(importer->arena, "is truncated: it holds %zu of", found);
   import_fail(importer, ERROR_INVALID_ARGUMENT,
@@ -124,21 +93,6 @@ static Cells measure(Importer *importer, Element block, bool is_chunk) {
   if (is_chunk) cells.left = element_whole(importer, block, "x", INT32_MIN, INT32_MAX);
   if (is_chunk) cells.top = element_whole(importer, block, "y", INT32_MIN, INT32_MAX);
   return cells;
-}
-
-/* `used` is how many tiles of the map's limit are taken, and grows. */
-static bool allocate(Importer *importer, Element layer, Cells *cells, size_t *used) {
-  if (!cells->width || !cells->height) cells->width = cells->height = 0;
-  if ((double)cells->width * (double)cells->height > (double)(MAP_TILE_LIMIT - *used))
-    import_fail(importer, ERROR_LIMIT,
-                "%.200s: a map may have 64 million tiles in all its layers together, and the layer "
-                "\"%.100s\" (%" PRId64 " by %" PRId64 ") goes past that. Split the map.",
-                layer.path, element_text(layer, "name"), cells->width, cells->height);
-  if (importer->has_failed) return false;
-  size_t count = (size_t)(cells->width * cells->height);
-  *used += count;
-  cells->numbers = memory_zeroed(count + 1, sizeof *cells->numbers);
-  return true;
 }
 
 static Cells measure_chunks(Importer *importer, Element chunks) {
@@ -157,7 +111,7 @@ static void paste_chunks(Importer *importer, Element layer, Element chunks, Cell
   size_t used = 0;
   for (size_t i = 0; i < json_array_size(chunks.json); i++) {
     Cells chunk = measure(importer, element_item(chunks, i), true);
-    if (!allocate(importer, layer, &chunk, &used)) return;
+    if (!cells_allocate(importer, element_text(layer, "name"), &chunk, &used)) return;
     decode(importer, layer, element_item(chunks, i), &chunk);
     for (int64_t row = 0; row < chunk.height; row++)
       memcpy(cells->numbers + (chunk.top - cells->top + row) * cells->width + chunk.left -
@@ -173,13 +127,9 @@ Cells cells_read(Importer *importer, Element layer) {
   bool has_chunks = json_array_size(chunks.json) > 0;
   bool has_data =
       text[strspn(text, " \t\n")] || json_array_size(json_object_get(layer.json, "data"));
-  if (importer->is_infinite && !has_chunks && !has_data) return (Cells){0};
+  if (importer->tiled->is_infinite && !has_chunks && !has_data) return (Cells){0};
   Cells cells = has_chunks ? measure_chunks(importer, chunks) : measure(importer, layer, false);
-  if (!allocate(importer, layer, &cells, &importer->tile_count)) return (Cells){0};
-  /* A row costs far more than a tile, so a map one tile wide meets this limit first. */
-  if ((importer->row_count += (size_t)cells.height) > MAP_ROW_LIMIT)
-    import_fail(importer, ERROR_LIMIT, "%.200s: a map may have %d rows in all its layers together.",
-                layer.path, MAP_ROW_LIMIT);
+  if (!cells_allocate_layer(importer, element_text(layer, "name"), &cells)) return (Cells){0};
   if (has_chunks)
     paste_chunks(importer, layer, chunks, &cells);
   else

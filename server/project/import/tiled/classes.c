@@ -2,15 +2,15 @@
 #include <stdio.h>
 
 #include "engine/format/json_file.h"
-#include "project/import/tiled/importer.h"
+#include "project/import/tiled/tiled.h"
 
 static void read_classes(Importer *importer) {
-  importer->classes = import_keep(importer, json_object());
-  const char *path = importer->files.tiled_project;
+  importer->tiled->classes = import_keep(importer, json_object());
+  const char *path = importer->source.tiled_project;
   if (!path) return;
   Buffer bytes = {0};
   Error error;
-  json_t *root = importer->files.read(importer->files.context, path, &bytes, &error)
+  json_t *root = importer->source.read(importer->source.context, path, &bytes, &error)
                      ? json_file_parse(path, &bytes, &error)
                      : NULL;
   buffer_free(&bytes);
@@ -20,17 +20,20 @@ static void read_classes(Importer *importer) {
     Element type = element_item(types, i), list = element_member(type, "members");
     if (!list.json) continue; /* an enum */
     json_t *members = json_object();
-    for (size_t j = 0; j < json_array_size(list.json); j++)
-      json_object_set(members, element_text(element_item(list, j), "name"),
-                      element_item(list, j).json);
-    json_object_set_new(importer->classes, element_text(type, "name"), members);
+    for (size_t j = 0; j < json_array_size(list.json); j++) {
+      Element member = element_item(list, j);
+      /* So that it reads as a property of a map does. */
+      json_object_set(member.json, "propertytype", element_member(member, "propertyType").json);
+      json_object_set(members, element_text(member, "name"), member.json);
+    }
+    json_object_set_new(importer->tiled->classes, element_text(type, "name"), members);
   }
   json_decref(root);
 }
 
 json_t *class_members(Importer *importer, const char *class) {
-  if (!importer->classes) read_classes(importer);
-  return json_object_get(importer->classes, class);
+  if (!importer->tiled->classes) read_classes(importer);
+  return json_object_get(importer->tiled->classes, class);
 }
 
 static void collect_object_ids(json_t *ids, Element owner) {
@@ -47,20 +50,19 @@ static void collect_object_ids(json_t *ids, Element owner) {
 
 static bool is_object_id(Importer *importer, const json_t *value) {
   if (json_integer_value(value) <= 0) return false;
-  if (!importer->object_ids) {
-    importer->object_ids = import_keep(importer, json_object());
-    collect_object_ids(importer->object_ids, importer->map);
+  if (!importer->tiled->object_ids) {
+    importer->tiled->object_ids = import_keep(importer, json_object());
+    collect_object_ids(importer->tiled->object_ids, importer->map);
   }
   char key[32];
   snprintf(key, sizeof key, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-  return json_object_get(importer->object_ids, key);
+  return json_object_get(importer->tiled->object_ids, key);
 }
 
 /* Tiled writes every colour as "#aarrggbb". A pointer to an object looks like any whole number. */
 static const char *type_by_looks(const json_t *value) {
   const char *text = json_string_value(value);
-  if (text && *text == '#' && strlen(text) == 9 && tiled_color_parse(text, &(Color){0}))
-    return "color";
+  if (text && *text == '#' && strlen(text) == 9 && argb_parse(text, &(Color){0})) return "color";
   return json_is_object(value) ? "class" : json_is_array(value) ? "list" : "";
 }
 
@@ -76,6 +78,6 @@ Element class_member_property(Importer *importer, Element owner, const char *nam
   json_t *property =
       json_pack("{sssssssO}", "name", name, "type",
                 member.json ? element_text(member, "type") : type_by_looks(value), "propertytype",
-                element_text(member, "propertyType"), "value", value);
+                element_text(member, "propertytype"), "value", value);
   return (Element){import_keep(importer, property), owner.path};
 }

@@ -1,7 +1,7 @@
 /* Objects as entities. Tiled places and turns an object by a corner, and an entity has its shape
  * about it, so most of the work is to find the centre. */
 #include "engine/world/world.h"
-#include "project/import/tiled/importer.h"
+#include "project/import/tiled/tiled.h"
 
 typedef struct {
   Element element;   /* with its template's keys beneath its own */
@@ -10,6 +10,8 @@ typedef struct {
   Vec2 at, size;     /* in pixels */
   double rotation;
   size_t place;
+  Color tint;
+  Vec2 parallax;
 } Object;
 
 typedef struct {
@@ -23,7 +25,7 @@ static const Template *load_template(Importer *importer, Element object) {
   const char *key = arena_format(importer->arena, "template %s", path);
   Template *template = import_recall(importer, key);
   if (template) return template;
-  Element root = import_document(importer, path, "template");
+  Element root = tiled_document(importer, path, "template");
   template = arena_new(importer->arena, Template, 1);
   *template = (Template){element_member(root, "object"),
                          tilesets_load(importer, element_member(root, "tileset"))};
@@ -34,7 +36,8 @@ static const Template *load_template(Importer *importer, Element object) {
 }
 
 static Object read_object(Importer *importer, Element own, size_t place) {
-  Object object = {.element = own, .own = own, .tilesets = importer->tilesets, .place = place};
+  Object object = {
+      .element = own, .own = own, .tilesets = importer->tiled->tilesets, .place = place};
   const Template *template = *element_text(own, "template") ? load_template(importer, own) : NULL;
   if (template && !importer->has_failed) {
     object.base = template->object;
@@ -97,25 +100,50 @@ static Vec2 tile_anchor(const Tileset *tileset) {
                                             : 0.5);
 }
 
+/* Has the Sprite play the tile's animation, if that is one row of a sheet at an even pace. */
+static bool animate_sprite(Importer *importer, const Tile *tile, json_t *sprite) {
+  size_t count = json_array_size(tile->animation.json);
+  Rect row = tile->crop;
+  int64_t pace = 0, milliseconds;
+  Tile frame;
+  for (size_t i = 0; i < count; i++) {
+    if (!tile->tileset->is_sheet || !tile_frame(importer, tile, i, &frame, &milliseconds))
+      return false;
+    if (!milliseconds ||
+        (i && (milliseconds != pace || !vec2_equal(frame.crop.min, vec2(row.max.x, row.min.y)))))
+      return false;
+    pace = milliseconds;
+    row.max = frame.crop.max;
+  }
+  import_set_vector(sprite, "cropAt", row.min);
+  import_set_vector(sprite, "cropSize", rect_size(row));
+  json_object_set_new(sprite, "columns", json_integer((json_int_t)count));
+  json_object_set_new(sprite, "frameCount", json_integer((json_int_t)count));
+  json_object_set_new(sprite, "framesPerSecond", json_real(1000 / (double)pace));
+  return true;
+}
+
 static void add_tile(Importer *importer, const Object *object, const Tile *tile, uint32_t flips,
-                     Color tint, json_t *entity) {
+                     json_t *properties, json_t *entity) {
   Vec2 own = rect_size(tile->crop), anchor = tile_anchor(tile->tileset);
   Vec2 box = vec2(object->size.x > 0 ? object->size.x : own.x,
                   object->size.y > 0 ? object->size.y : own.y);
   Vec2 scale = tile_scale(tile, box), offset = tile->tileset->offset;
-  json_t *sprite = import_sprite(importer, entity, tile->picture, tile->crop,
-                                 vec2(own.x * scale.x, own.y * scale.y));
-  import_set_color(sprite, "tint", tint);
+  Vec2 size = vec2(own.x * scale.x, own.y * scale.y);
+  json_t *sprite = import_sprite(importer, entity, tile->picture, tile->crop, size);
+  import_set_look(sprite, object->tint, object->parallax);
+  if (json_array_size(tile->animation.json) > 1 && !animate_sprite(importer, tile, sprite)) {
+    import_set_color(sprite, "tint", color_faded(object->tint, 0));
+    json_t *child = import_entity(importer, import_children(entity), "Animation");
+    import_set_look(import_lone_tile(importer, tile, flips & (FLIP_X | FLIP_Y), size, child),
+                    object->tint, object->parallax);
+  }
   json_object_set_new(sprite, "flipX", json_boolean(flips & FLIP_X));
   json_object_set_new(sprite, "flipY", json_boolean(flips & FLIP_Y));
   if (flips & FLIP_DIAGONAL)
     import_warn(importer,
                 "A diagonal flip of a tile object is left out. Rotate the object instead.");
-  if (tile->is_solid)
-    import_warn(importer,
-                "Objects from the tileset \"%.100s\" do not get its collision shapes. Give those "
-                "that should block a Collider.",
-                tile->tileset->name);
+  object_add_colliders(importer, tile, flips, size, properties, entity);
   warn_of_tile_shapes(importer, tile);
   place(importer, object,
         vec2((0.5 - anchor.x) * box.x + offset.x * scale.x,
@@ -123,7 +151,8 @@ static void add_tile(Importer *importer, const Object *object, const Tile *tile,
         entity);
 }
 
-static void add_text(Importer *importer, const Object *object, double opacity, json_t *entity) {
+static void add_text(Importer *importer, const Object *object, json_t *entity) {
+  double opacity = (object->tint & 0xFF) / 255.0;
   Element text = element_member(object->element, "text");
   const char *value = element_text(text, "text"), *across = element_text(text, "halign"),
              *down = element_text(text, "valign");
@@ -151,29 +180,33 @@ static void add_text(Importer *importer, const Object *object, double opacity, j
   for (size_t i = 0; i < COUNT_OF(styles); i++)
     if (element_flag(text, styles[i], false))
       import_warn(importer, "The \"%s\" of text objects is left out.", styles[i]);
+  if (!vec2_equal(object->parallax, vec2(1, 1)))
+    import_warn(importer, "The parallax of text objects is left out: they move with the world.");
 }
 
-static void add_object(Importer *importer, const Object *object, Inherited inherited,
-                       json_t *siblings) {
+static void add_object(Importer *importer, Object *object, Inherited inherited, json_t *siblings) {
   json_t *entity = import_entity(importer, siblings, element_text(object->element, "name"));
   int64_t id = element_whole(importer, object->own, "id", 0, MAX_ID);
   if (id) json_object_set_new(entity, "id", json_integer(id));
   if (!element_flag(object->element, "visible", true))
     json_object_set_new(entity, "visible", json_false());
-  Color tint = inherited_tint(inherited, element_number(importer, object->element, "opacity", 1));
+  object->parallax = inherited.parallax;
+  object->tint = inherited_tint(inherited, element_number(importer, object->element, "opacity", 1));
   uint32_t number = (uint32_t)element_whole(importer, object->element, "gid", 0, UINT32_MAX);
   Tile tile = {0};
-  if ((number & TILE_NUMBER) &&
-      tilesets_find(importer, object->tilesets, number & TILE_NUMBER, &tile))
-    add_tile(importer, object, &tile, number, tint, entity);
+  bool is_tile = (number & TILE_NUMBER) &&
+                 tilesets_find(importer, object->tilesets, number & TILE_NUMBER, &tile);
+  const Element sources[] = {tile.element, object->base, object->own};
+  CustomValues custom = tiled_properties(importer, sources, COUNT_OF(sources));
+  if (is_tile)
+    add_tile(importer, object, &tile, number, custom.values, entity);
   else if (number)
     place(importer, object, vec2(object->size.x / 2, -object->size.y / 2), entity);
   else if (json_object_get(object->element.json, "text"))
-    add_text(importer, object, (tint & 0xFF) / 255.0, entity);
+    add_text(importer, object, entity);
   else
     add_shape(importer, object, entity);
-  const Element sources[] = {tile.element, object->base, object->own};
-  import_properties(importer, sources, COUNT_OF(sources), entity, NULL);
+  custom_values_apply(importer, custom, entity, NULL);
 }
 
 static int compare_heights(const void *a, const void *b) {
@@ -194,8 +227,7 @@ void import_objects(Importer *importer, Element layer, Inherited inherited, json
   /* Entities are drawn in tree order, and Tiled draws from the top down unless told otherwise. */
   if (seen > 1 && strcmp(element_text(layer, "draworder"), "index") != 0)
     qsort(objects, count, sizeof *objects, compare_heights);
-  json_t *children = json_array();
-  json_object_set_new(entity, "children", children);
+  json_t *children = import_children(entity);
   for (size_t i = 0; i < count && !importer->has_failed; i++)
     add_object(importer, &objects[i], inherited, children);
   free(objects);

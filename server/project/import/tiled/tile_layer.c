@@ -1,116 +1,12 @@
 /* A tile layer as a Tilemap: a character for each different tile, and a legend that explains it. */
-#include <assert.h>
 #include <inttypes.h>
-#include <utf8proc.h>
 
-#include "base/map.h"
-#include "base/number.h"
-#include "project/import/tiled/importer.h"
+#include "project/import/tiled/tiled.h"
 
 /* Tiled sizes an infinite map in blocks of this many cells. */
 enum { BLOCK = 16 };
 
-/* There are characters enough for this many different tiles in a layer. */
-enum { MOST_VARIETIES = 500000 };
-
 #define FLIPS (FLIP_X | FLIP_Y | FLIP_DIAGONAL)
-
-/* One tile, flipped one way. */
-typedef struct {
-  uint32_t number; /* with its flips */
-  size_t uses;
-  bool exists;
-  Tile tile;
-  char character[5];
-} Variety;
-
-typedef struct {
-  Array(Variety) varieties;
-  Map place_by_number; /* from 1 */
-} Census;
-
-static int compare_uses(const void *a, const void *b) {
-  const Variety *one = a, *other = b;
-  if (one->uses != other->uses) return one->uses > other->uses ? -1 : 1;
-  return one->number < other->number ? -1 : 1;
-}
-
-/* The commonest tiles get one byte each. "#" stays free, for a plain wall that is added by hand. */
-static void spell(size_t rank, char character[5]) {
-  static const char ascii[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-                              "!$%&'()*+,-/:;<=>?@[]^_`{|}~";
-  static const struct {
-    int32_t first;
-    size_t count;
-  } blocks[] = {{0x0100, 0x150}, {0x4E00, 0x5200}, {0x20000, MOST_VARIETIES}};
-  if (rank < strlen(ascii)) {
-    character[0] = ascii[rank];
-    return;
-  }
-  rank -= strlen(ascii);
-  size_t block = 0;
-  for (; block + 1 < COUNT_OF(blocks) && rank >= blocks[block].count; block++)
-    rank -= blocks[block].count;
-  utf8proc_encode_char(blocks[block].first + (int32_t)rank, (utf8proc_uint8_t *)character);
-}
-
-static void take_census(Importer *importer, Element layer, Cells *cells, Census *census) {
-  for (int64_t i = 0; i < cells->width * cells->height && !importer->has_failed; i++) {
-    uint32_t number =
-        cells->numbers[i] & TILE_NUMBER ? cells->numbers[i] & (TILE_NUMBER | FLIPS) : 0;
-    cells->numbers[i] = number;
-    if (!number) continue;
-    uint32_t place = map_get(&census->place_by_number, number);
-    if (!place) {
-      array_push(&census->varieties, (Variety){.number = number});
-      place = (uint32_t)census->varieties.count;
-      map_set(&census->place_by_number, number, place);
-    }
-    assert(place <= census->varieties.count && census->varieties.items);
-    census->varieties.items[place - 1].uses++;
-    if (place > MOST_VARIETIES)
-      import_fail(importer, ERROR_LIMIT,
-                  "%.200s: a layer may use %d different tiles, and \"%.100s\" uses more.",
-                  layer.path, MOST_VARIETIES, element_text(layer, "name"));
-  }
-  if (importer->has_failed || !census->varieties.count) return;
-  qsort(census->varieties.items, census->varieties.count, sizeof(Variety), compare_uses);
-  size_t rank = 0;
-  array_each (variety, &census->varieties) {
-    map_set(&census->place_by_number, variety->number,
-            (uint32_t)(variety - census->varieties.items) + 1);
-    variety->exists =
-        tilesets_find(importer, importer->tilesets, variety->number & TILE_NUMBER, &variety->tile);
-    if (variety->exists)
-      spell(rank++, variety->character);
-    else
-      variety->character[0] = '.';
-  }
-}
-
-static json_t *write_rows(const Cells *cells, const Census *census) {
-  json_t *rows = json_array();
-  Buffer row = {0};
-  for (const uint32_t *number = cells->numbers; json_array_size(rows) < (size_t)cells->height;) {
-    row.length = 0;
-    for (const uint32_t *end = number + cells->width; number < end; number++) {
-      uint32_t place = *number ? map_get(&census->place_by_number, *number) : 0;
-      assert(!place || census->varieties.items);
-      for (const char *at = place ? census->varieties.items[place - 1].character : "."; *at; at++)
-        buffer_add_char(&row, *at);
-    }
-    json_array_append_new(rows, json_stringn_nocheck(row.bytes, row.length));
-  }
-  buffer_free(&row);
-  return rows;
-}
-
-static void add_pair(Buffer *line, const char *key, Vec2 pair) {
-  char x[NUMBER_SIZE], y[NUMBER_SIZE];
-  number_format(pair.x, x);
-  number_format(pair.y, y);
-  buffer_format(line, " %s=%s,%s", key, x, y);
-}
 
 /* The size in pixels at which a tile is drawn, and how far it is moved. */
 static Vec2 drawn_size(const Importer *importer, const Tile *tile, Vec2 *offset) {
@@ -124,67 +20,110 @@ static Vec2 drawn_size(const Importer *importer, const Tile *tile, Vec2 *offset)
   return size;
 }
 
-static json_t *describe_sheet(Importer *importer, const Tile *tile, uint32_t first) {
+/* The lines of one Tilemap. */
+typedef struct {
+  Importer *importer;
+  json_t *lines, *sheets;
+  Map described;  /* the first number of each sheet */
+  Vec2 lone_size; /* in pixels, of a tile that is drawn about its entity and not in a cell */
+} Legend;
+
+static void add_sheet(Legend *legend, const Tile *tile) {
+  Importer *importer = legend->importer;
   const Tileset *tileset = tile->tileset;
-  Buffer line = {0};
-  buffer_format(&line, "first=%" PRIu32, first);
-  if (tileset->is_sheet) add_pair(&line, "grid", tileset->tile_size);
-  if (tileset->margin) buffer_format(&line, " margin=%d", tileset->margin);
-  if (tileset->spacing) buffer_format(&line, " spacing=%d", tileset->spacing);
+  /* A tile with a picture of its own is a sheet of one. */
+  uint32_t first = tileset->is_sheet ? tile->first : tile->first + tile->id;
+  if (map_get(&legend->described, first)) return;
+  map_set(&legend->described, first, true);
   Vec2 offset, size = drawn_size(importer, tile, &offset);
-  if (!vec2_equal(size, importer->cell)) add_pair(&line, "size", import_units(importer, size));
-  if (!vec2_equal(offset, vec2(0, 0))) add_pair(&line, "offset", import_units(importer, offset));
-  if (tile->picture.transparent)
-    buffer_format(&line, " transparent=#%06" PRIX32, tile->picture.transparent >> 8);
-  buffer_format(&line, " image=%s", tile->picture.asset);
+  if (legend->lone_size.x > 0) {
+    size = legend->lone_size;
+    offset = vec2(-size.x / 2, size.y / 2 - importer->cell.y);
+  }
+  Sheet sheet = {first,
+                 tile->picture,
+                 tileset->tile_size,
+                 tileset->margin,
+                 tileset->spacing,
+                 import_units(importer, size),
+                 import_units(importer, offset)};
+  json_array_append_new(legend->sheets, sheet_describe(sheet));
   if (!tileset->is_sheet && !vec2_equal(rect_size(tile->crop), tile->picture.size))
     import_warn(importer,
-                "Tiles of the tileset \"%.100s\" are parts of pictures. In a tile layer they show "
-                "the whole picture.",
+                "Tiles of the tileset \"%.100s\" are parts of pictures. In a tile layer or an "
+                "animation they show the whole picture.",
                 tileset->name);
-  json_t *text = json_stringn(line.bytes, line.length);
-  buffer_free(&line);
-  return text;
 }
 
-static json_t *describe_variety(Importer *importer, const Variety *variety, bool has_solid) {
-  const Tile *tile = &variety->tile;
-  uint32_t flips = variety->number & FLIPS;
-  Buffer line = {0};
-  buffer_format(&line, "%s tile=%" PRIu32, variety->character, tile->first + tile->id);
-  if (flips)
-    buffer_format(&line, " flip=%s%s%s", flips & FLIP_X ? "x" : "", flips & FLIP_Y ? "y" : "",
-                  flips & FLIP_DIAGONAL ? "d" : "");
-  if (has_solid && !tile->is_solid) buffer_format(&line, " open");
-  Vec2 offset, size = drawn_size(importer, tile, &offset);
-  tile_add_shape(importer, tile, flips,
-                 vec2_equal(size, importer->cell) && vec2_equal(offset, vec2(0, 0)), &line);
-  json_t *text = json_stringn(line.bytes, line.length);
-  buffer_free(&line);
-  return text;
-}
-
-static void write_legend(Importer *importer, const Census *census, json_t *tilemap) {
-  json_t *legend = json_array(), *sheets = json_array();
-  Map described = {0};
-  bool has_solid = false;
-  array_each (variety, &census->varieties) has_solid |= variety->exists && variety->tile.is_solid;
-  array_each (variety, &census->varieties) {
-    if (!variety->exists) continue;
-    const Tile *tile = &variety->tile;
-    /* A tile with a picture of its own is a sheet of one. */
-    uint32_t number = tile->first + tile->id,
-             first = tile->tileset->is_sheet ? tile->first : number;
-    if (!map_get(&described, first))
-      json_array_append_new(sheets, describe_sheet(importer, tile, first));
-    map_set(&described, first, true);
-    warn_of_layer_tile(importer, tile);
-    json_array_append_new(legend, describe_variety(importer, variety, has_solid));
+static void add_frames(Legend *legend, const Tile *tile, Buffer *line) {
+  int64_t milliseconds, before = -1;
+  Tile frame;
+  for (size_t i = 0; i < json_array_size(tile->animation.json); i++) {
+    if (!tile_frame(legend->importer, tile, i, &frame, &milliseconds)) continue;
+    add_sheet(legend, &frame);
+    buffer_format(line, "%s%" PRIu32, before < 0 ? " frames=" : ",", frame.first + frame.id);
+    if (milliseconds != before) buffer_format(line, ":%.10g", (double)milliseconds / 1000);
+    before = milliseconds;
   }
-  map_free(&described);
-  json_object_set_new(tilemap, "solid", json_boolean(has_solid));
-  json_object_set_new(tilemap, "legend", legend);
-  json_object_set_new(tilemap, "tilesets", sheets);
+}
+
+/* The start of its line: how it looks. */
+static Buffer describe_tile(Legend *legend, const char *character, const Tile *tile,
+                            uint32_t flips) {
+  Buffer line = {0};
+  buffer_format(&line, "%s", character);
+  legend_add_tile(&line, (tile->first + tile->id) | flips);
+  add_sheet(legend, tile);
+  if (json_array_size(tile->animation.json) > 1) add_frames(legend, tile, &line);
+  return line;
+}
+
+static void set_legend(Legend *legend, json_t *tilemap, bool is_solid) {
+  json_object_set_new(tilemap, "solid", json_boolean(is_solid));
+  json_object_set_new(tilemap, "legend", legend->lines);
+  json_object_set_new(tilemap, "tilesets", legend->sheets);
+  json_object_set_new(tilemap, "order", json_integer(legend->importer->order));
+  map_free(&legend->described);
+}
+
+json_t *import_lone_tile(Importer *importer, const Tile *tile, uint32_t flips, Vec2 size,
+                         json_t *entity) {
+  Legend legend = {importer, json_array(), json_array(), .lone_size = size};
+  Buffer line = describe_tile(&legend, "a", tile, flips);
+  json_array_append_new(legend.lines, import_line(&line));
+  json_t *tilemap = import_component(entity, "Tilemap");
+  json_object_set_new(tilemap, "tiles", json_pack("[s]", "a"));
+  set_legend(&legend, tilemap, false);
+  return tilemap;
+}
+
+/* Gives a character to each variety that is a tile. */
+static void write_legend(Importer *importer, Census *census, json_t *tilemap) {
+  Tile *tiles = memory_zeroed(census->varieties.count + 1, sizeof *tiles);
+  bool has_solid = false;
+  for (size_t i = 0, rank = 0; i < census->varieties.count; i++) {
+    Variety *variety = &census->varieties.items[i];
+    if (!tilesets_find(importer, importer->tiled->tilesets, variety->number & TILE_NUMBER,
+                       &tiles[i]))
+      continue;
+    variety_spell(variety, rank++);
+    has_solid |= tiles[i].is_solid;
+  }
+  Legend legend = {importer, json_array(), json_array()};
+  array_each (variety, &census->varieties) {
+    if (!*variety->character) continue;
+    const Tile *tile = &tiles[variety - census->varieties.items];
+    uint32_t flips = variety->number & FLIPS;
+    Buffer line = describe_tile(&legend, variety->character, tile, flips);
+    warn_of_layer_tile(importer, tile);
+    if (has_solid && !tile->is_solid) buffer_format(&line, " open");
+    Vec2 offset, size = drawn_size(importer, tile, &offset);
+    tile_add_shape(importer, tile, flips,
+                   vec2_equal(size, importer->cell) && vec2_equal(offset, vec2(0, 0)), &line);
+    json_array_append_new(legend.lines, import_line(&line));
+  }
+  set_legend(&legend, tilemap, has_solid);
+  free(tiles);
 }
 
 /* An infinite map is as large as the blocks that its tiles lie in. */
@@ -195,7 +134,8 @@ static void grow_grid(Importer *importer, const Cells *cells) {
       Vec2 block = vec2(BLOCK * importer->cell.x, BLOCK * importer->cell.y);
       Vec2 corner = vec2(floor((double)(cells->left + column) / BLOCK) * block.x,
                          floor((double)(cells->top + row) / BLOCK) * block.y);
-      importer->grid = rect_union(importer->grid, (Rect){corner, vec2_add(corner, block)});
+      importer->tiled->grid =
+          rect_union(importer->tiled->grid, (Rect){corner, vec2_add(corner, block)});
     }
   }
 }
@@ -210,19 +150,18 @@ static const char *draw_order(Element map) {
 
 Vec2 import_tile_layer(Importer *importer, Element layer, Inherited inherited, json_t *entity) {
   Cells cells = cells_read(importer, layer);
-  Census census = {0};
-  take_census(importer, layer, &cells, &census);
+  for (int64_t i = 0; i < cells.width * cells.height && !importer->has_failed; i++)
+    cells.numbers[i] &= cells.numbers[i] & TILE_NUMBER ? TILE_NUMBER | FLIPS : 0;
+  Census census = census_take(importer, element_text(layer, "name"), &cells);
   if (!importer->has_failed) {
     json_t *tilemap = import_component(entity, "Tilemap");
-    json_object_set_new(tilemap, "tiles", write_rows(&cells, &census));
     write_legend(importer, &census, tilemap);
-    import_set_color(tilemap, "tint", inherited_tint(inherited, 1));
-    json_object_set_new(tilemap, "order", json_integer(importer->order));
+    json_object_set_new(tilemap, "tiles", census_rows(&census, &cells));
+    import_set_look(tilemap, inherited_tint(inherited, 1), inherited.parallax);
     json_object_set_new(tilemap, "drawOrder", json_string(draw_order(importer->map)));
-    if (importer->is_infinite) grow_grid(importer, &cells);
+    if (importer->tiled->is_infinite) grow_grid(importer, &cells);
   }
   free(cells.numbers);
-  array_free(&census.varieties);
-  map_free(&census.place_by_number);
+  census_free(&census);
   return vec2((double)cells.left, (double)cells.top);
 }

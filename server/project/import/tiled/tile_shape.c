@@ -1,6 +1,6 @@
 /* A tile's collision shape as a legend's slope or slab, where it is one of those. */
 #include "base/number.h"
-#include "project/import/tiled/importer.h"
+#include "project/import/tiled/tiled.h"
 
 enum { MOST_CORNERS = 8 };
 

@@ -3,63 +3,21 @@
 #include <stdio.h>
 
 #include "project/files/picture_file.h"
-#include "project/import/tiled/importer.h"
+#include "project/import/tiled/tiled.h"
 
-#define ASSETS "Assets/"
+enum { MOST_FRAMES = 1000 }; /* as in a legend */
 
-/* Zero where the file is missing or has no good header. Then `error` says which. */
-static Vec2 measure_picture(Importer *importer, const char *path, Error *error) {
-  Buffer bytes = {0};
-  PictureFile picture = {0};
-  bool is_whole = importer->files.read(importer->files.context, path, &bytes, error) &&
-                  picture_file_decode(path, &bytes, &picture, error);
-  if (!is_whole && picture.width) import_warn(importer, "%s", error->message);
-  buffer_free(&bytes);
-  free(picture.pixels);
-  return vec2(picture.width, picture.height);
-}
-
-static Picture find_picture(Importer *importer, Element owner, const char *path) {
-  Error error;
-  bool is_asset = strncmp(path, ASSETS, strlen(ASSETS)) == 0;
-  Picture picture = {is_asset ? path + strlen(ASSETS) : path,
-                     measure_picture(importer, path, &error), 0};
-  if (picture.size.x && !is_asset) {
-    PictureCopy copy = {path, arena_format(importer->arena, ASSETS "%s", path)};
-    array_push(&importer->result->copies, copy);
-  }
-  if (picture.size.x) return picture;
-  /* With the size that the map remembers, all but the picture itself can be carried over. */
-  picture.size = element_pair(importer, owner, "imagewidth", "imageheight");
-  bool is_remembered = MIN(picture.size.x, picture.size.y) >= 1 &&
-                       MAX(picture.size.x, picture.size.y) <= PICTURE_SIDE_LIMIT;
-  if (!is_remembered || error.code == ERROR_LIMIT || error.code == ERROR_REFUSED) {
-    import_fail(importer, error.code, "%.200s needs a picture: %s", owner.path, error.message);
-    return (Picture){"", {1, 1}, 0};
-  }
-  import_warn(importer, "%s A placeholder shows until there is a picture at " ASSETS "%.200s.",
-              error.message, picture.asset);
-  return picture;
-}
-
-Picture picture_load(Importer *importer, Element owner) {
+Picture tiled_picture(Importer *importer, Element owner) {
   if (!*element_text(owner, "image"))
     import_fail(
         importer, ERROR_INVALID_ARGUMENT,
         "%.200s has a picture with no file of its own. Save the picture in the project, and "
         "point the map at it in Tiled.",
         owner.path);
-  const char *path = import_path(importer, owner, element_text(owner, "image"), "picture");
-  if (!path) return (Picture){"", {1, 1}, 0};
-  const char *key = arena_format(importer->arena, "picture %s", path);
-  Picture *known = import_recall(importer, key);
-  if (!known) {
-    known = arena_new(importer->arena, Picture, 1);
-    *known = find_picture(importer, owner, path);
-    import_remember(importer, key, known);
-  }
-  return (Picture){known->asset, known->size,
-                   element_color(importer, owner, "transparentcolor", 0)};
+  Picture picture = picture_load(importer, owner, element_text(owner, "image"),
+                                 element_pair(importer, owner, "imagewidth", "imageheight"));
+  picture.transparent = element_color(importer, owner, "transparentcolor", 0);
+  return picture;
 }
 
 static json_t *tile_entry(const Tileset *tileset, uint32_t id) {
@@ -90,7 +48,7 @@ static void cut_sheet(Importer *importer, Tileset *tileset) {
       (double)element_whole(importer, element, "tileheight", 1, PICTURE_SIDE_LIMIT);
   tileset->margin = (int)element_whole(importer, element, "margin", 0, PICTURE_SIDE_LIMIT);
   tileset->spacing = (int)element_whole(importer, element, "spacing", 0, PICTURE_SIDE_LIMIT);
-  tileset->picture = picture_load(importer, element);
+  tileset->picture = tiled_picture(importer, element);
   Vec2 size = tileset->picture.size;
   double spare = tileset->spacing - tileset->margin;
   double rows = (size.y + spare) / (tileset->tile_size.y + tileset->spacing);
@@ -127,7 +85,7 @@ static const Tileset *load_tileset(Importer *importer, Element use) {
   const char *key = arena_format(importer->arena, "tileset %s", path);
   if (!import_recall(importer, key))
     import_remember(importer, key,
-                    read_tileset(importer, import_document(importer, path, "tileset")));
+                    read_tileset(importer, tiled_document(importer, path, "tileset")));
   return import_recall(importer, key);
 }
 
@@ -185,7 +143,7 @@ static bool find_looks(Importer *importer, Tile *tile) {
   }
   Element entry = {tile_entry(tileset, tile->id), tileset->element.path};
   if (!json_object_get(entry.json, "image")) return false;
-  tile->picture = picture_load(importer, entry);
+  tile->picture = tiled_picture(importer, entry);
   Vec2 corner = element_pair(importer, entry, "x", "y"),
        size = element_pair(importer, entry, "width", "height");
   tile->crop =
@@ -206,17 +164,30 @@ bool tilesets_find(Importer *importer, Tilesets tilesets, uint32_t number, Tile 
   tile->element = (Element){tile_entry(tileset, tile->id), tileset->element.path};
   Element shapes = element_member(element_member(tile->element, "objectgroup"), "objects");
   tile->is_solid = json_array_size(shapes.json) > 0;
-  Element frame = element_item(element_member(tile->element, "animation"), 0);
-  if (frame.json) {
-    tile->id = (uint32_t)element_whole(importer, frame, "tileid", 0, INT32_MAX);
-    import_warn(importer,
-                "The animated tiles of the tileset \"%.100s\" stand still, at their first frame.",
-                tileset->name);
-  }
+  tile->animation = element_member(tile->element, "animation");
+  Element frame = element_item(tile->animation, 0);
+  if (frame.json) tile->id = (uint32_t)element_whole(importer, frame, "tileid", 0, INT32_MAX);
+  if (json_array_size(tile->animation.json) > MOST_FRAMES)
+    import_fail(importer, ERROR_LIMIT, "%.200s: a tile's animation may have %d frames.",
+                tile->element.path, MOST_FRAMES);
   if (find_looks(importer, tile)) return !importer->has_failed;
   import_warn(importer,
               "The map uses tiles that the tileset \"%.100s\" does not have. They are left out.",
               tileset->name);
+  return false;
+}
+
+bool tile_frame(Importer *importer, const Tile *tile, size_t index, Tile *frame,
+                int64_t *milliseconds) {
+  Element entry = element_item(tile->animation, index);
+  *frame = *tile;
+  frame->id = (uint32_t)element_whole(importer, entry, "tileid", 0, INT32_MAX);
+  *milliseconds = element_whole(importer, entry, "duration", 0, INT32_MAX);
+  if (frame->id <= LARGEST_TILE_NUMBER - frame->first && find_looks(importer, frame)) return true;
+  import_warn(
+      importer,
+      "Animations of the tileset \"%.100s\" have frames that it does not have. Those are left out.",
+      tile->tileset->name);
   return false;
 }
 

@@ -3,7 +3,7 @@
 #include <expat.h>
 
 #include "engine/format/json_file.h"
-#include "project/import/tiled/importer.h"
+#include "project/import/importer.h"
 
 typedef struct {
   json_t *json;         /* where its children go; NULL in an element that is passed over */

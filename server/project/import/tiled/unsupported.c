@@ -1,14 +1,7 @@
 /* Warnings that name the properties which would decide how a map plays, and here do not. */
 #include <stdio.h>
-#include <strings.h>
 
-#include "base/spelling.h"
-#include "project/import/tiled/importer.h"
-
-#define SOLID_ADVICE                                                                               \
-  "A tile blocks if it has a collision shape, and all do in a layer that has no such tile and "    \
-  "the "                                                                                           \
-  "property Tilemap.solid."
+#include "project/import/tiled/tiled.h"
 
 static void warn_of_property(Importer *importer, const char *name, const char *owner,
                              const char *advice) {
@@ -29,10 +22,8 @@ static void warn_of_all(Importer *importer, Element element, const char *class_k
                         const char *owner, const char *advice) {
   const char *class = element_text(element, "class");
   if (!*class) class = element_text(element, class_key);
-  if (*class) {
+  if (*class)
     import_warn(importer, "The class \"%.100s\" of %s is left out. %s", class, owner, advice);
-    warn_of_class_defaults(importer, class, NULL);
-  }
   warn_of_each(importer, element_member(element, "properties"), owner, advice);
 }
 
@@ -67,65 +58,4 @@ void warn_of_layer_tile(Importer *importer, const Tile *tile) {
   warn_of_all(importer, tile->element, "type", owner,
               "Only a tile that is placed as an object keeps it. " SOLID_ADVICE);
   warn_of_tile_shapes(importer, tile);
-}
-
-void warn_of_class_defaults(Importer *importer, const char *class, const json_t *values) {
-  const char *name;
-  json_t *member;
-  json_object_foreach (class_members(importer, class), name, member)
-    if (!json_object_get(values, name))
-      import_warn(importer,
-                  "The default of \"%.100s\" in the class \"%.100s\" is left out. Set it wherever "
-                  "the class is used, or export the map with Tiled's \"Resolve object types and "
-                  "properties\".",
-                  name, class);
-}
-
-/* What other engines take from a map's properties, and this one from components. */
-static bool is_about_physics(const char *name) {
-  static const char *const words[] = {
-      "collide",  "collides", "collidable", "collider",   "collision", "collisions", "solid",
-      "block",    "blocks",   "blocked",    "blocking",   "wall",      "walls",      "obstacle",
-      "walkable", "passable", "impassable", "oneWay",     "platform",  "ladder",     "climbable",
-      "sensor",   "trigger",  "static",     "bodyType",   "friction",  "density",    "bounce",
-      "gravity",  "floating", "hazard",     "restitution"};
-  for (size_t i = 0; i < COUNT_OF(words); i++)
-    if (spelling_same(name, words[i]) ||
-        (strncasecmp(name, "is", 2) == 0 && spelling_same(name + 2, words[i])))
-      return true;
-  return false;
-}
-
-static json_t *find_component(const json_t *entity, const char *type) {
-  size_t index;
-  json_t *component;
-  json_array_foreach (json_object_get(entity, "components"), index, component)
-    if (strcmp(element_text((Element){component}, "type"), type) == 0) return component;
-  return NULL;
-}
-
-void warn_of_inert_properties(Importer *importer, const json_t *entity, const char *owner) {
-  json_t *kept = find_component(entity, "Properties"), *value;
-  if (!kept) return;
-  json_t *tilemap = find_component(entity, "Tilemap");
-  const char *advice = tilemap ? SOLID_ADVICE
-                               : "An object blocks with the property Collider.isTrigger set to "
-                                 "false, and falls with Body.gravityScale.";
-  const char *name = element_text((Element){kept}, "kind");
-  if (is_about_physics(name) && !find_component(entity, "Collider") &&
-      !json_is_true(json_object_get(tilemap, "solid")))
-    import_warn(importer, "The class \"%.100s\" of %s is kept in Properties, and does nothing. %s",
-                name, owner, advice);
-  json_object_foreach (json_object_get(kept, "values"), name, value) {
-    const ComponentType *type = registry_find(importer->registry, name, NULL);
-    if (type && json_is_object(value))
-      import_warn(importer,
-                  "The property \"%.100s\" of %s is kept in Properties, and does nothing. Give "
-                  "each of its members as a property of its own, %s.KEY.",
-                  name, owner, type->name);
-    else if (is_about_physics(name))
-      import_warn(importer,
-                  "The property \"%.100s\" of %s is kept in Properties, and does nothing. %s", name,
-                  owner, advice);
-  }
 }

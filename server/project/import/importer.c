@@ -1,4 +1,4 @@
-#include "project/import/tiled/importer.h"
+#include "project/import/importer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -7,6 +7,7 @@
 #include "base/number.h"
 #include "engine/format/json_file.h"
 #include "engine/format/text_file.h"
+#include "os/memory_limit.h"
 #include "project/import/tiled/tmx.h"
 
 /* Far more than any map needs, and small enough that sums and products of them stay finite. */
@@ -49,16 +50,16 @@ const char *import_path(Importer *importer, Element from, const char *relative, 
   if (path_beside(from.path, relative, path, importer->error))
     return arena_string(importer->arena, path);
   importer->has_failed = !error_within(importer->error, "%.200s needs a %s: ", from.path, what);
-  error_append(importer->error, " Copy the %s into the project, and point the map at it in Tiled.",
-               what);
+  error_append(importer->error, " Copy the %s into the project, and point the map at it in %s.",
+               what, importer->tiled ? "Tiled" : "LDtk");
   return NULL;
 }
 
 /* As jansson's nodes, 64 million tile numbers would take 2 GB. So `"data": [1, 2]` becomes
  * `"data": "1,2"` before it is parsed, in the same bytes and with its line ends after it. */
-static void quote_tile_numbers(Buffer *text) {
-  for (char *at = text->bytes; (at = strstr(at, "\"data\""));) {
-    at += strlen("\"data\"");
+static void quote_tile_numbers(Buffer *text, const char *quoted_key) {
+  for (char *at = text->bytes; (at = strstr(at, quoted_key));) {
+    at += strlen(quoted_key);
     at += strspn(at, ": \t\n");
     if (*at != '[') continue;
     char *close = at + 1 + strspn(at + 1, "0123456789, \t\n"), *out = at;
@@ -78,32 +79,38 @@ static void quote_tile_numbers(Buffer *text) {
 static json_t *parse(const char *path, Buffer *bytes, Error *error) {
   if (!text_file_decode(path, bytes, error)) return NULL;
   if (bytes->bytes[strspn(bytes->bytes, " \t\n")] == '<') return tmx_parse(path, bytes, error);
-  quote_tile_numbers(bytes);
+  quote_tile_numbers(bytes, "\"data\"");
+  quote_tile_numbers(bytes, "\"intGridCsv\"");
   return json_file_parse(path, bytes, error);
 }
 
-static bool is_of_type(Element root, const char *type) {
-  if (*element_text(root, "type")) return strcmp(element_text(root, "type"), type) == 0;
-  /* Files from before Tiled 1.0 don't say. */
-  return json_object_get(root.json, "tilewidth") &&
-         !json_object_get(root.json, "layers") == (strcmp(type, "map") != 0);
+static bool has_room(Importer *importer, const char *path, size_t size) {
+  enum { ALL_FILES_LIMIT = 256 << 20, BYTES_PER_BYTE = 20 };
+  if (!PATH_ENDS_WITH_ANY(path, LDTK_ENDINGS) && (importer->tiled || !importer->map.json))
+    return true;
+  importer->byte_count += size;
+  if (size > LDTK_FILE_LIMIT || importer->byte_count > ALL_FILES_LIMIT)
+    return error_set(importer->error, ERROR_LIMIT,
+                     "%.200s is too large: a file of LDtk may have %d MB, and those of one project "
+                     "%d MB. Save its levels to separate files, or split the project.",
+                     path, LDTK_FILE_LIMIT >> 20, ALL_FILES_LIMIT >> 20);
+  return memory_has_room(size * BYTES_PER_BYTE) ||
+         error_set(importer->error, ERROR_LIMIT,
+                   "There is too little memory to read %.200s. Save its levels to separate files.",
+                   path);
 }
 
-Element import_document(Importer *importer, const char *path, const char *type) {
-  if (importer->has_failed) return (Element){NULL, ""};
-  Element root = {json_object_get(importer->documents, path), path};
-  if (!root.json) {
-    Buffer bytes = {0};
-    if (importer->files.read(importer->files.context, path, &bytes, importer->error))
-      root.json = parse(path, &bytes, importer->error);
-    else if (importer->map.json)
-      error_prepend(importer->error, "%.200s needs a %s: ", importer->map.path, type);
-    buffer_free(&bytes);
-    importer->has_failed = !root.json;
-    json_object_set_new(importer->documents, path, root.json);
+json_t *import_read(Importer *importer, const char *path, const char *what) {
+  if (importer->has_failed) return NULL;
+  Buffer bytes = {0};
+  json_t *root = NULL;
+  if (!importer->source.read(importer->source.context, path, &bytes, importer->error)) {
+    if (what) error_prepend(importer->error, "%.200s needs a %s: ", importer->map.path, what);
+  } else if (has_room(importer, path, bytes.length)) {
+    root = parse(path, &bytes, importer->error);
   }
-  if (!is_of_type(root, type))
-    import_fail(importer, ERROR_INVALID_ARGUMENT, "%.200s is not a Tiled %s.", path, type);
+  buffer_free(&bytes);
+  importer->has_failed = !root;
   return root;
 }
 
@@ -122,6 +129,8 @@ bool element_flag(Element element, const char *key, bool otherwise) {
 
 static void misfit(Importer *importer, Element element, const char *key, const char *wanted) {
   const char *name = element_text(element, "name");
+  if (!*name) name = element_text(element, "identifier");
+  if (!*name) name = element_text(element, "__identifier");
   import_fail(importer, ERROR_INVALID_ARGUMENT, "%.200s: \"%s\"%s%.100s must be %s.", element.path,
               key, *name ? " of " : "", name, wanted);
 }
@@ -154,7 +163,7 @@ int64_t element_whole(Importer *importer, Element element, const char *key, int6
   return MAX(least, 0);
 }
 
-bool tiled_color_parse(const char *text, Color *color) {
+bool argb_parse(const char *text, Color *color) {
   text += *text == '#';
   size_t digits = strspn(text, "0123456789abcdefABCDEF");
   if (text[digits] || (digits != 6 && digits != 8)) return false;
@@ -165,6 +174,6 @@ bool tiled_color_parse(const char *text, Color *color) {
 
 Color element_color(Importer *importer, Element element, const char *key, Color otherwise) {
   const char *text = element_text(element, key);
-  if (*text && !tiled_color_parse(text, &otherwise)) misfit(importer, element, key, "a colour");
+  if (*text && !argb_parse(text, &otherwise)) misfit(importer, element, key, "a colour");
   return otherwise;
 }

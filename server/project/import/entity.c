@@ -2,12 +2,18 @@
 #include <inttypes.h>
 
 #include "engine/world/world.h"
-#include "project/import/tiled/importer.h"
+#include "project/import/importer.h"
+
+json_t *import_scene(Importer *importer, const char *name) {
+  json_t *scene = json_pack("{sis[]}", "format", 1, "entities");
+  array_push(&importer->result->scenes, (ImportedScene){name, scene});
+  return scene;
+}
 
 json_t *import_entity(Importer *importer, json_t *siblings, const char *name) {
   if (++importer->entity_count > MAX_ENTITIES)
     import_fail(importer, ERROR_LIMIT,
-                "%.200s has more layers and objects than the %d entities that a scene may have.",
+                "%.200s has more layers and objects than the %d entities that an import may make.",
                 importer->map.path, MAX_ENTITIES);
   json_t *entity = json_object();
   if (*name) json_object_set_new(entity, "name", json_string(name));
@@ -15,16 +21,33 @@ json_t *import_entity(Importer *importer, json_t *siblings, const char *name) {
   return entity;
 }
 
-json_t *import_component(json_t *entity, const char *type) {
-  if (!json_object_get(entity, "components"))
-    json_object_set_new(entity, "components", json_array());
-  json_t *components = json_object_get(entity, "components"), *component;
+static json_t *array_in(json_t *object, const char *key) {
+  if (!json_object_get(object, key)) json_object_set_new(object, key, json_array());
+  return json_object_get(object, key);
+}
+
+json_t *import_children(json_t *entity) { return array_in(entity, "children"); }
+
+json_t *import_find_component(const json_t *entity, const char *type) {
   size_t index;
-  json_array_foreach (components, index, component)
-    if (strcmp(json_string_value(json_object_get(component, "type")), type) == 0) return component;
+  json_t *component;
+  json_array_foreach (json_object_get(entity, "components"), index, component)
+    if (strcmp(element_text((Element){component}, "type"), type) == 0) return component;
+  return NULL;
+}
+
+json_t *import_component(json_t *entity, const char *type) {
+  json_t *component = import_find_component(entity, type);
+  if (component) return component;
   component = json_pack("{ss}", "type", type);
-  json_array_append_new(components, component);
+  json_array_append_new(array_in(entity, "components"), component);
   return component;
+}
+
+json_t *import_line(Buffer *line) {
+  json_t *text = json_stringn(line->bytes, line->length);
+  buffer_free(line);
+  return text;
 }
 
 /* A billionth of a tile is nothing to see, and rounding to it drops the noise of the sums. */
@@ -42,14 +65,6 @@ void import_set_color(json_t *object, const char *key, Color color) {
   json_object_set_new(object, key, import_color(color));
 }
 
-Color inherited_tint(Inherited inherited, double opacity) {
-  Color tint = 0;
-  inherited.tint[3] *= opacity;
-  for (int i = 0; i < 4; i++)
-    tint = tint << 8 | (Color)round(255 * MIN(MAX(inherited.tint[i], 0), 1));
-  return tint;
-}
-
 json_t *import_sprite(Importer *importer, json_t *entity, Picture picture, Rect crop, Vec2 size) {
   json_t *sprite = import_component(entity, "Sprite");
   json_object_set_new(sprite, "image", json_string(picture.asset));
@@ -61,4 +76,9 @@ json_t *import_sprite(Importer *importer, json_t *entity, Picture picture, Rect 
     import_set_vector(sprite, "cropSize", rect_size(crop));
   }
   return sprite;
+}
+
+void import_set_look(json_t *component, Color tint, Vec2 parallax) {
+  import_set_color(component, "tint", tint);
+  if (!vec2_equal(parallax, vec2(1, 1))) import_set_vector(component, "parallax", parallax);
 }
