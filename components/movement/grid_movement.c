@@ -131,6 +131,10 @@ void grid_movement_moves(const Game *game, Entity self, const GridMovement *grid
   } ways[] = {{TEXT_LEFT, {-1, 0}}, {TEXT_RIGHT, {1, 0}}, {TEXT_UP, {0, -1}}, {TEXT_DOWN, {0, 1}}};
   if (!grid->controllable || !player_may_steer(game, self)) return;
   for (size_t i = 0; i < COUNT_OF(ways); i++) {
+    if (moves->needs_only_one && moves->acts.count) {
+      moves->is_partial = true;
+      return;
+    }
     Entity blocker = firm_blocker(game, self, grid_place_of(game, self),
                                   neighbour(game, self, ways[i].direction));
     if (!blocker.slot || target_is_in_reach(game, self, blocker))

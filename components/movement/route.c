@@ -204,14 +204,29 @@ static bool plan_freely(Game *game, RouteRequest request, PointSpan *route, Erro
 typedef struct {
   FreeSearch walk;
   Rect near; /* the positions from which the walker may touch its goal */
+  Array(Vec2) visited;
 } RoughSearch;
 
 static bool comes_near(const PathSearch *search, Vec2 position) {
-  return rect_contains(CONTAINER_OF(search, RoughSearch, walk.search)->near, position);
+  RoughSearch *rough = CONTAINER_OF(search, RoughSearch, walk.search);
+  array_push(&rough->visited, position);
+  return rect_contains(rough->near, position);
+}
+
+static bool search_roughly(Game *game, RoughSearch *rough, WalkRegion *region) {
+  PathSearch *search = &rough->walk.search;
+  bool may_exist = path_find(game, search).count || search->ran_out;
+  if (!may_exist) {
+    Vec2 *points = arena_new(game->scratch, Vec2, rough->visited.count);
+    memcpy(points, rough->visited.items, rough->visited.count * sizeof *points);
+    *region = (WalkRegion){{points, rough->visited.count}, search->bounds};
+  }
+  array_free(&rough->visited);
+  return may_exist;
 }
 
 /* Wherever a box can go, a speck can follow it on a lattice that is a little finer than the box. */
-bool route_may_exist(Game *game, RouteRequest request) {
+bool route_may_exist(Game *game, RouteRequest request, WalkRegion *region) {
   if (body_that_falls(game, request.walker)) return true;
   RoughSearch rough = {{.request = request, .mover = mover_of(game, request.walker)}};
   Rect box = rough.walk.mover.box;
@@ -226,18 +241,24 @@ bool route_may_exist(Game *game, RouteRequest request) {
     if (game_bounds(game, part, &bounds)) rough.near = rect_union(rough.near, bounds);
   }
   rough.near = rect_expanded(rect_minkowski_diff(rough.near, box), MAX(size.x, size.y) / 2);
-  PathSearch *search = &rough.walk.search;
-  *search = (PathSearch){game,
-                         start,
-                         request.goal,
-                         .origin = start,
-                         .spacing = vec2_scale(size, 0.95),
-                         .most_cost = INFINITY,
-                         .bounds = search_bounds(game, start, request.goal, 3 * vec2_length(size)),
-                         .most_points = MOST_POINTS,
-                         .extra_cost = extra_cost,
-                         .arrives = comes_near};
-  return comes_near(search, start) || path_find(game, search).count || search->ran_out;
+  if (region->points.count && rect_contains(region->bounds, rough.near.min) &&
+      rect_contains(region->bounds, rough.near.max)) {
+    array_each (point, &region->points)
+      if (rect_contains(rough.near, *point)) return true;
+    return false;
+  }
+  rough.walk.search =
+      (PathSearch){game,
+                   start,
+                   request.goal,
+                   .origin = start,
+                   .spacing = vec2_scale(size, 0.95),
+                   .most_cost = INFINITY,
+                   .bounds = search_bounds(game, start, request.goal, 3 * vec2_length(size)),
+                   .most_points = MOST_POINTS,
+                   .extra_cost = extra_cost,
+                   .arrives = comes_near};
+  return search_roughly(game, &rough, region);
 }
 
 /* Whether a wall or a drop is just ahead, or the goal is overhead. */

@@ -16,8 +16,9 @@ Vec2 route_goal_of(Game *game, Entity target);
  * if there is no path. For a grid mover they are cells; for one that falls, only the end. */
 bool route_plan(Game *game, RouteRequest request, PointSpan *route, Error *error);
 
-/* False only where `route_plan` would fail for a Player, and far sooner than that would tell. */
-bool route_may_exist(Game *game, RouteRequest request);
+/* False only where `route_plan` would fail for a Player, and far sooner than that would tell.
+ * `region` begins as zero, and saves work in further calls for that walker in that very state. */
+bool route_may_exist(Game *game, RouteRequest request, WalkRegion *region);
 
 typedef struct {
   bool is_found;

@@ -12,7 +12,7 @@ void walks_offer(const Game *game, Entity target, Moves *moves) {
     if (act->type == ACT_WALK && entity_equal(act->entity, target)) return;
   RouteRequest request = {moves->walker, target, route_goal_of(world->game, target)};
   PointSpan route;
-  if (route_may_exist(world->game, request) &&
+  if (route_may_exist(world->game, request, &moves->region) &&
       (moves->walks == WALKS_LIKELY || route_plan(world->game, request, &route, NULL)))
     array_push(&moves->acts, (Act){ACT_WALK, moves->team, .entity = target});
 }

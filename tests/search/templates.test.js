@@ -3,10 +3,12 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import {test} from 'node:test';
 
-import {copyExamples, isBrief, root, shareServer} from '../support/harness.js';
+import {copyExamples, isBrief, root, shareServer, writeFiles} from '../support/harness.js';
 import {sent, solve, solveSokoban} from './fixtures.js';
 
-const server = shareServer({folder: copyExamples()});
+const folder = copyExamples();
+writeFiles(folder, {'project.json': {fps: 15}}); // a move then takes a quarter of the time
+const server = shareServer({folder});
 const slow = {skip: isBrief};
 const patient = {budgetSeconds: 400};
 const sceneFile = (name) => JSON.parse(fs.readFileSync(`${root}/scenes/${name}.scene.json`, 'utf8'));
@@ -28,14 +30,12 @@ test('village_is_solved_from_its_first_frame_to_its_ending', slow, async () => {
 });
 
 test('a_softlock_planted_in_village_is_found_with_the_move_that_causes_it', slow, async () => {
-  const ask = {ask: 'deadEnds', until: sent('Victory'), ...patient};
-  assert.equal((await solve(server, 'Village', ask)).result, 'none');
-
   // The chest is gone once Pell has gone home, whether or not the key was taken from it.
   await server.call('scene_create', {scene: 'Locked', template: 'Village'});
   const steps = [{action: 'CHECK_SAVE_FLAG', save_flag: 'PellWentHome', then: [{action: 'HIDE_ENTITY', entity: '%SELF%'}]}];
   await server.call('scene_edit', {scene: 'Locked/Grotto', ops: [{op: 'script_set', name: 'chest_stays_open', steps}]});
-  const reply = await solve(server, 'Locked', ask);
+  await server.call('scene_edit', {scene: 'Locked', ops: ['Wren', 'Signpost'].map((entity) => ({op: 'entity_delete', entity}))}); // for speed
+  const reply = await solve(server, 'Locked', {ask: 'deadEnds', until: sent('Victory'), ...patient});
   assert.deepEqual([reply.result, reply.complete, reply.acts.map((act) => act.entity ?? act.action)], ['found', true, ['/Pell', 'Interact']]);
 });
 

@@ -222,7 +222,8 @@ void game_list_moves(const Game *game, Moves *moves) {
   if (game->viewer) moves->team = game->viewer;
   size_t first = moves->acts.count;
   moves->walker = moves->roamer = moves->steered = NO_ENTITY;
-  moves->is_real_time = false;
+  moves->region = (WalkRegion){0};
+  moves->is_real_time = moves->is_partial = false;
   ask_for_moves(game, moves);
   if (moves->walks && moves->walker.slot) { /* those asked before its Player did not know of it */
     moves->acts.count = first;

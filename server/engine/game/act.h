@@ -44,6 +44,12 @@ typedef struct {
   Text reason;
 } ActOutcome;
 
+/* The points of a rough lattice that a walker can get to within `bounds`. They are scratch. */
+typedef struct {
+  PointSpan points;
+  Rect bounds;
+} WalkRegion;
+
 /* The acts that would be taken now. */
 struct Moves {
   /* Whether one who walks freely is offered walks in place of the direction keys. To save finding
@@ -51,7 +57,11 @@ struct Moves {
   enum { WALKS_NONE, WALKS_SURE, WALKS_LIKELY } walks;
   bool holds; /* they are to be held for a while, so add inputs that may soon have an effect */
 
+  bool needs_only_one; /* so a component may stop at its first, and then sets `is_partial` */
+
   /* Told by the listing. */
+  bool is_partial;
+  WalkRegion region; /* the walker's, if that had to be found */
   Entity walker;     /* the first such player who may be steered */
   Entity roamer;     /* the first, whether or not it may be steered now */
   Entity steered;    /* the first that an input is offered for */

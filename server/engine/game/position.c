@@ -10,16 +10,18 @@ typedef struct {
   uint32_t offset, size;
 } Span;
 
+typedef struct Layout Layout;
+
 typedef struct {
   const Field *field;
   const Field *gate; /* see `Field.matters_while` */
+  Layout *record;    /* of its items, where those are records */
 } Special;
 
-typedef struct {
-  bool is_made;
+struct Layout {
   Array(Span) spans;
   Array(Special) specials;
-} Layout;
+};
 
 struct PositionHasher {
   const Engine *engine;
@@ -28,23 +30,29 @@ struct PositionHasher {
   const Game *game;
   const World *world;
   const PositionBlur *blur; /* of that World, or NULL */
-  Layout layouts[];         /* by type */
+  Layout *layouts[];        /* by type */
 };
 
 PositionHasher *position_hasher_create(const Engine *engine, Reads reads) {
   PositionHasher *hasher =
-      memory_zeroed(1, sizeof *hasher + engine->registry->type_count * sizeof(Layout));
+      memory_zeroed(1, sizeof *hasher + engine->registry->type_count * sizeof(Layout *));
   hasher->engine = engine;
   hasher->reads = reads;
   return hasher;
 }
 
+static void destroy_layout(Layout *layout) {
+  if (!layout) return;
+  array_each (special, &layout->specials) destroy_layout(special->record);
+  array_free(&layout->spans);
+  array_free(&layout->specials);
+  free(layout);
+}
+
 void position_hasher_destroy(PositionHasher *hasher) {
   if (!hasher) return;
-  for (size_t i = 0; i < hasher->engine->registry->type_count; i++) {
-    array_free(&hasher->layouts[i].spans);
-    array_free(&hasher->layouts[i].specials);
-  }
+  for (size_t i = 0; i < hasher->engine->registry->type_count; i++)
+    destroy_layout(hasher->layouts[i]);
   buffer_free(&hasher->bytes);
   free(hasher);
 }
@@ -84,32 +92,12 @@ static const Field *gate_of(const Field *field, Fields beside, Fields live) {
   return gate;
 }
 
-static void lay_out(Layout *layout, Reads reads, const ComponentType *type, Fields fields) {
-  array_each (field, &fields) {
-    bool counts = position_has_field(reads, type, field);
-    bool is_read = counts && field->matters == MATTERS_IF_READ;
-    const Field *gate = is_read ? NULL : gate_of(field, fields, type->live);
-    if (!counts && !gate) continue;
-    bool is_setting = fields.items == type->properties.items && !field->group;
-    uint32_t size = field->kind == KIND_VECTOR && is_setting ? sizeof(Vec2) : plain_size(field);
-    if (size && !field->is_list && !gate && field->matters <= MATTERS_IF_READ)
-      array_push(&layout->spans, (Span){field->offset, size});
-    else
-      array_push(&layout->specials, (Special){field, gate});
-  }
-}
-
 static int compare_spans(const void *a, const void *b) {
   return (int)((const Span *)a)->offset - (int)((const Span *)b)->offset;
 }
 
-static const Layout *layout_of(PositionHasher *hasher, const ComponentType *type) {
-  Layout *layout = &hasher->layouts[type->index];
-  if (layout->is_made) return layout;
-  layout->is_made = true;
-  lay_out(layout, hasher->reads, type, type->properties);
-  lay_out(layout, hasher->reads, type, type->state);
-  if (!layout->spans.count) return layout;
+static void join_spans(Layout *layout) {
+  if (!layout->spans.count) return;
   Span *spans = layout->spans.items, *last = spans;
   qsort(spans, layout->spans.count, sizeof *spans, compare_spans);
   for (Span *span = spans + 1; span < spans + layout->spans.count; span++) {
@@ -119,7 +107,36 @@ static const Layout *layout_of(PositionHasher *hasher, const ComponentType *type
       *++last = *span;
   }
   layout->spans.count = (size_t)(last - spans) + 1;
-  return layout;
+}
+
+/* Adds the fields of a type, or of one of its records. */
+static void lay_out(Layout *layout, Reads reads, const ComponentType *type, Fields fields) {
+  array_each (field, &fields) {
+    bool counts = position_has_field(reads, type, field);
+    bool is_read = counts && field->matters == MATTERS_IF_READ;
+    Special special = {field, is_read ? NULL : gate_of(field, fields, type->live)};
+    if (!counts && !special.gate) continue;
+    uint32_t size = plain_size(field);
+    if (size && !field->is_list && !special.gate && field->matters <= MATTERS_IF_READ) {
+      array_push(&layout->spans, (Span){field->offset, size});
+      continue;
+    }
+    if (field->kind == KIND_RECORD) {
+      special.record = memory_zeroed(1, sizeof(Layout));
+      lay_out(special.record, reads, type, field->record);
+    }
+    array_push(&layout->specials, special);
+  }
+  join_spans(layout);
+}
+
+static const Layout *layout_of(PositionHasher *hasher, const ComponentType *type) {
+  Layout **layout = &hasher->layouts[type->index];
+  if (*layout) return *layout;
+  *layout = memory_zeroed(1, sizeof **layout);
+  lay_out(*layout, hasher->reads, type, type->properties);
+  lay_out(*layout, hasher->reads, type, type->state);
+  return *layout;
 }
 
 /* Fields */
@@ -148,55 +165,59 @@ static bool is_open(const PositionHasher *hasher, const Field *gate, const char 
          gate->get(hasher->game, (const void *)owner, 0).boolean;
 }
 
-static void add_field(PositionHasher *hasher, Special special, const char *owner);
+static void add_fields(PositionHasher *hasher, const Layout *layout, const char *owner,
+                       bool wanders);
 
-static void add_item(PositionHasher *hasher, const Field *field, const char *item) {
-  uint32_t size = plain_size(field);
-  if (field->matters == MATTERS_UNTIL_PAST) {
-    add(hasher, (uint64_t)MAX(
-                    *(const int32_t *)(const void *)item - (int64_t)hasher->world->state.frame, 0));
-  } else if (size) {
-    buffer_add(&hasher->bytes, item, size);
-  } else if (field->kind == KIND_VECTOR) {
+static void add_item(PositionHasher *hasher, const Special *special, const char *item) {
+  const Field *field = special->field;
+  if (field->kind == KIND_VECTOR) {
     add_vector(hasher, *(const Vec2 *)(const void *)item);
-  } else if (field->kind == KIND_RECORD) {
-    array_each (part, &field->record)
-      if (part->matters != MATTERS_NEVER && part->kind != KIND_CAUSE)
-        add_field(hasher, (Special){part, gate_of(part, field->record, (Fields){0})}, item);
+  } else if (special->record) {
+    add_fields(hasher, special->record, item, false);
+  } else if (field->matters == MATTERS_UNTIL_PAST) {
+    int64_t ahead = *(const int32_t *)(const void *)item - (int64_t)hasher->world->state.frame;
+    add(hasher, (uint64_t)MAX(ahead, 0));
+  } else if (plain_size(field)) {
+    buffer_add(&hasher->bytes, item, plain_size(field));
   } else {
     add(hasher, hash_of_item(hasher->world, field, item));
   }
 }
 
-static void add_unordered(PositionHasher *hasher, const Field *field, const List *list) {
+static void add_list(PositionHasher *hasher, const Special *special, const List *list) {
   const char *items = list_bytes(&hasher->world->heap, list);
-  size_t start = hasher->bytes.length;
-  uint64_t sum = 0;
-  for (size_t i = 0; i < list->count; i++, hasher->bytes.length = start) {
-    add_item(hasher, field, items + i * field->item_size);
+  bool is_ordered = special->field->matters != MATTERS_UNORDERED;
+  uint64_t sum = is_ordered ? list->count : 0;
+  for (size_t i = 0, start = hasher->bytes.length; i < list->count; i++) {
+    add_item(hasher, special, items + i * special->field->item_size);
+    if (is_ordered) continue;
     size_t size = hasher->bytes.length - start;
     if (!is_zero(hasher->bytes.bytes + start, size))
       sum += XXH3_64bits(hasher->bytes.bytes + start, size);
+    hasher->bytes.length = start;
   }
   add(hasher, sum);
 }
 
-static void add_field(PositionHasher *hasher, Special special, const char *owner) {
-  const Field *field = special.field;
-  const List *list = (const void *)(owner + field->offset);
-  if (special.gate) {
-    bool counts = is_open(hasher, special.gate, owner);
-    buffer_add_char(&hasher->bytes, (char)counts);
-    if (!counts) return;
-  }
-  if (!field->is_list) {
-    add_item(hasher, field, owner + field->offset);
-  } else if (field->matters == MATTERS_UNORDERED) {
-    add_unordered(hasher, field, list);
-  } else {
-    const char *items = list_bytes(&hasher->world->heap, list);
-    add(hasher, list->count);
-    for (size_t i = 0; i < list->count; i++) add_item(hasher, field, items + i * field->item_size);
+static void add_fields(PositionHasher *hasher, const Layout *layout, const char *owner,
+                       bool wanders) {
+  array_each (span, &layout->spans) buffer_add(&hasher->bytes, owner + span->offset, span->size);
+  const Field *gate = NULL;
+  bool counts = true;
+  array_each (special, &layout->specials) {
+    const Field *field = special->field;
+    if (special->gate != gate) {
+      gate = special->gate;
+      counts = !gate || is_open(hasher, gate, owner);
+      buffer_add_char(&hasher->bytes, (char)counts);
+    }
+    if (!counts || (wanders && (field->matters == MATTERS_UNLESS_WANDERING ||
+                                field->matters == MATTERS_UNTIL_PAST)))
+      continue;
+    if (field->is_list)
+      add_list(hasher, special, (const void *)(owner + field->offset));
+    else
+      add_item(hasher, special, owner + field->offset);
   }
 }
 
@@ -209,19 +230,6 @@ static bool is_wanderer(const PositionHasher *hasher, uint32_t id) {
   return false;
 }
 
-static void add_component(PositionHasher *hasher, const Layout *layout, const Component *component,
-                          bool is_started) {
-  add(hasher, (uint64_t)component->entity.id << 1 | is_started);
-  array_each (span, &layout->spans)
-    buffer_add(&hasher->bytes, (const char *)component + span->offset, span->size);
-  array_each (special, &layout->specials) {
-    Matters matters = special->field->matters;
-    if ((matters != MATTERS_UNLESS_WANDERING && matters != MATTERS_UNTIL_PAST) ||
-        !is_wanderer(hasher, component->entity.id))
-      add_field(hasher, *special, (const char *)component);
-  }
-}
-
 static void add_pool(PositionHasher *hasher, const ComponentType *type) {
   const Pool *pool = &hasher->world->pools[type->index];
   const Layout *layout = layout_of(hasher, type);
@@ -229,8 +237,9 @@ static void add_pool(PositionHasher *hasher, const ComponentType *type) {
   if (type->is_looks && !layout->spans.count && !layout->specials.count) return;
   for (uint32_t row = 0; row < pool->rows.count; row++) {
     const Component *component = slab_at(&pool->rows, row, type->size);
-    if (component->entity.slot)
-      add_component(hasher, layout, component, pool->meta.items[row].is_started);
+    if (!component->entity.slot) continue;
+    add(hasher, (uint64_t)component->entity.id << 1 | pool->meta.items[row].is_started);
+    add_fields(hasher, layout, (const char *)component, is_wanderer(hasher, component->entity.id));
   }
   /* Rows are updated in order, so it matters which a new component will get. */
   if (!(hasher->reads.flags & READS_FREE_ROWS) || !pool->state.count) return;

@@ -46,7 +46,7 @@ static void write_assumes(JsonWriter *writer, const Question *question, const An
                    (long long)*seed);
   else
     write_sentence(writer, "With each seed, how chance will fall is known beforehand.");
-  if (answer->has_secrets) write_sentence(writer, "Hidden cards and other secrets are known.");
+  write_sentence(writer, "Any hidden cards or other secrets are known.");
   write_moves_tried(writer, question, answer);
   if (question->by.count)
     write_sentence(writer, "Games with the same readings `by` have the same future.");
@@ -147,7 +147,6 @@ void tally_add(Tally *tally, const Answer *answer, int64_t seed) {
   Answer *facts = &tally->facts;
   facts->met |= answer->met;
   facts->every = answer->every;
-  facts->has_secrets |= answer->has_secrets;
   if (answer->result == SOLVED_UNKNOWN) facts->stopped = answer->stopped;
   if (answer->warning && !facts->warning) facts->warning = memory_copy_string(answer->warning);
 }

@@ -61,8 +61,15 @@ static void list_acts(Chooser *chooser, Text team, bool walks) {
 }
 
 const Moves *chooser_peek(Chooser *chooser) {
+  chooser->listed.needs_only_one = true;
   if (!chooser->is_listed) list_acts(chooser, 0, false);
+  chooser->listed.needs_only_one = false;
   return &chooser->listed;
+}
+
+static size_t count_acts(Chooser *chooser) {
+  list_acts(chooser, 0, false);
+  return chooser->listed.acts.count;
 }
 
 static bool can_join(const Move *move, size_t count, Text action) {
@@ -99,7 +106,7 @@ static void list_combinations(Chooser *chooser) {
 void chooser_list(Chooser *chooser, Text team) {
   const Moves *listed = &chooser->listed;
   chooser->moves.count = 0;
-  if (team || !chooser->is_listed) list_acts(chooser, team, false);
+  if (team || !chooser->is_listed || listed->is_partial) list_acts(chooser, team, false);
   chooser->walker = listed->walker;
   if (!listed->acts.count || (!listed->is_real_time && !game_is_idle(chooser->game))) return;
   if (listed->walker.slot) list_acts(chooser, team, true);
@@ -203,11 +210,11 @@ int chooser_settle(Chooser *chooser) {
 static int wait_for_news(Chooser *chooser) {
   Game *game = chooser->game;
   uint64_t messages = chooser->messages;
-  size_t moves = chooser_peek(chooser)->acts.count;
+  size_t moves = count_acts(chooser);
   for (int32_t frames = 0; frames < LONGEST_WAIT_SECONDS * game->state.fps; frames++) {
     if (stands_still(chooser, frames ? NULL : &no_move, frames) || chooser->messages != messages ||
         !game_is_idle(game) || is_stopped(chooser) || chooser_judge(chooser) != NOT_ENDED ||
-        chooser_peek(chooser)->acts.count != moves)
+        count_acts(chooser) != moves)
       break;
   }
   return chooser_settle(chooser);
@@ -225,5 +232,8 @@ int chooser_make(Chooser *chooser, const Move *move) {
   }
   bool is_real_time = move->is_real_time || chooser->every;
   bool is_walk = move->type == MOVE_ACT && move->act.type == ACT_WALK;
-  return run_to_choice(chooser, is_real_time, is_real_time || is_walk);
+  int ending = run_to_choice(chooser, is_real_time, is_real_time || is_walk);
+  if (ending != NOT_ENDED || !is_walk || chooser->was_refused) return ending;
+  step(chooser, NULL); /* a script notices an arrival a frame later */
+  return run_to_choice(chooser, is_real_time, true);
 }

@@ -86,7 +86,7 @@ int chooser_judge(Chooser *chooser);
  * time it leaves out waiting, which is always possible. */
 void chooser_list(Chooser *chooser, Text team);
 
-/* The same for a caller that only needs `walker`, and the acts but for walks and combinations. */
+/* What a listing tells, with no walks or combinations, and perhaps only some of the acts. */
 const Moves *chooser_peek(Chooser *chooser);
 
 /* The acts of a move's first frame, which include letting go of inputs. Good until the next call.

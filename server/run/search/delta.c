@@ -4,7 +4,7 @@
 
 #include <xxhash.h>
 
-enum { WORD = 8, BLOCK = 64, WINDOW = 32, ALIGNMENT = 4, LONG_MISMATCH = 24 };
+enum { WORD = 8, BLOCK = 128, WINDOW = 32, ALIGNMENT = 4, LONG_MISMATCH = 24 };
 
 typedef struct {
   uint32_t from, copied, own;
@@ -34,13 +34,9 @@ static uint64_t word_at(const char *bytes) {
 /* In whole words. */
 static size_t common_length(const char *a, const char *b, size_t most) {
   size_t length = 0;
-  for (; length + BLOCK <= most; length += BLOCK) {
-    uint64_t difference = 0;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < BLOCK; i += WORD)
-      difference |= word_at(a + length + i) ^ word_at(b + length + i);
-    if (difference) break;
-  }
+  while (length + BLOCK <= most && word_at(a + length) == word_at(b + length) &&
+         memcmp(a + length, b + length, BLOCK) == 0)
+    length += BLOCK;
   while (length + WORD <= most && word_at(a + length) == word_at(b + length)) length += WORD;
   return length;
 }

@@ -243,7 +243,8 @@ static bool stands_still(Scout *scout, const Parent *parent) {
     scout->expansion->met |= MET_WAITING;
     return false;
   }
-  if (parent->has_wanderers && parent->open->is_news) watch_wanderers(scout, parent->whole);
+  if (parent->has_wanderers && parent->open->is_news && chooser_peek(&scout->chooser)->walker.slot)
+    watch_wanderers(scout, parent->whole);
   return true;
 }
 

@@ -39,7 +39,6 @@ static void count_bytes(Search *search, size_t bytes) {
 
 static void check_memory(Search *search) {
   size_t bytes = graph_size(&search->graph) + frontier_size(search->frontier);
-  search->peak_bytes = MAX(search->peak_bytes, bytes);
   count_bytes(search, bytes + texts_size(search->rules.puzzle->texts));
   /* An array that doubles asks for as much again. */
   if (bytes_of_all > SEARCH_BYTES || !memory_has_room(2 * graph_size(&search->graph)))

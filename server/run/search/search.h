@@ -35,7 +35,6 @@ typedef struct {
   uint64_t effort;
   uint32_t met;
   Text warning, stranger; /* see `Expansion` */
-  size_t peak_bytes;
   struct {
     PositionId id;
     double distance;

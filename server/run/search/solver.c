@@ -225,8 +225,6 @@ bool solver_answer(const Question *question, Game *game, Answer *answer, Error *
   answer->stopped = search->state;
   answer->met = search->met;
   answer->every = search->rules.every ? search->rules.every : DEFAULT_EVERY;
-  answer->peak_bytes = search->peak_bytes;
-  answer->has_secrets = type_sets_overlap(game->world->state.pools, game->engine->with.conceal);
   if (search->warning)
     answer->warning = memory_copy_string(text_chars(puzzle.texts, search->warning));
   bool ok = conclude(search, answer, error);

@@ -28,8 +28,6 @@ typedef struct {
   SearchState stopped; /* why it is SOLVED_UNKNOWN; SEARCH_COMPLETE where no limit was met */
   uint32_t met;        /* see `Met` */
   int32_t every;
-  bool has_secrets;
-  size_t peak_bytes;
   char *warning; /* that a script was stopped */
 } Answer;
 
