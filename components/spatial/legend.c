@@ -66,6 +66,7 @@ static bool read_open(LegendLine *line, const Word *word, Error *error) {
 
 static void show_tile(LegendLine *line, uint32_t number) {
   line->kind.tile = number | (line->kind.tile & ~TILE_NUMBER);
+  line->kind.is_auto = false;
   line->has_look = true;
 }
 
@@ -125,6 +126,15 @@ uint32_t tile_kind_shown(const Texts *texts, const TileKind *kind, double millis
       high = middle;
   }
   return frames[low].tile ? (uint32_t)frames[low].tile | (kind->tile & ~TILE_NUMBER) : 0;
+}
+
+static bool read_auto(LegendLine *line, const Word *word, Error *error) {
+  double number;
+  if (!word_count(word, 1, &number, error)) return false;
+  if (number + AUTO_TILES > LAST_PICTURED_TILE) return bad_word(word, "a smaller number", error);
+  show_tile(line, (uint32_t)number);
+  line->kind.is_auto = true;
+  return true;
 }
 
 static bool read_flip(LegendLine *line, const Word *word, Error *error) {
@@ -224,6 +234,7 @@ static const struct {
     {"slope", read_slope},
     {"slab", read_slab},
     {"damage", read_damage},
+    {"auto", read_auto},
 };
 /* clang-format on */
 

@@ -7,6 +7,9 @@
 /* Plain colours are sheets too, numbered from the top down. */
 enum { PLAIN_TILE = TILE_NUMBER, LAST_PICTURED_TILE = TILE_NUMBER - 0x110000 };
 
+/* Of auto=N: N, plus 1 for a like cell above, 2 to the right, 4 below and 8 to the left. */
+enum { AUTO_TILES = 16 };
+
 /* What a character stands for. It is interned as bytes, so its members leave no padding. */
 typedef struct {
   uint32_t character;
@@ -19,7 +22,7 @@ typedef struct {
   Vec2 slope;    /* the height of its top at the cell's left and right, from 0 to 1; zero is none */
   double damage; /* to what touches it */
   Text frames;   /* an interned array of TileFrames, where it is animated */
-  uint32_t unused;
+  uint32_t is_auto; /* `tile`, or each frame, is the first of AUTO_TILES */
 } TileKind;
 
 typedef struct {

@@ -110,8 +110,16 @@ typedef struct {
 
 static uint32_t tile_at(const void *context, int column, int row) {
   const TileSource *source = context;
+  static const int sides[][2] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
   TileKind kind = grid_kind_at(source->texts, source->grid, column, row);
-  return tile_kind_shown(source->texts, &kind, source->milliseconds);
+  uint32_t like = 0;
+  for (size_t i = 0; kind.is_auto && i < COUNT_OF(sides); i++) {
+    TileKind other =
+        grid_kind_at(source->texts, source->grid, column + sides[i][0], row + sides[i][1]);
+    like |= (uint32_t)(other.is_auto && other.tile == kind.tile) << i;
+  }
+  uint32_t shown = tile_kind_shown(source->texts, &kind, source->milliseconds);
+  return shown ? shown + like : 0;
 }
 
 /* Whether two solids are plain boxes that make one. */

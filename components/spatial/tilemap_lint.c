@@ -146,9 +146,10 @@ static void check_tile(SheetCheck *sheets, uint32_t tile) {
 }
 
 static void check_kind(SheetCheck *sheets, const Texts *texts, const TileKind *kind) {
-  check_tile(sheets, kind->tile);
+  uint32_t more = kind->is_auto ? AUTO_TILES - 1 : 0;
+  check_tile(sheets, kind->tile + more);
   TileFrames frames = tile_kind_frames(texts, kind);
-  array_each (frame, &frames) check_tile(sheets, (uint32_t)frame->tile);
+  array_each (frame, &frames) check_tile(sheets, (uint32_t)frame->tile + more);
 }
 
 /* A character that is not ASCII shows what the legend says, or else the first tile. */

@@ -22,6 +22,8 @@
   X(cairo_image_surface_create) X(cairo_image_surface_create_for_data)                             \
   X(cairo_image_surface_get_data) X(cairo_image_surface_get_height)                                \
   X(cairo_image_surface_get_stride) X(cairo_image_surface_get_width)                               \
+  X(cairo_pattern_create_radial) X(cairo_pattern_add_color_stop_rgba)                              \
+  X(cairo_pattern_destroy) X(cairo_set_operator) X(cairo_set_source)                               \
   X(cairo_pattern_set_extend) X(cairo_pattern_set_filter)                                          \
   X(cairo_surface_destroy) X(cairo_surface_flush) X(cairo_surface_mark_dirty)                      \
   X(cairo_surface_write_to_png_stream)                                                             \

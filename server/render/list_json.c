@@ -151,6 +151,23 @@ static void write_entity(JsonWriter *writer, const DrawnEntity *drawn) {
   write_object_end(writer);
 }
 
+static void write_lighting(JsonWriter *writer, const DrawList *list) {
+  size_t lit = 0;
+  array_each (item, &list->items) lit += item_is_lit(item);
+  write_object(writer, "lighting");
+  write_color(writer, "ambient", list->ambient);
+  write_number(writer, "litItems", (double)lit);
+  write_array(writer, "lights");
+  array_each (light, &list->lights) {
+    write_object(writer, NULL);
+    write_affine(writer, "transform", light->transform);
+    write_color(writer, "color", light->color);
+    write_object_end(writer);
+  }
+  write_array_end(writer);
+  write_object_end(writer);
+}
+
 static uint64_t hash_with_source(const Content *content, const Asset *asset) {
   const char *name = asset->sprite_sheet ? asset->sprite_sheet->source : NULL;
   const Asset *source = name ? content_find(content, ASSET_MEDIA, name, NULL) : NULL;
@@ -190,6 +207,7 @@ void list_json_write(JsonWriter *writer, const DrawList *list, const Content *co
   write_number(writer, "stretch", list->stretch);
   write_color(writer, "background", list->background);
   write_color(writer, "fade", list->fade);
+  if (view_is_dark(list)) write_lighting(writer, list);
   write_flag(writer, "pins", list->has_pins);
   write_amount(writer, "leftOut", (double)list->left_out);
   if (list->music.sound) write_music(writer, &list->music, content);

@@ -117,6 +117,40 @@ static void cover(Painter *painter, Color color) {
   painter->g->cairo_paint(painter->cairo);
 }
 
+static void add_light(Painter *painter, Affine to_pixels, Color color) {
+  enum { STOPS = 16 };
+  const Graphics *g = painter->g;
+  if (!painter_set_matrix(painter, to_pixels)) return;
+  cairo_pattern_t *pool = g->cairo_pattern_create_radial(0, 0, 0, 0, 0, 1);
+  for (int i = 0; i <= STOPS; i++) {
+    double distance = (double)i / STOPS, level = 1 - distance * distance;
+    g->cairo_pattern_add_color_stop_rgba(pool, distance, (color >> 24) / 255.0,
+                                         (color >> 16 & 0xFF) / 255.0, (color >> 8 & 0xFF) / 255.0,
+                                         level * level);
+  }
+  g->cairo_set_source(painter->cairo, pool);
+  trace_box(painter, &(ItemShape){.box = {{-1, -1}, {1, 1}}});
+  g->cairo_fill(painter->cairo);
+  g->cairo_pattern_destroy(pool);
+}
+
+/* Screens the lights onto the ambient colour, and multiplies the picture so far by that. */
+static void paint_lighting(Painter *painter, const Pane *pane) {
+  const Graphics *g = painter->g;
+  Affine to_pixels = view_to_pixels(&pane->list);
+  to_pixels.origin = vec2_add(to_pixels.origin, vec2(pane->x, pane->y));
+  g->cairo_push_group(painter->cairo);
+  cover(painter, pane->list.ambient);
+  g->cairo_set_operator(painter->cairo, CAIRO_OPERATOR_SCREEN);
+  array_each (light, &pane->list.lights)
+    if (!painter_is_cancelled(painter))
+      add_light(painter, affine_combine(to_pixels, light->transform), light->color);
+  g->cairo_pop_group_to_source(painter->cairo);
+  g->cairo_set_operator(painter->cairo, CAIRO_OPERATOR_MULTIPLY);
+  g->cairo_paint(painter->cairo);
+  g->cairo_set_operator(painter->cairo, CAIRO_OPERATOR_OVER);
+}
+
 static void paint_pane(Painter *painter, const Pane *pane) {
   const Graphics *g = painter->g;
   const DrawList *list = &pane->list;
@@ -125,9 +159,13 @@ static void paint_pane(Painter *painter, const Pane *pane) {
   g->cairo_rectangle(painter->cairo, pane->x, pane->y, list->width, list->height);
   g->cairo_clip(painter->cairo);
   cover(painter, list->background);
+  array_each (item, &list->items)
+    if (item_is_lit(item) && !painter_is_cancelled(painter)) paint_item(painter, pane, item);
+  if (view_is_dark(list)) paint_lighting(painter, pane);
   for (Layer layer = LAYER_WORLD; layer <= LAYER_SCREEN; layer++) {
     array_each (item, &list->items) {
-      if (item->layer == layer && !painter_is_cancelled(painter)) paint_item(painter, pane, item);
+      if (item->layer == layer && !item_is_lit(item) && !painter_is_cancelled(painter))
+        paint_item(painter, pane, item);
     }
     if (layer == LAYER_WORLD) cover(painter, list->fade);
   }

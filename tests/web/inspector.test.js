@@ -191,11 +191,13 @@ test('a_preset_is_created_and_selected', async () => {
 });
 
 test('a_pinned_button_is_clicked_where_it_shows', async () => {
-  await open([camera, {name: 'Go', components: [{type: 'Button', size: [1, 0.4], action: 'Send', message: 'Score'}, {type: 'Counter'}, {type: 'Screen', anchor: 'BottomRight'}]}]);
+  await open([camera, {name: 'Go', components: [{type: 'Button', size: [1, 0.4], color: '#FF0000', action: 'Send', message: 'Score'}, {type: 'Counter'}, {type: 'Screen', anchor: 'BottomRight'}]}]);
   const game = await play();
   const {x, y, width, height} = await inspector.canvas.boundingBox();
   const unit = Math.min(width / 16, height / 9);
-  await page.mouse.click(x + width - 0.8 * unit, y + height - 0.5 * unit);
+  const button = [x + width - 1.22 * unit, y + height - 0.5 * unit]; // beside its label
+  await becomes(() => inspector.colorAt(button), '255,0,0');
+  await page.mouse.click(...button);
   await becomes(() => game.read('Go', 'Counter.value'), 1);
 });
 

@@ -13,6 +13,7 @@ const files = {
   'Assets/packed.json': makeSheet([]),
   'Assets/gem.svg': `<svg viewBox="0 0 8 4"><linearGradient id="a"><stop stop-color="#F80"/><stop offset="1" stop-color="#08F"/></linearGradient>
     <circle cx="2" cy="2" r="1.8" fill="url(#a)"/><path d="M4 0 8 1 6 4Z" fill="#0F08" stroke="#FFF" stroke-width=".1"/></svg>`,
+  'Assets/sixteen.sprite.json': {palette, frames: Array.from({length: 16}, (_, n) => [[1, 2], [8, 4]].map((row) => row.map((bit) => (n & bit ? 'g' : 'r')).join('')))},
   'Assets/hero.sprite.json': {palette: {...palette, h: '#FFFF0080'}, frames: [['r.gh', 'bwwb'], ['.gg.', 'hrbw']], clips: {run: {frames: [0, 1], fps: 60}}},
 };
 
@@ -48,6 +49,15 @@ const scenes = {
   polygon: [[one(shape('Polygon', {points: zigzag, cornerRadius: 0.3}))], SMOOTH],
   line: [[one(shape('Line', {points: zigzag, cornerRadius: 1}))], SMOOTH],
   screen: [[one([hero(), {type: 'Screen', anchor: 'BottomRight', margin: 0.5}])], {camera: [31, 7], lens: {size: 9}}],
+  tween: [[one([hero(), {type: 'Tween', field: 'Sprite.tint', to: '#20408080'}])], {frames: 30}],
+  sparks: [[one({type: 'Particles', preset: 'Sparks', size: 0.4})], {frames: 15, ...SMOOTH}],
+  smoke: [[one({type: 'Particles', preset: 'Smoke', size: 2}, {position: [0, 3]})], SMOOTH],
+  rain: [[one({type: 'Particles', preset: 'Rain'})], SMOOTH],
+  confetti: [[one({type: 'Particles', preset: 'Confetti'}, {position: [0, 3]})], {frames: 40, ...SMOOTH}],
+  shake: [[one(shape('Circle'))], {frames: 3, acts: [{type: 'do', entity: 'Camera', action: 'Shake', with: 2}], lens: {smoothing: 0.2}, ...SMOOTH}],
+  light: [[one([hero({size: [16, 8]}), {type: 'Light', flicker: 0.5}, {type: 'Light', offset: [2, 1], color: '#4080FFC0'}], {scale: [1, 0.75]}),
+    {name: 'Hud', components: [hero({size: [2, 1]}), {type: 'Screen', margin: 1}]}], {lens: {ambient: '#303050'}, tolerance: 6}],
+  auto_tiles: [[one({type: 'Tilemap', image: 'sixteen.sprite.json', tiles: ['###', '.#.'], legend: ['# auto=1'], tileSize: 2})]],
   star: [[one(shape('Star', {fill: '#FF000080'}), {scale: [1.5, 1]})], SMOOTH],
 };
 

@@ -247,6 +247,21 @@ bool picture_has_region(Vec2 picture, Rect region, Error *error) {
                    picture.y, rect_size(region).x, rect_size(region).y, region.min.x, region.min.y);
 }
 
+/* Light. */
+
+void draw_light(DrawList *list, Vec2 centre, double radius, Color color) {
+  if (list->is_measuring || !view_is_dark(list) || !(radius > 0)) return;
+  Affine pen = affine_combine(list->current.style.to_world, list->pen.transform);
+  Affine from_circle = affine_combine(pen, affine_make(centre, 0, vec2(radius, radius)));
+  Rect box = affine_bounds(from_circle, rect_around(vec2(0, 0), vec2(2, 2)));
+  if (!rect_touches(box, list->area) || !isfinite(vec2_length(rect_size(box)))) return;
+  color = color_mix(COLOR_BLACK, color | 0xFF, channel(color, 3) / 255);
+  if (list->lights.count < MAX_LIGHTS)
+    array_push(&list->lights, (DrawLight){from_circle, color});
+  else
+    list->left_out++;
+}
+
 /* Bounds. */
 
 static Vec2 estimate_text(const DrawText *text) {
@@ -356,11 +371,12 @@ void draw_child(DrawList *list, Entity child) {
 
 /* The view. */
 
-void draw_camera(DrawList *list, Vec2 centre, double half_height, Color background) {
+void draw_camera(DrawList *list, Vec2 centre, double half_height, Color background, Color ambient) {
   if (list->found.has_camera) return;
   list->found.has_camera = true;
   list->found.centre = centre;
   list->found.half_height = half_height;
+  list->ambient = color_mix(COLOR_WHITE, ambient | 0xFF, channel(ambient, 3) / 255);
   list->background = background;
 }
 

@@ -118,6 +118,11 @@ typedef struct {
 
 void draw_tiles(DrawList *list, DrawTiles tiles);
 
+/* Light. All that is not lifted is multiplied by the camera's `ambient`, which each light brightens
+ * toward white: by `color`, times its alpha, at its centre, and by nothing at its radius. */
+
+void draw_light(DrawList *list, Vec2 centre, double radius, Color color);
+
 /* The pen. These hold for what this hook draws from here on. */
 
 void draw_at_order(DrawList *list, double order);     /* in place of its entity's order */
@@ -175,7 +180,7 @@ void draw_child(DrawList *list, Entity child);
 
 /* `centre` is in the world. The first camera in tree order counts; with none the view fits what is
  * drawn. */
-void draw_camera(DrawList *list, Vec2 centre, double half_height, Color background);
+void draw_camera(DrawList *list, Vec2 centre, double half_height, Color background, Color ambient);
 
 /* With no camera, the view is exactly this box, with no margin and whatever is drawn outside it.
  * A unit is then painted `stretch` times as high as it is wide, for a map whose tiles are not

@@ -285,6 +285,7 @@ void view_build(DrawList *list, const Game *game, const ViewOptions *options) {
 void view_free(DrawList *list) {
   array_free(&list->items);
   array_free(&list->entities);
+  array_free(&list->lights);
   array_free(&list->chosen);
   map_free(&list->gestures);
   arena_free(&list->arena);

@@ -10,6 +10,8 @@
 enum { MAX_DRAW_ITEMS = 200000, MAX_DRAW_CELLS = 1 << 20 };
 enum { PREVIEW_ITEMS = 20000, PREVIEW_CELLS = 1 << 16 };
 
+enum { MAX_LIGHTS = 256 }; /* in view */
+
 enum { DEFAULT_VIEW_WIDTH = 960 };
 #define DEFAULT_BACKGROUND ((Color)0x1B1F2AFF)
 
@@ -65,6 +67,12 @@ typedef struct {
   };
 } DrawItem;
 
+/* At a distance d from its centre, where its edge is 1, it has (1 - d²)² of its colour. */
+typedef struct {
+  Affine transform; /* from the unit circle to the world */
+  Color color;      /* opaque */
+} DrawLight;
+
 /* An entity in view, whether or not it draws anything. */
 typedef struct {
   Entity entity;
@@ -99,6 +107,8 @@ struct DrawList {
   Rect area;      /* what the picture shows of the world */
   double stretch; /* how many times as high as wide a unit is painted */
   Color background;
+  Color ambient; /* opaque, or 0; see `view_is_dark` */
+  Array(DrawLight) lights;
   Color fade;                  /* over the world */
   Array(DrawItem) items;       /* in the order of painting */
   Array(DrawnEntity) entities; /* in tree order */
@@ -151,6 +161,15 @@ Rect view_measure(const Game *game, Entity entity);
  * `view_sort` then puts what was added in its place. */
 void view_begin_overlay(DrawList *list);
 void view_sort(DrawList *list);
+
+static inline bool view_is_dark(const DrawList *list) {
+  return list->ambient && list->ambient != COLOR_WHITE;
+}
+
+/* Whether the darkness and the lights fall on it. Such items come first. */
+static inline bool item_is_lit(const DrawItem *item) {
+  return item->layer == LAYER_WORLD && item->lift == LIFT_NONE;
+}
 
 /* Pixels across a unit of the world. */
 static inline double view_scale(const DrawList *list) {

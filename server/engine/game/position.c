@@ -61,7 +61,7 @@ void position_hasher_destroy(PositionHasher *hasher) {
 
 bool position_has_field(Reads reads, const ComponentType *type, const Field *field) {
   if (field->matters == MATTERS_NEVER || field->kind == KIND_CAUSE) return false;
-  return (!type->is_looks && field->matters != MATTERS_IF_READ) ||
+  return (!field_is_looks(type, field) && field->matters != MATTERS_IF_READ) ||
          type_set_has(reads.types, type->index) || (reads.flags & READS_ALL_TYPES);
 }
 

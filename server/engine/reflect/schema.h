@@ -255,6 +255,11 @@ extern const ComponentType unknown_type;
 
 enum { MAX_PROPERTIES = 32 };
 
+/* Whether no rule depends on the field, so that it matters only once something has read it. */
+static inline bool field_is_looks(const ComponentType *type, const Field *field) {
+  return type->is_looks || field->kind == KIND_COLOR;
+}
+
 /* Whether users can see and add it. */
 static inline bool type_is_public(const ComponentType *type) {
   return type != &unknown_type && !type->is_system;

@@ -89,7 +89,7 @@ void component_remove(World *world, Component *component) {
 
 /* What a looks component works out may show any other's fields, as a caption does. */
 static void note_read(const World *world, const ComponentType *type, const Field *field) {
-  if (type->is_looks || field->matters == MATTERS_IF_READ)
+  if (field_is_looks(type, field) || field->matters == MATTERS_IF_READ)
     type_set_add(&world->reads->types, type->index);
   if (type->is_looks && field->get) world_note_read(world, READS_ALL_TYPES);
 }

@@ -128,6 +128,11 @@ static inline void component_note_read(const World *world, const Component *comp
   if (world->reads) type_set_add(&world->reads->types, component_id_type(component->id));
 }
 
+/* Whether a search has seen that for the component's type. It must steer nothing but the search. */
+static inline bool component_was_read(const World *world, const Component *component) {
+  return world->reads && type_set_has(world->reads->types, component_id_type(component->id));
+}
+
 /* A property, for a use on which the game does not depend, and so is no read (reads.h). */
 Value component_peek(const World *world, const Component *component, const Field *property);
 

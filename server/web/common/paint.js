@@ -4,6 +4,7 @@ import {paintText} from './paint_text.js';
 
 const SCREEN = [16, 9]; // the least size of the screen, in its own units
 const THIN_LINE = 1.5; // pixels
+const LIGHT_STOPS = 16;
 
 /**
  * Where a view goes on the canvas. `world` takes the world to the canvas's pixels.
@@ -58,6 +59,39 @@ function cover(context, color) {
   context.fillRect(0, 0, context.canvas.width, context.canvas.height);
 }
 
+/** @type {HTMLCanvasElement | undefined} */
+let lightMap;
+
+/**
+ * Screens the lights onto the ambient colour, and multiplies the picture so far by that.
+ * @param {CanvasRenderingContext2D} context @param {Lighting} lighting @param {DOMMatrix} world
+ */
+function paintLighting(context, {ambient, lights}, world) {
+  const {width, height} = context.canvas;
+  if (!width || !height) return;
+  lightMap ??= document.createElement('canvas');
+  if (lightMap.width !== width || lightMap.height !== height)
+    Object.assign(lightMap, {width, height});
+  const map = /** @type {CanvasRenderingContext2D} */ (lightMap.getContext('2d'));
+  map.reset();
+  cover(map, ambient);
+  map.globalCompositeOperation = 'screen';
+  for (const {transform, color} of lights) {
+    const pool = map.createRadialGradient(0, 0, 0, 0, 0, 1);
+    for (let i = 0; i <= LIGHT_STOPS; i++) {
+      const alpha = Math.round(255 * (1 - (i / LIGHT_STOPS) ** 2) ** 2);
+      pool.addColorStop(i / LIGHT_STOPS, color.slice(0, 7) + alpha.toString(16).padStart(2, '0'));
+    }
+    map.setTransform(world.multiply(new DOMMatrix(transform)));
+    map.fillStyle = pool;
+    map.fillRect(-1, -1, 2, 2);
+  }
+  context.resetTransform();
+  context.globalCompositeOperation = 'multiply';
+  context.drawImage(lightMap, 0, 0);
+  context.globalCompositeOperation = 'source-over';
+}
+
 /** @param {CanvasRenderingContext2D} context @param {View} view @param {Viewport} viewport @param {Media} media */
 export function paintView(context, view, viewport, media) {
   /** @param {Item} item */
@@ -74,7 +108,10 @@ export function paintView(context, view, viewport, media) {
   context.rect(...viewport.screen);
   context.clip();
   cover(context, view.background);
-  for (const item of view.items) if (!item.overlay && !item.anchor) paintItem(item);
+  const lit = view.lighting?.litItems ?? 0;
+  view.items.slice(0, lit).forEach(paintItem);
+  if (view.lighting) paintLighting(context, view.lighting, viewport.world);
+  for (const item of view.items.slice(lit)) if (!item.overlay && !item.anchor) paintItem(item);
   // A scene that begins in the dark could not be edited.
   if (view.run) cover(context, view.fade);
   for (const item of view.items) if (item.overlay || item.anchor) paintItem(item);

@@ -75,6 +75,13 @@ interface TilesItem extends ItemBase {
 
 type Item = ShapeItem | TextItem | PictureItem | TilesItem;
 
+/** It falls on the first `litItems` items. A light's transform is from the unit circle to the world. */
+interface Lighting {
+  ambient: string;
+  litItems: number;
+  lights: {transform: Matrix; color: string}[];
+}
+
 interface DrawnEntity {
   id: number;
   name: string;
@@ -111,6 +118,7 @@ interface View {
   stretch: number;
   background?: string;
   fade?: string;
+  lighting?: Lighting;
   /** Something is pinned to the picture, so the pointer's acts must say what that showed. */
   pins?: boolean;
   leftOut?: number;
