@@ -99,11 +99,11 @@ static bool read_frames(LegendLine *line, const Word *word, Error *error) {
           word,
           "up to 1000 tiles' numbers, each with its seconds if those change, as 5:0.2,6,7:0.5",
           error);
+    if (!line->has_look) show_tile(line, (uint32_t)tile);
     total += seconds ? round(seconds * 1000) : HUGE_VAL;
     frames[count] = (TileFrame){tile, total};
     at += length + 1;
   }
-  if (!line->has_look) show_tile(line, (uint32_t)frames->tile);
   line->kind.frames = text_intern_bytes(line->texts, frames, count * sizeof *frames);
   return true;
 }

@@ -198,10 +198,10 @@ test('a_project_that_cannot_be_imported_says_why_and_makes_no_scene', async () =
     [project([]), 'invalid_argument', /not an LDtk project with levels/],
     [level('One', []), 'invalid_argument', /one level.*\.ldtk file/],
     [JSON.stringify(project([])).slice(0, -9), 'invalid_argument', /line 1/],
-    [' '.repeat((64 << 20) + 1), 'limit', /may have 64 MB/],
+    [JSON.stringify(project([])).padEnd((64 << 20) + 1), 'limit', /may have 64 MB/, 'json'],
   ];
-  for (const [contents, code, message] of cases) {
-    const args = writeProject(contents);
+  for (const [contents, code, message, ending] of cases) {
+    const args = writeProject(contents, ending);
     const error = await server.fails('scene_import', args);
     assert.match(error.message, message);
     assert.deepEqual([error.code, fs.existsSync(path.join(server.folder, args.scene))], [code, false]);

@@ -84,10 +84,13 @@ static json_t *parse(const char *path, Buffer *bytes, Error *error) {
   return json_file_parse(path, bytes, error);
 }
 
-static bool has_room(Importer *importer, const char *path, size_t size) {
+static bool has_room(Importer *importer, const char *path, Buffer *bytes) {
   enum { ALL_FILES_LIMIT = 256 << 20, BYTES_PER_BYTE = 20 };
-  if (!PATH_ENDS_WITH_ANY(path, LDTK_ENDINGS) && (importer->tiled || !importer->map.json))
-    return true;
+  bool is_ldtk = importer->map.json ? !importer->tiled
+                                    : PATH_ENDS_WITH_ANY(path, LDTK_ENDINGS) ||
+                                          strstr(buffer_string(bytes), "\"jsonVersion\"");
+  if (!is_ldtk) return true;
+  size_t size = bytes->length;
   importer->byte_count += size;
   if (size > LDTK_FILE_LIMIT || importer->byte_count > ALL_FILES_LIMIT)
     return error_set(importer->error, ERROR_LIMIT,
@@ -106,7 +109,7 @@ json_t *import_read(Importer *importer, const char *path, const char *what) {
   json_t *root = NULL;
   if (!importer->source.read(importer->source.context, path, &bytes, importer->error)) {
     if (what) error_prepend(importer->error, "%.200s needs a %s: ", importer->map.path, what);
-  } else if (has_room(importer, path, bytes.length)) {
+  } else if (has_room(importer, path, &bytes)) {
     root = parse(path, &bytes, importer->error);
   }
   buffer_free(&bytes);

@@ -138,13 +138,26 @@ static bool find_destination(Call *call, MadeScene *scene) {
   return scene->document && transaction_check_revision(call, scene->document);
 }
 
+/* A scene whose file has just that clean name is found without listing the project, which would
+ * otherwise be done once for each level. */
+static bool find_level_destination(Call *call, MadeScene *scene) {
+  Project *project = call->workspace->project;
+  const char *path = arena_format(&call->arena, "%s" SCENE_ENDING, scene->name);
+  if (!call_flag(call, "replace") || path_is_hidden(path) ||
+      !folder_stamp(&project->folder, path).exists)
+    return find_destination(call, scene);
+  scene->document = project_document(project, scene->name);
+  return document_refresh(scene->document, &call->error) &&
+         transaction_check_revision(call, scene->document);
+}
+
 static bool is_written_alone(const Import *import, const MadeScene *scene) {
   return !scene->document && import->scenes.count == 1 && scene->file.length > HUGE_SCENE;
 }
 
 static bool plan(Call *call, Import *import) {
   array_each (scene, &import->scenes) {
-    if (!find_destination(call, scene)) return false;
+    if (!find_level_destination(call, scene)) return false;
     if (scene->document || is_written_alone(import, scene)) continue;
     FileChange *change =
         changeset_open(&import->files, &import->project->folder, scene->path, &call->error);
