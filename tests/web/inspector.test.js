@@ -191,14 +191,14 @@ test('a_preset_is_created_and_selected', async () => {
 });
 
 test('a_pinned_button_is_clicked_where_it_shows', async () => {
-  await open([camera, {name: 'Go', components: [{type: 'Button', size: [1, 0.4], color: '#FF0000', action: 'Send', message: 'Score'}, {type: 'Counter'}, {type: 'Screen', anchor: 'BottomRight'}]}]);
+  await open([camera, {name: 'Go', components: [{type: 'Button', size: [1, 0.4], color: '#FF0000', action: 'Send', message: 'Score'}, {type: 'Screen', anchor: 'BottomRight'}]}, {name: 'Tally', components: [{type: 'Counter'}]}]);
   const game = await play();
   const {x, y, width, height} = await inspector.canvas.boundingBox();
   const unit = Math.min(width / 16, height / 9);
   const button = [x + width - 1.22 * unit, y + height - 0.5 * unit]; // beside its label
   await becomes(() => inspector.colorAt(button), '255,0,0');
   await page.mouse.click(...button);
-  await becomes(() => game.read('Go', 'Counter.value'), 1);
+  await becomes(() => game.read('Tally', 'Counter.value'), 1);
 });
 
 test('a_scripts_moves_are_made_by_a_click_a_drag_and_a_button', async () => {
