@@ -201,7 +201,7 @@ void tween_update(Game *game, Entity self, Tween *tween) {
   }
   bool is_looks = tween_target_is_looks(world, target);
   tween->affects_rules = tween->message || !is_looks;
-  if (is_looks && component_was_read(world, target.component))
+  if (target.component && is_looks && component_was_read(world, target.component))
     component_note_read(world, &tween->base);
   if (is_held(game, self, tween) || ++tween->elapsed <= 0) return;
   if (tween->goal.kind != tween_target_get(world, target).kind && !set_out(game, tween)) return;
