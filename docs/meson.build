@@ -12,6 +12,7 @@ help_pages = files(
   'time-travel.md',
   'recorded-tests.md',
   'playtests.md',
+  'bots.md',
   'solving.md',
   'export.md',
   'turns-and-triggers.md',

@@ -181,6 +181,12 @@ void card_update(Game *game, Entity self, Card *card) {
   if (!card_busy(game, self, card)) component_sleep(game->world, &card->base);
 }
 
+/* A prefab's card gets its name as it is made. */
+void card_parts(const Game *game, Entity self, const Card *card, PartList *list) {
+  if (list->world->game)
+    list->add(list, &(Reached){REACHED_CARD, entity_name(list->world, self)}, NULL);
+}
+
 Rect card_area(const Game *game, Entity self, const Card *card) {
   return rect_around(vec2(0, 0), card->size);
 }

@@ -206,3 +206,10 @@ bool deck_make_cards(Game *game, Deck *deck, Check *check) {
   }
   return true;
 }
+
+void deck_parts(const Game *game, Entity self, const Deck *deck, PartList *list) {
+  const char *name = world_chars(list->world, deck->table);
+  const Asset *file = *name ? content_find(game->content, ASSET_TABLE, name, NULL) : NULL;
+  for (int row = 0; file && row < table_row_count(file->table); row++)
+    list->add(list, &(Reached){REACHED_CARD, table_row_name(file->table, row)}, file);
+}

@@ -237,6 +237,7 @@ bool holder_receive(Game *game, Entity holder, Card *card) {
     game_warn(game, entity, "card_cannot_move", "%s", error.message);
     return false;
   }
+  if (to.zone) game_reach(game, REACHED_CARD, entity_name(world, entity));
   left.count--;
   joined.count += to.component != from.component;
   holder_restore_state(from, left);

@@ -8,6 +8,7 @@ behaviours = {
 
 other_sources = files(
   'card_draw.c',
+  'card_guess.c',
   'card_redaction.c',
   'carry.c',
   'classic_face.c',

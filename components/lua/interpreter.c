@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "components/lua/coverage.h"
 #include "components/lua/library.h"
 #include "components/lua/lines.h"
 #include "components/lua/module.h"
@@ -124,6 +125,10 @@ void invocation_grow(lua_State *lua, size_t bytes) {
 
 /* The count hook. One instruction may compare two long strings, so those raise the cost of all. */
 static void count_steps(lua_State *lua, lua_Debug *running) {
+  if (running->event != LUA_HOOKCOUNT) {
+    coverage_note_call(lua, running);
+    return;
+  }
   invocation_spend(lua, HOOK_PERIOD + invocation_of(lua)->longest / 128);
   if (lua_getlocal(lua, running, -(MAX_VALUES + 1)))
     invocation_halt(lua, ERROR_LIMIT, "a function takes at most %d values; pass a table",
@@ -156,6 +161,9 @@ Game *invocation_game(lua_State *lua) {
 
 Game *invocation_game_to_change(lua_State *lua) {
   invocation_world(lua);
+  if (invocation_of(lua)->random)
+    invocation_halt(lua, ERROR_INVALID_ARGUMENT,
+                    "a bot only reads, and this would change the game; return an act instead");
   if (!invocation_of(lua)->script)
     invocation_halt(lua, ERROR_INVALID_ARGUMENT,
                     "an expression only reads, and this would change the game");
@@ -200,6 +208,8 @@ bool interpreter_run(Interpreter *interpreter, Invocation *invocation, lua_CFunc
   /* Setting the hook starts the count again. */
   if (invocation->watch)
     lua_sethook(lua, count_and_watch, LUA_MASKCOUNT | LUA_MASKLINE | LUA_MASKRET, HOOK_PERIOD);
+  else if (invocation->script && game_is_covered(invocation->world->game))
+    lua_sethook(lua, count_steps, LUA_MASKCOUNT | LUA_MASKCALL, HOOK_PERIOD);
   else
     lua_sethook(lua, count_steps, LUA_MASKCOUNT, HOOK_PERIOD);
   lua_pushcfunction(lua, on_error);

@@ -48,6 +48,7 @@ struct Invocation {
   bool is_refusal;    /* it was halted by Game.Refuse, whose reason is its `error` */
   bool has_used_game; /* it has read more than the World */
   Watch *watch;       /* NULL unless a value in its `self` is being explained */
+  Random *random;     /* a bot's own generator; NULL for any other */
 
   /* Kept by `interpreter_run`. */
   Invocation *outer;

@@ -1,4 +1,6 @@
 /* What the engine asks of Lua apart from the Script component. */
+#include "components/lua/bot_script.h"
+#include "components/lua/coverage.h"
 #include "components/lua/data.h"
 #include "components/lua/handles.h"
 #include "components/lua/hooks.h"
@@ -107,4 +109,5 @@ static bool outline_of(const Game *game, const Component *component, ScriptOutli
   return true;
 }
 
-const Language lua_language = {load, evaluate, interpreter_destroy, hooks_lint, outline_of};
+const Language lua_language = {load,       evaluate,          interpreter_destroy,     hooks_lint,
+                               outline_of, bot_script_choose, coverage_visit_functions};

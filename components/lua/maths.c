@@ -142,7 +142,8 @@ static int maths_log(lua_State *lua) {
 }
 
 int maths_random(lua_State *lua) {
-  Random *random = &invocation_game_to_change(lua)->state.random;
+  Random *random = invocation_of(lua)->random;
+  if (!random) random = &invocation_game_to_change(lua)->state.random;
   int count = lua_gettop(lua);
   if (!count) {
     lua_pushnumber(lua, random_unit(random));

@@ -3,9 +3,11 @@ behaviours = {
 }
 
 other_sources = files(
+  'bot_script.c',
   'card_hooks.c',
   'commit.c',
   'component_handle.c',
+  'coverage.c',
   'data.c',
   'definitions.c',
   'entity_handle.c',

@@ -1,6 +1,7 @@
 #include "components/lua/module.h"
 
 #include "base/spelling.h"
+#include "components/lua/coverage.h"
 #include "components/lua/data.h"
 #include "components/lua/frozen.h"
 #include "components/lua/hooks.h"
@@ -148,6 +149,8 @@ static int load_file(lua_State *lua) {
   if (!lua_istable(lua, SCRIPT))
     invocation_fail(lua, "the file must end by returning its table, as in `return Boss`");
   require_run_named_files(lua, module);
+  lua_pushvalue(lua, SCRIPT);
+  module->table = luaL_ref(lua, LUA_REGISTRYINDEX);
   module->start = find_callback(lua, "start");
   module->update = find_callback(lua, "update");
   module->clicked = find_callback(lua, "clicked");
@@ -175,6 +178,7 @@ static Module *module_load(Game *game, Text file) {
     *module->problem = error;
   }
   module->longest = load.longest;
+  if (!module->problem && game_is_covered(game)) coverage_load(game, module);
   return module;
 }
 
@@ -200,6 +204,7 @@ void module_destroy(Module *module) {
   array_free(&module->inputs);
   array_free(&module->prints);
   array_free(&module->locals);
+  array_free(&module->functions);
   array_free(&module->files);
   arena_free(&module->arena);
   free(module);

@@ -35,6 +35,13 @@ typedef struct {
   Text team; /* the one that does, if any */
 } Secret;
 
+/* A function that the file made as it loaded. */
+typedef struct {
+  const void *address;
+  const char *label;
+  int line, reference;
+} OwnFunction;
+
 struct Module {
   const Asset *asset; /* NULL where the file is missing or can't be read */
   Error *problem;     /* why it did not load. Then nothing else counts */
@@ -43,6 +50,7 @@ struct Module {
   Array(ModuleFile) files; /* its own first */
 
   int defaults;       /* its `values` */
+  int table;          /* that the file returned */
   int methods;        /* its functions, */
   int self_metatable; /* which `self` has through this */
   Callback start, update, clicked;
@@ -56,7 +64,8 @@ struct Module {
   Array(Text) inputs;
   Array(Text) prints; /* what its top level printed; repeated as each script starts */
   Array(Local) locals;
-  size_t longest; /* of the strings that loading it made, and that it may have kept */
+  Array(OwnFunction) functions; /* only in a game whose coverage is measured */
+  size_t longest;               /* of the strings that loading it made, and that it may have kept */
 
   Callback called; /* the latest, whose line goes to errors that have none */
 };

@@ -1,5 +1,7 @@
-/* `hooks.secrets`: the keys of a script's `self` that a seat's view lacks. */
-#include "components/lua/script_call.h"
+/* `hooks.secrets`: the keys of a script's `self` that a seat's view lacks, and that `hooks.guess`
+ * makes up for a bot. */
+#include "components/lua/hooks.h"
+#include "engine/game/guess.h"
 #include "engine/game/seat.h"
 #include "engine/reflect/json_text.h"
 
@@ -18,4 +20,25 @@ void lua_script_conceal(Game *view, Entity self, LuaScript *script, const Redact
   }
   redact_property(view, &script->base, field, value_data(json_to_text(view->texts, values)));
   json_decref(values);
+}
+
+static Text team_or_player(Text team) { return team ? team : TEXT_PLAYER; }
+
+static bool keeps_secrets(const Game *game, const LuaScript *script, Text team) {
+  const Module *module = script->file ? module_of(game, script->file) : NULL;
+  for (size_t i = 0; module && i < module->secrets.count; i++)
+    if (!text_same(game->texts, module->secrets.items[i].team, team_or_player(team))) return true;
+  return false;
+}
+
+void lua_script_secrecy(const Game *game, Entity self, const LuaScript *script, Secrecy *secrecy) {
+  if (!keeps_secrets(game, script, secrecy->team)) return;
+  secrecy->has_secrets = true;
+  secrecy->peeks |= !hook_exists(game, script, SCRIPT_HOOK_GUESS);
+}
+
+void lua_script_guess(Game *game, Entity self, LuaScript *script, Guess *guess) {
+  if (keeps_secrets(game, script, guess->team))
+    hook_call(game, script,
+              &(HookCall){SCRIPT_HOOK_GUESS, 1, {value_text(team_or_player(guess->team))}});
 }

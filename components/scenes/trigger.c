@@ -47,11 +47,19 @@ static void do_on_targets(Game *game, Entity self, const Trigger *trigger, Value
 bool trigger_hear(Game *game, Entity self, Trigger *trigger, const Message *message) {
   if (!is_from_its_sender(game, self, trigger, message)) return false;
   count_up(&trigger->fired);
+  game_reach(game, REACHED_TRIGGER, game_chars(game, trigger->message),
+             game_chars(game, trigger->action), &trigger->base);
   bool uses_number = trigger->use_message_number && message->data.kind == VALUE_NUMBER;
   if (uses_number) game_note_data_read(game, message);
   if (trigger->action)
     do_on_targets(game, self, trigger, uses_number ? message->data : value_text(trigger->with));
   return true;
+}
+
+void trigger_parts(const Game *game, Entity self, const Trigger *trigger, PartList *list) {
+  Reached part = {REACHED_TRIGGER, world_chars(list->world, trigger->message),
+                  world_chars(list->world, trigger->action), &trigger->base};
+  list->add(list, &part, NULL);
 }
 
 static void set_flag(Game *game, Entity self, Text flag, bool is_set) {

@@ -51,6 +51,8 @@ void step_show_dialog(Runner *runner, const ShowDialogStep *step) {
     assert(box->cursor >= 0 && (size_t)box->cursor < text_items(game->texts, box->choices).count);
     const Choice *choice =
         (const Choice *)(const void *)game_chars(game, step->choices) + box->cursor;
+    game_reach(game, REACHED_CHOICE, game_chars(game, runner->at.script),
+               game_chars(game, choice->speech.shown));
     run_tags(runner, choice->speech);
     runner_go_to(runner, choice->then);
   }

@@ -96,6 +96,7 @@ static void enter(Runner *runner, Text script) {
   const Step *steps = source ? steps_of(runner, script, source) : NULL;
   assert(runner->slot->stack.count <= MAX_COPIES);
   if (!steps) return;
+  game_reach(runner->game, REACHED_SCRIPT, game_chars(runner->game, script));
   *list_push(&runner->game->world->heap, &runner->slot->stack, CallFrame) =
       (CallFrame){.script = script, .source = source, .step = (int32_t)steps[0].next};
 }

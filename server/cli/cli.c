@@ -29,7 +29,10 @@ static const Command commands[] = {
     {"test", command_test, "[DIR] [--name NAME] [--junit FILE]",
      "Plays the recorded tests in DIR/Tests. --junit also writes the results as JUnit XML."},
     {"playtest", command_playtest,
-     "SCENE --until CONDITIONS [--games N] [--seed N] [--bot random|first|idle] [--max-seconds S]\n"
+     "SCENE --until CONDITIONS [--games N] [--seed N] [--bot BOT | --bots TEAM=BOT,...]\n"
+     "        [--think N] [--score READING] [--every N] [--vary JSON] [--coverage] [--flags "
+     "NAMES]\n"
+     "        [--variables JSON] [--max-seconds S] [--budget-seconds S]\n"
      "        [--measure READINGS] [--fps N] [--threads N] [--project DIR] [--json] [--shard I/N]\n"
      "diorama playtest --merge [FILE...] [--json]",
      "Has a bot play many games: --until Victory,Defeat, or conditions as JSON. --shard plays one\n"
@@ -43,7 +46,9 @@ static const Command commands[] = {
      "    unreachable or there is a dead end, and with 3 if that is unknown."},
     {"check", command_check, "[DIR] [--scene SCENE]",
      "Lists the problems of the project's scenes and files. Exits with 1 if there is any."},
-    {"export", command_export, "[DIR] --out FILE [--scene SCENE] [--title TITLE] [--undo]",
+    {"export", command_export,
+     "[DIR] --out FILE [--scene SCENE] [--title TITLE] [--undo]\n"
+     "        [--bots TEAM=BOT,... --until CONDITIONS] [--think N] [--score READING] [--every N]",
      "Writes the game as one web page, or where FILE ends in .zip as an archive for itch.io."},
     {"schema", command_schema, "[DIR]",
      "Writes the JSON Schemas of scenes and prefabs into DIR, for editors. `new` does so too."},
@@ -185,4 +190,37 @@ int cli_main(int count, char **words) {
   nearest_explain(&nearest, &error);
   cli_fail(&error);
   return EXIT_USAGE;
+}
+
+static bool is_json(const char *text) { return strchr("[{", text[strspn(text, " ")]); }
+
+json_t *cli_make_names(const char *text) {
+  if (is_json(text)) return json_string_nocheck(text);
+  json_t *names = json_array();
+  for (size_t length; *(text += strspn(text, ", ")); text += length) {
+    length = strcspn(text, ",");
+    json_array_append_new(names, json_stringn_nocheck(text, length));
+  }
+  return names;
+}
+
+static json_t *make_bots(const char *text) {
+  if (is_json(text)) return json_string_nocheck(text);
+  json_t *pairs = cli_make_names(text), *bots = json_object();
+  for (size_t i = 0; i < json_array_size(pairs); i++) {
+    const char *pair = json_string_value(json_array_get(pairs, i));
+    size_t length = strcspn(pair, "=:");
+    json_object_setn_new_nocheck(bots, pair, length,
+                                 json_string_nocheck(pair + length + (pair[length] != '\0')));
+  }
+  json_decref(pairs);
+  return bots;
+}
+
+void cli_add_bots(json_t *arguments, const char *bots, const char *score) {
+  if (bots) json_object_set_new(arguments, "bots", make_bots(bots));
+  if (!score) return;
+  json_t *list = cli_make_list(score, false);
+  json_object_set(arguments, "score", json_array_size(list) == 1 ? json_array_get(list, 0) : list);
+  json_decref(list);
 }

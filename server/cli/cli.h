@@ -46,3 +46,9 @@ bool cli_write_schemas(const char *folder, Error *error);
 /* An option that is JSON, or else words with commas between them: messages, or readings such as
  * "Boss:Health.current". */
 json_t *cli_make_list(const char *text, bool are_messages);
+
+/* An option that is JSON, or else names with commas between them. */
+json_t *cli_make_names(const char *text);
+
+/* Adds the options --bots, as "Red=search,Blue=random", and --score. Either may be JSON or NULL. */
+void cli_add_bots(json_t *arguments, const char *bots, const char *score);

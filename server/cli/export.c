@@ -39,23 +39,32 @@ static void print_warnings(Buffer *text) {
 
 int command_export(char **words) {
   const char *folder = ".", *out = NULL, *scene = NULL, *title = NULL;
+  const char *bots = NULL, *until = NULL, *think = NULL, *score = NULL, *every = NULL;
   bool has_undo = false, is_zip;
-  const Option options[] = {
-      {"DIR", .value = &folder},     {"--out", .value = &out, .required = true},
-      {"--scene", .value = &scene},  {"--title", .value = &title},
-      {"--undo", .flag = &has_undo}, {0}};
+  const Option options[] = {{"DIR", .value = &folder},
+                            {"--out", .value = &out, .required = true},
+                            {"--scene", .value = &scene},
+                            {"--title", .value = &title},
+                            {"--undo", .flag = &has_undo},
+                            {"--bots", .value = &bots},
+                            {"--until", .value = &until},
+                            {"--think", .value = &think},
+                            {"--score", .value = &score},
+                            {"--every", .value = &every},
+                            {0}};
   if (!cli_parse(words, options)) return EXIT_USAGE;
   Error error;
   Host host;
   if (!export_check_path(out, &is_zip, &error) || !host_open(&host, folder, &error))
     return cli_fail(&error);
+  json_t *arguments = json_pack("{ss* ss* ss sb sb ss* ss*}", "scene", scene, "title", title,
+                                "path", is_zip ? "game.zip" : "game.html", "undo", has_undo,
+                                "attach", true, "think", think, "every", every);
+  if (until) json_object_set_new(arguments, "until", cli_make_list(until, true));
+  cli_add_bots(arguments, bots, score);
   Reply reply;
-  bool ok =
-      host_call(&host, "project_export",
-                json_pack("{ss* ss* ss sb sb}", "scene", scene, "title", title, "path",
-                          is_zip ? "game.zip" : "game.html", "undo", has_undo, "attach", true),
-                &reply) &&
-      write_export(out, &reply.media, &reply.error);
+  bool ok = host_call(&host, "project_export", arguments, &reply) &&
+            write_export(out, &reply.media, &reply.error);
   host_close(&host);
   if (ok) {
     print_warnings(&reply.text);

@@ -12,6 +12,13 @@
 enum { BAR_WIDTH = 40 };
 
 /* Games that got stuck are problems, and so is any warning. */
+static bool has_problem(const json_t *report) {
+  const json_t *variants = json_object_get(report, "variants");
+  for (size_t i = 0; i < json_array_size(variants); i++)
+    if (has_problem(json_array_get(variants, i))) return true;
+  return argument_number(report, "stuck", 0) > 0 || json_object_get(report, "warnings");
+}
+
 static int print_report(const json_t *report, bool as_json) {
   if (as_json) {
     Buffer text = {0};
@@ -21,8 +28,7 @@ static int print_report(const json_t *report, bool as_json) {
   } else {
     playtest_print(report);
   }
-  bool has_problem = argument_number(report, "stuck", 0) > 0 || json_object_get(report, "warnings");
-  return has_problem ? EXIT_FAILURE : EXIT_SUCCESS;
+  return has_problem(report) ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 /* Merging */
@@ -116,10 +122,12 @@ int command_playtest(char **words) {
   /* These go to the tool as they are typed, and it checks them. */
   struct {
     const char *key, *value;
-  } given[] = {{"scene", NULL},      {"games", "1000"}, {"seed", NULL}, {"bot", NULL},
-               {"maxSeconds", NULL}, {"threads", NULL}, {"fps", NULL}};
+  } given[] = {{"scene", NULL},      {"games", "1000"},       {"seed", NULL}, {"bot", NULL},
+               {"maxSeconds", NULL}, {"threads", NULL},       {"fps", NULL},  {"think", NULL},
+               {"every", NULL},      {"budgetSeconds", NULL}, {"vary", NULL}, {"variables", NULL}};
   const char *folder = ".", *until = NULL, *measure = NULL, *shard = NULL;
-  bool as_json = false;
+  const char *bots = NULL, *score = NULL, *flags = NULL;
+  bool as_json = false, has_coverage = false;
   const Option options[] = {{"SCENE", .value = &given[0].value, .required = true},
                             {"--scene", .value = &given[0].value},
                             {"--games", .value = &given[1].value},
@@ -128,6 +136,15 @@ int command_playtest(char **words) {
                             {"--max-seconds", .value = &given[4].value},
                             {"--threads", .value = &given[5].value},
                             {"--fps", .value = &given[6].value},
+                            {"--think", .value = &given[7].value},
+                            {"--every", .value = &given[8].value},
+                            {"--budget-seconds", .value = &given[9].value},
+                            {"--vary", .value = &given[10].value},
+                            {"--variables", .value = &given[11].value},
+                            {"--bots", .value = &bots},
+                            {"--score", .value = &score},
+                            {"--flags", .value = &flags},
+                            {"--coverage", .flag = &has_coverage},
                             {"--until", .value = &until, .required = true},
                             {"--measure", .value = &measure},
                             {"--shard", .value = &shard},
@@ -140,6 +157,9 @@ int command_playtest(char **words) {
     if (given[i].value)
       json_object_set_new(arguments, given[i].key, json_string_nocheck(given[i].value));
   if (measure) json_object_set_new(arguments, "measure", cli_make_list(measure, false));
+  if (flags) json_object_set_new(arguments, "flags", cli_make_names(flags));
+  if (has_coverage) json_object_set_new(arguments, "coverage", json_true());
+  cli_add_bots(arguments, bots, score);
   if (!shard || add_shard(arguments, shard)) return play(folder, arguments, as_json);
   json_decref(arguments);
   fputs("diorama: --shard takes a share and how many there are, as 2/8.\n", stderr);

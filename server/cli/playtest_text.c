@@ -77,9 +77,7 @@ static void print_spread(const json_t *spread) {
   putchar('\n');
 }
 
-void playtest_print(const json_t *report) {
-  printf("%s: %.0f games by the %s bot, from seed %.0f\n\n", argument_string(report, "scene"),
-         number_at(report, "games"), argument_string(report, "bot"), number_at(report, "seed"));
+static void print_results(const json_t *report) {
   print_outcomes(report);
   printf("\n%-*s", LABEL_WIDTH, "frames");
   print_spread(json_object_get(report, "length"));
@@ -96,4 +94,84 @@ void playtest_print(const json_t *report) {
     for (size_t i = 0; i < json_array_size(shares); i++) printf(" %5.1f%%", percent_at(shares, i));
     putchar('\n');
   }
+}
+
+static void print_json(const json_t *json) {
+  Buffer text = {0};
+  write_json(&(JsonWriter){.out = &text}, NULL, json);
+  fputs(buffer_string(&text), stdout);
+  buffer_free(&text);
+}
+
+static const json_t *item_at(const json_t *array, const json_t *index) {
+  return json_array_get(array, (size_t)json_number_value(index));
+}
+
+static void print_difference(const json_t *variants, const json_t *difference) {
+  const json_t *pair = json_object_get(difference, "variants"),
+               *first = json_array_get(variants, 0);
+  const json_t *outcome = json_object_get(difference, "outcome");
+  const json_t *reading = json_object_get(difference, "reading");
+  if (outcome)
+    print_label(json_object_get(item_at(json_object_get(first, "outcomes"), outcome), "condition"));
+  else if (reading)
+    print_label(json_object_get(item_at(json_object_get(first, "readings"), reading), "reading"));
+  else
+    printf("%-*s", LABEL_WIDTH, "frames");
+  printf(outcome ? " %+.1f points" : " %+g", number_at(difference, "change") * (outcome ? 100 : 1));
+  for (size_t i = 0; i < 2; i++) {
+    fputs(i ? " to " : " from ", stdout);
+    print_json(json_object_get(item_at(variants, json_array_get(pair, i)), "values"));
+  }
+  putchar('\n');
+}
+
+static void print_variants(const json_t *report) {
+  const json_t *variants = json_object_get(report, "variants");
+  const json_t *differences = json_object_get(report, "differences");
+  size_t index;
+  json_t *item;
+  json_array_foreach (variants, index, item) {
+    fputs("with ", stdout);
+    print_json(json_object_get(item, "values"));
+    putchar('\n');
+    print_results(item);
+    putchar('\n');
+  }
+  puts(json_array_size(differences) ? "more than chance" : "No difference is more than chance.");
+  json_array_foreach (differences, index, item) print_difference(variants, item);
+}
+
+static void print_never(const json_t *report) {
+  static const char *const details[] = {"message", "script", "scene", "file"};
+  const json_t *never = json_object_get(report, "never");
+  if (never) puts(json_array_size(never) ? "\nnever reached" : "\nEverything was reached.");
+  size_t index;
+  json_t *part;
+  json_array_foreach (never, index, part) {
+    printf("%-8s %s", argument_string(part, "kind"), argument_string(part, "name"));
+    for (size_t i = 0; i < COUNT_OF(details); i++)
+      if (argument_string(part, details[i]))
+        printf(", %s %s", details[i], argument_string(part, details[i]));
+    putchar('\n');
+  }
+  if (number_at(report, "neverLeftOut") > 0)
+    printf("and %.0f more\n", number_at(report, "neverLeftOut"));
+}
+
+void playtest_print(const json_t *report) {
+  printf("%s: %.0f games by ", argument_string(report, "scene"), number_at(report, "games"));
+  if (argument_string(report, "bot"))
+    printf("the %s bot", argument_string(report, "bot"));
+  else
+    print_json(json_object_get(report, "bots"));
+  printf(", from seed %.0f\n", number_at(report, "seed"));
+  if (json_object_get(report, "stopped")) puts("The budget ran out before the other games.");
+  if (json_object_get(report, "peeks")) puts("The search bot peeked: a script lacks hooks.guess.");
+  putchar('\n');
+  if (json_object_get(report, "variants"))
+    print_variants(report);
+  else
+    print_results(report);
+  print_never(report);
 }

@@ -40,6 +40,7 @@ engine_sources = files(
   'game/frame.c',
   'game/game.c',
   'game/gesture.c',
+  'game/guess.c',
   'game/hash.c',
   'game/input.c',
   'game/lifecycle.c',

@@ -95,9 +95,12 @@ static bool check_assets(const Export *export, const Content *reached, json_t *w
   return !error->code;
 }
 
-static bool check_start(const Export *export, Content *reached, Error *error) {
+static bool check_start(const Export *export, Content *reached, json_t *warnings, Error *error) {
   Run *run = run_create(export->engine, reached, export->start);
   bool starts = run_begin(run, error);
+  if (bots_have_peeked(run->bots))
+    json_array_append_new(warnings, json_string("The search bot peeks: a script has "
+                                                "`hooks.secrets`, and no `hooks.guess`."));
   run_destroy(run);
   return starts;
 }
@@ -176,8 +179,9 @@ bool export_build(const Export *export, Buffer *file, json_t *warnings, Error *e
   const char *name = recording_options(export->start).scene;
   const Asset *scene = content_find(export->content, ASSET_SCENE, name, error);
   if (!scene || !export_is_possible(error)) return false;
-  Content *reached = content_reachable(export->engine, export->content, scene);
-  bool ok = check_assets(export, reached, warnings, error) && check_start(export, reached, error) &&
+  Content *reached = content_reachable(export->engine, export->content, scene, export->start);
+  bool ok = check_assets(export, reached, warnings, error) &&
+            check_start(export, reached, warnings, error) &&
             write_file(export, reached, file, error);
   content_release(reached);
   return ok || error_within(error, "Nothing was exported. ");

@@ -56,7 +56,7 @@ static void play_due_frames(RunHost *host, Run *run, TimeSlice *slice) {
   playback->counted_at = now;
   int32_t from = run->frame;
   bool plays_on = run_host_make_room(host, run, NULL), has_calls = playback->listeners.count;
-  while (plays_on && playback->frames_due >= 1) {
+  while (plays_on && playback->frames_due >= 1 && slice_think(slice, run)) {
     playback->frames_due--;
     plays_on = play_frame(run);
     if (slice_is_over(slice, run->head.game)) break;

@@ -79,6 +79,13 @@ static inline bool slice_is_over(TimeSlice *slice, const Game *game) {
   return uv_hrtime() >= slice->end;
 }
 
+/* Lets a run's bots think. False where the slice is over before its next frame can be played. */
+static inline bool slice_think(const TimeSlice *slice, Run *run) {
+  while (!run_think(run))
+    if (uv_hrtime() >= slice->end) return false;
+  return true;
+}
+
 /* Frees memory of other runs, and fails if this run still has too little to be stepped. */
 bool run_host_make_room(RunHost *host, Run *run, Error *error);
 

@@ -139,6 +139,12 @@ static bool step(Player *player, const json_t *request) {
   return is_valid;
 }
 
+/* Lets the bots think a little. `isReady` says that a step of one frame will not wait for them. */
+static bool think(Player *player, const json_t *request) {
+  write_boolean(&player->reply, "isReady", run_think(player->run));
+  return true;
+}
+
 /* {frame}: goes back to it, and forgets what came after. */
 static bool rewind_to(Player *player, const json_t *request) {
   Run *run = player->run;
@@ -224,6 +230,7 @@ static const struct {
   bool (*answer)(Player *player, const json_t *request);
 } calls[] = {
     {"step", step},
+    {"think", think},
     {"view", view},
     {"progress", progress},
     {"load", load},

@@ -157,11 +157,21 @@ static void follow_asset(Reach *reach, const Asset *asset) {
   if (asset->kind == ASSET_LUA) lua_source_scan(&asset->bytes, follow_lua_token, reach);
 }
 
-Content *content_reachable(const Engine *engine, const Content *all, const Asset *scene) {
+static void follow_bot(Reach *reach, const json_t *bot) {
+  if (json_is_string(bot)) follow_name(reach, ASSET_LUA, json_string_value(bot));
+}
+
+Content *content_reachable(const Engine *engine, const Content *all, const Asset *scene,
+                           json_t *start) {
   Reach reach = {engine, all, content_create(), .followed = json_object()};
   reach.reached->fps = all->fps;
   array_each (input, &all->inputs) array_push(&reach.reached->inputs, *input);
   add(&reach, scene);
+  follow_json(&reach, json_object_get(start, "variables"));
+  follow_bot(&reach, json_object_get(start, "bot"));
+  const char *team;
+  json_t *bot;
+  json_object_foreach (json_object_get(start, "bots"), team, bot) follow_bot(&reach, bot);
   for (size_t i = 0; i < reach.waiting.count; i++) follow_asset(&reach, reach.waiting.items[i]);
   array_free(&reach.waiting);
   json_decref(reach.followed);

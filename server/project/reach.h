@@ -5,5 +5,7 @@
 #include "engine/world/content.h"
 
 /* A new Content with the settings of `all`, the scene, and the assets that it leads to. Broken ones
- * are among them where something surely names them. */
-Content *content_reachable(const Engine *engine, const Content *all, const Asset *scene);
+ * are among them where something surely names them. `start` is the game's, or NULL: its bots
+ * and variables may name files too. */
+Content *content_reachable(const Engine *engine, const Content *all, const Asset *scene,
+                           json_t *start);

@@ -1,6 +1,5 @@
 # What it takes to play a run, which the player for web pages has too.
 playing_sources = files(
-  'bot.c',
   'events.c',
   'goals.c',
   'headroom.c',
@@ -11,6 +10,14 @@ playing_sources = files(
   'save_slot.c',
   'schedule.c',
   'stable_name.c',
+  'search/chooser.c',
+  'search/endings.c',
+  'bots/bots.c',
+  'bots/move_tree.c',
+  'bots/refutation.c',
+  'bots/script_bot.c',
+  'bots/side.c',
+  'bots/tree_search.c',
   'playtest/recorded_test.c',
 )
 run_sources = playing_sources + files(
@@ -26,10 +33,8 @@ run_sources = playing_sources + files(
   'explain/tracer.c',
   'explain/why_not.c',
   'search/answer_json.c',
-  'search/chooser.c',
   'search/crew.c',
   'search/delta.c',
-  'search/endings.c',
   'search/frontier.c',
   'search/graph.c',
   'search/scout.c',
@@ -37,9 +42,13 @@ run_sources = playing_sources + files(
   'search/solver.c',
   'search/traits.c',
   'search/way.c',
+  'playtest/coverage.c',
+  'playtest/differences.c',
+  'playtest/move_counts.c',
   'playtest/playtest.c',
   'playtest/playtest_report.c',
   'playtest/playtest_shard.c',
+  'playtest/variants.c',
 )
 run_needs = [project, threads]
 

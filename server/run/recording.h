@@ -13,7 +13,7 @@ typedef struct {
   const Engine *engine;
   Content *content;
   json_t *start; /* `scene`, and any of `seed`, `fps`, `flags`, `variables`, `warpState`, `seats`,
-                    `bot` */
+                    and what bots.h reads */
   Log log;
   int32_t last_frame;
   Keyframes keyframes;

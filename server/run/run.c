@@ -16,8 +16,6 @@ Run *run_create(const Engine *engine, Content *content, json_t *start) {
   run->recording =
       (Recording){engine, content ? content_retain(content) : NULL, .start = json_incref(start)};
   run->latest = recorder_make();
-  run->bot = bot_from_name(json_string_value(json_object_get(start, "bot")));
-  run->seed = recording_options(start).seed;
   return run;
 }
 
@@ -115,7 +113,9 @@ static bool make_game(Run *run, Observer *observer, Error *error) {
   Recording *recording = &run->recording;
   run->head.game = game_create(recording->engine, recording->content);
   run->head.game->observer = observer;
-  if (!playhead_begin(&run->head, recording, error)) {
+  if (!playhead_begin(&run->head, recording, error) ||
+      !bots_create(&run->bots, run->head.game, recording->start,
+                   recording_options(recording->start).seed, error)) {
     game_destroy(run->head.game);
     run->head.game = NULL;
     return false;
@@ -161,6 +161,7 @@ static Run *copy_up_to(Run *run, int32_t last_frame) {
   copy->events_from = recording->last_frame + 1;
   copy->head = (Playhead){game_fork(run->head.game), run->head.entry};
   copy->frame = run->frame;
+  copy->bots = bots_copy(run->bots);
   forget_effort(copy);
   copy->effort = run->effort;
   return copy;
@@ -193,11 +194,11 @@ Run *run_branch(Run *run) {
   Run *branch = run_fork(run, run->frame);
   log_truncate(&branch->replay.log, 0);
   branch->replay.last_frame = 0;
-  branch->bot = BOT_IDLE;
+  bots_destroy(branch->bots);
+  branch->bots = NULL;
   branch->recording.start = json_copy(run->recording.start);
   json_decref(run->recording.start);
-  json_object_del(branch->recording.start, "bot");
-  json_object_del(branch->recording.start, "bots");
+  bots_retire(branch->recording.start);
   return branch;
 }
 
@@ -206,6 +207,7 @@ Run *run_branch(Run *run) {
 void run_seek(Run *run, int32_t frame) {
   assert(frame >= 0);
   run->frame = frame;
+  bots_revive(run->bots);
   if (run->head.game && playhead_approach(&run->head, &run->recording, frame)) forget_effort(run);
 }
 
@@ -241,9 +243,13 @@ size_t run_add_act(Run *run, const json_t *act) {
   return log->entries.count - 1 - run->head.entry;
 }
 
-static void add_bot_act(Run *run) {
-  const Act *act = bot_choose(run->bot, run->seed, run->head.game, &run->moves);
-  if (!act) return;
+static bool is_up_to_bots(const Run *run) {
+  return run->bots && playhead_frame(&run->head) >= run->replay.last_frame;
+}
+
+bool run_think(Run *run) { return !is_up_to_bots(run) || bots_think(run->bots, run->head.game); }
+
+static void add_bot_act(Run *run, const Act *act) {
   Buffer text = {0};
   JsonWriter writer = {.out = &text};
   write_object(&writer, NULL);
@@ -255,6 +261,12 @@ static void add_bot_act(Run *run) {
   buffer_free(&text);
 }
 
+static void add_bot_acts(Run *run) {
+  size_t count;
+  const Act *acts = bots_acts(run->bots, run->head.game, &count);
+  for (size_t i = 0; i < count; i++) add_bot_act(run, &acts[i]);
+}
+
 /* The frame is played from the log, so that it is the very frame that a replay gives. */
 const Outcome *run_step(Run *run) {
   assert(run->head.game);
@@ -263,12 +275,15 @@ const Outcome *run_step(Run *run) {
   size_t entry = run->head.entry;
   run->frame = playhead_frame(&run->head) + 1;
   copy_from_replay(run, run->frame, LOG_ACT);
-  if (log->entries.count == entry && run->frame > run->replay.last_frame) add_bot_act(run);
+  if (is_up_to_bots(run) && (log->entries.count == entry || bots_play_teams(run->bots)))
+    add_bot_acts(run);
   run->recording.last_frame = run->frame; /* only now, since adding an act drops the future */
 
   start_watching(run);
   playhead_step(&run->head, &run->recording,
                 array_reserve(&run->outcomes, log->entries.count - entry));
+  if (run->bots) bots_warn(run->bots, run->head.game);
+  bots_forget(run->bots);
   make_replayed_edits(run);
   keep_events(run);
   count_effort(run, run->head.entry - entry);
@@ -279,6 +294,7 @@ const Outcome *run_step(Run *run) {
 
 Game *run_edit_begin(Run *run) {
   assert(run_is_ready(run));
+  bots_forget(run->bots);
   if (run->effort * BYTES_SAVED_PER_EFFORT > run->recording.keyframes.snapshot_size)
     take_keyframe(run);
   start_watching(run);
@@ -330,6 +346,7 @@ bool run_has_texts_to_free(const Run *run) {
 }
 
 void run_sweep_texts(Run *run, TextMarks *marks) {
+  bots_forget(run->bots);
   game_mark_texts(run->head.game, marks);
   array_each (keyframe, &run->recording.keyframes.kept)
     texts_mark_bytes(marks, (*keyframe)->snapshot.bytes, (*keyframe)->snapshot.length);
@@ -360,7 +377,8 @@ void run_unload(Run *run) {
   map_free(&run->warnings);
   run->repeats.first = run->repeats.last = 0;
   recorder_free(&run->latest);
-  array_free(&run->moves.acts);
+  bots_destroy(run->bots);
+  run->bots = NULL;
   array_free(&run->outcomes);
   if (run->head.game) game_destroy(run->head.game);
   run->head = (Playhead){0};

@@ -4,7 +4,7 @@
  * or editing from an earlier frame than the last drops what came after. */
 #pragma once
 
-#include "run/bot.h"
+#include "run/bots.h"
 #include "run/content_store.h"
 #include "run/events.h"
 #include "run/recording.h"
@@ -55,10 +55,9 @@ typedef struct Run {
   int borrowers;   /* calls, such as seats', that need its game and do not own it */
   StoredRun stored;
 
+  Bots *bots; /* NULL where it has none, or no game */
+
   /* Private. */
-  Bot bot;
-  uint64_t seed;
-  Moves moves;
   Array(Outcome) outcomes;
   uint64_t effort; /* that replaying from the last keyframe would take */
   uint64_t work_counted;
@@ -117,8 +116,12 @@ bool run_has_events(const Run *run, int32_t from, int32_t to);
 /* Gives the next frame an act, as clients write it, and returns its index among that frame's. */
 size_t run_add_act(Run *run, const json_t *act);
 
-/* Plays the next frame, with the acts that were added and those of its replay, or else its bot's.
- * The outcomes, by index, last until the next step. */
+/* Lets its bots think a little. True once `run_step` will not have to wait for them. */
+bool run_think(Run *run);
+
+/* Plays the next frame, with the acts that were added, and those of its replay or else of its bots.
+ * A bot for the people's side gives way to added acts. The outcomes, by index, last until the next
+ * step. */
 const Outcome *run_step(Run *run);
 
 /* Editing. Begin, change `game->world` in any way, and then either commit or abort. */

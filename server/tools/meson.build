@@ -57,6 +57,7 @@ tools_sources = files(
   'asset/scene_import.c',
   'asset/text_patch.c',
   'game/event_digest.c',
+  'game/bot_arguments.c',
   'game/game_diff.c',
   'game/game_events.c',
   'game/game_explain.c',

@@ -231,3 +231,32 @@ test('firefox_gives_the_servers_hash', firefox ? options : {skip: 'needs firefox
   for await (const line of createInterface({input: child.stdout})) if ((result = /^result (.*)/.exec(line)?.[1])) break;
   assert.equal(result, hash);
 });
+
+test('connect_four_is_played_against_the_search_bot_without_freezing_the_page', options, async (context) => {
+  const until = [{message: 'RedWins', winner: 'Red'}, {message: 'YellowWins', winner: 'Yellow'}, {message: 'Draw'}];
+  const setup = {scene: 'ConnectFour', bots: {Yellow: 'search'}, until, think: 1500};
+  const game = await GamePage.open(browser, context, (await exportGame(examples, setup)).file);
+  // Counts the page's animation frames in which the game waits for Yellow.
+  const waiting = game.page.evaluate(async () => {
+    const board = () => window.diorama.read([{entity: 'Board', field: 'Script.values'}])[0];
+    for (let frames = 0; ; frames += board().turn === 'Yellow') {
+      if (board().columns.flat().length === 2) return frames;
+      await new Promise(window.requestAnimationFrame);
+    }
+  });
+  await game.page.mouse.click(...(await game.pointAt([0, 0], 5)));
+  assert.ok((await waiting) > 3);
+
+  const acts = [{type: 'click', entity: 'Column 1'}];
+  await game.call('start', {seed: 3, think: 100});
+  await game.call('step', 3, acts);
+  const run = await examples.play('ConnectFour', {...setup, seed: 3, think: 100});
+  assert.deepEqual([await game.read('hash')], (await run.step({frames: 3, acts, watch: ['hash']})).values);
+});
+
+test('an_export_holds_its_lua_bot', options, async (context) => {
+  writeFiles(examples.folder, {'Scripts/Last.lua': 'return {choose = function(self, moves) return moves[#moves] end}'});
+  const {file} = await exportGame(examples, {scene: 'ConnectFour', bots: {Red: 'Scripts/Last.lua'}});
+  const game = await GamePage.open(browser, context, file);
+  await game.until('Board', 'Script.values', ({columns}) => columns[6][0] === 'Red');
+});

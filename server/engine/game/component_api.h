@@ -181,6 +181,16 @@ double game_fade_level(const Game *game);
 void game_emit(Game *game, const Event *event);
 void game_sound(Game *game, Entity source, Text sound); /* an empty name makes none */
 
+/* Takes the members of a Reached. It costs next to nothing unless coverage is being measured. */
+#define game_reach(game, ...)                                                                      \
+  (game_is_covered(game)                                                                           \
+       ? (game)->observer->reach((game)->observer, game, &(Reached){__VA_ARGS__})                  \
+       : (void)0)
+
+static inline bool game_is_covered(const Game *game) {
+  return game->observer && game->observer->reach;
+}
+
 /* Warns, once a frame, of a picture or sound that is missing. The engine does so by itself for
  * sounds, and for properties that name a picture. */
 void game_need_media(Game *game, Entity entity, Text name);

@@ -193,25 +193,16 @@ bool declared_moves_have_team(const Game *game, Text team, Nearest *nearest) {
 
 /* Seats. */
 
-/* A hidden card goes by an alias. What the view lacks altogether is NO_ENTITY. */
-static Entity in_view(const Game *view, Entity real) {
-  if (!real.slot || entity_exists(view->world, real)) return real;
-  for (size_t i = 0; i < view->real_ids.capacity; i++)
-    if (view->real_ids.entries[i].key && view->real_ids.entries[i].value == real.id)
-      return lookup_id(view->world, view->real_ids.entries[i].key);
-  return NO_ENTITY;
-}
-
 void declared_moves_show(Game *view, const Game *game) {
   const DeclaredMoves *real = declared_moves(game);
   array_each (listed, &real->all) {
     if (!gesture_is_offered(game, listed, view->viewer) ||
         !entity_exists(view->world, listed->act.entity))
       continue;
-    DeclaredMove move = {listed->act, .click = in_view(view, listed->click),
-                         .to = in_view(view, listed->to), .press = listed->press,
+    DeclaredMove move = {listed->act, .click = seat_find_in_view(view, listed->click),
+                         .to = seat_find_in_view(view, listed->to), .press = listed->press,
                          .label = listed->label};
-    if (move.to.slot) move.drag = in_view(view, listed->drag);
+    if (move.to.slot) move.drag = seat_find_in_view(view, listed->drag);
     array_push(&view->declared->all, move);
   }
 }

@@ -29,13 +29,14 @@ SeatSet seats_hidden_from(const Game *game, Entity entity) {
 
 SeatTurn seat_turn(const Game *game, Text team) {
   SeatTurn turn = {.team = team};
-  if (seat_of_team(game, team) < 0) return turn;
+  if (!team_is_taken_over(game, team)) return turn;
   each_active (component, game->world, game->engine->with.seat_turn)
     component_type(game->world, component)->hooks.seat_turn(game, component, &turn);
   return turn;
 }
 
 bool seat_waits(const Game *game, Text team) {
+  if (seat_of_team(game, team) < 0) return false;
   SeatTurn turn = seat_turn(game, team);
   return turn.is_anothers && !turn.is_own;
 }
@@ -54,7 +55,7 @@ bool seat_may_move(const Game *game, Text team) {
   array_each (act, &moves.acts) {
     if (text_same(game->texts, act->team, team))
       has_move = true;
-    else if (seat_of_team(game, act->team) >= 0)
+    else if (team_is_taken_over(game, act->team))
       another_has = true;
   }
   array_free(&moves.acts);
@@ -85,6 +86,14 @@ Game *seat_view(Game *game, Text team, uint64_t salt) {
 uint32_t seat_real_id(const Game *view, Entity entity) {
   uint32_t real = map_get(&view->real_ids, entity.id);
   return real ? real : entity.id;
+}
+
+Entity seat_find_in_view(const Game *view, Entity real) {
+  if (!real.slot || entity_exists(view->world, real)) return real;
+  for (size_t i = 0; i < view->real_ids.capacity; i++)
+    if (view->real_ids.entries[i].key && view->real_ids.entries[i].value == real.id)
+      return lookup_id(view->world, view->real_ids.entries[i].key);
+  return NO_ENTITY;
 }
 
 void redact_property(Game *view, Component *component, const Field *property, Value value) {

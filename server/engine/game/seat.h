@@ -41,7 +41,7 @@ struct SeatTurn {
   int32_t begins_in; /* between turns, where its own is next: the frames until then. Else 0 */
 };
 
-/* All zero for a team that has no seat. */
+/* All zero for a team that has neither a seat nor a bot. */
 SeatTurn seat_turn(const Game *game, Text team);
 
 /* Whether it is another seat's turn, and not this team's too. */
@@ -50,7 +50,8 @@ bool seat_waits(const Game *game, Text team);
 /* Whether a frame that was played for this team would use up time of a seat that it waits for. */
 bool seat_waits_on_clock(Game *game, Text team);
 
-/* Whether the team may make a move now: the game is idle, and is not waiting for another seat. */
+/* Whether the team may make a move now: the game is idle, and is not waiting for another seat or
+ * for a bot. */
 bool seat_may_move(const Game *game, Text team);
 
 /* A game to read and draw, and never to step. `salt` is a secret that makes its aliases
@@ -59,6 +60,9 @@ Game *seat_view(Game *game, Text team, uint64_t salt);
 
 /* The id that an entity of the view has in the real game. */
 uint32_t seat_real_id(const Game *view, Entity entity);
+
+/* The reverse. A hidden card goes by an alias, and what the view lacks is NO_ENTITY. */
+Entity seat_find_in_view(const Game *view, Entity real);
 
 /* For `conceal` hooks. */
 struct Redaction {

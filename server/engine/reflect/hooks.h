@@ -30,7 +30,9 @@
   /* Something happened to its entity in space: it was entered, left, blocked or displaced. */     \
   HOOK_WITH(void, space_event, const SpaceEvent *, event)                                          \
   /* In a seat's copy of the game: removes what `is_secret`, or leaves a harmless stand-in. */     \
-  HOOK_WITH(void, conceal, const Redaction *, redaction)
+  HOOK_WITH(void, conceal, const Redaction *, redaction)                                           \
+  /* In a bot's simulation: makes up anew what its team can't see (guess.h). */                    \
+  HOOK_WITH(void, guess, Guess *, guess)
 
 /* These only answer a question, and so take a `const Game *` and a `const Type *`. */
 #define READING_HOOKS(HOOK, HOOK_WITH)                                                             \
@@ -65,6 +67,10 @@
   HOOK_WITH(void, seat_turn, SeatTurn *, turn)                                                     \
   /* Whether its entity, and all inside it, is hidden from the seat of this team. */               \
   HOOK_WITH(bool, is_secret, Text, team)                                                           \
+  /* Tells of what it keeps from a team, though its entity is seen. */                             \
+  HOOK_WITH(void, secrecy, Secrecy *, secrecy)                                                     \
+  /* Adds what coverage should expect it to reach. It is in a scene or prefab, not started. */     \
+  HOOK_WITH(void, parts, PartList *, list)                                                         \
   /* The words that a label on its entity shows. */                                                \
   HOOK_WITH(void, caption, Buffer *, words)                                                        \
   /* For a sensor: whether a visitor can set it off, and if so in which zone. */                   \

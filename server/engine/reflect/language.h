@@ -1,6 +1,7 @@
 /* The interface to the scripting language. components/lua implements it. */
 #pragma once
 
+#include "base/random.h"
 #include "engine/reflect/schema.h"
 
 struct Asset;
@@ -18,6 +19,17 @@ typedef struct {
   Array(ScriptFunction) functions; /* the caller frees it */
 } ScriptOutline;
 
+/* One question to a bot's script. */
+typedef struct {
+  const char *file;
+  const char *moves; /* a JSON array of acts */
+  Text team;
+  Random random; /* in place of the game's generator */
+  Buffer act;    /* takes its answer as JSON, and stays empty for none */
+} BotQuestion;
+
+typedef void FunctionVisit(void *context, const char *label, int line);
+
 struct Language {
   /* Compiles a script and runs its top level. Its actions last as long as the game. */
   bool (*load)(Game *game, const char *file, Actions *actions, Error *error);
@@ -33,4 +45,10 @@ struct Language {
 
   /* False for a component that is no script, or has no file. */
   bool (*outline)(const Game *game, const Component *component, ScriptOutline *outline);
+
+  /* Asks a script's `choose`, which only reads. With no `moves`, it checks that there is one. */
+  bool (*choose)(Game *game, BotQuestion *question, Error *error);
+
+  /* Visits the functions that a script makes as it loads, under the labels that `Reached` has. */
+  void (*visit_functions)(Game *game, const char *file, FunctionVisit *visit, void *context);
 };

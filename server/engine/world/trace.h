@@ -66,10 +66,25 @@ typedef struct {
 
 typedef struct Observer Observer;
 
-/* Either may be NULL. With `trace`, frames take a slower path. Callbacks may read the game. */
+/* A part of a project that a game has come to, for a playtest's coverage. */
+typedef struct {
+  enum { REACHED_TRIGGER, REACHED_SCRIPT, REACHED_FUNCTION, REACHED_CARD, REACHED_CHOICE } kind;
+  const char *name;   /* of the script, Lua file or card; the message that a trigger hears */
+  const char *detail; /* the function's label, the choice's words, the trigger's action */
+  const Component *component; /* the trigger */
+} Reached;
+
+/* For `parts` hooks. `file` is the asset that holds the part, or NULL for the World's own. */
+struct PartList {
+  const World *world;
+  void (*add)(PartList *list, const Reached *part, const struct Asset *file);
+};
+
+/* Any may be NULL. With `trace`, frames take a slower path. Callbacks may read the game. */
 struct Observer {
   void (*event)(Observer *observer, const Game *game, const Event *event);
   void (*trace)(Observer *observer, const Game *game, const Trace *trace);
+  void (*reach)(Observer *observer, const Game *game, const Reached *reached);
 
   const Reading *reading; /* that is being explained, if any, */
   uint64_t looks;         /* and the work that scripts have put into watching it */

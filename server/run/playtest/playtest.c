@@ -7,9 +7,13 @@
 
 #include "engine/game/component_api.h"
 #include "os/memory_limit.h"
-#include "run/goals.h"
+#include "run/bots.h"
 #include "run/headroom.h"
+#include "run/playtest/coverage.h"
+#include "run/playtest/move_counts.h"
 #include "run/recording.h"
+#include "run/search/endings.h"
+#include "run/search/question.h"
 
 enum {
   STUCK_SECONDS = 30,
@@ -24,43 +28,33 @@ typedef struct {
   Playtest *playtest;
   const PlaytestSetup *setup;
   GameOptions options;
-  Bot bot;
+  Array(Content *) variants;
   const json_t *until, *measure;
-  double max_seconds;
+  double max_seconds, deadline;
   atomic_size_t next, done;
+  atomic_bool peeks;
 
-  pthread_mutex_t lock; /* for the playtest's `moves`, and: */
+  pthread_mutex_t lock; /* for the playtest's `games`, and: */
+  size_t whole;         /* the games before this one are all over */
   atomic_size_t failed; /* the first game that could not start; SIZE_MAX for none */
   Error error;
 } Shared;
-
-/* A kind of act: its type, and the name of its entity or, for a `move` or with none, of its action.
- */
-typedef struct {
-  ActType type;
-  Text name;
-  size_t last_game; /* 1 + its index */
-} MoveKind;
 
 typedef struct {
   Observer observer;
   Shared *shared;
   Game *game;
-  Goals until;
+  Bots *bots;
+  Endings until;
   Array(Reading) readings;
-  Moves moves;
+  Array(ActOutcome) outcomes;
   PlayedGame *played;
   int32_t last_active_frame;
   Text warning_code;
   uint64_t checked_at, reported_at; /* in the game's work */
-
-  Array(MoveKind) kinds;
-  Map kind_by_name[ACT_SEND + 1]; /* from 1 + the name to 1 + the index */
-  Array(uint32_t) kinds_in_game;
-  Array(int64_t) counts; /* for each kind, by 1 + the outcome */
+  MoveCounts moves;
+  Coverage coverage;
 } Worker;
-
-/* Kinds of act */
 
 void playtest_count_move(Playtest *playtest, const char *move, int32_t outcome, int64_t games) {
   json_t *counts = json_object_get(playtest->moves, move);
@@ -74,58 +68,25 @@ void playtest_count_move(Playtest *playtest, const char *move, int32_t outcome, 
   json_integer_set(count, json_integer_value(count) + games);
 }
 
-static size_t count_outcomes(const Worker *worker) {
-  return json_array_size(worker->shared->until) + 1;
-}
+/* One game */
 
-static void note_move(Worker *worker, const Act *act, size_t game) {
-  const World *world = worker->game->world;
-  Text name = act->value.kind == VALUE_TEXT ? act->value.text : act->name;
-  if (act->type == ACT_MOVE)
-    name = act->name;
-  else if (entity_exists(world, act->entity))
-    name = entity_node(world, act->entity)->name;
-  uint32_t place = map_get(&worker->kind_by_name[act->type], name + 1);
-  if (!place) {
-    array_push(&worker->kinds, (MoveKind){.type = act->type, .name = name});
-    for (size_t i = 0; i < count_outcomes(worker); i++) array_push(&worker->counts, 0);
-    place = (uint32_t)worker->kinds.count;
-    map_set(&worker->kind_by_name[act->type], name + 1, place);
-  }
-  MoveKind *kind = &worker->kinds.items[place - 1];
-  if (kind->last_game != game + 1) array_push(&worker->kinds_in_game, place - 1);
-  kind->last_game = game + 1;
-}
-
-/* The move counts are keyed by the game's texts, so they are merged before it is destroyed. */
-static void flush_and_destroy_game(Worker *worker) {
-  Shared *shared = worker->shared;
-  const int64_t *count = worker->counts.items;
-  Buffer move = {0};
-  pthread_mutex_lock(&shared->lock);
-  array_each (kind, &worker->kinds) {
-    move.length = 0;
-    buffer_format(&move, "%s%s%.100s", act_type_name(kind->type), kind->name ? " " : "",
-                  game_chars(worker->game, kind->name));
-    for (size_t i = 0; i < count_outcomes(worker); i++)
-      playtest_count_move(shared->playtest, buffer_string(&move), (int32_t)i - 1, *count++);
-  }
-  pthread_mutex_unlock(&shared->lock);
-  buffer_free(&move);
-  array_free(&worker->kinds);
-  array_free(&worker->counts);
-  for (size_t i = 0; i < COUNT_OF(worker->kind_by_name); i++) map_free(&worker->kind_by_name[i]);
+static void destroy_game(Worker *worker) {
+  move_counts_forget_texts(&worker->moves);
   game_destroy(worker->game);
   worker->game = NULL;
 }
 
-/* One game */
+static void note_reached(Observer *observer, const Game *game, const Reached *reached) {
+  coverage_note(&CONTAINER_OF(observer, Worker, observer)->coverage, game, reached);
+}
 
 static void watch(Observer *observer, const Game *game, const Event *event) {
   Worker *worker = CONTAINER_OF(observer, Worker, observer);
   if (event->type == EVENT_MESSAGE) {
     worker->last_active_frame = game->state.frame;
-    goals_hear(&worker->until, game->texts, event->name);
+    goals_hear(&worker->until.goals, game->texts, event->name);
+  } else if (event->type == EVENT_SCENE && observer->reach) {
+    coverage_note_scene(&worker->coverage, game_chars(game, event->name));
   } else if (event->type == EVENT_WARNING) {
     PlayedGame *played = worker->played;
     const char *code = game_chars(game, event->name);
@@ -142,13 +103,15 @@ static void watch(Observer *observer, const Game *game, const Event *event) {
   }
 }
 
-static bool begin(Worker *worker, Error *error) {
+static bool begin(Worker *worker, size_t index, Error *error) {
   const Shared *shared = worker->shared;
-  if (worker->game && texts_size(worker->game->texts) > MOST_TEXT_BYTES)
-    flush_and_destroy_game(worker);
-  if (!worker->game) worker->game = game_create(shared->setup->engine, shared->setup->content);
+  Content *content = shared->variants.items[index % shared->variants.count];
+  if (worker->game &&
+      (worker->game->content != content || texts_size(worker->game->texts) > MOST_TEXT_BYTES))
+    destroy_game(worker);
+  if (!worker->game) worker->game = game_create(shared->setup->engine, content);
   worker->game->observer = &worker->observer;
-  worker->until.count = 0;
+  worker->until.goals.count = 0;
   worker->last_active_frame = 0;
   GameOptions options = shared->options;
   options.seed = (uint64_t)worker->played->seed;
@@ -160,12 +123,14 @@ static bool begin(Worker *worker, Error *error) {
     if (!reading_parse(world, json_array_get(shared->measure, i), &worker->readings.items[i],
                        error))
       return error_within(error, "measure[%zu]: ", i);
-  return goals_parse(world, shared->until, "until", &worker->until, error);
+  return endings_parse(world, shared->until, &worker->until, error) &&
+         bots_create(&worker->bots, worker->game, shared->playtest->plan, options.seed, error);
 }
 
 static bool should_continue(Shared *shared) {
   return progress_report(shared->setup->progress, (double)shared->done,
-                         (double)shared->playtest->games.count);
+                         (double)shared->playtest->games.count) &&
+         (!shared->deadline || solver_clock() < shared->deadline);
 }
 
 static bool is_cancelled(Worker *worker) {
@@ -177,29 +142,42 @@ static bool is_cancelled(Worker *worker) {
   return !should_continue(worker->shared);
 }
 
+/* False where the playtest was stopped while the bots thought. */
+static bool play_frame(Worker *worker, size_t index) {
+  Game *game = worker->game;
+  Bots *bots = worker->bots;
+  while (bots && !bots_think(bots, game))
+    if (!should_continue(worker->shared)) return false;
+  size_t count = 0;
+  const Act *acts = bots ? bots_acts(bots, game, &count) : NULL;
+  for (size_t i = 0; i < count && worker->shared->variants.count == 1; i++)
+    move_counts_note(&worker->moves, game, &acts[i], index);
+  game_step(game, acts, count, array_reserve(&worker->outcomes, count));
+  for (size_t i = 0; i < count; i++)
+    if (worker->outcomes.items[i].taken) worker->last_active_frame = game->state.frame;
+  if (bots) bots_warn(bots, game);
+  bots_forget(bots);
+  return true;
+}
+
+/* A game that is stopped before its end is left with no `frames`. */
 static bool play(Worker *worker, size_t index, Error *error) {
   Shared *shared = worker->shared;
   Game *game = worker->game;
   PlayedGame *played = worker->played;
   int32_t last = MAX(game_frames_in(game, shared->max_seconds), 1);
+  if (worker->observer.reach) coverage_note_scene(&worker->coverage, shared->options.scene);
   played->outcome = UNFINISHED;
-  worker->kinds_in_game.count = 0;
   while (played->outcome == UNFINISHED && game->state.frame < last) {
-    const Act *act = bot_choose(shared->bot, (uint64_t)played->seed, game, &worker->moves);
-    ActOutcome outcome = {0};
-    if (act) note_move(worker, act, index);
-    game_step(game, act, act ? 1 : 0, &outcome);
-    if (outcome.taken) worker->last_active_frame = game->state.frame;
-    played->outcome = goals_find_met(game->world, &worker->until);
+    if (!play_frame(worker, index) || is_cancelled(worker)) return true;
+    played->outcome = goals_find_met(game->world, &worker->until.goals);
     if (!headroom_check_often(game, &worker->checked_at, error)) return false;
-    if (is_cancelled(worker)) break;
   }
   played->frames = game->state.frame;
   played->is_stuck =
       played->outcome == UNFINISHED &&
       last - worker->last_active_frame > MIN(game_frames_in(game, STUCK_SECONDS), last / 2);
-  array_each (kind, &worker->kinds_in_game)
-    worker->counts.items[*kind * count_outcomes(worker) + (size_t)(played->outcome + 1)]++;
+  if (bots_have_peeked(worker->bots)) shared->peeks = true;
   return true;
 }
 
@@ -220,9 +198,9 @@ static Measure measure(World *world, const Reading *reading) {
 /* For each condition and then each reading: a sentence, or null. */
 static json_t *find_dead_ends(const Worker *worker) {
   json_t *sentences = json_array();
-  size_t conditions = worker->until.count;
+  size_t conditions = worker->until.goals.count;
   for (size_t i = 0; i < conditions + worker->readings.count; i++) {
-    const Reading *reading = i < conditions ? &worker->until.items[i].condition.reading
+    const Reading *reading = i < conditions ? &worker->until.goals.items[i].condition.reading
                                             : &worker->readings.items[i - conditions];
     Error error;
     json_array_append_new(sentences, reading_check_path(worker->game->world, reading, &error)
@@ -239,50 +217,76 @@ static void note_failure(Shared *shared, size_t index, const Error *error) {
   if (index < shared->failed) {
     shared->failed = index;
     shared->error = *error;
-    if (index)
+    if (index >= shared->variants.count)
       error_prepend(&shared->error, "With the seed %lld, ",
                     (long long)shared->playtest->games.items[index].seed);
+    if (index % shared->variants.count)
+      error_prepend(&shared->error, "In variants[%zu]: ", index % shared->variants.count);
   }
   pthread_mutex_unlock(&shared->lock);
 }
 
+static void keep_game(Worker *worker, size_t index) {
+  Shared *shared = worker->shared;
+  Playtest *playtest = shared->playtest;
+  pthread_mutex_lock(&shared->lock);
+  playtest->games.items[index] = *worker->played;
+  while (shared->whole < playtest->games.count && playtest->games.items[shared->whole].frames)
+    shared->whole++;
+  size_t whole = shared->whole;
+  pthread_mutex_unlock(&shared->lock);
+  move_counts_settle(&worker->moves, playtest, whole);
+}
+
 static void *work(void *state) {
-  Worker worker = {.observer.event = watch, .shared = state};
-  Shared *shared = state;
+  Worker *worker = state;
+  Shared *shared = worker->shared;
   Playtest *playtest = shared->playtest;
   for (size_t index; (index = shared->next++) < MIN(playtest->games.count, shared->failed) &&
-                     should_continue(shared);
+                     (!index || should_continue(shared));
        shared->done++) {
     Error error;
     PlayedGame played = playtest->games.items[index];
-    worker.played = &played;
-    if (begin(&worker, &error) && play(&worker, index, &error)) {
-      if (!index && !shared->setup->shard) playtest->dead_ends = find_dead_ends(&worker);
-      for (size_t i = 0; i < worker.readings.count; i++)
-        playtest->measures.items[index * worker.readings.count + i] =
-            measure(worker.game->world, &worker.readings.items[i]);
+    worker->played = &played;
+    if (begin(worker, index, &error) && play(worker, index, &error)) {
+      if (!index && !shared->setup->shard) playtest->dead_ends = find_dead_ends(worker);
+      for (size_t i = 0; i < worker->readings.count; i++)
+        playtest->measures.items[index * worker->readings.count + i] =
+            measure(worker->game->world, &worker->readings.items[i]);
     } else {
       note_failure(shared, index, &error);
     }
-    playtest->games.items[index] = played;
-    worker.game->observer = NULL;
+    keep_game(worker, index);
+    bots_destroy(worker->bots);
+    worker->bots = NULL;
+    worker->played = NULL;
+    worker->game->observer = NULL;
   }
-  if (worker.game) flush_and_destroy_game(&worker);
-  array_free(&worker.until);
-  array_free(&worker.readings);
-  array_free(&worker.moves.acts);
-  array_free(&worker.kinds_in_game);
+  if (worker->game) destroy_game(worker);
+  endings_free(&worker->until);
+  array_free(&worker->readings);
+  array_free(&worker->outcomes);
   return NULL;
 }
 
 /* This thread works too, so where no other can be made the games are still played. */
 static void work_on_threads(Shared *shared, size_t count) {
+  Playtest *playtest = shared->playtest;
+  Worker *workers = memory_zeroed(MAX(count, 1), sizeof *workers);
+  for (size_t i = 0; i < MAX(count, 1); i++)
+    workers[i] = (Worker){{watch, .reach = playtest->never ? note_reached : NULL}, shared};
   pthread_t threads[MAX_PLAYTEST_THREADS];
-  size_t started = 0;
-  while (started + 1 < count && pthread_create(&threads[started], NULL, work, shared) == 0)
+  size_t started = 1;
+  while (started < count && pthread_create(&threads[started], NULL, work, &workers[started]) == 0)
     started++;
-  work(shared);
-  while (started) pthread_join(threads[--started], NULL);
+  work(&workers[0]);
+  for (size_t i = 1; i < started; i++) pthread_join(threads[i], NULL);
+  for (size_t i = 0; i < started; i++) {
+    move_counts_settle(&workers[i].moves, playtest, shared->whole);
+    move_counts_end(&workers[i].moves, playtest);
+    coverage_end(&workers[i].coverage, playtest->never);
+  }
+  free(workers);
 }
 
 /* The limit is the process's, so its playtests take turns, on as many threads as fit. */
@@ -297,6 +301,53 @@ static void work_within_memory(Shared *shared, size_t threads) {
   pthread_mutex_unlock(&turn);
 }
 
+static bool make_variants(Shared *shared, Error *error) {
+  const PlaytestSetup *setup = shared->setup;
+  const json_t *vary = json_object_get(shared->playtest->plan, "vary");
+  for (size_t i = 0; i < variants_count(vary); i++) {
+    Content *content =
+        variant_create(setup->engine, setup->content, shared->options.scene, vary, i, error);
+    if (!content) return false;
+    array_push(&shared->variants, content);
+  }
+  return true;
+}
+
+static void keep_first_games(Playtest *playtest, size_t count) {
+  size_t readings = playtest_plan_count(playtest, "measure");
+  while (playtest->measures.count > count * readings) free(array_pop(&playtest->measures).text);
+  for (; playtest->games.count > count; playtest->games.count--) {
+    free(array_last(&playtest->games).warning_code);
+    free(array_last(&playtest->games).warning);
+  }
+}
+
+static bool play_all(Shared *shared, Error *error) {
+  Playtest *playtest = shared->playtest;
+  const PlaytestSetup *setup = shared->setup;
+  int64_t seeds = json_integer_value(json_object_get(playtest->plan, "games"));
+  for (int64_t i = setup->shard; i < seeds; i += setup->shards)
+    for (size_t variant = 0; variant < shared->variants.count; variant++)
+      array_push(&playtest->games, (PlayedGame){.seed = (int64_t)shared->options.seed + i});
+  while (playtest->measures.count < playtest->games.count * json_array_size(shared->measure))
+    array_push(&playtest->measures, (Measure){0});
+  if (json_object_get(playtest->plan, "coverage"))
+    playtest->never =
+        coverage_list(setup->engine, setup->content, shared->options.scene, playtest->plan);
+
+  size_t threads = MIN((size_t)setup->threads, playtest->games.count);
+  if (memory_limit() == SIZE_MAX)
+    work_on_threads(shared, threads);
+  else
+    work_within_memory(shared, threads);
+  if (shared->failed != SIZE_MAX && error) *error = shared->error;
+  playtest->peeks = shared->peeks;
+  size_t kept = shared->whole - shared->whole % shared->variants.count;
+  playtest->games_left_out = playtest->games.count - kept;
+  keep_first_games(playtest, kept);
+  return shared->failed == SIZE_MAX;
+}
+
 bool playtest_play(Playtest *playtest, const PlaytestSetup *setup, Error *error) {
   assert(setup->threads <= MAX_PLAYTEST_THREADS);
   assert(setup->shard >= 0 && setup->shard < setup->shards);
@@ -304,38 +355,25 @@ bool playtest_play(Playtest *playtest, const PlaytestSetup *setup, Error *error)
   Shared shared = {.playtest = playtest,
                    .setup = setup,
                    .options = recording_options(plan),
-                   .bot = bot_from_name(json_string_value(json_object_get(plan, "bot"))),
+                   .deadline = setup->budget ? solver_clock() + setup->budget : 0,
                    .until = json_object_get(plan, "until"),
                    .measure = json_object_get(plan, "measure"),
                    .max_seconds = json_number_value(json_object_get(plan, "maxSeconds")),
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .failed = SIZE_MAX};
   playtest->moves = json_object();
-  for (int64_t i = setup->shard; i < json_integer_value(json_object_get(plan, "games"));
-       i += setup->shards) {
-    array_push(&playtest->games, (PlayedGame){.seed = (int64_t)shared.options.seed + i});
-    for (size_t j = 0; j < json_array_size(shared.measure); j++)
-      array_push(&playtest->measures, (Measure){0});
-  }
-
-  size_t threads = MIN((size_t)setup->threads, playtest->games.count);
-  if (memory_limit() == SIZE_MAX)
-    work_on_threads(&shared, threads);
-  else
-    work_within_memory(&shared, threads);
-  if (shared.failed != SIZE_MAX && error) *error = shared.error;
-  return shared.failed == SIZE_MAX;
+  bool ok = make_variants(&shared, error) && play_all(&shared, error);
+  array_each (content, &shared.variants) content_release(*content);
+  array_free(&shared.variants);
+  return ok;
 }
 
 void playtest_free(Playtest *playtest) {
-  array_each (game, &playtest->games) {
-    free(game->warning_code);
-    free(game->warning);
-  }
-  array_each (taken, &playtest->measures) free(taken->text);
+  keep_first_games(playtest, 0);
   array_free(&playtest->games);
   array_free(&playtest->measures);
   json_decref(playtest->plan);
   json_decref(playtest->moves);
   json_decref(playtest->dead_ends);
+  json_decref(playtest->never);
 }

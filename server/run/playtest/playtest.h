@@ -2,7 +2,8 @@
  * game depends only on its seed, so the results depend on nothing else. */
 #pragma once
 
-#include "run/bot.h"
+#include "engine/game/game.h"
+#include "run/playtest/variants.h"
 #include "run/progress.h"
 
 enum { MAX_PLAYTEST_GAMES = 1000000, MAX_PLAYTEST_THREADS = 256 };
@@ -24,14 +25,17 @@ typedef struct {
 } PlayedGame;
 
 typedef struct {
-  /* What was asked: `scene`, `seed`, `games`, `until`, `maxSeconds`, `bot`, `measure`, `fps`, and
-   * for telling shards of different playtests apart, `content`. Any `warnings` are sentences about
-   * the names in it. */
+  /* What was asked: a game's start (recording.h) with `games`, `maxSeconds`, `measure`, any `vary`
+   * and `coverage`, and for telling shards of different playtests apart, `content`. Any `warnings`
+   * are sentences about the names in it. */
   json_t *plan;
-  Array(PlayedGame) games;
+  Array(PlayedGame) games; /* for each seed in turn, one for each variant */
   Array(Measure) measures; /* for each game in turn, one for each reading */
   json_t *moves;           /* for each kind of act, the games that it was made in, by outcome */
   json_t *dead_ends;       /* why a path of `until` or `measure` led nowhere in the first game */
+  json_t *never;           /* with `coverage`, what no game has reached (coverage.h) */
+  bool peeks;              /* a search bot saw secrets */
+  size_t games_left_out;   /* of `games`, since the budget ran out */
   double games_with_moves; /* in a merge, the games that `moves` covers so far */
 } Playtest;
 
@@ -41,6 +45,7 @@ typedef struct {
   int threads;
   int shard, shards; /* it plays every `shards`th game, from the `shard`th; from 0 */
   Progress progress;
+  double budget; /* in seconds; 0 for none */
 } PlaytestSetup;
 
 /* The memory that one thread may need for a game that runs away. */
@@ -57,4 +62,8 @@ void playtest_free(Playtest *playtest);
 
 static inline size_t playtest_plan_count(const Playtest *playtest, const char *key) {
   return json_array_size(json_object_get(playtest->plan, key));
+}
+
+static inline size_t playtest_variants(const Playtest *playtest) {
+  return variants_count(json_object_get(playtest->plan, "vary"));
 }

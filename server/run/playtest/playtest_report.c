@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "run/events.h"
+#include "run/playtest/differences.h"
 #include "run/reply_format.h"
 
 enum {
@@ -13,6 +14,7 @@ enum {
   LONGEST_ECHO = 300,
   ROOM_FOR_VALUES = 14000,
   ROOM_FOR_MOVES = 20000,
+  ROOM_FOR_NEVER = 22000,
 };
 
 static double rounded(double number) {
@@ -21,6 +23,7 @@ static double rounded(double number) {
 
 /* Wilson's score interval at 95%, which holds up near 0 and 1 and for few games. */
 static void write_share(JsonWriter *writer, size_t count, size_t total) {
+  if (!total) return;
   const double z = 1.959964;
   double n = (double)total, share = (double)count / n;
   double centre = share + z * z / (2 * n), scale = 1 + z * z / n;
@@ -141,6 +144,8 @@ static void write_outcomes(JsonWriter *writer, const Playtest *playtest) {
   for (size_t i = 0; i < outcomes; i++) {
     write_object(writer, NULL);
     write_json_truncated(writer, "condition", json_array_get(until, i), LONGEST_ECHO);
+    const char *winner = json_string_value(json_object_get(json_array_get(until, i), "winner"));
+    if (winner) write_string(writer, "winner", winner);
     write_number(writer, "games", (double)groups[i].count);
     write_share(writer, groups[i].count, playtest->games.count);
     write_examples(writer, "examples", &groups[i]);
@@ -296,15 +301,69 @@ static void write_moves(JsonWriter *writer, const Playtest *playtest) {
   array_free(&moves);
 }
 
-void playtest_write_report(JsonWriter *writer, const Playtest *playtest) {
-  static const char *const echoed[] = {"scene", "games", "seed", "bot", "maxSeconds", "fps"};
-  for (size_t i = 0; i < COUNT_OF(echoed); i++)
-    write_json(writer, echoed[i], json_object_get(playtest->plan, echoed[i]));
+static void write_results(JsonWriter *writer, const Playtest *playtest) {
   write_outcomes(writer, playtest);
   write_length(writer, playtest);
   write_array(writer, "readings");
   for (size_t i = 0; i < playtest_plan_count(playtest, "measure"); i++)
     write_reading(writer, playtest, i);
   write_array_end(writer);
-  write_moves(writer, playtest);
+}
+
+/* The games of one variant, in a playtest that borrows all else. */
+static void write_variant(JsonWriter *writer, const Playtest *playtest, size_t variant) {
+  const json_t *vary = json_object_get(playtest->plan, "vary");
+  size_t readings = playtest_plan_count(playtest, "measure");
+  Playtest own = {playtest->plan, .dead_ends = playtest->dead_ends};
+  for (size_t i = variant; i < playtest->games.count; i += variants_count(vary)) {
+    array_push(&own.games, playtest->games.items[i]);
+    for (size_t j = 0; j < readings; j++)
+      array_push(&own.measures, playtest->measures.items[i * readings + j]);
+  }
+  write_object(writer, NULL);
+  write_array(writer, "values");
+  for (size_t i = 0; i < json_array_size(vary); i++)
+    write_json_truncated(writer, NULL, variant_value(vary, variant, i), LONGEST_ECHO);
+  write_array_end(writer);
+  write_results(writer, &own);
+  write_object_end(writer);
+  array_free(&own.games);
+  array_free(&own.measures);
+}
+
+static void write_never(JsonWriter *writer, const Playtest *playtest) {
+  size_t left_out = 0, room = MAX(ROOM_FOR_NEVER, writer->out->length + ROOM_FOR_NEVER / 10);
+  const char *key;
+  json_t *part;
+  write_array(writer, "never");
+  json_object_foreach (playtest->never, key, part) {
+    if (writer->out->length < room)
+      write_json(writer, NULL, part);
+    else
+      left_out++;
+  }
+  write_array_end(writer);
+  if (left_out) write_number(writer, "neverLeftOut", (double)left_out);
+}
+
+void playtest_write_report(JsonWriter *writer, const Playtest *playtest) {
+  static const char *const echoed[] = {"seed", "bot", "bots", "think", "maxSeconds", "fps"};
+  size_t variants = playtest_variants(playtest), seeds = playtest->games.count / variants;
+  write_json(writer, "scene", json_object_get(playtest->plan, "scene"));
+  write_number(writer, "games", (double)seeds);
+  for (size_t i = 0; i < COUNT_OF(echoed); i++)
+    if (json_object_get(playtest->plan, echoed[i]))
+      write_json(writer, echoed[i], json_object_get(playtest->plan, echoed[i]));
+  if (playtest->games_left_out) write_string(writer, "stopped", "budget");
+  if (playtest->peeks) write_boolean(writer, "peeks", true);
+  if (playtest_plan_count(playtest, "vary")) {
+    write_array(writer, "variants");
+    for (size_t i = 0; i < variants; i++) write_variant(writer, playtest, i);
+    write_array_end(writer);
+    differences_write(writer, playtest);
+  } else {
+    write_results(writer, playtest);
+    write_moves(writer, playtest);
+  }
+  if (playtest->never) write_never(writer, playtest);
 }

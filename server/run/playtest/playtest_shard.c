@@ -38,9 +38,11 @@ void playtest_write_shard(Buffer *out, const Playtest *playtest) {
   JsonWriter writer = begin_line(out);
   write_json(&writer, "plan", playtest->plan);
   end_line(&writer);
-  size_t readings = playtest_plan_count(playtest, "measure");
+  size_t readings = playtest_plan_count(playtest, "measure"),
+         variants = playtest_variants(playtest);
   for (size_t i = 0; i < playtest->games.count; i++) {
     writer = begin_line(out);
+    if (i % variants) write_number(&writer, "variant", (double)(i % variants));
     write_game(&writer, &playtest->games.items[i],
                readings ? &playtest->measures.items[i * readings] : NULL, readings);
     end_line(&writer);
@@ -48,6 +50,9 @@ void playtest_write_shard(Buffer *out, const Playtest *playtest) {
   writer = begin_line(out);
   write_json(&writer, "moves", playtest->moves);
   if (playtest->dead_ends) write_json(&writer, "deadEnds", playtest->dead_ends);
+  if (playtest->never) write_json(&writer, "never", playtest->never);
+  if (playtest->peeks) write_boolean(&writer, "peeks", true);
+  if (playtest->games_left_out) write_number(&writer, "leftOut", (double)playtest->games_left_out);
   write_number(&writer, "games", (double)playtest->games.count);
   end_line(&writer);
 }
@@ -58,8 +63,10 @@ static bool merge_plan(Playtest *playtest, json_t *plan, Error *error) {
            error_set(error, ERROR_CONFLICT,
                      "This shard is of another playtest: its arguments, its project's files or "
                      "its version of Diorama differ from the first shard's.");
-  double games = json_number_value(json_object_get(plan, "games"));
-  if (!(games >= 1 && games <= MAX_PLAYTEST_GAMES) ||
+  double games = floor(json_number_value(json_object_get(plan, "games"))) *
+                 (double)variants_count(json_object_get(plan, "vary"));
+  if (!variants_check(json_object_get(plan, "vary"), NULL) ||
+      !(games >= 1 && games <= MAX_PLAYTEST_GAMES) ||
       fabs(json_number_value(json_object_get(plan, "seed"))) > 0x1p53)
     return error_set(error, ERROR_INVALID_ARGUMENT, "This is not a playtest's plan.");
   playtest->plan = json_incref(plan);
@@ -77,6 +84,8 @@ static char *copy_or_null(const char *string) { return string ? memory_copy_stri
 
 static bool merge_game(Playtest *playtest, json_t *line, Error *error) {
   double seed, frames, outcome = UNFINISHED, warnings = 1;
+  double variant = json_number_value(json_object_get(line, "variant"));
+  double variants = (double)playtest_variants(playtest);
   int is_stuck = false;
   const char *code = "", *warning = NULL;
   json_t *values;
@@ -85,9 +94,11 @@ static bool merge_game(Playtest *playtest, json_t *line, Error *error) {
                   "frames", &frames, "stuck", &is_stuck, "warningCode", &code, "warning", &warning,
                   "warningCount", &warnings, "values", &values) != 0)
     return error_set(error, ERROR_INVALID_ARGUMENT, "This is not a line of a shard.");
-  double place = seed - json_number_value(json_object_get(playtest->plan, "seed"));
-  if (place < 0 || place >= (double)playtest->games.count || frames < 1 || frames > INT32_MAX ||
-      outcome < UNFINISHED || outcome >= (double)playtest_plan_count(playtest, "until") ||
+  double place =
+      (seed - json_number_value(json_object_get(playtest->plan, "seed"))) * variants + variant;
+  if (variant < 0 || variant >= variants || place < 0 || place >= (double)playtest->games.count ||
+      frames < 1 || frames > INT32_MAX || outcome < UNFINISHED ||
+      outcome >= (double)playtest_plan_count(playtest, "until") ||
       json_array_size(values) != readings)
     return error_set(error, ERROR_INVALID_ARGUMENT, "This game is not one of the plan's.");
   PlayedGame *game = &playtest->games.items[(size_t)place];
@@ -110,6 +121,16 @@ static bool merge_game(Playtest *playtest, json_t *line, Error *error) {
   return true;
 }
 
+/* What no game reached is what every shard lists. */
+static void merge_never(Playtest *playtest, json_t *never) {
+  if (!playtest->never && json_is_object(never)) playtest->never = json_incref(never);
+  const char *key;
+  json_t *part;
+  void *next;
+  json_object_foreach_safe (playtest->never, next, key, part)
+    if (!json_object_get(never, key)) json_object_del(playtest->never, key);
+}
+
 static bool merge_moves(Playtest *playtest, json_t *line) {
   const char *move;
   json_t *counts;
@@ -119,6 +140,10 @@ static bool merge_moves(Playtest *playtest, json_t *line) {
           playtest, move, (int32_t)i - 1,
           (int64_t)fmin(fabs(json_number_value(json_array_get(counts, i))), MAX_PLAYTEST_GAMES));
   if (!playtest->dead_ends) playtest->dead_ends = json_incref(json_object_get(line, "deadEnds"));
+  merge_never(playtest, json_object_get(line, "never"));
+  playtest->peeks |= json_is_true(json_object_get(line, "peeks"));
+  playtest->games_left_out +=
+      (size_t)fmin(fabs(json_number_value(json_object_get(line, "leftOut"))), MAX_PLAYTEST_GAMES);
   playtest->games_with_moves += json_number_value(json_object_get(line, "games"));
   return true;
 }
@@ -139,12 +164,30 @@ bool playtest_merge_line(Playtest *playtest, const char *line, size_t length, Er
   return is_merged;
 }
 
+/* Those that shards left out at their budgets. False where a seed has only some of its variants. */
+static bool close_gaps(Playtest *playtest) {
+  size_t readings = playtest_plan_count(playtest, "measure"), kept = 0;
+  size_t variants = playtest_variants(playtest);
+  PlayedGame *games = playtest->games.items;
+  for (size_t i = 0; i < playtest->games.count; i++)
+    if (!games[i].frames != !games[i - i % variants].frames) return false;
+  for (size_t i = 0; i < playtest->games.count; i++) {
+    if (!games[i].frames) continue;
+    for (size_t j = 0; j < readings; j++)
+      playtest->measures.items[kept * readings + j] = playtest->measures.items[i * readings + j];
+    games[kept++] = games[i];
+  }
+  playtest->games.count = kept;
+  playtest->measures.count = kept * readings;
+  return true;
+}
+
 bool playtest_end_merge(Playtest *playtest, Error *error) {
   if (!playtest->plan)
     return error_set(error, ERROR_INVALID_ARGUMENT, "There is no shard to merge.");
   size_t missing = 0;
   array_each (game, &playtest->games) missing += !game->frames;
-  if (missing)
+  if (missing != playtest->games_left_out || !close_gaps(playtest))
     return error_set(error, ERROR_NOT_FOUND,
                      "%zu of the %zu games are missing. Give all of the shards, whole.", missing,
                      playtest->games.count);

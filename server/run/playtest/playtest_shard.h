@@ -10,5 +10,5 @@ void playtest_write_shard(Buffer *out, const Playtest *playtest);
  * after the first plan. */
 bool playtest_merge_line(Playtest *playtest, const char *line, size_t length, Error *error);
 
-/* Fails unless every game of the plan is there once, whole. */
+/* Fails unless every game of the plan is there once, whole, or was left out at a budget. */
 bool playtest_end_merge(Playtest *playtest, Error *error);

@@ -7,14 +7,15 @@
 
 enum { MOST_WARNINGS = 4 };
 
-static const char *const start_keys[] = {"scene",     "seed",      "fps",  "flags",
-                                         "variables", "warpState", "seats"};
+static const char *const start_keys[] = {"scene",     "seed",      "fps",   "flags",
+                                         "variables", "warpState", "seats", "bots"};
 
 json_t *recorded_test_start(const json_t *test) {
   json_t *start = json_object();
   for (size_t i = 0; i < COUNT_OF(start_keys); i++)
     if (json_object_get(test, start_keys[i]))
       json_object_set(start, start_keys[i], json_object_get(test, start_keys[i]));
+  bots_retire(start);
   return start;
 }
 
@@ -101,9 +102,10 @@ bool recorded_test_write(Buffer *file, Run *run, const json_t *expect, Error *er
   JsonWriter writer = {.out = file, .pretty = true};
   write_object(&writer, NULL);
   write_number(&writer, "format", TEST_FORMAT);
-  for (size_t i = 0; i < COUNT_OF(start_keys); i++)
-    if (json_object_get(run->recording.start, start_keys[i]))
-      write_json(&writer, start_keys[i], json_object_get(run->recording.start, start_keys[i]));
+  json_t *start = recorded_test_start(run->recording.start), *value;
+  const char *key;
+  json_object_foreach (start, key, value) write_json(&writer, key, value);
+  json_decref(start);
   write_number(&writer, "frames", run->frame);
 
   int32_t last = run->frame;

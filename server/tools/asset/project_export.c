@@ -1,6 +1,7 @@
 /* project_export */
 #include "export/export.h"
 #include "host/target.h"
+#include "tools/game/bot_arguments.h"
 #include "tools/handlers.h"
 
 typedef struct {
@@ -73,5 +74,9 @@ bool tool_project_export(Call *call) {
                           title && *title ? title : name, .has_undo = call_flag(call, "undo")},
                .file = call_buffer(call),
                .warnings = call_keep(call, json_array())};
+  call_read_bots(call, job->export.start);
+  NameWarnings names = {call, content};
+  call_check_bot_names(&names);
+  json_array_extend(job->warnings, names.sentences);
   return choose_path(call, name, job) && call_in_background(call, build, deliver, job);
 }

@@ -6,14 +6,15 @@
 #include "project/project.h"
 #include "run/headroom.h"
 #include "run/save_slot.h"
+#include "tools/game/bot_arguments.h"
 #include "tools/game/replaying.h"
 #include "tools/game/test_tools.h"
 #include "tools/handlers.h"
 #include "tools/name_warnings.h"
 #include "tools/report.h"
 
-static const char *const start_keys[] = {"scene",     "seed",      "fps",   "flags",
-                                         "variables", "warpState", "seats", "bot"};
+static const char *const start_keys[] = {"scene",     "seed",      "fps",  "flags",
+                                         "variables", "warpState", "seats"};
 
 /* "Blue, Red" is two seats, as it is two teams. */
 static void split_seats(json_t *start) {
@@ -31,10 +32,11 @@ static void split_seats(json_t *start) {
   json_decref(seats);
 }
 
-/* The arguments, over those of the run that is replayed. Its bot's acts are in its log. */
+/* The arguments, over those of the run that is replayed. Its bots' acts are in its log. */
 static json_t *make_start(Call *call, const Run *replayed) {
   json_t *start = replayed ? json_deep_copy(replayed->recording.start) : json_object();
-  json_object_del(start, "bot");
+  bots_retire(start);
+  call_read_bots(call, start);
   for (size_t i = 0; i < COUNT_OF(start_keys); i++) {
     json_t *value = call_json(call, start_keys[i]);
     if (value) json_object_set_new(start, start_keys[i], json_deep_copy(value));
@@ -132,6 +134,10 @@ static void write_warnings(Call *call, const Run *run) {
       {has_room, warn_of_problem, .skips_decoding = true}, {.call = call}, run->head.game};
   warn_of_unused(&check.warnings, project, NAMES_FLAG, call_json(call, "flags"));
   warn_of_unused(&check.warnings, project, NAMES_VARIABLE, call_json(call, "variables"));
+  NameWarnings names = {call, content, .run = run};
+  call_check_bot_names(&names);
+  for (size_t i = 0; i < json_array_size(names.sentences); i++)
+    warnings_add(&check.warnings, "%s", json_string_value(json_array_get(names.sentences, i)));
   checker_scene(
       project,
       content_find(content, ASSET_SCENE, argument_string(run->recording.start, "scene"), NULL),
@@ -145,6 +151,7 @@ static void write_start(Call *call, Run *run) {
   write_number(&call->reply, "seed", (double)(int64_t)recording_options(run->recording.start).seed);
   if (call_json(call, "replay") || call_json(call, "test"))
     write_number(&call->reply, "lastFrame", run_last_frame(run));
+  if (bots_have_peeked(run->bots)) write_boolean(&call->reply, "peeks", true);
   write_seats(call, run);
   write_warnings(call, run);
 }

@@ -9,7 +9,7 @@ static bool step_slice(Call *call, void *state) {
   Run *run = stepping->open.run;
   if (call_is_cancelled(call) || run->is_stopped) stepping->stopped = "cancelled";
   TimeSlice slice = slice_begin();
-  while (!stepping->stopped) {
+  while (!stepping->stopped && slice_think(&slice, run)) {
     schedule_give(&stepping->schedule, run);
     stepping_note(stepping, run_step(run));
     if (slice_is_over(&slice, run->head.game)) break;

@@ -5,8 +5,8 @@
 #include "run/content_store.h"
 #include "run/playtest/playtest_report.h"
 #include "run/playtest/playtest_shard.h"
+#include "tools/game/bot_arguments.h"
 #include "tools/handlers.h"
-#include "tools/name_warnings.h"
 
 enum { DEFAULT_SECONDS = 600 };
 
@@ -32,17 +32,50 @@ static bool play(Call *call, void *state) {
 }
 
 static json_t *make_plan(Call *call, const Content *content, const char *scene) {
-  const char *bot = call_string(call, "bot");
-  const json_t *measure = call_json(call, "measure");
-  return json_pack("{ss sI sI ss sf si so so ss}", "scene", scene, "games",
-                   (json_int_t)call_integer(call, "games", 0), "seed",
-                   (json_int_t)call_integer(call, "seed", 1), "bot", bot ? bot : "random",
-                   "maxSeconds", call_number(call, "maxSeconds", DEFAULT_SECONDS), "fps",
-                   (int)call_integer(call, "fps", content->fps), "until",
-                   json_deep_copy(call_json(call, "until")), "measure",
-                   measure ? json_deep_copy(measure) : json_array(), "content",
-                   arena_format(&call->arena, "%s %s", DIORAMA_VERSION,
-                                content_key(call->workspace->project->engine, content).hex));
+  json_t *plan = json_pack(
+      "{ss sI sI sf si s[] ss}", "scene", scene, "games",
+      (json_int_t)call_integer(call, "games", 0), "seed", (json_int_t)call_integer(call, "seed", 1),
+      "maxSeconds", call_number(call, "maxSeconds", DEFAULT_SECONDS), "fps",
+      (int)call_integer(call, "fps", content->fps), "measure", "content",
+      arena_format(&call->arena, "%s %s", DIORAMA_VERSION,
+                   content_key(call->workspace->project->engine, content).hex));
+  if (!json_object_size(call_json(call, "bots")))
+    json_object_set_new(plan, "bot", json_string("random"));
+  call_read_bots(call, plan);
+  static const char *const keys[] = {"measure", "flags", "variables", "vary"};
+  for (size_t i = 0; i < COUNT_OF(keys); i++)
+    if (call_json(call, keys[i]))
+      json_object_set_new(plan, keys[i], json_deep_copy(call_json(call, keys[i])));
+  if (call_flag(call, "coverage")) json_object_set_new(plan, "coverage", json_true());
+  return plan;
+}
+
+static bool check_variants(Call *call) {
+  const json_t *vary = call_json(call, "vary");
+  return variants_check(vary, &call->error) &&
+         (call_integer(call, "games", 0) * (int64_t)variants_count(vary) <= MAX_PLAYTEST_GAMES ||
+          call_fail(call, ERROR_LIMIT,
+                    "With %zu variants that is more than %d games in all. Ask for fewer `games`.",
+                    variants_count(vary), MAX_PLAYTEST_GAMES));
+}
+
+static void check_given(NameWarnings *warnings, NameKind kind, const char *place,
+                        const char *name) {
+  Checker *project = call_project_checker(warnings->call, warnings->content);
+  Error error;
+  if (name && !checker_is_known(project, kind, text_of(project->world->texts, name), &error))
+    name_warnings_add(warnings, place, error.message);
+}
+
+/* Of the flags and variables that games start with, and that nothing asks for. */
+static void warn_of_unused(NameWarnings *warnings) {
+  json_t *flags = call_json(warnings->call, "flags"), *value;
+  const char *name;
+  for (size_t i = 0; i < json_array_size(flags); i++)
+    check_given(warnings, NAMES_FLAG, "flags", json_string_value(json_array_get(flags, i)));
+  json_object_foreach (flags, name, value) check_given(warnings, NAMES_FLAG, "flags", name);
+  json_object_foreach (call_json(warnings->call, "variables"), name, value)
+    check_given(warnings, NAMES_VARIABLE, "variables", name);
 }
 
 bool tool_playtest(Call *call) {
@@ -54,7 +87,7 @@ bool tool_playtest(Call *call) {
   if (!json_array_size(call_json(call, "until")))
     return call_fail(call, ERROR_INVALID_ARGUMENT,
                      "`until` needs a condition that ends a game, as {\"message\": \"Victory\"}.");
-  Content *content = call_open_content(call);
+  Content *content = check_variants(call) ? call_open_content(call) : NULL;
   const Asset *scene =
       content ? content_find(content, ASSET_SCENE, call_string(call, "scene"), &call->error) : NULL;
   if (!scene) return false;
@@ -64,11 +97,15 @@ bool tool_playtest(Call *call) {
       .playtest.plan = make_plan(call, content, scene->name),
       .setup = {project->engine, call_hold_content(call, content),
                 (int)call_integer(call, "threads", cores), shard - 1, shards,
-                call_as_progress(call)},
+                call_as_progress(call), call_number(call, "budgetSeconds", 0)},
   };
   call_at_end(call, free_playtest, &job->playtest);
-  NameWarnings warnings = {call, .content = content};
-  name_warnings_check_all(&warnings, "until", call_json(call, "until"));
+  Buffer *given = call_buffer(call);
+  write_json(&(JsonWriter){.out = given}, NULL, call_json(call, "flags"));
+  write_json(&(JsonWriter){.out = given}, NULL, call_json(call, "variables"));
+  NameWarnings warnings = {call, .content = content, .given = buffer_string(given)};
+  call_check_bot_names(&warnings);
+  warn_of_unused(&warnings);
   name_warnings_check_all(&warnings, "measure", call_json(call, "measure"));
   if (warnings.sentences) json_object_set(job->playtest.plan, "warnings", warnings.sentences);
   runs_make_room(&call->workspace->runs->runs, NULL, PLAYTEST_THREAD_BYTES);

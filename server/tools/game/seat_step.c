@@ -150,7 +150,8 @@ static bool may_play_frame(const SeatStep *step, const Run *run) {
   bool is_acting = has_acts_due(step, run);
   if (run->playback) return is_acting && run->playback->frames_due > -1;
   return is_acting || (!seat_waits_on_clock(game, step->team) &&
-                       (!game_is_idle(game) || seat_may_move(game, step->team)));
+                       (!game_is_idle(game) || seat_may_move(game, step->team) ||
+                        bots_have_moves(run->bots, game)));
 }
 
 /* Returns whether the run was given any. */
@@ -210,8 +211,9 @@ static bool advance(Call *call, void *state) {
   TimeSlice slice = slice_begin();
   while (!(stepping->stopped = reason_to_stop(step, seat)) && !is_out_of_time &&
          may_play_frame(step, run)) {
-    play_frame(host, step, seat);
-    is_out_of_time = slice_is_over(&slice, run->head.game);
+    bool is_ready = slice_think(&slice, run);
+    if (is_ready) play_frame(host, step, seat);
+    is_out_of_time = !is_ready || slice_is_over(&slice, run->head.game);
   }
   if (run->frame != from) {
     if (!call->client.read_only) run_host_store(host, run, NULL);

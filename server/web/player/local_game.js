@@ -124,12 +124,22 @@ export class LocalGame {
     this.#draggedFrom = undefined;
   }
 
+  /** Whether the bots have chosen for the next frame by that time. @param {number} end */
+  #think(end) {
+    const {bot, bots} = this.#progress.start;
+    if (!bot && !bots) return true;
+    while (!this.engine('think').isReady) if (performance.now() >= end) return false;
+    return true;
+  }
+
   /** Plays the frames that fall into this much time, as far as it can without a stall. @param {number} seconds */
   advance(seconds) {
     const [began, from] = [performance.now(), this.frame];
     this.#framesDue += Math.min(seconds, MOST_SECONDS_BEHIND) * this.#progress.start.fps;
-    for (; this.#framesDue >= 1 && performance.now() - began < 4 * SLICE; this.#framesDue--)
+    for (; this.#framesDue >= 1 && performance.now() - began < 4 * SLICE; this.#framesDue--) {
+      if (!this.#think(began + SLICE)) break;
       this.playFrame();
+    }
     this.#framesDue %= 1;
     if (this.frame !== from) this.draw();
   }
