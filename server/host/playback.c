@@ -47,7 +47,8 @@ const Outcome *playback_step(RunHost *host, Run *run) {
   return run->outcomes.items;
 }
 
-static void play_due_frames(RunHost *host, Run *run, TimeSlice *slice) {
+/* Returns the milliseconds until its next frame; UINT64_MAX where it has ended. */
+static uint64_t play_due_frames(RunHost *host, Run *run, TimeSlice *slice) {
   Playback *playback = run->playback;
   double rate = playback->speed * run->head.game->state.fps;
   uint64_t now = uv_hrtime();
@@ -66,19 +67,24 @@ static void play_due_frames(RunHost *host, Run *run, TimeSlice *slice) {
       (!plays_on || has_calls || run->recording.log.entries.count != run->stored.entries ||
        run->frame - run->stored.frame >= rate))
     run_host_store(host, run, NULL);
-  /* Never 0: libuv would run such a timer again before it looks at the clients. */
-  if (plays_on)
-    run_host_set_alarm(host, (uint64_t)(MAX(1 - playback->frames_due, 0) / rate * 1000) + 1);
-  else
-    playback_end(host, run);
+  uint64_t wait =
+      plays_on ? (uint64_t)(MAX(1 - playback->frames_due, 0) / rate * 1000) : UINT64_MAX;
+  if (!plays_on) playback_end(host, run);
   if (run->frame != from) run_host_announce(host, run);
+  return wait;
 }
 
 void playback_tick(RunHost *host) {
   TimeSlice slice = slice_begin();
-  array_each (run, &host->runs.all)
-    if ((*run)->playback) play_due_frames(host, *run, &slice);
+  uint64_t soonest = UINT64_MAX;
+  array_each (run, &host->runs.all) {
+    uint64_t wait = (*run)->playback ? play_due_frames(host, *run, &slice) : UINT64_MAX;
+    soonest = MIN(soonest, wait);
+  }
+  /* It must lie ahead of the loop's clock: libuv would run a timer that is due again at once, and
+   * never look at the clients. */
   uv_update_time(host->clock.loop);
+  if (soonest != UINT64_MAX) run_host_set_alarm(host, soonest + 1);
 }
 
 void playback_join(Run *run, FrameListener *listener, bool may_write) {
