@@ -45,6 +45,7 @@ tool_names = [
 ]
 
 tools_sources = files(
+  'bot_arguments.c',
   'catalog.c',
   'name_warnings.c',
   'page.c',
@@ -57,7 +58,6 @@ tools_sources = files(
   'asset/scene_import.c',
   'asset/text_patch.c',
   'game/event_digest.c',
-  'game/bot_arguments.c',
   'game/game_diff.c',
   'game/game_events.c',
   'game/game_explain.c',

@@ -1,7 +1,7 @@
 /* project_export */
 #include "export/export.h"
 #include "host/target.h"
-#include "tools/game/bot_arguments.h"
+#include "tools/bot_arguments.h"
 #include "tools/handlers.h"
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include "project/project.h"
 #include "run/headroom.h"
 #include "run/save_slot.h"
-#include "tools/game/bot_arguments.h"
+#include "tools/bot_arguments.h"
 #include "tools/game/replaying.h"
 #include "tools/game/test_tools.h"
 #include "tools/handlers.h"

@@ -5,7 +5,7 @@
 #include "run/content_store.h"
 #include "run/playtest/playtest_report.h"
 #include "run/playtest/playtest_shard.h"
-#include "tools/game/bot_arguments.h"
+#include "tools/bot_arguments.h"
 #include "tools/handlers.h"
 
 enum { DEFAULT_SECONDS = 600 };

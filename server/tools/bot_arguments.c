@@ -1,4 +1,4 @@
-#include "tools/game/bot_arguments.h"
+#include "tools/bot_arguments.h"
 
 void call_read_bots(Call *call, json_t *start) {
   static const char *const keys[] = {"bot", "bots", "until", "think", "score", "every"};
