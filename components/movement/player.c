@@ -8,6 +8,7 @@
 #include "components/movement/player.h"
 #include "components/movement/walks.h"
 #include "components/spatial/motion.h"
+#include "components/spatial/tilemap_terrain.h"
 #include "components/turns/turns.h"
 #include "engine/game/controls.h"
 
@@ -87,7 +88,7 @@ void player_controls(const Game *game, Entity self, const Player *player, Contro
   controls_add(controls, TEXT_LEFT);
   controls_add(controls, TEXT_RIGHT);
   if (can_jump(game, self, player)) controls_add(controls, TEXT_JUMP);
-  if (body_that_falls(game, self)) return;
+  if (body_that_falls(game, self) && !terrain_has_ladders(game)) return;
   controls_add(controls, TEXT_UP);
   controls_add(controls, TEXT_DOWN);
 }

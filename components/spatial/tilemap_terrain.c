@@ -45,6 +45,12 @@ static void find_ladders(void *context, const Shape *shape) {
             rect_union(query->found, tilemap_cell_box(game, shape->entity, map, column, row));
 }
 
+bool terrain_has_ladders(const Game *game) {
+  for (Tilemap *map = tilemap_first(game); map; map = tilemap_next(game, map))
+    if (grid_of(game, map)->has_ladders) return true;
+  return false;
+}
+
 Rect terrain_ladders_in(const Game *game, Rect box) {
   LadderQuery query = {game, box, NOWHERE};
   space_visit(game, SHAPE_TILES, box, find_ladders, &query);

@@ -10,6 +10,8 @@
 bool terrain_solid_at(const Game *game, const Tilemap *tilemap, const Grid *grid, int32_t column,
                       int32_t row, Solid *solid);
 
+bool terrain_has_ladders(const Game *game);
+
 /* The box of the world around the ladder cells that a box touches; NOWHERE if there are none. */
 Rect terrain_ladders_in(const Game *game, Rect box);
 

@@ -202,6 +202,10 @@ void scripting_controls(const Game *game, Entity self, const Scripting *scriptin
     if (!script_is_null(game->texts, slots->on_interact)) controls_add(controls, TEXT_INTERACT);
   array_each (script, &game->world->scripts)
     references_in_script(game->world, *script, (Visitor){add_control, controls});
+  array_each (asset, &game->content->assets)
+    array_each (script, &(*asset)->scripts)
+      if (script->name == game->world->scene.on_tick)
+        references_in_script(game->world, *script, (Visitor){add_control, controls});
 }
 
 bool scripting_busy(const Game *game, Entity self, const Scripting *scripting) {

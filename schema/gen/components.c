@@ -161,9 +161,9 @@ static void emit_actions(Buffer *code, const ComponentSpec *component) {
   buffer_add_string(code, "  .actions = {(const Action[]){\n");
   array_each (action, &component->actions) {
     const char *name = snake_case(source->arena, action->name);
-    buffer_format(code, "    {.name = \"%s\", .description = %s, .run = call_do_%s", action->name,
-                  c_string(source->arena, source_string(source, action->json, "description")),
-                  name);
+    buffer_format(
+        code, "    {.name = \"%s\", .description = FOR_MAKERS(%s), .run = call_do_%s", action->name,
+        c_string(source->arena, source_string(source, action->json, "description")), name);
     buffer_format(code, ", .sends = %s",
                   c_strings(source->arena, source_strings(source, action->json, "sends")));
     buffer_format(code, ", .since = %s",
@@ -187,7 +187,7 @@ static void emit_fields(Buffer *code, const ComponentSpec *component, const char
 }
 
 static void emit_type(Buffer *code, const ComponentSpec *component) {
-  static const char *const strings[] = {"module", "summary", "main", "since"};
+  static const char *const strings[] = {"module", "main", "since"};
   static const char *const flags[][2] = {
       {"repeats", "repeats"},  {"system", "is_system"},        {"clickable", "is_clickable"},
       {"ground", "is_ground"}, {"remembers", "remembers"},     {"actsOnce", "acts_once"},
@@ -203,7 +203,10 @@ static void emit_type(Buffer *code, const ComponentSpec *component) {
                   c_string(arena, source_optional_string(source, root, strings[i])));
   for (size_t i = 0; i < COUNT_OF(flags); i++)
     if (source_flag(source, root, flags[i][0])) buffer_format(code, "  .%s = true,\n", flags[i][1]);
-  buffer_format(code, "  .works_with = %s,\n  .example_json = %s,\n  .start_order = %d,\n",
+  buffer_format(code, "  .summary = FOR_MAKERS(%s),\n",
+                c_string(arena, source_optional_string(source, root, "summary")));
+  buffer_format(code,
+                "  .works_with = %s,\n  .example_json = FOR_MAKERS(%s),\n  .start_order = %d,\n",
                 c_strings(arena, source_strings(source, root, "worksWith")),
                 c_json(arena, json_object_get(root, "example")),
                 (int)json_integer_value(json_object_get(root, "startOrder")));
@@ -211,7 +214,8 @@ static void emit_type(Buffer *code, const ComponentSpec *component) {
     buffer_format(code, "  .phase = PHASE_%s,\n  .update_all = call_update_all,\n",
                   upper_case(arena, component->phase));
   array_each (hook, &component->hooks)
-    buffer_format(code, "  .hooks.%1$s = call_%1$s,\n", hook->name);
+    buffer_format(code, "  .hooks.%1$s = %2$s(call_%1$s),\n", hook->name,
+                  strcmp(hook->name, "lint") == 0 ? "FOR_MAKERS" : "");
   emit_fields(code, component, "properties", &component->properties);
   emit_fields(code, component, "live", &component->live);
   emit_fields(code, component, "outputs", &component->outputs);

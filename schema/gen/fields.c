@@ -243,12 +243,14 @@ static void emit_member(Buffer *code, const char *member, const char *value) {
 }
 
 static void emit_attributes(Buffer *code, const Source *source, const json_t *json) {
-  static const char *const strings[] = {"description", "follows", "of",  "needs",       "group",
-                                        "outOf",       "since",   "tag", "mattersWhile"};
+  static const char *const strings[] = {"follows", "of",    "needs", "group",
+                                        "outOf",   "since", "tag",   "mattersWhile"};
   static const char *const lists[] = {"values", "formerly", "holes"};
   static const char *const flags[] = {"declares",   "hears",   "isFactor",     "isTeam",
                                       "isTileGrid", "reveals", "showsProgress"};
   Arena *arena = source->arena;
+  buffer_format(code, ", .description = FOR_MAKERS(%s)",
+                c_string(arena, source_optional_string(source, json, "description")));
   for (size_t i = 0; i < COUNT_OF(strings); i++)
     emit_member(code, snake_case(arena, strings[i]),
                 c_string(arena, source_optional_string(source, json, strings[i])));

@@ -52,7 +52,7 @@ else
     endforeach
   endforeach
 
-  wasm_options = [wasm_target, '-O2', '-flto', '-ffp-contract=off', '-fno-math-errno', '-DNDEBUG', '-w']
+  wasm_options = [wasm_target, '-flto', '-ffp-contract=off', '-fno-math-errno', '-DNDEBUG', '-w']
   foreach folder : [
     meson.current_source_dir() / 'libc',
     libraries / 'lua/src', libraries / 'jansson/src', libraries / 'utf8proc', libraries / 'chipmunk/include',
@@ -76,13 +76,19 @@ else
   ccache = find_program('ccache', required: false)
   player_objects = []
   foreach name, unit : units
+    # What runs as a game loads, and not in its frames, is compiled for size.
+    level = '-O2'
+    foreach cold : ['registry', 'jansson', 'lparser', 'lcode', 'llex', '/check/', '/edit/', '/format/', '/project/',
+                    '/export/', 'script_compile', 'recorded_test', 'lint', 'deck_', 'act_json', '/error.']
+      level = (name + '@0@'.format(unit[0])).contains(cold) ? '-Oz' : level
+    endforeach
     player_objects += custom_target(
       input: unit[0],
       output: name + '.o',
       depfile: name + '.d',
       depends: unit[1].length() != 0 ? [generated_components, generated_steps] : [],
       command: [
-        ccache.found() ? [ccache, clang] : clang, wasm_options, unit[1],
+        ccache.found() ? [ccache, clang] : clang, wasm_options, level, unit[1],
         '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
       ],
     )

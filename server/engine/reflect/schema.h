@@ -263,6 +263,11 @@ static inline bool field_is_looks(const ComponentType *type, const Field *field)
   return type->is_looks || field->kind == KIND_COLOR;
 }
 
+/* Around what only the makers of a game need, such as descriptions. The player leaves it out. */
+#ifndef FOR_MAKERS
+#define FOR_MAKERS(value) value
+#endif
+
 /* Whether users can see and add it. */
 static inline bool type_is_public(const ComponentType *type) {
   return type != &unknown_type && !type->is_system;

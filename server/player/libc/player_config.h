@@ -1,6 +1,7 @@
-/* Settings for the libraries inside the player. Every file of it is compiled with this first. */
+/* Settings for the player and its libraries. Every file of it is compiled with this first. */
 #pragma once
 
+#define FOR_MAKERS(value) 0 /* see engine/reflect/schema.h */
 #define XXH_INLINE_ALL
 #define HAVE_CONFIG_H 1 /* for Jansson */
 #define LUA_COMPAT_5_3  /* as Lua's own makefile, and so the server's library, has it */
