@@ -33,23 +33,23 @@ static bool will_exist(const Project *project, const Changeset *others, const ch
   return (others && changeset_find(others, path)) || folder_stamp(&project->folder, path).exists;
 }
 
+static void add_if_prefab(const Project *project, Content *files, const char *path,
+                          const Buffer *bytes) {
+  AssetKind kind;
+  if (!asset_identify(path, &kind, (char[PATH_SIZE]){0}) || kind != ASSET_PREFAB) return;
+  Asset *file = parse_copy(project->engine, path, bytes);
+  content_add(files, file);
+  asset_release(file);
+}
+
 /* The project's prefabs as they will be, with `own`, which may be NULL, among them. Of two with one
  * name, the later counts. */
 static Content *read_prefabs(Project *project, const Changeset *others, Asset *own) {
   Content *latest = content_create(), *prefabs = content_create();
   const Content *present = assets_prefabs(project->assets);
-  size_t written = others ? others->count : 0;
-  for (size_t i = 0; i < present->assets.count + written; i++) {
-    const Asset *old = i < present->assets.count ? present->assets.items[i] : NULL;
-    const FileChange *new = old ? NULL : &others->items[i - present->assets.count];
-    AssetKind kind = ASSET_PREFAB;
-    if (new && !(asset_identify(new->path, &kind, (char[PATH_SIZE]){0}) && kind == ASSET_PREFAB))
-      continue;
-    Asset *file = old ? parse_copy(project->engine, old->path, &old->bytes)
-                      : parse_copy(project->engine, new->path, &new->after.bytes);
-    content_add(latest, file);
-    asset_release(file);
-  }
+  array_each (old, &present->assets) add_if_prefab(project, latest, (*old)->path, &(*old)->bytes);
+  for (size_t i = 0; others && i < others->count; i++)
+    add_if_prefab(project, latest, others->items[i].path, &others->items[i].after.bytes);
   if (own) content_add(latest, own);
   asset_add_prefabs(project->engine, prefabs, latest->assets.items, latest->assets.count);
   content_release(latest);
