@@ -8,6 +8,7 @@
 #include "components/cards/holder.h"
 #include "components/core/health.h"
 #include "components/spatial/motion.h"
+#include "engine/check/checker.h"
 
 const char *card_title(const Game *game, const Card *card) {
   return card->title ? game_chars(game, card->title) : entity_name(game->world, card->base.entity);
@@ -207,4 +208,11 @@ bool card_get_is_resting(const Game *game, Entity self, const Card *card) {
     return false;
   if (carry_of_card(game, card)) return false;
   return !card_is_sliding(card) && !holder_needs_layout(holder);
+}
+
+void card_lint(const Game *game, Entity self, const Card *card, Checker *checker) {
+  checker_words(checker, checker_site_of(checker, &card->base, "title"), card_title(game, card),
+                "");
+  checker_words(checker, checker_site_of(checker, &card->base, "text"),
+                game_chars(game, card->text), "");
 }

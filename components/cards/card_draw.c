@@ -86,9 +86,26 @@ static void draw_badge(Face face, Vec2 corner, double number, Color fill, Color 
   draw_number(face, rect_expanded(box, -0.03 * face.scale), number, 0.31, ink);
 }
 
+/* How far to the right it can be seen along its top, where the next card of a row overlaps it. */
+static double uncovered_to(const Game *game, const Card *card) {
+  const World *world = game->world;
+  Entity self = card->base.entity, sibling = entity_next_sibling(world, self);
+  const Card *next = sibling.slot ? card_of(game, sibling) : NULL;
+  const Hand *hand = holder_of(game, card).hand;
+  if (!next || !game_shows(game, sibling) || (hand && hand_pointed(game, hand) == card))
+    return INFINITY;
+  Vec2 corner = vec2_scale(next->size, -0.5);
+  corner.x -= (next->cost ? 0.1 : 0.03) * card_scale(next->size); /* its badge juts out */
+  corner = affine_apply_inverse(entity_to_world(world, self),
+                                affine_apply(entity_to_world(world, sibling), corner));
+  return fabs(corner.y + card->size.y / 2) < 0.15 * card->size.y ? corner.x : INFINITY;
+}
+
 static void draw_title(const Game *game, Face face, const Card *card) {
   Rect box = band(face, 0.02, 0.155, 0.08);
   if (card->cost) box.min.x += 0.33 * face.scale;
+  double end = uncovered_to(game, card);
+  if (end > box.min.x + 0.3 * face.scale) box.max.x = fmin(box.max.x, end);
   draw_text(face.list, (DrawText){card_title(game, card), box, 0.19 * face.scale,
                                   color_ink_on(card->color), .is_bold = true});
 }

@@ -133,7 +133,7 @@ static void check_set(ScriptLint *lint, StepRef ref) {
            !field_convert(world->texts, reading.field, step->value, &(Value){0}, &error))
     lint_report(lint, ref, SEVERITY_ERROR, "bad_field", "value", NULL, "%s", error.message);
   else if (reading.field && step->value.kind == VALUE_TEXT && step->value.text &&
-           (reading.field->names == NAMES_IMAGE || reading.field->names == NAMES_SOUND))
+           NAME_IS_MEDIA(reading.field->names))
     checker_name(lint->checker, ref_site(&lint->graph, ref, "value"),
                  &(Reference){reading.field->names, .name = step->value.text,
                               .field = reading.field, .script = ref.node->script.name},
@@ -152,6 +152,20 @@ static void check_condition(ScriptLint *lint, StepRef ref) {
   if (field && (entity.slot || !question->entity) && !step_written(written, "scene") &&
       !reading_bind(world, entity, field, &(Reading){0}, &error))
     lint_report(lint, ref, SEVERITY_ERROR, "bad_condition", "condition", NULL, "%s", error.message);
+}
+
+static void check_words(ScriptLint *lint, StepRef ref, const char *key, Text words) {
+  if (!lint->checker->sink->can_draw) return; /* a step's site is slow to make */
+  checker_words(lint->checker, ref_site(&lint->graph, ref, key),
+                game_chars(lint->graph.game, words), "");
+}
+
+static void check_dialog(ScriptLint *lint, StepRef ref) {
+  const ShowDialogStep *step = ref_keys(ref, ShowDialogStep);
+  check_words(lint, ref, "speaker", step->speaker);
+  check_words(lint, ref, "text", step->text.shown);
+  each_interned (Choice, choice, lint->graph.game->texts, step->choices)
+    check_words(lint, ref, "choices", choice->speech.shown);
 }
 
 /* Finds a path back to where the search began, through steps that neither wait nor choose. */
@@ -197,6 +211,7 @@ static void lint_steps(ScriptLint *lint) {
     check_names_in_reading(lint, ref);
     switch (ref_step(ref)->type) {
     case STEP_DO: check_do(lint, ref); break;
+    case STEP_SHOW_DIALOG: check_dialog(lint, ref); break;
     case STEP_SET: check_set(lint, ref); break;
     case STEP_CHECK: check_condition(lint, ref); break;
     case STEP_RUN_SCRIPT:

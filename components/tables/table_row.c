@@ -171,7 +171,7 @@ void row_plan_check_media(const RowPlan *plan, int row, Map *reported, Check *ch
     const Binding *binding = &plan->bindings[i];
     NameKind kind = binding->field->names;
     const char *cell = table_cell(plan->table, row, binding->column);
-    if ((kind != NAMES_IMAGE && kind != NAMES_SOUND) || !*cell) continue;
+    if (!NAME_IS_MEDIA(kind) || !*cell) continue;
     Text name = text_of(check->world->texts, cell);
     Error error;
     if (map_get(reported, name) || content_find_media(check->content, kind, cell, &error)) continue;

@@ -5,6 +5,7 @@
 #include "components/turns/turns.h"
 #include "components/ui/button.h"
 #include "components/ui/focus.h"
+#include "engine/check/checker.h"
 #include "engine/draw/draw.h"
 #include "engine/game/controls.h"
 
@@ -135,6 +136,15 @@ Rect button_area(const Game *game, Entity self, const Button *button) {
   return rect_around(vec2(0, 0), button->size);
 }
 
+static const char *words_on(const Game *game, Entity self, const Button *button) {
+  return button->label ? game_chars(game, button->label) : entity_name(game->world, self);
+}
+
+void button_lint(const Game *game, Entity self, const Button *button, Checker *checker) {
+  checker_words(checker, checker_site_of(checker, &button->base, "label"),
+                words_on(game, self, button), game_chars(game, button->font));
+}
+
 /* Light on dark, so that it shows over anything. */
 static void draw_focus(DrawList *list, Rect box, double corner) {
   if (!draw_seen_box(list, &(Rect){0})) return; /* the view must not follow the focus */
@@ -150,17 +160,17 @@ void button_draw(const Game *game, Entity self, const Button *button, DrawList *
   Vec2 size = rect_size(box);
   double corner = size.y * 0.22;
   bool is_ready = !why_not_press(game, self, button, draw_viewer(list));
-  Color face = is_ready ? button->color : color_mix(button->color, 0x3A3F4BFF, 0.75);
+  Color face = is_ready ? button->color : color_mix(button->color, 0x3A3F4BFF, 0.85);
   draw_box(list, rect_around(vec2(0, size.y * 0.08), size), corner,
            (Paint){.fill = color_mix(face, COLOR_BLACK, 0.45)});
   draw_box(list, box, corner, (Paint){.fill = face});
   if (has_focus(game, button, draw_viewer(list))) draw_focus(list, box, corner);
   draw_text(list, (DrawText){
-                      .chars = button->label ? game_chars(game, button->label)
-                                             : entity_name(game->world, self),
+                      .chars = words_on(game, self, button),
                       .box = rect_around(vec2(0, 0), vec2_scale(size, 0.88)),
                       .size = size.y * 0.45,
-                      .color = color_faded(color_ink_on(face), is_ready ? 1 : 0.5),
-                      .is_bold = true,
+                      .color = color_faded(color_ink_on(face), is_ready ? 1 : 0.8),
+                      .is_bold = !button->font,
+                      .font = game_chars(game, button->font),
                   });
 }

@@ -2,6 +2,7 @@
 #include "generated/label.h"
 
 #include "components/core/format.h"
+#include "engine/check/checker.h"
 #include "engine/draw/draw.h"
 
 static void print_output(const Game *game, Entity self, const Label *label, Buffer *words) {
@@ -33,6 +34,47 @@ Text label_get_shown(const Game *game, Entity self, const Label *label) {
   return shown;
 }
 
+void label_lint(const Game *game, Entity self, const Label *label, Checker *checker) {
+  checker_words(checker, checker_site_of(checker, &label->base, "value"),
+                game_chars(game, label->value), game_chars(game, label->font));
+}
+
+/* The box of the nearest Button, Card or Panel at or above it, in its own coordinates. */
+static bool find_frame(const Game *game, Entity self, Rect *frame) {
+  const World *world = game->world;
+  Affine to_entity = AFFINE_IDENTITY;
+  for (Entity entity = self; entity.slot; entity = entity_parent(world, entity)) {
+    const Button *button = button_of(game, entity);
+    const Card *card = card_of(game, entity);
+    const Panel *panel = panel_of(game, entity);
+    if (button || card || panel) {
+      Rect box = rect_around(vec2(0, 0), button ? button->size : card ? card->size : panel->size);
+      *frame = affine_inverse_bounds(to_entity, box);
+      return true;
+    }
+    if (screen_of(game, entity)) break;
+    const Node *node = entity_node(world, entity);
+    to_entity = affine_combine(
+        affine_make(entity_position(world, entity), node->rotation, node->scale), to_entity);
+  }
+  return false;
+}
+
+/* How large it may get, from where it stands, and stay inside its frame. Words that stand outside
+ * that, or on its edge, were put there on purpose and have no limit. */
+static Vec2 room_in_frame(const Game *game, Entity self, LabelAlign align) {
+  Rect frame;
+  if (!find_frame(game, self, &frame)) return vec2(0, 0);
+  double margin = 0.05 * fmin(rect_size(frame).x, rect_size(frame).y);
+  double left = -frame.min.x - margin, right = frame.max.x - margin;
+  double width = align == LABEL_ALIGN_LEFT    ? right
+                 : align == LABEL_ALIGN_RIGHT ? left
+                                              : 2 * fmin(left, right);
+  double height = 2 * fmin(-frame.min.y, frame.max.y) - margin;
+  bool is_inside = fmin(left, right) >= -margin && fmin(width, height) > 2 * margin;
+  return is_inside ? vec2(width, height) : vec2(0, 0);
+}
+
 void label_draw(const Game *game, Entity self, const Label *label, DrawList *list) {
   static const struct {
     Align align;
@@ -54,5 +96,7 @@ void label_draw(const Game *game, Entity self, const Label *label, DrawList *lis
                       .outline = label->outline,
                       .across = sides[label->align].align,
                       .is_bold = label->bold,
+                      .font = game_chars(game, label->font),
+                      .room = room_in_frame(game, self, label->align),
                   });
 }

@@ -6,10 +6,12 @@
 
 #include "base/embedded.h"
 #include "engine/check/checker.h"
+#include "engine/format/text_file.h"
 #include "export/archive.h"
 #include "export/bundle.h"
 #include "export/page.h"
 #include "project/files/media_file.h"
+#include "project/files/sound_text.h"
 #include "project/reach.h"
 #include "run/run.h"
 
@@ -107,13 +109,25 @@ static bool check_start(const Export *export, Content *reached, json_t *warnings
 
 /* Packing. The game is gzipped: a JSON object, a NUL, and the pictures and sounds end to end. */
 
+/* A sound that is written as text goes in as that, and the page's engine makes its samples. */
+static const char *add_media(const Export *export, const Asset *asset, Buffer *media,
+                             Error *error) {
+  if (!path_ends_with(asset->name, SOUND_TEXT_ENDING))
+    return media_file_for_browser(export->content, asset, media, error);
+  Buffer text = buffer_copy(&asset->bytes);
+  bool ok = text_file_decode(asset->name, &text, error);
+  buffer_add(media, text.bytes, text.length);
+  buffer_free(&text);
+  return ok ? "application/x-sound+json" : NULL;
+}
+
 static bool write_media(JsonWriter *writer, const Export *export, const Content *reached,
                         Buffer *media, Error *error) {
   write_object(writer, "media");
   array_each (asset, &reached->assets) {
     if ((*asset)->kind != ASSET_MEDIA) continue;
     size_t offset = media->length;
-    const char *type = media_file_for_browser(export->content, *asset, media, error);
+    const char *type = add_media(export, *asset, media, error);
     if (!type) return false;
     if (media->length > EXPORT_MEDIA_LIMIT)
       return error_set(error, ERROR_LIMIT,

@@ -6,8 +6,9 @@
 
 #include "base/error.h"
 
-/* The files of those libraries. Pango's depends on Cairo and GObject, so their functions are found
- * through it too. */
+/* The files of those libraries. Pango's depends on Cairo, Fontconfig, HarfBuzz and GObject, so
+ * their functions are found through it too. */
+#define LIBRARY_FREETYPE "libfreetype.so.6"
 #define LIBRARY_PANGOCAIRO "libpangocairo-1.0.so.0"
 #define LIBRARY_RSVG "librsvg-2.so.2"
 #define LIBRARY_SNDFILE "libsndfile.so.1"

@@ -35,6 +35,7 @@ else
   # The linker leaves out what the player never calls, such as the readers of users' formats.
   player_sources = base_sources + engine_sources + component_sources + playing_sources + files(
     'libc/stand_ins.c', 'player.c', '../export/bundle.c', '../project/asset_file.c',
+    '../project/files/sound_text.c', '../project/files/synth.c',
     '../project/prefab_set.c', '../project/scene_asset.c', '../render/list_json.c',
   )
 

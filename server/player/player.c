@@ -5,6 +5,7 @@
 #include "components/registry.h"
 #include "engine/game/controls.h"
 #include "export/bundle.h"
+#include "project/files/sound_text.h"
 #include "render/list_json.h"
 #include "run/goals.h"
 #include "run/playtest/recorded_test.h"
@@ -23,7 +24,7 @@ typedef struct {
   Engine *engine;
   Content *content;
   Run *run;
-  Buffer request, text;
+  Buffer request, text, attachment;
   JsonWriter reply;
   Error error;
 } Player;
@@ -225,6 +226,22 @@ static bool find_media(Player *player, const json_t *request) {
   return asset;
 }
 
+/* {text}: the WAV file of a sound that is written as JSON. The reply says where it lies in memory.
+ */
+static bool make_sound(Player *player, const json_t *request) {
+  Buffer text = {0};
+  buffer_add_string(&text, json_string_value(json_object_get(request, "text")));
+  Score score;
+  bool ok = sound_text_parse("sound", &text, &score, &player->error);
+  player->attachment.length = 0;
+  if (ok) synth_write_wav(&player->attachment, &score);
+  write_number(&player->reply, "bytesAt", (double)(uintptr_t)player->attachment.bytes);
+  write_number(&player->reply, "byteCount", (double)player->attachment.length);
+  array_free(&score.tones);
+  buffer_free(&text);
+  return ok;
+}
+
 static const struct {
   const char *name;
   bool (*answer)(Player *player, const json_t *request);
@@ -239,6 +256,7 @@ static const struct {
     {"read", read_values},
     {"test", record_test},
     {"findMedia", find_media},
+    {"makeSound", make_sound},
     {"controls", list_controls},
 };
 

@@ -22,6 +22,7 @@ project_sources = files(
   'rename/renamer.c',
   'files/aseprite_file.c',
   'files/folder.c',
+  'files/font_file.c',
   'files/mapped_files.c',
   'files/media_file.c',
   'files/pack.c',
@@ -84,7 +85,8 @@ project_needs = [
   dependency('libexif'),
   dependency('libzstd'),
   dependency('minizip'),
-  # Only the header: sound_file.c loads the library when it is first needed.
+  # Only the headers: font_file.c and sound_file.c load the libraries when they are first needed.
+  dependency('freetype2', include_type: 'system').partial_dependency(compile_args: true),
   dependency('sndfile', version: '>=1.1').partial_dependency(compile_args: true),
   dependency('sqlite3'),
   lua,

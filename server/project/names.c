@@ -1,6 +1,6 @@
 #include "project/names.h"
 
-#include "project/files/sound_file.h"
+#include "project/files/media_file.h"
 
 #include "engine/game/component_api.h"
 #include "engine/reflect/language.h"
@@ -125,8 +125,7 @@ static void list_members(NameList *list) {
 static void list_asset(NameList *list, const Asset *asset) {
   AssetKind kind;
   if (name_kind_is_asset(list->kind, &kind) && asset->kind == kind &&
-      (kind != ASSET_MEDIA ||
-       (sound_file_type(asset->name) != NULL) == (list->kind == NAMES_SOUND)))
+      (kind != ASSET_MEDIA || media_file_kind(asset->name) == list->kind))
     offer(list, asset->name);
   array_each (sheet, &asset->sheets) list_asset(list, *sheet);
   if (list->kind == NAMES_SCRIPT)

@@ -2,7 +2,9 @@
  * 6 MB to the start of every server, and most calls paint nothing. */
 #pragma once
 
+#include <hb-ot.h>
 #include <pango/pangocairo.h>
+#include <pango/pangofc-fontmap.h>
 
 #include "os/shared_library.h"
 
@@ -27,9 +29,16 @@
   X(cairo_pattern_set_extend) X(cairo_pattern_set_filter)                                          \
   X(cairo_surface_destroy) X(cairo_surface_flush) X(cairo_surface_mark_dirty)                      \
   X(cairo_surface_write_to_png_stream)                                                             \
+  X(FcConfigAppFontAddFile) X(FcConfigDestroy) X(FcConfigGetFonts) X(FcInitLoadConfigAndFonts)     \
+  X(FcPatternAddInteger) X(FcPatternAddString) X(FcPatternDel)                                     \
+  X(pango_cairo_font_map_new) X(pango_fc_font_map_set_config)                                      \
   X(g_object_unref)                                                                                \
   X(pango_cairo_context_set_font_options) X(pango_cairo_font_map_get_default)                      \
-  X(pango_cairo_layout_line_path) X(pango_cairo_show_layout_line)                                  \
+  X(pango_cairo_glyph_string_path) X(pango_cairo_show_glyph_string)                                \
+  X(pango_attr_insert_hyphens_new) X(pango_attr_list_insert) X(pango_attr_list_new)                \
+  X(pango_attr_list_unref) X(pango_layout_set_attributes)                                          \
+  X(pango_font_get_hb_font) X(pango_glyph_string_get_width)                                        \
+  X(hb_font_get_face) X(hb_ot_color_has_layers) X(hb_ot_color_has_png)                             \
   X(pango_context_set_round_glyph_positions) X(pango_font_map_create_context)                      \
   X(pango_font_description_free) X(pango_font_description_from_string)                             \
   X(pango_layout_get_lines_readonly) X(pango_layout_get_line_count)                                \
@@ -37,7 +46,7 @@
   X(pango_layout_set_text) X(pango_layout_set_width) X(pango_layout_set_wrap)
 /* clang-format on */
 
-typedef struct {
+typedef struct Graphics {
   GRAPHICS_FUNCTIONS(LIBRARY_MEMBER)
 } Graphics;
 

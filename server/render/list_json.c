@@ -64,6 +64,8 @@ static void write_text(JsonWriter *writer, const DrawText *text) {
   if (text->across) write_string(writer, "across", aligns[text->across]);
   if (text->down) write_string(writer, "down", aligns[text->down]);
   write_flag(writer, "bold", text->is_bold);
+  if (text->font) write_string(writer, "font", text->font);
+  if (text->room.x > 0) write_pair(writer, "room", text_item_room(text));
 }
 
 static void write_image(JsonWriter *writer, const char *image, Color transparent, json_t *used) {
@@ -184,8 +186,9 @@ static void write_hash(JsonWriter *writer, const char *key, const Content *conte
   write_string(writer, key, asset ? hash : NULL);
 }
 
-static void write_hashes(JsonWriter *writer, json_t *used, const Content *content) {
-  write_object(writer, "pictures");
+static void write_hashes(JsonWriter *writer, const char *key, json_t *used,
+                         const Content *content) {
+  write_object(writer, key);
   for (void *entry = json_object_iter(used); entry; entry = json_object_iter_next(used, entry))
     write_hash(writer, json_object_iter_key(entry), content, json_object_iter_key(entry));
   write_object_end(writer);
@@ -219,6 +222,11 @@ void list_json_write(JsonWriter *writer, const DrawList *list, const Content *co
   write_array(writer, "entities");
   array_each (drawn, &list->entities) write_entity(writer, drawn);
   write_array_end(writer);
-  write_hashes(writer, used, content);
+  write_hashes(writer, "pictures", used, content);
+  json_object_clear(used);
+  array_each (item, &list->items)
+    if (item->kind == ITEM_TEXT && item->text.font)
+      json_object_set_nocheck(used, item->text.font, json_null());
+  if (json_object_size(used)) write_hashes(writer, "fonts", used, content);
   json_decref(used);
 }

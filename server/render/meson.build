@@ -8,6 +8,7 @@ render_sources = files(
   'picture_cache.c',
   'picture_preview.c',
   'svg_painter.c',
+  'typefaces.c',
 )
 render_needs = [project]
 

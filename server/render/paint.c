@@ -193,7 +193,6 @@ bool paint_png(Painting *painting, Buffer *png, Error *error) {
   cairo_status_t status = g.cairo_status(painter.cairo);
   if (!status && !is_cancelled)
     status = g.cairo_surface_write_to_png_stream(surface, append_png, png);
-  paint_text_free(&painter);
   g.cairo_destroy(painter.cairo);
   g.cairo_surface_destroy(surface);
   if (is_cancelled) return error_set(error, ERROR_REFUSED, "The picture was cancelled.");

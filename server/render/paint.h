@@ -4,6 +4,7 @@
 
 #include "engine/draw/view.h"
 #include "render/picture_cache.h"
+#include "render/typefaces.h"
 
 enum { MAX_PAINTED_PIXELS = 64000000 };
 
@@ -19,6 +20,8 @@ typedef struct {
   Pane *panes;
   size_t pane_count;
   PictureCache pictures; /* afterwards it knows which pictures had a problem */
+  Typefaces typefaces;   /* and this which fonts */
+  Lacking lacking;
   const atomic_bool *cancelled;
 } Painting;
 

@@ -2,33 +2,10 @@
  * size and scaled, so a text breaks at the same words at any zoom. */
 #include "render/painter.h"
 
-enum { EM = 100, MAX_SHRINKS = 48 };
+enum { EM = TYPEFACE_EM, MAX_SHRINKS = 48 };
 static const double LINE_HEIGHT = 1.2 * EM, BASELINE = 0.95 * EM, OUTLINE = 0.22 * EM;
 static const double SHRINK = 0.92;     /* for each try */
 static const double BREAK_WORDS = 0.5; /* a long word is broken only once it has shrunk this far */
-
-static void prepare(Painter *painter) {
-  const Graphics *g = painter->g;
-  PangoContext *context = g->pango_font_map_create_context(g->pango_cairo_font_map_get_default());
-  cairo_font_options_t *options = g->cairo_font_options_create();
-  g->cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
-  g->cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
-  g->cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
-  g->pango_cairo_context_set_font_options(context, options);
-  g->cairo_font_options_destroy(options);
-  g->pango_context_set_round_glyph_positions(context, false);
-  painter->layout = g->pango_layout_new(context);
-  g->g_object_unref(context);
-  painter->fonts[0] = g->pango_font_description_from_string("DejaVu Sans,sans-serif 100px");
-  painter->fonts[1] = g->pango_font_description_from_string("DejaVu Sans,sans-serif Bold 100px");
-}
-
-void paint_text_free(Painter *painter) {
-  if (!painter->layout) return;
-  painter->g->g_object_unref(painter->layout);
-  for (size_t i = 0; i < COUNT_OF(painter->fonts); i++)
-    painter->g->pango_font_description_free(painter->fonts[i]);
-}
 
 static double line_width(const Painter *painter, PangoLayoutLine *line) {
   PangoRectangle extents;
@@ -48,7 +25,7 @@ static Vec2 layout_size(const Painter *painter) {
 /* Breaks the lines for the largest size that fits, and returns the units in one of the layout's. */
 static double fit(Painter *painter, const DrawText *text) {
   const Graphics *g = painter->g;
-  Vec2 room = rect_size(text->box);
+  Vec2 room = text_item_room(text);
   double fraction = 1;
   for (int shrinks = 0;; shrinks++) {
     double unit = text->size * fraction / EM;
@@ -67,53 +44,72 @@ static double aligned(double min, double max, double length, Align align) {
   return align == ALIGN_START ? min : align == ALIGN_END ? max - length : (min + max - length) / 2;
 }
 
-static void trace_lines(Painter *painter, const DrawText *text, double unit,
-                        void (*trace)(cairo_t *, PangoLayoutLine *)) {
-  const Graphics *g = painter->g;
-  Vec2 room = vec2_scale(rect_size(text->box), 1 / unit);
-  double height = g->pango_layout_get_line_count(painter->layout) * LINE_HEIGHT;
-  double y = aligned(0, room.y, height, text->down) + BASELINE;
-  for (GSList *line = g->pango_layout_get_lines_readonly(painter->layout); line;
-       line = line->next) {
-    double x = aligned(0, room.x, line_width(painter, line->data), text->across);
-    g->cairo_move_to(painter->cairo, x, y);
-    trace(painter->cairo, line->data);
-    y += LINE_HEIGHT;
-  }
+static bool is_in_color(const Graphics *g, PangoFont *font) {
+  hb_font_t *shaper = font ? g->pango_font_get_hb_font(font) : NULL;
+  hb_face_t *face = shaper ? g->hb_font_get_face(shaper) : NULL;
+  return face && (g->hb_ot_color_has_png(face) || g->hb_ot_color_has_layers(face));
 }
 
-/* Anything from U+2300 to U+2BFF, or beyond U+FFFF. */
-static bool has_symbols(const char *chars) {
-  for (const unsigned char *at = (const unsigned char *)chars; *at; at++)
-    if (*at >= 0xF0 || (*at == 0xE2 && at[1] >= 0x8C && at[1] <= 0xAF)) return true;
-  return false;
+/* Letters are traced into the path, which keeps their spacing at small sizes, where Cairo would
+ * round glyphs to whole pixels. Emoji have colours and no outline, so they are shown. This does
+ * one or the other, and returns whether there are emoji. */
+static bool trace_runs(Painter *painter, const DrawText *text, double unit, bool shows_emoji) {
+  const Graphics *g = painter->g;
+  Vec2 box = vec2_scale(rect_size(text->box), 1 / unit);
+  double height = g->pango_layout_get_line_count(painter->layout) * LINE_HEIGHT;
+  double y = aligned(0, box.y, height, text->down) + BASELINE;
+  bool has_emoji = false;
+  for (GSList *lines = g->pango_layout_get_lines_readonly(painter->layout); lines;
+       lines = lines->next) {
+    PangoLayoutLine *line = lines->data;
+    double x = aligned(0, box.x, line_width(painter, line), text->across);
+    for (GSList *runs = line->runs; runs; runs = runs->next) {
+      PangoGlyphItem *run = runs->data;
+      PangoFont *font = run->item->analysis.font;
+      bool is_emoji = is_in_color(g, font);
+      has_emoji |= is_emoji;
+      g->cairo_move_to(painter->cairo, x, y);
+      if (font && is_emoji == shows_emoji)
+        (is_emoji ? g->pango_cairo_show_glyph_string
+                  : g->pango_cairo_glyph_string_path)(painter->cairo, font, run->glyphs);
+      x += (double)g->pango_glyph_string_get_width(run->glyphs) / PANGO_SCALE;
+    }
+    y += LINE_HEIGHT;
+  }
+  return has_emoji;
+}
+
+/* Cairo does not give them the alpha of the source, so faint ones go through a group. */
+static void paint_emoji(Painter *painter, const DrawText *text, double unit) {
+  const Graphics *g = painter->g;
+  bool is_faint = (text->color & 0xFF) != 0xFF;
+  if (is_faint) g->cairo_push_group(painter->cairo);
+  painter_set_color(painter, text->color | 0xFF);
+  trace_runs(painter, text, unit, true);
+  g->cairo_new_path(painter->cairo);
+  if (!is_faint) return;
+  g->cairo_pop_group_to_source(painter->cairo);
+  g->cairo_paint_with_alpha(painter->cairo, (text->color & 0xFF) / 255.0);
 }
 
 void paint_text(Painter *painter, const DrawText *text) {
   const Graphics *g = painter->g;
   double em = text->size * painter->scale;
   if (em < 1 || em > 20000) return;
-  if (!painter->layout) prepare(painter);
-  g->pango_layout_set_font_description(painter->layout, painter->fonts[text->is_bold]);
-  g->pango_layout_set_text(painter->layout, text->chars, -1);
+  Painting *painting = painter->painting;
+  painter->layout = typefaces_set(&painting->typefaces, text->chars, text->font, text->is_bold);
   double unit = fit(painter, text);
+  typefaces_find_lacking(&painting->typefaces, painter->layout, &painting->lacking);
   Affine from_layout = {{unit, 0}, {0, unit}, text->box.min};
   if (!painter_set_matrix(painter, affine_combine(painter->to_pixels, from_layout))) return;
 
-  trace_lines(painter, text, unit, g->pango_cairo_layout_line_path);
+  bool has_emoji = trace_runs(painter, text, unit, false);
   if (text->outline & 0xFF) {
     painter_set_color(painter, text->outline);
     g->cairo_set_line_width(painter->cairo, OUTLINE);
     g->cairo_stroke_preserve(painter->cairo);
   }
   painter_set_color(painter, text->color);
-  /* Outlines keep their spacing at small sizes, where Cairo rounds glyphs to whole pixels. But a
-   * coloured emoji has none. */
-  if (!has_symbols(text->chars)) {
-    g->cairo_fill(painter->cairo);
-    return;
-  }
-  g->cairo_new_path(painter->cairo);
-  trace_lines(painter, text, unit, g->pango_cairo_show_layout_line);
-  g->cairo_new_path(painter->cairo);
+  g->cairo_fill(painter->cairo);
+  if (has_emoji) paint_emoji(painter, text, unit);
 }

@@ -12,8 +12,7 @@ typedef struct {
   double scale;     /* its pixels to a unit, on average */
   double stretch;   /* of its list */
 
-  PangoLayout *layout; /* these are made for the first text */
-  PangoFontDescription *fonts[2];
+  PangoLayout *layout; /* of the text being painted */
 } Painter;
 
 void painter_set_color(Painter *painter, Color color);
@@ -26,6 +25,5 @@ static inline bool painter_is_cancelled(const Painter *painter) {
 }
 
 void paint_text(Painter *painter, const DrawText *text);
-void paint_text_free(Painter *painter);
 void paint_picture(Painter *painter, const DrawPicture *drawn);
 void paint_tiles(Painter *painter, const ItemTiles *tiles);

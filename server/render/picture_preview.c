@@ -52,6 +52,7 @@ bool picture_preview(const Content *content, const char *name, Buffer *png, Erro
   }
   if (picture->problem) error_fill(problem, ERROR_INVALID_ARGUMENT, "%s", picture->problem);
   picture_cache_free(&painting.pictures);
+  typefaces_free(&painting.typefaces);
   view_free(&pane.list);
   return ok;
 }

@@ -40,6 +40,7 @@ const vocabulary = {
   scene: ['Main', 'Other'],
   script: ['first', 'second', 'third'],
   sound: [''],
+  font: [''],
   table: ['Things'],
   team: ['Player', 'Enemy', 'Player', 'Enemy', 'Wild'],
   variable: ['count'],

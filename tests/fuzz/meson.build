@@ -2,6 +2,7 @@
 # in inputs/NAME. Without libFuzzer a target is a test, which replays them.
 fuzz_targets = {
   'arguments': cli,
+  'font': project,
   'framing': cli,
   'picture': project,
   'ldtk': [components, project],

@@ -14,6 +14,7 @@ async function paintInPage({view, files}) {
   const media = await new Promise((resolve) => {
     const loading = new Media(read, () => --left || resolve(loading));
     loading.load(view.pictures);
+    loading.loadFonts(view.fonts);
     if (!left) resolve(loading);
   });
   const {width, height, area, stretch} = view;
@@ -31,7 +32,7 @@ async function paintInPage({view, files}) {
 export async function comparePainters(page, server, run, name, tolerance) {
   const view = await server.resource(`diorama://draw/run/${run}?width=${WIDTH}&height=${HEIGHT}`);
   const files = {};
-  for (const file of Object.keys(view.pictures).filter((file) => view.pictures[file]))
+  for (const [file] of Object.entries({...view.pictures, ...view.fonts}).filter(([, hash]) => hash))
     files[file] = (await server.request('resources/read', {uri: `diorama://media/${file}`})).result.contents[0];
   const pngs = {
     cairo: imageOf(await server.result('screenshot', {run, width: WIDTH, height: HEIGHT})),

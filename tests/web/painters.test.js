@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import {after, before, test} from 'node:test';
 import {makeSheet, packed} from '../project/aseprite_files.js';
+import {blockFont} from '../support/fonts.js';
 import {startServer} from '../support/harness.js';
 import {listening} from '../support/network.js';
 import {palette} from '../support/pictures.js';
@@ -9,6 +10,7 @@ import {Inspector, launchBrowser} from './browser.js';
 import {comparePainters} from './painters.js';
 
 const files = {
+  'Assets/blocks.ttf': blockFont('AB'),
   'Assets/packed.png': packed,
   'Assets/packed.json': makeSheet([]),
   'Assets/gem.svg': `<svg viewBox="0 0 8 4"><linearGradient id="a"><stop stop-color="#F80"/><stop offset="1" stop-color="#08F"/></linearGradient>
@@ -24,6 +26,12 @@ const zigzag = [[-6, 3], [-2, -3], [1, 2], [6, -2]];
 
 /** Edges that are smoothed differ a little, since each painter has its own way. */
 const SMOOTH = {tolerance: 64, share: 0.005};
+
+const text = (value, values) => ({type: 'Text', value, size: 1.5, ...values});
+const LONG = 'The quick brown fox jumps over the lazy dog, and runs far away';
+
+/** Letters are nearly all edge. */
+const LETTERS = {tolerance: 128, share: 0.02};
 
 /**
  * The entities in front of a camera that sees 16 by 9 units about (0, 0), 20 pixels each. Then,
@@ -44,6 +52,13 @@ const scenes = {
   turned_svg: [[one(hero({image: 'gem.svg'}), {rotation: 30})], SMOOTH],
   vast_svg: [[one(hero({image: 'gem.svg', size: [800, 400], offset: [200, 180]}))], SMOOTH],
   svg_tiles: [[one({type: 'Tilemap', image: 'gem.svg', columns: 2, tiles: ['12d'], legend: ['d tile=2 flip=d'], tileSize: 2.33})], SMOOTH],
+  font: [[one(text('ABAg\nxB', {font: 'blocks.ttf', size: 2.5, outline: '#C04000'}))], LETTERS],
+  bold_font: [[one(text('AxB', {font: 'blocks.ttf', size: 3, bold: true}))], {tolerance: 128, share: 0.08}], // each thickens letters in its own way
+  emoji: [[one(text('😀⚡❤️🇫🇷\n👍🏽☺♥x', {size: 2.5, outline: '#FF0'}))], LETTERS],
+  faint_emoji: [[one(text('😀a', {size: 5, color: '#FFFFFF60'}))], {tolerance: 40, share: 0.03}],
+  text_in_a_panel: [[one({type: 'Panel', open: true, size: [12, 7]}, {children: [{position: [-4, -1], components: [text(LONG, {align: 'Left'})]}]})], {tolerance: 128, share: 0.005}],
+  text_on_a_card: [[one([{type: 'Card', size: [6, 8], cost: 3, color: '#202020', title: 'Antidisestablishmentarian Archmage', text: LONG}])], {tolerance: 128, share: 0.005}],
+  buttons: [[one({type: 'Button', label: LONG, size: [12, 3], byKeys: true}, {position: [0, -2]}), one({type: 'Button', label: 'Off', size: [12, 3], interactable: false}, {position: [0, 2]})], {tolerance: 128, share: 0.005}],
   rectangle: [[one(shape('Rectangle', {cornerRadius: 1}), {rotation: 20})], SMOOTH],
   circle: [[one(shape('Circle'))], SMOOTH],
   polygon: [[one(shape('Polygon', {points: zigzag, cornerRadius: 0.3}))], SMOOTH],

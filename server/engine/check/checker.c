@@ -147,6 +147,14 @@ static void check_slot(Checker *checker, const char *key, Text script) {
                  &(Reference){NAMES_SCRIPT, .name = script}, WORLD_ROOT);
 }
 
+void checker_words(Checker *checker, ProblemSite site, const char *words, const char *font) {
+  ProblemSink *sink = checker->sink;
+  Error error;
+  if (sink->can_draw && !sink->can_draw(sink, words, font, &error))
+    checker_report(checker, (Problem){SEVERITY_WARNING, "missing_character", .site = site}, "%s",
+                   error.message);
+}
+
 static void run_lint_hooks(Checker *checker, Entity entity) {
   each_component (component, checker->world, entity) {
     const Hooks *hooks = &component_type(checker->world, component)->hooks;

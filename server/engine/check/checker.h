@@ -43,6 +43,8 @@ typedef struct ProblemSink {
   bool (*lists_next)(struct ProblemSink *sink);
   void (*add)(struct ProblemSink *sink, const Problem *problem, const char *sentence);
   bool skips_decoding; /* pictures and sounds are looked for, and not decoded */
+  /* Whether there is a glyph for each character. NULL where fonts are not looked at. */
+  bool (*can_draw)(struct ProblemSink *sink, const char *words, const char *font, Error *error);
 } ProblemSink;
 
 /* A text in a Lua script. */
@@ -131,6 +133,9 @@ ProblemSite checker_site_of(const Checker *checker, const Component *component,
 
 /* Whether a name finds what its kind says, as seen from `from`. Reports it if not. */
 bool checker_name(Checker *checker, ProblemSite site, const Reference *reference, Entity from);
+
+/* Reports characters that neither that font, which may be empty, nor any other has. */
+void checker_words(Checker *checker, ProblemSite site, const char *words, const char *font);
 
 /* Whether one of the entities has the action, and takes the value. Reports it if not. */
 bool checker_action(Checker *checker, ProblemSite site, const Reference *action, Value with,

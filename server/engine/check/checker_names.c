@@ -13,6 +13,7 @@ bool name_kind_is_asset(NameKind kind, AssetKind *asset) {
   case NAMES_TABLE: *asset = ASSET_TABLE; return true;
   case NAMES_LUA: *asset = ASSET_LUA; return true;
   case NAMES_IMAGE:
+  case NAMES_FONT:
   case NAMES_SOUND: *asset = ASSET_MEDIA; return true;
   default: return false;
   }
@@ -126,6 +127,7 @@ static const struct {
     [NAMES_TABLE] = {find_asset, SEVERITY_ERROR, "table_not_found"},
     [NAMES_LUA] = {find_asset, SEVERITY_ERROR, "script_not_found"},
     [NAMES_IMAGE] = {find_asset, SEVERITY_ERROR, "asset_not_found"},
+    [NAMES_FONT] = {find_asset, SEVERITY_ERROR, "asset_not_found"},
     [NAMES_SOUND] = {find_asset, SEVERITY_ERROR, "asset_not_found"},
 };
 
@@ -191,7 +193,7 @@ static bool check_entity(Checker *checker, ProblemSite site, const Reference *re
   return true;
 }
 
-/* A script that exists must also compile, and a picture or sound must decode. */
+/* A script that exists must also compile, and a picture, sound or font must decode. */
 static bool check_loads(Checker *checker, ProblemSite site, const Reference *file) {
   const char *name = world_chars(checker->world, file->name);
   Problem problem = {SEVERITY_ERROR, "script_error", .site = site};
@@ -200,7 +202,7 @@ static bool check_loads(Checker *checker, ProblemSite site, const Reference *fil
     Game *game = checker->game;
     if (!game || world_language(game->world)->load(game, name, &(Actions){0}, &error)) return true;
   } else {
-    if ((file->kind != NAMES_IMAGE && file->kind != NAMES_SOUND) || checker->sink->skips_decoding ||
+    if (!NAME_IS_MEDIA(file->kind) || checker->sink->skips_decoding ||
         content_find_media(checker->open_files(checker, ASSET_MEDIA), file->kind, name, &error))
       return true;
     problem.code = "asset_not_found";

@@ -100,6 +100,7 @@ void draw_text(DrawList *list, DrawText text) {
   size_t length = strnlen(text.chars, LONGEST);
   while (length && (text.chars[length] & 0xC0) == 0x80) length--;
   text.chars = arena_copy(&list->arena, text.chars, length);
+  text.font = text.font && *text.font ? arena_string(&list->arena, text.font) : NULL;
   text.box = normalized(text.box);
   add_item(list, ITEM_TEXT)->text = text;
 }
@@ -264,9 +265,17 @@ void draw_light(DrawList *list, Vec2 centre, double radius, Color color) {
 
 /* Bounds. */
 
+/* The lesser of two limits, where 0 is none. */
+static double tighter(double a, double b) { return a > 0 && b > 0 ? fmin(a, b) : fmax(a, b); }
+
+Vec2 text_item_room(const DrawText *text) {
+  Vec2 size = rect_size(text->box);
+  return vec2(tighter(size.x, text->room.x), tighter(size.y, text->room.y));
+}
+
 static Vec2 estimate_text(const DrawText *text) {
   const double advance = text->is_bold ? 0.68 : 0.6, line_height = 1.2; /* in ems */
-  double limit = rect_size(text->box).x / text->size, widest = 0, line = 0, lines = 1;
+  double limit = text_item_room(text).x / text->size, widest = 0, line = 0, lines = 1;
   const utf8proc_uint8_t *at = (const utf8proc_uint8_t *)text->chars;
   while (*at) {
     utf8proc_int32_t character;
@@ -277,7 +286,8 @@ static Vec2 estimate_text(const DrawText *text) {
     line += width;
     widest = fmax(widest, line);
   }
-  return vec2(widest * text->size, lines * line_height * text->size);
+  return vec2(tighter(widest * text->size, text->room.x),
+              tighter(lines * line_height * text->size, text->room.y));
 }
 
 static void align_span(double *min, double *max, double length, Align align) {

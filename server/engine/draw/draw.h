@@ -47,6 +47,8 @@ typedef struct {
   Color outline; /* around the letters, for text that lies over anything */
   Align across, down;
   bool is_bold;
+  const char *font; /* in Assets; NULL or empty for the usual one */
+  Vec2 room; /* a further limit on its width and height, which has no say in where it is aligned */
 } DrawText;
 
 void draw_text(DrawList *list, DrawText text);

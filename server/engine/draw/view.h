@@ -184,6 +184,9 @@ Affine view_item_to_pixels(const DrawList *list, const DrawItem *item);
  * painter's. */
 Rect item_bounds(const DrawItem *item);
 
+/* The width and height that it must fit in. 0 is no limit. */
+Vec2 text_item_room(const DrawText *text);
+
 /* The sheet of a cell that is not empty; NULL where its number is below them all. */
 const TileSheet *tiles_find_sheet(const ItemTiles *tiles, uint32_t cell);
 

@@ -23,8 +23,12 @@
   X(LUA, "lua")                                                                                    \
   X(IMAGE, "image")                                                                                \
   X(SOUND, "sound")                                                                                \
+  X(FONT, "font")                                                                                  \
   X(VARIABLE, "variable")
 
 #define NAME_KIND(constant, word) NAMES_##constant,
 typedef enum { NAMES_NOTHING, NAME_KINDS(NAME_KIND) } NameKind;
 #undef NAME_KIND
+
+/* Whether it names a file in Assets/. */
+#define NAME_IS_MEDIA(kind) ((kind) == NAMES_IMAGE || (kind) == NAMES_SOUND || (kind) == NAMES_FONT)

@@ -186,6 +186,10 @@ bool content_has_source_of(const Content *content, const Asset *asset, Error *er
          error_within(error, "%.300s: ", asset->name);
 }
 
+static const char *media_word(NameKind kind) {
+  return kind == NAMES_IMAGE ? "picture" : kind == NAMES_FONT ? "font" : "sound";
+}
+
 const MediaInfo *content_find_media(const Content *content, NameKind kind, const char *name,
                                     Error *error) {
   const Asset *asset = content_find(content, ASSET_MEDIA, name, error);
@@ -197,8 +201,8 @@ const MediaInfo *content_find_media(const Content *content, NameKind kind, const
   }
   if (!content_has_source_of(content, asset, error)) return NULL;
   if (kind == NAMES_NOTHING || kind == info->kind) return info;
-  error_fill(error, ERROR_INVALID_ARGUMENT, "%.300s is %s.", asset->name,
-             kind == NAMES_IMAGE ? "a sound, not a picture" : "a picture, not a sound");
+  error_fill(error, ERROR_INVALID_ARGUMENT, "%.300s is a %s, not a %s.", asset->name,
+             media_word(info->kind), media_word(kind));
   return NULL;
 }
 

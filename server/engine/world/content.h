@@ -20,7 +20,7 @@ typedef enum {
 
 /* What decoding a file in Assets/ showed. */
 typedef struct {
-  NameKind kind; /* NAMES_IMAGE or NAMES_SOUND; NAMES_NOTHING where it is neither */
+  NameKind kind; /* NAMES_IMAGE, NAMES_SOUND or NAMES_FONT; NAMES_NOTHING for any other file */
   Vec2 size;     /* of a picture, in pixels */
   Error problem; /* why it can't be drawn or played in full; ERROR_NONE where it can */
 } MediaInfo;
@@ -78,8 +78,8 @@ const Asset *content_find(const Content *content, AssetKind kind, const char *na
 /* The same, but a broken one too. */
 const Asset *content_lookup(const Content *content, AssetKind kind, const char *name);
 
-/* The picture (NAMES_IMAGE), sound (NAMES_SOUND) or either (NAMES_NOTHING) of that name. NULL where
- * it is missing, of the other kind, or can't be drawn or played in full. */
+/* The picture (NAMES_IMAGE), sound, font or any of them (NAMES_NOTHING) of that name. NULL where
+ * it is missing, of another kind, or can't be drawn or played in full. */
 const MediaInfo *content_find_media(const Content *content, NameKind kind, const char *name,
                                     Error *error);
 

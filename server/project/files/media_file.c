@@ -1,6 +1,7 @@
 #include "project/files/media_file.h"
 
 #include "engine/format/path.h"
+#include "project/files/font_file.h"
 #include "project/files/picture_asset.h"
 #include "project/files/sound_file.h"
 #include "project/files/sprite_text.h"
@@ -11,9 +12,13 @@ static bool has_picture_ending(const char *name) {
 }
 
 bool media_file_has_ending(const char *name) {
-  return has_picture_ending(name) || sound_file_type(name) ||
+  return has_picture_ending(name) || sound_file_type(name) || font_file_type(name) ||
          PATH_ENDS_WITH_ANY(name, ".m4a", ".aac", ".opus", ".oga", ".aif", ".aiff", ".wma", ".mid",
                             ".midi", ".webm");
+}
+
+NameKind media_file_kind(const char *name) {
+  return sound_file_type(name) ? NAMES_SOUND : font_file_type(name) ? NAMES_FONT : NAMES_IMAGE;
 }
 
 void media_file_inspect(const char *name, const Buffer *bytes, MediaInfo *info) {
@@ -23,6 +28,12 @@ void media_file_inspect(const char *name, const Buffer *bytes, MediaInfo *info) 
   } else if (sound_file_type(name)) {
     sound_file_check(name, bytes, &info->problem);
     info->kind = NAMES_SOUND;
+  } else if (font_file_type(name)) {
+    font_file_check(name, bytes, &info->problem);
+    info->kind = NAMES_FONT;
+  } else if (PATH_ENDS_WITH_ANY(name, ".woff", ".woff2", ".ttc")) {
+    error_fill(&info->problem, ERROR_INVALID_ARGUMENT,
+               "%.300s can't be used: a font must be a .ttf or .otf file.", name);
   } else {
     error_fill(
         &info->problem, ERROR_INVALID_ARGUMENT,
@@ -44,6 +55,11 @@ const char *media_file_for_browser(const Content *content, const Asset *asset, B
     return picture_asset_for_browser(content, asset, file, error);
   const char *type = sound_file_type(asset->name);
   if (type) return sound_file_playable(asset->name, &asset->bytes, file, error) ? type : NULL;
+  type = font_file_type(asset->name);
+  if (type) {
+    buffer_add(file, asset->bytes.bytes, asset->bytes.length);
+    return type;
+  }
   error_fill(error, ERROR_NOT_FOUND, "Assets has no picture or sound \"%.200s\".", asset->name);
   return NULL;
 }

@@ -3,12 +3,14 @@
 #include <lauxlib.h>
 #include <strings.h>
 
+#include "engine/check/checker.h"
 #include "engine/format/json_file.h"
 #include "engine/format/lua_source.h"
 #include "engine/format/scene_file.h"
 #include "engine/format/text_file.h"
 #include "engine/format/unknown.h"
 #include "engine/steps/script.h"
+#include "project/files/font_file.h"
 #include "project/files/media_file.h"
 #include "project/files/picture_asset.h"
 #include "project/files/sound_file.h"
@@ -179,6 +181,7 @@ static bool check_format(const char *path, Buffer *bytes, bool is_media, json_t 
       (is_media && is_made_from_text(path, bytes)))
     return check_picture(path, bytes, warnings, error);
   if (path_ends_with(path, SOUND_TEXT_ENDING)) return sound_file_check(path, bytes, error);
+  if (is_media && font_file_type(path)) return font_file_check(path, bytes, error);
   if (sound_file_type(path) ||
       (is_media && (media_file_has_ending(path) || picture_file_type(bytes))))
     warn_of_media(path, bytes, warnings);
@@ -256,18 +259,11 @@ static bool is_wanted(const Search *search, AssetKind kind, Text name) {
 }
 
 static Text visit_name(void *context, const Reference *reference) {
-  static const struct {
-    NameKind names;
-    AssetKind kind;
-  } kinds[] = {{NAMES_PREFAB, ASSET_PREFAB},
-               {NAMES_TABLE, ASSET_TABLE},
-               {NAMES_LUA, ASSET_LUA},
-               {NAMES_IMAGE, ASSET_MEDIA},
-               {NAMES_SOUND, ASSET_MEDIA}};
   Search *search = context;
-  for (size_t i = 0; i < COUNT_OF(kinds); i++)
-    if (reference->kind == kinds[i].names && is_wanted(search, kinds[i].kind, reference->name))
-      search->is_named = true;
+  AssetKind kind;
+  if (name_kind_is_asset(reference->kind, &kind) && kind != ASSET_SCENE &&
+      is_wanted(search, kind, reference->name))
+    search->is_named = true;
   if (reference->kind == NAMES_SCRIPT)
     array_each (script, &search->only->assets.items[0]->scripts)
       search->is_named |= text_same(search->engine->texts, script->name, reference->name);

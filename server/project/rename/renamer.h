@@ -10,7 +10,7 @@ typedef struct {
   Error *error;
   const DraftFile *file; /* the one being rewritten */
 
-  NameKind kind; /* NAMES_IMAGE stands for any picture or sound */
+  NameKind kind; /* NAMES_IMAGE stands for any picture, sound or font */
   Text from, to;
   bool is_namesake; /* an entity and a team both have the old name */
   Map messages;     /* from the folded messages made of a team's old name to those of its new */

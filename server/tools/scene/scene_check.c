@@ -6,6 +6,7 @@
 #include "host/target.h"
 #include "project/files/media_file.h"
 #include "project/project.h"
+#include "render/typefaces.h"
 #include "tools/handlers.h"
 #include "tools/name_warnings.h"
 #include "tools/page.h"
@@ -19,6 +20,7 @@ typedef struct {
   const World *document;
 
   Content *content;
+  Typefaces typefaces;
   SceneList scenes;
   size_t next_scene;
 } Checking;
@@ -66,6 +68,10 @@ static void add_problem(ProblemSink *sink, const Problem *problem, const char *s
   if (problem->fix) write_json(reply, "fix", problem->fix);
   write_object_end(reply);
   buffer_free(&message);
+}
+
+static bool can_draw(ProblemSink *sink, const char *words, const char *font, Error *error) {
+  return typefaces_can_draw(&CONTAINER_OF(sink, Checking, sink)->typefaces, words, font, error);
 }
 
 static void add_broken(Checking *checking, const Error *error) {
@@ -161,6 +167,7 @@ static bool check_media(Call *call, void *state) {
 
 static void release(Call *call, void *state) {
   Checking *checking = state;
+  typefaces_free(&checking->typefaces);
   content_release(checking->content);
   scene_list_free(&checking->scenes);
 }
@@ -173,7 +180,10 @@ bool tool_scene_check(Call *call) {
   if (!content) return false;
 
   Checking *checking = arena_new(&call->arena, Checking, 1);
-  *checking = (Checking){{lists_next, add_problem}, call, .content = content_retain(content)};
+  *checking = (Checking){{lists_next, add_problem, .can_draw = can_draw},
+                         call,
+                         .content = content_retain(content),
+                         .typefaces.content = content};
   call_at_end(call, release, checking);
   if (only) {
     const Document *loaded = project_scene(project, name, NULL);

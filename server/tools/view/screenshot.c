@@ -226,16 +226,27 @@ static void write_pane(JsonWriter *writer, const Shot *shot, const Pane *pane) {
                  REPLY_LIMIT * 2 / 3 / shot->painting.pane_count - FIXED_PART);
 }
 
-static void write_problems(JsonWriter *writer, const PictureCache *cache) {
+static void write_problem(JsonWriter *writer, const char *key, const char *name,
+                          const char *message) {
+  write_object(writer, NULL);
+  write_string(writer, key, name);
+  write_string(writer, "message", message);
+  write_object_end(writer);
+}
+
+static void write_problems(JsonWriter *writer, const Painting *painting) {
   size_t count = 0;
+  Error error;
   write_array(writer, "warnings");
-  array_each (picture, &cache->pictures) {
-    if (!(*picture)->problem || count++ >= MAX_PROBLEMS) continue;
-    write_object(writer, NULL);
-    write_string(writer, "image", (*picture)->name);
-    write_string(writer, "message", (*picture)->problem);
-    write_object_end(writer);
+  if (!lacking_is_none(&painting->lacking, &error)) {
+    write_problem(writer, "code", "missing_character", error.message);
+    count++;
   }
+  array_each (font, &painting->typefaces.problems)
+    if (count++ < MAX_PROBLEMS) write_problem(writer, "font", font->name, font->message);
+  array_each (picture, &painting->pictures.pictures)
+    if ((*picture)->problem && count++ < MAX_PROBLEMS)
+      write_problem(writer, "image", (*picture)->name, (*picture)->problem);
   write_array_end(writer);
   if (count > MAX_PROBLEMS) write_number(writer, "warningCount", (double)count);
 }
@@ -244,7 +255,7 @@ static void write_text(JsonWriter *writer, const Shot *shot) {
   render_source_write(writer, shot->source);
   write_number(writer, "width", shot->painting.width);
   write_number(writer, "height", shot->painting.height);
-  write_problems(writer, &shot->painting.pictures);
+  write_problems(writer, &shot->painting);
   if (!shot->is_strip) {
     write_pane(writer, shot, shot->panes);
     return;
@@ -275,6 +286,7 @@ static bool render(Call *call, void *state) {
   }
   buffer_free(&png);
   picture_cache_free(&shot->painting.pictures);
+  typefaces_free(&shot->painting.typefaces);
   for (size_t i = 0; i < shot->painting.pane_count; i++) view_free(&shot->panes[i].list);
   return ok;
 }
@@ -292,7 +304,7 @@ bool tool_screenshot(Call *call) {
   if (!shot->source || !read_frames(call, shot)) return false;
   shot->painting.panes = shot->panes;
   shot->painting.background = shot->is_strip ? COLOR_BLACK : 0;
-  shot->painting.pictures.content = shot->source->content;
+  shot->painting.pictures.content = shot->painting.typefaces.content = shot->source->content;
   shot->painting.cancelled = &call->cancelled;
   return call_finish_in_background(call, render, shot);
 }

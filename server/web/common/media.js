@@ -1,4 +1,4 @@
-// Loads and caches a project's pictures and sounds, and plays the sounds.
+// Loads and caches a project's pictures, fonts and sounds, and plays the sounds.
 import {Loop} from './music.js';
 import {decode, isPlain, rasterize} from './pixels.js';
 
@@ -20,6 +20,8 @@ export class Media {
   /** @type {Map<string, Pixels>} */
   #variants = new Map();
   #variantPixels = 0;
+  /** @type {Map<string, {hash: string | null, face?: FontFace}>} */
+  #fonts = new Map();
   /** @type {Map<string, Promise<AudioBuffer | undefined>>} */
   #sounds = new Map();
   /** @type {AudioContext | undefined} */
@@ -64,6 +66,31 @@ export class Media {
           this.onLoad();
         });
     }
+  }
+
+  /** The same for its fonts. @param {View['fonts']} hashes */
+  loadFonts(hashes = {}) {
+    for (const [name, hash] of Object.entries(hashes)) {
+      const known = this.#fonts.get(name);
+      if (known?.hash === hash) continue;
+      if (known?.face) document.fonts.delete(known.face);
+      /** @type {NonNullable<typeof known>} */
+      const entry = {hash};
+      this.#fonts.set(name, entry);
+      if (!hash) continue;
+      this.read(name)
+        .then(async (blob) => {
+          entry.face = await new FontFace(`asset-${hash}`, await blob.arrayBuffer()).load();
+          document.fonts.add(entry.face);
+        })
+        .catch((error) => error.code === 'offline' && this.#fonts.delete(name))
+        .then(() => this.onLoad());
+    }
+  }
+
+  /** Undefined while the font loads, and where it is missing or broken. @param {string} name */
+  fontFamily(name) {
+    return this.#fonts.get(name)?.face?.family;
   }
 
   /**

@@ -29,7 +29,8 @@ function paintShape(context, item) {
   if (item.kind === 'ellipse')
     context.ellipse(x + width / 2, y + height / 2, width / 2, height / 2, 0, 0, 2 * Math.PI);
   for (const point of item.points ?? []) context.lineTo(...point);
-  if (item.kind !== 'polyline') context.closePath();
+  // A rounded box is closed already, and closing it again would leave a dot at its corner.
+  if (item.kind === 'polygon' || item.kind === 'ellipse') context.closePath();
   if (item.overlay && item.stroke && !item.width) {
     // A dark edge, so that an overlay's thin line shows on a bright map too.
     context.resetTransform();
@@ -97,7 +98,7 @@ export function paintView(context, view, viewport, media) {
   /** @param {Item} item */
   function paintItem(item) {
     context.setTransform(itemMatrix(item, viewport));
-    if (item.kind === 'text') paintText(context, item);
+    if (item.kind === 'text') paintText(context, item, media);
     else if (item.kind === 'picture') paintPicture(context, item, media);
     else if (item.kind === 'tiles') paintTiles(context, item, media, view.stretch);
     else paintShape(context, item);

@@ -13,6 +13,9 @@ const MAX_LAYOUTS = 4000;
 const PIECES =
   /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]\p{P}*\s*|[^\s\p{sc=Han}\p{sc=Hira}\p{sc=Kana}-]+-*\s*|-+\s*|\s+/gu;
 const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Arab}\p{sc=Hebr}]/u;
+// DejaVu Sans has plain glyphs for some emoji, which a browser takes unless U+FE0F follows.
+const BARE_EMOJI = /(?!\p{RI}|\p{EMod})\p{EPres}(?![\uFE0E\uFE0F]|\p{EMod})/gu;
+const FAMILIES = '"DejaVu Sans", Verdana, sans-serif';
 const graphemes = new Intl.Segmenter();
 
 /** @typedef {{unit: number, lines: {text: string, width: number}[]}} Layout */
@@ -39,8 +42,9 @@ function breakLines(text, measure, room, breaksWords) {
   });
 }
 
-/** The largest layout that fits the item's box. @param {CanvasRenderingContext2D} context @param {TextItem} item @returns {Layout} */
-function fit(context, {text, size, box: [, , width, height]}) {
+/** The largest layout that fits the item's room. @param {CanvasRenderingContext2D} context @param {TextItem} item @returns {Layout} */
+function fit(context, {text: bare, size, box, room: [width, height] = [box[2], box[3]]}) {
+  const text = bare.replaceAll(BARE_EMOJI, '$&\uFE0F');
   const measure = (/** @type {string} */ line) => context.measureText(line.trimEnd()).width;
   for (let shrinks = 0; ; shrinks++) {
     const scale = SHRINK ** shrinks;
@@ -59,17 +63,18 @@ function fit(context, {text, size, box: [, , width, height]}) {
 const aligned = (room, length, align) =>
   align === 'start' ? 0 : align === 'end' ? room - length : (room - length) / 2;
 
-/** @param {CanvasRenderingContext2D} context @param {TextItem} item */
-export function paintText(context, item) {
+/** @param {CanvasRenderingContext2D} context @param {TextItem} item @param {import('./media.js').Media} media */
+export function paintText(context, item, media) {
   const {a, b} = context.getTransform();
   if (item.size * Math.hypot(a, b) < 1) return;
   const [x, y, width, height] = item.box;
-  context.font = `${item.bold ? 'bold ' : ''}${EM}px "DejaVu Sans", Verdana, sans-serif`;
+  const family = item.font && media.fontFamily(item.font);
+  context.font = `${item.bold ? 'bold ' : ''}${EM}px ${family ? `${family}, ` : ''}${FAMILIES}`;
   context.textRendering = 'geometricPrecision';
   context.direction = RIGHT_TO_LEFT.test(item.text) ? 'rtl' : 'ltr';
   context.textAlign = 'left';
 
-  const key = `${item.size} ${width} ${height} ${item.bold} ${item.text}`;
+  const key = `${item.size} ${width} ${height} ${item.room} ${item.bold} ${family} ${item.text}`;
   if (layouts.size > MAX_LAYOUTS) layouts.clear();
   const layout = layouts.get(key) ?? fit(context, item);
   layouts.set(key, layout);

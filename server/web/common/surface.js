@@ -62,6 +62,7 @@ export class Surface {
   /** The caller paints it. @param {View | undefined} view */
   take(view) {
     if (view) this.media.load(view.pictures);
+    this.media.loadFonts(view?.fonts);
     this.media.setMusic(view?.music);
     this.view = view;
   }

@@ -33,6 +33,9 @@ interface TextItem extends ItemBase {
   across?: 'start' | 'end';
   down?: 'start' | 'end';
   bold?: boolean;
+  font?: string;
+  /** The width and height to fit in, in place of the box's. */
+  room?: Pair;
 }
 
 interface PictureItem extends ItemBase {
@@ -126,6 +129,7 @@ interface View {
   items: Item[];
   entities: DrawnEntity[];
   pictures: Record<string, string | null>;
+  fonts?: Record<string, string | null>;
 }
 
 /** What a game takes from a player, as a run's `controls` resource has it. */

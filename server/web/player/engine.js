@@ -56,6 +56,7 @@ export async function loadEngine(module) {
     const answer = memoryFrom(engine.player_answer());
     const reply = JSON.parse(decoder.decode(answer.subarray(0, answer.indexOf(0))));
     if (reply.error) throw new Refusal(reply.error);
+    if (reply.bytesAt) reply.bytes = memoryFrom(reply.bytesAt).slice(0, reply.byteCount);
     return reply;
   };
 }

@@ -38,7 +38,9 @@ class ExportedGame {
     /** @param {string} name */
     async function readMedia(name) {
       const {type, offset, length} = packed.media[engine('findMedia', {name}).name];
-      return new Blob([bytes.subarray(end + 1 + offset).subarray(0, length)], {type});
+      const file = new Blob([bytes.subarray(end + 1 + offset).subarray(0, length)], {type});
+      if (type !== 'application/x-sound+json') return file;
+      return new Blob([engine('makeSound', {text: await file.text()}).bytes], {type: 'audio/wav'});
     }
     this.page = new Page(this, readMedia, () => this.#state !== 'loading' && this.game.draw());
     this.page.controls.input.bind(packed.keys);
