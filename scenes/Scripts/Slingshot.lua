@@ -4,6 +4,7 @@ local Sling = { values = { stones = 4, aiming = false, waited = 0, over = false 
 local LONGEST_PULL, SHORTEST_PULL, REACH = 2.5, 0.4, 3
 local SPEED_FOR_EACH_UNIT, GRAVITY = 10, 20
 local RELOAD_SECONDS, LAST_CHANCE_SECONDS = 1, 6
+local TRAIL_SPEED, KNOCK_SPEED, CRASH_SPEED = 10, 3, 10
 
 -- The pointer as seen from the sling, no farther than the band stretches; and how far it really is.
 local function pull_of(self, pointer)
@@ -37,7 +38,10 @@ end
 local function aim(self)
   local pointer = Game.Pointer()
   local x, y, length = pull_of(self, pointer)
-  if pointer.pressed and length <= REACH then self.aiming = true end
+  if pointer.pressed and length <= REACH then
+    self.aiming = true
+    Game.Sound("Slingshot/stretch.sound.json")
+  end
   if not self.aiming then return end
   if pointer.down then return show_pull(x, y, length >= SHORTEST_PULL) end
   self.aiming = false
@@ -45,7 +49,17 @@ local function aim(self)
   if length >= SHORTEST_PULL then shoot(self, x, y) end
 end
 
+local function leave_trail()
+  for _, stone in ipairs(Game.FindAll("Stone")) do
+    local velocity = stone.RigidBody.velocity
+    if math.abs(velocity.x) + math.abs(velocity.y) > TRAIL_SPEED then
+      Game.Find("Trail").Particles:BurstAt(stone.position)
+    end
+  end
+end
+
 function Sling.update(self, dt)
+  leave_trail()
   if self.over then return end
   local loaded = Game.Find("Loaded")
   if loaded.visible then return aim(self) end
@@ -55,11 +69,15 @@ function Sling.update(self, dt)
   elseif self.waited >= LAST_CHANCE_SECONDS then
     self.over = true
     Game.Send("Lost")
+    Game.Sound("Slingshot/lost.sound.json")
   end
 end
 
-function Sling.on.Knock(self, speed)
-  if speed > 3 then Game.Sound("Slingshot/knock.sound.json") end
+function Sling.on.Knock(self, speed, body)
+  if speed <= KNOCK_SPEED then return end
+  Game.Sound("Slingshot/knock.sound.json")
+  Game.Find("Dust").Particles:BurstAt(body.worldPosition)
+  if speed > CRASH_SPEED then Game.Find("Camera").Camera:Shake(0.2) end
 end
 
 function Sling.on.Popped(self, grub)
@@ -71,6 +89,9 @@ function Sling.on.Won(self)
   self.over = true
   show_pull(0, 0, false)
   Game.Find("Lost").Panel:Close()
+  for index, star in ipairs(Game.Find("Stars").children) do
+    if index <= self.stones + 1 then star.Shape.fill = "#FFD24A" end
+  end
   Game.Sound("Slingshot/won.sound.json")
 end
 
