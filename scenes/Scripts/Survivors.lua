@@ -4,6 +4,12 @@ local FASTEST = 0.15
 
 local Rules = { values = { level = 1, gems = 0 }, on = {} }
 
+-- The view shakes while a wound is fresh.
+function Rules.update(self)
+  local health = Game.Find("Hero").Health
+  if health.invincibleLeft > 0.85 * health.invincibleTime then Game.Find("Camera").Camera:Shake(0.2) end
+end
+
 function Rules.on.Slain(self, foe)
   Game.Spawn("Survivors/Gem", foe.worldPosition)
   Game.Sound("Survivors/slain.sound.json")
@@ -20,6 +26,7 @@ function Rules.on.GemTaken(self, hero, gem)
   self.level = self.level + 1
   hero.Shooter.interval = math.max(hero.Shooter.interval * 0.9, FASTEST)
   hero.Health:Heal(1)
+  Game.Send("LevelUp")
   Game.Sound("Survivors/level.sound.json")
 end
 
