@@ -11,6 +11,11 @@
 export const corrections = [
   {
     part: 'fbe1aff/catalog',
+    at: /^tools\/list .*\.properties\.bot\.enum$/,
+    why: 'A bot may be any Lua file, which no list of names can say. The three that it listed are still taken.',
+  },
+  {
+    part: 'fbe1aff/catalog',
     at: /^prompts\/list .*\.required$/,
     today: false,
     why: 'A client that passes on one word could not give the sentence that each prompt required.',

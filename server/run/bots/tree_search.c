@@ -19,9 +19,17 @@ static const size_t HORIZON[2][2] = {{200, 20}, {40, 10}};
 static const double DISCOUNT = 0.99;    /* for each move, so that it wins soon and loses late */
 static const double SCORE_WEIGHT = 0.4; /* the best score is worth less than a win */
 
+/* A move that is listed last gives up the turn, which is seldom wise while there are others. Random
+ * play makes it less often, and the tree holds a doubt against it that fades with each visit. */
+enum { PASSES_ONE_IN = 10 };
+static const double DOUBT_OF_A_PASS = 0.5;
+
+static bool is_pass(const Move *move) { return move->type == MOVE_ACT && move->act.is_listed_last; }
+
 typedef struct {
   MovePath path;
   Text team;
+  bool is_pass;
 } Visit;
 
 typedef struct {
@@ -123,6 +131,7 @@ static void end_simulation(TreeSearch *search, int ending, bool was_refused) {
     double worth = was_refused ? 0 : worth_to(search, visit->team, ending);
     node->visits++;
     node->total += 0.5 + (worth - 0.5) * weight;
+    if (visit->is_pass) node->total -= DOUBT_OF_A_PASS / node->visits;
     node->wins |=
         is_certain && worth == 1 && visit == simulation->visits.items + simulation->moves - 1;
   }
@@ -156,7 +165,8 @@ static Move follow_tree(TreeSearch *search, const Move *moves, size_t count) {
   size_t pick = simulation->held = move_tree_select(&search->tree, paths, count, &search->random);
   simulation->has_left_tree = !move_tree_find(&search->tree, paths[pick]);
   if (simulation->has_left_tree) move_tree_add(&search->tree, paths[pick]);
-  array_push(&simulation->visits, (Visit){paths[pick], team_of(search, &moves[pick])});
+  array_push(&simulation->visits,
+             (Visit){paths[pick], team_of(search, &moves[pick]), is_pass(&moves[pick])});
   return moves[pick];
 }
 
@@ -171,6 +181,14 @@ static Move first_move(TreeSearch *search) {
   return move;
 }
 
+static size_t pick_at_random(TreeSearch *search) {
+  const Chooser *chooser = &search->chooser;
+  uint32_t count = (uint32_t)chooser->moves.count, others = count;
+  while (others && is_pass(&chooser->moves.items[others - 1])) others--;
+  bool may_pass = !others || others == count || !random_below(&search->random, PASSES_ONE_IN);
+  return random_below(&search->random, may_pass ? count : others);
+}
+
 static Move later_move(TreeSearch *search) {
   Simulation *simulation = &search->simulation;
   const Chooser *chooser = &search->chooser;
@@ -182,7 +200,7 @@ static Move later_move(TreeSearch *search) {
   bool keeps_hold = simulation->held < chooser->moves.count &&
                     chooser->moves.items[simulation->held].type == MOVE_HOLD &&
                     random_below(&search->random, LETS_GO_ONE_IN);
-  if (!keeps_hold) simulation->held = random_below(&search->random, (uint32_t)chooser->moves.count);
+  if (!keeps_hold) simulation->held = pick_at_random(search);
   return chooser->moves.items[simulation->held];
 }
 
