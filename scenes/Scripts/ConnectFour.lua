@@ -1,7 +1,8 @@
 -- Connect Four. `hooks.moves` says what may be done, and the engine does the rest: it takes the
 -- clicks, lights up the open columns, and refuses whatever is not listed.
-local COLUMNS, ROWS = 7, 6
+local ROWS = 6
 local COLORS = { Red = "#EF4A4A", Yellow = "#FFD23F" }
+local FRAMES, STARRED = { Red = 1, Yellow = 2 }, 2 -- of discs.svg
 local DIRECTIONS = { { 1, 0 }, { 0, 1 }, { 1, 1 }, { 1, -1 } }
 
 -- Each column lists its discs from the bottom. `result` is set when the game is over.
@@ -28,18 +29,12 @@ local function run(columns, team, column, row, across, up)
   return count - 1
 end
 
-local function is_full(columns)
-  for column = 1, COLUMNS do
-    if #columns[column] < ROWS then return false end
-  end
-  return true
-end
-
 local function hole(column, row) return Game.Find("Column " .. column).children[row] end
 
 local function announce(words, color)
-  local status = Game.Find("Status").Text
-  status.value, status.color = words, color
+  local status = Game.Find("Status")
+  status.Text.value, status.Text.color = words, color
+  status.Tween:Play()
 end
 
 local function finish(self, result, words, color, sound)
@@ -55,9 +50,8 @@ function Board.actions.Drop(self, column, team)
   local row = #discs + 1
   discs[row] = team
   self.turn = team == "Red" and "Yellow" or "Red"
-  hole(column, row).Shape.fill = COLORS[team]
-  local last = Game.Find("Last").Shape
-  last.offset, last.fill = { column, -row }, "#00000050"
+  hole(column, row).Sprite.frame = FRAMES[team]
+  hole(column, row).Tween:Play() -- only its picture falls, so the next move need not wait
   Game.Sound("ConnectFour/drop.sound.json")
   announce(self.turn .. " to play", COLORS[self.turn])
 
@@ -65,11 +59,15 @@ function Board.actions.Drop(self, column, team)
     local across, up = direction[1], direction[2]
     local back, on = run(self.columns, team, column, row, -across, -up), run(self.columns, team, column, row, across, up)
     if back + 1 + on >= 4 then
-      for step = -back, on do hole(column + step * across, row + step * up).Shape.stroke = "#FFFFFF" end
+      for step = -back, on do
+        local winner = hole(column + step * across, row + step * up)
+        winner.Sprite.frame = FRAMES[team] + STARRED
+        self.entity.Particles:BurstAt(winner.worldPosition)
+      end
       return finish(self, team .. "Wins", team .. " wins!", COLORS[team], "ConnectFour/win.sound.json")
     end
   end
-  if is_full(self.columns) then finish(self, "Draw", "It's a draw", "#FFFFFF", "ConnectFour/draw.sound.json") end
+  if #Board.hooks.moves(self) == 0 then finish(self, "Draw", "It's a draw", "#FFFFFF", "ConnectFour/draw.sound.json") end
 end
 
 return Board

@@ -28,7 +28,7 @@ for (const [name, columns, words] of [
     assert.ok(game.taken.every(Boolean));
     assert.equal(await game.read('Status', 'Text.value'), words);
     assert.deepEqual(await game.events({type: 'warning'}), []);
-    assert.deepEqual((await game.call('game_moves')).moves.map(({type}) => type), ['click']);
+    assert.deepEqual((await game.call('game_moves')).moves.map(({type}) => type), ['press', 'click']);
   });
 }
 
@@ -38,10 +38,22 @@ test('a_full_column_takes_no_disc', async () => {
   assert.equal(await game.read('Status', 'Text.value'), 'Red to play');
 });
 
-test('play_again_empties_the_board', async () => {
-  const game = await play('1212121');
-  await game.step({acts: [{type: 'click', entity: 'Again'}], seconds: 2});
-  assert.deepEqual(await game.read('Board', 'Script.values'), {columns: [[], [], [], [], [], [], []], turn: 'Red'});
+test('a_disc_falls_into_its_hole_and_the_next_move_need_not_wait', async () => {
+  const game = await play('4');
+  const height = () => game.read('Column 4/Hole 1', 'Sprite.offset.y');
+  await game.step(1);
+  assert.ok((await height()) < -5);
+  assert.equal(await game.read('idle'), true);
+  await game.step({seconds: 1});
+  assert.equal(await height(), 0);
+});
+
+test('play_again_empties_the_board_by_a_click_or_a_key', async () => {
+  for (const act of [{type: 'click', entity: 'Again'}, {type: 'press', action: 'Interact'}]) {
+    const game = await play('1212121');
+    await game.step({acts: [act], seconds: 2});
+    assert.deepEqual(await game.read('Board', 'Script.values'), {columns: [[], [], [], [], [], [], []], turn: 'Red'});
+  }
 });
 
 test('its_rules_take_under_80_lines', async () => {
