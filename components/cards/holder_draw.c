@@ -9,6 +9,7 @@ enum { MOST_LAYERS = 40 };
 
 static const double SHAKE_SECONDS = 0.4, SHAKES = 3, CARD_ASPECT = 1.4;
 static const Color EDGE = 0xD9CFB8FF, OUTLINE = 0xFFFFFF50, DROP_TINT = 0xFFE9A0FF;
+static const Vec2 EMPTY_HAND = {1.6, 2.24}; /* the place of one card */
 
 /* Deck. */
 
@@ -69,13 +70,19 @@ void deck_draw(const Game *game, Entity self, const Deck *deck, DrawList *list) 
 
 /* PlayZone. */
 
+/* A label tells its own side what to do there. */
+static bool is_anothers(const Game *game, Entity zone, Text viewer) {
+  Text team = entity_team(game->world, zone);
+  return viewer && team && !text_same(game->texts, team, viewer);
+}
+
 void play_zone_draw(const Game *game, Entity self, const PlayZone *zone, DrawList *list) {
   Rect box = rect_around(vec2(0, 0), zone->size);
   Color color = rules_highlights(game, self) ? zone->hover_color : zone->color;
   if (zone->layout == PLAY_ZONE_LAYOUT_COLUMN && color == zone->color)
     box.max.y = MIN(box.max.y, box.min.y + zone->size.x * CARD_ASPECT); /* its first place */
   if (color & 0xFF) draw_box(list, box, 0.2, (Paint){color, color, .width = 0.04});
-  if (!zone->label || holder_top(game, self)) return;
+  if (!zone->label || holder_top(game, self) || is_anothers(game, self, draw_viewer(list))) return;
   draw_text(list, (DrawText){game_chars(game, zone->label), rect_expanded(box, -0.12), 0.36,
                              0xFFFFFF90, .is_bold = true});
 }
@@ -83,6 +90,9 @@ void play_zone_draw(const Game *game, Entity self, const PlayZone *zone, DrawLis
 /* Hand. Zones, decks and creatures light up by themselves, but a hero knows nothing of cards. */
 
 void hand_draw(const Game *game, Entity self, const Hand *hand, DrawList *list) {
+  if (!holder_top(game, self))
+    draw_box(list, rect_around(vec2(0, 0), EMPTY_HAND), 0.14,
+             (Paint){.stroke = OUTLINE, .width = 0.03, .is_dashed = true});
   Entity aim = hand->aim;
   if (!entity_exists(game->world, aim) || holder_at(game, aim).component || card_of(game, aim) ||
       !rules_highlights(game, aim))
@@ -91,8 +101,8 @@ void hand_draw(const Game *game, Entity self, const Hand *hand, DrawList *list) 
   game_bounds(game, aim, &bounds);
   Affine to_world = entity_to_world(game->world, self);
   bounds = rect_expanded(bounds, 0.12);
-  Vec2 a = affine_apply_inverse(to_world, bounds.min),
-       b = affine_apply_inverse(to_world, bounds.max);
+  Vec2 a = draw_flipped(list, affine_apply_inverse(to_world, bounds.min)),
+       b = draw_flipped(list, affine_apply_inverse(to_world, bounds.max));
   draw_box(list, rect_union((Rect){a, a}, (Rect){b, b}), 0.25,
            (Paint){.stroke = COLOR_DROP_TARGET, .width = 0.1});
 }

@@ -100,7 +100,9 @@ void camera_draw(const Game *game, Entity self, const Camera *camera, DrawList *
     double time = game->world->state.frame * game->dt * SHAKES_A_SECOND;
     centre = vec2_add(centre, vec2_scale(vec2(noise_at(1, time), noise_at(2, time)), reach));
   }
-  draw_camera(list, centre, camera->size, camera->background, camera->ambient);
+  Text viewer = draw_viewer(list);
+  bool flips = viewer && text_index_in(game->texts, camera->flip_for.items, viewer) >= 0;
+  draw_camera(list, centre, camera->size, camera->background, camera->ambient, flips);
 }
 
 /* What is in view. */

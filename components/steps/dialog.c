@@ -175,6 +175,7 @@ static void draw_choices(const Game *game, const Dialog *box, DrawList *list) {
 }
 
 void dialog_draw(const Game *game, const Dialog *box, DrawList *list) {
+  draw_note_dialog(list);
   draw_on_screen(list, vec2(0.5, 1));
   draw_box(list, BOX, 0.2, (Paint){.fill = PAPER, .stroke = RIM, .width = 0.07});
   draw_text(list, (DrawText){.chars = game_chars(game, box->text),

@@ -92,13 +92,32 @@ static void withdraw(Server *server) {
   buffer_free(&server->announcement);
 }
 
+/* Open pages and seats' links outlast a restart only where the port stays the same. */
+static int read_last_port(const Folder *folder) {
+  Buffer text = {0};
+  long port = private_file_read(folder, "port", &text) ? strtol(buffer_string(&text), NULL, 10) : 0;
+  buffer_free(&text);
+  return port >= 1024 && port <= UINT16_MAX ? (int)port : 0;
+}
+
+static void keep_port(const Server *server) {
+  int port = network_port(server->network);
+  if (server->address.port || server->client.read_only || port == server->address.preferred_port)
+    return;
+  char text[16];
+  snprintf(text, sizeof text, "%d\n", port);
+  private_file_write(&server->host.workspace->folder, "port", text, true, NULL);
+}
+
 static bool start_listening(Server *server, Error *error) {
   Buffer token = {0};
   if (!server->no_auth) find_token(server->host.workspace, &token);
   server->network = network_create(server->host.workspace, &server->client,
                                    server->no_auth ? NULL : buffer_string(&token));
   buffer_free(&token);
+  server->address.preferred_port = read_last_port(&server->host.workspace->folder);
   if (!network_listen(server->network, &server->address, error)) return false;
+  keep_port(server);
   server->client.inspector = network_inspector(server->network);
   announce(server);
   return true;

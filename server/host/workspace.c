@@ -77,6 +77,7 @@ static void free_workspace(uv_handle_t *tick) {
   array_free(&workspace->watchers);
   array_free(&workspace->calls);
   array_free(&workspace->keyed_calls);
+  array_free(&workspace->selections);
   array_free(&workspace->awaiting_scenes);
   arena_free(&workspace->spare_arena);
   buffer_free(&workspace->spare_text);

@@ -38,6 +38,7 @@ typedef struct Workspace {
   Project *project; /* while it is open */
   RunHost *runs;
   Repairer *repairer;
+  Calls selections; /* oldest first: see tools/learn/selection.h */
 
   /* Private. While another process owns the project, calls go to `relay` and nothing is open. */
   bool is_open;

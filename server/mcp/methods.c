@@ -7,6 +7,7 @@
 #include "mcp/subscription.h"
 #include "tools/catalog.h"
 #include "tools/learn/resource_methods.h"
+#include "tools/learn/selection.h"
 
 enum { MAX_CLIENT_NAME = 100 };
 
@@ -175,6 +176,10 @@ static void list_templates(Request *request) {
 
 static void read_resource(Request *request) { call_resources(request, "resources/read", "uri"); }
 
+static void select_entities(Request *request) {
+  start_call(request, &selection_method, request->params, reply_with_tool_result);
+}
+
 static const Method methods[] = {
     {"tools/call", call_tool, .named_by = "name"},
     {"tools/list", list_tools, .list = LIST_WHOLE},
@@ -189,6 +194,7 @@ static const Method methods[] = {
     {"subscriptions/listen", subscription_listen, .spoken_in = IN_STATELESS_VERSIONS},
     {"prompts/list", prompts_list, .list = LIST_WHOLE},
     {"prompts/get", prompts_get, .named_by = "name"},
+    {"diorama/select", select_entities, .spoken_in = IN_HANDSHAKE_VERSIONS},
     {"peer/call", peer_serve_call, .spoken_in = IN_PEER_PROTOCOL},
 };
 

@@ -212,6 +212,8 @@ void list_json_write(JsonWriter *writer, const DrawList *list, const Content *co
   write_color(writer, "fade", list->fade);
   if (view_is_dark(list)) write_lighting(writer, list);
   write_flag(writer, "pins", list->has_pins);
+  write_flag(writer, "dialog", list->has_dialog);
+  if (list->is_flipped) write_number(writer, "flippedAbout", list->found.centre.y);
   write_amount(writer, "leftOut", (double)list->left_out);
   if (list->music.sound) write_music(writer, &list->music, content);
 

@@ -78,6 +78,7 @@ tools_sources = files(
   'learn/manual.c',
   'learn/project_info.c',
   'learn/resource_methods.c',
+  'learn/selection.c',
   'scene/edit_checks.c',
   'scene/edit_everywhere.c',
   'scene/edit_results.c',

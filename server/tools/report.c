@@ -183,6 +183,9 @@ size_t report_entity(const Report *report, const char *key, Entity entity, size_
     write_clipped(report->call, "prefab", world_chars(world, prefab),
                   text_length(world->texts, prefab));
   report_path(report, entity);
+  Entity parent = entity_parent(world, entity);
+  if (!entity_is_root(parent) && !report->call->is_brief)
+    write_number(reply, "parentId", parent.id);
   write_own_keys(report, entity);
   /* Inside an object of their own, since a file's key may be spelt like one of the reply's. */
   if (entity_node(world, entity)->unknown) {

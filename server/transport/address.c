@@ -73,7 +73,20 @@ static int try_to_listen(const Address *address, int *fd, int *port) {
   return 0;
 }
 
+static Address with_port(const Address *address, int port) {
+  Address other = *address;
+  uint16_t number = htons((uint16_t)port);
+  size_t offset = other.socket.ss_family == AF_INET6 ? offsetof(struct sockaddr_in6, sin6_port)
+                                                     : offsetof(struct sockaddr_in, sin_port);
+  memcpy((char *)&other.socket + offset, &number, sizeof number);
+  return other;
+}
+
 bool address_listen(const Address *address, int *fd, int *port, Error *error) {
+  if (!address->port && address->preferred_port) {
+    Address preferred = with_port(address, address->preferred_port);
+    if (!try_to_listen(&preferred, fd, port)) return true;
+  }
   int failure = try_to_listen(address, fd, port);
   for (int tries = 1; failure == EADDRINUSE && tries < BIND_TRIES; tries++) {
     uv_sleep(BIND_PAUSE_MILLISECONDS);

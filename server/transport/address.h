@@ -8,6 +8,7 @@
 typedef struct {
   char host[256]; /* as given, without brackets */
   int port;
+  int preferred_port; /* where `port` is 0, one to try before any other; or 0 */
   bool is_loopback;
   struct sockaddr_storage socket;
   socklen_t socket_size;

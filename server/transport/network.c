@@ -8,6 +8,7 @@ struct Network {
   HttpServer server;
   Arena arena;
   uv_tcp_t listener;
+  int port;
 };
 
 Network *network_create(Workspace *workspace, const Client *client, const char *token) {
@@ -48,10 +49,12 @@ bool network_listen(Network *network, const Address *address, Error *error) {
   if (status)
     return error_set(error, ERROR_IO, "Can't listen on %s port %d: %s.", address->host, port,
                      uv_strerror(status));
+  network->port = port;
   set_urls(network, address, port);
   return true;
 }
 
+int network_port(const Network *network) { return network->port; }
 const char *network_url(const Network *network) { return network->server.url; }
 const char *network_inspector(const Network *network) { return network->server.client.inspector; }
 

@@ -13,6 +13,7 @@ bool network_listen(Network *network, const Address *address, Error *error);
 
 const char *network_url(const Network *network);       /* "http://HOST:PORT/" */
 const char *network_inspector(const Network *network); /* the same, with the token */
+int network_port(const Network *network);
 
 /* Ending takes two steps, and the loop must be run to its end between them. */
 void network_close(Network *network);

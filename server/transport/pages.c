@@ -40,6 +40,20 @@ static const EmbeddedFile *find_file(const char *path) {
   return file;
 }
 
+/* A browser shows the response as it is, so it gets words where a program gets JSON. */
+static Refusal refuse(const HttpHead *head, Refusal refusal, Buffer *out) {
+  static const char dead_link[] =
+      "This link does not open anything.\n\n"
+      "If it was for a seat in a game, that game is over: ask its host for a new link.\n"
+      "For the inspector, use the whole address that the server printed, with its ?token=.\n";
+  if (!head->accept || !strstr(head->accept, "text/html")) return refusal;
+  const char *words = refusal.status == 401 ? dead_link : refusal.message;
+  http_server_begin_response(out, refusal.status);
+  buffer_add_string(out, policy);
+  http_server_end_response(out, "text/plain; charset=utf-8", words, strlen(words));
+  return (Refusal){0};
+}
+
 Refusal pages_serve(const HttpServer *server, const HttpHead *head, Buffer *out) {
   const char *path = strcmp(head->path, "/") == 0 ? "index.html" : head->path + 1;
   const EmbeddedFile *file = find_file(path);
@@ -49,11 +63,13 @@ Refusal pages_serve(const HttpServer *server, const HttpHead *head, Buffer *out)
   Refusal refusal = file && !path_ends_with(path, ".html")
                         ? http_server_check_origin(server, head)
                         : http_server_admit(server, head, true, &client);
-  if (refusal.status) return refusal;
+  if (refusal.status) return refuse(head, refusal, out);
   if (client.seat && file && strcmp(file->path, "inspector/index.html") == 0)
     file = find_file("player/seat.html");
   if (!file)
-    return (Refusal){404, "There is nothing here. MCP is at /mcp, and the inspector at /."};
+    return refuse(head,
+                  (Refusal){404, "There is nothing here. MCP is at /mcp, and the inspector at /."},
+                  out);
   http_server_begin_response(out, 200);
   buffer_add_string(out, policy);
   http_server_end_response(out, media_type_of(path), file->bytes, file->length);

@@ -46,7 +46,24 @@ export class Inspector {
   constructor(page, server) {
     Object.assign(this, {page, server, canvas: page.getByLabel('View', {exact: true})});
     page.on('pageerror', (error) => this.errors.push(error.stack));
-    page.on('dialog', (dialog) => this.errors.push(`a dialog opened: ${dialog.message()}`));
+    page.on('dialog', (dialog) => this.#answer(dialog));
+  }
+
+  #answer = (dialog) => this.errors.push(`a dialog opened: ${dialog.message()}`);
+
+  /** Does something after which the page asks a question, answers that, and returns its words. */
+  async asks(action, isAgreed) {
+    const unexpected = this.#answer;
+    const asked = new Promise((resolve) => {
+      this.#answer = (dialog) => dialog[isAgreed ? 'accept' : 'dismiss']().then(() => resolve(dialog.message()));
+    });
+    const [words] = await Promise.all([asked, action()]);
+    this.#answer = unexpected;
+    return words;
+  }
+
+  notice(words) {
+    return this.page.locator('#notices').getByText(words).first().waitFor();
   }
 
   static async open(browser, server, viewport = {width: 1100, height: 700}) {

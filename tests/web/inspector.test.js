@@ -1,11 +1,9 @@
 import assert from 'node:assert/strict';
-import {after, before, test} from 'node:test';
-import {isDeepStrictEqual} from 'node:util';
+import {test} from 'node:test';
 import {PNG} from 'pngjs';
-import {Game, eventually, startServer} from '../support/harness.js';
-import {listening} from '../support/network.js';
+import {eventually} from '../support/harness.js';
 import {makePng} from '../project/tiled_maps.js';
-import {Inspector, launchBrowser} from './browser.js';
+import {becomes, shareInspector} from './shared_inspector.js';
 
 const HOSTILE = '<img src=x onerror=alert(1)>';
 const camera = {name: 'Camera', components: [{type: 'Camera', background: '#000000'}]};
@@ -25,41 +23,15 @@ const beep = Buffer.concat([
   Buffer.alloc(80, 128),
 ]);
 
-let server, browser, inspector, page;
-
-before(async () => {
-  const files = {
-    'project.json': {format: 1, inputs: {Right: ['KeyL']}},
-    'Assets/beep.wav': beep,
-    'Assets/sheet.png': makePng(8, 8, (x, y) => [x * 30, y * 30, 128, 255]),
-  };
-  [server, browser] = await Promise.all([startServer({...listening, files}), launchBrowser()]);
-  inspector = await Inspector.open(browser, server);
-  page = inspector.page;
-});
-
-after(async () => {
-  try {
-    await inspector.close();
-  } finally {
-    await browser.close();
-    await server.stop();
-  }
-});
-
-async function open(entities) {
-  const scene = server.makeScene(entities);
-  await server.call('scene_create', {scene: `${scene} beside`}); // so that the page looks for new scenes now
-  await inspector.show(scene);
-  return scene;
-}
-
-const becomes = (read, expected) =>
-  eventually(async () => isDeepStrictEqual(await read(), expected));
-const entityOf = async (scene, entity) => (await server.call('entity_get', {scene, entity})).entity;
+const files = {
+  'project.json': {format: 1, inputs: {Right: ['KeyL']}},
+  'Assets/beep.wav': beep,
+  'Assets/sheet.png': makePng(8, 8, (x, y) => [x * 30, y * 30, 128, 255]),
+};
+let server, inspector, page;
+const {open, play, entityOf, restart} = shareInspector(files, (shared) => ({server, inspector, page} = shared));
 const valueOf = (scene, entity, key) => async () =>
   (await entityOf(scene, entity)).components[0][key];
-const play = async () => new Game(server, {run: await inspector.play()});
 
 test('a_property_is_edited_undone_and_saved', async () => {
   const scene = await open([camera, box]);
@@ -396,17 +368,15 @@ test('both_painters_agree', async () => {
   });
 });
 
-test('the_page_carries_on_when_the_server_is_back', async () => {
+test('the_page_carries_on_with_what_was_being_typed_when_the_server_is_back', async () => {
   const scene = await open([camera, box]);
-  const {port} = new URL(await server.address());
-  await server.stop();
-  await page.getByText('Reconnecting').waitFor();
-  server = inspector.server = await startServer({
-    ...listening,
-    flags: ['--listen', port],
-    folder: server.folder,
-  });
-  await page.getByText('Connected', {exact: true}).waitFor();
+  const address = await server.address();
+  await inspector.row('Box').click();
+  await inspector.field('order').fill('4');
+  await restart();
+  assert.equal(await server.address(), address);
   await server.call('entity_update', {scene, entity: 'Box', name: 'Crate'});
   await inspector.row('Crate').waitFor();
+  await page.keyboard.type('2\n');
+  await becomes(valueOf(scene, 'Crate', 'order'), 42);
 });

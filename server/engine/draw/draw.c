@@ -365,8 +365,14 @@ void draw_entity_tint(DrawList *list, Color tint) {
 void draw_entity_moved(DrawList *list, Affine affine) {
   /* The view must not follow a shake. */
   if (list->is_measuring) return;
-  list->current.style.to_world = affine_combine(list->current.style.to_world, affine);
+  style_move(&list->current.style, affine);
 }
+
+Vec2 draw_flipped(const DrawList *list, Vec2 point) {
+  return list->current.style.is_flipped ? vec2(point.x, -point.y) : point;
+}
+
+void draw_note_dialog(DrawList *list) { list->has_dialog = true; }
 
 void draw_entity_lift(DrawList *list, Lift lift) {
   list->current.style.lift = MAX(list->current.style.lift, lift);
@@ -381,8 +387,10 @@ void draw_child(DrawList *list, Entity child) {
 
 /* The view. */
 
-void draw_camera(DrawList *list, Vec2 centre, double half_height, Color background, Color ambient) {
+void draw_camera(DrawList *list, Vec2 centre, double half_height, Color background, Color ambient,
+                 bool flips) {
   if (list->found.has_camera) return;
+  list->is_flipped = flips;
   list->found.has_camera = true;
   list->found.centre = centre;
   list->found.half_height = half_height;

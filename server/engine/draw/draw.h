@@ -146,6 +146,9 @@ void draw_on_screen(DrawList *list, Vec2 anchor);
 /* A click on it answers a dialogue with this choice, counted from 1. 0 ends that. */
 void draw_as_choice(DrawList *list, int choice);
 
+/* Tells a page that a dialogue waits for Interact. */
+void draw_note_dialog(DrawList *list);
+
 /* Whether the `vectors` overlay is on. If so, the pen now draws on it: over the world, untinted,
  * and with no say in what the view fits. So a hook ends with `if (!draw_vectors(list)) return;` and
  * its debug shapes, in these colours. */
@@ -182,7 +185,12 @@ void draw_child(DrawList *list, Entity child);
 
 /* `centre` is in the world. The first camera in tree order counts; with none the view fits what is
  * drawn. */
-void draw_camera(DrawList *list, Vec2 centre, double half_height, Color background, Color ambient);
+void draw_camera(DrawList *list, Vec2 centre, double half_height, Color background, Color ambient,
+                 bool flips);
+
+/* A camera that `flips` has top and bottom change places about its centre, while each entity stays
+ * upright. This is where a point of the entity's own coordinates then shows. */
+Vec2 draw_flipped(const DrawList *list, Vec2 point);
 
 /* With no camera, the view is exactly this box, with no margin and whatever is drawn outside it.
  * A unit is then painted `stretch` times as high as it is wide, for a map whose tiles are not

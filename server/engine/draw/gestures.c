@@ -33,15 +33,17 @@ bool gestures_draw_entity(DrawList *list, const Game *game) {
   uint32_t how = list->is_measuring ? 0 : map_get(&list->gestures, entity.id);
   Rect area;
   if (!how || !gesture_area(game, entity, &area)) return false;
+  Vec2 shown = game->state.pointer;
+  if (list->current.style.is_flipped) shown.y = 2 * list->found.centre.y - shown.y;
   if (how & IS_HELD) {
-    Vec2 pointer = affine_apply_inverse(list->current.style.to_world, game->state.pointer);
+    Vec2 pointer = draw_flipped(list, affine_apply_inverse(list->current.style.to_world, shown));
     draw_entity_moved(list, affine_make(pointer, 0, vec2(1, 1)));
     draw_entity_lift(list, LIFT_HELD);
   }
   Vec2 size = rect_size(area);
   double side = fmin(size.x, size.y);
   bool is_under_pointer =
-      rect_contains(area, affine_apply_inverse(list->current.style.to_world, game->state.pointer));
+      rect_contains(area, affine_apply_inverse(list->current.style.to_world, shown));
   bool has_pointer = !vec2_equal(game->state.pointer, vec2(0, 0)); /* as the game began */
   Color light = how & CAN_GRAB ? LIGHT : DROP_LIGHT;
   double strength = has_pointer && is_under_pointer ? 2 : 1;

@@ -129,6 +129,7 @@ static bool follow_pin(DrawList *list, const Game *game, Entity entity, Inherite
   Pin pin = {list->area};
   component_type(world, component)->hooks.pin(game, component, &pin);
   style->to_world = pin.pose;
+  style->is_flipped = false;
   style->lift = MAX(style->lift, LIFT_PINNED);
   list->has_pins = true;
   return true;
@@ -142,8 +143,7 @@ static void visit(DrawList *list, const Game *game, Entity entity, InheritedStyl
   if (!node->visible) return;
 
   DrawnEntity drawn = {.entity = entity, .parent_to_world = style.to_world};
-  style.to_world = affine_combine(
-      style.to_world, affine_make(entity_position(world, entity), node->rotation, node->scale));
+  style_move(&style, affine_make(entity_position(world, entity), node->rotation, node->scale));
   if (!follow_pin(list, game, entity, &style)) return;
   drawn.position = style.to_world.origin;
   is_in_focus = is_in_focus || entity_equal(entity, list->options.focus);
@@ -170,7 +170,9 @@ static void visit(DrawList *list, const Game *game, Entity entity, InheritedStyl
 }
 
 static void walk(DrawList *list, const Game *game, Entity top) {
-  visit(list, game, top, (InheritedStyle){AFFINE_IDENTITY, COLOR_WHITE, LIFT_NONE}, false);
+  InheritedStyle style = {AFFINE_IDENTITY, COLOR_WHITE, LIFT_NONE, list->is_flipped};
+  if (style.is_flipped) style.to_world.origin.y = 2 * list->found.centre.y;
+  visit(list, game, top, style, false);
 }
 
 /* Choosing the area. */
@@ -275,6 +277,7 @@ void view_build(DrawList *list, const Game *game, const ViewOptions *options) {
   measure(list, game, WORLD_ROOT);
   choose_area(list, game);
   list->is_measuring = false;
+  list->is_flipped &= !entity_exists(game->world, options->focus); /* that was found unflipped */
   gestures_gather(list, game);
   walk(list, game, WORLD_ROOT);
   gestures_draw_buttons(list, game);

@@ -100,7 +100,15 @@ typedef struct {
   Affine to_world;
   Color tint;
   Lift lift;
+  bool is_flipped; /* see `draw_flipped` */
 } InheritedStyle;
+
+/* Goes on into coordinates that lie within the style's. */
+static inline void style_move(InheritedStyle *style, Affine by) {
+  if (style->is_flipped)
+    by = (Affine){{by.x.x, -by.x.y}, {-by.y.x, by.y.y}, {by.origin.x, -by.origin.y}};
+  style->to_world = affine_combine(style->to_world, by);
+}
 
 struct DrawList {
   int width, height;
@@ -115,6 +123,8 @@ struct DrawList {
   DrawMusic music;             /* with no `sound` where there is none */
   size_t left_out;
   bool has_pins; /* what a click is on then depends on `area` */
+  bool has_dialog;
+  bool is_flipped; /* about the height `found.centre.y` */
   Arena arena;
 
   /* While it is being built. */

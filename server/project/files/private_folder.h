@@ -1,4 +1,5 @@
-/* A project's .diorama folder, which no tool can reach: the journal, the token and server.json. */
+/* A project's .diorama folder, which no tool can reach: the journal, the token, the last port
+ * and server.json. */
 #pragma once
 
 #include "project/files/folder.h"

@@ -2,6 +2,7 @@
 #include "host/brief.h"
 #include "project/template.h"
 #include "tools/handlers.h"
+#include "tools/learn/selection.h"
 #include "tools/page.h"
 #include "tools/report.h"
 
@@ -79,6 +80,7 @@ bool tool_project_info(Call *call) {
     write_names(call, "templates", templates_list);
     write_names(call, "presets", presets_list);
     write_runs(call);
+    selection_write(call);
     write_settings(call);
     ok = write_scenes(call, &list);
   }

@@ -1,5 +1,6 @@
 #include "tools/learn/resource_methods.h"
 
+#include "tools/learn/selection.h"
 #include "tools/view/view_resources.h"
 
 static const ResourceFamily *const families[] = {
@@ -67,5 +68,5 @@ static const Tool methods[] = {
 const Tool *resources_find_method(const char *method) {
   for (size_t i = 0; i < COUNT_OF(methods); i++)
     if (strcmp(methods[i].name, method) == 0) return &methods[i];
-  return NULL;
+  return strcmp(selection_method.name, method) == 0 ? &selection_method : NULL;
 }

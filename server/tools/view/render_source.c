@@ -1,5 +1,6 @@
 #include "tools/view/render_source.h"
 
+#include "base/number.h"
 #include "host/target.h"
 #include "run/headroom.h"
 
@@ -25,6 +26,7 @@ RenderSource *render_source_of_run(Call *call, const char *handle, bool can_seek
       .entity_count = open.game->world->state.entities,
       .handle = arena_string(&call->arena, handle),
       .frame = open.run->frame,
+      .present_frame = open.run->frame,
       .last_frame = run_last_frame(open.run),
       .is_playing = open.run->playback != NULL,
   };
@@ -34,6 +36,20 @@ RenderSource *render_source_of_run(Call *call, const char *handle, bool can_seek
     source->game = game_fork(open.game);
   call_at_end(call, free_source, source);
   return source;
+}
+
+RenderSource *render_source_of_frame(Call *call, const char *handle, const char *frame) {
+  RenderSource *source = render_source_of_run(call, handle, true);
+  if (!source) return NULL;
+  double number;
+  if (number_parse(frame, strlen(frame), &number) && number >= 0 && number <= source->last_frame) {
+    source->frame = (int32_t)number;
+    return source;
+  }
+  error_fill(&call->error, ERROR_INVALID_ARGUMENT,
+             "%s has been played from frame 0 to %d, and has no frame \"%.40s\".", handle,
+             source->last_frame, frame);
+  return NULL;
 }
 
 RenderSource *render_source_of_scene(Call *call, const char *name) {

@@ -12,6 +12,7 @@ typedef struct {
 
   const char *handle; /* of the run that it is a copy of; NULL for a scene */
   int32_t frame, last_frame;
+  int32_t present_frame; /* where the run itself is */
   bool is_playing;
 
   const char *scene;
@@ -19,8 +20,10 @@ typedef struct {
   uint32_t first_spawned; /* the first id that the scene does not hold */
 } RenderSource;
 
-/* These last until the call ends. They are NULL in the cases where `call_open_run` is false. */
+/* These last until the call ends. They are NULL in the cases where `call_open_run` is false.
+ * `frame` is the text of a URI's option, and must be one that the run has played. */
 RenderSource *render_source_of_run(Call *call, const char *handle, bool can_seek);
+RenderSource *render_source_of_frame(Call *call, const char *handle, const char *frame);
 RenderSource *render_source_of_scene(Call *call, const char *name);
 
 /* On any thread. Past the last frame played, the game goes on with nobody at the controls. A source

@@ -3,6 +3,7 @@
 #include "host/playback.h"
 #include "run/save_slot.h"
 #include "tools/report.h"
+#include "tools/view/render_source.h"
 #include "tools/view/view_resources.h"
 
 static bool read_status(Call *call, OpenRun open) {
@@ -40,6 +41,12 @@ static bool read_state(Call *call, OpenRun open) {
   return call_finish_in_background(call, write_entities, fork);
 }
 
+static bool write_past_entities(Call *call, void *state) {
+  RenderSource *source = state;
+  render_source_write(&call->reply, source);
+  return render_source_seek(call, source, source->frame) && write_entities(call, source->game);
+}
+
 static bool read_controls(Call *call, OpenRun open) {
   call_write_run(call, open.run);
   write_string(&call->reply, "scene", run_scene(open.run));
@@ -70,11 +77,16 @@ static void list_views(Call *call, ResourceList *list) {
 }
 
 static bool read_view(Call *call, const char *name) {
+  static const char past[] = "/state?frame=";
   const char *slash = strchr(name, '/');
+  const char *handle = slash ? arena_copy(&call->arena, name, (size_t)(slash - name)) : NULL;
+  if (slash && strncmp(slash, past, strlen(past)) == 0) {
+    RenderSource *source = render_source_of_frame(call, handle, slash + strlen(past));
+    return source && call_finish_in_background(call, write_past_entities, source);
+  }
   for (size_t i = 0; slash && i < COUNT_OF(views); i++) {
     if (strcmp(slash + 1, views[i].name) != 0) continue;
     OpenRun open;
-    const char *handle = arena_copy(&call->arena, name, (size_t)(slash - name));
     return call_open_run(call, handle, RUN_TO_READ, &open) && views[i].read(call, open);
   }
   return call_fail(call, ERROR_NOT_FOUND,

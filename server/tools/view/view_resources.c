@@ -19,6 +19,7 @@ typedef struct {
   RenderSource *source;
   ViewOptions options;
   unsigned overlays;
+  const char *frame; /* NULL for the present */
 } DrawJob;
 
 static bool parse_numbers(const char *text, double *numbers, size_t count) {
@@ -52,13 +53,15 @@ static bool parse_options(DrawJob *job, char *query, Error *error) {
     if (!*key) continue;
     if (value && strcmp(key, "overlay") == 0) {
       if (!overlays_parse(value, &job->overlays, error)) return false;
+    } else if (value && strcmp(key, "frame") == 0) {
+      job->frame = value;
     } else if (!value ||
                !((strcmp(key, "width") == 0 && parse_side(value, &job->options.width)) ||
                  (strcmp(key, "height") == 0 && parse_side(value, &job->options.height)) ||
                  (strcmp(key, "area") == 0 && parse_area(value, &job->options)))) {
       return error_set(error, ERROR_INVALID_ARGUMENT,
                        "A view can't take that \"%.40s\". Its options are like "
-                       "?width=960&height=540&area=-8,-4.5,16,9&overlay=names,grid.",
+                       "?width=960&height=540&area=-8,-4.5,16,9&overlay=names,grid&frame=30.",
                        key);
     }
   }
@@ -86,6 +89,7 @@ static bool draw(Call *call, void *state) {
   if (source->handle) {
     write_string(reply, "scene", world_chars(game->world, game->world->scene.name));
     write_number(reply, "lastFrame", source->last_frame);
+    if (job->frame) write_number(reply, "presentFrame", source->present_frame);
     write_number(reply, "fps", game->state.fps);
     write_boolean(reply, "playing", source->is_playing);
     if (follows_pointer(game->content)) write_boolean(reply, "followsPointer", true);
@@ -112,13 +116,17 @@ static bool read_view(Call *call, const char *uri) {
   }
   const char *kind = strsep(&name, "/");
   if (name && strcmp(kind, "run") == 0)
-    job->source = render_source_of_run(call, name, false);
+    job->source = job->frame ? render_source_of_frame(call, name, job->frame)
+                             : render_source_of_run(call, name, false);
+  else if (job->frame)
+    return call_fail(call, ERROR_INVALID_ARGUMENT, "Only the view of a run takes a \"frame\".");
   else if (name && strcmp(kind, "scene") == 0 && !call->client.seat)
     job->source = render_source_of_scene(call, name);
   else
     return call_fail(call, ERROR_NOT_FOUND, "A view is named like \"run/r1\" or \"scene/Duel\".");
   if (!job->source) return false;
-  if (job->source->entity_count > FEW_ENTITIES) return call_finish_in_background(call, draw, job);
+  if (job->frame || job->source->entity_count > FEW_ENTITIES)
+    return call_finish_in_background(call, draw, job);
   return draw(call, job);
 }
 

@@ -86,6 +86,16 @@ export class Client {
     });
   }
 
+  /**
+   * Makes a request that is never answered, and returns a function that cancels it.
+   * @param {string} method @param {Json} params
+   */
+  hold(method, params) {
+    const id = ++this.#lastId;
+    this.send({id, method, params});
+    return () => void this.send({method: 'notifications/cancelled', params: {requestId: id}});
+  }
+
   /** A tool's reply. Throws a ToolError. @param {string} name @param {Json} [args] */
   async call(name, args = {}) {
     const result = await this.request('tools/call', {name, arguments: args});

@@ -51,10 +51,13 @@ export function watchGestures(element, begin, hover) {
   element.oncontextmenu = (event) => event.preventDefault();
 }
 
+/** A reason without what is meant for the game's maker: a property that is off, or a tool to call. @param {string} reason */
+const forPlayers = (reason) => reason.replace(/(: its \w+ is off|; game_\w+ .*)\.$/, '.');
+
 /** Tells the person why what they did was refused. @param {QueuedAct[]} queued @param {Json[]} outcomes */
 export function explainRefusals(queued, outcomes) {
   queued.forEach(({explains}, i) => {
-    if (explains && outcomes[i]?.reason) notify(outcomes[i].reason, 'warning');
+    if (explains && outcomes[i]?.reason) notify(forPlayers(outcomes[i].reason), 'warning');
   });
 }
 
@@ -69,6 +72,8 @@ export class Controls {
   #queue = [];
   /** @type {number | undefined} the entity that the game was last told the pointer is on */
   #pointedAt;
+  /** @type {{view?: View, spot: string} | undefined} */
+  #lastClick;
 
   /** @param {import('./surface.js').Surface} surface @param {Player} player */
   constructor(surface, player) {
@@ -83,8 +88,13 @@ export class Controls {
       return;
     if (event.code === 'Tab' && event.shiftKey) return; // still moves the focus
     const choice = Number(/^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1]);
-    if (!this.surface.view?.items.some((item) => item.choice === choice)) this.input.press(event);
-    else if (!event.repeat) this.act({type: 'choose', choice});
+    const {view} = this.surface;
+    const goesOn = view?.dialog && event.code === 'Space';
+    if (!goesOn && !view?.items.some((item) => item.choice === choice))
+      return this.input.press(event);
+    event.preventDefault();
+    if (!event.repeat)
+      this.act(goesOn ? {type: 'press', action: 'Interact'} : {type: 'choose', choice});
   }
 
   /** An act would step a paused game, so keys released during a pause are sent once it plays. */
@@ -103,6 +113,12 @@ export class Controls {
   reset(held = []) {
     this.#queue = [];
     this.#held = new Set(held);
+  }
+
+  /** Releases those of these actions that no finger is on. @param {string[]} held */
+  letGo(held) {
+    this.#held = new Set([...this.#held, ...held]);
+    this.update();
   }
 
   /** @param {Json} act @param {boolean} [explains] */
@@ -136,7 +152,9 @@ export class Controls {
   /** Where the pointer is, as the keys of an act. @param {PointerEvent} event */
   #placeOf(event) {
     const {view} = this.surface;
-    return {position: pair(this.surface.toWorld(event)), ...(view?.pins && {area: view.area})};
+    const point = this.surface.toWorld(event);
+    if (view?.flippedAbout !== undefined) point.y = 2 * view.flippedAbout - point.y;
+    return {position: pair(point), ...(view?.pins && {area: view.area})};
   }
 
   /** @param {PointerEvent} event */
@@ -153,31 +171,43 @@ export class Controls {
     this.#pointedAt = id;
   }
 
+  /** A second click on the same spot, before the first has shown, is a bounce. @param {Json} place @param {boolean} explains */
+  #click(place, explains) {
+    const click = {view: this.surface.view, spot: String(place.position ?? place.entity)};
+    const isBounce = click.view === this.#lastClick?.view && click.spot === this.#lastClick?.spot;
+    this.#lastClick = click;
+    if (!isBounce) this.act({type: 'click', ...place}, explains);
+    else if (click.view?.followsPointer && place.position)
+      this.act({type: 'point', ...place, down: false});
+  }
+
   /** @param {PointerEvent} press @returns {Gesture} */
   gesture(press) {
     const {surface} = this;
     const choice = surface.itemsAt(press).find((item) => item.choice)?.choice;
     if (choice) return {end: () => this.act({type: 'choose', choice})};
     const [start, drawn] = [this.#placeOf(press), this.#clickableAt(press)];
-    const from = start.position;
-    const [x, y] = drawn?.position ?? from;
+    const from = surface.toWorld(press);
+    const [x, y] = drawn?.position ?? [0, 0];
+    // What is pinned to a flipped view is not where the place says.
+    const clicked = drawn && surface.view?.flippedAbout !== undefined ? {entity: drawn.id} : start;
     const isFollowed = surface.view?.followsPointer;
     if (isFollowed) this.act({type: 'point', ...start, down: true});
     return {
       move: (event) => {
         const place = this.#placeOf(event);
-        const {position} = place;
+        const now = surface.toWorld(event);
         if (!drawn) return void (isFollowed && this.#move({type: 'point', ...place}));
         this.#move({type: 'drag', entity: drawn.id, ...place, drop: false});
         if (!this.player.isPlaying)
-          surface.displace(drawn.id, [x + position[0] - from[0], y + position[1] - from[1]]);
+          surface.displace(drawn.id, [x + now.x - from.x, y + now.y - from.y]);
       },
       // A click and a drop let go of the pointer's button too.
       end: (event, hasMoved) => {
         const place = this.#placeOf(event);
         if (hasMoved && drawn) this.act({type: 'drag', entity: drawn.id, ...place}, true);
         else if (hasMoved && isFollowed) this.act({type: 'point', ...place, down: false});
-        else this.act({type: 'click', ...start}, Boolean(drawn));
+        else this.#click(clicked, Boolean(drawn));
       },
     };
   }

@@ -8,7 +8,7 @@ const DEFAULT_INPUTS = {
   Down: ['ArrowDown', 'KeyS', 'Gamepad13'],
   Jump: ['Space', 'Gamepad1'],
   Fire: ['KeyF', 'Gamepad2'],
-  Interact: ['KeyE', 'Enter', 'Gamepad0'],
+  Interact: ['KeyE', 'Enter', 'NumpadEnter', 'Gamepad0'],
   Draw: ['KeyQ', 'Gamepad3'],
   EndTurn: ['Tab', 'KeyT', 'Gamepad8'],
 };
@@ -81,7 +81,7 @@ export class Input {
   keysOf(action) {
     return this.bindings
       .flatMap(([name, codes]) => (name.toLowerCase() === action.toLowerCase() ? codes : []))
-      .filter((code) => !code.startsWith('Gamepad'))
+      .filter((code) => !code.startsWith('Gamepad') && code !== 'NumpadEnter')
       .map(labelOf);
   }
 

@@ -113,6 +113,12 @@ interface View {
   run?: string;
   frame?: number;
   lastFrame?: number;
+  /** Where the run is, in a view of another frame. */
+  presentFrame?: number;
+  /** A dialogue is showing. */
+  dialog?: boolean;
+  /** The height about which top and bottom have changed places. Acts take the scene's own positions. */
+  flippedAbout?: number;
   fps?: number;
   playing?: boolean;
   width: number;

@@ -18,7 +18,7 @@ const ENTITY_ACTIONS = [
  * @property {number} entity whose property it is
  * @property {Description} description of its component
  * @property {(type: string) => Promise<Description>} describe
- * @typedef {import('./editors.js').Commit} Commit
+ * @typedef {import('./text_field.js').Commit} Commit
  */
 
 /** The components of the entities that a property's `of` names, or of its own. @param {Context} context @param {unknown} names */
@@ -88,6 +88,9 @@ function findAction(components, name) {
   return actions[0] ?? ENTITY_ACTIONS.find((action) => folded(action.name) === wanted);
 }
 
+/** The value is kept as text, which stands for these kinds exactly. @param {Property} takes */
+const isEditable = ({kind}) => ['boolean', 'integer', 'number', 'enum'].includes(kind);
+
 /** The box, tick or list that the chosen action takes. @param {Property} property @param {Commit} commit @param {Context} context @returns {Editor} */
 export function actionValueEditor(property, commit, context) {
   const chooser = context.description.properties.find(({names}) => names === 'action');
@@ -106,7 +109,11 @@ export function actionValueEditor(property, commit, context) {
     takes = action ? action.takes : {...property, editor: undefined};
     if (!changed(takes ?? null)) return;
     editor =
-      takes && plainEditor({...takes, key: property.key}, (value) => commit(String(value ?? '')));
+      takes &&
+      plainEditor(
+        {default: '', ...takes, key: property.key, kind: isEditable(takes) ? takes.kind : 'text'},
+        (value) => commit(String(value ?? '')),
+      );
     fill(element, editor?.element ?? span('hint', 'This action takes no value'));
     element.title = takes?.description ?? '';
     element.querySelector('input')?.setAttribute('placeholder', String(takes?.default ?? ''));

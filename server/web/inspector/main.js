@@ -4,17 +4,15 @@ import {addPanel} from './layout.js';
 import {watchPointer} from './pointer.js';
 import {showProblems} from './problems.js';
 import {Properties} from './properties.js';
+import {watchSelection} from './selection.js';
 import {Session} from './session.js';
 import {Stage} from './stage.js';
 import {Timeline} from './timeline.js';
 import {Toolbar} from './toolbar.js';
 import {Tree} from './tree.js';
 
-addPanel('stage', 'Game', 'middle');
 addPanel('tree', 'Entities', 'left');
 addPanel('properties', 'Properties', 'right');
-const timeline = addPanel('timeline', 'Timeline', 'bottom');
-const problems = addPanel('problems', 'Problems', 'bottom');
 
 const session = new Session();
 const stage = new Stage(session);
@@ -24,8 +22,5 @@ new Toolbar(session, stage, new Timeline(session, stage.media, controls));
 new Tree(session);
 new Properties(session);
 showProblems(session);
-session.on(['target'], () => {
-  timeline.offer(Boolean(session.target?.run));
-  problems.offer(!session.target?.run);
-});
+watchSelection(session);
 session.start();

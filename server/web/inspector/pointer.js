@@ -1,5 +1,6 @@
 // The mouse on the view. While a game plays it is the player's; otherwise it selects, moves and pans.
 import {pair, watchGestures} from '../common/controls.js';
+import {notify} from '../common/dom.js';
 
 const SNAP = {coarse: 0.5, fine: 0.05}; // units
 
@@ -20,15 +21,12 @@ function pan(stage, press) {
   };
 }
 
-/** @param {Stage} stage @param {WheelEvent} event */
-function zoom(stage, event) {
-  event.preventDefault();
+/** @param {Stage} stage @param {number} pixels of the wheel's turn @param {{x: number, y: number}} at what stays in place */
+function zoom(stage, pixels, at) {
   const area = stage.shownArea;
   if (!area) return;
   const [x, y, width, height] = area;
-  const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
   const factor = Math.min(Math.max(Math.exp(pixels / 600), 0.5 / width), 1e6 / width);
-  const at = stage.toWorld(event);
   stage.lookAt([
     at.x + (x - at.x) * factor,
     at.y + (y - at.y) * factor,
@@ -37,26 +35,76 @@ function zoom(stage, event) {
   ]);
 }
 
+/** A view of one's own no longer follows the camera, so in play it takes Alt. @param {Stage} stage @param {WheelEvent} event */
+function turnWheel(stage, event) {
+  event.preventDefault();
+  if (stage.session.isPlaying && !event.altKey) return;
+  const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+  zoom(stage, pixels, stage.toWorld(event));
+}
+
+/** The arrows pan, and + and - zoom. @param {Stage} stage @param {KeyboardEvent} event */
+function lookByKeys(stage, {key, ctrlKey, metaKey}) {
+  if (stage.session.isPlaying || !stage.shownArea || ctrlKey || metaKey) return;
+  const [x, y, width, height] = stage.shownArea;
+  const way = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]}[key];
+  const pixels = {'+': -150, '=': -150, '-': 150}[key];
+  if (way) stage.lookAt([x + (way[0] * width) / 10, y + (way[1] * height) / 10, width, height]);
+  if (pixels) zoom(stage, pixels, {x: x + width / 2, y: y + height / 2});
+}
+
+/** The selected entities that are not inside another of them. @param {Stage} stage */
+function outermostSelected(stage) {
+  const {selection} = stage.session;
+  /** @param {DrawnEntity | undefined} drawn @returns {boolean} */
+  const isInside = (drawn) =>
+    drawn?.parent !== undefined &&
+    (selection.includes(drawn.parent) || isInside(stage.findEntity(drawn.parent)));
+  return selection.flatMap((id) => stage.findEntity(id) ?? []).filter((drawn) => !isInside(drawn));
+}
+
 /**
- * Only the drop is an edit, so it is one undo.
- * @param {Stage} stage @param {PointerEvent} press @param {DrawnEntity} drawn @returns {Gesture}
+ * Only the drop is an edit, so it is one undo. The entity that is held snaps, and the rest keep their distance.
+ * @param {Stage} stage @param {PointerEvent} press @param {DrawnEntity} held @returns {Gesture}
  */
-function moveEntity(stage, press, {id, position: [x, y], parentTransform}) {
+function moveSelected(stage, press, {position: [x, y], parentTransform}) {
   const from = stage.toWorld(press);
   const toWorld = new DOMMatrix(parentTransform);
-  /** The dragged entity's position, in its parent's coordinates. @param {PointerEvent} event */
-  function destination(event) {
+  const moved = outermostSelected(stage).map((drawn) => ({...drawn}));
+  /** Where each goes, in the world. @param {PointerEvent} event */
+  function destinations(event) {
     const now = stage.toWorld(event);
     const step = event.shiftKey ? SNAP.coarse : SNAP.fine;
-    const point = toWorld.inverse().transformPoint({x: x + now.x - from.x, y: y + now.y - from.y});
-    return new DOMPoint(Math.round(point.x / step) * step, Math.round(point.y / step) * step);
+    const own = toWorld.inverse().transformPoint({x: x + now.x - from.x, y: y + now.y - from.y});
+    const to = toWorld.transformPoint({
+      x: Math.round(own.x / step) * step,
+      y: Math.round(own.y / step) * step,
+    });
+    return moved.map(({position}) => new DOMPoint(position[0] + to.x - x, position[1] + to.y - y));
   }
   return {
-    move: (event) => stage.displace(id, pair(toWorld.transformPoint(destination(event)))),
+    move: (event) => destinations(event).forEach((to, i) => stage.displace(moved[i].id, pair(to))),
     end(event, hasMoved) {
-      if (hasMoved)
-        stage.session.perform('entity_update', {entity: id, position: pair(destination(event))});
+      if (!hasMoved) return;
+      const ops = destinations(event).map((to, i) => ({
+        op: 'entity_update',
+        entity: moved[i].id,
+        position: pair(new DOMMatrix(moved[i].parentTransform).inverse().transformPoint(to)),
+      }));
+      stage.session.perform('scene_edit', {ops});
     },
+  };
+}
+
+/** Moving a card in a paused run would look like playing it. @param {Stage} stage @param {PointerEvent} press @param {DrawnEntity | undefined} held @returns {Gesture} */
+function beginDrag(stage, press, held) {
+  const {session} = stage;
+  if (!held || session.isPlaying || session.pastFrame !== undefined) return pan(stage, press);
+  if (!session.target?.run || !held.clickable || press.altKey)
+    return moveSelected(stage, press, held);
+  return {
+    move: () =>
+      notify('Paused. Press Play to make a move, or hold Alt to drag it as an edit.', 'warning'),
   };
 }
 
@@ -77,18 +125,21 @@ function editable(stage, drawn) {
 function edit(stage, press) {
   const {session} = stage;
   const hits = [...new Set(stage.entitiesAt(press).flatMap((drawn) => editable(stage, drawn)))];
-  const index = hits.findIndex(({id}) => id === session.selected);
+  if (press.ctrlKey || press.metaKey)
+    return {end: () => hits[0] && session.toggleSelected(hits[0].id)};
+  const index = hits.findIndex(({id}) => session.selection.includes(id));
   const [, , width = 0] = stage.shownArea ?? [];
   const isSmall = hits.length > 0 && hits[0].box[2] < 0.6 * width;
   const takesTop = isSmall && (index < 0 || hits[index].box[2] >= 0.6 * width);
   if (takesTop) session.select(hits[0].id);
   const held = takesTop ? hits[0] : hits[index];
-  const drag = held && !session.isPlaying ? moveEntity(stage, press, held) : pan(stage, press);
+  const drag = beginDrag(stage, press, held);
   return {
     move: drag.move,
     end(event, hasMoved) {
       drag.end?.(event, hasMoved);
-      if (!hasMoved && !takesTop) session.select(hits[(index + 1) % hits.length]?.id);
+      const next = session.selection.length > 1 && index >= 0 ? index : (index + 1) % hits.length;
+      if (!hasMoved && !takesTop) session.select(hits[next]?.id);
     },
   };
 }
@@ -103,5 +154,6 @@ export function watchPointer(stage, controls) {
     return session.isPlaying && !press.altKey ? controls.gesture(press) : edit(stage, press);
   }
   watchGestures(canvas, begin, (event) => session.isPlaying && controls.hover(event));
-  canvas.addEventListener('wheel', (event) => zoom(stage, event), {passive: false});
+  canvas.addEventListener('wheel', (event) => turnWheel(stage, event), {passive: false});
+  canvas.addEventListener('keydown', (event) => lookByKeys(stage, event));
 }

@@ -1,27 +1,35 @@
-// The selected entity: its own keys, and each component's properties in their groups.
+// The selected entities: their own keys, and the components that all of them have.
 import {coalesced, ignoreRefusal} from '../common/client.js';
-import {actionValueEditor, pickerEditor} from './action_editors.js';
 import {
-  button,
   byId,
-  changeDetector,
-  describe,
   div,
   fill,
   iconButton,
+  keptList,
   make,
   menu,
   option,
   optionGroup,
   span,
 } from '../common/dom.js';
-import {formatEditor, plainEditor} from './editors.js';
+import {deleteSelected, duplicateSelected, reparent} from './commands.js';
+import {makeComponentSection} from './component_section.js';
+import {plainEditor} from './editors.js';
+import {makeField} from './property_field.js';
+import {refusal} from './session.js';
+
+/** @typedef {import('./session.js').Session} Session */
 
 /** @type {Property[]} */
 const ENTITY_KEYS = [
   {key: 'name', kind: 'text', description: 'A rename also rewrites whatever named it.'},
+  {
+    key: 'parent',
+    kind: 'text',
+    description: 'What it is inside: a name or a path. It stays where it is in the world.',
+  },
   {key: 'position', kind: 'vector', description: 'Relative to its parent. y grows downwards.'},
-  {key: 'rotation', kind: 'number', description: 'In degrees, clockwise.'},
+  {key: 'rotation', kind: 'number', default: 0, description: 'In degrees, clockwise.'},
   {key: 'scale', kind: 'vector', description: 'Of it and all inside it.'},
   {
     key: 'facing',
@@ -32,95 +40,128 @@ const ENTITY_KEYS = [
   {key: 'active', kind: 'boolean', description: 'Off takes it and all inside it out of the game.'},
   {key: 'visible', kind: 'boolean', description: 'A hidden entity still runs.'},
 ];
+const NOT_FOR_SEVERAL = ['name', 'position'];
 
 /**
- * A section of the panel, which is kept while values change so that a field keeps its focus.
- * @typedef {{element: HTMLElement, show(values: Json): void}} Section
+ * A component has no id, and its number changes as others come and go. So each is taken for the one
+ * of its type, among those seen before, that it is most like.
  */
+class ComponentKeys {
+  /** @type {{key: number, values: Json}[]} */
+  #known = [];
+  #lastKey = 0;
 
-/** "useMessageNumber" as "Use message number". @param {string} key */
-const labelOf = (key) =>
-  key[0].toUpperCase() + key.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  /** Matches them, and takes them as those to compare with from now on. @param {Json[]} components */
+  update(components) {
+    const keys = this.match(components);
+    this.#known = components.map((values, i) => ({key: keys[i], values}));
+    return keys;
+  }
 
-/** @param {Property} property @param {Json} values */
-function applies({applies}, values) {
-  if (!applies) return true;
-  const value = values[applies.key];
-  return applies.is
-    ? applies.is.includes(value)
-    : Boolean(Array.isArray(value) ? value.length : value);
+  /** @param {Json[]} components @returns {number[]} a key for each */
+  match(components) {
+    const pairs = components.flatMap((values, index) =>
+      this.#known.flatMap(({key, values: old}, oldIndex) => {
+        if (old.type !== values.type) return [];
+        const same = Object.keys(values).filter(
+          (name) => String(old[name]) === String(values[name]),
+        );
+        return {key, index, likeness: same.length, distance: Math.abs(index - oldIndex)};
+      }),
+    );
+    pairs.sort((a, b) => b.likeness - a.likeness || a.distance - b.distance);
+    /** @type {number[]} */
+    const keys = [];
+    for (const {key, index} of pairs) if (!keys.includes(key)) keys[index] ??= key;
+    return components.map((_, i) => keys[i] ?? ++this.#lastKey);
+  }
 }
 
-/** @param {Property} property @param {Editor} editor @returns {Section} */
-function makeField(property, editor) {
-  const label = span('label', labelOf(property.key));
-  label.title = property.description;
-  const note = span('hint', 'Too long to edit here');
-  const element = div('field', label, editor.element, note);
-  element.dataset.key = property.key;
+/** @param {Json[]} components @param {string} type */
+const ofType = (components, type) => components.filter((component) => component.type === type);
+
+/** "Trigger#2", or "Trigger" for the only one. @param {Json[]} components @param {Json} component */
+function nameOf(components, component) {
+  const same = ofType(components, component.type);
+  return same.length > 1 ? `${component.type}#${same.indexOf(component) + 1}` : component.type;
+}
+
+/** The same component, by type and number, of each entity. @param {Json[]} entities @param {Json} component of the last */
+function counterparts(entities, component) {
+  const place = ofType(entities[entities.length - 1].components, component.type).indexOf(component);
+  return entities.map(({components}) => ofType(components, component.type)[place]);
+}
+
+/** @param {Session} session @param {number[]} ids */
+function makeOwnKeys(session, ids) {
+  /** @param {Property} property @param {any} value */
+  function commit({key, default: standard}, value) {
+    if (key === 'parent') return reparent(session, ids, value || '/');
+    const ops = ids.map((entity) => ({op: 'entity_update', entity, [key]: value ?? standard}));
+    return session.performInTurn('scene_edit', () => ({ops}));
+  }
+  const fields = ENTITY_KEYS.filter(
+    ({key}) => ids.length === 1 || !NOT_FOR_SEVERAL.includes(key),
+  ).map((property) =>
+    makeField(
+      property,
+      plainEditor(property, (value) => commit(property, value)),
+    ),
+  );
+  const title = make('h2');
+  const head = div(
+    'section-head',
+    title,
+    ids.length === 1 && span('hint', `#${ids[0]}`),
+    iconButton('copy', 'Duplicate', () => duplicateSelected(session)),
+    iconButton('bin', 'Delete', () => deleteSelected(session)),
+  );
   return {
-    element,
-    show(values) {
-      const value = values[property.key];
-      note.hidden = !(editor.element.hidden = value === undefined || Boolean(value?.omitted));
-      if (note.hidden) editor.show(value, values);
-      element.classList.toggle('dimmed', !applies(property, values));
-      const isSet = 'default' in property && describe(value) !== describe(property.default);
-      element.classList.toggle('set', isSet);
+    element: make('section', {}, head, ...fields.map(({element}) => element)),
+    /** @param {Json[]} entities */
+    show(entities) {
+      fill(title, ids.length > 1 ? `${ids.length} entities` : entities[0].name);
+      title.title = entities.map(({path}) => path).join('\n');
+      const values = entities.map((entity) => {
+        const {parentId, path} = entity;
+        const above = path.slice(0, Math.max(path.lastIndexOf('/'), 0));
+        return {...entity, parent: parentId ? above || `#${parentId}` : ''};
+      });
+      for (const field of fields) field.show(values);
     },
   };
 }
-
-/** Live fields or outputs, which only a run has. @param {string} title @param {string} key @returns {Section} */
-function makeReadings(title, key) {
-  const element = div('readings');
-  const changed = changeDetector();
-  return {
-    element,
-    show(component) {
-      const entries = Object.entries(component[key] ?? {});
-      if (!changed(entries)) return;
-      const rows = entries.map(([name, value]) =>
-        make(
-          'div',
-          {className: 'field', 'data-live': name},
-          span('label', labelOf(name)),
-          span('reading', describe(value) || '–'),
-        ),
-      );
-      fill(element, rows.length > 0 && make('h4', {}, title), ...rows);
-    },
-  };
-}
-
-/** @param {HTMLElement} element @param {Section[]} sections @returns {Section} */
-const joined = (element, sections) => ({
-  element,
-  show: (values) => sections.forEach((section) => section.show(values)),
-});
 
 export class Properties {
   /** @type {Map<string, Promise<Description>>} */
   #descriptions = new Map();
-  /** @type {Map<string, Description>} as the editors on the page hold them */
-  #shown = new Map();
-  /** @type {Set<string>} */
-  #closedGroups = new Set(['State']);
-  /** @type {Section[]} the entity's own keys, then its components */
-  #sections = [];
-  /** @type {Json | undefined} */
-  #entity;
-  #shapeChanged = changeDetector();
-  #add = menu('Add component', (component) =>
-    this.session.perform('component_add', {entity: this.session.selected, component}),
-  );
+  /** @type {{target: unknown, entities: Json[], descriptions: Description[]}[]} one, or none */
+  #shown = [];
+  #shownAfter = 0;
+  #latest = {entities: /** @type {Json[]} */ ([]), performed: 0};
+  #add = menu('Add component', (component) => {
+    const ops = this.session.entities.map(({id}) => ({op: 'component_add', entity: id, component}));
+    return this.session.perform('scene_edit', {ops});
+  });
 
-  /** @param {import('./session.js').Session} session */
+  /** @param {Session} session */
   constructor(session) {
     this.session = session;
-    session.on(['selection', 'target', 'change'], this.#read);
-    session.on(['target'], () => this.#offerComponents().catch(ignoreRefusal));
-    session.on(['view'], () => session.isPlaying || this.#show());
+    const sheet = byId('properties').appendChild(div('scroll'));
+    this.show = keptList(
+      sheet,
+      ({target, entities}) => [target, entities.map((/** @type {Json} */ {id}) => id)],
+      ({entities}) => this.#makeSheet(entities.map((/** @type {Json} */ {id}) => id)),
+      div('empty', 'Select an entity in the tree or the view.'),
+    );
+    this.show([]);
+    session.on(['entities'], () => {
+      this.#latest = {entities: session.entities, performed: session.performed};
+      this.#read();
+    });
+    session.on(['target'], () => this.show((this.#shown = [])));
+    session.on(['connection'], () => this.#offerComponents().catch(ignoreRefusal));
+    session.on(['view'], () => session.isPlaying || this.#showIfFresh());
   }
 
   async #offerComponents() {
@@ -136,168 +177,86 @@ export class Properties {
   #describe = (type) => {
     const description =
       this.#descriptions.get(type) ??
-      this.session.call('component_describe', {component: type}).catch(
-        (error) =>
-          ignoreRefusal(error) ?? {
-            type,
-            summary: error.message,
-            properties: [],
-            actions: [],
-            outputs: [],
-          },
-      );
+      this.session.call('component_describe', {component: type}).catch((error) => {
+        if (error.code !== 'offline')
+          return (
+            ignoreRefusal(error) ?? {
+              type,
+              summary: error.message,
+              properties: [],
+              actions: [],
+              outputs: [],
+            }
+          );
+        this.#descriptions.delete(type);
+        throw error;
+      });
     this.#descriptions.set(type, description);
     return description;
   };
 
-  #read = coalesced(
-    async () => {
-      const {session} = this;
-      const {selected} = session;
-      const reply =
-        selected && (await session.call('entity_get', {entity: selected}).catch(ignoreRefusal));
-      const entity = reply ? {components: [], ...reply.entity} : undefined;
-      // Choices follow the scene, but are not worth asking for in every frame of a game.
-      if (!session.isPlaying) this.#descriptions.clear();
-      /** @type {string[]} */
-      const types = entity?.components.map((/** @type {Json} */ {type}) => type) ?? [];
-      const descriptions = await Promise.all(types.map(this.#describe));
-      if (selected !== session.selected) return;
-      this.#entity = entity;
-      const sizes = descriptions.map(({properties}) => properties.length);
-      if (this.#shapeChanged([session.target, entity?.id, types, sizes])) this.#build(descriptions);
-      for (const {type, properties} of descriptions)
-        this.#shown
-          .get(type)
-          ?.properties.forEach((property, i) => (property.choices = properties[i].choices));
-      this.#show();
-    },
-    () => this.session.rest(),
-  );
+  #read = coalesced(async () => {
+    const {target, view} = this.session;
+    const {entities, performed} = this.#latest;
+    // Choices follow the scene, but are not worth asking for in every frame of a game.
+    if (!view?.playing) this.#descriptions.clear();
+    /** @type {Json[]} */
+    const components = entities.at(-1)?.components ?? [];
+    const descriptions = await Promise.all(components.map(({type}) => this.#describe(type)));
+    if (target !== this.session.target) return;
+    this.#shown = entities.length ? [{target, entities, descriptions}] : [];
+    this.#shownAfter = performed;
+    this.#showIfFresh();
+  });
 
-  #show() {
-    const entity = this.#entity;
-    if (entity)
-      this.#sections.forEach((section, i) => section.show(i ? entity.components[i - 1] : entity));
+  /** What was read before the person's last edit would put the old text back under their caret. */
+  #showIfFresh() {
+    if (this.#shownAfter === this.session.performed) this.show(this.#shown);
   }
 
-  /** @param {Description[]} descriptions */
-  #build(descriptions) {
-    const panel = byId('properties');
-    const id = this.#entity?.id;
-    this.#shown = new Map(descriptions.map((description) => [description.type, description]));
-    this.#sections = [];
-    if (!id) return fill(panel, div('empty', 'Select an entity in the tree or the view.'));
-    const components = descriptions.map((description, i) => {
-      const same = descriptions.map(({type}) => type === description.type);
-      const place = same.slice(0, i + 1).filter(Boolean).length;
-      return this.#makeComponent(
-        id,
-        description,
-        same.filter(Boolean).length > 1 ? `${description.type}#${place}` : description.type,
-      );
-    });
-    this.#sections = [this.#makeOwnKeys(id), ...components];
-    fill(
-      panel,
-      div('scroll', ...this.#sections.map(({element}) => element), div('add', this.#add.element)),
-    );
-  }
-
-  /** @param {number} entity @returns {Section} */
-  #makeOwnKeys(entity) {
+  /** @param {number[]} ids */
+  #makeSheet(ids) {
     const {session} = this;
-    const fields = ENTITY_KEYS.map((property) =>
-      makeField(
-        property,
-        plainEditor(property, (value) =>
-          session.perform('entity_update', {entity, [property.key]: value ?? 0}),
-        ),
-      ),
+    const keys = new ComponentKeys();
+    /** @param {number} key @param {Json} op */
+    const edit = (key, op) =>
+      session.performInTurn('scene_edit', async (call) => {
+        const replies = await Promise.all(
+          ids.map((entity) => call('entity_get', {entity, limit: 1})),
+        );
+        const entities = replies.map(({entity}) => ({components: [], ...entity}));
+        const {components} = entities[entities.length - 1];
+        const component = components[keys.match(components).indexOf(key)];
+        const each = component ? counterparts(entities, component) : [undefined];
+        if (!each.every(Boolean)) throw refusal('That component has been removed.');
+        const names = entities.map(({components}, i) =>
+          nameOf(components, /** @type {Json} */ (each[i])),
+        );
+        // Only a number can come to mean another component.
+        const ifRevision = names.join().includes('#') ? replies[0].revision : undefined;
+        return {ops: ids.map((entity, i) => ({...op, entity, component: names[i]})), ifRevision};
+      });
+    const subject = {session, ids, edit, describe: this.#describe};
+    const [own, sections] = [makeOwnKeys(session, ids), div('components')];
+    const showComponents = keptList(
+      sections,
+      (/** @type {import('./component_section.js').ShownComponent} */ {key}) => key,
+      (component) => makeComponentSection(subject, component),
     );
-    const title = make('h2');
-    const copy = async () =>
-      session.select(
-        (await session.perform('entity_create', {copyOf: entity}))?.entity.id ?? entity,
-      );
-    const head = div(
-      'section-head',
-      title,
-      span('hint', `#${entity}`),
-      iconButton('copy', 'Duplicate', copy),
-      iconButton('bin', 'Delete', () => session.perform('entity_delete', {entity})),
-    );
-    const heading = {
-      element: title,
-      show: (/** @type {Json} */ {name, path}) =>
-        Object.assign(title, {textContent: name, title: path}),
+    return {
+      element: div('sheet', own.element, sections, div('add', this.#add.element)),
+      /** @param {Json} shown */
+      show({entities, descriptions}) {
+        const {components} = entities.at(-1);
+        const all = keys.update(components).map((key, i) => ({
+          key,
+          name: nameOf(components, components[i]),
+          description: descriptions[i],
+          values: counterparts(entities, components[i]),
+        }));
+        own.show(entities);
+        showComponents(all.filter(({values}) => values.every(Boolean)));
+      },
     };
-    return joined(make('section', {}, head, ...fields.map(({element}) => element)), [
-      heading,
-      ...fields,
-    ]);
-  }
-
-  /** @param {number} entity @param {Description} description @param {string} component as tools name it */
-  #makeComponent(entity, description, component) {
-    const {session} = this;
-    const remove = iconButton('close', `Remove ${component}`, () =>
-      session.perform('component_remove', {entity, component}),
-    );
-    const head = div('section-head', make('h3', {title: description.summary}, component), remove);
-    const element = make('section', {'aria-label': component}, head);
-    /** @type {Map<string | undefined, HTMLElement>} */
-    const groups = new Map([[undefined, element.appendChild(div('group'))]]);
-    const fields = description.properties.map((property) => {
-      /** @param {unknown} value */
-      const commit = (value) =>
-        session.perform('component_set', {entity, component, values: {[property.key]: value}});
-      const field = makeField(property, this.#makeEditor(property, commit, entity, description));
-      const group =
-        groups.get(property.group) ?? element.appendChild(this.#makeGroup(property.group ?? ''));
-      groups.set(property.group, group);
-      group.append(field.element);
-      return field;
-    });
-    const readings = [makeReadings('Live', 'live'), makeReadings('Outputs', 'outputs')];
-    head.after(...readings.map(({element}) => element));
-    if (session.target?.run) element.append(this.#makeActions(entity, description));
-    return joined(element, [...fields, ...readings]);
-  }
-
-  /** @param {string} name */
-  #makeGroup(name) {
-    const group = make(
-      'details',
-      {className: 'group', open: !this.#closedGroups.has(name)},
-      make('summary', {}, name),
-    );
-    group.ontoggle = () => this.#closedGroups[group.open ? 'delete' : 'add'](name);
-    return group;
-  }
-
-  /** @param {number} entity @param {Description} description */
-  #makeActions(entity, {type, actions}) {
-    const buttons = actions.map(({name, description}) => {
-      const acts = [{type: 'do', entity, action: `${type}.${name}`}];
-      return button(name, () => this.session.perform('game_act', {acts}), {title: description});
-    });
-    return div('actions', ...buttons);
-  }
-
-  /** @param {Property} property @param {import('./editors.js').Commit} commit @param {number} entity @param {Description} description */
-  #makeEditor(property, commit, entity, description) {
-    const {session} = this;
-    const context = {session, entity, description, describe: this.#describe};
-    if (property.editor === 'actionValue') return actionValueEditor(property, commit, context);
-    if (property.names === 'action' || property.names === 'output')
-      return pickerEditor(property, commit, context);
-    if (property.editor !== 'format') return plainEditor(property, commit);
-    return formatEditor(property, commit, () => {
-      const item = session.view?.items.find(
-        (item) => item.kind === 'text' && item.entity === entity,
-      );
-      return item?.kind === 'text' ? item.text : undefined;
-    });
   }
 }

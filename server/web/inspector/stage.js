@@ -1,7 +1,8 @@
 // The view: reads the draw list of what is open, and paints it with the selection.
 import {coalesced, ToolError} from '../common/client.js';
-import {button, byId, div, fill, iconButton, toggle} from '../common/dom.js';
+import {button, div, fill, iconButton, span, toggle} from '../common/dom.js';
 import {HANDLE, Surface} from '../common/surface.js';
+import {addPanel, fold} from './layout.js';
 import {viewUri} from './session.js';
 
 const OVERLAYS = {
@@ -15,15 +16,28 @@ const ACCENT = '#8FA8FF';
 export class Stage extends Surface {
   /** @type {Set<string>} */
   #overlays = new Set();
+  #panel = addPanel('stage', 'Game', 'middle');
   #message = div('stage-message');
+  #pastWords = span('words');
+  #pastBar = div(
+    'past',
+    this.#pastWords,
+    button('Back to now', () => this.session.lookBack(undefined)),
+  );
+  #fit = iconButton('fit', "The game's own view (0)", () => this.lookAt(undefined));
 
   /** @param {import('./session.js').Session} session */
   constructor(session) {
     super((name) => session.client.read(`diorama://media/${encodeURIComponent(name)}`));
     this.session = session;
-    fill(byId('stage'), this.#makeTools(), div('stage-canvas', this.canvas, this.#message));
+    fill(
+      this.#panel.element,
+      this.#makeTools(),
+      div('stage-canvas', this.canvas, this.#message, this.#pastBar),
+    );
+    this.#pastBar.hidden = true;
     new ResizeObserver(() => this.read()).observe(this.canvas);
-    session.on(['change'], this.read);
+    session.on(['change', 'poll'], this.read);
     session.on(['selection'], () => this.repaint());
     session.on(['target'], () => {
       this.media.forgetSounds();
@@ -41,58 +55,77 @@ export class Stage extends Surface {
       }),
     );
     const sound = toggle(iconButton('sound', 'Sound'), true, (on) => this.media.setMuted(!on));
-    const fit = iconButton('fit', "The game's own view (0)", () => this.lookAt(undefined));
-    return div('stage-tools', ...overlays, div('spacer'), sound, fit);
+    return div('stage-tools', ...overlays, div('spacer'), sound, this.#fit);
+  }
+
+  /** Brings the view to the front, with the keys and as much room as it can have. */
+  reveal() {
+    this.#panel.show();
+    fold();
+    this.canvas.focus();
   }
 
   /** @param {Box | undefined} area */
   lookAt(area) {
     this.area = area;
+    this.#fit.classList.toggle('lit', Boolean(area));
     this.repaint();
     this.read();
   }
 
-  read = coalesced(async () => {
-    const {session, size} = this;
-    const {target} = session;
-    const query = new URLSearchParams({
-      width: String(size.width),
-      height: String(size.height),
-      overlay: [...this.#overlays].join(),
-      ...(this.area && {area: this.area.join()}),
-    });
-    /** @type {View | undefined} */
-    let view;
-    try {
-      if (target) view = await session.client.read(`${viewUri(target)}?${query}`);
-      if (target !== session.target) return;
-      this.#message.textContent = view?.leftOut
-        ? `${view.leftOut} more things are in view than can be drawn. Zoom in to see them.`
-        : '';
-      if (!target && session.client.isConnected)
-        this.#message.textContent = 'There is no scene yet. Make one with New scene.';
-    } catch (error) {
-      if (!(error instanceof ToolError) || error.code === 'offline' || target !== session.target)
-        throw error;
-      this.#message.textContent = error.message;
-      session.readProject();
-    }
-    this.media.setPaused(!view?.playing);
-    this.take(view);
-    session.view = view;
-    session.emit('view');
-    this.repaint();
-    await new Promise(requestAnimationFrame);
-  });
+  read = coalesced(
+    async () => {
+      const {session, size} = this;
+      const {target, pastFrame} = session;
+      const query = new URLSearchParams({
+        width: String(size.width),
+        height: String(size.height),
+        overlay: [...this.#overlays].join(),
+        ...(this.area && {area: this.area.join()}),
+        ...(pastFrame !== undefined && {frame: String(pastFrame)}),
+      });
+      /** @type {View | undefined} */
+      let view;
+      try {
+        if (target) view = await session.client.read(`${viewUri(target)}?${query}`);
+        if (target !== session.target) return;
+        this.#message.textContent = view?.leftOut
+          ? `${view.leftOut} more things are in view than can be drawn. Zoom in to see them.`
+          : '';
+        if (!target && session.client.isConnected)
+          this.#message.textContent = 'There is no scene yet. Make one with New scene.';
+      } catch (error) {
+        if (!(error instanceof ToolError) || error.code === 'offline' || target !== session.target)
+          throw error;
+        if (pastFrame !== undefined) return session.lookBack(undefined); // its owner has dropped that frame
+        this.#message.textContent = error.message;
+        session.readProject();
+      }
+      session.view = view;
+      this.media.setPaused(!session.isPlaying);
+      this.take(view);
+      this.#pastBar.hidden = pastFrame === undefined;
+      fill(
+        this.#pastWords,
+        `Only you see frame ${pastFrame}. The run is at ${view?.presentFrame}.`,
+      );
+      session.emit('view');
+      this.repaint();
+      await new Promise(requestAnimationFrame);
+    },
+    // Each look at the past is a replay.
+    () => (this.session.pastFrame !== undefined && this.session.view?.playing ? 200 : 0),
+  );
 
   paint() {
     this.canvas.classList.toggle('playing', this.session.isPlaying);
     super.paint();
-    this.#paintSelection();
+    for (const id of this.session.selection) this.#paintSelected(id);
   }
 
-  #paintSelection() {
-    const drawn = this.findEntity(this.session.selected);
+  /** @param {number} id */
+  #paintSelected(id) {
+    const drawn = this.findEntity(id);
     if (!drawn) return;
     const {context} = this;
     const {world} = this.viewport;

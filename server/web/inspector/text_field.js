@@ -49,7 +49,10 @@ export function textField(element, commit) {
     setDraft(element.value !== before || element.validity.badInput),
   );
   // Turning to another window is not leaving the field.
-  element.addEventListener('change', () => document.hasFocus() && send());
+  element.addEventListener(
+    'change',
+    () => (document.hasFocus() || element.type === 'color') && send(),
+  );
   element.addEventListener('blur', () => {
     if (element !== document.activeElement) send();
     refresh();
@@ -61,7 +64,11 @@ export function textField(element, commit) {
   });
   element.onkeydown = (event) => {
     if (event.key === 'Enter' && !isLong && !event.isComposing) send();
-    if (event.key !== 'Escape') return;
+    // The browser's undo of a line would go on into text that has been sent.
+    const undoes =
+      event.key === 'z' && (event.ctrlKey || event.metaKey) && hasDraft(element) && !isLong;
+    if (event.key !== 'Escape' && !undoes) return;
+    event.preventDefault();
     event.stopPropagation();
     setDraft(false);
     refresh();

@@ -2,15 +2,16 @@
 import {coalesced, report} from '../common/client.js';
 import {
   button,
-  byId,
   changeDetector,
   describe,
   div,
   fill,
+  keptList,
   make,
   span,
   toggle,
 } from '../common/dom.js';
+import {addPanel} from './layout.js';
 
 const MAX_EVENTS = 3000; // that are kept
 const MAX_ROWS = 150;
@@ -44,6 +45,13 @@ export class Timeline {
   #ticks = make('canvas', {height: 1});
   #clock = span('clock');
   #list = div('scroll');
+  #showRows = keptList(
+    this.#list,
+    (/** @type {GameEvent} */ event) => event,
+    (event) => this.#makeRow(event),
+    div('empty', 'No events yet.'),
+  );
+  #panel = addPanel('timeline', 'Timeline', 'bottom', () => this.#showEvents());
 
   /**
    * @param {import('./session.js').Session} session @param {import('../common/media.js').Media} media
@@ -63,20 +71,27 @@ export class Timeline {
     });
     const track = div('track', this.#ticks, this.#slider);
     fill(
-      byId('timeline'),
+      this.#panel.element,
       div('panel-head', this.#clock, track),
-      div('events', this.#list, div('filters', ...filters)),
+      div('events', div('filters', ...filters), this.#list),
     );
     this.#slider.oninput = () => this.seek(this.#slider.valueAsNumber);
     session.on(['target'], () => {
       this.#events = [];
       this.#readTo = this.#heardTo = this.#wanted = undefined;
+      this.#panel.offer(Boolean(session.target?.run));
     });
+    this.#panel.offer(false);
     session.on(['view'], () => session.view?.run && this.#follow(session.view));
   }
 
-  /** @param {number} frame */
+  /** Rewinds this page's own run. Of another's it only shows that frame. @param {number} frame */
   seek(frame) {
+    const {session} = this;
+    if (!session.ownsRun) {
+      const {frame: shown, presentFrame = shown} = session.view ?? {};
+      return session.lookBack(frame === presentFrame ? undefined : frame);
+    }
     this.#wanted = frame;
     this.#rewind();
   }
@@ -94,7 +109,7 @@ export class Timeline {
   /** @param {View} view */
   #follow({frame = 0, lastFrame = 0, fps = 60}) {
     this.#slider.max = String(lastFrame);
-    this.#slider.valueAsNumber = this.#wanted ?? frame;
+    this.#slider.valueAsNumber = this.#wanted ?? this.session.pastFrame ?? frame;
     fill(this.#clock, make('b', {}, `${(frame / fps).toFixed(2)} s`), `frame ${frame}`);
     this.#read();
   }
@@ -102,9 +117,9 @@ export class Timeline {
   /** A playing run only grows, so only what is new is read. Any other may have been rewritten. */
   #read = coalesced(
     async () => {
-      const {view, target, client} = this.session;
+      const {view, target, client, isPlaying: playing} = this.session;
       if (!view?.run) return;
-      const {frame = 0, fps = 60, playing} = view;
+      const {frame = 0, fps = 60} = view;
       const readTo = playing && (this.#readTo ?? Infinity) <= frame ? this.#readTo : undefined;
       if (readTo === frame) return;
       const from = readTo === undefined ? Math.max(frame - SPAN * fps, 0) : readTo + 1;
@@ -128,7 +143,7 @@ export class Timeline {
   #playSounds(frame, fps) {
     const from = Math.max(this.#heardTo ?? frame, frame - fps / 2);
     this.#heardTo = frame;
-    if (this.#wanted !== undefined) return;
+    if ((this.#wanted ?? this.session.pastFrame) !== undefined) return;
     const sounds = this.#events.filter(
       (event) => event.type === 'sound' && event.frame > from && event.frame <= frame,
     );
@@ -137,6 +152,7 @@ export class Timeline {
   }
 
   #showEvents() {
+    if (!this.#panel.isShown) return;
     const {frame = 0, lastFrame = 0} = this.session.view ?? {};
     const events = this.#events.filter(({type}) => !this.#hiddenTypes.has(type));
     this.#paintTicks(events, lastFrame);
@@ -144,10 +160,9 @@ export class Timeline {
     const first = Math.max(Math.min(past - MAX_ROWS / 2, events.length - MAX_ROWS), 0);
     const shown = events.slice(first, first + MAX_ROWS);
     if (!this.#rowsChanged([shown, past])) return;
-    const rows = shown.map((event) => this.#makeRow(event, event.frame > frame));
-    fill(this.#list, ...rows, !rows.length && div('empty', 'No events yet.'));
-    const latest = rows[past - first - 1];
-    if (latest)
+    this.#showRows(shown);
+    const latest = this.#list.children[past - first - 1];
+    if (latest instanceof HTMLElement && !this.#list.matches(':focus-within'))
       this.#list.scrollTop = latest.offsetTop + 2 * latest.offsetHeight - this.#list.clientHeight;
   }
 
@@ -161,10 +176,11 @@ export class Timeline {
     }
   }
 
-  /** @param {GameEvent} event @param {boolean} isAhead */
-  #makeRow({frame, type, name, entity, data, reason, message}, isAhead) {
-    const row = div(
-      isAhead ? 'row dimmed' : 'row',
+  /** @param {GameEvent} event */
+  #makeRow({frame, type, name, entity, data, reason, message}) {
+    const row = make(
+      'button',
+      {type: 'button', className: 'row'},
       span('frame', String(frame)),
       span('type', type),
       span('name', name),
@@ -180,6 +196,7 @@ export class Timeline {
       this.seek(frame);
       if (entity) this.session.select(entity.id);
     };
-    return row;
+    const show = () => row.classList.toggle('dimmed', frame > (this.session.view?.frame ?? 0));
+    return {element: row, show};
   }
 }

@@ -1,17 +1,7 @@
 // The scene tree. Only the branches that are open are read, a page at a time.
 import {coalesced, ignoreRefusal} from '../common/client.js';
-import {
-  button,
-  byId,
-  changeDetector,
-  div,
-  fill,
-  icon,
-  make,
-  menu,
-  option,
-  span,
-} from '../common/dom.js';
+import {button, byId, div, fill, icon, keptList, make, menu, option, span} from '../common/dom.js';
+import {reparent} from './commands.js';
 
 const PAGE = 200;
 const TOP = 0;
@@ -23,8 +13,18 @@ export class Tree {
   #open = new Map([[TOP, 1]]);
   /** @type {Row[]} */
   #rows = [];
-  #changed = changeDetector();
-  #list = make('div', {className: 'scroll', role: 'tree', tabIndex: 0});
+  #list = make('div', {
+    className: 'scroll',
+    role: 'tree',
+    tabIndex: 0,
+    'aria-label': 'Entities',
+    'aria-multiselectable': true,
+  });
+  #showRows = keptList(
+    this.#list,
+    (/** @type {Row} */ {node, parent}) => node?.id ?? `more of ${parent}`,
+    (row) => (row.node ? this.#makeNode(row.node.id) : this.#makeMore(row)),
+  );
   #search = make('input', {
     type: 'search',
     placeholder: 'Find by name',
@@ -62,23 +62,36 @@ export class Tree {
     if (reply) this.session.select(reply.entity.id);
   }
 
-  /** @param {number} parent @param {number} depth @returns {Promise<Row[]>} */
-  async #readBranch(parent, depth) {
-    const {client, target} = this.session;
+  /** @param {number} parent @returns {Promise<{items: TreeNode[], hasMore: boolean}>} */
+  async #readChildren(parent) {
+    const {client, target, pastFrame} = this.session;
     const name = this.#search.value.trim();
+    const pages = this.#open.get(parent) ?? 1;
+    if (pastFrame !== undefined) {
+      const all = (await this.session.readPast()).filter((entity) =>
+        name
+          ? entity.name.toLowerCase().includes(name.toLowerCase())
+          : (entity.parentId ?? TOP) === parent,
+      );
+      const items = all.slice(0, pages * PAGE).map((entity) => ({
+        .../** @type {TreeNode} */ (entity),
+        components: entity.components.map((/** @type {Json} */ {type}) => type),
+      }));
+      return {items, hasMore: items.length < all.length};
+    }
     const [tool, args] = name
       ? ['entity_find', {name: `*${name}*`}]
       : parent === TOP
         ? ['scene_tree', {depth: 1}]
         : ['scene_tree', {entity: parent, depth: 1}];
-    const {items, hasMore} = await client.list(
-      tool,
-      {...target, ...args, limit: PAGE},
-      'entities',
-      this.#open.get(parent),
-    );
-    const branches = items.map(async (/** @type {TreeNode} */ node) => {
-      const isOpen = node.childCount && this.#open.has(node.id);
+    return client.list(tool, {...target, ...args, limit: PAGE}, 'entities', pages);
+  }
+
+  /** @param {number} parent @param {number} depth @returns {Promise<Row[]>} */
+  async #readBranch(parent, depth) {
+    const {items, hasMore} = await this.#readChildren(parent);
+    const branches = items.map(async (node) => {
+      const isOpen = node.childCount && !this.#search.value.trim() && this.#open.has(node.id);
       return [{node, parent, depth}, ...(isOpen ? await this.#readBranch(node.id, depth + 1) : [])];
     });
     return [...(await Promise.all(branches)).flat(), ...(hasMore ? [{parent, depth}] : [])];
@@ -87,7 +100,9 @@ export class Tree {
   #read = coalesced(
     async () => {
       this.#rows = this.session.target
-        ? await this.#readBranch(TOP, 0).catch((error) => ignoreRefusal(error) ?? [])
+        ? await this.#readBranch(TOP, 0).catch(
+            (error) => ignoreRefusal(error) ?? (error.code === 'offline' ? this.#rows : []),
+          )
         : [];
       this.#show();
     },
@@ -95,14 +110,8 @@ export class Tree {
   );
 
   #show() {
-    if (this.#changed([this.#rows, [...this.#open]]))
-      fill(this.#list, ...this.#rows.map((row) => this.#makeRow(row)));
-    this.#rows.forEach(({node}, i) =>
-      this.#list.children[i].setAttribute(
-        'aria-selected',
-        String(node && node.id === this.session.selected),
-      ),
-    );
+    this.#showRows(this.#rows);
+    this.#list.setAttribute('aria-activedescendant', `entity-${this.session.selected}`);
   }
 
   async #reveal() {
@@ -113,7 +122,9 @@ export class Tree {
       this.#open.set(id, this.#open.get(id) ?? 1);
     this.#show();
     await this.#read();
-    this.#list.querySelector('[aria-selected=true]')?.scrollIntoView({block: 'nearest'});
+    this.#list
+      .querySelector(`#entity-${this.session.selected}`)
+      ?.scrollIntoView({block: 'nearest'});
   }
 
   /** @param {number} id @param {number} pages 0 closes it */
@@ -124,44 +135,72 @@ export class Tree {
   }
 
   /** @param {Row} row */
-  #makeRow({node, parent, depth}) {
-    const element = node
-      ? this.#makeNode(node, depth)
-      : button('Show more', () => this.#setOpen(parent, (this.#open.get(parent) ?? 0) + 1), {
-          className: 'row quiet',
-        });
+  #makeMore({parent, depth}) {
+    const more = () => this.#setOpen(parent, (this.#open.get(parent) ?? 0) + 1);
+    const element = button('Show more', more, {className: 'row quiet'});
     element.style.paddingLeft = `${4 + 14 * depth}px`;
-    return element;
+    return {element};
   }
 
-  /** @param {TreeNode} node @param {number} depth */
-  #makeNode({id, name, components = [], childCount, active = true, visible = true}, depth) {
-    const isOpen = this.#open.has(id);
-    const twisty = span('twisty', Boolean(childCount) && icon(isOpen ? 'down' : 'right'));
+  /** @param {number} id */
+  #makeNode(id) {
+    const [twisty, title, hint, count] = ['twisty', 'name', 'hint', 'count'].map((name) =>
+      span(name),
+    );
+    const [down, right] = [icon('down'), icon('right')];
+    const onclick = (/** @type {MouseEvent} */ event) => this.#click(id, event);
+    const properties = {
+      id: `entity-${id}`,
+      className: 'row',
+      role: 'treeitem',
+      draggable: true,
+      onclick,
+    };
+    const element = make('div', properties, twisty, title, hint, count);
     twisty.onclick = (event) => {
       event.stopPropagation();
-      this.#setOpen(id, Number(!isOpen));
+      this.#setOpen(id, Number(!this.#open.has(id)));
     };
-    const element = make(
-      'div',
-      {
-        className: active && visible ? 'row' : 'row dimmed',
-        role: 'treeitem',
-        'aria-level': depth + 1,
-        'aria-expanded': childCount ? isOpen : undefined,
-        title: components.join(', '),
-        draggable: true,
-        onclick: () => this.session.select(id),
-      },
-      twisty,
-      span('name', name || `#${id}`),
-      span('hint', components[0]),
-      Boolean(childCount) && span('count', String(childCount)),
-    );
     element.ondragstart = (event) =>
       event.dataTransfer?.setData('application/x-entity', String(id));
     this.#acceptDrops(element, id);
-    return element;
+    /** @param {Row} row */
+    const show = ({node, depth}) => {
+      const {name, components = [], childCount, active = true, visible = true} = node ?? {};
+      const isOpen = this.#open.has(id);
+      fill(twisty, Boolean(childCount) && (isOpen ? down : right));
+      fill(title, name || `#${id}`);
+      fill(hint, components[0]);
+      fill(count, String(childCount));
+      count.hidden = !childCount;
+      element.classList.toggle('dimmed', !active || !visible);
+      element.style.paddingLeft = `${4 + 14 * depth}px`;
+      element.title = components.join(', ');
+      element.ariaLevel = String(depth + 1);
+      element.ariaExpanded = childCount ? String(isOpen) : null;
+      element.ariaSelected = String(this.session.selection.includes(id));
+    };
+    return {element, show};
+  }
+
+  #shownIds() {
+    return this.#rows.flatMap(({node}) => node?.id ?? []);
+  }
+
+  /** Selects the rows from the one that was selected first to this one. @param {number} id */
+  #selectUpTo(id) {
+    const ids = this.#shownIds();
+    const to = ids.indexOf(id);
+    const first = ids.indexOf(this.session.selection[0]);
+    const from = first < 0 ? to : first;
+    this.session.select(from < to ? ids.slice(from, to + 1) : ids.slice(to, from + 1).reverse());
+  }
+
+  /** @param {number} id @param {MouseEvent} event */
+  #click(id, {ctrlKey, metaKey, shiftKey}) {
+    if (shiftKey) this.#selectUpTo(id);
+    else if (ctrlKey || metaKey) this.session.toggleSelected(id);
+    else this.session.select(id);
   }
 
   /** An entity that is dropped on the element goes inside `parent`. @param {HTMLElement} element @param {number | string} parent */
@@ -170,20 +209,27 @@ export class Tree {
     element.ondrop = (event) => {
       event.preventDefault();
       event.stopPropagation();
-      const entity = Number(event.dataTransfer?.getData('application/x-entity'));
-      if (entity && entity !== parent) this.session.perform('entity_update', {entity, parent});
+      const {session} = this;
+      const id = Number(event.dataTransfer?.getData('application/x-entity'));
+      if (id && id !== parent)
+        reparent(session, session.selection.includes(id) ? session.selection : [id], parent);
     };
   }
 
   /** @param {KeyboardEvent} event */
   #navigate(event) {
     const {session} = this;
-    if (session.isPlaying || !event.key.startsWith('Arrow')) return;
-    event.preventDefault();
-    const ids = this.#rows.flatMap(({node}) => node?.id ?? []);
+    const ids = this.#shownIds();
     const index = ids.indexOf(session.selected ?? TOP);
-    const step = {ArrowDown: 1, ArrowUp: -1}[event.key];
-    if (step) session.select(ids[index + step] ?? session.selected);
-    else if (index >= 0) this.#setOpen(ids[index], Number(event.key === 'ArrowRight'));
+    const next = {ArrowDown: index + 1, ArrowUp: index - 1, Home: 0, End: ids.length - 1}[
+      event.key
+    ];
+    if (next === undefined && !event.key.startsWith('Arrow')) return;
+    event.preventDefault();
+    const id = ids[next ?? index];
+    if (!id) return;
+    if (next === undefined) this.#setOpen(id, Number(event.key === 'ArrowRight'));
+    else if (event.shiftKey) this.#selectUpTo(id);
+    else session.select(id);
   }
 }

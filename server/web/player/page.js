@@ -2,14 +2,11 @@
 // fingers. Where the game runs is the business of whoever makes the Page.
 import {Controls, watchGestures} from '../common/controls.js';
 import {changeDetector, div, fill, iconButton, make, span, toggle} from '../common/dom.js';
+import {keyHints, spaced} from '../common/key_hints.js';
 import {Surface} from '../common/surface.js';
 import {TouchPad} from './touch_pad.js';
 
-const DIRECTIONS = ['Left', 'Up', 'Down', 'Right'];
 const MOST_SOUNDS = 4; // that start at once
-
-/** "EndTurn" as "End Turn". @param {string} action */
-const spaced = (action) => action.replaceAll(/(?<=[a-z])(?=[A-Z])/g, ' ');
 
 export class Page {
   #name = span('name');
@@ -82,19 +79,7 @@ export class Page {
   showControls({controls}) {
     const {input} = this.controls;
     if (!this.#controlsChanged([controls, input.bindings])) return;
-    const actions = controls.map(({action}) => action);
-    const ways = DIRECTIONS.filter((way) => actions.includes(way));
-    /** @param {string} label @param {string[]} keys */
-    const hint = (label, keys) =>
-      keys.length > 0 && span('hint', ...keys.map((key) => make('kbd', {}, key)), label);
-    const keysOfWays = [0, 1].flatMap((nth) => ways.flatMap((way) => input.keysOf(way)[nth] ?? []));
-    fill(
-      this.#keys,
-      hint(ways.length > 2 ? 'Move' : ways.join(', '), keysOfWays),
-      ...actions
-        .filter((action) => !ways.includes(action))
-        .map((action) => hint(spaced(action), input.keysOf(action))),
-    );
+    fill(this.#keys, ...keyHints(input, controls));
     const needed = controls.filter(({isShortcut}) => !isShortcut);
     this.touchPad.offer(needed.map(({action}) => [action, spaced(action)]));
   }

@@ -1,0 +1,75 @@
+// One labelled row of the properties panel, and the rows of a run's live values.
+import {describe, div, fill, keptList, make, span} from '../common/dom.js';
+
+/** "useMessageNumber" as "Use message number". @param {string} key */
+const labelOf = (key) =>
+  key[0].toUpperCase() + key.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+
+/** @param {Property} property @param {Json} values */
+function applies({applies}, values) {
+  if (!applies) return true;
+  const value = values[applies.key];
+  return applies.is
+    ? applies.is.includes(value)
+    : Boolean(Array.isArray(value) ? value.length : value);
+}
+
+/**
+ * It is shown the values of each selected entity, and its editor has those of the last.
+ * @param {Property} property @param {Editor} editor
+ */
+export function makeField(property, editor) {
+  const {key} = property;
+  const label = span('label', labelOf(key));
+  label.title = property.description;
+  const note = span('hint', 'Too long to edit here');
+  const element = make('div', {className: 'field', 'data-key': key}, label, editor.element, note);
+  return {
+    element,
+    /** @param {Json[]} all */
+    show(all) {
+      const values = all[all.length - 1];
+      const value = values[key];
+      note.hidden = !(editor.element.hidden = value === undefined || Boolean(value?.omitted));
+      if (note.hidden) editor.show(value, values);
+      element.classList.toggle('dimmed', !applies(property, values));
+      const isSet = 'default' in property && describe(value) !== describe(property.default);
+      element.classList.toggle('set', isSet);
+      const text = JSON.stringify(value);
+      element.classList.toggle(
+        'mixed',
+        all.some((other) => JSON.stringify(other[key]) !== text),
+      );
+    },
+  };
+}
+
+/** Live fields or outputs, which only a run has. @param {string} title */
+export function makeReadings(title) {
+  const rows = div('rows');
+  const element = div('readings', make('h4', {}, title), rows);
+  const showRows = keptList(
+    rows,
+    (/** @type {[string, unknown]} */ [name]) => name,
+    ([name]) => {
+      const reading = span('reading');
+      return {
+        element: make(
+          'div',
+          {className: 'field', 'data-live': name},
+          span('label', labelOf(name)),
+          reading,
+        ),
+        show: ([, value]) => fill(reading, describe(value) || '–'),
+      };
+    },
+  );
+  return {
+    element,
+    /** @param {Json} [values] */
+    show(values = {}) {
+      element.hidden = !Object.keys(values).length;
+      showRows(Object.entries(values));
+    },
+  };
+}
