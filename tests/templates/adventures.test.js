@@ -60,3 +60,11 @@ test('presets_fight_as_they_come', async () => {
   await game.step({acts: [hold('Fire')], seconds: 3});
   assert.deepEqual([await game.read('Enemy', 'exists'), await game.read('Player', 'Health.current')], [false, 1]);
 });
+
+test('rogues_life_bar_goes_with_its_hero', async () => {
+  const game = await start('Rogue', 'Lost');
+  await game.step({acts: [{type: 'do', entity: 'Hero', action: 'Kill'}], seconds: 1});
+  const {items} = await server.resource(`diorama://draw/run/${game.run}`);
+  assert.deepEqual(await panelsOf(game), [false, true]);
+  assert.deepEqual(items.filter(({text}) => text?.includes('/')), []);
+});

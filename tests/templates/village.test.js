@@ -27,7 +27,9 @@ for (const fps of [60, 11, 5]) {
 
     await does(go('Pell'), talk, choose(1), talk, talk);
     assert.deepEqual([await game.read('Pell', 'visible'), await game.read('Pell', 'position')], [false, [17, 4]]);
-    await does(go('Garden Gate'));
+    await does(go('Cottage Door'));
+    assert.match(await shown(), /Pell's door/);
+    await does(talk, go('Garden Gate'));
     assert.match(await shown(), /locked/);
 
     await does(talk, go('North Edge'));

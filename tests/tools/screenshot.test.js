@@ -364,3 +364,9 @@ test('pictures_and_inputs_are_resources_and_other_files_are_not', async () => {
   for (const name of ['notes.txt', '../project.json'])
     await assert.rejects(server.resource(`diorama://media/${name}`));
 });
+
+test('an_empty_hand_shows_its_place', async () => {
+  const scene = server.makeScene([{name: 'Hand', components: [{type: 'Hand'}]}]);
+  const {items} = await server.resource(`diorama://draw/scene/${scene}`);
+  assert.deepEqual(items.map(({box, dashed}) => [box, dashed]), [[[-0.8, -1.12, 1.6, 2.24], true]]);
+});

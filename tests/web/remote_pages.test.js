@@ -98,3 +98,21 @@ test('a_person_plays_a_run_inside_a_chat_under_its_default_policy', async (conte
   assert.equal((await server.resource(`diorama://runs/${run.run}/status`)).playing, false);
   await chat.page.evaluate(() => window.bridge.teardownResource({}));
 });
+
+test('a_seat_that_the_camera_flips_for_drags_a_card_where_it_sees_it', async (context) => {
+  const eye = {components: [{type: 'Camera', size: 4.5, flipFor: 'Red'}]};
+  const hand = {position: [0, -3], components: [{type: 'Hand', startWith: 0}], children: [{name: 'Ace', components: [{type: 'Card'}]}]};
+  const table = {name: 'Table', position: [3, -1], components: [{type: 'PlayZone', size: [2, 1]}]};
+  const red = {components: [{type: 'TurnTaker', team: 'Red'}], children: [hand, table]};
+  const host = await server.play([eye, {components: [{type: 'TurnOrder', teams: 'Red, Blue'}]}, red], {seats: ['Red']});
+  const guest = await GamePage.open(browser, context);
+  guest.page.removeAllListeners('request');
+  await guest.page.goto(host.started.links.Red);
+  await guest.page.getByText('You are Red', {exact: true}).waitFor();
+  const {mouse} = guest.page;
+  await mouse.move(...(await guest.pointAt([0, 3], 4.5)));
+  await mouse.down();
+  await mouse.move(...(await guest.pointAt([3, 1], 4.5)), {steps: 3});
+  await mouse.up();
+  await eventually(async () => (await host.read('Ace', 'parent')).name === 'Table');
+});
