@@ -7,7 +7,7 @@
 #include "engine/game/seat.h"
 
 #define PAUSES_UNSEEN "so the game stands still for no reason that a player can see."
-#define PUT_IT_IN_VIEW " Move it into view, or inside the entity that the Camera follows."
+#define PUT_IT_IN_VIEW " Give it a Screen, or move it inside the entity that the Camera follows."
 
 static bool is_in_view(const Game *game, Entity self, const Panel *panel) {
   if (game_is_pinned(game, self)) return true;

@@ -218,3 +218,11 @@ test('the_exit_status_of_solve_is_the_verdict', () => {
     assert.match(result.stdout, output);
   }
 });
+
+test('a_bottomless_pit_does_not_use_up_the_search', async () => {
+  const map = {components: [{type: 'Tilemap', tiles: ['....................', '#####..#####..######']}]};
+  const hero = {name: 'Hero', position: [0.5, 0.5], components: [{type: 'Player', speed: 7, jump: 2}, {type: 'Body'}]};
+  const goal = {position: [19.5, 0.5], components: [{type: 'Collider', isTrigger: true, enterMessage: 'Won'}]};
+  const scene = server.makeScene([map, hero, goal]);
+  assert.equal((await server.call('game_solve', {scene, until: [{message: 'Won'}], maxPositions: 6000})).result, 'reached');
+});

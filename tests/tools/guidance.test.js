@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
 
-import {shareServer} from '../support/harness.js';
+import {shareServer, startServer} from '../support/harness.js';
 
 const server = shareServer({files: {'Scripts/Boss.lua': 'return {actions = {Enrage = function() end}}'}});
 
@@ -83,4 +83,23 @@ test('a picture beside a map is not said to be lost', async () => {
   const base64 = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
   const {warnings} = await server.call('asset_write', {path: 'Maps/tiles.png', base64});
   assert.match(warnings[0], /scene_import copies/);
+});
+
+test('a_search_that_fails_names_a_script_that_does_not_list_its_inputs', async (t) => {
+  const flap = (inputs) => `return { ${inputs} update = function() if Game.Input("Jump") then Game.Send("Won") end end }`;
+  const own = await startServer({files: {'Scripts/Flap.lua': flap('')}}, t);
+  const args = {scene: own.makeScene([{components: [{type: 'Script', file: 'Flap'}]}]), until: [{message: 'Won'}]};
+  assert.match((await own.call('game_solve', args)).note, /Flap.lua calls Game.Input and lists no `inputs`/);
+  await own.call('asset_write', {path: 'Scripts/Flap.lua', text: flap('inputs = { "Jump" },')});
+  assert.equal((await own.call('game_solve', args)).result, 'reached');
+});
+
+test('a_condition_on_a_boolean_of_another_scene_needs_no_value', async (t) => {
+  const own = await startServer({}, t);
+  const scene = own.makeScene([{name: 'End', components: [{type: 'Panel', open: true}]}]);
+  for (const field of ['Panel.open', 'visible', 'exists']) {
+    const game = await own.play([{components: [{type: 'Timer', message: 'Go'}, {type: 'Trigger', message: 'Go', do: 'LoadScene', with: scene}]}]);
+    assert.equal((await game.step({until: [{scene, entity: 'End', field}]})).stopped, 'until');
+    assert.equal(await game.read('scene'), scene);
+  }
 });

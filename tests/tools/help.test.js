@@ -66,6 +66,7 @@ test('a_query_gives_the_few_paragraphs_that_fit', async () => {
     ['mouse position in lua', 'Game.Pointer'],
     ['itch.io', '.zip'],
     ['tune tempo', 'beats a minute'],
+    ['next level', 'LoadScene'],
     ['COYOTE', 'coyoteTime'],
   ]) {
     const {text} = await server.call('help', {query, brief: true});

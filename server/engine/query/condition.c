@@ -28,6 +28,12 @@ static bool check_value(World *world, Value now, Condition *condition, Error *er
   return comparison_coerce(world->texts, now, &condition->value, error);
 }
 
+/* By its field too, since a reading in a scene that is not on is null for now. */
+static bool is_boolean(const Reading *reading, Value now) {
+  return now.kind == VALUE_BOOLEAN || reading->source == READ_EXISTS ||
+         reading->source == READ_FLAG || (reading->field && reading->field->kind == KIND_BOOLEAN);
+}
+
 static bool parse_comparison(World *world, const json_t *json, Condition *condition, Error *error) {
   const char *op;
   if (!keys_string(json, "op", &op, error) || !keys_check_constant(json, error) ||
@@ -41,7 +47,7 @@ static bool parse_comparison(World *world, const json_t *json, Condition *condit
     condition->value = now;
   else if (value && !condition->reading.is_test)
     condition->value = value_from_json(world->texts, value);
-  else if (now.kind == VALUE_BOOLEAN)
+  else if (is_boolean(&condition->reading, now))
     condition->value = value_boolean(true);
   else
     return error_set(error, ERROR_INVALID_ARGUMENT, "\"value\" is missing.");

@@ -107,7 +107,7 @@ int frontier_push(Frontier *frontier, OpenPosition open, const Traits *traits,
   if (frontier->seen) {
     if (!open.id) frontier->first_own = traits->own;
     open.level = level_of(frontier, traits->story, open.level);
-    novelty = novelty_of(frontier, traits, facts);
+    novelty = traits->has_fallen ? NOT_NEW : novelty_of(frontier, traits, facts);
     if (is_nearer) novelty = NEW_FACT;
     /* What the player has, such as health, is worth keeping. */
     rank = clamp_to_int(FIRST_RANK + open.level + traits->own - frontier->first_own);

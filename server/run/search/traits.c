@@ -2,7 +2,7 @@
 
 #include "engine/game/component_api.h"
 
-enum { MOST_FACTS = 256 };
+enum { MOST_FACTS = 256, DEPTH_OF_A_PIT = 8 };
 
 typedef struct {
   const World *world;
@@ -90,10 +90,26 @@ static uint64_t hash_store(const Texts *texts, const Store *store) {
   return sum;
 }
 
+static bool is_below_everything(const Game *game, Entity steered) {
+  const World *world = game->world;
+  double rim = entity_world_position(world, steered).y - DEPTH_OF_A_PIT;
+  bool has_any = false;
+  each_inside (entity, world, WORLD_ROOT) {
+    Rect bounds;
+    if (entity_is_inside(world, entity, steered) || !game_bounds(game, entity, &bounds)) continue;
+    if (bounds.max.y > rim) return false;
+    has_any = true;
+  }
+  return has_any;
+}
+
 Traits traits_of(const Game *game, Reads reads, Entity steered, const Map *usual, Facts *facts) {
   const World *world = game->world;
   Sketch sketch = {world, steered, usual, facts, {.first_fact = (uint32_t)facts->count}};
-  if (entity_exists(world, steered)) add_entity(&sketch, steered);
+  if (entity_exists(world, steered)) {
+    add_entity(&sketch, steered);
+    sketch.traits.has_fallen = is_below_everything(game, steered);
+  }
   each_inside (entity, world, WORLD_ROOT)
     if (!entity_equal(entity, steered)) add_entity(&sketch, entity);
   each_type (index, world->state.pools) {

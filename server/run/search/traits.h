@@ -7,9 +7,10 @@
 typedef Array(uint64_t) Facts; /* each a hash: an entity is about here, a field is about this */
 
 typedef struct {
-  uint64_t story; /* the scene, flags, variables, who is left, and fields that show progress */
-  uint64_t pose;  /* all the facts of the steered entity */
-  double own;     /* the sum of its own fields that show progress, which are not in `story` */
+  uint64_t story;  /* the scene, flags, variables, who is left, and fields that show progress */
+  uint64_t pose;   /* all the facts of the steered entity */
+  double own;      /* the sum of its own fields that show progress, which are not in `story` */
+  bool has_fallen; /* out of the level, where every place is new and none leads anywhere */
   uint32_t first_fact, fact_count;
 } Traits;
 
