@@ -41,6 +41,9 @@ bool bots_have_peeked(const Bots *bots);
 /* Whether a bot of a team has something to choose from now. */
 bool bots_have_moves(Bots *bots, Game *game);
 
+/* Whether one has, and people have nothing but buttons. It takes NULL. */
+bool bots_alone_may_move(Bots *bots, Game *game);
+
 /* Changes a start for a game whose log has its bots' acts. Their teams stay taken over. */
 void bots_retire(json_t *start);
 

@@ -18,7 +18,7 @@ bool goals_parse(World *world, const json_t *conditions, const char *argument, G
   goals->count = 0;
   for (size_t i = 0; i < json_array_size(conditions); i++) {
     Goal goal;
-    if (!goal_parse(world, json_array_get(conditions, i), NULL, &goal, error))
+    if (!goal_parse(world, json_array_get(conditions, i), "winner", &goal, error))
       return error_within(error, "%s[%zu]: ", argument, i);
     array_push(goals, goal);
   }

@@ -15,7 +15,8 @@ typedef Array(Goal) Goals;
 /* `extra_key` is one more that the caller handles, or NULL. */
 bool goal_parse(World *world, const json_t *json, const char *extra_key, Goal *goal, Error *error);
 
-/* Replaces the goals with those of an array, which may be NULL. Errors name it as `argument`. */
+/* Replaces the goals with those of an array, which may be NULL. Errors name it as `argument`.
+ * Each may name a `winner`, as for the search, so that one list serves every tool. */
 bool goals_parse(World *world, const json_t *conditions, const char *argument, Goals *goals,
                  Error *error);
 

@@ -75,7 +75,9 @@ static void take(Schedule *schedule, Run *run, ScheduledAct *act) {
 
 /* The index in `waiting` of the first whose wait is over; -1 for none. */
 static ptrdiff_t find_waited(const Schedule *schedule, const Run *run) {
-  if (!schedule->waiting.count || !game_is_idle(run->head.game)) return -1;
+  Game *game = run->head.game;
+  if (!schedule->waiting.count || !game_is_idle(game) || bots_alone_may_move(run->bots, game))
+    return -1;
   for (size_t i = 0; i < schedule->waiting.count; i++) {
     const ScheduledAct *act = schedule->waiting.items[i];
     if (act == schedule->acts.items || last_frame_of(act - 1) <= run->frame) return (ptrdiff_t)i;

@@ -65,7 +65,7 @@ export const calls = [
   ]}],
   ['game_solve', {scene: 'TicTacToe', ask: 'bestPlay', until}, {result: 'draw'}],
   ['game_start', {scene: 'TicTacToe', bots, until}, {run: 'r1'}],
-  ['game_step', {run: 'r1', until, acts: [1, 2, 4].map((n) => ({type: 'click', entity: `Cell${n}`, after: 'idle'}))}, {condition: 1}],
+  ['game_step', {run: 'r1', until, acts: [1, 2, 4].map((n) => ({type: 'click', entity: `Cell${n}`, after: 'idle'}))}, {winner: 'O'}],
   ['screenshot', {run: 'r1'}],
   ['test_save', {run: 'r1', name: 'the bot punishes a blunder', expect: [{message: 'OWins'}]}, {passes: true}],
   ['scene_save', {}, {saved: ['TicTacToe']}],

@@ -279,3 +279,18 @@ bool bots_have_moves(Bots *bots, Game *game) {
   }
   return false;
 }
+
+static bool plays_team(const Bots *bots, const Game *game, Text team) {
+  array_each (bot, &bots->all)
+    if (text_same(game->texts, bot->team, team)) return true;
+  return false;
+}
+
+bool bots_alone_may_move(Bots *bots, Game *game) {
+  if (!bots_have_moves(bots, game)) return false;
+  side_list_moves(game, 0, &bots->moves);
+  array_each (act, &bots->moves.acts)
+    if (!plays_team(bots, game, act->team) && (act->type != ACT_CLICK || !act->is_listed_last))
+      return false;
+  return true;
+}

@@ -139,6 +139,12 @@ static void write_warnings(const Stepping *stepping, World *world) {
   name_warnings_write(&warnings);
 }
 
+static void write_condition(Call *call, size_t index) {
+  const char *winner = argument_string(json_array_get(call_json(call, "until"), index), "winner");
+  write_number(&call->reply, "condition", (double)index);
+  if (winner) write_string(&call->reply, "winner", winner);
+}
+
 void stepping_write_reply(Stepping *stepping) {
   assert(stepping->stopped);
   Call *call = stepping->call;
@@ -146,7 +152,7 @@ void stepping_write_reply(Stepping *stepping) {
   call_write_run(call, stepping->open.run);
   write_string(&call->reply, "stopped", stepping->stopped);
   if (stepping->limit) write_string(&call->reply, "reason", stepping->limit);
-  if (stepping->met >= 0) write_number(&call->reply, "condition", stepping->met);
+  if (stepping->met >= 0) write_condition(call, (size_t)stepping->met);
   write_warnings(stepping, world);
   if (!call->is_brief || stepping->watch.count) readings_write(call, world, stepping->watch);
   series_write(&stepping->series, call, REPLY_LIMIT - ROOM_FOR_EVENTS - ROOM_FOR_ACTS);
