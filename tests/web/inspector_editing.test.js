@@ -239,6 +239,7 @@ test('keys_reach_every_control_and_opening_a_menu_picks_nothing', async () => {
       .map((each) => each.outerHTML),
   );
   assert.deepEqual(unreachable, []);
+  assert.equal(await page.getByLabel('Create').inputValue(), '');
   await page.getByLabel('Create').press('ArrowDown');
   await page.keyboard.press('Escape');
   assert.equal(await focusedLabel(), 'Create');

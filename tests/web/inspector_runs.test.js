@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
 import {eventually} from '../support/harness.js';
+import {Inspector} from './browser.js';
 import {becomes, shareInspector} from './shared_inspector.js';
 
 let server, browser, inspector, page;
@@ -146,6 +147,18 @@ test('a_key_that_was_held_through_a_reload_or_a_restart_is_let_go', async () => 
   await play();
   await becomes(heldIn(run), []);
   await stop();
+});
+
+test('a_phone_has_buttons_for_the_keys', async () => {
+  const scene = await open([camera, hero]);
+  const phone = new Inspector(await browser.newPage({viewport: {width: 390, height: 800}, hasTouch: true, isMobile: true}), server);
+  await inspector.button('Follow').click();
+  await phone.page.goto(`${(await server.call('project_info')).inspector}#scene=${scene}`);
+  const run = await phone.play();
+  await phone.button('Right').tap();
+  await eventually(async () => (await server.call('entity_get', {run, entity: 'Hero'})).entity.position[0] > 0);
+  await phone.close();
+  await server.call('game_stop', {run});
 });
 
 test('a_dead_link_is_explained_in_words', async () => {

@@ -47,12 +47,10 @@ export function fill(element, ...children) {
     element.focus({preventScroll: true});
   }
   for (const node of old) if (!staying.has(node)) node.remove();
-  /** @type {Node | null} */
-  let next = null;
-  for (const node of nodes.reverse()) {
-    const isPlaced = node.parentNode === element && node.nextSibling === next;
-    if (!isPlaced && node !== focused) element.insertBefore(node, next);
-    next = node;
+  let next = element.firstChild;
+  for (const node of nodes) {
+    if (node === next || node === focused) next = node.nextSibling;
+    else element.insertBefore(node, next);
   }
 }
 
@@ -189,9 +187,11 @@ export function menu(label, onPick) {
   };
   const changed = changeDetector();
   /** @param {...(HTMLElement | false)} options */
-  const offer = (...options) =>
-    changed(options.map((each) => each && each.outerHTML)) &&
+  function offer(...options) {
+    if (!changed(options.map((each) => each && each.outerHTML))) return;
     fill(element, make('option', {value: '', hidden: true}, label), ...options);
+    element.value = '';
+  }
   offer();
   return {element, offer};
 }

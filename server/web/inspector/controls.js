@@ -2,11 +2,13 @@
 import {coalesced, report} from '../common/client.js';
 import {Controls, sendActs} from '../common/controls.js';
 import {byId, changeDetector, div, fill, isTyping} from '../common/dom.js';
-import {keyHints} from '../common/key_hints.js';
+import {keyHints, spaced} from '../common/key_hints.js';
+import {TouchPad} from '../player/touch_pad.js';
 import {runUri} from './session.js';
 
 export class RunControls extends Controls {
   #keys = byId('stage').appendChild(div('keys'));
+  #touchPad = new TouchPad((actions) => this.input.touch(actions));
   #keysChanged = changeDetector();
   /** Whether the open run has not been read since it was opened, or since the server came back. */
   #isNew = true;
@@ -24,6 +26,7 @@ export class RunControls extends Controls {
       onQueued: () => this.#send(),
     });
     this.session = session;
+    this.#keys.after(this.#touchPad.element);
     session.on(['view'], () => this.update());
     session.on(['target', 'connection'], () => this.#begin());
     session.on(['view'], this.#read);
@@ -48,7 +51,7 @@ export class RunControls extends Controls {
     this.reset();
     this.input.releaseKeys();
     this.#isNew = true;
-    this.#keys.hidden = !this.session.target?.run;
+    this.#keys.hidden = this.#touchPad.element.hidden = !this.session.target?.run;
     this.#read();
   }
 
@@ -65,8 +68,10 @@ export class RunControls extends Controls {
       this.#isNew = false;
       // What is down in a run that this page has played is its own, from before a reload or a restart.
       if (isNew && sessionStorage.played === target?.run) this.letGo(held);
-      if (this.#keysChanged([controls, this.input.bindings]))
-        fill(this.#keys, ...keyHints(this.input, controls));
+      if (!this.#keysChanged([controls, this.input.bindings])) return;
+      fill(this.#keys, ...keyHints(this.input, controls));
+      const needed = controls.filter(({isShortcut}) => !isShortcut);
+      this.#touchPad.offer(needed.map(({action}) => [action, spaced(action)]));
     },
     () => (this.#isNew ? 0 : 300),
   );

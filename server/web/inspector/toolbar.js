@@ -158,7 +158,8 @@ export class Toolbar {
 
   async #saveScene() {
     const {session} = this;
-    document.activeElement?.dispatchEvent(new Event('change')); // sends what is being typed
+    const focused = document.activeElement;
+    if (hasDraft(focused)) focused?.dispatchEvent(new Event('change')); // which sends it
     const reply = await session.performInTurn('scene_save', (call) =>
       call('scene_save', {dryRun: true}).then(
         () => ({}),

@@ -27,7 +27,7 @@ export class Tree {
   );
   #search = make('input', {
     type: 'search',
-    placeholder: 'Find by name',
+    placeholder: 'Find',
     'aria-label': 'Find by name',
   });
   #create = menu('Create', (preset) => this.#createFrom(preset));
