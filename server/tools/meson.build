@@ -95,6 +95,7 @@ tools_sources = files(
   'view/render_source.c',
   'view/run_resources.c',
   'view/screenshot.c',
+  'view/table_resource.c',
   'view/view_resources.c',
 )
 tools_needs = [export, host, render]

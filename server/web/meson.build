@@ -49,6 +49,8 @@ web_files = files(
   'player/touch_pad.js',
 )
 
+subdir('inspector/panels')
+
 embedded_web = custom_target(
   input: web_files,
   output: 'embedded_web.c',

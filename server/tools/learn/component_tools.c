@@ -1,8 +1,9 @@
-/* component_list and component_describe, and components as resources. */
+/* component_list and component_describe, and components and steps as resources. */
 #include <strings.h>
 
 #include "base/spelling.h"
 #include "engine/reflect/field.h"
+#include "engine/steps/script.h"
 #include "host/brief.h"
 #include "project/names.h"
 #include "tools/handlers.h"
@@ -341,4 +342,46 @@ const ResourceFamily component_resources = {
     .media_type = "application/json",
     .list = list_components,
     .read = read_component,
+};
+
+/* diorama://steps/all */
+
+static void write_step_key(Call *call, NameScope *scope, const StepKey *key) {
+  static const char *const forms[] = {
+      [FORM_DURATION] = "duration",   [FORM_COMPARISON] = "comparison",
+      [FORM_CONDITION] = "condition", [FORM_SPEECH] = "speech",
+      [FORM_CHOICES] = "choices",     [FORM_STEPS] = "steps"};
+  JsonWriter *reply = &call->reply;
+  write_object(reply, NULL);
+  write_string(reply, "key", key->field.key);
+  write_string(reply, "kind", key->form ? forms[key->form] : kind_name(key->field.kind));
+  if (key->is_required) write_boolean(reply, "required", true);
+  write_json_text(reply, "default", key->field.default_json);
+  write_value_rules(call, scope, &key->field);
+  write_object_end(reply);
+}
+
+static bool read_steps(Call *call, const char *name) {
+  if (strcmp(name, "all") != 0)
+    return call_fail(call, ERROR_NOT_FOUND, "The steps are one resource, diorama://steps/all.");
+  const StepTable *steps = call->workspace->registry->steps;
+  NameScope scope = {.project = call->workspace->project};
+  write_array(&call->reply, "steps");
+  for (const StepType *type = steps->types; type < steps->types + steps->count; type++) {
+    write_object(&call->reply, NULL);
+    write_string(&call->reply, "action", type->name);
+    write_array(&call->reply, "keys");
+    for (size_t i = 0; step_key(type, i); i++) write_step_key(call, &scope, step_key(type, i));
+    write_array_end(&call->reply);
+    write_object_end(&call->reply);
+  }
+  write_array_end(&call->reply);
+  return true;
+}
+
+const ResourceFamily step_resources = {
+    .prefix = "diorama://steps/",
+    .description = "As \"all\", each kind of step of a script, with its keys",
+    .media_type = "application/json",
+    .read = read_steps,
 };

@@ -4,8 +4,8 @@
 #include "tools/view/view_resources.h"
 
 static const ResourceFamily *const families[] = {
-    &help_resources, &component_resources, &scene_resources,    &run_resources,
-    &view_resources, &media_resources,     &settings_resources, &app_resources,
+    &help_resources,  &component_resources, &scene_resources, &run_resources,   &view_resources,
+    &media_resources, &settings_resources,  &app_resources,   &table_resources, &step_resources,
 };
 
 static bool is_open_to(const ResourceFamily *family, const Call *call) {

@@ -3,7 +3,7 @@
 
 #include "tools/resources.h"
 
-extern const ResourceFamily help_resources, component_resources;
+extern const ResourceFamily help_resources, component_resources, step_resources;
 
 /* By its MCP name, such as "resources/read"; NULL if there is none. */
 const Tool *resources_find_method(const char *method);

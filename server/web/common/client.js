@@ -47,9 +47,14 @@ export function coalesced(work, rest = () => 0) {
 
 const lost = () => new ToolError({code: 'offline', message: 'The server is not connected.'});
 
+/**
+ * For a long call. `signal` cancels it, and `onProgress` hears what share of it is done.
+ * @typedef {{signal?: AbortSignal, onProgress?: (share: number) => void}} Watch
+ */
+
 /** JSON-RPC, over whatever `send` writes to and `receive` is fed from. */
 export class Client {
-  /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
+  /** @type {Map<number, Watch & {resolve: (result: any) => void, reject: (error: Error) => void}>} */
   #pending = new Map();
   #lastId = 0;
 
@@ -65,6 +70,8 @@ export class Client {
   /** @param {Json} message */
   receive({id, method, params, result, error}) {
     if (method && id !== undefined) this.send({id, result: {}}); // a ping, or a farewell
+    if (method === 'notifications/progress')
+      return this.#pending.get(params.progressToken)?.onProgress?.(params.progress / params.total);
     if (method) return this.onNotification(method, params ?? {});
     const waiting = this.#pending.get(id);
     this.#pending.delete(id);
@@ -77,12 +84,18 @@ export class Client {
     this.#pending.clear();
   }
 
-  /** @param {string} method @param {Json} [params] @returns {Promise<any>} */
-  request(method, params = {}) {
+  /** @param {string} method @param {Json} [params] @param {Watch} [watch] @returns {Promise<any>} */
+  request(method, params = {}, {signal, onProgress} = {}) {
     return new Promise((resolve, reject) => {
       const id = ++this.#lastId;
-      if (this.send({id, method, params})) this.#pending.set(id, {resolve, reject});
+      if (onProgress) params = {...params, _meta: {progressToken: id}};
+      if (this.send({id, method, params})) this.#pending.set(id, {resolve, reject, onProgress});
       else reject(lost());
+      signal?.addEventListener('abort', () => {
+        if (!this.#pending.delete(id)) return;
+        this.send({method: 'notifications/cancelled', params: {requestId: id}});
+        reject(new ToolError({code: 'cancelled', message: 'Cancelled.'}));
+      });
     });
   }
 
@@ -96,9 +109,9 @@ export class Client {
     return () => void this.send({method: 'notifications/cancelled', params: {requestId: id}});
   }
 
-  /** A tool's reply. Throws a ToolError. @param {string} name @param {Json} [args] */
-  async call(name, args = {}) {
-    const result = await this.request('tools/call', {name, arguments: args});
+  /** A tool's reply. Throws a ToolError. @param {string} name @param {Json} [args] @param {Watch} [watch] */
+  async call(name, args = {}, watch = {}) {
+    const result = await this.request('tools/call', {name, arguments: args}, watch);
     if (result.isError) throw new ToolError(JSON.parse(result.content[0].text).error);
     return result.structuredContent ?? JSON.parse(result.content.at(-1).text);
   }

@@ -3,6 +3,7 @@
 import {button, div, fill, iconButton, keptList, make} from '../common/dom.js';
 import {actionValueEditor, pickerEditor} from './action_editors.js';
 import {formatEditor, nameListEditor, plainEditor} from './editors.js';
+import {whyButton} from './panels/why.js';
 import {makeField, makeReadings} from './property_field.js';
 
 /**
@@ -62,10 +63,21 @@ function makeActions({session, ids}, {type, actions}) {
 
 /** @param {Subject} subject @param {ShownComponent} component */
 export function makeComponentSection(subject, component) {
+  /** @param {string} key */
+  const makeWhy = (key) =>
+    whyButton(subject.session, key, () => ({
+      entity: subject.ids.at(-1),
+      field: `${component.name}.${key}`,
+    }));
+
   /** @param {Property} first */
   function makePropertyRow(first) {
     const property = {...first};
-    const field = makeField(property, makeEditor(subject, component, property));
+    const field = makeField(
+      property,
+      makeEditor(subject, component, property),
+      makeWhy(property.key),
+    );
     /** @param {Property} latest */
     function show({choices}) {
       property.choices = choices;
@@ -88,7 +100,11 @@ export function makeComponentSection(subject, component) {
   const remove = iconButton('close', '', () =>
     subject.edit(component.key, {op: 'component_remove'}),
   );
-  const [live, outputs, groups] = [makeReadings('Live'), makeReadings('Outputs'), div('groups')];
+  const [live, outputs, groups] = [
+    makeReadings('Live', makeWhy),
+    makeReadings('Outputs', makeWhy),
+    div('groups'),
+  ];
   const showGroups = keptList(groups, (name) => name ?? '', makeGroupPart);
   const element = make(
     'section',

@@ -1,6 +1,7 @@
 // The inspector: one more MCP client of the server that sent this page.
 import {RunControls} from './controls.js';
 import {addPanel} from './layout.js';
+import {addPanels} from './panels/panels.js';
 import {watchPointer} from './pointer.js';
 import {showProblems} from './problems.js';
 import {Properties} from './properties.js';
@@ -18,9 +19,11 @@ const session = new Session();
 const stage = new Stage(session);
 const controls = new RunControls(stage);
 watchPointer(stage, controls);
-new Toolbar(session, stage, new Timeline(session, stage.media, controls));
+const timeline = new Timeline(session, stage.media, controls);
+new Toolbar(session, stage, timeline);
 new Tree(session);
 new Properties(session);
 showProblems(session);
+addPanels(session, stage, timeline);
 watchSelection(session);
 session.start();

@@ -151,9 +151,16 @@ export function watchPointer(stage, controls) {
   function begin(press) {
     if (!session.view) return undefined;
     if (press.button) return pan(stage, press);
+    if (stage.tool?.isActive) return stage.tool.gesture(press);
     return session.isPlaying && !press.altKey ? controls.gesture(press) : edit(stage, press);
   }
-  watchGestures(canvas, begin, (event) => session.isPlaying && controls.hover(event));
+  watchGestures(canvas, begin, (event) =>
+    stage.tool?.isActive ? stage.tool.hover(event) : session.isPlaying && controls.hover(event),
+  );
   canvas.addEventListener('wheel', (event) => turnWheel(stage, event), {passive: false});
-  canvas.addEventListener('keydown', (event) => lookByKeys(stage, event));
+  canvas.addEventListener('keydown', (event) =>
+    stage.tool?.isActive && stage.tool.press(event)
+      ? event.preventDefault()
+      : lookByKeys(stage, event),
+  );
 }

@@ -15,6 +15,7 @@ import {
 import {deleteSelected, duplicateSelected, reparent} from './commands.js';
 import {makeComponentSection} from './component_section.js';
 import {plainEditor} from './editors.js';
+import {whyButton} from './panels/why.js';
 import {makeField} from './property_field.js';
 import {refusal} from './session.js';
 
@@ -106,6 +107,7 @@ function makeOwnKeys(session, ids) {
     makeField(
       property,
       plainEditor(property, (value) => commit(property, value)),
+      whyButton(session, property.key, () => ({entity: ids.at(-1), field: property.key})),
     ),
   );
   const title = make('h2');

@@ -16,14 +16,21 @@ function applies({applies}, values) {
 
 /**
  * It is shown the values of each selected entity, and its editor has those of the last.
- * @param {Property} property @param {Editor} editor
+ * @param {Property} property @param {Editor} editor @param {HTMLElement} [why] a button that explains it
  */
-export function makeField(property, editor) {
+export function makeField(property, editor, why) {
   const {key} = property;
   const label = span('label', labelOf(key));
   label.title = property.description;
   const note = span('hint', 'Too long to edit here');
-  const element = make('div', {className: 'field', 'data-key': key}, label, editor.element, note);
+  const element = make(
+    'div',
+    {className: 'field', 'data-key': key},
+    label,
+    editor.element,
+    note,
+    why,
+  );
   return {
     element,
     /** @param {Json[]} all */
@@ -44,8 +51,8 @@ export function makeField(property, editor) {
   };
 }
 
-/** Live fields or outputs, which only a run has. @param {string} title */
-export function makeReadings(title) {
+/** Live fields or outputs, which only a run has. @param {string} title @param {(key: string) => HTMLElement | undefined} makeWhy */
+export function makeReadings(title, makeWhy) {
   const rows = div('rows');
   const element = div('readings', make('h4', {}, title), rows);
   const showRows = keptList(
@@ -59,6 +66,7 @@ export function makeReadings(title) {
           {className: 'field', 'data-live': name},
           span('label', labelOf(name)),
           reading,
+          makeWhy(name),
         ),
         show: ([, value]) => fill(reading, describe(value) || '–'),
       };

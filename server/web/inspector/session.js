@@ -200,10 +200,15 @@ export class Session {
     const reply = await this.client.call(name, args).catch(report);
     this.#starting--;
     if (!reply) return undefined;
-    if (!reply.seats) sessionStorage[`started ${reply.run}`] = 'yes';
+    if (!reply.seats) this.claim(reply.run);
     this.open({run: reply.run}, this.selection);
     this.readProject();
     return reply;
+  }
+
+  /** Notes that this page made a run, so that it is not followed as another's. @param {string} run */
+  claim(run) {
+    sessionStorage[`started ${run}`] = 'yes';
   }
 
   /** Shows a frame of the open run without moving the run. @param {number | undefined} frame none for the present */

@@ -14,6 +14,8 @@ const OVERLAYS = {
 const ACCENT = '#8FA8FF';
 
 export class Stage extends Surface {
+  /** @type {import('./panels/tile_painter.js').TilePainter | undefined} while active, it has the pointer and the keys */
+  tool;
   /** @type {Set<string>} */
   #overlays = new Set();
   #panel = addPanel('stage', 'Game', 'middle');
@@ -120,6 +122,7 @@ export class Stage extends Surface {
   paint() {
     this.canvas.classList.toggle('playing', this.session.isPlaying);
     super.paint();
+    if (this.tool?.isActive) return this.tool.paint(this.context);
     for (const id of this.session.selection) this.#paintSelected(id);
   }
 

@@ -1,0 +1,122 @@
+// Handing a game to others: as one web page, or as a link for each seat.
+import {coalesced, report} from '../../common/client.js';
+import {button, div, fill, make, notify, option} from '../../common/dom.js';
+import {addPanel, fold} from '../layout.js';
+import {refusal} from '../session.js';
+import {labelled, listWarnings, makeJob, openScene} from './job.js';
+import {download, printSize} from './project_file.js';
+
+/** @typedef {import('../session.js').Session} Session */
+
+/** @param {string} list */
+const splitNames = (list) => list.split(',').flatMap((name) => name.trim() || []);
+
+/** @param {Session} session */
+function makeExport(session) {
+  const title = make('input', {placeholder: 'The scene’s name'});
+  const ending = make(
+    'select',
+    {},
+    option('html', 'One web page'),
+    option('zip', 'A zip, for itch.io'),
+  );
+  const undo = make('input', {type: 'checkbox'});
+  const fields = [
+    labelled('Title', title),
+    labelled('As', ending),
+    labelled('Players may undo', undo),
+  ];
+  return makeJob(session, 'Export', fields, async (call) => {
+    const scene = openScene(session);
+    const {path, bytes, warnings} = await call('project_export', {
+      scene,
+      path: `Export/${scene?.split('/').at(-1)}.${ending.value}`,
+      title: title.value,
+      undo: undo.checked,
+    });
+    const save = button('Download', () => download(session.client, path).catch(report));
+    return [make('p', {}, `Wrote ${path}, ${printSize(bytes)}.`, save), ...listWarnings(warnings)];
+  });
+}
+
+/** @param {[team: string, link: string]} seat */
+function makeLink([team, href]) {
+  const field = make('input', {
+    className: 'code',
+    readOnly: true,
+    value: href,
+    'aria-label': `Link for ${team}`,
+  });
+  async function copy() {
+    field.select();
+    // A page that is not on this machine has no clipboard.
+    const isCopied = await navigator.clipboard?.writeText(href).then(
+      () => true,
+      () => false,
+    );
+    notify(isCopied ? `Copied the link for ${team}.` : 'Press Ctrl+C to copy it.', 'done');
+  }
+  const link = make(
+    'a',
+    {href, target: '_blank', rel: 'noreferrer', title: 'Play in a new tab'},
+    team,
+  );
+  return div(
+    'seat',
+    link,
+    field,
+    button('Copy', copy, {'aria-label': `Copy the link for ${team}`}),
+  );
+}
+
+/** @param {Session} session */
+export function addShare(session) {
+  const teams = make('input');
+  /** Those that a Multiplayer or a TurnOrder names. */
+  const offerTeams = coalesced(async () => {
+    if (!panel.isShown) return;
+    const find = (/** @type {string} */ component) =>
+      session.client.call('entity_find', {
+        scene: openScene(session),
+        component,
+        fields: [`${component}.teams`],
+        limit: 1,
+      });
+    const replies = await Promise.all(['Multiplayer', 'TurnOrder'].map(find));
+    teams.placeholder = replies.map(({entities}) => entities[0]?.values[0]).find(Boolean) ?? '';
+  });
+  const seats = makeJob(
+    session,
+    'Make links',
+    [labelled('Teams', teams, 'With commas between them.')],
+    async (call) => {
+      const seats = splitNames(teams.value || teams.placeholder);
+      if (!seats.length) throw refusal('Name the teams that people will play.');
+      const {run, links = {}} = await call('game_start', {scene: openScene(session), seats});
+      const isLocal = /^http:\/\/(127\.|localhost|\[::1\])/.test(Object.values(links)[0]);
+      const reach = isLocal
+        ? ' These work only on this machine. For others, start the server with --listen HOST:PORT.'
+        : '';
+      return [
+        ...Object.entries(links).map(makeLink),
+        make('p', {className: 'hint'}, `They last until run ${run} is stopped.${reach}`),
+      ];
+    },
+  );
+  const panel = addPanel('share', 'Share', 'middle', () => {
+    fold();
+    offerTeams();
+  });
+  session.on(['target', 'project'], offerTeams);
+  const heading = (/** @type {string} */ text) => make('h2', {}, text);
+  fill(
+    panel.element,
+    div(
+      'scroll',
+      heading('A game to keep, which plays offline'),
+      makeExport(session),
+      heading('A game over the network, with a link for each team'),
+      seats,
+    ),
+  );
+}
