@@ -29,7 +29,7 @@ async function allPages(scene, tool, args, itemsOf) {
 test('entity_get_has_every_key_and_property', async () => {
   const {components, ...keys} = await new Scene(server, army).get('Orc 2');
   assert.deepEqual(keys, {
-    id: 3, name: 'Orc 2', path: '/Camp/Orc 2', position: [2, 0], rotation: 0, scale: [1, 1], facing: 'south',
+    id: 3, name: 'Orc 2', path: '/Camp/Orc 2', parentId: 1, position: [2, 0], rotation: 0, scale: [1, 1], facing: 'south',
     active: true, visible: true, worldPosition: [3, 1], childCount: 0, children: [],
   });
   const {properties} = await server.call('component_describe', {component: 'Health'});

@@ -195,6 +195,13 @@ test('several_entities_are_set_moved_copied_and_deleted_as_one_edit_each', async
   await page.getByRole('tree').press('Delete');
   await becomes(namesIn(scene), ['Camera', 'A', 'B', 'C']);
   assert.equal((await server.call('scene_history', {scene})).edits.length, 4);
+
+  await inspector.row('B').click();
+  await page.getByRole('heading', {name: 'B', exact: true}).waitFor();
+  await page.getByRole('tree').evaluate((tree) => {
+    for (const key of ['ArrowDown', 'Delete']) tree.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}));
+  });
+  await becomes(namesIn(scene), ['Camera', 'A', 'B']);
 });
 
 test('project_info_has_the_selection_of_a_page_on_any_server_until_it_closes', async (context) => {

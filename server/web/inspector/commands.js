@@ -16,9 +16,17 @@ async function readLineage(call, reference) {
   return {entity, ancestors: [above.entity, ...above.ancestors]};
 }
 
-/** Leaves out those inside another of them, which go wherever that goes. @param {Call} call @param {number[]} ids */
+/**
+ * Leaves out those that are gone, and those inside another of them, which go wherever that goes.
+ * @param {Call} call @param {number[]} ids
+ */
 async function readOutermost(call, ids) {
-  const lineages = await Promise.all(ids.map((id) => readLineage(call, id)));
+  const reads = ids.map((id) =>
+    readLineage(call, id).catch((error) =>
+      error.code === 'not_found' ? [] : Promise.reject(error),
+    ),
+  );
+  const lineages = (await Promise.all(reads)).flat();
   return lineages.filter(({ancestors}) => !ancestors.some(({id}) => ids.includes(id)));
 }
 
@@ -61,9 +69,26 @@ export function reparent(session, ids, parent) {
   });
 }
 
+/** @param {Session} session @param {Pair} offset in the world */
+export function moveSelected(session, [across, down]) {
+  const ids = session.selection;
+  return session.performInTurn('scene_edit', async (call) => {
+    const ops = (await readOutermost(call, ids)).map(({entity, ancestors}) => {
+      const [x, y] = entity.position;
+      const by = toWorld(ancestors).inverse().transformPoint({x: across, y: down, w: 0});
+      return {
+        op: 'entity_update',
+        entity: entity.id,
+        position: pair(new DOMPoint(x + by.x, y + by.y)),
+      };
+    });
+    return asEdit(ops);
+  });
+}
+
 /** @param {Session} session */
 export function deleteSelected(session) {
-  const ids = session.entities.map(({id}) => id);
+  const ids = session.selection;
   return session.performInTurn('scene_edit', async (call) =>
     asEdit(
       (await readOutermost(call, ids)).map(({entity}) => ({
@@ -87,7 +112,7 @@ async function nameForCopy(call, name, taken) {
 
 /** Each copy gets a name of its own and stands a little aside. @param {Session} session */
 export async function duplicateSelected(session) {
-  const ids = session.entities.map(({id}) => id);
+  const ids = session.selection;
   const reply = await session.performInTurn('scene_edit', async (call) => {
     const [ops, taken] = [/** @type {Json[]} */ ([]), new Set()];
     for (const {entity} of await readOutermost(call, ids)) {

@@ -1,6 +1,7 @@
 // The mouse on the view. While a game plays it is the player's; otherwise it selects, moves and pans.
-import {pair, watchGestures} from '../common/controls.js';
+import {watchGestures} from '../common/controls.js';
 import {notify} from '../common/dom.js';
+import {moveSelected} from './commands.js';
 
 const SNAP = {coarse: 0.5, fine: 0.05}; // units
 
@@ -67,12 +68,12 @@ function outermostSelected(stage) {
  * Only the drop is an edit, so it is one undo. The entity that is held snaps, and the rest keep their distance.
  * @param {Stage} stage @param {PointerEvent} press @param {DrawnEntity} held @returns {Gesture}
  */
-function moveSelected(stage, press, {position: [x, y], parentTransform}) {
+function dragSelected(stage, press, {position: [x, y], parentTransform}) {
   const from = stage.toWorld(press);
   const toWorld = new DOMMatrix(parentTransform);
   const moved = outermostSelected(stage).map((drawn) => ({...drawn}));
-  /** Where each goes, in the world. @param {PointerEvent} event */
-  function destinations(event) {
+  /** How far they go, in the world. @param {PointerEvent} event @returns {Pair} */
+  function offsetAt(event) {
     const now = stage.toWorld(event);
     const step = event.shiftKey ? SNAP.coarse : SNAP.fine;
     const own = toWorld.inverse().transformPoint({x: x + now.x - from.x, y: y + now.y - from.y});
@@ -80,19 +81,15 @@ function moveSelected(stage, press, {position: [x, y], parentTransform}) {
       x: Math.round(own.x / step) * step,
       y: Math.round(own.y / step) * step,
     });
-    return moved.map(({position}) => new DOMPoint(position[0] + to.x - x, position[1] + to.y - y));
+    return [to.x - x, to.y - y];
   }
   return {
-    move: (event) => destinations(event).forEach((to, i) => stage.displace(moved[i].id, pair(to))),
-    end(event, hasMoved) {
-      if (!hasMoved) return;
-      const ops = destinations(event).map((to, i) => ({
-        op: 'entity_update',
-        entity: moved[i].id,
-        position: pair(new DOMMatrix(moved[i].parentTransform).inverse().transformPoint(to)),
-      }));
-      stage.session.perform('scene_edit', {ops});
+    move(event) {
+      const [across, down] = offsetAt(event);
+      for (const {id, position} of moved)
+        stage.displace(id, [position[0] + across, position[1] + down]);
     },
+    end: (event, hasMoved) => hasMoved && moveSelected(stage.session, offsetAt(event)),
   };
 }
 
@@ -101,7 +98,7 @@ function beginDrag(stage, press, held) {
   const {session} = stage;
   if (!held || session.isPlaying || session.pastFrame !== undefined) return pan(stage, press);
   if (!session.target?.run || !held.clickable || press.altKey)
-    return moveSelected(stage, press, held);
+    return dragSelected(stage, press, held);
   return {
     move: () =>
       notify('Paused. Press Play to make a move, or hold Alt to drag it as an edit.', 'warning'),

@@ -53,6 +53,8 @@ export class Session {
   #lastEdit = Promise.resolve();
   /** @type {Promise<Json[]> | undefined} */
   #past;
+  /** @type {string | undefined} the scene of what was open, which outlasts a run */
+  #lastScene;
 
   client = new SocketClient(pageName(), this.#token, {
     onConnection: () => {
@@ -167,9 +169,6 @@ export class Session {
     if (scene) notify(`The scene ${scene} was renamed or deleted.`, 'warning');
     if (target || this.target) this.open(target);
   }
-
-  /** @type {string | undefined} the scene of what was open, which outlasts a run */
-  #lastScene;
 
   /** @param {string} method */
   #watch(method) {

@@ -64,6 +64,7 @@ export class Toolbar {
   #step = iconButton('step', 'Step a frame (.)', () => this.#stepFrame());
   #stop = iconButton('stop', 'Stop the run', () => this.#stopRun());
   #speed = make('select', {'aria-label': 'Speed'}, ...SPEEDS.map(speedOption));
+  #speedChanged = changeDetector();
   #status = span('status', 'Connecting');
 
   /**
@@ -115,8 +116,6 @@ export class Toolbar {
       ),
     );
   }
-
-  #speedChanged = changeDetector();
 
   #followSpeed = coalesced(
     async () => {
