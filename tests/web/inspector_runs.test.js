@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
 import {eventually} from '../support/harness.js';
+import {connectSocket} from '../support/network.js';
 import {Inspector} from './browser.js';
 import {becomes, shareInspector} from './shared_inspector.js';
 
@@ -167,4 +168,15 @@ test('a_dead_link_is_explained_in_words', async () => {
   assert.equal(response.status(), 401);
   assert.match(await stranger.locator('body').innerText(), /^This link does not open anything/);
   await stranger.close();
+});
+
+test('a_seat_can_neither_look_back_nor_set_the_selection', async () => {
+  const host = await server.play([{components: [{type: 'TurnOrder', teams: 'Blue, Red'}]}], {seats: ['Blue']});
+  const handle = host.started.seats.Blue;
+  const seat = await connectSocket(server, {secret: handle});
+  for (const uri of [`draw/run/${handle}?frame=0`, `runs/${handle}/state?frame=0`])
+    await assert.rejects(seat.resource(`diorama://${uri}`), /only the present/);
+  const {result} = await seat.request('diorama/select', {run: handle});
+  assert.equal(JSON.parse(result.content[0].text).error.code, 'refused');
+  seat.socket.close();
 });
