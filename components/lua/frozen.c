@@ -2,7 +2,7 @@
 
 #include "components/lua/keys.h"
 #include "components/lua/locals.h"
-#include "components/lua/self.h"
+#include "components/lua/proxy.h"
 
 /* What a private metatable holds besides metamethods. A table is called by the NAME of a variable,
  * or by the key NAME in its PARENT. */
@@ -92,8 +92,12 @@ static bool is_protected(lua_State *lua, int table) {
 
 int frozen_getmetatable(lua_State *lua) {
   luaL_checkany(lua, 1);
-  bool has_none = lua_istable(lua, 1) && !frozen_has_own_metatable(lua, 1);
-  if (has_none || luaL_getmetafield(lua, 1, "__metatable") == LUA_TNIL) lua_pushnil(lua);
+  const Proxy *proxy = proxy_at(lua, 1);
+  bool has_none = frozen_is(lua, 1) && !frozen_has_own_metatable(lua, 1);
+  if (proxy && !proxy->parent)
+    lua_pushboolean(lua, false); /* `self` has its methods through a hidden one */
+  else if (has_none || luaL_getmetafield(lua, 1, "__metatable") == LUA_TNIL)
+    lua_pushnil(lua);
   return 1;
 }
 

@@ -131,3 +131,13 @@ test('a call is not charged for the part of self that it leaves alone', async ()
   assert.deepEqual(await warnings(game), []);
   assert.deepEqual([await game.read('Big', 'Script.values.cells.6'), await game.read('Big', 'Script.values.cells.100499')], [500, 1]);
 });
+
+test('self_has_a_hidden_metatable_and_its_tables_have_none', async () => {
+  server.writeFiles({
+    'Scripts/Meta.lua': `local function look(self) self.seen[#self.seen + 1] = tostring(getmetatable(self)) .. " " .. tostring(getmetatable(self.seen)) end
+      return {values = {seen = {}}, start = look, update = look}`,
+  });
+  const game = await server.play([thing('Meta', [0, 0], {Script: {file: 'Meta'}})]);
+  await game.step(2);
+  assert.deepEqual(await game.read('Meta', 'Script.values.seen'), ['false nil', 'false nil', 'false nil']);
+});
