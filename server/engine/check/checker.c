@@ -182,6 +182,24 @@ static Text check_in_prefab(void *context, const Reference *reference) {
   return reference->name;
 }
 
+static void report_unknown(void *context, const Unknown *unknown) {
+  const InPrefab *in = context;
+  ProblemSite site = {in->prefab->prefab, unknown->entity, unknown->component, unknown->key,
+                      .file = in->prefab->path};
+  if (!unknown_is_fatal(unknown)) /* or else the prefab is reported as broken */
+    checker_report(in->checker, (Problem){SEVERITY_WARNING, unknown->code, .site = site}, "%s",
+                   unknown->error->message);
+}
+
+static void check_prefab(Checker *checker, const Asset *asset) {
+  InPrefab in = {checker, asset};
+  const Content *prefabs = checker->game->content;
+  references_in_world(asset->prefab, (Visitor){check_in_prefab, &in});
+  each_inside (entity, asset->prefab, WORLD_ROOT)
+    if (entity_has_unknown(prefabs, asset->prefab, entity))
+      unknown_visit(prefabs, asset->prefab, entity, report_unknown, &in);
+}
+
 void checker_free(Checker *checker) {
   file_names_free(&checker->files);
   map_free(&checker->answers);
@@ -234,9 +252,7 @@ void checker_scene(Checker *project, const Asset *scene, ProblemSink *sink) {
     if (!entity_is_root(entity)) run_lint_hooks(&checker, entity);
   }
   array_each (asset, &checker_files(&checker)->assets)
-    if ((*asset)->prefab)
-      references_in_world((*asset)->prefab,
-                          (Visitor){check_in_prefab, &(InPrefab){&checker, *asset}});
+    if ((*asset)->prefab) check_prefab(&checker, *asset);
   checker_lua_files(&checker);
   if (sink->skips_decoding && !checker.reported) map_set(&project->answers, is_clean, 1);
   checker_free(&checker);

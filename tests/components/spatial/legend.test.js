@@ -84,3 +84,14 @@ test('a_chase_takes_the_cheapest_way', async () => {
   assert.equal(await detours(field('..~..', '.......'), ['~ cost=9']), true);
   assert.equal(await detours(field('.....', '======='), ['= cost=0.1']), true);
 });
+
+test('scene_check_finds_what_is_unknown_in_a_prefab_that_the_game_will_copy', async () => {
+  server.writeFiles({'Prefabs/Slip.prefab.json': prefab('Slip', {Collider: {sise: 2}, Nope: {}})});
+  for (const user of [map(['$'], {legend: ['$ prefab=Slip']}), thing('Nest', [0, 0], {Spawner: {prefab: 'Slip'}})]) {
+    const {problems} = await new Scene(server, [user]).call('scene_check');
+    assert.deepEqual(problems.map(({severity, code, file, component, property}) => [severity, code, file, component, property]), [
+      ['warning', 'unknown_key', 'Prefabs/Slip.prefab.json', 'Collider', 'sise'],
+      ['warning', 'unknown_component', 'Prefabs/Slip.prefab.json', 'Nope', null],
+    ]);
+  }
+});
