@@ -85,17 +85,23 @@ static Entity aim_of(const Game *game, Offer offer, const Act *act) {
   return found;
 }
 
+static void list_drags(const Game *game, Offer offer, Entity dragged, Moves *moves) {
+  if (!offer.count || !game_shows(game, dragged)) return;
+  for (const Component *place = NULL; (place = next_place(game, place));)
+    if (game_shows(game, place->entity) && !drop_error(game, offer, place->entity))
+      array_push(&moves->acts, (Act){ACT_DRAG, offer.team, .entity = dragged, .to = place->entity});
+}
+
 void carry_list_moves(const Game *game, Holder from, Moves *moves) {
   if (!carry_is_open(from)) return;
   Entity self = from.component->entity;
   if (!carry_may_act(game, self, moves->team) || turns_is_computer(game, self)) return;
-  each_card (card, game, self) {
-    Offer offer = lift(game, card, moves->team);
-    if (!offer.count || !game_shows(game, card->base.entity)) continue;
-    for (const Component *place = NULL; (place = next_place(game, place));)
-      if (game_shows(game, place->entity) && !drop_error(game, offer, place->entity))
-        array_push(&moves->acts,
-                   (Act){ACT_DRAG, offer.team, .entity = card->base.entity, .to = place->entity});
+  each_card (card, game, self)
+    list_drags(game, lift(game, card, moves->team), card->base.entity, moves);
+  /* A seat's view has only the count of a face-down deck, and a drag of the deck takes its top. */
+  if (game->viewer && !holder_top(game, self) && holder_count(game, self)) {
+    Text team = moves->team ? moves->team : entity_team(game->world, self);
+    list_drags(game, (Offer){self, team, .count = 1}, self, moves);
   }
 }
 

@@ -37,14 +37,26 @@ static const Card *wrong_kind(const Game *game, const PlayZone *zone, Offer offe
   return NULL;
 }
 
+/* Whether the game is a seat's view, which lacks the face of one of the cards. */
+static bool is_unseen(const Game *game, Offer offer) {
+  const Card *card = offer.card;
+  for (int32_t left = game->viewer ? offer.count : 0; left > 0; left--) {
+    if (!card || map_get(&game->real_ids, card->base.entity.id)) return true;
+    card = holder_card_from(game, entity_next_sibling(game->world, card->base.entity));
+  }
+  return false;
+}
+
 static CardQuestion ask_scripts(const Game *game, const PlayZone *zone, Offer offer) {
-  CardQuestion question = {offer.card->base.entity, offer.team};
+  CardQuestion question = {is_unseen(game, offer) ? NO_ENTITY : offer.card->base.entity,
+                           offer.team};
   game_ask(game, zone->base.entity, (Notice){NOTICE_CARD_OFFERED, .details = &question});
   return question;
 }
 
 PlayError rules_check_offer(const Game *game, const PlayZone *zone, Offer offer) {
-  if (wrong_kind(game, zone, offer)) return PLAY_WRONG_KIND;
+  if (zone->accepts.items && (is_unseen(game, offer) || wrong_kind(game, zone, offer)))
+    return PLAY_WRONG_KIND;
   if (!zone_is_open_to(game, zone, offer.source)) return PLAY_WRONG_SOURCE;
   if (zone->limit && holder_count(game, zone->base.entity) > zone->limit - offer.count)
     return PLAY_ZONE_FULL;

@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
   Entity source; /* the hand, zone or deck that they are in */
   Text team;
-  const Card *card;
+  const Card *card; /* NULL for the top of a face-down deck in a seat's view */
   int32_t count;
 } Offer;
 
@@ -43,7 +43,7 @@ Verdict rules_refuse_offer(Game *game, const PlayZone *zone, Offer offer, PlayEr
 extern const char NOTICE_CARD_OFFERED[];
 
 typedef struct {
-  Entity card;
+  Entity card; /* NO_ENTITY where a seat can't see it: then a script that needs it refuses */
   Text team;
   bool is_refused;
   Text reason; /* may be empty */

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import {test} from 'node:test';
 
 import {card, cards, click, deck, doing, drag, hand, heard, held, pile, press, readAll, refusal, settle, take, turns, zone} from './fixtures.js';
-import {shareServer} from '../../support/harness.js';
+import {Game, shareServer} from '../../support/harness.js';
 import {Scene} from '../../support/scene.js';
 
 const server = shareServer({
@@ -13,6 +13,8 @@ const server = shareServer({
         if card.Card.value % 2 == 0 then return false, card.name .. " is even, " .. tostring(team) end
       end
       return Odd`,
+    'Scripts/Small.lua': 'return {hooks = {accepts = function(self, card) return card.Card.value < 5 end}}',
+    'Scripts/Blue.lua': 'return {hooks = {accepts = function(self, card, team) return team == "Blue" end}}',
     'Scripts/Broken.lua': 'return {hooks = {accepts = function(self, card)\n return card.Nothing.value end}}',
   },
 });
@@ -131,6 +133,24 @@ test('no_seat_sees_a_card_that_was_dealt_face_down', async () => {
   const {started} = await server.play([turns({computerTeams: ''}), deck(cards('AB')), own], {seats: ['Blue', 'Red']});
   const {entity} = await server.call('entity_get', {run: started.seats.Blue, entity: 'Zone'});
   assert.deepEqual(entity.children.map(({name}) => name), ['Hidden card', 'A']);
+});
+
+test('a_seat_is_offered_a_hidden_card_only_where_its_face_does_not_matter', async () => {
+  const hidden = card('A', {faceUp: false, value: 9, kind: 'Spell'});
+  const named = (name, ...rest) => ({...other(...rest), name});
+  const zones = [
+    named('Small', {}, {type: 'Script', file: 'Small'}),
+    named('Spells', {accepts: 'Spell'}),
+    named('Blues', {}, {type: 'Script', file: 'Blue'}),
+    named('Free', {}),
+  ];
+  for (const [source, name] of [[zone([hidden], {takeFrom: 'Top'}), 'Hidden card'], [deck([hidden], {takeFrom: 'Top'}), 'Deck']]) {
+    const {started} = await server.play([turns({computerTeams: ''}), source, ...zones], {seats: ['Blue', 'Red']});
+    const seat = new Game(server, {run: started.seats.Blue});
+    assert.deepEqual(await drags(seat), [`${name}>Blues`, `${name}>Free`]);
+    await take(seat, (await seat.call('game_moves')).moves.find(({type}) => type === 'drag'));
+    assert.equal(await seat.read('Blues', 'PlayZone.count'), 1);
+  }
 });
 
 test('accepts_refuses_with_its_reason_from_hands_and_zones', async () => {
