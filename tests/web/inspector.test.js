@@ -76,7 +76,7 @@ test('a_name_is_only_ever_text', async () => {
   ];
   const scene = await open([{name: HOSTILE, components}]);
   await inspector.row(HOSTILE).click();
-  assert.equal(await page.locator('h2').textContent(), HOSTILE);
+  assert.equal(await page.locator('#properties h2').textContent(), HOSTILE);
   await (await server.play(scene)).step(1);
   await page.locator('#timeline').getByText(HOSTILE, {exact: true}).first().waitFor();
   assert.equal(await page.locator('img:not([src="icon.svg"])').count(), 0);

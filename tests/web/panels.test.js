@@ -101,6 +101,7 @@ test('a_tile_of_a_sheet_gets_a_line_in_the_legend', async () => {
 
 test('an_empty_map_is_painted_where_its_entity_stands', async () => {
   const scene = await open([camera, {name: 'Map', position: [-5, -1], scale: [2, 2], components: [{type: 'Tilemap'}]}]);
+  await tab('Tiles');
   await swatch('#').waitFor();
   const {x, y, width, height} = await inspector.canvas.boundingBox();
   await page.mouse.click(x + width / 2, y + height / 2);
@@ -208,7 +209,9 @@ test('every_kind_of_step_can_be_added', async () => {
     const offered = steps.find((step) => step.action === action).keys.map(({key}) => key);
     assert.deepEqual(offered, [...keys.map(({key}) => key), ...(check ? ['expected_bool', 'success_script', 'then', 'else'] : [])]);
   }
-  assert.equal(await field('Add step').first().locator('option:not([hidden])').count(), declared.length);
+  await open([], {scripts: {empty: []}});
+  await tab('Scripts');
+  await becomes(() => field('Add step').locator('option:not([hidden])').count(), declared.length);
 });
 
 // Lua
@@ -339,10 +342,20 @@ test('a_long_playtest_can_be_cancelled', async () => {
   await tab('Playtest');
   await field('A game ends on').fill('frame < 0');
   await field('Games').fill('100000');
+  const sent = await page.evaluateHandle(() => {
+    const [messages, {send}] = [[], WebSocket.prototype];
+    WebSocket.prototype.send = function (text) {
+      messages.push(JSON.parse(text));
+      send.call(this, text);
+    };
+    return messages;
+  });
   await keys('Enter');
   await press('Cancel');
   await shows('Cancelled.');
-  assert.deepEqual(await server.request('ping').then(({result}) => result), {});
+  const messages = await sent.jsonValue();
+  const {id} = messages.find(({params}) => params?.name === 'playtest');
+  assert.ok(messages.some(({method, params}) => method === 'notifications/cancelled' && params.requestId === id));
 });
 
 test('solve_gives_a_verdict_and_plays_the_way', async () => {
