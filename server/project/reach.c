@@ -1,5 +1,6 @@
 #include "project/reach.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 #include "engine/check/checker.h"
@@ -16,6 +17,10 @@ typedef struct {
   Array(const Asset *) waiting; /* whose names are still to be followed */
   json_t *followed;             /* the texts that have been tried as names, as keys */
   const World *world;           /* whose references are being visited */
+
+  json_t *words;                     /* of all that is reached, in lower case, as keys */
+  bool is_computed[ASSET_MEDIA + 1]; /* a script works out a name of this kind as it runs */
+  bool *awaits_name;                 /* that of the kind which the last token of Lua asked for */
 } Reach;
 
 static void add(Reach *reach, const Asset *asset) {
@@ -64,7 +69,51 @@ static void follow_pattern(Reach *reach, const char *start, size_t length, const
   }
 }
 
+static bool is_letter(char c) { return isalpha((unsigned char)c) || (unsigned char)c >= 0x80; }
+
+static void copy_lowered(char *to, const char *from, size_t length) {
+  for (size_t i = 0; i < length; i++) to[i] = (char)tolower((unsigned char)from[i]);
+  to[length] = '\0';
+}
+
+static void note_words(Reach *reach, const char *text, size_t length) {
+  bool is_format = memchr(text, '%', length);
+  for (size_t start = 0, end; start < length; start = end + 1) {
+    for (end = start; end < length && is_letter(text[end]);) end++;
+    if (end == start || end - start >= PATH_SIZE) continue;
+    char word[PATH_SIZE];
+    copy_lowered(word, text + start, end - start);
+    json_object_set_new_nocheck(reach->words, word, json_true());
+    if (is_format) json_object_set_new_nocheck(reach->words, word + 1, json_true()); /* %sBoss */
+  }
+}
+
+/* Whether its letters are the game's words, end to end. Digits and signs may come from anywhere. */
+static bool can_be_spelled(const Reach *reach, const char *name) {
+  size_t length = MIN(strlen(name), PATH_SIZE - 1);
+  bool is_spelled_to[PATH_SIZE] = {true};
+  for (size_t start = 0; start < length; start++) {
+    if (!is_spelled_to[start]) continue;
+    is_spelled_to[start + 1] |= !is_letter(name[start]);
+    for (size_t end = start + 1; end <= length && is_letter(name[end - 1]); end++) {
+      char word[PATH_SIZE];
+      copy_lowered(word, name + start, end - start);
+      is_spelled_to[end] |= json_object_get(reach->words, word) != NULL;
+    }
+  }
+  return is_spelled_to[length];
+}
+
+static void follow_computed_names(Reach *reach) {
+  array_each (entry, &reach->all->assets) {
+    const Asset *asset = *entry;
+    if (reach->is_computed[asset->kind] && can_be_spelled(reach, asset->name) && can_be_used(asset))
+      add(reach, asset);
+  }
+}
+
 static void follow_mention(Reach *reach, const char *text) {
+  note_words(reach, text, strlen(text));
   if (!*text || strlen(text) >= PATH_SIZE || json_object_get(reach->followed, text)) return;
   json_object_set_new_nocheck(reach->followed, text, json_true());
   for (AssetKind kind = ASSET_SCENE; kind <= ASSET_MEDIA; kind++) {
@@ -77,14 +126,20 @@ static void follow_mention(Reach *reach, const char *text) {
   if (hole && hole[1]) follow_pattern(reach, text, (size_t)(hole - text), ending ? ending : "");
 }
 
-/* What an entity is called, and the type of a component, name no file. */
+/* What an entity is called, and the type of a component, name no file unless a script makes them.
+ */
 static void follow_json(Reach *reach, json_t *json) {
   if (json_is_string(json)) follow_mention(reach, json_string_value(json));
   for (size_t i = 0; i < json_array_size(json); i++) follow_json(reach, json_array_get(json, i));
   const char *key;
   json_t *value;
-  json_object_foreach (json, key, value)
-    if (strcmp(key, "name") != 0 && strcmp(key, "type") != 0) follow_json(reach, value);
+  json_object_foreach (json, key, value) {
+    note_words(reach, key, strlen(key));
+    if (json_is_string(value) && (strcmp(key, "name") == 0 || strcmp(key, "type") == 0))
+      note_words(reach, json_string_value(value), json_string_length(value));
+    else
+      follow_json(reach, value);
+  }
 }
 
 /* Takes over `text`. */
@@ -96,6 +151,8 @@ static void follow_json_text(Reach *reach, Buffer text) {
 }
 
 static void follow_table(Reach *reach, const Table *table) {
+  for (int column = 0; column < table_column_count(table); column++)
+    note_words(reach, table_column_name(table, column), strlen(table_column_name(table, column)));
   for (int row = 0; row < table_row_count(table); row++)
     for (int column = 0; column < table_column_count(table); column++) {
       const char *cell = table_cell(table, row, column);
@@ -107,9 +164,33 @@ static void follow_table(Reach *reach, const Table *table) {
     }
 }
 
+/* After a function or a property that takes a file's name, all but one whole string computes it. */
+static void note_computed_name(Reach *reach, const LuaToken *token) {
+  static const struct {
+    const char *word;
+    AssetKind kind;
+  } takers[] = {{"Spawn", ASSET_PREFAB},    {"prefab", ASSET_PREFAB},
+                {"LoadScene", ASSET_SCENE}, {"PlayMinigame", ASSET_SCENE},
+                {"scene", ASSET_SCENE},     {"Row", ASSET_TABLE},
+                {"Sound", ASSET_MEDIA},     {"sound", ASSET_MEDIA},
+                {"image", ASSET_MEDIA},     {"file", ASSET_LUA}};
+  if (reach->awaits_name)
+    *reach->awaits_name |=
+        !token->is_string || token->joins_after || memchr(token->chars, '%', token->length);
+  reach->awaits_name = NULL;
+  for (size_t i = 0; !token->is_string && i < COUNT_OF(takers); i++)
+    if (strlen(takers[i].word) == token->length &&
+        memcmp(takers[i].word, token->chars, token->length) == 0)
+      reach->awaits_name = &reach->is_computed[takers[i].kind];
+}
+
 static void follow_lua_token(void *context, const LuaToken *token) {
   Reach *reach = context;
-  if (!token->is_string) return;
+  note_computed_name(reach, token);
+  if (!token->is_string) {
+    note_words(reach, token->chars, token->length);
+    return;
+  }
   Buffer copy = {0};
   buffer_add(&copy, token->chars, token->length);
   const char *text = buffer_string(&copy);
@@ -163,7 +244,7 @@ static void follow_bot(Reach *reach, const json_t *bot) {
 
 Content *content_reachable(const Engine *engine, const Content *all, const Asset *scene,
                            json_t *start) {
-  Reach reach = {engine, all, content_create(), .followed = json_object()};
+  Reach reach = {engine, all, content_create(), .followed = json_object(), .words = json_object()};
   reach.reached->fps = all->fps;
   array_each (input, &all->inputs) array_push(&reach.reached->inputs, *input);
   add(&reach, scene);
@@ -172,7 +253,11 @@ Content *content_reachable(const Engine *engine, const Content *all, const Asset
   const char *team;
   json_t *bot;
   json_object_foreach (json_object_get(start, "bots"), team, bot) follow_bot(&reach, bot);
-  for (size_t i = 0; i < reach.waiting.count; i++) follow_asset(&reach, reach.waiting.items[i]);
+  for (size_t i = 0; i < reach.waiting.count; i++) {
+    follow_asset(&reach, reach.waiting.items[i]);
+    if (i + 1 == reach.waiting.count) follow_computed_names(&reach);
+  }
+  json_decref(reach.words);
   array_free(&reach.waiting);
   json_decref(reach.followed);
   return reach.reached;

@@ -59,6 +59,19 @@ test('an_export_holds_only_what_the_game_can_reach', needsPlayer, async (context
   assert.deepEqual(namesIn(file), ['Coin', 'Key', 'Level1', 'Level2', 'Loot', 'Main', 'Rules', 'coin.sprite.json', 'gem.sprite.json', 'late.sprite.json', 'steps/1.sound.json']);
 });
 
+test('a_name_that_a_script_works_out_brings_what_the_words_of_the_game_can_spell', needsPlayer, async (context) => {
+  const prefabs = ['Bat', 'Imp', 'Orc', 'Rat', 'Elf2', 'BigElf', 'OldBoss', 'Yak', 'Unused', 'BigUnused'];
+  const server = await serve(context, {
+    'Main.scene.json': scene({type: 'Script', file: 'Waves', values: {waves: [{type: 'Bat', name: 'Imp'}], counts: {Orc: 2}}}),
+    'Bat.scene.json': scene(),
+    'Scripts/Waves.lua': lua('local counts, kind, size = {Rat = 1}, "Elf", "Big"; if self.n then Game.Spawn(size .. kind, ("%sBoss"):format("Old"), Game.Row("Foes", 1)) end'),
+    'Tables/Foes.csv': 'Name,Kinds\nFirst,"Rat, Yak"\n',
+    ...Object.fromEntries(prefabs.map((name) => [`Prefabs/${name}.prefab.json`, {entity: {}}])),
+  });
+  const {file} = await exportGame(server, {scene: 'Main'});
+  assert.deepEqual(namesIn(file), [...prefabs.slice(0, -2), 'Foes', 'Main', 'Waves'].sort());
+});
+
 test('a_game_that_lacks_a_file_or_cannot_start_is_refused_and_nothing_is_written', needsPlayer, async (context) => {
   const cases = {
     Picture: [scene({type: 'Sprite', image: 'gone.png'}), /gone\.png/],
