@@ -84,8 +84,11 @@ static void write_fields(const Report *report, const Component *component, Field
 
 static void write_properties(const Report *report, const Component *component,
                              const ComponentType *type) {
+  Text kept = component_meta(report->world, component->id)->unknown;
   array_each (property, &type->properties) {
     Value value = component_get(report->world, component, property);
+    /* A bad value is shown as it was written, and no key may stand twice. */
+    if (unknown_without(report->world->texts, kept, type, property) != kept) continue;
     if (!hides_defaults(report) ||
         !value_equal(value, engine_default(report->world->engine, type, property)))
       report_value(report, property->key, field_shown(property, value));

@@ -216,3 +216,29 @@ test('after_any_kill_the_project_is_wholly_before_or_after_and_a_retry_does_it_o
     }
   await mortal.stop();
 });
+
+test('a_rename_follows_the_values_that_steps_set_and_mentions_what_only_lua_reads', async (context) => {
+  const stepsOf = (prefab, image, target) => [
+    {action: 'SET', entity: 'Nest', field: 'Spawner.prefab', value: prefab},
+    {action: 'CHECK', condition: {entity: 'Nest', field: 'image', value: image}, then: [{action: 'SET', entity: 'Nest', field: 'Chase.target', value: target}]},
+    {action: 'SET', entity: 'Nest', field: 'Text.value', value: 'Imp'},
+    {action: 'CHECK', condition: {lua: 'Game.Find("Hero")'}, then: []},
+  ];
+  const steps = stepsOf('Imp', 'a.sprite.json', 'Hero');
+  const own = {
+    'Main.scene.json': {entities: [{name: 'Hero', components: [{type: 'Script', values: {brings: 'Imp'}}]}, {name: 'Nest'}], scripts: {own: steps}},
+    'Broken.scene.json': '{"Impossible": ',
+    'Scripts/shared.json': {scripts: {shared: steps}},
+    'Prefabs/Imp.prefab.json': {name: 'Foe'},
+    'Assets/a.sprite.json': dot,
+  };
+  const server = await startServer({files: own}, context);
+  const mentioned = async (what, from, to) =>
+    (await server.call('scene_edit', {scene: 'Main', ops: [{op: 'rename', what, from, to, everywhere: true}]})).results[0].mentions.map(({file}) => file).sort();
+  assert.deepEqual(await mentioned('prefab', 'Imp', 'Orc'), ['Main.scene.json']);
+  assert.deepEqual(await mentioned('asset', 'a.sprite.json', 'b.sprite.json'), []);
+  assert.deepEqual(await mentioned('entity', 'Hero', 'Knight'), ['Main.scene.json', 'Scripts/shared.json']);
+  const renamed = stepsOf('Orc', 'b.sprite.json', 'Knight');
+  assert.deepEqual(JSON.parse(server.readFile('Main.scene.json')).scripts.own, renamed);
+  assert.deepEqual(JSON.parse(server.readFile('Scripts/shared.json')).scripts.shared, renamed);
+});

@@ -98,3 +98,9 @@ test('a_prefab_may_be_a_bare_entity_and_a_colour_a_css_name', async () => {
   assert.deepEqual(await find({scene}, ['Shape.fill', 'Shape.stroke']), [['Ball', '#4682B4FF', '#00000000']]);
   assert.match((await server.fails('asset_write', {path: 'Prefabs/Typo.prefab.json', text: {entiti: {}}})).message, /no entity/);
 });
+
+test('a_reply_has_a_bad_value_once_as_it_was_written', async () => {
+  const scene = sceneOf([{name: 'Hero', components: [{type: 'Health', max: 'lots'}]}]);
+  const {content} = await server.result('entity_get', {scene, entity: 'Hero'});
+  assert.deepEqual(content[0].text.match(/"max":[^,}]+/g), ['"max":"lots"']);
+});

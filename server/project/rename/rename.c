@@ -1,6 +1,5 @@
 #include "project/rename/rename.h"
 
-#include <ctype.h>
 #include <strings.h>
 
 #include "base/spelling.h"
@@ -10,6 +9,7 @@
 #include "engine/format/scene_file.h"
 #include "engine/format/text_file.h"
 #include "engine/format/writer.h"
+#include "engine/reflect/json_text.h"
 #include "project/rename/renamer.h"
 
 /* A scene or a prefab. A file keeps only what differs from its prefabs, so all are renamed in
@@ -244,6 +244,12 @@ static void rewrite_tree(Rename *rename, const Tree *tree) {
     buffer_free(&place);
   }
   each_inside (entity, world, WORLD_ROOT) rewrite_entity(renamer, &edit, entity);
+  array_each (script, &world->scripts) {
+    json_t *steps = json_from_text(world->texts, script->steps);
+    rename_in_step_values(renamer, steps);
+    script->steps = json_to_text(world->texts, steps);
+    json_decref(steps);
+  }
   array_free(&result.rewrote);
   edit_free(&edit);
 }
@@ -274,23 +280,33 @@ static void rewrite_trees(Rename *rename) {
   }
 }
 
-static bool has_word(const char *line, const char *word) {
-  for (const char *at = line; (at = strcasestr(at, word)); at++) {
-    unsigned char before = at > line ? at[-1] : ' ', after = at[strlen(word)];
-    if (!isalnum(before) && before != '_' && !isalnum(after) && after != '_') return true;
+/* Whether the line has the old name as a whole text or key inside a Script's `values`. `depth` is
+ * how many of those values' brackets are open, from line to line. */
+static bool has_script_value(const Renamer *renamer, const char *line, int *depth) {
+  const char *name = world_chars(renamer->scratch, renamer->from);
+  size_t length = strlen(name);
+  bool has = false;
+  for (const char *at = line; *at; at++) {
+    if (!*depth && !(at = strstr(at, "\"values\""))) break;
+    if (!*depth && !(at = strpbrk(at, "{["))) break;
+    *depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+    has |= *at == '"' && strncmp(at + 1, name, length) == 0 && at[length + 1] == '"';
   }
-  return false;
+  return has;
 }
 
-static void mention_lines(Renamer *renamer, const DraftFile *file) {
-  const World *world = renamer->scratch;
+/* With `is_json`, only the lines that are for Lua: a condition, or a Script's values. */
+static void mention_lines(Renamer *renamer, const DraftFile *file, bool is_json) {
   Buffer text = buffer_copy(&file->text);
   char *rest = text_file_decode(file->path, &text, NULL) ? (char *)buffer_string(&text) : NULL;
   size_t number = 1;
+  int depth = 0;
   for (const char *line; (line = strsep(&rest, "\n")); number++) {
-    bool holds = has_word(line, world_chars(world, renamer->from));
+    const char *lua = is_json ? strstr(line, "\"lua\"") : line;
+    bool holds = is_json && has_script_value(renamer, line, &depth);
+    holds |= lua && renamer_has_word(renamer, lua, renamer->from);
     each_entry (message, &renamer->messages)
-      holds |= has_word(line, world_chars(world, message->key));
+      holds |= lua && renamer_has_word(renamer, lua, message->key);
     line += strspn(line, " \t");
     if (holds) renamer_mention(renamer, number, line, strlen(line));
   }
@@ -301,15 +317,14 @@ static bool rewrite_file(Renamer *renamer, DraftFile *file) {
   AssetKind kind = ASSET_STEPS; /* a test and the settings are such JSON too */
   draft_identify(file, &kind, (char[PATH_SIZE]){0});
   bool is_media = renamer->kind == NAMES_IMAGE, is_tree = kind <= ASSET_PREFAB;
-  if ((is_tree && !is_media) ||
-      (kind == ASSET_MEDIA && !(is_media && path_ends_with(file->path, ".json"))))
-    return true;
+  if (kind == ASSET_MEDIA && !(is_media && path_ends_with(file->path, ".json"))) return true;
   renamer->file = file;
   if (!draft_load(renamer->draft, file, renamer->error)) return false;
   if (kind == ASSET_TABLE) return rename_in_table(renamer, file);
-  if (kind != ASSET_LUA && !is_tree) return rename_in_json(renamer, file);
-  /* What a scene still has of a file's name is in a script's values, or the like. */
-  if (kind == ASSET_LUA || renamer->from != renamer->to) mention_lines(renamer, file);
+  if (kind != ASSET_LUA && !is_tree && !rename_in_json(renamer, file)) return false;
+  /* Whatever a scene still has of a picture's or a sound's name is worth a look. */
+  if (kind == ASSET_LUA || renamer->from != renamer->to)
+    mention_lines(renamer, file, kind != ASSET_LUA && !(is_tree && is_media));
   return true;
 }
 

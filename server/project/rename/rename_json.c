@@ -82,8 +82,45 @@ static void rewrite_member(Renamer *renamer, NameKind kind, json_t *object, cons
   json_decref(old);
 }
 
+static const char *string_at(const json_t *object, const char *key) {
+  return json_string_value(json_file_member(object, key));
+}
+
+/* What the value of a field such as "Sprite.image" or "image" names. */
+static NameKind kind_of_field(const Registry *registry, const char *field) {
+  const char *dot = strchr(field, '.');
+  char type_name[64] = "";
+  memcpy(type_name, field, MIN(strcspn(field, ".#"), sizeof type_name - 1));
+  if (spelling_same(field, "name")) return NAMES_ENTITY;
+  for (size_t i = 0; i < registry->type_count; i++) {
+    const ComponentType *type = registry->types[i];
+    if (dot && !spelling_same(type->name, type_name)) continue;
+    const Field *property = type_find_property(type, dot ? dot + 1 : field, NULL);
+    if (property) return property->names;
+  }
+  return NAMES_NOTHING;
+}
+
+/* A SET's, or a condition's. */
+static void rewrite_field_value(Renamer *renamer, json_t *entry) {
+  const char *field = string_at(entry, "field");
+  NameKind kind = field ? kind_of_field(renamer->scratch->engine->registry, field) : NAMES_NOTHING;
+  if (kind) rewrite_string(renamer, kind, json_file_member(entry, "value"), field);
+}
+
+void rename_in_step_values(Renamer *renamer, json_t *steps) {
+  for (size_t i = 0; i < json_array_size(steps); i++)
+    rename_in_step_values(renamer, json_array_get(steps, i));
+  if (!json_is_object(steps)) return;
+  rewrite_field_value(renamer, steps);
+  const char *key;
+  json_t *value;
+  json_object_foreach (steps, key, value) rename_in_step_values(renamer, value);
+}
+
 static void rewrite_steps(Renamer *renamer, const char *name, json_t *steps) {
   if (!json_is_array(steps)) return;
+  rename_in_step_values(renamer, steps);
   Texts *texts = renamer->scratch->texts;
   SceneScript script = {text_of(texts, name), json_to_text(texts, steps)};
   Text rewritten =
@@ -107,10 +144,6 @@ static void rewrite_properties(Renamer *renamer, const char *label, json_t *valu
   }
 }
 
-static const char *string_at(const json_t *object, const char *key) {
-  return json_string_value(json_file_member(object, key));
-}
-
 /* An act, a condition, an operation of scene_edit, or an entity inside one. */
 static void rewrite_entry(Renamer *renamer, json_t *entry) {
   static const struct {
@@ -125,10 +158,10 @@ static void rewrite_entry(Renamer *renamer, json_t *entry) {
   if (!steps) rewrite_member(renamer, NAMES_ENTITY, entry, "name");
   if (!json_file_member(entry, "op")) rewrite_member(renamer, NAMES_ENTITY, entry, "to");
   rewrite_steps(renamer, string_at(entry, "name"), steps);
-  const char *action = string_at(entry, "action"), *field = string_at(entry, "field");
+  const char *action = string_at(entry, "action");
   const Field *takes = action ? references_taken_by(renamer->scratch->engine->registry, action) : 0;
   if (takes) rewrite_member(renamer, takes->names, entry, "with");
-  if (field && spelling_same(field, "name")) rewrite_member(renamer, NAMES_ENTITY, entry, "value");
+  rewrite_field_value(renamer, entry);
   Reference place = {.step = text_of(renamer->scratch->texts, "expect")};
   references_in_reading(renamer->scratch, entry, place, (Visitor){renamer_visit_and_note, renamer});
   rewrite_properties(renamer, string_at(entry, "component"), json_file_member(entry, "values"));

@@ -1,5 +1,7 @@
 #include "project/rename/renamer.h"
 
+#include <ctype.h>
+
 #include "engine/check/checker.h"
 #include "engine/format/text_file.h"
 #include "engine/reflect/field.h"
@@ -107,10 +109,26 @@ void renamer_mention(Renamer *renamer, size_t line, const char *text, size_t len
                                   json_stringn_nocheck(text, MIN(length, LONGEST))));
 }
 
+bool renamer_has_word(const Renamer *renamer, const char *text, Text name) {
+  const char *word = world_chars(renamer->scratch, name);
+  for (const char *at = text; (at = strcasestr(at, word)); at++) {
+    unsigned char before = at > text ? at[-1] : ' ', after = at[strlen(word)];
+    if (!isalnum(before) && before != '_' && !isalnum(after) && after != '_') return true;
+  }
+  return false;
+}
+
+static bool holds_name(const Renamer *renamer, const char *text) {
+  /* A team's name is also a part of its messages' names. */
+  return renamer->kind == NAMES_TEAM
+             ? strcasestr(text, world_chars(renamer->scratch, renamer->from)) != NULL
+             : renamer_has_word(renamer, text, renamer->from);
+}
+
 bool renamer_may_skip(Renamer *renamer, const DraftFile *file) {
   Buffer text = buffer_copy(&file->text);
-  bool may_hold = text_file_decode(file->path, &text, NULL) &&
-                  strcasestr(buffer_string(&text), world_chars(renamer->scratch, renamer->from));
+  bool may_hold =
+      text_file_decode(file->path, &text, NULL) && holds_name(renamer, buffer_string(&text));
   buffer_free(&text);
   return !may_hold ||
          error_within(renamer->error, "A file that holds the name is broken, so mend it first. ");

@@ -32,12 +32,18 @@ const char *renamer_map_chars(Renamer *renamer, NameKind kind, const char *chars
 void renamer_note(Renamer *renamer, const char *place, const char *from, const char *to);
 void renamer_mention(Renamer *renamer, size_t line, const char *text, size_t length);
 
+/* Whether the name stands in the text as a word of its own, in any letter case. */
+bool renamer_has_word(const Renamer *renamer, const char *text, Text name);
+
 /* For a file that does not parse, with `error` filled: false if it may hold the name. */
 bool renamer_may_skip(Renamer *renamer, const DraftFile *file);
 
 /* Each rewrites the Renamer's `file`, which is loaded. */
 bool rename_in_json(Renamer *renamer, DraftFile *file);
 bool rename_in_table(Renamer *renamer, DraftFile *file);
+
+/* In steps, rewrites each `value` that is for a `field` which holds such a name. */
+void rename_in_step_values(Renamer *renamer, json_t *steps);
 
 /* A JSON file's text with the strings of `changed` in the place of those of `parsed`, which is what
  * the text holds, and all else as it was written. */
