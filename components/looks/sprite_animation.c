@@ -8,6 +8,8 @@
 /* Or a hurt clip of one frame would be over before it is seen. */
 static const double SHORTEST_HURT = 0.25; /* seconds */
 
+static const double SLOWEST_RUN = 0.1; /* of a rigid body, in units a second */
+
 static double seconds_between(const Game *game, int32_t start, uint32_t frame) {
   return fmax((double)frame - start, 0) / game->state.fps;
 }
@@ -45,6 +47,12 @@ static Entity nearest_with(const World *world, Entity self, TypeSet types) {
   return self;
 }
 
+static Entity nearest_mover(const World *world, Entity self) {
+  Entity mover = nearest_with(world, self, MOVER_TYPES);
+  if (entity_has_any(world, mover, MOVER_TYPES)) return mover;
+  return nearest_with(world, self, TYPES(TYPE_RIGID_BODY));
+}
+
 static double seconds_since_hurt(const Game *game, Entity self) {
   const Health *health = health_of(game, nearest_with(game->world, self, TYPES(TYPE_HEALTH)));
   return health && health->hurt_at ? seconds_since(game, health->hurt_at - 1) : HUGE_VAL;
@@ -61,9 +69,21 @@ static Vec2 move_in_this_frame(const World *world, Entity entity) {
 
 typedef enum { GAIT_IDLE, GAIT_RUN, GAIT_JUMP, GAIT_FALL } Gait;
 
+/* By its velocity: at rest, the solver still moves it by a hair. */
+static Gait gait_of_rigid(const RigidBody *rigid) {
+  if (rigid->is_flying && rigid->gravity_scale != 0)
+    return rigid->velocity.y * rigid->gravity_scale < 0 ? GAIT_JUMP : GAIT_FALL;
+  return vec2_length(rigid->velocity) > SLOWEST_RUN ? GAIT_RUN : GAIT_IDLE;
+}
+
 static Gait gait_of(const Game *game, Entity mover) {
   const World *world = game->world;
   if (!world->state.frame || !motion_has_moved(game, mover)) return GAIT_IDLE;
+  const RigidBody *rigid = rigid_body_of(game, mover);
+  if (rigid && rigid->mode == RIGID_BODY_MODE_DYNAMIC) {
+    Gait gait = gait_of_rigid(rigid);
+    if (gait != GAIT_IDLE || !entity_has_any(world, mover, MOVER_TYPES)) return gait;
+  }
   Vec2 move = move_in_this_frame(world, mover);
   const Player *player = player_of(game, mover);
   const Body *body = player && player->is_climbing ? NULL : body_that_falls(game, mover);
@@ -87,7 +107,7 @@ static bool follow_entity(const Game *game, Entity self, const Sprite *sprite,
     *frame = clip_frame_at(clip, seconds, 1);
     return true;
   }
-  const char *const *names = choices[gait_of(game, nearest_with(game->world, self, MOVER_TYPES))];
+  const char *const *names = choices[gait_of(game, nearest_mover(game->world, self))];
   for (size_t i = 0; i < COUNT_OF(*choices) && names[i]; i++) {
     if (!(clip = sprite_sheet_find_clip(sheet, names[i]))) continue;
     *frame = clip_frame_at(clip, seconds_since(game, sprite->started_at), clip->passes);

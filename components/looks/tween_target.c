@@ -44,6 +44,7 @@ bool tween_target_is_looks(const World *world, TweenTarget target) {
 bool tween_target_convert(World *world, TweenTarget target, Value given, bool is_step, Value *value,
                           Error *error) {
   Field field = *target.field;
+  if (target.field == &entity_fields[ENTITY_SCALE]) field.is_factor = true;
   if (target.axis) field.kind = KIND_NUMBER, field.is_factor = false;
   if (is_step) field.has_min = field.has_max = false;
   return field_convert(world->texts, &field, given, value, error);

@@ -49,12 +49,33 @@ void joint_warn(Game *game, Joint *joint, const char *why) {
   joint->has_warned = true;
 }
 
+static void check_unused(const Joint *joint, Check *check) {
+  const char *span = !joint_is_pinned(joint)                     ? NULL
+                     : joint->length > 0                         ? "length"
+                     : !vec2_equal(joint->to_anchor, vec2(0, 0)) ? "toAnchor"
+                                                                 : NULL;
+  if (span)
+    check_warn(check, "unused_property", span,
+               "A Hinge or Weld takes no notice of `%s`: it holds the two at its `anchor`, as they "
+               "start. Move `anchor` to that point, or set `kind` to Rod, Rope or Spring.",
+               span);
+  const char *turn = joint->kind == JOINT_KIND_HINGE ? NULL
+                     : joint->motor_speed != 0       ? "motorSpeed"
+                     : joint->min_angle != 0         ? "minAngle"
+                     : joint->max_angle != 0         ? "maxAngle"
+                                                     : NULL;
+  if (turn)
+    check_warn(check, "unused_property", turn,
+               "Only a Hinge has a motor and limits. Set `kind` to Hinge, or `%s` to 0.", turn);
+}
+
 /* A script may yet make an end movable, so none of this stops a game from starting. */
 bool joint_check(const Game *game, Entity self, const Joint *joint, Check *check) {
   Entity other = named_end(check->world, joint);
   Error error;
   if (check->warn && other.slot && !joint_can_hold(check->world, joint, other, &error))
     check_warn(check, "bad_joint", "to", "%s", error.message);
+  if (check->warn) check_unused(joint, check);
   return true;
 }
 

@@ -38,6 +38,11 @@ bool rigid_body_check(const Game *game, Entity self, const RigidBody *rigid, Che
                "A Dynamic RigidBody and a %s would both move this entity. Remove one, or make the "
                "RigidBody Kinematic.",
                rival);
+  const Player *player = (Player *)component_find(world, self, TYPE_PLAYER);
+  if (check->warn && !rival && player && player->jump > 0)
+    check_warn(check, "unused_property", "mode",
+               "A Player jumps only with a Body, so its `jump` does nothing here. Put a Body in "
+               "the RigidBody's place, or set `jump` to 0 and do the action Push.");
   return true;
 }
 

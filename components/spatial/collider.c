@@ -24,6 +24,10 @@ bool collider_covers(const Game *game, Entity self, const Collider *collider, Ve
 }
 
 bool collider_check(const Game *game, Entity self, const Collider *collider, Check *check) {
+  if (check->warn && collider->shape == COLLIDER_SHAPE_BOX &&
+      text_points(check->world->texts, collider->points).count)
+    check_warn(check, "unused_property", "points",
+               "A Box takes no notice of `points`. Set `shape` to Polygon, or empty them.");
   if (collider->shape != COLLIDER_SHAPE_POLYGON ||
       polygon_check(text_points(check->world->texts, collider->points), check->error))
     return true;

@@ -77,6 +77,14 @@ test('clips_follow_a_mover_also_from_a_child', async () => {
   assert.equal(shown.join(''), '01023040');
 });
 
+test('clips_follow_a_rigid_body_also_from_a_child', async () => {
+  const floor = {name: 'Floor', position: [0, 1], components: [{type: 'Collider', size: [40, 1]}]};
+  const body = [{type: 'RigidBody', velocity: [6, -4], fixedRotation: true}, {type: 'Collider'}];
+  const game = await server.play([floor, {name: 'It', components: body, children: [{name: 'Looks', components: [hero()]}]}]);
+  await game.step(5);
+  assert.equal(await film(game, 5, 12, 'Looks'), '23100');
+});
+
 test('a_rider_of_a_lift_does_not_run', async () => {
   const lift = {name: 'Lift', position: [0, 1], components: [{type: 'Collider', solid: true, size: [4, 1]}, {type: 'Patrol', points: [[9, 1]]}]};
   const game = await server.play([lift, {name: 'It', components: [{type: 'Body'}, {type: 'Collider'}, hero()]}]);

@@ -68,6 +68,10 @@ test('a_pause_holds_a_position_but_not_looks_or_a_menu', async () => {
   assert.deepEqual([await game.read('It', 'position.x'), await game.read('It', 'Sprite.size.x'), await game.read('Menu', 'position.x')], [0, 3, 2]);
 });
 
+test('one_number_scales_both_axes', async () => {
+  assert.deepEqual(await track(await play({field: 'scale', from: 0, to: 2, seconds: 0.5}), 'scale', 2), [[1, 1], [2, 2]]);
+});
+
 test('what_cannot_be_tweened_is_reported', async () => {
   const mistakes = [
     [{field: 'Sprite.tnt', to: 1}, 'field', /no property.*"tnt".*tint/],

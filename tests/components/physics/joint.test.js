@@ -130,3 +130,20 @@ test('a_joint_holds_again_once_an_end_is_dynamic_again', async () => {
   assertWithin(await game.read('Bob', 'position'), [0, 2], 0.01);
   assert.match((await warnings(game)).join(), /^bad_joint: [^:]*immovable[^:]*$/);
 });
+
+test('a_setting_that_does_nothing_is_reported', async () => {
+  const cases = [
+    [{Joint: {kind: 'Hinge', toAnchor: [0, -3]}}, 'toAnchor', /Move `anchor`/],
+    [{Joint: {kind: 'Weld', length: 2}}, 'length', /Rod, Rope or Spring/],
+    [{Joint: {kind: 'Rod', motorSpeed: 90}}, 'motorSpeed', /Only a Hinge/],
+    [{Joint: {kind: 'Weld', minAngle: -5}}, 'minAngle', /Only a Hinge/],
+    [{Joint: {kind: 'Rope', maxAngle: 5}}, 'maxAngle', /Only a Hinge/],
+    [{Collider: {points: [[-1, 0], [1, 0], [0, -1]]}}, 'points', /`shape` to Polygon/],
+    [{Player: {jump: 2}}, 'mode', /only with a Body/],
+  ];
+  for (const [components, property, message] of cases) {
+    const {problems} = await new Scene(server, [box('It', [1, 0], {}, components)]).call('scene_check');
+    assert.deepEqual(problems.map((problem) => [problem.code, problem.property]), [['unused_property', property]]);
+    assert.match(problems[0].message, message);
+  }
+});
