@@ -5,6 +5,7 @@
 #include "components/looks/tween_target.h"
 #include "engine/check/checker.h"
 #include "engine/draw/draw.h"
+#include "engine/world/gaps.h"
 
 /* Easing. Each curve goes from 0 to 1 as its time does. */
 
@@ -167,6 +168,8 @@ bool tween_hear(Game *game, Entity self, Tween *tween, const Message *message) {
 /* A new field or end sends it on its way again, from where the field is. */
 void tween_changed(Game *game, Entity self, Tween *tween, int property) {
   tween->bound_at = 0;
+  /* How far it had come did not count until now. */
+  if (tween->message && !tween->affects_rules) component_note_read(game->world, &tween->base);
   tween->affects_rules |= tween->message != 0;
   if (property != TWEEN_FIELD && property != TWEEN_TO && property != TWEEN_FROM &&
       property != TWEEN_RELATIVE)
@@ -192,6 +195,13 @@ static bool is_held(const Game *game, Entity self, const Tween *tween) {
          !component_find_above(game->world, self, TYPE_PANEL);
 }
 
+static bool moves_only_scenery(const Game *game, const Tween *tween, TweenTarget target) {
+  if (tween->message || target.component) return false;
+  each_inside (entity, game->world, target.entity)
+    if (collider_of(game, entity) || tilemap_of(game, entity)) return false;
+  return true;
+}
+
 void tween_update(Game *game, Entity self, Tween *tween) {
   World *world = game->world;
   TweenTarget target;
@@ -203,6 +213,9 @@ void tween_update(Game *game, Entity self, Tween *tween) {
   tween->affects_rules = tween->message || !is_looks;
   if (target.component && is_looks && component_was_read(world, target.component))
     component_note_read(world, &tween->base);
+  if (world->reads && tween_busy(game, self, tween))
+    world_note_gap(world,
+                   moves_only_scenery(game, tween, target) ? GAP_SCENERY_MOVES : GAP_RULES_MOVE);
   if (is_held(game, self, tween) || ++tween->elapsed <= 0) return;
   if (tween->goal.kind != tween_target_get(world, target).kind && !set_out(game, tween)) return;
   if (tween->elapsed == 1) tween_target_jump(game, target, tween->origin);

@@ -1,6 +1,7 @@
 /* An entity in Lua: its own fields, its relatives, and its components by type name. */
 #include "components/lua/data.h"
 #include "components/lua/handle_fields.h"
+#include "components/lua/search_notes.h"
 
 static const Fields ENTITY_FIELDS = {entity_fields, ENTITY_KEY_COUNT};
 
@@ -51,6 +52,11 @@ static void push_children(lua_State *lua, const World *world, Entity entity) {
   }
 }
 
+static void push_world_position(lua_State *lua, const World *world, Entity entity) {
+  search_note_place(lua, entity);
+  handles_push_vector(lua, entity_world_position(world, entity));
+}
+
 static bool push_relation(lua_State *lua, const World *world, Entity entity, const char *key) {
   if (!strcmp(key, "parent"))
     handles_push_entity(lua, entity_parent(world, entity));
@@ -59,7 +65,7 @@ static bool push_relation(lua_State *lua, const World *world, Entity entity, con
   else if (!strcmp(key, "childCount"))
     lua_pushinteger(lua, entity_node(world, entity)->child_count);
   else if (!strcmp(key, "worldPosition"))
-    handles_push_vector(lua, entity_world_position(world, entity));
+    push_world_position(lua, world, entity);
   else if (!strcmp(key, "team"))
     data_push_value(lua, value_text(entity_team(world, entity)));
   else

@@ -1,6 +1,7 @@
 #include "components/lua/game_pointer.h"
 
 #include "components/lua/handles.h"
+#include "components/lua/search_notes.h"
 #include "components/turns/turns.h"
 
 static void set_boolean(lua_State *lua, const char *key, bool value) {
@@ -12,6 +13,7 @@ static void set_boolean(lua_State *lua, const char *key, bool value) {
 int game_pointer(lua_State *lua) {
   Game *game = invocation_game(lua);
   invocation_spend(lua, EFFECT_STEPS / 10);
+  search_note_input(lua, 0);
   Pointer pointer = pointer_read(game);
   if (game->world != array_last(&game->stack) ||
       !turns_admit_inputs(game, invocation_of(lua)->entity))

@@ -5,6 +5,7 @@
 #include "components/movement/grid_movement.h"
 #include "components/movement/route.h"
 #include "components/spatial/ray.h"
+#include "engine/world/gaps.h"
 
 enum {
   QUERY_STEPS = 50,
@@ -32,6 +33,7 @@ typedef struct {
 } Place;
 
 static Place check_place(lua_State *lua, int index) {
+  world_note_gap(invocation_world(lua), GAP_PLACES); /* any query may find a player */
   Place place = {0};
   if (handles_to_vector(lua, index, &place.position)) return place;
   if (lua_istable(lua, index))

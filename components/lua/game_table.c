@@ -6,6 +6,7 @@
 #include "components/lua/game_tiles.h"
 #include "components/lua/handles.h"
 #include "components/lua/library.h"
+#include "components/lua/search_notes.h"
 #include "components/scenes/minigame.h"
 #include "components/turns/turns.h"
 #include "engine/game/seat.h"
@@ -223,6 +224,7 @@ static int input(lua_State *lua) {
   Text action =
       input_find(game->texts, game->content, game_chars(game, check_name(lua, 1)), &error);
   if (!action) invocation_fail(lua, "%s", error.message);
+  search_note_input(lua, action);
   Text team = caller(lua).slot ? entity_team(game->world, caller(lua)) : 0;
   bool may_read = turns_admit_inputs(game, caller(lua));
   lua_pushboolean(lua, may_read && input_is_held(game, action, team));

@@ -2,6 +2,7 @@
 #include "components/lua/frozen.h"
 #include "components/lua/handle_fields.h"
 #include "components/lua/library.h"
+#include "components/lua/search_notes.h"
 
 enum { LOOKUP_STEPS = 20 };
 
@@ -104,8 +105,11 @@ Value handles_check_field(lua_State *lua, int index, const Field *field) {
 
 Value owner_get(lua_State *lua, const Owner *owner, const Field *field) {
   World *world = invocation_world(lua);
-  if (!owner->type)
-    return entity_get(world, owner_entity(lua, owner), (EntityKey)(field - entity_fields));
+  if (!owner->type) {
+    Entity entity = owner_entity(lua, owner);
+    if (field == &entity_fields[ENTITY_POSITION] && world->reads) search_note_place(lua, entity);
+    return entity_get(world, entity, (EntityKey)(field - entity_fields));
+  }
   if (field->get) invocation_game(lua);
   return component_get(world, owner_component(lua, owner), field);
 }

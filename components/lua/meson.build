@@ -31,6 +31,7 @@ other_sources = files(
   'power.c',
   'require.c',
   'proxy.c',
+  'search_notes.c',
   'secrets.c',
   'script_controls.c',
   'self.c',

@@ -4,6 +4,7 @@
 #include "components/movement/body.h"
 #include "components/physics/simulation.h"
 #include "engine/draw/draw.h"
+#include "engine/world/gaps.h"
 
 /* With one substep in a sixtieth of a second, most towers fall. */
 enum { SUBSTEPS_PER_SECOND = 120, ITERATIONS = 10 };
@@ -102,6 +103,7 @@ void physics_update(Game *game, Entity self, Physics *physics) {
   }
   int substeps = (SUBSTEPS_PER_SECOND + game->state.fps - 1) / game->state.fps;
   Simulation simulation = simulation_open(game, game->dt / substeps);
+  if (simulation.bodies.count) world_note_gap(world, GAP_PLACES); /* a player may push them */
   game->work += simulation.fixtures.count;
   constraints_load(game, &simulation);
   islands_wake_disturbed(game, &simulation);

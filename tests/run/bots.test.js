@@ -62,9 +62,12 @@ test('the_search_bot_never_loses_tic_tac_toe', async () => {
   assert.deepEqual(counts(await server.call('playtest', {...ticTacToe, games: 2, bot: 'search'})), [0, 0, 2]);
 });
 
+// With a tenth of the default `think`, for speed. A fair coin wins 20 of 30 about once in twenty tries.
 test('the_search_bot_wins_most_duels', {skip: isBrief}, async () => {
-  const report = await server.call('playtest', {...duel, games: 8, bot: 'search', think: 20, fps: 5});
-  assert.ok(counts(report)[0] > counts(report)[1], `${counts(report)}`);
+  const games = {...duel, games: 30, fps: 5};
+  const report = await server.call('playtest', {...games, bot: 'search', think: 20});
+  const random = await server.call('playtest', {...games, bot: 'random'});
+  assert.ok(counts(report)[0] >= 20 && counts(random)[0] <= 6, `${counts(report)} against ${counts(random)}`);
   assert.deepEqual([report.warned, report.peeks], [0, undefined]);
 });
 

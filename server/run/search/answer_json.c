@@ -1,4 +1,5 @@
 #include "run/search/answer_json.h"
+#include "engine/world/gaps.h"
 
 enum { MOST_EXAMPLES = 5, MOST_ACTS = 5000, MOST_NEAREST_ACTS = 300, MOST_BEST = 300 };
 
@@ -26,7 +27,7 @@ static void write_moves_tried(JsonWriter *writer, const Question *question, cons
                    "Inputs change only every %d frame%s, are among those that game_moves lists "
                    "then, and include at most %d buttons. A smaller `every` tries finer timing.",
                    answer->every, answer->every == 1 ? "" : "s", MOST_BUTTONS_HELD);
-  if (answer->met != MET_REAL_TIME)
+  if ((answer->met & ~(uint32_t)ALL_GAPS) != MET_REAL_TIME)
     write_sentence(writer,
                    "The moves are those of game_moves, made one at a time while the game "
                    "is idle, %s.",
@@ -80,6 +81,9 @@ static void write_limit(JsonWriter *writer, const Answer *answer) {
 }
 
 static const char *advice_on(const Answer *answer) {
+  if (answer->met & GAP_UNLISTED)
+    return "A script reads the pointer, or an input that no script has in its `inputs`, and the "
+           "search has no move for that. List the inputs there, or the moves in `hooks.moves`.";
   if (answer->stopped == SEARCH_COMPLETE)
     return "It depends on who moves where both teams may. Give each move its `team`, and name "
            "both teams as winners.";

@@ -1,6 +1,7 @@
 #include "run/search/chooser.h"
 
 #include "engine/game/component_api.h"
+#include "engine/world/gaps.h"
 
 enum { LONGEST_RUN_SECONDS = 30, LONGEST_WAIT_SECONDS = 10, WORK_BETWEEN_QUESTIONS = 4096 };
 
@@ -153,6 +154,7 @@ static void step(Chooser *chooser, const Move *move) {
   for (size_t i = 0; chooser->log && i < count; i++)
     chooser->log->add(chooser->log, game, &acts[i]);
   ActOutcome outcome = {.taken = true};
+  chooser->reads.flags &= ~(uint32_t)(GAP_SCENERY_MOVES | GAP_RULES_MOVE);
   game_step(game, acts, count, count == 1 && move->type == MOVE_ACT ? &outcome : NULL);
   chooser->was_refused |= !outcome.taken;
   chooser->is_listed = false;
@@ -193,9 +195,11 @@ static int run_to_choice(Chooser *chooser, bool is_real_time, bool judges_each_f
       int ending = chooser_judge(chooser);
       if (ending != NOT_ENDED) return ending;
     }
-    if ((is_idle || is_real_time) && chooser_peek(chooser)->acts.count &&
-        (is_idle || chooser->listed.is_real_time))
-      return NOT_ENDED;
+    uint32_t unheld = chooser->reads.flags & (GAP_SCENERY_MOVES | GAP_RULES_MOVE);
+    if ((is_idle || is_real_time || unheld) && chooser_peek(chooser)->acts.count) {
+      if (is_idle || chooser->listed.is_real_time) return NOT_ENDED;
+      if (unheld) world_note_gap(game->world, unheld & GAP_RULES_MOVE ? GAP_RACE : GAP_HASTE);
+    }
     if (frames >= LONGEST_RUN_SECONDS * game->state.fps) return NOT_ENDED;
     idle_frames += is_idle;
     if (stands_still(chooser, frames ? NULL : &no_move, is_idle ? idle_frames : 0))

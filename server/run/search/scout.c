@@ -1,6 +1,7 @@
 #include "run/search/scout.h"
 
 #include "engine/game/component_api.h"
+#include "engine/world/gaps.h"
 
 enum { EFFORT_OF_MOVE = 30, EFFORT_OF_WORK = 3, BYTES_AN_EFFORT = 256 };
 enum { WATCH_SECONDS = 30, FRAMES_BETWEEN_LOOKS = 30, MEETING_DISTANCE = 2 };
@@ -281,6 +282,8 @@ static bool close_expansion(Scout *scout, Expansion *expansion) {
   expansion->child_count = scout->children.count - expansion->first_child;
   expansion->effort += (scout->chooser.game->work - scout->work_before) * EFFORT_OF_WORK;
   expansion->reads = scout->chooser.reads;
+  expansion->met |= expansion->reads.flags & ALL_GAPS;
+  expansion->reads.flags &= ~(uint32_t)ALL_GAPS;
   expansion->scout = scout->is_stopped ? NULL : scout;
   scout->expansion = NULL;
   return expansion->scout;

@@ -15,7 +15,7 @@ typedef struct {
   Map usual_facts;
 } SearchRules;
 
-/* What the moves and positions of a search have left out. */
+/* What the moves and positions of a search have left out. A `met` also has `SearchGap`s. */
 typedef enum {
   MET_TURNS = 1 << 0,
   MET_WALKS = 1 << 1,

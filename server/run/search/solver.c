@@ -2,12 +2,14 @@
 #include "run/search/solver.h"
 
 #include "engine/game/component_api.h"
+#include "engine/world/gaps.h"
 
 /* In the units of `Expansion.effort`, of which a core does some 30 million a second. */
 enum {
   FIRST_EFFORT = 16000000,     /* for breadth first, before novelty gets its first turn */
+  GLANCE_EFFORT = 1000000,     /* for learning early that a game needs real time */
   SHORTEST_EFFORT = 250000000, /* for finding the shortest way, once any is known */
-  CHECK_EFFORT = 30000000,     /* for trying in real time what no walks could reach */
+  CHECK_EFFORT = 30000000,     /* for trying in real time what other moves could not reach */
 };
 
 /* The question */
@@ -52,6 +54,19 @@ static bool may_be_a_place(const Puzzle *puzzle) {
   for (size_t i = 0; i < COUNT_OF(words) && !goal->message; i++)
     if (strcasestr(text_chars(puzzle->texts, goal->reading.key), words[i])) return true;
   return false;
+}
+
+/* What real time may add to a search by walks or turns. Where that is unlikely it is only tried for
+ * a while, and the answer's `assumes` covers the rest. */
+typedef enum { NO_DOUBT, SOME_DOUBT, REAL_DOUBT } Doubt;
+
+static Doubt doubt_about(const Search *search) {
+  uint32_t met = search->met;
+  if (search->rules.every) return NO_DOUBT;
+  if ((met & MET_WALKS) && ((met & GAP_PLACES) || may_be_a_place(search->rules.puzzle)))
+    return REAL_DOUBT;
+  if (met & GAP_RACE) return REAL_DOUBT;
+  return met & (MET_WALKS | GAP_HASTE | GAP_KEYS) ? SOME_DOUBT : NO_DOUBT;
 }
 
 /* Searching for the goal */
@@ -111,20 +126,53 @@ static Search *search_for_goal(const Puzzle *puzzle, Answer *answer) {
   if (search->met & MET_REAL_TIME)
     return keep(run_by_novelty(puzzle, every, UINT64_MAX), search, answer);
   search = run_both(puzzle, search, answer);
-  if (search->state != SEARCH_COMPLETE || !(search->met & MET_WALKS)) return search;
-  bool needs_more = may_be_a_place(puzzle);
-  Search *timed = run_by_novelty(puzzle, DEFAULT_EVERY, needs_more ? UINT64_MAX : CHECK_EFFORT);
-  return needs_more || timed->state == SEARCH_REACHED ? keep(timed, search, answer)
-                                                      : keep(search, timed, answer);
+  Doubt doubt = doubt_about(search);
+  if (search->state != SEARCH_COMPLETE || !doubt) return search;
+  Search *timed =
+      run_by_novelty(puzzle, DEFAULT_EVERY, doubt == REAL_DOUBT ? UINT64_MAX : CHECK_EFFORT);
+  timed->met |= search->met & GAP_UNLISTED;
+  return doubt == REAL_DOUBT || timed->state == SEARCH_REACHED || timed->state == SEARCH_OUT_OF_TIME
+             ? keep(timed, search, answer)
+             : keep(search, timed, answer);
+}
+
+/* Searching everything */
+
+static Search *run_in_real_time(const Puzzle *puzzle, uint64_t effort) {
+  Search *search = search_create(puzzle, DEFAULT_EVERY, false);
+  search_run(search, effort);
+  return search;
+}
+
+/* Keys that are held are coarser than presses, so they are believed only where they save a game
+ * that was lost from the start. */
+static Search *check_dead_ends(Search *search) {
+  PositionId dead_end = graph_find_dead_end(&search->graph);
+  if (!(search->met & GAP_HASTE) && !((search->met & GAP_KEYS) && !dead_end)) return search;
+  Search *timed = run_in_real_time(search->rules.puzzle, CHECK_EFFORT);
+  bool is_better = timed->state == SEARCH_OUT_OF_TIME;
+  if (timed->state == SEARCH_COMPLETE) {
+    PositionId other = graph_find_dead_end(&timed->graph);
+    is_better = other && (!dead_end || (dead_end == NO_POSITION) != (other == NO_POSITION));
+  }
+  search_destroy(is_better ? search : timed);
+  return is_better ? timed : search;
+}
+
+static Search *search_for_dead_ends(const Puzzle *puzzle) {
+  Search *search = search_create(puzzle, puzzle->question->every, false);
+  if (doubt_about(search) != REAL_DOUBT) search_run(search, GLANCE_EFFORT);
+  if (doubt_about(search) != REAL_DOUBT) search_run(search, UINT64_MAX);
+  if (doubt_about(search) == REAL_DOUBT) {
+    search_destroy(search);
+    return run_in_real_time(puzzle, UINT64_MAX);
+  }
+  return search->state == SEARCH_COMPLETE && doubt_about(search) ? check_dead_ends(search) : search;
 }
 
 static Search *search_all(const Puzzle *puzzle) {
+  if (puzzle->question->ask == ASK_DEAD_ENDS) return search_for_dead_ends(puzzle);
   Search *search = search_create(puzzle, puzzle->question->every, false);
-  if (puzzle->question->ask == ASK_DEAD_ENDS && (search->met & MET_WALKS) &&
-      may_be_a_place(puzzle)) {
-    search_destroy(search);
-    search = search_create(puzzle, DEFAULT_EVERY, false);
-  }
   search_run(search, UINT64_MAX);
   return search;
 }
@@ -203,6 +251,10 @@ static bool conclude(const Search *search, Answer *answer, Error *error) {
                      text_chars(puzzle->texts, puzzle->question->teams[0]),
                      text_chars(puzzle->texts, puzzle->question->teams[1]));
   if (!search->graph.positions.count) return true;
+  if ((search->met & GAP_UNLISTED) && search->state != SEARCH_REACHED) {
+    answer->is_complete = false;
+    return way_find(search, search->nearest.id, &answer->way, error);
+  }
   switch (puzzle->question->ask) {
   case ASK_REACH: return conclude_reach(search, answer, error);
   case ASK_DEAD_ENDS: return conclude_dead_ends(search, answer, error);
