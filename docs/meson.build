@@ -20,6 +20,7 @@ help_pages = files(
   'board-games.md',
   'tables.md',
   'movement.md',
+  'tilemaps.md',
   'platformers.md',
   'physics.md',
   'tiled.md',

@@ -1,9 +1,7 @@
 // Sounds that are written as JSON, judged by their samples.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
-import path from 'node:path';
 import {test} from 'node:test';
-import {root, shareServer} from '../support/harness.js';
+import {shareServer} from '../support/harness.js';
 
 const RATE = 44100;
 const server = shareServer();
@@ -86,11 +84,4 @@ test('a_game_plays_one_and_the_check_finds_a_broken_one', async () => {
   assert.deepEqual(events.filter(({type}) => type !== 'action').map(({type, name}) => [type, name]), [['sound', 'ouch.sound.json']]);
   const scene = server.makeScene([{name: 'Hero', components: [{type: 'Health', hurtSound: 'bad.sound.json'}]}]);
   assert.match((await server.call('scene_check', {scene})).problems[0].message, /voice 1: note 1 is "X"/);
-});
-
-test('the_examples_of_the_manual_are_sounds', async () => {
-  const examples = [...fs.readFileSync(path.join(root, 'docs/sound.md'), 'utf8').matchAll(/```json\n(.*?)```/gs)];
-  const lengths = [];
-  for (const [, json] of examples) lengths.push(Math.ceil((2 * (await samplesOf(JSON.parse(json))).length) / RATE) / 2);
-  assert.deepEqual(lengths, [0.5, 4.5]);
 });

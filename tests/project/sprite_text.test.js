@@ -1,9 +1,7 @@
 // Pictures that are written as JSON, judged by their pixels.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
-import path from 'node:path';
 import {test} from 'node:test';
-import {root, shareServer} from '../support/harness.js';
+import {shareServer} from '../support/harness.js';
 import {camera, imageOf, lettersOf, palette, unitsShown} from '../support/pictures.js';
 
 const frames = [['r.', 'gb'], ['ww', '.r'], ['bb', 'bg']];
@@ -73,9 +71,4 @@ test('the_check_finds_one_that_was_broken_on_disk', async () => {
   server.writeFiles({'Assets/bad.sprite.json': {palette, frames: [['rr', 'r']]}});
   const {problems} = await server.call('scene_check', {scene: spriteScene({image: 'bad.sprite.json'})});
   assert.match(problems[0].message, /bad.sprite.json: frame 0, row 1 /);
-});
-
-test('the_example_of_the_manual_is_a_picture', async () => {
-  const [, json] = /```json\n(.*?)```/s.exec(fs.readFileSync(path.join(root, 'docs/pictures.md'), 'utf8'));
-  assert.equal((await served(JSON.parse(json)))[3], '?..?.??.');
 });

@@ -1,9 +1,8 @@
 // SVG pictures, judged by their pixels and by what a browser is given.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
 import path from 'node:path';
 import {test} from 'node:test';
-import {root, shareServer} from '../support/harness.js';
+import {shareServer} from '../support/harness.js';
 import {camera, imageOf, lettersOf, unitsShown} from '../support/pictures.js';
 import {makePng} from './tiled_maps.js';
 
@@ -98,9 +97,4 @@ test('what_expands_past_the_limits_is_refused', async () => {
     `<!DOCTYPE svg [<!ENTITY n0 "${'ha'.repeat(500)}">${levels((level) => `<!ENTITY n${level + 1} "${`&n${level};`.repeat(10)}">`)}]>${svg('<text>&n9;</text>')}`,
   ])
     assert.equal((await server.fails('asset_write', upload(text))).code, 'limit', text.slice(0, 80));
-});
-
-test('the_example_of_the_manual_is_a_picture', async () => {
-  const [, text] = /```svg\n(.*?)```/s.exec(fs.readFileSync(path.join(root, 'docs/pictures.md'), 'utf8'));
-  assert.deepEqual(await write(text), []);
 });

@@ -1,14 +1,10 @@
 // playtest and `diorama playtest`.
 import assert from 'node:assert/strict';
-import {spawnSync} from 'node:child_process';
-import fs from 'node:fs';
-import path from 'node:path';
 import {test} from 'node:test';
-import {copyExamples, makeProject, program, root, runProgram, shareServer, startServer, threadCheckedBuild} from '../support/harness.js';
+import {copyExamples, runProgram, shareServer, startServer, threadCheckedBuild} from '../support/harness.js';
 
 const server = shareServer({folder: copyExamples()});
 
-const manual = fs.readFileSync(path.join(root, 'docs/playtests.md'), 'utf8');
 const until = [{message: 'Victory'}, {message: 'Defeat'}];
 const duels = {scene: 'Duel', games: 12, seed: 40, until, measure: [{entity: 'Turns', field: 'round'}, {entity: 'Turns', field: 'current'}]};
 const clock = {name: 'Clock', components: [{type: 'Timer', message: 'Beat'}]};
@@ -95,26 +91,6 @@ test('a playtest goes on when the server that was playing it leaves', async (con
   await guest.call('project_info');
   await owner.stop();
   assert.equal((await reply).result.structuredContent.unfinished, 2);
-});
-
-test("the manual's hunt explains the game that it says", async () => {
-  const game = await server.play('Duel', {seed: 11, bot: 'first'});
-  await game.step({until});
-  const {causes} = await game.call('game_explain', {entity: 'Rival Hero', field: 'Health.current'});
-  const table = causes.map(({frame, text}) => `| ${frame} | ${text} |\n`).join('');
-  assert.ok(manual.includes(`|---|---|\n${table}\n`), table);
-});
-
-const hasParallel = spawnSync('parallel', ['--version']).stdout?.includes('GNU parallel');
-
-test("the manual's line for GNU parallel plays and merges shards", {skip: !hasParallel}, () => {
-  const [line] = /^parallel [^`]*/m.exec(manual);
-  const script = line.replace('100000', '9').replace('--project scenes', '--project .');
-  const env = {...process.env, PATH: `${path.dirname(program)}:${process.env.PATH}`, PARALLEL_HOME: makeProject()};
-  const {stdout} = spawnSync('sh', ['-c', script], {cwd: copyExamples(), env, encoding: 'utf8'});
-  const whole = runProgram(['playtest', 'Duel', '--project', server.folder, '--games', '9', '--until', 'Victory,Defeat']);
-  assert.match(stdout, /^Duel: 9 games/);
-  assert.equal(stdout, whole.stdout);
 });
 
 test('ThreadSanitizer finds no race in a playtest beside other work', {skip: !threadCheckedBuild}, async (context) => {

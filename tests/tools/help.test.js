@@ -34,20 +34,9 @@ test('help_goes_by_whole_words_and_sends_a_component_on', async () => {
   assert.match((await server.fails('help', {topic: 'PlayZone'})).message, /component_describe/);
 });
 
-test('each_recipe_does_what_its_page_says', async () => {
-  const {text} = await server.call('help', {topic: 'recipes'});
-  const results = [['Victory', 'open', true], ['Table', 'played', 1], ['Hero', 'position', [20, 0]]];
-  const recipes = [...text.matchAll(/```json\n(.*?)```\s+The act `(.*?)`/gs)];
-  assert.equal(recipes.length, results.length);
-  for (const [index, [, ops, act]] of recipes.entries()) {
-    const scene = server.makeScene();
-    await server.call('scene_edit', {scene, ops});
-    assert.deepEqual((await server.call('scene_check', {scene})).problems, []);
-    const game = await server.play(scene);
-    await game.step({seconds: 3, acts: [JSON.parse(act)]});
-    const [entity, field, value] = results[index];
-    assert.deepEqual(await game.read(entity, field), value);
-  }
+test('help_offers_the_tutorial_first_in_one_reply', async () => {
+  assert.equal((await server.call('help')).topics[0], 'tutorial');
+  assert.equal((await server.call('help', {topic: 'tutorial'})).nextCursor, undefined);
 });
 
 test('a_brief_page_begins_with_its_example_and_names_sections_that_can_be_had', async () => {
@@ -75,14 +64,4 @@ test('a_query_gives_the_few_paragraphs_that_fit', async () => {
   assert.match((await server.call('help', {query: 'seed', topic: 'sound'})).text, /^(?!.*## (?!sound))## sound/s);
   assert.equal((await server.call('help', {query: 'xylophone'})).total, 0);
   assert.equal((await server.fails('help', {query: '?!'})).code, 'invalid_argument');
-});
-
-test('the_title_and_ending_of_finishing_work', async () => {
-  const [, ops] = /```json\n(.*?)```/s.exec((await server.call('help', {topic: 'finishing'})).text);
-  const scene = server.makeScene([{name: 'Clock', components: [{type: 'Timer', message: 'Won'}]}]);
-  assert.deepEqual((await server.call('scene_edit', {scene, ops})).warnings, []);
-  const game = await server.play(scene);
-  const watch = ['Title', 'Ending'].map((entity) => ({entity, field: 'open'}));
-  assert.deepEqual((await game.step({seconds: 3, watch})).values, [true, false]);
-  assert.deepEqual((await game.step({seconds: 3, watch, acts: [{type: 'click', entity: 'Play'}]})).values, [false, true]);
 });

@@ -7,6 +7,7 @@ import path from 'node:path';
 import {createInterface} from 'node:readline';
 import {after, before, test} from 'node:test';
 import {pathToFileURL} from 'node:url';
+import {blocksOf, readPage} from '../manual/examples.js';
 import {exportGame, needsPlayer} from '../support/exports.js';
 import {copyExamples, eventually, Game, isBrief, makeProject, root, startServer, writeFiles} from '../support/harness.js';
 import {launchBrowser, startProxy} from './browser.js';
@@ -259,4 +260,14 @@ test('an_export_holds_its_lua_bot', options, async (context) => {
   const {file} = await exportGame(examples, {scene: 'ConnectFour', bots: {Red: 'Scripts/Last.lua'}});
   const game = await GamePage.open(browser, context, file);
   await game.until('Board', 'Script.values', ({columns}) => columns[6][0] === 'Red');
+});
+
+test('the_manuals_script_drives_the_page', options, async (context) => {
+  const {file} = await exportGame(examples, {scene: 'Sokoban'});
+  const game = await GamePage.open(browser, context, file);
+  const {text} = blocksOf(readPage('export')).find(({language}) => language === 'js');
+  const values = await game.page.evaluate(`(async () => {${text.replace(/^diorama.read/m, 'return $&')}})()`);
+  const run = await examples.play('Sokoban', {seed: 3});
+  await run.step({frames: 30, acts: [{type: 'press', action: 'Down'}]});
+  assert.deepEqual(values, [[4.5, 4.5], await run.read('hash')]);
 });

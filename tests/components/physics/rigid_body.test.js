@@ -1,8 +1,7 @@
 // A RigidBody among tiles, walkers, sensors and edits.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
 import {test} from 'node:test';
-import {root, shareServer} from '../../support/harness.js';
+import {shareServer} from '../../support/harness.js';
 import {Scene} from '../../support/scene.js';
 import {assertNear, doing, hold, map, messages, testAtEachRate, thing} from '../movement/fixtures.js';
 import {assertWithin, ball, box, ground, push, sample, tower, warnings} from './fixtures.js';
@@ -264,11 +263,4 @@ test('lua_finds_a_turned_body_by_its_shape_and_pushes_it', async () => {
   const {distance, nearest} = await game.read('Probe', 'Script.values');
   assertNear(distance, 5 + 1 - (Math.SQRT1_2 - 0.5));
   assert.equal(nearest, 'Diamond');
-});
-
-test('the_example_of_the_manual_does_what_it_says', async () => {
-  const [, example] = /```json\n(.*?)```/s.exec(fs.readFileSync(`${root}/docs/physics.md`, 'utf8'));
-  const game = await server.play(JSON.parse(example));
-  await game.step(120);
-  assert.ok((await game.read('Crate', 'position.x')) > 4);
 });
