@@ -4,10 +4,10 @@ import path from 'node:path';
 import {gunzipSync} from 'node:zlib';
 import {makeProject, runProgram} from './harness.js';
 
-const {stderr} = runProgram(['call', 'project_export', '--project', makeProject()]);
+const {stdout} = runProgram(['call', 'project_export', '--project', makeProject()]);
 
 /** Test options: a build without the WebAssembly player can't export. */
-export const needsPlayer = {skip: /without its WebAssembly player/.test(stderr) && 'this build has no player'};
+export const needsPlayer = {skip: /without its WebAssembly player/.test(stdout) && 'this build has no player'};
 
 /** Calls project_export, and adds the file's absolute path to the reply as `file`. */
 export async function exportGame(server, args) {

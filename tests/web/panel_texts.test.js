@@ -130,6 +130,7 @@ test('conditions_are_typed_in_short', () => {
     'Game over': {message: 'Game over'},
     'Big Boss:Health.current <= 0': {entity: 'Big Boss', field: 'Health.current', op: '<=', value: 0},
     'scene == Cave': {field: 'scene', op: '==', value: 'Cave'},
+    'Turns:Left:Red == 0': {entity: 'Turns', field: 'Left:Red', op: '==', value: 0},
     'scene changed': {field: 'scene', op: 'changed'},
     'X wins: Three': {message: 'Three', winner: 'X'},
     '{"message":"a < b"}': {message: 'a < b'},

@@ -3,10 +3,12 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import {test} from 'node:test';
+import {makeSheet, packed} from '../project/aseprite_files.js';
 import {makeWav} from '../project/media_files.js';
 import {makePng} from '../project/tiled_maps.js';
 import {workbook} from '../project/workbook_files.js';
 import {needsPlayer} from '../support/exports.js';
+import {blockFont} from '../support/fonts.js';
 import {eventually, root} from '../support/harness.js';
 import {becomes, shareInspector} from './shared_inspector.js';
 
@@ -44,8 +46,8 @@ async function keys(...names) {
 
 async function openMap(values) {
   const scene = await open([camera, {name: 'Map', position: [-2, -1], components: [{type: 'Tilemap', ...values}]}]);
-  await tab('Game');
-  await tab('Tiles');
+  await tab('Scripts');
+  await tab('Tiles'); // which brings the map back to the front
   const read = (key) => async () => (await server.call('entity_get', {scene, entity: 'Map'})).entity.components[0][key];
   const [left, top] = await inspector.pointOf('Map', [-values.tiles[0].length / 2, -values.tiles.length / 2]);
   const [right] = await inspector.pointOf('Map', [1 - values.tiles[0].length / 2, 0]);
@@ -302,6 +304,17 @@ test('what_is_dropped_goes_into_its_folder_and_is_previewed', async () => {
   await shows('cut.png was not added.');
 });
 
+test('fonts_sheets_and_json_tables_are_added_too', async () => {
+  await drop('blocks.ttf', blockFont('P'));
+  await becomes(() => page.locator('.font-sample').evaluate(({style}) => [...document.fonts].filter(({family}) => style.fontFamily.startsWith(family)).map(({status}) => status)), ['loaded']);
+  const files = {'beetle.json': Buffer.from(JSON.stringify(makeSheet([]))), 'packed.png': packed};
+  await page.locator('input[type=file]').setInputFiles(Object.entries(files).map(([name, buffer]) => ({name, mimeType: '', buffer})));
+  await inspector.notice(/^Added Assets.beetle.json.$/);
+  await shows('6 × 2 pixels');
+  await drop('Prices.json', Buffer.from('[{"Name": "Salt"}]'));
+  await becomes(() => field('Name, row 1').inputValue(), 'Salt');
+});
+
 test('a_new_file_never_replaces_one_and_a_deleted_one_comes_back', async () => {
   const file = await openFile('Tables/Kept.csv', 'Name\nMine\n');
   await press('Delete file');
@@ -325,12 +338,14 @@ test('a_playtest_is_charted_and_a_seed_opens_as_that_game', async () => {
   const until = [{message: 'Won'}, {message: 'Lost'}];
   const lost = (await server.call('playtest', {scene, games: 20, until})).outcomes[1];
   await tab('Playtest');
-  await field('A game ends on').fill('Won\nLost');
+  for (const message of ['Won', 'Lost']) await field('Add a message').selectOption(message);
   await field('Games').fill('20');
   await keys('Enter');
   const row = page.getByRole('group', {name: 'Lost', exact: true});
   assert.equal(await row.locator('.figure').textContent(), `${5 * lost.games}% (${lost.games})`);
   assert.equal(await row.locator('.fill').evaluate(({style}) => style.width), `${5 * lost.games}%`);
+  const [shown, area] = [await row.boundingBox(), await page.locator('#playtest').boundingBox()];
+  assert.ok(shown.y + shown.height <= area.y + area.height, 'the outcomes are in view');
   await row.getByRole('button', {name: `Open seed ${lost.examples[0]}`, exact: true}).click();
   const run = await eventually(async () => (await inspector.target()).run);
   const {events} = await server.call('game_step', {run, until});
@@ -367,6 +382,11 @@ test('solve_gives_a_verdict_and_plays_the_way', async () => {
   await field('The goal, then any losses').fill('Won\nLost');
   await press('Solve');
   await shows('It can be won in 1 move, and no fewer.');
+  await field('Frames to hold a key').fill('3601');
+  await press('Solve');
+  await page.locator('#solve .failure', {hasText: 'every'}).waitFor();
+  await field('Frames to hold a key').fill('');
+  await press('Solve');
   await press('Watch it');
   await inspector.button('Pause').waitFor();
   const {run} = await inspector.target();

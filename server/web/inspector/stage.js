@@ -60,9 +60,14 @@ export class Stage extends Surface {
     return div('stage-tools', ...overlays, div('spacer'), sound, this.#fit);
   }
 
-  /** Brings the view to the front, with the keys and as much room as it can have. */
-  reveal() {
+  /** Brings the view to the front. */
+  show() {
     this.#panel.show();
+  }
+
+  /** The same, with the keys and as much room as it can have. */
+  reveal() {
+    this.show();
     fold();
     this.canvas.focus();
   }

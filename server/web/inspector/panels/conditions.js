@@ -19,7 +19,7 @@ export const printLoosely = (value) =>
 /** "ENTITY:FIELD", or a field of the game's own. @param {string} text @returns {any} */
 export function parseReading(text) {
   if (text.startsWith('{')) return parseLoosely(text);
-  const colon = text.lastIndexOf(':');
+  const colon = text.indexOf(':'); // a field may have more: "Turns:Left:Red"
   const field = text.slice(colon + 1).trim();
   return colon < 0 ? {field} : {entity: text.slice(0, colon).trim(), field};
 }

@@ -3,7 +3,8 @@ import {coalesced, ignoreRefusal, report, ToolError} from '../../common/client.j
 import {button, div, fill, icon, keptList, make, notify, span} from '../../common/dom.js';
 import {addPanel} from '../layout.js';
 import {refusal} from '../session.js';
-import {FileView, isPicture, isSound, readMedia, showBlob} from './file_view.js';
+import {parseLoosely} from './conditions.js';
+import {FileView, isFont, isPicture, isSound, readMedia, showBlob} from './file_view.js';
 import {printSize, toBase64} from './project_file.js';
 
 /** @typedef {import('./project_file.js').FileEntry} FileEntry */
@@ -12,14 +13,18 @@ const MAX_DROPPED = 23 << 20; // as base64, what fits in a message
 const MAX_SHOWN = 300;
 const MAX_THUMBNAIL = 1 << 20; // bytes
 
-/** The folder in which a game finds a file of this name. @param {string} name */
-function folderFor(name) {
-  if (isPicture(name) || isSound(name)) return 'Assets';
+/** Where a dropped file belongs. @param {File} file */
+async function folderFor(file) {
+  const {name} = file;
+  if (isPicture(name) || isSound(name) || isFont(name)) return 'Assets';
   if (/\.(csv|tsv|xlsx)$/i.test(name)) return 'Tables';
   if (/\.prefab\.json$/i.test(name)) return 'Prefabs';
   if (/\.lua$/i.test(name)) return 'Scripts';
+  const json = /\.json$/i.test(name) && parseLoosely(await file.slice(0, MAX_DROPPED).text());
+  if (json?.meta?.image) return 'Assets'; // an Aseprite sheet
+  if (Array.isArray(json)) return 'Tables';
   throw refusal(
-    'It is no picture (PNG, GIF, JPEG, BMP, SVG), sound (WAV, Ogg, MP3, FLAC), table (CSV, TSV, XLSX), prefab or Lua script.',
+    'It is no picture (PNG, GIF, JPEG, BMP, SVG, Aseprite’s JSON), sound (WAV, Ogg, MP3, FLAC), font (TTF, OTF), table (CSV, TSV, XLSX, JSON), prefab or Lua script.',
   );
 }
 
@@ -107,7 +112,7 @@ export class FileList {
   /** @param {FileEntry} entry */
   #makeRow(entry) {
     const {path, kind} = entry;
-    const picture = kind === 'media' && isPicture(path) && make('img', {alt: ''});
+    const picture = kind === 'media' && !isSound(path) && !isFont(path) && make('img', {alt: ''});
     const badge = span(
       'thumbnail',
       picture || (isSound(path) ? icon('sound') : path.split('.').at(-1)?.slice(0, 4)),
@@ -154,9 +159,11 @@ export class FileList {
 
   /** @param {File[]} files */
   async #add(files) {
+    // A sheet's JSON needs its picture.
+    files.sort((a, b) => Number(/\.json$/i.test(a.name)) - Number(/\.json$/i.test(b.name)));
     for (const file of files) {
       try {
-        const path = `${folderFor(file.name)}/${file.name}`;
+        const path = `${await folderFor(file)}/${file.name}`;
         if (file.size > MAX_DROPPED)
           throw refusal(
             `It is over ${printSize(MAX_DROPPED)}. Copy it to ${path} in the project’s folder.`,

@@ -28,6 +28,8 @@ const MAX_TEXT = 2 << 20; // bytes
 /** @param {string} path */
 export const isSound = (path) => /\.(wav|ogg|mp3|flac|sound\.json)$/i.test(path);
 /** @param {string} path */
+export const isFont = (path) => /\.(ttf|otf)$/i.test(path);
+/** @param {string} path */
 export const isPicture = (path) => /\.(png|gif|jpe?g|bmp|svg|sprite\.json)$/i.test(path);
 
 /** @param {Session} session @param {string} name */
@@ -64,6 +66,24 @@ function mediaPreview(session, {path, name = ''}) {
 }
 
 /** @param {Session} session @param {FileEntry} entry @returns {FileForm} */
+function fontPreview(session, {path, name = ''}) {
+  const sample = make('p', {className: 'font-sample'}, 'Pack my box with five dozen jugs 0123456789');
+  const facts = span('hint');
+  const changed = changeDetector();
+  const refresh = coalesced(async () => {
+    const {hash, problem} = await session.client.call('asset_read', {path});
+    if (!changed(hash)) return;
+    sample.hidden = Boolean(problem);
+    fill(facts, problem);
+    if (problem) return;
+    const bytes = await (await readMedia(session, name)).arrayBuffer();
+    document.fonts.add(new FontFace(`preview-${hash}`, bytes));
+    sample.style.fontFamily = `preview-${hash}, sans-serif`;
+  });
+  return {element: div('scroll media', sample, facts), refresh};
+}
+
+/** @param {Session} session @param {FileEntry} entry @returns {FileForm} */
 function workbookPreview(session, {path}) {
   const picker = make('select', {'aria-label': 'Sheet'});
   const holder = div('editor');
@@ -88,7 +108,8 @@ function formsOf(session, entry) {
   const {path, kind, name = '', size} = entry;
   /** @type {Record<string, () => FileForm | Promise<FileForm>>} */
   const forms = {};
-  if (kind === 'media') forms.Preview = () => mediaPreview(session, entry);
+  if (kind === 'media')
+    forms.Preview = () => (isFont(path) ? fontPreview : mediaPreview)(session, entry);
   if (kind === 'table' && /\.xlsx$/i.test(path))
     return {Sheets: () => workbookPreview(session, entry)};
   if (size > MAX_TEXT) return forms;

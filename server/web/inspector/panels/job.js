@@ -1,6 +1,8 @@
 // A form whose button makes a call that may take long, with its progress and a way to cancel it.
-import {ToolError} from '../../common/client.js';
-import {button, div, fill, make, span} from '../../common/dom.js';
+import {coalesced, ignoreRefusal, ToolError} from '../../common/client.js';
+import {button, div, fill, make, menu, option, span} from '../../common/dom.js';
+import {addPanel, fold} from '../layout.js';
+import {linesOf, parseCondition, printCondition} from './conditions.js';
 
 /** @typedef {import('../session.js').Session} Session @typedef {import('../../common/dom.js').Child} Child */
 
@@ -28,7 +30,31 @@ export const countField = (value, min) =>
 export const linesField = (placeholder, required = false) =>
   make('textarea', {className: 'code', rows: 2, spellcheck: false, placeholder, required});
 
-export const CONDITION_HINT = 'One to a line: a message, ENTITY:FIELD <= 0, or a condition’s JSON.';
+/**
+ * A field for the conditions that end a game, with a menu of the messages that the open scene can send.
+ * @param {Session} session @param {string} label @param {string} [moreHint]
+ */
+export function conditionsEntry(session, label, moreHint = '') {
+  const field = linesField('', true);
+  const messages = menu('Add a message', (message) => {
+    field.value = [...linesOf(field.value), printCondition({message})].join('\n');
+    field.scrollTop = field.scrollHeight;
+  });
+  const hint = `One to a line: a message, ENTITY:FIELD <= 0, or a condition’s JSON. ${moreHint}`;
+  return {
+    element: div('conditions', labelled(label, field, hint), messages.element),
+    read: () => linesOf(field.value).map(parseCondition),
+    async offerMessages() {
+      const args = {component: 'Trigger', scene: openScene(session)};
+      const trigger = await session.client.call('component_describe', args).catch(ignoreRefusal);
+      /** @type {string[]} */
+      const names =
+        trigger?.properties.find((/** @type {Property} */ {key}) => key === 'message').choices ?? [];
+      messages.offer(...names.map((name) => option(name)));
+      messages.element.hidden = !names.length;
+    },
+  };
+}
 
 /**
  * `work` makes its calls through `call`, and returns what to show.
@@ -68,6 +94,7 @@ export function makeJob(session, verb, fields, work) {
     } finally {
       running = undefined;
       fill(buttons, start);
+      result.scrollIntoView({block: 'nearest'});
     }
   }
   return div(
@@ -75,6 +102,22 @@ export function makeJob(session, verb, fields, work) {
     make('form', {onsubmit, 'aria-label': verb}, div('entries', ...fields), buttons),
     result,
   );
+}
+
+/**
+ * A tab of the middle area. While it is shown, `read` is called whenever the open scene may have changed.
+ * @param {Session} session @param {string} title @param {() => Promise<void>} read @param {...Child} content
+ */
+export function addJobPanel(session, title, read, ...content) {
+  const readIfShown = coalesced(async () => {
+    if (panel.isShown && openScene(session)) await read();
+  });
+  const panel = addPanel(title.toLowerCase(), title, 'middle', () => {
+    fold();
+    readIfShown();
+  });
+  session.on(['target', 'project'], readIfShown);
+  fill(panel.element, div('scroll', ...content));
 }
 
 /** @param {(string | {message: string})[]} [warnings] */

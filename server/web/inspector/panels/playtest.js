@@ -1,8 +1,7 @@
 // A playtest of the open scene, as charts. Each seed in them opens as a run.
-import {button, describe, div, fill, make, notify, option, span} from '../../common/dom.js';
-import {addPanel, fold} from '../layout.js';
-import {linesOf, parseCondition, parseReading, printCondition, printReading} from './conditions.js';
-import {CONDITION_HINT, countField, labelled, linesField, makeJob, openScene} from './job.js';
+import {button, describe, div, make, notify, option, span} from '../../common/dom.js';
+import {linesOf, parseReading, printCondition, printReading} from './conditions.js';
+import {addJobPanel, conditionsEntry, countField, labelled, linesField, makeJob, openScene} from './job.js';
 
 /** @typedef {(seed: number) => HTMLElement} SeedButton @typedef {import('../../common/dom.js').Child} Child */
 
@@ -112,8 +111,8 @@ function chartMoves({moves = []}) {
 
 /** @param {import('../session.js').Session} session @param {import('../stage.js').Stage} stage */
 export function addPlaytest(session, stage) {
-  const until = linesField('Victory\nDefeat', true);
-  const measure = linesField('Turns:round');
+  const until = conditionsEntry(session, 'A game ends on');
+  const measure = linesField('Hero:Health.current');
   const [games, maxSeconds] = [countField(100, 1), countField(600, 1)];
   const bot = make('input', {value: 'random', required: true, list: 'bots'});
   const bots = make(
@@ -122,7 +121,7 @@ export function addPlaytest(session, stage) {
     ...['random', 'first', 'idle', 'search'].map((name) => option(name)),
   );
   const fields = [
-    labelled('A game ends on', until, CONDITION_HINT),
+    until.element,
     labelled('Measure', measure, 'One to a line: ENTITY:FIELD.'),
     labelled('Games', games),
     labelled('Seconds for each', maxSeconds),
@@ -136,7 +135,7 @@ export function addPlaytest(session, stage) {
     const game = {
       scene: openScene(session),
       bot: bot.value.trim(),
-      until: linesOf(until.value).map(parseCondition),
+      until: until.read(),
     };
     const revision = revisionOf(game.scene);
     const report = await call('playtest', {
@@ -182,5 +181,5 @@ export function addPlaytest(session, stage) {
       chartMoves(report),
     ];
   });
-  fill(addPanel('playtest', 'Playtest', 'middle', fold).element, div('scroll', job));
+  addJobPanel(session, 'Playtest', until.offerMessages, job);
 }

@@ -1,9 +1,8 @@
 // Handing a game to others: as one web page, or as a link for each seat.
-import {coalesced, report} from '../../common/client.js';
-import {button, div, fill, make, notify, option} from '../../common/dom.js';
-import {addPanel, fold} from '../layout.js';
+import {report} from '../../common/client.js';
+import {button, div, make, notify, option} from '../../common/dom.js';
 import {refusal} from '../session.js';
-import {labelled, listWarnings, makeJob, openScene} from './job.js';
+import {addJobPanel, labelled, listWarnings, makeJob, openScene} from './job.js';
 import {download, printSize} from './project_file.js';
 
 /** @typedef {import('../session.js').Session} Session */
@@ -73,8 +72,7 @@ function makeLink([team, href]) {
 export function addShare(session) {
   const teams = make('input');
   /** Those that a Multiplayer or a TurnOrder names. */
-  const offerTeams = coalesced(async () => {
-    if (!panel.isShown) return;
+  async function offerTeams() {
     const find = (/** @type {string} */ component) =>
       session.client.call('entity_find', {
         scene: openScene(session),
@@ -84,7 +82,7 @@ export function addShare(session) {
       });
     const replies = await Promise.all(['Multiplayer', 'TurnOrder'].map(find));
     teams.placeholder = replies.map(({entities}) => entities[0]?.values[0]).find(Boolean) ?? '';
-  });
+  }
   const seats = makeJob(
     session,
     'Make links',
@@ -92,31 +90,26 @@ export function addShare(session) {
     async (call) => {
       const seats = splitNames(teams.value || teams.placeholder);
       if (!seats.length) throw refusal('Name the teams that people will play.');
-      const {run, links = {}} = await call('game_start', {scene: openScene(session), seats});
+      const scene = openScene(session);
+      const {run, links = {}} = await call('game_start', {scene, seats});
       const isLocal = /^http:\/\/(127\.|localhost|\[::1\])/.test(Object.values(links)[0]);
       const reach = isLocal
         ? ' These work only on this machine. For others, start the server with --listen HOST:PORT.'
         : '';
       return [
         ...Object.entries(links).map(makeLink),
-        make('p', {className: 'hint'}, `They last until run ${run} is stopped.${reach}`),
+        make('p', {className: 'hint'}, `They last until ${scene}’s run ${run} is stopped.${reach}`),
       ];
     },
   );
-  const panel = addPanel('share', 'Share', 'middle', () => {
-    fold();
-    offerTeams();
-  });
-  session.on(['target', 'project'], offerTeams);
   const heading = (/** @type {string} */ text) => make('h2', {}, text);
-  fill(
-    panel.element,
-    div(
-      'scroll',
-      heading('A game to keep, which plays offline'),
-      makeExport(session),
-      heading('A game over the network, with a link for each team'),
-      seats,
-    ),
+  addJobPanel(
+    session,
+    'Share',
+    offerTeams,
+    heading('A game to keep, which plays offline'),
+    makeExport(session),
+    heading('A game over the network, with a link for each team'),
+    seats,
   );
 }

@@ -1,12 +1,10 @@
 // Asks game_solve about the open scene, or about the open run from where it is.
-import {button, describe, div, fill, make, option} from '../../common/dom.js';
-import {addPanel, fold} from '../layout.js';
-import {linesOf, parseCondition} from './conditions.js';
+import {button, describe, div, make, option} from '../../common/dom.js';
 import {
-  CONDITION_HINT,
+  addJobPanel,
+  conditionsEntry,
   countField,
   labelled,
-  linesField,
   listWarnings,
   makeJob,
   openScene,
@@ -44,13 +42,18 @@ const listed = (title, items = []) =>
 
 /** @param {import('../session.js').Session} session @param {import('../stage.js').Stage} stage */
 export function addSolve(session, stage) {
-  const until = linesField('Won\nHero:Health.current <= 0', true);
+  const until = conditionsEntry(
+    session,
+    'The goal, then any losses',
+    'For perfect play, TEAM wins: CONDITION.',
+  );
   const ask = make(
     'select',
     {},
     ...Object.entries(QUESTIONS).map(([name, words]) => option(name, words)),
   );
   const seconds = countField(20, 1);
+  const every = make('input', {type: 'number', min: 1, step: 1, placeholder: 'As the game needs'});
   const isFromRun = make('input', {type: 'checkbox'});
   const fromRun = labelled('From the run’s frame', isFromRun);
   session.on(['target'], () => {
@@ -58,13 +61,10 @@ export function addSolve(session, stage) {
     isFromRun.checked = false;
   });
   const fields = [
-    labelled(
-      'The goal, then any losses',
-      until,
-      `${CONDITION_HINT} For perfect play, TEAM wins: CONDITION.`,
-    ),
+    until.element,
     labelled('Question', ask),
     labelled('Seconds to search', seconds),
+    labelled('Frames to hold a key', every),
     fromRun,
   ];
 
@@ -82,8 +82,9 @@ export function addSolve(session, stage) {
     const answer = await call('game_solve', {
       scene,
       run,
-      until: linesOf(until.value).map(parseCondition),
+      until: until.read(),
       ask: ask.value,
+      every: every.valueAsNumber || undefined,
       budgetSeconds: seconds.valueAsNumber,
     });
     if (answer.run) session.claim(answer.run);
@@ -101,5 +102,5 @@ export function addSolve(session, stage) {
       listed('It assumes', answer.assumes),
     ];
   });
-  fill(addPanel('solve', 'Solve', 'middle', fold).element, div('scroll', job));
+  addJobPanel(session, 'Solve', until.offerMessages, job);
 }

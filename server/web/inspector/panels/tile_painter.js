@@ -91,6 +91,7 @@ export class TilePainter {
       div('scroll', this.#palette.element),
     );
     this.panel.offer(false);
+    this.panel.tab.addEventListener('click', () => stage.show());
     this.#useTool('Brush');
     session.on(['target'], () => {
       this.#map = this.#stroke = undefined;
