@@ -1,4 +1,5 @@
-// Headless Chromium on a server's inspector. The browser is $CHROMIUM, or chromium on the PATH.
+// Headless Chromium on a server's inspector. The browser is $CHROMIUM, or else from the PATH: the
+// headless shell, which takes a third less time, or chromium.
 import assert from 'node:assert/strict';
 import {execFileSync} from 'node:child_process';
 import {once} from 'node:events';
@@ -34,8 +35,8 @@ export async function launchBrowser() {
     `--proxy-server=socks5://127.0.0.1:${await startProxy()}`,
     '--proxy-bypass-list=<-loopback>',
   ];
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium']).toString().trim();
+  const find = 'command -v chromium-headless-shell || command -v chromium';
+  const executablePath = process.env.CHROMIUM ?? execFileSync('sh', ['-c', find]).toString().trim();
   return chromium.launch({executablePath, args: ['--disable-gpu', '--disable-quic', ...throughProxy]});
 }
 
