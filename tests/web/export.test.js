@@ -68,6 +68,17 @@ test('every_template_gives_the_servers_hash_after_its_recorded_games', options, 
   }
 });
 
+test('a_click_goes_on_from_a_line_of_dialogue', options, async (context) => {
+  const talk = [{action: 'SHOW_DIALOG', text: 'One.'}, {action: 'SHOW_DIALOG', text: 'Two.'}];
+  const game = await play(context, [{components: [{type: 'ScriptSlots', onLoad: 'talk'}]}], {files: {'Scripts/talk.json': {format: 1, scripts: {talk}}}});
+  const line = async () => (await game.call('read', ['dialog']))[0]?.text;
+  const canvas = game.page.locator('canvas').first();
+  const {width, height} = await canvas.boundingBox();
+  assert.equal(await line(), 'One.');
+  await canvas.click({position: {x: width / 2, y: height * 0.85}});
+  await eventually(async () => (await line()) === 'Two.');
+});
+
 test('lua_errors_coroutines_and_numbers_are_as_on_the_server', options, async (context) => {
   const script = `return {update = function(self)
     local function dive(n) if n == 0 then error({code = 7}) end local ok, e = pcall(dive, n - 1); error(e) end

@@ -187,6 +187,8 @@ export class Controls {
     const choice = surface.itemsAt(press).find((item) => item.choice)?.choice;
     if (choice) return {end: () => this.act({type: 'choose', choice})};
     const [start, drawn] = [this.#placeOf(press), this.#clickableAt(press)];
+    if (!drawn && surface.view?.dialog && !surface.view.items.some((item) => item.choice))
+      return {end: () => this.act({type: 'press', action: 'Interact'})};
     const from = surface.toWorld(press);
     const [x, y] = drawn?.position ?? [0, 0];
     // What is pinned to a flipped view is not where the place says.
