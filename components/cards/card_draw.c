@@ -37,14 +37,20 @@ static void draw_diamond(DrawList *list, Vec2 centre, double radius, Paint paint
   draw_polygon(list, corners, COUNT_OF(corners), paint);
 }
 
+/* Pixel art stays sharp and whole. Any other picture is smoothed, and fitted as asked. */
+static void draw_art(const Game *game, DrawList *list, Text image, Rect box, Fit fit) {
+  DrawPicture picture = {.image = game_chars(game, image), .box = box, .fit = fit};
+  picture.is_smooth = !content_find_sprite_sheet(game->content, picture.image);
+  if (!picture.is_smooth && fit == FIT_COVER) picture.fit = FIT_INSIDE;
+  draw_picture(list, picture);
+}
+
 void draw_card_back(const Game *game, DrawList *list, Rect box, const Deck *deck) {
   double scale = card_scale(rect_size(box));
   Color color = deck ? deck->back_color : PLAIN_BACK;
   draw_blank_card(list, box, color);
   if (deck && deck->back) {
-    draw_picture(list, (DrawPicture){.image = game_chars(game, deck->back),
-                                     .box = rect_expanded(box, -0.06 * scale),
-                                     .is_smooth = true});
+    draw_art(game, list, deck->back, rect_expanded(box, -0.06 * scale), FIT_STRETCH);
     return;
   }
   Color line = color_mix(color, COLOR_WHITE, 0.5);
@@ -117,10 +123,7 @@ static void draw_body(const Game *game, Face face, const Card *card) {
     Rect box = band(face, 0.17, split, 0.08);
     draw_box(face.list, box, 0,
              (Paint){color_mix(card->color, INK, 0.6), INK, .width = 0.03 * face.scale});
-    draw_picture(face.list, (DrawPicture){.image = game_chars(game, card->image),
-                                          .box = box,
-                                          .fit = FIT_COVER,
-                                          .is_smooth = true});
+    draw_art(game, face.list, card->image, box, FIT_COVER);
     if (!card->text) return;
     split += 0.015;
   }

@@ -28,6 +28,13 @@ for (const [name, [make, changes]] of Object.entries(looks))
     for (const [key, value] of Object.entries(changes)) assert.ok((await pictureOf(make({[key]: value}))) !== plain, key);
   });
 
+test('pixel_art_on_a_card_stays_sharp_and_whole', async () => {
+  server.writeFiles({'Assets/dot.sprite.json': {palette: {r: '#F00'}, frames: [['r.', '.r']]}});
+  const game = await start(card('A', {image: 'dot.sprite.json'}), card('B', {image: 'Duel/imp.png'}), deck(cards('C'), {back: 'dot.sprite.json'}));
+  const {items} = await server.resource(`diorama://draw/run/${game.run}`);
+  assert.deepEqual(items.filter(({image}) => image).map(({fit, smooth}) => [fit, smooth]), [['inside', undefined], ['cover', true], [undefined, undefined]]);
+});
+
 test('a_creature_shows_its_health', async () => {
   const [well, hurt] = [3, 2].map((current) => card('A', {}, {type: 'Health', current}));
   assert.ok((await pictureOf(well)) !== (await pictureOf(hurt)));
