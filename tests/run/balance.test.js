@@ -18,6 +18,14 @@ return {values = {sides = 2, look = 1},
     {name: 'Boss', components: [{type: 'Health', max: 5}]},
     {name: 'Deck', components: [{type: 'Deck', table: 'Cards', shuffleOnStart: false}]},
   ]},
+  'Prefabs/Imp.prefab.json': {format: 1, entity: {name: 'Imp', components: [{type: 'Health', max: 2}], children: [{name: 'Tail', components: [{type: 'Health', max: 1}]}]}},
+  'Prefabs/Nest.prefab.json': {format: 1, entity: {children: [{name: 'Nested', prefab: 'Imp'}]}},
+  'Lair.scene.json': {entities: [
+    {name: 'Placed', prefab: 'Imp'},
+    {name: 'Own', prefab: 'Imp', components: [{type: 'Health', max: 30}]},
+    {prefab: 'Nest'},
+    {components: [{type: 'Spawner', prefab: 'Imp', count: 1}]},
+  ]},
   'Attic.scene.json': {entities: []},
   'Unrelated.scene.json': {entities: []},
   'House.scene.json': {
@@ -57,6 +65,15 @@ test('vary_plays_each_combination_and_changes_nothing', async () => {
   for (const variant of variants) assert.deepEqual([variant.outcomes, variant.unfinished], [plain.outcomes, 0]);
 });
 
+test('vary_reaches_each_copy_of_a_prefab_that_has_no_value_of_its_own', async () => {
+  const vary = [{prefab: 'Imp', field: 'Health.max', values: [7, 9]}, {prefab: 'Imp', entity: 'Tail', field: 'Health.max', values: [4]}];
+  const measure = ['/Imp', 'Placed', 'Nested', 'Own', 'Own/Tail'].map((entity) => ({lua: `Game.Find("${entity}") and Game.Find("${entity}").Health.current`}));
+  const lair = {scene: 'Lair', games: 1, until: [{field: 'frame', value: 200}], measure};
+  const means = ({readings}) => readings.map(({mean}) => mean);
+  assert.deepEqual((await server.call('playtest', {...lair, vary})).variants.map(means), [[7, 7, 7, 30, 4], [9, 9, 9, 30, 4]]);
+  assert.deepEqual(means(await server.call('playtest', lair)), [2, 2, 2, 30, 1]);
+});
+
 test('only_a_difference_beyond_chance_is_listed', async () => {
   const vary = [sides, {...sides, field: 'Script.values.look', values: [1, 2]}];
   const report = await server.call('playtest', {...dice, games: 100, vary});
@@ -78,6 +95,10 @@ test('a_variant_that_names_nothing_is_an_error', async () => {
     [{table: 'Cards', row: 'Golum', column: 'Value', values: [1]}, /"Golem"/],
     [{table: 'Cards', row: 'Golem', column: 'Value', values: [1, 'many']}, /variants\[1\].*many/],
     [{...sides, field: 'Script.values.sids'}, /sids/],
+    [{entity: 'Imp2', field: 'Health.max', values: [1]}, /give "prefab"/],
+    [{prefab: 'Imq', field: 'Health.max', values: [1]}, /Imp/],
+    [{prefab: 'Imp', entity: 'Tale', field: 'Health.max', values: [1]}, /Tail/],
+    [{prefab: 'Imp', scene: 'Lair', field: 'Health.max', values: [1]}, /in place of `scene`/],
     [{...sides, values: []}, /Expected/],
     [{...sides, values: [...Array(65).keys()]}, /more than 64/],
   ];

@@ -4,6 +4,7 @@
 #include "engine/reflect/data_path.h"
 #include "engine/reflect/json_keys.h"
 #include "engine/reflect/json_text.h"
+#include "engine/world/prefab.h"
 
 static const json_t *values_of(const json_t *vary, size_t entry) {
   return json_object_get(json_array_get(vary, entry), "values");
@@ -29,17 +30,23 @@ static const char *string_at(const json_t *entry, const char *key) {
 
 static bool check_entry(const json_t *entry, Error *error) {
   static const char *const of_cell[] = {"table", "row", "column", "values", NULL};
-  static const char *const of_field[] = {"entity", "field", "scene", "values", NULL};
+  static const char *const of_field[] = {"entity", "field", "scene", "prefab", "values", NULL};
   bool is_cell = json_object_get(entry, "table");
   if (!keys_check(entry, "It", is_cell ? of_cell : of_field, error)) return false;
+  if (json_object_get(entry, "prefab") &&
+      (json_object_get(entry, "scene") || !string_at(entry, "prefab")))
+    return error_set(error, ERROR_INVALID_ARGUMENT,
+                     "`prefab` is a name, and stands in place of `scene`.");
+  bool has_entity = json_object_get(entry, "entity") || string_at(entry, "prefab");
   bool is_whole =
       is_cell ? string_at(entry, "table") && string_at(entry, "row") && string_at(entry, "column")
-              : json_object_get(entry, "entity") && string_at(entry, "field");
+              : has_entity && string_at(entry, "field");
   return (is_whole && json_array_size(json_object_get(entry, "values"))) ||
          error_set(
              error, ERROR_INVALID_ARGUMENT,
-             "Expected {\"entity\": \"Boss\", \"field\": \"Health.max\", \"values\": [8, 12]} "
-             "or {\"table\": \"Cards\", \"row\": \"Golem\", \"column\": \"Damage\", "
+             "Expected {\"entity\": \"Boss\", \"field\": \"Health.max\", \"values\": [8, 12]}, "
+             "the same with \"prefab\" for \"entity\", or {\"table\": \"Cards\", \"row\": "
+             "\"Golem\", \"column\": \"Damage\", "
              "\"values\": [2, 4]}.");
 }
 
@@ -139,46 +146,147 @@ static bool set_in_data(const Content *content, World *world, Reading reading, j
   return ok;
 }
 
-static bool set_in_world(const Content *content, World *world, const json_t *entry, json_t *value,
-                         Error *error) {
-  Entity entity = lookup_entity_json(world, json_object_get(entry, "entity"), error);
+static bool set_on_entity(const Content *content, World *world, Entity entity, const char *field,
+                          json_t *value, Error *error) {
   Reading reading;
-  if (!entity.slot || !reading_bind(world, entity, string_at(entry, "field"), &reading, error))
-    return false;
+  if (!reading_bind(world, entity, field, &reading, error)) return false;
   if (reading.inside && reading.field && reading.field->kind == KIND_DATA)
     return set_in_data(content, world, reading, value, error);
   return reading_set(world, &reading, value_from_json(world->texts, value), error);
 }
 
-static bool set_field(const Engine *engine, Content *content, const char *scene,
-                      const json_t *entry, json_t *value, Error *error) {
+/* A World of its own with what a scene or a prefab holds. */
+static World *open_copy(const Engine *engine, const Asset *from) {
+  World *world = world_create(engine);
+  Buffer saved = {0};
+  if (from->prefab) world_transfer(&(Transfer){.saving = &saved}, from->prefab);
+  world_transfer(&(Transfer){.restoring = from->prefab ? saved.bytes : from->bytes.bytes}, world);
+  buffer_free(&saved);
+  return world;
+}
+
+/* Puts that World in the place of the asset that it came from, and takes it over. */
+static void replace_with(Content *content, const Asset *from, World *world) {
+  Asset *asset = asset_like(from);
+  if (from->prefab) {
+    asset->prefab = world;
+  } else {
+    world_transfer(&(Transfer){.saving = &asset->bytes}, world);
+    world_destroy(world);
+  }
+  content_add(content, asset);
+  asset_release(asset);
+}
+
+static bool set_in_scene(const Engine *engine, Content *content, const char *scene,
+                         const json_t *entry, json_t *value, Error *error) {
   if (string_at(entry, "scene")) scene = string_at(entry, "scene");
   const Asset *from = content_find(content, ASSET_SCENE, scene, error);
   if (!from) return false;
-  World *world = world_create(engine);
-  world_transfer(&(Transfer){.restoring = from->bytes.bytes}, world);
-  bool ok = set_in_world(content, world, entry, value, error);
-  if (ok) {
-    Asset *asset = asset_like(from);
-    world_transfer(&(Transfer){.saving = &asset->bytes}, world);
-    content_add(content, asset);
-    asset_release(asset);
-  }
-  world_destroy(world);
+  World *world = open_copy(engine, from);
+  Entity entity = lookup_entity_json(world, json_object_get(entry, "entity"), error);
+  bool ok =
+      entity.slot && set_on_entity(content, world, entity, string_at(entry, "field"), value, error);
+  if (ok)
+    replace_with(content, from, world);
+  else
+    world_destroy(world);
+  if (!entity.slot)
+    error_append(error, " For what a game spawns, give \"prefab\" in place of \"entity\".");
   return ok;
 }
 
-Content *variant_create(const Engine *engine, Content *content, const char *scene,
-                        const json_t *vary, size_t variant, Error *error) {
+static Content *content_copy(const Content *content) {
   Content *copy = content_create();
   copy->fps = content->fps;
   array_assign(&copy->inputs, &content->inputs);
   array_each (asset, &content->assets) array_push(&copy->assets, asset_retain(*asset));
+  return copy;
+}
+
+/* The field as JSON, by which two Worlds can be compared. Empty where the entity lacks it. */
+static void print_field(Buffer *out, World *world, Entity entity, const char *field) {
+  Reading reading;
+  out->length = 0;
+  if (reading_bind(world, entity, field, &reading, &(Error){0}))
+    value_write(&(JsonWriter){.out = out}, NULL, world, reading_get(world, &reading));
+}
+
+/* Whether an entity is a copy of `source`, or a copy of such a copy. */
+static bool comes_from(const Content *content, const World *world, Entity entity, Original source) {
+  for (Original at = original_of(content, world, entity); at.world;
+       at = original_of(content, at.world, at.entity))
+    if (at.world == source.world && entity_equal(at.entity, source.entity)) return true;
+  return false;
+}
+
+typedef struct {
+  const Content *before;
+  Original source;
+  const char *field;
+  Buffer was; /* the source's value */
+  json_t *value;
+} PrefabChange;
+
+/* Copies hold every value themselves. Those that have the prefab's get the new one. */
+static void change_copies(const Engine *engine, Content *content, const Asset *from,
+                          const PrefabChange *change) {
+  World *world = open_copy(engine, from);
+  Buffer has = {0};
+  bool is_changed = false;
+  each_inside (entity, world, WORLD_ROOT) {
+    if (!comes_from(change->before, world, entity, change->source)) continue;
+    print_field(&has, world, entity, change->field);
+    if (has.length == change->was.length && !memcmp(has.bytes, change->was.bytes, has.length))
+      is_changed |=
+          set_on_entity(content, world, entity, change->field, change->value, &(Error){0});
+  }
+  buffer_free(&has);
+  if (is_changed)
+    replace_with(content, from, world);
+  else
+    world_destroy(world);
+}
+
+static bool set_in_prefab(const Engine *engine, Content *content, const json_t *entry,
+                          json_t *value, Error *error) {
+  const Asset *from = content_find(content, ASSET_PREFAB, string_at(entry, "prefab"), error);
+  if (!from) return false;
+  World *world = open_copy(engine, from);
+  const json_t *inner = json_object_get(entry, "entity");
+  Entity entity =
+      inner ? lookup_entity_json(world, inner, error) : entity_first_child(world, WORLD_ROOT);
+  Content *before = content_copy(content);
+  PrefabChange change = {before, {from->prefab, entity}, string_at(entry, "field"), .value = value};
+  if (entity.slot) print_field(&change.was, world, entity, change.field);
+  bool ok = entity.slot && set_on_entity(content, world, entity, change.field, value, error);
+  if (ok) {
+    replace_with(content, from, world);
+    array_each (asset, &before->assets)
+      if (*asset != from && !(*asset)->problem &&
+          ((*asset)->prefab || (*asset)->kind == ASSET_SCENE))
+        change_copies(engine, content, *asset, &change);
+  } else {
+    world_destroy(world);
+  }
+  buffer_free(&change.was);
+  content_release(before);
+  return ok;
+}
+
+static bool set_entry(const Engine *engine, Content *content, const char *scene,
+                      const json_t *entry, json_t *value, Error *error) {
+  if (json_object_get(entry, "table")) return set_cell(content, entry, value, error);
+  if (json_object_get(entry, "prefab")) return set_in_prefab(engine, content, entry, value, error);
+  return set_in_scene(engine, content, scene, entry, value, error);
+}
+
+Content *variant_create(const Engine *engine, Content *content, const char *scene,
+                        const json_t *vary, size_t variant, Error *error) {
+  Content *copy = content_copy(content);
   for (size_t i = 0; i < json_array_size(vary); i++) {
     json_t *entry = json_array_get(vary, i), *value = variant_value(vary, variant, i);
-    if (json_object_get(entry, "table") ? set_cell(copy, entry, value, error)
-                                        : set_field(engine, copy, scene, entry, value, error))
-      continue;
+    if (set_entry(engine, copy, scene, entry, value, error)) continue;
     error_prepend(error, "vary[%zu]: ", i);
     content_release(copy);
     return NULL;
