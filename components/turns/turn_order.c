@@ -6,6 +6,8 @@
 #include "components/core/format.h"
 #include "components/turns/roster.h"
 #include "components/turns/turns.h"
+#include "engine/check/checker.h"
+#include "engine/format/lua_source.h"
 #include "engine/game/controls.h"
 #include "engine/game/seat.h"
 
@@ -302,6 +304,42 @@ void turn_order_seat_turn(const Game *game, Entity self, const TurnOrder *order,
   } else if (seat_of_team(game, order->current) >= 0) {
     turn->is_anothers = true;
     turn->is_on_clock |= order->time_left > 0;
+  }
+}
+
+/* Checking. */
+
+static bool has_taker(const Game *game, Text team) {
+  for (TurnTaker *taker = turn_taker_first(game); taker; taker = turn_taker_next(game, taker))
+    if (text_same(game->texts, roster_team_of(game, taker), team)) return true;
+  return false;
+}
+
+static bool is_listened_for(Checker *checker, Text message) {
+  const World *world = checker->world;
+  const FileNames *files = checker_files(checker);
+  array_each (file, &files->assets)
+    if ((*file)->kind == ASSET_LUA &&
+        lua_source_has_key(&(*file)->bytes, world_chars(world, message)))
+      return true;
+  return name_counts_uses(checker->counts, world, NAMES_MESSAGE, message) ||
+         name_counts_uses(&files->counts, world, NAMES_MESSAGE, message);
+}
+
+/* A team may be listed for nothing, but not while something listens for its turn. */
+void turn_order_lint(const Game *game, Entity self, const TurnOrder *order, Checker *checker) {
+  const FileNames *files = checker_files(checker);
+  if (!turn_taker_first(game) || type_set_has(files->spawnable_types, TYPE_TURN_TAKER)) return;
+  TextSpan teams = teams_of(game, order);
+  array_each (team, &teams) {
+    Text message = format_name(game->world, order->message, *team);
+    if (!message || has_taker(game, *team) || !is_listened_for(checker, message)) continue;
+    checker_report(checker,
+                   (Problem){SEVERITY_WARNING, "team_is_skipped",
+                             .site = checker_site_of(checker, &order->base, "teams")},
+                   "Nothing on the team \"%.100s\" has a TurnTaker, so its turn is skipped and "
+                   "\"%.100s\" is never sent. Give one of its entities a TurnTaker.",
+                   game_chars(game, *team), game_chars(game, message));
   }
 }
 

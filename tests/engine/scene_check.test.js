@@ -258,3 +258,22 @@ test('the_command_lists_broken_files_too_and_exits_with_1', () => {
   for (const line of [/project.json.*scene_not_found/, /bad.json.*script "mine", step 1/, /A.scene.json.*broken_file/, /^B: warning: .*Won/m, /^4 problems/m])
     assert.match(stdout, line);
 });
+
+test('a_team_whose_turn_is_listened_for_needs_a_taker', async () => {
+  server.writeFiles({'Scripts/Foe.lua': 'return {on = {EnemyTurn = function() end}}'});
+  const turns = [thing('Turns', {type: 'TurnOrder'}), thing('Hero', {type: 'TurnTaker'})];
+  const listeners = [{type: 'Script', file: 'Foe'}, {type: 'Counter', message: 'EnemyTurn'}];
+  await finds(turns, []);
+  for (const listener of listeners) {
+    await finds([...turns, thing('Foe', {type: 'Team', name: 'Enemy'}, listener)], ['team_is_skipped Turns TurnOrder teams']);
+    await finds([...turns, thing('Foe', {type: 'TurnTaker', team: 'Enemy'}, listener)], []);
+  }
+});
+
+test('a_team_that_is_written_as_another_property_takes_it_gets_a_fix', async () => {
+  const foe = thing('Foe', {type: 'Team', name: 'Red'}, {type: 'Health'});
+  const [only] = await finds([foe, thing('Gate', {type: 'Collider', only: 'Foe, team:Red'})], ['entity_not_found Gate Collider only'], true);
+  assert.match(only.message, /For the team, write "Red"/);
+  const [target] = await finds([foe, thing('Dog', {type: 'Chase', target: 'Red'})], ['entity_not_found Dog Chase target'], true);
+  assert.match(target.message, /For the team, write "team:Red"/);
+});

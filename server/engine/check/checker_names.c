@@ -4,6 +4,7 @@
 #include "base/spelling.h"
 #include "engine/check/checker.h"
 #include "engine/reflect/language.h"
+#include "engine/reflect/tag.h"
 #include "engine/steps/script.h"
 
 bool name_kind_is_asset(NameKind kind, AssetKind *asset) {
@@ -167,6 +168,26 @@ static void report_ambiguous(Checker *checker, ProblemSite site, const Reference
   buffer_free(&path);
 }
 
+/* Some properties take a team as "team:Red" and some as "Red". Reports the one for the other. */
+static bool report_team_spelling(Checker *checker, ProblemSite site, const Reference *reference) {
+  Texts *texts = checker->world->texts;
+  const Field *field = reference->field;
+  const char *name = text_chars(texts, reference->name), *bare = tag_skip(name, "team:");
+  bool needs_tag = field->tag && field->tag_names == NAMES_TEAM;
+  if (!needs_tag && !(bare && reference->kind == NAMES_ENTITY_OR_TEAM)) return false;
+  Text team = bare ? text_of(texts, bare) : reference->name;
+  if (!checker_is_declared(checker, NAMES_TEAM, team, NULL)) return false;
+  Problem problem = {SEVERITY_ERROR, "entity_not_found", .site = site, .name = name};
+  problem.meant =
+      needs_tag ? text_chars(texts, text_format(texts, "%s%s", field->tag, name)) : bare;
+  if (checker_is_listing(checker))
+    problem.fix = checker_fix_name(checker, site, reference, problem.meant);
+  checker_report(checker, problem,
+                 "There is no entity \"%.100s\". For the team, write \"%.100s\" here.", name,
+                 problem.meant);
+  return true;
+}
+
 static bool check_entity(Checker *checker, ProblemSite site, const Reference *reference,
                          Entity from) {
   const World *world = checker->world;
@@ -175,6 +196,7 @@ static bool check_entity(Checker *checker, ProblemSite site, const Reference *re
   Entity first = script_find_entity(world, from, reference->name, reference->script ? needs : NULL);
   if (!first.slot) {
     if (checker_is_declared(checker, NAMES_ENTITY, reference->name, NULL)) return true;
+    if (report_team_spelling(checker, site, reference)) return false;
     Error error;
     lookup_entity(world, name, checker_error_if_listing(checker, &error));
     return checker_report_missing(
