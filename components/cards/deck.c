@@ -143,6 +143,16 @@ void deck_do_draw(Game *game, Entity self, Deck *deck, int32_t count) {
   hand_make_due_draw(game, hand);
 }
 
+void deck_do_add_card(Game *game, Entity self, Deck *deck, Text row) {
+  Error error;
+  Check check = game_check(game, &error);
+  if (deck_make_card(game, deck, row, &check))
+    holder_lay_out(game, self, LAYOUT_INSTANT);
+  else
+    game_warn(game, self, "bad_action_value", "The Deck on \"%.100s\" can't add a card: %s",
+              entity_name(game->world, self), error.message);
+}
+
 void deck_do_shuffle(Game *game, Entity self, Deck *deck) { shuffle(game, deck, LAYOUT_ANIMATED); }
 
 void deck_do_restart(Game *game, Entity self, Deck *deck) {

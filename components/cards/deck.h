@@ -11,3 +11,6 @@ bool deck_answers_draw(const Game *game, const Deck *deck);
 
 /* Makes all the cards of its table, or with an error none. */
 bool deck_make_cards(Game *game, Deck *deck, Check *check);
+
+/* Makes one card from that row of its table, on top. */
+bool deck_make_card(Game *game, Deck *deck, Text row, Check *check);

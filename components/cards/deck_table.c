@@ -207,6 +207,20 @@ bool deck_make_cards(Game *game, Deck *deck, Check *check) {
   return true;
 }
 
+bool deck_make_card(Game *game, Deck *deck, Text row, Check *check) {
+  if (!deck->table) return error_set(check->error, ERROR_NOT_FOUND, "It has no `table`.");
+  Recipe recipe = {.deck = deck};
+  if (!read_recipe(&recipe, check)) return false;
+  game->work += (uint64_t)table_row_count(recipe.table);
+  int index = table_row(recipe.table, game_chars(game, row), check->error);
+  if (index < 0) return false;
+  const Batch *batch = &recipe.batches[index];
+  Text name = text_of(game->texts, table_row_name(recipe.table, index));
+  return budget_grow(game, deck->table, (size_t)batch->template->entities * CARD_BYTES,
+                     check->error) &&
+         make_card(game->world, deck, batch, name, check->error);
+}
+
 void deck_parts(const Game *game, Entity self, const Deck *deck, PartList *list) {
   const char *name = world_chars(list->world, deck->table);
   const Asset *file = *name ? content_find(game->content, ASSET_TABLE, name, NULL) : NULL;

@@ -160,6 +160,13 @@ static int load_scene(lua_State *lua) {
   return 0;
 }
 
+static int new_game(lua_State *lua) {
+  Game *game = begin_effect(lua);
+  const char *scene = lua_isnoneornil(lua, 1) ? NULL : check_asset(lua, 1, ASSET_SCENE)->name;
+  game_begin_anew(game, caller(lua), text_of(game->texts, scene));
+  return 0;
+}
+
 static int play_minigame(lua_State *lua) {
   Game *game = begin_effect(lua);
   const char *scene = lua_isnoneornil(lua, 1) ? NULL : check_asset(lua, 1, ASSET_SCENE)->name;
@@ -306,6 +313,8 @@ static const GameFunction FUNCTIONS[] = {
     {"SetVariable", set_variable, "name: string, value: number|string|boolean", NULL,
      "Sets a variable of the game."},
     {"LoadScene", load_scene, "scene: string", NULL, "Fades to another scene."},
+    {"NewGame", new_game, "scene?: string", NULL,
+     "Fades to a scene, or this one, and clears every flag, variable and remembered scene."},
     {"PlayMinigame", play_minigame, "scene?: string", NULL,
      "Plays a scene on top of this one; with none, that of the entity's Minigame."},
     {"WinMinigame", win_minigame, "score?: integer", NULL,

@@ -7,6 +7,7 @@
 #include "components/lua/frozen.h"
 #include "components/lua/handles.h"
 #include "components/lua/hooks.h"
+#include "components/steps/dialog.h"
 #include "components/turns/turns.h"
 #include "engine/game/declared_moves.h"
 
@@ -28,6 +29,7 @@ typedef struct {
   const LuaScript *script;
   const Module *module;
   DeclaredMoves *moves;
+  const char *waits; /* what every move waits for */
   bool has_warned;
 
   lua_State *lua;
@@ -94,7 +96,7 @@ static bool read_action(Reader *reader, DeclaredMove *move) {
 static bool read_team(Reader *reader, DeclaredMove *move) {
   if (!has(reader, TEAM)) {
     move->act.team = entity_team(reader->game->world, move->act.entity);
-    move->waits = !turns_may_act(reader->game, move->act.entity);
+    if (!turns_may_act(reader->game, move->act.entity)) move->waits = "its turn";
     return true;
   }
   const char *name = string_at(reader, TEAM);
@@ -226,7 +228,8 @@ static void read_entry(Reader *reader) {
   spread_entry(reader);
   DeclaredMove move = {
       {ACT_MOVE, .entity = reader->script->base.entity, .is_secret = reader->module->secrets.count},
-      reader->script->base.id};
+      reader->script->base.id,
+      .waits = reader->waits};
   if (read_action(reader, &move) && read_team(reader, &move) && read_with(reader, &move) &&
       read_gestures(reader, &move))
     array_push(&reader->moves->all, move);
@@ -267,7 +270,8 @@ void lua_script_declare_moves(const Game *game, Entity self, const LuaScript *sc
                               DeclaredMoves *moves) {
   const Module *module = script->has_begun ? script_module(game, script) : NULL;
   if (!module || !module->hooks[SCRIPT_HOOK_MOVES].function) return;
-  Reader reader = {game, script, module, moves};
+  Reader reader = {game, script, module, moves,
+                   dialog_is_waiting(game) ? "the dialogue to end" : NULL};
   Request request = {module->hooks[SCRIPT_HOOK_MOVES], .read_results = read_list,
                      .context = &reader};
   size_t count = moves->all.count;

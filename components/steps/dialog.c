@@ -80,6 +80,11 @@ bool dialog_wants(const Dialog *box, Text input) {
   return input == TEXT_INTERACT || (box->choices && (input == TEXT_UP || input == TEXT_DOWN));
 }
 
+bool dialog_is_waiting(const Game *game) {
+  const Scripting *scripting = scripting_first(game);
+  return scripting && scripting->box.slot && !game_is_paused(game);
+}
+
 /* From 0; -1 if there is none such. A text is an answer's own before it is a number. */
 static int find_choice(const Game *game, const Dialog *box, Value choice) {
   double number = choice.kind == VALUE_NUMBER ? choice.number : 0;

@@ -8,6 +8,9 @@
 void dialog_update(Game *game, Dialog *box);
 bool dialog_wants(const Dialog *box, Text input);
 
+/* Whether a line shows and can be answered, which it can't in a pause. */
+bool dialog_is_waiting(const Game *game);
+
 Verdict dialog_choose(Game *game, Dialog *box, Value choice);
 void dialog_list_moves(const Game *game, const Dialog *box, Moves *moves);
 

@@ -17,6 +17,14 @@ void script_slots_stop(Game *game, Entity self, ScriptSlots *slots) {
   for (SlotKind kind = SLOT_LOAD; kind <= SLOT_INTERACT; kind++) slot_drop(game, self, kind);
 }
 
+void script_slots_do_interact(Game *game, Entity self, ScriptSlots *slots) {
+  Slot *slot = &slots->interact;
+  if (script_is_null(game->texts, slots->on_interact) || slot_is_running(slot)) return;
+  slot->is_due = true;
+  slot->has_run = slot->has_waited = false;
+  slot->origin = game_cause(game);
+}
+
 bool script_slots_busy(const Game *game, Entity self, const ScriptSlots *slots) {
   return slot_is_busy(game, &slots->load) || slot_is_busy(game, &slots->tick) ||
          slot_is_busy(game, &slots->interact);

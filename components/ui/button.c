@@ -8,6 +8,7 @@
 #include "engine/check/checker.h"
 #include "engine/draw/draw.h"
 #include "engine/game/controls.h"
+#include "engine/game/declared_moves.h"
 
 /* The order that covers it or, for a button that stands outside every `within`, the first. */
 static TurnOrder *order_to_end(const Game *game, Entity self) {
@@ -70,6 +71,7 @@ void button_do_press(Game *game, Entity self, Button *button) {
   case BUTTON_ACTION_OPEN_PANEL: do_on_panel(game, self, button, PANEL_DO_OPEN); break;
   case BUTTON_ACTION_CLOSE_PANEL: do_on_panel(game, self, button, PANEL_DO_CLOSE); break;
   case BUTTON_ACTION_SEND: game_send(game, self, button->message, NO_VALUE); break;
+  case BUTTON_ACTION_NEW_GAME: game_begin_anew(game, self, button->scene); break;
   }
 }
 
@@ -85,6 +87,7 @@ static Verdict take_key(Game *game, Entity self, Button *button, const Act *act)
   if (!is_interact) return VERDICT_TAKEN;
   Act click = {ACT_CLICK, act->team, .entity = self,
                .position = entity_world_position(game->world, self)};
+  if (gesture_point(game, &click) == VERDICT_TAKEN) return VERDICT_TAKEN;
   game_do_action(game, &button->base, BUTTON_DO_PRESS, NO_VALUE);
   game_broadcast(game, (Notice){NOTICE_CLICKED, .details = &click});
   return VERDICT_TAKEN;

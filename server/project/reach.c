@@ -169,11 +169,17 @@ static void note_computed_name(Reach *reach, const LuaToken *token) {
   static const struct {
     const char *word;
     AssetKind kind;
-  } takers[] = {{"Spawn", ASSET_PREFAB},    {"prefab", ASSET_PREFAB},
-                {"LoadScene", ASSET_SCENE}, {"PlayMinigame", ASSET_SCENE},
-                {"scene", ASSET_SCENE},     {"Row", ASSET_TABLE},
-                {"Sound", ASSET_MEDIA},     {"sound", ASSET_MEDIA},
-                {"image", ASSET_MEDIA},     {"file", ASSET_LUA}};
+  } takers[] = {{"Spawn", ASSET_PREFAB},
+                {"prefab", ASSET_PREFAB},
+                {"LoadScene", ASSET_SCENE},
+                {"NewGame", ASSET_SCENE},
+                {"PlayMinigame", ASSET_SCENE},
+                {"scene", ASSET_SCENE},
+                {"Row", ASSET_TABLE},
+                {"Sound", ASSET_MEDIA},
+                {"sound", ASSET_MEDIA},
+                {"image", ASSET_MEDIA},
+                {"file", ASSET_LUA}};
   if (reach->awaits_name)
     *reach->awaits_name |=
         !token->is_string || token->joins_after || memchr(token->chars, '%', token->length);

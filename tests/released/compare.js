@@ -31,7 +31,7 @@ const GROWING = anyOf(
   /^(project_info|json\.output)\.(templates|presets)$/,
   /^help\.topics$/,
   /^component_list\.components$/,
-  /^component_describe\.(.*\.)?(properties|actions|outputs|live|choices|formerly|values(\.\w+)?)$/,
+  /^component_describe\.(.*\.)?(properties|actions|outputs|live|choices|formerly|applies\.is|values(\.\w+)?)$/,
   /^names\./,
 );
 

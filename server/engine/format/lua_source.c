@@ -87,10 +87,9 @@ static NameKind kind_of_argument(const Lexeme *called) {
   static const struct {
     const char *name;
     NameKind kind;
-  } OF_GAME[] = {{"Flag", NAMES_FLAG},         {"Variable", NAMES_VARIABLE},
-                 {"Sound", NAMES_SOUND},       {"Spawn", NAMES_PREFAB},
-                 {"Row", NAMES_TABLE},         {"LoadScene", NAMES_SCENE},
-                 {"PlayMinigame", NAMES_SCENE}};
+  } OF_GAME[] = {{"Flag", NAMES_FLAG},     {"Variable", NAMES_VARIABLE}, {"Sound", NAMES_SOUND},
+                 {"Spawn", NAMES_PREFAB},  {"Row", NAMES_TABLE},         {"LoadScene", NAMES_SCENE},
+                 {"NewGame", NAMES_SCENE}, {"PlayMinigame", NAMES_SCENE}};
   if (is(called[1], ":")) return is(called[0], "Value") ? NAMES_KEY : NAMES_NOTHING;
   if (!is(called[1], ".")) return is(called[0], "require") ? NAMES_LUA : NAMES_NOTHING;
   for (size_t i = 0; i < COUNT_OF(OF_GAME); i++)

@@ -86,8 +86,8 @@ static Verdict perform_pointer(Game *game, Act act) {
   game->act = NULL;
   if (verdict != VERDICT_IGNORED) return verdict;
   if (gesture != VERDICT_IGNORED) return gesture;
-  if (game->declared->has_rules) return act_refuse(game, "That makes no move now.");
   if (game_is_paused(game)) return act_refuse(game, "%s", ACT_PAUSED);
+  if (game->declared->has_rules) return act_refuse(game, "That makes no move now.");
   if (!act.entity.slot && rect_has_area(game->state.button.area) && !rect_has_area(act.area))
     return act_refuse(game, "There is nothing to click there. For what is pinned to a picture of "
                             "another shape or time, give that picture's \"area\" too.");

@@ -159,6 +159,10 @@ bool game_change_scene(Game *game, SceneChange change, Error *error);
 /* The same with the usual fade, as a button does it. Failure is a warning on behalf of `by`. */
 void game_go_to_scene(Game *game, Entity by, Text scene);
 
+/* The same, and nothing of the game so far arrives there: no flag, variable, minigame or remembered
+ * scene. With no scene it is this one. */
+void game_begin_anew(Game *game, Entity by, Text scene);
+
 /* Minigames are Worlds on top of the scene. They open and close like a change of scene. */
 
 enum { MAX_MINIGAMES = 16 };

@@ -6,13 +6,31 @@
 
 /* Listing. */
 
+static bool is_in_what_pauses(const Game *game, Entity entity) {
+  const World *world = game->world;
+  for (; entity.slot; entity = entity_parent(world, entity))
+    each_component_in (component, world, entity, game->engine->with.pauses)
+      if (component_type(world, component)->hooks.pauses(game, component)) return true;
+  return false;
+}
+
+/* A pause leaves the moves of what pauses, such as a shop's. */
+static void drop_paused(const Game *game, DeclaredMoves *moves) {
+  size_t kept = 0;
+  array_each (move, &moves->all) {
+    Entity place = move->click.slot ? move->click : move->drag.slot ? move->drag : move->act.entity;
+    if (is_in_what_pauses(game, place)) moves->all.items[kept++] = *move;
+  }
+  moves->all.count = kept;
+}
+
 static const DeclaredMoves *list_anew(const Game *game) {
   DeclaredMoves *moves = game->declared;
   moves->all.count = moves->warnings.count = moves->steps = 0;
   moves->has_rules = moves->reads_clock = false;
-  TypeSet types = act_open_types(game, game->engine->with.declare_moves);
-  each_active (component, game->world, types)
+  each_active (component, game->world, game->engine->with.declare_moves)
     component_type(game->world, component)->hooks.declare_moves(game, component, moves);
+  if (moves->all.count && game_is_paused(game)) drop_paused(game, moves);
   moves->is_current = USES_CACHES && !game->is_in_frame;
   return moves;
 }
@@ -150,8 +168,8 @@ Verdict declared_move_perform(Game *game, const Act *act) {
   const DeclaredMove *move = find(game, moves, act);
   if (!move) return refuse(game, moves, act);
   if (move->waits)
-    return act_refuse(game, "\"%.100s\" must wait for its turn.",
-                      entity_name(game->world, act->entity));
+    return act_refuse(game, "\"%.100s\" must wait for %s.", entity_name(game->world, act->entity),
+                      move->waits);
   return declared_move_make(game, move, act->team);
 }
 

@@ -11,7 +11,7 @@ typedef struct {
   Act act; /* an ACT_MOVE */
   ComponentId component;
   const Action *action;
-  bool waits; /* for its entity's turn, and so can't be made yet */
+  const char *waits; /* for what, if it can't be made yet: "its turn" */
 
   /* Its gestures: how a person makes it. With none it is offered as a button. */
   Entity click, drag, to;
@@ -50,6 +50,9 @@ bool gesture_is_offered(const Game *game, const DeclaredMove *move, Text team);
 static inline bool gesture_is_button(const DeclaredMove *move) {
   return !move->click.slot && !move->drag.slot && !move->press;
 }
+
+/* Makes the move that a click or a drag stands for, if there is one. */
+Verdict gesture_point(Game *game, const Act *act);
 
 /* Appends the words on its button. */
 void gesture_print_label(Buffer *out, const Game *game, const DeclaredMove *move);

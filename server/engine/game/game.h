@@ -41,7 +41,7 @@ typedef struct {
   Text arrival; /* what the player should stand at in the new scene; it lasts until that starts */
   double fade;  /* seconds out, and as many in */
   int32_t hops; /* changes in a row that each scene asked for as it loaded */
-  enum { CHANGE_REPLACE, CHANGE_OPEN, CHANGE_CLOSE } kind;
+  enum { CHANGE_REPLACE, CHANGE_OPEN, CHANGE_CLOSE, CHANGE_NEW_GAME } kind;
   uint32_t level;         /* in the stack, of the World that is replaced, opened or closed */
   MinigameLaunch opening; /* of one that is opened */
   MinigameResult ending;  /* of one that is closed */

@@ -38,7 +38,6 @@ bool declared_moves_have_team(const Game *game, Text team, Nearest *nearest);
 void declared_moves_show(Game *view, const Game *game); /* gives a finished view its moves */
 
 /* gesture.c: each makes the move that an act stands for, if there is one. */
-Verdict gesture_point(Game *game, const Act *act);
 Entity gesture_piece_at(Game *game, const Act *act); /* the top one there that a move drags */
 Verdict gesture_press(Game *game, const Act *act);
 Verdict gesture_choose(Game *game, const Act *act);

@@ -29,16 +29,27 @@ static void begin_change(Game *game, SceneChange change) {
 bool game_change_scene(Game *game, SceneChange change, Error *error) {
   if (!content_find(game->content, ASSET_SCENE, game_chars(game, change.scene), error))
     return false;
-  change.level = game_level(game) + (change.kind == CHANGE_OPEN);
+  change.level =
+      change.kind == CHANGE_NEW_GAME ? 0 : game_level(game) + (change.kind == CHANGE_OPEN);
   begin_change(game, change);
   return true;
 }
 
-void game_go_to_scene(Game *game, Entity by, Text scene) {
+static void fade_to_scene(Game *game, Entity by, SceneChange change) {
   Error error;
-  if (!game_change_scene(game, (SceneChange){scene, .fade = 0.4}, &error))
+  change.fade = 0.4;
+  if (!game_change_scene(game, change, &error))
     game_warn(game, by, "unknown_scene", "\"%.100s\" can't change the scene: %s",
               entity_name(game->world, by), error.message);
+}
+
+void game_go_to_scene(Game *game, Entity by, Text scene) {
+  fade_to_scene(game, by, (SceneChange){scene});
+}
+
+void game_begin_anew(Game *game, Entity by, Text scene) {
+  fade_to_scene(game, by,
+                (SceneChange){scene ? scene : game->world->scene.name, .kind = CHANGE_NEW_GAME});
 }
 
 bool game_open_minigame(Game *game, Text scene, MinigameLaunch opening, Error *error) {
@@ -100,6 +111,14 @@ static void leave(Game *game, uint32_t level, Text restarted) {
   }
 }
 
+static void forget_progress(Game *game) {
+  while (game->remembered.count) world_destroy(array_pop(&game->remembered));
+  store_free(&game->flags);
+  store_free(&game->variables);
+  game->state.warp_state = 0;
+  game->state.player_control = true;
+}
+
 /* Making the change. */
 
 void scene_load(Game *game, World *world, const Asset *scene) {
@@ -133,6 +152,7 @@ static void enter(Game *game, const SceneChange *change) {
   MinigameLaunch opening =
       change->kind == CHANGE_OPEN ? change->opening : game->stack.items[change->level]->opening;
   leave(game, change->level, name);
+  if (change->kind == CHANGE_NEW_GAME) forget_progress(game);
   World *remembered = take_remembered(game, name);
   game->world = remembered ? remembered : game_load_fresh(game, name);
   game->world->opening = opening;

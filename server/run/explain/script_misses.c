@@ -47,7 +47,8 @@ static bool concerns(Passage passage, const World *world, const Reading *reading
     return find_word(passage, path, strcspn(path, ".["));
   }
   if (reading->argument) return mentions(passage, world_chars(world, reading->argument));
-  if (reading->source == READ_SCENE) return mentions(passage, "LoadScene");
+  if (reading->source == READ_SCENE)
+    return mentions(passage, "LoadScene") || mentions(passage, "NewGame");
   if (reading->source == READ_EXISTS) return mentions(passage, "Destroy");
   if (reading->type)
     array_each (action, &reading->type->actions)

@@ -34,6 +34,16 @@ test('each_row_makes_count_cards_named_and_set_from_it', async () => {
   assert.deepEqual([source.type, source.table, source.row], ['TableValues', `T${tableCount}`, 'Imp']);
 });
 
+test('add_card_makes_one_more_from_a_row_and_puts_it_on_top', async () => {
+  const game = await server.play(withTable('Name,Count,Prefab,Health\nImp,1,,\nElk,0,Beast,7'));
+  const add = (row) => game.act({type: 'do', entity: 'Deck', action: 'AddCard', with: row});
+  await add('elk');
+  assert.equal(await held(game, 'Deck', ' '), 'Imp Elk');
+  assert.deepEqual([await game.read('Elk', 'Health.current'), await game.read('Elk', 'Card.faceUp')], [7, false]);
+  assert.match((await add('Elm')).events.find(({type}) => type === 'warning').message, /can't add a card.*Elk/);
+  assert.equal(await held(game, 'Deck', ' '), 'Imp Elk');
+});
+
 test('a_row_is_a_copy_of_its_own_prefab_or_else_the_decks', async () => {
   const rows = 'Name,Make,Copies,Health,Damage,CardEffect#2.heal,Color\nImp,,1,7,,,#00f\nZap,Spell,1,,4,6,';
   const game = await server.play(withTable(rows, {prefab: 'Beast', prefabColumn: 'Make', countColumn: 'Copies'}));

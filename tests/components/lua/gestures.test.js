@@ -104,3 +104,30 @@ test('a_paused_game_has_no_moves', async () => {
   assert.match(await made(game, {type: 'click', entity: 'A'}), /paused/);
   assert.match(await made(game, {type: 'move', entity: 'Board', action: 'Go', with: 1}), /paused/);
 });
+
+const shop = (values) => ({name: 'Shop', position: [0, 5], components: [{type: 'Panel', open: true}], children: [{name: 'Buy', components: [{type: 'Button', ...values}]}]});
+
+test('a_pause_leaves_only_the_moves_of_the_panel_that_pauses', async () => {
+  const game = await play(['with = 1, click = "A"', 'with = 2, click = "Buy"', 'with = 3'], {others: [shop()]});
+  assert.deepEqual((await game.call('game_moves')).moves.map((move) => move.with), [2]);
+  assert.equal(await made(game, {type: 'click', position: [0, 5]}), 2);
+  assert.match(await made(game, {type: 'click', entity: 'A'}), /paused/);
+  assert.match(await made(game, {type: 'move', entity: 'Board', action: 'Go', with: 1}), /paused/);
+  await game.act({type: 'do', entity: 'Shop', action: 'Close'});
+  assert.equal(await made(game, {type: 'click', entity: 'A'}), 1);
+});
+
+test('a_button_that_is_pressed_by_keys_makes_the_move_of_its_click', async () => {
+  const game = await play(['with = 2, click = "Buy"'], {others: [shop({byKeys: true})]});
+  assert.equal(await made(game, {type: 'press', action: 'Interact'}), 2);
+});
+
+test('moves_wait_while_a_dialogue_shows', async () => {
+  server.writeFiles({'Scripts/talk.json': {format: 1, scripts: {greet: [{action: 'SHOW_DIALOG', text: 'Hello.'}]}}});
+  const game = await play(['with = 1, click = "A"'], {others: [{components: [{type: 'ScriptSlots', onLoad: 'greet'}]}]});
+  assert.deepEqual((await game.call('game_moves')).moves, [{type: 'press', action: 'Interact'}]);
+  assert.deepEqual(await lit(game), []);
+  assert.match(await made(game, {type: 'move', entity: 'Board', action: 'Go', with: 1}), /must wait for the dialogue to end/);
+  await game.act({type: 'press', action: 'Interact'});
+  assert.equal(await made(game, {type: 'click', entity: 'A'}), 1);
+});

@@ -422,3 +422,15 @@ test('explain_follows_a_jump_back_to_the_check_that_made_it', async () => {
   const {causes} = await game.call('game_explain', {field: 'warpState'});
   assert.match(causes.map(({text}) => text).join(), /"main", step 1 \(CHECK_IF_ENTITY_IS_IN_GEOMETRY\).*"enter", step 1/);
 });
+
+test('the_action_interact_starts_on_interact_with_no_player_unless_it_is_running', async () => {
+  const game = await server.play({entities: [actor('Ann', [0, 0], {onInteract: 'talk'})], scripts: {talk: [add('talks'), say('Hello.')]}});
+  const interact = {type: 'do', entity: 'Ann', action: 'Interact'};
+  for (const talks of [1, 2]) {
+    await game.act(interact);
+    await game.act(interact);
+    assert.deepEqual([(await game.read('dialog')).text, await game.read('variables.talks')], ['Hello.', talks]);
+    await game.step({frames: 3, acts: [press('Interact')]});
+    assert.equal(await game.read('dialog'), null);
+  }
+});

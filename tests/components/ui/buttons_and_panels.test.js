@@ -37,6 +37,28 @@ test('buttons_load_and_restart_scenes', async () => {
   assert.deepEqual([await game.read('scene'), await game.read('It', 'Count')], [next, 0]);
 });
 
+test('new_game_clears_flags_variables_and_remembered_scenes', async () => {
+  server.writeFiles({'Scripts/Anew.lua': 'return {clicked = function() Game.NewGame("Porch") end}'});
+  const end = server.makeScene([
+    button('Back', {action: 'LoadScene', scene: 'Porch'}),
+    button('Again', {action: 'NewGame', scene: 'Porch'}),
+    {name: 'Lua', components: [{type: 'Script', file: 'Anew'}]},
+  ]);
+  server.writeFiles({'Porch.scene.json': {entities: [
+    {name: 'It', components: [{type: 'Counter'}, {type: 'RememberScene'}]},
+    button('Go', {action: 'LoadScene', scene: end}),
+    button('Here', {action: 'NewGame'}),
+  ]}});
+  const [kept, cleared] = [['Porch', 1, true, 5], ['Porch', 0, false, 0]];
+  for (const [clicks, expected] of [[['Go', 'Back'], kept], [['Go', 'Again'], cleared], [['Go', 'Lua'], cleared], [['Here'], cleared]]) {
+    const game = await server.play('Porch', {flags: ['Met'], variables: {gold: 5}});
+    await game.act(on('Add'));
+    for (const name of clicks) await game.step({frames: 60, acts: [click(name)]});
+    const readings = ['scene', {entity: 'It', field: 'Count'}, 'flags.Met', 'variables.gold'];
+    assert.deepEqual((await game.call('game_read', {readings})).values, expected, clicks.join());
+  }
+});
+
 test('open_panel_pauses_the_game_and_shows_what_is_inside_it', async () => {
   const game = await server.play([
     {name: 'It', components: [{type: 'Timer', seconds: 0}]},
