@@ -110,6 +110,21 @@ test('an_empty_map_is_painted_where_its_entity_stands', async () => {
   await becomes(async () => (await server.call('entity_get', {scene, entity: 'Map', field: 'Tilemap.tiles'})).value, ['..#']);
 });
 
+test('a_run_that_opens_is_not_painted_on_by_a_click', async () => {
+  const {scene, cell} = await openMap({tiles: ['##'], legend: ['~ open']});
+  await swatch('~ open').click();
+  const game = await server.play(scene);
+  await becomes(() => inspector.target(), {run: game.run});
+  await page.locator('#timeline').waitFor();
+  await becomes(async () => {
+    await page.mouse.click(...cell(0, 0));
+    return page.locator('#properties').getByLabel('Name', {exact: true}).count();
+  }, 1);
+  assert.deepEqual(await game.read('Map', 'Tilemap.tiles'), ['##']);
+  await game.stop();
+  await becomes(() => inspector.target(), {scene});
+});
+
 // Tables
 
 test('a_cell_is_written_into_the_file_as_it_was_saved', async () => {

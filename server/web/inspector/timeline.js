@@ -51,7 +51,7 @@ export class Timeline {
     (event) => this.#makeRow(event),
     div('empty', 'No events yet.'),
   );
-  #panel = addPanel('timeline', 'Timeline', 'bottom', () => this.#showEvents());
+  panel = addPanel('timeline', 'Timeline', 'bottom', () => this.#showEvents());
 
   /**
    * @param {import('./session.js').Session} session @param {import('../common/media.js').Media} media
@@ -71,7 +71,7 @@ export class Timeline {
     });
     const track = div('track', this.#ticks, this.#slider);
     fill(
-      this.#panel.element,
+      this.panel.element,
       div('panel-head', this.#clock, track),
       div('events', div('filters', ...filters), this.#list),
     );
@@ -79,9 +79,9 @@ export class Timeline {
     session.on(['target'], () => {
       this.#events = [];
       this.#readTo = this.#heardTo = this.#wanted = undefined;
-      this.#panel.offer(Boolean(session.target?.run));
+      this.panel.offer(Boolean(session.target?.run));
     });
-    this.#panel.offer(false);
+    this.panel.offer(false);
     session.on(['view'], () => session.view?.run && this.#follow(session.view));
   }
 
@@ -152,7 +152,7 @@ export class Timeline {
   }
 
   #showEvents() {
-    if (!this.#panel.isShown) return;
+    if (!this.panel.isShown) return;
     const {frame = 0, lastFrame = 0} = this.session.view ?? {};
     const events = this.#events.filter(({type}) => !this.#hiddenTypes.has(type));
     this.#paintTicks(events, lastFrame);

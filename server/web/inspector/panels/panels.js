@@ -38,7 +38,9 @@ function addScripts(session) {
 
 /** @param {Session} session @param {import('../stage.js').Stage} stage @param {import('../timeline.js').Timeline} timeline */
 export function addPanels(session, stage, timeline) {
-  new TilePainter(session, stage);
+  const painter = new TilePainter(session, stage);
+  // Else a click on a run that has just opened would paint on it.
+  session.on(['target'], () => session.target?.run && painter.panel.isShown && timeline.panel.show());
   addScripts(session);
   addPlaytest(session, stage);
   addSolve(session, stage);

@@ -94,7 +94,8 @@ export class TilePainter {
     this.panel.tab.addEventListener('click', () => stage.show());
     this.#useTool('Brush');
     session.on(['target'], () => {
-      this.#map = this.#stroke = undefined;
+      this.#map = this.#stroke = this.#cursor = undefined;
+      fill(this.#place);
       this.#characters.clear();
     });
     session.on(['selection'], () => (this.#chosenMap = session.selected));
