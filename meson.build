@@ -52,7 +52,8 @@ chipmunk = cc.find_library('chipmunk', has_headers: 'chipmunk/chipmunk_private.h
 jansson = dependency('jansson')
 libm = cc.find_library('m')
 libuv = dependency('libuv')
-lua = dependency('lua5.4')
+# Its archive where there is one: each call into a shared library costs a jump, and scripts make many.
+lua = dependency('lua5.4', static: true)
 threads = dependency('threads')
 utf8proc = dependency('libutf8proc')
 xxhash = dependency('libxxhash')

@@ -6,7 +6,7 @@
 #include "components/lua/handles.h"
 #include "components/lua/proxy.h"
 
-enum { STACK_A_LEVEL = 8 };
+enum { STACK_A_LEVEL = 10 };
 
 typedef struct {
   lua_State *lua;
@@ -143,7 +143,8 @@ static size_t check_value(Commit *commit, int index, int depth) {
   return datum_size(&datum, is_exact);
 }
 
-/* Applying. A table that the tree has already is not copied, but gains a holder. */
+/* Applying. A table that the tree has already is not copied, but gains a holder. The key of any
+ * table is unloaded, so that the next call gets a proxy, not what this one put there. */
 
 static Packed apply_value(Commit *commit, int index);
 
@@ -163,16 +164,6 @@ static Packed apply_entry(Commit *commit, Packed table) {
   return value;
 }
 
-/* For the key on top of the stack: the next call must get a proxy, not what this one put there. */
-static void forget_key(Commit *commit, int index, Proxy *proxy) {
-  proxy_push_part(commit->lua, index, PROXY_CONTENTS);
-  lua_pushvalue(commit->lua, -2);
-  lua_pushnil(commit->lua);
-  lua_rawset(commit->lua, -3);
-  lua_pop(commit->lua, 1);
-  proxy->is_complete = false;
-}
-
 static Packed apply_written(Commit *commit, int index, Proxy *proxy, const Write *write) {
   push_written(commit, index, write);
   Packed value = apply_value(commit, lua_gettop(commit->lua));
@@ -180,7 +171,7 @@ static Packed apply_written(Commit *commit, int index, Proxy *proxy, const Write
   if (!packed_is_table(value) || value == *write->slot) return value;
   note_placing(commit, proxy->table, write->key, value);
   packed_push(commit->lua, commit->tree.heap, write->key);
-  forget_key(commit, index, proxy);
+  proxy_unload_key(commit->lua, index);
   lua_pop(commit->lua, 1);
   return value;
 }
@@ -201,7 +192,7 @@ static void apply_proxy(Commit *commit, int index, Proxy *proxy) {
   tree_reserve(tree, proxy->table, proxy->call.count, proxy->call.is_list);
   if (!proxy->call.has_added) return;
   for (begin_added(commit->lua, index); next_added(commit->lua, proxy);)
-    if (packed_is_table(apply_entry(commit, proxy->table))) forget_key(commit, index, proxy);
+    if (packed_is_table(apply_entry(commit, proxy->table))) proxy_unload_key(commit->lua, index);
 }
 
 static Packed apply_table(Commit *commit, int index) {

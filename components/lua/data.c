@@ -328,11 +328,12 @@ Text data_check_text(lua_State *lua, int index) {
 
 Value data_to_value(lua_State *lua, int index) {
   Vec2 vector;
-  if (lua_isnoneornil(lua, index)) return NO_VALUE;
-  if (lua_isboolean(lua, index)) return value_boolean(lua_toboolean(lua, index));
-  if (lua_type(lua, index) == LUA_TSTRING) return value_text(data_check_text(lua, index));
-  if (lua_type(lua, index) == LUA_TNUMBER && isfinite(lua_tonumber(lua, index)))
-    return value_number(lua_tonumber(lua, index) + 0.0); /* -0 becomes 0 */
+  int type = lua_type(lua, index);
+  if (type <= LUA_TNIL) return NO_VALUE;
+  if (type == LUA_TBOOLEAN) return value_boolean(lua_toboolean(lua, index));
+  if (type == LUA_TSTRING) return value_text(data_check_text(lua, index));
+  double number = type == LUA_TNUMBER ? lua_tonumber(lua, index) : NAN;
+  if (isfinite(number)) return value_number(number + 0.0); /* -0 becomes 0 */
   if (handles_to_vector(lua, index, &vector)) return value_vector(vector);
   uint32_t id = handles_entity_id(lua, index);
   if (id) {

@@ -33,6 +33,11 @@ bool frozen_has_own_metatable(lua_State *lua, int table) {
 }
 
 void frozen_push_contents(lua_State *lua, int table) {
+  if (!lua_getmetatable(lua, table)) {
+    lua_pushvalue(lua, table);
+    return;
+  }
+  lua_pop(lua, 1);
   table = lua_absindex(lua, table);
   if (proxy_push_contents(lua, table)) return;
   if (push_slot(lua, table, CONTENTS) == LUA_TNIL) lua_copy(lua, table, -1);

@@ -40,6 +40,15 @@ static bool is_counted(const void *block, size_t type, size_t size) {
                              : type == LUA_TTABLE || type == LUA_TFUNCTION || type == LUA_TTHREAD;
 }
 
+static __attribute__((cold)) void halt_for_memory(Interpreter *interpreter, bool is_over) {
+  Invocation *invocation = interpreter->current;
+  invocation->is_halted = true;
+  error_fill(invocation->error, ERROR_LIMIT, "it passed a call's budget of memory, %d MB",
+             CALL_BYTES >> 20);
+  /* Any other block may be the stack itself, which can't be read while it moves. */
+  locate_error(invocation, is_over ? interpreter->threads[invocation->depth] : NULL);
+}
+
 static bool may_allocate(Interpreter *interpreter, const void *block, size_t type, size_t size) {
   Invocation *invocation = interpreter->current;
   if (!invocation) return true;
@@ -48,25 +57,19 @@ static bool may_allocate(Interpreter *interpreter, const void *block, size_t typ
   if (counts && type == LUA_TSTRING) invocation->longest = MAX(invocation->longest, size);
   bool is_over = (counts && invocation->bytes < 0) || size > LARGEST_BLOCK;
   if (!is_over && interpreter->bytes_held + size <= MOST_HELD) return true;
-  if (invocation->is_halted) return false;
-  invocation->is_halted = true;
-  error_fill(invocation->error, ERROR_LIMIT, "it passed a call's budget of memory, %d MB",
-             CALL_BYTES >> 20);
-  /* Any other block may be the stack itself, which can't be read while it moves. */
-  locate_error(invocation, is_over ? interpreter->threads[invocation->depth] : NULL);
+  if (!invocation->is_halted) halt_for_memory(interpreter, is_over);
   return false;
 }
 
 /* For a new block, Lua gives its type as `old_size`. */
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
   Interpreter *interpreter = context;
+  if (!block && !size) return NULL;
   size_t held = block ? old_size : 0;
   assert(held <= interpreter->bytes_held);
   if (size > held && !may_allocate(interpreter, block, old_size, size)) return NULL;
   interpreter->bytes_held += size - held;
-  if (size) return memory_resize(block, size, 1);
-  free(block);
-  return NULL;
+  return spares_resize(&interpreter->spares, block, held, size);
 }
 
 void invocation_check(lua_State *lua) {
@@ -264,6 +267,7 @@ Interpreter *interpreter_in(Interpreter **kept, Texts *texts) {
 void interpreter_destroy(Interpreter *interpreter) {
   assert(!interpreter->current);
   lua_close(interpreter->main);
+  spares_free(&interpreter->spares);
   selves_destroy(interpreter->selves);
   array_each (module, &interpreter->modules) module_destroy(*module);
   array_free(&interpreter->modules);

@@ -13,6 +13,7 @@
 #include <lauxlib.h>
 #include <lua.h>
 
+#include "components/lua/spares.h"
 #include "engine/reflect/language.h"
 #include "generated/components.h"
 
@@ -74,6 +75,7 @@ struct Interpreter {
   lua_State *main;                     /* runs nothing, so its stack is always free */
   lua_State *threads[MAX_NESTING + 1]; /* by depth; the last is for loading a file */
   Invocation *current;
+  Spares spares;
   size_t bytes_held;
   size_t bytes_live; /* after the last full collection */
 

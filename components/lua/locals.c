@@ -14,10 +14,9 @@ void locals_watch(lua_State *lua, int function, int upvalue) {
 
 /* Stricter than ==: 1 is not 1.0, nor 0.0 -0.0, and a NaN is itself. */
 static bool are_identical(lua_State *lua, int a, int b) {
-  if (lua_type(lua, a) != LUA_TNUMBER || lua_type(lua, b) != LUA_TNUMBER)
-    return lua_rawequal(lua, a, b);
-  if (lua_isinteger(lua, a) || lua_isinteger(lua, b))
-    return lua_isinteger(lua, a) == lua_isinteger(lua, b) && lua_rawequal(lua, a, b);
+  if (lua_isinteger(lua, b)) return lua_isinteger(lua, a) && lua_rawequal(lua, a, b);
+  if (lua_type(lua, b) != LUA_TNUMBER) return lua_rawequal(lua, a, b);
+  if (lua_type(lua, a) != LUA_TNUMBER || lua_isinteger(lua, a)) return false;
   double left = lua_tonumber(lua, a), right = lua_tonumber(lua, b);
   return (left == right || (isnan(left) && isnan(right))) && !signbit(left) == !signbit(right);
 }

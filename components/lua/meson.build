@@ -35,6 +35,7 @@ other_sources = files(
   'secrets.c',
   'script_controls.c',
   'self.c',
+  'spares.c',
   'strings.c',
   'tables.c',
   'touch_hooks.c',

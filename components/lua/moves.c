@@ -20,7 +20,7 @@ enum { ENTRY_STEPS = 20 };
 /* A Lua string that was last seen as a name. Equal short strings are one, and the list keeps them
  * alive, so the same address is the same name. */
 typedef struct {
-  const char *chars;
+  const void *address;
   uint32_t meaning;
 } Memo;
 
@@ -35,8 +35,8 @@ typedef struct {
   lua_State *lua;
   lua_Integer number; /* of the entry, from 1 */
   int values;         /* the stack index of its `action`, which the other keys' values follow */
-  unsigned keys;      /* a bit for each that it has */
-  const char *key_chars[KEY_COUNT];
+  unsigned keys;      /* a bit for each that it has; the others' values are an earlier entry's */
+  const void *key_addresses[KEY_COUNT];
   Memo action, team;
 } Reader;
 
@@ -65,24 +65,27 @@ static bool has(const Reader *reader, Key key) { return reader->keys >> key & 1;
 /* NULL, with a warning, where it is no string. */
 static const char *string_at(Reader *reader, Key key) {
   int index = reader->values + (int)key;
-  if (lua_type(reader->lua, index) == LUA_TSTRING) return lua_tostring(reader->lua, index);
+  if (has(reader, key) && lua_type(reader->lua, index) == LUA_TSTRING)
+    return lua_tostring(reader->lua, index);
   leave_out(reader, key, has(reader, key) ? "it must be a string." : "it is missing.");
   return NULL;
 }
 
-static bool read_action(Reader *reader, DeclaredMove *move) {
+static const void *address_at(const Reader *reader, Key key) {
+  return has(reader, key) ? lua_topointer(reader->lua, reader->values + (int)key) : NULL;
+}
+
+static bool is_remembered(const Reader *reader, Key key, Memo memo) {
+  return memo.address && memo.address == address_at(reader, key);
+}
+
+static bool find_action(Reader *reader) {
   const Module *module = reader->module;
   const char *name = string_at(reader, ACTION);
   if (!name) return false;
-  if (name != reader->action.chars) {
-    uint32_t index = 0;
-    while (index < module->actions.count && !spelling_same(module->actions.items[index].name, name))
-      index++;
-    reader->action = (Memo){name, index};
-  }
-  if (reader->action.meaning < module->actions.count) {
-    move->action = &module->actions.items[reader->action.meaning];
-    move->act.name = module->action_names.items[reader->action.meaning];
+  for (uint32_t i = 0; i < module->actions.count; i++) {
+    if (!spelling_same(module->actions.items[i].name, name)) continue;
+    reader->action = (Memo){address_at(reader, ACTION), i};
     return true;
   }
   Error error;
@@ -93,16 +96,24 @@ static bool read_action(Reader *reader, DeclaredMove *move) {
   return leave_out(reader, ACTION, error.message);
 }
 
+static bool read_action(Reader *reader, DeclaredMove *move) {
+  if (!is_remembered(reader, ACTION, reader->action) && !find_action(reader)) return false;
+  move->action = &reader->module->actions.items[reader->action.meaning];
+  move->act.name = reader->module->action_names.items[reader->action.meaning];
+  return true;
+}
+
 static bool read_team(Reader *reader, DeclaredMove *move) {
   if (!has(reader, TEAM)) {
     move->act.team = entity_team(reader->game->world, move->act.entity);
     if (!turns_may_act(reader->game, move->act.entity)) move->waits = "its turn";
     return true;
   }
-  const char *name = string_at(reader, TEAM);
-  if (!name) return false;
-  if (name != reader->team.chars)
-    reader->team = (Memo){name, data_check_text(reader->lua, reader->values + TEAM)};
+  if (!is_remembered(reader, TEAM, reader->team)) {
+    if (!string_at(reader, TEAM)) return false;
+    reader->team =
+        (Memo){address_at(reader, TEAM), data_check_text(reader->lua, reader->values + TEAM)};
+  }
   move->act.team = reader->team.meaning;
   return true;
 }
@@ -116,6 +127,7 @@ static int convert_data(lua_State *lua) {
 }
 
 static bool read_with(Reader *reader, DeclaredMove *move) {
+  if (!has(reader, WITH)) return true;
   lua_State *lua = reader->lua;
   int index = reader->values + WITH, type = lua_type(lua, index);
   if (type <= LUA_TSTRING && (type != LUA_TNUMBER || isfinite(lua_tonumber(lua, index)))) {
@@ -172,13 +184,16 @@ static bool read_gestures(Reader *reader, DeclaredMove *move) {
          read_entity(reader, TO, &move->to);
 }
 
-/* KEY_COUNT for any other. */
-static Key key_named(Reader *reader, const char *name) {
-  for (Key key = 0; key < KEY_COUNT; key++)
-    if (reader->key_chars[key] == name) return key;
+/* Of the key at that index; KEY_COUNT for any other. */
+static Key key_at(Reader *reader, int index) {
+  const void *address = lua_topointer(reader->lua, index);
+  for (Key key = 0; address && key < KEY_COUNT; key++)
+    if (reader->key_addresses[key] == address) return key;
+  if (lua_type(reader->lua, index) != LUA_TSTRING) return KEY_COUNT;
+  const char *name = lua_tostring(reader->lua, index);
   for (Key key = 0; key < KEY_COUNT; key++) {
     if (*name != *KEYS[key] || strcmp(name, KEYS[key]) != 0) continue;
-    reader->key_chars[key] = name;
+    reader->key_addresses[key] = address;
     return key;
   }
   return KEY_COUNT;
@@ -197,13 +212,12 @@ static void spread_entry(Reader *reader) {
   const char *slip = NULL; /* the first by spelling, since Lua's order is not fixed */
   reader->keys = 0;
   for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
-    if (lua_type(lua, -2) != LUA_TSTRING) continue;
-    const char *name = lua_tostring(lua, -2);
-    Key key = key_named(reader, name);
+    Key key = key_at(reader, -2);
     if (key < KEY_COUNT) {
       reader->keys |= 1U << key;
       lua_copy(lua, -1, reader->values + (int)key);
-    } else {
+    } else if (lua_type(lua, -2) == LUA_TSTRING) {
+      const char *name = lua_tostring(lua, -2);
       invocation_spend(lua, EFFECT_STEPS);
       if (key_meant_by(name) && (!slip || strcmp(name, slip) < 0)) slip = name;
     }
@@ -255,7 +269,6 @@ static void read_list(lua_State *lua, int first, void *context) {
   int list = lua_gettop(lua);
   reader->values = list + 1;
   for (reader->number = 1;; reader->number++) {
-    lua_settop(lua, list);
     lua_settop(lua, list + KEY_COUNT);
     if (lua_rawgeti(lua, list, reader->number) == LUA_TNIL) break;
     invocation_spend(lua, ENTRY_STEPS);

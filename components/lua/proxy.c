@@ -43,15 +43,18 @@ static Proxy *push_userdata(lua_State *lua, int index) {
 }
 
 Proxy *proxy_at(lua_State *lua, int index) {
-  Proxy *proxy = push_userdata(lua, index);
-  if (proxy) lua_pop(lua, 1);
+  if (!lua_istable(lua, index) || !lua_getmetatable(lua, index)) return NULL;
+  Proxy *proxy = lua_rawgeti(lua, -1, 0) == LUA_TUSERDATA ? lua_touserdata(lua, -1) : NULL;
+  lua_pop(lua, 2);
   return proxy;
 }
 
 void proxy_push_part(lua_State *lua, int index, int part) {
-  push_userdata(lua, index);
+  lua_getmetatable(lua, index);
+  lua_rawgeti(lua, -1, 0);
   lua_getiuservalue(lua, -1, part);
-  lua_replace(lua, -2);
+  lua_copy(lua, -1, -3);
+  lua_pop(lua, 2);
 }
 
 /* The log */
@@ -108,8 +111,7 @@ static void mark_written(Proxy *proxy) {
 
 /* Making proxies */
 
-static int proxy_length(lua_State *lua) { return proxy_raw_length(lua, 1); }
-
+static int measure(lua_State *lua);
 static int assign(lua_State *lua);
 
 /* Replaces the userdata on top of the stack with the table that Lua sees. That reads from the
@@ -137,7 +139,8 @@ static void wrap(lua_State *lua) {
   lua_setfield(lua, -2, "__index");
   lua_pushvalue(lua, userdata);
   lua_rawseti(lua, -2, 0);
-  lua_pushcfunction(lua, proxy_length);
+  lua_pushvalue(lua, userdata);
+  lua_pushcclosure(lua, measure, 1);
   lua_setfield(lua, -2, "__len");
   lua_setmetatable(lua, -2);
   lua_replace(lua, userdata);
@@ -196,9 +199,63 @@ static bool load_key(lua_State *lua, int userdata, int key) {
   return true;
 }
 
+/* Takes off the stack what the contents are to send the keys that they lack on to. */
+static void set_fallback(lua_State *lua, int contents) {
+  lua_getmetatable(lua, contents);
+  lua_insert(lua, -2);
+  lua_setfield(lua, -2, "__index");
+  lua_pop(lua, 1);
+}
+
+/* Pushes the contents, with every key loaded. */
+static void push_complete(lua_State *lua, int userdata) {
+  Proxy *proxy = lua_touserdata(lua, userdata);
+  luaL_checkstack(lua, LUA_MINSTACK, NULL);
+  lua_getiuservalue(lua, userdata, PROXY_CONTENTS);
+  if (proxy->is_complete) return;
+  int contents = lua_gettop(lua);
+  Uncharged before = uncharged_begin(lua);
+  const DataTable *table = table_of(proxy);
+  each_packed (slot, heap_of(proxy), table) {
+    packed_push(lua, heap_of(proxy), tree_key_at(heap_of(proxy), table, slot));
+    lua_pushvalue(lua, -1);
+    if (lua_rawget(lua, contents) == LUA_TNIL && !find_write(proxy, table, slot)) {
+      lua_pop(lua, 1);
+      push_slot(lua, userdata, slot);
+      lua_rawset(lua, contents);
+    }
+    lua_settop(lua, contents);
+  }
+  proxy->parent ? lua_pushnil(lua) : interpreter_push(lua, proxy->self->module->methods);
+  set_fallback(lua, contents);
+  uncharged_end(lua, before);
+  proxy->is_complete = true;
+}
+
+void proxy_unload_key(lua_State *lua, int index) {
+  int key = lua_gettop(lua), userdata = key + 1, contents = key + 2;
+  Proxy *proxy = push_userdata(lua, index);
+  lua_getiuservalue(lua, userdata, PROXY_CONTENTS);
+  lua_pushvalue(lua, key);
+  lua_pushnil(lua);
+  lua_rawset(lua, contents);
+  if (proxy->is_complete) {
+    lua_pushvalue(lua, userdata);
+    set_fallback(lua, contents);
+    proxy->is_complete = false;
+  }
+  lua_settop(lua, key);
+}
+
+/* A key that is absent can't be loaded, and would come here at each read. So the first such key has
+ * a small table loaded whole, after which Lua finds the answer by itself. */
 static int read_missing(lua_State *lua) {
-  const Proxy *proxy = lua_touserdata(lua, 1);
+  Proxy *proxy = lua_touserdata(lua, 1);
   if (load_key(lua, 1, 2)) return 1;
+  if (USES_CACHES && proxy->self->is_kept && !proxy->has_missed &&
+      table_of(proxy)->count <= FEW_CELLS)
+    push_complete(lua, 1);
+  proxy->has_missed = true;
   if (proxy->parent) return 0;
   interpreter_push(lua, proxy->self->module->methods);
   lua_pushvalue(lua, 2);
@@ -219,28 +276,9 @@ bool proxy_raw_get(lua_State *lua, int index) {
 }
 
 bool proxy_push_contents(lua_State *lua, int index) {
-  Proxy *proxy = push_userdata(lua, index);
-  if (!proxy) return false;
-  luaL_checkstack(lua, LUA_MINSTACK, NULL);
-  int userdata = lua_gettop(lua), contents = userdata + 1;
-  lua_getiuservalue(lua, userdata, PROXY_CONTENTS);
-  if (!proxy->is_complete) {
-    Uncharged before = uncharged_begin(lua);
-    const DataTable *table = table_of(proxy);
-    each_packed (slot, heap_of(proxy), table) {
-      packed_push(lua, heap_of(proxy), tree_key_at(heap_of(proxy), table, slot));
-      lua_pushvalue(lua, -1);
-      if (lua_rawget(lua, contents) == LUA_TNIL && !find_write(proxy, table, slot)) {
-        lua_pop(lua, 1);
-        push_slot(lua, userdata, slot);
-        lua_rawset(lua, contents);
-      }
-      lua_settop(lua, contents);
-    }
-    uncharged_end(lua, before);
-    proxy->is_complete = true;
-  }
-  lua_replace(lua, userdata);
+  if (!push_userdata(lua, index)) return false;
+  push_complete(lua, lua_gettop(lua));
+  lua_replace(lua, -2);
   return true;
 }
 
@@ -280,18 +318,27 @@ static lua_Integer border_of(lua_State *lua, const Proxy *proxy, lua_Integer arr
   return present;
 }
 
-bool proxy_raw_length(lua_State *lua, int index) {
-  const Proxy *proxy = push_userdata(lua, index);
-  if (!proxy) return false;
+static lua_Integer length_of(lua_State *lua, int userdata) {
+  const Proxy *proxy = lua_touserdata(lua, userdata);
   bool is_reshaped = proxy_is_written(proxy) && (proxy->call.has_added || proxy->call.has_removed);
   lua_Integer length = stored_length(proxy);
-  if (is_reshaped || length != table_of(proxy)->count) {
-    lua_getiuservalue(lua, -1, PROXY_CONTENTS);
-    length = border_of(lua, proxy, is_reshaped ? MAX(length, proxy->call.array_size) : length);
-    lua_pop(lua, 1);
-  }
+  if (!is_reshaped && length == table_of(proxy)->count) return length;
+  lua_getiuservalue(lua, userdata, PROXY_CONTENTS);
+  length = border_of(lua, proxy, is_reshaped ? MAX(length, proxy->call.array_size) : length);
   lua_pop(lua, 1);
-  lua_pushinteger(lua, length);
+  return length;
+}
+
+/* A proxy's __len. Its upvalue is the userdata. */
+static int measure(lua_State *lua) {
+  lua_pushinteger(lua, length_of(lua, lua_upvalueindex(1)));
+  return 1;
+}
+
+bool proxy_raw_length(lua_State *lua, int index) {
+  if (!push_userdata(lua, index)) return false;
+  lua_pushinteger(lua, length_of(lua, -1));
+  lua_replace(lua, -2);
   return true;
 }
 

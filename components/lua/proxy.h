@@ -37,7 +37,8 @@ struct Proxy {
   Proxy *parent;
   Packed key; /* in the parent */
   int depth;
-  bool is_complete; /* its contents lack no key */
+  bool is_complete; /* its contents lack no key, and so send nothing on to it */
+  bool has_missed;  /* it was asked for a key that its table lacks */
 
   /* These count only in the call of that serial number. */
   uint64_t written_in;
@@ -84,6 +85,10 @@ Proxy *proxy_at(lua_State *lua, int index);
 
 /* Pushes a user value of the Proxy behind the table at `index`. */
 void proxy_push_part(lua_State *lua, int index, int part);
+
+/* Takes the key on top of the stack out of the contents of the proxy at `index`, to be loaded anew
+ * when it is next read. */
+void proxy_unload_key(lua_State *lua, int index);
 
 /* Pushes the table for a new Self, which has its `entity` and nothing else yet. */
 Self *proxy_push_root(lua_State *lua, const Self *initial);

@@ -70,7 +70,7 @@ static bool is_current(const Self *self, const Invocation *invocation, Tree tree
 /* Scripts update in the order of their rows, and in a crowd each one's memory is cold. Lua made a
  * proxy's tables right after its userdata, so they most likely lie behind it. */
 static void prefetch_next(const Selves *selves, Self *const *kept) {
-  enum { CACHE_LINE = 64, PROXY_BYTES = 896 };
+  enum { CACHE_LINE = 64, PROXY_BYTES = 960 };
   uintptr_t next = kept + 1 < selves->kept.items + selves->kept.count ? (uintptr_t)kept[1] : 0;
   for (uintptr_t at = 0; next && at < PROXY_BYTES; at += CACHE_LINE)
     __builtin_prefetch((const void *)(next + at)); /* NOLINT(performance-no-int-to-ptr) */

@@ -35,6 +35,11 @@ test('each_entry_is_listed_as_a_move_that_is_ready_to_send', async () => {
   assert.equal((await moves(game, {team: 'O'})).length, 8);
 });
 
+test('an_entry_has_none_of_the_keys_of_the_one_before', async () => {
+  const game = await play(listing('{{action = "Go", with = 1, team = "Red"}, {action = "Go"}}'));
+  assert.deepEqual((await moves(game)).map((move) => [move.with, move.team]), [[1, 'Red'], [undefined, undefined]]);
+});
+
 test('a_move_that_is_not_listed_is_refused_and_changes_nothing', async () => {
   const game = await server.play('TicTacToe');
   await game.act(place(5));

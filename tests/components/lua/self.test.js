@@ -141,3 +141,16 @@ test('self_has_a_hidden_metatable_and_its_tables_have_none', async () => {
   await game.step(2);
   assert.deepEqual(await game.read('Meta', 'Script.values.seen'), ['false nil', 'false nil', 'false nil']);
 });
+
+test('a_self_that_was_asked_for_an_absent_key_still_finds_its_methods_and_new_tables', async () => {
+  const Script = script(`S.values = {list = {1}, seen = {}}
+    function S.sum(self) return self.list[1] + (self.list[2] or 0) + (self.extra and self.extra.n or 0) end
+    function S.update(self)
+      self.seen[#self.seen + 1] = self:sum()
+      self.list = {self.list[1] + 1, #self.seen == 2 and 10 or nil}
+      self.extra = #self.seen == 3 and {n = 100} or nil
+    end`);
+  const game = await server.play([thing('A', [0, 0], {Script})]);
+  await game.step(5);
+  assert.deepEqual(await game.read('A', 'Script.values.seen'), [1, 2, 13, 104, 5]);
+});
