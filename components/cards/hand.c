@@ -184,7 +184,7 @@ bool hand_busy(const Game *game, Entity self, const Hand *hand) {
 
 /* One that the computer may play stays awake, as an edit or a move can bring it the turn. */
 void hand_update(Game *game, Entity self, Hand *hand) {
-  HandTurn turn = hand_turn_state(game, hand);
+  HandTurn turn = hand->auto_play ? hand_turn_state(game, hand) : (HandTurn){0};
   if (turn.has_turn && turn.is_automatic && !hand->draws.cards) hand_play_automatically(game, hand);
   if (hand->discards.cards) discard_at_random(game, hand);
   hand_make_due_draw(game, hand);

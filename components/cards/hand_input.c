@@ -41,8 +41,8 @@ void hand_release_card(Game *game, Hand *hand) {
 
 /* Whether this hand is one that a team's act or list of moves, or anyone's, can reach. */
 static bool is_controlled_by(const Game *game, const Hand *hand, Text team) {
-  HandTurn turn = hand_turn_state(game, hand);
-  return act_concerns(game, team, turn.team) && !turn.is_automatic;
+  return act_concerns(game, team, entity_team(game->world, hand->base.entity)) &&
+         !(hand->auto_play && hand_turn_state(game, hand).is_automatic);
 }
 
 static Verdict refuse_other_team(Game *game, const Hand *hand) {

@@ -53,12 +53,16 @@ Card *holder_card_down_from(const Game *game, Entity child) {
   return NULL;
 }
 
-int32_t holder_count(const Game *game, Entity holder) {
-  HolderFields fields = fields_of(holder_at(game, holder));
+static int32_t count_of(const Game *game, Holder holder) {
+  HolderFields fields = fields_of(holder);
   if (USES_CACHES && *fields.is_counted) return *fields.counted;
   int32_t count = 0;
-  each_card (card, game, holder) count++;
+  each_card (card, game, holder.component->entity) count++;
   return count;
+}
+
+int32_t holder_count(const Game *game, Entity holder) {
+  return count_of(game, holder_at(game, holder));
 }
 
 double holder_total(const Game *game, Entity holder) {
@@ -161,7 +165,7 @@ static Layout layout_of(Game *game, Holder holder) {
     return layout;
   }
   const Hand *hand = holder.hand;
-  double gaps = holder_count(game, self) - 1;
+  double gaps = count_of(game, holder) - 1;
   layout = row_layout(game, self, hand->spacing, hand->max_width > 0 ? hand->max_width : INFINITY);
   layout.turn = gaps < 1 ? 0 : copysign(MIN(fabs(hand->fan), WIDEST_FAN / gaps), hand->fan);
   layout.first_angle = -layout.turn * gaps / 2;
@@ -205,7 +209,7 @@ void holder_lay_out(Game *game, Entity holder, LayoutMode mode) {
 
 HolderState holder_save_state(Game *game, Holder holder) {
   if (!holder.component) return (HolderState){0};
-  return (HolderState){holder_count(game, holder.component->entity), holder_needs_layout(holder)};
+  return (HolderState){count_of(game, holder), holder_needs_layout(holder)};
 }
 
 void holder_restore_state(Holder holder, HolderState saved) {

@@ -218,11 +218,17 @@ Verdict rules_refuse(Game *game, const Play *play) {
 static Text announcement(const Game *game, const Play *play) {
   const char *title = play->card->face_up ? card_title(game, play->card) : "a card face down";
   const Card *creature = card_of(game, play->target);
-  if (!play->target.slot || (creature && !creature->face_up))
-    return text_format(game->texts, "Played %s", title);
-  return text_format(game->texts, "Played %s on %s", title,
-                     creature ? card_title(game, creature)
-                              : entity_name(game->world, play->target));
+  Buffer words = {0};
+  buffer_add_string(&words, "Played ");
+  buffer_add_string(&words, title);
+  if (play->target.slot && (!creature || creature->face_up)) {
+    buffer_add_string(&words, " on ");
+    buffer_add_string(&words, creature ? card_title(game, creature)
+                                       : entity_name(game->world, play->target));
+  }
+  Text said = text_intern(game->texts, words.bytes, words.length);
+  buffer_free(&words);
+  return said;
 }
 
 static bool stays_on_table(Game *game, const Card *card) {

@@ -131,9 +131,10 @@ static TeamStanding *standing_of(const Game *game, const TurnOrder *order, Text 
   return NULL;
 }
 
-static bool is_beaten(const Game *game, const TurnOrder *order, const TeamStanding *standing) {
+static bool is_beaten(const Game *game, const TurnOrder *order, const TeamCount *team_counts,
+                      const TeamStanding *standing) {
   int team = text_index_in(game->texts, order->teams.items, standing->team);
-  if (team < 0 || roster_peek_counts(game, order)[team].takers) return false;
+  if (team < 0 || team_counts[team].takers) return false;
   TurnTaker *walker = turn_taker_of(game, standing->last_seen);
   return !walker || !entity_is_active(game->world, standing->last_seen) ||
          !text_same(game->texts, roster_team_of(game, walker), standing->team);
@@ -149,7 +150,7 @@ static void check_defeats(Game *game, Entity self, TurnOrder *order) {
     if (count.takers) {
       if (!standing) standing = list_push(heap, &order->standings, TeamStanding);
       *standing = (TeamStanding){team, count.first};
-    } else if (standing && is_beaten(game, order, standing)) {
+    } else if (standing && is_beaten(game, order, roster_peek_counts(game, order), standing)) {
       list_remove(heap, &order->standings,
                   (size_t)(standing - list_items(heap, &order->standings, TeamStanding)),
                   sizeof *standing);
@@ -210,8 +211,8 @@ static bool has_lost_its_takers(const Game *game, const TurnOrder *order,
   return is_skipped(game, order, team_counts, (size_t)current_index(game, order));
 }
 
-static bool has_nobody_to_act(const Game *game, const TurnOrder *order) {
-  const TeamCount *team_counts = roster_peek_counts(game, order);
+static bool has_nobody_to_act(const Game *game, const TurnOrder *order,
+                              const TeamCount *team_counts) {
   return has_used_its_actions(game, order, team_counts) ||
          has_lost_its_takers(game, order, team_counts);
 }
@@ -284,14 +285,16 @@ void turn_order_changed(Game *game, Entity self, TurnOrder *order, int property)
 
 bool turn_order_busy(const Game *game, Entity self, const TurnOrder *order) {
   if (order->awaits_turn || turns_computer_plays(game, order, order->current)) return true;
+  const TeamCount *team_counts = roster_peek_counts(game, order);
+  const TeamStanding *standings = list_items(&game->world->heap, &order->standings, TeamStanding);
   for (size_t i = 0; i < order->standings.count; i++)
-    if (is_beaten(game, order, &list_items(&game->world->heap, &order->standings, TeamStanding)[i]))
-      return true;
-  return has_nobody_to_act(game, order);
+    if (is_beaten(game, order, team_counts, &standings[i])) return true;
+  return has_nobody_to_act(game, order, team_counts);
 }
 
 void turn_order_seat_turn(const Game *game, Entity self, const TurnOrder *order, SeatTurn *turn) {
-  bool is_ending = order->is_ending || has_nobody_to_act(game, order);
+  bool is_ending =
+      order->is_ending || has_nobody_to_act(game, order, roster_peek_counts(game, order));
   if (order->awaits_turn || is_ending) {
     TextSpan teams = teams_of(game, order);
     size_t next = first_to_play(game, order, place_after_current(game, order) - order->awaits_turn);

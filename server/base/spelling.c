@@ -31,8 +31,10 @@ static const char *skip_separators(const char *at) {
   return at;
 }
 
+static bool is_letter(char c) { return (unsigned)((c | ' ') - 'a') < 26; }
+
 bool spelling_same(const char *a, const char *b) {
-  if (*a >= 'a' && *b >= 'a' && *a != *b) return false; /* the usual case, when keys are compared */
+  if (is_letter(*a) && is_letter(*b) && lower(*a) != lower(*b)) return false; /* the usual case */
   for (;; a++, b++) {
     a = skip_separators(a);
     b = skip_separators(b);

@@ -3,13 +3,11 @@
 
 enum { START_EARLY = -1, START_LAST = 2 };
 
-static void start_if_due(Game *game, Component *component, int order) {
+static void start(Game *game, Component *component) {
   World *world = game->world;
   const ComponentType *type = component_type(world, component);
   ComponentMeta *meta = component_meta(world, component->id);
-  if (type->start_order != order || meta->is_started ||
-      !entity_node(world, component->entity)->active_in_tree)
-    return;
+  if (meta->is_started || !entity_node(world, component->entity)->active_in_tree) return;
   meta->is_started = true;
   pool_mark_fresh(&world->pools[type->index], component_id_row(component->id));
   type_set_add(&world->state.fresh, type->index);
@@ -24,14 +22,18 @@ static void start_if_due(Game *game, Component *component, int order) {
   TRACE(game, .kind = TRACE_LEAVE);
 }
 
+static inline void start_if_due(Game *game, ComponentId id, int order) {
+  if (engine_type(game->engine, component_id_type(id))->start_order == order)
+    start(game, component_at(game->world, id));
+}
+
 /* What these make as they start waits for the next round. */
 void lifecycle_start_new(Game *game) {
   World *world = game->world;
   while (world->unstarted.count) {
     size_t round = world->unstarted.count;
     for (int order = START_EARLY; order <= START_LAST; order++)
-      for (size_t i = 0; i < round; i++)
-        start_if_due(game, component_at(world, world->unstarted.items[i]), order);
+      for (size_t i = 0; i < round; i++) start_if_due(game, world->unstarted.items[i], order);
     world->unstarted.count -= round;
     memmove(world->unstarted.items, world->unstarted.items + round,
             world->unstarted.count * sizeof(ComponentId));
@@ -100,7 +102,7 @@ void game_launch(Game *game, Entity entity) {
   report(game, EVENT_SPAWN, entity);
   for (int order = START_EARLY; order <= START_LAST; order++)
     each_inside (inner, game->world, entity)
-      each_component (component, game->world, inner) start_if_due(game, component, order);
+      each_component (component, game->world, inner) start_if_due(game, component->id, order);
 }
 
 void game_destroy_entity(Game *game, Entity entity) {

@@ -42,7 +42,12 @@ static void classify(Engine *engine, const ComponentType *type) {
   array_each (property, &type->properties) {
     if (property->hears) type_set_remove(&engine->hear_everything, index);
     if (property->reveals) type_set_add(&engine->revealing, index);
-    if (property->is_team) type_set_add(&engine->name_a_team, index);
+    if (!property->is_team) continue;
+    /* `entity_team` reads it as it lies, and tells no search of that. */
+    assert(!engine->team_property[index] && property->kind == KIND_TEXT && !property->matters &&
+           !type->is_looks);
+    type_set_add(&engine->name_a_team, index);
+    engine->team_property[index] = property;
   }
 }
 

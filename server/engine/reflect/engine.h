@@ -15,8 +15,9 @@ typedef struct {
 typedef struct {
   const Registry *registry;
   Texts *texts;
-  void *defaults[MAX_TYPES]; /* a component of each type with nothing set */
-  HookSets with;             /* the types that have each hook */
+  void *defaults[MAX_TYPES];             /* a component of each type with nothing set */
+  const Field *team_property[MAX_TYPES]; /* of each type in `name_a_team` */
+  HookSets with;                         /* the types that have each hook */
   TypeSet in_phase[PHASE_COUNT];
   TypeSet hear_everything, name_a_team, clickable, grounds, remembering, revealing, systems;
 } Engine;

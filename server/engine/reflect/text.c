@@ -247,9 +247,8 @@ Text text_find(const Texts *texts, const char *chars, size_t length) {
 
 int text_index_in(const Texts *texts, Text list, Text text) {
   TextSpan span = text_items(texts, list);
-  Text folded = text_folded(texts, text);
   for (size_t i = 0; i < span.count; i++)
-    if (span.items[i] == text || text_folded(texts, span.items[i]) == folded) return (int)i;
+    if (text_same(texts, span.items[i], text)) return (int)i;
   return -1;
 }
 

@@ -81,10 +81,9 @@ bool entity_is_visible(const World *world, Entity entity) {
 static Text own_team(const World *world, Entity entity) {
   Text team = 0;
   each_component_in (component, world, entity, world->engine->name_a_team) {
-    array_each (property, &component_type(world, component)->properties) {
-      Text named = property->is_team ? component_get(world, component, property).text : 0;
-      if (named) team = named;
-    }
+    const Field *property = world->engine->team_property[component_id_type(component->id)];
+    Text named = *(const Text *)(const void *)((const char *)component + property->offset);
+    if (named) team = named;
   }
   return team;
 }

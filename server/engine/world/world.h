@@ -155,7 +155,10 @@ void world_bake(const World *document, Buffer *snapshot);
  * children and none of these components: a card that is drawn, a shot that is fired. */
 static inline uint32_t world_version_of(const World *world, TypeSet types) {
   uint32_t version = world->state.branch_version;
-  each_type (type, types) version += world->pools[type].state.version;
+#pragma GCC unroll 16 /* so that a constant set needs no loop */
+  for (uint32_t word = 0; word < TYPE_SET_WORDS; word++)
+    for (uint64_t bits = types.words[word]; bits; bits &= bits - 1)
+      version += world->pools[word * 64 + (uint32_t)__builtin_ctzll(bits)].state.version;
   return version;
 }
 

@@ -17,6 +17,7 @@
 
 enum {
   STUCK_SECONDS = 30,
+  CACHE_LINE = 64,
   FRAMES_BETWEEN_REPORTS = 256,
   WORK_BETWEEN_REPORTS = 1 << 20,
   MICROSECONDS_BETWEEN_TRIES = 20000,
@@ -54,6 +55,7 @@ typedef struct {
   uint64_t checked_at, reported_at; /* in the game's work */
   MoveCounts moves;
   Coverage coverage;
+  char gap[2 * CACHE_LINE]; /* or the next thread's Worker would share a line with this one */
 } Worker;
 
 void playtest_count_move(Playtest *playtest, const char *move, int32_t outcome, int64_t games) {

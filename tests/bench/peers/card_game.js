@@ -19,13 +19,20 @@ const rules = {
   endIf: ({G}) => G.table.length === 20,
 };
 
-let played = 0;
-const start = performance.now();
-for (let seed = 0; seed < Number(process.argv[2]); seed++) {
-  const client = Client({game: {...rules, seed}, numPlayers: 2, debug: false});
-  client.start();
-  while (!client.getState().ctx.gameover) client.moves.play(Math.floor(Math.random() * 4));
-  played += client.getState().G.table.length;
-  client.stop();
+function play(games) {
+  let played = 0;
+  for (let seed = 0; seed < games; seed++) {
+    const client = Client({game: {...rules, seed}, numPlayers: 2, debug: false});
+    client.start();
+    while (!client.getState().ctx.gameover) client.moves.play(Math.floor(Math.random() * 4));
+    played += client.getState().G.table.length;
+    client.stop();
+  }
+  return played;
 }
+
+const games = Number(process.argv[2]);
+play(games); // to warm up
+const start = performance.now();
+const played = play(games);
 console.log(JSON.stringify({seconds: (performance.now() - start) / 1000, played}));
