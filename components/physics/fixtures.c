@@ -254,11 +254,27 @@ static int compare_fixtures(const void *first, const void *second) {
   return (a->number > b->number) - (a->number < b->number);
 }
 
+/* A fixture has only a few neighbours as a rule, and for those `qsort` is slow. */
+static void sort_fixtures(Fixture **fixtures, size_t count) {
+  enum { FEW = 16 };
+  if (count > FEW) {
+    qsort(fixtures, count, sizeof(Fixture *), compare_fixtures);
+    return;
+  }
+  for (size_t i = 1; i < count; i++) {
+    Fixture *fixture = fixtures[i];
+    size_t at = i;
+    for (; at && compare_fixtures(&fixtures[at - 1], &fixture) > 0; at--)
+      fixtures[at] = fixtures[at - 1];
+    fixtures[at] = fixture;
+  }
+}
+
 void fixtures_find_near(Simulation *simulation, const Fixture *fixture, Rect box) {
   Fixtures *near = &simulation->near;
   near->count = 0;
   space_visit(simulation->game, fixture->actor->is_ghost ? SHAPE_WALL : SHAPE_WALL | SHAPE_BLOCKER,
               rect_expanded(box, simulation->drift + 2 * SLOP), visit,
               &(Search){simulation, fixture, box});
-  if (near->count > 1) qsort(near->items, near->count, sizeof(Fixture *), compare_fixtures);
+  sort_fixtures(near->items, near->count);
 }
