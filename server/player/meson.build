@@ -77,8 +77,8 @@ else
   ccache = find_program('ccache', required: false)
   player_objects = []
   foreach name, unit : units
-    # What runs as a game loads, and not in its frames, is compiled for size.
-    level = '-O2'
+    # Players wait for every byte. What runs as a game loads, and not in its frames, is smallest.
+    level = '-Os'
     foreach cold : ['registry', 'jansson', 'lparser', 'lcode', 'llex', '/check/', '/edit/', '/format/', '/project/',
                     '/export/', 'script_compile', 'recorded_test', 'lint', 'deck_', 'act_json', '/error.']
       level = (name + '@0@'.format(unit[0])).contains(cold) ? '-Oz' : level

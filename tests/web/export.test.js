@@ -104,6 +104,14 @@ test('lua_errors_coroutines_and_numbers_are_as_on_the_server', options, async (c
   assert.equal(await game.read('frame'), 80);
 });
 
+test('the_view_follows_a_scripts_steps', options, async (context) => {
+  const game = await play(context, [walker]);
+  await game.call('start');
+  await eventually(async () => (await game.middleColor()) === '208,64,64');
+  await game.call('step', 60, [{type: 'press', action: 'Right', frames: 60}]);
+  await eventually(async () => (await game.middleColor()) !== '208,64,64');
+});
+
 test('keys_play_the_game_and_the_saved_replay_is_a_test_that_passes', options, async (context) => {
   const game = await play(context, [walker, counter([0, -3])]);
   assert.match(await game.page.locator('.keys').innerText(), /←↑↓→AWSDMove/);

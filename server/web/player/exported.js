@@ -28,6 +28,8 @@ class ExportedGame {
   );
   #undo = iconButton('undo', 'Undo', () => this.game.undo());
   #nextChores = 0;
+  /** Of all the steps that a script takes between two pictures of the display, only the last shows. */
+  #isDrawDue = false;
 
   /** @param {(call: string, request?: Json) => any} engine @param {Uint8Array<ArrayBuffer>} bytes */
   constructor(engine, bytes) {
@@ -134,6 +136,8 @@ class ExportedGame {
   #tick(before, now) {
     try {
       if (this.#state === 'playing') this.game.advance((now - before) / 1000);
+      else if (this.#isDrawDue) this.game.draw();
+      this.#isDrawDue = false;
       this.#undo.disabled = !this.game.canUndo;
       if (now >= this.#nextChores) this.#doChores();
     } catch (error) {
@@ -168,7 +172,7 @@ class ExportedGame {
     if (!Array.isArray(acts)) throw new TypeError('`acts` is an array, as for game_step.');
     for (; frames && !acts.length && this.page.controls.hasActs; frames--) this.game.playFrame();
     const reply = this.game.step(frames, acts);
-    this.game.draw();
+    this.#isDrawDue = true;
     return {frame: reply.frame, acts: reply.acts};
   }
 
