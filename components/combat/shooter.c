@@ -69,7 +69,7 @@ static void fire(Game *game, Entity self, Shooter *shooter) {
   Body *body = rigid ? NULL : (Body *)find_or_add(game, shot, TYPE_BODY);
   if (body && !had_body) body->gravity_scale = 0;
   if (body) body->is_shot = true;
-  *(body ? &body->shooter : &rigid->shooter) = self;
+  *(rigid ? &rigid->shooter : &body->shooter) = self;
   Text team = entity_team(world, self);
   if (team) ((Team *)find_or_add(game, shot, TYPE_TEAM))->name = team;
 

@@ -5,6 +5,7 @@
 
 #include "components/movement/body.h"
 #include "components/movement/push.h"
+#include "components/spatial/clearance.h"
 #include "components/spatial/motion.h"
 
 /* Substeps let an arc clear the same things at any frame rate. */
@@ -187,7 +188,29 @@ static bool rests_on_wall(Game *game, Body *body, Mover mover) {
   return entity_equal(footing.blocker, body->ground) && vec2_equal(footing.end, position);
 }
 
+/* What `body_update` comes to for most bodies in most frames: one step through open air. */
+static bool flies_freely(Game *game, Entity self, Body *body) {
+  World *world = game->world;
+  const Clearance *clearance = clearance_get(game, self);
+  if (!clearance || (clearance->stopped_by & space_peek(game)->flags & SHAPE_BLOCKER) ||
+      body->ground.slot || body->max_fall > 0 || game->state.fps < SUBSTEPS_PER_SECOND ||
+      entity_placement(world, self)->is_nested || entity_has_any(world, self, TYPES(TYPE_PLAYER)))
+    return false;
+  bool falls = body->gravity_scale != 0;
+  double gain = falls ? gravity_on(body) * game->dt : 0;
+  Vec2 velocity = body->velocity, from = entity_position(world, self);
+  Vec2 to = vec2_add(from, vec2_scale(vec2(velocity.x, velocity.y + gain / 2), game->dt));
+  if (!clearance_covers(clearance, from, to) || vec2_equal(to, from) ||
+      (falls && velocity.y == 0) || MAX(fabs(velocity.x), fabs(velocity.y)) > FASTEST)
+    return false;
+  body->velocity.y += gain;
+  if (!falls) entity_face(world, self, vec2_subtract(to, from));
+  motion_move(game, self, to);
+  return true;
+}
+
 void body_update(Game *game, Entity self, Body *body) {
+  if (flies_freely(game, self, body)) return;
   const Player *player = player_of(game, self);
   Mover mover = mover_of(game, self);
   ride(game, body, mover);

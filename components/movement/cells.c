@@ -160,6 +160,7 @@ static double extra_cost(const PathSearch *search, Vec2 from, Vec2 to) {
 bool cells_arrives(const PathSearch *search, Vec2 position) {
   const CellSearch *cells = CONTAINER_OF(search, CellSearch, search);
   const Game *game = search->game;
+  if (!rect_contains(cells->ends, position)) return false;
   if (vec2_is_near(position, search->goal, 0)) return true;
   if (!cells->target.slot || tilemap_of(game, cells->target)) return false;
 
@@ -188,6 +189,7 @@ CellSearch cells_search_from(const Game *game, Entity mover, Vec2 start, Vec2 go
                                  .arrives = cells_arrives},
                       .mover = mover,
                       .blockers = SHAPE_WALL | SHAPE_BLOCKER};
+  cells.ends = rect_expanded(rect_at(cells.search.goal), 2 * EPSILON);
   for (const Tilemap *map = tilemap_first(game); map; map = tilemap_next(game, map)) {
     double least = tilemap_least_cost(game, map);
     if (!least) continue;
@@ -201,8 +203,67 @@ CellSearch cells_search(const Game *game, const GridMovement *grid, Vec2 goal) {
   return cells_search_from(game, grid->base.entity, grid_place_of(game, grid->base.entity), goal);
 }
 
+/* A target blocks with its box or its cell, and the path ends a step from that. */
+void cells_set_target(CellSearch *cells, Entity target) {
+  const Game *game = cells->search.game;
+  cells->target = target;
+  if (!entity_exists(game->world, target)) return;
+  Rect own = rect_union(space_shape(game, target).box, rect_at(vec2(0, 0)));
+  double step = MAX(cells->search.spacing.x, cells->search.spacing.y);
+  cells->ends = rect_union(cells->ends, rect_expanded(rect_moved(own, grid_place_of(game, target)), 1.6 * step));
+}
+
 /* The margin is for what diagonals add, and is less than a step. */
 void cells_limit(CellSearch *cells, int32_t range) {
   double margin = 0.005 + range * (DIAGONAL_COST - 1);
   cells->search.most_cost = range + MIN(margin, 0.5);
+}
+
+typedef struct {
+  const CellSearch *cells;
+  CellHolders *holders;
+  Text layer;
+} HolderQuery;
+
+/* The cells along one axis, counted from the first in reach, that a mover at `offset` holds. */
+static void held_span(double offset, double spacing, int span[2]) {
+  double middle = offset / spacing + CELL_HOLDERS_REACH, half = 0.5 + EPSILON / spacing;
+  span[0] = MAX(clamp_to_int(ceil(middle - half)), 0);
+  span[1] = MIN(clamp_to_int(floor(middle + half)), CELL_HOLDERS_SIDE - 1);
+}
+
+static void note_holder(void *context, const Shape *shape) {
+  const HolderQuery *query = context;
+  const PathSearch *search = &query->cells->search;
+  if ((shape->flags & (SHAPE_GRID | SHAPE_TILES)) != SHAPE_GRID) query->holders->is_complete = false;
+  if (!layers_collide(query->layer, shape->layer) ||
+      entities_are_nested(search->game->world, shape->entity, query->cells->mover))
+    return;
+  Vec2 offset = vec2_subtract(grid_place_of(search->game, shape->entity), search->start);
+  int columns[2], rows[2];
+  held_span(offset.x, search->spacing.x, columns);
+  held_span(offset.y, search->spacing.y, rows);
+  for (int row = rows[0]; row <= rows[1]; row++) {
+    for (int column = columns[0]; column <= columns[1]; column++) {
+      Entity *holder = &query->holders->by_cell[row][column];
+      if (!holder->slot || shape->entity.id < holder->id) *holder = shape->entity;
+    }
+  }
+}
+
+void cells_find_holders(const CellSearch *cells, CellHolders *holders) {
+  const PathSearch *search = &cells->search;
+  *holders = (CellHolders){.is_complete = USES_CACHES && search->spacing.x == search->spacing.y};
+  HolderQuery query = {cells, holders, shape_layer_of(search->game, cells->mover)};
+  Rect near = rect_expanded(rect_at(search->start), (CELL_HOLDERS_REACH + 1.5) * search->spacing.x);
+  if (holders->is_complete) space_visit(search->game, SHAPE_BLOCKER, near, note_holder, &query);
+}
+
+Entity cells_holder(const CellSearch *cells, const CellHolders *holders, Vec2 from, Vec2 to) {
+  const PathSearch *search = &cells->search;
+  if (!holders->is_complete) return cells_blocker(search->game, cells->mover, SHAPE_BLOCKER, from, to);
+  Vec2 offset = vec2_scale(vec2_subtract(to, search->start), 1 / search->spacing.x);
+  int row = (int)(offset.y + CELL_HOLDERS_REACH + 0.5), column = (int)(offset.x + CELL_HOLDERS_REACH + 0.5);
+  assert(row >= 0 && row < CELL_HOLDERS_SIDE && column >= 0 && column < CELL_HOLDERS_SIDE);
+  return holders->by_cell[row][column];
 }

@@ -32,6 +32,7 @@ typedef struct {
   Entity mover;
   uint32_t blockers;  /* the shape flags of what blocks */
   Entity target;      /* if this holds the goal's cell, the path ends beside it */
+  Rect ends;          /* it ends nowhere outside this */
   bool passes_movers; /* of what moves, only a Pushable blocks */
   bool has_terrain;   /* some legend gives a cost */
 } CellSearch;
@@ -41,6 +42,8 @@ CellSearch cells_search(const Game *game, const GridMovement *grid, Vec2 goal);
 /* The same from any position. `mover` needs no GridMovement, and may be NO_ENTITY. */
 CellSearch cells_search_from(const Game *game, Entity mover, Vec2 start, Vec2 goal);
 
+void cells_set_target(CellSearch *cells, Entity target);
+
 /* Keeps it to paths that cost no more than `range`. */
 void cells_limit(CellSearch *cells, int32_t range);
 
@@ -49,3 +52,16 @@ double cells_terrain_cost(const CellSearch *cells, Vec2 position);
 
 /* A CellSearch's `arrives`, for a search that extends it. */
 bool cells_arrives(const PathSearch *search, Vec2 position);
+
+/* Who holds each cell near the start of a search. One query finds them all. */
+enum { CELL_HOLDERS_REACH = 4, CELL_HOLDERS_SIDE = 2 * CELL_HOLDERS_REACH + 1 };
+
+typedef struct {
+  Entity by_cell[CELL_HOLDERS_SIDE][CELL_HOLDERS_SIDE];
+  bool is_complete; /* nothing else that moves is near */
+} CellHolders;
+
+void cells_find_holders(const CellSearch *cells, CellHolders *holders);
+
+/* `cells_blocker` with SHAPE_BLOCKER, for a step that ends within that reach. */
+Entity cells_holder(const CellSearch *cells, const CellHolders *holders, Vec2 from, Vec2 to);

@@ -4,6 +4,7 @@
 #include "components/movement/body.h"
 #include "components/movement/cells.h"
 #include "components/movement/grid_movement.h"
+#include "components/movement/maze.h"
 #include "components/movement/swarm.h"
 #include "components/movement/target.h"
 #include "components/movement/unit_turn.h"
@@ -14,22 +15,22 @@ enum { FEWEST_CELLS_SEARCHED = 1024, MOST_CELLS_SEARCHED = 65536 };
 
 /* Another mover may be gone by the time that the chaser gets there. So the chaser detours by at
  * most QUEUE_COST cells and otherwise queues, and it ignores movers beyond QUEUE_SIGHT cells. */
-#define QUEUE_COST 8
-#define QUEUE_SIGHT 4
+enum { QUEUE_COST = 8, QUEUE_SIGHT = CELL_HOLDERS_REACH };
 
 typedef struct {
   CellSearch cells;
   Vec2 target_position;
   double stop_distance;
+  Maze *maze;
+  CellHolders holders;
 } Pursuit;
 
 static double extra_cost(const PathSearch *search, Vec2 from, Vec2 to) {
   const Pursuit *pursuit = CONTAINER_OF(search, Pursuit, cells.search);
-  Entity self = pursuit->cells.mover;
-  if (cells_blocker(search->game, self, SHAPE_WALL, from, to).slot) return INFINITY;
+  if (maze_blocks(pursuit->maze, &pursuit->cells, from, to)) return INFINITY;
   double terrain = cells_terrain_cost(&pursuit->cells, to);
   if (!vec2_is_near(search->start, to, QUEUE_SIGHT * search->spacing.x)) return terrain;
-  Entity other = cells_blocker(search->game, self, SHAPE_BLOCKER, from, to);
+  Entity other = cells_holder(&pursuit->cells, &pursuit->holders, from, to);
   return terrain + (other.slot && !entity_equal(other, pursuit->cells.target) ? QUEUE_COST : 0);
 }
 
@@ -39,13 +40,24 @@ static bool arrives(const PathSearch *search, Vec2 position) {
          cells_arrives(search, position);
 }
 
+static PointSpan find_way(Game *game, Pursuit *pursuit) {
+  CellSearch *cells = &pursuit->cells;
+  pursuit->maze = maze_for(game, cells);
+  Rect near = rect_expanded(rect_at(pursuit->target_position), pursuit->stop_distance + EPSILON);
+  if (maze_rules_out(pursuit->maze, cells, rect_union(cells->ends, near))) return (PointSpan){0};
+  cells_find_holders(cells, &pursuit->holders);
+  PointSpan path = path_find(game, &cells->search);
+  maze_learn(game, cells, !path.count);
+  return path;
+}
+
 static void step(Game *game, Entity self, Chase *chase, GridMovement *grid, Entity target) {
   if (grid_is_stepping(game, grid) || !countdown(game, &chase->rest)) return;
   Pursuit pursuit = {cells_search(game, grid, chase->seen_at), chase->seen_at,
                      chase->stop_distance};
   PathSearch *search = &pursuit.cells.search;
   double across = 4 * chase->range / search->spacing.x;
-  pursuit.cells.target = target;
+  cells_set_target(&pursuit.cells, target);
   search->most_points =
       (size_t)MIN(MAX(across * across, FEWEST_CELLS_SEARCHED), MOST_CELLS_SEARCHED);
   search->extra_cost = extra_cost;
@@ -54,7 +66,7 @@ static void step(Game *game, Entity self, Chase *chase, GridMovement *grid, Enti
     entity_face(game->world, self, vec2_subtract(chase->seen_at, search->start));
     return;
   }
-  PointSpan path = path_find(game, search);
+  PointSpan path = find_way(game, &pursuit);
   game_note(game, "%s chases %s", entity_label(game->world, self),
             entity_label(game->world, target));
   if (path.count > 1 && !grid_step_to(game, grid, path.items[1]).slot) turns_use_action(game, self);

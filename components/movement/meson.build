@@ -4,6 +4,7 @@ behaviours = {
   'Gliding': 'patrol_batch',
   'GridMovement': 'grid_movement',
   'Knockbacks': 'knockbacks',
+  'Maze': 'maze',
   'Patrol': 'patrol',
   'Player': 'player',
   'Pushable': 'pushable',

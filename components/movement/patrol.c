@@ -10,6 +10,7 @@
 #include "components/movement/push.h"
 #include "components/movement/unit_turn.h"
 #include "components/movement/walks.h"
+#include "components/spatial/clearance.h"
 #include "components/spatial/motion.h"
 #include "components/turns/turns.h"
 #include "engine/draw/draw.h"
@@ -58,7 +59,7 @@ void patrol_stop(Game *game, Entity self, Patrol *patrol) { cancel_strides(game,
 
 void patrol_changed(Game *game, Entity self, Patrol *patrol, int property) {
   cancel_strides(game, patrol);
-  if (property == PATROL_PUSHES) patrol->checked_version = 0;
+  if (property == PATROL_PUSHES) patrol->is_checked = false;
   if (property == PATROL_POINTS) begin_route(game, self, patrol);
 }
 
@@ -104,7 +105,7 @@ void patrol_space_event(Game *game, Entity self, Patrol *patrol, const SpaceEven
     back_off(game, self, patrol, event);
   else if (event->kind != SPACE_DISPLACED)
     return;
-  patrol->checked_version = 0;
+  patrol->is_checked = false;
   patrol_batch_remove(game, &patrol->base);
   component_wake(game->world, &patrol->base);
 }
@@ -115,36 +116,23 @@ static bool is_pusher(const Game *game, Entity self, const Patrol *patrol) {
   return patrol->pushes || (collider && collider->one_way);
 }
 
-/* Most patrols have no wall near their route, and so need no sweep until the walls change. */
-static void check_route_for_walls(Game *game, Entity self, Patrol *patrol, const Space *space) {
+/* Most patrols have nothing to mind but walls. */
+static bool is_unobstructed(const Game *game, Entity self, const Patrol *patrol) {
   const World *world = game->world;
-  Vec2 position = entity_position(world, self);
-  double strides_left = MAX((double)patrol->strides_until - world->state.frame + 1, 0);
-  Rect route = rect_between(position, vec2_add(position, vec2_scale(patrol->stride, strides_left)));
-  for (int32_t i = 0; i < stop_count(game, patrol); i++)
-    route = rect_union(route, rect_at(stop_at(game, patrol, i)));
-  route = rect_expanded(route, EPSILON);
-  patrol->surveyed_min = route.min;
-  patrol->surveyed_max = route.max;
-  route = affine_bounds(entity_to_world(world, entity_parent(world, self)), route);
-
-  Mover mover = mover_of(game, self);
-  patrol->checked_version = space->walls_version;
-  patrol->is_unobstructed = !component_find_above(game->world, self, TYPE_TURN_TAKER) &&
-                            !grid_movement_of(game, self) && !chase_of(game, self) &&
-                            !body_of(game, self) && !player_of(game, self) &&
-                            !is_pusher(game, self, patrol) && !space_is_carried(world, self) &&
-                            !sweep_has_wall_near(game, &mover, route);
+  return !entity_has_any(world, self, TYPES(TYPE_GRID_MOVEMENT, TYPE_CHASE, TYPE_BODY, TYPE_PLAYER)) &&
+         !component_find_above(world, self, TYPE_TURN_TAKER) && !is_pusher(game, self, patrol) &&
+         !space_is_carried(world, self);
 }
 
 /* Shortens a move to `*position`, and says whether it had to. Only walls stop a patrol, so that it
  * keeps its timing, and whatever it would push into one. */
 static bool is_cut_short(Game *game, Entity self, const Patrol *patrol, Vec2 *position) {
   World *world = game->world;
-  Mover mover = mover_of(game, self);
-  mover.stopped_by = SHAPE_WALL;
   Vec2 from = entity_world_position(world, self), wanted = *position;
   Vec2 to = entity_point_to_world(world, self, wanted);
+  if (clearance_covers(clearance_get(game, self), from, to) && patrol->is_unobstructed) return false;
+  Mover mover = mover_of(game, self);
+  mover.stopped_by = SHAPE_WALL;
   Sweep stop = sweep_walk(game, &mover, from, to);
   double room =
       is_pusher(game, self, patrol) ? push_aside(game, self, vec2_subtract(stop.end, from)) : 1;
@@ -181,19 +169,28 @@ static Vec2 head_for_goal(Game *game, Entity self, Patrol *patrol, double length
   return vec2_add(from, vec2_scale(offset, length / distance));
 }
 
+/* For as long as its strides fall short of both its goal and any wall. */
+static void join_batch(Game *game, Entity self, Patrol *patrol) {
+  const World *world = game->world;
+  Vec2 from = entity_world_position(world, self), next = vec2_add(entity_position(world, self), patrol->stride);
+  double clear = clearance_count_strides(clearance_peek(game, self), from,
+                                         vec2_subtract(entity_point_to_world(world, self, next), from));
+  patrol_batch_add(game, &patrol->base, patrol->stride,
+                   (int32_t)MIN(patrol->strides_until, world->state.frame + clear));
+}
+
 static void walk(Game *game, Entity self, Patrol *patrol) {
   World *world = game->world;
   double stride = patrol->speed * game->dt, left = stride;
   for (int turns = 0; turns < MOST_TURNS_IN_A_FRAME; turns++) {
     Vec2 from = entity_position(world, self), to = vec2_add(from, patrol->stride);
     if (!is_in_stride(world, self, patrol)) to = head_for_goal(game, self, patrol, left);
-    bool is_blocked = !patrol->is_unobstructed && is_cut_short(game, self, patrol, &to);
+    bool is_blocked = is_cut_short(game, self, patrol, &to);
     motion_move(game, self, to);
 
     bool arrives = patrol->strides_until == ARRIVES;
     if (!arrives && !is_blocked) {
-      if (patrol->is_unobstructed)
-        patrol_batch_add(game, &patrol->base, patrol->stride, patrol->strides_until);
+      if (patrol->is_unobstructed) join_batch(game, self, patrol);
       return;
     }
     patrol->strides_until = 0;
@@ -250,11 +247,11 @@ void patrol_update(Game *game, Entity self, Patrol *patrol) {
     component_sleep(game->world, &patrol->base);
     return;
   }
-  const Space *space = space_get(game);
-  bool has_strayed = !rect_contains((Rect){patrol->surveyed_min, patrol->surveyed_max},
-                                    entity_position(game->world, self));
-  if (USES_CACHES && (has_strayed || patrol->checked_version != space->walls_version))
-    check_route_for_walls(game, self, patrol, space);
+  space_get(game);
+  if (USES_CACHES && !patrol->is_checked) {
+    patrol->is_unobstructed = is_unobstructed(game, self, patrol);
+    patrol->is_checked = true;
+  }
   if (!patrol->is_unobstructed && must_wait(game, self)) {
     patrol->strides_until = 0;
     return;

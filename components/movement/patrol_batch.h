@@ -1,4 +1,4 @@
-/* Moves unobstructed patrols in one tight loop. Between two stops such a patrol only adds a stride
+/* Moves unobstructed patrols in one tight loop. Between stops and walls such a patrol only adds a stride
  * to its position, so it sleeps and leaves that to the batch, which reads 24 bytes for it a frame.
  *
  * A patrol leaves the batch, and wakes in time for that frame's move, after its last stride, when

@@ -57,7 +57,7 @@ static bool search_failed(Game *game, RouteRequest request, const PathSearch *se
 static bool plan_on_grid(Game *game, RouteRequest request, PointSpan *route, Error *error) {
   CellSearch cells = cells_search(game, grid_movement_of(game, request.walker), request.goal);
   PathSearch *search = &cells.search;
-  cells.target = request.target;
+  cells_set_target(&cells, request.target);
   search->bounds =
       search_bounds(game, search->start, search->goal, 2 * vec2_length(search->spacing));
   search->most_points = MOST_POINTS;
@@ -85,7 +85,7 @@ CellRoute route_over_cells(Game *game, RouteRequest request, Vec2 start, size_t 
   start = middle_of_cell(cells_at(game, start), start);
   CellSearch cells = cells_search_from(game, request.walker, start, request.goal);
   PathSearch *search = &cells.search;
-  cells.target = request.target;
+  cells_set_target(&cells, request.target);
   cells.passes_movers = true;
   search->most_points = most_points;
   CellRoute route = {0};

@@ -158,10 +158,10 @@ static void check_slot(Game *game, Contacts *contacts, Space *space, uint32_t sl
     query.trail = motion_trail(game, entity, game->world->state.frame);
     query.safe_box = (Rect){vec2_subtract(visitor->fat_box.min, shape_span(visitor).min),
                             vec2_subtract(visitor->fat_box.max, shape_span(visitor).max)};
-    uint32_t sensors = (visitor->flags & SHAPE_VISITOR ? SHAPE_SENSOR : 0) |
-                       (visitor->flags & SHAPE_DAMAGEABLE ? SHAPE_HARMFUL : 0) |
-                       (visitor->flags & SHAPE_SHOWN ? SHAPE_FEELER : 0);
-    space_visit(game, sensors, rect_expanded(visitor->fat_box, 2 * EPSILON), check_sensor, &query);
+    ShapeFilter sensors = {(visitor->flags & SHAPE_VISITOR ? SHAPE_SENSOR : 0) |
+                               (visitor->flags & SHAPE_SHOWN ? SHAPE_FEELER : 0),
+                           visitor->flags & SHAPE_DAMAGEABLE ? SHAPE_HARMFUL : 0, visitor->team};
+    space_search(game, sensors, rect_expanded(visitor->fat_box, 2 * EPSILON), check_sensor, &query);
     /* Others depend on where a wall or a sensor is, and a body that stands may be asleep, so these
      * report every move. */
     const Body *body = visitor->flags & SHAPE_BODY ? body_of(game, entity) : NULL;

@@ -8,6 +8,7 @@ behaviours = {
 }
 
 other_sources = files(
+  'clearance.c',
   'convex.c',
   'form.c',
   'geometry_math.c',

@@ -88,6 +88,8 @@ Shape shape_from_scene(const Game *game, Entity entity) {
 
   const Collider *collider = collider_of(game, entity);
   shape.layer = shape_layer_of(game, entity);
+  if (shape.flags & (SHAPE_HARMFUL | SHAPE_DAMAGEABLE))
+    shape.team = text_folded(game->texts, entity_team(world, entity));
   shape.is_rigid = component_find_above(world, entity, TYPE_RIGID_BODY);
   shape.has_form = shape.is_rigid || (collider && collider->shape != COLLIDER_SHAPE_BOX);
   shape_measure(game, &shape);

@@ -33,10 +33,10 @@ typedef enum {
 typedef struct {
   Rect fat_box;            /* in the world; encloses `extent` throughout this frame's move */
   uint32_t previous, next; /* in its hash bucket, or in the free list; each an index + 1 */
-  uint32_t bucket;         /* an index + 1; 0 while it is not in the hash */
+  uint32_t tier;           /* an index + 1; 0 while it is not in the hash */
+  int32_t cell_x, cell_y;
   uint32_t flags;
-  int32_t level, cell_x, cell_y;
-  Text layer;
+  Text layer, team; /* folded; the team only of one that is harmful or damageable */
   bool is_rigid; /* it has a RigidBody, or is inside one */
   bool has_form; /* it is rigid, a circle or a polygon, so `box` only encloses it: see form.h */
   Entity entity;

@@ -4,7 +4,9 @@
 
 #include <assert.h>
 
+#include "components/spatial/clearance.h"
 #include "components/spatial/form.h"
+#include "components/spatial/motion.h"
 #include "components/spatial/players.h"
 #include "components/spatial/spatial_hash.h"
 #include "components/spatial/tilemap_grid.h"
@@ -14,8 +16,11 @@
   type_set_union(MOVER_TYPES, TYPES(TYPE_COLLIDER, TYPE_ROOM, TYPE_DAMAGE_ON_TOUCH, TYPE_TILEMAP,  \
                                     TYPE_ATTACK, TYPE_SELECTABLE, TYPE_RIGID_BODY))
 
-#define FAT_BOX_MARGIN 0.5  /* around a shape that has moved */
-#define FAT_BOX_GROWTH 6.75 /* how much larger than its shape a fat box may grow */
+#define TIGHT_MARGIN 0.05    /* of a shape's size */
+#define ROOMY_MARGIN 0.25    /* units */
+#define FARTHEST_AHEAD 4.0   /* that a roomy fat box reaches along its shape's way */
+#define FAT_BOX_GROWTH 12.0  /* how much wider and taller, together, it may grow than its shape */
+enum { TIGHT_FRAMES_AHEAD = 3, ROOMY_FRAMES_AHEAD = 48 };
 
 SpaceEntry *space_entry(Game *game, Space *space, uint32_t slot) {
   assert(slot < game->world->nodes.count);
@@ -77,18 +82,19 @@ static void visit_in_scene(const Query *query, uint32_t slot) {
     query->visit(query->context, &shape);
 }
 
-void space_visit(const Game *game, uint32_t flags, Rect box, ShapeVisitor *visit, void *context) {
+void space_search(const Game *game, ShapeFilter filter, Rect box, ShapeVisitor *visit,
+                  void *context) {
   const Heap *heap = &game->world->heap;
   const Space *space = space_peek(game);
-  Query query = {game, flags, box, visit, context};
+  Query query = {game, filter.flags | filter.foe_flags, box, visit, context};
   if (!is_in_use(space)) {
     each_inside (entity, game->world, WORLD_ROOT) visit_in_scene(&query, entity.slot);
   } else if (space->stale.count) {
-    spatial_hash_visit(heap, space, flags, box, visit_if_current, &query);
+    spatial_hash_visit(heap, space, filter, box, visit_if_current, &query);
     for (uint32_t i = 0; i < space->stale.count; i++)
       visit_in_scene(&query, list_items(heap, &space->stale, uint32_t)[i]);
   } else {
-    spatial_hash_visit(heap, space, flags, box, visit, context);
+    spatial_hash_visit(heap, space, filter, box, visit, context);
   }
 }
 
@@ -133,14 +139,16 @@ static void queue_shape(void *game, const Shape *shape) {
 }
 
 void space_queue_visitors(Game *game, Space *space, const Shape *shape, Rect box) {
-  spatial_hash_visit(&game->world->heap, space, shape_visitor_flags(shape), box, queue_shape, game);
+  uint32_t flags = shape_visitor_flags(shape);
+  ShapeFilter filter = {flags & ~(uint32_t)SHAPE_DAMAGEABLE, flags & SHAPE_DAMAGEABLE, shape->team};
+  spatial_hash_visit(&game->world->heap, space, filter, box, queue_shape, game);
 }
 
 /* A wall that comes or goes may change what a body stands on. */
 static void note_wall(Game *game, Space *space, const Shape *shape) {
   if (!(shape->flags & SHAPE_WALL)) return;
   space->walls_version++;
-  spatial_hash_visit(&game->world->heap, space, SHAPE_BODY,
+  spatial_hash_visit(&game->world->heap, space, (ShapeFilter){SHAPE_BODY},
                      rect_expanded(shape->fat_box, 2 * EPSILON), wake_body, game);
 }
 
@@ -197,6 +205,7 @@ static void reindex(Game *game, Space *space, uint32_t slot) {
   Collider *collider = collider_of(game, entity);
   if (collider) form_refresh(game, collider);
   remove_shape(game, space, slot);
+  clearance_forget(game, space, slot);
   Shape shape = shape_from_scene(game, entity);
   if (shape.flags) add_shape(game, space, &shape);
   if (shape.flags || patrol_of(game, entity)) mark_carriers(game, space, entity);
@@ -257,17 +266,36 @@ void space_refresh(Game *game, Entity self, Space *space) {
   space->is_player_known = !player_depends_on_place(game);
 }
 
-/* A fat box grows over where its shape has been, so a shape that goes to and fro soon needs no
- * more updates. */
+/* Others look for it in every frame: it is a sensor, or one of a crowd that jostle each other. */
+static bool is_sought(const Game *game, const Shape *shape) {
+  return shape_visitor_flags(shape) ||
+         ((shape->flags & SHAPE_BLOCKER) &&
+          entity_has_any(game->world, shape->entity, TYPES(TYPE_BODY, TYPE_CHASE)));
+}
+
+/* A fat box reaches ahead of its shape. One that is much sought is tight, so that few queries meet
+ * it. Any other is roomy and grows over where it has been, so that what goes to and fro soon needs
+ * no more updates. */
+static Rect fat_box_for(const Game *game, const Shape *shape, Rect swept) {
+  const World *world = game->world;
+  Vec2 size = rect_size(shape->extent);
+  Vec2 move = vec2_subtract(entity_world_position(world, shape->entity),
+                            motion_origin(world, shape->entity, world->state.frame));
+  bool is_tight = is_sought(game, shape);
+  Vec2 ahead = rect_nearest(rect_expanded(rect_at(vec2(0, 0)), FARTHEST_AHEAD),
+                            vec2_scale(move, is_tight ? TIGHT_FRAMES_AHEAD : ROOMY_FRAMES_AHEAD));
+  Rect fresh = rect_expanded(rect_union(swept, rect_moved(swept, ahead)),
+                             is_tight ? TIGHT_MARGIN * MIN(size.x, size.y) : ROOMY_MARGIN);
+  Rect grown = rect_union(shape->fat_box, fresh);
+  Vec2 growth = vec2_subtract(rect_size(grown), size);
+  return !is_tight && growth.x + growth.y <= FAT_BOX_GROWTH ? grown : fresh;
+}
+
 static void refit(Game *game, Space *space, Shape *shape) {
   if (shape->flags & SHAPE_WALL) wake_neighbours(game, space, shape);
   Rect swept = shape_swept_extent(game, shape);
   if (rect_encloses(shape->fat_box, swept)) return;
-  Rect fresh = rect_expanded(swept, FAT_BOX_MARGIN), grown = rect_union(shape->fat_box, fresh);
-  Vec2 growth = vec2_subtract(rect_size(grown), rect_size(shape->extent));
-  spatial_hash_remove(&game->world->heap, space, shape);
-  shape->fat_box = growth.x + growth.y <= FAT_BOX_GROWTH ? grown : fresh;
-  spatial_hash_insert(&game->world->heap, space, shape);
+  spatial_hash_move(&game->world->heap, space, shape, fat_box_for(game, shape, swept));
   note_wall(game, space, shape);
 }
 
@@ -293,6 +321,7 @@ void space_note_turn(Game *game, Entity turned) {
   each_inside (entity, game->world, turned) {
     Shape *shape = shape_at(game, space, space_entry(game, space, entity.slot)->shape);
     if (shape) shape_measure(game, shape);
+    clearance_forget(game, space, entity.slot);
   }
   space_note_move(game, turned);
 }
@@ -307,12 +336,13 @@ void space_validate(const Game *game, Entity self, const Space *space) {
     used += shape != NULL;
     stale += entry->is_stale;
     queued += entry->is_queued;
-    assert(!shape || (shape->bucket && shape->entity.slot == slot));
+    assert(!shape || (shape->tier && shape->entity.slot == slot));
     if (entry->is_stale) continue;
     Shape actual = shape_from_scene(game, entity_in_slot(world, slot));
     assert(actual.flags == (shape ? shape->flags : 0));
     if (!shape) continue;
     assert(entity_equal(shape->entity, actual.entity) && shape->layer == actual.layer);
+    assert(shape->team == actual.team);
     assert(rect_encloses(shape->box, actual.box) && rect_encloses(actual.box, shape->box));
     assert(rect_encloses(shape->extent, actual.extent) &&
            rect_encloses(actual.extent, shape->extent));
@@ -324,7 +354,7 @@ void space_validate(const Game *game, Entity self, const Space *space) {
   }
   for (const Shape *shape = shape_at(game, space, (uint32_t)space->first_free_shape); shape;
        shape = shape_at(game, space, shape->next), unused++)
-    assert(!shape->bucket && unused < space->shapes.count);
+    assert(!shape->tier && unused < space->shapes.count);
   assert(used + unused == space->shapes.count);
   assert(stale == space->stale.count && queued == space->contact_queue.count);
   spatial_hash_validate(&world->heap, space, used);

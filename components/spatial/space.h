@@ -45,9 +45,32 @@ SpaceEntry *space_entry(Game *game, Space *space, uint32_t slot);
 /* Its flags are 0 if the entity needs no shape, or does not exist. */
 Shape space_shape(const Game *game, Entity entity);
 
-/* Visits every shape with any of these flags whose fat box intersects `box`. */
+/* The same without a copy; NULL where the index has none, or is not up to date. */
+static inline const Shape *space_peek_shape(const Game *game, Entity entity) {
+  const Heap *heap = &game->world->heap;
+  const Space *space = space_peek(game);
+  if (!USES_CACHES || entity.slot >= space->entries.count) return NULL;
+  const SpaceEntry *entry = &list_items(heap, &space->entries, SpaceEntry)[entity.slot];
+  if (entry->is_stale || !entry->shape) return NULL;
+  const Shape *shape = &list_items(heap, &space->shapes, Shape)[entry->shape - 1];
+  return shape->entity.id == entity.id ? shape : NULL;
+}
+
+typedef struct {
+  uint32_t flags;     /* it takes the shapes with any of these, */
+  uint32_t foe_flags; /* or of these; but those of `team` may be left out */
+  Text team;
+} ShapeFilter;
+
+/* Visits every such shape whose fat box intersects `box`. */
 typedef void ShapeVisitor(void *context, const Shape *shape);
-void space_visit(const Game *game, uint32_t flags, Rect box, ShapeVisitor *visit, void *context);
+void space_search(const Game *game, ShapeFilter filter, Rect box, ShapeVisitor *visit,
+                  void *context);
+
+static inline void space_visit(const Game *game, uint32_t flags, Rect box, ShapeVisitor *visit,
+                               void *context) {
+  space_search(game, (ShapeFilter){flags}, box, visit, context);
+}
 
 typedef struct {
   Entity *items;

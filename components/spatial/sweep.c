@@ -2,20 +2,22 @@
 
 #include <assert.h>
 
+#include "components/spatial/clearance.h"
 #include "components/spatial/motion.h"
 #include "components/spatial/tilemap.h"
 #include "components/spatial/tilemap_terrain.h"
 
 /* A longer move over tiles is halved until the box around it is about this many cells. */
-enum { CELLS_AT_ONCE = 64, MOST_HALVINGS = 48, MOST_CELLS_CHECKED = 4096 };
+enum { CELLS_AT_ONCE = 64, MOST_HALVINGS = 48 };
 
 Mover mover_of(const Game *game, Entity entity) {
   const Collider *collider = collider_of(game, entity);
   const Body *body = body_of(game, entity);
   bool is_shot = body && body->is_shot, is_ghost = is_shot || (collider && collider->is_trigger);
+  const Shape *shape = space_peek_shape(game, entity);
   return (Mover){entity,
-                 space_box_around(game, entity),
-                 .layer = shape_layer_of(game, entity),
+                 shape ? shape->box : space_box_around(game, entity),
+                 .layer = shape ? shape->layer : shape_layer_of(game, entity),
                  .stopped_by = is_ghost ? SHAPE_WALL : SHAPE_WALL | SHAPE_BLOCKER,
                  .ignored_team = is_shot ? entity_team(game->world, entity) : 0,
                  .down = body && body->gravity_scale != 0 ? copysign(1, body->gravity_scale) : 0};
@@ -35,6 +37,7 @@ typedef struct {
   Vec2 from, to;
   Rect box;     /* the mover's */
   Rect trimmed; /* that, without what overlaps something at the start */
+  Rect swept;   /* around all of its way */
   Sweep result;
   bool hit_corner;
 } Cast;
@@ -167,10 +170,6 @@ static void cast_at_collider(Cast *cast, const Shape *shape) {
                 (Solid){shape_box(cast->game, shape), .is_one_way = shape->flags & SHAPE_ONE_WAY});
 }
 
-static double cell_count(CellRange range) {
-  return (double)MAX(range.right - range.left, 0) * MAX(range.bottom - range.top, 0);
-}
-
 /* Casts the stretch of the move between two fractions of it. */
 static void cast_at_tiles(Cast *cast, Tilemap *map, double first, double last, int halvings) {
   assert(map && first <= last);
@@ -178,7 +177,7 @@ static void cast_at_tiles(Cast *cast, Tilemap *map, double first, double last, i
   Vec2 from = vec2_lerp(cast->from, cast->to, first), to = vec2_lerp(cast->from, cast->to, last);
   Rect swept = rect_expanded(rect_minkowski_sum(rect_between(from, to), cast->box), EPSILON);
   CellRange range = tilemap_cells_in(cast->game, entity, map, swept);
-  if (cell_count(range) > CELLS_AT_ONCE && halvings < MOST_HALVINGS &&
+  if (cell_range_count(range) > CELLS_AT_ONCE && halvings < MOST_HALVINGS &&
       vec2_distance(from, to) > vec2_length(rect_size(cast->box)) + EPSILON) {
     double middle = (first + last) / 2;
     cast_at_tiles(cast, map, first, middle, halvings + 1);
@@ -189,7 +188,7 @@ static void cast_at_tiles(Cast *cast, Tilemap *map, double first, double last, i
   Affine to_world = entity_to_world(cast->game->world, entity);
   Solid solid;
   for (int32_t row = range.top; row < range.bottom; row++)
-    for (int32_t column = range.left; column < range.right; column++)
+    each_obstacle (column, cast->game->texts, grid, row, range)
       if (terrain_solid_at(cast->game, map, grid, column, row, &solid))
         cast_at_solid(cast, entity, solid_transformed(solid, to_world));
 }
@@ -202,18 +201,21 @@ static void cast_at_shape(void *context, const Shape *shape) {
   if ((shape->flags & SHAPE_TILES) &&
       !entity_is_inside(game->world, shape->entity, cast->mover->entity))
     cast_at_tiles(cast, tilemap_of(game, shape->entity), 0, 1, 0);
-  if (box_stops(game, cast->mover, shape)) cast_at_collider(cast, shape);
+  if (rect_intersects(shape_box(game, shape), cast->swept) && box_stops(game, cast->mover, shape))
+    cast_at_collider(cast, shape);
 }
 
 /* Past everything, or `only` one shape. */
 static Cast cast_box(const Game *game, const Mover *mover, Rect box, Vec2 from, Vec2 to,
                      const Shape *only) {
-  Cast cast = {game, mover, from, to, box, box, .result = {.end = to, .fraction = 1}};
-  Rect swept = rect_expanded(rect_minkowski_sum(rect_between(from, to), box), EPSILON);
+  Rect swept = rect_expanded(rect_minkowski_sum(rect_between(from, to), box), 2 * EPSILON);
+  Cast cast = {game, mover, from, to, box, box, swept, .result = {.end = to, .fraction = 1}};
+  uint32_t flags = mover->stopped_by;
+  if (clearance_covers(clearance_peek(game, mover->entity), from, to)) flags &= ~(uint32_t)SHAPE_WALL;
   if (only)
     cast_at_collider(&cast, only);
-  else
-    space_visit(game, mover->stopped_by, swept, cast_at_shape, &cast);
+  else if (flags)
+    space_visit(game, flags, swept, cast_at_shape, &cast);
   return cast;
 }
 
@@ -238,6 +240,7 @@ void sweep_push(Game *game, const Mover *mover, Sweep stop, Vec2 velocity) {
 
 void sweep_slide(Game *game, const Mover *mover, Vec2 offset) {
   Vec2 from = entity_world_position(game->world, mover->entity), to = vec2_add(from, offset);
+  clearance_get(game, mover->entity);
   Sweep first = sweep_walk(game, mover, from, to);
   if (!vec2_equal(first.end, from)) motion_move_in_world(game, mover->entity, first.end);
   if (!first.blocker.slot) return;
@@ -256,34 +259,4 @@ void sweep_slide(Game *game, const Mover *mover, Vec2 offset) {
     motion_corner(game, mover->entity, first.fraction);
     motion_move_in_world(game, mover->entity, end);
   }
-}
-
-typedef struct {
-  const Game *game;
-  const Mover *mover;
-  Rect box;
-  bool found;
-} WallQuery;
-
-static void find_wall(void *context, const Shape *shape) {
-  WallQuery *query = context;
-  const Game *game = query->game;
-  if (box_stops(game, query->mover, shape) && rect_intersects(shape_box(game, shape), query->box))
-    query->found = true;
-  Tilemap *map = shape->flags & SHAPE_TILES ? tilemap_of(game, shape->entity) : NULL;
-  if (!map) return;
-  const Grid *grid = grid_of(game, map);
-  if (!map->solid && !grid->has_ladders) return;
-  Solid solid;
-  CellRange range = tilemap_cells_in(game, shape->entity, map, query->box);
-  if (cell_count(range) > MOST_CELLS_CHECKED) query->found = true;
-  for (int32_t row = range.top; row < range.bottom && !query->found; row++)
-    for (int32_t column = range.left; column < range.right; column++)
-      if (terrain_solid_at(game, map, grid, column, row, &solid)) query->found = true;
-}
-
-bool sweep_has_wall_near(Game *game, const Mover *mover, Rect positions) {
-  WallQuery query = {game, mover, rect_minkowski_sum(positions, mover->box), false};
-  space_visit(game, SHAPE_WALL, query.box, find_wall, &query);
-  return query.found;
 }

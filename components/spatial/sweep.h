@@ -10,7 +10,7 @@
 /* The box that moves, and what stops it. */
 typedef struct {
   Entity entity;
-  Rect box; /* relative to its world position */
+  Rect box; /* relative to its world position; no larger than the entity's own */
   Text layer;
   uint32_t stopped_by; /* SHAPE_WALL, and perhaps SHAPE_BLOCKER */
   Text ignored_team;   /* a shot flies through its own side */
@@ -47,6 +47,3 @@ void sweep_push(Game *game, const Mover *mover, Sweep stop, Vec2 velocity);
 
 /* Moves the entity by `offset` in the world, sliding along whatever it hits. */
 void sweep_slide(Game *game, const Mover *mover, Vec2 offset);
-
-/* Whether there is any wall that the mover could hit while it stays within `positions`. */
-bool sweep_has_wall_near(Game *game, const Mover *mover, Rect positions);

@@ -10,6 +10,10 @@ typedef struct {
   int32_t left, top, right, bottom;
 } CellRange;
 
+static inline double cell_range_count(CellRange range) {
+  return (double)MAX(range.right - range.left, 0) * MAX(range.bottom - range.top, 0);
+}
+
 /* All of its cells, as many across as its longest row has. */
 CellRange tilemap_cells(const Game *game, const Tilemap *tilemap);
 

@@ -1,5 +1,6 @@
 #include "components/spatial/tilemap_grid.h"
 
+#include <assert.h>
 #include <utf8proc.h>
 
 #include "base/spelling.h"
@@ -255,6 +256,26 @@ TileKind grid_kind_at(const Texts *texts, const Grid *grid, int32_t column, int3
   uint32_t character =
       line->is_decoded ? ((const uint32_t *)cells)[column] : ((const unsigned char *)cells)[column];
   return grid_kind_of(texts, grid, character);
+}
+
+static bool is_obstacle(const TileKind *kind) {
+  return !kind->is_open || kind->is_one_way || kind->is_ladder;
+}
+
+int32_t grid_next_obstacle(const Texts *texts, const Grid *grid, int32_t row, int32_t column,
+                           int32_t end) {
+  assert(row >= 0 && row < grid->height && column >= 0);
+  const GridRow *line = (const GridRow *)(const void *)text_chars(texts, grid->rows) + row;
+  const unsigned char *cells = (const void *)text_chars(texts, line->cells);
+  for (int32_t last = MIN(end, (int32_t)line->width); column < last; column++) {
+    if (line->is_decoded) {
+      TileKind kind = grid_kind_at(texts, grid, column, row);
+      if (is_obstacle(&kind)) return column;
+    } else if (is_obstacle(&grid->ascii[cells[column]])) {
+      return column;
+    }
+  }
+  return end;
 }
 
 void grid_fill_sheets(const Texts *texts, const Grid *grid, Arena *arena, DrawTiles *tiles) {

@@ -45,6 +45,15 @@ TileKind grid_kind_of(const Texts *texts, const Grid *grid, uint32_t character);
 /* Outside the map, the kind of an empty cell. */
 TileKind grid_kind_at(const Texts *texts, const Grid *grid, int32_t column, int32_t row);
 
+/* The first cell of a row, from `column` and before `end`, that is not simply open; else `end`. */
+int32_t grid_next_obstacle(const Texts *texts, const Grid *grid, int32_t row, int32_t column,
+                           int32_t end);
+
+#define each_obstacle(column, texts, grid, row, range)                                             \
+  for (int32_t column = (range).left;                                                              \
+       ((column) = grid_next_obstacle(texts, grid, row, column, (range).right)) < (range).right;   \
+       (column)++)
+
 /* The errors of a Grid, which last as long as the game. */
 typedef struct {
   const GridError *items;
