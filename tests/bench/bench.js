@@ -2,6 +2,7 @@
 import os from 'node:os';
 
 import {boards, tree} from './board_games.js';
+import {bodies, grid, swarms, travel, walled} from './crowds.js';
 import {edit, files} from './documents.js';
 import {exported} from './exported.js';
 import {growth} from './growth.js';
@@ -11,7 +12,7 @@ import {movers, scripts, self} from './scripts.js';
 import {areas, cards, crowd, idle, seek} from './simulation.js';
 import {solver} from './solver.js';
 
-const benchmarks = {crowd, areas, cards, boards, tree, solver, scripts, movers, self, pyramid, exported, files, calls, start, edit, seek, idle, growth};
+const benchmarks = {crowd, areas, walled, bodies, swarms, grid, travel, cards, boards, tree, solver, scripts, movers, self, pyramid, exported, files, calls, start, edit, seek, idle, growth};
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 const unknown = chosen.find((name) => !Object.hasOwn(benchmarks, name));
 if (unknown) {

@@ -44,3 +44,13 @@ export const cardPlaytest = (scene, games, threads) => ({
   until: [{entity: 'Table', field: 'played', value: 20}],
   measure: [{entity: 'A/Deck', field: 'count'}],
 });
+
+export async function sumOfPositions(game, component) {
+  let sum = 0;
+  for (let cursor = null; cursor !== undefined; ) {
+    const page = await game.call('entity_find', {component, fields: ['position'], limit: 1000, cursor});
+    for (const {values} of page.entities) sum += Object.values(values)[0].reduce((x, y) => x + y);
+    cursor = page.nextCursor;
+  }
+  return sum;
+}

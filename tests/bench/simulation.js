@@ -5,19 +5,9 @@ import path from 'node:path';
 
 import {copyExamples, program, root, startServer} from '../support/harness.js';
 import {cost, interleave, median, rate, saving, timed} from './measure.js';
-import {cardGame, cardPlaytest, decksAtRest, patrols, patrolsWithAreas, times} from './scenes.js';
+import {cardGame, cardPlaytest, decksAtRest, patrols, patrolsWithAreas, sumOfPositions, times} from './scenes.js';
 
 const runPeer = (file, words) => JSON.parse(execFileSync(file, words.map(String), {encoding: 'utf8'}));
-
-async function sumOfPositions(game) {
-  let sum = 0;
-  for (let cursor = null; cursor !== undefined; ) {
-    const page = await game.call('entity_find', {component: 'Patrol', fields: ['position'], limit: 1000, cursor});
-    for (const {values} of page.entities) sum += Object.values(values)[0].reduce((x, y) => x + y);
-    cursor = page.nextCursor;
-  }
-  return sum;
-}
 
 async function compareCrowds(work, entities, hasAreas, least) {
   const [count, frames] = [10_000, 6000];
@@ -27,7 +17,7 @@ async function compareCrowds(work, entities, hasAreas, least) {
     async () => {
       const game = await server.play(scene);
       const seconds = await timed(() => game.step(frames));
-      const done = {sum: await sumOfPositions(game), entries: hasAreas ? await game.read('Entries', 'Count') : 0};
+      const done = {sum: await sumOfPositions(game, 'Patrol'), entries: hasAreas ? await game.read('Entries', 'Count') : 0};
       await game.stop();
       return {seconds, ...done};
     },
