@@ -188,13 +188,13 @@ static bool rests_on_wall(Game *game, Body *body, Mover mover) {
   return entity_equal(footing.blocker, body->ground) && vec2_equal(footing.end, position);
 }
 
-/* What `body_update` comes to for most bodies in most frames: one step through open air. */
+/* What `move_among_others` comes to for most bodies in most frames: one step through open air. */
 static bool flies_freely(Game *game, Entity self, Body *body) {
   World *world = game->world;
   const Clearance *clearance = clearance_get(game, self);
-  if (!clearance || (clearance->stopped_by & space_peek(game)->flags & SHAPE_BLOCKER) ||
-      body->ground.slot || body->max_fall > 0 || game->state.fps < SUBSTEPS_PER_SECOND ||
-      entity_placement(world, self)->is_nested || entity_has_any(world, self, TYPES(TYPE_PLAYER)))
+  if (!clearance || !clearance->is_simple || body->ground.slot || body->max_fall > 0 ||
+      game->state.fps < SUBSTEPS_PER_SECOND ||
+      (!clearance->is_ghost && (space_peek(game)->flags & SHAPE_BLOCKER)))
     return false;
   bool falls = body->gravity_scale != 0;
   double gain = falls ? gravity_on(body) * game->dt : 0;
@@ -209,8 +209,8 @@ static bool flies_freely(Game *game, Entity self, Body *body) {
   return true;
 }
 
-void body_update(Game *game, Entity self, Body *body) {
-  if (flies_freely(game, self, body)) return;
+/* Out of line, so that the loop over bodies stays small. */
+static __attribute__((noinline)) void move_among_others(Game *game, Entity self, Body *body) {
   const Player *player = player_of(game, self);
   Mover mover = mover_of(game, self);
   ride(game, body, mover);
@@ -235,6 +235,10 @@ void body_update(Game *game, Entity self, Body *body) {
   component_sleep(game->world, &body->base);
   /* Whatever moves it may move it off its ground, and then has to wake it. */
   if (body->ground.slot) space_entry(game, space_get(game), self.slot)->safe_box = NOWHERE;
+}
+
+void body_update(Game *game, Entity self, Body *body) {
+  if (!flies_freely(game, self, body)) move_among_others(game, self, body);
 }
 
 bool body_get_on_ground(const Game *game, Entity self, const Body *body) {

@@ -210,7 +210,8 @@ void cells_set_target(CellSearch *cells, Entity target) {
   if (!entity_exists(game->world, target)) return;
   Rect own = rect_union(space_shape(game, target).box, rect_at(vec2(0, 0)));
   double step = MAX(cells->search.spacing.x, cells->search.spacing.y);
-  cells->ends = rect_union(cells->ends, rect_expanded(rect_moved(own, grid_place_of(game, target)), 1.6 * step));
+  cells->ends = rect_union(cells->ends,
+                           rect_expanded(rect_moved(own, grid_place_of(game, target)), 1.6 * step));
 }
 
 /* The margin is for what diagonals add, and is less than a step. */
@@ -235,7 +236,8 @@ static void held_span(double offset, double spacing, int span[2]) {
 static void note_holder(void *context, const Shape *shape) {
   const HolderQuery *query = context;
   const PathSearch *search = &query->cells->search;
-  if ((shape->flags & (SHAPE_GRID | SHAPE_TILES)) != SHAPE_GRID) query->holders->is_complete = false;
+  if ((shape->flags & (SHAPE_GRID | SHAPE_TILES)) != SHAPE_GRID)
+    query->holders->is_complete = false;
   if (!layers_collide(query->layer, shape->layer) ||
       entities_are_nested(search->game->world, shape->entity, query->cells->mover))
     return;
@@ -261,9 +263,11 @@ void cells_find_holders(const CellSearch *cells, CellHolders *holders) {
 
 Entity cells_holder(const CellSearch *cells, const CellHolders *holders, Vec2 from, Vec2 to) {
   const PathSearch *search = &cells->search;
-  if (!holders->is_complete) return cells_blocker(search->game, cells->mover, SHAPE_BLOCKER, from, to);
+  if (!holders->is_complete)
+    return cells_blocker(search->game, cells->mover, SHAPE_BLOCKER, from, to);
   Vec2 offset = vec2_scale(vec2_subtract(to, search->start), 1 / search->spacing.x);
-  int row = (int)(offset.y + CELL_HOLDERS_REACH + 0.5), column = (int)(offset.x + CELL_HOLDERS_REACH + 0.5);
+  int row = (int)(offset.y + CELL_HOLDERS_REACH + 0.5),
+      column = (int)(offset.x + CELL_HOLDERS_REACH + 0.5);
   assert(row >= 0 && row < CELL_HOLDERS_SIDE && column >= 0 && column < CELL_HOLDERS_SIDE);
   return holders->by_cell[row][column];
 }

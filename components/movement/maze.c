@@ -19,7 +19,8 @@ static Maze *maze_here(const Game *game) { return world_system(game->world, TYPE
 static Cell nearest_cell(const Maze *maze, Vec2 position) {
   double x = (position.x - maze->origin.x) / maze->spacing.x + 0.5;
   double y = (position.y - maze->origin.y) / maze->spacing.y + 0.5;
-  return (Cell){(int32_t)MIN(MAX(x, 0), maze->width - 1), (int32_t)MIN(MAX(y, 0), maze->height - 1)};
+  return (Cell){(int32_t)MIN(MAX(x, 0), maze->width - 1),
+                (int32_t)MIN(MAX(y, 0), maze->height - 1)};
 }
 
 static Vec2 place_of(const Maze *maze, Cell cell) {
@@ -75,7 +76,8 @@ bool maze_rules_out(const Maze *maze, const CellSearch *cells, Rect ends) {
   if (!region || (last.x - first.x + 1) * (last.y - first.y + 1) > MOST_ENDS) return false;
   for (Cell cell = first; cell.y <= last.y; cell.y++) {
     for (cell.x = first.x; cell.x <= last.x; cell.x++) {
-      bool is_outermost = !cell.x || !cell.y || cell.x == maze->width - 1 || cell.y == maze->height - 1;
+      bool is_outermost =
+          !cell.x || !cell.y || cell.x == maze->width - 1 || cell.y == maze->height - 1;
       if (entry_of(search->game, maze, cell)->region == region &&
           (is_outermost || search->arrives(search, place_of(maze, cell))))
         return false;
@@ -105,7 +107,8 @@ static void flood(Game *game, Maze *maze, const CellSearch *cells, Cell start) {
       array_push(&reached, to);
     }
   }
-  for (size_t i = 0; leaks && i < reached.count; i++) entry_of(game, maze, reached.items[i])->region = 0;
+  for (size_t i = 0; leaks && i < reached.count; i++)
+    entry_of(game, maze, reached.items[i])->region = 0;
   game->work += reached.count;
   array_free(&reached);
 }
@@ -119,7 +122,8 @@ typedef struct {
 static void add_wall(void *context, const Shape *shape) {
   WallBounds *bounds = context;
   const World *world = bounds->game->world;
-  bool moves = entity_has_any(world, shape->entity, MOVER_TYPES) || space_is_carried(world, shape->entity);
+  bool moves =
+      entity_has_any(world, shape->entity, MOVER_TYPES) || space_is_carried(world, shape->entity);
   Rect box = rect_moved(shape->extent, entity_world_position(world, shape->entity));
   bounds->box = moves ? EVERYWHERE : rect_union(bounds->box, box);
 }
@@ -130,7 +134,8 @@ static void make_table(Game *game, Maze *maze, const CellSearch *cells) {
   space_visit(game, SHAPE_WALL, EVERYWHERE, add_wall, &bounds);
   Rect box = rect_moved(bounds.box, vec2_scale(start, -1));
   Vec2 first = {floor(box.min.x / spacing.x) - 2, floor(box.min.y / spacing.y) - 2};
-  Vec2 size = {ceil(box.max.x / spacing.x) + 3 - first.x, ceil(box.max.y / spacing.y) + 3 - first.y};
+  Vec2 size = {ceil(box.max.x / spacing.x) + 3 - first.x,
+               ceil(box.max.y / spacing.y) + 3 - first.y};
   if (!(size.x * size.y <= MIN(maze->searched, MOST_CELLS))) return;
   maze->origin = vec2(start.x + first.x * spacing.x, start.y + first.y * spacing.y);
   maze->spacing = spacing;

@@ -119,7 +119,8 @@ static bool is_pusher(const Game *game, Entity self, const Patrol *patrol) {
 /* Most patrols have nothing to mind but walls. */
 static bool is_unobstructed(const Game *game, Entity self, const Patrol *patrol) {
   const World *world = game->world;
-  return !entity_has_any(world, self, TYPES(TYPE_GRID_MOVEMENT, TYPE_CHASE, TYPE_BODY, TYPE_PLAYER)) &&
+  return !entity_has_any(world, self,
+                         TYPES(TYPE_GRID_MOVEMENT, TYPE_CHASE, TYPE_BODY, TYPE_PLAYER)) &&
          !component_find_above(world, self, TYPE_TURN_TAKER) && !is_pusher(game, self, patrol) &&
          !space_is_carried(world, self);
 }
@@ -130,7 +131,8 @@ static bool is_cut_short(Game *game, Entity self, const Patrol *patrol, Vec2 *po
   World *world = game->world;
   Vec2 from = entity_world_position(world, self), wanted = *position;
   Vec2 to = entity_point_to_world(world, self, wanted);
-  if (clearance_covers(clearance_get(game, self), from, to) && patrol->is_unobstructed) return false;
+  if (clearance_covers(clearance_get(game, self), from, to) && patrol->is_unobstructed)
+    return false;
   Mover mover = mover_of(game, self);
   mover.stopped_by = SHAPE_WALL;
   Sweep stop = sweep_walk(game, &mover, from, to);
@@ -172,9 +174,11 @@ static Vec2 head_for_goal(Game *game, Entity self, Patrol *patrol, double length
 /* For as long as its strides fall short of both its goal and any wall. */
 static void join_batch(Game *game, Entity self, Patrol *patrol) {
   const World *world = game->world;
-  Vec2 from = entity_world_position(world, self), next = vec2_add(entity_position(world, self), patrol->stride);
-  double clear = clearance_count_strides(clearance_peek(game, self), from,
-                                         vec2_subtract(entity_point_to_world(world, self, next), from));
+  Vec2 from = entity_world_position(world, self),
+       next = vec2_add(entity_position(world, self), patrol->stride);
+  double clear =
+      clearance_count_strides(clearance_peek(game, self), from,
+                              vec2_subtract(entity_point_to_world(world, self, next), from));
   patrol_batch_add(game, &patrol->base, patrol->stride,
                    (int32_t)MIN(patrol->strides_until, world->state.frame + clear));
 }

@@ -1,5 +1,6 @@
-/* Moves unobstructed patrols in one tight loop. Between stops and walls such a patrol only adds a stride
- * to its position, so it sleeps and leaves that to the batch, which reads 24 bytes for it a frame.
+/* Moves unobstructed patrols in one tight loop. Between stops and walls such a patrol only adds a
+ * stride to its position, so it sleeps and leaves that to the batch, which reads 24 bytes for it a
+ * frame.
  *
  * A patrol leaves the batch, and wakes in time for that frame's move, after its last stride, when
  * the walls change, when anything else moves its entity, and in a frame that is being explained. */

@@ -14,6 +14,7 @@ typedef struct {
   Vec2 position;
   Rect box;
   bool takes_corners; /* else only what lies straight across or down from the position */
+  bool has_corners;
 } Survey;
 
 static double area_of(Rect box) {
@@ -32,13 +33,16 @@ static void keep_out_of(Survey *survey, Solid solid) {
       box.min.y >= zone.max.y)
     return;
   Rect across = box, down = box;
-  *(at.x <= zone.min.x ? &across.max.x : &across.min.x) = at.x <= zone.min.x ? zone.min.x : zone.max.x;
+  *(at.x <= zone.min.x ? &across.max.x : &across.min.x) =
+      at.x <= zone.min.x ? zone.min.x : zone.max.x;
   *(at.y <= zone.min.y ? &down.max.y : &down.min.y) = at.y <= zone.min.y ? zone.min.y : zone.max.y;
   bool is_beside = rect_contains(across, at), is_above_or_below = rect_contains(down, at);
   if (!is_beside || !is_above_or_below)
     survey->box = is_beside ? across : is_above_or_below ? down : rect_at(at);
   else if (survey->takes_corners)
     survey->box = area_of(across) > area_of(down) ? across : down;
+  else
+    survey->has_corners = true;
 }
 
 static Rect swept_box(const Survey *survey) {
@@ -69,7 +73,8 @@ static void keep_out_of_tiles(Survey *survey, Tilemap *map) {
 
 static void keep_out_of_wall(void *context, const Shape *shape) {
   Survey *survey = context;
-  if (shape->flags & SHAPE_TILES) keep_out_of_tiles(survey, tilemap_of(survey->game, shape->entity));
+  if (shape->flags & SHAPE_TILES)
+    keep_out_of_tiles(survey, tilemap_of(survey->game, shape->entity));
   if ((shape->flags & SHAPE_SOLID) && layers_collide(survey->mover.layer, shape->layer) &&
       !entities_are_nested(survey->game->world, survey->mover.entity, shape->entity))
     keep_out_of(survey, (Solid){shape_box(survey->game, shape)});
@@ -83,7 +88,8 @@ static Rect box_around(const Game *game, Mover mover, Vec2 position) {
   Survey survey = {game, mover, position, box};
   space_visit(game, SHAPE_WALL, swept_box(&survey), keep_out_of_wall, &survey);
   survey.takes_corners = true;
-  space_visit(game, SHAPE_WALL, swept_box(&survey), keep_out_of_wall, &survey);
+  if (survey.has_corners)
+    space_visit(game, SHAPE_WALL, swept_box(&survey), keep_out_of_wall, &survey);
   return survey.box;
 }
 
@@ -96,7 +102,8 @@ void clearance_survey(Game *game, Entity entity) {
   /* While a wall keeps moving, no survey would last long enough to pay for itself. */
   bool is_settled = clearance->walls_version == space->walls_version;
   Mover mover = mover_of(game, entity);
-  *clearance = (Clearance){NOWHERE, space->walls_version, mover.stopped_by};
+  *clearance = (Clearance){NOWHERE, space->walls_version, !(mover.stopped_by & SHAPE_BLOCKER),
+                           !entity_placement(world, entity)->is_nested && !player_of(game, entity)};
   if (!(space->flags & SHAPE_WALL))
     clearance->box = EVERYWHERE;
   else if (is_settled)

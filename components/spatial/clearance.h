@@ -8,7 +8,8 @@
 typedef struct {
   Rect box; /* in the world */
   int32_t walls_version;
-  uint32_t stopped_by; /* its Mover's */
+  bool is_ghost;  /* only walls stop it */
+  bool is_simple; /* it is at the top of the tree, and has no Player */
 } Clearance;
 
 /* NULL where there is none that holds now. */

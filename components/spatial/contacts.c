@@ -13,13 +13,16 @@
 static const uint32_t sensor_types[] = {TYPE_COLLIDER, TYPE_ROOM, TYPE_SWITCH, TYPE_DAMAGE_ON_TOUCH,
                                         TYPE_LUA_SCRIPT};
 
+enum { FEW_CONTACTS = 8 };
+
 /* A visitor entered or left a zone. */
 typedef struct {
   double time; /* the fraction of the frame after which it happened */
   Entity sensor, visitor;
-  int32_t sense;  /* an index of `sensor_types` */
-  bool is_inside; /* from then on */
-  double since;   /* for an exit: when the visitor had entered, or 0 for an earlier frame */
+  int32_t sense;   /* an index of `sensor_types` */
+  bool is_inside;  /* from then on */
+  double since;    /* for an exit: when the visitor had entered, or 0 for an earlier frame */
+  int32_t contact; /* for an exit of one from an earlier frame: its number */
 } Change;
 
 /* What is found out about one visitor. */
@@ -29,6 +32,7 @@ typedef struct {
   const Shape *visitor;
   Trail trail;
   int32_t first_contact;
+  Map by_sensor; /* its contacts, where they are too many to go through */
   Rect safe_box;
 } ContactQuery;
 
@@ -41,14 +45,45 @@ static void add_change(ContactQuery *query, Change change) {
   *list_push(&query->game->world->heap, &query->contacts->changes, Change) = change;
 }
 
-/* The link of a visitor's list that holds this contact's number, or else the 0 at its end. */
-static int32_t *find_link(const Game *game, const Contacts *contacts, int32_t *link,
-                          Change change) {
-  for (Contact *contact; (contact = contact_at(game, contacts, *link)); link = &contact->next)
-    if (contact->sense == change.sense && entity_equal(contact->sensor, change.sensor) &&
-        entity_equal(contact->visitor, change.visitor))
-      break;
-  return link;
+#define each_contact(contact, number, game, contacts, first)                                       \
+  for (Contact *contact = contact_at(game, contacts, (number) = (first)); (contact);               \
+       (contact) = contact_at(game, contacts, (number) = (contact)->next))
+
+static bool is_contact_of(const Contact *contact, Change change) {
+  return contact->sense == change.sense && entity_equal(contact->sensor, change.sensor) &&
+         entity_equal(contact->visitor, change.visitor);
+}
+
+/* Its number in a visitor's list, or 0. */
+static int32_t find_contact(const Game *game, const Contacts *contacts, int32_t first,
+                            Change change) {
+  int32_t number;
+  each_contact (contact, number, game, contacts, first)
+    if (is_contact_of(contact, change)) break;
+  return number;
+}
+
+static uint32_t sensor_key(Entity sensor, int32_t sense) {
+  return sensor.slot * (uint32_t)COUNT_OF(sensor_types) + (uint32_t)sense;
+}
+
+static void index_contacts(ContactQuery *query) {
+  int32_t number, count = 0;
+  each_contact (contact, number, query->game, query->contacts, query->first_contact) count++;
+  if (count <= FEW_CONTACTS) return;
+  /* A slot's earlier entity may have left contacts behind, but those come later in the list. */
+  each_contact (contact, number, query->game, query->contacts, query->first_contact) {
+    uint32_t key = sensor_key(contact->sensor, contact->sense);
+    if (!map_get(&query->by_sensor, key)) map_set(&query->by_sensor, key, (uint32_t)number);
+  }
+}
+
+static int32_t known_contact(const ContactQuery *query, Change change) {
+  if (!query->by_sensor.count)
+    return find_contact(query->game, query->contacts, query->first_contact, change);
+  int32_t number = (int32_t)map_get(&query->by_sensor, sensor_key(change.sensor, change.sense));
+  return number && is_contact_of(contact_at(query->game, query->contacts, number), change) ? number
+                                                                                           : 0;
 }
 
 /* Whether a visitor makes contact between two positions, and after what fraction of the way. */
@@ -71,6 +106,7 @@ static void follow_trail(ContactQuery *query, const Trail *sensor, const SensorQ
     if (!change.is_inside && enters(query->game, asked, from, to, &fraction)) {
       change.time = MIN(MAX(start + fraction * (end - start), nextafter(start, 1)), end);
       change.since = change.time;
+      change.contact = 0;
       change.is_inside = true;
       add_change(query, change);
     }
@@ -120,8 +156,8 @@ static void check_sensor(void *context, const Shape *sensor) {
     limit_safe_box(&query->safe_box, query->trail.to, zone);
     if (asked.needs_forms && rect_contains(zone, query->trail.to)) query->safe_box = NOWHERE;
     Change change = {0, sensor->entity, query->visitor->entity, sense};
-    Contact *contact = contact_at(game, query->contacts,
-                                  *find_link(game, query->contacts, &query->first_contact, change));
+    change.contact = known_contact(query, change);
+    Contact *contact = contact_at(game, query->contacts, change.contact);
     if (contact) contact->is_followed = change.is_inside = true;
     follow_trail(query, &trail, &asked, change);
   }
@@ -138,10 +174,15 @@ static Rect safe_box_as_positions(const World *world, Entity entity, Rect safe_b
 /* Whatever a visitor leaves in a frame, it leaves before it enters the next thing. So two zones
  * that set and clear one flag leave it set when something goes straight from one into the other. */
 static void put_exits_first(Change *changes, size_t count) {
+  double first_entry = INFINITY;
+  for (const Change *enter = changes; enter < changes + count; enter++)
+    if (enter->is_inside) first_entry = MIN(first_entry, enter->time);
   for (Change *leave = changes; leave < changes + count; leave++) {
-    for (const Change *enter = changes; !leave->is_inside && enter < changes + count; enter++)
-      if (enter->is_inside && enter->time > leave->since && enter->time <= leave->time)
-        leave->time = nextafter(enter->time, 0);
+    if (leave->is_inside) continue;
+    double next_entry = leave->since ? INFINITY : first_entry;
+    for (const Change *enter = changes; leave->since && enter < changes + count; enter++)
+      if (enter->is_inside && enter->time > leave->since) next_entry = MIN(next_entry, enter->time);
+    if (next_entry <= leave->time) leave->time = nextafter(next_entry, 0);
   }
 }
 
@@ -161,7 +202,9 @@ static void check_slot(Game *game, Contacts *contacts, Space *space, uint32_t sl
     ShapeFilter sensors = {(visitor->flags & SHAPE_VISITOR ? SHAPE_SENSOR : 0) |
                                (visitor->flags & SHAPE_SHOWN ? SHAPE_FEELER : 0),
                            visitor->flags & SHAPE_DAMAGEABLE ? SHAPE_HARMFUL : 0, visitor->team};
+    if (query.first_contact) index_contacts(&query);
     space_search(game, sensors, rect_expanded(visitor->fat_box, 2 * EPSILON), check_sensor, &query);
+    if (query.by_sensor.count) map_free(&query.by_sensor);
     /* Others depend on where a wall or a sensor is, and a body that stands may be asleep, so these
      * report every move. */
     const Body *body = visitor->flags & SHAPE_BODY ? body_of(game, entity) : NULL;
@@ -170,10 +213,11 @@ static void check_slot(Game *game, Contacts *contacts, Space *space, uint32_t sl
         !stands)
       entry->safe_box = safe_box_as_positions(game->world, entity, query.safe_box);
   }
-  for (Contact *contact = contact_at(game, contacts, query.first_contact); contact;
-       contact = contact_at(game, contacts, contact->next)) {
+  int32_t number;
+  each_contact (contact, number, game, contacts, query.first_contact) {
     if (!contact->is_followed)
-      add_change(&query, (Change){1, contact->sensor, contact->visitor, contact->sense, false});
+      add_change(&query,
+                 (Change){1, contact->sensor, contact->visitor, contact->sense, .contact = number});
     contact->is_followed = false;
   }
   if (contacts->changes.count > first_change)
@@ -232,14 +276,18 @@ static void begin_contact(Game *game, Contacts *contacts, SpaceEntry *entry, Cha
                                                   .visitor = change.visitor,
                                                   .sense = change.sense,
                                                   .next = entry->first_contact};
+  if (entry->first_contact) contact_at(game, contacts, entry->first_contact)->previous = number;
   entry->first_contact = number;
 }
 
 static void end_contact(Game *game, Contacts *contacts, SpaceEntry *entry, Change change) {
-  int32_t *link = find_link(game, contacts, &entry->first_contact, change), number = *link;
-  if (!number) return;
+  int32_t number =
+      change.contact ? change.contact : find_contact(game, contacts, entry->first_contact, change);
   Contact *contact = contact_at(game, contacts, number);
-  *link = contact->next;
+  if (!contact) return;
+  if (contact->next) contact_at(game, contacts, contact->next)->previous = contact->previous;
+  *(contact->previous ? &contact_at(game, contacts, contact->previous)->next
+                      : &entry->first_contact) = contact->next;
   *contact = (Contact){.next = contacts->first_free};
   contacts->first_free = number;
 }
@@ -282,9 +330,12 @@ void contacts_validate(const Game *game, Entity self, const Contacts *contacts) 
   uint32_t listed = 0;
   for (uint32_t slot = 0; slot < entries->count; slot++) {
     int32_t first = list_items(&game->world->heap, entries, SpaceEntry)[slot].first_contact;
-    for (const Contact *contact = contact_at(game, contacts, first); contact;
-         contact = contact_at(game, contacts, contact->next), listed++) {
-      assert(listed < contacts->pairs.count && contact->visitor.slot == slot);
+    int32_t number, previous = 0;
+    each_contact (contact, number, game, contacts, first) {
+      listed++;
+      assert(listed <= contacts->pairs.count && contact->visitor.slot == slot);
+      assert(contact->previous == previous);
+      previous = number;
       assert(contact->sensor.id && (size_t)contact->sense < COUNT_OF(sensor_types) &&
              !contact->is_followed);
     }

@@ -37,8 +37,8 @@ typedef struct {
   int32_t cell_x, cell_y;
   uint32_t flags;
   Text layer, team; /* folded; the team only of one that is harmful or damageable */
-  bool is_rigid; /* it has a RigidBody, or is inside one */
-  bool has_form; /* it is rigid, a circle or a polygon, so `box` only encloses it: see form.h */
+  bool is_rigid;    /* it has a RigidBody, or is inside one */
+  bool has_form;    /* it is rigid, a circle or a polygon, so `box` only encloses it: see form.h */
   Entity entity;
   /* These are relative to the entity's world position. */
   Rect box;    /* its Collider's, or a default */

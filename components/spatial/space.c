@@ -16,10 +16,10 @@
   type_set_union(MOVER_TYPES, TYPES(TYPE_COLLIDER, TYPE_ROOM, TYPE_DAMAGE_ON_TOUCH, TYPE_TILEMAP,  \
                                     TYPE_ATTACK, TYPE_SELECTABLE, TYPE_RIGID_BODY))
 
-#define TIGHT_MARGIN 0.05    /* of a shape's size */
-#define ROOMY_MARGIN 0.25    /* units */
-#define FARTHEST_AHEAD 4.0   /* that a roomy fat box reaches along its shape's way */
-#define FAT_BOX_GROWTH 12.0  /* how much wider and taller, together, it may grow than its shape */
+#define TIGHT_MARGIN 0.05   /* of a shape's size */
+#define ROOMY_MARGIN 0.25   /* units */
+#define FARTHEST_AHEAD 4.0  /* that a roomy fat box reaches along its shape's way */
+#define FAT_BOX_GROWTH 12.0 /* how much wider and taller, together, it may grow than its shape */
 enum { TIGHT_FRAMES_AHEAD = 3, ROOMY_FRAMES_AHEAD = 48 };
 
 SpaceEntry *space_entry(Game *game, Space *space, uint32_t slot) {

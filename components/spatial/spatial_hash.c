@@ -53,7 +53,8 @@ static uint32_t find_or_add_tier(Heap *heap, Space *space, uint32_t flags, Text 
     return find_or_add_tier(heap, space, flags, 0, level);
   if (!spare) list_push(heap, &space->tiers, Tier);
   uint32_t number = spare ? spare : space->tiers.count;
-  tiers_of(heap, space)[number - 1] = (Tier){flags, 0, team, level, ldexp(1, -level), .bounds = NOWHERE};
+  tiers_of(heap, space)[number - 1] =
+      (Tier){flags, 0, team, level, ldexp(1, -level), .bounds = NOWHERE};
   space->flags |= (int32_t)flags;
   return number;
 }
@@ -140,7 +141,9 @@ static void visit_tier(const Heap *heap, const Space *space, uint32_t number, Re
   const Shape *shapes = list_items(heap, &space->shapes, Shape);
   const uint32_t *buckets = list_items(heap, &space->buckets, uint32_t);
   Rect corners = rect_intersection(
-      tier->bounds, (Rect){vec2_subtract(box.min, vec2(tier->widest.x + EPSILON, tier->widest.y + EPSILON)), box.max});
+      tier->bounds,
+      (Rect){vec2_subtract(box.min, vec2(tier->widest.x + EPSILON, tier->widest.y + EPSILON)),
+             box.max});
   int32_t left = cell_at(tier, corners.min.x), top = cell_at(tier, corners.min.y);
   int32_t right = cell_at(tier, corners.max.x), bottom = cell_at(tier, corners.max.y);
 

@@ -211,7 +211,8 @@ static Cast cast_box(const Game *game, const Mover *mover, Rect box, Vec2 from, 
   Rect swept = rect_expanded(rect_minkowski_sum(rect_between(from, to), box), 2 * EPSILON);
   Cast cast = {game, mover, from, to, box, box, swept, .result = {.end = to, .fraction = 1}};
   uint32_t flags = mover->stopped_by;
-  if (clearance_covers(clearance_peek(game, mover->entity), from, to)) flags &= ~(uint32_t)SHAPE_WALL;
+  if (clearance_covers(clearance_peek(game, mover->entity), from, to))
+    flags &= ~(uint32_t)SHAPE_WALL;
   if (only)
     cast_at_collider(&cast, only);
   else if (flags)

@@ -180,6 +180,10 @@ static bool has_prefab_cells(const Texts *texts, const Grid *grid) {
   return false;
 }
 
+static bool is_obstacle(const TileKind *kind) {
+  return !kind->is_open || kind->is_one_way || kind->is_ladder;
+}
+
 static Text compile(Texts *texts, GridSource source) {
   Compiler compiler = {.texts = texts, .grid.source = source};
   Grid *grid = &compiler.grid;
@@ -193,6 +197,8 @@ static Text compile(Texts *texts, GridSource source) {
                (GridSheet){.first = 1, .image = source.image, .columns = source.columns});
   read_lines(&compiler, "tilesets", source.tilesets, read_sheet);
   read_lines(&compiler, "legend", source.legend, read_kind);
+  for (size_t i = 0; i < COUNT_OF(grid->ascii); i++)
+    grid->is_obstacle[i] = is_obstacle(&grid->ascii[i]);
 
   qsort(compiler.kinds.items, compiler.kinds.count, sizeof(TileKind), compare_kinds);
   qsort(compiler.sheets.items, compiler.sheets.count, sizeof(GridSheet), compare_sheets);
@@ -258,24 +264,19 @@ TileKind grid_kind_at(const Texts *texts, const Grid *grid, int32_t column, int3
   return grid_kind_of(texts, grid, character);
 }
 
-static bool is_obstacle(const TileKind *kind) {
-  return !kind->is_open || kind->is_one_way || kind->is_ladder;
-}
-
 int32_t grid_next_obstacle(const Texts *texts, const Grid *grid, int32_t row, int32_t column,
                            int32_t end) {
   assert(row >= 0 && row < grid->height && column >= 0);
   const GridRow *line = (const GridRow *)(const void *)text_chars(texts, grid->rows) + row;
   const unsigned char *cells = (const void *)text_chars(texts, line->cells);
-  for (int32_t last = MIN(end, (int32_t)line->width); column < last; column++) {
-    if (line->is_decoded) {
-      TileKind kind = grid_kind_at(texts, grid, column, row);
-      if (is_obstacle(&kind)) return column;
-    } else if (is_obstacle(&grid->ascii[cells[column]])) {
-      return column;
-    }
+  int32_t last = MIN(end, (int32_t)line->width);
+  if (!line->is_decoded)
+    while (column < last && !grid->is_obstacle[cells[column]]) column++;
+  for (; line->is_decoded && column < last; column++) {
+    TileKind kind = grid_kind_at(texts, grid, column, row);
+    if (is_obstacle(&kind)) break;
   }
-  return end;
+  return column < last ? column : end;
 }
 
 void grid_fill_sheets(const Texts *texts, const Grid *grid, Arena *arena, DrawTiles *tiles) {

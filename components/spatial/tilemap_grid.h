@@ -27,6 +27,7 @@ typedef struct {
   double least_cost; /* that the legend gives; 0 if it gives none */
   bool has_ladders, has_damage, has_slopes, padding[5];
   TileKind ascii[128];
+  bool is_obstacle[128]; /* see `grid_next_obstacle` */
 } Grid;
 
 /* It lasts as long as the game. Where the Tilemap has changed since `grid_refresh`, each call

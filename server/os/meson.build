@@ -1,4 +1,5 @@
 os_sources = files(
+  'clock.c',
   'files.c',
   'memory_limit.c',
   'project_lock.c',

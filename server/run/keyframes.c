@@ -11,12 +11,21 @@ enum {
    * a unit a byte, scaled down by its share of this size: it buys quick seeks with little memory.
    * A large one is spaced so that saving it is a few hundredths of the stepping. */
   MEDIUM_SNAPSHOT = 1 << 20,
+  MOST_NEARBY = 12,
+  MOST_NEARBY_BYTES = 64 << 20,     /* but two are kept whatever their size */
+  NEARBY_BYTES_A_SECOND = 64 << 20, /* some hundredths of what can be saved in that time */
 };
+
+#define UNNOTICED 0.02 /* seconds of replay */
 
 uint64_t keyframes_spacing(const Keyframes *keyframes) {
   uint64_t size = keyframes->snapshot_size;
   uint64_t spacing = size * MIN(size, UINT64_C(2) * MEDIUM_SNAPSHOT) / MEDIUM_SNAPSHOT;
   return MAX(MAX(spacing, size / 16), LEAST_SPACING) << keyframes->thinnings;
+}
+
+double keyframes_nearby_spacing(const Keyframes *keyframes) {
+  return MAX(UNNOTICED, (double)keyframes->snapshot_size / NEARBY_BYTES_A_SECOND);
 }
 
 static void release(Keyframes *keyframes, Keyframe *keyframe) {
@@ -39,10 +48,34 @@ static size_t count_up_to(const Keyframes *keyframes, int32_t frame) {
   return low;
 }
 
-void keyframes_add(Keyframes *keyframes, Game *game, size_t entry) {
+/* Drops the one that leaves the smallest gap for its distance from the playhead, so that the cost
+ * of a step back grows with its length. False if there are not too many. */
+static bool drop_nearby(Keyframes *keyframes, int32_t playhead) {
+  Keyframe **kept = keyframes->kept.items;
+  size_t count = 0, bytes = 0, chosen = 0;
+  double least = INFINITY;
+  for (size_t i = 0; i < keyframes->kept.count; i++) {
+    if (!kept[i]->is_nearby) continue;
+    count++;
+    bytes += kept[i]->snapshot.length;
+    if (kept[i]->frame == playhead) continue;
+    int32_t after = kept[MIN(i + 1, keyframes->kept.count - 1)]->frame;
+    double gap = (after - (i ? kept[i - 1]->frame : 0)) / fabs((double)playhead - kept[i]->frame);
+    if (gap < least) chosen = i;
+    least = MIN(least, gap);
+  }
+  if (count <= 2 || (count <= MOST_NEARBY && bytes <= MOST_NEARBY_BYTES)) return false;
+  release(keyframes, kept[chosen]);
+  for (keyframes->kept.count--; chosen < keyframes->kept.count; chosen++)
+    kept[chosen] = kept[chosen + 1];
+  return true;
+}
+
+void keyframes_add(Keyframes *keyframes, Game *game, size_t entry, bool is_nearby) {
   if (keyframes->kept.count >= MAX_KEYFRAMES) keyframes_thin(keyframes);
   Keyframe *keyframe = memory_zeroed(1, sizeof *keyframe);
-  *keyframe = (Keyframe){.references = 1, .frame = game->state.frame, .entry = entry};
+  *keyframe = (Keyframe){
+      .references = 1, .frame = game->state.frame, .is_nearby = is_nearby, .entry = entry};
   Buffer *snapshot = &keyframe->snapshot;
   game_save(game, snapshot);
   snapshot->capacity = snapshot->length + 1;
@@ -59,6 +92,7 @@ void keyframes_add(Keyframes *keyframes, Game *game, size_t entry) {
       keyframes->kept.items[i] = keyframes->kept.items[i - 1];
   }
   keyframes->kept.items[place] = keyframe;
+  while (is_nearby && drop_nearby(keyframes, game->state.frame)) continue;
 }
 
 const Keyframe *keyframes_find(const Keyframes *keyframes, int32_t frame) {

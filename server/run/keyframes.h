@@ -1,5 +1,8 @@
 /* Snapshots of a game taken along a run, so that any frame is a short replay away. They only save
- * time: any of them may be dropped. Zero is an empty set. */
+ * time: any of them may be dropped. Zero is an empty set.
+ *
+ * Most are spread over the whole run, by counted work against their size. In a heavy scene that
+ * leaves seconds between them, so a few nearby ones follow the playhead, by the clock. */
 #pragma once
 
 #include "engine/game/game.h"
@@ -8,6 +11,7 @@
 typedef struct {
   atomic_int references;
   int32_t frame;
+  bool is_nearby;
   size_t entry; /* how many entries of the log it includes */
   Buffer snapshot;
 } Keyframe;
@@ -22,7 +26,10 @@ typedef struct {
 /* How much of `Game.work` should lie between two of them. */
 uint64_t keyframes_spacing(const Keyframes *keyframes);
 
-void keyframes_add(Keyframes *keyframes, Game *game, size_t entry);
+/* How many seconds of stepping should lie between two nearby ones. */
+double keyframes_nearby_spacing(const Keyframes *keyframes);
+
+void keyframes_add(Keyframes *keyframes, Game *game, size_t entry, bool is_nearby);
 
 /* The last one at or before a frame; NULL if there is none. */
 const Keyframe *keyframes_find(const Keyframes *keyframes, int32_t frame);

@@ -2,9 +2,12 @@
 
 #include <assert.h>
 
+#include "os/clock.h"
 #include "os/memory_limit.h"
 #include "run/headroom.h"
 #include "run/stable_name.h"
+
+enum { WORK_WORTH_TIMING = 32 };
 
 /* What `Game.work` does not count, in its units. */
 enum { EFFORT_OF_FRAME = 8, EFFORT_OF_ENTRY = 256, BYTES_SAVED_PER_EFFORT = 16 };
@@ -35,22 +38,33 @@ void run_destroy(Run *run) {
 
 static void forget_effort(Run *run) {
   run->effort = 0;
+  run->seconds = 0;
   run->work_counted = run->head.game->work;
 }
 
-static void take_keyframe(Run *run) {
+static void take_keyframe(Run *run, bool is_nearby) {
   Game *game = run->head.game;
   if (memory_has_room(game_footprint(game) + headroom_to_step(game)))
-    keyframes_add(&run->recording.keyframes, game, run->head.entry);
-  forget_effort(run);
+    keyframes_add(&run->recording.keyframes, game, run->head.entry, is_nearby);
+  run->seconds = 0;
+  if (!is_nearby) forget_effort(run);
 }
 
-static void count_effort(Run *run, size_t entries) {
-  uint64_t work = run->head.game->work;
-  run->effort += work - run->work_counted + EFFORT_OF_FRAME + entries * EFFORT_OF_ENTRY;
-  run->work_counted = work;
-  if (run->effort >= keyframes_spacing(&run->recording.keyframes) && run->events_from != NO_HISTORY)
-    take_keyframe(run);
+/* 0 where a look at the clock would cost a good part of the frame. */
+static double begin_timing(const Run *run) { return run->is_heavy ? clock_seconds() : 0; }
+
+static void count_effort(Run *run, size_t entries, double began) {
+  const Keyframes *keyframes = &run->recording.keyframes;
+  uint64_t work = run->head.game->work - run->work_counted;
+  run->effort += work + EFFORT_OF_FRAME + entries * EFFORT_OF_ENTRY;
+  run->work_counted += work;
+  if (began) run->seconds += clock_seconds() - began;
+  run->is_heavy = work >= WORK_WORTH_TIMING;
+  if (run->events_from == NO_HISTORY) return;
+  if (run->effort >= keyframes_spacing(keyframes))
+    take_keyframe(run, false);
+  else if (began && run->seconds >= keyframes_nearby_spacing(keyframes))
+    take_keyframe(run, true);
 }
 
 /* Recording */
@@ -218,8 +232,9 @@ bool run_catch_up(Run *run, Error *error) {
     run->events_from = run->recording.last_frame + 1;
   } else if (playhead_frame(&run->head) < run->recording.last_frame) {
     size_t entry = run->head.entry;
+    double began = begin_timing(run);
     playhead_advance(&run->head, &run->recording);
-    count_effort(run, run->head.entry - entry);
+    count_effort(run, run->head.entry - entry, began);
   } else {
     int32_t sought = run->frame;
     run_step(run);
@@ -279,6 +294,7 @@ const Outcome *run_step(Run *run) {
     add_bot_acts(run);
   run->recording.last_frame = run->frame; /* only now, since adding an act drops the future */
 
+  double began = begin_timing(run);
   start_watching(run);
   playhead_step(&run->head, &run->recording,
                 array_reserve(&run->outcomes, log->entries.count - entry));
@@ -286,7 +302,7 @@ const Outcome *run_step(Run *run) {
   bots_forget(run->bots);
   make_replayed_edits(run);
   keep_events(run);
-  count_effort(run, run->head.entry - entry);
+  count_effort(run, run->head.entry - entry, began);
   return run->outcomes.items;
 }
 
@@ -296,7 +312,7 @@ Game *run_edit_begin(Run *run) {
   assert(run_is_ready(run));
   bots_forget(run->bots);
   if (run->effort * BYTES_SAVED_PER_EFFORT > run->recording.keyframes.snapshot_size)
-    take_keyframe(run);
+    take_keyframe(run, false);
   start_watching(run);
   return run->head.game;
 }
@@ -310,7 +326,7 @@ void run_edit_commit(Run *run, const json_t *operations) {
   log_add(&run->recording.log, run->frame, LOG_EDIT, operations);
   run->head.entry++;
   keep_events(run);
-  count_effort(run, 1);
+  count_effort(run, 1, 0);
 }
 
 void run_edit_abort(Run *run) {

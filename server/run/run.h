@@ -61,6 +61,8 @@ typedef struct Run {
   Array(Outcome) outcomes;
   uint64_t effort; /* that replaying from the last keyframe would take */
   uint64_t work_counted;
+  double seconds;    /* the same by the clock, from a nearby keyframe too */
+  bool is_heavy;     /* its last frame was worth timing */
   size_t texts_kept; /* bytes, by the last sweep */
 } Run;
 

@@ -4,11 +4,15 @@
 #include <jansson.h>
 #include <time.h>
 
+#include "os/clock.h"
 #include "os/memory_limit.h"
 
 /* A page can't know how much memory it may have. The player bounds its own history. */
 size_t memory_limit(void) { return SIZE_MAX; }
 bool memory_has_room(size_t bytes) { return true; }
+
+/* A page has no step back, and so no use for keyframes by the clock. */
+double clock_seconds(void) { return 0; }
 
 /* An export's texts are UTF-8 already, so the C library's tables of encodings stay out. */
 iconv_t iconv_open(const char *to, const char *from) {

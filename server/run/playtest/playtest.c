@@ -132,7 +132,7 @@ static bool begin(Worker *worker, size_t index, Error *error) {
 static bool should_continue(Shared *shared) {
   return progress_report(shared->setup->progress, (double)shared->done,
                          (double)shared->playtest->games.count) &&
-         (!shared->deadline || solver_clock() < shared->deadline);
+         (!shared->deadline || clock_seconds() < shared->deadline);
 }
 
 static bool is_cancelled(Worker *worker) {
@@ -357,7 +357,7 @@ bool playtest_play(Playtest *playtest, const PlaytestSetup *setup, Error *error)
   Shared shared = {.playtest = playtest,
                    .setup = setup,
                    .options = recording_options(plan),
-                   .deadline = setup->budget ? solver_clock() + setup->budget : 0,
+                   .deadline = setup->budget ? clock_seconds() + setup->budget : 0,
                    .until = json_object_get(plan, "until"),
                    .measure = json_object_get(plan, "measure"),
                    .max_seconds = json_number_value(json_object_get(plan, "maxSeconds")),

@@ -1,6 +1,7 @@
 /* What the solver is asked, and the game that it is asked about. */
 #pragma once
 
+#include "os/clock.h"
 #include "run/progress.h"
 #include "run/search/delta.h"
 #include "run/search/endings.h"
@@ -18,7 +19,7 @@ typedef struct {
   int32_t every;  /* see `Chooser` */
   size_t most_positions;
   size_t threads;
-  double began, deadline; /* by `solver_clock` */
+  double began, deadline; /* by `clock_seconds` */
   double total;           /* the seconds that progress is out of */
   Progress progress;
 } Question;
@@ -30,8 +31,6 @@ typedef struct {
   Texts *texts;    /* the pool */
   DeltaBase start; /* that game's snapshot */
 } Puzzle;
-
-double solver_clock(void); /* in seconds */
 
 /* False once the time is up or the call is cancelled. Any thread may ask. */
 bool question_is_open(const Question *question);

@@ -1,7 +1,5 @@
 #include "run/search/search.h"
 
-#include <time.h>
-
 #include "os/memory_limit.h"
 
 enum {
@@ -14,14 +12,8 @@ enum {
 
 static atomic_size_t bytes_of_all;
 
-double solver_clock(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 bool question_is_open(const Question *question) {
-  double now = solver_clock();
+  double now = clock_seconds();
   return progress_report(question->progress,
                          floor(MIN(now - question->began, question->total) * 10) / 10,
                          question->total) &&

@@ -151,9 +151,9 @@ static bool go_to_next_seed(Call *call, SolveJob *job) {
 static bool solve_seeds(Call *call, SolveJob *job, size_t seeds) {
   enum { MOST_SHARES = 3 };
   double end = job->question.deadline;
-  for (size_t left = seeds; left && (left == seeds || solver_clock() < end); left--) {
+  for (size_t left = seeds; left && (left == seeds || clock_seconds() < end); left--) {
     if (left < seeds && !go_to_next_seed(call, job)) return false;
-    double now = solver_clock();
+    double now = clock_seconds();
     job->question.deadline = now + (end - now) * MOST_SHARES / (double)(left + MOST_SHARES - 1);
     Answer answer;
     bool ok = solve(call, job, &answer);
@@ -168,7 +168,7 @@ static bool solve_seeds(Call *call, SolveJob *job, size_t seeds) {
 static void work(Call *call, void *state) {
   SolveJob *job = state;
   Question *question = &job->question;
-  question->began = solver_clock();
+  question->began = clock_seconds();
   question->deadline = question->began + question->total;
   size_t seeds = (size_t)call_integer(call, "seeds", 0);
   job->has_answer = seeds ? solve_seeds(call, job, seeds) : solve_one(call, job);
