@@ -123,6 +123,7 @@ static bool call(Game *game, LuaScript *script, Module *module, Request request)
 bool script_ask(const Game *game, const LuaScript *script, Request request, int64_t *steps,
                 Error *error) {
   Module *module = script_module(game, script);
+  assert(module);
   request.fills_defaults = !script->has_begun;
   Invocation invocation = {
       game->world, script->base.entity, (LuaScript *)script, module, &request, *steps,

@@ -49,12 +49,19 @@ static void open_frame(Game *game) {
   if (world->deferred_actions.count) actions_run_deferred(game);
 }
 
+/* The checks of a build with assertions go through a whole World, so a large one gets them in
+ * fewer frames. */
+static inline bool is_frame_checked(const World *world) {
+  enum { ENTITIES_A_FRAME = 64 };
+  return world->state.frame % (1 + world->state.entities / ENTITIES_A_FRAME) == 0;
+}
+
 static void run_phases(Game *game) {
   run_phase(game, PHASE_BEGIN);
   for (Phase phase = PHASE_TURNS; phase < PHASE_END && !game_is_paused(game); phase++)
     run_phase(game, phase);
   game_end_phase(game);
-  world_validate(game->world);
+  if (is_frame_checked(game->world)) world_validate(game->world);
 }
 
 /* What lies under a minigame that does not pause it runs on, with no acts and no input. */
@@ -104,7 +111,7 @@ void game_step(Game *game, const Act *acts, size_t count, ActOutcome *outcomes) 
   if (count) declared_moves_check(game);
   game->is_in_frame = game->texts->is_transient = false;
 #ifndef NDEBUG
-  game->seal = seal_of(game);
+  game->seal = is_frame_checked(game->world) ? seal_of(game) : 0;
 #endif
 }
 

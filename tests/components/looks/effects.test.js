@@ -151,7 +151,7 @@ const trimmings = (...more) => [
     pulse, {type: 'Tween', field: 'Sprite.offset.y', to: 1, playOn: 'Stored'}, ...more),
 ];
 const room = sokoban(['######', '#    #', '#@$. #', '#    #', '######']);
-const positionsOf = async (entities) => (await solve(server, entities, {ask: 'deadEnds', until: sent('Solved')})).positions;
+const positionsOf = async (entities) => (await solve(server, entities, {ask: 'deadEnds', until: sent('Solved'), maxPositions: 400})).positions;
 
 test('looks_are_no_part_of_a_position_but_a_tweened_place_is', async () => {
   const plain = await positionsOf(room);
