@@ -4,6 +4,7 @@ import path from 'node:path';
 import {test} from 'node:test';
 import {holdTrial} from './cache_trials.js';
 import {copyExamples, isBrief} from '../support/harness.js';
+import {randomCrowd} from './random_crowds.js';
 import {RandomGame} from './random_games.js';
 
 const [firstSeed, lastSeed = firstSeed] = (process.env.DIORAMA_SEEDS ?? (isBrief ? '1-6' : '1-24')).split('-').map(Number);
@@ -13,6 +14,7 @@ for (let seed = firstSeed; seed <= lastSeed; seed++) {
     const game = new RandomGame(seed);
     return holdTrial(game.project(), game.moves(20));
   });
+  if (seed < firstSeed + (lastSeed - firstSeed) / 4 + 1) test(`a random crowd plays the same in every way: seed ${seed}`, () => holdTrial(...randomCrowd(seed)));
 }
 
 const examples = copyExamples();

@@ -2,16 +2,9 @@
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
 import {copyExamples, Game, otherBuilds, shareServer, startServer} from '../support/harness.js';
+import {randomSource} from './random_games.js';
 
 const server = shareServer({folder: copyExamples()});
-
-function randomSource(seed) {
-  const below = (bound) => {
-    seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
-    return Math.floor((seed / 2 ** 32) * bound);
-  };
-  return {below, pick: (items) => items[below(items.length)]};
-}
 
 async function randomCall(game, {below, pick}) {
   const entity = pick((await game.call('entity_find', {limit: 200})).entities).id;

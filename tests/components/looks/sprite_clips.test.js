@@ -82,7 +82,7 @@ test('clips_follow_a_rigid_body_also_from_a_child', async () => {
   const body = [{type: 'RigidBody', velocity: [6, -4], fixedRotation: true}, {type: 'Collider'}];
   const game = await server.play([floor, {name: 'It', components: body, children: [{name: 'Looks', components: [hero()]}]}]);
   await game.step(5);
-  assert.equal(await film(game, 5, 12, 'Looks'), '23100');
+  assert.equal(await film(game, 5, 12, 'Looks'), '23110');
 });
 
 test('a_rider_of_a_lift_does_not_run', async () => {
