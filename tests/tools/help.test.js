@@ -30,6 +30,7 @@ test('help_finds_a_heading_and_proposes_a_near_topic', async () => {
 test('help_goes_by_whole_words_and_sends_a_component_on', async () => {
   const title = async (topic) => (await server.call('help', {topic})).text.split('\n')[0];
   assert.deepEqual([await title('script steps'), await title('the Lua API'), await title('recipes')], ['# Steps', '# Lua scripts', '# Recipes']);
+  assert.deepEqual([await title('legend'), await title('animation'), await title('camera')], ['## Characters and the legend', '## Clips: animation', '## The camera']);
   assert.equal((await server.fails('help', {topic: 'zz'})).code, 'not_found');
   assert.match((await server.fails('help', {topic: 'PlayZone'})).message, /component_describe/);
 });

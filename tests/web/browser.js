@@ -6,6 +6,7 @@ import {once} from 'node:events';
 import net from 'node:net';
 import {pipeline} from 'node:stream';
 import {chromium} from 'playwright-core';
+import {eventually} from '../support/harness.js';
 import {isOwnPort} from '../support/ports.js';
 
 /** One connection of a SOCKS5 proxy (RFC 1928) that reaches only the test's own servers. */
@@ -84,9 +85,9 @@ export class Inspector {
     await this.page.waitForFunction((scene) => document.title.startsWith(`${scene} `), scene);
   }
 
-  /** What is open, in the form that tools take. */
+  /** What is open, in the form that tools take. A new run shows only once the page has listed it. */
   async target() {
-    return JSON.parse(await this.page.getByLabel('Scene or run').inputValue());
+    return JSON.parse(await eventually(() => this.page.getByLabel('Scene or run').inputValue()));
   }
 
   row(name) {

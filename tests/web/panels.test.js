@@ -111,15 +111,15 @@ test('an_empty_map_is_painted_where_its_entity_stands', async () => {
 });
 
 test('a_run_that_opens_is_not_painted_on_by_a_click', async () => {
-  const {scene, cell} = await openMap({tiles: ['##'], legend: ['~ open']});
+  const {scene} = await openMap({tiles: ['##'], legend: ['~ open']});
+  await server.call('entity_create', {scene, name: 'Hero', position: [-1.5, -0.5], components: {Sprite: {tint: '#FF0000'}}});
   await swatch('~ open').click();
   const game = await server.play(scene);
   await becomes(() => inspector.target(), {run: game.run});
   await page.locator('#timeline').waitFor();
-  await becomes(async () => {
-    await page.mouse.click(...cell(0, 0));
-    return page.locator('#properties').getByLabel('Name', {exact: true}).count();
-  }, 1);
+  await becomes(async () => inspector.colorAt(await inspector.pointOf('Hero')), '255,0,0');
+  await page.mouse.click(...(await inspector.pointOf('Hero')));
+  await becomes(() => inspector.field('name').inputValue(), 'Hero');
   assert.deepEqual(await game.read('Map', 'Tilemap.tiles'), ['##']);
   await game.stop();
   await becomes(() => inspector.target(), {scene});
