@@ -90,3 +90,12 @@ test('button_is_drawn_in_its_color_with_its_label_or_else_its_name', async () =>
   const [, , label] = await drawn(await playOne(server, {type: 'Button', label: 'Go'}));
   assert.deepEqual([face.fill, name.text, label.text], ['#102030FF', 'It', 'Go']);
 });
+
+test('game_moves_says_when_a_panel_leaves_nothing_to_do', async () => {
+  const whyOf = async (action) => {
+    const game = await server.play([{components: [{type: 'Panel', open: true}], children: [button('It', {action})]}]);
+    return (await game.call('game_moves')).why;
+  };
+  assert.match(await whyOf('None'), /paused by an open panel/);
+  assert.equal(await whyOf('ClosePanel'), undefined);
+});
