@@ -5,6 +5,8 @@
 #include <xxhash.h>
 
 #include "host/brief.h"
+#include "host/line.h"
+#include "host/loan.h"
 #include "host/repairer.h"
 #include "host/retry.h"
 #include "host/run_access.h"
@@ -40,8 +42,13 @@ Call *call_create(Workspace *workspace, const Tool *tool, const Client *client, 
       arguments && !json_is_null(arguments) ? arguments_unquote(arguments) : json_object();
   call->reply.out = &call->text;
   write_object(&call->reply, NULL);
+  call->reply_start = write_mark(&call->reply);
+  call->number = ++workspace->last_call;
+  call->needs_project = tool->effect == EFFECT_WRITES;
   return call;
 }
+
+static void release_arguments(void *json) { json_decref(json); }
 
 static void destroy(Call *call) {
   Workspace *workspace = call->workspace;
@@ -53,11 +60,14 @@ static void destroy(Call *call) {
   workspace->spare_arena = call->arena;
   workspace->spare_text = call->text;
   buffer_free(&call->media);
-  json_decref(call->arguments);
+  if (call->is_large)
+    workspace_discard(workspace, release_arguments, call->arguments);
+  else
+    json_decref(call->arguments);
   free(call);
 }
 
-static void finish(Call *call, bool succeeded) {
+static void conclude(Call *call, bool succeeded) {
   assert(call->state == CALL_RUNNING);
   if (succeeded) {
     call->error.code = ERROR_NONE;
@@ -69,8 +79,7 @@ static void finish(Call *call, bool succeeded) {
   }
   for (const CallCleanup *cleanup = call->cleanups; cleanup; cleanup = cleanup->earlier)
     cleanup->run(call, cleanup->state);
-  call->on_done(call);
-  destroy(call);
+  call->state = CALL_DONE;
 }
 
 static void do_work(uv_work_t *job) {
@@ -85,19 +94,73 @@ static void after_work(uv_work_t *job, int status) {
   workspace_wake(call->workspace);
 }
 
-static void take_step(Call *call, CallStep *step, void *state) {
-  repairer_prepare(call->workspace->repairer, call->tool, !call->client.read_only);
+/* On the loop, or on a worker. */
+static void take_step(void *state) {
+  Call *call = state;
   call->state = CALL_RUNNING;
-  bool succeeded = step(call, state);
-  if (call->state == CALL_RUNNING) {
-    finish(call, succeeded);
+  call->awaited_run = NULL;
+  if (call->owned_run) call_borrow_run(call, call->owned_run);
+  bool succeeded = call->next(call, call->next_state);
+  if (call->state == CALL_RUNNING) conclude(call, succeeded);
+  loans_end(call);
+}
+
+/* Returns whether the step has ended. */
+static bool work_on_step(Call *call) {
+  Workspace *workspace = call->workspace;
+  bool has_ended = true;
+  if (call->worker) {
+    repairer_resume(workspace->repairer, call);
+    has_ended = worker_resume(call->worker);
+  } else {
+    repairer_prepare(workspace->repairer, call);
+    if (call->is_long && line_hire_worker(call))
+      has_ended = worker_start(call->worker, take_step, call);
+    else
+      take_step(call);
+  }
+  if (has_ended && call->worker) line_dismiss_worker(call);
+  return has_ended;
+}
+
+static void keep_listed(Call *call) {
+  if (!call->is_listed) array_push(&call->workspace->calls, call);
+  call->is_listed = true;
+  workspace_wake(call->workspace);
+}
+
+static void take_turn_or_line_up(Call *call) {
+  if (line_admits(call)) {
+    call_take_turn(call);
     return;
   }
-  /* The work starts only now, so that it never overlaps the step that asked for it. */
-  if (call->state == CALL_WORKING)
-    uv_queue_work(call->workspace->loop, &call->job, do_work, after_work);
-  array_push(&call->workspace->calls, call);
-  workspace_wake(call->workspace);
+  line_join(call);
+  keep_listed(call);
+}
+
+void call_take_turn(Call *call) {
+  if (!work_on_step(call)) {
+    line_join(call);
+    keep_listed(call);
+    return;
+  }
+  line_leave(call);
+  if (call->state == CALL_STARTING_OVER) {
+    write_undo(&call->reply, call->reply_start);
+    call->error.code = ERROR_NONE;
+    call->state = CALL_READY;
+    take_turn_or_line_up(call);
+  } else if (call->state == CALL_DONE) {
+    if (call->is_listed) calls_remove(&call->workspace->calls, call);
+    call->on_done(call);
+    destroy(call);
+  } else {
+    /* The work starts only now, so that it never overlaps the step that asked for it. */
+    if (call->state == CALL_WORKING)
+      uv_queue_work(call->workspace->loop, &call->job, do_work, after_work);
+    call->has_paused = call->is_dispatched;
+    keep_listed(call);
+  }
 }
 
 static bool check_access(Call *call) {
@@ -118,15 +181,29 @@ static bool check_access(Call *call) {
 
 bool call_dispatch(Call *call, void *unused) {
   const Tool *tool = call->tool;
-  return brief_take_argument(call) &&
-         arguments_check(call->arguments, tool->parameters, tool->name, &call->error) &&
-         check_access(call) && retry_dispatch(call);
+  call->is_dispatched = true;
+  bool ok = brief_take_argument(call);
+  off_loop_if (call->is_large)
+    ok = ok && arguments_check(call->arguments, tool->parameters, tool->name, &call->error);
+  return ok && check_access(call) && retry_dispatch(call);
 }
 
 void call_start(Call *call) {
   assert(call->on_done && call->state == CALL_RUNNING);
   const Workspace *workspace = call->workspace;
-  take_step(call, workspace->relay ? workspace->relay : call_dispatch, workspace->relay_state);
+  call->is_long = call->is_large && !workspace->relay;
+  call_continue(call, workspace->relay ? workspace->relay : call_dispatch, workspace->relay_state);
+  take_turn_or_line_up(call);
+}
+
+void call_start_own(Workspace *workspace, const Tool *tool, json_t *arguments, bool is_read_only,
+                    void (*on_done)(Call *call)) {
+  Client client = {"diorama", .read_only = is_read_only, .id = workspace_new_client(workspace)};
+  Call *call = call_create(workspace, tool, &client, arguments);
+  json_decref(arguments);
+  call->on_done = on_done;
+  call_continue(call, call_restart, NULL);
+  take_turn_or_line_up(call);
 }
 
 static void report_progress(Call *call) {
@@ -140,6 +217,7 @@ bool calls_advance(Workspace *workspace) {
   uint64_t now = uv_now(workspace->loop);
   bool reports = now >= workspace->next_report;
   if (reports) workspace->next_report = now + WORKSPACE_TICK;
+  line_advance(workspace);
   /* Calls that a step starts or wakes join the emptied list, and wait for the next turn. */
   Calls calls = workspace->calls;
   workspace->calls = (Calls){0};
@@ -147,14 +225,16 @@ bool calls_advance(Workspace *workspace) {
     Call *call = *entry;
     if (reports) report_progress(call);
     if (call->deadline && now >= call->deadline) call_wake(call);
-    if (call->state == CALL_READY)
-      take_step(call, call->next, call->next_state);
-    else
+    call->is_listed = call->is_in_line || call->state != CALL_READY;
+    if (call->is_listed)
       array_push(&workspace->calls, call);
+    else
+      take_turn_or_line_up(call);
   }
   array_free(&calls);
+  line_advance(workspace);
   array_each (entry, &workspace->calls)
-    if ((*entry)->state == CALL_READY) return true;
+    if (!(*entry)->is_in_line && (*entry)->state == CALL_READY) return true;
   return false;
 }
 
@@ -212,6 +292,18 @@ bool call_restart(Call *call, void *queue) {
   return !call_is_cancelled(call) && call->tool->handler(call);
 }
 
+bool call_start_over(Call *call) {
+  call_continue(call, call_restart, NULL);
+  call->state = CALL_STARTING_OVER;
+  return false;
+}
+
+bool call_take_worker(Call *call) {
+  if (call->is_long) return true;
+  call->is_long = true;
+  return call_start_over(call);
+}
+
 bool call_wait_in(Call *call, Calls *queue) {
   array_push(queue, call);
   return !call_wait(call, 0, call_restart, queue);
@@ -220,6 +312,7 @@ bool call_wait_in(Call *call, Calls *queue) {
 void call_wake(Call *call) {
   if (call->state != CALL_WAITING) return;
   call->state = CALL_READY;
+  if (call->next == call_restart) line_join(call); /* ahead of its client's later calls */
   workspace_wake(call->workspace);
 }
 

@@ -4,7 +4,7 @@
  * already) and returns true; or it fills `error` and returns false, and what it wrote is dropped.
  * One that needs longer returns `call_continue`, `call_in_background` or `call_wait`. The step
  * that it names then runs on the loop, exactly once, even if the call was cancelled meanwhile, and
- * returns as a handler does. */
+ * returns as a handler does. A step that is long by itself moves to a worker: see loan.h. */
 #pragma once
 
 #include <stdatomic.h>
@@ -23,11 +23,13 @@ typedef struct {
   bool read_only;        /* nothing may be written to the project's folder for it */
   bool is_brief;         /* it wants brief replies, where a call does not say */
   uint64_t unlisted;     /* the tools that it is not told of, as bits by their index */
+  uint64_t id;           /* calls with the same one begin in the order in which they came */
 } Client;
 
 Client client_copy(Arena *arena, const Client *client);
 
 typedef struct Retry Retry;
+typedef struct Run Run;
 typedef bool CallStep(Call *call, void *state);
 typedef void CallWork(Call *call, void *state);
 
@@ -37,6 +39,8 @@ struct Call {
   Client client;
   json_t *arguments;
   bool is_brief; /* see brief.h */
+  bool is_large; /* its arguments take long even to check */
+  bool is_long;  /* its next steps are taken on a worker */
   Arena arena;   /* lasts until the call ends */
 
   JsonWriter reply;
@@ -54,7 +58,14 @@ struct Call {
   atomic_bool cancelled;
   _Atomic double done, total;
   double reported;
-  enum { CALL_RUNNING, CALL_READY, CALL_WORKING, CALL_WAITING } state;
+  enum {
+    CALL_RUNNING,
+    CALL_READY,
+    CALL_WORKING,
+    CALL_WAITING,
+    CALL_STARTING_OVER,
+    CALL_DONE
+  } state;
   CallStep *next;
   CallWork *work;
   void *next_state;
@@ -62,6 +73,15 @@ struct Call {
   struct CallCleanup *cleanups;
   Retry *retry;
   uv_work_t job;
+  JsonMark reply_start;
+  uint64_t number; /* grows from each call to the next */
+  bool is_listed, is_in_line;
+  bool is_dispatched, has_paused; /* the latter since it was dispatched */
+  Worker *worker;                 /* that is taking its step */
+  bool needs_project, needs_every_scene;
+  Array(Run *) borrowed_runs;
+  Run *owned_run;
+  const Run *awaited_run;
 };
 
 /* For handlers */
@@ -101,6 +121,14 @@ bool call_in_background(Call *call, CallWork *work, CallStep *next, void *state)
  * true and the call was not cancelled. */
 bool call_finish_in_background(Call *call, CallStep *work, void *state);
 
+/* Has the rest of the call done on a worker. False where the handler will be called again from its
+ * top for that, so ask before changing anything. What was written of the reply is dropped. */
+bool call_take_worker(Call *call);
+
+/* Has the handler called again from its top, as soon as what the call needs is free. Returns false,
+ * for the handler to return. */
+bool call_start_over(Call *call);
+
 /* Waits in `queue` until woken, and then runs the handler again from its top. Returns false, for
  * the handler to return. `call_restart` is the step that does so; its `queue` may be NULL. */
 bool call_wait_in(Call *call, Calls *queue);
@@ -123,6 +151,10 @@ Call *call_create(Workspace *workspace, const Tool *tool, const Client *client, 
 /* `on_done` follows exactly once, often before this returns. */
 void call_start(Call *call);
 
+/* Starts a call that the server makes for itself. It takes over `arguments`. */
+void call_start_own(Workspace *workspace, const Tool *tool, json_t *arguments, bool is_read_only,
+                    void (*on_done)(Call *call));
+
 /* Asks the handler to stop soon. `on_done` still follows, though never before this returns. */
 void call_cancel(Call *call);
 
@@ -133,6 +165,9 @@ void call_format_error(Buffer *out, const Error *error);
 /* For the workspace: moves on the calls that did not end at once. Returns whether any of them can
  * go on again straight away. */
 bool calls_advance(Workspace *workspace);
+
+/* For line.c: takes the call's next step, or goes on with the one that its worker is in. */
+void call_take_turn(Call *call);
 
 /* The step that checks a call and runs its handler. A relay uses it to run a call locally. */
 bool call_dispatch(Call *call, void *unused);

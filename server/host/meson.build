@@ -2,6 +2,8 @@ host_sources = files(
   'arguments.c',
   'brief.c',
   'call.c',
+  'line.c',
+  'loan.c',
   'playback.c',
   'repairer.c',
   'retry.c',
@@ -9,6 +11,7 @@ host_sources = files(
   'scene_watch.c',
   'target.c',
   'uri.c',
+  'worker.c',
   'workspace.c',
 )
 host_needs = [libuv, run]

@@ -2,6 +2,8 @@
 
 #include <assert.h>
 
+#include "host/loan.h"
+
 /* A run that can't keep up slows down; it doesn't race to make up for more than this. */
 static const double MOST_SECONDS_BEHIND = 0.25;
 
@@ -16,7 +18,7 @@ static void remove_listener(Playback *playback, size_t index) {
 static bool play_frame(Run *run) {
   Playback *playback = run->playback;
   array_each (listener, &playback->listeners) schedule_give((*listener)->schedule, run);
-  const Outcome *outcomes = run_step(run);
+  const Outcome *outcomes = run_host_step(run);
   for (size_t i = 0; i < playback->listeners.count;) {
     FrameListener *listener = playback->listeners.items[i];
     if (listener->after_frame(listener, outcomes))
@@ -38,10 +40,11 @@ void playback_end(RunHost *host, Run *run) {
   array_free(&playback->until);
   free(playback);
   run->playback = NULL;
+  if (run->stand_in) run->stand_in->playback = NULL;
 }
 
 const Outcome *playback_step(RunHost *host, Run *run) {
-  if (!run->playback) return run_step(run);
+  if (!run->playback) return run_host_step(run);
   run->playback->frames_due--;
   if (!play_frame(run)) playback_end(host, run);
   return run->outcomes.items;
@@ -62,6 +65,7 @@ static uint64_t play_due_frames(RunHost *host, Run *run, TimeSlice *slice) {
     plays_on = play_frame(run);
     if (slice_is_over(slice, run->head.game)) break;
   }
+  slice_end(slice, run);
   /* An act is journalled before its reply. Of frames alone, a crash may lose a second's worth. */
   if (playback->may_write &&
       (!plays_on || has_calls || run->recording.log.entries.count != run->stored.entries ||
@@ -74,11 +78,44 @@ static uint64_t play_due_frames(RunHost *host, Run *run, TimeSlice *slice) {
   return wait;
 }
 
+/* The due frames of a slow run are played by a call, which can borrow it. */
+static bool play_on_worker(Call *call) {
+  RunHost *host = call->workspace->runs;
+  Run *run = call_take_worker(call) ? call_find_run(call, call_string(call, "run")) : NULL;
+  if (!run) return false;
+  TimeSlice slice = slice_begin();
+  uint64_t wait = run->playback ? play_due_frames(host, run, &slice) : UINT64_MAX;
+  if (wait != UINT64_MAX) run_host_set_alarm(host, wait + 1);
+  return true;
+}
+
+static void after_playing(Call *call) {
+  RunHost *host = call->workspace->runs;
+  Run *run = runs_find(&host->runs, call_string(call, "run"), &(Error){0});
+  if (run && run->playback) run->playback->is_with_worker = false;
+}
+
+/* As `play_due_frames`, unless a call or its worker is in the way. */
+static uint64_t tick(RunHost *host, Run *run, TimeSlice *slice) {
+  static const Tool tool = {"the clock", play_on_worker, EFFECT_PLAYS};
+  enum { RETRY_MILLISECONDS = 4 };
+  Workspace *workspace = host->workspace;
+  Playback *playback = run->playback;
+  if (!playback || playback->is_with_worker) return UINT64_MAX;
+  if (run->lent_to || (workspace->borrower && journal_is_busy(workspace->project->journal)))
+    return RETRY_MILLISECONDS;
+  if (!run_is_slow(run) || workspace->is_ending) return play_due_frames(host, run, slice);
+  playback->is_with_worker = true;
+  call_start_own(workspace, &tool, json_pack("{ss}", "run", run->handle), !playback->may_write,
+                 after_playing);
+  return UINT64_MAX;
+}
+
 void playback_tick(RunHost *host) {
   TimeSlice slice = slice_begin();
   uint64_t soonest = UINT64_MAX;
   array_each (run, &host->runs.all) {
-    uint64_t wait = (*run)->playback ? play_due_frames(host, *run, &slice) : UINT64_MAX;
+    uint64_t wait = tick(host, *run, &slice);
     soonest = MIN(soonest, wait);
   }
   /* It must lie ahead of the loop's clock: libuv would run a timer that is due again at once, and

@@ -19,6 +19,7 @@ struct Playback {
   bool may_write;      /* the journal */
   uint64_t counted_at; /* the `uv_hrtime` up to which `frames_due` is counted */
   double frames_due;   /* frames that are due */
+  bool is_with_worker; /* a call is playing those */
   Array(FrameListener *) listeners;
 };
 

@@ -76,7 +76,7 @@ void repairer_restore(Repairer *repairer) {
 /* Repairs only on a second check, since new files would make an `rm -r` that is under way fail. */
 static void on_timer(uv_timer_t *timer) {
   Repairer *repairer = CONTAINER_OF(timer, Repairer, timer);
-  if (!is_due(repairer)) return;
+  if (!is_due(repairer) || repairer->workspace->borrower) return;
   bool was_missing = repairer->found_missing;
   repairer->found_missing = check_everything(repairer);
   if (was_missing && repairer->found_missing) restore(repairer);
@@ -96,10 +96,23 @@ void repairer_allow_writes(Repairer *repairer) {
   repairer_project_opened(repairer);
 }
 
-void repairer_prepare(Repairer *repairer, const Tool *tool, bool may_write) {
+bool repairer_may_write(const Repairer *repairer) { return repairer->may_write; }
+
+/* While another has the project, a read leaves the journal alone, and others may write. */
+void repairer_resume(Repairer *repairer, const Call *call) {
+  const Workspace *workspace = repairer->workspace;
+  bool is_lent = workspace->borrower && workspace->borrower != call;
+  if (workspace->project && !(is_lent && call->tool->effect == EFFECT_READS))
+    journal_allow_writes(workspace->project->journal, !call->client.read_only);
+}
+
+void repairer_prepare(Repairer *repairer, const Call *call) {
   Project *project = repairer->workspace->project;
-  if (may_write) repairer_allow_writes(repairer);
-  if (project) journal_allow_writes(project->journal, may_write);
+  const Tool *tool = call->tool;
+  bool may_write = !call->client.read_only, is_lent = repairer->workspace->borrower;
+  if (may_write && !is_lent) repairer_allow_writes(repairer);
+  repairer_resume(repairer, call);
+  if (is_lent) return;
   Extent extent = tool->effect == EFFECT_WRITES  ? EVERYTHING
                   : tool->effect == EFFECT_EDITS ? JOURNAL_ONLY
                                                  : ONE_OF_EACH;

@@ -1,6 +1,6 @@
 /* Restores the project's .diorama folder while a server runs. Files that another program deleted,
  * as `git clean` does, or that the disk refused are written again: before the next call, within a
- * second if there is none, and when the project closes.
+ * second if there is none, and when the project closes. While the project is lent, that waits.
  *
  * Nothing is written until a client that may write has used the workspace. */
 #pragma once
@@ -22,7 +22,12 @@ void repairer_project_opened(Repairer *repairer);
 
 /* Call before each step of a call. Repairs what the tool needs, and tells
  * the journal whether the client may write. */
-void repairer_prepare(Repairer *repairer, const Tool *tool, bool may_write);
+void repairer_prepare(Repairer *repairer, const Call *call);
+
+/* Only the latter, for a step that goes on after other clients had a turn. */
+void repairer_resume(Repairer *repairer, const Call *call);
+
+bool repairer_may_write(const Repairer *repairer);
 
 /* Checks everything, and writes what is missing. */
 void repairer_restore(Repairer *repairer);

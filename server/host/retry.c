@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include "host/worker.h"
 #include "project/project.h"
 
 enum { LONGEST_KEY = 1000 };
@@ -113,7 +114,7 @@ bool retry_dispatch(Call *call) {
   Retry *retry = arena_new(&call->arena, Retry, 1);
   /* A seat's keys are its own, so that no player can learn another's reply. */
   const char *seat = call->client.seat ? call->client.seat : "";
-  retry->request = (KeyedRequest){arena_format(&call->arena, "%s/%s", seat, key),
-                                  .fingerprint = fingerprint_of(call)};
+  retry->request = (KeyedRequest){arena_format(&call->arena, "%s/%s", seat, key)};
+  off_loop_if (call->is_large) retry->request.fingerprint = fingerprint_of(call);
   return run_unless_repeated(call, retry);
 }

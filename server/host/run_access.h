@@ -31,8 +31,11 @@ bool call_take_seat(Call *call, const char *handle);
  * and no events. NULL, and the call has failed, where there is no room for it. */
 Run *call_copy_run(Call *call, Run *run);
 
+/* The same for the game alone, as the caller may see it. */
+Game *call_fork_game(Call *call, OpenRun open);
+
 /* For whoever forks a run's game. Frees what other runs can do without, and fails the call where
- * that is not enough. */
+ * that is not enough. For a big game, these three may have the handler called again on a worker. */
 bool call_make_room_to_copy(Call *call, const Run *run);
 
 /* Writes `run` and `frame`. */

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "base/number.h"
+#include "host/loan.h"
 #include "host/playback.h"
 #include "host/retry.h"
 #include "host/uri.h"
@@ -65,21 +66,58 @@ static bool store(void *context, Error *error) {
          (!job->request || request_key_store(project->journal, job->request, error));
 }
 
+static bool write_run(StoreJob job) {
+  Journal *journal = job.host->workspace->project->journal;
+  journal_allow_writes(journal, true);
+  return journal_write_or_defer(journal, store, &job, NULL);
+}
+
 /* A game goes on even where the disk takes nothing. It is written once the disk does. */
-void run_host_store(RunHost *host, Run *run, const KeyedRequest *request) {
-  if (run_store_is_current(run) && !request) return;
-  Project *project = host->workspace->project;
-  journal_allow_writes(project->journal, true);
-  if (journal_write_or_defer(project->journal, store, &(StoreJob){host, run, request}, NULL))
+static void note_stored(RunHost *host, Run *run, bool is_stored) {
+  if (is_stored)
     run_store_note_written(run);
   else
     host->is_behind = true;
 }
 
+void run_host_store(RunHost *host, Run *run, const KeyedRequest *request) {
+  if (!run_store_is_current(run) || request)
+    note_stored(host, run, write_run((StoreJob){host, run, request}));
+}
+
+/* What may be big is written off the loop: a new run's files, and a long edit. */
+static void store_for(Call *call, Run *run) {
+  RunHost *host = call->workspace->runs;
+  Project *project = call->workspace->project;
+  const KeyedRequest *request = call->error.code ? NULL : retry_take(call);
+  bool may_borrow = run->lent_to && !call->workspace->borrower, ok = false;
+  if (may_borrow && *run->stored.content.hex && call->tool->effect == EFFECT_EDITS) {
+    run->use = RUN_BEING_READ;
+    run->frame_when_lent = run->frame;
+    with_project (call) ok = write_run((StoreJob){host, run, request});
+    run->use = RUN_AT_REST;
+    note_stored(host, run, ok);
+    return;
+  }
+  if (may_borrow && !*run->stored.content.hex &&
+      !content_store_has(project->journal, content_key(project->engine, run->recording.content))) {
+    ContentsInUse in_use = run_store_contents_in_use(&host->runs);
+    with_project (call)
+      if (journal_begin(project->journal, NULL))
+        journal_end(project->journal, run_store_write_content(project, run, &in_use, NULL), NULL);
+  }
+  run_host_store(host, run, request);
+}
+
 void run_host_store_all(RunHost *host) {
   if (!host->is_behind) return;
   host->is_behind = false;
-  array_each (run, &host->runs.all) run_host_store(host, *run, NULL);
+  array_each (run, &host->runs.all) {
+    if ((*run)->lent_to)
+      host->is_behind = true;
+    else
+      run_host_store(host, *run, NULL);
+  }
 }
 
 static void on_tick(uv_timer_t *clock) {
@@ -118,7 +156,7 @@ static void admit_seats(Workspace *workspace, Run *run) {
 }
 
 void run_host_stop(RunHost *host, Run *run) {
-  assert(!run->is_stopped);
+  assert(!run->is_stopped && !run->lent_to);
   for (size_t i = 0; i < seating_count(run); i++)
     workspace_revoke_seat(host->workspace, seating_at(run, i).handle);
   wake_seats(host);
@@ -128,7 +166,7 @@ void run_host_stop(RunHost *host, Run *run) {
   run_store_remove(host->workspace->project, run);
   workspace_publish(host->workspace, TOPIC_RESOURCE_LIST);
   run->is_stopped = true;
-  if (!run->owner) run_destroy(run);
+  if (!run->owner) workspace_discard_run(host->workspace, run);
 }
 
 void run_host_announce(RunHost *host, Run *run) {
@@ -140,6 +178,39 @@ void run_host_announce(RunHost *host, Run *run) {
 
 TimeSlice slice_begin(void) {
   return (TimeSlice){.end = uv_hrtime() + (uint64_t)SLICE_MILLISECONDS * MILLISECOND};
+}
+
+bool run_is_slow(const Run *run) {
+  return run->frame_time > (uint64_t)SLICE_MILLISECONDS * MILLISECOND;
+}
+
+bool run_is_huge(const Run *run) {
+  enum { HUGE_GAME = 16 << 20 }; /* bytes */
+  return run->head.game && game_footprint(run->head.game) > HUGE_GAME;
+}
+
+bool run_is_heavy(const Run *run) {
+  return !run->head.game || run_is_slow(run) || run_is_huge(run);
+}
+
+void slice_end(const TimeSlice *slice, Run *run) {
+  uint64_t now = uv_hrtime();
+  if (now > slice->end) run->frame_time = MAX(run->frame_time, now - slice->end);
+}
+
+const Outcome *run_host_step(Run *run) {
+  enum { NANOSECONDS_WORTH_A_BYTE = 32 }; /* so that a stand-in adds some percent to the frame */
+  if (!run_is_slow(run) || !run->lent_to) return run_step(run);
+  if (worker_has_turn() &&
+      game_footprint(run->head.game) * NANOSECONDS_WORTH_A_BYTE < run->frame_time)
+    run_make_stand_in(run);
+  const Outcome *outcomes = NULL;
+  changing_run (run) {
+    uint64_t began = uv_hrtime();
+    outcomes = run_step(run);
+    run->frame_time = uv_hrtime() - began;
+  }
+  return outcomes;
 }
 
 static bool make_room(RunHost *host, const Run *run, size_t bytes, Error *error) {
@@ -199,10 +270,13 @@ bool run_host_catch_up(RunHost *host, Run *run, Error *error) {
     return false;
   }
   TimeSlice slice = slice_begin();
-  while (!run_is_ready(run)) {
-    if (!run_catch_up(run, error)) return false;
-    if (slice_is_over(&slice, run->head.game)) break;
-  }
+  bool ok = true, goes_on = !run_is_ready(run);
+  changing_run_if (run, goes_on)
+    while (goes_on)
+      goes_on = (ok = run_catch_up(run, error)) && !run_is_ready(run) &&
+                !slice_is_over(&slice, run->head.game);
+  if (!ok) return false;
+  slice_end(&slice, run);
   free_unused_texts(host, run);
   if (run_is_ready(run)) run_store_note_replay(host->workspace->project, run, false);
   runs_thin(&host->runs);
@@ -215,13 +289,13 @@ static void release(Call *call, void *state) {
   RunHost *host = call->workspace->runs;
   Run *run = state;
   assert(run->owner == call);
-  run->owner = NULL;
+  run->owner = call->owned_run = NULL;
   if (run->is_stopped) {
-    run_destroy(run);
+    call_return_run(call, run);
+    workspace_discard_run(call->workspace, run);
   } else {
     /* With its request key, so that after a crash a retry finds both or neither. */
-    if (!call->client.read_only)
-      run_host_store(host, run, call->error.code ? NULL : retry_take(call));
+    if (!call->client.read_only) store_for(call, run);
     run_host_announce(host, run);
   }
   array_each (waiting, &host->waiting) call_wake(*waiting);
@@ -230,6 +304,8 @@ static void release(Call *call, void *state) {
 static void own(Call *call, Run *run) {
   assert(!run->owner);
   run->owner = call;
+  call->owned_run = run;
+  call_borrow_run(call, run);
   call_at_end(call, release, run);
 }
 
@@ -269,21 +345,49 @@ void call_follow_seat(Call *call, Run *run) {
   call_at_end(call, stop_following, NULL);
 }
 
-Run *call_find_run(Call *call, const char *handle) {
+static Run *find_run(Call *call, const char *handle) {
   Runs *runs = workspace_runs(call->workspace);
-  Run *run = call->client.seat ? seating_find(runs, call->client.seat).run
-                               : runs_find(runs, handle, &call->error);
-  if (!run || run->recording.content) return run;
-  return run_store_load(call->workspace->project, runs, run, &call->error) ? run : NULL;
+  return call->client.seat ? seating_find(runs, call->client.seat).run
+                           : runs_find(runs, handle, &call->error);
+}
+
+static bool is_lent_to_another(const Call *call, const Run *run) {
+  return run->lent_to && run->lent_to != call;
+}
+
+Run *call_find_run(Call *call, const char *handle) {
+  Run *run = find_run(call, handle);
+  if (!run || (is_lent_to_another(call, run) && !call_await_run(call, run))) return NULL;
+  call_borrow_run(call, run);
+  if (run->recording.content) return run;
+  Project *project = call->workspace->project;
+  if (!call_need_project(call) || !call_take_worker(call)) return NULL;
+  with_project (call) project_content(project, NULL); /* which most runs began with */
+  call_return_run(call, run);                         /* a damaged one is destroyed */
+  if (!run_store_load(project, workspace_runs(call->workspace), run, &call->error)) return NULL;
+  call_borrow_run(call, run);
+  return run;
+}
+
+/* What a read on the loop can look at, of a run that another has borrowed; else NULL. */
+static Run *readable_run(Call *call, const char *handle) {
+  Run *run = call->tool->effect == EFFECT_READS && !call->is_long ? find_run(call, handle) : NULL;
+  if (!run || !run->lent_to) return NULL;
+  if (run->stand_in) return call->client.seat ? NULL : run->stand_in;
+  return run->use != RUN_BEING_CHANGED && run_is_ready(run) ? run : NULL;
 }
 
 static void destroy_view(Call *call, void *view) { game_destroy(view); }
 
 bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *open) {
   RunHost *host = call->workspace->runs;
-  Run *run = call_take_seat(call, handle) ? call_find_run(call, handle) : NULL;
+  if (!call_take_seat(call, handle)) return false;
+  Run *run = readable_run(call, handle);
+  if (!run) run = call_find_run(call, handle);
   if (!run) return false;
   touch(host, run);
+  if (!run_is_ready(run) && run_is_heavy(run) && !call_take_worker(call)) return false;
+  if (run->stored.is_restored && !call_need_project(call)) return false;
   if (access == RUN_TO_OWN && run->owner != call) {
     if (run->owner) return call_wait_in(call, &host->waiting);
     own(call, run);
@@ -298,7 +402,7 @@ bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *op
   run->head.game->budget.reading_steps = 0;
   *open = (OpenRun){.run = run, .game = run->head.game};
   if (!call->client.seat) return true;
-  if (!call_make_room_to_copy(call, run)) return false;
+  if (!make_room(host, run, headroom_to_copy(run->head.game), &call->error)) return false;
   open->seat = seating_find(&host->runs, call->client.seat);
   open->game = seat_create_view(open->seat);
   call_at_end(call, destroy_view, open->game);
@@ -306,17 +410,38 @@ bool call_open_run(Call *call, const char *handle, RunAccess access, OpenRun *op
   return true;
 }
 
-static void destroy_copy(Call *call, void *copy) { run_destroy(copy); }
+static void destroy_copy(Call *call, void *copy) { workspace_discard_run(call->workspace, copy); }
 
 bool call_make_room_to_copy(Call *call, const Run *run) {
-  return make_room(call->workspace->runs, run, headroom_to_copy(run->head.game), &call->error);
+  return (!run_is_big(run) || call_take_worker(call)) &&
+         make_room(call->workspace->runs, run, headroom_to_copy(run->head.game), &call->error);
 }
 
 Run *call_copy_run(Call *call, Run *run) {
   if (!call_make_room_to_copy(call, run)) return NULL;
-  Run *copy = run_copy(run);
+  Texts *texts = texts_clone(run->head.game->texts);
+  Run *copy = NULL;
+  reading_run (run) copy = run_copy(run, texts);
   call_at_end(call, destroy_copy, copy);
   return copy;
+}
+
+static void destroy_game(void *game) { game_destroy(game); }
+
+static void discard_game(Call *call, void *game) {
+  if (game_is_big(game))
+    workspace_discard(call->workspace, destroy_game, game);
+  else
+    game_destroy(game);
+}
+
+Game *call_fork_game(Call *call, OpenRun open) {
+  if (!call_make_room_to_copy(call, open.run)) return NULL;
+  Texts *texts = texts_clone(open.game->texts);
+  Game *fork = NULL;
+  reading_run (open.run) fork = game_copy_with(open.game, texts);
+  call_at_end(call, discard_game, fork);
+  return fork;
 }
 
 void call_write_run(Call *call, const Run *run) {

@@ -43,10 +43,11 @@ void run_host_destroy(RunHost *host);
 /* Takes a new run over, once `runs_have_room` has said yes. The call owns it. */
 void call_add_run(Call *call, Run *run);
 
-/* Its handle ends at once, and the run itself when its owner lets go. */
+/* Its handle ends at once, and the run itself when its owner lets go. It is not lent. */
 void run_host_stop(RunHost *host, Run *run);
 
-/* With its recording, but perhaps no game. */
+/* With its recording, but perhaps no game. Like `call_open_run`, it may have the handler called
+ * again. On a worker it borrows the run. */
 Run *call_find_run(Call *call, const char *handle);
 
 /* Journals what has changed in a run, for a client that may write. `request` may be NULL. */
@@ -69,6 +70,18 @@ typedef struct {
 } TimeSlice;
 
 TimeSlice slice_begin(void);
+
+/* Notes whether the run's frames have made it overrun. */
+void slice_end(const TimeSlice *slice, Run *run);
+
+/* A slow run's frame takes longer than a slice, and so may a huge run's keyframe. Either is heavy,
+ * as is one that has yet to be loaded: its frames are played on a worker. */
+bool run_is_slow(const Run *run);
+bool run_is_huge(const Run *run);
+bool run_is_heavy(const Run *run);
+
+/* `run_step`, off the loop where the run is slow and borrowed. */
+const Outcome *run_host_step(Run *run);
 
 /* Call it after each frame. Reading the clock can cost more than a frame, so it seldom does. */
 static inline bool slice_is_over(TimeSlice *slice, const Game *game) {

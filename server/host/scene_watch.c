@@ -1,5 +1,7 @@
 #include "host/scene_watch.h"
 
+#include "host/loan.h"
+#include "host/repairer.h"
 #include "host/uri.h"
 #include "project/project.h"
 
@@ -8,13 +10,33 @@ enum { POLL_INTERVAL = 500 }; /* milliseconds */
 struct SceneWatch {
   Workspace *workspace;
   uv_timer_t timer;
+  bool is_catching_up;
 };
 
 static void publish(void *workspace, const char *scene) { uri_publish_scene(workspace, scene); }
 
+static bool catch_up(Call *call) {
+  if (!call_need_project(call) || !call_take_worker(call)) return false;
+  with_project (call) project_catch_up(call->workspace->project);
+  return true;
+}
+
+static void after_catching_up(Call *call) { call->workspace->scene_watch->is_catching_up = false; }
+
 static void poll_disk(uv_timer_t *timer) {
-  Workspace *workspace = CONTAINER_OF(timer, SceneWatch, timer)->workspace;
-  if (workspace->watchers.count) project_catch_up(workspace->project);
+  static const Tool tool = {"following the disk", catch_up};
+  SceneWatch *watch = CONTAINER_OF(timer, SceneWatch, timer);
+  Workspace *workspace = watch->workspace;
+  if (!workspace->watchers.count || workspace->borrower || watch->is_catching_up ||
+      workspace->is_ending)
+    return;
+  if (!project_is_slow_to_catch_up(workspace->project)) {
+    project_catch_up(workspace->project);
+    return;
+  }
+  watch->is_catching_up = true;
+  call_start_own(workspace, &tool, NULL, !repairer_may_write(workspace->repairer),
+                 after_catching_up);
 }
 
 SceneWatch *scene_watch_create(Workspace *workspace) {

@@ -1,6 +1,9 @@
 #include "host/target.h"
 
+#include "host/loan.h"
 #include "project/preload.h"
+#include "project/stand_in.h"
+#include "run/headroom.h"
 
 static bool list_choices(Call *call, const SceneList *scenes, const Runs *runs) {
   if (!scenes->entries.count && !(runs && runs->all.count))
@@ -18,15 +21,40 @@ static bool list_choices(Call *call, const SceneList *scenes, const Runs *runs) 
   return false;
 }
 
+static bool is_read(const Call *call) { return call->tool->effect == EFFECT_READS; }
+
+static bool is_at_stand_in(const Call *call) {
+  return call_project(call) != call->workspace->project;
+}
+
+bool call_list_scenes(Call *call, SceneList *list) {
+  if (!is_read(call) && !call_need_project(call)) return false;
+  Project *project = call_project(call);
+  bool is_slow = !is_at_stand_in(call) && project_is_slow_to_catch_up(project), ok = false;
+  if (is_slow && !(call_need_project(call) && call_take_worker(call))) return false;
+  with_project_if (call, is_slow) ok = project_list_scenes(project, list, &call->error);
+  return ok;
+}
+
+Content *call_open_assets(Call *call) {
+  Content *content = NULL;
+  if (is_at_stand_in(call) && !call->workspace->is_changing_files)
+    content = assets_content(call_project(call)->assets);
+  else if (call_need_project(call) && call_take_worker(call))
+    with_project (call) content = assets_content(call->workspace->project->assets);
+  return call_hold_content(call, content);
+}
+
 /* `runs` are the other choices, or NULL. */
 static const char *default_scene(Call *call, bool reads, const Runs *runs) {
-  Project *project = call->workspace->project;
+  if (!is_read(call) && !call_need_project(call)) return NULL;
+  Project *project = call_project(call);
   const Settings *settings = reads ? assets_settings(project->assets, &call->error) : NULL;
   if (reads && !settings) return NULL;
   if (settings && settings->start_scene) return arena_string(&call->arena, settings->start_scene);
   SceneList scenes = {0};
   const char *name = NULL;
-  if (project_list_scenes(project, &scenes, &call->error)) {
+  if (call_list_scenes(call, &scenes)) {
     if (scenes.entries.count == 1 && (reads || !runs || !runs->all.count))
       name = arena_string(&call->arena, scenes.entries.items[0].name);
     else
@@ -44,14 +72,32 @@ static void wake_waiting(Workspace *workspace) {
   workspace->awaiting_scenes.count = 0;
 }
 
-static void release_scene(Call *call, void *document) {
-  ((Document *)document)->is_held = false;
-  wake_waiting(call->workspace);
+void call_hold_scene(Call *call, Document *document) {
+  if (document->is_held) return;
+  document->is_held = true;
+  document->holder = call->client.id;
+  call->workspace->scenes_held++;
 }
 
-void call_hold_scene(Call *call, Document *document) {
-  if (!document->is_held) call_at_end(call, release_scene, document);
-  document->is_held = true;
+void call_hold_and_show_scene(Call *call, Document *document) {
+  call_hold_scene(call, document);
+  if (!worker_has_turn() ||
+      !headroom_check(2 * (size_t)document->world->state.entities * BYTES_TO_COPY_AN_ENTITY, NULL))
+    return;
+  World *shown = document->shown = document->world, *copy = NULL;
+  off_loop_if (document_is_big(document)) copy = document_copy_world(shown);
+  document->world = copy;
+}
+
+static void destroy_world(void *world) { world_destroy(world); }
+
+void call_release_scene(Call *call, Document *document) {
+  assert(document->is_held);
+  if (document->shown) workspace_discard(call->workspace, destroy_world, document->shown);
+  document->shown = NULL;
+  document->is_held = false;
+  call->workspace->scenes_held--;
+  wake_waiting(call->workspace);
 }
 
 static bool after_parsing(Call *call, void *state) {
@@ -64,18 +110,50 @@ static bool after_parsing(Call *call, void *state) {
 /* False where the handler will be called again. */
 static bool await_scene(Call *call, Document *document) {
   Preload *preload = preload_begin(document);
+  if (preload) call->needs_project = true;
   if (preload) return !call_in_background(call, parse_scene, after_parsing, preload);
   if (!document->is_held && (!document->preload || document->preload->is_done)) return true;
   return call_wait_in(call, &call->workspace->awaiting_scenes);
 }
 
-Document *call_open_scene(Call *call, const char *name, bool reads) {
-  if (!name) name = default_scene(call, reads, NULL);
-  Document *document =
-      name ? project_find_scene(call->workspace->project, name, &call->error) : NULL;
-  return document && await_scene(call, document) && document_refresh(document, &call->error)
+/* Nobody sees a scene as it was before an edit that they have sent themselves. */
+static bool may_read_shown(const Call *call, const Document *document) {
+  if (!is_read(call) || (document->is_held && document->holder == call->client.id)) return false;
+  array_each (waiting, &call->workspace->awaiting_scenes)
+    if ((*waiting)->client.id == call->client.id) return false;
+  return true;
+}
+
+static Document *find_in_stand_in(const Call *call, const char *name) {
+  Document *document = project_find_scene(call_project(call), name, &(Error){0});
+  return document && may_read_shown(call, document) &&
+                 (document->world ||
+                  (!call->workspace->is_changing_files && stand_in_open(document)))
              ? document
              : NULL;
+}
+
+static bool refresh_scene(Call *call, Document *document) {
+  RefreshCost cost = document_refresh_cost(document);
+  bool ok = cost == REFRESH_NEEDLESS;
+  if (cost == REFRESH_SLOW && !(call_need_project(call) && call_take_worker(call))) return false;
+  with_project_if (call, cost == REFRESH_SLOW) ok = ok || document_refresh(document, &call->error);
+  return ok;
+}
+
+Document *call_open_scene(Call *call, const char *name, bool reads) {
+  if (!name) name = default_scene(call, reads, NULL);
+  if (!name) return NULL;
+  Document *document = is_at_stand_in(call) ? find_in_stand_in(call, name) : NULL;
+  if (document) return document;
+  if ((!is_read(call) || is_at_stand_in(call)) && !call_need_project(call)) return NULL;
+  document = project_find_scene(call->workspace->project, name, &call->error);
+  if (document && document->shown && may_read_shown(call, document)) {
+    Document *shown = arena_new(&call->arena, Document, 1);
+    *shown = document_as_shown(document);
+    return shown;
+  }
+  return document && await_scene(call, document) && refresh_scene(call, document) ? document : NULL;
 }
 
 static void release_content(Call *call, void *content) { content_release(content); }
@@ -87,12 +165,18 @@ Content *call_hold_content(Call *call, Content *content) {
 
 Content *call_open_content(Call *call) {
   Project *project = call->workspace->project;
+  if (!call_need_project(call) || !call_take_worker(call)) return NULL;
   SceneList list = {0};
   bool is_ready = project_list_scene_files(project, &list, &call->error);
   for (size_t i = 0; is_ready && i < list.entries.count; i++)
     is_ready = await_scene(call, project_document(project, list.entries.items[i].name));
   scene_list_free(&list);
-  return is_ready ? project_content(project, &call->error) : NULL;
+  if (!is_ready) return NULL;
+  /* By itself, so that the scenes can be read again while they are baked. */
+  with_project_if (call, project_is_slow_to_catch_up(project)) project_catch_up(project);
+  Content *content = NULL;
+  with_project (call) content = project_content(project, &call->error);
+  return content;
 }
 
 static bool open_target(Call *call, bool reads, Target *target) {

@@ -4,6 +4,9 @@
 #include "host/run_access.h"
 #include "project/project.h"
 
+/* A copy passes through JSON and into the journal, so it takes far more than the entity keeps. */
+enum { BYTES_TO_COPY_AN_ENTITY = 2048 };
+
 typedef struct {
   World *world;
   const Content *prefabs; /* those that its copies stand for */
@@ -28,11 +31,21 @@ Document *call_open_scene(Call *call, const char *name, bool reads);
  * called again. */
 Content *call_open_content(Call *call);
 
+/* `project_list_scenes`, and `assets_content` held until the call ends. These too may have the
+ * handler called again. Free the list either way. */
+bool call_list_scenes(Call *call, SceneList *list);
+Content *call_open_assets(Call *call);
+
 /* Retains the content, which may be NULL, until the call ends, and returns it. */
 Content *call_hold_content(Call *call, Content *content);
 
-/* Until the call ends, others that want the scene wait. */
+/* Until it is released, others that want the scene wait, and it may be edited off the loop. */
 void call_hold_scene(Call *call, Document *document);
+void call_release_scene(Call *call, Document *document);
+
+/* Before an edit, on a worker: the same, but other clients' reads see the scene as it is now. The
+ * Document's World becomes a copy. */
+void call_hold_and_show_scene(Call *call, Document *document);
 
 /* Writes `scene` and `revision`, or `run` and `frame`. */
 void call_write_target(Call *call, const Target *target);

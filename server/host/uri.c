@@ -23,7 +23,7 @@ void uri_unescape(Buffer *out, const char *escaped) {
 
 static void publish(Workspace *workspace, const char *prefix, const char *name,
                     const char *suffix) {
-  if (!workspace->watchers.count) return;
+  if (!workspace_may_be_watched(workspace)) return;
   Buffer uri = {0};
   buffer_add_string(&uri, prefix);
   uri_escape(&uri, name);

@@ -8,6 +8,8 @@
 #include "host/repairer.h"
 #include "host/run_host.h"
 #include "host/scene_watch.h"
+#include "host/worker.h"
+#include "os/memory_limit.h"
 #include "project/project.h"
 
 bool workspace_open(Workspace *workspace, Error *error) {
@@ -18,6 +20,7 @@ bool workspace_open(Workspace *workspace, Error *error) {
   workspace->runs = run_host_create(workspace);
   workspace->scene_watch = scene_watch_create(workspace);
   workspace->is_open = true;
+  workspace->is_ending = false;
   repairer_project_opened(workspace->repairer);
   workspace_runs(workspace); /* so that the seats of an earlier server's runs are let in */
   return true;
@@ -36,8 +39,10 @@ void workspace_end_calls(Workspace *workspace) {
 }
 
 void workspace_close(Workspace *workspace) {
+  workspace->is_ending = true;
   workspace_end_calls(workspace);
   if (!workspace->is_open) return;
+  while (workspace->discards) workspace_run_briefly(workspace);
   run_host_pause_all(workspace->runs);
   repairer_restore(workspace->repairer);
   run_host_destroy(workspace->runs);
@@ -48,6 +53,10 @@ void workspace_close(Workspace *workspace) {
   project_close(workspace->project);
   workspace->project = NULL;
   workspace->is_open = false;
+}
+
+static void on_worker_wake(uv_async_t *wake) {
+  workspace_wake(CONTAINER_OF(wake, Workspace, worker_wake));
 }
 
 Workspace *workspace_create(uv_loop_t *loop, const char *folder, const Registry *registry,
@@ -65,6 +74,8 @@ Workspace *workspace_create(uv_loop_t *loop, const char *folder, const Registry 
   workspace->repairer = repairer_create(workspace);
   uv_idle_init(loop, &workspace->idle);
   uv_timer_init(loop, &workspace->tick);
+  uv_async_init(loop, &workspace->worker_wake, on_worker_wake);
+  uv_unref((uv_handle_t *)&workspace->worker_wake);
   return workspace;
 }
 
@@ -79,6 +90,8 @@ static void free_workspace(uv_handle_t *tick) {
   array_free(&workspace->keyed_calls);
   array_free(&workspace->selections);
   array_free(&workspace->awaiting_scenes);
+  array_free(&workspace->line);
+  array_free(&workspace->deferred_changes);
   arena_free(&workspace->spare_arena);
   buffer_free(&workspace->spare_text);
   folder_close(&workspace->folder);
@@ -89,11 +102,18 @@ static void close_tick(uv_handle_t *idle) {
   uv_close((uv_handle_t *)&CONTAINER_OF(idle, Workspace, idle)->tick, free_workspace);
 }
 
+static void close_idle(uv_handle_t *wake) {
+  uv_close((uv_handle_t *)&CONTAINER_OF(wake, Workspace, worker_wake)->idle, close_tick);
+}
+
 void workspace_destroy(Workspace *workspace) {
   workspace_close(workspace);
+  array_each (worker, &workspace->idle_workers) worker_destroy(*worker);
+  array_free(&workspace->idle_workers);
   repairer_destroy(workspace->repairer);
   uv_timer_stop(&workspace->tick);
-  uv_close((uv_handle_t *)&workspace->idle, close_tick);
+  uv_idle_stop(&workspace->idle);
+  uv_close((uv_handle_t *)&workspace->worker_wake, close_idle);
 }
 
 static void tell_watchers(Workspace *workspace) {
@@ -121,12 +141,28 @@ static void on_idle(uv_idle_t *idle) {
 
 void workspace_wake(Workspace *workspace) { uv_idle_start(&workspace->idle, on_idle); }
 
+bool workspace_may_be_watched(const Workspace *workspace) {
+  return worker_is_off_loop() || workspace->watchers.count;
+}
+
 void workspace_publish(Workspace *workspace, const char *topic) {
+  if (worker_is_off_loop()) {
+    array_push(&workspace->deferred_changes, memory_copy_string(topic));
+    return;
+  }
   if (!workspace->watchers.count) return;
   array_each (known, &workspace->changes)
     if (strcmp(*known, topic) == 0) return;
   array_push(&workspace->changes, memory_copy_string(topic));
   workspace_wake(workspace);
+}
+
+void workspace_publish_deferred(Workspace *workspace) {
+  array_each (topic, &workspace->deferred_changes) {
+    workspace_publish(workspace, *topic);
+    free(*topic);
+  }
+  workspace->deferred_changes.count = 0;
 }
 
 void workspace_watch(Workspace *workspace, Watcher *watcher) {
@@ -155,4 +191,34 @@ void workspace_revoke_seat(Workspace *workspace, const char *handle) {
 
 void workspace_revoke_seats(Workspace *workspace) {
   while (workspace->seats.count) free(array_pop(&workspace->seats));
+}
+
+typedef struct {
+  uv_work_t job;
+  Workspace *workspace;
+  void (*destroy)(void *thing);
+  void *thing;
+} Discard;
+
+static void do_discard(uv_work_t *job) {
+  const Discard *discard = CONTAINER_OF(job, Discard, job);
+  discard->destroy(discard->thing);
+}
+
+static void after_discard(uv_work_t *job, int status) {
+  Discard *discard = CONTAINER_OF(job, Discard, job);
+  discard->workspace->discards--;
+  free(discard);
+}
+
+void workspace_discard(Workspace *workspace, void (*destroy)(void *thing), void *thing) {
+  /* Under a limit, the next call may count on the room. */
+  if (!workspace->is_open || memory_limit() != SIZE_MAX) {
+    destroy(thing);
+    return;
+  }
+  Discard *discard = memory_resize(NULL, 1, sizeof *discard);
+  *discard = (Discard){.workspace = workspace, .destroy = destroy, .thing = thing};
+  workspace->discards++;
+  uv_queue_work(workspace->loop, &discard->job, do_discard, after_discard);
 }

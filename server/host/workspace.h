@@ -1,5 +1,5 @@
 /* The server's state for one project folder: the open project, its runs, the calls under way and
- * the watchers of changes. Only its event loop's thread may use it.
+ * the watchers of changes. Only its event loop may use it, or a worker that has the loop's turn.
  *
  * Opening it writes nothing to the folder. Each call's client decides whether that call may write,
  * since a read-only server may own the project on behalf of others that are not read-only. */
@@ -20,6 +20,7 @@ typedef struct RunHost RunHost;
 typedef struct Project Project;
 typedef struct SceneWatch SceneWatch;
 typedef struct Repairer Repairer;
+typedef struct Worker Worker;
 
 enum { WORKSPACE_TICK = 50 }; /* milliseconds between progress reports, and checks of deadlines */
 
@@ -42,11 +43,22 @@ typedef struct Workspace {
 
   /* Private. While another process owns the project, calls go to `relay` and nothing is open. */
   bool is_open;
+  bool is_ending; /* so it starts no calls of its own */
   bool (*relay)(Call *call, void *state);
   void *relay_state;
   Calls calls;       /* those that did not end at once */
   Calls keyed_calls; /* those under way that have a request key */
   Calls awaiting_scenes;
+  size_t scenes_held;
+  Calls line; /* see line.h */
+  Array(Worker *) idle_workers;
+  size_t busy_workers;
+  Call *borrower; /* of the project; see loan.h */
+  bool is_changing_files;
+  Array(char *) deferred_changes; /* that the borrower published */
+  size_t discards;                /* under way */
+  uint64_t last_call, last_client;
+  uv_async_t worker_wake;
   Array(Watcher *) watchers;
   SceneWatch *scene_watch;
   struct Checker *project_checker; /* see `call_project_checker` */
@@ -66,6 +78,11 @@ Workspace *workspace_create(uv_loop_t *loop, const char *folder, const Registry 
 /* Opens the project. The caller holds its lock. */
 bool workspace_open(Workspace *workspace, Error *error);
 
+/* An id for a Client. Its low half is zero, for a peer to tell its own clients apart. */
+static inline uint64_t workspace_new_client(Workspace *workspace) {
+  return ++workspace->last_client << 32;
+}
+
 /* For waiting while things end: turns the loop once, and never blocks for long. */
 void workspace_run_briefly(Workspace *workspace);
 
@@ -81,6 +98,8 @@ void workspace_destroy(Workspace *workspace);
 /* Says that a resource changed. Watchers hear of it on the loop's next turn, once however often it
  * was said. */
 void workspace_publish(Workspace *workspace, const char *topic);
+void workspace_publish_deferred(Workspace *workspace); /* what was said off the loop */
+bool workspace_may_be_watched(const Workspace *workspace);
 void workspace_watch(Workspace *workspace, Watcher *watcher);
 void workspace_unwatch(Workspace *workspace, Watcher *watcher);
 
@@ -91,3 +110,6 @@ void workspace_revoke_seats(Workspace *workspace);
 
 /* Has the loop look at the calls and the changes on its next turn. */
 void workspace_wake(Workspace *workspace);
+
+/* Destroys a big thing that nobody uses any more on another thread, unless memory is limited. */
+void workspace_discard(Workspace *workspace, void (*destroy)(void *thing), void *thing);

@@ -124,7 +124,9 @@ static void after_parsing(uv_work_t *job, int status) {
   Channel *channel = message->channel;
   if (channel) {
     channel->parsing = NULL;
+    channel->is_receiving_large = true;
     receive(channel, message);
+    channel->is_receiving_large = false;
     channel->wake(channel);
   }
   /* Freeing millions of values takes a good part of the time that making them did. */

@@ -33,6 +33,7 @@ typedef struct Channel {
   Buffer in;
   MessageScan scan;
   struct Message *parsing;
+  bool is_receiving_large; /* that message is being acted on */
   size_t request_count, listen_count;
 } Channel;
 

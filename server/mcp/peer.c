@@ -62,7 +62,9 @@ void peer_serve_call(Request *request) {
                    .seat = argument_string(params, "seat"),
                    .inspector = argument_string(params, "inspector"),
                    .read_only = argument_flag(params, "readOnly"),
-                   .is_brief = argument_flag(params, "brief")};
+                   .is_brief = argument_flag(params, "brief"),
+                   .id = request->session->client.id |
+                         (uint32_t)argument_integer(params, "connection", 0)};
   const Tool *tool = name ? resources_find_method(name) : NULL;
   if (name && !tool) tool = tools_find(name, NULL);
   if (tool && client.name)
@@ -78,6 +80,7 @@ void peer_write_call(Buffer *out, uint32_t id, const Call *call) {
   write_string(&writer, "name", call->tool->name);
   write_json(&writer, "arguments", call->arguments);
   write_string(&writer, "client", call->client.name);
+  write_number(&writer, "connection", (double)(call->client.id >> 32));
   if (call->client.seat) write_string(&writer, "seat", call->client.seat);
   if (call->client.inspector) write_string(&writer, "inspector", call->client.inspector);
   if (call->client.read_only) write_boolean(&writer, "readOnly", true);

@@ -182,6 +182,7 @@ void request_call(Request *request, const Tool *tool, const Client *client, json
   Call *call = request->call = call_create(request->session->workspace, tool, client, arguments);
   const json_t *token = request_meta(request, "progressToken");
   if (json_is_string(token) || json_is_number(token)) call->on_progress = send_progress;
+  call->is_large = request->channel && request->channel->is_receiving_large;
   call->on_done = on_done;
   call->caller = request;
   call_start(call);

@@ -23,6 +23,7 @@ Session *session_create(Workspace *workspace, const Client *client) {
   Session *session = memory_zeroed(1, sizeof *session);
   session->workspace = workspace;
   session->client = client_copy(&session->arena, client);
+  session->client.id = workspace_new_client(workspace);
   session->subscription = subscription_create(session, NULL);
   return session_retain(session);
 }

@@ -209,7 +209,7 @@ static bool progress(Player *player, const json_t *request) {
 
 /* {expect}: the game so far, as the text of a recorded test. */
 static bool record_test(Player *player, const json_t *request) {
-  Run *copy = run_copy(player->run);
+  Run *copy = run_copy(player->run, texts_clone(player->run->head.game->texts));
   Buffer file = {0};
   bool ok = recorded_test_write(&file, copy, json_object_get(request, "expect"), &player->error);
   write_chars(&player->reply, "text", buffer_string(&file), file.length);

@@ -35,6 +35,16 @@ Assets *assets_create(const Folder *folder, const Engine *engine) {
   return assets;
 }
 
+Assets *assets_clone(const Assets *assets) {
+  Assets *clone = assets_create(assets->folder, assets->engine);
+  for (size_t i = 0; i < CACHE_COUNT; i++) {
+    array_assign(&clone->caches[i], &assets->caches[i]);
+    array_each (entry, &clone->caches[i]) asset_retain(entry->asset);
+  }
+  if (assets->prefabs) clone->prefabs = content_retain(assets->prefabs);
+  return clone;
+}
+
 static void forget(Content **content) {
   content_release(*content);
   *content = NULL;

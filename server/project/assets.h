@@ -13,6 +13,7 @@ typedef struct Assets Assets;
 
 /* Reads nothing yet. It borrows the folder and the engine. */
 Assets *assets_create(const Folder *folder, const Engine *engine);
+Assets *assets_clone(const Assets *assets); /* which shares what was parsed so far */
 void assets_destroy(Assets *assets);
 
 /* project.json, or the defaults without one; NULL where it is broken. Good until the next call. */

@@ -23,12 +23,44 @@ static void drop_baked(Document *document) {
 }
 
 void document_set_world(Document *document, World *world) {
-  world_destroy(document->world);
+  if (document->world != document->shown) world_destroy(document->world);
   document->world = world;
   buffer_free(&document->packed);
   drop_baked(document);
   name_counts_free(&document->counts);
-  if (world) name_counts_build(&document->counts, world);
+  if (!world) return;
+  name_counts_build(&document->counts, world);
+  world->scene.name = text_of(world->texts, document->name);
+}
+
+World *document_copy_world(World *world) {
+  Buffer snapshot = {0};
+  world_transfer(&(Transfer){.saving = &snapshot}, world);
+  World *copy = world_create(world->engine);
+  world_transfer(&(Transfer){.restoring = snapshot.bytes}, copy);
+  buffer_free(&snapshot);
+  return copy;
+}
+
+World *document_own_world(Document *document) {
+  if (document->world == document->shown) document->world = document_copy_world(document->shown);
+  return document->world;
+}
+
+Document document_as_shown(const Document *document) {
+  Document shown = {document->project,
+                    document->name,
+                    document->path,
+                    document->shown,
+                    document->prefabs,
+                    .history = document->history,
+                    .is_held = document->is_held,
+                    .holder = document->holder,
+                    .small_from = document->small_from,
+                    .stamp = document->stamp,
+                    .file_hash = document->file_hash};
+  shown.history.states = (History){0}.states;
+  return shown;
 }
 
 void document_destroy(Document *document) {
@@ -217,6 +249,7 @@ static bool load(Document *document, Error *error) {
     document->packed = packed;
     history->file_hash = document->file_hash;
   }
+  document->small_from = history->revision + 1;
   if (ok && document->world && history_load_states(journal, document->name, history, error))
     return true;
   document_set_world(document, NULL);
@@ -278,6 +311,34 @@ bool document_refresh(Document *document, Error *error) {
   history_settle_save(history, document->file_hash);
   return !document_is_in_conflict(document) || history_is_unsaved(history) ||
          take_file(document, error);
+}
+
+static bool has_followed(const Document *document) {
+  const History *history = &document->history;
+  return document->world && document->prefabs == assets_prefabs(document->project->assets) &&
+         (!document_is_in_conflict(document) || history_is_unsaved(history));
+}
+
+bool document_is_as_on_disk(const Document *document) {
+  FileStamp then = document->stamp, now = folder_stamp(&document->project->folder, document->path);
+  then.is_fresh = false;
+  return stamp_is_current(&then, &now) && has_followed(document);
+}
+
+RefreshCost document_refresh_cost(const Document *document) {
+  if (!document->world) return REFRESH_SLOW;
+  FileStamp now = folder_stamp(&document->project->folder, document->path);
+  if (stamp_is_current(&document->stamp, &now) && has_followed(document) && !document->preload &&
+      !document->history.saving_hash)
+    return REFRESH_NEEDLESS;
+  return document_is_big(document) || now.size >= BIG_SCENE_FILE ? REFRESH_SLOW : REFRESH_QUICK;
+}
+
+bool document_is_slow_to_catch_up(const Document *document) {
+  if (document->world) return !document->is_held && document_refresh_cost(document) == REFRESH_SLOW;
+  if (!document->history.is_kept) return false;
+  FileStamp now = folder_stamp(&document->project->folder, document->path);
+  return now.size >= BIG_SCENE_FILE && !stamp_is_current(&document->stamp, &now);
 }
 
 void document_catch_up(Document *document) {

@@ -9,6 +9,9 @@
 #include "engine/world/content.h"
 #include "project/journal/history.h"
 
+/* From these sizes on, work on a whole scene takes some milliseconds. */
+enum { BIG_SCENE_ENTITIES = 5000, BIG_SCENE_FILE = 512 << 10 };
+
 typedef struct Preload Preload;
 typedef struct Project Project;
 
@@ -22,6 +25,14 @@ typedef struct {
   History history;
   Preload *preload; /* see preload.h */
   bool is_held;     /* a revision is open across turns of the loop, so nobody else may use it */
+  uint64_t holder;  /* the client whose revision that is */
+
+  /* What reads see while the scene is held or its project is lent, or NULL. The Document neither
+   * changes nor destroys this World, though it may still be `world`. */
+  World *shown;
+  bool is_out_of_date; /* in a stand-in: the scene is loaded, and has yet to follow the disk */
+
+  int64_t small_from; /* from this revision on, none is big enough to be slow to read or undo */
 
   /* Private. */
   FileStamp stamp;
@@ -38,6 +49,18 @@ void document_destroy(Document *document);
  * as a new revision; with some it keeps them, and `document_is_in_conflict`. */
 bool document_refresh(Document *document, Error *error);
 
+/* What `document_refresh` would take now. Loading a scene counts as slow, whatever its size. */
+typedef enum { REFRESH_NEEDLESS, REFRESH_QUICK, REFRESH_SLOW } RefreshCost;
+RefreshCost document_refresh_cost(const Document *document);
+
+static inline bool document_is_big(const Document *document) {
+  return document->world->state.entities >= BIG_SCENE_ENTITIES ||
+         document->stamp.size >= BIG_SCENE_FILE;
+}
+
+/* A Document only to read, with the World that is `shown`. It borrows all from this one. */
+Document document_as_shown(const Document *document);
+
 static inline bool document_is_in_conflict(const Document *document) {
   return document->file_hash != document->history.file_hash;
 }
@@ -49,6 +72,16 @@ void document_forget(Document *document);
 
 /* Brings its History up to date with its file, and loads it only where that takes a revision. */
 void document_catch_up(Document *document);
+
+bool document_is_slow_to_catch_up(const Document *document);
+
+/* Whether it is loaded, and neither its file nor its prefabs seem to have changed since. */
+bool document_is_as_on_disk(const Document *document);
+
+World *document_copy_world(World *world); /* of a scene that is being edited */
+
+/* Its World, to change in place: a copy from now on, where that was `shown`. */
+World *document_own_world(Document *document);
 
 /* Reads the file as it is now, and notes its hash. */
 World *document_read_file(Document *document, Error *error);

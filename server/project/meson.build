@@ -13,6 +13,7 @@ project_sources = files(
   'revision.c',
   'save.c',
   'scene_asset.c',
+  'stand_in.c',
   'template.c',
   'rename/draft.c',
   'rename/project_edit.c',

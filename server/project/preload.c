@@ -3,8 +3,8 @@
 #include "project/journal/packed_scene.h"
 #include "project/project.h"
 
-/* Either takes some tens of milliseconds to parse. */
-enum { BIG_FILE = 512 << 10, BIG_BASE = 16 << 10 };
+/* It takes some tens of milliseconds to parse. */
+enum { BIG_BASE = 16 << 10 };
 
 Preload *preload_begin(Document *document) {
   Project *project = document->project;
@@ -13,7 +13,7 @@ Preload *preload_begin(Document *document) {
   Buffer base = {0};
   history_load(project->journal, document->name, &history, &base, NULL);
   if (history.is_kept ? base.length < BIG_BASE
-                      : folder_stamp(&project->folder, document->path).size < BIG_FILE) {
+                      : folder_stamp(&project->folder, document->path).size < BIG_SCENE_FILE) {
     buffer_free(&base);
     return NULL;
   }

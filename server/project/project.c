@@ -28,7 +28,12 @@ void project_close(Project *project) {
   assets_destroy(project->assets);
   engine_destroy(project->engine);
   folder_close(&project->folder);
+  free(project->stand_in);
   free(project);
+}
+
+const char *project_notices(Project *project) {
+  return project->journal ? journal_notices(project->journal) : project->notices;
 }
 
 /* Where a document stands among those sorted by name, or would. */
@@ -79,21 +84,31 @@ bool project_list_scene_files(Project *project, SceneList *list, Error *error) {
   return ok;
 }
 
+static SceneEntry entry_of(const Document *document, const char *name) {
+  bool is_unsaved = history_is_unsaved(&document->history);
+  return (SceneEntry){name, document->history.revision, is_unsaved,
+                      is_unsaved && document_is_in_conflict(document)};
+}
+
 /* Fills in an entry, and says whether the scene exists. */
-static bool describe(Project *project, SceneEntry *entry) {
+static bool describe(Project *project, SceneEntry *entry, bool is_thorough) {
   Document *document = project_document(project, entry->name);
   if (!document->world) {
     array_free(&document->history.states);
     history_load(project->journal, entry->name, &document->history, NULL, NULL);
   }
-  document_catch_up(document);
-  entry->revision = document->history.revision;
-  entry->is_unsaved = history_is_unsaved(&document->history);
-  entry->is_in_conflict = entry->is_unsaved && document_is_in_conflict(document);
+  if (is_thorough || (!document->world && !document_is_slow_to_catch_up(document)))
+    document_catch_up(document);
+  *entry = entry_of(document, entry->name);
   return entry->is_unsaved || folder_stamp(&project->folder, document->path).exists;
 }
 
-bool project_list_scenes(Project *project, SceneList *list, Error *error) {
+static bool list_scenes(Project *project, SceneList *list, bool is_thorough, Error *error) {
+  if (!project->journal) { /* a stand-in knows just those that exist */
+    array_each (document, &project->documents)
+      array_push(&list->entries, entry_of(*document, (*document)->name));
+    return true;
+  }
   if (!project_list_scene_files(project, list, error) ||
       !history_each_scene(project->journal, add_entry, list, error))
     return false;
@@ -103,9 +118,17 @@ bool project_list_scenes(Project *project, SceneList *list, Error *error) {
   list->entries.count = 0;
   for (size_t i = 0; i < count; i++)
     if ((i + 1 == count || strcmp(entries[i].name, entries[i + 1].name) != 0) &&
-        describe(project, &entries[i]))
+        describe(project, &entries[i], is_thorough))
       entries[list->entries.count++] = entries[i];
   return true;
+}
+
+bool project_list_scenes(Project *project, SceneList *list, Error *error) {
+  return list_scenes(project, list, true, error);
+}
+
+void project_list_scenes_as_known(Project *project, SceneList *list) {
+  if (!list_scenes(project, list, false, NULL)) list->entries.count = 0;
 }
 
 void scene_list_free(SceneList *list) {
@@ -175,6 +198,12 @@ bool project_new_scene_path(Project *project, const char *given, char path[PATH_
                      "There is a scene \"%.200s\" already. Choose another name.", taken->name);
   memcpy(path + strlen(path), SCENE_ENDING, sizeof SCENE_ENDING);
   return true;
+}
+
+bool project_is_slow_to_catch_up(const Project *project) {
+  array_each (document, &project->documents)
+    if (document_is_slow_to_catch_up(*document)) return true;
+  return false;
 }
 
 void project_catch_up(Project *project) {

@@ -19,7 +19,10 @@ struct Project {
   void (*on_change)(void *listener, const char *scene);
   void *listener;
 
+  Project *stand_in; /* see stand_in.h */
+
   /* Private. */
+  char *notices; /* a stand-in's, in place of its journal's */
   Array(Document *) documents;
   Content *content, *content_assets;
   MappedFiles versions; /* oldest first; see file_versions.h */
@@ -39,6 +42,12 @@ Document *project_find_scene(Project *project, const char *name, Error *error);
 /* The same for a name that a listing gave, with no look at the disk. */
 Document *project_document(Project *project, const char *name);
 
+/* What users should be told, as `journal_notices` has it. */
+const char *project_notices(Project *project);
+
+/* Whether following the disk, as a listing of the scenes does, would take long now. */
+bool project_is_slow_to_catch_up(const Project *project);
+
 /* Has the scenes that are loaded follow the disk, for those who listen. */
 void project_catch_up(Project *project);
 
@@ -56,6 +65,9 @@ typedef struct {
 
 /* Those that have a file or unsaved edits. It loads none that was never edited. */
 bool project_list_scenes(Project *project, SceneList *list, Error *error);
+
+/* The same, but it does nothing slow, and leaves the scenes that are loaded as they are. */
+void project_list_scenes_as_known(Project *project, SceneList *list);
 
 /* Only the names of the scenes with a file. It touches no document, so an edit may call it. */
 bool project_list_scene_files(Project *project, SceneList *list, Error *error);

@@ -5,6 +5,7 @@
 #include "project/project.h"
 
 enum { PRUNE_EVERY = 64, CHECKPOINT_EDITS = 2000, CHECKPOINT_BYTES = 8 << 20, ENTITY_BYTES = 100 };
+enum { SMALL_CHANGES = 64 << 10, FEW_STEPS = 64 };
 
 void revision_begin(Revision *revision, Document *document) {
   assert(document->world);
@@ -52,6 +53,7 @@ typedef struct {
 static bool undo_row(void *context, const HistoryRow *row) {
   Undoing *undoing = context;
   if (!row->before) {
+    undoing->revision->edit.world = document_own_world(undoing->revision->document);
     undoing->is_done = changes_apply(&undoing->revision->edit, row->changes, !undoing->redo);
     return false;
   }
@@ -75,6 +77,15 @@ static size_t undo_depth(Document *document) {
       high = middle;
   }
   return history->position - low;
+}
+
+bool revision_undo_is_quick(const Document *document, size_t steps, bool redo) {
+  const History *history = &document->history;
+  size_t possible = redo ? history->states.count - 1 - history->position : history->position;
+  if (steps > possible || !steps) return true;
+  size_t oldest = redo ? history->position + 1 : history->position + 1 - steps;
+  return steps <= FEW_STEPS && history->states.items[oldest] >= document->small_from &&
+         revision_commit_is_quick(document);
 }
 
 bool revision_undo(Revision *revision, size_t steps, bool redo, Error *error) {
@@ -137,6 +148,13 @@ static bool is_checkpoint_due(const Document *document, const History *history) 
   return (size_t)(history->revision - history->base_revision) >
              MAX(CHECKPOINT_EDITS, entities / 2) ||
          history->bytes_since_base > MAX(CHECKPOINT_BYTES, entities * ENTITY_BYTES);
+}
+
+bool revision_commit_is_quick(const Document *document) {
+  History next = document->history;
+  next.revision++;
+  next.bytes_since_base += SMALL_CHANGES;
+  return !document_is_big(document) || !is_checkpoint_due(document, &next);
 }
 
 /* The scene as it was before its first edit. It was packed when it was loaded. */
@@ -213,6 +231,8 @@ static bool conclude(const Commit *commit, bool is_committed) {
     return false;
   }
   document->history = commit->next;
+  if (commit->row.before || history_row_size(&commit->row) > SMALL_CHANGES)
+    document->small_from = document->history.revision + 1;
   note_state(&document->history, commit->revision);
   end(commit->revision);
   document_changed(document);

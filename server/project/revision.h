@@ -30,6 +30,10 @@ void revision_begin(Revision *revision, Document *document);
 /* Goes back, or with `redo` forward again, by so many edits; all of them or none. */
 bool revision_undo(Revision *revision, size_t steps, bool redo, Error *error);
 
+/* Whether that undo, and whether the commit of a small edit, will take no time to speak of. */
+bool revision_undo_is_quick(const Document *document, size_t steps, bool redo);
+bool revision_commit_is_quick(const Document *document);
+
 /* Takes over a World in place of the whole scene. `is_file` says that it is what
  * `document_read_file` gave, so that the scene then counts as saved. */
 void revision_replace(Revision *revision, World *world, bool is_file);

@@ -56,6 +56,7 @@ bool save_document(Document *document, Error *error) {
   if (ok) {
     if (!document->packed.length) pack_bytes(&document->packed, text.bytes, text.length);
     document->file_hash = hash;
+    document->stamp = folder_stamp(&document->project->folder, document->path);
     document->stamp.is_fresh = true;
     history_settle_save(&document->history, hash);
     if (document->history.is_kept) revision_checkpoint(document);

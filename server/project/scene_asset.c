@@ -15,7 +15,6 @@ static void bake(Asset *asset, const Content *prefabs, World *world) {
     asset_set_problem(asset, &error);
     return;
   }
-  world->scene.name = text_of(world->texts, asset->name);
   world_bake(world, &asset->bytes);
 }
 
@@ -31,7 +30,10 @@ static Asset *scene_asset(const char *name, const Buffer *source, const Error *p
 static Asset *finish(const Content *prefabs, const char *name, const Buffer *source, World *world,
                      const Error *error) {
   Asset *asset = scene_asset(name, source, world ? NULL : error);
-  if (world) bake(asset, prefabs, world);
+  if (world) {
+    world->scene.name = text_of(world->texts, name);
+    bake(asset, prefabs, world);
+  }
   world_destroy(world);
   return asset;
 }

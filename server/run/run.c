@@ -162,10 +162,12 @@ void run_set_replay(Run *run, const Run *played) {
 }
 
 /* The copy's playhead may be past `last_frame`, and must then be moved back. */
-static Run *copy_up_to(Run *run, int32_t last_frame) {
+static Run *copy_up_to(Run *run, Texts *texts, int32_t last_frame) {
   assert(run->head.game);
   const Recording *from = &run->recording;
-  Run *copy = run_create(from->engine, from->content, from->start);
+  json_t *start = json_deep_copy(from->start); /* so that threads share no count of references */
+  Run *copy = run_create(from->engine, from->content, start);
+  json_decref(start);
   Recording *recording = &copy->recording;
   recording->last_frame = MIN(last_frame, from->last_frame);
   log_add_range(&recording->log, &from->log, 0, log_find(&from->log, last_frame + 1, LOG_ACT));
@@ -173,7 +175,7 @@ static Run *copy_up_to(Run *run, int32_t last_frame) {
   log_add_range(&copy->replay.log, &run->replay.log, 0, run->replay.log.entries.count);
   copy->replay.last_frame = run->replay.last_frame;
   copy->events_from = recording->last_frame + 1;
-  copy->head = (Playhead){game_fork(run->head.game), run->head.entry};
+  copy->head = (Playhead){game_copy_with(run->head.game, texts), run->head.entry};
   copy->frame = run->frame;
   copy->bots = bots_copy(run->bots);
   forget_effort(copy);
@@ -181,8 +183,17 @@ static Run *copy_up_to(Run *run, int32_t last_frame) {
   return copy;
 }
 
-Run *run_copy(Run *run) {
-  Run *copy = copy_up_to(run, MAX_FRAME);
+Run *run_twin(Run *run, Texts *texts) {
+  Run *twin = copy_up_to(run, texts, MAX_FRAME);
+  memcpy(twin->handle, run->handle, sizeof twin->handle);
+  array_assign(&twin->events, &run->events);
+  twin->events_from = run->events_from;
+  twin->repeats = run->repeats;
+  return twin;
+}
+
+Run *run_copy(Run *run, Texts *texts) {
+  Run *copy = copy_up_to(run, texts, MAX_FRAME);
   add_rest_of_replay(&copy->recording.log, run);
   copy->recording.last_frame = run_last_frame(run);
   return copy;
@@ -198,20 +209,18 @@ void run_replay_frame(Run *copy, int32_t frame) {
   copy->head.game->observer = NULL;
 }
 
-Run *run_fork(Run *run, int32_t frame) {
-  Run *fork = copy_up_to(run, frame);
+Run *run_fork(Run *run, Texts *texts, int32_t frame) {
+  Run *fork = copy_up_to(run, texts, frame);
   run_seek(fork, frame);
   return fork;
 }
 
-Run *run_branch(Run *run) {
-  Run *branch = run_fork(run, run->frame);
+Run *run_branch(Run *run, Texts *texts) {
+  Run *branch = run_fork(run, texts, run->frame);
   log_truncate(&branch->replay.log, 0);
   branch->replay.last_frame = 0;
   bots_destroy(branch->bots);
   branch->bots = NULL;
-  branch->recording.start = json_copy(run->recording.start);
-  json_decref(run->recording.start);
   bots_retire(branch->recording.start);
   return branch;
 }

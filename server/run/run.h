@@ -29,6 +29,9 @@ typedef struct {
 
 typedef struct Playback Playback;
 
+/* What the call that has borrowed a run is doing to it on another thread. */
+typedef enum { RUN_AT_REST, RUN_BEING_READ, RUN_BEING_CHANGED } RunUse;
+
 typedef struct Run {
   char handle[RUN_HANDLE_SIZE];
   Recording recording;
@@ -54,6 +57,15 @@ typedef struct Run {
   json_t *seating; /* see seating.h; NULL where it has no seats */
   int borrowers;   /* calls, such as seats', that need its game and do not own it */
   StoredRun stored;
+  uint64_t
+      frame_time; /* nanoseconds that its next frame may take, where that is known to be long */
+
+  /* See host/loan.h. Unless it is at rest, others may use no more than these, its handle, start and
+   * seating, and what a read does. */
+  void *lent_to;
+  RunUse use;
+  int32_t frame_when_lent;
+  struct Run *stand_in;
 
   Bots *bots; /* NULL where it has none, or no game */
 
@@ -76,15 +88,21 @@ void run_set_replay(Run *run, const Run *played);
 /* Plays frame 0 of a run that was just created. */
 bool run_begin(Run *run, Error *error);
 
-/* A run of its own with the same past up to `frame`, and on its way there. `run` has a game. */
-Run *run_fork(Run *run, int32_t frame);
+/* Copies. `run` has a game. Each takes over `texts`, a clone of that game's, and otherwise reads
+ * nothing that a read of the game may change. */
+
+/* A run of its own with the same past up to `frame`, and on its way there. */
+Run *run_fork(Run *run, Texts *texts, int32_t frame);
 
 /* A fork at its present frame that makes no acts by itself: it has no bot, and no replay. */
-Run *run_branch(Run *run);
+Run *run_branch(Run *run, Texts *texts);
+
+/* One that any read takes for the run itself: it has its handle and its events too. */
+Run *run_twin(Run *run, Texts *texts);
 
 /* A run to look into on any thread, by moving its playhead. Its recording goes up to the last frame
  * of `run`, and its `frame` stays where `run` is. */
-Run *run_copy(Run *run);
+Run *run_copy(Run *run, Texts *texts);
 
 /* Plays a frame of a copy again, so that its events are `latest`. */
 void run_replay_frame(Run *copy, int32_t frame);

@@ -53,21 +53,28 @@ static bool write_position(Journal *journal, const Run *run, StoredRun position,
                   error);
 }
 
+ContentsInUse run_store_contents_in_use(const Runs *runs) {
+  ContentsInUse in_use = {0};
+  array_each (run, &runs->all) in_use.keys[in_use.count++] = (*run)->stored.content;
+  return in_use;
+}
+
 /* Content that no run needs is cleared out when new content comes, so that starting and stopping
  * runs of an unchanged project writes none. */
-static bool write_content(Project *project, const Runs *runs, const Run *run, ContentKey key,
-                          Error *error) {
+bool run_store_write_content(Project *project, const Run *run, ContentsInUse *others,
+                             Error *error) {
+  ContentKey key = content_key(project->engine, run->recording.content);
   if (content_store_has(project->journal, key)) return true;
-  ContentKey in_use[MAX_RUNS + 1] = {key};
-  for (size_t i = 0; i < runs->all.count; i++) in_use[i + 1] = runs->all.items[i]->stored.content;
+  others->keys[others->count] = key;
   return content_store_add(project->journal, project->engine, run->recording.content, error) &&
-         content_store_keep_only(project->journal, in_use, runs->all.count + 1, error);
+         content_store_keep_only(project->journal, others->keys, others->count + 1, error);
 }
 
 static bool write_start(Project *project, const Runs *runs, const Run *run, Error *error) {
   Journal *journal = project->journal;
   ContentKey key = content_key(project->engine, run->recording.content);
-  return write_content(project, runs, run, key, error) &&
+  ContentsInUse in_use = run_store_contents_in_use(runs);
+  return run_store_write_content(project, run, &in_use, error) &&
          put_json(journal, (BlobKey){NUMBERS, "last", 0},
                   json_integer((json_int_t)runs->last_number), error) &&
          write_log(journal, (BlobKey){REPLAYS, run->handle, 0}, &run->replay.log, 0, error) &&

@@ -21,3 +21,13 @@ bool run_store_write(Project *project, const Runs *runs, const Run *run, Error *
 void run_store_note_written(Run *run);
 
 void run_store_remove(Project *project, const Run *run);
+
+/* The files that a run began with. Its first `run_store_write` stores them unless this has, which
+ * does not look at the other runs. Call it in a transaction. */
+typedef struct {
+  ContentKey keys[MAX_RUNS + 1];
+  size_t count;
+} ContentsInUse;
+
+ContentsInUse run_store_contents_in_use(const Runs *runs);
+bool run_store_write_content(Project *project, const Run *run, ContentsInUse *others, Error *error);

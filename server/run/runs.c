@@ -40,7 +40,7 @@ Run *runs_find(const Runs *runs, const char *handle, Error *error) {
 
 static bool can_unload(const Run *run) {
   assert(run);
-  return run->head.game && !run->owner && !run->borrowers && !run->playback;
+  return !run->lent_to && run->head.game && !run->owner && !run->borrowers && !run->playback;
 }
 
 static bool unload_one(Runs *runs, const Run *in_use, size_t most) {
@@ -48,6 +48,7 @@ static bool unload_one(Runs *runs, const Run *in_use, size_t most) {
   Run *oldest = NULL;
   array_each (entry, &runs->all) {
     Run *run = *entry;
+    if (run->use != RUN_AT_REST) continue;
     total += run_game_size(run);
     if (run != in_use && can_unload(run) && run_is_ready(run) &&
         (!oldest || run->used_at < oldest->used_at))
@@ -62,6 +63,7 @@ static bool thin_one(Runs *runs, size_t most) {
   size_t total = 0;
   Run *biggest = NULL;
   array_each (run, &runs->all) {
+    if ((*run)->use != RUN_AT_REST) continue;
     total += run_history_size(*run);
     if (!biggest || run_history_size(*run) > run_history_size(biggest)) biggest = *run;
   }
@@ -87,6 +89,8 @@ bool runs_unload_idle(Runs *runs, uint64_t time) {
   enum { REPLAY_GRACE_MILLISECONDS = 10000 };
   bool has_games = false;
   array_each (run, &runs->all) {
+    has_games |= (*run)->lent_to != NULL;
+    if ((*run)->lent_to) continue;
     /* A read that replays a run in slices does not own it, and would have to begin again. */
     uint64_t grace = run_is_ready(*run) ? 0 : REPLAY_GRACE_MILLISECONDS;
     if (can_unload(*run) && (*run)->used_at + grace < time) run_unload(*run);

@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "base/spelling.h"
+#include "host/loan.h"
 #include "project/project.h"
 
 enum { MOST_WARNINGS = 6 };
@@ -12,6 +13,19 @@ Checker *call_project_checker(Call *call, Content *content) {
   if (*kept && (*kept)->game->content == content) return *kept;
   checker_project_destroy(*kept);
   return *kept = checker_project_create(call->workspace->project->engine, content);
+}
+
+void call_check_scene(Call *call, Content *content, const Asset *scene, ProblemSink *sink,
+                      Run *run) {
+  Checker *checker = call_project_checker(call, content),
+          **kept = &call->workspace->project_checker;
+  *kept = NULL; /* whoever needs one meanwhile makes another */
+  if (run)
+    changing_run (run) checker_scene(checker, scene, sink);
+  else
+    off_loop_if (true) checker_scene(checker, scene, sink);
+  checker_project_destroy(*kept);
+  *kept = checker;
 }
 
 const char *call_item_name(Call *call, const char *argument, size_t index) {

@@ -11,6 +11,11 @@
 /* Knows every name in the content. It is good until the next such call, and only on the loop. */
 Checker *call_project_checker(Call *call, Content *content);
 
+/* `checker_scene`, off the loop where the call is on a worker. The sink may use the `run`, which is
+ * NULL or borrowed. */
+void call_check_scene(Call *call, Content *content, const Asset *scene, ProblemSink *sink,
+                      Run *run);
+
 /* Fill in the first two members, and any of the next two. A seat is told of no name, since the
  * nearest might be a secret. */
 typedef struct {

@@ -1,5 +1,6 @@
 #include "transport/lines.h"
 
+#include "host/line.h"
 #include "mcp/peer.h"
 
 enum {
@@ -34,7 +35,15 @@ static void feed(Lines *lines) {
   }
 }
 
-static void on_grace_over(uv_timer_t *grace) { lines_drain(CONTAINER_OF(grace, Lines, grace)); }
+/* A step that was to be over before the next request began is not cut short by that time. */
+static void on_grace_over(uv_timer_t *grace) {
+  Lines *lines = CONTAINER_OF(grace, Lines, grace);
+  const Session *session = lines->channel.session;
+  if (line_has_first_step_of(session->workspace, session->client.id))
+    uv_timer_start(grace, on_grace_over, GRACE_MILLISECONDS, 0);
+  else
+    lines_drain(lines);
+}
 
 /* A script may pipe in its requests and then read the replies, so those are still owed. But the
  * client may as well be dead, and nothing should go on for long on its behalf. */

@@ -11,8 +11,9 @@ import {calls, start} from './protocol.js';
 import {movers, scripts, self} from './scripts.js';
 import {areas, cards, crowd, idle, seek} from './simulation.js';
 import {solver} from './solver.js';
+import {waits} from './waits.js';
 
-const benchmarks = {crowd, areas, walled, bodies, swarms, grid, travel, cards, boards, tree, solver, scripts, movers, self, pyramid, exported, files, calls, start, edit, seek, idle, growth};
+const benchmarks = {crowd, areas, walled, bodies, swarms, grid, travel, cards, boards, tree, solver, scripts, movers, self, pyramid, exported, files, calls, start, edit, seek, idle, waits, growth};
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 const unknown = chosen.find((name) => !Object.hasOwn(benchmarks, name));
 if (unknown) {

@@ -72,8 +72,9 @@ test('a run whose replay twice ends the server is dropped with a message', async
   await game.step(1e9);
   for (let kills = 0; kills < 2; kills++) {
     server = await restart(server, context);
-    new Game(server, game).read('frame').catch(() => {});
-    await server.request('ping');
+    const read = {name: 'game_read', arguments: {run: game.run, readings: [{field: 'frame'}]}, _meta: {progressToken: 1}};
+    server.request('tools/call', read).catch(() => {});
+    await server.notified(({method}) => method === 'notifications/progress');
   }
   server = await restart(server, context);
   assert.match((await new Game(server, game).fails('game_step')).message, /crashed twice/);

@@ -27,11 +27,14 @@ static inline void transfer_bytes(Transfer *transfer, void *bytes, size_t size) 
 
 #define transfer_value(transfer, value) transfer_bytes(transfer, value, sizeof *(value))
 
+/* Saving writes nothing to what is saved, so another thread may read that meanwhile. */
 #define transfer_array(transfer, array)                                                            \
   (transfer_value(transfer, &(array)->count),                                                      \
-   (array)->count ? transfer_bytes(transfer, array_reserve(array, (array)->count),                 \
-                                   (array)->count * array_item_size(array))                        \
-                  : (void)0)
+   (array)->count                                                                                  \
+       ? transfer_bytes(                                                                           \
+             transfer, (transfer)->saving ? (array)->items : array_reserve(array, (array)->count), \
+             (array)->count * array_item_size(array))                                              \
+       : (void)0)
 
 static inline void transfer_map(Transfer *transfer, Map *map) {
   uint32_t capacity = map->capacity;

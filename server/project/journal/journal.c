@@ -1,6 +1,7 @@
 #include "project/journal/journal.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -21,6 +22,7 @@ typedef enum {
 } Storage;
 
 struct Journal {
+  pthread_mutex_t lock; /* recursive; held through a transaction, and while there are Rows */
   JournalFile file;
   sqlite3 *database; /* NULL until it is first used */
   Storage storage;
@@ -37,7 +39,24 @@ struct Journal {
 Journal *journal_create(const Folder *folder) {
   Journal *journal = memory_zeroed(1, sizeof *journal);
   journal->file = (JournalFile){folder, FILE_EMPTY};
+  pthread_mutexattr_t recursive;
+  pthread_mutexattr_init(&recursive);
+  pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
+  pthread_mutex_init(&journal->lock, &recursive);
+  pthread_mutexattr_destroy(&recursive);
   return journal;
+}
+
+static void lock(Journal *journal) { pthread_mutex_lock(&journal->lock); }
+
+/* Returns `result`. */
+static bool unlock(Journal *journal, bool result) {
+  pthread_mutex_unlock(&journal->lock);
+  return result;
+}
+
+bool journal_is_busy(Journal *journal) {
+  return pthread_mutex_trylock(&journal->lock) != 0 || unlock(journal, false);
 }
 
 static void use_database(Journal *journal, sqlite3 *database, Storage storage) {
@@ -54,6 +73,7 @@ void journal_destroy(Journal *journal) {
   use_database(journal, NULL, IN_MEMORY);
   array_free(&journal->prepared);
   buffer_free(&journal->notices);
+  pthread_mutex_destroy(&journal->lock);
   free(journal);
 }
 
@@ -62,9 +82,13 @@ void journal_destroy(Journal *journal) {
 void journal_notify(Journal *journal, const char *format, ...) {
   char notice[ERROR_MESSAGE_SIZE * 2];
   FORMAT_ARGUMENTS(notice, format);
-  if (strstr(buffer_string(&journal->notices), notice)) return;
-  fprintf(stderr, "diorama: %s\n", notice);
-  if (journal->notices.length < sizeof notice * 4) buffer_format(&journal->notices, "%s\n", notice);
+  lock(journal);
+  Buffer *notices = &journal->notices;
+  if (!strstr(buffer_string(notices), notice)) {
+    fprintf(stderr, "diorama: %s\n", notice);
+    if (notices->length < sizeof notice * 4) buffer_format(notices, "%s\n", notice);
+  }
+  unlock(journal, true);
 }
 
 static const char *describe_file_state(FileState state) {
@@ -133,6 +157,7 @@ static void check_files(Journal *journal) {
 }
 
 void journal_allow_writes(Journal *journal, bool may_write) {
+  lock(journal);
   journal->may_write = may_write;
   journal->is_checked = false;
   if (may_write && journal->storage == READ_ONLY && !journal->has_tried_disk) {
@@ -141,6 +166,7 @@ void journal_allow_writes(Journal *journal, bool may_write) {
     database_of(journal);
   }
   report_file_state(journal);
+  unlock(journal, true);
 }
 
 void journal_recheck(Journal *journal) { journal->is_checked = false; }
@@ -193,12 +219,14 @@ bool journal_error_is_damage(Error *error) {
 
 void journal_keep_copy(Journal *journal, const char *reason) {
   AsideName aside;
+  lock(journal);
   if (journal->storage == ON_DISK &&
       journal_file_copy_aside(&journal->file, journal->database, &aside))
     journal_notify(journal, "%s The damaged journal was set aside as " PRIVATE_FOLDER "/%s.",
                    reason, aside.chars);
   else
     journal_notify(journal, "%s", reason);
+  unlock(journal, true);
 }
 
 /* Transactions */
@@ -214,7 +242,7 @@ static bool make_writable(Journal *journal, Error *error) {
   return journal->may_write ? move_to_disk(journal, error) : move_to_memory(journal, error);
 }
 
-bool journal_begin(Journal *journal, Error *error) {
+static bool begin(Journal *journal, Error *error) {
   if (journal->must_roll_back) return explain_rollback(error);
   if (!journal->depth && !make_writable(journal, error)) return false;
   /* Files that were just opened are in a transaction already. */
@@ -225,7 +253,7 @@ bool journal_begin(Journal *journal, Error *error) {
   return true;
 }
 
-bool journal_end(Journal *journal, bool ok, Error *error) {
+static bool end(Journal *journal, bool ok, Error *error) {
   assert(journal->depth > 0);
   ok = ok && (!journal->must_roll_back || explain_rollback(error));
   journal->must_roll_back = !ok;
@@ -238,8 +266,17 @@ bool journal_end(Journal *journal, bool ok, Error *error) {
   return false;
 }
 
-bool journal_write_or_defer(Journal *journal, bool (*write)(void *context, Error *error),
-                            void *context, Error *error) {
+bool journal_begin(Journal *journal, Error *error) {
+  lock(journal);
+  return begin(journal, error) || unlock(journal, false);
+}
+
+bool journal_end(Journal *journal, bool ok, Error *error) {
+  return unlock(journal, end(journal, ok, error));
+}
+
+static bool write_or_defer(Journal *journal, bool (*write)(void *context, Error *error),
+                           void *context, Error *error) {
   if (journal_begin(journal, error) && journal_end(journal, write(context, error), error))
     return true;
   if (journal->depth || !journal->database) return false;
@@ -252,10 +289,17 @@ bool journal_write_or_defer(Journal *journal, bool (*write)(void *context, Error
   return ok;
 }
 
+bool journal_write_or_defer(Journal *journal, bool (*write)(void *context, Error *error),
+                            void *context, Error *error) {
+  lock(journal);
+  return unlock(journal, write_or_defer(journal, write, context, error));
+}
+
 /* Statements */
 
 static Rows query(Journal *journal, const char *sql, const char *types, va_list values) {
   Rows rows = {.journal = journal};
+  lock(journal);
   array_each (prepared, &journal->prepared)
     if (prepared->sql == sql) rows.statement = prepared->statement;
   if (!rows.statement) {
@@ -308,8 +352,10 @@ bool rows_end(Rows *rows, Error *error) {
   if (rows->status != SQLITE_OK && rows->status != SQLITE_ROW && rows->status != SQLITE_DONE)
     code = rows->status;
   if (code == SQLITE_TOOBIG)
-    return error_set(error, ERROR_LIMIT, "One edit may change at most 1 GB of a scene.");
-  return code == SQLITE_OK || database_explain(rows->journal->database, code, error);
+    error_fill(error, ERROR_LIMIT, "One edit may change at most 1 GB of a scene.");
+  else if (code != SQLITE_OK)
+    database_explain(rows->journal->database, code, error);
+  return unlock(rows->journal, code == SQLITE_OK);
 }
 
 const char *rows_text(const Rows *rows, int column) {

@@ -4,7 +4,11 @@
  * Nothing is written to the folder until someone who may write has something to keep. Until then
  * the file is only read, and writes go to a copy in memory, as for a --read-only server. One that
  * is damaged, or of another format, is set aside with a notice. The caller holds the project
- * lock. */
+ * lock.
+ *
+ * Threads may share it: a transaction or a query waits for another thread's to end. Only
+ * `journal_is_behind`, `journal_recheck`, `journal_catch_up` and `journal_notices` need it alone.
+ */
 #pragma once
 
 #include <sqlite3.h>
@@ -16,6 +20,9 @@ typedef struct Journal Journal;
 /* Opens nothing yet. It borrows the folder. */
 Journal *journal_create(const Folder *folder);
 void journal_destroy(Journal *journal);
+
+/* Whether another thread is using it just now. */
+bool journal_is_busy(Journal *journal);
 
 /* Whether the client that is being served may write to the folder. The dispatcher says. */
 void journal_allow_writes(Journal *journal, bool may_write);

@@ -3,6 +3,7 @@
 #include "base/spelling.h"
 #include "engine/format/scene_file.h"
 #include "engine/format/text_file.h"
+#include "host/loan.h"
 #include "host/target.h"
 #include "project/files/media_file.h"
 #include "project/project.h"
@@ -93,10 +94,10 @@ static const Asset *write_problem(Call *call, const Content *content, const char
   char name[PATH_SIZE];
   Error error;
   const Asset *asset = NULL;
-  bool is_valid = asset_identify(path, &kind, name)
-                      ? (asset = content_find(content, kind, name, &error)) != NULL
-                      : strcmp(path, SETTINGS_PATH) != 0 ||
-                            assets_settings(call->workspace->project->assets, &error);
+  bool is_valid =
+      asset_identify(path, &kind, name)
+          ? (asset = content_find(content, kind, name, &error)) != NULL
+          : strcmp(path, SETTINGS_PATH) != 0 || assets_settings(call_project(call)->assets, &error);
   if (asset && path_ends_with(path, WORKBOOK_ENDING) && strcmp(asset->path, path) != 0) {
     is_valid = error_set(&error, ERROR_CONFLICT,
                          "It is not read, since %.300s is the table of that name.", asset->path);
@@ -104,10 +105,6 @@ static const Asset *write_problem(Call *call, const Content *content, const char
   }
   if (!is_valid) write_string(&call->reply, "problem", error.message);
   return asset;
-}
-
-static const Content *hold_content(Call *call) {
-  return call_hold_content(call, assets_content(call->workspace->project->assets));
 }
 
 static bool list_deleted(Call *call, Page *page, const char *under) {
@@ -139,7 +136,9 @@ bool tool_asset_list(Call *call) {
   const Folder *folder = &call->workspace->project->folder;
   char path[PATH_SIZE];
   Page page;
-  if (!call_asset_path(call, call_string(call, "path"), path) || !page_begin(&page, call, "assets"))
+  const Content *content = call_open_assets(call);
+  if (!content || !call_asset_path(call, call_string(call, "path"), path) ||
+      !page_begin(&page, call, "assets"))
     return false;
   if (call_flag(call, "deleted")) return list_deleted(call, &page, path);
   if (!is_usual_folder(path) && !folder_stamp(folder, path).exists) {
@@ -148,7 +147,6 @@ bool tool_asset_list(Call *call) {
   }
   Listing listing = {0};
   bool ok = folder_list(folder, path, NULL, &listing, &call->error);
-  const Content *content = hold_content(call);
   array_each (file, &listing.files) {
     if (!ok || !page_next(&page)) continue;
     write_object(&call->reply, NULL);
@@ -202,7 +200,9 @@ bool tool_asset_read(Call *call) {
   size_t start;
   Buffer *bytes = call_buffer(call);
   int64_t version = call_integer(call, "version", 0);
-  if (!call_asset_path(call, call_string(call, "path"), path) || !page_read_cursor(call, &start))
+  const Content *content = call_open_assets(call);
+  if (!content || !call_asset_path(call, call_string(call, "path"), path) ||
+      !page_read_cursor(call, &start))
     return false;
   if (!(version ? versions_read(folder, path, version, bytes, &call->error)
                 : call_read_file(call, path, bytes)))
@@ -213,11 +213,11 @@ bool tool_asset_read(Call *call) {
   write_string(&call->reply, "hash", call_hash_bytes(call, bytes));
   write_versions(call, path);
   if (call_flag(call, "preview")) return call_preview_picture(call, path, bytes);
-  const Asset *asset = version ? NULL : write_problem(call, hold_content(call), path);
+  const Asset *asset = version ? NULL : write_problem(call, content, path);
   if (asset) call_write_table_shape(call, asset);
   Error error;
   if (asset && media_file_is_meant(asset) &&
-      !content_find_media(hold_content(call), NAMES_NOTHING, asset->name, &error))
+      !content_find_media(content, NAMES_NOTHING, asset->name, &error))
     write_string(&call->reply, "problem", error.message);
 
   bool is_text = !call_flag(call, "base64") && make_text(call, path, bytes);

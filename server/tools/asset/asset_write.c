@@ -236,35 +236,60 @@ static bool keep_request_key(void *context, Error *error) {
   return !request || request_key_store(call->workspace->project->journal, request, error);
 }
 
+/* So that the next call need not parse on the loop what was written. */
+static void read_back(Call *call, size_t bytes) {
+  enum { QUICKLY_PARSED = 64 << 10 };
+  if (bytes <= QUICKLY_PARSED || call_flag(call, "dryRun")) return;
+  assets_content(call->workspace->project->assets);
+}
+
 static bool write_files(Call *call) {
   Changeset changes = {0};
-  bool ok = plan_files(call, &changes);
-  if (call_flag(call, "dryRun"))
-    write_boolean(&call->reply, "dryRun", true);
-  else if (ok)
-    ok = changeset_commit(call->workspace->project, &changes, keep_request_key, call, &call->error);
-  changeset_free(&changes);
+  bool ok = false, is_dry = call_flag(call, "dryRun");
+  with_project (call) ok = plan_files(call, &changes);
+  if (is_dry) write_boolean(&call->reply, "dryRun", true);
+  with_project_files (call) {
+    ok = ok && (is_dry || changeset_commit(call->workspace->project, &changes, keep_request_key,
+                                           call, &call->error));
+    size_t bytes = 0;
+    array_each (change, &changes) bytes += change->after.bytes.length;
+    if (ok) read_back(call, bytes);
+    changeset_free(&changes);
+  }
   return ok;
 }
 
-bool tool_asset_write(Call *call) {
-  if (call_json(call, "files")) return write_files(call);
-  char path[PATH_SIZE];
-  Buffer *after = call_buffer(call), *before = call_buffer(call);
-  json_t *warnings = call_keep(call, json_array());
-  if (!changeable_path(call, call->arguments, path) ||
-      !take_contents(call, call->arguments, path, after, warnings))
-    return false;
+static bool write_file(Call *call, const char *path, const Buffer *after, json_t *warnings) {
+  Buffer *before = call_buffer(call);
   if (!folder_read(&call->workspace->project->folder, path, before, NULL, &call->error)) {
     if (call->error.code != ERROR_NOT_FOUND) return false;
     before = NULL;
   }
-  return check_hash(call, call->arguments, path, before) &&
-         check_contents(call, path, after, NULL, warnings) &&
-         commit(call, path, before, after, warnings);
+  bool ok = check_hash(call, call->arguments, path, before) &&
+            check_contents(call, path, after, NULL, warnings) &&
+            commit(call, path, before, after, warnings);
+  if (ok) read_back(call, after->length);
+  return ok;
 }
 
-bool tool_asset_delete(Call *call) {
+bool tool_asset_write(Call *call) {
+  if (!call_take_worker(call)) return false;
+  if (call_json(call, "files")) return write_files(call);
+  char path[PATH_SIZE];
+  Buffer *after = call_buffer(call);
+  json_t *warnings = call_keep(call, json_array());
+  bool ok = false;
+  /* An entity's scene or run can be opened only on the loop. */
+  with_project_if (call,
+                   !call_json(call, "fromEntity") && (call->is_large || !call_json(call, "text")))
+    ok = changeable_path(call, call->arguments, path) &&
+         take_contents(call, call->arguments, path, after, warnings);
+  if (ok)
+    with_project (call) ok = write_file(call, path, after, warnings);
+  return ok;
+}
+
+static bool delete_file(Call *call) {
   char path[PATH_SIZE];
   Buffer *before = call_buffer(call);
   if (!changeable_path(call, call->arguments, path) || !call_read_file(call, path, before) ||
@@ -274,4 +299,11 @@ bool tool_asset_delete(Call *call) {
   asset_find_users(call->workspace->project, path, warnings);
   call_write_asset_kind(call, path);
   return commit(call, path, before, NULL, warnings);
+}
+
+bool tool_asset_delete(Call *call) {
+  bool ok = call_need_every_scene(call) && call_take_worker(call);
+  if (ok)
+    with_project (call) ok = delete_file(call);
+  return ok;
 }

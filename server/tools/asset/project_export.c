@@ -1,5 +1,6 @@
 /* project_export */
 #include "export/export.h"
+#include "host/loan.h"
 #include "host/target.h"
 #include "tools/bot_arguments.h"
 #include "tools/handlers.h"
@@ -35,13 +36,16 @@ static void build(Call *call, void *state) {
 static bool deliver(Call *call, void *state) {
   const Job *job = state;
   if (call->error.code || call_is_cancelled(call)) return false;
-  if (call_flag(call, "attach"))
+  bool ok = call_flag(call, "attach");
+  if (ok)
     call_attach(call, job->export.is_zip ? "application/zip" : "text/html", job->file->bytes,
                 job->file->length);
-  else if (!check_replaceable(call, job->path) ||
-           !folder_write(&call->workspace->project->folder, job->path, job->file->bytes,
-                         job->file->length, &call->error))
-    return false;
+  else
+    with_project (call)
+      ok = check_replaceable(call, job->path) &&
+           folder_write(&call->workspace->project->folder, job->path, job->file->bytes,
+                        job->file->length, &call->error);
+  if (!ok) return false;
   write_string(&call->reply, "path", job->path);
   write_number(&call->reply, "bytes", (double)job->file->length);
   write_json(&call->reply, "warnings", job->warnings);

@@ -233,14 +233,7 @@ static bool write_journal(void *context, Error *error) {
                        error));
 }
 
-static bool finish(Call *call, void *state) {
-  Import *import = state;
-  if (!import->is_converted) return false;
-  if (call_is_cancelled(call)) return call_fail(call, ERROR_REFUSED, "The import was cancelled.");
-  warn_of_missing_scripts(import);
-  if (!plan(call, import)) return false;
-  write_reply(call, import);
-  if (call_flag(call, "dryRun")) return true;
+static bool commit(Call *call, Import *import) {
   bool ok = changeset_commit(import->project, &import->files, write_journal, import, &call->error);
   bool has_new = false;
   array_each (scene, &import->scenes) {
@@ -251,15 +244,32 @@ static bool finish(Call *call, void *state) {
   return ok;
 }
 
+static bool finish(Call *call, void *state) {
+  Import *import = state;
+  if (!import->is_converted) return false;
+  if (call_is_cancelled(call)) return call_fail(call, ERROR_REFUSED, "The import was cancelled.");
+  bool ok = false;
+  with_project (call) {
+    warn_of_missing_scripts(import);
+    ok = plan(call, import);
+    if (ok) write_reply(call, import);
+  }
+  if (ok && !call_flag(call, "dryRun"))
+    with_project_files (call) ok = commit(call, import);
+  return ok;
+}
+
 static void free_import(Call *call, void *state) {
   Import *import = state;
-  array_each (scene, &import->scenes) {
-    world_destroy(scene->world);
-    buffer_free(&scene->file);
+  off_loop_if (true) {
+    array_each (scene, &import->scenes) {
+      world_destroy(scene->world);
+      buffer_free(&scene->file);
+    }
+    array_free(&import->scenes);
+    map_import_free(&import->map);
+    changeset_free(&import->files);
   }
-  array_free(&import->scenes);
-  map_import_free(&import->map);
-  changeset_free(&import->files);
   content_release(import->prefabs);
 }
 
@@ -280,9 +290,11 @@ bool tool_scene_import(Call *call) {
   Project *project = call->workspace->project;
   Import *import = arena_new(&call->arena, Import, 1);
   *import = (Import){call, project};
-  if (!call_asset_path(call, call_string(call, "path"), import->path) ||
-      !read_scene_name(call, import))
-    return false;
+  bool ok = call_need_every_scene(call) && call_take_worker(call) &&
+            call_asset_path(call, call_string(call, "path"), import->path);
+  if (ok)
+    with_project (call) ok = read_scene_name(call, import);
+  if (!ok) return false;
   if (!folder_stamp(&project->folder, import->path).exists &&
       !call_read_file(call, import->path, call_buffer(call)))
     return false;

@@ -1,5 +1,6 @@
 /* game_solve */
 #include "host/brief.h"
+#include "host/loan.h"
 #include "host/run_host.h"
 #include "host/target.h"
 #include "project/project.h"
@@ -47,8 +48,19 @@ static Run *start_from_scene(Call *call) {
       content ? content_find(content, ASSET_SCENE, call_string(call, "scene"), &call->error) : NULL;
   runs_make_room(workspace_runs(call->workspace), NULL, 0);
   if (!scene || !headroom_check(0, &call->error)) return NULL;
-  return begin_run(call->workspace->project->engine, content, scene->name,
-                   call_integer(call, "seed", 1), &call->error);
+  Run *run = NULL;
+  call_hold_content(call, content);
+  off_loop_if (true)
+    run = begin_run(call->workspace->project->engine, content, scene->name,
+                    call_integer(call, "seed", 1), &call->error);
+  return run;
+}
+
+static Run *branch_from(Run *run) {
+  Texts *texts = texts_clone(run->head.game->texts);
+  Run *branch = NULL;
+  reading_run (run) branch = run_branch(run, texts);
+  return branch;
 }
 
 static bool parse_question(Call *call, SolveJob *job) {
@@ -210,8 +222,9 @@ static Ask ask_of(const char *name) {
 bool tool_game_solve(Call *call) {
   const char *handle = call_string(call, "run");
   OpenRun open = {0};
-  if (!check_arguments(call) || (handle && (!call_open_run(call, handle, RUN_TO_READ, &open) ||
-                                            !call_make_room_to_copy(call, open.run))))
+  if (!check_arguments(call) || !call_need_project(call) ||
+      (handle && (!call_open_run(call, handle, RUN_TO_READ, &open) ||
+                  !call_make_room_to_copy(call, open.run))))
     return false;
   SolveJob *job = arena_new(&call->arena, SolveJob, 1);
   int64_t cores = MIN(uv_available_parallelism(), MOST_THREADS);
@@ -222,7 +235,7 @@ bool tool_game_solve(Call *call) {
                    .threads = (size_t)call_integer(call, "threads", cores),
                    .total = call_number(call, "budgetSeconds", DEFAULT_SECONDS),
                    .progress = call_as_progress(call)},
-      .run = handle ? run_branch(open.run) : start_from_scene(call),
+      .run = handle ? branch_from(open.run) : start_from_scene(call),
   };
   call_at_end(call, free_job, job);
   return job->run && parse_question(call, job) && check_names(call, job, open.run) &&

@@ -1,5 +1,6 @@
 /* game_start, game_rewind and game_stop */
 #include "engine/game/component_api.h"
+#include "host/loan.h"
 #include "host/playback.h"
 #include "host/target.h"
 #include "os/secret.h"
@@ -127,7 +128,7 @@ static void warn_of_unused(Warnings *warnings, Checker *project, NameKind kind, 
 }
 
 /* What scene_check would say, since most mistakes show only later in a game, or never. */
-static void write_warnings(Call *call, const Run *run) {
+static void write_warnings(Call *call, Run *run) {
   Content *content = run->recording.content;
   Checker *project = call_project_checker(call, content);
   StartCheck check = {
@@ -138,10 +139,10 @@ static void write_warnings(Call *call, const Run *run) {
   call_check_bot_names(&names);
   for (size_t i = 0; i < json_array_size(names.sentences); i++)
     warnings_add(&check.warnings, "%s", json_string_value(json_array_get(names.sentences, i)));
-  checker_scene(
-      project,
+  call_check_scene(
+      call, content,
       content_find(content, ASSET_SCENE, argument_string(run->recording.start, "scene"), NULL),
-      &check.sink);
+      &check.sink, run);
   warnings_end(&check.warnings, false);
 }
 
@@ -159,7 +160,8 @@ static void write_start(Call *call, Run *run) {
 /* `state` is the run to replay, or NULL. */
 static bool start_run(Call *call, void *state) {
   Run *replayed = state;
-  if (call->error.code || !replaying_check(call, replayed) ||
+  if (!call_need_project(call) || !call_take_worker(call) || call->error.code ||
+      !replaying_check(call, replayed) ||
       !runs_have_room(workspace_runs(call->workspace), &call->error))
     return false;
   json_t *start = make_start(call, replayed);
@@ -172,8 +174,10 @@ static bool start_run(Call *call, void *state) {
   run->save = slot ? memory_copy_string(slot) : NULL;
   seating_make(run);
   if (replayed) run_set_replay(run, replayed);
-  if (!run_begin(run, &call->error)) {
-    run_destroy(run);
+  bool has_begun = false;
+  off_loop_if (true) has_begun = run_begin(run, &call->error);
+  if (!has_begun || !runs_have_room(workspace_runs(call->workspace), &call->error)) {
+    workspace_discard_run(call->workspace, run);
     return false;
   }
   call_add_run(call, run);
@@ -200,8 +204,10 @@ bool tool_game_start(Call *call) {
 static bool finish_seek(Call *call, void *state) {
   Run *run = state;
   if (!run_host_catch_up(call->workspace->runs, run, &call->error)) return false;
-  if (!run_is_ready(run) && !call_is_cancelled(call) && !run->is_stopped)
+  if (!run_is_ready(run) && !call_is_cancelled(call) && !run->is_stopped) {
+    call->is_long |= run_is_heavy(run);
     return call_continue(call, finish_seek, run);
+  }
   call_write_run(call, run);
   write_number(&call->reply, "lastFrame", run_last_frame(run));
   return true;
@@ -220,13 +226,22 @@ bool tool_game_rewind(Call *call) {
     if (!runs_have_room(workspace_runs(call->workspace), &call->error) ||
         !call_make_room_to_copy(call, run))
       return false;
-    run = run_fork(run, frame);
+    Texts *texts = texts_clone(open.game->texts);
+    reading_run (open.run) run = run_fork(open.run, texts, frame);
+    run->frame_time = open.run->frame_time;
+    call_return_run(call, open.run);
+    if (!runs_have_room(workspace_runs(call->workspace), &call->error)) {
+      workspace_discard_run(call->workspace, run);
+      return false;
+    }
     call_add_run(call, run);
   } else {
+    if ((run_is_big(run) || run_is_slow(run)) && !call_take_worker(call)) return false;
     playback_end(host, run);
+    if (run_is_big(run)) run_make_stand_in(run);
     /* Texts outlast a seek, but not a replay from the start. */
     if (!run->borrowers && !headroom_check_texts(run->head.game, NULL)) run_unload(run);
-    run_seek(run, frame);
+    changing_run (run) run_seek(run, frame);
   }
   return finish_seek(call, run);
 }
@@ -234,6 +249,7 @@ bool tool_game_rewind(Call *call) {
 bool tool_game_stop(Call *call) {
   Run *run = runs_find(workspace_runs(call->workspace), call_string(call, "run"), &call->error);
   if (!run) return false;
+  if (run->lent_to) return call_await_run(call, run);
   call_write_run(call, run);
   run_host_stop(call->workspace->runs, run);
   return true;

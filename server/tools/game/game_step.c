@@ -1,19 +1,46 @@
 /* game_step, game_act and game_play */
+#include "base/spelling.h"
+#include "host/loan.h"
 #include "host/playback.h"
 #include "tools/game/seat_step.h"
 #include "tools/game/stepping.h"
 #include "tools/handlers.h"
+
+/* Finding a route may take long, however light the frames before it were. */
+static const uint64_t WALK_TIME = UINT64_C(500) * MILLISECOND;
+
+static bool is_walk(const json_t *act) {
+  const char *type = json_string_value(json_object_get(act, "type"));
+  return type && spelling_same(type, act_type_name(ACT_WALK));
+}
+
+/* False where the handler will be called again. */
+static bool choose_thread(Call *call, const Run *run) {
+  const json_t *acts = call_json(call, "acts");
+  bool is_long = run_is_heavy(run);
+  for (size_t i = 0; !is_long && i < json_array_size(acts); i++)
+    is_long = is_walk(json_array_get(acts, i));
+  return !is_long || call_take_worker(call);
+}
+
+static void play_slice(Stepping *stepping, TimeSlice *slice) {
+  Run *run = stepping->open.run;
+  while (!stepping->stopped && slice_think(slice, run)) {
+    schedule_give(&stepping->schedule, run);
+    array_each (act, &stepping->schedule.in_frame)
+      if (is_walk((*act)->json)) run->frame_time = MAX(run->frame_time, WALK_TIME);
+    stepping_note(stepping, run_host_step(run));
+    if (slice_is_over(slice, run->head.game)) break;
+  }
+}
 
 static bool step_slice(Call *call, void *state) {
   Stepping *stepping = state;
   Run *run = stepping->open.run;
   if (call_is_cancelled(call) || run->is_stopped) stepping->stopped = "cancelled";
   TimeSlice slice = slice_begin();
-  while (!stepping->stopped && slice_think(&slice, run)) {
-    schedule_give(&stepping->schedule, run);
-    stepping_note(stepping, run_step(run));
-    if (slice_is_over(&slice, run->head.game)) break;
-  }
+  changing_run_if (run, run_is_huge(run)) play_slice(stepping, &slice);
+  slice_end(&slice, run);
   stepping_check_room(stepping, run);
   if (!stepping->stopped && uv_hrtime() >= stepping->deadline) stepping->stopped = "budget";
   if (stepping->stopped) {
@@ -24,6 +51,7 @@ static bool step_slice(Call *call, void *state) {
   call_progress(call, run->frame - start,
                 stepping->ends_with_acts ? 0 : stepping->last_frame - start);
   run_host_announce(call->workspace->runs, run);
+  call->is_long |= run_is_heavy(run);
   return call_continue(call, step_slice, stepping);
 }
 
@@ -48,7 +76,9 @@ bool tool_game_step(Call *call) {
     return call_fail(call, ERROR_INVALID_ARGUMENT, "Give `frames` or `seconds`, not both.");
   if (call->client.seat) return seat_step(call, true);
   OpenRun open;
-  if (!call_open_run(call, call_string(call, "run"), RUN_TO_OWN, &open)) return false;
+  if (!call_open_run(call, call_string(call, "run"), RUN_TO_OWN, &open) ||
+      !choose_thread(call, open.run))
+    return false;
   Stepping *stepping = stepping_create(call, open);
   if (!stepping) return false;
   if (open.run->playback) {
@@ -94,7 +124,8 @@ bool tool_game_act(Call *call) {
   const char *handle = call_string(call, "run");
   if (!call_open_run(call, handle, RUN_TO_READ, &open)) return false;
   bool joins = open.run->playback != NULL;
-  if (!joins && !call_open_run(call, handle, RUN_TO_OWN, &open)) return false;
+  if (!joins && !(call_open_run(call, handle, RUN_TO_OWN, &open) && choose_thread(call, open.run)))
+    return false;
   Stepping *stepping = stepping_create(call, open);
   if (!stepping) return false;
   stepping->ends_with_acts = schedule_has_later_acts(&stepping->schedule);

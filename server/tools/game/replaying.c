@@ -1,5 +1,6 @@
 #include "tools/game/replaying.h"
 
+#include "host/loan.h"
 #include "host/run_host.h"
 #include "run/explain/diff.h"
 #include "run/reply_format.h"
@@ -71,11 +72,13 @@ static bool play_slice(Call *call, void *state) {
   int32_t goal = (int32_t)call_integer(call, "toFrame", 0);
   if (call_is_cancelled(call) || run->is_stopped) job->stopped = "cancelled";
   TimeSlice slice = slice_begin();
-  while (!job->stopped && run->frame < goal) {
-    run_step(run);
-    digest_add(job->events, run->head.game->texts, &run->latest.events);
-    if (slice_is_over(&slice, run->head.game)) break;
-  }
+  bool is_over = job->stopped || run->frame >= goal;
+  changing_run_if (run, !is_over)
+    while (!is_over) {
+      run_step(run);
+      digest_add(job->events, run->head.game->texts, &run->latest.events);
+      is_over = run->frame >= goal || slice_is_over(&slice, run->head.game);
+    }
   if (!job->stopped && run->frame < goal) {
     Error error;
     if (!run_host_make_room(host, run, &error)) {

@@ -4,6 +4,7 @@
 
 #include "engine/game/component_api.h"
 #include "engine/game/seat.h"
+#include "host/loan.h"
 #include "host/playback.h"
 #include "run/stable_name.h"
 #include "tools/game/stepping.h"
@@ -199,6 +200,8 @@ static bool advance(Call *call, void *state) {
   Seat seat = seating_find(&host->runs, call->client.seat);
   Run *run = seat.run;
   if (!run) return call_fail(call, ERROR_NOT_FOUND, "The host has stopped this game.");
+  if (run->lent_to && run->lent_to != call) return call_wait(call, 1, advance, step);
+  call_borrow_run(call, run);
   if (run->owner || !run_is_ready(run)) {
     if (!run->owner && !run_host_catch_up(host, run, &call->error)) return false;
     if (call_is_cancelled(call)) return false;
@@ -215,6 +218,8 @@ static bool advance(Call *call, void *state) {
     if (is_ready) play_frame(host, step, seat);
     is_out_of_time = !is_ready || slice_is_over(&slice, run->head.game);
   }
+  slice_end(&slice, run);
+  call->is_long |= run_is_slow(run);
   if (run->frame != from) {
     if (!call->client.read_only) run_host_store(host, run, NULL);
     run_host_announce(host, run);

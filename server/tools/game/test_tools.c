@@ -149,7 +149,7 @@ static const char *offer_run(Call *call, Test *test) {
   const Runs *runs = workspace_runs(call->workspace);
   for (size_t i = runs->all.count; i--;) {
     Run *old = runs->all.items[i];
-    if (old->test && strcmp(old->test, test->name) == 0) run_host_stop(host, old);
+    if (old->test && !old->lent_to && strcmp(old->test, test->name) == 0) run_host_stop(host, old);
   }
   Run *run = test->run;
   if (!run || !runs_have_room(runs, NULL)) return NULL;

@@ -5,6 +5,7 @@
 #include "engine/reflect/field.h"
 #include "engine/steps/script.h"
 #include "host/brief.h"
+#include "host/loan.h"
 #include "project/names.h"
 #include "tools/handlers.h"
 #include "tools/learn/resource_methods.h"
@@ -298,7 +299,7 @@ static void write_in_full(Call *call, NameScope *scope, const World *blank,
 
 static bool describe(Call *call, const char *name, const Target *target, bool is_brief) {
   JsonWriter *reply = &call->reply;
-  Project *project = call->workspace->project;
+  Project *project = call_project(call);
   name = arena_copy(&call->arena, name, strcspn(name, "#"));
   const ComponentType *type = registry_find(project->engine->registry, name, &call->error);
   if (!type) return false;
@@ -365,7 +366,7 @@ static bool read_steps(Call *call, const char *name) {
   if (strcmp(name, "all") != 0)
     return call_fail(call, ERROR_NOT_FOUND, "The steps are one resource, diorama://steps/all.");
   const StepTable *steps = call->workspace->registry->steps;
-  NameScope scope = {.project = call->workspace->project};
+  NameScope scope = {.project = call_project(call)};
   write_array(&call->reply, "steps");
   for (const StepType *type = steps->types; type < steps->types + steps->count; type++) {
     write_object(&call->reply, NULL);

@@ -1,5 +1,6 @@
 /* project_info */
 #include "host/brief.h"
+#include "host/loan.h"
 #include "project/template.h"
 #include "tools/handlers.h"
 #include "tools/learn/selection.h"
@@ -19,7 +20,8 @@ static void write_runs(Call *call) {
   array_each (run, &runs->all) {
     if (run < runs->all.items + first) continue;
     write_object(&call->reply, NULL);
-    call_write_run(call, *run);
+    write_string(&call->reply, "run", (*run)->handle);
+    write_number(&call->reply, "frame", run_shown_frame(*run));
     write_string(&call->reply, "scene", run_scene(*run));
     write_boolean(&call->reply, "playing", (*run)->playback != NULL);
     if ((*run)->seating)
@@ -39,7 +41,7 @@ static void write_names(Call *call, const char *key, void (*list)(Arena *, NameA
 }
 
 static void write_settings(Call *call) {
-  Project *project = call->workspace->project;
+  Project *project = call_project(call);
   Error problem;
   const Settings *settings = assets_settings(project->assets, &problem);
   if (settings) {
@@ -50,7 +52,7 @@ static void write_settings(Call *call) {
   if (!settings) warnings_add(&warnings, "%s", problem.message);
   for (size_t i = 0; settings && i < json_array_size(settings->warnings); i++)
     warnings_add(&warnings, "%s", json_string_value(json_array_get(settings->warnings, i)));
-  for (const char *at = journal_notices(project->journal); *at; at = strchr(at, '\n') + 1)
+  for (const char *at = project_notices(project); *at; at = strchr(at, '\n') + 1)
     warnings_add(&warnings, "%.*s", (int)strcspn(at, "\n"), at);
   warnings_end(&warnings, false);
 }
@@ -72,7 +74,7 @@ static bool write_scenes(Call *call, const SceneList *list) {
 
 bool tool_project_info(Call *call) {
   SceneList list = {0};
-  bool ok = project_list_scenes(call->workspace->project, &list, &call->error);
+  bool ok = call_list_scenes(call, &list);
   if (ok) {
     write_string(&call->reply, "folder", folder_path(&call->workspace->folder).chars);
     write_string(&call->reply, "inspector", call->client.inspector);

@@ -1,5 +1,6 @@
 #include "tools/learn/selection.h"
 
+#include "host/loan.h"
 #include "host/run_access.h"
 
 enum { MAX_ENTITIES_SELECTED = 1000, ENTITIES_SIZE = 4000 /* characters of a reply */ };
@@ -57,7 +58,7 @@ void selection_write(Call *call) {
   write_object(reply, "selection");
   if (run) {
     write_string(reply, "run", run->handle);
-    write_number(reply, "frame", (double)call_integer(latest, "frame", run->frame));
+    write_number(reply, "frame", (double)call_integer(latest, "frame", run_shown_frame(run)));
   } else {
     write_string(reply, "scene", call_string(latest, "scene"));
   }

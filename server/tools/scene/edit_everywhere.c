@@ -144,24 +144,31 @@ static void write_reply(const Batch *batch, bool is_dry) {
   warnings_end(&warnings, true);
 }
 
-bool call_edit_everywhere(Call *call) {
-  if (call_json(call, "run"))
-    return call_fail(call, ERROR_INVALID_ARGUMENT,
-                     "`everywhere` changes the project's files, so give a `scene`, not a `run`.");
-  Document *document = call_open_scene(call, call_string(call, "scene"), true);
-  if (!document || !transaction_check_revision(call, document)) return false;
+static bool edit_files(Call *call, Document *document) {
   const json_t *operations = call_json(call, "ops");
   bool is_dry = call_flag(call, "dryRun");
   Batch batch = {call, {.document = document}};
-  bool ok = draft_open(&batch.draft, call->workspace->project, &call->error) &&
-            apply_all(&batch, operations) && project_edit_check(&batch.draft, &call->error);
-  if (ok) write_reply(&batch, is_dry);
+  bool ok = false;
+  with_project (call) {
+    ok = draft_open(&batch.draft, call->workspace->project, &call->error) &&
+         apply_all(&batch, operations) && project_edit_check(&batch.draft, &call->error);
+    if (ok) write_reply(&batch, is_dry);
+  }
   if (ok && !is_dry) {
     Authorship by = {call->client.name, operations_summarize(call, operations), retry_take(call)};
-    ok = project_edit_commit(&batch.draft, document, by, &call->error);
+    with_project_files (call) ok = project_edit_commit(&batch.draft, document, by, &call->error);
     workspace_publish(call->workspace, TOPIC_RESOURCE_LIST);
   }
   close_scene(&batch);
   draft_free(&batch.draft);
   return ok;
+}
+
+bool call_edit_everywhere(Call *call) {
+  if (call_json(call, "run"))
+    return call_fail(call, ERROR_INVALID_ARGUMENT,
+                     "`everywhere` changes the project's files, so give a `scene`, not a `run`.");
+  if (!call_need_every_scene(call) || !call_take_worker(call)) return false;
+  Document *document = call_open_scene(call, call_string(call, "scene"), true);
+  return document && transaction_check_revision(call, document) && edit_files(call, document);
 }

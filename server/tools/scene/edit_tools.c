@@ -8,7 +8,7 @@
 #include "tools/scene/edit_results.h"
 #include "tools/scene/transaction.h"
 
-enum { OPERATIONS_UNTIMED = 64 };
+enum { OPERATIONS_UNTIMED = 64, MANY_ENTITIES = 2000 };
 
 typedef struct {
   EditTransaction txn;
@@ -28,30 +28,71 @@ static bool apply_next(Call *call, Batch *batch) {
   return ok || operation_locate_error(call, index);
 }
 
-/* A long batch holds its scene and lets other work go on between slices. A run can't be held half
- * edited, since anyone may read it while it has an owner. */
+static bool is_done(const Batch *batch) {
+  return batch->next == json_array_size(batch->operations);
+}
+
+/* A long batch holds its scene, and its client's other calls go on between slices. A run's edit is
+ * one step, since a run is lent for no longer. */
 static bool apply_slice(Call *call, void *state) {
   Batch *batch = state;
   EditTransaction *txn = &batch->txn;
+  Document *document = txn->target.document;
   TimeSlice slice = slice_begin();
-  bool ok = !call_is_cancelled(call);
-  while (ok && batch->next < json_array_size(batch->operations)) {
-    if (txn->target.document && batch->next % OPERATIONS_UNTIMED == OPERATIONS_UNTIMED - 1 &&
-        uv_hrtime() >= slice.end) {
-      call_hold_scene(call, txn->target.document);
-      call_progress(call, (double)batch->next, (double)json_array_size(batch->operations));
-      return call_continue(call, apply_slice, batch);
+  bool ok = !call_is_cancelled(call), is_over = false;
+  editing (txn)
+    while (ok && !is_over && !is_done(batch)) {
+      ok = apply_next(call, batch) && !call_is_cancelled(call);
+      is_over = document && batch->next % OPERATIONS_UNTIMED == 0 && uv_hrtime() >= slice.end;
     }
-    ok = apply_next(call, batch);
+  if (ok && document && !is_done(batch)) {
+    call_hold_scene(call, document);
+    txn->is_long = call->is_long = true;
+    call_progress(call, (double)batch->next, (double)json_array_size(batch->operations));
+    return call_continue(call, apply_slice, batch);
   }
-  results_end(&batch->results);
+  editing (txn) results_end(&batch->results);
   return transaction_end(txn, ok, operations_summarize(call, batch->operations));
 }
 
-static bool copies_fit(Call *call, const Target *target, const json_t *operations) {
-  size_t entities;
-  return edit_estimate(target->world, operations, &entities, &call->error) &&
-         (!entities || headroom_check(entities * BYTES_TO_COPY_AN_ENTITY, &call->error));
+/* Roughly how many entities an operation goes through, besides those that it copies. */
+static size_t count_touched(World *world, const json_t *operation) {
+  const char *name = argument_string(operation, "op");
+  const json_t *repeat = json_object_get(operation, "repeat");
+  if (repeat)
+    return (size_t)MIN(MAX(argument_number(repeat, "columns", 1), 1) *
+                           MAX(argument_number(repeat, "rows", 1), 1),
+                       MANY_ENTITIES);
+  if (world->state.entities < MANY_ENTITIES || !name) return 1;
+  if (json_object_get(operation, "each") || strcmp(name, "rename") == 0) return MANY_ENTITIES;
+  size_t count = 1;
+  const json_t *given = json_object_get(operation, "entity");
+  Entity top = given && strcmp(name, "entity_delete") == 0 ? lookup_entity_json(world, given, NULL)
+                                                           : NO_ENTITY;
+  if (top.slot)
+    each_inside (inner, world, top)
+      if (++count == MANY_ENTITIES) break;
+  return count;
+}
+
+static bool takes_long(const Call *call, const Target *target, const json_t *operations,
+                       size_t copies) {
+  if (call->is_large ||
+      (target->run ? run_is_big(target->run) : !revision_commit_is_quick(target->document)))
+    return true;
+  size_t count = copies;
+  for (size_t i = 0; count < MANY_ENTITIES && i < json_array_size(operations); i++)
+    count += count_touched(target->world, json_array_get(operations, i));
+  return count >= MANY_ENTITIES;
+}
+
+static bool begin(EditTransaction *txn, Call *call, Target target, const json_t *operations) {
+  size_t copies;
+  if (!edit_estimate(target.world, operations, &copies, &call->error) ||
+      (copies && !headroom_check(copies * BYTES_TO_COPY_AN_ENTITY, &call->error)))
+    return false;
+  if (!takes_long(call, &target, operations, copies)) return transaction_begin(txn, call, target);
+  return call_take_worker(call) && transaction_begin_long(txn, call, target);
 }
 
 bool tool_scene_edit(Call *call) {
@@ -59,8 +100,7 @@ bool tool_scene_edit(Call *call) {
   Batch *batch = arena_new(&call->arena, Batch, 1);
   batch->operations = call_json(call, "ops");
   if (operations_reach_everywhere(batch->operations)) return call_edit_everywhere(call);
-  if (!call_edit_target(call, &target) || !copies_fit(call, &target, batch->operations) ||
-      !transaction_begin(&batch->txn, call, target))
+  if (!call_edit_target(call, &target) || !begin(&batch->txn, call, target, batch->operations))
     return false;
   batch->results = results_begin(call, batch->txn.edit->world, json_array_size(batch->operations));
   return apply_slice(call, batch);
@@ -76,12 +116,15 @@ static bool apply_one(Call *call) {
       json_object_set(operation, parameter->name, call_json(call, parameter->name));
   EditTransaction txn;
   if (!operation_finish(call, operation, call->tool->name) ||
-      !copies_fit(call, &target, operations) || !transaction_begin(&txn, call, target))
+      !begin(&txn, call, target, operations))
     return false;
-  OperationResult result;
-  bool ok = operation_apply(txn.edit, operation, txn.made, &result, &call->error);
-  if (ok) result_write_alone(call, txn.edit->world, &result);
-  operation_result_free(&result);
+  bool ok = false;
+  editing (&txn) {
+    OperationResult result;
+    ok = operation_apply(txn.edit, operation, txn.made, &result, &call->error);
+    if (ok) result_write_alone(call, txn.edit->world, &result);
+    operation_result_free(&result);
+  }
   return transaction_end(&txn, ok, operations_summarize(call, operations));
 }
 

@@ -5,9 +5,6 @@
 #include "engine/edit/edit.h"
 #include "host/target.h"
 
-/* A copy passes through JSON and into the journal, so it takes far more than the entity keeps. */
-enum { BYTES_TO_COPY_AN_ENTITY = 2048 };
-
 typedef struct {
   EditResult single;
   bool is_many;      /* it had `each` or `repeat`. Of `single`, only `deleted` then counts */

@@ -3,6 +3,7 @@
 
 #include "engine/check/checker.h"
 #include "engine/format/unknown.h"
+#include "host/loan.h"
 #include "host/target.h"
 #include "project/files/media_file.h"
 #include "project/project.h"
@@ -88,23 +89,32 @@ static void add_unknown(void *context, const Unknown *unknown) {
   add_problem(&checking->sink, &problem, unknown->error->message);
 }
 
-static void check_scene(Checking *checking, const char *name) {
-  Error error;
-  const Document *document = project_scene(checking->call->workspace->project, name, &error);
-  checking->scene = name;
-  if (!document) {
-    add_broken(checking, &error);
-    return;
-  }
+/* It is baked here, since one that lacks a prefab can't be played and still has other problems. */
+static Asset *check_and_bake(Checking *checking, const Document *document) {
   const World *world = checking->document = document->world;
   each_inside (entity, world, WORLD_ROOT)
     if (entity_is_root(entity) || entity_has_unknown(document->prefabs, world, entity))
       unknown_visit(document->prefabs, world, entity, add_unknown, checking);
-  /* It is baked here, since one that lacks a prefab can't be played and still has other problems.
-   */
-  Asset *scene = asset_create(ASSET_SCENE, world_chars(world, world->scene.name));
+  Asset *scene = asset_create(ASSET_SCENE, document->name);
   world_bake(world, &scene->bytes);
-  checker_scene(call_project_checker(checking->call, checking->content), scene, &checking->sink);
+  return scene;
+}
+
+static void check_scene(Checking *checking, const char *name) {
+  Call *call = checking->call;
+  Project *project = call->workspace->project;
+  const Document *known = project_document(project, name);
+  Asset *scene = NULL;
+  checking->scene = name;
+  with_project_if (call, known->world && document_is_big(known)) {
+    Error error;
+    const Document *document = project_scene(project, name, &error);
+    if (document)
+      scene = check_and_bake(checking, document);
+    else
+      add_broken(checking, &error);
+  }
+  if (scene) call_check_scene(call, checking->content, scene, &checking->sink, NULL);
   asset_release(scene);
 }
 
@@ -175,6 +185,7 @@ static void release(Call *call, void *state) {
 bool tool_scene_check(Call *call) {
   Project *project = call->workspace->project;
   const char *name = call_string(call, "scene");
+  if (!call_need_project(call) || !call_take_worker(call)) return false;
   const Document *only = name ? project_find_scene(project, name, &call->error) : NULL;
   Content *content = only || !name ? call_open_content(call) : NULL;
   if (!content) return false;

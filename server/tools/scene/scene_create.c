@@ -2,6 +2,7 @@
 #include "engine/format/scene_file.h"
 #include "engine/format/writer.h"
 #include "host/brief.h"
+#include "host/loan.h"
 #include "host/retry.h"
 #include "project/template.h"
 #include "tools/handlers.h"
@@ -58,14 +59,7 @@ static bool apply_plan(Call *call, const TemplatePlan *plan) {
   return true;
 }
 
-bool tool_scene_create(Call *call) {
-  if (call_integer(call, "ifRevision", 0))
-    return call_fail(call, ERROR_CONFLICT, "A scene that is yet to be made is at revision 0.");
-  const char *template = call_string(call, "template"), *copy_of = call_string(call, "copyOf");
-  if (template && copy_of)
-    return call_fail(call, ERROR_INVALID_ARGUMENT, "Give `template` or `copyOf`, not both.");
-  const Document *original = copy_of ? call_open_scene(call, copy_of, true) : NULL;
-  if (copy_of && !original) return false;
+static bool create(Call *call, const char *template, const Document *original) {
   TemplatePlan plan;
   bool ok = template_plan(call->workspace->project, template, call_string(call, "scene"), &plan,
                           &call->error);
@@ -75,5 +69,19 @@ bool tool_scene_create(Call *call) {
   }
   ok = ok && apply_plan(call, &plan);
   template_plan_free(&plan);
+  return ok;
+}
+
+bool tool_scene_create(Call *call) {
+  if (call_integer(call, "ifRevision", 0))
+    return call_fail(call, ERROR_CONFLICT, "A scene that is yet to be made is at revision 0.");
+  const char *template = call_string(call, "template"), *copy_of = call_string(call, "copyOf");
+  if (template && copy_of)
+    return call_fail(call, ERROR_INVALID_ARGUMENT, "Give `template` or `copyOf`, not both.");
+  if (!call_take_worker(call)) return false;
+  const Document *original = copy_of ? call_open_scene(call, copy_of, true) : NULL;
+  bool ok = !copy_of || original;
+  if (ok)
+    with_project_files (call) ok = create(call, template, original);
   return ok;
 }

@@ -10,8 +10,7 @@
 enum { CHANGES_SIZE = 4000, CHANGE_SIZE = 600, CHANGES_PARSED = 4 << 20 };
 
 static bool begin_on(Call *call, Document *document, EditTransaction *txn) {
-  return document &&
-         transaction_begin(txn, call,
+  return transaction_begin(txn, call,
                            (Target){document->world, document->prefabs, .document = document});
 }
 
@@ -23,10 +22,12 @@ static bool undo_across_files(Call *call, const Document *document, ProjectUndo 
   write_number(&call->reply, "revision", (double)(document->history.revision + !is_dry));
   if (is_dry) write_boolean(&call->reply, "dryRun", true);
   warnings_end(&(Warnings){call}, true);
-  bool ok = is_dry ||
-            project_undo_commit(undo, (Authorship){call->client.name, summary, retry_take(call)},
-                                &call->error);
-  project_undo_destroy(undo);
+  bool ok = is_dry;
+  with_project_files (call) {
+    ok = ok || project_undo_commit(undo, (Authorship){call->client.name, summary, retry_take(call)},
+                                   &call->error);
+    project_undo_destroy(undo);
+  }
   workspace_publish(call->workspace, TOPIC_RESOURCE_LIST);
   return ok;
 }
@@ -35,28 +36,41 @@ bool tool_scene_undo(Call *call) {
   size_t steps = (size_t)call_integer(call, "steps", 1);
   bool redo = call_flag(call, "redo");
   Document *document = call_open_scene(call, call_string(call, "scene"), false);
-  ProjectUndo *across_files;
-  if (!document || !transaction_check_revision(call, document) ||
-      !project_undo_plan(document, steps, redo, &across_files, &call->error))
-    return false;
+  if (!document || !transaction_check_revision(call, document)) return false;
+  bool is_long = !revision_undo_is_quick(document, steps, redo), ok = false;
+  if (is_long && !(call_need_every_scene(call) && call_take_worker(call))) return false;
   write_number(&call->reply, redo ? "redone" : "undone", (double)steps);
   const char *summary = arena_format(&call->arena, "%s of %zu edit%s", redo ? "redo" : "undo",
                                      steps, steps == 1 ? "" : "s");
-  if (across_files) return undo_across_files(call, document, across_files, summary);
-  EditTransaction txn;
-  return begin_on(call, document, &txn) &&
-         transaction_end(&txn, revision_undo(&txn.revision, steps, redo, &call->error), summary);
+  ProjectUndo *across_files = NULL;
+  with_project_if (call, is_long) {
+    EditTransaction txn;
+    ok = project_undo_plan(document, steps, redo, &across_files, &call->error);
+    if (ok && !across_files)
+      ok = begin_on(call, document, &txn) &&
+           transaction_end(&txn, revision_undo(&txn.revision, steps, redo, &call->error), summary);
+  }
+  return ok && (!across_files || undo_across_files(call, document, across_files, summary));
 }
 
-bool tool_scene_revert(Call *call) {
+static bool revert(Call *call, Document *document) {
   EditTransaction txn;
-  if (!begin_on(call, call_open_scene(call, call_string(call, "scene"), false), &txn)) return false;
-  World *world = document_read_file(txn.target.document, &call->error);
+  if (!begin_on(call, document, &txn)) return false;
+  World *world = document_read_file(document, &call->error);
   if (world) {
     write_number(&call->reply, "entityCount", world->state.entities);
     revision_replace(&txn.revision, world, true);
   }
   return transaction_end(&txn, world, "scene_revert");
+}
+
+bool tool_scene_revert(Call *call) {
+  Document *document =
+      call_take_worker(call) ? call_open_scene(call, call_string(call, "scene"), false) : NULL;
+  bool ok = false;
+  if (document)
+    with_project (call) ok = revert(call, document);
+  return ok;
 }
 
 /* History. */
@@ -109,9 +123,7 @@ static bool write_edit(void *context, const HistoryRow *row) {
   return true;
 }
 
-bool tool_scene_history(Call *call) {
-  const Document *document = call_open_scene(call, call_string(call, "scene"), true);
-  if (!document) return false;
+static bool write_history(Call *call, const Document *document) {
   Journal *journal = call->workspace->project->journal;
   int64_t since = call_integer(call, "since", 0), newest = document->history.revision;
   int64_t oldest = history_oldest(journal, document->name), first = MAX(since + 1, oldest);
@@ -125,4 +137,14 @@ bool tool_scene_history(Call *call) {
     return false;
   page.total = (size_t)MAX(newest - first + 1, 0);
   return page_end(&page);
+}
+
+bool tool_scene_history(Call *call) {
+  const Document *document =
+      call_need_project(call) ? call_open_scene(call, call_string(call, "scene"), true) : NULL;
+  if (!document) return false;
+  bool is_long = call_integer(call, "since", 0) + 1 < document->small_from, ok = false;
+  if (is_long && !call_take_worker(call)) return false;
+  with_project_if (call, is_long) ok = write_history(call, document);
+  return ok;
 }

@@ -10,7 +10,7 @@ static bool find_unsaved(Call *call, Documents *documents) {
   if (call_json(call, "ifRevision"))
     return call_fail(call, ERROR_INVALID_ARGUMENT, "ifRevision needs the `scene` that it is of.");
   SceneList list = {0};
-  bool ok = project_list_scenes(project, &list, &call->error);
+  bool ok = call_list_scenes(call, &list);
   array_each (entry, &list.entries) {
     /* Edits may be under way, or waiting for a scene that is still being parsed. */
     const Document *known = project_document(project, entry->name);
@@ -41,6 +41,7 @@ static bool save_all(Call *call, const Documents *documents) {
 }
 
 bool tool_scene_save(Call *call) {
+  if (!call_take_worker(call)) return false;
   Documents documents = {0};
   if (call_json(call, "scene")) {
     Document *document = call_open_scene(call, call_string(call, "scene"), false);
@@ -48,7 +49,9 @@ bool tool_scene_save(Call *call) {
     call_write_scene(call, document);
     array_push(&documents, document);
   }
-  bool ok = (documents.count || find_unsaved(call, &documents)) && save_all(call, &documents);
+  bool ok = documents.count || find_unsaved(call, &documents);
+  if (ok)
+    with_project (call) ok = save_all(call, &documents);
   array_free(&documents);
   return ok;
 }

@@ -16,11 +16,25 @@ bool transaction_check_revision(Call *call, const Document *document) {
                    document->name, now, expected, now);
 }
 
-bool transaction_begin(EditTransaction *txn, Call *call, Target target) {
+bool transaction_leave_loop(EditTransaction *txn) {
+  if (!txn->is_long) return false;
+  return txn->target.run ? run_loan_begin(txn->target.run, RUN_BEING_CHANGED) : worker_leave_loop();
+}
+
+void transaction_rejoin_loop(EditTransaction *txn) {
+  if (txn->target.run)
+    run_loan_end(txn->target.run);
+  else
+    worker_rejoin_loop();
+}
+
+static bool begin(EditTransaction *txn, Call *call, Target target, bool is_long) {
   assert(!target.document != !target.run);
-  *txn = (EditTransaction){call, .target = target};
+  *txn = (EditTransaction){call, .target = target, .is_long = is_long};
   if (target.document) {
     if (!transaction_check_revision(call, target.document)) return false;
+    if (is_long) call_hold_and_show_scene(call, target.document);
+    txn->target.world = target.document->world;
     revision_begin(&txn->revision, target.document);
     txn->edit = &txn->revision.edit;
     return true;
@@ -28,12 +42,23 @@ bool transaction_begin(EditTransaction *txn, Call *call, Target target) {
   if (call_json(call, "ifRevision"))
     return call_fail(call, ERROR_INVALID_ARGUMENT,
                      "A run has frames, not revisions: leave out ifRevision.");
-  World *world = txn->target.world = run_edit_begin(target.run)->world;
-  txn->made = call_keep(call, json_array());
-  name_counts_build(&txn->run_counts, world);
-  txn->run_edit = (Edit){world, target.prefabs, .counts = &txn->run_counts};
-  edit_begin(txn->edit = &txn->run_edit);
+  if (is_long) run_make_stand_in(target.run);
+  editing (txn) {
+    World *world = txn->target.world = run_edit_begin(target.run)->world;
+    txn->made = json_array();
+    name_counts_build(&txn->run_counts, world);
+    txn->run_edit = (Edit){world, target.prefabs, .counts = &txn->run_counts};
+    edit_begin(txn->edit = &txn->run_edit);
+  }
   return true;
+}
+
+bool transaction_begin(EditTransaction *txn, Call *call, Target target) {
+  return begin(txn, call, target, false);
+}
+
+bool transaction_begin_long(EditTransaction *txn, Call *call, Target target) {
+  return begin(txn, call, target, true);
 }
 
 typedef struct {
@@ -82,9 +107,10 @@ static void end_in_run(EditTransaction *txn, bool commits) {
     run_edit_commit(txn->target.run, txn->made);
   else
     run_edit_abort(txn->target.run);
+  json_decref(txn->made);
 }
 
-bool transaction_end(EditTransaction *txn, bool ok, const char *summary) {
+static bool end(EditTransaction *txn, bool ok, const char *summary) {
   Call *call = txn->call;
   const Document *document = txn->target.document;
   bool is_dry = call_flag(call, "dryRun"), commits = ok && !is_dry;
@@ -105,5 +131,16 @@ bool transaction_end(EditTransaction *txn, bool ok, const char *summary) {
                            &call->error);
   else
     revision_abort(&txn->revision);
+  return ok;
+}
+
+bool transaction_end(EditTransaction *txn, bool ok, const char *summary) {
+  Document *document = txn->target.document;
+  if (!document) {
+    editing (txn) ok = end(txn, ok, summary);
+    return ok;
+  }
+  with_project_if (txn->call, txn->is_long) ok = end(txn, ok, summary);
+  if (document->is_held) call_release_scene(txn->call, document);
   return ok;
 }

@@ -1,16 +1,11 @@
 #include "tools/view/render_source.h"
 
 #include "base/number.h"
+#include "host/loan.h"
 #include "host/target.h"
 #include "run/headroom.h"
 
-static void free_source(Call *call, void *state) {
-  RenderSource *source = state;
-  if (source->run)
-    run_destroy(source->run);
-  else
-    game_destroy(source->game);
-}
+static void discard_run(Call *call, void *run) { workspace_discard_run(call->workspace, run); }
 
 RenderSource *render_source_of_run(Call *call, const char *handle, bool can_seek) {
   OpenRun open;
@@ -30,11 +25,10 @@ RenderSource *render_source_of_run(Call *call, const char *handle, bool can_seek
       .last_frame = run_last_frame(open.run),
       .is_playing = open.run->playback != NULL,
   };
-  if (can_seek)
-    source->run = run_fork(open.run, source->last_frame);
-  else
-    source->game = game_fork(open.game);
-  call_at_end(call, free_source, source);
+  if (!can_seek) return (source->game = call_fork_game(call, open)) ? source : NULL;
+  Texts *texts = texts_clone(open.game->texts);
+  reading_run (open.run) source->run = run_fork(open.run, texts, source->last_frame);
+  call_at_end(call, discard_run, source->run);
   return source;
 }
 
@@ -54,6 +48,7 @@ RenderSource *render_source_of_frame(Call *call, const char *handle, const char 
 
 RenderSource *render_source_of_scene(Call *call, const char *name) {
   Project *project = call->workspace->project;
+  if (!call_need_project(call) || !call_take_worker(call)) return NULL;
   const Document *document = call_open_scene(call, name, true);
   Content *content = document ? call_open_content(call) : NULL;
   if (!content) return NULL;
@@ -67,7 +62,7 @@ RenderSource *render_source_of_scene(Call *call, const char *name) {
       .revision = document->history.revision,
       .first_spawned = document->world->scene.next_id,
   };
-  call_at_end(call, free_source, source);
+  call_at_end(call, discard_run, source->run);
   return source;
 }
 

@@ -30,15 +30,12 @@ static bool write_entities(Call *call, void *game) {
   return true;
 }
 
-static void destroy_fork(Call *call, void *fork) { game_destroy(fork); }
-
 static bool read_state(Call *call, OpenRun open) {
   enum { FEW_ENTITIES = 500 };
   read_status(call, open);
   if (open.game->world->state.entities <= FEW_ENTITIES) return write_entities(call, open.game);
-  Game *fork = game_fork(open.game);
-  call_at_end(call, destroy_fork, fork);
-  return call_finish_in_background(call, write_entities, fork);
+  Game *fork = call_fork_game(call, open);
+  return fork && call_finish_in_background(call, write_entities, fork);
 }
 
 static bool write_past_entities(Call *call, void *state) {

@@ -2,6 +2,7 @@
  */
 #include <inttypes.h>
 
+#include "host/target.h"
 #include "project/project.h"
 #include "tools/view/view_resources.h"
 
@@ -17,8 +18,8 @@ static void write_row(JsonWriter *reply, const Table *table, int row) {
 
 static bool read_table(Call *call, const char *name) {
   enum { MOST_CELLS = 1 << 20 };
-  const Content *content = assets_content(call->workspace->project->assets);
-  const Asset *asset = content_find(content, ASSET_TABLE, name, &call->error);
+  const Content *content = call_open_assets(call);
+  const Asset *asset = content ? content_find(content, ASSET_TABLE, name, &call->error) : NULL;
   if (!asset) return false;
   const Table *table = asset->table;
   if ((int64_t)table_row_count(table) * table_column_count(table) > MOST_CELLS)

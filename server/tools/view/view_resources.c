@@ -5,6 +5,7 @@
 #include "engine/format/scene_file.h"
 #include "engine/format/writer.h"
 #include "export/page.h"
+#include "host/loan.h"
 #include "host/target.h"
 #include "project/files/media_file.h"
 #include "project/files/picture_file.h"
@@ -133,7 +134,7 @@ static bool read_view(Call *call, const char *uri) {
 static void list_views(Call *call, ResourceList *list) {
   if (call->client.seat) return;
   SceneList scenes = {0};
-  project_list_scenes(call->workspace->project, &scenes, NULL);
+  project_list_scenes_as_known(call_project(call), &scenes);
   array_each (scene, &scenes.entries)
     resources_add(list, arena_format(&call->arena, "scene/%s", scene->name),
                   "The scene's draw list");
@@ -155,7 +156,8 @@ const ResourceFamily view_resources = {
 /* diorama://media/NAME */
 
 static bool read_media(Call *call, const char *name) {
-  const Content *content = assets_content(call->workspace->project->assets);
+  const Content *content = call_open_assets(call);
+  if (!content) return false;
   /* The nearest names are no business of a seat's. */
   const Asset *asset =
       content_find(content, ASSET_MEDIA, name, call->client.seat ? NULL : &call->error);
@@ -163,7 +165,8 @@ static bool read_media(Call *call, const char *name) {
   if (!asset)
     return call_fail(call, ERROR_NOT_FOUND, "Assets has no picture or sound \"%.200s\".", name);
   Buffer *file = call_buffer(call);
-  const char *type = media_file_for_browser(content, asset, file, &call->error);
+  const char *type = NULL;
+  off_loop_if (true) type = media_file_for_browser(content, asset, file, &call->error);
   if (type) call_attach(call, type, file->bytes, file->length);
   return type;
 }
@@ -180,7 +183,7 @@ const ResourceFamily media_resources = {
 static bool read_settings(Call *call, const char *name) {
   if (strcmp(name, "inputs") != 0)
     return call_fail(call, ERROR_NOT_FOUND, "Of the settings, only \"inputs\" is a resource.");
-  const Settings *settings = assets_settings(call->workspace->project->assets, &call->error);
+  const Settings *settings = assets_settings(call_project(call)->assets, &call->error);
   if (settings) write_json(&call->reply, "inputs", settings->inputs);
   return settings;
 }
@@ -215,7 +218,7 @@ const ResourceFamily app_resources = {
 
 static void list_scenes(Call *call, ResourceList *resources) {
   SceneList list = {0};
-  project_list_scenes(call->workspace->project, &list, NULL);
+  project_list_scenes_as_known(call_project(call), &list);
   array_each (entry, &list.entries) resources_add(resources, entry->name, NULL);
   scene_list_free(&list);
 }
@@ -223,10 +226,10 @@ static void list_scenes(Call *call, ResourceList *resources) {
 static bool read_scene(Call *call, const char *name) {
   const Document *document = call_open_scene(call, name, true);
   if (!document) return false;
-  Buffer text = {0};
-  scene_write(&text, document->prefabs, document->world);
-  call_attach(call, "application/json", text.bytes, text.length);
-  buffer_free(&text);
+  bool is_long = document_is_big(document);
+  if (is_long && !(call_need_project(call) && call_take_worker(call))) return false;
+  call_attach(call, "application/json", NULL, 0);
+  with_project_if (call, is_long) scene_write(&call->media, document->prefabs, document->world);
   return true;
 }
 
