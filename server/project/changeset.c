@@ -104,10 +104,12 @@ static bool put_back(const Folder *folder, const Changeset *changeset, Error *er
     const FileState *before = &change->before;
     FileState now = {0};
     if (read_state(folder, change->path, &now, NULL) && !file_state_equal(&now, before) &&
-        file_state_equal(&now, &change->after))
+        file_state_equal(&now, &change->after)) {
+      versions_forget_last_write(folder, change->path);
       ok &= before->exists ? folder_write(folder, change->path, before->bytes.bytes,
                                           before->bytes.length, error)
                            : folder_remove(folder, change->path, error);
+    }
     if (!before->exists) folder_prune(folder, change->path);
     buffer_free(&now.bytes);
   }

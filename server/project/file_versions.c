@@ -105,6 +105,13 @@ bool versions_was_changed_outside(const Folder *project, const char *path, const
   return differs;
 }
 
+void versions_forget_last_write(const Folder *project, const char *path) {
+  Folder store;
+  if (!open_store(project, &store, NULL)) return;
+  folder_remove(&store, note_path(path).chars, NULL);
+  folder_close(&store);
+}
+
 static void discard(Project *project, const Folder *store, const char *path, int64_t number) {
   StorePath kept = kept_path(path, number);
   mapped_files_remove(&project->versions, kept.chars);

@@ -30,6 +30,9 @@ bool versions_read(const Folder *project, const char *path, int64_t number, Buff
 /* Whether `bytes` differ from what `versions_change` last wrote there, if it ever did. */
 bool versions_was_changed_outside(const Folder *project, const char *path, const Buffer *bytes);
 
+/* For a write that is taken back, after which the file would seem changed by another program. */
+void versions_forget_last_write(const Folder *project, const char *path);
+
 /* Keeps `before`, which is NULL for a new file, as version `*kept`; then writes `after`, or with
  * NULL deletes the file. After a failure nothing has changed. */
 bool versions_change(Project *project, const char *path, const Buffer *before, const Buffer *after,
