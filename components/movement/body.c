@@ -194,7 +194,7 @@ static bool flies_freely(Game *game, Entity self, Body *body) {
   const Clearance *clearance = clearance_get(game, self);
   if (!clearance || !clearance->is_simple || body->ground.slot || body->max_fall > 0 ||
       game->state.fps < SUBSTEPS_PER_SECOND ||
-      (!clearance->is_ghost && (space_peek(game)->flags & SHAPE_BLOCKER)))
+      (!clearance->is_ghost && space_has(game, SHAPE_BLOCKER)))
     return false;
   bool falls = body->gravity_scale != 0;
   double gain = falls ? gravity_on(body) * game->dt : 0;
@@ -222,16 +222,19 @@ static __attribute__((noinline)) void move_among_others(Game *game, Entity self,
   Vec2 start = entity_world_position(game->world, self);
   BodyState state = {.position = start, .velocity = body->velocity};
   body_integrate(game, body, &mover, &state, true);
+  bool is_as_before = vec2_is_zero(body->velocity) && entity_equal(body->ground, state.ground);
   body->velocity = state.velocity;
   body->ground = state.ground;
   if (!body_that_falls(game, self) && !player)
     entity_face(game->world, self, vec2_subtract(state.position, start));
   if (state.last_hit.slot) space_notify(game, self, (SpaceEvent){SPACE_BLOCKED, state.last_hit});
 
-  /* A wall wakes what rests on it when it goes. What moves by itself does not. */
+  if (!vec2_is_zero(body->velocity) || motion_has_moved(game, self)) return;
   bool is_held = body->gravity_scale == 0 ||
-                 (is_wall(game, state.ground) && !entity_placement(game->world, self)->is_nested);
-  if (!is_held || !vec2_is_zero(body->velocity) || motion_has_moved(game, self)) return;
+                 (!entity_placement(game->world, self)->is_nested &&
+                  (is_wall(game, state.ground) ||
+                   (is_as_before && state.ground.slot && space_watches_over(game, self))));
+  if (!is_held) return;
   component_sleep(game->world, &body->base);
   /* Whatever moves it may move it off its ground, and then has to wake it. */
   if (body->ground.slot) space_entry(game, space_get(game), self.slot)->safe_box = NOWHERE;

@@ -129,6 +129,7 @@ static bool is_unobstructed(const Game *game, Entity self, const Patrol *patrol)
  * keeps its timing, and whatever it would push into one. */
 static bool is_cut_short(Game *game, Entity self, const Patrol *patrol, Vec2 *position) {
   World *world = game->world;
+  if (patrol->is_unobstructed && !space_has(game, SHAPE_WALL)) return false;
   Vec2 from = entity_world_position(world, self), wanted = *position;
   Vec2 to = entity_point_to_world(world, self, wanted);
   if (clearance_covers(clearance_get(game, self), from, to) && patrol->is_unobstructed)
@@ -171,16 +172,15 @@ static Vec2 head_for_goal(Game *game, Entity self, Patrol *patrol, double length
   return vec2_add(from, vec2_scale(offset, length / distance));
 }
 
-/* For as long as its strides fall short of both its goal and any wall. */
-static void join_batch(Game *game, Entity self, Patrol *patrol) {
+/* The last frame in which its strides fall short of both its goal and any wall. */
+static int32_t last_free_stride(const Game *game, Entity self, const Patrol *patrol) {
+  if (!space_has(game, SHAPE_WALL)) return patrol->strides_until;
   const World *world = game->world;
-  Vec2 from = entity_world_position(world, self),
-       next = vec2_add(entity_position(world, self), patrol->stride);
-  double clear =
-      clearance_count_strides(clearance_peek(game, self), from,
-                              vec2_subtract(entity_point_to_world(world, self, next), from));
-  patrol_batch_add(game, &patrol->base, patrol->stride,
-                   (int32_t)MIN(patrol->strides_until, world->state.frame + clear));
+  Vec2 from = entity_world_position(world, self);
+  Vec2 to =
+      entity_point_to_world(world, self, vec2_add(entity_position(world, self), patrol->stride));
+  double clear = clearance_count_strides(clearance_peek(game, self), from, vec2_subtract(to, from));
+  return (int32_t)MIN(patrol->strides_until, world->state.frame + clear);
 }
 
 static void walk(Game *game, Entity self, Patrol *patrol) {
@@ -194,7 +194,8 @@ static void walk(Game *game, Entity self, Patrol *patrol) {
 
     bool arrives = patrol->strides_until == ARRIVES;
     if (!arrives && !is_blocked) {
-      if (patrol->is_unobstructed) join_batch(game, self, patrol);
+      if (patrol->is_unobstructed)
+        patrol_batch_add(game, &patrol->base, patrol->stride, last_free_stride(game, self, patrol));
       return;
     }
     patrol->strides_until = 0;

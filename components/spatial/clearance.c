@@ -104,7 +104,7 @@ void clearance_survey(Game *game, Entity entity) {
   Mover mover = mover_of(game, entity);
   *clearance = (Clearance){NOWHERE, space->walls_version, !(mover.stopped_by & SHAPE_BLOCKER),
                            !entity_placement(world, entity)->is_nested && !player_of(game, entity)};
-  if (!(space->flags & SHAPE_WALL))
+  if (!space_has(game, SHAPE_WALL))
     clearance->box = EVERYWHERE;
   else if (is_settled)
     clearance->box = box_around(game, mover, entity_world_position(world, entity));

@@ -205,12 +205,12 @@ static void check_slot(Game *game, Contacts *contacts, Space *space, uint32_t sl
     if (query.first_contact) index_contacts(&query);
     space_search(game, sensors, rect_expanded(visitor->fat_box, 2 * EPSILON), check_sensor, &query);
     if (query.by_sensor.count) map_free(&query.by_sensor);
-    /* Others depend on where a wall or a sensor is, and a body that stands may be asleep, so these
-     * report every move. */
+    /* Others depend on where a wall, a sensor or part of a stack is, and a body that stands may be
+     * asleep, so these report every move. */
     const Body *body = visitor->flags & SHAPE_BODY ? body_of(game, entity) : NULL;
+    uint32_t watched = SHAPE_WALL | (space->has_stacks ? SHAPE_JOSTLER : 0);
     bool stands = body && body->ground.slot;
-    if (!entry->carries && !shape_visitor_flags(visitor) && !(visitor->flags & SHAPE_WALL) &&
-        !stands)
+    if (!entry->carries && !shape_visitor_flags(visitor) && !(visitor->flags & watched) && !stands)
       entry->safe_box = safe_box_as_positions(game->world, entity, query.safe_box);
   }
   int32_t number;

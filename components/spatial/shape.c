@@ -62,6 +62,7 @@ static uint32_t shown_flags(const Game *game, Entity entity) {
   if (collider && !collider->is_trigger && !plate && !(body && body->is_shot))
     flags |= SHAPE_SOLID | SHAPE_VISITOR | (moves ? SHAPE_BLOCKER : SHAPE_WALL);
   if ((flags & SHAPE_SOLID) && collider->one_way) flags |= SHAPE_ONE_WAY;
+  if ((flags & SHAPE_BLOCKER) && (body || chase_of(game, entity))) flags |= SHAPE_JOSTLER;
   if (grid_movement_of(game, entity)) flags |= SHAPE_GRID | SHAPE_BLOCKER | SHAPE_VISITOR;
   if ((collider && moves) || body || player_of(game, entity) || rigid_body_of(game, entity))
     flags |= SHAPE_VISITOR;

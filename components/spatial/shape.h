@@ -26,6 +26,7 @@ typedef enum {
   SHAPE_HARMFUL = 1 << 9,
   SHAPE_DAMAGEABLE = 1 << 10,
   SHAPE_ONE_WAY = 1 << 11, /* it is solid only to what comes down on its top */
+  SHAPE_JOSTLER = 1 << 12, /* a blocker that others stop too, as in a crowd or a stack */
   SHAPE_FEELER = 1 << 14,  /* a script of its hears of all that it touches */
   SHAPE_POINT = 1 << 15,   /* it has no role, and is only there to be found: see `space_hold_all` */
 } ShapeFlag;

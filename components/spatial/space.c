@@ -144,17 +144,39 @@ void space_queue_visitors(Game *game, Space *space, const Shape *shape, Rect box
   spatial_hash_visit(&game->world->heap, space, filter, box, queue_shape, game);
 }
 
-/* A wall that comes or goes may change what a body stands on. */
-static void note_wall(Game *game, Space *space, const Shape *shape) {
-  if (!(shape->flags & SHAPE_WALL)) return;
-  space->walls_version++;
+/* A wall that comes or goes may change what a body stands on, and so may a blocker. */
+static void note_solid(Game *game, Space *space, const Shape *shape) {
+  if (shape->flags & SHAPE_WALL)
+    space->walls_version++;
+  else if (!space->has_stacks || !(shape->flags & SHAPE_BLOCKER))
+    return;
   spatial_hash_visit(&game->world->heap, space, (ShapeFilter){SHAPE_BODY},
-                     rect_expanded(shape->fat_box, 2 * EPSILON), wake_body, game);
+                     rect_expanded(shape->fat_box, 4 * EPSILON), wake_body, game);
+}
+
+/* Once there are stacks a jostler reports each move; any other blocker only one out of its fat box.
+ */
+static void find_unreported(void *found, const Shape *shape) {
+  *(bool *)found |= !(shape->flags & SHAPE_JOSTLER) || shape->is_rigid;
+}
+
+bool space_watches_over(Game *game, Entity entity) {
+  Space *space = space_get(game);
+  const Shape *shape = space_peek_shape(game, entity);
+  bool found = !shape;
+  if (shape)
+    space_visit(game, SHAPE_BLOCKER, rect_expanded(shape_box(game, shape), 4 * EPSILON),
+                find_unreported, &found);
+  if (!found && !space->has_stacks) {
+    space->has_stacks = true;
+    space_visit(game, SHAPE_JOSTLER, EVERYWHERE, queue_shape, game);
+  }
+  return !found;
 }
 
 /* Before a shape leaves its position: what rested on it may fall, and what was in it is out. */
 static void wake_neighbours(Game *game, Space *space, const Shape *shape) {
-  note_wall(game, space, shape);
+  note_solid(game, space, shape);
   space_queue_visitors(game, space, shape, rect_expanded(shape->fat_box, 2 * EPSILON));
 }
 
@@ -183,7 +205,7 @@ static void add_shape(Game *game, Space *space, const Shape *description) {
   Shape *shape = shape_at(game, space, number);
   *shape = *description;
   spatial_hash_insert(&world->heap, space, shape);
-  note_wall(game, space, shape);
+  note_solid(game, space, shape);
 
   space_entry(game, space, shape->entity.slot)->shape = number;
   space_queue_contacts(game, space, shape->entity.slot);
@@ -266,22 +288,15 @@ void space_refresh(Game *game, Entity self, Space *space) {
   space->is_player_known = !player_depends_on_place(game);
 }
 
-/* Others look for it in every frame: it is a sensor, or one of a crowd that jostle each other. */
-static bool is_sought(const Game *game, const Shape *shape) {
-  return shape_visitor_flags(shape) ||
-         ((shape->flags & SHAPE_BLOCKER) &&
-          entity_has_any(game->world, shape->entity, TYPES(TYPE_BODY, TYPE_CHASE)));
-}
-
-/* A fat box reaches ahead of its shape. One that is much sought is tight, so that few queries meet
- * it. Any other is roomy and grows over where it has been, so that what goes to and fro soon needs
- * no more updates. */
+/* A fat box reaches ahead of its shape. That of a sensor or a jostler is tight, so that few queries
+ * meet it. Any other is roomy and grows over where it has been, so that what goes to and fro soon
+ * needs no more updates. */
 static Rect fat_box_for(const Game *game, const Shape *shape, Rect swept) {
   const World *world = game->world;
   Vec2 size = rect_size(shape->extent);
   Vec2 move = vec2_subtract(entity_world_position(world, shape->entity),
                             motion_origin(world, shape->entity, world->state.frame));
-  bool is_tight = is_sought(game, shape);
+  bool is_tight = shape_visitor_flags(shape) || (shape->flags & SHAPE_JOSTLER);
   Vec2 ahead = rect_nearest(rect_expanded(rect_at(vec2(0, 0)), FARTHEST_AHEAD),
                             vec2_scale(move, is_tight ? TIGHT_FRAMES_AHEAD : ROOMY_FRAMES_AHEAD));
   Rect fresh = rect_expanded(rect_union(swept, rect_moved(swept, ahead)),
@@ -292,11 +307,14 @@ static Rect fat_box_for(const Game *game, const Shape *shape, Rect swept) {
 }
 
 static void refit(Game *game, Space *space, Shape *shape) {
-  if (shape->flags & SHAPE_WALL) wake_neighbours(game, space, shape);
+  if (shape->flags & SHAPE_WALL)
+    wake_neighbours(game, space, shape);
+  else if (shape->flags & SHAPE_JOSTLER)
+    note_solid(game, space, shape);
   Rect swept = shape_swept_extent(game, shape);
   if (rect_encloses(shape->fat_box, swept)) return;
   spatial_hash_move(&game->world->heap, space, shape, fat_box_for(game, shape, swept));
-  note_wall(game, space, shape);
+  note_solid(game, space, shape);
 }
 
 void space_note_move(Game *game, Entity moved) {

@@ -22,6 +22,12 @@ static inline const Space *space_peek(const Game *game) {
   return world_system(game->world, TYPE_SPACE);
 }
 
+/* Whether a shape may have any of these flags. */
+static inline bool space_has(const Game *game, uint32_t flags) {
+  const Space *space = space_peek(game);
+  return ((uint32_t)space->flags & flags) || space->stale.count;
+}
+
 /* Builds the index, or works out the shapes of stale entries again. */
 void space_catch_up(Game *game, Space *space);
 
@@ -105,6 +111,10 @@ void space_note_move(Game *game, Entity entity);
 
 /* The same after its rotation has changed too. */
 void space_note_turn(Game *game, Entity entity);
+
+/* For a Body that lies on something which can move: whether it will be woken by whatever could
+ * change that. */
+bool space_watches_over(Game *game, Entity entity);
 
 /* Has contacts.c check the slot's contacts in this frame or the next. */
 void space_queue_contacts(Game *game, Space *space, uint32_t slot);

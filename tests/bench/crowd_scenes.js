@@ -42,13 +42,13 @@ export function bouncingBodies(count) {
   return [box(side, side), ...times(count, (i) => ball(i, side, 6))];
 }
 
-/** Solid crates that fall into a pit, and lie on each other. */
+/** Solid crates that fall into a pit and lie on each other, 20 deep at any size. */
 export function pile(count) {
-  const side = Math.ceil(Math.sqrt(count));
+  const across = count / 20;
   return [
-    box(side + 4, 2 * side + 4),
+    box(across + 4, 44),
     ...times(count, (i) => ({
-      position: [2 + (i % side) + 0.1 * scatter(i, 2), 2 * side + 2 - 1.2 * Math.floor(i / side)],
+      position: [2 + (i % across) + 0.1 * scatter(i, 2), 40 - 1.9 * Math.floor(i / across)],
       components: [{type: 'Body'}, {type: 'Collider', size: [0.95, 0.95]}],
     })),
   ];

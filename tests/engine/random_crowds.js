@@ -4,14 +4,14 @@ import {randomSource} from './random_games.js';
 const SIDE = 14;
 const times = (count, make) => Array.from({length: count}, (_, i) => make(i));
 
-/** A trial and its moves, for `holdTrial`. Odd seeds are on a grid. */
+/** A trial and its moves, for `holdTrial`. Odd seeds are on a grid, and every other even one makes stacks. */
 export function randomCrowd(seed) {
   const {below, pick} = randomSource(seed);
   const isOnGrid = seed % 2 === 1;
   const sometimes = (inEvery, ...things) => (below(inEvery) ? [] : things);
   // Round numbers put edges exactly on edges, where a shortcut is likeliest to differ.
-  const coordinate = () => 1.5 + below(SIDE - 2) + (isOnGrid ? 0 : pick([0, 0, 0.25, 0.5, below(100) / 100]));
-  const place = () => [coordinate(), coordinate()];
+  const coordinate = (span) => 1.5 + below(span) + (isOnGrid ? 0 : pick([0, 0, 0.25, 0.5, below(100) / 100]));
+  const place = () => [coordinate(seed % 4 === 2 ? 3 : SIDE - 2), coordinate(SIDE - 2)];
   const way = () => pick([[9, 0], [0, -9], [6, 6], [-5, 5], [below(19) - 9, below(19) - 9]]);
   const collider = () => ({type: 'Collider', size: pick([[1, 1], [0.5, 0.5], [0.8, 1.5]]), isTrigger: !below(3), layer: pick(['', '', '', 'a', 'b'])});
   const fighter = () => sometimes(2, {type: 'Team', name: pick(['Red', 'red', 'Blue'])}, {type: 'Health', max: 99, current: 99, invincibleTime: 0.1}, {type: 'DamageOnTouch'});
@@ -26,9 +26,10 @@ export function randomCrowd(seed) {
       pick([
         {type: 'Patrol', points: [way(), ...sometimes(2, way())], speed: pick([3, 7.5, 40]), mode: pick(['PingPong', 'Loop', 'Once'])},
         {type: 'Body', velocity: way(), gravityScale: pick([0, 0, 1, -0.5]), bounciness: pick([0, 0.5, 1, 1])},
+        ...(seed % 4 === 2 ? times(6, () => ({type: 'Body'})) : []),
         {type: 'Chase', range: 20, stopDistance: 0},
       ]),
-      ...sometimes(1 + (seed % 4 === 0) * 9, collider()),
+      ...sometimes(seed % 8 ? 1 : 10, collider()),
     ];
   const entities = [
     {name: 'Map', components: [{type: 'Tilemap', tiles: tiles(), legend: ['/ slope=0,1', '- oneway']}]},
