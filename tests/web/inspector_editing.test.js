@@ -132,6 +132,18 @@ test('undo_takes_back_typing_then_ones_own_edit_and_asks_about_anothers', async 
   await becomes(keyOf(scene, 'Box', 'rotation'), 10);
 });
 
+test('a_scenes_rows_go_at_once_when_another_is_opened', async () => {
+  const scene = await open([{name: 'First'}]);
+  await open([{name: 'Second'}]);
+  await inspector.row('Second').waitFor();
+  const rowsLeft = await page.getByLabel('Scene or run').evaluate(async (picker, value) => {
+    Object.assign(picker, {value}).dispatchEvent(new Event('change'));
+    return document.querySelectorAll('[role=treeitem]').length;
+  }, JSON.stringify({scene}));
+  assert.equal(rowsLeft, 0);
+  await inspector.row('First').waitFor();
+});
+
 test('a_row_that_is_put_inside_another_stays_where_it_is', async () => {
   const scene = await open([{name: 'Shelf', position: [4, 0], rotation: 90, scale: [2, 2]}, square('Box', [4, 2])]);
   const pose = async () => {

@@ -41,7 +41,14 @@ export class Tree {
     this.#acceptDrops(this.#list, '/');
     session.on(['change'], this.#read);
     session.on(['selection'], () => this.#reveal());
+    /** @type {string | undefined} */
+    let shownScene;
     session.on(['target'], () => {
+      const {target, project} = session;
+      const scene = target?.scene ?? project.runs.find(({run}) => run === target?.run)?.scene;
+      // The ids of another scene's rows mean other entities here.
+      if (scene && scene !== shownScene) this.#showRows((this.#rows = []));
+      shownScene = scene ?? shownScene;
       this.#open = new Map([[TOP, 1]]);
       this.#read();
     });
@@ -99,11 +106,14 @@ export class Tree {
 
   #read = coalesced(
     async () => {
-      this.#rows = this.session.target
+      const {target} = this.session;
+      const rows = target
         ? await this.#readBranch(TOP, 0).catch(
             (error) => ignoreRefusal(error) ?? (error.code === 'offline' ? this.#rows : []),
           )
         : [];
+      if (target !== this.session.target) return;
+      this.#rows = rows;
       this.#show();
     },
     () => this.session.rest(),
