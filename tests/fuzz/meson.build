@@ -2,12 +2,17 @@
 # in inputs/NAME. Without libFuzzer a target is a test, which replays them.
 fuzz_targets = {
   'arguments': cli,
+  'bitmap': project,
+  'bundle': [components, export],
+  'file': cli,
   'font': project,
   'framing': cli,
   'picture': project,
   'ldtk': [components, project],
   'lua_source': project,
+  'notation': [components, project],
   'scene': [components, project],
+  'shard': run,
   'sound': project,
   'table': project,
   'tiled': [components, project],

@@ -1,6 +1,7 @@
 /* Any bytes, as a delimited table, a JSON one and a workbook. Every row and column that a table has
  * can be found by its name, and every cell is UTF-8. */
 #include <math.h>
+#include <minizip/zip.h>
 
 #include "engine/format/table_file.h"
 #include "engine/format/text_file.h"
@@ -32,7 +33,37 @@ static void check_sheet(void *context, const char *name, Sheet *sheet, const Err
   table_destroy(table);
 }
 
+/* Hardly any change to an archive gets past its checksums, so this zips the XML of a workbook's
+ * parts, which `xml` has with a zero byte after each. */
+static void check_parts(const char *xml, size_t size) {
+  static const char *const parts[] = {
+      "_rels/.rels",    "xl/workbook.xml", "xl/_rels/workbook.xml.rels",
+      "xl/strings.xml", "xl/styles.xml",   "xl/worksheets/0.xml"};
+  enum { ROOM_FOR_HEADERS = 2048 };
+  char *folder = scratch_create();
+  Buffer path = {0}, bytes = {0};
+  buffer_format(&path, "%s/a.xlsx", folder);
+  zipFile zip = zipOpen(buffer_string(&path), APPEND_STATUS_CREATE);
+  for (size_t i = 0, at = 0; i < COUNT_OF(parts) && at < size; i++) {
+    size_t length = strnlen(xml + at, size - at);
+    zipOpenNewFileInZip(zip, parts[i], NULL, NULL, 0, NULL, 0, NULL, 0, Z_NO_COMPRESSION);
+    zipWriteInFileInZip(zip, xml + at, (unsigned)length);
+    at += length + 1;
+  }
+  require(zipClose(zip, NULL) == ZIP_OK);
+  FILE *file = fopen(path.bytes, "rb");
+  require(file);
+  size_t room = size + ROOM_FOR_HEADERS;
+  bytes.length = fread(buffer_reserve(&bytes, room), 1, room, file);
+  fclose(file);
+  workbook_read(&bytes, check_sheet, NULL, NULL);
+  buffer_free(&bytes);
+  buffer_free(&path);
+  scratch_remove(folder);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  if (size && *data == '<') check_parts((const char *)data, size);
   workbook_read(&(Buffer){.bytes = (char *)data, .length = size}, check_sheet, NULL, NULL);
   const char *const paths[] = {"Tables/Cards.csv", "Tables/Cards.json"};
   for (size_t i = 0; i < COUNT_OF(paths); i++) {
