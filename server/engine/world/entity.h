@@ -169,10 +169,11 @@ void entity_teleport(World *world, Entity entity, Vec2 position);
 /* Turns to the nearest of the four directions; a diagonal faces east or west. */
 static inline void entity_face(World *world, Entity entity, Vec2 direction) {
   uint8_t *facing = &entity_placement(world, entity)->facing;
-  if (fabs(direction.y) > fabs(direction.x))
-    *facing = direction.y < 0 ? FACING_NORTH : FACING_SOUTH;
-  else if (direction.x != 0)
-    *facing = direction.x < 0 ? FACING_WEST : FACING_EAST;
+  /* By a table, since in a crowd no branch on the direction can be predicted. */
+  static const uint8_t facings[2][2] = {{FACING_EAST, FACING_WEST}, {FACING_SOUTH, FACING_NORTH}};
+  bool is_upright = fabs(direction.y) > fabs(direction.x),
+       is_back[] = {direction.x < 0, direction.y < 0};
+  if (is_upright | (direction.x != 0)) *facing = facings[is_upright][is_back[is_upright]];
 }
 
 Vec2 entity_direction(const World *world, Entity entity); /* that it faces, of length 1 */
