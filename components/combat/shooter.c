@@ -1,6 +1,8 @@
 /* Shooter: launches copies of a prefab, at a key, at a target or all the time. */
 #include "generated/shooter.h"
 
+#include <assert.h>
+
 #include "components/combat/combat.h"
 #include "components/movement/body.h"
 #include "components/movement/player.h"
@@ -67,6 +69,7 @@ static void fire(Game *game, Entity self, Shooter *shooter) {
   RigidBody *rigid = rigid_body_of(game, shot);
   bool had_body = body_of(game, shot);
   Body *body = rigid ? NULL : (Body *)find_or_add(game, shot, TYPE_BODY);
+  assert(rigid || body);
   if (body && !had_body) body->gravity_scale = 0;
   if (body) body->is_shot = true;
   *(rigid ? &rigid->shooter : &body->shooter) = self;

@@ -36,7 +36,8 @@ static uint32_t bucket_of(const Space *space, uint32_t tier, int32_t x, int32_t 
 static int32_t level_of(Rect fat_box) {
   Vec2 size = rect_size(fat_box);
   int32_t level = FIRST_LEVEL;
-  for (double cell = 1.5; level < LAST_LEVEL && cell < MAX(size.x, size.y); cell *= 2) level++;
+  double room = 1.5; /* a box may stick out of its cell, since queries allow for the widest */
+  for (; level < LAST_LEVEL && room < MAX(size.x, size.y); level++) room *= 2;
   return level;
 }
 
