@@ -18,6 +18,7 @@ playing_sources = files(
   'bots/script_bot.c',
   'bots/side.c',
   'bots/tree_search.c',
+  'bots/waypoints.c',
   'playtest/recorded_test.c',
 )
 run_sources = playing_sources + files(

@@ -4,6 +4,7 @@
 #include "run/bots/move_tree.h"
 #include "run/bots/refutation.h"
 #include "run/bots/side.h"
+#include "run/bots/waypoints.h"
 
 enum {
   WORK_IN_A_PIECE = 4096,
@@ -39,6 +40,10 @@ typedef struct {
   Random dice;        /* the game's generator as it began */
   double ways;        /* the product of the numbers of moves: Knuth's estimate of a tree's size */
   double score;       /* summed over its moves, from that at the root */
+
+  WaypointId waypoint;    /* the last that it came to */
+  bool is_past_waypoints; /* it has made a move since */
+  bool is_ahead_of_game;  /* the game has yet to be put at that waypoint */
 } Simulation;
 
 struct TreeSearch {
@@ -59,6 +64,7 @@ struct TreeSearch {
   char *warning;
 
   MoveTree tree;
+  Waypoints waypoints;
   Array(MovePath) paths;
   Simulation simulation;
   int32_t simulations;
@@ -113,7 +119,10 @@ static void begin_simulation(TreeSearch *search) {
     game->observer = &search->chooser.observer;
   }
   Simulation *simulation = &search->simulation;
-  *simulation = (Simulation){.visits = simulation->visits, .dice = game->state.random, .ways = 1};
+  *simulation = (Simulation){.visits = simulation->visits,
+                             .dice = game->state.random,
+                             .ways = 1,
+                             .is_past_waypoints = search->secrecy.has_secrets};
   simulation->visits.count = 0;
 }
 
@@ -204,6 +213,41 @@ static Move later_move(TreeSearch *search) {
   return chooser->moves.items[simulation->held];
 }
 
+/* Of the move that the tree has just chosen. */
+static Turning turning_of(const Simulation *simulation) {
+  return (Turning){array_last(&simulation->visits).team, (uint32_t)simulation->held};
+}
+
+/* Takes the chosen move without playing it, if it leads to a waypoint. */
+static bool skip_to_waypoint(TreeSearch *search) {
+  Simulation *simulation = &search->simulation;
+  if (simulation->is_past_waypoints) return false;
+  WaypointId next =
+      waypoints_find(&search->waypoints, simulation->waypoint, turning_of(simulation));
+  if (next) {
+    simulation->waypoint = next;
+    simulation->moves++;
+    simulation->score += waypoints_recall(&search->waypoints, next, &search->chooser);
+  } else if (simulation->is_ahead_of_game) {
+    waypoints_restore(&search->waypoints, simulation->waypoint, &search->chooser);
+    search->game->state.random = simulation->dice;
+  }
+  simulation->is_ahead_of_game = next;
+  return next;
+}
+
+/* A position is worth keeping once the tree has led to it twice. */
+static void keep_waypoint(TreeSearch *search, double score) {
+  Simulation *simulation = &search->simulation;
+  if (simulation->is_past_waypoints) return;
+  bool is_by_chance = search->game->state.random.state != simulation->dice.state;
+  simulation->waypoint = simulation->has_left_tree || is_by_chance
+                             ? 0
+                             : waypoints_add(&search->waypoints, simulation->waypoint,
+                                             turning_of(simulation), &search->chooser, score);
+  simulation->is_past_waypoints = !simulation->waypoint;
+}
+
 /* Plays one move. In real time only the bot's own side holds any input. */
 static void simulate(TreeSearch *search) {
   Simulation *simulation = &search->simulation;
@@ -211,15 +255,20 @@ static void simulate(TreeSearch *search) {
   bool is_first = !simulation->moves;
   if (is_first) begin_simulation(search);
   Move move = is_first ? first_move(search) : later_move(search);
+  if (skip_to_waypoint(search)) return;
   int ending = chooser_make(chooser, &move);
+  double score = read_score(search, search->root_score) - search->root_score;
   simulation->moves++;
-  simulation->score += read_score(search, search->root_score) - search->root_score;
+  simulation->score += score;
   bool was_refused = is_first && chooser->was_refused;
   bool goes_on = ending == NOT_ENDED && !was_refused &&
                  simulation->moves < HORIZON[search->is_real_time][search->aim->has_score] &&
                  search->game->state.frame < search->last_frame;
   if (goes_on) chooser_list(chooser, search->is_real_time ? search->side : 0);
-  if (!goes_on || !chooser->moves.count) end_simulation(search, ending, was_refused);
+  if (goes_on && chooser->moves.count)
+    keep_waypoint(search, score);
+  else
+    end_simulation(search, ending, was_refused);
 }
 
 /* Choosing */
@@ -331,6 +380,7 @@ void tree_search_destroy(TreeSearch *search) {
   guess_free(&search->guess);
   free(search->warning);
   move_tree_free(&search->tree);
+  waypoints_free(&search->waypoints);
   array_free(&search->paths);
   array_free(&search->simulation.visits);
   refutation_free(&search->refutation);
