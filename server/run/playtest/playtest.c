@@ -327,6 +327,7 @@ static void keep_first_games(Playtest *playtest, size_t count) {
 static bool play_all(Shared *shared, Error *error) {
   Playtest *playtest = shared->playtest;
   const PlaytestSetup *setup = shared->setup;
+  assert(shared->variants.count > 0);
   int64_t seeds = json_integer_value(json_object_get(playtest->plan, "games"));
   for (int64_t i = setup->shard; i < seeds; i += setup->shards)
     for (size_t variant = 0; variant < shared->variants.count; variant++)
