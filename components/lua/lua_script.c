@@ -80,7 +80,7 @@ static void trace_call(Game *game, const LuaScript *script, const Module *module
                         &(Trace){TRACE_CALL, script->base.entity, .name = callback->label});
 }
 
-static bool call(Game *game, LuaScript *script, Module *module, Request request) {
+static bool call(Game *game, LuaScript *script, Module *module, Request *request) {
   Invocation *outer = game->interpreter->current;
   Error error;
   Text file = script->file;
@@ -89,17 +89,17 @@ static bool call(Game *game, LuaScript *script, Module *module, Request request)
                            script->base.entity,
                            script,
                            module,
-                           &request,
+                           request,
                            limit,
                            &error,
                            limit < CALL_STEPS,
-                           .may_refuse = request.may_refuse && game->act && !outer,
+                           .may_refuse = request->may_refuse && game->act && !outer,
                            .bytes = CALL_BYTES};
   game->act = NULL; /* whatever follows this call comes after a change */
   declared_moves_forget(game);
   Watch watch;
-  if (game_is_traced(game) && request.callback.function) {
-    trace_call(game, script, module, &request.callback);
+  if (game_is_traced(game) && request->callback.function) {
+    trace_call(game, script, module, &request->callback);
     if (watch_prepare(game, script, &watch)) invocation.watch = &watch;
   }
   bool ok = invoke(game->interpreter, &invocation);
@@ -148,15 +148,15 @@ static Module *started_module(Game *game, LuaScript *script) {
   script->has_begun = true;
   touch_hooks_begin(game, script);
   array_each (line, &module->prints) module_print(module, game, script->base.entity, *line);
-  call(game, script, module, (Request){.fills_defaults = true});
+  call(game, script, module, &(Request){.fills_defaults = true});
   if (module->start.function && !script->is_stopped)
-    call(game, script, module, (Request){module->start});
+    call(game, script, module, &(Request){module->start});
   return script->is_stopped ? NULL : module;
 }
 
 bool script_call(Game *game, LuaScript *script, Request request) {
   Module *module = started_module(game, script);
-  return module && call(game, script, module, request);
+  return module && call(game, script, module, &request);
 }
 
 void lua_script_start(Game *game, Entity self, LuaScript *script) { started_module(game, script); }
@@ -165,7 +165,7 @@ void lua_script_update(Game *game, Entity self, LuaScript *script) {
   Module *module = started_module(game, script);
   if (!module && script->file && !script->is_stopped) return; /* it waits, and must stay awake */
   if (module && module->update.function)
-    call(game, script, module, (Request){module->update, .is_update = true});
+    call(game, script, module, &(Request){module->update, .is_update = true});
   else
     component_sleep(game->world, &script->base);
 }
@@ -176,7 +176,7 @@ void lua_script_changed(Game *game, Entity self, LuaScript *script, int property
     return;
   }
   Module *module = module_to_run(game, script);
-  if (module) call(game, script, module, (Request){.fills_defaults = true});
+  if (module) call(game, script, module, &(Request){.fills_defaults = true});
 }
 
 bool lua_script_hear(Game *game, Entity self, LuaScript *script, const Message *message) {
@@ -185,10 +185,10 @@ bool lua_script_hear(Game *game, Entity self, LuaScript *script, const Message *
       module ? map_get(&module->handlers_by_message, text_folded(game->texts, message->name)) : 0;
   if (number)
     call(game, script, module,
-         (Request){module->handlers.items[number - 1],
-                   2,
-                   {message->data, value_entity(message->sender)},
-                   .may_refuse = message->depth == 1 && game->act && game->act->type == ACT_SEND});
+         &(Request){module->handlers.items[number - 1],
+                    2,
+                    {message->data, value_entity(message->sender)},
+                    .may_refuse = message->depth == 1 && game->act && game->act->type == ACT_SEND});
   return number;
 }
 
@@ -236,7 +236,7 @@ void lua_script_run_action(Game *game, Component *component, const Action *actio
   for (size_t i = 0; i < module->actions.count; i++) {
     if (strcmp(module->actions.items[i].name, action->name) != 0) continue;
     request.callback = module->action_callbacks.items[i];
-    call(game, script, module, request);
+    call(game, script, module, &request);
   }
 }
 
@@ -273,7 +273,8 @@ bool lua_script_broadcast(Game *game, Entity self, LuaScript *script, const Noti
   }
   Value team = act->team ? value_text(act->team) : NO_VALUE;
   Module *module = started_module(game, script);
-  if (module) call(game, script, module, (Request){module->clicked, 1, {team}, .may_refuse = true});
+  if (module)
+    call(game, script, module, &(Request){module->clicked, 1, {team}, .may_refuse = true});
   return true;
 }
 

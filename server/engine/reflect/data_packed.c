@@ -2,7 +2,6 @@
 #include <math.h>
 #include <xxhash.h>
 
-#include "base/random.h"
 #include "engine/reflect/data_field.h"
 
 #define PAYLOAD ((UINT64_C(1) << TAG_SHIFT) - 1)
@@ -90,24 +89,16 @@ Datum packed_unpack(const Heap *heap, Packed packed) {
   return datum;
 }
 
-static uint64_t mix(uint64_t bits) { return random_next(&(Random){bits}); }
-
 uint64_t datum_hash(const Datum *datum) {
   Packed packed = datum_inline(datum);
   if (packed) return packed;
   return datum->kind == DATUM_STRING ? XXH3_64bits(datum->chars, datum->length)
-                                     : mix((uint64_t)datum->integer);
+                                     : hash_mix((uint64_t)datum->integer);
 }
 
-uint64_t table_hash(uint64_t sum_of_entries) { return mix(~sum_of_entries); }
-
-uint64_t packed_hash(const Heap *heap, Packed packed) {
-  if (packed_is_table(packed)) return table_hash(packed_table(heap, packed)->hash);
-  return is_long(packed) ? block_of(heap, packed)->hash : packed;
-}
-
-uint64_t entry_hash(uint64_t key_hash, uint64_t value_hash) {
-  return mix(mix(key_hash) ^ value_hash);
+uint64_t packed_block_hash(const Heap *heap, Packed packed) {
+  return packed_is_table(packed) ? table_hash(packed_table(heap, packed)->hash)
+                                 : block_of(heap, packed)->hash;
 }
 
 static size_t integer_size(int64_t integer) {

@@ -3,6 +3,7 @@
  * depend only on what it holds. The tree is plain data, and is snapshotted with the heap. */
 #pragma once
 
+#include "base/random.h"
 #include "engine/reflect/data.h"
 
 enum { LONG_STRING = 4096, SHORT_STRING = 6 };
@@ -85,9 +86,18 @@ Packed datum_pack(Tree tree, const Datum *datum); /* anything but a table */
 Datum packed_unpack(const Heap *heap, Packed packed);
 
 uint64_t datum_hash(const Datum *datum);
-uint64_t packed_hash(const Heap *heap, Packed packed);
-uint64_t entry_hash(uint64_t key_hash, uint64_t value_hash);
-uint64_t table_hash(uint64_t sum_of_entries);
+uint64_t packed_block_hash(const Heap *heap, Packed packed);
+
+static inline uint64_t packed_hash(const Heap *heap, Packed packed) {
+  return packed_has_block(packed) ? packed_block_hash(heap, packed) : packed;
+}
+
+static inline uint64_t hash_mix(uint64_t bits) { return random_next(&(Random){bits}); }
+static inline uint64_t table_hash(uint64_t sum_of_entries) { return hash_mix(~sum_of_entries); }
+
+static inline uint64_t entry_hash(uint64_t key_hash, uint64_t value_hash) {
+  return hash_mix(hash_mix(key_hash) ^ value_hash);
+}
 
 /* As JSON. */
 size_t datum_size(const Datum *datum, bool is_exact);
