@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
 import {place, ticTacToeEnds, ticTacToeFiles} from '../support/board_games.js';
-import {copyExamples, eventually, Game, isBrief, shareServer, startServer, writeFiles} from '../support/harness.js';
+import {copyExamples, eventually, Game, isBrief, shareServer, startServer, uncachedBuild, writeFiles} from '../support/harness.js';
 
 const scripted = (file) => ({format: 1, entities: [{name: 'Board', components: [{type: 'Script', file}]}]});
 
@@ -210,4 +210,12 @@ test('a_bot_that_cannot_play_is_an_error', async () => {
     const error = await server.fails('game_start', {scene: 'TicTacToe', ...args});
     assert.deepEqual([error.code, words.test(error.message)], [code, true], error.message);
   }
+});
+
+test('the_positions_that_a_search_keeps_change_no_choice', {skip: !uncachedBuild && 'needs DIORAMA_UNCACHED'}, async (context) => {
+  const [cached, uncached] = await Promise.all([{}, {program: uncachedBuild}].map((options) => startServer({files: ticTacToeFiles, ...options}, context)));
+  // With too few simulations to play well, so that each one counts.
+  const args = {scene: 'TicTacToe', games: 20, bot: 'search', think: 30, until: ticTacToeEnds, measure: [{field: 'hash'}]};
+  const [ours, theirs] = await Promise.all([cached, uncached].map((on) => on.call('playtest', args)));
+  assert.deepEqual([ours.outcomes, ours.readings], [theirs.outcomes, theirs.readings]);
 });
