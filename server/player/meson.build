@@ -77,9 +77,10 @@ else
   ccache = find_program('ccache', required: false)
   player_objects = []
   foreach name, unit : units
-    # Players wait for every byte. What runs as a game loads, and not in its frames, is smallest.
-    level = '-Os'
-    foreach cold : ['registry', 'jansson', 'lparser', 'lcode', 'llex', '/check/', '/edit/', '/format/', '/project/',
+    # Players wait for every byte, so only the core of Lua is compiled for speed alone. What runs as
+    # a game loads, and not in its frames, is smallest.
+    level = name in ['lapi', 'ldebug', 'ldo', 'lgc', 'ltable', 'lvm'] ? '-O2' : '-Os'
+    foreach cold : ['registry', 'pack_unpack', 'lparser', 'lcode', 'llex', '/check/', '/edit/', '/format/', '/project/',
                     '/export/', 'script_compile', 'recorded_test', 'lint', 'deck_', 'act_json', '/error.']
       level = (name + '@0@'.format(unit[0])).contains(cold) ? '-Oz' : level
     endforeach
