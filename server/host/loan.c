@@ -105,6 +105,7 @@ void run_make_stand_in(Run *run) {
   Run *twin = NULL;
   reading_run (run) twin = run_twin(run, texts);
   twin->playback = run->playback;
+  twin->use = RUN_BEING_READ; /* so nobody can borrow it */
   run->stand_in = twin;
 }
 

@@ -310,6 +310,8 @@ static void own(Call *call, Run *run) {
 }
 
 void call_add_run(Call *call, Run *run) {
+  /* Until a frame has shown otherwise. */
+  run->frame_time = MAX(run->frame_time, 2 * (uint64_t)SLICE_MILLISECONDS * MILLISECOND);
   runs_add(workspace_runs(call->workspace), run);
   own(call, run);
   admit_seats(call->workspace, run);

@@ -210,6 +210,35 @@ bool call_optional_target(Call *call, Target *target) {
          (call->state == CALL_RUNNING && !call_json(call, "scene") && !call_json(call, "run"));
 }
 
+static bool is_worth_borrowing(const Call *call, const Target *target) {
+  enum { HUGE_WORLD = 20000 }; /* entities */
+  return target->world->state.entities >= HUGE_WORLD &&
+         (target->run ? target->run->use == RUN_AT_REST
+                      : !target->document->is_held && !is_at_stand_in(call));
+}
+
+bool call_prepare_search(Call *call, const Target *target) {
+  return !is_worth_borrowing(call, target) ||
+         ((target->run || call_need_project(call)) && call_take_worker(call));
+}
+
+/* A search may intern texts and run Lua, as other reads do, so they can't share the World. */
+bool target_loan_begin(Call *call, const Target *target) {
+  if (!worker_has_turn() || !is_worth_borrowing(call, target)) return false;
+  if (target->run) return run_loan_begin(target->run, RUN_BEING_CHANGED);
+  call_hold_scene(call, target->document);
+  return worker_leave_loop();
+}
+
+void target_loan_end(Call *call, const Target *target) {
+  if (target->run) {
+    run_loan_end(target->run);
+    return;
+  }
+  worker_rejoin_loop();
+  call_release_scene(call, target->document);
+}
+
 void call_write_scene(Call *call, const Document *document) {
   write_string(&call->reply, "scene", document->name);
   write_number(&call->reply, "revision", (double)document->history.revision);

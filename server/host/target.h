@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/run_access.h"
+#include "host/worker.h"
 #include "project/project.h"
 
 /* A copy passes through JSON and into the journal, so it takes far more than the entity keeps. */
@@ -46,6 +47,14 @@ void call_release_scene(Call *call, Document *document);
 /* Before an edit, on a worker: the same, but other clients' reads see the scene as it is now. The
  * Document's World becomes a copy. */
 void call_hold_and_show_scene(Call *call, Document *document);
+
+/* For a read that goes through the whole of its target. If that is huge and not lent, the first has
+ * the handler called again on a worker, where the statement after `searching` has it to itself. */
+bool call_prepare_search(Call *call, const Target *target);
+#define searching(call, target)                                                                    \
+  BRACKETED(target_loan_begin(call, target), target_loan_end(call, target))
+bool target_loan_begin(Call *call, const Target *target);
+void target_loan_end(Call *call, const Target *target);
 
 /* Writes `scene` and `revision`, or `run` and `frame`. */
 void call_write_target(Call *call, const Target *target);

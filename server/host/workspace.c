@@ -49,7 +49,8 @@ void workspace_close(Workspace *workspace) {
   workspace->runs = NULL;
   scene_watch_destroy(workspace->scene_watch);
   checker_project_destroy(workspace->project_checker);
-  workspace->project_checker = NULL;
+  checker_project_destroy(workspace->scene_checker);
+  workspace->project_checker = workspace->scene_checker = NULL;
   project_close(workspace->project);
   workspace->project = NULL;
   workspace->is_open = false;

@@ -61,7 +61,7 @@ typedef struct Workspace {
   uv_async_t worker_wake;
   Array(Watcher *) watchers;
   SceneWatch *scene_watch;
-  struct Checker *project_checker; /* see `call_project_checker` */
+  struct Checker *project_checker, *scene_checker; /* see tools/name_warnings.h */
   Array(char *) changes;
   Array(char *) seats;
   uv_idle_t idle;

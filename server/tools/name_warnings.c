@@ -8,17 +8,20 @@
 
 enum { MOST_WARNINGS = 6 };
 
-Checker *call_project_checker(Call *call, Content *content) {
-  Checker **kept = &call->workspace->project_checker;
+static Checker *checker_for(Call *call, Checker **kept, Content *content) {
   if (*kept && (*kept)->game->content == content) return *kept;
   checker_project_destroy(*kept);
   return *kept = checker_project_create(call->workspace->project->engine, content);
 }
 
+Checker *call_project_checker(Call *call, Content *content) {
+  return checker_for(call, &call->workspace->project_checker, content);
+}
+
+/* It keeps a checker of its own, so that reads don't lose theirs while it is off the loop. */
 void call_check_scene(Call *call, Content *content, const Asset *scene, ProblemSink *sink,
                       Run *run) {
-  Checker *checker = call_project_checker(call, content),
-          **kept = &call->workspace->project_checker;
+  Checker **kept = &call->workspace->scene_checker, *checker = checker_for(call, kept, content);
   *kept = NULL; /* whoever needs one meanwhile makes another */
   if (run)
     changing_run (run) checker_scene(checker, scene, sink);

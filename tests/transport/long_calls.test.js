@@ -186,3 +186,31 @@ test('no_read_sees_half_an_edit_whatever_goes_on_at_once', {skip: isBrief}, asyn
   assert.deepEqual([...speedAt].filter(([revision]) => revision !== 1), [[0, 1], [2, 1]]);
   assert.equal(speedAt.get(1) ?? 2, 2);
 });
+
+const slowScript = 'return { values = { n = 0 }, update = function(self) for _ = 1, 500000 do end self.n = self.n + 1 end }';
+
+test('a_slow_run_plays_by_the_clock_takes_acts_and_can_be_stopped', async (context) => {
+  const slow = await startServer({files: {'Scripts/Slow.lua': slowScript}, program: threadCheckedBuild}, context);
+  const game = await slow.play(Array(8).fill({name: 'Slow', components: [{type: 'Script', file: 'Slow'}]}));
+  await game.call('game_play', {playing: true});
+  await eventually(async () => (await game.read('frame')) >= 3);
+  assert.equal((await game.act({type: 'press', action: 'Jump'})).acts[0].taken, true);
+  const {frame} = await game.call('game_play', {playing: false});
+  assert.equal(await game.read('#1', 'Script.values.n'), frame);
+  await game.call('game_play', {playing: true});
+  await eventually(async () => (await game.read('frame')) > frame);
+  await game.stop();
+});
+
+test('a_signal_lets_long_work_end_whole', async (context) => {
+  const ending = await startServer({files});
+  await ending.call(...speedOf({scene}));
+  const edit = setAll({scene}, 6, {requestKey: 'once'});
+  ending.call(...edit).catch(() => {});
+  await ending.request('ping');
+  await ending.stop('SIGTERM');
+  const next = await startServer({folder: ending.folder}, context);
+  const [head, tail] = [await next.call(...speedOf({scene})), await next.call(...speedOf({scene}, `P${COUNT - 1}`))];
+  assert.deepEqual([head.value, tail.value], head.revision ? [6, 6] : [1, 1]);
+  assert.equal((await next.call(...edit)).revision, 1);
+});

@@ -1,4 +1,5 @@
 /* game_read and game_moves */
+#include "host/loan.h"
 #include "host/run_host.h"
 #include "tools/game/readings.h"
 #include "tools/handlers.h"
@@ -54,21 +55,24 @@ static void note_warning(Observer *observer, const Game *game, const Event *even
 
 bool tool_game_moves(Call *call) {
   OpenRun open;
-  if (!call_open_run(call, call_string(call, "run"), RUN_TO_READ, &open)) return false;
+  bool walks = call_flag(call, "walks"); /* each of which is tried out */
+  if ((walks && !call_take_worker(call)) ||
+      !call_open_run(call, call_string(call, "run"), RUN_TO_READ, &open))
+    return false;
   call_write_run(call, open.run);
   write_boolean(&call->reply, "idle", game_is_idle(open.game));
   Page page;
   if (!page_begin(&page, call, "moves")) return false;
   page.size -= NAMES_SIZE;
   Moves moves = {.team = text_of(open.game->texts, call_string(call, "team")),
-                 .walks = call_flag(call, "walks") ? WALKS_SURE : WALKS_NONE};
+                 .walks = walks ? WALKS_SURE : WALKS_NONE};
   if (!act_check_team(open.game, moves.team, &call->error)) return false;
   if (open.seat.run && !act_concerns(open.game, moves.team, open.game->viewer))
     return call_fail(call, ERROR_REFUSED, "This seat has only the moves of %.100s.",
                      text_chars(open.game->texts, open.game->viewer));
   MoveWarnings heard = {{.event = note_warning}, {call}};
   open.game->reader = open.seat.run ? NULL : &heard.observer; /* a sentence may hold a secret */
-  game_list_moves(open.game, &moves);
+  changing_run_if (open.run, walks) game_list_moves(open.game, &moves);
   open.game->reader = NULL;
   array_each (act, &moves.acts) {
     if (!page_next(&page)) continue;

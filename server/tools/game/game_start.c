@@ -115,12 +115,13 @@ static void warn_of_problem(ProblemSink *sink, const Problem *problem, const cha
 }
 
 /* `given` is an array of names, or an object with them as its keys. */
-static void warn_of_unused(Warnings *warnings, Checker *project, NameKind kind, json_t *given) {
+static void warn_of_unused(Warnings *warnings, Content *content, NameKind kind, json_t *given) {
   void *member = json_object_iter(given);
   for (size_t i = 0; !warnings->is_full && (member || i < json_array_size(given)); i++) {
     const char *name =
         member ? json_object_iter_key(member) : json_string_value(json_array_get(given, i));
     member = json_object_iter_next(given, member);
+    Checker *project = call_project_checker(warnings->call, content);
     Error error;
     if (!checker_is_known(project, kind, text_of(project->world->texts, name), &error))
       warnings_add(warnings, "%ss: %s", name_kind_name(kind), error.message);
@@ -130,11 +131,10 @@ static void warn_of_unused(Warnings *warnings, Checker *project, NameKind kind, 
 /* What scene_check would say, since most mistakes show only later in a game, or never. */
 static void write_warnings(Call *call, Run *run) {
   Content *content = run->recording.content;
-  Checker *project = call_project_checker(call, content);
   StartCheck check = {
       {has_room, warn_of_problem, .skips_decoding = true}, {.call = call}, run->head.game};
-  warn_of_unused(&check.warnings, project, NAMES_FLAG, call_json(call, "flags"));
-  warn_of_unused(&check.warnings, project, NAMES_VARIABLE, call_json(call, "variables"));
+  warn_of_unused(&check.warnings, content, NAMES_FLAG, call_json(call, "flags"));
+  warn_of_unused(&check.warnings, content, NAMES_VARIABLE, call_json(call, "variables"));
   NameWarnings names = {call, content, .run = run};
   call_check_bot_names(&names);
   for (size_t i = 0; i < json_array_size(names.sentences); i++)

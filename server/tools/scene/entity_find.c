@@ -24,18 +24,24 @@ static bool write_found(Call *call, World *world, Entity entity, const AskedFiel
   return true;
 }
 
-bool tool_entity_find(Call *call) {
-  Target target;
-  if (!call_read_target(call, &target)) return false;
-  call_write_target(call, &target);
+static bool find(Call *call, World *world) {
   Entities found = {0};
   AskedFields fields;
   Page page;
-  bool ok = entities_filter(target.world, call->arguments, &found, &call->error) &&
-            asked_fields_read(&fields, target.world, call->arguments, "fields", &call->error) &&
+  bool ok = entities_filter(world, call->arguments, &found, &call->error) &&
+            asked_fields_read(&fields, world, call->arguments, "fields", &call->error) &&
             page_begin(&page, call, "entities");
   for (size_t i = 0; ok && i < found.count; i++)
-    ok = !page_next(&page) || write_found(call, target.world, found.items[i], &fields);
+    ok = !page_next(&page) || write_found(call, world, found.items[i], &fields);
   array_free(&found);
   return ok && page_end(&page);
+}
+
+bool tool_entity_find(Call *call) {
+  Target target;
+  if (!call_read_target(call, &target) || !call_prepare_search(call, &target)) return false;
+  call_write_target(call, &target);
+  bool ok = false;
+  searching (call, &target) ok = find(call, target.world);
+  return ok;
 }
