@@ -32,7 +32,7 @@ const shapes = {
       'Sound and Messages': {drawSound: null, shuffleSound: null, shuffleMessage: null, emptyMessage: null},
       State: {started: false, shuffles: 0},
     },
-    actions: ['Draw', 'Shuffle', 'Restart'],
+    actions: ['Draw', 'AddCard', 'Shuffle', 'Restart'],
     outputs: ['Count', 'Shuffles'],
     live: ['top', 'count', 'isLit'],
   },
