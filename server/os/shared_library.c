@@ -3,17 +3,14 @@
 #include <dlfcn.h>
 #include <string.h>
 
-bool library_load(const char *file, const LibraryFunction *functions, size_t count, void *table,
-                  Error *error) {
+bool library_load(const char *file, const char *const *names, void *table, Error *error) {
   void *library = dlopen(file, RTLD_LAZY | RTLD_NODELETE);
   size_t found = 0;
-  for (void *address; library && found < count; found++) {
-    if (!(address = dlsym(library, functions[found].name))) break;
-    memcpy((char *)table + functions[found].offset, &address, sizeof address);
-  }
-  if (found < count) error_fill(error, ERROR_IO, "%s", dlerror());
+  for (void *address; library && names[found] && (address = dlsym(library, names[found])); found++)
+    memcpy((char *)table + found * sizeof address, &address, sizeof address);
+  if (names[found]) error_fill(error, ERROR_IO, "%s", dlerror());
   if (library) dlclose(library);
-  return found == count;
+  return !names[found];
 }
 
 /* Fontconfig keeps its configuration for good, and links its parts by offsets and not pointers, so

@@ -2,8 +2,6 @@
  * every server. Their functions are called through a struct of pointers. */
 #pragma once
 
-#include <stddef.h>
-
 #include "base/error.h"
 
 /* The files of those libraries. Pango's depends on Cairo, Fontconfig, HarfBuzz and GObject, so
@@ -16,12 +14,12 @@
 /* A member of that struct, named and typed like the function. */
 #define LIBRARY_MEMBER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
 
-typedef struct {
-  const char *name;
-  size_t offset; /* of its member */
-} LibraryFunction;
+#define LIBRARY_NAME(name) #name,
 
-/* Fills `table`, on any thread. The library stays loaded, so only the first call is slow. The error
- * is the loader's own, for the caller to say what needs the library. */
-bool library_load(const char *file, const LibraryFunction *functions, size_t count, void *table,
-                  Error *error);
+/* Fills `table`, a struct of just FUNCTIONS(LIBRARY_MEMBER), on any thread. The library stays
+ * loaded, so only the first call is slow. The error is the loader's own, for the caller to say what
+ * needs the library. */
+#define LIBRARY_LOAD(file, FUNCTIONS, table, error)                                                \
+  library_load(file, (const char *const[]){FUNCTIONS(LIBRARY_NAME) NULL}, table, error)
+
+bool library_load(const char *file, const char *const *names, void *table, Error *error);

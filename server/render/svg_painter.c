@@ -19,10 +19,7 @@ struct SvgPainter {
 };
 
 static bool rsvg_load(Rsvg *rsvg, Error *error) {
-#define ENTRY(name) {#name, offsetof(Rsvg, name)},
-  static const LibraryFunction functions[] = {RSVG_FUNCTIONS(ENTRY)};
-#undef ENTRY
-  return library_load(LIBRARY_RSVG, functions, COUNT_OF(functions), rsvg, error) ||
+  return LIBRARY_LOAD(LIBRARY_RSVG, RSVG_FUNCTIONS, rsvg, error) ||
          error_within(error, "Drawing an SVG needs librsvg 2.52 or later (Debian's librsvg2-2): ");
 }
 

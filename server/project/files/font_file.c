@@ -17,10 +17,7 @@ typedef struct {
 } FreeType;
 
 static bool freetype_load(FreeType *freetype, Error *error) {
-#define ENTRY(name) {#name, offsetof(FreeType, name)},
-  static const LibraryFunction functions[] = {FREETYPE_FUNCTIONS(ENTRY)};
-#undef ENTRY
-  return library_load(LIBRARY_FREETYPE, functions, COUNT_OF(functions), freetype, error) ||
+  return LIBRARY_LOAD(LIBRARY_FREETYPE, FREETYPE_FUNCTIONS, freetype, error) ||
          error_within(error, "Checking a font needs FreeType (Debian's libfreetype6): ");
 }
 

@@ -16,10 +16,7 @@ typedef struct {
 } Sndfile;
 
 static bool sndfile_load(Sndfile *sndfile, Error *error) {
-#define ENTRY(name) {#name, offsetof(Sndfile, name)},
-  static const LibraryFunction functions[] = {SNDFILE_FUNCTIONS(ENTRY)};
-#undef ENTRY
-  return library_load(LIBRARY_SNDFILE, functions, COUNT_OF(functions), sndfile, error) ||
+  return LIBRARY_LOAD(LIBRARY_SNDFILE, SNDFILE_FUNCTIONS, sndfile, error) ||
          error_within(error, "Checking a sound needs libsndfile (Debian's libsndfile1): ");
 }
 
