@@ -176,23 +176,6 @@ static Asset *read_file(const Engine *engine, AssetKind kind, const json_t *json
   return asset;
 }
 
-static void add_files(const Engine *engine, Content *content, const json_t *assets) {
-  Array(Asset *) prefabs = {0};
-  for (size_t i = 0; i < json_array_size(assets); i++) {
-    AssetKind kind = (AssetKind)number_at(json_array_get(assets, i), "kind");
-    if (kind == ASSET_SCENE) continue;
-    Asset *asset = read_file(engine, kind, json_array_get(assets, i));
-    if (kind == ASSET_PREFAB)
-      array_push(&prefabs, asset_retain(asset));
-    else
-      content_add(content, asset);
-    asset_release(asset);
-  }
-  asset_add_prefabs(engine, content, prefabs.items, prefabs.count);
-  array_each (prefab, &prefabs) asset_release(*prefab);
-  array_free(&prefabs);
-}
-
 Content *bundle_read(const Engine *engine, const json_t *bundle) {
   Content *content = content_create();
   content->fps = (int)number_at(bundle, "fps");
@@ -200,7 +183,14 @@ Content *bundle_read(const Engine *engine, const json_t *bundle) {
   const json_t *item;
   json_array_foreach (json_object_get(bundle, "inputs"), index, item)
     array_push(&content->inputs, text_of(engine->texts, json_string_value(item)));
-  add_files(engine, content, json_object_get(bundle, "assets"));
+  json_array_foreach (json_object_get(bundle, "assets"), index, item) {
+    AssetKind kind = (AssetKind)number_at(item, "kind");
+    if (kind == ASSET_SCENE) continue;
+    Asset *asset = read_file(engine, kind, item);
+    content_add(content, asset);
+    asset_release(asset);
+  }
+  content_read_prefabs(engine, content);
   json_array_foreach (json_object_get(bundle, "assets"), index, item) {
     if (number_at(item, "kind") != ASSET_SCENE) continue;
     Buffer text = read_text(item);

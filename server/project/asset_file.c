@@ -49,9 +49,7 @@ bool asset_identify(const char *path, AssetKind *kind, char name[PATH_SIZE]) {
 }
 
 json_t *asset_json(const Asset *asset, Error *error) {
-  Buffer text = buffer_copy(&asset->bytes);
-  json_t *root = json_file_parse(asset->path, &text, error);
-  buffer_free(&text);
+  json_t *root = json_file_parse(asset->path, &asset->bytes, error);
   if (root && json_file_check_format(asset->path, root, error)) return root;
   json_decref(root);
   return NULL;
@@ -160,6 +158,14 @@ Asset *asset_parse(const Engine *engine, const char *path, Buffer *bytes) {
   return asset;
 }
 
+void content_add_file(const Engine *engine, Content *content, const char *path,
+                      const Buffer *bytes) {
+  Buffer copy = buffer_copy(bytes);
+  Asset *asset = asset_parse(engine, path, &copy);
+  content_add(content, asset);
+  asset_release(asset);
+}
+
 static bool read_inputs(Settings *settings, json_t *inputs, Error *error) {
   const char *form = "\"inputs\" is an object with a list of key codes for each action, as in "
                      "{\"Fire\": [\"KeyF\"]}.";
@@ -218,7 +224,7 @@ static bool read_setting(Settings *settings, const char *key, json_t *value, Err
   return true;
 }
 
-bool settings_parse(Settings *settings, Buffer *bytes, Error *error) {
+bool settings_parse(Settings *settings, const Buffer *bytes, Error *error) {
   *settings = (Settings){.fps = DEFAULT_FPS, .inputs = json_object(), .warnings = json_array()};
   if (!bytes) return true;
   json_t *root = json_file_parse(SETTINGS_PATH, bytes, error), *value;

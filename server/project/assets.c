@@ -151,11 +151,9 @@ static bool refresh_cache(Assets *assets, size_t index) {
 Content *assets_prefabs(Assets *assets) {
   if (refresh_cache(assets, PREFAB_CACHE)) forget(&assets->prefabs);
   if (assets->prefabs) return assets->prefabs;
-  Array(Asset *) parsed = {0};
-  array_each (entry, &assets->caches[PREFAB_CACHE]) array_push(&parsed, entry->asset);
   assets->prefabs = content_create();
-  asset_add_prefabs(assets->engine, assets->prefabs, parsed.items, parsed.count);
-  array_free(&parsed);
+  array_each (entry, &assets->caches[PREFAB_CACHE]) content_add(assets->prefabs, entry->asset);
+  content_read_prefabs(assets->engine, assets->prefabs);
   return assets->prefabs;
 }
 

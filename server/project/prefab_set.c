@@ -69,12 +69,17 @@ static void finish(PrefabSet *set, const Asset *file) {
   asset_release(prefab);
 }
 
-void asset_add_prefabs(const Engine *engine, Content *content, Asset *const *parsed, size_t count) {
+void content_read_prefabs(const Engine *engine, Content *content) {
   PrefabSet set = {
       .engine = engine, .files = content_create(), .finished = content, .hashes = json_object()};
-  for (size_t i = 0; i < count; i++) {
-    content_add(set.files, parsed[i]);
-    if (parsed[i]->problem) content_add(content, parsed[i]);
+  array_each (asset, &content->assets)
+    if ((*asset)->kind == ASSET_PREFAB) content_add(set.files, *asset);
+  /* Until it is finished, none may be found by another. */
+  for (size_t i = content->assets.count; i--;) {
+    Asset *asset = content->assets.items[i];
+    if (asset->kind != ASSET_PREFAB || asset->problem) continue;
+    array_remove(&content->assets, i);
+    asset_release(asset);
   }
   array_each (file, &set.files->assets) finish(&set, *file);
   content_release(set.files);

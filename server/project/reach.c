@@ -126,8 +126,7 @@ static void follow_mention(Reach *reach, const char *text) {
   if (hole && hole[1]) follow_pattern(reach, text, (size_t)(hole - text), ending ? ending : "");
 }
 
-/* What an entity is called, and the type of a component, name no file unless a script makes them.
- */
+/* An entity's name and a component's type name no file, but a script may build one from them. */
 static void follow_json(Reach *reach, json_t *json) {
   if (json_is_string(json)) follow_mention(reach, json_string_value(json));
   for (size_t i = 0; i < json_array_size(json); i++) follow_json(reach, json_array_get(json, i));
@@ -142,12 +141,10 @@ static void follow_json(Reach *reach, json_t *json) {
   }
 }
 
-/* Takes over `text`. */
-static void follow_json_text(Reach *reach, Buffer text) {
-  json_t *json = json_file_parse("", &text, NULL);
+static void follow_json_text(Reach *reach, const Buffer *text) {
+  json_t *json = json_file_parse("", text, NULL);
   follow_json(reach, json);
   json_decref(json);
-  buffer_free(&text);
 }
 
 static void follow_table(Reach *reach, const Table *table) {
@@ -157,10 +154,8 @@ static void follow_table(Reach *reach, const Table *table) {
     for (int column = 0; column < table_column_count(table); column++) {
       const char *cell = table_cell(table, row, column);
       follow_mention(reach, cell);
-      if (*cell != '[' && *cell != '{') continue;
-      Buffer text = {0};
-      buffer_add_string(&text, cell);
-      follow_json_text(reach, text);
+      if (*cell == '[' || *cell == '{')
+        follow_json_text(reach, &(Buffer){(char *)cell, strlen(cell)});
     }
 }
 
@@ -222,7 +217,8 @@ static void follow_scene(Reach *reach, const Asset *scene) {
   world_destroy(world);
   Buffer text = {0};
   unpack_bytes(&text, &scene->source);
-  follow_json_text(reach, text);
+  follow_json_text(reach, &text);
+  buffer_free(&text);
 }
 
 static void follow_steps(Reach *reach, const Asset *asset) {
@@ -239,7 +235,7 @@ static void follow_asset(Reach *reach, const Asset *asset) {
   if (asset->kind == ASSET_PREFAB) follow_world(reach, asset->prefab);
   if (asset->kind == ASSET_STEPS) follow_steps(reach, asset);
   if (asset->kind == ASSET_PREFAB || asset->kind == ASSET_STEPS)
-    follow_json_text(reach, buffer_copy(&asset->bytes));
+    follow_json_text(reach, &asset->bytes);
   if (asset->kind == ASSET_TABLE) follow_table(reach, asset->table);
   if (asset->kind == ASSET_LUA) lua_source_scan(&asset->bytes, follow_lua_token, reach);
 }
@@ -252,7 +248,7 @@ Content *content_reachable(const Engine *engine, const Content *all, const Asset
                            json_t *start) {
   Reach reach = {engine, all, content_create(), .followed = json_object(), .words = json_object()};
   reach.reached->fps = all->fps;
-  array_each (input, &all->inputs) array_push(&reach.reached->inputs, *input);
+  array_assign(&reach.reached->inputs, &all->inputs);
   add(&reach, scene);
   follow_json(&reach, json_object_get(start, "variables"));
   follow_bot(&reach, json_object_get(start, "bot"));

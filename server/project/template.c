@@ -2,10 +2,11 @@
 
 #include "base/embedded.h"
 #include "engine/edit/edit.h"
-#include "engine/format/lua_source.h"
 #include "engine/format/scene_file.h"
 #include "engine/format/writer.h"
-#include "project/names.h"
+#include "project/files/pack.h"
+#include "project/journal/packed_scene.h"
+#include "project/reach.h"
 
 extern const EmbeddedFiles embedded_scenes, embedded_presets;
 
@@ -63,103 +64,40 @@ typedef struct {
   const char *template, *scene;
   TemplatePlan *plan;
   Arena arena;
-  Content *examples;           /* every embedded asset but the scenes */
-  NameArray scenes;            /* that are needed, by their embedded names */
-  Array(const Asset *) assets; /* that are needed */
-  World *world;                /* the one whose names are being followed */
+  Content *needed;
 } Gathering;
 
 static Buffer bytes_of(const EmbeddedFile *file) {
-  Buffer bytes = {0};
-  buffer_add(&bytes, file->bytes, file->length);
-  return bytes;
+  return buffer_copy(&(Buffer){(char *)file->bytes, file->length});
 }
 
-static Content *parse_examples(const Engine *engine) {
+/* A scene has only its `source`, and no picture or sound is decoded: ours are known to be whole. */
+static Content *parse_examples(const Engine *engine, Arena *arena) {
   Content *content = content_create();
-  Array(Asset *) prefabs = {0};
   array_each (file, &embedded_scenes) {
-    AssetKind kind;
-    char name[PATH_SIZE];
-    if (!asset_identify(file->path, &kind, name)) continue;
-    Buffer bytes = bytes_of(file);
-    Asset *asset = asset_parse(engine, file->path, &bytes);
-    buffer_free(&bytes);
-    if (kind == ASSET_PREFAB) {
-      array_push(&prefabs, asset);
+    Asset *asset;
+    if (path_ends_with(file->path, SCENE_ENDING)) {
+      size_t length = strlen(file->path) - strlen(SCENE_ENDING);
+      asset = asset_create(ASSET_SCENE, arena_copy(arena, file->path, length));
+      pack_bytes(&asset->source, file->bytes, file->length);
+    } else if (asset_identify(file->path, &(AssetKind){0}, (char[PATH_SIZE]){0})) {
+      Buffer bytes = bytes_of(file);
+      asset = asset_parse(engine, file->path, &bytes);
+      if (asset->kind == ASSET_MEDIA) asset->media_info = memory_zeroed(1, sizeof(MediaInfo));
     } else {
-      content_add(content, asset);
-      asset_release(asset);
+      continue;
     }
+    content_add(content, asset);
+    asset_release(asset);
   }
-  asset_add_prefabs(engine, content, prefabs.items, prefabs.count);
-  array_each (prefab, &prefabs) asset_release(*prefab);
-  array_free(&prefabs);
+  content_read_prefabs(engine, content);
   return content;
-}
-
-static const EmbeddedFile *example_scene(Gathering *gathering, const char *name) {
-  return embedded_find(&embedded_scenes, arena_format(&gathering->arena, "%s" SCENE_ENDING, name));
-}
-
-static void need_scene(Gathering *gathering, const char *name) {
-  array_each (known, &gathering->scenes)
-    if (strcmp(*known, name) == 0) return;
-  if (example_scene(gathering, name)) array_push(&gathering->scenes, name);
-}
-
-static void need_asset(Gathering *gathering, const Asset *asset) {
-  array_each (known, &gathering->assets)
-    if (*known == asset) return;
-  if (asset) array_push(&gathering->assets, asset);
-}
-
-static Text need_named(void *context, const Reference *reference) {
-  Gathering *gathering = context;
-  const char *name = world_chars(gathering->world, reference->name);
-  AssetKind kind;
-  if (reference->kind == NAMES_SCENE)
-    need_scene(gathering, name);
-  else if (name_kind_is_asset(reference->kind, &kind))
-    need_asset(gathering, content_find(gathering->examples, kind, name, NULL));
-  if (reference->kind == NAMES_SCRIPT)
-    array_each (asset, &gathering->examples->assets)
-      array_each (script, &(*asset)->scripts)
-        if (script->name == reference->name) need_asset(gathering, *asset);
-  return reference->name;
-}
-
-static void need_prefab(void *context, const char *name) {
-  Gathering *gathering = context;
-  need_asset(gathering, content_find(gathering->examples, ASSET_PREFAB, name, NULL));
-}
-
-static void follow_world(Gathering *gathering, World *world) {
-  gathering->world = world;
-  references_in_world(world, (Visitor){need_named, gathering});
-  array_each (node, &world->nodes)
-    if (node->prefab) need_prefab(gathering, world_chars(world, node->prefab));
-}
-
-static void need_file(void *gathering, const Asset *file) { need_asset(gathering, file); }
-
-/* No schema says what a table's cells or a Lua script's strings name, so any of them may. */
-static void follow_mentions(Gathering *gathering, const Asset *asset) {
-  if (asset->kind == ASSET_LUA)
-    lua_source_each_file(gathering->examples, asset, need_file, gathering);
-  array_each (other, &gathering->examples->assets) {
-    const char *name = (*other)->name;
-    for (int row = 0; asset->table && row < table_row_count(asset->table); row++)
-      for (int column = 0; column < table_column_count(asset->table); column++)
-        if (strcmp(table_cell(asset->table, row, column), name) == 0) need_asset(gathering, *other);
-  }
 }
 
 static void plan_file(Gathering *gathering, const char *path, Buffer bytes, bool exists) {
   Buffer own = {0};
   bool is_there = folder_read(&gathering->project->folder, path, &own, NULL, NULL);
-  bool is_same = is_there && own.length == bytes.length &&
-                 (!own.length || memcmp(own.bytes, bytes.bytes, own.length) == 0);
+  bool is_same = is_there && buffer_equal(&own, &bytes);
   buffer_free(&own);
   exists |= is_there || folder_stamp(&gathering->project->folder, path).exists;
   array_push(&gathering->plan->files,
@@ -167,17 +105,9 @@ static void plan_file(Gathering *gathering, const char *path, Buffer bytes, bool
 }
 
 static void plan_asset(Gathering *gathering, const Asset *asset) {
-  if (asset->prefab) follow_world(gathering, asset->prefab);
-  gathering->world = world_create(gathering->project->engine);
-  array_each (script, &asset->scripts)
-    references_in_script(gathering->world, *script, (Visitor){need_named, gathering});
-  world_destroy(gathering->world);
-  follow_mentions(gathering, asset);
   /* The user's Cards.tsv is the table "Cards" as much as a Cards.csv would be. */
-  Error miss;
   bool is_taken =
-      content_find(assets_content(gathering->project->assets), asset->kind, asset->name, &miss) ||
-      miss.code != ERROR_NOT_FOUND;
+      content_lookup(assets_content(gathering->project->assets), asset->kind, asset->name);
   plan_file(gathering, asset->path, bytes_of(embedded_find(&embedded_scenes, asset->path)),
             is_taken);
 }
@@ -190,45 +120,47 @@ static const char *new_name(Gathering *gathering, const char *name) {
 }
 
 static void relink(Gathering *gathering, World *world) {
-  Edit edit = {world, .prefabs = gathering->examples};
+  Edit edit = {world, .prefabs = gathering->needed};
   edit_begin(&edit);
-  array_each (name, &gathering->scenes) {
+  array_each (asset, &gathering->needed->assets) {
+    if ((*asset)->kind != ASSET_SCENE) continue;
+    const char *name = (*asset)->name;
     EditResult result = {0};
-    edit_rename(&edit, NAMES_SCENE, *name, new_name(gathering, *name), &result, NULL);
+    edit_rename(&edit, NAMES_SCENE, name, new_name(gathering, name), &result, NULL);
     array_free(&result.rewrote);
   }
   edit_free(&edit);
 }
 
-static bool plan_scene(Gathering *gathering, const char *name, Error *error) {
-  const EmbeddedFile *file = example_scene(gathering, name);
-  Buffer bytes = bytes_of(file);
-  World *world = scene_file_read(gathering->project->engine, gathering->examples, file->path,
-                                 &bytes, 0, error);
-  buffer_free(&bytes);
+static bool plan_scene(Gathering *gathering, const Asset *scene, Error *error) {
+  World *world =
+      scene_unpack(gathering->project->engine, gathering->needed, &scene->source, 0, error);
   if (!world) return false;
-  follow_world(gathering, world);
   relink(gathering, world);
-  scene_write(&bytes, gathering->examples, world);
+  Buffer bytes = {0};
+  scene_write(&bytes, gathering->needed, world);
   world_destroy(world);
   char path[PATH_SIZE];
-  name = new_name(gathering, name);
+  const char *name = new_name(gathering, scene->name);
   plan_file(gathering, arena_format(&gathering->arena, "%s" SCENE_ENDING, name), bytes,
             !project_new_scene_path(gathering->project, name, path, NULL));
   return true;
 }
 
 static bool gather(Gathering *gathering, Error *error) {
-  gathering->examples = parse_examples(gathering->project->engine);
-  need_scene(gathering, gathering->template);
-  size_t scenes = 0, assets = 0;
-  while (scenes < gathering->scenes.count || assets < gathering->assets.count) {
-    if (scenes == gathering->scenes.count)
-      plan_asset(gathering, gathering->assets.items[assets++]);
-    else if (!plan_scene(gathering, gathering->scenes.items[scenes++], error))
-      return false;
+  const Engine *engine = gathering->project->engine;
+  Content *examples = parse_examples(engine, &gathering->arena);
+  const Asset *first = content_lookup(examples, ASSET_SCENE, gathering->template);
+  gathering->needed = content_reachable(engine, examples, first, NULL);
+  content_release(examples);
+  bool ok = plan_scene(gathering, first, error);
+  array_each (asset, &gathering->needed->assets) {
+    if ((*asset)->kind != ASSET_SCENE)
+      plan_asset(gathering, *asset);
+    else if (*asset != first)
+      ok = ok && plan_scene(gathering, *asset, error);
   }
-  return true;
+  return ok;
 }
 
 static void plan_empty(Gathering *gathering, const char *path) {
@@ -249,9 +181,7 @@ bool template_plan(Project *project, const char *template, const char *scene, Te
   gathering.template = template ? template_find(&gathering.arena, template, error) : NULL;
   if (!template) plan_empty(&gathering, path);
   bool ok = !template || (gathering.template && gather(&gathering, error));
-  content_release(gathering.examples);
-  array_free(&gathering.scenes);
-  array_free(&gathering.assets);
+  content_release(gathering.needed);
   arena_free(&gathering.arena);
   return ok && (!plan->files.items[0].exists ||
                 error_set(error, ERROR_CONFLICT, "Something else is at %.300s already.", path));

@@ -134,7 +134,6 @@ typedef struct {
   Journal *journal;
   const Engine *engine;
   Content *content;
-  Array(Asset *) prefabs;
 } Loader;
 
 /* Loads it if it is a scene and scenes are wanted, or a file and they are not. */
@@ -160,10 +159,7 @@ static bool load_asset(Loader *loader, json_t *entry, bool wants_scenes, Error *
                   : asset_parse(loader->engine, path, &bytes);
   }
   buffer_free(&bytes);
-  if (asset->kind == ASSET_PREFAB)
-    array_push(&loader->prefabs, asset_retain(asset));
-  else
-    content_add(loader->content, asset);
+  content_add(loader->content, asset);
   asset_release(asset);
   return true;
 }
@@ -179,11 +175,8 @@ Content *content_store_load(Journal *journal, const Engine *engine, ContentKey k
   json_array_foreach (json_object_get(manifest, "inputs"), index, item)
     array_push(&loader.content->inputs, text_of(engine->texts, json_string_value(item)));
   json_array_foreach (assets, index, item) ok = ok && load_asset(&loader, item, false, error);
-  asset_add_prefabs(engine, loader.content, loader.prefabs.items, loader.prefabs.count);
+  content_read_prefabs(engine, loader.content);
   json_array_foreach (assets, index, item) ok = ok && load_asset(&loader, item, true, error);
-
-  array_each (prefab, &loader.prefabs) asset_release(*prefab);
-  array_free(&loader.prefabs);
   json_decref(manifest);
   if (ok) return loader.content;
   content_release(loader.content);

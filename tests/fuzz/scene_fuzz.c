@@ -16,14 +16,10 @@ static const char *const prefab_files[][2] = {
 
 static Content *make_prefabs(const Engine *engine) {
   Content *content = content_create();
-  Asset *parsed[COUNT_OF(prefab_files)];
-  for (size_t i = 0; i < COUNT_OF(parsed); i++) {
-    Buffer bytes = {0};
-    buffer_add_string(&bytes, prefab_files[i][1]);
-    parsed[i] = asset_parse(engine, prefab_files[i][0], &bytes);
-  }
-  asset_add_prefabs(engine, content, parsed, COUNT_OF(parsed));
-  for (size_t i = 0; i < COUNT_OF(parsed); i++) asset_release(parsed[i]);
+  for (size_t i = 0; i < COUNT_OF(prefab_files); i++)
+    content_add_file(engine, content, prefab_files[i][0],
+                     &(Buffer){(char *)prefab_files[i][1], strlen(prefab_files[i][1])});
+  content_read_prefabs(engine, content);
   return content;
 }
 

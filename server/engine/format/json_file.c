@@ -193,8 +193,11 @@ json_t *json_file_split(const char *name, Buffer *bytes, const char *key, JsonLi
   return parse_span(whole, key, is_balanced ? list : NULL, error);
 }
 
-json_t *json_file_parse(const char *name, Buffer *bytes, Error *error) {
-  return json_file_split(name, bytes, NULL, NULL, error);
+json_t *json_file_parse(const char *name, const Buffer *bytes, Error *error) {
+  Buffer text = buffer_copy(bytes);
+  json_t *root = json_file_split(name, &text, NULL, NULL, error);
+  buffer_free(&text);
+  return root;
 }
 
 json_t *json_list_take(JsonList *list, const char *key, JsonList *inner, Error *error) {

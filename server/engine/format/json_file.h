@@ -10,8 +10,8 @@
 
 enum { JSON_FILE_DEPTH_LIMIT = 512 };
 
-/* The whole file, of any JSON type, or NULL. It rewrites `bytes`; `name` is for errors. */
-json_t *json_file_parse(const char *name, Buffer *bytes, Error *error);
+/* The whole file, of any JSON type, or NULL. `name` is for errors. */
+json_t *json_file_parse(const char *name, const Buffer *bytes, Error *error);
 
 /* The elements of an array, not parsed yet. It borrows the name and the bytes. Zero has none. */
 typedef struct {
@@ -19,9 +19,9 @@ typedef struct {
   size_t at, end; /* where the next element starts, and the closing bracket */
 } JsonList;
 
-/* For files too big to hold as one tree. Where the value is an object whose member `key` (in any
- * case) is an array, that array comes back empty, and `list` has its elements. With a NULL key, the
- * same goes for a value that is an array itself.
+/* For files too big to copy, or to hold as one tree. It rewrites `bytes`. Where the value is an
+ * object whose member `key` (in any case) is an array, that array comes back empty, and `list` has
+ * its elements. With a NULL key, the same goes for a value that is an array itself.
  *
  *   json_t *scene = json_file_split(name, &bytes, "entities", &entities, error);
  *   while (json_list_has_more(&entities))

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "base/libc.h"
 #include "base/number.h"
 #include "base/spelling.h"
 #include "engine/format/json_file.h"
@@ -98,8 +99,7 @@ static Digits last_digits(const char *key) {
 }
 
 static int compare_keys(const void *first, const void *second) {
-  const char *a = ((const Frame *)first)->key, *b = ((const Frame *)second)->key;
-  return strlen(a) != strlen(b) ? (strlen(a) < strlen(b) ? -1 : 1) : strcmp(a, b);
+  return string_compare_natural(((const Frame *)first)->key, ((const Frame *)second)->key);
 }
 
 /* A formatter may have sorted a hash's keys as texts, with "a 10" before "a 2". So where they
@@ -244,9 +244,7 @@ static bool read_sheet(Reader *reader, const char *name, const json_t *root, Err
 
 SpriteSheet *aseprite_file_parse(const char *name, const Buffer *bytes, const PictureFile *source,
                                  PictureFile *picture, Error *error) {
-  Buffer text = buffer_copy(bytes);
-  json_t *root = json_file_parse(name, &text, error);
-  buffer_free(&text);
+  json_t *root = json_file_parse(name, bytes, error);
   Reader reader = {.sheet = memory_zeroed(1, sizeof(SpriteSheet))};
   bool ok = root && ((read_sheet(&reader, name, root, error) &&
                       (!source || sprite_sheet_fits_source(

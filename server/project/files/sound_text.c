@@ -230,9 +230,7 @@ static bool read_tune(const json_t *root, Score *score, Error *error) {
 
 bool sound_text_parse(const char *name, const Buffer *bytes, Score *score, Error *error) {
   *score = (Score){0};
-  Buffer text = buffer_copy(bytes);
-  json_t *root = json_file_parse(name, &text, error);
-  buffer_free(&text);
+  json_t *root = json_file_parse(name, bytes, error);
   bool is_tune = keys_get(root, "voices") || keys_get(root, "tempo");
   bool ok = root && json_file_check_format(name, root, error) &&
             ((is_tune ? read_tune : read_effect)(root, score, error) ||

@@ -38,23 +38,20 @@ static bool will_exist(const Project *project, const Changeset *others, const ch
 static void add_if_prefab(const Project *project, Content *files, const char *path,
                           const Buffer *bytes) {
   AssetKind kind;
-  if (!asset_identify(path, &kind, (char[PATH_SIZE]){0}) || kind != ASSET_PREFAB) return;
-  Asset *file = parse_copy(project->engine, path, bytes);
-  content_add(files, file);
-  asset_release(file);
+  if (asset_identify(path, &kind, (char[PATH_SIZE]){0}) && kind == ASSET_PREFAB)
+    content_add_file(project->engine, files, path, bytes);
 }
 
 /* The project's prefabs as they will be, with `own`, which may be NULL, among them. Of two with one
  * name, the later counts. */
 static Content *read_prefabs(Project *project, const Changeset *others, Asset *own) {
-  Content *latest = content_create(), *prefabs = content_create();
+  Content *prefabs = content_create();
   const Content *present = assets_prefabs(project->assets);
-  array_each (old, &present->assets) add_if_prefab(project, latest, (*old)->path, &(*old)->bytes);
+  array_each (old, &present->assets) add_if_prefab(project, prefabs, (*old)->path, &(*old)->bytes);
   for (size_t i = 0; others && i < others->count; i++)
-    add_if_prefab(project, latest, others->items[i].path, &others->items[i].after.bytes);
-  if (own) content_add(latest, own);
-  asset_add_prefabs(project->engine, prefabs, latest->assets.items, latest->assets.count);
-  content_release(latest);
+    add_if_prefab(project, prefabs, others->items[i].path, &others->items[i].after.bytes);
+  if (own) content_add(prefabs, own);
+  content_read_prefabs(project->engine, prefabs);
   return prefabs;
 }
 

@@ -81,7 +81,7 @@ static json_t *parse(const char *path, Buffer *bytes, Error *error) {
   if (bytes->bytes[strspn(bytes->bytes, " \t\n")] == '<') return tmx_parse(path, bytes, error);
   quote_tile_numbers(bytes, "\"data\"");
   quote_tile_numbers(bytes, "\"intGridCsv\"");
-  return json_file_parse(path, bytes, error);
+  return json_file_split(path, bytes, NULL, NULL, error);
 }
 
 static bool has_room(Importer *importer, const char *path, Buffer *bytes) {

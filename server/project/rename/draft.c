@@ -77,19 +77,17 @@ bool draft_identify(const DraftFile *file, AssetKind *kind, char name[PATH_SIZE]
 
 Content *draft_read_prefabs(const Draft *draft, Error *error) {
   const Engine *engine = draft->project->engine;
-  Array(Asset *) parsed = {0};
-  bool ok = true;
+  Content *prefabs = content_create();
   array_each (file, &draft->files) {
     AssetKind kind;
     if (!draft_identify(file, &kind, (char[PATH_SIZE]){0}) || kind != ASSET_PREFAB) continue;
-    ok = ok && draft_load(draft, file, error);
-    Buffer bytes = buffer_copy(&file->text);
-    array_push(&parsed, asset_parse(engine, file->path, &bytes));
+    if (!draft_load(draft, file, error)) {
+      content_release(prefabs);
+      return NULL;
+    }
+    content_add_file(engine, prefabs, file->path, &file->text);
   }
-  Content *prefabs = ok ? content_create() : NULL;
-  if (ok) asset_add_prefabs(engine, prefabs, parsed.items, parsed.count);
-  array_each (asset, &parsed) asset_release(*asset);
-  array_free(&parsed);
+  content_read_prefabs(engine, prefabs);
   return prefabs;
 }
 

@@ -205,9 +205,7 @@ static void rewrite_source(Renamer *renamer, const DraftFile *sheet, json_t *ima
 
 bool rename_in_json(Renamer *renamer, DraftFile *file) {
   bool is_media = path_is_within(file->path, "Assets");
-  Buffer text = buffer_copy(&file->text);
-  json_t *parsed = json_file_parse(file->path, &text, renamer->error), *steps;
-  buffer_free(&text);
+  json_t *parsed = json_file_parse(file->path, &file->text, renamer->error), *steps;
   if (!parsed) return is_media || renamer_may_skip(renamer, file);
   json_t *changed = json_deep_copy(parsed);
   const char *name;

@@ -152,8 +152,8 @@ static bool rename_in_object(Renamer *renamer, const Table *table, int row, json
 }
 
 static void rename_in_objects(Renamer *renamer, DraftFile *file, const Table *table) {
-  Buffer text = buffer_copy(&file->text);
-  json_t *parsed = json_file_parse(file->path, &text, NULL), *changed = json_deep_copy(parsed);
+  json_t *parsed = json_file_parse(file->path, &file->text, NULL),
+         *changed = json_deep_copy(parsed);
   int row = 0;
   for (size_t i = 0; i < json_array_size(changed) && row < table_row_count(table); i++)
     row += rename_in_object(renamer, table, row, json_array_get(changed, i));
@@ -161,7 +161,6 @@ static void rename_in_objects(Renamer *renamer, DraftFile *file, const Table *ta
     draft_replace(file, json_text_patch(&file->text, parsed, changed));
   json_decref(parsed);
   json_decref(changed);
-  buffer_free(&text);
 }
 
 /* A workbook is never written. */

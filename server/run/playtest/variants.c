@@ -237,7 +237,7 @@ static void change_copies(const Engine *engine, Content *content, const Asset *f
   each_inside (entity, world, WORLD_ROOT) {
     if (!comes_from(change->before, world, entity, change->source)) continue;
     print_field(&has, world, entity, change->field);
-    if (has.length == change->was.length && !memcmp(has.bytes, change->was.bytes, has.length))
+    if (buffer_equal(&has, &change->was))
       is_changed |=
           set_on_entity(content, world, entity, change->field, change->value, &(Error){0});
   }

@@ -70,9 +70,7 @@ static const char *plain_name(Call *call, const char *name) {
 
 static json_t *parse_test(Call *call, const Test *test, Error *error) {
   const char *path = arena_format(&call->arena, TEST_FOLDER "/%s" TEST_ENDING, test->name);
-  Buffer bytes = buffer_copy(&test->file);
-  json_t *json = json_file_parse(path, &bytes, error);
-  buffer_free(&bytes);
+  json_t *json = json_file_parse(path, &test->file, error);
   if (json_number_value(json_object_get(json, "format")) > TEST_FORMAT)
     error_fill(error, ERROR_REFUSED, "%s has a newer format than this Diorama's, %d.", path,
                TEST_FORMAT);
