@@ -20,6 +20,19 @@ test('the_first_sheet_is_the_table_and_each_sheet_has_its_own_name', async () =>
   assert.equal(error.choices[0], 'Garden/Herbs');
 });
 
+test('a_hidden_sheet_is_not_the_first', async () => {
+  server.writeFiles({'Tables/Lists.xlsx': workbook({Hidden: [['Name'], ['Beet']], Herbs: herbs})});
+  assert.deepEqual([await countIn('Lists'), await countIn('Lists/Hidden')], [6, 1]);
+});
+
+test('a_typed_point_beside_decimal_commas_is_in_doubt_and_a_number_never_is', async () => {
+  const withValue = (value) => workbook({All: [['Name', 'Value', 'Weight'], ['Imp', value, '0,5']]});
+  server.writeFiles({'Tables/Typed.xlsx': withValue('1.125'), 'Tables/Stored.xlsx': withValue(1.125)});
+  const error = await server.fails('game_start', {scene: server.makeScene(deckOf('Typed'))});
+  assert.match(error.message, /"1.125" could be 1.125 or 1125/);
+  assert.equal(await (await server.play(deckOf('Stored'))).read('Imp', 'Card.value'), 1.125);
+});
+
 test('a_cell_is_what_a_csv_of_it_would_hold', async () => {
   const cells = [
     [{xml: ' t="s"><v>0</v>'}, 'Red pepper'],

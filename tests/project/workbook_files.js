@@ -51,10 +51,13 @@ function worksheet(rows) {
   return `<worksheet><sheetData>${typeof rows === 'string' ? rows : rows.map(row).join('')}</sheetData></worksheet>`;
 }
 
-/** From {name: rows, or the XML of rows}. Style 1 is a date, 2 a date with its time, and 3 a percentage. */
+/**
+ * From {name: rows, or the XML of rows}. A sheet named Hidden is hidden. Style 1 is a date, 2 a date with its time,
+ * and 3 a percentage.
+ */
 export function workbook(sheets, strings = '') {
   const names = Object.keys(sheets);
-  const tabs = names.map((name, i) => `<sheet name="${name}" r:id="r${i}"/>`);
+  const tabs = names.map((name, i) => `<sheet name="${name}"${name === 'Hidden' ? ' state="hidden"' : ''} r:id="r${i}"/>`);
   const styles = [0, 14, 164, 9].map((id) => `<xf numFmtId="${id}"/>`);
   return zip({
     '_rels/.rels': relations([['officeDocument', 'xl/workbook.xml']]),

@@ -27,7 +27,7 @@ typedef struct {
   Arena arena;
   const char *part; /* whose relations were read last */
   Array(Relation) relations;
-  Array(Tab) tabs;
+  Array(Tab) tabs, hidden_tabs;
   Array(const char *) strings; /* that cells share */
   Map date_formats;            /* the ids + 1 of the workbook's own formats that show a date */
   Array(bool) is_date_style;
@@ -40,6 +40,7 @@ typedef struct {
   unsigned long row, column, style; /* the first two count from 1 */
   char type[16];
   bool has_formula, has_value;
+  bool has_fraction; /* a cell of the sheet so far is a number, and not a whole one */
 } Workbook;
 
 static bool is(const char *name, const char *wanted) { return strcmp(name, wanted) == 0; }
@@ -83,8 +84,14 @@ static const char *find_part(const Workbook *book, const char *type, const char 
 
 static void open_in_workbook(void *context, const char *name, const char **attributes) {
   Workbook *book = context;
-  if (is(name, "sheet"))
-    array_push(&book->tabs, (Tab){kept(book, attributes, "name"), kept(book, attributes, "id")});
+  if (is(name, "sheet")) {
+    const char *state = xml_attribute(attributes, "state");
+    Tab tab = {kept(book, attributes, "name"), kept(book, attributes, "id")};
+    if (is(state, "hidden") || is(state, "veryHidden"))
+      array_push(&book->hidden_tabs, tab);
+    else
+      array_push(&book->tabs, tab);
+  }
   const char *flag = xml_attribute(attributes, "date1904");
   book->counts_from_1904 |= is(flag, "1") || is(flag, "true");
 }
@@ -180,6 +187,7 @@ static bool add_value(Workbook *book, const char *value) {
   } else if (book->style >= book->is_date_style.count || !book->is_date_style.items[book->style] ||
              !add_date(book, number)) {
     buffer_format(&book->text, "%.15g", number);
+    book->has_fraction |= number != floor(number);
   }
   return true;
 }
@@ -247,6 +255,7 @@ static bool read_sheets(Workbook *book, SheetVisitor *visit, void *context, Erro
       !read_if_there(book, "sharedStrings", (XmlVisitor){book, open_in_string, close_in_string},
                      error))
     return false;
+  array_each (tab, &book->hidden_tabs) array_push(&book->tabs, *tab);
   if (book->tabs.count > MOST_SHEETS)
     return error_set(error, ERROR_LIMIT, "it has more than %d sheets.", MOST_SHEETS);
   size_t count = 0;
@@ -257,9 +266,12 @@ static bool read_sheets(Workbook *book, SheetVisitor *visit, void *context, Erro
     Error problem;
     book->sheet = &sheet;
     book->row = book->column = 0;
+    book->has_fraction = false;
     bool ok =
         zip_xml_read(&book->zip, part, (XmlVisitor){book, open_in_sheet, close_in_sheet}, &problem);
     if (ok) sheet_finish(&sheet);
+    /* Then every "1.200" was typed, and beside a "0,5" it is in doubt, as it is in a TSV. */
+    if (!book->has_fraction) sheet.separator = '\t';
     visit(context, tab->name, ok ? &sheet : NULL, &problem);
     sheet_free(&sheet);
     count++;
@@ -277,6 +289,7 @@ bool workbook_read(const Buffer *bytes, SheetVisitor *visit, void *context, Erro
   arena_free(&book.arena);
   array_free(&book.relations);
   array_free(&book.tabs);
+  array_free(&book.hidden_tabs);
   array_free(&book.strings);
   map_free(&book.date_formats);
   array_free(&book.is_date_style);
