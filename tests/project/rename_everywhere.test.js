@@ -93,6 +93,25 @@ test('files_keep_their_layout_and_copies_go_on_following_their_prefab', async (c
   assert.equal(JSON.parse(after['Prefabs/Big; Imp.prefab.json']).entity.name, 'Imp');
 });
 
+test('comments_and_cells_outlast_a_rename_in_any_encoding_and_with_any_line_ends', async (context) => {
+  const steps = (name, end) => `{"scripts": { // café${end}"${end === '\r' ? 'a' : 'b'}": [{"action": "DO", "entity": "${name}", "do": "Heal"}]}}`;
+  const objects = (name) => `[{"Name": "Zoë", "Foe": "${name}"}] // café`;
+  const cells = (name) => `Name,Foe\r\r\nImp,Ogre\r\r\nOrc,${name}\r\r\n`;
+  const folder = makeProject({
+    'Town.scene.json': {entities: [{name: 'Hero', components: ['Health']}]},
+    'Scripts/mac.json': steps('Hero', '\r'),
+    'Scripts/wide.json': Buffer.from(`\uFEFF${steps('Hero', '\n')}`, 'utf16le'),
+    'Tables/Western.json': Buffer.from(objects('Hero'), 'latin1'),
+    'Tables/Doubled.csv': cells('Hero'),
+  });
+  await rename(await startServer({folder}, context), 'entity', 'Hero', 'Ann');
+  const after = filesIn(folder);
+  assert.deepEqual(
+    ['Scripts/mac.json', 'Scripts/wide.json', 'Tables/Western.json', 'Tables/Doubled.csv'].map((name) => after[name]),
+    [steps('Ann', '\r'), steps('Ann', '\n'), objects('Ann'), cells('Ann')],
+  );
+});
+
 test('a_dry_run_says_what_uses_a_name_and_lua_is_only_mentioned', async (context) => {
   const server = await open(context);
   const before = filesIn(server.folder);

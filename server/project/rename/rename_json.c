@@ -2,7 +2,6 @@
  * step scripts, tests, project.json, and the sheets that are cut from a picture. */
 #include "base/spelling.h"
 #include "engine/format/json_file.h"
-#include "engine/format/text_file.h"
 #include "engine/reflect/json_text.h"
 #include "project/rename/renamer.h"
 
@@ -24,7 +23,7 @@ static void list_strings(json_t *json, Strings *strings) {
 
 /* Past a string, a comment, or else one character. */
 static const char *skip_token(const char *at) {
-  if (at[0] == '/' && at[1] == '/') return string_find_or_end(at, '\n');
+  if (at[0] == '/' && at[1] == '/') return at + strcspn(at, "\r\n");
   if (at[0] == '/' && at[1] == '*' && strstr(at + 2, "*/")) return strstr(at + 2, "*/") + 2;
   if (*at++ != '"') return at;
   while (*at && *at != '"') at += at[0] == '\\' && at[1] ? 2 : 1;
@@ -35,7 +34,7 @@ Buffer json_text_patch(const Buffer *text, json_t *parsed, json_t *changed) {
   Strings old = {0}, new = {0};
   list_strings(parsed, &old);
   list_strings(changed, &new);
-  Buffer source = buffer_copy(text), patched = {0};
+  Buffer source = text_to_patch(text), patched = {0};
   size_t index = 0;
   for (const char *at = buffer_string(&source), *end; *at; at = end) {
     end = skip_token(at);
@@ -45,8 +44,7 @@ Buffer json_text_patch(const Buffer *text, json_t *parsed, json_t *changed) {
     else
       buffer_add(&patched, at, (size_t)(end - at));
   }
-  /* The text is in another encoding, or two keys have become one. */
-  if (index != old.count || old.count != new.count || !text_is_utf8(source.bytes, source.length)) {
+  if (index != old.count || old.count != new.count) { /* two keys have become one */
     patched.length = 0;
     write_json(&(JsonWriter){.out = &patched, .pretty = true}, NULL, changed);
     buffer_add_char(&patched, '\n');

@@ -1,7 +1,6 @@
 /* Renames in a table's cells. All else in its file stays as it was written. */
 #include "base/spelling.h"
 #include "engine/format/json_file.h"
-#include "engine/format/text_file.h"
 #include "project/rename/renamer.h"
 
 /* Whether the column may hold such a name. One that is named for a property holds what that does,
@@ -56,7 +55,9 @@ static const char *skip_cell(const char *at, char separator) {
   return at + strcspn(at, (char[]){'\r', '\n', separator, '\0'});
 }
 
+/* Of any kind that `text_file_decode` takes for one. */
 static const char *skip_line_end(const char *at) {
+  if (strncmp(at, "\r\r\n", 3) == 0) return at + 3;
   return at + (at[0] == '\r' && at[1] == '\n' ? 2 : *at != '\0');
 }
 
@@ -116,9 +117,7 @@ static bool reads_as(Renamer *renamer, const char *path, const Buffer *text, con
 }
 
 static bool rename_in_delimited(Renamer *renamer, DraftFile *file, const Table *table) {
-  Buffer text = buffer_copy(&file->text);
-  if (!text_is_utf8(text.bytes, text.length) || strlen(buffer_string(&text)) < text.length)
-    text_file_decode(file->path, &text, NULL);
+  Buffer text = text_to_patch(&file->text);
   json_t *wanted = json_array();
   Buffer patched = patch_delimited(renamer, table, &text, wanted);
   bool has_changed = !buffer_equal(&patched, &text);

@@ -133,3 +133,10 @@ bool renamer_may_skip(Renamer *renamer, const DraftFile *file) {
   return !may_hold ||
          error_within(renamer->error, "A file that holds the name is broken, so mend it first. ");
 }
+
+Buffer text_to_patch(const Buffer *bytes) {
+  Buffer text = buffer_copy(bytes);
+  if (!text_is_utf8(text.bytes, text.length) || strlen(buffer_string(&text)) < text.length)
+    text_file_decode("", &text, NULL);
+  return text;
+}

@@ -38,6 +38,9 @@ bool renamer_has_word(const Renamer *renamer, const char *text, Text name);
 /* For a file that does not parse, with `error` filled: false if it may hold the name. */
 bool renamer_may_skip(Renamer *renamer, const DraftFile *file);
 
+/* A copy of a file that decodes, for patching: as it is where it is UTF-8, and else converted. */
+Buffer text_to_patch(const Buffer *bytes);
+
 /* Each rewrites the Renamer's `file`, which is loaded. */
 bool rename_in_json(Renamer *renamer, DraftFile *file);
 bool rename_in_table(Renamer *renamer, DraftFile *file);
