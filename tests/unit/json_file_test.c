@@ -103,6 +103,7 @@ static void a_fault_is_named_with_line_and_column(void **state) {
       {"{\"entities\": [{}", "line 1, column 16: ']' expected near end of file. The file is cut"},
       {"{} /* x", "line 1, column 4: this comment is never closed"},
       {"{'a': 1}", "straight double quotes"},
+      {"```json\n{}\n```", "Remove Markdown's lines"},
       {" // nothing\n", "the file is empty"},
       {"[\"éé\",\n\"\xE9\"]", "line 2, column 2: this character is not UTF-8"},
   };

@@ -140,6 +140,8 @@ static void explain(const json_error_t *fault, Error *error) {
     error_append(error, " The file is cut short, or a quote or bracket is never closed.");
   if (strstr(fault->text, "near '''") || strstr(fault->text, "near '\xE2\x80"))
     error_append(error, " JSON puts keys and texts in straight double quotes.");
+  if (strstr(fault->text, "near '`'"))
+    error_append(error, " Remove Markdown's lines of ``` from around the JSON.");
 }
 
 /* Half of an indented file is spaces, which are quicker to drop here than for jansson to read. NULL
