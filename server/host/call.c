@@ -203,7 +203,7 @@ void call_start_own(Workspace *workspace, const Tool *tool, json_t *arguments, b
   json_decref(arguments);
   call->on_done = on_done;
   call_continue(call, call_restart, NULL);
-  take_turn_or_line_up(call);
+  keep_listed(call);
 }
 
 static void report_progress(Call *call) {

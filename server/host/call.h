@@ -151,7 +151,8 @@ Call *call_create(Workspace *workspace, const Tool *tool, const Client *client, 
 /* `on_done` follows exactly once, often before this returns. */
 void call_start(Call *call);
 
-/* Starts a call that the server makes for itself. It takes over `arguments`. */
+/* Starts a call that the server makes for itself, and takes over `arguments`. It begins on the
+ * loop's next turn, so a timer that starts one each time still lets clients be heard. */
 void call_start_own(Workspace *workspace, const Tool *tool, json_t *arguments, bool is_read_only,
                     void (*on_done)(Call *call));
 
