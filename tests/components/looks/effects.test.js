@@ -151,12 +151,12 @@ const trimmings = (...more) => [
     pulse, {type: 'Tween', field: 'Sprite.offset.y', to: 1, playOn: 'Stored'}, ...more),
 ];
 const room = sokoban(['######', '#    #', '#@$. #', '#    #', '######']);
-const positionsOf = async (entities) => (await solve(server, entities, {ask: 'deadEnds', until: sent('Solved'), maxPositions: 400})).positions;
+const positionsOf = async (entities, maxPositions) => (await solve(server, entities, {ask: 'deadEnds', until: sent('Solved'), maxPositions})).positions;
 
 test('looks_are_no_part_of_a_position_but_a_tweened_place_is', async () => {
   const plain = await positionsOf(room);
   assert.equal(await positionsOf([...room, ...trimmings()]), plain);
-  assert.ok((await positionsOf([...room, ...trimmings({...pulse, field: 'position', to: [1, 0]})])) > plain);
+  assert.ok((await positionsOf([...room, ...trimmings({...pulse, field: 'position', to: [1, 0]})], plain + 1)) > plain);
 });
 
 test('looks_leave_the_generator_alone_and_the_game_idle', async () => {
