@@ -12,6 +12,7 @@
 #include "run/playtest/coverage.h"
 #include "run/playtest/move_counts.h"
 #include "run/recording.h"
+#include "run/search/crew.h"
 #include "run/search/endings.h"
 #include "run/search/question.h"
 
@@ -240,8 +241,8 @@ static void keep_game(Worker *worker, size_t index) {
   move_counts_settle(&worker->moves, playtest, whole);
 }
 
-static void *work(void *state) {
-  Worker *worker = state;
+static void work(void *workers, size_t member) {
+  Worker *worker = (Worker *)workers + member;
   Shared *shared = worker->shared;
   Playtest *playtest = shared->playtest;
   for (size_t index; (index = shared->next++) < MIN(playtest->games.count, shared->failed) &&
@@ -268,22 +269,18 @@ static void *work(void *state) {
   endings_free(&worker->until);
   array_free(&worker->readings);
   array_free(&worker->outcomes);
-  return NULL;
 }
 
-/* This thread works too, so where no other can be made the games are still played. */
 static void work_on_threads(Shared *shared, size_t count) {
   Playtest *playtest = shared->playtest;
-  Worker *workers = memory_zeroed(MAX(count, 1), sizeof *workers);
-  for (size_t i = 0; i < MAX(count, 1); i++)
+  count = MAX(count, 1);
+  Worker *workers = memory_zeroed(count, sizeof *workers);
+  for (size_t i = 0; i < count; i++)
     workers[i] = (Worker){{watch, .reach = playtest->never ? note_reached : NULL}, shared};
-  pthread_t threads[MAX_PLAYTEST_THREADS];
-  size_t started = 1;
-  while (started < count && pthread_create(&threads[started], NULL, work, &workers[started]) == 0)
-    started++;
-  work(&workers[0]);
-  for (size_t i = 1; i < started; i++) pthread_join(threads[i], NULL);
-  for (size_t i = 0; i < started; i++) {
+  Crew *crew = crew_create(count, work, workers);
+  crew_run(crew);
+  crew_destroy(crew);
+  for (size_t i = 0; i < count; i++) {
     move_counts_settle(&workers[i].moves, playtest, shared->whole);
     move_counts_end(&workers[i].moves, playtest);
     coverage_end(&workers[i].coverage, playtest->never);

@@ -3,7 +3,7 @@
 
 enum { MOST_EXAMPLES = 5, MOST_ACTS = 5000, MOST_NEAREST_ACTS = 300, MOST_BEST = 300 };
 
-const char *solved_result_name(SolvedResult result) {
+static const char *result_name(SolvedResult result) {
   static const char *const names[SOLVED_KINDS] = {"reached", "unreachable", "found",  "none",
                                                   "win",     "draw",        "unknown"};
   return names[result];
@@ -99,7 +99,7 @@ static const char *advice_on(const Answer *answer) {
 
 void answer_write(JsonWriter *writer, const Question *question, const Answer *answer, int64_t seed,
                   size_t most_acts) {
-  write_string(writer, "result", solved_result_name(answer->result));
+  write_string(writer, "result", result_name(answer->result));
   write_number(writer, "positions", (double)answer->positions);
   write_boolean(writer, "complete", answer->is_complete);
   if (answer->result == SOLVED_REACHED || answer->result == SOLVED_FOUND) {
@@ -134,7 +134,7 @@ void tally_add(Tally *tally, const Answer *answer, int64_t seed) {
     tally->winners = json_object();
     tally->fewest_moves = UINT32_MAX;
   }
-  const char *name = solved_result_name(answer->result);
+  const char *name = result_name(answer->result);
   if (!tally->counts[answer->result]++) json_object_set_new(tally->examples, name, json_array());
   if (tally->counts[answer->result] <= MOST_EXAMPLES)
     json_array_append_new(json_object_get(tally->examples, name), json_integer(seed));
@@ -161,7 +161,7 @@ void tally_write(JsonWriter *writer, const Question *question, const Tally *tall
   write_object(writer, "counts");
   SolvedResult first = (SolvedResult)(2 * question->ask);
   for (SolvedResult result = first; result < first + 2; result++)
-    write_number(writer, solved_result_name(result), (double)tally->counts[result]);
+    write_number(writer, result_name(result), (double)tally->counts[result]);
   write_number(writer, "unknown", (double)(tally->counts[SOLVED_UNKNOWN] + untried));
   write_object_end(writer);
   write_json(writer, "examples", tally->examples);

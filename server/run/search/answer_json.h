@@ -3,8 +3,6 @@
 
 #include "run/search/solver.h"
 
-const char *solved_result_name(SolvedResult result);
-
 /* Writes its members, but for `run`. `seed` is that of the game that was searched. */
 /* The acts of a longer way than `most_acts` are only counted. */
 void answer_write(JsonWriter *writer, const Question *question, const Answer *answer, int64_t seed,

@@ -37,14 +37,10 @@ void chooser_free(Chooser *chooser) {
   array_free(&chooser->acts);
 }
 
-void chooser_reset(Chooser *chooser) {
-  array_each (goal, &chooser->endings.goals) goal->was_sent = false;
-  chooser->has_heard_ending = chooser->is_listed = false;
-}
-
 void chooser_restore(Chooser *chooser, const char *snapshot) {
   game_restore(chooser->game, snapshot);
-  chooser_reset(chooser);
+  array_each (goal, &chooser->endings.goals) goal->was_sent = false;
+  chooser->has_heard_ending = chooser->is_listed = false;
 }
 
 /* Listing */

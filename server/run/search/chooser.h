@@ -69,8 +69,7 @@ struct Chooser {
 void chooser_init(Chooser *chooser, Game *game, const Endings *endings, Reads reads);
 void chooser_free(Chooser *chooser);
 
-/* Call one of these whenever the game is changed other than by a move. */
-void chooser_reset(Chooser *chooser);
+/* The only way, other than a move, in which its game may be changed. */
 void chooser_restore(Chooser *chooser, const char *snapshot);
 
 /* Each of these runs the game to its next choice, and returns the ending that it met or NOT_ENDED.
