@@ -209,7 +209,7 @@ static Verdict drop(Game *game, Holder from, Offer offer, Entity aim) {
   Card **cards = arena_new(game->scratch, Card *, (size_t)offer.count + 1);
   for (int32_t i = 0; i < offer.count; i++) {
     cards[i] = i ? card_above(game, cards[i - 1]) : card_of(game, offer.card->base.entity);
-    if (vec2_equal(shift, vec2(0, 0))) continue;
+    if (vec2_is_zero(shift)) continue;
     card_put_at(game, cards[i],
                 vec2_add(entity_world_position(game->world, cards[i]->base.entity), shift));
     if (error) holder_invalidate(game, offer.source);

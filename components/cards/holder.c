@@ -7,7 +7,6 @@
 #include "components/cards/hand.h"
 
 static const double PICKED_RISE = 0.5, POINTED_RISE = 0.25, WIDEST_FAN = 60, ROUNDING = 1e-9;
-static const double RADIANS_PER_DEGREE = 0.017453292519943295;
 
 Holder holder_at(const Game *game, Entity entity) {
   Deck *deck = deck_of(game, entity);

@@ -103,6 +103,5 @@ void hand_draw(const Game *game, Entity self, const Hand *hand, DrawList *list) 
   bounds = rect_expanded(bounds, 0.12);
   Vec2 a = draw_flipped(list, affine_apply_inverse(to_world, bounds.min)),
        b = draw_flipped(list, affine_apply_inverse(to_world, bounds.max));
-  draw_box(list, rect_union((Rect){a, a}, (Rect){b, b}), 0.25,
-           (Paint){.stroke = COLOR_DROP_TARGET, .width = 0.1});
+  draw_box(list, rect_between(a, b), 0.25, (Paint){.stroke = COLOR_DROP_TARGET, .width = 0.1});
 }

@@ -36,7 +36,7 @@ static Vec2 centre_of(const Game *game, Entity self, const Camera *camera) {
 
 /* Starts to lag from where it looks now, or stops, as its properties ask. */
 static void settle(const Game *game, Entity self, Camera *camera) {
-  bool lags = camera->smoothing > 0 || !vec2_equal(camera->dead_zone, vec2(0, 0));
+  bool lags = camera->smoothing > 0 || !vec2_is_zero(camera->dead_zone);
   camera->centre = lags ? centre_of(game, self, camera) : vec2(0, 0);
   camera->is_lagging = lags;
 }
@@ -126,10 +126,11 @@ bool camera_sees(const Game *game, Rect box) {
     if (!game_shows(game, camera->base.entity)) continue;
     has_camera = true;
     Vec2 size = vec2(2 * camera->size * aspect, 2 * camera->size);
-    if (rect_touches(box, rect_around(centre_of(game, camera->base.entity, camera), size)))
+    if (rect_intersects(box, rect_around(centre_of(game, camera->base.entity, camera), size)))
       return true;
   }
   if (has_camera || !frame) return !has_camera;
-  return rect_touches(box, affine_bounds(entity_to_world(game->world, frame->base.entity),
-                                         rect_around(vec2_scale(frame->size, 0.5), frame->size)));
+  return rect_intersects(box,
+                         affine_bounds(entity_to_world(game->world, frame->base.entity),
+                                       rect_around(vec2_scale(frame->size, 0.5), frame->size)));
 }

@@ -24,7 +24,7 @@ Rect figure_area(const Game *game, Entity self, const Figure *figure) {
   PointSpan points = given_points(game->texts, figure);
   if (!points.count) return rect_around(figure->offset, figure->size);
   Rect box = {points.items[0], points.items[0]};
-  array_each (point, &points) box = rect_union(box, (Rect){*point, *point});
+  array_each (point, &points) box = rect_union(box, rect_at(*point));
   return (Rect){vec2_add(box.min, figure->offset), vec2_add(box.max, figure->offset)};
 }
 

@@ -126,7 +126,7 @@ void particles_draw(const Game *game, Entity self, const Particles *particles, D
   Rect seen;
   if (!draw_seen_box(list, &seen)) return; /* they have no say in what the view fits */
   Emitter emitter = {particles, particles_style(particles), .list = list};
-  if (particles->preset == PARTICLES_PRESET_RAIN && vec2_equal(particles->area, vec2(0, 0))) {
+  if (particles->preset == PARTICLES_PRESET_RAIN && vec2_is_zero(particles->area)) {
     emitter.view = seen;
     emitter.style.area = rect_size(seen);
   }

@@ -33,7 +33,7 @@ ParticleStyle particles_style(const Particles *particles) {
   if (length > 1e-9) style.direction = vec2_scale(particles->direction, 1 / length);
   if (particles->spread > 0) style.spread = particles->spread;
   style.gravity *= particles->gravity_scale;
-  if (!vec2_equal(particles->area, vec2(0, 0))) style.area = particles->area;
+  if (!vec2_is_zero(particles->area)) style.area = particles->area;
   if (particles->size > 0) style.size = particles->size;
   if (particles->color) style.color = style.end_color = particles->color;
   if (particles->end_color) style.end_color = particles->end_color;

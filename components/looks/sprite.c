@@ -232,7 +232,7 @@ void sprite_draw(const Game *game, Entity self, const Sprite *sprite, DrawList *
       .is_smooth = sprite->smooth,
   };
   draw_with_parallax(list, sprite->parallax);
-  if (sprite->repeat_x || sprite->repeat_y || !vec2_equal(sprite->tile_size, vec2(0, 0)))
+  if (sprite->repeat_x || sprite->repeat_y || !vec2_is_zero(sprite->tile_size))
     draw_copies(sprite, picture, list);
   else
     draw_one(picture, list);

@@ -50,10 +50,10 @@ void joint_warn(Game *game, Joint *joint, const char *why) {
 }
 
 static void check_unused(const Joint *joint, Check *check) {
-  const char *span = !joint_is_pinned(joint)                     ? NULL
-                     : joint->length > 0                         ? "length"
-                     : !vec2_equal(joint->to_anchor, vec2(0, 0)) ? "toAnchor"
-                                                                 : NULL;
+  const char *span = !joint_is_pinned(joint)           ? NULL
+                     : joint->length > 0               ? "length"
+                     : !vec2_is_zero(joint->to_anchor) ? "toAnchor"
+                                                       : NULL;
   if (span)
     check_warn(check, "unused_property", span,
                "A Hinge or Weld takes no notice of `%s`: it holds the two at its `anchor`, as they "

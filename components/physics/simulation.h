@@ -21,7 +21,7 @@
 /* Polygons are in contact from this far off each, and may then close the gap but no more. Without
  * it a box that lifts a corner by a hair loses that corner's impulse, and a tower sways. */
 #define MARGIN (SLOP / 2)
-#define RADIANS (M_PI / 180)
+#define RADIANS RADIANS_PER_DEGREE
 
 /* Until something has moved this far, the World need not be told and each fixture's list of
  * neighbours stays good. So a pile that settles is searched once in a frame. */

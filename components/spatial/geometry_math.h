@@ -10,9 +10,6 @@
 #define EVERYWHERE ((Rect){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}})
 #define NOWHERE ((Rect){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
 
-static inline double vec2_cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
-static inline bool vec2_is_zero(Vec2 v) { return v.x == 0 && v.y == 0; }
-
 static inline bool vec2_is_near(Vec2 a, Vec2 b, double reach) {
   return vec2_distance(a, b) <= reach + EPSILON;
 }
@@ -23,15 +20,8 @@ static inline Vec2 vec2_with_length(Vec2 v, double length) {
   return old > 0 ? vec2(v.x / old * length, v.y / old * length) : v;
 }
 
-static inline Rect rect_at(Vec2 point) { return (Rect){point, point}; }
-static inline Rect rect_between(Vec2 a, Vec2 b) { return rect_union(rect_at(a), rect_at(b)); }
-
 static inline Rect rect_moved(Rect rect, Vec2 by) {
   return (Rect){vec2_add(rect.min, by), vec2_add(rect.max, by)};
-}
-
-static inline Rect rect_expanded(Rect rect, double by) {
-  return (Rect){{rect.min.x - by, rect.min.y - by}, {rect.max.x + by, rect.max.y + by}};
 }
 
 /* All that `box`, which is relative to a position, covers as that ranges over `positions`. */
@@ -42,11 +32,6 @@ static inline Rect rect_minkowski_sum(Rect positions, Rect box) {
 /* The reverse: the positions at which `box` intersects `other`. */
 static inline Rect rect_minkowski_diff(Rect other, Rect box) {
   return (Rect){vec2_subtract(other.min, box.max), vec2_subtract(other.max, box.min)};
-}
-
-/* Edges count. */
-static inline bool rect_intersects(Rect a, Rect b) {
-  return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y;
 }
 
 static inline Rect rect_intersection(Rect a, Rect b) {

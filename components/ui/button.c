@@ -1,7 +1,6 @@
 /* Button: does one thing when it is clicked, or pressed by keys. */
 #include "generated/button.h"
 
-#include "components/spatial/geometry_math.h"
 #include "components/turns/turns.h"
 #include "components/ui/button.h"
 #include "components/ui/focus.h"

@@ -1,6 +1,5 @@
 #include "components/ui/focus.h"
 
-#include "components/spatial/geometry_math.h"
 #include "components/ui/button.h"
 #include "engine/game/seat.h"
 

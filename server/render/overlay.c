@@ -161,8 +161,8 @@ static void draw_wires_of(DrawList *list, const World *world, const ComponentTyp
     Vec2 here = entity_world_position(world, component->entity);
     array_each (other, &others) {
       Vec2 there = entity_world_position(world, *other);
-      Rect span = rect_union((Rect){here, here}, (Rect){there, there});
-      if (!rect_touches(span, list->area) || (*count)++ >= MAX_WIRES) continue;
+      Rect span = rect_between(here, there);
+      if (!rect_intersects(span, list->area) || (*count)++ >= MAX_WIRES) continue;
       if (field->names == NAMES_ACTION)
         draw_arrow(list, here, there, WIRE_DRIVES, label);
       else

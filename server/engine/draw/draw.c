@@ -58,9 +58,7 @@ static void *copy_to_list(DrawList *list, const void *bytes, size_t size) {
   return memcpy(arena_alloc(&list->arena, size), bytes, size);
 }
 
-static Rect normalized(Rect box) {
-  return rect_union((Rect){box.min, box.min}, (Rect){box.max, box.max});
-}
+static Rect normalized(Rect box) { return rect_between(box.min, box.max); }
 
 static bool paint_shows(Paint paint) { return (paint.fill | paint.stroke) & 0xFF; }
 
@@ -79,7 +77,7 @@ void draw_ellipse(DrawList *list, Rect box, Paint paint) {
 static void add_path(DrawList *list, ItemKind kind, const Vec2 *points, size_t count, Paint paint) {
   if (count < 2 || !paint_shows(paint)) return;
   Rect box = {points[0], points[0]};
-  for (size_t i = 1; i < count; i++) box = rect_union(box, (Rect){points[i], points[i]});
+  for (size_t i = 1; i < count; i++) box = rect_union(box, rect_at(points[i]));
   points = copy_to_list(list, points, count * sizeof *points);
   add_item(list, kind)->shape =
       (ItemShape){.box = box, .points = points, .count = count, .paint = paint};
@@ -107,9 +105,9 @@ void draw_text(DrawList *list, DrawText text) {
 
 static void crop_to_frame(DrawPicture *picture, const SpriteSheet *sheet) {
   Rect frame = sprite_sheet_region(sheet, MAX(picture->frame, 0)), crop = picture->crop;
-  bool is_cropped = crop.max.x > crop.min.x && crop.max.y > crop.min.y;
-  picture->crop =
-      is_cropped ? (Rect){vec2_add(frame.min, crop.min), vec2_add(frame.min, crop.max)} : frame;
+  picture->crop = rect_has_area(crop)
+                      ? (Rect){vec2_add(frame.min, crop.min), vec2_add(frame.min, crop.max)}
+                      : frame;
   picture->columns = picture->rows = 1;
 }
 
@@ -165,7 +163,7 @@ static void read_cells(DrawList *list, const DrawTiles *tiles, ItemTiles *item) 
   TileSheet *sheets = copy_sheets(list, tiles, &reach);
   Rect seen = cells_in_view(list, tiles, reach);
   item->columns = item->rows = 0;
-  if (!(seen.min.x < seen.max.x && seen.min.y < seen.max.y)) return;
+  if (!rect_has_area(seen)) return;
 
   int step = sampling_step(list, seen);
   int left = (int)seen.min.x, top = (int)seen.min.y;
@@ -255,7 +253,7 @@ void draw_light(DrawList *list, Vec2 centre, double radius, Color color) {
   Affine pen = affine_combine(list->current.style.to_world, list->pen.transform);
   Affine from_circle = affine_combine(pen, affine_make(centre, 0, vec2(radius, radius)));
   Rect box = affine_bounds(from_circle, rect_around(vec2(0, 0), vec2(2, 2)));
-  if (!rect_touches(box, list->area) || !isfinite(vec2_length(rect_size(box)))) return;
+  if (!rect_intersects(box, list->area) || !isfinite(vec2_length(rect_size(box)))) return;
   color = color_mix(COLOR_BLACK, color | 0xFF, channel(color, 3) / 255);
   if (list->lights.count < MAX_LIGHTS)
     array_push(&list->lights, (DrawLight){from_circle, color});
@@ -300,7 +298,7 @@ Rect item_bounds(const DrawItem *item) {
   switch (item->kind) {
   case ITEM_TEXT: {
     Rect box = item->text.box;
-    if (box.max.x > box.min.x && box.max.y > box.min.y) return box;
+    if (rect_has_area(box)) return box;
     Vec2 size = estimate_text(&item->text);
     align_span(&box.min.x, &box.max.x, size.x, item->text.across);
     align_span(&box.min.y, &box.max.y, size.y, item->text.down);

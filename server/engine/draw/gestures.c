@@ -44,7 +44,7 @@ bool gestures_draw_entity(DrawList *list, const Game *game) {
   double side = fmin(size.x, size.y);
   bool is_under_pointer =
       rect_contains(area, affine_apply_inverse(list->current.style.to_world, shown));
-  bool has_pointer = !vec2_equal(game->state.pointer, vec2(0, 0)); /* as the game began */
+  bool has_pointer = !vec2_is_zero(game->state.pointer); /* as the game began */
   Color light = how & CAN_GRAB ? LIGHT : DROP_LIGHT;
   double strength = has_pointer && is_under_pointer ? 2 : 1;
   draw_at_order(list, INT32_MAX);

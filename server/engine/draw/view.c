@@ -23,8 +23,7 @@ static void extend(bool *has, Rect *all, Rect box) {
 }
 
 static bool is_in_view(const DrawList *list, Rect box, double slack) {
-  Rect reach = {{box.min.x - slack, box.min.y - slack}, {box.max.x + slack, box.max.y + slack}};
-  return is_placeable(box) && rect_touches(reach, list->area);
+  return is_placeable(box) && rect_intersects(rect_expanded(box, slack), list->area);
 }
 
 static void tint_item(DrawItem *item, Color tint) {
@@ -96,7 +95,7 @@ static void run_hooks(DrawList *list, const Game *game, Entity entity) {
 static void note_entity(DrawList *list, const Game *game, DrawnEntity *drawn, bool is_in_focus) {
   const World *world = game->world;
   if (!drawn->is_drawn && !game_bounds(game, drawn->entity, &drawn->bounds))
-    drawn->bounds = (Rect){drawn->position, drawn->position};
+    drawn->bounds = rect_at(drawn->position);
 
   if (list->is_measuring) {
     bool has_size = !vec2_equal(drawn->bounds.min, drawn->bounds.max);

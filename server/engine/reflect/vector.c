@@ -13,7 +13,7 @@ static Vec2 from_small_angle(double radians) {
 Vec2 vec2_from_angle(double degrees) {
   degrees = fmod(degrees, 360); /* exact, by its definition */
   double quarters = floor(degrees / 90 + 0.5);
-  return vec2_from_quarters(clamp_to_int(quarters), (degrees - 90 * quarters) * (M_PI / 180));
+  return vec2_from_quarters(clamp_to_int(quarters), (degrees - 90 * quarters) * RADIANS_PER_DEGREE);
 }
 
 Vec2 vec2_from_quarters(int32_t quarters, double radians) {
@@ -51,7 +51,7 @@ Rect affine_bounds(Affine affine, Rect rect) {
   Rect bounds = {first, first};
   for (size_t i = 1; i < COUNT_OF(corners); i++) {
     Vec2 corner = affine_apply(affine, corners[i]);
-    bounds = rect_union(bounds, (Rect){corner, corner});
+    bounds = rect_union(bounds, rect_at(corner));
   }
   return bounds;
 }
@@ -62,7 +62,7 @@ Rect affine_inverse_bounds(Affine affine, Rect rect) {
   Rect bounds = {first, first};
   for (size_t i = 1; i < COUNT_OF(corners); i++) {
     Vec2 corner = affine_apply_inverse(affine, corners[i]);
-    bounds = rect_union(bounds, (Rect){corner, corner});
+    bounds = rect_union(bounds, rect_at(corner));
   }
   return bounds;
 }

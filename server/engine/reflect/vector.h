@@ -25,6 +25,8 @@ static inline double vec2_dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
 static inline double vec2_length(Vec2 v) { return sqrt(vec2_dot(v, v)); }
 static inline double vec2_distance(Vec2 a, Vec2 b) { return vec2_length(vec2_subtract(a, b)); }
 static inline bool vec2_equal(Vec2 a, Vec2 b) { return a.x == b.x && a.y == b.y; }
+static inline double vec2_cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
+static inline bool vec2_is_zero(Vec2 v) { return v.x == 0 && v.y == 0; }
 
 /* What overflowed becomes the largest number of its sign, and NaN becomes 0. */
 static inline double saturated(double number) {
@@ -34,10 +36,12 @@ static inline double saturated(double number) {
 
 static inline Vec2 vec2_saturated(Vec2 v) { return vec2(saturated(v.x), saturated(v.y)); }
 
-/* Exactly `to` when `component` reaches 1. */
+/* Exactly `to` when `fraction` reaches 1. */
 static inline Vec2 vec2_lerp(Vec2 from, Vec2 to, double fraction) {
   return fraction >= 1 ? to : vec2_add(from, vec2_scale(vec2_subtract(to, from), fraction));
 }
+
+#define RADIANS_PER_DEGREE (M_PI / 180)
 
 /* (cos, sin), exact at multiples of 90. */
 Vec2 vec2_from_angle(double degrees);
@@ -62,13 +66,21 @@ static inline bool rect_contains(Rect rect, Vec2 point) {
          point.y <= rect.max.y;
 }
 
-static inline bool rect_touches(Rect a, Rect b) {
+/* Edges count. */
+static inline bool rect_intersects(Rect a, Rect b) {
   return a.min.x <= b.max.x && a.max.x >= b.min.x && a.min.y <= b.max.y && a.max.y >= b.min.y;
 }
 
 static inline Rect rect_union(Rect a, Rect b) {
   return (Rect){{MIN(a.min.x, b.min.x), MIN(a.min.y, b.min.y)},
                 {MAX(a.max.x, b.max.x), MAX(a.max.y, b.max.y)}};
+}
+
+static inline Rect rect_at(Vec2 point) { return (Rect){point, point}; }
+static inline Rect rect_between(Vec2 a, Vec2 b) { return rect_union(rect_at(a), rect_at(b)); }
+
+static inline Rect rect_expanded(Rect rect, double by) {
+  return (Rect){{rect.min.x - by, rect.min.y - by}, {rect.max.x + by, rect.max.y + by}};
 }
 
 /* Takes a point p to origin + x * p.x + y * p.y. */

@@ -69,7 +69,7 @@ json_t *sheet_describe(Sheet sheet) {
   if (sheet.margin) buffer_format(&line, " margin=%d", sheet.margin);
   if (sheet.spacing) buffer_format(&line, " spacing=%d", sheet.spacing);
   if (!vec2_equal(sheet.size, vec2(1, 1))) add_pair(&line, "size", sheet.size);
-  if (!vec2_equal(sheet.offset, vec2(0, 0))) add_pair(&line, "offset", sheet.offset);
+  if (!vec2_is_zero(sheet.offset)) add_pair(&line, "offset", sheet.offset);
   if (sheet.picture.transparent)
     buffer_format(&line, " transparent=#%06" PRIX32, sheet.picture.transparent >> 8);
   buffer_format(&line, " image=%s", sheet.picture.asset);

@@ -118,8 +118,8 @@ static void write_legend(Importer *importer, Census *census, json_t *tilemap) {
     warn_of_layer_tile(importer, tile);
     if (has_solid && !tile->is_solid) buffer_format(&line, " open");
     Vec2 offset, size = drawn_size(importer, tile, &offset);
-    tile_add_shape(importer, tile, flips,
-                   vec2_equal(size, importer->cell) && vec2_equal(offset, vec2(0, 0)), &line);
+    tile_add_shape(importer, tile, flips, vec2_equal(size, importer->cell) && vec2_is_zero(offset),
+                   &line);
     json_array_append_new(legend.lines, import_line(&line));
   }
   set_legend(&legend, tilemap, has_solid);

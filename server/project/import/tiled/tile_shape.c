@@ -88,8 +88,7 @@ static bool add_slope(Buffer *line, Outline outline) {
 static bool add_outline(Buffer *line, const Outline *outline, bool must_fill) {
   if (!outline->count) return false;
   Rect box = {outline->corners[0], outline->corners[0]};
-  for (size_t i = 1; i < outline->count; i++)
-    box = rect_union(box, (Rect){outline->corners[i], outline->corners[i]});
+  for (size_t i = 1; i < outline->count; i++) box = rect_union(box, rect_at(outline->corners[i]));
   double area = rect_size(box).x * rect_size(box).y;
   if (!is_about(area_of(outline), area)) return !must_fill && add_slope(line, *outline);
   if (fills_cell(box)) return true;

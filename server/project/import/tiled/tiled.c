@@ -94,8 +94,7 @@ static void import_layer(Importer *importer, Element layer, Inherited above, int
           importer,
           "The layer \"%.100s\" is of the unknown type \"%.40s\". What it holds is left out.", name,
           element_text(layer, "type"));
-    importer->tiled->offsets =
-        rect_union(importer->tiled->offsets, (Rect){inherited.offset, inherited.offset});
+    importer->tiled->offsets = rect_union(importer->tiled->offsets, rect_at(inherited.offset));
     importer->order++;
   }
   Vec2 offset = import_units(importer, vec2_subtract(inherited.offset, above.offset));
