@@ -11,14 +11,6 @@ static bool is_property_of(const ComponentType *type, const Field *field) {
   return false;
 }
 
-static Component *component_of(const World *world, Entity entity, const Reading *reading) {
-  uint32_t ordinal = 0;
-  each_component (component, world, entity)
-    if (component_type(world, component) == reading->type && ordinal++ == reading->ordinal)
-      return component;
-  return NULL;
-}
-
 bool tween_target_find(World *world, Entity entity, Text name, TweenTarget *target, Error *error) {
   Reading reading;
   if (!reading_bind(world, entity, world_chars(world, name), &reading, error)) return false;
@@ -30,8 +22,9 @@ bool tween_target_find(World *world, Entity entity, Text name, TweenTarget *targ
                      "\"%.100s\" can't be tweened. What can: position, rotation, scale, and "
                      "another component's property that is a number, a vector or a color.",
                      world_chars(world, name));
-  *target = (TweenTarget){entity, is_property ? component_of(world, entity, &reading) : NULL,
-                          reading.field};
+  *target = (TweenTarget){entity, .field = reading.field};
+  if (is_property)
+    target->component = component_find_nth(world, entity, reading.type->index, reading.ordinal);
   if (reading.inside)
     target->axis = tolower(*world_chars(world, reading.inside)) == 'x' ? AXIS_X : AXIS_Y;
   return true;

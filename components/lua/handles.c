@@ -37,23 +37,16 @@ Entity owner_entity(lua_State *lua, const Owner *owner) {
   return entity;
 }
 
-static Component *nth_component(const World *world, Entity entity, const Owner *owner) {
-  uint32_t ordinal = 0;
-  each_component (component, world, entity)
-    if (component_type(world, component) == owner->type && ordinal++ == owner->ordinal)
-      return component;
-  return NULL;
-}
-
 Component *owner_component(lua_State *lua, const Owner *owner) {
   assert(owner->type);
-  Component *component = nth_component(invocation_world(lua), owner_entity(lua, owner), owner);
+  Component *component = component_find_nth(invocation_world(lua), owner_entity(lua, owner),
+                                            owner->type->index, owner->ordinal);
   if (!component) invocation_fail(lua, "entity #%u has lost its %s", owner->id, owner->type->name);
   return component;
 }
 
 void owner_push_component(lua_State *lua, Entity entity, Owner owner) {
-  if (nth_component(invocation_world(lua), entity, &owner))
+  if (component_find_nth(invocation_world(lua), entity, owner.type->index, owner.ordinal))
     *(Owner *)handle_push(lua, COMPONENT_HANDLE, sizeof owner) = owner;
   else
     lua_pushnil(lua);

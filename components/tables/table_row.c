@@ -11,13 +11,6 @@ struct Binding {
   const Field *field;
 };
 
-static Component *nth_component(const World *world, Entity entity, const ComponentType *type,
-                                int number) {
-  each_component (component, world, entity)
-    if (component_id_type(component->id) == type->index && --number == 0) return component;
-  return NULL;
-}
-
 static TypeSet types_of(const RowPlan *plan) {
   TypeSet own = plan->world ? entity_node(plan->world, plan->entity)->types : (TypeSet){0};
   return type_set_without(type_set_union(own, plan->added), TYPES(TYPE_TABLE_VALUES));
@@ -61,8 +54,8 @@ static bool bind_target(RowPlan *plan, const char *target, int column, bool is_h
   each_type (index, types) {
     const ComponentType *type = engine_type(check->world->engine, index);
     if (owner && !spelling_same(owner, type->name)) continue;
-    if (number != 1 &&
-        (number < 1 || !plan->world || !nth_component(plan->world, plan->entity, type, number)))
+    if (number != 1 && (number < 1 || !plan->world ||
+                        !component_find_nth(plan->world, plan->entity, index, number - 1)))
       continue;
     const Field *field = property_named(type, key);
     if (!field && !owner && type->main && spelling_same(key, type->name))
@@ -189,7 +182,8 @@ void row_plan_apply(const RowPlan *plan, const Value *values, World *world, Enti
       const Binding *binding = &plan->bindings[i];
       if (values[i].kind == VALUE_NONE || (binding->field->follows != NULL) != is_follower)
         continue;
-      component_set(world, nth_component(world, entity, binding->type, binding->number),
+      component_set(world,
+                    component_find_nth(world, entity, binding->type->index, binding->number - 1),
                     binding->field, values[i]);
     }
 }

@@ -53,9 +53,7 @@ static bool find_frame(const Game *game, Entity self, Rect *frame) {
       return true;
     }
     if (screen_of(game, entity)) break;
-    const Node *node = entity_node(world, entity);
-    to_entity = affine_combine(
-        affine_make(entity_position(world, entity), node->rotation, node->scale), to_entity);
+    to_entity = affine_combine(entity_to_parent(world, entity), to_entity);
   }
   return false;
 }

@@ -138,11 +138,10 @@ static void visit(DrawList *list, const Game *game, Entity entity, InheritedStyl
                   bool is_in_focus) {
   const World *world = game->world;
   if (!entity_is_active(world, entity)) return;
-  const Node *node = entity_node(world, entity);
-  if (!node->visible) return;
+  if (!entity_node(world, entity)->visible) return;
 
   DrawnEntity drawn = {.entity = entity, .parent_to_world = style.to_world};
-  style_move(&style, affine_make(entity_position(world, entity), node->rotation, node->scale));
+  style_move(&style, entity_to_parent(world, entity));
   if (!follow_pin(list, game, entity, &style)) return;
   drawn.position = style.to_world.origin;
   is_in_focus = is_in_focus || entity_equal(entity, list->options.focus);

@@ -28,9 +28,7 @@ bool gesture_area(const Game *game, Entity entity, Rect *area) {
   each_child (child, world, entity) {
     Rect inner;
     if (!entity_is_active(world, child) || !gesture_area(game, child, &inner)) continue;
-    const Node *node = entity_node(world, child);
-    Affine pose = affine_make(entity_position(world, child), node->rotation, node->scale);
-    include(area, &has_area, affine_bounds(pose, inner));
+    include(area, &has_area, affine_bounds(entity_to_parent(world, child), inner));
   }
   return has_area;
 }

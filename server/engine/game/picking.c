@@ -60,9 +60,8 @@ Affine game_shown_pose(const Game *game, Entity entity) {
     return entity_to_world(world, entity);
   const Component *component = component_find_in(world, entity, game->engine->with.pin, 0);
   if (component) return ask_pin(game, component, game->state.button.area).pose;
-  const Node *node = entity_node(world, entity);
   return affine_combine(game_shown_pose(game, entity_parent(world, entity)),
-                        affine_make(entity_position(world, entity), node->rotation, node->scale));
+                        entity_to_parent(world, entity));
 }
 
 bool picking_is_over(const Game *game, Entity entity, Entity other) {

@@ -14,11 +14,9 @@ static Entity entity_of(const World *world, const Reading *reading) {
 }
 
 Component *reading_component(const World *world, const Reading *reading) {
-  uint32_t ordinal = 0;
-  each_component (component, world, entity_of(world, reading))
-    if (component_type(world, component) == reading->type && ordinal++ == reading->ordinal)
-      return component;
-  return NULL;
+  if (!reading->type) return NULL;
+  return component_find_nth(world, entity_of(world, reading), reading->type->index,
+                            reading->ordinal);
 }
 
 static Value read_game(Game *game, const Reading *reading) {

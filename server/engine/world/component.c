@@ -10,6 +10,12 @@ Component *component_find_above(const World *world, Entity entity, uint32_t type
   return component_find(world, entity, type);
 }
 
+Component *component_find_nth(const World *world, Entity entity, uint32_t type, uint32_t ordinal) {
+  each_component (component, world, entity)
+    if (component_id_type(component->id) == type && !ordinal--) return component;
+  return NULL;
+}
+
 /* The link that leads to a component of the entity, and the component that holds that link. */
 static ComponentId *link_to(World *world, Entity entity, ComponentId id, ComponentId *previous) {
   ComponentId *link = &entity_node(world, entity)->first_component;

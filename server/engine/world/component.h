@@ -67,6 +67,9 @@ static inline Component *component_find(const World *world, Entity entity, uint3
 /* The same on the entity, or else on the nearest one above it that has one. */
 Component *component_find_above(const World *world, Entity entity, uint32_t type);
 
+/* The one of a type that has `ordinal` others of that type before it on the entity, or NULL. */
+Component *component_find_nth(const World *world, Entity entity, uint32_t type, uint32_t ordinal);
+
 /* The next of a type after `after` (NULL for the first), in the order of updates, among active
  * entities. */
 static inline Component *component_next_of_type(const World *world, uint32_t type,

@@ -100,8 +100,7 @@ Text entity_team(const World *world, Entity entity) {
 }
 
 Affine entity_to_world(const World *world, Entity entity) {
-  const Node *node = entity_node(world, entity);
-  Affine own = affine_make(entity_position(world, entity), node->rotation, node->scale);
+  Affine own = entity_to_parent(world, entity);
   if (!entity_placement(world, entity)->is_nested) return own;
   return affine_combine(entity_to_world(world, entity_parent(world, entity)), own);
 }

@@ -134,7 +134,12 @@ static inline Vec2 entity_position(const World *world, Entity entity) {
   return entity_placement(world, entity)->position;
 }
 
-/* From the entity's own coordinates to the world's. */
+/* From the entity's own coordinates to its parent's, and to the world's. */
+static inline Affine entity_to_parent(const World *world, Entity entity) {
+  const Node *node = entity_node(world, entity);
+  return affine_make(entity_position(world, entity), node->rotation, node->scale);
+}
+
 Affine entity_to_world(const World *world, Entity entity);
 
 /* A point in its parent's coordinates as one of the world, and the reverse. */

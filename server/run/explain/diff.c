@@ -64,15 +64,12 @@ static void compare(Differ *differ, const char *prefix, const char *key, Value f
 /* Components */
 
 static Component *counterpart(const Side *own, const Component *component, const Side *other) {
-  size_t ordinal = 0;
+  uint32_t ordinal = 0;
   each_component (earlier, own->world, own->entity) {
     if (earlier == component) break;
     ordinal += component_id_type(earlier->id) == component_id_type(component->id);
   }
-  each_component (candidate, other->world, other->entity)
-    if (component_id_type(candidate->id) == component_id_type(component->id) && !ordinal--)
-      return candidate;
-  return NULL;
+  return component_find_nth(other->world, other->entity, component_id_type(component->id), ordinal);
 }
 
 static void report_in_component(Differ *differ, const World *world, const Component *component,

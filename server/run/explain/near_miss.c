@@ -59,12 +59,9 @@ static Text rate_reference(void *context, const Reference *reference) {
 }
 
 static bool is_read(const Question *question, const Component *component) {
-  uint32_t ordinal = 0;
-  each_component (own, question->world, question->subject)
-    if (component_type(question->world, own) == question->reading->type &&
-        ordinal++ == question->reading->ordinal)
-      return own == component;
-  return false;
+  const Reading *reading = question->reading;
+  return reading->type && component == component_find_nth(question->world, question->subject,
+                                                          reading->type->index, reading->ordinal);
 }
 
 static void add_listener(NearMisses *misses, const World *world, const Component *component) {
