@@ -18,17 +18,18 @@ static double seconds_since(const Game *game, int32_t start) {
   return seconds_between(game, start, game->world->state.frame);
 }
 
-const SpriteSheet *sprite_sheet_of(const Game *game, const Sprite *sprite) {
+/* NULL where its picture declares no frames. */
+static const SpriteSheet *sheet_of(const Game *game, const Sprite *sprite) {
   return content_find_sprite_sheet(game->content, game_chars(game, sprite->image));
 }
 
 bool sprite_steps_its_frame(const Game *game, const Sprite *sprite) {
   if (sprite->frames_per_second <= 0 || sprite->walks || sprite->frame_count) return false;
-  return sprite->columns > 1 || sprite->rows > 1 || !sprite_sheet_of(game, sprite);
+  return sprite->columns > 1 || sprite->rows > 1 || !sheet_of(game, sprite);
 }
 
 Playing sprite_playing_at(const Game *game, const Sprite *sprite, uint32_t frame) {
-  const SpriteSheet *sheet = sprite_sheet_of(game, sprite);
+  const SpriteSheet *sheet = sheet_of(game, sprite);
   Playing once = {sprite_sheet_find_clip(sheet, game_chars(game, sprite->once_clip)),
                   sprite->once_at, seconds_between(game, sprite->once_at, frame), .passes = 1};
   if (once.clip && clip_passes_in(once.clip, once.seconds) < 1) return once;
@@ -144,7 +145,7 @@ static int32_t numbered_frame(const Game *game, Entity self, const Sprite *sprit
 }
 
 int32_t sprite_shown_frame(const Game *game, Entity self, const Sprite *sprite) {
-  const SpriteSheet *sheet = sprite_sheet_of(game, sprite);
+  const SpriteSheet *sheet = sheet_of(game, sprite);
   if (!sheet || !sheet->clips.count) return numbered_frame(game, self, sprite, sheet);
   Playing playing = sprite_playing_at(game, sprite, game->world->state.frame);
   if (playing.clip) return clip_frame_at(playing.clip, playing.seconds, playing.passes);

@@ -4,9 +4,6 @@
 
 #include "generated/components.h"
 
-/* NULL where its picture declares no frames. */
-const SpriteSheet *sprite_sheet_of(const Game *game, const Sprite *sprite);
-
 /* Whether `frame` itself moves on, in `sprite_update`. */
 bool sprite_steps_its_frame(const Game *game, const Sprite *sprite);
 

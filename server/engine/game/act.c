@@ -21,7 +21,7 @@ bool act_concerns(const Game *game, Text by, Text team) {
 }
 
 /* A pause holds still whatever updates in the phases that it stops, so those take no acts. */
-TypeSet act_open_types(const Game *game, TypeSet types) {
+static TypeSet open_types(const Game *game, TypeSet types) {
   if (!game_is_paused(game)) return types;
   for (Phase phase = PHASE_TURNS; phase < PHASE_END; phase++)
     types = type_set_without(types, game->engine->in_phase[phase]);
@@ -33,7 +33,7 @@ TypeSet act_open_types(const Game *game, TypeSet types) {
 static Verdict offer(Game *game, const Act *act) {
   World *world = game->world;
   Verdict best = VERDICT_IGNORED;
-  TypeSet types = act_open_types(game, game->engine->with.act);
+  TypeSet types = open_types(game, game->engine->with.act);
   each_active (component, world, types) {
     Verdict verdict = component_type(world, component)->hooks.act(game, component, act);
     best = MAX(best, verdict);
@@ -213,7 +213,7 @@ static void put_last_ones_last(Moves *moves) {
 }
 
 static void ask_for_moves(const Game *game, Moves *moves) {
-  TypeSet types = act_open_types(game, game->engine->with.moves);
+  TypeSet types = open_types(game, game->engine->with.moves);
   each_active (component, game->world, types)
     component_type(game->world, component)->hooks.moves(game, component, moves);
 }

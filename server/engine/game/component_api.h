@@ -116,7 +116,6 @@ void game_launch(Game *game, Entity entity);
 
 /* Destroys it at the end of the frame, with all inside it. Until then it still works. */
 void game_destroy_entity(Game *game, Entity entity);
-bool entity_is_destroying(const World *world, Entity entity);
 
 /* What is seen, and where. */
 

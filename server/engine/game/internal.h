@@ -24,8 +24,7 @@ void actions_run_deferred(Game *game);
 
 /* act.c */
 ActOutcome act_perform(Game *game, const Act *given);
-TypeSet act_open_types(const Game *game, TypeSet types); /* those of them that take acts now */
-extern const char ACT_PAUSED[];                          /* the reason why the others don't */
+extern const char ACT_PAUSED[]; /* the reason why the others don't */
 
 /* declared_moves.c */
 void declared_moves_destroy(DeclaredMoves *moves);

@@ -105,20 +105,19 @@ void game_launch(Game *game, Entity entity) {
       each_component (component, game->world, inner) start_if_due(game, component->id, order);
 }
 
-void game_destroy_entity(Game *game, Entity entity) {
-  World *world = game->world;
-  if (!entity_exists(world, entity) || entity_is_root(entity) ||
-      entity_is_destroying(world, entity))
-    return;
-  entity_node(world, entity)->is_destroying = true;
-  array_push(&world->to_destroy, (PendingDestroy){entity, game_cause(game)});
-}
-
-bool entity_is_destroying(const World *world, Entity entity) {
+static bool is_destroying(const World *world, Entity entity) {
   if (!world->to_destroy.count) return false;
   for (; entity.slot; entity = entity_parent(world, entity))
     if (entity_node(world, entity)->is_destroying) return true;
   return false;
+}
+
+void game_destroy_entity(Game *game, Entity entity) {
+  World *world = game->world;
+  if (!entity_exists(world, entity) || entity_is_root(entity) || is_destroying(world, entity))
+    return;
+  entity_node(world, entity)->is_destroying = true;
+  array_push(&world->to_destroy, (PendingDestroy){entity, game_cause(game)});
 }
 
 void lifecycle_flush_destroys(Game *game) {

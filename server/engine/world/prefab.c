@@ -59,7 +59,8 @@ const Component *original_component(Original original, const World *world,
   return NULL;
 }
 
-Value original_key(Original original, const World *world, EntityKey key) {
+/* What a key or property is when the entity does not say: its prefab's value, else the default. */
+static Value original_key(Original original, const World *world, EntityKey key) {
   return original.world ? entity_get(original.world, original.entity, key)
                         : entity_default(world, key);
 }
@@ -71,8 +72,8 @@ static const Component *original_that_sets(Original original, const World *world
   return other && component_is_set(original.world, other, property) ? other : NULL;
 }
 
-Value original_property(Original original, const World *world, const Component *component,
-                        const Field *property) {
+static Value original_property(Original original, const World *world, const Component *component,
+                               const Field *property) {
   const Component *other = original_that_sets(original, world, component, property);
   return other ? component_get(original.world, other, property)
                : component_default(world, component, property);

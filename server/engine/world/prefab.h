@@ -31,11 +31,6 @@ Entity original_copy(World *world, Entity parent, Entity before, Original origin
 const Component *original_component(Original original, const World *world,
                                     const Component *component);
 
-/* What a key or property is when the entity does not say: its prefab's value, else the default. */
-Value original_key(Original original, const World *world, EntityKey key);
-Value original_property(Original original, const World *world, const Component *component,
-                        const Field *property);
-
 bool key_is_own(Original original, const World *world, Entity entity, EntityKey key);
 bool property_is_own(Original original, const World *world, const Component *component,
                      const Field *property);
