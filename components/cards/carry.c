@@ -42,19 +42,15 @@ Verdict carry_refuse_player(Game *game, Entity holder, Text team) {
                     entity_name(game->world, holder));
 }
 
-static Card *card_above(const Game *game, const Card *card) {
-  return holder_card_from(game, entity_next_sibling(game->world, card->base.entity));
-}
-
 /* What would be lifted with a card. The count is 0 where it can't be taken. */
 static Offer lift(const Game *game, const Card *card, Text team) {
   Holder from = holder_of(game, card);
   Entity source = from.component->entity;
   Offer offer = {source, team ? team : entity_team(game->world, source), card};
   Take take = take_of(from);
-  if (take == TAKE_ANY || (take == TAKE_TOP && !card_above(game, card))) offer.count = 1;
+  if (take == TAKE_ANY || (take == TAKE_TOP && !holder_card_above(game, card))) offer.count = 1;
   if (take == TAKE_STACK && card->face_up)
-    for (; card; card = card_above(game, card)) offer.count++;
+    for (; card; card = holder_card_above(game, card)) offer.count++;
   return offer;
 }
 
@@ -127,7 +123,7 @@ static Offer carried_anywhere(const Game *game) {
 const Carry *carry_of_card(const Game *game, const Card *card) {
   Holder from = holder_of(game, card);
   Offer offer = carried_from(game, from);
-  for (const Card *at = offer.card; offer.count-- > 0; at = card_above(game, at))
+  for (const Card *at = offer.card; offer.count-- > 0; at = holder_card_above(game, at))
     if (at == card) return carry_of(from);
   return NULL;
 }
@@ -208,7 +204,7 @@ static Verdict drop(Game *game, Holder from, Offer offer, Entity aim) {
   PlayError error = drop_error(game, offer, aim);
   Card **cards = arena_new(game->scratch, Card *, (size_t)offer.count + 1);
   for (int32_t i = 0; i < offer.count; i++) {
-    cards[i] = i ? card_above(game, cards[i - 1]) : card_of(game, offer.card->base.entity);
+    cards[i] = i ? holder_card_above(game, cards[i - 1]) : card_of(game, offer.card->base.entity);
     if (vec2_is_zero(shift)) continue;
     card_put_at(game, cards[i],
                 vec2_add(entity_world_position(game->world, cards[i]->base.entity), shift));
@@ -227,7 +223,7 @@ static Verdict drop(Game *game, Holder from, Offer offer, Entity aim) {
 
 /* The holder's card that an act is on, or NULL. */
 static Card *card_named(const Game *game, Holder from, Entity named) {
-  Card *card = named.slot ? (Card *)component_find_above(game->world, named, TYPE_CARD) : NULL;
+  Card *card = (Card *)component_find_above(game->world, named, TYPE_CARD);
   return card && holder_of(game, card).component == from.component ? card : NULL;
 }
 
@@ -263,8 +259,7 @@ static Verdict double_click(Game *game, Holder from, Offer offer) {
 /* A click while the holder's card is carried. One on another card that can be taken picks that,
  * unless the first can go there, and one on a deck that deals is the deck's. */
 static Verdict put_down(Game *game, Holder from, Offer offer, const Act *act) {
-  Card *clicked =
-      act->entity.slot ? (Card *)component_find_above(game->world, act->entity, TYPE_CARD) : NULL;
+  Card *clicked = (Card *)component_find_above(game->world, act->entity, TYPE_CARD);
   bool is_dragged = carry_of(from)->is_dragged;
   if (clicked == offer.card && !is_dragged) return double_click(game, from, offer);
   Entity aim = aim_of(game, offer, act);

@@ -54,10 +54,6 @@ static Verdict refuse_other_team(Game *game, const Hand *hand) {
 
 /* What the pointer is over. */
 
-static Component *component_above(Game *game, Entity entity, uint32_t type) {
-  return entity.slot ? component_find_above(game->world, entity, type) : NULL;
-}
-
 static bool target_covers(Game *game, Entity target, Vec2 point) {
   bool has_area = false;
   each_inside (entity, game->world, target) {
@@ -147,7 +143,7 @@ static Verdict carry(Game *game, Hand *hand, Card *card, const Act *act) {
 }
 
 static Verdict drag(Game *game, Hand *hand, const Act *act) {
-  Card *card = (Card *)component_above(game, act->entity, TYPE_CARD);
+  Card *card = (Card *)component_find_above(game->world, act->entity, TYPE_CARD);
   if (!card) return VERDICT_IGNORED;
   const Hand *holder = holder_of(game, card).hand;
   if (!holder && carry_is_open(holder_of(game, card))) return VERDICT_IGNORED;
@@ -160,7 +156,7 @@ static Verdict drag(Game *game, Hand *hand, const Act *act) {
 }
 
 static Verdict click(Game *game, Hand *hand, const Act *act) {
-  Card *clicked = (Card *)component_above(game, act->entity, TYPE_CARD);
+  Card *clicked = (Card *)component_find_above(game->world, act->entity, TYPE_CARD);
   bool is_own = clicked && holder_of(game, clicked).hand == hand;
   if (!is_controlled_by(game, hand, act->team))
     return is_own ? refuse_other_team(game, hand) : VERDICT_IGNORED;
@@ -171,7 +167,7 @@ static Verdict click(Game *game, Hand *hand, const Act *act) {
     if (!hand_may_act(game, hand)) return hand_refuse_turn(game, hand);
     return grip(game, hand, clicked, GRIP_PICKED);
   }
-  Deck *deck = (Deck *)component_above(game, act->entity, TYPE_DECK);
+  Deck *deck = (Deck *)component_find_above(game->world, act->entity, TYPE_DECK);
   if (deck && deck == hand_deck(game, hand) && !(picked && deck->takes_drops))
     return draw(game, hand, deck);
   if (!picked) return VERDICT_IGNORED;

@@ -67,7 +67,7 @@ int32_t holder_count(const Game *game, Entity holder) {
 double holder_total(const Game *game, Entity holder) {
   double total = 0;
   each_card (card, game, holder) total += card->value;
-  return isfinite(total) ? total : copysign(__DBL_MAX__, total);
+  return saturated(total);
 }
 
 Card **holder_list(Game *game, Entity holder) {

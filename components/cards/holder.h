@@ -26,13 +26,17 @@ static inline Holder holder_of(const Game *game, const Card *card) {
 /* From the bottom to the top. The tree must keep its shape meanwhile. */
 #define each_card(card, game, holder)                                                              \
   for (Card *card = holder_card_from(game, entity_first_child((game)->world, holder)); (card);     \
-       (card) = holder_card_from(game, entity_next_sibling((game)->world, (card)->base.entity)))
+       (card) = holder_card_above(game, card))
 
 /* The first card among this entity and its later siblings, or NULL. */
 Card *holder_card_from(const Game *game, Entity child);
 
 /* The first card among this entity and its earlier siblings, or NULL. */
 Card *holder_card_down_from(const Game *game, Entity child);
+
+static inline Card *holder_card_above(const Game *game, const Card *card) {
+  return holder_card_from(game, entity_next_sibling(game->world, card->base.entity));
+}
 
 static inline Card *holder_top(const Game *game, Entity holder) {
   return holder_card_down_from(game, entity_last_child(game->world, holder));

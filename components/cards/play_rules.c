@@ -32,7 +32,7 @@ static const Card *wrong_kind(const Game *game, const PlayZone *zone, Offer offe
   const Card *card = offer.card;
   for (int32_t left = zone->accepts.items ? offer.count : 0; left > 0; left--) {
     if (text_index_in(game->texts, zone->accepts.items, card->kind) < 0) return card;
-    card = holder_card_from(game, entity_next_sibling(game->world, card->base.entity));
+    card = holder_card_above(game, card);
   }
   return NULL;
 }
@@ -42,7 +42,7 @@ static bool is_unseen(const Game *game, Offer offer) {
   const Card *card = offer.card;
   for (int32_t left = game->viewer ? offer.count : 0; left > 0; left--) {
     if (!card || map_get(&game->real_ids, card->base.entity.id)) return true;
-    card = holder_card_from(game, entity_next_sibling(game->world, card->base.entity));
+    card = holder_card_above(game, card);
   }
   return false;
 }
