@@ -1,12 +1,11 @@
 #include "components/lua/hooks.h"
 
-#include <ctype.h>
-
 #include "base/spelling.h"
 #include "components/lua/data.h"
 #include "components/lua/frozen.h"
 #include "components/lua/keys.h"
 #include "engine/check/checker.h"
+#include "engine/format/lua_source.h"
 
 #define HOOK_ROW(constant, key, type, ...) {key, "hooks." key, type},
 static const struct {
@@ -71,12 +70,12 @@ bool hook_ask(const Game *game, const LuaScript *script, HookCall *call) {
 
 /* Loading. A script may use any name for its own ends, so nothing here is an error. */
 
-static bool is_in_word(char c) { return isalnum((unsigned char)c) || c == '_'; }
-
 /* The next place from `from` on where the word stands alone, or NULL. */
 static const char *find_word(const char *source, const char *from, const char *word) {
   for (const char *at = from; *word && (at = strstr(at, word)); at++)
-    if ((at == source || !is_in_word(at[-1])) && !is_in_word(at[strlen(word)])) return at;
+    if ((at == source || !lua_source_is_in_word(at[-1])) &&
+        !lua_source_is_in_word(at[strlen(word)]))
+      return at;
   return NULL;
 }
 
@@ -101,7 +100,7 @@ static bool is_used(const Module *module, const char *key) {
   for (const char *at = source; (at = find_word(source, at, key)); at++) {
     if (at == source || !strchr(".:", at[-1])) continue;
     const char *before = at - 1, *after = at + strlen(key);
-    while (before > source && is_in_word(before[-1])) before--;
+    while (before > source && lua_source_is_in_word(before[-1])) before--;
     while (before > source && before[-1] == ' ') before--;
     size_t length = strlen("function");
     bool is_defined =

@@ -1,6 +1,6 @@
 #include "components/lua/locals.h"
 
-#include <ctype.h>
+#include "engine/format/lua_source.h"
 
 void locals_watch(lua_State *lua, int function, int upvalue) {
   assert(invocation_of(lua)->module);
@@ -21,15 +21,13 @@ static bool are_identical(lua_State *lua, int a, int b) {
   return (left == right || (isnan(left) && isnan(right))) && !signbit(left) == !signbit(right);
 }
 
-static bool is_in_word(char c) { return isalnum((unsigned char)c) || c == '_'; }
-
 /* Whether `name =` or `name, other =` stands at `at`. */
 static bool is_assignment(const char *at, const char *name) {
   size_t length = strlen(name);
-  if (strncmp(at, name, length) != 0 || is_in_word(at[length])) return false;
+  if (strncmp(at, name, length) != 0 || lua_source_is_in_word(at[length])) return false;
   at += length + strspn(at + length, " \t");
   if (*at == ',')
-    while (is_in_word(*at) || (*at && strchr(", \t.", *at))) at++;
+    while (lua_source_is_in_word(*at) || (*at && strchr(", \t.", *at))) at++;
   return at[0] == '=' && at[1] != '=';
 }
 
@@ -44,7 +42,7 @@ static int line_of_write(const Module *module, const Asset *file, const char *na
     if (at[0] == '-' && at[1] == '-') at += strcspn(at, "\n") - 1;
     line += *at == '\n';
     if (strchr("\n=(", *at)) is_declaring = false;
-    if (at > source && (is_in_word(at[-1]) || at[-1] == '.')) continue;
+    if (at > source && (lua_source_is_in_word(at[-1]) || at[-1] == '.')) continue;
     if (strncmp(at, "local ", strlen("local ")) == 0) is_declaring = true;
     if (is_declaring || !is_assignment(at, name)) continue;
     if (!found || line <= called.last_line) found = line;

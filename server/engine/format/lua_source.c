@@ -15,8 +15,6 @@ typedef struct {
   Lexeme before[REMEMBERED]; /* the latest first */
 } Scanner;
 
-static bool is_in_word(char c) { return isalnum((unsigned char)c) || c == '_'; }
-
 static bool is(Lexeme lexeme, const char *chars) {
   return lexeme.length == strlen(chars) && memcmp(lexeme.chars, chars, lexeme.length) == 0;
 }
@@ -107,7 +105,7 @@ static void classify(const Scanner *scanner, LuaToken *token) {
   token->kind = kind_of_argument(scanner->before + has_brackets);
   token->is_whole = !has_brackets || looks_at(scanner, ")") || looks_at(scanner, ",");
   if (!token->kind && token->length > prefix && memcmp(token->chars, OUTPUT, prefix) == 0 &&
-      is_in_word(token->chars[prefix])) {
+      lua_source_is_in_word(token->chars[prefix])) {
     token->chars += prefix;
     token->length -= prefix;
     token->kind = NAMES_KEY;
@@ -129,8 +127,8 @@ void lua_source_scan(const Buffer *source, void (*visit)(void *context, const Lu
       Lexeme text = is_quoted ? read_quoted(&scanner) : read_long(&scanner);
       token.chars = text.chars;
       token.length = text.length;
-    } else if (is_in_word(*start)) {
-      while (scanner.at < scanner.end && is_in_word(*scanner.at)) scanner.at++;
+    } else if (lua_source_is_in_word(*start)) {
+      while (scanner.at < scanner.end && lua_source_is_in_word(*scanner.at)) scanner.at++;
       token.length = (size_t)(scanner.at - start);
     } else {
       scanner.at += looks_at(&scanner, "..") ? 2 : 1;

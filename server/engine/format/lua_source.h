@@ -3,6 +3,8 @@
  * together as it runs is beyond it. */
 #pragma once
 
+#include <ctype.h>
+
 #include "engine/world/content.h"
 
 typedef struct {
@@ -17,6 +19,8 @@ typedef struct {
   NameKind kind;
   bool is_whole; /* it is all of that argument, and has no escape */
 } LuaToken;
+
+static inline bool lua_source_is_in_word(char c) { return isalnum((unsigned char)c) || c == '_'; }
 
 /* In order. Any bytes will do: the script need not compile. */
 void lua_source_scan(const Buffer *source, void (*visit)(void *context, const LuaToken *token),

@@ -1,9 +1,9 @@
 #include "run/explain/script_misses.h"
 
-#include <ctype.h>
 #include <strings.h>
 
 #include "engine/edit/reference.h"
+#include "engine/format/lua_source.h"
 #include "engine/world/content.h"
 
 typedef struct {
@@ -25,13 +25,11 @@ static Passage body_of(const Asset *file, const ScriptFunction *function) {
   return body;
 }
 
-static bool is_in_word(char c) { return isalnum((unsigned char)c) || c == '_'; }
-
 /* Just past the word, in any letter case; NULL where it is not there. */
 static const char *find_word(Passage passage, const char *word, size_t length) {
   for (const char *at = passage.start; length && length <= (size_t)(passage.end - at); at++)
-    if (!strncasecmp(at, word, length) && (at == passage.start || !is_in_word(at[-1])) &&
-        (at + length == passage.end || !is_in_word(at[length])))
+    if (!strncasecmp(at, word, length) && (at == passage.start || !lua_source_is_in_word(at[-1])) &&
+        (at + length == passage.end || !lua_source_is_in_word(at[length])))
       return at + length;
   return NULL;
 }
