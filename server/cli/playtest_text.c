@@ -55,6 +55,10 @@ static void print_outcomes(const json_t *report) {
   }
   print_count(report, "unfinished", "unfinishedExamples");
   print_count(report, "stuck", "stuckExamples");
+  json_array_foreach (json_object_get(json_object_get(report, "whyStuck"), "commonest"), index,
+                      item)
+    printf("  %.0f: %s  seed %.0f\n", number_at(item, "games"), argument_string(item, "value"),
+           number_at(item, "example"));
   print_count(report, "warned", "");
   json_array_foreach (json_object_get(report, "warnings"), index, item) {
     if (number_at(item, "games") > 0) printf("  %.0f:", number_at(item, "games"));

@@ -49,6 +49,17 @@ test('games that get stuck or warn are counted, with seeds', async () => {
   assert.match(noisy.warnings[0].message, /Damage/);
 });
 
+test('a stuck game says why', async () => {
+  const why = async (components, args) => {
+    const {whyStuck} = await server.call('playtest', {scene: server.makeScene([{name: 'It', components}]), games: 2, until, maxSeconds: 2, ...args});
+    assert.deepEqual(whyStuck.commonest.map(({games, example}) => [games, example]), [[2, 1]]);
+    return whyStuck.commonest[0].value;
+  };
+  assert.match(await why([]), /no move to make/);
+  assert.match(await why([{type: 'Panel', open: true, pauseGame: true}]), /paused by an open panel/);
+  assert.match(await why([{type: 'Button', action: 'Send', message: 'Go'}], {bot: 'idle'}), /There are moves, but no bot made one/);
+});
+
 test('a reading that names nothing fails a playtest', async () => {
   assert.equal((await server.fails('playtest', {...duels, measure: [{entity: 'Nobody', field: 'x'}]})).code, 'not_found');
   assert.equal((await server.fails('playtest', {...duels, until: []})).code, 'invalid_argument');

@@ -218,6 +218,12 @@ static void ask_for_moves(const Game *game, Moves *moves) {
     component_type(game->world, component)->hooks.moves(game, component, moves);
 }
 
+const char *game_why_no_moves(const Game *game) {
+  if (!game_is_paused(game)) return NULL;
+  return "The game is paused by an open panel, in which nothing can be done. Give it a Button with "
+         "an action, or turn its pauseGame off.";
+}
+
 void game_list_moves(const Game *game, Moves *moves) {
   if (game->viewer) moves->team = game->viewer;
   size_t first = moves->acts.count;

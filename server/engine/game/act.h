@@ -89,6 +89,9 @@ bool act_check_team(const Game *game, Text team, Error *error);
 /* Appends to `moves->acts`. */
 void game_list_moves(const Game *game, Moves *moves);
 
+/* Why a game that has no moves would stay so; NULL where the engine knows of no reason. */
+const char *game_why_no_moves(const Game *game);
+
 /* Reads an act as clients write it, finds what it names in the game as it is now, and checks that
  * all of it is real. The keys `at` and `after` are allowed, and left to the caller. */
 bool act_parse(Game *game, const json_t *json, Act *act, Error *error);

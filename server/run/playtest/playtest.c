@@ -52,6 +52,7 @@ typedef struct {
   Array(ActOutcome) outcomes;
   PlayedGame *played;
   int32_t last_active_frame;
+  Text refusal; /* of the latest act, if it was refused */
   Text warning_code;
   uint64_t checked_at, reported_at; /* in the game's work */
   MoveCounts moves;
@@ -116,6 +117,7 @@ static bool begin(Worker *worker, size_t index, Error *error) {
   worker->game->observer = &worker->observer;
   worker->until.goals.count = 0;
   worker->last_active_frame = 0;
+  worker->refusal = 0;
   GameOptions options = shared->options;
   options.seed = (uint64_t)worker->played->seed;
   if (!game_begin(worker->game, &options, error)) return false;
@@ -156,11 +158,32 @@ static bool play_frame(Worker *worker, size_t index) {
   for (size_t i = 0; i < count && worker->shared->variants.count == 1; i++)
     move_counts_note(&worker->moves, game, &acts[i], index);
   game_step(game, acts, count, array_reserve(&worker->outcomes, count));
-  for (size_t i = 0; i < count; i++)
-    if (worker->outcomes.items[i].taken) worker->last_active_frame = game->state.frame;
+  for (const ActOutcome *outcome = worker->outcomes.items; count--; outcome++) {
+    if (outcome->taken) worker->last_active_frame = game->state.frame;
+    worker->refusal = outcome->taken ? 0 : outcome->reason;
+  }
   if (bots) bots_warn(bots, game);
   bots_forget(bots);
   return true;
+}
+
+static char *explain_stuck(const Worker *worker) {
+  const Game *game = worker->game;
+  Moves moves = {0};
+  game_list_moves(game, &moves);
+  Buffer why = {0};
+  Text team = moves.acts.count ? moves.acts.items[0].team : 0;
+  if (!moves.acts.count && game_why_no_moves(game))
+    buffer_add_string(&why, game_why_no_moves(game));
+  else if (worker->refusal)
+    buffer_format(&why, "The bot's last act was refused: %s", game_chars(game, worker->refusal));
+  else if (!moves.acts.count)
+    buffer_add_string(&why, "There is no move to make, and no condition of `until` holds.");
+  else
+    buffer_format(&why, "There are moves%s%.100s, but no bot made one.", team ? " for " : "",
+                  game_chars(game, team));
+  array_free(&moves.acts);
+  return buffer_take(&why);
 }
 
 /* A game that is stopped before its end is left with no `frames`. */
@@ -177,9 +200,9 @@ static bool play(Worker *worker, size_t index, Error *error) {
     if (!headroom_check_often(game, &worker->checked_at, error)) return false;
   }
   played->frames = game->state.frame;
-  played->is_stuck =
-      played->outcome == UNFINISHED &&
-      last - worker->last_active_frame > MIN(game_frames_in(game, STUCK_SECONDS), last / 2);
+  if (played->outcome == UNFINISHED &&
+      last - worker->last_active_frame > MIN(game_frames_in(game, STUCK_SECONDS), last / 2))
+    played->why_stuck = explain_stuck(worker);
   if (bots_have_peeked(worker->bots)) shared->peeks = true;
   return true;
 }
@@ -316,6 +339,7 @@ static void keep_first_games(Playtest *playtest, size_t count) {
   size_t readings = playtest_plan_count(playtest, "measure");
   while (playtest->measures.count > count * readings) free(array_pop(&playtest->measures).text);
   for (; playtest->games.count > count; playtest->games.count--) {
+    free(array_last(&playtest->games).why_stuck);
     free(array_last(&playtest->games).warning_code);
     free(array_last(&playtest->games).warning);
   }

@@ -19,7 +19,8 @@ typedef struct {
   int64_t seed;
   int32_t outcome; /* the index of the condition that ended it, or UNFINISHED */
   int32_t frames;
-  bool is_stuck; /* unfinished, and with no act taken or message sent for its last stretch */
+  /* Why it is unfinished, if no act was taken or message sent for its last stretch; or NULL. */
+  char *why_stuck;
   char *warning_code, *warning; /* the first that stopped a script, else its first; or NULL */
   int64_t warning_count;        /* of those with that code */
 } PlayedGame;

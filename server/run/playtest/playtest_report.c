@@ -137,7 +137,7 @@ static void write_outcomes(JsonWriter *writer, const Playtest *playtest) {
   Group *unfinished = groups + outcomes, *stuck = unfinished + 1, *warned = stuck + 1;
   array_each (game, &playtest->games) {
     group_add(game->outcome == UNFINISHED ? unfinished : &groups[game->outcome], game);
-    if (game->is_stuck) group_add(stuck, game);
+    if (game->why_stuck) group_add(stuck, game);
     if (game->warning) group_add(warned, game);
   }
   write_array(writer, "outcomes");
@@ -260,6 +260,18 @@ static void write_reading(JsonWriter *writer, const Playtest *playtest, size_t i
   array_free(&texts);
 }
 
+static void write_why_stuck(JsonWriter *writer, const Playtest *playtest) {
+  Samples reasons = {0};
+  array_each (game, &playtest->games)
+    if (game->why_stuck)
+      array_push(&reasons, (Sample){.text = game->why_stuck, .seed = game->seed});
+  if (!reasons.count) return;
+  write_object(writer, "whyStuck");
+  write_commonest(writer, &reasons);
+  write_object_end(writer);
+  array_free(&reasons);
+}
+
 static void write_length(JsonWriter *writer, const Playtest *playtest) {
   Samples frames = {0};
   array_each (game, &playtest->games)
@@ -303,6 +315,7 @@ static void write_moves(JsonWriter *writer, const Playtest *playtest) {
 
 static void write_results(JsonWriter *writer, const Playtest *playtest) {
   write_outcomes(writer, playtest);
+  write_why_stuck(writer, playtest);
   write_length(writer, playtest);
   write_array(writer, "readings");
   for (size_t i = 0; i < playtest_plan_count(playtest, "measure"); i++)

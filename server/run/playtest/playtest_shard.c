@@ -7,7 +7,10 @@ static void write_game(JsonWriter *writer, const PlayedGame *game, const Measure
   write_number(writer, "seed", (double)game->seed);
   if (game->outcome != UNFINISHED) write_number(writer, "outcome", game->outcome);
   write_number(writer, "frames", game->frames);
-  if (game->is_stuck) write_boolean(writer, "stuck", true);
+  if (game->why_stuck) {
+    write_boolean(writer, "stuck", true);
+    write_string(writer, "why", game->why_stuck);
+  }
   if (game->warning) {
     write_string(writer, "warningCode", game->warning_code);
     write_string(writer, "warning", game->warning);
@@ -87,12 +90,12 @@ static bool merge_game(Playtest *playtest, json_t *line, Error *error) {
   double variant = json_number_value(json_object_get(line, "variant"));
   double variants = (double)playtest_variants(playtest);
   int is_stuck = false;
-  const char *code = "", *warning = NULL;
+  const char *code = "", *warning = NULL, *why = "";
   json_t *values;
   size_t readings = playtest_plan_count(playtest, "measure");
-  if (json_unpack(line, "{sF s?F sF s?b s?s s?s s?F so}", "seed", &seed, "outcome", &outcome,
-                  "frames", &frames, "stuck", &is_stuck, "warningCode", &code, "warning", &warning,
-                  "warningCount", &warnings, "values", &values) != 0)
+  if (json_unpack(line, "{sF s?F sF s?b s?s s?s s?s s?F so}", "seed", &seed, "outcome", &outcome,
+                  "frames", &frames, "stuck", &is_stuck, "why", &why, "warningCode", &code,
+                  "warning", &warning, "warningCount", &warnings, "values", &values) != 0)
     return error_set(error, ERROR_INVALID_ARGUMENT, "This is not a line of a shard.");
   double place =
       (seed - json_number_value(json_object_get(playtest->plan, "seed"))) * variants + variant;
@@ -108,7 +111,7 @@ static bool merge_game(Playtest *playtest, json_t *line, Error *error) {
   *game = (PlayedGame){(int64_t)seed,
                        (int32_t)outcome,
                        (int32_t)frames,
-                       is_stuck,
+                       copy_or_null(is_stuck ? why : NULL),
                        copy_or_null(code),
                        copy_or_null(warning),
                        (int64_t)fmin(fabs(warnings), 0x1p40)};

@@ -82,10 +82,8 @@ bool tool_game_moves(Call *call) {
   }
   page_end(&page);
   write_names(call, open.game->world, &moves, &page);
-  if (!moves.acts.count && game_is_paused(open.game))
-    write_string(&call->reply, "why",
-                 "The game is paused by an open panel, in which nothing can be done. Give it a "
-                 "Button with an action, or turn its pauseGame off.");
+  const char *why = moves.acts.count ? NULL : game_why_no_moves(open.game);
+  if (why) write_string(&call->reply, "why", why);
   name_warnings_write(&heard.warnings);
   array_free(&moves.acts);
   arena_reset(open.game->scratch); /* routes take much of it, and the next frame may be far off */
