@@ -14,11 +14,6 @@
 #define TILT_DEGREES_A_SECOND 60.0
 #define STEEPEST 0.02 /* how much of a tilted direction stays forward */
 
-static Vec2 rotated(Vec2 v, double degrees) {
-  Vec2 turn = vec2_from_angle(degrees);
-  return vec2(v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x);
-}
-
 /* In the entity's own coordinates. */
 static Vec2 own_direction(const Game *game, Entity self, const Shooter *shooter) {
   Vec2 direction = shooter->direction, ahead = entity_direction(game->world, self);
@@ -80,7 +75,7 @@ static void fire(Game *game, Entity self, Shooter *shooter) {
   if (!body && rigid->mode == RIGID_BODY_MODE_DYNAMIC) gravity_scale = rigid->gravity_scale;
   Vec2 direction = launch_direction(game, self, shooter, gravity_scale);
   if (shooter->spread > 0)
-    direction = rotated(direction, (random_unit(&game->state.random) - 0.5) * shooter->spread);
+    direction = vec2_rotated(direction, (random_unit(&game->state.random) - 0.5) * shooter->spread);
   *(body ? &body->velocity : &rigid->velocity) = vec2_with_length(direction, shooter->speed);
   entity_teleport(world, shot, entity_world_position(world, self));
   entity_face(world, shot, direction);
@@ -96,7 +91,7 @@ static void tilt(Game *game, Entity self, Shooter *shooter) {
   double way = input_direction(game, entity_team(game->world, self)).y;
   if (way == 0 || !player_may_steer(game, self)) return;
   Vec2 direction = vec2_with_length(shooter->direction, 1);
-  direction = rotated(direction, way * TILT_DEGREES_A_SECOND * game->dt);
+  direction = vec2_rotated(direction, way * TILT_DEGREES_A_SECOND * game->dt);
   shooter->direction = vec2(MAX(direction.x, STEEPEST), direction.y);
 }
 

@@ -29,10 +29,6 @@ static double between(Random *random, double low, double high) {
   return low + (high - low) * random_unit(random);
 }
 
-static Vec2 turned(Vec2 vector, Vec2 turn) {
-  return vec2(vector.x * turn.x - vector.y * turn.y, vector.x * turn.y + vector.y * turn.x);
-}
-
 /* Drag makes it coast to a halt, and fall at a steady speed in the end. */
 static Vec2 position_at(const ParticleStyle *style, const Particle *particle, double age) {
   double coasted = age / (1 + style->drag * age);
@@ -66,7 +62,7 @@ static void draw_slip(const Emitter *emitter, Particle *particle, Vec2 at) {
   Vec2 flip = vec2_from_angle(phase + age * between(random, 300, 700));
   at.x += particle->size * fmin(age, 1) * vec2_from_angle(phase + age * 300).x;
   Vec2 along = vec2_scale(spin, particle->size / 2);
-  Vec2 across = turned(along, vec2(0, 0.1 + 0.55 * fabs(flip.x)));
+  Vec2 across = vec2_scale(vec2(-along.y, along.x), 0.1 + 0.55 * fabs(flip.x));
   Vec2 front = vec2_add(at, along), back = vec2_subtract(at, along);
   Vec2 corners[] = {vec2_add(front, across), vec2_subtract(front, across),
                     vec2_subtract(back, across), vec2_add(back, across)};
@@ -86,8 +82,7 @@ static void draw_particle(const Emitter *emitter, Random seed, Vec2 origin, doub
   if (!(particle.life >= 0 && particle.life < 1)) return;
   particle.origin.x = origin.x + style->area.x * between(random, -0.5, 0.5);
   particle.origin.y = origin.y + style->area.y * between(random, -0.5, 0.5);
-  Vec2 heading =
-      turned(style->direction, vec2_from_angle(style->spread * between(random, -0.5, 0.5)));
+  Vec2 heading = vec2_rotated(style->direction, style->spread * between(random, -0.5, 0.5));
   particle.velocity = vec2_scale(heading, style->speed * between(random, style->slowest, 1));
   particle.size = style->size * between(random, 0.7, 1.2);
   Color own = CONFETTI[random_below(random, COUNT_OF(CONFETTI))];

@@ -44,11 +44,10 @@ const char *hook_warning_code(const Error *error) {
 }
 
 Text hook_warning(const Game *game, const LuaScript *script, ScriptHook hook, const Error *error) {
-  const char *message = error->message;
   return text_format(game->texts,
-                     "%.800s%s So `%s` of the Script on \"%.100s\" counts for nothing.", message,
-                     *message && strchr(".?", message[strlen(message) - 1]) ? "" : ".",
-                     HOOKS[hook].label, entity_label(game->world, script->base.entity));
+                     "%.800s%s So `%s` of the Script on \"%.100s\" counts for nothing.",
+                     error->message, error_missing_stop(error), HOOKS[hook].label,
+                     entity_label(game->world, script->base.entity));
 }
 
 bool hook_ask(const Game *game, const LuaScript *script, HookCall *call) {

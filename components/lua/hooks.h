@@ -26,7 +26,7 @@ bool hook_call(Game *game, LuaScript *script, HookCall *call);
  * error in it, and what it writes to `self` is forgotten. A failure leaves the script running. */
 bool hook_ask(const Game *game, const LuaScript *script, HookCall *call);
 
-/* The warning for a hook that only reads, and has failed: its code, and its sentence. */
+/* The code of the warning for any call that failed, and the sentence for a hook that only reads. */
 const char *hook_warning_code(const Error *error);
 Text hook_warning(const Game *game, const LuaScript *script, ScriptHook hook, const Error *error);
 

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "components/lua/data.h"
 #include "components/lua/handles.h"
+#include "components/lua/hooks.h"
 #include "components/lua/lines.h"
 #include "components/lua/locals.h"
 #include "components/lua/script_call.h"
@@ -43,12 +44,9 @@ static int run_request(lua_State *lua) {
 static void stop(Game *game, LuaScript *script, const Error *error) {
   if (script->is_stopped) return;
   script->is_stopped = true;
-  const char *message = error->message;
-  game_warn(game, script->base.entity,
-            error->code == ERROR_LIMIT ? "script_budget" : "script_error",
-            "%.850s%s The Script on \"%.100s\" is stopped.", message,
-            *message && strchr(".?", message[strlen(message) - 1]) ? "" : ".",
-            entity_label(game->world, script->base.entity));
+  game_warn(game, script->base.entity, hook_warning_code(error),
+            "%.850s%s The Script on \"%.100s\" is stopped.", error->message,
+            error_missing_stop(error), entity_label(game->world, script->base.entity));
 }
 
 Module *script_module(const Game *game, const LuaScript *script) {

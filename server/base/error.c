@@ -57,3 +57,8 @@ const char *error_code_name(ErrorCode code) {
   };
   return names[code];
 }
+
+const char *error_missing_stop(const Error *error) {
+  const char *message = error->message;
+  return *message && strchr(".?", message[strlen(message) - 1]) ? "" : ".";
+}

@@ -31,6 +31,9 @@ void error_fill(Error *error, ErrorCode code, const char *format, ...) PRINTF_LI
 void error_prepend(Error *error, const char *format, ...) PRINTF_LIKE(2);
 void error_append(Error *error, const char *format, ...) PRINTF_LIKE(2);
 
+/* "." where the message lacks one at its end, as Lua's do; else "". */
+const char *error_missing_stop(const Error *error);
+
 /* These are false, so that a function can `return error_set(...)`. `error_within` puts the place
  * ("Boss's Health: ") before the message of an error that a callee filled. */
 #define error_set(...) (error_fill(__VA_ARGS__), false)

@@ -49,6 +49,11 @@ Vec2 vec2_from_angle(double degrees);
 /* The same for some quarter turns, and at most an eighth of a turn more or less in radians. */
 Vec2 vec2_from_quarters(int32_t quarters, double radians);
 
+static inline Vec2 vec2_rotated(Vec2 v, double degrees) {
+  Vec2 turn = vec2_from_angle(degrees);
+  return vec2(v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x);
+}
+
 static inline Rect rect_around(Vec2 centre, Vec2 size) {
   Vec2 half = vec2(fabs(size.x) / 2, fabs(size.y) / 2);
   return (Rect){vec2_subtract(centre, half), vec2_add(centre, half)};

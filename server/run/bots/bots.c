@@ -196,8 +196,7 @@ static void ask_script(Bots *bots, Bot *bot, Game *game, Random random) {
     return;
   }
   bot->is_stopped = true;
-  bool has_stop = *error.message && strchr(".?", error.message[strlen(error.message) - 1]);
-  error_append(&error, "%s The bot is stopped.", has_stop ? "" : ".");
+  error_append(&error, "%s The bot is stopped.", error_missing_stop(&error));
   note_warning(bots, error.code == ERROR_LIMIT ? "script_budget" : "script_error", error.message);
 }
 
