@@ -9,7 +9,7 @@ void handles_push_entity_id(lua_State *lua, uint32_t id) {
   interpreter_push(lua, interpreter_of(lua)->handles);
   if (lua_rawgeti(lua, -1, id) == LUA_TNIL && id) {
     lua_pop(lua, 1);
-    *(Owner *)handle_push(lua, ENTITY_HANDLE, sizeof(Owner)) = (Owner){id};
+    *(Owner *)handle_push(lua, interpreter_of(lua)->entity_handle, sizeof(Owner)) = (Owner){id};
     lua_pushvalue(lua, -1);
     lua_rawseti(lua, -3, id);
   }

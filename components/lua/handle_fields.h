@@ -39,8 +39,7 @@ void owner_push_component(lua_State *lua, Entity entity, Owner owner);
 /* Converts a value to the field's kind, or raises an error that names the field. */
 Value handle_convert(lua_State *lua, const Field *field, Value given);
 
-void *handle_push(lua_State *lua, const char *metatable, size_t size);
-void *handle_push_kind(lua_State *lua, HandleKind kind, size_t size);
+void *handle_push(lua_State *lua, HandleKind kind, size_t size);
 void *handle_of_kind(lua_State *lua, int index, HandleKind kind); /* NULL for anything else */
 
 /* The key of an __index or __newindex call. */

@@ -6,13 +6,7 @@
 
 enum { LOOKUP_STEPS = 20 };
 
-void *handle_push(lua_State *lua, const char *kind, size_t size) {
-  void *handle = lua_newuserdatauv(lua, size, 0);
-  luaL_setmetatable(lua, kind);
-  return handle;
-}
-
-void *handle_push_kind(lua_State *lua, HandleKind kind, size_t size) {
+void *handle_push(lua_State *lua, HandleKind kind, size_t size) {
   void *handle = lua_newuserdatauv(lua, size, 0);
   interpreter_push(lua, kind.reference);
   lua_setmetatable(lua, -2);
@@ -47,7 +41,7 @@ Component *owner_component(lua_State *lua, const Owner *owner) {
 
 void owner_push_component(lua_State *lua, Entity entity, Owner owner) {
   if (component_find_nth(invocation_world(lua), entity, owner.type->index, owner.ordinal))
-    *(Owner *)handle_push(lua, COMPONENT_HANDLE, sizeof owner) = owner;
+    *(Owner *)handle_push(lua, interpreter_of(lua)->component_handle, sizeof owner) = owner;
   else
     lua_pushnil(lua);
 }
@@ -173,7 +167,8 @@ static HandleKind make_metatable(lua_State *lua, const char *name, const luaL_Re
 
 void handles_open(lua_State *lua) {
   interpreter_of(lua)->entity_handle = make_metatable(lua, ENTITY_HANDLE, entity_metamethods);
-  make_metatable(lua, COMPONENT_HANDLE, component_metamethods);
+  interpreter_of(lua)->component_handle =
+      make_metatable(lua, COMPONENT_HANDLE, component_metamethods);
   interpreter_of(lua)->vector_handle = make_metatable(lua, VECTOR_HANDLE, vector_metamethods);
   /* The cache of entity handles is weak: a script can't tell a new handle from a collected one. */
   interpreter_push(lua, interpreter_of(lua)->handles);

@@ -83,7 +83,7 @@ struct Interpreter {
   Map modules_by_file;
   int globals, handles, expressions, builtins; /* tables, by reference in the registry */
   Selves *selves;
-  HandleKind entity_handle, vector_handle;
+  HandleKind entity_handle, component_handle, vector_handle;
 
   /* Scratch memory for functions that may not return. */
   Buffer text;

@@ -3,7 +3,7 @@
 #include "components/lua/handle_fields.h"
 
 void handles_push_vector(lua_State *lua, Vec2 vector) {
-  *(VectorHandle *)handle_push_kind(lua, interpreter_of(lua)->vector_handle, sizeof(VectorHandle)) =
+  *(VectorHandle *)handle_push(lua, interpreter_of(lua)->vector_handle, sizeof(VectorHandle)) =
       (VectorHandle){vector};
 }
 
