@@ -7,12 +7,19 @@
 #include "components/lua/hooks.h"
 #include "components/lua/keys.h"
 #include "components/lua/require.h"
+#include "engine/format/lua_source.h"
 
 enum { SCRIPT = 1 }; /* where its table is on the stack while a file loads */
 
 void module_locate_error(const Module *module, Error *error) {
   if (!strstr(error->message, ".lua:"))
     error_prepend(error, "%s:%d: ", module->asset->path, MAX(module->called.line, 1));
+}
+
+bool module_quotes(const Module *module, const char *name) {
+  array_each (file, &module->files)
+    if (file->asset->bytes.length && lua_source_quotes(file->asset->bytes.bytes, name)) return true;
+  return false;
 }
 
 void module_print(const Module *module, Game *game, Entity entity, Text line) {

@@ -83,6 +83,9 @@ Callback module_take_callback(lua_State *lua, const char *label);
 /* Puts the file and the line of `called` before an error that does not name the file. */
 void module_locate_error(const Module *module, Error *error);
 
+/* Whether its own file, or one that it requires, has the name between quotes. */
+bool module_quotes(const Module *module, const char *name);
+
 void module_print(const Module *module, Game *game, Entity entity, Text line);
 
 /* The `run` of each of a module's actions. */

@@ -1,7 +1,5 @@
 /* `hooks.moves`: reads the list that a script returns into the engine's declared moves. A search
  * does this for every position, so an entry costs one pass over its keys and no allocation. */
-#include <ctype.h>
-
 #include "base/spelling.h"
 #include "components/lua/data.h"
 #include "components/lua/frozen.h"
@@ -9,6 +7,7 @@
 #include "components/lua/hooks.h"
 #include "components/steps/dialog.h"
 #include "components/turns/turns.h"
+#include "engine/format/lua_source.h"
 #include "engine/game/declared_moves.h"
 
 typedef enum { ACTION, WITH, TEAM, CLICK, DRAG, TO, PRESS, LABEL, KEY_COUNT } Key;
@@ -301,24 +300,12 @@ void lua_script_declare_moves(const Game *game, Entity self, const LuaScript *sc
   moves->steps += (uint64_t)steps;
 }
 
-/* In any letter case, as teams are compared. */
-static bool has_quoted(const char *source, const char *name) {
-  size_t length = strlen(name);
-  for (const char *at = source; (at = strpbrk(at, "\"'")); at++) {
-    size_t same = 0;
-    while (same < length &&
-           tolower((unsigned char)at[1 + same]) == tolower((unsigned char)name[same]))
-      same++;
-    if (same == length && at[1 + length] == *at) return true;
-  }
-  return false;
-}
-
 bool lua_script_mentions_team(const Game *game, Entity self, const LuaScript *script, Text team) {
   const Module *module = script->file ? module_of(game, script->file) : NULL;
   if (!module || !module->hooks[SCRIPT_HOOK_MOVES].function) return false;
   const char *name = game_chars(game, team);
-  if (has_quoted(module->asset->bytes.bytes, name)) return true;
+  if (module_quotes(module, name)) return true;
   const Field *values = &lua_script_type.properties.items[LUA_SCRIPT_VALUES];
-  return has_quoted(game_chars(game, component_get(game->world, &script->base, values).text), name);
+  return lua_source_quotes(game_chars(game, component_get(game->world, &script->base, values).text),
+                           name);
 }

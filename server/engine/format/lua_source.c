@@ -1,5 +1,7 @@
 #include "engine/format/lua_source.h"
 
+#include <strings.h>
+
 #include <ctype.h>
 
 typedef struct {
@@ -212,4 +214,11 @@ bool lua_source_has_key(const Buffer *source, const char *key) {
   KeySearch search = {key};
   lua_source_scan(source, find_key, &search);
   return search.is_found;
+}
+
+bool lua_source_quotes(const char *source, const char *name) {
+  size_t length = strlen(name);
+  for (const char *at = source; (at = strpbrk(at, "\"'")); at++)
+    if (strncasecmp(at + 1, name, length) == 0 && at[1 + length] == *at) return true;
+  return false;
 }

@@ -37,3 +37,6 @@ void lua_source_each_file(const Content *content, const Asset *script,
 /* Whether the script could keep something under this key: it has that word, or a string that is
  * the key or is joined into it. */
 bool lua_source_has_key(const Buffer *source, const char *key);
+
+/* Whether the name stands between quotes, in any letter case. It works on JSON too. */
+bool lua_source_quotes(const char *source, const char *name);

@@ -72,3 +72,10 @@ test('a_check_finds_an_output_for_a_value_that_no_script_sets', async () => {
   assert.deepEqual(await problems(source, text('livs')), ['output_not_found']);
   for (const key of ['lives', 'score1']) assert.deepEqual(await problems(source, text(key)), []);
 });
+
+test('controls_have_the_inputs_that_a_required_file_reads', async () => {
+  server.writeFiles({'Scripts/Keys.lua': `return function() return Game.Input("Jump") or Game.Input('left') end`});
+  const {run} = await server.call('game_start', {scene: sceneOf('local keys = require("Keys")\nreturn {update = function() keys() end}')});
+  const {controls} = await server.resource(`diorama://runs/${run}/controls`);
+  assert.deepEqual(controls.map(({action}) => action).sort(), ['Jump', 'Left']);
+});
