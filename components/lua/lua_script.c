@@ -250,14 +250,13 @@ static bool is_under(Game *game, LuaScript *script, Vec2 point) {
          wants_clicks(game, script);
 }
 
-/* Of the scripts that want a click at a point, the last in tree order gets it. */
+/* Of the scripts that want a click at a point, the one on top gets it. */
 static bool is_clicked(Game *game, LuaScript *script, const Act *act) {
   Entity self = script->base.entity;
   if (act->entity.slot) return entity_equal(act->entity, self) && wants_clicks(game, script);
   if (!is_under(game, script, act->position)) return false;
   for (LuaScript *other = lua_script_first(game); other; other = lua_script_next(game, other))
-    if (entity_compare_order(game->world, other->base.entity, self) > 0 &&
-        is_under(game, other, act->position))
+    if (game_lies_over(game, other->base.entity, self) && is_under(game, other, act->position))
       return false;
   return true;
 }

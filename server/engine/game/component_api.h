@@ -135,6 +135,9 @@ struct Pin {
 /* It, or one above it, is pinned to the picture. */
 bool game_is_pinned(const Game *game, Entity entity);
 
+/* Whether the pointer meets `entity` before `other`. */
+bool game_lies_over(const Game *game, Entity entity, Entity other);
+
 /* `entity_to_world`, but for what is pinned: that is where it shows in the pointer's picture. */
 Affine game_shown_pose(const Game *game, Entity entity);
 

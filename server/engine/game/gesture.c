@@ -69,11 +69,11 @@ static const DeclaredMove *find_under(const Game *game, const DeclaredMoves *mov
         (is_drag && !is_named(game, move->drag, act->entity)) ||
         !(act->has_position ? is_at(game, target, act->position) : is_named(game, target, named)))
       continue;
-    if (!top || picking_is_over(game, target, target_of(top, act->type))) top = move;
+    if (!top || game_lies_over(game, target, target_of(top, act->type))) top = move;
   }
   /* A click on a button that lies over the board is the button's. */
-  bool is_covered = top && !is_drag && act->has_position && named.slot &&
-                    picking_is_over(game, named, top->click);
+  bool is_covered =
+      top && !is_drag && act->has_position && named.slot && game_lies_over(game, named, top->click);
   return is_covered ? NULL : top;
 }
 
@@ -92,7 +92,7 @@ Entity gesture_piece_at(Game *game, const Act *act) {
   array_each (move, &moves->all)
     if (move->drag.slot && gesture_is_offered(game, move, act->team) &&
         is_at(game, move->drag, act->position) &&
-        (!top.slot || picking_is_over(game, move->drag, top)))
+        (!top.slot || game_lies_over(game, move->drag, top)))
       top = move->drag;
   return top;
 }

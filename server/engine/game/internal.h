@@ -74,6 +74,3 @@ void trace_report(Game *game, const Trace *trace);
 /* The picture that a pointer's act is made on: `given`, or if that is empty the game's own. Empty
  * where nothing is pinned, so that it makes no difference. */
 Rect picking_area(const Game *game, Rect given);
-
-/* Whether the pointer meets `entity` before `other`. */
-bool picking_is_over(const Game *game, Entity entity, Entity other);

@@ -64,7 +64,7 @@ Affine game_shown_pose(const Game *game, Entity entity) {
                         entity_to_parent(world, entity));
 }
 
-bool picking_is_over(const Game *game, Entity entity, Entity other) {
+bool game_lies_over(const Game *game, Entity entity, Entity other) {
   bool is_pinned = game_is_pinned(game, entity);
   if (is_pinned != game_is_pinned(game, other)) return is_pinned;
   return entity_compare_order(game->world, entity, other) > 0;
@@ -92,7 +92,7 @@ Entity game_pick(const Game *game, Vec2 point, Entity except) {
     if (entity_equal(entity, except) ||
         !game_area_contains(game, entity, TYPES(component_id_type(component->id)), point))
       continue;
-    if ((!top.slot || picking_is_over(game, entity, top)) && game_shows(game, entity)) top = entity;
+    if ((!top.slot || game_lies_over(game, entity, top)) && game_shows(game, entity)) top = entity;
   }
   return top;
 }

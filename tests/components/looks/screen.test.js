@@ -62,6 +62,14 @@ test('a_script_inside_hears_clicks_on_a_picture_that_the_camera_has_left', async
   assert.equal(await game.read('It', 'Script.values.clicks'), 1);
 });
 
+test('a_pinned_script_gets_the_click_before_one_in_the_world', async () => {
+  const script = {type: 'Script', file: 'Clicked'};
+  const icon = {name: 'It', components: [box, script, {type: 'Screen', anchor: 'Center'}]};
+  const game = await server.play([eye, icon, {name: 'Under', position: [100, 50], components: [box, script]}]);
+  await game.act({type: 'click', position: [100, 50]});
+  assert.deepEqual([await game.read('It', 'Script.values.clicks'), await game.read('Under', 'Script.values.clicks')], [1, 0]);
+});
+
 test('a_pinned_panel_is_never_out_of_view', async () => {
   const scene = server.makeScene([eye, {name: 'Menu', components: [{type: 'Panel', pauseGame: true}, {type: 'Screen', anchor: 'Center'}]}]);
   assert.deepEqual((await server.call('scene_check', {scene})).problems.filter(({code}) => code === 'panel_out_of_view'), []);
