@@ -1,10 +1,10 @@
 /* The draw list: what a game looks like, as plain shapes that any painter can paint. This header is
  * for `draw` hooks; view.h is for whoever builds and paints a list.
  *
- * A hook draws in its entity's own coordinates, and only while the entity shows. It may be asked
- * more than once for one picture. Items are painted by lift, then by order, then as they were
- * added, which is tree order. Texts and arrays are copied. Whatever is left zero has the plain
- * meaning: no outline, no tint, centred.
+ * A hook draws in its entity's own coordinates, and only while the entity is active. It may be
+ * asked more than once for one picture, and for a hidden entity to measure it. Items are painted by
+ * lift, then by order, then as they were added, which is tree order. Texts and arrays are copied.
+ * Whatever is left zero has the plain meaning: no outline, no tint, centred.
  *
  *   draw_box(list, rect_around(vec2(0, 0), zone->size), 0.2, (Paint){.fill = zone->color});
  *   draw_text(list, (DrawText){.chars = "Play a card", .size = 0.4, .color = COLOR_WHITE});

@@ -92,10 +92,22 @@ static void run_hooks(DrawList *list, const Game *game, Entity entity) {
   }
 }
 
+/* Its areas where they show, which a pin may have changed, or else its position. */
+static Rect undrawn_bounds(const DrawList *list, const Game *game, const DrawnEntity *drawn) {
+  Rect bounds = rect_at(drawn->position);
+  bool has_area = false;
+  each_component (component, game->world, drawn->entity) {
+    const Hooks *hooks = &component_type(game->world, component)->hooks;
+    if (hooks->area)
+      extend(&has_area, &bounds,
+             affine_bounds(list->current.style.to_world, hooks->area(game, component)));
+  }
+  return bounds;
+}
+
 static void note_entity(DrawList *list, const Game *game, DrawnEntity *drawn, bool is_in_focus) {
   const World *world = game->world;
-  if (!drawn->is_drawn && !game_bounds(game, drawn->entity, &drawn->bounds))
-    drawn->bounds = rect_at(drawn->position);
+  if (!drawn->is_drawn) drawn->bounds = undrawn_bounds(list, game, drawn);
 
   if (list->is_measuring) {
     bool has_size = !vec2_equal(drawn->bounds.min, drawn->bounds.max);
@@ -138,7 +150,7 @@ static void visit(DrawList *list, const Game *game, Entity entity, InheritedStyl
                   bool is_in_focus) {
   const World *world = game->world;
   if (!entity_is_active(world, entity)) return;
-  if (!entity_node(world, entity)->visible) return;
+  if (!entity_node(world, entity)->visible && !list->counts_hidden) return;
 
   DrawnEntity drawn = {.entity = entity, .parent_to_world = style.to_world};
   style_move(&style, entity_to_parent(world, entity));
@@ -262,7 +274,7 @@ Rect view_own_area(const Game *game) {
 }
 
 Rect view_measure(const Game *game, Entity entity) {
-  DrawList list = {0};
+  DrawList list = {.counts_hidden = true};
   measure(&list, game, entity);
   Rect box = list.found.drawn;
   view_free(&list);

@@ -131,8 +131,9 @@ struct DrawList {
   ViewOptions options;
   const Content *content;
   Text viewer;
-  Entity measured;   /* by `view_measure` */
-  bool is_measuring; /* the first walk, which finds the area and keeps no item */
+  Entity measured;    /* by `view_measure` */
+  bool counts_hidden; /* as that does */
+  bool is_measuring;  /* the first walk, which finds the area and keeps no item */
   struct {
     Affine transform;
     Layer layer;
@@ -164,7 +165,8 @@ void view_free(DrawList *list);
 /* What the game shows of the world in a picture of the shape that suits it. */
 Rect view_own_area(const Game *game);
 
-/* The box around what an entity draws, with all inside it, were it at (0, 0) with no parent. */
+/* The box around what an entity draws, with all inside it, were it at (0, 0) with no parent.
+ * What is active counts, visible or not. */
 Rect view_measure(const Game *game, Entity entity);
 
 /* Points the pen at the overlay, in the world's coordinates, for adding to a finished list.

@@ -33,6 +33,13 @@ test('children_are_laid_out_from_the_anchor', async () => {
   assert.deepEqual(await boxOf([eye, hud], 'It'), [20, 15, 20, 10]);
 });
 
+test('a_child_that_is_hidden_or_clear_keeps_its_room', async () => {
+  const hud = (first) => [eye, {name: 'Hud', position: [-500, 0], components: [{type: 'Screen', margin: 0}], children: [{position: [-3, 0], components: [box], ...first}, {name: 'It', components: [box]}]}];
+  for (const first of [{}, {visible: false}, {components: [{...box, tint: '#FFFFFF00'}]}])
+    assert.deepEqual(await boxOf(hud(first), 'It'), [30, 0, 20, 10], JSON.stringify(first));
+  assert.deepEqual(await boxOf(hud({active: false}), 'It'), [0, 0, 20, 10]);
+});
+
 test('a_view_with_no_camera_is_fitted_without_what_is_pinned', async () => {
   const floor = {name: 'Floor', components: [{type: 'Sprite', size: [32, 18]}]};
   assert.deepEqual(await boxOf([floor, pinned({}, {position: [500, 0]})], 'Floor'), await boxOf([floor], 'Floor'));
