@@ -1,5 +1,4 @@
-/* Music: says which sound should be looping. Playing it is the business of whoever shows the game.
- */
+/* Music: says which sound should be looping. Whoever shows the game plays it. */
 #include "generated/music.h"
 
 #include "engine/draw/draw.h"

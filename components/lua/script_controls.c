@@ -1,5 +1,4 @@
-/* The input actions that a Lua script uses: those that it lists, and any that it names in quotes.
- */
+/* The input actions that a Lua script uses: those that it lists, and any that it quotes. */
 #include "components/lua/script_call.h"
 #include "engine/game/controls.h"
 #include "generated/components.h"

@@ -146,7 +146,7 @@ static Map *chunks_of(Simulation *simulation, Entity entity) {
   array_each (chunks, &simulation->tilemaps)
     if (entity_equal(chunks->entity, entity)) return &chunks->ranges;
   array_push(&simulation->tilemaps, (TileChunks){entity});
-  return &simulation->tilemaps.items[simulation->tilemaps.count - 1].ranges;
+  return &array_last(&simulation->tilemaps).ranges;
 }
 
 /* How far an Actor is shown behind its entity. */

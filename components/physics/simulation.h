@@ -13,10 +13,9 @@
 #include "components/spatial/space.h"
 
 #define SLOP 0.01 /* overlap that is left alone, so that a contact lasts */
-#define CORRECTION                                                                                 \
-  0.1                /* the part of a deeper overlap, or a joint's error, that a substep undoes    \
-                      */
-#define FARTHEST 1e7 /* beyond this from the origin, nothing collides or is joined */
+/* The part of a deeper overlap, or of a joint's error, that a substep undoes. */
+#define CORRECTION 0.1
+#define FARTHEST 1e7      /* beyond this from the origin, nothing collides or is joined */
 #define ONE_WAY_SLOPE 0.5 /* how far up a normal must point for a one-way floor to hold */
 /* Polygons are in contact from this far off each, and may then close the gap but no more. Without
  * it a box that lifts a corner by a hair loses that corner's impulse, and a tower sways. */

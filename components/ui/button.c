@@ -95,10 +95,9 @@ static Verdict take_key(Game *game, Entity self, Button *button, const Act *act)
 Verdict button_act(Game *game, Entity self, Button *button, const Act *act) {
   if (act->type == ACT_PRESS || act->type == ACT_HOLD) return take_key(game, self, button, act);
   if (act->type != ACT_CLICK || !entity_equal(act->entity, self)) return VERDICT_IGNORED;
-  if (!game_shows(game, self))
-    return act_refuse(game, "The button \"%.100s\" is hidden, or in a closed panel.",
-                      entity_name(game->world, self));
-  const char *why_not = why_not_press(game, self, button, act->team);
+  const char *why_not = game_shows(game, self)
+                            ? why_not_press(game, self, button, act->team)
+                            : reason(game, self, "is hidden, or in a closed panel");
   if (why_not) return act_refuse(game, "%s", why_not);
   game_do_action(game, &button->base, BUTTON_DO_PRESS, NO_VALUE);
   return VERDICT_TAKEN;
