@@ -58,6 +58,10 @@ test('a stuck game says why', async () => {
   assert.match(await why([]), /no move to make/);
   assert.match(await why([{type: 'Panel', open: true, pauseGame: true}]), /paused by an open panel/);
   assert.match(await why([{type: 'Button', action: 'Send', message: 'Go'}], {bot: 'idle'}), /There are moves, but no bot made one/);
+  server.writeFiles({'Scripts/Clicker.lua': 'return {choose = function() return {type = "click", entity = "It"} end}'});
+  const buttons = [{type: 'Button', interactable: false}, {type: 'Script', file: 'Keys'}];
+  server.writeFiles({'Scripts/Keys.lua': 'return {inputs = {"Jump"}}'});
+  assert.match(await why(buttons, {bot: 'Scripts/Clicker.lua'}), /last act was refused: The button "It" is not interactable/);
 });
 
 test('a reading that names nothing fails a playtest', async () => {
