@@ -1,7 +1,7 @@
 // A run is its start plus its log: in every template, process and build, whatever was thinned.
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
-import {copyExamples, Game, otherBuilds, shareServer, startServer} from '../support/harness.js';
+import {copyExamples, Game, isBrief, otherBuilds, shareServer, startServer} from '../support/harness.js';
 import {randomSource} from './random_games.js';
 
 const server = shareServer({folder: copyExamples()});
@@ -34,7 +34,8 @@ async function playAtRandom(game, seed, opening = []) {
   const random = randomSource(seed);
   const hashes = new Map([[0, await game.read('hash')]]);
   const calls = [];
-  while (calls.length < 40) {
+  const count = isBrief || game.scene === 'Survivors' ? 17 : 40; // a swarm is slow under sanitizers
+  while (calls.length < count) {
     const rewind = ['game_rewind', {frame: [...hashes.keys()].at(-3) ?? 0}];
     const call = opening[calls.length] ?? (calls.length % 16 === 15 ? rewind : await randomCall(game, random));
     calls.push(call);

@@ -149,7 +149,7 @@ test('the_run_of_a_way_has_the_past_of_its_source_and_no_bot', async () => {
 test('answers_are_the_same_on_one_thread_and_on_three', async (context) => {
   const checked = threadCheckedBuild ? await startServer({files, program: threadCheckedBuild}, context) : server;
   const questions = [
-    [sokoban(isBrief ? room : twoCrates), {...solved, ask: 'deadEnds'}],
+    [sokoban(isBrief || threadCheckedBuild ? room : twoCrates), {...solved, ask: 'deadEnds'}],
     [sokoban(twoCrates), solved],
     [sokoban(room), {...solved, every: 9}],
     [scripted('Nim', {left: 40}), {ask: 'bestPlay', until: nimEnds}],

@@ -220,7 +220,7 @@ static void ask_for_moves(const Game *game, Moves *moves) {
 
 const char *game_why_no_moves(const Game *game) {
   if (!game_is_paused(game)) return NULL;
-  return "The game is paused by an open panel, in which nothing can be done. Give it a Button with "
+  return "The game is paused by an open panel, in which nothing can be done. Give it a button with "
          "an action, or turn its pauseGame off.";
 }
 
