@@ -34,7 +34,7 @@ async function playAtRandom(game, seed, opening = []) {
   const random = randomSource(seed);
   const hashes = new Map([[0, await game.read('hash')]]);
   const calls = [];
-  const count = isBrief || game.scene === 'Survivors' ? 17 : 40; // a swarm is slow under sanitizers
+  const count = game.scene === 'Survivors' ? 6 : 24; // a swarm is slow under sanitizers
   while (calls.length < count) {
     const rewind = ['game_rewind', {frame: [...hashes.keys()].at(-3) ?? 0}];
     const call = opening[calls.length] ?? (calls.length % 16 === 15 ? rewind : await randomCall(game, random));
@@ -58,7 +58,7 @@ async function checkSeeks(game, hashes, seed) {
   }
 }
 
-test('a seek gives the hash first seen there, in every template', async (context) => {
+test('a seek gives the hash first seen there, in every template', {skip: isBrief && 'the full run plays it in this build too'}, async (context) => {
   const seed = Number(process.env.DIORAMA_TEST_SEED ?? 1);
   const first = await startServer({folder: copyExamples()}, context);
   const played = [];

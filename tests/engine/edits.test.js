@@ -1,7 +1,7 @@
 // The edit tools, and the rules that hold for all of them.
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
-import {shareServer, startServer} from '../support/harness.js';
+import {isBrief, shareServer, startServer} from '../support/harness.js';
 import {Scene, seeded} from '../support/scene.js';
 
 const server = shareServer({name: 'Ada'});
@@ -120,8 +120,9 @@ test('a_repeated_request_key_gets_the_first_reply_and_changes_nothing', async ()
 
   const game = await server.play(scene.name, {requestKey: 'start'});
   assert.equal((await server.play(scene.name, {requestKey: 'start'})).run, game.run);
-  const steps = await Promise.all([1, 2].map(() => game.step({frames: 200_000, requestKey: 'step'})));
-  assert.deepEqual([steps[1], await game.read('frame')], [steps[0], 200_000]);
+  const frames = isBrief ? 5000 : 200_000; // the second comes while the first goes on
+  const steps = await Promise.all([1, 2].map(() => game.step({frames, requestKey: 'step'})));
+  assert.deepEqual([steps[1], await game.read('frame')], [steps[0], frames]);
   await game.stop();
 });
 

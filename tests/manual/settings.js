@@ -57,6 +57,7 @@ const mapFrom = (string) => ({
 
 export const settings = {
   README: {
+    isLong: true,
     special: {
       'scripts/run ': namesScripts,
       mcpServers: (text) => namesScripts(JSON.parse(text).mcpServers.diorama.command),

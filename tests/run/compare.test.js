@@ -1,7 +1,7 @@
 // Trying a change with game_start's toFrame, and narrowing game_diff.
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import {shareServer, startServer} from '../support/harness.js';
+import {isBrief, shareServer, startServer} from '../support/harness.js';
 
 const count = (limit) => `local Count = { values = { n = 0, name = "same", board = {0, 0, 0, 0, 0, 0}, deep = { a = 1, b = { 1, 2 } } }, actions = {} }
   function Count.update(self) if Game.Frame() == ${limit} then self.n = 1; Game.Send("Now") end end
@@ -62,12 +62,13 @@ test('to_frame_needs_a_replay_that_is_that_long', async () => {
 test('a_replay_that_runs_out_of_time_says_how_far_it_came', async (t) => {
   const first = await startServer({files}, t);
   const old = await first.play(scene);
-  await old.step(30_000);
+  const toFrame = isBrief ? 3000 : 30_000;
+  await old.step(toFrame);
   await first.stop();
   const hasty = await startServer({folder: first.folder, env: {DIORAMA_STEP_SECONDS: '0.0001'}}, t);
   await hasty.call('component_set', {scene: old.scene, entity: 'Hero', component: 'Player', values: {speed: 1}});
-  const {stopped, frame, comparedTo} = await hasty.call('game_start', {replay: old.run, toFrame: 30_000});
-  assert.deepEqual([stopped, frame < 30_000, comparedTo < 30_000], ['budget', true, true]);
+  const {stopped, frame, comparedTo} = await hasty.call('game_start', {replay: old.run, toFrame});
+  assert.deepEqual([stopped, frame < toFrame, comparedTo < toFrame], ['budget', true, true]);
 });
 
 test('diff_keeps_to_an_entity_and_a_field', async () => {

@@ -1,7 +1,7 @@
 // playtest and `diorama playtest`.
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
-import {copyExamples, runProgram, shareServer, startServer, threadCheckedBuild} from '../support/harness.js';
+import {copyExamples, isBrief, runProgram, shareServer, startServer, threadCheckedBuild} from '../support/harness.js';
 
 const server = shareServer({folder: copyExamples()});
 
@@ -101,7 +101,7 @@ test('merged shards give the report of the whole', () => {
 test('a playtest goes on when the server that was playing it leaves', async (context) => {
   const owner = await startServer({folder: copyExamples()}, context);
   const guest = await startServer({folder: owner.folder}, context);
-  const slow = {scene: guest.makeScene([clock]), games: 2, until, maxSeconds: 20_000};
+  const slow = {scene: guest.makeScene([clock]), games: 2, until, maxSeconds: isBrief ? 200 : 20_000};
   const reply = guest.request('tools/call', {name: 'playtest', arguments: slow});
   await guest.call('project_info');
   await owner.stop();
