@@ -6,13 +6,13 @@ import {copyExamples, isBrief, runProgram, shareServer, startServer, threadCheck
 const server = shareServer({folder: copyExamples()});
 
 const until = [{message: 'Victory'}, {message: 'Defeat'}];
-const duels = {scene: 'Duel', games: 12, seed: 40, until, measure: [{entity: 'Turns', field: 'round'}, {entity: 'Turns', field: 'current'}]};
+const duels = {scene: 'Duel', games: isBrief ? 5 : 12, seed: 40, until, measure: [{entity: 'Turns', field: 'round'}, {entity: 'Turns', field: 'current'}]};
 const clock = {name: 'Clock', components: [{type: 'Timer', message: 'Beat'}]};
 
 test('results do not depend on the number of threads', async () => {
   const report = await server.call('playtest', {...duels, threads: 1});
   assert.deepEqual(await server.call('playtest', {...duels, threads: 5}), report);
-  assert.equal(report.outcomes[0].games + report.outcomes[1].games, 12);
+  assert.equal(report.outcomes[0].games + report.outcomes[1].games, duels.games);
   assert.deepEqual([report.unfinished, report.stuck, report.warned], [0, 0, 0]);
 });
 
@@ -120,5 +120,5 @@ test('ThreadSanitizer finds no race in a playtest beside other work', {skip: !th
     checked.call('entity_create', {scene: 'Duel', name: 'A text that is new'}),
     game.step(600),
   ]);
-  assert.equal(report.games, 12);
+  assert.equal(report.games, duels.games);
 });

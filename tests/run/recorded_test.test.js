@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import {test} from 'node:test';
-import {copyExamples, Game, makeProject, runProgram, shareServer, startServer} from '../support/harness.js';
+import {copyExamples, Game, isBrief, makeProject, runProgram, shareServer, startServer} from '../support/harness.js';
 
 const server = shareServer();
 
@@ -97,7 +97,7 @@ test('every template ships a test that passes, and fails when its rule is change
     Village: ['Player', 'Player', {speed: 1}],
   };
   assert.deepEqual(Object.keys(changes).sort(), [...templates].sort());
-  for (const [scene, [entity, component, values]] of Object.entries(changes)) {
+  for (const [scene, [entity, component, values]] of Object.entries(changes).slice(0, isBrief ? 2 : Infinity)) {
     await examples.call('component_set', {scene, entity, component, values});
     const {failures} = await examples.call('test_run', {name: files[scenes.indexOf(scene)]});
     assert.notEqual(failures.length, 0, scene);

@@ -33,8 +33,12 @@ export const uncachedBuild = process.env.DIORAMA_UNCACHED;
 /** Whether to leave out what a second, slower build has no need to repeat in full. */
 export const isBrief = Boolean(process.env.DIORAMA_BRIEF);
 
-// A step gets all the time that it needs, however slow the build or the machine.
-const environment = {UBSAN_OPTIONS: 'halt_on_error=1:print_stacktrace=1', DIORAMA_STEP_SECONDS: '600', ...process.env};
+const environment = {
+  ASAN_OPTIONS: 'quarantine_size_mb=32', // the default of 256 has every server fault in fresh pages
+  UBSAN_OPTIONS: 'halt_on_error=1:print_stacktrace=1',
+  DIORAMA_STEP_SECONDS: '600', // however slow the build or the machine
+  ...process.env,
+};
 const sanitizerReport = /Sanitizer|runtime error:/;
 const folders = [];
 const children = new Set();

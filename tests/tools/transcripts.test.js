@@ -9,7 +9,7 @@ const MOST_CALLS = 15;
 const MOST_CHARACTERS = 12_000;
 
 for (const game of ['flappy_bird', 'tic_tac_toe', 'platformer']) {
-  test(`${game}_is_made_in_few_calls_with_short_replies`, {skip: isBrief && game === 'platformer'}, async (t) => {
+  test(`${game}_is_made_in_few_calls_with_short_replies`, {skip: isBrief && game !== 'tic_tac_toe'}, async (t) => {
     const {calls} = await import(`../transcripts/${game}.js`);
     const server = await startServer({flags: ['--brief']}, t);
     let characters = 0;
