@@ -124,8 +124,7 @@ static void add_wall(void *context, const Shape *shape) {
   const World *world = bounds->game->world;
   bool moves =
       entity_has_any(world, shape->entity, MOVER_TYPES) || space_is_carried(world, shape->entity);
-  Rect box = rect_moved(shape->extent, entity_world_position(world, shape->entity));
-  bounds->box = moves ? EVERYWHERE : rect_union(bounds->box, box);
+  bounds->box = moves ? EVERYWHERE : rect_union(bounds->box, shape_extent(bounds->game, shape));
 }
 
 static void make_table(Game *game, Maze *maze, const CellSearch *cells) {

@@ -26,8 +26,7 @@ typedef struct {
 
 static void extend_bounds(void *context, const Shape *shape) {
   Bounds *bounds = context;
-  Vec2 position = entity_world_position(bounds->game->world, shape->entity);
-  bounds->box = rect_union(bounds->box, rect_moved(shape->extent, position));
+  bounds->box = rect_union(bounds->box, shape_extent(bounds->game, shape));
 }
 
 /* No path need go farther out than round the outside of everything solid. */

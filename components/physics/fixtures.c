@@ -232,8 +232,7 @@ static void visit(void *context, const Shape *shape) {
   const Actor *body = search->fixture->actor;
   /* The index also gives some that are only nearly near, and which those are is up to its cache. */
   Rect box = rect_expanded(search->box, simulation->drift + SLOP);
-  bool is_there = rect_intersects(
-      rect_moved(shape->extent, entity_world_position(game->world, shape->entity)), box);
+  bool is_there = rect_intersects(shape_extent(game, shape), box);
   if (!is_there &&
       ((shape->is_rigid && simulation_find_body(simulation, (int32_t)shape->entity.id)) ||
        !rect_intersects(shape_swept_extent(game, shape), box)))

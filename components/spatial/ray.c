@@ -128,7 +128,7 @@ static void try_shape(void *context, const Shape *shape) {
   Cast *cast = context;
   Ray *ray = cast->ray;
   const World *world = ray->game->world;
-  Rect extent = rect_moved(shape->extent, entity_world_position(world, shape->entity));
+  Rect extent = shape_extent(ray->game, shape);
   if (!rect_intersects(extent, rect_between(ray->from, ray->to))) return;
   ray->effort++;
   if (!filter_accepts(ray->game, &ray->filter, shape->entity) ||

@@ -66,8 +66,13 @@ Rect shape_bounds_of(const World *world, Entity entity, Rect own);
 /* The folded name of the entity's collision layer; empty if it has none. */
 Text shape_layer_of(const Game *game, Entity entity);
 
+/* Its `box` and its `extent`, where they are in the world. */
 static inline Rect shape_box(const Game *game, const Shape *shape) {
   return rect_moved(shape->box, entity_world_position(game->world, shape->entity));
+}
+
+static inline Rect shape_extent(const Game *game, const Shape *shape) {
+  return rect_moved(shape->extent, entity_world_position(game->world, shape->entity));
 }
 
 /* The flags of whatever can set this shape off. */
