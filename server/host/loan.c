@@ -37,8 +37,6 @@ bool project_loan_begin(Call *call, bool changes_files) {
   return worker_leave_loop();
 }
 
-static void destroy_world(void *world) { world_destroy(world); }
-
 void project_loan_end(Call *call) {
   Workspace *workspace = call->workspace;
   worker_rejoin_loop();
@@ -46,7 +44,7 @@ void project_loan_end(Call *call) {
   workspace->is_changing_files = false;
   Worlds replaced = {0};
   stand_in_end(workspace->project, &replaced);
-  array_each (world, &replaced) workspace_discard(workspace, destroy_world, *world);
+  array_each (world, &replaced) workspace_discard_world(workspace, *world);
   array_free(&replaced);
   workspace_publish_deferred(workspace);
 }

@@ -89,11 +89,9 @@ void call_hold_and_show_scene(Call *call, Document *document) {
   document->world = copy;
 }
 
-static void destroy_world(void *world) { world_destroy(world); }
-
 void call_release_scene(Call *call, Document *document) {
   assert(document->is_held);
-  if (document->shown) workspace_discard(call->workspace, destroy_world, document->shown);
+  if (document->shown) workspace_discard_world(call->workspace, document->shown);
   document->shown = NULL;
   document->is_held = false;
   call->workspace->scenes_held--;

@@ -223,3 +223,9 @@ void workspace_discard(Workspace *workspace, void (*destroy)(void *thing), void 
   workspace->discards++;
   uv_queue_work(workspace->loop, &discard->job, do_discard, after_discard);
 }
+
+static void destroy_world(void *world) { world_destroy(world); }
+
+void workspace_discard_world(Workspace *workspace, World *world) {
+  workspace_discard(workspace, destroy_world, world);
+}

@@ -113,3 +113,4 @@ void workspace_wake(Workspace *workspace);
 
 /* Destroys a big thing that nobody uses any more on another thread, unless memory is limited. */
 void workspace_discard(Workspace *workspace, void (*destroy)(void *thing), void *thing);
+void workspace_discard_world(Workspace *workspace, World *world);
