@@ -54,40 +54,54 @@ static Entity find_first(Game *game, Entity self, Link *target) {
   return team ? first_of_team(game, self, team) : NO_ENTITY;
 }
 
-static Entity find_nearest(Game *game, Entity self, Link *target, double range) {
+static NearbySearch search_around(Game *game, Entity self, Link *target, double range) {
   Vec2 place = grid_place_of(game, self);
   /* One in the middle of a step counts as standing up to a cell from where it is. */
   double step = grid_movement_first(game) ? vec2_length(cells_at(game, place).size) : 0;
-  return nearby_nearest(
-      &(NearbySearch){game, game, filter_for(game, self, target), place, range + step});
+  return (NearbySearch){game, game, filter_for(game, self, target), place, range + step};
 }
 
-/* It need not look beyond `range`, but may. */
-static Entity find(Game *game, Entity self, Link *target, bool picks_nearest, double range) {
+static bool is_within(const Game *game, Entity self, Entity other, double range) {
+  return vec2_is_near(grid_place_of(game, self), grid_place_of(game, other), range);
+}
+
+static Entity find_first_in_range(Game *game, Entity self, Link *target, double range) {
+  NearbySearch search = search_around(game, self, target, range);
+  EntitySpan near = nearby_all(&search);
+  Entity first = NO_ENTITY;
+  array_each (other, &near)
+    if ((!first.slot || entity_compare_order(game->world, *other, first) < 0) &&
+        is_within(game, self, *other, range))
+      first = *other;
+  return first;
+}
+
+/* It need not look beyond `range`, but may. `picks` is an enum of any of the three schemas, which
+ * list their values in the same order. */
+static Entity find(Game *game, Entity self, Link *target, int picks, double range) {
   if (!target->name) return NO_ENTITY;
-  return picks_nearest ? find_nearest(game, self, target, range) : find_first(game, self, target);
+  if (picks == SHOOTER_PICKS_FIRST) return find_first(game, self, target);
+  if (picks == SHOOTER_PICKS_FIRST_IN_RANGE) return find_first_in_range(game, self, target, range);
+  NearbySearch search = search_around(game, self, target, range);
+  return nearby_nearest(&search);
 }
 
-static Entity find_within(Game *game, Entity self, Link *target, bool picks_nearest, double range) {
-  Entity found = find(game, self, target, picks_nearest, range);
-  return found.slot && vec2_is_near(grid_place_of(game, self), grid_place_of(game, found), range)
-             ? found
-             : NO_ENTITY;
+static Entity find_within(Game *game, Entity self, Link *target, int picks, double range) {
+  Entity found = find(game, self, target, picks, range);
+  return found.slot && is_within(game, self, found, range) ? found : NO_ENTITY;
 }
 
 Entity target_of_chase(Game *game, Chase *chase) {
-  return find(game, chase->base.entity, &chase->target, chase->picks == CHASE_PICKS_NEAREST,
+  return find(game, chase->base.entity, &chase->target, chase->picks,
               chase->is_detouring ? INFINITY : chase->range);
 }
 
 Entity target_of_attack(Game *game, Attack *attack) {
-  return find_within(game, attack->base.entity, &attack->target,
-                     attack->picks == ATTACK_PICKS_NEAREST, attack->range);
+  return find_within(game, attack->base.entity, &attack->target, attack->picks, attack->range);
 }
 
 Entity target_of_shooter(Game *game, Shooter *shooter) {
-  return find_within(game, shooter->base.entity, &shooter->target,
-                     shooter->picks == SHOOTER_PICKS_NEAREST, shooter->range);
+  return find_within(game, shooter->base.entity, &shooter->target, shooter->picks, shooter->range);
 }
 
 bool target_is_hostile(const Game *game, Entity self, Entity other) {

@@ -44,7 +44,7 @@ test('an_entity_with_that_very_name_comes_before_a_team', async () => {
 });
 
 test('an_attack_swings_when_the_one_that_it_picks_is_in_range', async () => {
-  for (const [picks, left] of [['First', 3], ['Nearest', 2]]) {
+  for (const [picks, left] of [['First', 3], ['Nearest', 2], ['FirstInRange', 2]]) {
     const guard = thing('Guard', [0, 0], {Attack: {target: 'team:Red', picks}});
     const game = await server.play([guard, unit('Far', [9, 0]), unit('Near', [1, 0], 'Red', {max: 3})]);
     await game.step(1);
@@ -60,6 +60,19 @@ test('a_shooter_turns_to_the_next_nearest_in_a_crowd_and_ignores_its_shots', asy
   await game.step({acts: [doing('Near', 'Kill')], frames: 6});
   const darts = await game.events({type: 'spawn'});
   assertNear(await Promise.all(darts.map(({entity}) => game.read(`#${entity.id}`, 'Body.velocity'))), [[0, 1], [-1, 0]]);
+});
+
+test('first_in_range_is_the_foe_furthest_along_until_it_leaves', async () => {
+  server.writeFiles({'Prefabs/Orc.prefab.json': thing('Orc', [0, 0], {Team: {name: 'Red'}, Patrol: {points: [[40, 0]], speed: 4, mode: 'Once'}})});
+  const tower = thing('Tower', [0, 0], {Shooter: {prefab: 'Dart', target: 'team:Red', picks: 'FirstInRange', range: 5.5, speed: 5, running: false}});
+  const game = await server.play([tower, thing('Gate', [-4, 3], {Spawner: {prefab: 'Orc', interval: 1}})]);
+  // The orcs are 4 apart. After 2 seconds they are at x = 4, 0 and -4, and after 3 the first is out of range, at 8.
+  for (const frames of [120, 59]) {
+    await game.step(frames);
+    await game.step({acts: [doing('Tower', 'Fire')], frames: 1});
+    const {entity} = (await game.events({type: 'spawn'})).findLast(({entity}) => entity.name === 'Dart');
+    assert.deepEqual((await game.read(`#${entity.id}`, 'Body.velocity')).map(Math.round), [4, 3]);
+  }
 });
 
 test('the_team_in_a_target_is_checked_and_renamed', async () => {
