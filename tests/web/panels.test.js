@@ -367,6 +367,16 @@ test('a_playtest_is_charted_and_a_seed_opens_as_that_game', async () => {
   assert.deepEqual(events.filter(({type}) => type === 'message').map(({name}) => name), ['Lost']);
 });
 
+test('a_playtest_says_why_games_were_stuck', async () => {
+  await open([{name: 'Notice', components: [{type: 'Panel', open: true, pauseGame: true}]}]);
+  await tab('Playtest');
+  await field('A game ends on').fill('frame < 0');
+  await field('Seconds for each').fill('2');
+  await field('Games').fill('3');
+  await keys('Enter');
+  await shows(/^3 stuck: .*paused by an open panel/);
+});
+
 test('a_long_playtest_can_be_cancelled', async () => {
   await open(choices);
   await tab('Playtest');
@@ -429,4 +439,24 @@ test('each_team_gets_a_link_to_its_seat', async () => {
     const seat = new URL(await field(`Link for ${team}`).inputValue()).searchParams.get('token');
     assert.equal((await server.resource(`diorama://runs/${seat}/controls`)).team, team);
   }
+});
+
+test('a_bot_takes_a_team_in_links_and_in_an_export', needsPlayer, async () => {
+  const scene = await open([{name: 'Turns', components: [{type: 'TurnOrder', teams: 'Blue, Red', computerTeams: ''}]}, ...choices]);
+  await tab('Share');
+  await becomes(() => field('Teams').getAttribute('placeholder'), 'Blue, Red');
+  await field('Bots').fill('Blue');
+  await press('Make links');
+  await shows('“Blue” is not TEAM: BOT');
+  await field('Bots').fill('blue: search');
+  await field('The search bot’s endings').fill('Blue wins: Won\nRed wins: Lost');
+  await press('Make links');
+  const seat = new URL(await field('Link for Red').inputValue()).searchParams.get('token');
+  assert.equal(await field('Link for Blue').count(), 0);
+  await becomes(async () => (await server.call('game_step', {run: seat, frames: 30, until: [{message: 'Won'}]})).stopped, 'until');
+  await field('Bots').fill('Blue: Scripts/Nobody.lua');
+  await press('Export');
+  await page.locator('#share .failure', {hasText: 'Nobody'}).waitFor();
+  assert.ok(!fs.existsSync(path.join(server.folder, `Export/${scene}.html`)));
+  await field('Bots').fill('');
 });

@@ -56,6 +56,12 @@ function chartOutcomes(report, seed) {
   return chart('Outcomes', 'The line is the 95% interval.', rows);
 }
 
+/** @param {Json} report @param {SeedButton} seed @returns {Child[]} */
+const listWhyStuck = ({whyStuck}, seed) =>
+  (whyStuck?.commonest ?? []).map((/** @type {Json} */ {value, games, example}) =>
+    make('p', {className: 'caution'}, `${games} stuck: ${value}`, seed(example)),
+  );
+
 /** @param {string} name @param {Json} spread @param {SeedButton} seed */
 function spreadRow(name, {min, p10, median, p90, max, minSeed, maxSeed}, seed, unit = 1) {
   const at = (/** @type {number} */ value) => (max > min ? (value - min) / (max - min) : 0.5);
@@ -177,6 +183,7 @@ export function addPlaytest(session, stage) {
         make('p', {className: 'caution'}, message, ...examples.map(seed)),
       ),
       chartOutcomes(report, seed),
+      ...listWhyStuck(report, seed),
       ...chartReadings(report, seed),
       chartMoves(report),
     ];

@@ -2,7 +2,8 @@
 import {report} from '../../common/client.js';
 import {button, div, make, notify, option} from '../../common/dom.js';
 import {refusal} from '../session.js';
-import {addJobPanel, labelled, listWarnings, makeJob, openScene} from './job.js';
+import {linesOf} from './conditions.js';
+import {addJobPanel, conditionsEntry, labelled, linesField, listWarnings, makeJob, openScene} from './job.js';
 import {download, printSize} from './project_file.js';
 
 /** @typedef {import('../session.js').Session} Session */
@@ -10,8 +11,32 @@ import {download, printSize} from './project_file.js';
 /** @param {string} list */
 const splitNames = (list) => list.split(',').flatMap((name) => name.trim() || []);
 
-/** @param {Session} session */
-function makeExport(session) {
+/** "TEAM: BOT". @param {string} line */
+function parseBot(line) {
+  const [, team, bot] = /^(.+?) *: *(.+)$/.exec(line) ?? [];
+  if (!bot) throw refusal(`“${line}” is not TEAM: BOT, as in “Yellow: search”.`);
+  return [team, bot];
+}
+
+/** The teams that bots play, and the endings that a search bot plays toward. @param {Session} session */
+function botsEntry(session) {
+  const field = linesField('Yellow: search');
+  const until = conditionsEntry(session, 'The search bot’s endings', 'Or TEAM wins: CONDITION.');
+  const hint = 'One to a line: a team, and random, first, search or a Lua file.';
+  return {
+    element: div('job', div('entries', labelled('Bots', field, hint), until.element)),
+    offerMessages: until.offerMessages,
+    /** @returns {{bots?: Record<string, string>, until?: Json[]}} */
+    read() {
+      const [bots, endings] = [linesOf(field.value).map(parseBot), until.read()];
+      if (!bots.length) return {};
+      return {bots: Object.fromEntries(bots), until: endings.length ? endings : undefined};
+    },
+  };
+}
+
+/** @param {Session} session @param {ReturnType<typeof botsEntry>} bots */
+function makeExport(session, bots) {
   const title = make('input', {placeholder: 'The scene’s name'});
   const ending = make(
     'select',
@@ -32,6 +57,7 @@ function makeExport(session) {
       path: `Export/${scene?.split('/').at(-1)}.${ending.value}`,
       title: title.value,
       undo: undo.checked,
+      ...bots.read(),
     });
     const save = button('Download', () => download(session.client, path).catch(report));
     return [make('p', {}, `Wrote ${path}, ${printSize(bytes)}.`, save), ...listWarnings(warnings)];
@@ -70,6 +96,7 @@ function makeLink([team, href]) {
 
 /** @param {Session} session */
 export function addShare(session) {
+  const bots = botsEntry(session);
   const teams = make('input');
   /** Those that a Multiplayer or a TurnOrder names. */
   async function offerTeams() {
@@ -88,10 +115,14 @@ export function addShare(session) {
     'Make links',
     [labelled('Teams', teams, 'With commas between them.')],
     async (call) => {
-      const seats = splitNames(teams.value || teams.placeholder);
+      const opponents = bots.read();
+      const taken = Object.keys(opponents.bots ?? {}).map((team) => team.toLowerCase());
+      const seats = teams.value
+        ? splitNames(teams.value)
+        : splitNames(teams.placeholder).filter((team) => !taken.includes(team.toLowerCase()));
       if (!seats.length) throw refusal('Name the teams that people will play.');
       const scene = openScene(session);
-      const {run, links = {}} = await call('game_start', {scene, seats});
+      const {run, links = {}} = await call('game_start', {scene, seats, ...opponents});
       const isLocal = /^http:\/\/(127\.|localhost|\[::1\])/.test(Object.values(links)[0]);
       const reach = isLocal
         ? ' These work only on this machine. For others, start the server with --listen HOST:PORT.'
@@ -106,10 +137,12 @@ export function addShare(session) {
   addJobPanel(
     session,
     'Share',
-    offerTeams,
+    async () => void (await Promise.all([offerTeams(), bots.offerMessages()])),
     heading('A game to keep, which plays offline'),
-    makeExport(session),
+    makeExport(session, bots),
     heading('A game over the network, with a link for each team'),
     seats,
+    heading('Opponents, for either'),
+    bots.element,
   );
 }
