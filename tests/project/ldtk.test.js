@@ -192,7 +192,7 @@ test('a_project_that_cannot_be_imported_says_why_and_makes_no_scene', async () =
     [second(level('Bad', [intGrid('Walls', [], {intGridCsv: [1]})])), 'invalid_argument', /"Walls" in "Bad" is not the 64 whole numbers/],
     [second(level('Bad', [intGrid('Walls', [], {__cWid: 9000, __cHei: 9000})])), 'limit', /64 million/],
     [second(painted(tile([1e6, 0], [0, 0]))), 'limit', /within 16000 cells/],
-    [second(painted(tile([0], [0, 0]))), 'invalid_argument', /"px" must be an array of numbers/],
+    [second(painted(tile([0], [0, 0]))), 'invalid_argument', /"px" must be an array of at least 2 numbers/],
     [second(painted(tile([0, 0], [0, 0])), {tilesets: []}), 'invalid_argument', /no tileset/],
     [project(Array.from({length: 1001}, (_, i) => level(`L${i}`, []))), 'limit', /1000 levels/],
     [project([]), 'invalid_argument', /not an LDtk project with levels/],

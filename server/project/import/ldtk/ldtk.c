@@ -39,9 +39,9 @@ Vec2 ldtk_pair(Importer *importer, Element element, const char *key, size_t at) 
   Vec2 pair = vec2(json_number_value(x), json_number_value(y));
   if (json_is_number(x) && json_is_number(y) && MAX(fabs(pair.x), fabs(pair.y)) <= 1e9) return pair;
   import_fail(importer, ERROR_INVALID_ARGUMENT,
-              "%.200s: each \"%s\" must be an array of numbers, at most 10^9 in size. Save the "
-              "project again from LDtk.",
-              element.path, key);
+              "%.200s: each \"%s\" must be an array of at least %zu numbers, at most 10^9 in "
+              "size. Save the project again from LDtk.",
+              element.path, key, at + 2);
   return vec2(0, 0);
 }
 
