@@ -38,13 +38,11 @@ static const struct {
     [MEANS_NAME] = {"Name", {"name", "cardname", "title", "label", "card"}},
 };
 
-static bool is_letter(char c) { return isalpha((unsigned char)c) || (c & 0x80); }
-
 /* Words end at what is no letter, and before the capital in "cardCount". */
 static bool has_word(const char *header, const char *word) {
   size_t length = strlen(word);
   for (const char *at = header, *end; *at; at = MAX(end, at + 1)) {
-    for (end = at; is_letter(*end); end++)
+    for (end = at; spelling_is_letter(*end); end++)
       if (end > at && isupper((unsigned char)*end) && islower((unsigned char)end[-1])) break;
     if ((size_t)(end - at) == length && strncasecmp(at, word, length) == 0) return true;
   }

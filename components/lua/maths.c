@@ -74,6 +74,7 @@ static double angle_of(double y, double x) {
   return copysign(signbit(x) ? M_PI - angle : angle, y);
 }
 
+/* power.c has more exact series for these two, but released games rest on the last bit of these. */
 static double exponential(double x) {
   if (isnan(x) || fabs(x) > 800) return x < 0 ? 0 : x * HUGE_VAL;
   double twos = floor(x / M_LN2 + 0.5), rest = (x - twos * LN2_HIGH) - twos * LN2_LOW, sum = 1;

@@ -41,6 +41,14 @@ static inline bool buffer_equal(const Buffer *a, const Buffer *b) {
   return a->length == b->length && (!a->length || memcmp(a->bytes, b->bytes, a->length) == 0);
 }
 
+/* The unsigned number in `count` bytes from `at` on, the most significant first. */
+static inline uint64_t buffer_big_endian(const Buffer *buffer, size_t at, size_t count) {
+  assert(count <= sizeof(uint64_t) && at + count <= buffer->length);
+  uint64_t number = 0;
+  for (size_t i = 0; i < count; i++) number = number << 8 | (uint8_t)buffer->bytes[at + i];
+  return number;
+}
+
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 
 /* The contents with a NUL after them, until the buffer next changes. */

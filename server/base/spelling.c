@@ -31,10 +31,13 @@ static const char *skip_separators(const char *at) {
   return at;
 }
 
-static bool is_letter(char c) { return (unsigned)((c | ' ') - 'a') < 26; }
+static bool is_ascii_letter(char c) { return (unsigned)((c | ' ') - 'a') < 26; }
+
+bool spelling_is_letter(char byte) { return is_ascii_letter(byte) || (byte & 0x80); }
 
 bool spelling_same(const char *a, const char *b) {
-  if (is_letter(*a) && is_letter(*b) && lower(*a) != lower(*b)) return false; /* the usual case */
+  if (is_ascii_letter(*a) && is_ascii_letter(*b) && lower(*a) != lower(*b))
+    return false; /* the usual case */
   for (;; a++, b++) {
     a = skip_separators(a);
     b = skip_separators(b);

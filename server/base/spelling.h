@@ -4,6 +4,9 @@
 #include "base/buffer.h"
 #include "base/error.h"
 
+/* Whether a byte of UTF-8 belongs to a word: an ASCII letter, or part of any other character. */
+bool spelling_is_letter(char byte);
+
 /* Appends the text with its case folded (by Unicode's rules, in NFC). */
 void spelling_fold(Buffer *out, const char *chars, size_t length);
 

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "base/spelling.h"
 #include "engine/check/checker.h"
 #include "engine/format/json_file.h"
 #include "engine/format/lua_source.h"
@@ -69,8 +70,6 @@ static void follow_pattern(Reach *reach, const char *start, size_t length, const
   }
 }
 
-static bool is_letter(char c) { return isalpha((unsigned char)c) || (unsigned char)c >= 0x80; }
-
 static void copy_lowered(char *to, const char *from, size_t length) {
   for (size_t i = 0; i < length; i++) to[i] = (char)tolower((unsigned char)from[i]);
   to[length] = '\0';
@@ -79,7 +78,7 @@ static void copy_lowered(char *to, const char *from, size_t length) {
 static void note_words(Reach *reach, const char *text, size_t length) {
   bool is_format = memchr(text, '%', length);
   for (size_t start = 0, end; start < length; start = end + 1) {
-    for (end = start; end < length && is_letter(text[end]);) end++;
+    for (end = start; end < length && spelling_is_letter(text[end]);) end++;
     if (end == start || end - start >= PATH_SIZE) continue;
     char word[PATH_SIZE];
     copy_lowered(word, text + start, end - start);
@@ -94,8 +93,8 @@ static bool can_be_spelled(const Reach *reach, const char *name) {
   bool is_spelled_to[PATH_SIZE] = {true};
   for (size_t start = 0; start < length; start++) {
     if (!is_spelled_to[start]) continue;
-    is_spelled_to[start + 1] |= !is_letter(name[start]);
-    for (size_t end = start + 1; end <= length && is_letter(name[end - 1]); end++) {
+    is_spelled_to[start + 1] |= !spelling_is_letter(name[start]);
+    for (size_t end = start + 1; end <= length && spelling_is_letter(name[end - 1]); end++) {
       char word[PATH_SIZE];
       copy_lowered(word, name + start, end - start);
       is_spelled_to[end] |= json_object_get(reach->words, word) != NULL;

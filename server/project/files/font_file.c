@@ -29,12 +29,6 @@ const char *font_file_type(const char *name) {
 
 #define refuse(error, ...) error_set(error, ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 
-static uint64_t big_endian(const char *at, int bytes) {
-  uint64_t number = 0;
-  for (int i = 0; i < bytes; i++) number = number << 8 | (uint8_t)at[i];
-  return number;
-}
-
 static bool begins_with(const Buffer *bytes, const char *tag) {
   return bytes->length >= HEADER_BYTES && memcmp(bytes->bytes, tag, 4) == 0;
 }
@@ -56,11 +50,11 @@ static bool check_tables(const Buffer *bytes, Error *error) {
   static const char *const needed[] = {"cmap", "head", "hhea", "hmtx",
                                        "maxp", "name", "OS/2", "post"};
   bool has[COUNT_OF(needed)] = {0};
-  size_t end = HEADER_BYTES + big_endian(bytes->bytes + 4, 2) * RECORD_BYTES;
+  size_t end = HEADER_BYTES + buffer_big_endian(bytes, 4, 2) * RECORD_BYTES;
   for (size_t at = HEADER_BYTES; at < end; at += RECORD_BYTES) {
     const char *record = bytes->bytes + at; /* a tag, a checksum, an offset and a length */
     if (end > bytes->length ||
-        big_endian(record + 8, 4) + big_endian(record + 12, 4) > bytes->length)
+        buffer_big_endian(bytes, at + 8, 4) + buffer_big_endian(bytes, at + 12, 4) > bytes->length)
       return refuse(error, "is cut short.");
     for (size_t i = 0; i < COUNT_OF(needed); i++) has[i] |= memcmp(record, needed[i], 4) == 0;
   }

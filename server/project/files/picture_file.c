@@ -20,15 +20,10 @@ static bool is_damaged(const char *name, Error *error) {
                    name);
 }
 
-static uint32_t big_endian(const char *bytes) {
-  const uint8_t *at = (const uint8_t *)bytes;
-  return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
-}
-
 /* stb_image calls a PNG that is too large for it unknown, so its size is read from the header. */
 static int png_side(const Buffer *bytes, size_t offset) {
   if (bytes->length < 24 || memcmp(bytes->bytes + 12, "IHDR", 4) != 0) return 0;
-  return (int)MIN(big_endian(bytes->bytes + offset), INT32_MAX);
+  return (int)MIN(buffer_big_endian(bytes, offset, 4), INT32_MAX);
 }
 
 /* Sets the size, as stored, where the header is good. */
@@ -85,12 +80,12 @@ static bool read_png_chunks(const Buffer *bytes, Buffer *exif) {
   bool has_pixels = false;
   for (size_t at = SIGNATURE, length; at + FRAMING <= bytes->length; at += FRAMING + length) {
     const char *type = bytes->bytes + at + 4, *data = type + 4;
-    length = big_endian(bytes->bytes + at);
+    length = buffer_big_endian(bytes, at, 4);
     if (memcmp(type, "IEND", 4) == 0) break;
     if (length > bytes->length - at - FRAMING) return false;
     bool is_critical = !(*type & 0x20);
-    if (is_critical && crc32_z(0, (const Bytef *)type, 4 + length) != big_endian(data + length))
-      return false;
+    uint64_t checksum = buffer_big_endian(bytes, at + 8 + length, 4);
+    if (is_critical && crc32_z(0, (const Bytef *)type, 4 + length) != checksum) return false;
     has_pixels |= memcmp(type, "IDAT", 4) == 0;
     if (has_pixels || memcmp(type, "eXIf", 4) != 0) continue;
     buffer_add(exif, "Exif\0\0", 6);
