@@ -261,3 +261,33 @@ test('a_rename_follows_the_values_that_steps_set_and_mentions_what_only_lua_read
   assert.deepEqual(JSON.parse(server.readFile('Main.scene.json')).scripts.own, renamed);
   assert.deepEqual(JSON.parse(server.readFile('Scripts/shared.json')).scripts.shared, renamed);
 });
+
+test('a_rename_reaches_every_name_in_a_recorded_test', async (context) => {
+  const entities = [
+    {name: 'Turns', components: [{type: 'TurnOrder', teams: 'Red, Blue, Green'}]},
+    {name: 'Bell'},
+    {name: 'Nest', components: [{type: 'Spawner', prefab: 'Imp', running: false}]},
+  ];
+  const testOf = ({bell, red, blue, rung, met, gold, imp}) => ({
+    scene: 'Main',
+    flags: [met],
+    variables: {[gold]: 1},
+    seats: [red],
+    bots: {[blue]: 'idle'},
+    frames: 2,
+    acts: [
+      {type: 'send', message: rung, from: bell},
+      {type: 'drag', entity: bell, to: bell, team: red},
+    ],
+    edits: [{frame: 1, ops: [{op: 'entity_create', prefab: imp, parent: bell}]}],
+    expect: [{message: rung, frame: 1}, {field: `variables.${gold}`, value: 1}],
+  });
+  const names = {bell: 'Bell', red: 'Red', blue: 'Blue', rung: 'Rung', met: 'Met', gold: 'Gold', imp: 'Imp'};
+  const kinds = {bell: 'entity', red: 'team', blue: 'team', rung: 'message', met: 'flag', gold: 'variable', imp: 'prefab'};
+  const server = await startServer({files: {'Main.scene.json': {entities}, 'Prefabs/Imp.prefab.json': {components: []}, 'Tests/all.test.json': testOf(names)}}, context);
+  for (const [key, what] of Object.entries(kinds)) {
+    await server.call('scene_edit', {scene: 'Main', ops: [op(what, names[key], (names[key] += 'Two'))]});
+    assert.deepEqual(JSON.parse(server.readFile('Tests/all.test.json')), testOf(names), key);
+    assert.equal((await server.call('test_run')).passed, 1, key);
+  }
+});

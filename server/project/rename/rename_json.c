@@ -154,7 +154,10 @@ static void rewrite_entry(Renamer *renamer, json_t *entry) {
     rewrite_member(renamer, members[i].kind, entry, members[i].key);
   json_t *steps = json_file_member(entry, "steps"), *item;
   if (!steps) rewrite_member(renamer, NAMES_ENTITY, entry, "name");
-  if (!json_file_member(entry, "op")) rewrite_member(renamer, NAMES_ENTITY, entry, "to");
+  if (!json_file_member(entry, "op")) { /* a rename's are names of any kind */
+    rewrite_member(renamer, NAMES_ENTITY, entry, "from");
+    rewrite_member(renamer, NAMES_ENTITY, entry, "to");
+  }
   rewrite_steps(renamer, string_at(entry, "name"), steps);
   const char *action = string_at(entry, "action");
   const Field *takes = action ? references_taken_by(renamer->scratch->engine->registry, action) : 0;
@@ -176,6 +179,7 @@ static void rewrite_test(Renamer *renamer, json_t *test) {
   rewrite_member(renamer, NAMES_FLAG, test, "flags");
   rewrite_member(renamer, NAMES_VARIABLE, test, "variables");
   rewrite_member(renamer, NAMES_TEAM, test, "seats");
+  rewrite_member(renamer, NAMES_TEAM, test, "bots");
   rewrite_entry(renamer, test);
 }
 
