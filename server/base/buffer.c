@@ -21,6 +21,15 @@ void buffer_format(Buffer *buffer, const char *format, ...) {
   buffer->length += length;
 }
 
+void buffer_add_escaped(Buffer *buffer, const char *chars, size_t length) {
+  for (size_t i = 0; i < length; i++) {
+    if (strchr("<>&\"", chars[i]))
+      buffer_format(buffer, "&#%d;", chars[i]);
+    else
+      buffer_add_char(buffer, chars[i]);
+  }
+}
+
 const char *buffer_string(Buffer *buffer) {
   *buffer_reserve(buffer, 0) = '\0';
   return buffer->bytes;

@@ -51,6 +51,9 @@ static inline uint64_t buffer_big_endian(const Buffer *buffer, size_t at, size_t
 
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 
+/* Appends text so that it stays text in HTML or XML, also in an attribute in double quotes. */
+void buffer_add_escaped(Buffer *buffer, const char *chars, size_t length);
+
 /* The contents with a NUL after them, until the buffer next changes. */
 const char *buffer_string(Buffer *buffer);
 

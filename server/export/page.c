@@ -83,20 +83,12 @@ static size_t link_module(Linker *linker, const EmbeddedFile *file) {
   return linker->added.count - 1;
 }
 
-static void add_escaped(Buffer *html, const char *text) {
-  for (; *text; text++)
-    if (strchr("<>&\"", *text))
-      buffer_format(html, "&#%d;", *text);
-    else
-      buffer_add_char(html, *text);
-}
-
 void page_build(Buffer *html, const char *title, const char *entry, const PageData *data,
                 size_t data_count) {
   buffer_add_string(html, PAGE_START "<meta name=\"viewport\" content=\"width=device-width, "
                                      "initial-scale=1, viewport-fit=cover\">\n"
                                      "<link rel=\"icon\" href=\"data:,\">\n<title>");
-  add_escaped(html, title);
+  buffer_add_escaped(html, title, strlen(title));
   buffer_format(html,
                 "</title>\n<style>\n%s</style>\n<body>\n<noscript>This game needs JavaScript."
                 "</noscript>\n",

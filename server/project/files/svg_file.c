@@ -64,18 +64,9 @@ static void note_omission(Reader *reader, const char *what, const char *which) {
 
 /* Writing. */
 
-static void add_escaped(Buffer *out, const char *chars, size_t length) {
-  for (size_t i = 0; i < length; i++) {
-    if (strchr("<>&\"", chars[i]))
-      buffer_format(out, "&#%d;", chars[i]);
-    else
-      buffer_add_char(out, chars[i]);
-  }
-}
-
 static void add_attribute(Reader *reader, const char *key, const char *value) {
   buffer_format(&reader->svg.text, " %s=\"", key);
-  add_escaped(&reader->svg.text, value, strlen(value));
+  buffer_add_escaped(&reader->svg.text, value, strlen(value));
   buffer_add_char(&reader->svg.text, '"');
   svg_cost_add_attribute(&reader->cost, key, value);
 }
@@ -261,7 +252,7 @@ static void end_style(Reader *reader) {
   if (css_may_load(buffer_string(&reader->style)))
     note_omission(reader, "element", "style");
   else
-    add_escaped(&reader->svg.text, reader->style.bytes, reader->style.length);
+    buffer_add_escaped(&reader->svg.text, reader->style.bytes, reader->style.length);
   reader->style.length = 0;
   reader->style_depth = 0;
 }
@@ -283,7 +274,7 @@ static void XMLCALL add_text(void *context, const char *chars, int length) {
   if (reader->style_depth)
     buffer_add(&reader->style, chars, (size_t)length);
   else
-    add_escaped(&reader->svg.text, chars, (size_t)length);
+    buffer_add_escaped(&reader->svg.text, chars, (size_t)length);
   check_length(reader);
 }
 
