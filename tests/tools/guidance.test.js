@@ -85,15 +85,6 @@ test('a picture beside a map is not said to be lost', async () => {
   assert.match(warnings[0], /scene_import copies/);
 });
 
-test('a_search_that_fails_names_a_script_that_does_not_list_its_inputs', async (t) => {
-  const flap = (inputs) => `return { ${inputs} update = function() if Game.Input("Jump") then Game.Send("Won") end end }`;
-  const own = await startServer({files: {'Scripts/Flap.lua': flap('')}}, t);
-  const args = {scene: own.makeScene([{components: [{type: 'Script', file: 'Flap'}]}]), until: [{message: 'Won'}]};
-  assert.match((await own.call('game_solve', args)).note, /Flap.lua calls Game.Input and lists no `inputs`/);
-  await own.call('asset_write', {path: 'Scripts/Flap.lua', text: flap('inputs = { "Jump" },')});
-  assert.equal((await own.call('game_solve', args)).result, 'reached');
-});
-
 test('a_condition_on_a_boolean_of_another_scene_needs_no_value', async (t) => {
   const own = await startServer({}, t);
   const scene = own.makeScene([{name: 'End', components: [{type: 'Panel', open: true}]}]);

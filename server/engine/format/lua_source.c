@@ -216,6 +216,12 @@ bool lua_source_has_key(const Buffer *source, const char *key) {
   return search.is_found;
 }
 
+bool lua_source_any_has_key(const Content *content, const char *key) {
+  array_each (asset, &content->assets)
+    if ((*asset)->kind == ASSET_LUA && lua_source_has_key(&(*asset)->bytes, key)) return true;
+  return false;
+}
+
 bool lua_source_quotes(const char *source, const char *name) {
   size_t length = strlen(name);
   for (const char *at = source; (at = strpbrk(at, "\"'")); at++)

@@ -37,6 +37,7 @@ void lua_source_each_file(const Content *content, const Asset *script,
 /* Whether the script could keep something under this key: it has that word, or a string that is
  * the key or is joined into it. */
 bool lua_source_has_key(const Buffer *source, const char *key);
+bool lua_source_any_has_key(const Content *content, const char *key); /* any of its scripts */
 
 /* Whether the name stands between quotes, in any letter case. It works on JSON too. */
 bool lua_source_quotes(const char *source, const char *name);

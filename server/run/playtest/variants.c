@@ -1,5 +1,6 @@
 #include "run/playtest/variants.h"
 
+#include "engine/format/lua_source.h"
 #include "engine/query/reading.h"
 #include "engine/reflect/data_path.h"
 #include "engine/reflect/json_keys.h"
@@ -111,18 +112,12 @@ static bool set_cell(Content *content, const json_t *entry, const json_t *value,
   return ok;
 }
 
-static bool is_in_a_script(const Content *content, const char *key) {
-  array_each (asset, &content->assets)
-    if ((*asset)->kind == ASSET_LUA && (*asset)->bytes.length && strstr((*asset)->bytes.bytes, key))
-      return true;
-  return false;
-}
-
 /* A key that the data lacks may have its default in a script's file. */
 static bool set_at_path(const Content *content, json_t *data, const char *path, json_t *value,
                         Error *error) {
   bool is_key = !strpbrk(path, ".[");
-  if (is_key && is_in_a_script(content, path)) return json_object_set(data, path, value) == 0;
+  if (is_key && lua_source_any_has_key(content, path))
+    return json_object_set(data, path, value) == 0;
   if (!data_path_in_json(data, path, error)) return false;
   const char *last = path + strlen(path);
   while (last > path && !strchr(".[", last[-1])) last--;

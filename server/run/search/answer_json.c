@@ -83,7 +83,8 @@ static void write_limit(JsonWriter *writer, const Answer *answer) {
 static const char *advice_on(const Answer *answer) {
   if (answer->met & GAP_UNLISTED)
     return "A script reads the pointer, or an input that no script has in its `inputs`, and the "
-           "search has no move for that. List the inputs there, or the moves in `hooks.moves`.";
+           "search has no move for that. List the inputs there, as inputs = { \"Jump\" }, or the "
+           "moves in `hooks.moves`. For a game of action give `every` too.";
   if (answer->stopped == SEARCH_COMPLETE)
     return "It depends on who moves where both teams may. Give each move its `team`, and name "
            "both teams as winners.";

@@ -1,4 +1,5 @@
 /* game_solve */
+#include "engine/format/lua_source.h"
 #include "host/brief.h"
 #include "host/loan.h"
 #include "host/run_host.h"
@@ -74,18 +75,12 @@ static bool parse_question(Call *call, SolveJob *job) {
   return true;
 }
 
-static bool mentions(const Buffer *text, const char *word) {
-  return text->length && memmem(text->bytes, text->length, word, strlen(word));
-}
-
 /* Whether a Lua script could come to set the last key of a path that leads nowhere yet. */
 static bool is_in_a_script(const Content *content, const char *path) {
   const char *key = path + strlen(path);
   while (key > path && !strchr(".:", key[-1])) key--;
-  if (strchr(key, '[') || !key[strspn(key, "0123456789")]) return true;
-  array_each (asset, &content->assets)
-    if ((*asset)->kind == ASSET_LUA && mentions(&(*asset)->bytes, key)) return true;
-  return false;
+  return strchr(key, '[') || !key[strspn(key, "0123456789")] ||
+         lua_source_any_has_key(content, key);
 }
 
 static void check_path(NameWarnings *names, const char *place, World *world,
@@ -119,22 +114,6 @@ static bool solve(Call *call, SolveJob *job, Answer *answer) {
          (!answer->way.acts || way_play(&answer->way, job->run, &call->error));
 }
 
-/* The search presses only the keys that scripts list, so a forgotten list reads as a lost game. */
-static void note_unlisted_inputs(Call *call, const Content *content) {
-  array_each (asset, &content->assets) {
-    const Buffer *text = &(*asset)->bytes;
-    if ((*asset)->kind != ASSET_LUA || !mentions(text, "Game.Input") || mentions(text, "inputs"))
-      continue;
-    write_string(&call->reply, "note",
-                 arena_format(&call->arena,
-                              "%.200s calls Game.Input and lists no `inputs`, so its keys may not "
-                              "have been tried. Add inputs = { \"Jump\" } or the like to its "
-                              "table, and for a game of action give `every`.",
-                              (*asset)->path));
-    return;
-  }
-}
-
 static bool solve_one(Call *call, SolveJob *job) {
   Answer answer;
   bool ok = solve(call, job, &answer);
@@ -142,8 +121,6 @@ static bool solve_one(Call *call, SolveJob *job) {
   if (ok) answer_write(&call->reply, &job->question, &answer, seed_of(job->run), most_acts);
   if (ok && json_array_size(answer.way.acts) > most_acts)
     brief_write_more(call, "brief: false gives the acts");
-  if (ok && (answer.result == SOLVED_UNREACHABLE || answer.result == SOLVED_UNKNOWN))
-    note_unlisted_inputs(call, job->run->recording.content);
   job->keeps_run = ok && (answer.result == SOLVED_REACHED || answer.result == SOLVED_FOUND);
   answer_free(&answer);
   return ok;
