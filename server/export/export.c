@@ -47,7 +47,7 @@ typedef struct {
   json_t *warnings;
   size_t warning_count;
   Error fault; /* the first problem that rules an export out */
-} Findings;
+} Problems;
 
 static bool wants_every_problem(ProblemSink *sink) { return true; }
 
@@ -62,17 +62,17 @@ static bool is_missing_file(const char *code) {
 }
 
 static void note_problem(ProblemSink *sink, const Problem *problem, const char *sentence) {
-  Findings *findings = CONTAINER_OF(sink, Findings, sink);
+  Problems *problems = CONTAINER_OF(sink, Problems, sink);
   Buffer text = {0};
-  buffer_format(&text, "%s: ", findings->scene);
+  buffer_format(&text, "%s: ", problems->scene);
   problem_print(&text, problem, sentence);
   buffer_format(&text, " (%s)", problem->code);
   if (!is_missing_file(problem->code)) {
-    if (findings->warning_count++ < MOST_WARNINGS)
-      json_array_append_new(findings->warnings, json_string_nocheck(buffer_string(&text)));
-  } else if (!findings->fault.code) {
+    if (problems->warning_count++ < MOST_WARNINGS)
+      json_array_append_new(problems->warnings, json_string_nocheck(buffer_string(&text)));
+  } else if (!problems->fault.code) {
     bool is_broken = !strstr(problem->code, "not_found");
-    error_fill(&findings->fault, is_broken ? ERROR_INVALID_ARGUMENT : ERROR_NOT_FOUND, "%s",
+    error_fill(&problems->fault, is_broken ? ERROR_INVALID_ARGUMENT : ERROR_NOT_FOUND, "%s",
                buffer_string(&text));
   }
   buffer_free(&text);
@@ -80,20 +80,20 @@ static void note_problem(ProblemSink *sink, const Problem *problem, const char *
 
 static bool check_assets(const Export *export, const Content *reached, json_t *warnings,
                          Error *error) {
-  Findings findings = {{wants_every_problem, note_problem}, .warnings = warnings};
+  Problems problems = {{wants_every_problem, note_problem}, .warnings = warnings};
   Checker *project = checker_project_create(export->engine, export->content);
   array_each (entry, &reached->assets) {
     const Asset *asset = *entry;
-    findings.scene = asset->name;
+    problems.scene = asset->name;
     if (asset->kind == ASSET_SCENE && !asset->problem)
-      checker_scene(project, asset, &findings.sink);
-    if (asset->problem && !findings.fault.code) findings.fault = *asset->problem;
+      checker_scene(project, asset, &problems.sink);
+    if (asset->problem && !problems.fault.code) problems.fault = *asset->problem;
   }
   checker_project_destroy(project);
-  if (findings.warning_count > MOST_WARNINGS)
+  if (problems.warning_count > MOST_WARNINGS)
     json_array_append_new(warnings, json_sprintf("scene_check lists %zu more.",
-                                                 findings.warning_count - MOST_WARNINGS));
-  *error = findings.fault;
+                                                 problems.warning_count - MOST_WARNINGS));
+  *error = problems.fault;
   return !error->code;
 }
 

@@ -25,35 +25,35 @@ static bool reshapes(const json_t *operation) {
 }
 
 /* 0 where the original is one that the list itself makes. */
-static uint32_t count_copy(Estimate *forecast, const json_t *operation) {
-  World *world = forecast->world;
+static uint32_t count_copy(Estimate *estimate, const json_t *operation) {
+  World *world = estimate->world;
   Entity original = lookup_entity_json(world, json_object_get(operation, "copyOf"), NULL);
   if (!original.slot) return 0;
-  uint32_t count = map_get(&forecast->added_inside, original.id);
+  uint32_t count = map_get(&estimate->added_inside, original.id);
   each_inside (inner, world, original) count++;
   Entity parent = is_given(operation, "parent")
                       ? lookup_entity_json(world, json_object_get(operation, "parent"), NULL)
                       : entity_parent(world, original);
   for (; parent.slot && !entity_is_root(parent); parent = entity_parent(world, parent))
-    map_set(&forecast->added_inside, parent.id,
-            map_get(&forecast->added_inside, parent.id) + count);
+    map_set(&estimate->added_inside, parent.id,
+            map_get(&estimate->added_inside, parent.id) + count);
   return count;
 }
 
 bool edit_estimate(World *world, const json_t *operations, size_t *entities, Error *error) {
-  Estimate forecast = {world};
+  Estimate estimate = {world};
   bool fits = true;
   *entities = 0;
   for (size_t i = 0; fits && i < json_array_size(operations); i++) {
     const json_t *operation = json_array_get(operations, i);
     if (reshapes(operation)) break;
-    if (is_given(operation, "copyOf")) *entities += count_copy(&forecast, operation);
+    if (is_given(operation, "copyOf")) *entities += count_copy(&estimate, operation);
     fits = world->state.entities + *entities <= MAX_ENTITIES ||
            error_set(error, ERROR_LIMIT,
                      "A scene holds at most 2,000,000 entities, and this copy would make it %zu.",
                      world->state.entities + *entities);
     if (!fits) error->op = (int)i;
   }
-  map_free(&forecast.added_inside);
+  map_free(&estimate.added_inside);
   return fits;
 }

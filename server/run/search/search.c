@@ -78,7 +78,7 @@ static PositionId merge_child(Search *search, const OpenPosition *parent, const 
   return id;
 }
 
-static void note_findings(Search *search, const Expansion *expansion) {
+static void note_results(Search *search, const Expansion *expansion) {
   search->effort += expansion->effort;
   search->met |= expansion->met;
   if (!search->warning) search->warning = expansion->warning;
@@ -90,7 +90,7 @@ static void note_findings(Search *search, const Expansion *expansion) {
 static void merge(Search *search, const OpenPosition *open, const Expansion *expansion) {
   Graph *graph = &search->graph;
   size_t first_edge = graph->edges.count;
-  note_findings(search, expansion);
+  note_results(search, expansion);
   for (size_t i = 0; i < expansion->child_count && !search->state; i++) {
     const Child *child = &expansion->scout->children.items[expansion->first_child + i];
     PositionId id = merge_child(search, open, expansion->scout, child);
@@ -146,7 +146,7 @@ static void start(Search *search) {
   search->nearest.distance = INFINITY;
   search->met = 0;
   if (search->state) return;
-  note_findings(search, &first);
+  note_results(search, &first);
   merge_child(search, &(OpenPosition){0}, first.scout, first.scout->children.items);
 }
 
