@@ -19,6 +19,7 @@ project_sources = files(
   'rename/project_edit.c',
   'rename/rename.c',
   'rename/rename_json.c',
+  'rename/rename_mentions.c',
   'rename/rename_table.c',
   'rename/renamer.c',
   'files/aseprite_file.c',

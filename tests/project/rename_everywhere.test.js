@@ -291,3 +291,23 @@ test('a_rename_reaches_every_name_in_a_recorded_test', async (context) => {
     assert.equal((await server.call('test_run')).passed, 1, key);
   }
 });
+
+test('lua_that_may_put_the_old_name_together_is_mentioned', async (context) => {
+  const lines = ['local function f(n, team)', 'Game.Find("Column " .. n)', 'Game.Find(("column %d"):format(n))', 'Game.Send(team .. "Wins")', 'print(n .. " " .. n, "Row " .. n, "Column ")', 'end', 'return {}'];
+  const entities = [{name: 'Column 5', components: [{type: 'Trigger', message: 'RedWins'}]}];
+  const server = await startServer({files: {'Main.scene.json': {entities}, 'Scripts/Rules.lua': lines.join('\r\n')}}, context);
+  for (const [what, from, expected] of [['entity', 'Column 5', [2, 3]], ['message', 'RedWins', [4]]]) {
+    const {results} = await server.call('scene_edit', {scene: 'Main', ops: [op(what, from, 'Other')], dryRun: true});
+    assert.deepEqual(results[0].mentions.map(({line}) => line), expected, what);
+  }
+});
+
+test('a_rename_warns_of_a_message_that_will_keep_its_old_name', async (context) => {
+  const hears = (message) => ({type: 'Trigger', message});
+  const entities = [{components: [{type: 'TurnOrder', teams: 'Red, Blue'}, hears('RedDefeated'), hears('BossDefeated'), hears('Minigame Won')]}];
+  const server = await startServer({files: {'Main.scene.json': {entities}}}, context);
+  const warningsOf = async (from, to) => (await server.call('scene_edit', {scene: 'Main', ops: [op('message', from, to)], dryRun: true})).warnings;
+  assert.deepEqual(await warningsOf('RedDefeated', 'Over'), ['Main.scene.json still makes "RedDefeated" of "{0}Defeated" and the team "Red". Change one of those.']);
+  assert.deepEqual(await warningsOf('Minigame Won', 'Over'), ['The action PlayMinigame always sends "Minigame Won" by that name.']);
+  assert.deepEqual([await warningsOf('BossDefeated', 'Over'), await warningsOf('RedDefeated')], [[], []]);
+});

@@ -128,12 +128,10 @@ static void gather_token(void *context, const LuaToken *token) {
   }
   mention(checker, chars, length);
 
-  const char *format = memchr(chars, '%', length);
-  bool has_more = format || token->joins_after;
-  if (format) length = (size_t)(format - chars);
-  if ((has_more || token->joins_before) && length && !memchr(chars, '*', length))
-    mark(&checker->files.fragments, text_format(texts, "%s%.*s%s", token->joins_before ? "*" : "",
-                                                (int)length, chars, has_more ? "*" : ""));
+  Buffer pattern = {0};
+  if (lua_token_print_pattern(&pattern, token))
+    mark(&checker->files.fragments, text_of(texts, buffer_string(&pattern)));
+  buffer_free(&pattern);
 }
 
 static void gather_asset(Checker *checker, const Asset *asset) {

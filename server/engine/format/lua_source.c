@@ -144,6 +144,18 @@ void lua_source_scan(const Buffer *source, void (*visit)(void *context, const Lu
   }
 }
 
+bool lua_token_print_pattern(Buffer *out, const LuaToken *token) {
+  const char *format = memchr(token->chars, '%', token->length);
+  size_t length = format ? (size_t)(format - token->chars) : token->length;
+  bool has_more = format || token->joins_after;
+  if (!token->is_string || !(has_more || token->joins_before) || !length ||
+      memchr(token->chars, '*', length))
+    return false;
+  buffer_format(out, "%s%.*s%s", token->joins_before ? "*" : "", (int)length, token->chars,
+                has_more ? "*" : "");
+  return true;
+}
+
 /* Files. */
 
 const Asset *lua_source_find_required(const Content *content, const char *name, Error *error) {

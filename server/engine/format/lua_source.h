@@ -26,6 +26,10 @@ static inline bool lua_source_is_in_word(char c) { return isalnum((unsigned char
 void lua_source_scan(const Buffer *source, void (*visit)(void *context, const LuaToken *token),
                      void *context);
 
+/* Where a string is joined to something or is a format, appends a pattern for what it may become:
+ * `*` stands for the rest. False for any other token. */
+bool lua_token_print_pattern(Buffer *out, const LuaToken *token);
+
 /* The file that `require(name)` means. Dots may stand for slashes. */
 const Asset *lua_source_find_required(const Content *content, const char *name, Error *error);
 

@@ -7,7 +7,6 @@
 #include "engine/edit/data_references.h"
 #include "engine/edit/edit.h"
 #include "engine/format/scene_file.h"
-#include "engine/format/text_file.h"
 #include "engine/format/writer.h"
 #include "engine/reflect/json_text.h"
 #include "project/rename/renamer.h"
@@ -151,6 +150,7 @@ typedef struct {
   Renamer *renamer;
   Nearest nearest;
   bool is_team;
+  Map teams, patterns; /* of one tree; a pattern is a message with a TEAM_PLACEHOLDER */
 } Survey;
 
 static Text survey_reference(void *context, const Reference *reference) {
@@ -160,11 +160,46 @@ static Text survey_reference(void *context, const Reference *reference) {
   Text name = reference->name;
   if (reference->kind == renamer->kind) nearest_offer(&survey->nearest, text_chars(texts, name));
   survey->is_team |= reference->kind == NAMES_TEAM && text_same(texts, name, renamer->from);
-  if (renamer->kind == NAMES_TEAM && reference->kind == NAMES_MESSAGE &&
-      strstr(text_chars(texts, name), TEAM_PLACEHOLDER))
-    map_set(&renamer->messages, text_folded(texts, pattern_fill(texts, name, renamer->from)),
-            pattern_fill(texts, name, renamer->to));
+  if (reference->kind == NAMES_TEAM && name) map_set(&survey->teams, name, true);
+  if (reference->kind == NAMES_MESSAGE && strstr(text_chars(texts, name), TEAM_PLACEHOLDER))
+    map_set(&survey->patterns, name, true);
   return name;
+}
+
+/* The messages that are made of a team's name follow the team, and can't be renamed alone. */
+static void survey_patterns(Survey *survey, const DraftFile *file) {
+  Renamer *renamer = survey->renamer;
+  Texts *texts = renamer->scratch->texts;
+  each_entry (pattern, &survey->patterns) {
+    if (renamer->kind == NAMES_TEAM)
+      map_set(&renamer->messages,
+              text_folded(texts, pattern_fill(texts, pattern->key, renamer->from)),
+              pattern_fill(texts, pattern->key, renamer->to));
+    if (renamer->kind != NAMES_MESSAGE) continue;
+    each_entry (team, &survey->teams) {
+      if (!text_same(texts, pattern_fill(texts, pattern->key, team->key), renamer->from)) continue;
+      json_array_append_new(
+          renamer->report.warnings,
+          json_sprintf("%s still makes \"%s\" of \"%s\" and the team \"%s\". Change one of those.",
+                       file->path, text_chars(texts, renamer->from),
+                       text_chars(texts, pattern->key), text_chars(texts, team->key)));
+      break;
+    }
+  }
+  map_free(&survey->teams);
+  map_free(&survey->patterns);
+}
+
+static void survey_actions(Renamer *renamer) {
+  const Registry *registry = renamer->scratch->engine->registry;
+  Texts *texts = renamer->scratch->texts;
+  for (size_t i = 0; i < registry->type_count; i++)
+    array_each (action, &registry->types[i]->actions)
+      for (const char *const *sent = action->sends; sent && *sent; sent++)
+        if (text_same(texts, text_of(texts, *sent), renamer->from))
+          json_array_append_new(
+              renamer->report.warnings,
+              json_sprintf("The action %s always sends \"%s\" by that name.", action->name, *sent));
 }
 
 static bool has_entity_named(const World *world, Text name) {
@@ -178,6 +213,7 @@ static bool survey_trees(Rename *rename, Survey *survey) {
   bool is_entity = false;
   array_each (tree, &rename->trees) {
     references_in_world(tree->world, (Visitor){survey_reference, survey});
+    survey_patterns(survey, tree->file);
     bool has_old = has_entity_named(tree->world, renamer->from);
     is_entity |= has_old;
     if (renamer->kind != NAMES_ENTITY) continue;
@@ -189,6 +225,7 @@ static bool survey_trees(Rename *rename, Survey *survey) {
                        "mean both. Choose another name.",
                        tree->file->path, world_chars(tree->world, renamer->to));
   }
+  if (renamer->kind == NAMES_MESSAGE) survey_actions(renamer);
   renamer->is_namesake = is_entity && survey->is_team;
   return true;
 }
@@ -280,39 +317,6 @@ static void rewrite_trees(Rename *rename) {
   }
 }
 
-/* Whether the line has the old name as a whole text or key inside a Script's `values`. `depth` is
- * how many of those values' brackets are open, from line to line. */
-static bool has_script_value(const Renamer *renamer, const char *line, int *depth) {
-  const char *name = world_chars(renamer->scratch, renamer->from);
-  size_t length = strlen(name);
-  bool has = false;
-  for (const char *at = line; *at; at++) {
-    if (!*depth && !(at = strstr(at, "\"values\""))) break;
-    if (!*depth && !(at = strpbrk(at, "{["))) break;
-    *depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
-    has |= *at == '"' && strncmp(at + 1, name, length) == 0 && at[length + 1] == '"';
-  }
-  return has;
-}
-
-/* With `is_json`, only the lines that are for Lua: a condition, or a Script's values. */
-static void mention_lines(Renamer *renamer, const DraftFile *file, bool is_json) {
-  Buffer text = buffer_copy(&file->text);
-  char *rest = text_file_decode(file->path, &text, NULL) ? (char *)buffer_string(&text) : NULL;
-  size_t number = 1;
-  int depth = 0;
-  for (const char *line; (line = strsep(&rest, "\n")); number++) {
-    const char *lua = is_json ? strstr(line, "\"lua\"") : line;
-    bool holds = is_json && has_script_value(renamer, line, &depth);
-    holds |= lua && renamer_has_word(renamer, lua, renamer->from);
-    each_entry (message, &renamer->messages)
-      holds |= lua && renamer_has_word(renamer, lua, message->key);
-    line += strspn(line, " \t");
-    if (holds) renamer_mention(renamer, number, line, strlen(line));
-  }
-  buffer_free(&text);
-}
-
 static bool rewrite_file(Renamer *renamer, DraftFile *file) {
   AssetKind kind = ASSET_STEPS; /* a test and the settings are such JSON too */
   draft_identify(file, &kind, (char[PATH_SIZE]){0});
@@ -324,7 +328,7 @@ static bool rewrite_file(Renamer *renamer, DraftFile *file) {
   if (kind != ASSET_LUA && !is_tree && !rename_in_json(renamer, file)) return false;
   /* Whatever a scene still has of a picture's or a sound's name is worth a look. */
   if (kind == ASSET_LUA || renamer->from != renamer->to)
-    mention_lines(renamer, file, kind != ASSET_LUA && !(is_tree && is_media));
+    rename_mention_lines(renamer, file, kind != ASSET_LUA && !(is_tree && is_media));
   return true;
 }
 

@@ -51,3 +51,6 @@ void rename_in_step_values(Renamer *renamer, json_t *steps);
 /* A JSON file's text with the strings of `changed` in the place of those of `parsed`, which is what
  * the text holds, and all else as it was written. */
 Buffer json_text_patch(const Buffer *text, json_t *parsed, json_t *changed);
+
+/* With `is_json`, only the lines that are for Lua: a condition, or a Script's values. */
+void rename_mention_lines(Renamer *renamer, const DraftFile *file, bool is_json);

@@ -13,6 +13,7 @@ typedef struct {
   Draft draft;
   Results results;
   size_t mentions;
+  json_t *warnings;
 
   /* The call's own scene, while ordinary operations are being made on it. */
   Content *prefabs;
@@ -89,7 +90,8 @@ static void write_some(Call *call, const char *key, const json_t *items, size_t 
 static bool apply_everywhere(Batch *batch, const json_t *operation) {
   Call *call = batch->call;
   const char *from = argument_string(operation, "from"), *to = argument_string(operation, "to");
-  RenameReport report = {call_keep(call, json_array()), call_keep(call, json_array())};
+  RenameReport report = {call_keep(call, json_array()), call_keep(call, json_array()),
+                         to ? batch->warnings : call_keep(call, json_array())};
   close_scene(batch);
   if (!rename_everywhere(&batch->draft, argument_string(operation, "what"), from,
                          to ? to : arena_format(&call->arena, "Other %s", path_last_name(from)),
@@ -141,13 +143,15 @@ static void write_reply(const Batch *batch, bool is_dry) {
                  "%zu line%s may still hold the old name, and must be changed by hand: "
                  "see `mentions`.",
                  batch->mentions, batch->mentions == 1 ? "" : "s");
+  for (size_t i = 0; i < json_array_size(batch->warnings); i++)
+    warnings_add(&warnings, "%s", json_string_value(json_array_get(batch->warnings, i)));
   warnings_end(&warnings, true);
 }
 
 static bool edit_files(Call *call, Document *document) {
   const json_t *operations = call_json(call, "ops");
   bool is_dry = call_flag(call, "dryRun");
-  Batch batch = {call, {.document = document}};
+  Batch batch = {call, {.document = document}, .warnings = call_keep(call, json_array())};
   bool ok = false;
   with_project (call) {
     ok = draft_open(&batch.draft, call->workspace->project, &call->error) &&
