@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {test} from 'node:test';
 
-import {Game, makeProject, program, shareServer, startServer} from '../support/harness.js';
+import {Game, makeProject, program, root, shareServer, startServer} from '../support/harness.js';
 
 const times = (count, make) => Array.from({length: count}, (_, i) => make(i));
 const script = (name, file, values) => ({name, components: [{type: 'Script', file, values}]});
@@ -50,6 +50,13 @@ test('a_request_that_there_is_no_memory_to_parse_is_refused', needsPlainBuild, a
   assert.equal(code, 'limit');
   assert.match(message, /too little left to read this request/);
   assert.ok(await limited.call('help'));
+});
+
+test('a_png_gets_no_memory_for_more_bytes_than_it_has', needsPlainBuild, async (context) => {
+  const limited = await startLimitedServer(context, 300);
+  const base64 = fs.readFileSync(path.join(root, 'tests/fuzz/inputs/bitmap/chunk-past-the-end.png'), 'base64');
+  const {message} = await limited.fails('asset_write', {path: 'Assets/liar.png', base64});
+  assert.match(message, /damaged or cut short/);
 });
 
 test('the_file_that_uses_up_a_frame_is_stopped_and_the_others_go_on', async () => {

@@ -72,26 +72,28 @@ static int stream_is_at_end(void *context) {
   return stream->at == stream->bytes->length;
 }
 
-/* What stb_image passes over in a PNG and a browser does not: the checksums of the chunks that
- * hold the picture, which this returns, and Exif data before the pixels, which it adds to `exif`.
- */
-static bool read_png_chunks(const Buffer *bytes, Buffer *exif) {
-  enum { SIGNATURE = 8, FRAMING = 12 }; /* a length and a type before the data, a CRC after it */
-  bool has_pixels = false;
-  for (size_t at = SIGNATURE, length; at + FRAMING <= bytes->length; at += FRAMING + length) {
+typedef enum { CHUNKS_WHOLE, CHUNKS_MISMATCHED, CHUNKS_CUT_SHORT } Chunks;
+
+/* What stb_image passes over in a PNG and a browser does not: whether the file holds each chunk,
+ * since stb_image allocates whatever length one claims; the checksums of the chunks that hold the
+ * picture; and Exif data before the pixels, which this adds to `exif`. */
+static Chunks read_png_chunks(const Buffer *bytes, Buffer *exif) {
+  enum { SIGNATURE = 8, HEAD = 8, FRAMING = 12 }; /* a length and a type, the data, then a CRC */
+  bool has_pixels = false, is_matched = true;
+  for (size_t at = SIGNATURE, length; at + HEAD <= bytes->length; at += FRAMING + length) {
     const char *type = bytes->bytes + at + 4, *data = type + 4;
     length = buffer_big_endian(bytes, at, 4);
     if (memcmp(type, "IEND", 4) == 0) break;
-    if (length > bytes->length - at - FRAMING) return false;
+    if ((uint64_t)length + FRAMING > bytes->length - at) return CHUNKS_CUT_SHORT;
     bool is_critical = !(*type & 0x20);
-    uint64_t checksum = buffer_big_endian(bytes, at + 8 + length, 4);
-    if (is_critical && crc32_z(0, (const Bytef *)type, 4 + length) != checksum) return false;
+    uint64_t checksum = buffer_big_endian(bytes, at + HEAD + length, 4);
+    is_matched &= !is_critical || crc32_z(0, (const Bytef *)type, 4 + length) == checksum;
     has_pixels |= memcmp(type, "IDAT", 4) == 0;
-    if (has_pixels || memcmp(type, "eXIf", 4) != 0) continue;
+    if (has_pixels || !is_matched || memcmp(type, "eXIf", 4) != 0) continue;
     buffer_add(exif, "Exif\0\0", 6);
     buffer_add(exif, data, length);
   }
-  return true;
+  return is_matched ? CHUNKS_WHOLE : CHUNKS_MISMATCHED;
 }
 
 /* From 1, which is upright, to 8. `bytes` is a JPEG, or Exif data as it stands in one. */
@@ -139,6 +141,13 @@ bool picture_file_decode(const char *name, const Buffer *bytes, PictureFile *pic
                          Error *error) {
   *picture = (PictureFile){0};
   if (!read_header(name, bytes, picture, error)) return false;
+  const char *type = picture_file_type(bytes);
+  Buffer exif = {0};
+  Chunks chunks = strcmp(type, "image/png") == 0 ? read_png_chunks(bytes, &exif) : CHUNKS_WHOLE;
+  int orientation = read_orientation(strcmp(type, "image/jpeg") == 0 ? bytes : &exif);
+  buffer_free(&exif);
+  if (chunks == CHUNKS_CUT_SHORT) return is_damaged(name, error);
+
   Stream stream = {bytes};
   picture->pixels =
       stbi_load_from_callbacks(&(stbi_io_callbacks){stream_read, stream_skip, stream_is_at_end},
@@ -148,12 +157,6 @@ bool picture_file_decode(const char *name, const Buffer *bytes, PictureFile *pic
     bool is_too_large = reason && (!strcmp(reason, "outofmem") || !strcmp(reason, "too large"));
     return is_too_large ? lacks_memory(name, error) : is_damaged(name, error);
   }
-  const char *type = picture_file_type(bytes);
-  Buffer exif = {0};
-  bool is_whole =
-      (strcmp(type, "image/png") != 0 || read_png_chunks(bytes, &exif)) && !stream.is_overrun;
-  int orientation = read_orientation(strcmp(type, "image/jpeg") == 0 ? bytes : &exif);
-  buffer_free(&exif);
   if (!turn_upright(picture, orientation)) return lacks_memory(name, error);
-  return is_whole || is_damaged(name, error);
+  return (chunks == CHUNKS_WHOLE && !stream.is_overrun) || is_damaged(name, error);
 }
