@@ -78,7 +78,8 @@ export function copyExamples() {
 export function runProgram(words, options = {}) {
   const env = {...environment, ...options.env};
   const result = spawnSync(program, words, {encoding: 'utf8', maxBuffer: 1 << 28, ...options, env});
-  assert.ifError(result.error);
+  // The program may end without reading its input.
+  if (result.error?.code !== 'EPIPE') assert.ifError(result.error);
   assert.doesNotMatch(result.stderr ?? '', sanitizerReport);
   return result;
 }
