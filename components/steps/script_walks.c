@@ -1,9 +1,9 @@
 /* The walks that step scripts make worth offering: to whoever has something to say, and into each
  * Geometry that a step watches. */
+#include <strings.h>
+
 #include "components/movement/walks.h"
 #include "components/steps/slot.h"
-
-static const char WATCHING_STEP[] = "CHECK_IF_ENTITY_IS_IN_GEOMETRY";
 
 static void offer_watched_by(const Game *game, SceneScript script, Moves *moves) {
   const char *json = game_chars(game, script.steps);
@@ -12,10 +12,10 @@ static void offer_watched_by(const Game *game, SceneScript script, Moves *moves)
   if (program_compile(&program, &step_table, game->texts, "", json, NULL))
     for (size_t i = 1; i < program.steps.count; i++) {
       const Step *step = &program.steps.items[i];
-      if (strcmp(step_table.types[step->type].name, WATCHING_STEP) != 0) continue;
+      if (step->type != STEP_CHECK_IF_ENTITY_IS_IN_GEOMETRY) continue;
       const CheckIfEntityIsInGeometryStep *keys = (const void *)step->keys;
       const char *name = game_chars(game, keys->geometry.name);
-      bool is_own = strcmp(name, SELF_ENTITY) == 0;
+      bool is_own = strcasecmp(name, SELF_ENTITY) == 0;
       each_active (shape, game->world, TYPES(TYPE_GEOMETRY))
         if (is_own ? script_slots_of(game, shape->entity) != NULL
                    : lookup_fits(game->world, shape->entity, name))

@@ -99,6 +99,17 @@ test('walks_lead_to_what_reacts_and_is_in_reach', async () => {
   assert.ok((await game.call('game_moves')).moves.every(({type}) => type === 'press'));
 });
 
+test('a_geometry_that_watches_itself_is_walked_to_however_self_is_spelled', async () => {
+  for (const geometry of ['%SELF%', '%self%']) {
+    const game = await server.play({
+      scripts: {watch: [{action: 'CHECK_IF_ENTITY_IS_IN_GEOMETRY', entity: '%PLAYER%', geometry}]},
+      entities: [yard, player, thing('Rug', [4.5, 2.5], {type: 'Geometry'}, {type: 'ScriptSlots', onTick: 'watch'})],
+    });
+    const {moves, names} = await game.call('game_moves', {walks: true});
+    assert.deepEqual(moves.filter(({type}) => type === 'walk').map(({entity}) => names[entity]), ['Rug'], geometry);
+  }
+});
+
 test('a_wanderer_is_left_out_until_something_comes_of_its_round', async () => {
   const coin = thing('Coin', [3.5, 3.5], {type: 'Collider', isTrigger: true, enterMessage: 'Coin'});
   const shut = await solve(server, [yard, player, cat, coin, exit([7.5, 2.5])], {...won, ask: 'deadEnds'});
