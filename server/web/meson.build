@@ -38,6 +38,7 @@ web_files = files(
   'inspector/timeline.js',
   'inspector/toolbar.js',
   'inspector/tree.js',
+  'inspector/words.js',
   'player/chat.js',
   'player/engine.js',
   'player/exported.js',

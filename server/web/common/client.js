@@ -139,6 +139,9 @@ export class Client {
     const bytes = text ?? Uint8Array.from(atob(blob), (character) => character.charCodeAt(0));
     return new Blob([bytes], {type: mimeType});
   }
+
+  /** A picture, sound or font of the project. @type {(name: string) => Promise<Blob>} */
+  readMedia = (name) => this.read(`diorama://media/${encodeURIComponent(name)}`);
 }
 
 /** It reconnects for as long as the page is open. */

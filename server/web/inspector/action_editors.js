@@ -1,7 +1,8 @@
 // Editors whose choices depend on another entity: its actions and outputs, and what an action takes.
 import {coalesced} from '../common/client.js';
 import {changeDetector, div, fill, span} from '../common/dom.js';
-import {choiceField, plainEditor, splitNames} from './editors.js';
+import {choiceField, plainEditor} from './editors.js';
+import {splitNames} from './words.js';
 
 const MAX_TARGETS = 8;
 

@@ -12,6 +12,7 @@ import {
   span,
 } from '../common/dom.js';
 import {hasDraft, textField} from './text_field.js';
+import {splitNames} from './words.js';
 
 /** @typedef {import('./text_field.js').Commit} Commit */
 
@@ -144,12 +145,6 @@ function linesEditor(print, parse, className = 'code') {
     };
   };
 }
-
-/** @param {unknown} list */
-export const splitNames = (list) =>
-  String(list ?? '')
-    .split(',')
-    .flatMap((name) => name.trim() || []);
 
 /**
  * A row for each name, to rename, move or take out.

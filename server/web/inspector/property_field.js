@@ -1,9 +1,6 @@
 // One labelled row of the properties panel, and the rows of a run's live values.
 import {describe, div, fill, keptList, make, span} from '../common/dom.js';
-
-/** "useMessageNumber" as "Use message number". @param {string} key */
-const labelOf = (key) =>
-  key[0].toUpperCase() + key.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+import {labelOf} from './words.js';
 
 /** @param {Property} property @param {Json} values */
 function applies({applies}, values) {

@@ -1,6 +1,7 @@
 // The dialog for the op `rename`: a new name for something, and for everything that uses it.
 import {ToolError} from '../common/client.js';
 import {button, div, fill, make, notify, option, span} from '../common/dom.js';
+import {notifyWarnings} from './session.js';
 
 const IN_A_SCENE = ['entity', 'team', 'message', 'kind', 'flag', 'variable'];
 const FILES = ['scene', 'prefab', 'table', 'asset'];
@@ -47,7 +48,7 @@ export function openRenameDialog(session) {
     const reply = await rename({to: to.value, everywhere: everywhere.checked}, false);
     if (!reply) return;
     dialog.close();
-    for (const warning of reply.warnings ?? []) notify(warning.message ?? warning, 'warning');
+    notifyWarnings(reply);
     const left = reply.results[0].mentions?.length;
     if (left) notify(`${left} lines of Lua or cells still hold the old name.`, 'warning');
     if (reply.scene !== scene) session.open({scene: reply.scene});

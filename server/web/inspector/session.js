@@ -274,7 +274,7 @@ export class Session {
         throw refusal('This is the past of someone else’s run. Play makes you a copy from here.');
       const args = await prepare(call);
       const reply = args && (await call(name, args));
-      for (const warning of reply?.warnings ?? []) notify(warning.message ?? warning, 'warning');
+      notifyWarnings(reply);
       return reply;
     } catch (error) {
       return void report(error);
@@ -283,6 +283,11 @@ export class Session {
       this.emit('change');
     }
   }
+}
+
+/** @param {Json | undefined} reply of a tool */
+export function notifyWarnings(reply) {
+  for (const warning of reply?.warnings ?? []) notify(warning.message ?? warning, 'warning');
 }
 
 /** The page's own refusal, which is reported as the server's are. @param {string} message */

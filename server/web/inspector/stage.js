@@ -30,7 +30,7 @@ export class Stage extends Surface {
 
   /** @param {import('./session.js').Session} session */
   constructor(session) {
-    super((name) => session.client.read(`diorama://media/${encodeURIComponent(name)}`));
+    super(session.client.readMedia);
     this.session = session;
     fill(
       this.#panel.element,

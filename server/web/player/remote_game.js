@@ -17,10 +17,8 @@ export class RemoteGame {
     this.client = client;
     this.run = run;
     this.viewUri = `diorama://draw/run/${encodeURIComponent(run)}`;
-    const readMedia = (/** @type {string} */ name) =>
-      client.read(`diorama://media/${encodeURIComponent(name)}`);
     /** @type {Page} */
-    this.page = new Page(this, readMedia, this.refresh);
+    this.page = new Page(this, client.readMedia, this.refresh);
   }
 
   get isPlaying() {

@@ -1,9 +1,10 @@
 // A text file in CodeMirror, with what the server finds wrong with it at its line.
 import {coalesced, ignoreRefusal} from '../../common/client.js';
 import {button, changeDetector, div, make, span} from '../../common/dom.js';
+import {lineEndOf} from '../words.js';
 import {Draft} from './draft.js';
 import {align} from './merge.js';
-import {fileSource, lineEndOf} from './project_file.js';
+import {fileSource} from './project_file.js';
 
 /** @type {Promise<any> | undefined} */
 let library;

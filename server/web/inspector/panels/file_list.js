@@ -4,7 +4,7 @@ import {button, div, fill, icon, keptList, make, notify, span} from '../../commo
 import {addPanel} from '../layout.js';
 import {refusal} from '../session.js';
 import {parseLoosely} from './conditions.js';
-import {FileView, isFont, isPicture, isSound, readMedia, showBlob} from './file_view.js';
+import {FileView, isFont, isPicture, isSound, showBlob} from './file_view.js';
 import {printSize, toBase64} from './project_file.js';
 
 /** @typedef {import('./project_file.js').FileEntry} FileEntry */
@@ -124,7 +124,7 @@ export class FileList {
     });
     fill(element, badge, span('name', path.split('/').at(-1)), size);
     this.#onSeen.set(badge, async () => {
-      const blob = await readMedia(this.session, entry.name ?? '').catch(ignoreRefusal);
+      const blob = await this.session.client.readMedia(entry.name ?? '').catch(ignoreRefusal);
       if (picture && blob instanceof Blob) showBlob(picture, blob);
     });
     let shownSize = -1;

@@ -32,10 +32,6 @@ export const isFont = (path) => /\.(ttf|otf)$/i.test(path);
 /** @param {string} path */
 export const isPicture = (path) => /\.(png|gif|jpe?g|bmp|svg|sprite\.json)$/i.test(path);
 
-/** @param {Session} session @param {string} name */
-export const readMedia = (session, name) =>
-  session.client.read(`diorama://media/${encodeURIComponent(name)}`);
-
 /** Shows a Blob in a picture or a player, and frees the one before. @param {{src: string}} element @param {Blob} blob */
 export function showBlob(element, blob) {
   URL.revokeObjectURL(element.src);
@@ -60,7 +56,7 @@ function mediaPreview(session, {path, name = ''}) {
     if (!changed(hash)) return;
     media.hidden = Boolean(problem);
     fill(facts, problem);
-    if (!problem) showBlob(media, await readMedia(session, name));
+    if (!problem) showBlob(media, await session.client.readMedia(name));
   });
   return {element: div('scroll media', media, facts), refresh};
 }
@@ -76,7 +72,7 @@ function fontPreview(session, {path, name = ''}) {
     sample.hidden = Boolean(problem);
     fill(facts, problem);
     if (problem) return;
-    const bytes = await (await readMedia(session, name)).arrayBuffer();
+    const bytes = await (await session.client.readMedia(name)).arrayBuffer();
     document.fonts.add(new FontFace(`preview-${hash}`, bytes));
     sample.style.fontFamily = `preview-${hash}, sans-serif`;
   });

@@ -1,4 +1,5 @@
 // Changes the value of a JSON file, and keeps the text of all that stays: layout, comments and digits.
+import {lineEndOf} from '../words.js';
 import {align, get, isObject, put, same} from './merge.js';
 
 /**
@@ -52,7 +53,7 @@ export function parseJsonText(text) {
 
   const before = take(SPACE);
   const tree = parse();
-  const newline = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+  const newline = lineEndOf(text);
   return {
     value: tree.value,
     print: (/** @type {unknown} */ value) =>

@@ -99,9 +99,6 @@ function encode({encoding, mark}, text) {
   return new Blob([bytes.includes(-1) ? MARK + text : Uint8Array.from(bytes)]);
 }
 
-/** The line end that a text uses. @param {string} text */
-export const lineEndOf = (text) => /\r\n?|\n/.exec(text)?.[0] ?? '\n';
-
 /**
  * A file as the source of a Draft. `parse` gives its value, and a `print` that makes the file's text
  * for another value.

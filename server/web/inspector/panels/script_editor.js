@@ -1,6 +1,6 @@
 // The step scripts of a scene, a run or a file in Scripts/.
 import {div, fill, iconButton, keptList, make, notify, span} from '../../common/dom.js';
-import {refusal} from '../session.js';
+import {notifyWarnings, refusal} from '../session.js';
 import {Draft} from './draft.js';
 import {parseJsonText} from './json_text.js';
 import {get, keysOf, put, same} from './merge.js';
@@ -35,12 +35,12 @@ export const sceneScripts = (session, target) => ({
       .map((name) => ({op: 'script_set', name, steps: get(value.scripts, name) ?? null}));
     for (const {key} of SLOTS)
       if (old[key] !== value[key]) ops.push({op: 'scene_set', [key]: value[key] ?? null});
-    const {warnings = []} = await session.client.call('scene_edit', {
+    const reply = await session.client.call('scene_edit', {
       ...target,
       ops,
       ifRevision: revision,
     });
-    for (const warning of warnings) notify(warning.message ?? warning, 'warning');
+    notifyWarnings(reply);
     session.emit('change');
   },
 });

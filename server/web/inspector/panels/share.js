@@ -2,14 +2,12 @@
 import {report} from '../../common/client.js';
 import {button, div, make, notify, option} from '../../common/dom.js';
 import {refusal} from '../session.js';
+import {splitNames} from '../words.js';
 import {linesOf} from './conditions.js';
 import {addJobPanel, conditionsEntry, labelled, linesField, listWarnings, makeJob, openScene} from './job.js';
 import {download, printSize} from './project_file.js';
 
 /** @typedef {import('../session.js').Session} Session */
-
-/** @param {string} list */
-const splitNames = (list) => list.split(',').flatMap((name) => name.trim() || []);
 
 /** "TEAM: BOT". @param {string} line */
 function parseBot(line) {

@@ -10,6 +10,7 @@ import {
   option,
   span,
 } from '../../common/dom.js';
+import {folded, labelOf} from '../words.js';
 import {parseCondition, parseLoosely, printCondition, printLoosely} from './conditions.js';
 import {identity} from './draft.js';
 import {get, isObject, put} from './merge.js';
@@ -29,20 +30,6 @@ const ANSWER_KEYS = [
   {key: 'then', kind: 'steps', description: 'What follows from it.'},
 ];
 const COMPARISONS = ['==', '!=', '<', '<=', '>', '>='];
-
-/** Steps and keys match whatever their case and underscores. @param {unknown} name */
-const folded = (name) =>
-  String(name)
-    .replace(/[\s_-]/g, '')
-    .toLowerCase();
-/** "SHOW_DIALOG" as "Show dialog". @param {string} name */
-const labelOf = (name) =>
-  name.slice(0, 1).toUpperCase() +
-  name
-    .slice(1)
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .replaceAll('_', ' ');
 
 let listCount = 0;
 

@@ -1,6 +1,7 @@
 // A table as a grid. A cell is saved on Enter or on leaving it.
 import {button, div, fill, iconButton, keptList, make, notify, span} from '../../common/dom.js';
 import {refusal} from '../session.js';
+import {folded} from '../words.js';
 import {Draft, identity} from './draft.js';
 import {put} from './merge.js';
 import {fileSource} from './project_file.js';
@@ -133,7 +134,6 @@ export class TableGrid {
 
   /** @param {string} name */
   #addColumn(name) {
-    const folded = (/** @type {string} */ text) => text.replace(/[\s_-]/g, '').toLowerCase();
     const twin = this.#grid.columns.map(columnName).find((each) => folded(each) === folded(name));
     if (name && twin) notify(`There is a column “${twin}” already.`);
     if (!name || twin) return false;
