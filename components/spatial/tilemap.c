@@ -18,11 +18,7 @@ CellRange tilemap_cells(const Game *game, const Tilemap *tilemap) {
 static int32_t within(double cell, int32_t count) { return MIN(MAX(clamp_to_int(cell), 0), count); }
 
 CellRange tilemap_cells_in(const Game *game, Entity self, Tilemap *tilemap, Rect box) {
-  Affine to_world = entity_to_world(game->world, self);
-  Vec2 corners[] = {box.min, box.max, {box.min.x, box.max.y}, {box.max.x, box.min.y}};
-  Rect own = NOWHERE;
-  for (size_t i = 0; i < COUNT_OF(corners); i++)
-    own = rect_union(own, rect_at(affine_apply_inverse(to_world, corners[i])));
+  Rect own = affine_inverse_bounds(entity_to_world(game->world, self), box);
   const Grid *grid = grid_of(game, tilemap);
   double size = tilemap->tile_size;
   return (CellRange){within(ceil(own.min.x / size) - 1, grid->width),

@@ -1,6 +1,7 @@
 /* Whether the player can walk to a place: a flood fill from there, over open cells, until it meets
  * a cell where the player starts or arrives. The player counts as a point. */
 #include "components/doors/transition.h"
+#include "components/spatial/geometry_math.h"
 #include "components/steps/lint.h"
 
 enum { MOST_CELLS = 1 << 17, LONGEST_SIDE = 30000 }; /* past these, all counts as within reach */
@@ -14,9 +15,9 @@ typedef struct {
 static const Game *game_of(const Reachability *reach) { return reach->lint->graph.game; }
 
 static MapCell cell_in(const Game *game, const Tilemap *tilemap, Vec2 point) {
-  Vec2 own = affine_apply_inverse(entity_to_world(game->world, tilemap->base.entity), point);
-  return (MapCell){clamp_to_int(fmin(fmax(floor(own.x / tilemap->tile_size), -1e9), 1e9)),
-                   clamp_to_int(fmin(fmax(floor(own.y / tilemap->tile_size), -1e9), 1e9))};
+  Vec2 cell =
+      rect_nearest(rect_expanded(rect_at(vec2(0, 0)), 1e9), tilemap_cell_at(game, tilemap, point));
+  return (MapCell){clamp_to_int(cell.x), clamp_to_int(cell.y)};
 }
 
 /* All that lies beyond the walls is one with the ring around them. */
@@ -98,7 +99,7 @@ static void mark_arrivals_from_other_scenes(Reachability *reach) {
 
 static void begin(Reachability *reach) {
   const Game *game = game_of(reach);
-  Rect all = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+  Rect all = NOWHERE;
   double smallest = INFINITY;
   reach->grid = reach->walls->items[0];
   array_each (wall, reach->walls) {

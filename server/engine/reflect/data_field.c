@@ -156,12 +156,17 @@ Value data_field_value(Texts *texts, const Heap *heap, Packed packed) {
   }
 }
 
+static bool has_empty_json(const Heap *heap, const Data *data) {
+  return !data->json.count ||
+         (data->json.count == 2 && *list_items(heap, &data->json, char) == '{');
+}
+
 Text data_field_load(Texts *texts, const Heap *heap, const Data *data) {
   if (data_field_is_tree(data))
     return packed_table(heap, data->root)->count ? packed_to_json(texts, heap, data->root) : 0;
-  const char *json = list_bytes(heap, &data->json);
-  bool is_empty = !data->json.count || (data->json.count == 2 && *json == '{');
-  return is_empty ? 0 : text_intern(texts, json, data->json.count);
+  return has_empty_json(heap, data)
+             ? 0
+             : text_intern(texts, list_bytes(heap, &data->json), data->json.count);
 }
 
 void data_field_store(Heap *heap, Data *data, const char *json, size_t length) {
@@ -175,7 +180,6 @@ void data_field_release(Heap *heap, Data *data) { tree_set_root((Tree){heap, dat
 
 uint64_t data_field_hash(const Heap *heap, const Data *data) {
   if (data_field_is_tree(data)) return packed_table(heap, data->root)->hash;
-  const char *json = list_bytes(heap, &data->json);
-  bool is_empty = !data->json.count || (data->json.count == 2 && *json == '{');
-  return is_empty ? 0 : XXH3_64bits(json, data->json.count);
+  return has_empty_json(heap, data) ? 0
+                                    : XXH3_64bits(list_bytes(heap, &data->json), data->json.count);
 }

@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/spelling.h"
 #include "engine/reflect/color_names.h"
+#include "engine/reflect/json_text.h"
 
 typedef Array(Text) TextArray;
 
@@ -175,11 +176,7 @@ static bool holds_null(const json_t *json) {
 static bool parse_data(Texts *texts, const Field *field, const json_t *json, Value *value,
                        Error *error) {
   if (holds_null(json)) return json_misfit(field, json, error);
-  Buffer text = {0};
-  if (!json_is_object(json) || json_object_size(json))
-    write_json(&(JsonWriter){.out = &text}, NULL, json);
-  *value = value_data(text_intern(texts, text.bytes, text.length));
-  buffer_free(&text);
+  *value = value_data(json_to_text(texts, json));
   return true;
 }
 

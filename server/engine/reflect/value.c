@@ -1,5 +1,7 @@
 #include "engine/reflect/value.h"
 
+#include "engine/reflect/json_text.h"
+
 bool value_equal(Value a, Value b) {
   if (a.kind != b.kind) return false;
   switch (a.kind) {
@@ -28,10 +30,5 @@ Value value_from_json(Texts *texts, const json_t *json) {
   if (json_is_boolean(json)) return value_boolean(json_is_true(json));
   if (json_is_number(json)) return value_number(json_number_value(json));
   if (json_is_string(json)) return value_text(text_of(texts, json_string_value(json)));
-  if (json_is_object(json) && !json_object_size(json)) return value_data(0);
-  Buffer text = {0};
-  write_json(&(JsonWriter){.out = &text}, NULL, json);
-  Value value = value_data(text_intern(texts, text.bytes, text.length));
-  buffer_free(&text);
-  return value;
+  return value_data(json_to_text(texts, json));
 }

@@ -66,7 +66,6 @@ static inline PointSpan text_points(const Texts *texts, Text points) {
                      text_length(texts, points) / sizeof(Vec2)};
 }
 
-/* Exactly: of one kind, and in the same letter case. Both belong to one table of texts. */
 /* The Text inside a text, lines, points or data; 0 for any other value. */
 static inline Text value_held_text(Value value) {
   bool has_text = value.kind == VALUE_TEXT || value.kind == VALUE_LINES ||
@@ -74,6 +73,7 @@ static inline Text value_held_text(Value value) {
   return has_text ? value.text : 0;
 }
 
+/* Exactly: of one kind, and in the same letter case. Both belong to one table of texts. */
 bool value_equal(Value a, Value b);
 
 /* A number, or true and false as 1 and 0. */
