@@ -105,6 +105,7 @@ test('a_table_that_is_edited_at_random_is_what_the_server_then_reads', async () 
   const files = [
     'Name,Cost\nImp,1\nOgre,"4"',
     'Cards of mine;;\r\n\r\n;Name;Cost;Text\r\n;Imp;1,5;"Two\r\nlines"\r\n\r\n;Ogre;4;5" nail\r\n',
+    'Name,Text\r\r\nImp,"Two\r\r\nlines"\r\r\nOgre,Big\r\r\n',
     'sep=|\nName|Cost\nImp|1\n',
     'Name\tCost\t\tText\rImp\t1\tx\r',
     '```\nName,Cost\nImp,1\nName,Cost\nOgre,4\n```\n',

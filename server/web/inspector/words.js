@@ -21,5 +21,8 @@ export const labelOf = (name) =>
     .toLowerCase()
     .replaceAll('_', ' ');
 
+/** As the server reads them: "\r\r\n" is what a Windows program makes of a "\r\n" that it writes. */
+export const LINE_END = /\r{0,2}\n|\r/g;
+
 /** The line end that a text uses. @param {string} text */
-export const lineEndOf = (text) => /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+export const lineEndOf = (text) => text.match(LINE_END)?.[0] ?? '\n';

@@ -1,7 +1,7 @@
 // A text file in CodeMirror, with what the server finds wrong with it at its line.
 import {coalesced, ignoreRefusal} from '../../common/client.js';
 import {button, changeDetector, div, make, span} from '../../common/dom.js';
-import {lineEndOf} from '../words.js';
+import {LINE_END, lineEndOf} from '../words.js';
 import {Draft} from './draft.js';
 import {align} from './merge.js';
 import {fileSource} from './project_file.js';
@@ -54,7 +54,7 @@ export class CodeEditor {
     this.session = session;
     this.path = path;
     const source = fileSource(session.client, path, ({text}) => ({
-      value: text.split(/\r\n?|\n/),
+      value: text.split(LINE_END),
       print: (lines) => lines.join(lineEndOf(text)),
     }));
     this.draft = new Draft(source, () => this.#show());

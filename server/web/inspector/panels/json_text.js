@@ -1,5 +1,5 @@
 // Changes the value of a JSON file, and keeps the text of all that stays: layout, comments and digits.
-import {lineEndOf} from '../words.js';
+import {LINE_END, lineEndOf} from '../words.js';
 import {align, get, isObject, put, same} from './merge.js';
 
 /**
@@ -10,6 +10,7 @@ import {align, get, isObject, put, same} from './merge.js';
  */
 
 const SPACE = /(?:\s+|\/\/.*|\/\*[^]*?\*\/)*/y;
+const INDENT = new RegExp(`(?:${LINE_END.source})[ \\t]*$`);
 const NOTE = /(?:[ \t]*\/\/.*)?/y;
 const ATOM = /"[^"\\]*(?:\\.[^"\\]*)*"|[^\s,:\]}/]*/y;
 
@@ -100,7 +101,7 @@ function reprint(tree, value, indent) {
   const isAlike = [Array.isArray, isObject].some((is) => is(value) && is(tree.value));
   if (!isAlike || !tree.entries.length) return printNew(value, indent);
   /** @param {string} lead */
-  const indentOf = (lead) => /(?:\r\n|\r|\n)[ \t]*$/.exec(lead)?.[0];
+  const indentOf = (lead) => INDENT.exec(lead)?.[0];
   const usual = indentOf(tree.entries[tree.entries.length - 1].lead);
   let [text, isInNote] = [tree.text[0], false];
   /** A comment ends only with its line. @param {string} space */

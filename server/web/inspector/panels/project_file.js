@@ -1,6 +1,7 @@
 // Reading and writing the project's files. Text goes back in the encoding in which it came.
 import {make} from '../../common/dom.js';
 import {refusal} from '../session.js';
+import {LINE_END} from '../words.js';
 
 /**
  * @typedef {import('../../common/client.js').Client} Client
@@ -55,7 +56,7 @@ async function findEncoding(blob, decoded) {
   const bytes = await blob.arrayBuffer();
   for (const encoding of ['windows-1252', 'utf-16le', 'utf-16be']) {
     const text = new TextDecoder(encoding, {ignoreBOM: true}).decode(bytes);
-    if (text.replace(MARK, '').replace(/\r\n?/g, '\n') === decoded) return {encoding, text};
+    if (text.replace(MARK, '').replace(LINE_END, '\n') === decoded) return {encoding, text};
   }
   return {encoding: 'utf-8', text: MARK + decoded};
 }

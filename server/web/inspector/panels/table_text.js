@@ -1,4 +1,5 @@
 // A table's file as columns and rows, and back. Only the text of what changed is written anew.
+import {LINE_END} from '../words.js';
 import {parseJsonText} from './json_text.js';
 import {align, get, keysOf, put} from './merge.js';
 
@@ -38,7 +39,7 @@ function splitRecords(text, separator) {
   const mark = `\\u{${separator.charCodeAt(0).toString(16)}}`;
   const space = `(?:(?!${mark})[ \\t])*`;
   const quoted = `${space}"[^"]*(?:""[^"]*)*"${space}`;
-  const cell = new RegExp(`(${quoted}|[^${mark}\\r\\n]*)(${mark}|\\r\\n?|\\n|$)`, 'uy');
+  const cell = new RegExp(`(${quoted}|[^${mark}\\r\\n]*)(${mark}|${LINE_END.source}|$)`, 'uy');
   const records = [];
   for (let line = 1; cell.lastIndex < text.length;) {
     const record = {line, cells: /** @type {string[]} */ ([]), end: separator};
@@ -46,7 +47,7 @@ function splitRecords(text, separator) {
       const [all, written, end] = cell.exec(text) ?? [];
       record.cells.push(written);
       record.end = end;
-      line += all?.match(/\r\n?|\n/g)?.length ?? 0;
+      line += all?.match(LINE_END)?.length ?? 0;
     }
     records.push(record);
   }
@@ -55,7 +56,7 @@ function splitRecords(text, separator) {
 
 const QUOTED = /^[ \t]*"([^]*)"[ \t]*$/;
 const unquote = (written = '') =>
-  QUOTED.exec(written)?.[1].replaceAll('""', '"').replace(/\r\n?/g, '\n') ?? written;
+  QUOTED.exec(written)?.[1].replaceAll('""', '"').replace(LINE_END, '\n') ?? written;
 /** @param {string} text */
 const trim = (text) => text.replace(/^[\s\u200B]+|[\s\u200B]+$/g, '');
 
